@@ -1,0 +1,3 @@
+from agnostic_ai.cli import run
+
+run()

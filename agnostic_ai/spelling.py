@@ -1,0 +1,48 @@
+"""Tells a typo from a word that we simply do not know."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+
+def squash(word: str) -> str:
+    return "".join(char for char in word.lower() if char.isalnum())
+
+
+def near_miss(word: str, valid: Iterable[str]) -> str | None:
+    """The valid word that `word` is a slip for: case, punctuation and one edit (two in a long word)."""
+    typed = squash(word)
+    allowed = 0 if len(typed) < 3 else 1 if len(typed) < 10 else 2
+    close = [
+        (_distance(typed, squash(other)), other) for other in valid if abs(len(squash(other)) - len(typed)) <= allowed
+    ]
+    distance, best = min(close, default=(allowed + 1, ""))
+    return best if distance <= allowed else None
+
+
+def suggestion(word: str, valid: Iterable[str]) -> str:
+    """A remedy for a word that is not among the valid ones."""
+    from difflib import get_close_matches
+
+    words = list(valid)
+    best = near_miss(word, words) or next(iter(get_close_matches(word, words, 1, 0.7)), None)
+    return f"did you mean `{best}`?" if best else f"use one of: {', '.join(words)}"
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def _distance(left: str, right: str) -> int:
+    """Edit distance in which swapping two neighbours is one edit."""
+    before: list[int] = []
+    last = list(range(len(right) + 1))
+    for i, a in enumerate(left, 1):
+        row = [i]
+        for j, b in enumerate(right, 1):
+            cost = min(last[j] + 1, row[j - 1] + 1, last[j - 1] + (a != b))
+            if i > 1 and j > 1 and a == right[j - 2] and b == left[i - 2]:
+                cost = min(cost, before[j - 2] + 1)
+            row.append(cost)
+        before, last = last, row
+    return last[-1]
