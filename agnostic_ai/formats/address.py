@@ -1,0 +1,122 @@
+"""Names one entry in parsed JSON, TOML or YAML.
+
+An address is a list of steps. A string is a key. A mapping picks an item of a list: `{"=": value}` the item equal to
+the value, any other mapping an item with those fields (null for a field that it lacks).
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any, Final
+
+Step = str | dict[str, Any]
+Address = Sequence[Step]
+
+ABSENT: Final[Any] = type("Absent", (), {"__repr__": lambda self: "ABSENT"})()
+
+
+# As a last step: the list itself, which must exist. Its value reads as `[]`, whatever it holds.
+ANY_LIST: Final[Step] = {"*": None}
+
+
+class WrongShape(Exception):
+    """The file holds a scalar, or the other kind of container, where an entry must go."""
+
+
+def member(value: Any) -> Step:
+    return {"=": value}
+
+
+def canonical(value: Any) -> str:
+    """Equal for equal data. Unlike `==`, it tells `true` from `1`."""
+    return json.dumps(value, sort_keys=True, ensure_ascii=False, separators=(",", ":"), default=str)
+
+
+def describe(address: Address) -> str:
+    text = ""
+    for step in address:
+        if isinstance(step, str):
+            text += f".{step}" if text else step
+        else:
+            text += f"[{', '.join(str(value) for value in step.values() if value is not None)}]"
+    return text
+
+
+def lookup(data: Any, address: Address) -> Any:
+    if address[-1] == ANY_LIST:
+        return [] if isinstance(lookup(data, address[:-1]), list) else ABSENT
+    for trail in _trails(data, address):
+        container, key = trail[-1]
+        return container[key]
+    return ABSENT
+
+
+def assign(data: Any, address: Address, value: Any, instead_of: Address | None = None) -> None:
+    """Set the entry where it is (or where `instead_of` is), else append it, making containers on the way."""
+    if address[-1] == ANY_LIST:
+        if lookup(data, address) is ABSENT:
+            assign(data, address[:-1], [])
+        return
+    for trail in _trails(data, instead_of or address):
+        container, key = trail[-1]
+        container[key] = value
+        return
+    for index, step in enumerate(address):
+        if not _fits(step, data):
+            expected = "a mapping" if isinstance(step, str) else "a list"
+            raise WrongShape(f"`{describe(address[:index])}` is not {expected}")
+        is_last = index == len(address) - 1
+        child = value if is_last else {} if isinstance(address[index + 1], str) else []
+        if isinstance(step, str):
+            if data.get(step) is None:
+                data[step] = child
+            data = data[step]
+        elif (position := next(_keys(data, step), None)) is not None:
+            data = data[position]
+        else:
+            data.append(child if is_last else {name: field for name, field in step.items() if field is not None})
+            data = data[-1]
+
+
+def discard(data: Any, address: Address) -> None:
+    """Remove the entry, and each container that holds nothing else."""
+    if address[-1] == ANY_LIST:
+        if lookup(data, address[:-1]) == []:
+            discard(data, address[:-1])
+        return
+    trail = next(_trails(data, address), [])
+    for depth in reversed(range(len(trail))):
+        container, key = trail[depth]
+        del container[key]
+        picked_by = address[depth - 1] if depth else ""
+        if container and not (isinstance(picked_by, dict) and container.keys() <= picked_by.keys()):
+            return
+
+
+def _fits(step: Step, data: Any) -> bool:
+    return isinstance(data, dict if isinstance(step, str) else list)
+
+
+def _trails(data: Any, address: Address) -> Iterator[list[tuple[Any, Any]]]:
+    """Each way to the entry, as the container and key of every step."""
+    if not address:
+        yield []
+        return
+    for key in _keys(data, address[0]):
+        for rest in _trails(data[key], address[1:]):
+            yield [(data, key), *rest]
+
+
+def _keys(data: Any, step: Step) -> Iterator[Any]:
+    if isinstance(step, str):
+        if isinstance(data, dict) and step in data:
+            yield step
+    elif isinstance(data, list):
+        yield from (index for index, item in enumerate(data) if _picks(step, item))
+
+
+def _picks(step: dict[str, Any], item: Any) -> bool:
+    if "=" in step:
+        return bool(item == step["="])
+    return isinstance(item, dict) and all((item.get(name) or None) == field for name, field in step.items())

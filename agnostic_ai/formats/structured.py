@@ -1,0 +1,40 @@
+"""JSON, TOML and YAML files behind one door."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import Any
+
+from agnostic_ai.errors import bad_input
+from agnostic_ai.formats.address import canonical
+
+_MODULES = {"toml": "toml", "yaml": "yaml_editor", "yml": "yaml_editor"}
+
+
+def _format(file: str) -> Any:
+    return import_module(f"agnostic_ai.formats.{_MODULES.get(file.rpartition('.')[2], 'jsonc')}")
+
+
+def parse_mapping(text: str, file: str) -> dict[str, Any]:
+    """The data in a settings file. The file's name gives its format."""
+    data = _format(file).parse(text, file) if text.strip() else {}
+    if not isinstance(data, dict):
+        found = "a list" if isinstance(data, list) else "a single value"
+        raise bad_input(f"the top level is {found}, not an object with keys", "repair the file", file, 1)
+    return data
+
+
+def rewrite(text: str, new: dict[str, Any], file: str) -> str:
+    """The text changed to hold `new`. An edit of the user's text is read back before it is trusted."""
+    if not text:
+        return str(_format(file).rewrite(text, new, file))
+    try:
+        result: str = _format(file).rewrite(text, new, file)
+        is_sound = canonical(parse_mapping(result, file)) == canonical(new)
+    except Exception:  # each editing library has its own errors for layouts that it cannot keep
+        is_sound = False
+    if not is_sound:
+        raise bad_input(
+            "its layout cannot be edited safely", "write it in plain form, or list it in sync.unmanaged", file
+        )
+    return result

@@ -1,0 +1,118 @@
+"""TOML. An edit keeps comments, order and layout."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from agnostic_ai.errors import bad_input
+
+
+def parse(text: str, file: str) -> Any:
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        found = re.search(r" \(at line (\d+).*", str(error))
+        cause = str(error).replace(found[0], "") if found else str(error)
+        line = int(found[1]) if found else text.rstrip().count("\n") + 1
+        raise bad_input(f"invalid TOML: {cause}", "repair the file", file, line) from None
+
+
+def dump(values: Mapping[str, Any]) -> str:
+    import tomlkit
+
+    return tomlkit.dumps({key: _item(value) for key, value in values.items() if value is not None})
+
+
+def rewrite(text: str, new: dict[str, Any], file: str) -> str:
+    """The text, changed as little as possible to hold `new`."""
+    if not text:
+        return dump(new)
+    import tomlkit
+
+    is_crlf = text.count("\r\n") == text.count("\n") > 0
+    plain = text.replace("\r\n", "\n") if is_crlf else text
+    document = tomlkit.parse(plain if plain.endswith("\n") else plain + "\n")
+    _update(document, parse(plain, file), new)
+    result = _with_lost_comments(plain, tomlkit.dumps(document))
+    result = result.rstrip("\n") + ("\n" * max(1, len(plain) - len(plain.rstrip("\n"))) if result.strip() else "")
+    return result.replace("\n", "\r\n") if is_crlf else result
+
+
+def _update(table: Any, old: dict[str, Any], new: dict[str, Any]) -> None:
+    from tomlkit import inline_table
+    from tomlkit.items import InlineTable
+
+    from agnostic_ai.formats.address import canonical
+
+    for key in old.keys() - new.keys():
+        del table[key]
+    for key, value in new.items():
+        if key in old and canonical(old[key]) == canonical(value):
+            continue
+        if isinstance(old.get(key), dict) and isinstance(value, dict) and value:
+            _update(table[key], old[key], value)
+        elif isinstance(old.get(key), list) and isinstance(value, list) and value:
+            _update_list(table[key], old[key], value)
+        elif isinstance(table, InlineTable) and isinstance(value, dict):
+            inline = inline_table()
+            inline.update(value)
+            table[key] = inline
+        else:
+            table[key] = _item(value)
+
+
+def _update_list(array: Any, old: list[Any], new: list[Any]) -> None:
+    from agnostic_ai.formats.align import align, same
+
+    stays = align(old, new)
+    for index in reversed(range(len(old))):
+        if index not in stays:
+            del array[index]
+    origin = {position: index for index, position in stays.items()}
+    for position, value in enumerate(new):
+        if position not in origin:
+            array.insert(position, value)
+        elif isinstance(value, dict) and isinstance(old[origin[position]], dict):
+            _update(array[position], old[origin[position]], value)
+        elif not same(old[origin[position]], value):
+            array[position] = value
+
+
+def _with_lost_comments(before: str, after: str) -> str:
+    """A removed table takes along the comments up to the next one, which are the user's. Put them back."""
+    if "#" not in before:
+        return after
+    from difflib import SequenceMatcher
+
+    old, new = before.split("\n"), after.split("\n")
+    gone = _comment_lines(before) - _comment_lines(after)
+    if not gone:
+        return after
+    lines = []
+    for operation, i, i_end, j, j_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        lines += new[j:j_end]
+        if operation != "equal":
+            lines += [line for line in old[i:i_end] if line in gone]
+    return "\n".join(lines)
+
+
+def _comment_lines(text: str) -> set[str]:
+    outside_strings = re.sub(r"(?s)\"\"\"(?:\\.|.)*?\"\"\"|'''.*?'''", "", text)
+    return {line for line in outside_strings.split("\n") if line.lstrip().startswith("#")}
+
+
+def _item(value: Any) -> Any:
+    import tomlkit
+
+    if isinstance(value, Mapping):
+        return {key: _item(child) for key, child in value.items() if child is not None}
+    if isinstance(value, list | tuple):
+        return [_item(child) for child in value if child is not None]
+    # Readable where it is safe: a multi-line string drops a first line break and changes carriage returns.
+    if isinstance(value, str) and "\n" in value and not re.search(r"\A\n|[\x00-\x08\x0b-\x1f\x7f]|'''|'\Z", value):
+        return tomlkit.string(value, literal=True, multiline=True)
+    return float(value) if isinstance(value, float) else value

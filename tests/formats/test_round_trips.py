@@ -1,0 +1,94 @@
+"""Properties of the readers and editors."""
+
+import json
+import tomllib
+
+import tomlkit
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agnostic_ai.errors import InputError
+from agnostic_ai.formats import blocks, jsonc, toml
+from agnostic_ai.formats.frontmatter import markdown, parse_markdown
+from agnostic_ai.formats.structured import rewrite
+from agnostic_ai.formats.yaml_reader import parse_yaml
+
+TEXT = st.text(max_size=12) | st.text("ab:#\"'\\/*-\n {}[],", max_size=8) | st.sampled_from(["on", "1.0", "null"])
+KEYS = st.sampled_from(["a", "b", "c", "d e", "x.y"])
+VALUES = st.recursive(
+    st.booleans() | st.integers(-(2**62), 2**62) | TEXT,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=3),
+    max_leaves=8,
+)
+DOCUMENTS = st.dictionaries(KEYS, VALUES, max_size=4)
+TRIVIA = st.sampled_from(["", " ", "\n", "\n  ", " // note{}\n", "/* note{} */"])
+
+
+@given(DOCUMENTS.filter(bool), TEXT)
+def test_frontmatter_parses_back(fields, body):
+    text = markdown({"name": "n", **fields}, body)
+    assert yaml.safe_load(text[4 : text.index("\n---\n")]) == {"name": "n", **fields}
+    assert parse_markdown(text, "f").fields == {"name": "n", **fields}
+
+
+@given(st.text("ab:-#*&!|>'\"[]{}, \t\n?%@`", max_size=30))
+def test_yaml_is_read_or_refused_with_a_line(text):
+    try:
+        json.dumps(parse_yaml(text, "f").value)
+    except InputError as error:
+        assert 1 <= error.problems[0].line <= text.count("\n") + 1
+
+
+@given(DOCUMENTS, DOCUMENTS, st.data())
+def test_a_json_edit_gives_the_new_data_and_keeps_every_comment(old, new, data):
+    comments = []
+
+    def gap():
+        text = data.draw(TRIVIA).format(f"<{len(comments)}>")
+        comments.append(text.strip())
+        return text
+
+    def dump(value):
+        if isinstance(value, list):
+            return "[" + ",".join(gap() + dump(item) + gap() for item in value) + gap() + "]"
+        if isinstance(value, dict):
+            return "{" + ",".join(f"{gap()}{json.dumps(k)}: {dump(v)}{gap()}" for k, v in value.items()) + gap() + "}"
+        return json.dumps(value)
+
+    text = dump(old)
+    edited = jsonc.rewrite(text, new, "f")
+    assert json.dumps(jsonc.parse(edited, "f")) == json.dumps(new)
+    assert all(comment in edited for comment in comments)
+    assert jsonc.rewrite(text, old, "f") == text
+
+
+@given(DOCUMENTS.filter(bool), VALUES, st.sampled_from([None, 2, 4, "\t"]))
+def test_adding_then_removing_a_json_key_gives_the_same_bytes(old, value, indent):
+    text = json.dumps(old, indent=indent)
+    assert jsonc.rewrite(jsonc.rewrite(text, old | {"new": value}, "f"), old, "f") == text
+
+
+@given(DOCUMENTS)
+def test_toml_parses_back(values):
+    assert tomllib.loads(toml.dump(values)) == values
+
+
+SERVERS = st.dictionaries(KEYS, st.fixed_dictionaries({"command": TEXT}, optional={"env": st.dictionaries(KEYS, TEXT)}))
+
+
+@given(SERVERS, SERVERS, st.sampled_from([("f.toml", toml.dump), ("f.yaml", yaml.safe_dump)]))
+def test_toml_and_yaml_edits_keep_the_users_lines(old, new, form):
+    name, dump = form
+    mine = {"model": "m", "zone": {"key": 1}}
+    text = "# first\n" + dump({"model": "m", "servers": old, "zone": {"key": 1}}).replace("[zone]", "# last\n[zone]")
+    edited = rewrite(text, mine | {"servers": new}, name)
+    assert (tomlkit.loads if name == "f.toml" else yaml.safe_load)(edited) == mine | {"servers": new}
+    assert [line for line in text.split("\n") if line in ("# first", "# last") and line not in edited] == []
+
+
+@given(TEXT.map(lambda text: text + "\n"), st.lists(TEXT | st.sampled_from(blocks.MARKDOWN)).map("\n".join))
+def test_a_block_comes_and_goes_without_touching_the_rest(mine, content):
+    text = blocks.MARKDOWN.put(mine, blocks.defuse(content), "\n", "f")
+    assert text.startswith(mine)
+    assert blocks.MARKDOWN.remove(text, "f") == mine
