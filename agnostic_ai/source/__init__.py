@@ -1,0 +1,1 @@
+"""Reads the manifest and the specs into a frozen Project."""

@@ -1,0 +1,107 @@
+"""What a schema cannot say about a spec. These run on the merged layers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from agnostic_ai.errors import Findings, Problem
+from agnostic_ai.formats.yaml_reader import Verbatim
+from agnostic_ai.source.capabilities import CLAUDE_TOOLS, parse_capability
+from agnostic_ai.source.globs import is_inner_path
+from agnostic_ai.source.model import Fields, Project, Spec
+from agnostic_ai.spelling import suggestion
+from agnostic_ai.workspace import enters_git
+
+SCRIPT_REFERENCE = re.compile(r"(?<![\w.-])\.agnostic-ai/scripts/([^\s\"'`;&|()<>]+)")
+
+
+def check_project(project: Project, findings: Findings) -> None:
+    for spec in project.specs:
+        if spec.fields.get("disabled"):
+            continue
+        if spec.kind in ("rules", "hooks", "mcps"):
+            routed = spec.fields.get("target") or spec.fields.get("targets")
+            named = [key[2:] for key in spec.fields if key.startswith("x-")]
+            for target in routed or ["", *named]:
+                findings.errors += _VIEW_CHECKS[spec.kind](spec, spec.fields_for(target))
+        findings.errors += _capabilities(spec)
+        if spec.kind == "hooks":
+            findings.errors += _missing_scripts(spec, project)
+        elif spec.kind == "mcps":
+            findings.warnings += _literal_secrets(spec)
+
+
+def scope_of(spec: Spec, fields: Fields) -> str:
+    return str(fields.get("scope") or spec.scope).replace("\\", "/").removeprefix("./").rstrip("/")
+
+
+def _rule(spec: Spec, fields: Fields) -> Iterator[Problem]:
+    scope = scope_of(spec, fields)
+    if fields.get("scope") and (not is_inner_path(scope) or enters_git(scope) or re.search(r"[*?{]|^~", scope)):
+        remedy = "name a folder in the project, such as `packages/api`; patterns go in `globs`"
+        yield spec.problem(f"`scope` cannot be `{fields['scope']}`", remedy, "scope")
+
+
+def _hook(spec: Spec, fields: Fields) -> Iterator[Problem]:
+    if "on" not in fields and "event" not in fields:
+        yield spec.problem("the hook has no event", "add `on: before-tool` or another event")
+    elif "on" in spec.fields and "event" in spec.fields:
+        yield spec.problem("`on` and `event` are both set", "keep one", "event")
+    if "match" in fields and fields.get("on") not in ("before-tool", "after-tool"):
+        yield spec.problem("`match` needs `on: before-tool` or `on: after-tool`", "change `on`, or remove it", "match")
+    needed = {"command": ["command"], "http": ["url"], "mcp_tool": ["server", "tool"], "prompt": ["prompt"]}
+    for field in needed[fields.get("type", "command")]:
+        if not fields.get(field) or not all(str(value).strip() for value in fields[field] if field == "command"):
+            yield spec.problem(f"the hook has no `{field}`", "add one", field)
+    if "decision" in fields:
+        remedy = "block with exit status 2 and the reason on stderr"
+        yield spec.problem("`decision: stdout` is not supported yet", remedy, "decision")
+
+
+def _server(spec: Spec, fields: Fields) -> Iterator[Problem]:
+    if fields.get("command") and fields.get("url"):
+        yield spec.problem("`command` and `url` are both set", "keep one", "url")
+    is_local = fields.get("type", "http" if fields.get("url") else "stdio") == "stdio"
+    if not fields.get("command" if is_local else "url"):
+        yield spec.problem(f"the server has no `{'command' if is_local else 'url'}`", "add one", "type")
+
+
+_VIEW_CHECKS = {"rules": _rule, "hooks": _hook, "mcps": _server}
+
+
+def _capabilities(spec: Spec) -> Iterator[Problem]:
+    if spec.kind == "settings":
+        permissions = spec.fields.get("permissions", {})
+        lists = [("permissions", permissions.get(decision, ())) for decision in ("allow", "ask", "deny")]
+    elif spec.kind == "agents":
+        lists = [(field, spec.fields.get(field, ())) for field in ("tools", "can", "disallowedTools")]
+        if "tools" in spec.fields and "can" in spec.fields:
+            yield spec.problem("`tools` and `can` are both set", "keep one", "can")
+    else:
+        lists = [("allowed-tools", spec.fields.get("allowed-tools", ()))] if spec.kind in ("skills", "commands") else []
+    for field, texts in lists:
+        for text in texts:
+            if parse_capability(text) is None:
+                known = [*CLAUDE_TOOLS, "Bash", "Grep", "Glob", "mcp:<server>"]
+                yield spec.problem(f"unknown capability `{text}`", suggestion(text, known), field)
+
+
+def _missing_scripts(spec: Spec, project: Project) -> Iterator[Problem]:
+    for text in (*spec.fields.get("command", ()), *spec.fields.get("args", ())):
+        for name in SCRIPT_REFERENCE.findall(text):
+            if not any(
+                name in (script, script.partition("/")[2]) or script.startswith(f"{name} ")
+                for script in project.scripts
+            ):
+                yield spec.problem(f"there is no .agnostic-ai/scripts/{name}", "add it, or correct the path", "command")
+
+
+def _literal_secrets(spec: Spec) -> Iterator[Problem]:
+    from agnostic_ai.credentials import is_secret_setting
+
+    for field in ("env", "headers"):
+        for name, value in spec.fields.get(field, {}).items():
+            if not isinstance(value, Verbatim) and "${" not in value and is_secret_setting(name, value):
+                remedy = "write `${NAME}` to take it from the environment, or tag it `!literal`"
+                yield Problem(f"`{name}` looks like a secret", remedy, spec.file, spec.lines.get((field, name)))

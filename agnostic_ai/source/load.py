@@ -1,0 +1,120 @@
+"""The first step of the pipeline: files to Project."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from agnostic_ai.errors import Findings, Problem
+from agnostic_ai.source.checks import check_project
+from agnostic_ai.source.layers import stack
+from agnostic_ai.source.manifest import Manifests, read_manifests
+from agnostic_ai.source.model import (
+    BUILTIN,
+    INSTRUCTIONS,
+    KINDS,
+    LOCAL,
+    PROJECT,
+    Asset,
+    Manifest,
+    Project,
+    Source,
+    Spec,
+)
+from agnostic_ai.source.reader import MAX_SPEC_BYTES, Reader
+from agnostic_ai.source.specs import read_body, read_specs
+from agnostic_ai.workspace import Workspace
+
+INSTRUCTIONS_FILE = "AGNOSTIC_AI.md"
+
+
+def load(workspace: Workspace) -> Source:
+    """Read everything once. Raises InputError with every problem found."""
+    findings = Findings()
+    loader = _Loader(Reader(workspace, findings))
+    manifests = read_manifests(loader.reader)
+    shared = loader.project(manifests.shared, with_local=False)
+    personal = loader.project(manifests.personal, with_local=True)
+    if personal == shared:
+        personal = shared
+    else:
+        check_project(personal, findings)
+    check_project(shared, findings)
+    findings.raise_errors()
+    # The home has no team, so nothing there needs keeping apart.
+    shared = personal if workspace.is_global else shared
+    warnings, elsewhere = tuple(dict.fromkeys(findings.warnings)), tuple(sorted(loader.reader.visited))
+    return Source(shared, personal, warnings, elsewhere, manifests.local)
+
+
+def load_manifests(workspace: Workspace) -> Manifests:
+    """For commands that need the settings but no specs."""
+    findings = Findings()
+    manifests = read_manifests(Reader(workspace, findings))
+    findings.raise_errors()
+    return manifests
+
+
+class _Loader:
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+        self.workspace = reader.workspace
+        self.specs_in: dict[tuple[str, Path], list[Spec]] = {}
+        self.assets_in: dict[Path, dict[str, Asset]] = {}
+
+    def project(self, manifest: Manifest, with_local: bool) -> Project:
+        workspace = self.workspace
+        specs = [spec for name in manifest.builtins for spec in self.layer(self.reader.builtins / name, BUILTIN, {})]
+        specs += self.layer(workspace.source, PROJECT, self.named_sources(manifest))
+        scripts, overlays = self.assets(workspace.source / "scripts"), self.assets(workspace.source / "overlays")
+        if with_local:
+            specs += self.layer(workspace.local, LOCAL, {})
+            scripts = scripts | self.assets(workspace.local / "scripts")
+            overlays = overlays | self.assets(workspace.local / "overlays")
+        return Project(manifest, stack(specs), scripts, overlays, self.included(manifest))
+
+    def named_sources(self, manifest: Manifest) -> dict[str, Path]:
+        folders = {}
+        for kind, path in manifest.get("sources", default={}).items():
+            folders[kind] = self.workspace.root / os.path.expanduser(path.replace("\\", "/"))
+            self.reader.named_folders.append(folders[kind].resolve())
+            if folders[kind] != self.workspace.source / kind and not folders[kind].exists():
+                message = f"`sources.{kind}` names {path}, which does not exist"
+                self.reader.findings.warnings.append(Problem(message, "correct the path", manifest.file))
+        return folders
+
+    def layer(self, folder: Path, layer: str, moved: dict[str, Path]) -> Iterator[Spec]:
+        if (INSTRUCTIONS, folder) not in self.specs_in:
+            self.specs_in[INSTRUCTIONS, folder] = self.instructions(folder / INSTRUCTIONS_FILE, layer)
+        yield from self.specs_in[INSTRUCTIONS, folder]
+        for kind in KINDS:
+            key = kind.folder, moved.get(kind.folder, folder / kind.folder)
+            if key not in self.specs_in:
+                self.specs_in[key] = read_specs(self.reader, kind, key[1], layer)
+            yield from self.specs_in[key]
+
+    def instructions(self, path: Path, layer: str) -> list[Spec]:
+        if os.path.lexists(path):
+            with self.reader.findings.collecting():
+                self.reader.check_inside(path)
+                file = self.reader.label(path)
+                body = read_body(self.reader.text(path, file), file, 1, self.reader.findings)
+                # The local text follows the shared one, so it needs a name of its own that sorts later.
+                name = "personal-instructions" if layer == LOCAL else "AGNOSTIC_AI"
+                return [Spec(INSTRUCTIONS, name, file, layer, body=body)] if body else []
+        return []
+
+    def assets(self, folder: Path) -> dict[str, Asset]:
+        if folder not in self.assets_in:
+            self.assets_in[folder] = self.reader.assets(folder)
+        return self.assets_in[folder]
+
+    def included(self, manifest: Manifest) -> dict[str, Asset]:
+        found = {}
+        for options in manifest.get("outputs", default={}).values():
+            if name := options.get("exec-policies-file"):
+                with self.reader.findings.collecting():
+                    self.reader.check_inside(self.workspace.root / name)
+                    found[name] = self.reader.asset(self.workspace.root / name, name, MAX_SPEC_BYTES)
+        return found

@@ -1,0 +1,130 @@
+"""`agnostic-ai.yaml` and the local manifest."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from agnostic_ai.errors import Problem
+from agnostic_ai.formats.yaml_reader import parse_yaml
+from agnostic_ai.resources import resource
+from agnostic_ai.source.globs import is_inner_path
+from agnostic_ai.source.layers import merge_fields
+from agnostic_ai.source.model import Fields, Manifest
+from agnostic_ai.source.names import by_target, target_name
+from agnostic_ai.source.reader import Reader
+from agnostic_ai.source.requires import check_requires
+from agnostic_ai.source.schema import Conformer, KeyPath, without_nulls
+from agnostic_ai.spelling import squash, suggestion
+from agnostic_ai.workspace import MANIFEST, OLD_MANIFEST, enters_git
+
+GIT_EXCLUDE = ".git/info/exclude"
+_PROJECT_ONLY = ("sources", "outputs", "gitignore")
+
+
+class Manifests(NamedTuple):
+    shared: Manifest
+    personal: Manifest  # the shared one, changed by the local one
+    local: Fields  # the local one alone
+
+
+def builtin_names() -> list[str]:
+    return sorted(name for name in os.listdir(resource("builtins")) if name[0] not in "._")
+
+
+def read_manifests(reader: Reader) -> Manifests:
+    file, data = _read(reader, reader.workspace.manifests)
+    _, local = _read(reader, reader.workspace.local_manifests)
+    shared = Manifest(file, without_nulls(data))
+    if not local:
+        return Manifests(shared, shared, {})
+    merged = merge_fields(data, local)
+    if local.get("models"):  # a tier is replaced whole
+        merged["models"] = (data.get("models") or {}) | local["models"]
+    return Manifests(shared, Manifest(file, without_nulls(merged)), without_nulls(local))
+
+
+def _read(reader: Reader, candidates: list[Path]) -> tuple[str, dict[str, Any]]:
+    present = [path for path in candidates if os.path.lexists(path)]
+    file, findings = reader.label((present or candidates)[0]), reader.findings
+    if not present:
+        return file, {}
+    if present[0].name == OLD_MANIFEST:
+        findings.warnings.append(Problem("this is the manifest's old name", f"rename it to {MANIFEST}", file))
+    findings.warnings += [Problem(f"not read, since {file} exists", "remove it", reader.label(p)) for p in present[1:]]
+    with findings.collecting():
+        if present[0].is_symlink() and candidates == reader.workspace.manifests:
+            reader.check_inside(present[0])
+        value, lines = parse_yaml(reader.text(present[0], file), file)
+        conformer = Conformer(file, lines, findings, warn_unknown=True)
+        data = conformer.conform(value, "manifest")
+        check_requires(data.get("requires") or "", file, lines.get(("requires",)), findings)
+        _settle_names(data, conformer)
+        _settle_paths(data, conformer)
+        for key in _PROJECT_ONLY if reader.workspace.is_global else ():
+            if data.pop(key, None):
+                findings.warnings.append(conformer.problem((key,), f"`{key}` has no effect with --global", ""))
+        return file, data
+    return file, {}
+
+
+def _settle_names(data: dict[str, Any], conformer: Conformer) -> None:
+    from agnostic_ai.registry import canonical_name
+
+    findings = conformer.findings
+
+    def at(*path: str | int) -> partial[Problem]:
+        return partial(conformer.problem, path)
+
+    if data.get("targets"):
+        names = [target_name(typed, at("targets", index), findings) for index, typed in enumerate(data["targets"])]
+        data["targets"] = list(filter(canonical_name, names))
+    if data.get("outputs"):
+        data["outputs"] = by_target(data["outputs"], at("outputs"), findings)
+    for name, tier in (data.get("models") or {}).items():
+        tier = {"default": tier} if isinstance(tier, str) else tier
+        if tier:
+            tier = by_target(tier, at("models", name), findings, ("default", "effort", "description"))
+            data["models"][name] = tier | {"effort": by_target(tier.get("effort"), at("models", name), findings)}
+    if data.get("builtins"):
+        data["builtins"] = [
+            name
+            for index, typed in enumerate(data["builtins"])
+            for name in _builtin(typed, ("builtins", index), conformer)
+        ]
+
+
+def _builtin(typed: str, path: KeyPath, conformer: Conformer) -> list[str]:
+    known = builtin_names()
+    if found := [name for name in known if squash(name) == squash(typed)]:
+        return found
+    if typed in ("rtk", "caveman", "side-conversation", "wrap-up"):  # the Go program has these
+        conformer.findings.warnings.append(conformer.problem(path, f"the builtin `{typed}` is not supported yet", ""))
+    else:
+        conformer.findings.errors.append(
+            conformer.problem(path, f"unknown builtin `{typed}`", suggestion(typed, known))
+        )
+    return []
+
+
+def _settle_paths(data: dict[str, Any], conformer: Conformer) -> None:
+    """Put each output path in one spelling, and refuse one that leaves the project."""
+    places: list[tuple[dict[str, Any], KeyPath]] = [
+        (options, ("outputs", target, key))
+        for target, options in (data.get("outputs") or {}).items()
+        for key in options or ()
+        if key.rpartition("-")[2] in ("file", "dir")
+    ]
+    if (data.get("gitignore") or {}).get("path") not in (None, GIT_EXCLUDE):
+        places.append((data["gitignore"], ("gitignore", "path")))
+    for holder, path in places:
+        key = str(path[-1])
+        if holder[key] is None:
+            continue
+        holder[key] = posixpath.normpath(holder[key].replace("\\", "/"))
+        if not is_inner_path(holder[key]) or enters_git(holder[key]) or holder[key].startswith("~"):
+            message = f"`{holder.pop(key)}` is not inside the project"
+            conformer.findings.errors.append(conformer.problem(path, message, "give a relative path outside .git"))

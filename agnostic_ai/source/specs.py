@@ -1,0 +1,146 @@
+"""Reads one folder of specs."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from agnostic_ai.errors import Findings, InputError, Problem
+from agnostic_ai.formats.blocks import without_header
+from agnostic_ai.formats.frontmatter import parse_markdown
+from agnostic_ai.formats.yaml_reader import parse_yaml
+from agnostic_ai.source.model import BUILTIN, LOCAL, ROUTING_FIELDS, Asset, Kind, Spec
+from agnostic_ai.source.names import by_target, target_name
+from agnostic_ai.source.reader import Reader
+from agnostic_ai.source.schema import Conformer, without_nulls
+
+_MARKDOWN = (".md", ".markdown", ".mdc")
+_YAML = (".yaml", ".yml")
+_SPEC_LIKE = (*_MARKDOWN, *_YAML, ".json", ".toml", ".txt")
+_FENCE = re.compile(r"(?m)^::targets?[ \t]+(\S.*)$")
+
+
+def read_specs(reader: Reader, kind: Kind, folder: Path, layer: str) -> list[Spec]:
+    files = reader.files(folder)
+    if not files:
+        return []
+    label = reader.label(folder)
+    bundles = _skill_bundles(files) if kind.folder == "skills" else {}
+    bundled = {name for names in bundles.values() for name in names}
+    specs = []
+    for name in files:
+        if name in bundled or any(part.startswith(".") for part in name.split("/")):
+            continue
+        file = f"{label}/{name}"
+        if not name.lower().endswith(_MARKDOWN if kind.is_markdown else _YAML):
+            if name.lower().endswith(_SPEC_LIKE) and "readme" not in name.lower():
+                remedy = f"{kind.folder} are {'.md' if kind.is_markdown else '.yaml'} files"
+                reader.findings.warnings.append(Problem("not read", remedy, file))
+            continue
+        with reader.findings.collecting():
+            home = posixpath.dirname(name) if name in bundles else posixpath.splitext(name)[0]
+            spec = _read_spec(reader, kind, os.path.join(folder, name), Spec(kind.folder, home, file, layer))
+            assets = {
+                other.removeprefix(f"{home}/"): _asset(reader, folder, label, other, layer)
+                for other in bundles.get(name, ())
+            }
+            specs.append(spec._replace(assets=assets, scope=_folder_scope(reader, kind, home)))
+    return _named(specs, reader.findings)
+
+
+def read_body(text: str, file: str, first_line: int, findings: Findings) -> str:
+    """The text without an old header, its fences naming targets in their usual spelling."""
+
+    def fence(found: re.Match[str]) -> str:
+        locate = partial(Problem, file=file, line=first_line + text.count("\n", 0, found.start()))
+        return "::targets " + " ".join(target_name(n, locate, findings) for n in found[1].replace(",", " ").split())
+
+    return without_header(_FENCE.sub(fence, text) if "::target" in text else text).strip("\n").rstrip()
+
+
+def _skill_bundles(files: list[str]) -> dict[str, list[str]]:
+    """Each outermost `SKILL.md`, with the other files in its folder."""
+    entries = {posixpath.dirname(name): name for name in files if name.lower().endswith("/skill.md")}
+    bundles: dict[str, list[str]] = {}
+    for name in files:
+        parts = name.split("/")
+        folders = ("/".join(parts[:end]) for end in range(1, len(parts)))
+        if entry := next((entries[folder] for folder in folders if folder in entries), None):
+            bundles.setdefault(entry, []).extend([name] if name != entry else [])
+    return bundles
+
+
+def _asset(reader: Reader, folder: Path, label: str, name: str, layer: str) -> Asset:
+    asset = reader.asset(os.path.join(folder, name), f"{label}/{name}")
+    return asset._replace(mode=0o644) if layer == BUILTIN else asset  # installers do not keep modes
+
+
+def _folder_scope(reader: Reader, kind: Kind, home: str) -> str:
+    parent = posixpath.dirname(home)
+    is_scoped = parent and kind.folder in ("rules", "skills", "reviews") and not reader.workspace.is_global
+    return parent if is_scoped and (reader.workspace.root / parent).is_dir() else ""
+
+
+def _read_spec(reader: Reader, kind: Kind, path: str, spec: Spec) -> Spec:
+    text, findings = reader.text(path, spec.file), reader.findings
+    if kind.is_markdown:
+        data, body, lines, body_line = parse_markdown(text, spec.file)
+        body = read_body(body, spec.file, body_line, findings)
+    else:
+        (data, lines), body = parse_yaml(text, spec.file), ""
+    errors = len(findings.errors)
+    conformer = Conformer(spec.file, lines, findings, warn_unknown=False)
+    fields = _with_usual_names(conformer.conform(data, kind.schema), conformer)
+    for key in [key for key in fields if key.startswith("x-")]:
+        if not isinstance(fields[key], dict | None):
+            findings.errors.append(conformer.problem((key,), f"`{key}` must hold fields", "indent them beneath it"))
+        elif fields[key] and kind.folder in ("rules", "hooks", "mcps"):  # elsewhere they have the harness's own types
+            fields[key] = conformer.conform(fields[key], kind.schema, (key,))
+    if len(findings.errors) > errors:
+        raise InputError()  # what is left of it would only raise further, misleading errors
+    if spec.layer != LOCAL:
+        fields = {k: v if k.startswith("x-") else without_nulls(v) for k, v in fields.items() if v is not None}
+    return spec._replace(fields=fields, body=body, lines=lines)
+
+
+def _with_usual_names(fields: dict[str, Any], conformer: Conformer) -> dict[str, Any]:
+    from agnostic_ai.registry import canonical_name
+
+    result = {}
+    for key, value in fields.items():
+        locate = partial(conformer.problem, (key,))
+        if key in ROUTING_FIELDS and value:
+            value = [target_name(typed, locate, conformer.findings) for typed in value]
+        elif key in ("model", "effort"):
+            value = by_target(value, locate, conformer.findings)
+        elif key.startswith("x-"):
+            name = target_name(key[2:], locate, conformer.findings)
+            if not canonical_name(name):
+                continue
+            key = f"x-{name}"
+        result[key] = value
+    return result
+
+
+def _named(specs: list[Spec], findings: Findings) -> list[Spec]:
+    """Give each spec its name. Until here that is its path in the folder, which still tells equal stems apart."""
+    stems = Counter(posixpath.basename(spec.name).casefold() for spec in specs if not spec.fields.get("name"))
+    named: dict[str, Spec] = {}
+    for spec in specs:
+        stem = posixpath.basename(spec.name)
+        default = stem if stems[stem.casefold()] < 2 else spec.name.replace("/", "-")
+        name = (spec.fields.get("name") or default).strip()
+        names_a_file = spec.kind in ("rules", "skills", "agents", "commands")
+        if names_a_file and re.search(r'[\x00-\x1f/\\:*?"<>|]|^\.|\.$|^$', name):
+            remedy = "use letters, digits, `-`, `_` and inner dots"
+            findings.errors.append(spec.problem(f"`{name}` cannot name a file", remedy, "name"))
+            continue
+        if other := named.get(name.casefold()):
+            findings.errors.append(spec.problem(f"{other.file} is named `{name}` too", "rename one of them", "name"))
+        named[name.casefold()] = spec._replace(name=name)
+    return list(named.values())
