@@ -1,0 +1,75 @@
+"""A spec's text for the targets that read one file: fences and variables."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from agnostic_ai.render.context import Context
+from agnostic_ai.render.target import Target
+from agnostic_ai.source.model import Spec
+
+_VARIABLE = r"\{\{\$(?:((?:SKILLS|AGENTS|COMMANDS|RULES)_DIR|MCP_FILE)|(AGENT|SKILL):([^{}\s]+))\}\}"
+
+
+def body_for(ctx: Context, spec: Spec, readers: Sequence[Target], report: bool = True) -> str:
+    text = spec.body
+    if "::targets" in text:
+        text = _without_fences(ctx, spec, readers, report)
+    if "{{$" in text:
+        text = re.sub(_VARIABLE, lambda found: _variable(ctx, spec, found, readers, report), text)
+    return text
+
+
+def outside_code(lines: Sequence[str]) -> list[bool]:
+    """For each line, whether it lies outside every fenced code block."""
+    flags, fence = [], ""
+    for line in lines:
+        found = re.match(r" {0,3}(`{3,}|~{3,})(.*)", line) if "```" in line or "~~~" in line else None
+        flags.append(not fence and not found)
+        if found and not fence:
+            fence = found[1]
+        elif found and found[1].startswith(fence) and not found[2].strip():
+            fence = ""
+    return flags
+
+
+def _without_fences(ctx: Context, spec: Spec, readers: Sequence[Target], report: bool) -> str:
+    deciders = {target.name for target in ctx.deciders(readers)}
+    kept, is_open, is_kept = [], False, True
+    for line in spec.body.split("\n"):
+        if line.startswith("::targets "):
+            named = set(line.split()[1:])
+            is_open, is_kept = True, bool(named & deciders)
+            for target in readers if report else ():
+                if is_kept != (target.name in named):
+                    fate = "reaches it too" if is_kept else "cannot reach it"
+                    message = f"text fenced for {', '.join(sorted(named))} {fate}, as they share a file"
+                    ctx.note(target, spec, message, "::target")
+        elif is_open and line.rstrip() == "::end":
+            is_open, is_kept = False, True
+        elif is_kept:
+            kept.append(line)
+    return "\n".join(kept).strip("\n")
+
+
+def _variable(ctx: Context, spec: Spec, found: re.Match[str], readers: Sequence[Target], report: bool) -> str:
+    place, kind, name = found.groups()
+    deciders = ctx.deciders(readers)
+    if kind:
+        neutral = f"the {{}} {kind.lower()}"
+        parts = [target.agents if kind == "AGENT" else target.skills for target in deciders]
+        forms = {part.mention if part else neutral for part in parts}
+        return (forms.pop() if len(forms) == 1 else neutral).format(name)
+    paths = {_place(ctx, target, place) for target in deciders}
+    if len(paths) == 1 and (path := paths.pop()):
+        return path
+    why = "the harnesses that share this file differ on it" if len(deciders) > 1 else "it has no such place"
+    for target in readers if report else ():
+        ctx.note(target, spec, f"{found[0]} stays as written: {why}", "variable")
+    return found[0]
+
+
+def _place(ctx: Context, target: Target, variable: str) -> str | None:
+    part = getattr(target, variable.partition("_")[0].lower())
+    return ctx.named_path(target, part.at, variable.lower().replace("_", "-")) if part else None

@@ -1,0 +1,98 @@
+"""A spec's fields in a target's words, with a note for each that it cannot take."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from agnostic_ai.formats import toml
+from agnostic_ai.formats.frontmatter import markdown
+from agnostic_ai.render.context import Context
+from agnostic_ai.render.outputs import NOTE, WARNING
+from agnostic_ai.render.target import Json, Target
+from agnostic_ai.source.capabilities import capabilities
+from agnostic_ai.source.model import KINDS, Spec
+from agnostic_ai.source.schema import load_schema
+
+_RESTRICTIONS = ("disable-model-invocation", "permissionMode", "if", "failClosed", "tools", "can", "readonly")
+_LABELS = ("name", "description", "tags")  # nothing behaves differently without them
+_SCHEMAS = {kind.folder: kind.schema for kind in KINDS}
+
+
+def resolved_fields(ctx: Context, target: Target, spec: Spec) -> Json:
+    """The shared fields that the target's own block leaves standing, with one model and one effort."""
+    fields = spec.shared_fields()
+    if "model" in fields or "effort" in fields:
+        model, effort = _model_and_effort(ctx, target, spec)
+        fields |= {"model": model, "effort": effort}
+    if "allowed-tools" in fields:
+        fields["allowed-tools"] = ", ".join(map(str, capabilities(fields["allowed-tools"])))
+    native = spec.native(target.name)
+    return {key: value for key, value in fields.items() if value is not None and key not in native}
+
+
+def translate(
+    ctx: Context, target: Target, spec: Spec, fields: Json, takes: Mapping[str, str], takes_unknown: bool = False
+) -> Json:
+    known = load_schema(_SCHEMAS[spec.kind])["properties"]
+    result = {}
+    for key, value in fields.items():
+        if key in takes or (takes_unknown and key not in known):
+            result[takes.get(key, key)] = value
+        else:
+            note_lost(ctx, target, spec, key, value)
+    return result
+
+
+def note_lost(ctx: Context, target: Target, spec: Spec, key: str, value: Any) -> None:
+    if key not in _LABELS:
+        level = WARNING if key in _RESTRICTIONS and value else NOTE
+        ctx.note(target, spec, f"`{key}` has no effect in {target.title}", key, level)
+
+
+def with_native(fields: Json, spec: Spec, target: Target) -> Json:
+    """The `x-<target>` block has the last word."""
+    merged = fields | dict(spec.native(target.name))
+    return {key: value for key, value in merged.items() if value is not None and key != "disabled"}
+
+
+def prompt_file(ctx: Context, target: Target, fields: Json, body: str, body_key: str) -> str:
+    """An agent or command: Markdown, or TOML with the prompt under `body_key`."""
+    if body_key:
+        return ctx.header([target], "# {}\n") + toml.dump(fields | {body_key: fields.get(body_key, body + "\n")})
+    if not fields:  # harnesses take the first line for the description
+        return markdown({}, body + ctx.header([target], "\n\n<!-- {} -->"))
+    return markdown(fields, ctx.header([target]) + body)
+
+
+def summary(spec: Spec, body: str) -> str:
+    """Harnesses skip a skill or agent without a description, so its first line stands in."""
+    lines = (line.strip("# \t") for line in body.split("\n") if not line.startswith("<!--"))
+    return next(filter(None, lines), spec.name)[:200]
+
+
+def _model_and_effort(ctx: Context, target: Target, spec: Spec) -> tuple[str | None, str | None]:
+    model, effort = spec.fields.get("model"), _pick(spec.fields.get("effort"), target)
+    if "model" in spec.native(target.name):
+        return None, effort
+    if isinstance(model, Mapping) and target.name in model:
+        return model[target.name], effort
+    model = _pick(model, target)
+    if model and (tier := ctx.manifest.get("models", model)) is not None:
+        effort = effort or _pick(tier.get("effort"), target)
+        if target.name in tier:
+            return tier[target.name], effort
+        if "default" not in tier:
+            ctx.note(target, spec, f"the tier `{model}` names no model for {target.name}", "model")
+        model = tier.get("default")
+    if model and re.fullmatch(target.refuses_models, model):
+        if model != "inherit":
+            message = f"`{model}` is a Claude model, so it keeps its default; write `model: {{{target.name}: ...}}`"
+            ctx.note(target, spec, message, "model")
+        return None, effort
+    return model, effort
+
+
+def _pick(value: Any, target: Target) -> Any:
+    return value.get(target.name, value.get("default")) if isinstance(value, Mapping) else value

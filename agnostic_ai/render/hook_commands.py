@@ -1,0 +1,122 @@
+"""A hook's shell command for one target: its scripts, its working folder, and calls of this program."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import shlex
+
+from agnostic_ai.render.context import Context
+from agnostic_ai.render.hook_events import Inexpressible
+from agnostic_ai.render.target import Hooks, Target
+from agnostic_ai.source.checks import SCRIPT_REFERENCE
+from agnostic_ai.source.model import Asset
+
+_ROOT_VARIABLE = r"\$\{CLAUDE_PROJECT_DIR\}|\$CLAUDE_PROJECT_DIR\b"
+_RELATIVE_PATH = (
+    r"(?:^|[\s;&|(\"'])\.{1,2}[\w-]*/(?!\.\.\.)[^\s]"  # ./x, ../x, .claude/x
+    r"|(?:^|[;&|(]\s*)[\"']?[\w-][\w. -]*?(?<! )/[\w.-]"  # scripts/x, or `python scripts/x`
+    r"|\b(?:sh|bash|zsh|python3?|node|ruby|php)\s+[\w.-]+\.\w+"
+)
+_CLIMB_TO_ROOT = 'while [ ! -d .agnostic-ai ] && [ "$PWD" != / ]; do cd ..; done; '
+_WINDOWS_FORMS = {
+    "cmd": 'cmd /d /c "where /q agnostic-ai && {} || exit 0"',
+    "powershell": "if (Get-Command agnostic-ai -ErrorAction SilentlyContinue) {{ {} }}",
+}
+
+
+def is_runtime_call(command: str) -> bool:
+    return bool(re.fullmatch(r"agnostic-ai hook (?!paths\b)[\w-]+( --.*)?", command)) and "--target" not in command
+
+
+def runtime_call(ctx: Context, target: Target, hooks: Hooks, command: str, on: str | None) -> tuple[str, str]:
+    """`agnostic-ai hook NAME` for a POSIX shell and for Windows. Both do nothing where the program is absent."""
+    call = f"{command} --target {target.name}"
+    call += f" --event {on}" if on and not hooks.wire.names_event else ""
+    call += " --global" if ctx.is_global else ""
+    windows = _WINDOWS_FORMS[hooks.windows[1]].format(call) if hooks.windows else ""
+    return f"command -v agnostic-ai >/dev/null 2>&1 || exit 0; {call}", windows
+
+
+def with_arguments(command: str, arguments: list[str]) -> str:
+    """A program and its arguments as shell words. Only the project root still expands."""
+
+    def word(text: str) -> str:
+        pieces = [shlex.quote(piece) if piece else "" for piece in re.split(_ROOT_VARIABLE, text)]
+        return '"$CLAUDE_PROJECT_DIR"'.join(pieces) or "''"
+
+    return " ".join(map(word, [command, *arguments]))
+
+
+def user_command(ctx: Context, target: Target, hooks: Hooks, command: str) -> str:
+    command = _with_own_scripts(ctx, target, hooks, command)
+    # A relative path means the project root, but hooks run wherever the session is.
+    is_anchored = not ctx.is_global and re.search(_RELATIVE_PATH, command) and not command.startswith("cd ")
+    root = f"${hooks.root_variable}" if hooks.root_variable else "$(git rev-parse --show-toplevel)"
+    if not hooks.root_variable and ctx.survey.git_prefix:
+        root += "/" + re.sub(r'(["$`\\])', r"\\\1", ctx.survey.git_prefix.rstrip("/"))
+    if "CLAUDE_PROJECT_DIR" in command:
+        command = re.sub(_ROOT_VARIABLE, lambda found: _expansion(found, root), command)
+    if not is_anchored:
+        return command
+    return f'cd "{root}" || exit 1; {command}' if hooks.root_variable else _CLIMB_TO_ROOT + command
+
+
+def _expansion(found: re.Match[str], root: str) -> str:
+    """Quoted if it was bare, so that a space in the project's path does not split it."""
+    if root == "$CLAUDE_PROJECT_DIR" or (found[0].startswith("${") and not root.startswith("$(")):
+        root = found[0].replace("CLAUDE_PROJECT_DIR", root[1:])
+    return root if _quote_at(found.string, found.start()) else f'"{root}"'
+
+
+def _quote_at(command: str, position: int) -> str:
+    quote = ""
+    for token in re.findall(r"\\.|[\"']", command[:position]):
+        if token == quote:
+            quote = ""
+        elif not quote and len(token) == 1:
+            quote = token
+    return quote
+
+
+def _with_own_scripts(ctx: Context, target: Target, hooks: Hooks, command: str) -> str:
+    """Point the command at the target's copy of each script that it names, and make those copies."""
+    if not ctx.project.scripts or not re.search("/(scripts|hooks)/", command):
+        return command
+    scripts = _scripts_for(ctx, target)
+    folder = ctx.named_path(target, hooks.scripts, "hooks-dir")
+    names = "|".join(map(re.escape, sorted(scripts, key=len, reverse=True))) or "(?!)"
+    home = r"(?:~/|\"?\$\{?HOME\}?\"?/|\./)?" if ctx.is_global else r"(?<!~/)(?<!HOME/)(?<!HOME}/)"
+    pattern = rf"(?<![\w.-]){home}\.(?:agnostic-ai/scripts|[a-z-]+/hooks)/({names})(?![\w./-])"
+
+    def repoint(found: re.Match[str]) -> str:
+        if folder is None:
+            raise Inexpressible(f"{target.title} has no folder for hook scripts")
+        _copy(ctx, target, scripts, found[1], folder)
+        is_open = found[0].count('"') % 2  # the match took one quote of a pair along
+        quoted = folder if _quote_at(command, found.start()) or is_open else shlex.quote(folder)
+        return '"' * is_open + f"{quoted}/{found[1]}"
+
+    command = re.sub(pattern, repoint, command)
+    if missing := SCRIPT_REFERENCE.search(command):
+        raise Inexpressible(f"scripts/ has {missing[1]} only for other targets")
+    return command
+
+
+def _scripts_for(ctx: Context, target: Target) -> dict[str, Asset]:
+    prefix = f"{target.name}/"
+    own = {name.removeprefix(prefix): asset for name, asset in ctx.project.scripts.items() if name.startswith(prefix)}
+    return dict(ctx.project.scripts) | own
+
+
+def _copy(ctx: Context, target: Target, scripts: dict[str, Asset], first: str, folder: str) -> None:
+    """Copy a script, and the helpers beside it that it names."""
+    wanted = [first]
+    for name in wanted:
+        asset = scripts[name]
+        ctx.file([target], f"{folder}/{name}", asset.data, "hooks", [asset.file], asset.mode)
+        for other in scripts:
+            stem = re.escape(posixpath.basename(other).removesuffix(".py").encode())
+            is_twin = any(other.endswith(f"/{taken}") for taken in wanted)
+            if other not in wanted and not is_twin and re.search(rb"(?<![\w-])%b(?![\w-])" % stem, asset.data):
+                wanted.append(other)

@@ -1,0 +1,146 @@
+"""Hooks in each target's dialect."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from agnostic_ai.formats.address import ABSENT, Step, lookup
+from agnostic_ai.render.context import Context
+from agnostic_ai.render.fields import note_lost
+from agnostic_ai.render.hook_commands import is_runtime_call, runtime_call, user_command, with_arguments
+from agnostic_ai.render.hook_events import Inexpressible, portable_event, trigger
+from agnostic_ai.render.instructions import loads_by_itself
+from agnostic_ai.render.outputs import WARNING
+from agnostic_ai.render.target import Hooks, Json, Target
+from agnostic_ai.source.model import Spec
+
+TARGET_VARIABLE = "AGNOSTIC_AI_TARGET"
+_TYPE_FIELDS = {
+    "command": (),
+    "http": ("url", "headers", "allowedEnvVars"),
+    "mcp_tool": ("server", "tool", "input"),
+    "prompt": ("prompt", "model"),
+}
+_READ_HERE = ("on", "match", "event", "matcher", "type", "command", "commandWindows", "args", "timeout", "loads")
+
+
+class NativeHook(NamedTuple):
+    source: str
+    event: str
+    matcher: str
+    handler: Json
+
+
+def render_hooks(ctx: Context) -> None:
+    specs = ctx.specs("hooks") + ctx.added_hooks
+    native = {target.name: [list(_translate(ctx, target, spec)) for spec in specs] for target in ctx.targets}
+    for target in ctx.targets:
+        if not target.hooks:
+            continue
+        file = ctx.path(target, target.hooks.at, "hooks-file")
+        runners = [p for p in ctx.peers(target) if p.hooks and file in ctx.paths(p, p.hooks.also_runs)]
+        hooks = []
+        for index, spec in enumerate(specs):
+            # Those that run this file too must not, if they have their own copy or are not meant to have one.
+            served = [peer for peer in runners if native[peer.name][index] or not spec.reaches(peer.name)]
+            hooks += [_standing_down(hook, target.hooks, served) for hook in native[target.name][index]]
+        if hooks:
+            (target.hooks.write or write_entries)(ctx, target, hooks)
+
+
+def write_entries(ctx: Context, target: Target, hooks: list[NativeHook], path: str | None = None) -> None:
+    dialect = target.hooks
+    assert dialect
+    path, base = path or ctx.path(target, dialect.at, "hooks-file"), dialect.address
+    if dialect.fallback and path not in ctx.survey.foreign:
+        # Creating our usual file would switch off the user's hooks in the other one, so ours join them.
+        other = ctx.path(target, dialect.fallback.at)
+        if lookup(ctx.survey.foreign.get(other or "", {}), dialect.fallback.address) not in (ABSENT, None, {}):
+            path, base = other, dialect.fallback.address
+    assert path
+    for key, value in dialect.scaffold.items():
+        ctx.entry(target, path, (key,), value, "hooks", hooks[0].source)
+    for hook in hooks:
+        key = next((key for key in (dialect.command_key, "url", "tool", "prompt") if key in hook.handler), "type")
+        identity, matcher = {key: hook.handler.get(key)}, {"matcher": hook.matcher or None}
+        if dialect.grouped:
+            steps: tuple[Step, ...] = (matcher, "hooks", identity)
+            value = hook.handler
+        else:
+            steps, value = (matcher | identity,), hook.handler | (matcher if hook.matcher else {})
+        ctx.entry(target, path, (*base, hook.event, *steps), value, "hooks", hook.source)
+
+
+def _translate(ctx: Context, target: Target, spec: Spec) -> Iterator[NativeHook]:
+    if not spec.reaches(target.name) or (spec.fields.get("loads") and loads_by_itself(ctx, target)):
+        return
+    fields, hooks = spec.fields_for(target.name), target.hooks
+    if "event" in spec.native(target.name):
+        fields = {key: value for key, value in fields.items() if key not in ("on", "match")}
+    elif "on" in spec.native(target.name):
+        fields.pop("event", None)
+    if "matcher" in spec.native(target.name):
+        fields.pop("match", None)
+    try:
+        if not hooks or not ctx.path(target, hooks.at, "hooks-file"):
+            raise Inexpressible("")
+        if not fields.keys() & {"on", "event"}:
+            raise Inexpressible("it names no event for this target")
+        if fields.get("type", "command") not in hooks.types:
+            raise Inexpressible(f"{target.title} has no `{fields['type']}` hooks")
+        event, matcher = trigger(ctx, target, hooks, spec, fields)
+        handlers = list(_handlers(ctx, target, hooks, spec, fields))
+    except Inexpressible as why:
+        ctx.unsupported(target, spec, str(why))
+        if fields.keys() & {"on", "event"} and portable_event(ctx, fields) == "before-tool":
+            ctx.note(target, spec, "this hook cannot block anything here", "on", WARNING)
+        return
+    yield from (NativeHook(spec.file, event, matcher, handler) for handler in handlers)
+
+
+def _handlers(ctx: Context, target: Target, hooks: Hooks, spec: Spec, fields: Json) -> Iterator[Json]:
+    kind = fields.get("type", "command")
+    lead: Json = {"type": kind} if hooks.names_type or kind != "command" else {}
+    rest: Json = {}
+    if "timeout" in fields:
+        rest[hooks.timeout[0]] = math.ceil(fields["timeout"] * hooks.timeout[1])
+    for key, value in fields.items():
+        if key in (*_TYPE_FIELDS[kind], *hooks.takes) or (key in spec.native(target.name) and key not in _READ_HERE):
+            rest[key] = value
+        elif key not in _READ_HERE:
+            note_lost(ctx, target, spec, key, value)
+    if kind != "command":
+        yield lead | rest
+        return
+    for command in fields.get("command", ()):
+        command = with_arguments(command, fields["args"]) if fields.get("args") else command.strip()
+        windows = fields.get("commandWindows")
+        environment: Json = {}
+        if is_runtime_call(command):
+            command, windows = runtime_call(ctx, target, hooks, command, portable_event(ctx, fields))
+        else:
+            command, environment = _naming_target(ctx, target, hooks, spec, user_command(ctx, target, hooks, command))
+        if windows and not hooks.windows:
+            note_lost(ctx, target, spec, "commandWindows", windows)
+        native = {hooks.windows[0]: windows} if windows and hooks.windows else {}
+        yield lead | {hooks.command_key: command} | native | environment | rest
+
+
+def _naming_target(ctx: Context, target: Target, hooks: Hooks, spec: Spec, command: str) -> tuple[str, Json]:
+    """Tell the user's script which harness runs it."""
+    if hooks.environment_field:
+        return command, {hooks.environment_field: {TARGET_VARIABLE: target.name}}
+    if hooks.environment and (path := ctx.path(target, hooks.environment.at)):
+        ctx.entry(target, path, (*hooks.environment.address, TARGET_VARIABLE), target.name, "hooks", spec.file)
+        return command, {}
+    return f"export {TARGET_VARIABLE}={target.name}; {command}", {}
+
+
+def _standing_down(hook: NativeHook, dialect: Hooks, runners: list[Target]) -> NativeHook:
+    command = hook.handler.get(dialect.command_key)
+    if not runners or not command:
+        return hook
+    variables = "".join(f"${peer.hooks.running_variable}" for peer in runners if peer.hooks)
+    return hook._replace(handler=hook.handler | {dialect.command_key: f'[ -z "{variables}" ] || exit 0; {command}'})

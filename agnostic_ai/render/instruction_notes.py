@@ -1,0 +1,78 @@
+"""Says where instructions arrive twice, cut, unscoped or not at all."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Mapping
+
+from agnostic_ai.formats.address import ABSENT, lookup
+from agnostic_ai.render.context import Context
+from agnostic_ai.render.entry_text import Part
+from agnostic_ai.render.outputs import BLOCK, WARNING
+from agnostic_ai.render.placement import Seat
+from agnostic_ai.render.target import Target
+from agnostic_ai.source.model import INSTRUCTIONS
+
+_MARKER_BYTES = 100
+
+
+def check_part(ctx: Context, target: Target, part: Part, path: str, folder: str) -> None:
+    if not part.spec.reaches(target.name):
+        ctx.note_leak(target, part.spec, path)
+    elif part.rule and not folder and (part.rule.globs or part.rule.on_request):
+        why = (
+            "another harness needs it there, and a rule file would load it twice" if target.rules else "no file filters"
+        )
+        field = "globs" if part.rule.globs else "alwaysApply"
+        ctx.note(target, part.spec, f"always loaded from {path}, with its condition stated ({why})", field)
+    elif folder and target.instructions and target.instructions.nested == "start":
+        message = f"{path} loads only in a session started in {folder}/; elsewhere the root file points to it"
+        ctx.note(target, part.spec, message, "scope")
+
+
+def check_seat(ctx: Context, seat: Seat, holders: Mapping[str, str]) -> None:
+    """`holders` are the files with source text in them."""
+    if seat.holder not in holders:
+        return
+    target = seat.target
+    for path in sorted((seat.loads - {seat.holder}) & holders.keys()):
+        ctx.note(target, None, f"loads both {seat.holder} and {path}, so it gets the instructions twice", "duplicate")
+    for path in sorted(set(seat.spec.may_read) & holders.keys() - {seat.holder}):
+        message = f"may load {path} beside {seat.holder}; `outputs.<target>.file` can move {path} out of its way"
+        ctx.note(target, None, message, "duplicate")
+    for path in ctx.paths(target, seat.spec.replaced_by):
+        if path in ctx.survey.hand_written:
+            message = f"loads {path} in place of {seat.own}, so nothing arrives; move its text to the source"
+            ctx.note(target, None, message, level=WARNING)
+    if seat.spec.cap and not ctx.is_global:
+        _check_cap(ctx, seat, seat.spec.cap, holders)
+
+
+def _check_cap(ctx: Context, seat: Seat, cap: int, holders: Mapping[str, str]) -> None:
+    """The root file and those on the way to a subfolder share one budget."""
+    target, name = seat.target, posixpath.basename(seat.holder)
+
+    def size(path: str) -> int:
+        block = ctx.outputs.get((path, BLOCK))
+        return len((ctx.survey.hand_written.get(path, "") + (block.value if block else "")).encode()) + _MARKER_BYTES
+
+    nested = {
+        posixpath.dirname(path) + "/": size(path)
+        for path in {*holders, *ctx.survey.hand_written}
+        if path != seat.holder and path.endswith(f"/{name}")
+    }
+    chains = (sum(n for above, n in nested.items() if folder.startswith(above)) for folder in nested)
+    total = size(seat.holder) + max(chains, default=0)
+    key = seat.spec.cap_key
+    path = key and ctx.path(target, key.at)
+    chosen = lookup(ctx.survey.foreign.get(path, {}), key.address) if key and path else ABSENT
+    cap = chosen if isinstance(chosen, int) else cap
+    if total <= cap:
+        return
+    message = f"its instructions come to {total:,} bytes and it cuts them at {cap:,}"
+    if key and path and chosen is ABSENT:
+        ctx.entry(target, path, key.address, 1 << total.bit_length(), INSTRUCTIONS, ctx.manifest.file)
+        message += f"; sync raises `{key.address[-1]}` in {path}, which counts only once the project is trusted"
+    else:
+        message += "; shorten them, or move parts into skills"
+    ctx.note(target, None, message, "size", WARNING)

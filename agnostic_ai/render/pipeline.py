@@ -1,0 +1,51 @@
+"""The second step of the pipeline: Project to Outputs and Notes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from agnostic_ai.errors import Findings
+from agnostic_ai.render.agents import render_agents
+from agnostic_ai.render.commands import render_commands
+from agnostic_ai.render.context import Context
+from agnostic_ai.render.hooks import render_hooks
+from agnostic_ai.render.ignore import render_ignore
+from agnostic_ai.render.instructions import render_instructions
+from agnostic_ai.render.mcp import render_servers
+from agnostic_ai.render.outputs import Rendered, Survey
+from agnostic_ai.render.settings import render_native_settings, render_settings
+from agnostic_ai.render.skills import render_skills
+from agnostic_ai.render.target import At, Target
+from agnostic_ai.source.model import Project
+
+
+def render(project: Project, survey: Survey, team: Sequence[Target], guests: Sequence[Target] = ()) -> Rendered:
+    ctx, findings = Context(project, survey, team, guests), Findings()
+    # Hooks follow the blocks that ask for hooks. For one entry, the later step wins.
+    for step in (
+        render_instructions,
+        render_skills,
+        render_agents,
+        render_commands,
+        render_servers,
+        render_settings,
+        render_ignore,
+        render_hooks,
+        _render_extras,
+        render_native_settings,
+    ):
+        with findings.collecting():
+            step(ctx)
+    findings.raise_errors()
+    return Rendered(ctx.outputs, list(dict.fromkeys(ctx.notes)))
+
+
+def _render_extras(ctx: Context) -> None:
+    for target in ctx.targets:
+        if target.extras:
+            target.extras(ctx, target)
+        folder = ctx.path(target, At(target.folder, ".")) if target.folder else None
+        for name, asset in ctx.project.overlays.items():
+            if folder and name.startswith(f"{target.name}/"):
+                path = folder + name.removeprefix(target.name)
+                ctx.file([target], path, asset.data, "settings", [asset.file], asset.mode)

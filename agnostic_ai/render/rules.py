@@ -1,0 +1,78 @@
+"""A rule: when it applies, and its forms as a file and as a section."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from agnostic_ai.render.body import outside_code
+from agnostic_ai.render.target import Json
+from agnostic_ai.source.checks import scope_of
+from agnostic_ai.source.globs import expand_braces, folder_of
+from agnostic_ai.source.model import Spec
+from agnostic_ai.workspace import enters_git
+
+RULE_FIELDS = ("name", "description", "tags", "globs", "paths", "applyTo", "alwaysApply", "scope")
+
+
+class Rule(NamedTuple):
+    description: str
+    globs: tuple[str, ...] = ()  # the scope among them; empty for a rule that always applies
+    scope: str = ""
+    on_request: bool = False  # `alwaysApply: false` with no patterns: the model or the user asks for it
+
+    @property
+    def joined_globs(self) -> str:
+        """One comma-separated string, so with no comma inside a pattern."""
+        return ",".join(dict.fromkeys(part for glob in self.globs for part in expand_braces(glob)))
+
+    def folders(self, from_globs: bool = True) -> list[str]:
+        """The folders that make up exactly what the rule applies to, if there are such."""
+        found = [folder_of(part) for glob in self.globs for part in expand_braces(glob)]
+        folders = sorted({folder for folder in found if folder})
+        if None in found or any(map(enters_git, folders)) or (not from_globs and folders != [self.scope]):
+            return []
+        return [folder for folder in folders if not any(folder.startswith(f"{other}/") for other in folders)]
+
+
+def read_rule(spec: Spec, target: str) -> Rule:
+    fields = spec.fields_for(target)
+    scope = scope_of(spec, fields)
+    patterns = [*fields.get("globs", ()), *fields.get("paths", ()), *fields.get("applyTo", ())]
+    globs = [pattern.strip("\"'").removeprefix("./") for pattern in patterns]
+    globs = [f"{glob}**" if glob.endswith("/") else glob for glob in globs if glob]
+    on_request = fields.get("alwaysApply") is False and not globs and not scope
+    if not scope and (fields.get("alwaysApply") or {"**", "**/*"} & set(globs)):
+        globs = []
+    globs = [f"{scope}/**", *globs] if scope else globs
+    return Rule(fields.get("description", ""), tuple(dict.fromkeys(globs)), scope, on_request)
+
+
+def paths_frontmatter(rule: Rule) -> Json:
+    """Claude's form, which others have copied."""
+    return {"description": rule.description or None, "paths": list(rule.globs) or None}
+
+
+def section(name: str, rule: Rule, body: str, states_globs: bool) -> str:
+    """The rule under `## Rules` in an instruction file."""
+    parts = [f"### {name}"]
+    if states_globs and rule.globs:
+        parts.append("Applies to: " + ", ".join(f"`{glob}`" for glob in rule.globs))
+    elif rule.on_request and rule.description:
+        parts.append(f"Applies when: {rule.description}")
+    return "\n\n".join([*parts, _demoted(body)])
+
+
+def _demoted(body: str) -> str:
+    if "#" not in body:
+        return body
+    lines = body.split("\n")
+    levels = {
+        index: len(found[1])
+        for index, is_prose in enumerate(outside_code(lines))
+        if is_prose and lines[index][:1] == "#" and (found := re.match(r"(#{1,6})\s", lines[index]))
+    }
+    shift = max(0, 4 - min(levels.values(), default=4))
+    for index, level in levels.items():
+        lines[index] = "#" * min(6, level + shift) + lines[index][level:]
+    return "\n".join(lines)

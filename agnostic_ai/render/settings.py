@@ -1,0 +1,151 @@
+"""Model, permissions and protected paths, and native settings that pass through."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from agnostic_ai.formats.address import member
+from agnostic_ai.formats.structured import parse_mapping
+from agnostic_ai.formats.text import read_text
+from agnostic_ai.render.context import Context
+from agnostic_ai.render.fields import note_lost, resolved_fields
+from agnostic_ai.render.hooks import NativeHook, write_entries
+from agnostic_ai.render.outputs import NOTE, WARNING
+from agnostic_ai.render.target import Settings, Target
+from agnostic_ai.source.capabilities import Capability, capabilities
+from agnostic_ai.source.model import Spec
+
+DECISIONS = ("allow", "ask", "deny")
+
+
+class Permission(NamedTuple):
+    decision: str
+    capability: Capability
+    spec: Spec
+
+
+def render_settings(ctx: Context) -> None:
+    for target in ctx.targets:
+        settings = target.settings
+        path = settings and ctx.path(target, settings.at)
+        if settings and settings.before:
+            settings.before(ctx, target)
+        permissions = []
+        for spec in ctx.specs("settings", target):
+            fields = resolved_fields(ctx, target, spec)
+            listed = fields.pop("permissions", {})
+            permissions += [Permission(d, c, spec) for d in DECISIONS for c in capabilities(listed.get(d, []))]
+            permissions += _protected(ctx, target, spec, fields.pop("protected", None))
+            if "default-mode" in listed:
+                fields["default-mode"] = listed["default-mode"]
+            for key, value in fields.items():
+                if path and settings and (address := _address(ctx, settings, key)):
+                    ctx.entry(target, path, address, value, "settings", spec.file)
+                else:
+                    note_lost(ctx, target, spec, key, value)
+        write_permissions(ctx, target, permissions)
+
+
+def render_native_settings(ctx: Context) -> None:
+    """The `x-<target>` blocks of settings specs, which beat everything else."""
+    for target in ctx.targets:
+        for spec in ctx.specs("settings", target):
+            path = target.settings and ctx.path(target, target.settings.at)
+            if path:
+                merge_native(ctx, target, path, spec.native(target.name), spec.file)
+            elif spec.native(target.name):
+                ctx.note(target, spec, f"{target.title} has no settings file", f"x-{target.name}")
+
+
+def write_permissions(ctx: Context, target: Target, permissions: list[Permission]) -> None:
+    write = target.settings and target.settings.permissions
+    lost: dict[tuple[str, str], list[Permission]] = {}
+    for permission in write(ctx, target, permissions) if write and permissions else permissions:
+        lost.setdefault((permission.spec.file, permission.decision), []).append(permission)
+    for (_, decision), group in lost.items():
+        rules = ", ".join(str(permission.capability) for permission in group)
+        message = f"{target.title} cannot enforce `{decision}` for {rules}"
+        ctx.note(target, group[0].spec, message, "permissions", NOTE if decision == "allow" else WARNING)
+
+
+def permission_lists(
+    place: Callable[[Permission], tuple[tuple[str, ...], str] | None],
+) -> Callable[[Context, Target, list[Permission]], list[Permission]]:
+    """Permissions as members of lists in the settings file. `place` gives the list and the text, or None."""
+
+    def write(ctx: Context, target: Target, permissions: list[Permission]) -> list[Permission]:
+        path = target.settings and ctx.path(target, target.settings.at)
+        lost = []
+        for permission in permissions:
+            if path and (found := place(permission)):
+                ctx.entry(target, path, (*found[0], member(found[1])), found[1], "settings", permission.spec.file)
+            else:
+                lost.append(permission)
+        return lost
+
+    return write
+
+
+claude_permissions = permission_lists(lambda rule: (("permissions", rule.decision), str(rule.capability)))
+
+
+def merge_native(ctx: Context, target: Target, path: str, data: Mapping[str, Any], source: str) -> None:
+    """Own a harness's own settings key by key. Permission lists join, and hooks and servers are single entries."""
+    servers = target.mcp.address if target.mcp else ()
+
+    def merge(address: tuple[str, ...], value: Any) -> None:
+        if target.hooks and address == target.hooks.address and (hooks := _native_hooks(value, source)):
+            write_entries(ctx, target, hooks, path)
+        elif isinstance(value, Mapping) and (not servers or address[:-1] != servers):
+            for key, child in value.items():
+                merge((*address, key), child)
+        elif isinstance(value, list) and address[0] == "permissions":
+            for item in value:
+                ctx.entry(target, path, (*address, member(item)), item, "settings", source)
+        elif value is not None:
+            ctx.entry(target, path, address, value, "settings", source)
+
+    for key, value in data.items():
+        merge((key,), value)
+
+
+def merge_overlay(ctx: Context, target: Target, name: str) -> None:
+    """`overlays/<name>` into the target's settings file."""
+    overlay, path = ctx.project.overlays.get(name), target.settings and ctx.path(target, target.settings.at)
+    if overlay and path:
+        merge_native(
+            ctx, target, path, parse_mapping(read_text(overlay.data, overlay.file), overlay.file), overlay.file
+        )
+
+
+def _native_hooks(events: Any, source: str) -> list[NativeHook]:
+    try:
+        return [
+            NativeHook(source, event, group.get("matcher") or "", dict(handler))
+            for event, groups in events.items()
+            for group in groups
+            for handler in group["hooks"]
+        ]
+    except (AttributeError, KeyError, TypeError, ValueError):  # some other shape, which is merged as plain keys
+        return []
+
+
+def _address(ctx: Context, settings: Settings, key: str) -> tuple[str, ...]:
+    mode = settings.default_mode if ctx.is_global else ()
+    return {"model": settings.model, "effort": settings.effort, "default-mode": mode}.get(key, ())
+
+
+def _protected(ctx: Context, target: Target, spec: Spec, protected: Mapping[str, Any] | None) -> list[Permission]:
+    if not protected:
+        return []
+    if target.settings and target.settings.path_rules:
+        paths = [path.removeprefix("./").strip("/") for path in protected["paths"]]
+        patterns = [pattern for path in paths for pattern in dict.fromkeys((path, path.removesuffix("/**") + "/**"))]
+        anchor = "./" if ctx.is_global else "/"  # in user settings, `/` starts at the settings file
+        return [Permission(protected.get("decision", "ask"), Capability("Edit", anchor + p), spec) for p in patterns]
+    if protected.get("decision", "ask") == "ask":
+        ctx.note(target, spec, "it cannot ask about protected paths, so a hook refuses those edits", "protected")
+    fields = {"on": "before-tool", "match": ["edit"], "command": ["agnostic-ai hook protect"], "target": [target.name]}
+    ctx.added_hooks.append(Spec("hooks", "protect", spec.file, spec.layer, fields))
+    return []

@@ -1,0 +1,1 @@
+"""One module a harness. Each holds a `TARGET`."""

@@ -1,0 +1,63 @@
+"""Codex's command rules: `prefix_rule` calls in a Starlark file."""
+
+import json
+
+from agnostic_ai.errors import Findings, bad_input
+from agnostic_ai.formats.text import read_text
+from agnostic_ai.formats.yaml_reader import parse_yaml
+from agnostic_ai.render.context import Context
+from agnostic_ai.render.settings import Permission
+from agnostic_ai.render.target import At, Json, Target
+from agnostic_ai.source.schema import Conformer
+
+# Codex appends the user's own approvals to the default file in its home, so ours has another name there.
+RULES = At(".codex/rules/default.rules", "rules/agnostic-ai.rules")
+DECISIONS = {"allow": "allow", "ask": "prompt", "deny": "forbidden"}
+
+
+def write_declared(ctx: Context, target: Target) -> None:
+    policies, source = _declared(ctx, target)
+    _write(ctx, target, policies, [source])
+
+
+def write_derived(ctx: Context, target: Target, permissions: list[Permission]) -> list[Permission]:
+    """An allow rule lets a command out of the sandbox, so permissions become rules only on request."""
+    declared, _ = _declared(ctx, target)
+    derives = not declared and ctx.option(target, "exec-policies-from-permissions")
+    derived, lost = [], []
+    for rule in permissions:
+        words = (rule.capability.command_prefix or "").split()
+        if words and derives:
+            derived.append({"pattern": words, "decision": DECISIONS[rule.decision]})
+        elif not any((own["pattern"], own["decision"]) == (words, DECISIONS[rule.decision]) for own in declared):
+            lost.append(rule)
+    _write(ctx, target, derived, list(dict.fromkeys(rule.spec.file for rule in permissions)))
+    return lost
+
+
+def _declared(ctx: Context, target: Target) -> tuple[list[Json], str]:
+    if inline := ctx.option(target, "exec-policies"):
+        return inline, ctx.manifest.file
+    named = ctx.project.included.get(ctx.option(target, "exec-policies-file", ""))
+    asset = named or ctx.project.overlays.get("codex.exec-policies.yaml")
+    if asset is None:
+        return [], ""
+    listed, lines = parse_yaml(read_text(asset.data, asset.file), asset.file)
+    if not isinstance(listed, list | None):
+        raise bad_input("expected a list of policies", "start each with `- pattern:`", asset.file, 1)
+    place, findings = ("outputs", target.name, "exec-policies"), Findings()
+    conformer = Conformer(asset.file, {(*place, *path): n for path, n in lines.items()}, findings, warn_unknown=False)
+    checked = conformer.conform({"outputs": {target.name: {"exec-policies": listed or []}}}, "manifest")
+    findings.raise_errors()
+    return checked["outputs"][target.name]["exec-policies"], asset.file
+
+
+def _write(ctx: Context, target: Target, policies: list[Json], sources: list[str]) -> None:
+    calls = []
+    for policy in policies:
+        given = [key for key in ("pattern", "decision", "justification", "match") if policy.get(key)]
+        arguments = "".join(f"    {key} = {json.dumps(policy[key], ensure_ascii=False)},\n" for key in given)
+        calls.append(f"prefix_rule(\n{arguments})\n")
+    if calls:
+        content = ctx.header([target], "# {}\n\n") + "\n".join(calls)
+        ctx.file([target], str(ctx.path(target, RULES)), content, "settings", sources)

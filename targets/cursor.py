@@ -1,0 +1,130 @@
+"""Cursor: the editor and `cursor-agent`."""
+
+from agnostic_ai.formats.address import member
+from agnostic_ai.render.agents import WRITING_TOOLS, Limits
+from agnostic_ai.render.context import Context
+from agnostic_ai.render.rules import Rule
+from agnostic_ai.render.settings import Permission
+from agnostic_ai.render.target import (
+    Agents,
+    At,
+    Commands,
+    Evidence,
+    Home,
+    Hooks,
+    Instructions,
+    Json,
+    Mcp,
+    Rules,
+    Settings,
+    Skills,
+    Target,
+    Wire,
+    same_names,
+)
+from agnostic_ai.source.capabilities import Capability
+
+CLI = At(".cursor/cli.json", "cli-config.json")
+SKILLS = At(".cursor/skills", "skills")
+
+
+def frontmatter(rule: Rule) -> Json:
+    always = not rule.globs and not rule.on_request
+    return {"description": rule.description or None, "globs": rule.joined_globs or None, "alwaysApply": always}
+
+
+def limit(limits: Limits) -> Json:
+    limits.warn_lists_lost()
+    can_write = limits.allowed is None or any(c.tool in (*WRITING_TOOLS, "Bash", "mcp") for c in limits.allowed)
+    return {"readonly": True} if limits.readonly or not can_write else {}
+
+
+def permission(capability: Capability) -> str | None:
+    tool, argument = capability
+    if tool == "Bash":  # it matches one command word
+        word = capability.command_prefix if argument else "*"
+        return f"Shell({word})" if word and " " not in word else None
+    if tool == "mcp":
+        return f"Mcp({argument.replace('/', ':') if '/' in argument else argument + ':*'})"
+    if tool == "WebFetch":
+        return f"WebFetch({argument.removeprefix('domain:') or '*'})"
+    name = {"Read": "Read", "Edit": "Write", "Write": "Write"}.get(tool)
+    return name and f"{name}({argument.removeprefix('./').removeprefix('/') or '**'})"
+
+
+def write_permissions(ctx: Context, target: Target, permissions: list[Permission]) -> list[Permission]:
+    path = str(ctx.path(target, CLI))
+    kept = {rule[:2]: (text, rule.spec.file) for rule in permissions if (text := permission(rule.capability))}
+    kept = {key: found for key, found in kept.items() if key[0] != "ask"}
+    for (decision, _), (text, source) in kept.items():
+        ctx.entry(target, path, ("permissions", decision, member(text)), text, "settings", source)
+    for decision in ("allow", "deny") if kept else ():
+        ctx.require_list(target, path, ("permissions", decision), "settings")
+    return [rule for rule in permissions if rule[:2] not in kept]
+
+
+TARGET = Target(
+    name="cursor",
+    title="Cursor",
+    evidence=Evidence("vendor docs"),
+    folder=".cursor",
+    home=Home(".cursor"),
+    signs=(".cursor", ".cursorrules"),
+    aliases=("cursor-agent",),
+    instructions=Instructions(At("AGENTS.md", "AGENTS.md"), may_read=("CLAUDE.md",), injected=True),
+    rules=Rules(At(".cursor/rules"), frontmatter, ".mdc"),
+    skills=Skills(
+        SKILLS,
+        reads=(SKILLS, At(".agents/skills", "~/.agents/skills"), At(".claude/skills", "~/.claude/skills")),
+        takes=("disable-model-invocation", "workspaces"),
+        lists_once=False,
+        scoped=True,
+        mention="/{}",
+    ),
+    agents=Agents(
+        At(".cursor/agents", "agents"),
+        same_names("name", "description", "model", background="is_background"),
+        limit,
+        also_reads=(At(".claude/agents", "~/.claude/agents"),),
+        mention="the {} subagent",
+    ),
+    commands=Commands(At(".cursor/commands", "commands")),
+    hooks=Hooks(
+        At(".cursor/hooks.json", "hooks.json"),
+        {
+            "session-start": "sessionStart",
+            "prompt-submit": "beforeSubmitPrompt",
+            "before-tool": "preToolUse",
+            "after-tool": "postToolUse",
+            "stop": "stop",
+            "pre-compact": "preCompact",
+            "session-end": "sessionEnd",
+        },
+        {"shell": "Shell", "edit": "Write", "read": "Read"},
+        scripts=At(".cursor/hooks", "hooks"),
+        wire=Wire(
+            context={"additional_context": "$text"},
+            context_events=("session-start", "after-tool"),
+            block={"permission": "deny", "agent_message": "$text", "user_message": "$text"},
+            notice=None,
+        ),
+        more_events=r"(before|after)[A-Z]\w+|subagent(Start|Stop)|postToolUseFailure",
+        grouped=False,
+        scaffold={"version": 1},
+        types=("command", "prompt"),
+        names_type=False,
+        takes=("failClosed", "loop_limit"),
+        root_variable="CURSOR_PROJECT_DIR",
+        also_runs=(At(".claude/settings.json", "~/.claude/settings.json"),),
+        running_variable="CURSOR_PROJECT_DIR",
+    ),
+    mcp=Mcp(
+        At(".cursor/mcp.json", "mcp.json"),
+        types={"stdio": "stdio", "http": None, "sse": None},
+        takes=same_names("envFile", "auth"),
+        reference="${{env:{}}}",
+        defaults=False,
+    ),
+    settings=Settings(CLI, permissions=write_permissions),
+    ignore=At(".cursorignore"),
+)

@@ -1,0 +1,142 @@
+"""OpenCode."""
+
+from agnostic_ai.render.agents import Limits
+from agnostic_ai.render.context import Context
+from agnostic_ai.render.hook_plugins import plugin_writer
+from agnostic_ai.render.settings import DECISIONS, Permission
+from agnostic_ai.render.target import (
+    CLAUDE_MODELS,
+    Agents,
+    At,
+    Commands,
+    Evidence,
+    Home,
+    Hooks,
+    Instructions,
+    Json,
+    Key,
+    Mcp,
+    Settings,
+    Skills,
+    Target,
+    Wire,
+    same_names,
+)
+from agnostic_ai.source.capabilities import Capability
+
+CONFIG = At("opencode.json", "opencode.json")
+SKILLS = At(".opencode/skills", "skills")
+TOOLS = {
+    "Read": "read",
+    "Grep": "grep",
+    "Glob": "glob",
+    "Edit": "edit",
+    "Write": "edit",
+    "NotebookEdit": "edit",
+    "Bash": "bash",
+    "WebFetch": "webfetch",
+    "WebSearch": "websearch",
+    "Task": "task",
+    "Skill": "skill",
+    "TodoWrite": "todowrite",
+}
+
+
+def permission_key(capability: Capability) -> tuple[str, str] | None:
+    """The tool and the pattern."""
+    tool, argument = capability
+    if tool == "mcp":
+        return argument.replace("/", "_") if "/" in argument else f"{argument}_*", "*"
+    if tool not in TOOLS or (argument and tool.startswith("Web")):
+        return None
+    return TOOLS[tool], capability.command_glob if tool == "Bash" else argument.removeprefix("./").lstrip("/") or "*"
+
+
+def limit(limits: Limits) -> Json:
+    rules: Json = {} if limits.allowed is None else {"*": {"*": "deny"}}
+    for decision, listed in (("allow", limits.allowed or []), ("deny", limits.refused)):
+        for capability in listed:
+            if key := permission_key(capability):
+                rules.setdefault(key[0], {})[key[1]] = decision
+            else:
+                (limits.note if decision == "allow" else limits.warn)("tools", f"it has no tool like `{capability}`")
+    return {"permission": {tool: found["*"] if list(found) == ["*"] else found for tool, found in rules.items()}}
+
+
+def write_permissions(ctx: Context, target: Target, permissions: list[Permission]) -> list[Permission]:
+    """Its last matching rule wins, so they are written from allow to deny."""
+    keys = [(permission_key(rule.capability), rule) for rule in permissions]
+    has_patterns = {key[0] for key, _ in keys if key and key[1] != "*"}
+    for key, rule in sorted(keys, key=lambda pair: DECISIONS.index(pair[1].decision)):
+        if key:
+            address = ("permission", *(key if key[0] in has_patterns else key[:1]))
+            ctx.entry(target, str(ctx.path(target, CONFIG)), address, rule.decision, "settings", rule.spec.file, True)
+    return [rule for key, rule in keys if key is None]
+
+
+def server_entry(entry: Json) -> Json:
+    if "command" in entry:
+        entry["command"] = [entry["command"], *entry.pop("args", ())]
+    return {"environment" if key == "env" else key: value for key, value in entry.items()}
+
+
+TARGET = Target(
+    name="opencode",
+    title="OpenCode",
+    evidence=Evidence("run", "1.19.5"),
+    folder=".opencode",
+    home=Home(".config/opencode", "XDG_CONFIG_HOME", "opencode"),
+    signs=(".opencode", "opencode.json", "opencode.jsonc"),
+    instructions=Instructions(
+        At("AGENTS.md", "AGENTS.md"),
+        fallbacks=(At("CLAUDE.md", "~/.claude/CLAUDE.md"),),
+        listing=Key(CONFIG, ("instructions",)),
+    ),
+    skills=Skills(
+        SKILLS, reads=(SKILLS, At(".agents/skills", "~/.agents/skills"), At(".claude/skills", "~/.claude/skills"))
+    ),
+    agents=Agents(
+        At(".opencode/agents", "agents"),
+        same_names("description", "model", "mode", "temperature", "steps", "permission", maxTurns="steps"),
+        limit,
+        always={"mode": "subagent"},
+    ),
+    commands=Commands(
+        At(".opencode/commands", "commands"), same_names("description", "agent", "model", "subtask"), positional=True
+    ),
+    hooks=Hooks(
+        At(".opencode/plugins/agnostic-ai.js", "plugins/agnostic-ai.js"),
+        {
+            "session-start": "session.created",
+            "prompt-submit": "chat.message",
+            "before-tool": "tool.execute.before",
+            "after-tool": "tool.execute.after",
+            "stop": "session.idle",
+            "pre-compact": "experimental.session.compacting",
+            "session-end": "dispose",
+        },
+        {
+            "shell": "bash",
+            "edit": "edit|write|multiedit|patch|apply_patch",
+            "read": "read",
+            "web": "webfetch|websearch",
+            "mcp": "{}_.*",
+        },
+        scripts=At(".opencode/hooks", "hooks"),
+        wire=Wire(cap=60_000, notice=None),
+        environment_field="env",
+        write=plugin_writer(__file__, "plugin.js.j2"),
+    ),
+    mcp=Mcp(
+        CONFIG,
+        ("mcp",),
+        types={"stdio": "local", "http": "remote", "sse": "remote"},
+        takes=same_names("timeout", "oauth"),
+        reference="{{env:{}}}",
+        defaults=False,
+        finish=server_entry,
+    ),
+    settings=Settings(CONFIG, model=("model",), permissions=write_permissions),
+    refuses_models=CLAUDE_MODELS,
+    personal_twins={"opencode.json": ".opencode/opencode.json"},
+)
