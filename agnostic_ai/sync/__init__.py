@@ -1,0 +1,1 @@
+"""Plans and applies outputs. The only code that writes them."""

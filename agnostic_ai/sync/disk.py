@@ -1,0 +1,102 @@
+"""The tree as it is now, and the bounds that no write may cross."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from agnostic_ai.errors import bad_input
+from agnostic_ai.git import Git
+from agnostic_ai.source.manifest import GIT_EXCLUDE
+from agnostic_ai.workspace import Workspace, enters_git
+
+
+class OnDisk(NamedTuple):
+    data: bytes
+    mode: int
+
+
+class Disk:
+    """Paths are as in outputs: from the project root, or absolute for `--global`."""
+
+    def __init__(self, workspace: Workspace, sources: Iterable[str] = ()) -> None:
+        self.workspace = workspace
+        self.git = Git(workspace.root)
+        self._root = _posix(os.path.realpath(workspace.root)).rstrip("/") + "/"
+        self._state = _posix(os.path.realpath(workspace.state)) + "/"
+        own = [workspace.source, *workspace.manifests, *workspace.local_manifests]
+        self._sources = tuple(_posix(path) + "/" for path in (*sources, *map(os.path.realpath, own)))
+        self._folders: dict[str, str] = {}
+        self._files: dict[str, OnDisk | None] = {}
+
+    def label(self, path: str) -> str:
+        if not self.workspace.is_global:
+            return path
+        return "~/" + path.removeprefix(self._root) if path.startswith(self._root) else self.workspace.label(path)
+
+    def locate(self, path: str) -> str:
+        if path == GIT_EXCLUDE and self.git.common_dir:
+            return os.path.join(self.git.common_dir, "info", "exclude")
+        return os.path.join(self._root, path)
+
+    def follow(self, path: str) -> str:
+        """The path with every link followed. It is absolute if it leaves the project."""
+        folder, name = os.path.split(path)
+        if folder not in self._folders:
+            self._folders[folder] = os.path.realpath(self.locate(folder))
+        real = os.path.join(self._folders[folder], name)
+        real = _posix(os.path.realpath(real) if name in ("", ".", "..") or os.path.islink(real) else real)
+        return real if self.workspace.is_global else real.removeprefix(self._root)
+
+    def writable(self, path: str) -> str:
+        """The real path of an output, if it may be written."""
+        if path == GIT_EXCLUDE:
+            return path
+        real = self.follow(path)
+        if not self.workspace.is_global and (os.path.isabs(real) or enters_git(real)):
+            remedy = "replace the link with a file or folder, or list the path in `sync.unmanaged`"
+            raise bad_input(f"leads to {real}, outside the project's own files", remedy, path)
+        full = _posix(self.locate(real)) + "/"
+        if full.startswith(self._sources) and not full.startswith(self._state + "context/"):
+            remedy = "remove the link or the `outputs` path that leads there"
+            raise bad_input(f"writing this would change the source at {self.label(real)}", remedy, self.label(path))
+        return real
+
+    def read(self, path: str) -> OnDisk | None:
+        """The regular file there, if there is one."""
+        if path not in self._files:
+            self._files[path] = self.read_afresh(path)
+        return self._files[path]
+
+    def read_afresh(self, path: str) -> OnDisk | None:
+        try:
+            mode = os.stat(self.locate(path)).st_mode
+            if not stat.S_ISREG(mode):
+                return None
+            with open(self.locate(path), "rb") as file:
+                return OnDisk(file.read(), stat.S_IMODE(mode))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            raise bad_input(f"cannot be read ({error.strerror})", "check it", self.label(path)) from None
+
+    def check_room(self, path: str, going: set[str]) -> None:
+        """Stop if something that is not being removed stands where this new file or its folders must go."""
+        full = self.locate(path)
+        if os.path.lexists(full):
+            inside = [os.path.join(top, name) for top, _, names in os.walk(full) for name in names]
+            if not inside or not {self.follow(file) for file in inside} <= going:
+                raise bad_input("sync must write a file here, but this is not one", "move it away", self.label(path))
+            return
+        folder = os.path.dirname(path)
+        while folder and not os.path.isdir(self.locate(folder)):
+            if os.path.lexists(self.locate(folder)) and folder not in going:
+                remedy = "move it away, or choose another path under `outputs`"
+                raise bad_input("sync needs a folder here, but this is a file", remedy, self.label(folder))
+            folder = os.path.dirname(folder)
+
+
+def _posix(path: str) -> str:
+    return path.replace(os.sep, "/")

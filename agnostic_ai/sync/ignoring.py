@@ -1,0 +1,117 @@
+"""The managed ignore block, and the private one that keeps personal files out of git."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from agnostic_ai.formats.address import ABSENT
+from agnostic_ai.formats.blocks import GENERATED, defuse
+from agnostic_ai.render.outputs import FILE, PATTERNS, Output
+from agnostic_ai.render.target import Target
+from agnostic_ai.source.manifest import GIT_EXCLUDE
+from agnostic_ai.source.model import Manifest
+from agnostic_ai.sync.disk import Disk
+from agnostic_ai.sync.documents import digest, family, open_document
+from agnostic_ai.sync.records import Records
+from agnostic_ai.workspace import LOCAL_MANIFEST_NAMES, SOURCE
+
+_PRIVATE = (LOCAL_MANIFEST_NAMES[0], f"{SOURCE}/local/", f"{SOURCE}/packs/")
+
+
+def ignore_file(manifest: Manifest) -> str:
+    return str(manifest.get("gitignore", "path", default=".gitignore"))
+
+
+def listed_now(disk: Disk, manifest: Manifest) -> frozenset[str]:
+    """The paths in the managed block as it stands."""
+    path = ignore_file(manifest)
+    found = None if disk.workspace.is_global else disk.read(path)
+    if found is None or b"agnostic-ai" not in found.data:
+        return frozenset()
+    block = open_document(path, PATTERNS, found.data).get(PATTERNS)
+    lines = [] if block is ABSENT else block.split("\n")
+    prefix = "/" + _prefix(disk, path)
+    return frozenset(
+        re.sub(r"\\(.)", r"\1", line).removeprefix(prefix) if "\\" in line else line.removeprefix(prefix)
+        for line in lines
+    )
+
+
+def has_user_content(disk: Disk, records: Records, listed: frozenset[str], outputs: Sequence[Output]) -> bool:
+    """Whether the file of these outputs holds anything that sync could not write again."""
+    path, slot = outputs[0].key
+    found = disk.read(path)
+    if found is None:
+        return False
+    ledger = records.ledger.records
+    if any(ledger[output.key].adopted for output in outputs if output.key in ledger):
+        return True
+    is_known = path in records.slots or path in listed
+    if slot == FILE:
+        return not is_known and GENERATED.encode() not in found.data
+    document = open_document(path, slot, found.data)
+    if family(slot) == "entry" and not is_known:
+        return True
+    # Setting our slots first drops what the Go program generated, as the real write will.
+    filled = document.edited({output.slot: output.value for output in outputs if document.get(output.slot) is ABSENT})
+    slots = {*(output.slot for output in outputs), *records.slots.get(path, ())}
+    ours = dict.fromkeys((other for other in slots if family(other) == family(slot)), ABSENT)
+    return open_document(path, slot, filled).edited(ours) is not None
+
+
+def managed_paths(
+    disk: Disk, records: Records, manifest: Manifest, listed: frozenset[str], files: Mapping[str, Sequence[Output]]
+) -> set[str]:
+    """The outputs that the block ignores: never a tracked file, or one with the user's content."""
+    if not manifest.get("gitignore", "enabled"):
+        return set()
+    committed = set(manifest.get("gitignore", "commit", default=()))
+
+    def is_committed(output: Output) -> bool:
+        return not committed.isdisjoint([output.kind, *(f"{target}:{output.kind}" for target in output.targets)])
+
+    return {
+        path
+        for path, outputs in files.items()
+        if path not in disk.git.tracked
+        and not (committed and any(map(is_committed, outputs)))
+        and not has_user_content(disk, records, listed, outputs)
+    }
+
+
+def managed_blocks(disk: Disk, manifest: Manifest, team: Sequence[Target], ignored: set[str]) -> list[Output]:
+    path = ignore_file(manifest)
+    if not manifest.get("gitignore", "enabled") or (path == GIT_EXCLUDE and not disk.git.common_dir):
+        return []
+    blocks = []
+    if ignored and manifest.get("gitignore", "worktree-include", default=True):
+        for file in filter(None, (target.worktree_include for target in team)):
+            blocks.append(_block(file, PATTERNS, _lines("", ignored), manifest.file))
+    if manifest.get("gitignore", "ignore-worktree-include"):
+        ignored.update(block.path for block in blocks if block.path not in disk.git.tracked)
+    allowed = ["!" + pattern.removeprefix("!") for pattern in manifest.get("gitignore", "allow", default=())]
+    lines = [*_lines(_prefix(disk, path), [*ignored, *_PRIVATE]), *allowed]
+    return [_block(path, PATTERNS, lines, manifest.file), *blocks]
+
+
+def personal_block(disk: Disk, paths: Iterable[str], source: str) -> list[Output]:
+    """Personal files are named in git's own untracked list, so that the team's `.gitignore` says nothing of them."""
+    lines = _lines(disk.git.prefix, paths)
+    if not lines or not disk.git.common_dir:
+        return []
+    # Every worktree of a repository shares the file, so each has a block of its own.
+    return [_block(GIT_EXCLUDE, f"{PATTERNS} personal {digest(str(disk.workspace.root))[:8]}", lines, source)]
+
+
+def _block(path: str, slot: str, lines: list[str], source: str) -> Output:
+    return Output(path, slot, defuse("\n".join(lines)), "gitignore", (), (source,))
+
+
+def _prefix(disk: Disk, path: str) -> str:
+    return disk.git.prefix if path == GIT_EXCLUDE else ""
+
+
+def _lines(prefix: str, paths: Iterable[str]) -> list[str]:
+    special = re.compile(r"[\\*?\[]| $")
+    return ["/" + special.sub(r"\\\g<0>", prefix + path) for path in sorted(paths)]

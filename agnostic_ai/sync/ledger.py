@@ -1,0 +1,77 @@
+"""The untracked record of what sync wrote in this worktree, which tells a stale output from an edited one."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from agnostic_ai.errors import bad_input
+from agnostic_ai.files import read_bytes
+from agnostic_ai.sync.lockfile import is_slot
+from agnostic_ai.workspace import Workspace
+
+LEDGER = "ledger.json"
+FORMAT = 1
+RECENT_DIGESTS = 6
+
+
+class Record(NamedTuple):
+    digests: tuple[str, ...] = ()  # newest first
+    specs: tuple[str, ...] = ()
+    targets: tuple[str, ...] = ()
+    adopted: bool = False  # the user had it before sync did
+
+    def with_digest(self, digest: str) -> Record:
+        return self._replace(digests=tuple(dict.fromkeys((digest, *self.digests)))[:RECENT_DIGESTS])
+
+
+class Original(NamedTuple):
+    """A shared file that removing our part would not give back exactly, such as one that held `{}`."""
+
+    residue: str  # the digest of what removal leaves; empty if it leaves nothing
+    data: str  # the first bytes, as Latin-1
+
+
+class Ledger(NamedTuple):
+    records: Mapping[tuple[str, str], Record] = {}
+    originals: Mapping[str, Original] = {}
+    kept_folders: tuple[str, ...] = ()  # the user's, which were empty until sync wrote in them
+    targets: tuple[str, ...] = ()  # those detected for `--global`, which has no lock
+    pending: bool = False  # a run was cut short
+    place: str = ""
+
+    def dump(self, workspace: Workspace) -> bytes:
+        fields = self._asdict() | {"place": place_of(workspace)}
+        fields["records"] = [[*key, *self.records[key]] for key in sorted(self.records)]
+        return json.dumps({"format": FORMAT, **fields}, separators=(",", ":")).encode()
+
+
+def place_of(workspace: Workspace) -> str:
+    """Differs for a ledger that came with a checkout or a copy."""
+    return f"{os.stat(workspace.state).st_ino}:{workspace.root}"
+
+
+def read_ledger(workspace: Workspace) -> Ledger | None:
+    """None if there is none, or it is damaged: then sync only knows less, and stops rather than overwrites."""
+    data = read_bytes(workspace.state / LEDGER)
+    try:
+        stored = json.loads(data or b"")
+        if stored["format"] > FORMAT:
+            file = workspace.label(workspace.state / LEDGER)
+            raise bad_input(f"written in format {stored['format']}, by a newer release", "upgrade agnostic-ai", file)
+        records = {
+            (path, slot): Record(_texts(digests), _texts(specs), _texts(targets), bool(adopted))
+            for path, slot, digests, specs, targets, adopted in stored["records"]
+            if path.isprintable() and is_slot(slot)
+        }
+        originals = {path: Original(*_texts(original)) for path, original in stored["originals"].items()}
+        folders, targets = _texts(stored["kept_folders"]), _texts(stored["targets"])
+        return Ledger(records, originals, folders, targets, bool(stored["pending"]), stored["place"])
+    except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
+        return None
+
+
+def _texts(values: list[str]) -> tuple[str, ...]:
+    return tuple(map(str, values))

@@ -1,0 +1,41 @@
+"""Whose place a path is. A lock from a stranger may name any file, so leftovers are removed only from these."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from agnostic_ai import registry
+from agnostic_ai.render.paths import Paths
+from agnostic_ai.render.target import Target
+from agnostic_ai.source.model import Manifest
+from agnostic_ai.sync.survey import bare_survey
+from agnostic_ai.workspace import Workspace
+
+
+class Places:
+    def __init__(self, workspace: Workspace, manifest: Manifest) -> None:
+        self.workspace = workspace
+        self.manifest = manifest
+
+    def owners(self, path: str) -> tuple[str, ...]:
+        """The targets, enabled or not, that could have written the path."""
+        return tuple(
+            name
+            for name, (fixed, nested) in self._by_target.items()
+            if f"{path}/".startswith(fixed) or any(place in f"/{path}/" for place in nested)
+        )
+
+    @cached_property
+    def _by_target(self) -> dict[str, tuple[tuple[str, ...], Sequence[str]]]:
+        targets = registry.all_targets()
+        survey = bare_survey(self.workspace, targets)
+        both = Paths(self.manifest, survey), Paths(Manifest("", {}), survey)
+        return {target.name: (self._fixed(target, both), self._nested(target)) for target in targets}
+
+    def _fixed(self, target: Target, both: Sequence[Paths]) -> tuple[str, ...]:
+        found = (paths.named_path(target, at, option) for paths in both for at, option in target.places())
+        return tuple({f"{path}/" for path in found if path})
+
+    def _nested(self, target: Target) -> list[str]:
+        return [f"/{target.skills.at.project}/"] if target.skills and target.skills.scoped else []

@@ -1,0 +1,141 @@
+"""The third step of the pipeline: verdicts to the bytes that each file must get, and the records that follow."""
+
+from __future__ import annotations
+
+import os
+from itertools import groupby
+from typing import NamedTuple
+
+from agnostic_ai.errors import Findings
+from agnostic_ai.formats.address import ABSENT
+from agnostic_ai.formats.blocks import without_go_output
+from agnostic_ai.render.outputs import BLOCK, FILE, Output
+from agnostic_ai.sync.disk import OnDisk
+from agnostic_ai.sync.documents import as_checked_in, digest, open_document
+from agnostic_ai.sync.ledger import Ledger, Original, Record
+from agnostic_ai.sync.lockfile import LOCK, Lock
+from agnostic_ai.sync.verdicts import EDITED, FINE, FOREIGN, GONE, LEFTOVER, MISSING, STALE, UNPROVEN, Judge, Verdict
+
+
+class Change(NamedTuple):
+    path: str
+    before: OnDisk | None
+    after: bytes | None  # None deletes the file
+    mode: int | None
+    verdicts: list[Verdict]  # the slots that change
+    needs_backup: bool = False
+
+    @property
+    def action(self) -> str:
+        return "delete" if self.after is None else "update" if self.before else "create"
+
+
+class Plan(NamedTuple):
+    verdicts: list[Verdict]
+    changes: list[Change]  # with edited and foreign slots overwritten, unless they are kept
+    ledger: Ledger  # once the changes are made
+
+    @property
+    def conflicts(self) -> list[Verdict]:
+        return [verdict for verdict in self.verdicts if verdict.state in (EDITED, FOREIGN)]
+
+
+def make_plan(judge: Judge, verdicts: list[Verdict], keep_edits: bool = False) -> Plan:
+    acting = {MISSING, STALE, LEFTOVER} | (set() if keep_edits else {EDITED, FOREIGN})
+    findings, changes = Findings(), []
+    originals = dict(judge.records.ledger.originals)
+    records = _next_records(judge, verdicts, acting)
+    remaining = {path for path, _ in records}
+    for path, group in groupby((v for v in verdicts if v.state in acting), lambda verdict: verdict.path):
+        with findings.collecting():
+            changes.append(_change(judge, path, list(group), originals, path in remaining))
+    going = {change.path for change in changes if change.after is None}
+    for change in changes:
+        if change.action == "create":
+            with findings.collecting():
+                judge.disk.check_room(change.path, going)
+    findings.raise_errors()
+
+    is_global, ledger = judge.disk.workspace.is_global, judge.records.ledger
+    detected = judge.choice.team if judge.choice.is_detected else ()
+    originals = {path: original for path, original in originals.items() if path in remaining}
+    folders = tuple(sorted({*ledger.kept_folders, *_empty_folders(judge, changes)}))
+    ledger = Ledger(records, originals, folders, detected if is_global else (), False, ledger.place)
+    if not is_global and (lock := _lock_change(judge, Lock(_next_lock(judge, verdicts, acting), detected))):
+        changes.append(lock)
+    return Plan(verdicts, changes, ledger)
+
+
+def _change(judge: Judge, path: str, verdicts: list[Verdict], originals: dict[str, Original], stays: bool) -> Change:
+    before, slot = judge.disk.read(path), verdicts[0].slot
+    edits = {verdict.slot: verdict.wanted for verdict in verdicts}
+    document, moved = judge.document(path, slot), []
+    if any(verdict.output and verdict.output.ordered for verdict in verdicts):
+        # Adding one ordered entry moves those that must follow it. One that the user's edit keeps stays put.
+        ordered = [out for out in judge.wanted.files[path] if out.ordered]
+        moved = [out for out in ordered if out.slot in edits or document.get(out.slot) == out.value]
+        edits |= {output.slot: output.value for output in moved}
+    after = document.edited(edits, tuple(output.slot for output in moved))
+    is_go_output = slot == BLOCK and before is not None and verdicts[0].current is ABSENT and _has_go_output(before)
+
+    if slot != FILE and before and path not in judge.records.slots and not is_go_output:
+        if all(verdict.state == MISSING for verdict in verdicts):
+            residue = open_document(judge.disk.label(path), slot, after).edited(dict.fromkeys(edits, ABSENT))
+            if residue != before.data:
+                originals[path] = Original(digest(residue) if residue else "", before.data.decode("latin-1"))
+    elif not stays and path in originals and originals[path].residue == (digest(after) if after else ""):
+        after = originals[path].data.encode("latin-1", "replace")
+    needs_backup = is_go_output or any(v.needs_backup or (v.record.adopted and v.state != MISSING) for v in verdicts)
+    mode = verdicts[0].output.mode if verdicts[0].output else None
+    return Change(path, before, after, mode, verdicts, needs_backup and before is not None)
+
+
+def _has_go_output(found: OnDisk) -> bool:
+    text = found.data.decode("utf-8-sig", "replace")
+    return without_go_output(text) != text
+
+
+def _next_records(judge: Judge, verdicts: list[Verdict], acting: set[str]) -> dict[tuple[str, str], Record]:
+    records = dict(judge.records.ledger.records)
+    for verdict in verdicts:
+        if verdict.output and (verdict.state == FINE or verdict.state in acting):
+            record = verdict.record.with_digest(digest(verdict.output.value))
+            records[verdict.key] = record._replace(specs=verdict.output.specs, targets=verdict.output.targets)
+        elif verdict.state in (GONE, UNPROVEN, *acting):
+            records.pop(verdict.key, None)
+    return records
+
+
+def _next_lock(judge: Judge, verdicts: list[Verdict], acting: set[str]) -> frozenset[tuple[str, str]]:
+    """What the manifest wants, less the user's content that still stands in its way, plus leftovers still there."""
+    old, states = judge.records.lock.owned, {verdict.key: verdict.state for verdict in verdicts}
+
+    def is_ours(key: tuple[str, str]) -> bool:
+        if key not in states:  # filtered out of this run
+            return key in old or key in judge.records.ledger.records or judge.disk.read(key[0]) is None
+        return states[key] != FOREIGN or FOREIGN in acting
+
+    wanted = {output.key for outputs in judge.wanted.files.values() for output in outputs}
+    waiting = {key for key in old - wanted if key not in states or (states[key] == EDITED and EDITED not in acting)}
+    return frozenset(filter(is_ours, judge.wanted.locked)) | waiting
+
+
+def _lock_change(judge: Judge, lock: Lock) -> Change | None:
+    before, data = judge.disk.read(LOCK), lock.dump()
+    if before and as_checked_in(before.data) == data:
+        return None
+    output = Output(LOCK, FILE, data, "lock", (), (judge.manifest.file,))
+    verdict = Verdict(LOCK, FILE, STALE if before else MISSING, before.data if before else ABSENT, output, Record())
+    if before is None:
+        judge.disk.check_room(LOCK, set())
+    return Change(LOCK, before, data, None, [verdict])
+
+
+def _empty_folders(judge: Judge, changes: list[Change]) -> list[str]:
+    """The user's folders that are about to get their first file."""
+    nearest = set()
+    for folder in {os.path.dirname(change.path) for change in changes if change.action == "create"}:
+        while folder and not os.path.isdir(judge.disk.locate(folder)):
+            folder = os.path.dirname(folder)
+        nearest.add(folder)
+    return [folder for folder in nearest if folder and not os.listdir(judge.disk.locate(folder))]

@@ -1,0 +1,95 @@
+"""The whole pipeline: load, render, plan, and apply unless the run only looks."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from agnostic_ai.errors import bad_input
+from agnostic_ai.files import locked
+from agnostic_ai.render.outputs import CONFLICT, Note
+from agnostic_ai.source.load import load
+from agnostic_ai.source.model import Source
+from agnostic_ai.sync import coverage
+from agnostic_ai.sync.choice import Choice, Filters, choose
+from agnostic_ai.sync.disk import Disk
+from agnostic_ai.sync.plan import Plan, make_plan
+from agnostic_ai.sync.records import Records, read_records
+from agnostic_ai.sync.verdicts import Judge
+from agnostic_ai.sync.wanted import Wanted, gather
+from agnostic_ai.workspace import Workspace
+
+ATTEMPTS = 3
+
+
+class Options(NamedTuple):
+    filters: Filters = Filters()
+    check: bool = False
+    write: bool = False
+    keep_edits: bool = False
+    force: bool = False
+
+
+class Run(NamedTuple):
+    options: Options
+    source: Source
+    choice: Choice
+    disk: Disk
+    records: Records
+    wanted: Wanted
+    plan: Plan
+    notes: list[Note]  # of the selected targets, less the accepted ones
+    skipped: frozenset[str]  # ignored files that a check without a ledger cannot judge
+    backups: dict[str, str] = {}
+
+    @property
+    def failures(self) -> list[tuple[Note, str]]:
+        found = coverage.failing(self.source.personal.manifest, self.notes)
+        hiding = [note for note in self.notes if note.level == CONFLICT and not self.options.force]
+        return found + [(note, "or pass --force") for note in hiding]
+
+    @property
+    def is_stopped(self) -> bool:
+        has_way_on = self.options.force or self.options.keep_edits
+        return bool(self.failures or (self.plan.conflicts and not has_way_on))
+
+
+def run_sync(workspace: Workspace, options: Options) -> Run:
+    with locked(workspace.source if workspace.is_global else workspace.root):
+        source = load(workspace)
+        if not options.write:
+            return prepare(workspace, source, options)
+        from agnostic_ai.hooks.digest_builder import refresh_digest
+        from agnostic_ai.sync.apply import Overtaken, apply
+
+        for _ in range(ATTEMPTS):
+            run = prepare(workspace, source, options)
+            if run.is_stopped:
+                return run
+            try:
+                backups = apply(run.disk, run.records, run.plan)
+            except Overtaken as changed:
+                path = run.disk.label(str(changed))
+                continue
+            refresh_digest(workspace, source, run.choice.own)
+            return run._replace(backups=backups)
+        raise bad_input("another program keeps changing this file", "close it and run sync again", path)
+
+
+def prepare(workspace: Workspace, source: Source, options: Options) -> Run:
+    """Everything short of writing."""
+    disk = Disk(workspace, source.elsewhere)
+    records = read_records(disk)
+    choice = choose(workspace, source, records, options.filters)
+    wanted = gather(disk, records, source, choice)
+    manifest = source.personal.manifest
+    judge = Judge(disk, records, wanted, choice, manifest)
+    verdicts = judge.verdicts()
+    skipped: frozenset[str] = frozenset()
+    if options.check and not records.has_ledger and not workspace.is_global:
+        absent = [path for path in wanted.files if path not in wanted.listed and disk.read(path) is None]
+        unseen = wanted.listed | disk.git.ignored(absent) | {path for path in wanted.ignored if path[:5] == ".git/"}
+        skipped = frozenset(verdict.path for verdict in verdicts if verdict.path in unseen and verdict.output)
+        verdicts = [verdict for verdict in verdicts if verdict.path not in skipped]
+    plan = make_plan(judge, verdicts, options.keep_edits)
+    notes = coverage.unaccepted(manifest, (note for note in wanted.notes if choice.selects((note.target,))))
+    return Run(options, source, choice, disk, records, wanted, plan, notes, skipped)

@@ -1,0 +1,81 @@
+"""Looks at the tree, so that render need not."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from agnostic_ai.errors import Findings
+from agnostic_ai.formats.blocks import hand_written
+from agnostic_ai.formats.text import read_text
+from agnostic_ai.render.outputs import Survey, is_entry
+from agnostic_ai.render.paths import Paths
+from agnostic_ai.render.placement import SHARED_FILE
+from agnostic_ai.render.rules import read_rule
+from agnostic_ai.render.target import Target
+from agnostic_ai.source.model import Project
+from agnostic_ai.sync.disk import Disk
+from agnostic_ai.sync.documents import user_data
+from agnostic_ai.sync.records import Records
+from agnostic_ai.workspace import Workspace
+
+
+def bare_survey(workspace: Workspace, targets: Sequence[Target]) -> Survey:
+    """Just enough to resolve the targets' places."""
+    if not workspace.is_global:
+        return Survey()
+    moved = {
+        target.name: Path(os.path.abspath(Path(value, target.home.beneath).expanduser())).as_posix()
+        for target in targets
+        if target.home and target.home.variable and (value := os.environ.get(target.home.variable))
+    }
+    return Survey(workspace.root.as_posix(), moved)
+
+
+def survey(disk: Disk, records: Records, project: Project, targets: Sequence[Target]) -> Survey:
+    bare = bare_survey(disk.workspace, targets)
+    paths, findings = Paths(project.manifest, bare), Findings()
+    entry_files = set(_entry_files(paths, project, targets))
+    watched = {path for target in targets for at in target.watched() if (path := paths.named_path(target, at))}
+    places = {path for t in targets for at, option in t.places() if (path := paths.named_path(t, at, option))}
+    places |= {path for t in targets if t.skills for path in paths.paths(t, t.skills.reads)}
+    real = {path: disk.follow(path) for path in entry_files | watched | places}
+    # A link that leaves the project is refused later, under its own name, if anything must be written there.
+    real = {path: found for path, found in real.items() if paths.is_global or not os.path.isabs(found)}
+
+    texts, foreign = {}, {}
+    for path in sorted({real[path] for path in entry_files & real.keys()}):
+        with findings.collecting():
+            found, label = disk.read(path), disk.label(path)
+            if found and (text := hand_written(read_text(_as_text(found.data), label), label)).strip():
+                texts[path] = text
+    for path in sorted({real[path] for path in watched & real.keys()}):
+        with findings.collecting():
+            owned = [slot for slot in records.slots.get(path, ()) if is_entry(slot)]
+            if (found := disk.read(path)) and (data := user_data(disk.label(path), found.data, owned)) is not None:
+                foreign[path] = data
+    findings.raise_errors()
+    links = {path: found for path, found in real.items() if path != found}
+    prefix = "" if paths.is_global else disk.git.prefix
+    return bare._replace(links=links, hand_written=texts, foreign=foreign, git_prefix=prefix)
+
+
+def _as_text(data: bytes) -> bytes:
+    """A file that we may only look at must not stop the run over its encoding."""
+    return data if b"\0" in data else data.decode(errors="replace").encode()
+
+
+def _entry_files(paths: Paths, project: Project, targets: Sequence[Target]) -> Iterator[str]:
+    names = {SHARED_FILE}
+    for target in targets:
+        if spec := target.instructions:
+            yield from filter(None, [paths.named_path(target, spec.at, "file")])
+            yield from paths.paths(target, (spec.at, *spec.also_reads, *spec.fallbacks, *spec.replaced_by))
+            yield from () if paths.is_global else spec.alternatives
+            names.add(posixpath.basename(spec.at.project or SHARED_FILE))
+    if not paths.is_global:
+        yield SHARED_FILE
+        for rule in project.of_kind("rules"):
+            yield from (f"{folder}/{name}" for folder in read_rule(rule, "").folders() for name in names)

@@ -1,0 +1,185 @@
+"""Judges each slot: fine, missing, stale, edited, foreign or left over."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from agnostic_ai.errors import Findings, InputError
+from agnostic_ai.formats.address import ABSENT
+from agnostic_ai.formats.blocks import GENERATED
+from agnostic_ai.render.context import HEADER
+from agnostic_ai.render.outputs import BLOCK, FILE, PATTERNS, Output
+from agnostic_ai.source.model import Manifest
+from agnostic_ai.sync.choice import Choice
+from agnostic_ai.sync.disk import Disk
+from agnostic_ai.sync.documents import Document, as_checked_in, digest, family, holds, open_document
+from agnostic_ai.sync.ledger import Record
+from agnostic_ai.sync.places import Places
+from agnostic_ai.sync.records import Records
+from agnostic_ai.sync.wanted import Wanted, is_unmanaged
+
+FINE, MISSING, STALE, LEFTOVER = "fine", "missing", "stale", "leftover"
+EDITED = "edited"  # ours, and changed by hand
+FOREIGN = "foreign"  # the user's, where an output must go
+UNPROVEN = "unproven"  # listed in the lock and no longer wanted, but nothing shows that sync wrote it
+GONE = "gone"  # recorded, but not ours any more
+_IN_DOUBT = "in doubt"
+
+
+class Verdict(NamedTuple):
+    path: str
+    slot: str
+    state: str
+    current: Any
+    output: Output | None  # None if it is no longer wanted
+    record: Record  # as it stands; for a slot found in place, it says whether that is an adoption
+    needs_backup: bool = False
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.path, self.slot
+
+    @property
+    def wanted(self) -> Any:
+        return self.output.value if self.output else ABSENT
+
+    @property
+    def origin(self) -> Output | Record:
+        """Has the specs and the targets."""
+        return self.output or self.record
+
+
+class Judge:
+    def __init__(self, disk: Disk, records: Records, wanted: Wanted, choice: Choice, manifest: Manifest) -> None:
+        self.disk = disk
+        self.records = records
+        self.wanted = wanted
+        self.choice = choice
+        self.manifest = manifest
+        self.places = Places(disk.workspace, manifest)
+        self.documents: dict[str, Document] = {}
+
+    def verdicts(self) -> list[Verdict]:
+        """One for each slot of the selected targets."""
+        findings = Findings()
+        found: list[Verdict] = []
+        for path in dict.fromkeys([*self.wanted.files, *self.records.slots]):
+            with findings.collecting():
+                found += self.judge_file(path)
+        findings.raise_errors()
+        doubtful = sorted({verdict.path for verdict in found if verdict.state == _IN_DOUBT})
+        heads = self.disk.git.committed(doubtful) if doubtful and not self.disk.workspace.is_global else {}
+        return [self.by_git(v, heads.get(v.path)) if v.state == _IN_DOUBT else v for v in found]
+
+    def document(self, path: str, slot: str) -> Document:
+        if path not in self.documents:
+            found = self.disk.read(path)
+            self.documents[path] = open_document(self.disk.label(path), slot, found.data if found else None)
+        return self.documents[path]
+
+    def judge_file(self, path: str) -> Iterator[Verdict]:
+        outputs = self.wanted.files.get(path, [])
+        yield from (self.judge_output(output) for output in outputs if self.choice.selects(output.targets))
+        slots = {output.slot for output in outputs}
+        recorded = self.records.slots.get(path, [])
+        for slot in recorded:
+            if slot not in slots:
+                record = self.records.ledger.records.get((path, slot)) or Record(targets=self.places.owners(path))
+                is_compatible = family(slot) == family(outputs[0].slot if outputs else recorded[0])
+                if self.choice.selects(record.targets):
+                    verdict = Verdict(path, slot, GONE, ABSENT, None, record)
+                    yield self.judge_leftover(verdict) if is_compatible else verdict
+
+    def judge_output(self, output: Output) -> Verdict:
+        path, slot = output.key
+        current = self.document(path, slot).get(slot)
+        record = self.records.ledger.records.get(output.key)
+        verdict = Verdict(path, slot, MISSING, current, output, record or Record())
+        if current is ABSENT:
+            return verdict._replace(record=verdict.record._replace(adopted=False))
+        # Bytes that we wrote are stale even if they differ only in line ends, since then the source changed.
+        if current == output.value if isinstance(current, bytes) else holds(current, output.value):
+            return self.found_in_place(verdict, record)
+        if digest(current) in verdict.record.digests[:1] or not holds(current, output.value):
+            return verdict._replace(state=STALE if self.wrote(verdict) else _IN_DOUBT)
+        return self.found_in_place(verdict, record)
+
+    def found_in_place(self, verdict: Verdict, record: Record | None) -> Verdict:
+        assert verdict.output
+        found, mode = self.disk.read(verdict.path), verdict.output.mode
+        has_wrong_mode = found and mode is not None and os.name != "nt" and (found.mode ^ mode) & 0o100
+        record = record or Record(adopted=not self.is_marked_ours(verdict))
+        return verdict._replace(state=STALE if has_wrong_mode else FINE, record=record)
+
+    def is_marked_ours(self, verdict: Verdict) -> bool:
+        """Whether anything but the ledger says that sync wrote the slot."""
+        if verdict.key in self.records.lock.owned or verdict.path in self.wanted.listed:
+            return True
+        return _has_markers(verdict.slot) or (verdict.slot == FILE and GENERATED.encode() in verdict.current)
+
+    def wrote(self, verdict: Verdict) -> bool:
+        digests = verdict.record.digests
+        return bool(digests) and (
+            digest(verdict.current) in digests or digest(as_checked_in(verdict.current)) in digests
+        )
+
+    def judge_leftover(self, verdict: Verdict) -> Verdict:
+        path, slot = verdict.key
+        try:
+            if self.disk.writable(path) != path or is_unmanaged(self.manifest, path) or self.is_renamed_by_case(path):
+                return verdict
+        except InputError:
+            return verdict
+        is_trusted = self.records.is_ledger_native and verdict.key in self.records.ledger.records
+        if not is_trusted and not _has_markers(slot) and not self.places.owners(path):
+            return verdict._replace(state=UNPROVEN) if self.disk.read(path) else verdict
+        verdict = verdict._replace(current=self.document(path, slot).get(slot))
+        if verdict.current is ABSENT:
+            return verdict
+        if self.wrote(verdict):
+            return verdict._replace(state=LEFTOVER, needs_backup=verdict.record.adopted or not is_trusted)
+        return verdict._replace(state=_IN_DOUBT)
+
+    def is_renamed_by_case(self, path: str) -> bool:
+        """Where case does not count, the old name and the new are one file."""
+        other = self.disk.locate(path.swapcase())
+        if path in self.wanted.files or path == path.swapcase() or not os.path.exists(other):
+            return False
+        return any(path.casefold() == wanted.casefold() for wanted in self.wanted.files)
+
+    def by_git(self, verdict: Verdict, head: bytes | None) -> Verdict:
+        """Settle a slot that differs from all that the ledger knows."""
+        in_ledger = verdict.key in self.records.ledger.records
+        is_shared = verdict.key in self.records.lock.owned or _has_markers(verdict.slot)
+        is_committed = head is not None and _holds_same(verdict, head)
+        is_unmerged = is_shared and not self.disk.workspace.is_global and verdict.path in self.disk.git.unmerged
+        if (is_shared and is_committed) or is_unmerged or self.is_from_go(verdict):
+            return verdict._replace(state=STALE if verdict.output else LEFTOVER, needs_backup=True)
+        # The ledger outlives a switch to a branch where the file is the user's own.
+        is_ours = is_shared or (not is_committed and (in_ledger or self.is_marked_ours(verdict)))
+        if verdict.output:
+            return verdict._replace(state=EDITED if is_ours else FOREIGN, needs_backup=True)
+        if not in_ledger:
+            return verdict._replace(state=UNPROVEN)
+        return verdict._replace(state=EDITED if is_ours else GONE, needs_backup=True)
+
+    def is_from_go(self, verdict: Verdict) -> bool:
+        if verdict.key in self.records.lock.owned or verdict.key in self.records.ledger.records:
+            return False
+        if verdict.slot == PATTERNS:
+            return True
+        text = verdict.current if verdict.slot == FILE else b""
+        return GENERATED.encode() in text and HEADER.encode() not in text
+
+
+def _has_markers(slot: str) -> bool:
+    return family(slot) in (BLOCK, PATTERNS)
+
+
+def _holds_same(verdict: Verdict, data: bytes) -> bool:
+    try:
+        return holds(verdict.current, open_document(verdict.path, verdict.slot, data).get(verdict.slot))
+    except InputError:
+        return False
