@@ -1,0 +1,73 @@
+"""Writes the digest that the hook runtime reads. This is the slow path."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from agnostic_ai import __version__, registry
+from agnostic_ai.errors import Findings, InputError
+from agnostic_ai.files import read_bytes, write_atomic
+from agnostic_ai.hooks.digest import DIGEST, FORMAT, Digest, stamp
+from agnostic_ai.source.load import load
+from agnostic_ai.source.manifest import read_manifests
+from agnostic_ai.source.model import Project, Source
+from agnostic_ai.source.reader import Reader
+from agnostic_ai.workspace import Workspace
+
+
+def dialect_of(name: str) -> dict[str, Any]:
+    """What the runtime must know to read a target's payloads and answer them."""
+    hooks = registry.get_target(registry.require_name(name)).hooks
+    if hooks is None:
+        raise ValueError(f"{name} has no hooks")
+    return {"events": dict(hooks.events), "tools": dict(hooks.tools), **hooks.wire._asdict()}
+
+
+def refresh_digest(workspace: Workspace, source: Source, targets: Iterable[str]) -> Digest:
+    return _save(workspace, source.personal, source.local_settings, targets)
+
+
+def rebuild_digest(workspace: Workspace) -> Digest:
+    """A spec that is half written must not switch the hooks off, so then the manifests alone serve."""
+    try:
+        source = load(workspace)
+        project, local = source.personal, source.local_settings
+    except InputError:
+        findings = Findings()
+        _, manifest, local = read_manifests(Reader(workspace, findings))
+        project = Project(manifest, ())
+    lock = (read_bytes(workspace.source / "sync.lock") or b"").decode(errors="replace").splitlines()
+    detected = [line.removeprefix("target ") for line in lock if line.startswith("target ")]
+    return _save(workspace, project, local, filter(registry.canonical_name, project.manifest.targets or detected))
+
+
+def _save(workspace: Workspace, project: Project, local: Any, targets: Iterable[str]) -> Digest:
+    names = list(targets)
+    folders = [workspace.source / "settings", workspace.local / "settings"]
+    folders += [workspace.root / path for path in [project.manifest.get("sources", "settings")] if path]
+    inputs = [*workspace.manifests, *workspace.local_manifests, *folders]
+    inputs += [path for folder in folders if os.path.isdir(folder) for path in folder.rglob("*")]
+    digest: Digest = {
+        "format": FORMAT,
+        "version": __version__,
+        "stamp": stamp(map(str, inputs)),
+        "targets": names,
+        "settings": project.manifest.data,
+        "trusted_settings": project.manifest.data if workspace.is_global else local,
+        "protected": [
+            {**spec.fields["protected"], "spec": spec.file, "skips": [n for n in names if not spec.reaches(n)]}
+            for spec in project.of_kind("settings")
+            if "protected" in spec.fields and not spec.fields.get("disabled")
+        ],
+        "dialects": {name: dialect_of(name) for name in names if registry.get_target(name).hooks},
+    }
+    data = json.dumps(digest).encode()
+    with suppress(OSError, InputError):  # in a read-only checkout the hooks are only slower
+        if read_bytes(workspace.state / DIGEST) != data:
+            write_atomic(workspace.private_folder(workspace.state) / DIGEST, data, 0o600)
+    result: Digest = json.loads(data)
+    return result

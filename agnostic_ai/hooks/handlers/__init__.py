@@ -1,0 +1,1 @@
+"""One module a hook. Each has `EVENT`, the event assumed if the payload names none, and `handle(event)`."""

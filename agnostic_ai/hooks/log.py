@@ -1,0 +1,24 @@
+"""Where a broken hook leaves its cause, since it may not fail."""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+from contextlib import suppress
+
+from agnostic_ai.errors import InputError
+from agnostic_ai.files import read_bytes, write_atomic
+from agnostic_ai.workspace import Workspace
+
+FAILURES = "hook-failures.jsonl"
+KEPT = 50
+
+
+def log_failure(workspace: Workspace, hook: str, target: str, cause: str) -> None:
+    entry = {"format": 1, "time": int(time.time()), "hook": hook, "target": target, "cause": cause[:1000]}
+    with suppress(OSError, InputError):
+        if os.path.isdir(workspace.source):
+            path = workspace.private_folder(workspace.state) / FAILURES
+            lines = (read_bytes(path) or b"").splitlines()[1 - KEPT :]
+            write_atomic(path, b"\n".join([*lines, json.dumps(entry).encode(), b""]), 0o600)

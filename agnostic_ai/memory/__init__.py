@@ -1,0 +1,1 @@
+"""What is remembered. Plain Markdown is the truth; any database is a cache."""
