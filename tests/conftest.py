@@ -1,0 +1,26 @@
+import os
+from unittest.mock import patch
+
+import pytest
+from hypothesis import HealthCheck, settings
+from support import Folder, Project, clean_environment
+
+settings.register_profile(
+    "quick", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path):
+    folder = Folder(tmp_path / "home")
+    with patch.dict(os.environ, clean_environment(folder.root), clear=True):
+        yield folder
+
+
+@pytest.fixture
+def project(tmp_path):
+    """For Claude and Codex, in a folder whose name has a space."""
+    made = Project(tmp_path / "my app")
+    made.manifest()
+    return made

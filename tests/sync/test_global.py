@@ -1,0 +1,64 @@
+"""`sync --global`."""
+
+import pytest
+from support import EIGHT, Folder, hook_commands
+
+
+@pytest.fixture(autouse=True)
+def source(home):
+    home.spec("agnostic-ai.yaml", f"targets: [{EIGHT}]\nbuiltins: [memory]\n")
+    home.spec("rules/one.md", "RULE-ONE\n")
+    home.spec("rules/two.md", "RULE-TWO\n")
+    home.spec("skills/s/SKILL.md", "SKILL-TEXT\n")
+    home.spec("agents/a.md", "AGENT-TEXT\n")
+    home.spec("mcps/db.yaml", "command: db\n")
+
+
+def test_everything_arrives_in_the_moved_folders(project, home, tmp_path, monkeypatch):
+    moved = Folder(tmp_path / "moved here")
+    for variable in ("CODEX_HOME", "CLAUDE_CONFIG_DIR", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(variable, str(moved / variable))
+    before = project.tree()
+    project.sync("--global")
+    entries = ["CLAUDE_CONFIG_DIR/CLAUDE.md", "CODEX_HOME/AGENTS.md", "GEMINI_CLI_HOME/.gemini/GEMINI.md"]
+    for marker in ("RULE-ONE", "RULE-TWO", "memory/MEMORY.md` at"):
+        assert moved.holding(marker) == [*entries, "XDG_CONFIG_HOME/opencode/AGENTS.md"]
+    assert len(moved.holding("AGENT-TEXT")) == 4
+    assert moved.has("CLAUDE_CONFIG_DIR/skills/s/SKILL.md")
+    assert home.has(".agents/skills/s/SKILL.md")
+    assert "db" in moved.data("CLAUDE_CONFIG_DIR/.claude.json")["mcpServers"]
+    assert not home.has(".claude")
+    assert not home.has(".agnostic-ai/sync.lock")
+    assert "\n@" not in moved.read(entries[0])
+    assert project.tree() == before
+    project.check("--global")
+
+
+def test_a_dotfile_link_is_followed_and_leftovers_go(project, home):
+    home.write("dotfiles/claude.md", "mine\n")
+    (home / ".claude").mkdir()
+    (home / ".claude/CLAUDE.md").symlink_to(home / "dotfiles/claude.md")
+    project.sync("--global")
+    assert "RULE-ONE" in home.read("dotfiles/claude.md")
+
+    home.spec("agnostic-ai.yaml", "targets: []\n")
+    project.sync("--global")
+    assert (home / ".claude/CLAUDE.md").is_symlink()
+    assert {data for data, _ in home.outputs().values()} == {b"mine\n"}
+
+
+def test_cursor_gets_its_instructions_through_a_hook(project, home):
+    project.sync("--global")
+    replies = [project.shell(command).out for command in hook_commands(home.data(".cursor/hooks.json"))]
+    assert "".join(replies).count("RULE-ONE") == 1
+
+
+@pytest.mark.parametrize("project_builtins", ["[]", "[memory]"])
+def test_the_index_arrives_once_with_the_builtin_on_in_both(project, home, project_builtins):
+    project.manifest("codex", f"builtins: {project_builtins}")
+    project.spec("hooks/stop.yaml", "on: stop\ncommand: 'true'\n")
+    project.spec("memory/MEMORY.md", "- [FACT](fact.md): hook\n")
+    project.sync()
+    project.sync("--global")
+    commands = hook_commands([folder.data(".codex/hooks.json") for folder in (home, project)])
+    assert "".join(project.shell(command, {"cwd": str(project.root)}).out for command in commands).count("FACT") == 1

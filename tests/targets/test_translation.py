@@ -1,0 +1,165 @@
+"""Specs in each target's own words."""
+
+import pytest
+from support import EIGHT, hook_commands
+
+HOOK_FILES = {
+    "claude": ".claude/settings.json",
+    "codex": ".codex/hooks.json",
+    "gemini": ".gemini/settings.json",
+    "cursor": ".cursor/hooks.json",
+    "copilot": ".github/hooks/agnostic-ai.json",
+    "qoder": ".qoder/settings.json",
+    "factory": ".factory/hooks.json",
+}
+
+
+@pytest.mark.parametrize("target", EIGHT.split(", "))
+def test_every_frontmatter_parses_back_to_the_description(project, target):
+    project.manifest(target)
+    for name in ("rules/a.md", "skills/b.md", "agents/c.md", "commands/d.md"):
+        project.spec(name, '---\ndescription: When: editing "x" # y\n---\nText\n')
+    project.sync()
+    found = [project.data(n) if n.endswith(".toml") else project.frontmatter(n) for n in project.holding("When:")]
+    assert len(found) >= 2
+    assert {fields["description"] for fields in found} == {'When: editing "x" # y'}
+
+
+@pytest.mark.parametrize(
+    ("target", "path", "key", "value"),
+    [
+        ("claude", ".claude/rules/a.md", "paths", ["*.ts", "src/**/*.{ts,tsx}", "docs/**"]),
+        ("qoder", ".qoder/rules/a.md", "paths", ["*.ts", "src/**/*.{ts,tsx}", "docs/**"]),
+        ("cursor", ".cursor/rules/a.mdc", "globs", "*.ts,src/**/*.ts,src/**/*.tsx,docs/**"),
+        ("copilot", ".github/instructions/a.instructions.md", "applyTo", "*.ts,src/**/*.ts,src/**/*.tsx,docs/**"),
+    ],
+)
+def test_patterns_arrive_in_the_targets_form(project, target, path, key, value):
+    project.manifest(f"{target}")
+    project.spec("rules/a.md", "---\nglobs: *.ts, src/**/*.{ts,tsx}, docs/**\n---\nText\n")
+    project.sync()
+    assert project.frontmatter(path)[key] == value
+
+
+@pytest.mark.parametrize("target", HOOK_FILES)
+@pytest.mark.parametrize(
+    "command", ["./h.sh", "sh h.sh", "bin/h.sh", ".agnostic-ai/scripts/s.sh", "$CLAUDE_PROJECT_DIR/h.sh", "echo RAN ."]
+)
+def test_a_hook_runs_from_a_subfolder_of_a_path_with_a_space(project, target, command):
+    project.manifest(target)
+    for name in ("h.sh", "bin/h.sh", ".agnostic-ai/scripts/lib.sh"):
+        project.write(name, "#!/bin/sh\necho RAN\n", 0o755)
+    project.spec("scripts/s.sh", '#!/bin/sh\n. "$(dirname "$0")/lib.sh"\n', 0o755)
+    project.spec("hooks/h.yaml", f"on: stop\ncommand: {command}\n")
+    project.git("init", "-q")
+    project.sync()
+    [emitted] = hook_commands(project.data(HOOK_FILES[target]))
+    variables = {} if target in ("codex", "factory") else {f"{target.upper()}_PROJECT_DIR": str(project.root)}
+    assert project.shell(emitted, cwd="bin", **variables).out.startswith("RAN")
+
+
+def test_events_matchers_and_timeouts(project):
+    project.manifest(EIGHT)
+    project.spec("hooks/a.yaml", "event: PreToolUse\nmatcher: Bash\ncommand: ruff format .\ntimeout: 10\n")
+    project.spec("hooks/b.yaml", "on: pre-compact\ncommand: save\n")
+    project.sync()
+    gemini = project.data(HOOK_FILES["gemini"])["hooks"]
+    assert list(gemini) == ["BeforeTool", "PreCompress"]
+    assert gemini["BeforeTool"][0]["matcher"] == "run_shell_command"
+    assert gemini["BeforeTool"][0]["hooks"][0]["timeout"] == 10000
+    assert project.data(HOOK_FILES["factory"])["PreToolUse"][0]["matcher"] == "Execute"
+    [cursor] = project.data(HOOK_FILES["cursor"])["hooks"]["preToolUse"]
+    assert (cursor["matcher"], cursor["timeout"]) == ("Shell", 10)
+    assert cursor["command"].endswith("; ruff format .")
+
+
+def test_claudes_hook_stands_down_for_a_harness_with_its_own_copy(project):
+    project.manifest("claude, copilot, cursor")
+    project.spec("hooks/a.yaml", "on: stop\ncommand: echo RAN\n")
+    project.sync()
+    [command] = hook_commands(project.data(HOOK_FILES["claude"]))
+    runs = [project.shell(command, **extra).out for extra in ({}, {"COPILOT_CLI": "1"}, {"CURSOR_PROJECT_DIR": "/p"})]
+    assert runs == ["RAN\n", "", ""]
+
+
+def test_references_take_each_targets_syntax_and_never_the_value(project, monkeypatch):
+    monkeypatch.setenv("K", "THE-VALUE")
+    project.manifest(EIGHT)
+    project.spec("mcps/local.yaml", 'command: x\nenv: {K: "${K}"}\n')
+    project.spec("mcps/remote.yaml", "url: https://example.com\nheaders:\n  Authorization: Bearer ${T}\n")
+    project.spec("mcps/off.yaml", "command: THE-VALUE\ndisabled: true\n")
+    project.sync()
+    assert project.data(".codex/config.toml")["mcp_servers"] == {
+        "local": {"command": "x", "env_vars": ["K"]},
+        "remote": {"url": "https://example.com", "bearer_token_env_var": "T"},
+    }
+    plain = [".factory/mcp.json", ".gemini/settings.json", ".mcp.json", ".qoder/settings.json"]
+    for form, files in (
+        ("${%s}", plain),
+        ("${env:%s}", [".cursor/mcp.json", ".vscode/mcp.json"]),
+        ("{env:%s}", ["opencode.json"]),
+    ):
+        assert project.holding(f'"{form % "K"}"') == project.holding(f"Bearer {form % 'T'}") == files
+    assert not project.holding("THE-VALUE")
+
+
+def test_a_tool_limit_is_translated_or_warned_about(project):
+    project.manifest(EIGHT)
+    project.spec("agents/a.md", "---\ntools: Read, Grep\n---\nLook around.\n")
+    warned = [line.split(": ")[1] for line in project.sync().err.splitlines() if "`tools` limit is lost" in line]
+    assert warned == ["codex", "cursor"]
+    assert project.frontmatter(".claude/agents/a.md")["tools"] == "Read, Grep"
+    assert project.frontmatter(".factory/droids/a.md")["tools"] == ["Read", "Grep"]
+    assert project.frontmatter(".gemini/agents/a.md")["tools"] == ["read_file", "read_many_files", "grep_search"]
+    assert project.frontmatter(".opencode/agents/a.md") == {
+        "description": "Look around.",
+        "mode": "subagent",
+        "permission": {"*": "deny", "read": "allow", "grep": "allow"},
+    }
+
+
+def test_tiers_and_native_blocks(project):
+    project.manifest(more="models: {fast: {claude: haiku, codex: luna, effort: low}}")
+    project.spec(
+        "agents/a.md", "---\nmodel: fast\ncolor: red\nx-claude: {color: null}\nx-codex: {name: b}\n---\nText\n"
+    )
+    project.spec("agents/c.md", "---\nmodel: sonnet\n---\nText\n")
+    project.sync()
+    assert project.frontmatter(".claude/agents/a.md") == {
+        "name": "a",
+        "description": "Text",
+        "model": "haiku",
+        "effort": "low",
+    }
+    codex = project.data(".codex/agents/a.toml")
+    assert (codex["name"], codex["model"], codex["model_reasoning_effort"]) == ("b", "luna", "low")
+    assert "model" not in project.data(".codex/agents/c.toml")
+
+
+def test_permissions_overlays_and_ignore(project):
+    project.manifest(EIGHT, "outputs: {codex: {exec-policies-from-permissions: true}}")
+    project.spec("settings/p.yaml", "model: opus\npermissions:\n  deny: ['shell(git push:*)', read(.env)]\n")
+    project.spec(
+        "overlays/claude.settings.json", '{"model": "x", "hooks": null, "permissions": {"deny": ["WebFetch"]}}'
+    )
+    project.spec("ignore/secrets.md", "Keep out:\n```\nsecrets/\n```\n")
+    warnings = project.sync().err
+    denied = ["WebFetch", "Bash(git push:*)", "Read(.env)", "Read(secrets/**)"]
+    assert project.data(".claude/settings.json") == {"model": "opus", "permissions": {"deny": denied}}
+    assert 'pattern = ["git", "push"]' in project.read(".codex/rules/default.rules")
+    assert project.data(".cursor/cli.json") == {"permissions": {"deny": ["Read(.env)"], "allow": []}}
+    assert project.holding("\nsecrets/\n") == [".cursorignore", ".geminiignore", ".qoderignore"]
+    assert "warning: gemini: Gemini CLI cannot enforce `deny` for Bash(git push:*), Read(.env)" in warnings
+    project.check()
+
+
+def test_a_later_allow_does_not_outrank_a_deny_in_opencode(project):
+    project.manifest("opencode")
+    project.spec("settings/a.yaml", "permissions: {deny: ['shell(git push:*)']}\n")
+    project.sync()
+    project.spec("settings/b.yaml", "permissions: {allow: ['shell(git:*)']}\n")
+    project.sync()
+    assert list(project.data("opencode.json")["permission"]["bash"].items()) == [
+        ("git *", "allow"),
+        ("git push *", "deny"),
+    ]
