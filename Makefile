@@ -1,0 +1,29 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(CURDIR)/$(VENV)/bin
+
+.PHONY: demo test lint conformance bench docs
+
+$(VENV)/.installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	"$(BIN)/python" -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.installed-dev: $(VENV)/.installed
+	"$(BIN)/python" -m pip install --quiet --editable '.[dev,mcp,semantic]'
+	touch $@
+
+demo: $(VENV)/.installed
+	@PATH="$(BIN):$$PATH" sh docs/demo.sh
+
+test: $(VENV)/.installed-dev
+	"$(BIN)/pytest" -q -n auto
+
+lint: $(VENV)/.installed-dev
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy" --strict
+
+# ONLY narrows the cases, as in: make conformance ONLY="claude or codex"
+conformance: $(VENV)/.installed-dev
+	"$(BIN)/pytest" -q -n auto -rs -m conformance -k "$(ONLY)" tests/conformance
