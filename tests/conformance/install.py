@@ -12,11 +12,12 @@ from pathlib import Path
 from agnostic_ai.files import locked
 
 PREFIX = Path(os.environ.get("HARNESS_PREFIX") or Path(__file__).parents[2] / ".cache/harnesses").absolute()
+PROCESSOR = "arm64" if platform.machine() == "aarch64" else "x64"
 NPM = {
     "claude": ("@anthropic-ai/claude-code", "2.1.358"),
     "codex": ("@openai/codex", "0.177.3"),
     "copilot": ("@github/copilot", "1.0.102"),
-    "factory": ("@factory/cli", "0.225.2"),
+    "factory": (f"@factory/cli-linux-{PROCESSOR}", "0.225.2"),  # the program itself, without its launcher
     "gemini": ("@google/gemini-cli", "0.72.0"),
     "openclaw": ("openclaw", "2026.9.6"),
     "opencode": ("opencode-ai", "1.19.5"),
