@@ -8,8 +8,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from agnostic_ai.errors import bad_input
+from agnostic_ai.files import read_bytes, write_atomic
+from agnostic_ai.formats.text import decode, read_text
 from agnostic_ai.git import Git
 from agnostic_ai.workspace import Workspace, find_project, home_workspace, project_at
+
+SCOPES = ("project", "personal", "global")
 
 
 class Stores(NamedTuple):
@@ -41,6 +45,44 @@ class Stores(NamedTuple):
     @property
     def log(self) -> Path:
         return self.workspace.source / "log"
+
+    @property
+    def scopes(self) -> dict[str, Path]:
+        """The folders of facts. In the home folder, the project's store is the global one."""
+        folders = dict(zip(SCOPES, (self.facts, self.personal_facts, self.global_facts), strict=True))
+        if os.path.realpath(self.facts) == os.path.realpath(folders["global"]):
+            del folders["project"]
+        return folders
+
+    def folder_of(self, scope: str) -> Path:
+        return self.scopes.get(scope, self.global_facts)
+
+    def allows(self, scope: str, path: Path) -> bool:
+        """Whether a path is safe to read. A pull request can bring a link that leads out of the project."""
+        if scope == "personal":
+            return self.keeper.is_global or self.keeper.contains(path)
+        return scope == "global" or self.workspace.contains(path)
+
+    def writable(self, scope: str) -> Path:
+        """Make a scope's folder of facts, ready to write in."""
+        if scope == "personal":
+            return self.personal_folder("memory")
+        if scope == "project":
+            return self.shared_folder(self.facts)
+        self.global_facts.mkdir(parents=True, exist_ok=True)
+        return self.global_facts
+
+    def read(self, scope: str, path: Path) -> str:
+        """A store's file as text; empty if it is missing or lies outside."""
+        data = read_bytes(path) if self.allows(scope, path) and path.is_file() else None
+        return read_text(data, self.workspace.label(path)) if data else ""
+
+    def write(self, scope: str, path: Path, text: str) -> None:
+        """Replace a store's file, keeping its encoding and line ends. The caller holds the lock."""
+        if not self.allows(scope, path):
+            raise bad_input("a link leads out of the project", "replace it with a file", self.workspace.label(path))
+        old = decode(read_bytes(path) or b"", self.workspace.label(path))
+        write_atomic(os.path.realpath(path), old.encode(text.replace("\n", old.newline)), durable=True)
 
     def personal_folder(self, name: str = "") -> Path:
         """Make a folder among the personal layers, ready to write in."""

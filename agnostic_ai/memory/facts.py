@@ -1,0 +1,183 @@
+"""Facts: a Markdown file each, with a line in the index that every session loads."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from agnostic_ai.errors import InputError, Problem, bad_input
+from agnostic_ai.formats.frontmatter import markdown
+from agnostic_ai.memory import index
+from agnostic_ai.memory.header import split_header
+from agnostic_ai.memory.stores import Stores
+from agnostic_ai.memory.wording import checked_name, checked_text, normal, one_line, short_hash, slug, today
+
+TYPES = ("user", "feedback", "project", "reference")
+HOOK_LENGTH = 150
+_NOT_FACTS = ("memory.md", "readme.md")
+
+
+class Fact(NamedTuple):
+    name: str  # the file's stem
+    scope: str
+    path: Path
+    body: str
+    description: str = ""
+    type: str = ""
+    checked: str = ""  # YYYY-MM-DD, or empty
+    expires: str = ""  # the last day on which it holds
+    body_line: int = 1
+    problem: Problem | None = None  # why the file, or its frontmatter, could not be read
+
+    @property
+    def is_expired(self) -> bool:
+        return is_date(self.expires) and self.expires < today()
+
+    @property
+    def mark(self) -> str:
+        """What to put before the fact wherever it is shown."""
+        return f"[EXPIRED {self.expires}] " if self.is_expired else ""
+
+    @property
+    def summary(self) -> str:
+        return one_line(self.description or self.body.partition("\n\n")[0].lstrip("# "), HOOK_LENGTH)
+
+    @property
+    def title(self) -> str:
+        words = re.sub(r"[-_]+", " ", re.sub(r"--[0-9a-f]{4}$", "", self.name))
+        return words[:1].upper() + words[1:]
+
+    @property
+    def hook(self) -> str:
+        """The index line's text. It names the expiry, since some harnesses load the index as it is."""
+        return self.summary + (f" (until {self.expires})" if self.expires else "")
+
+
+def is_date(text: str) -> bool:
+    return bool(re.fullmatch(r"\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])", text))
+
+
+def parse_fact(text: str, path: Path, scope: str = "project") -> Fact:
+    """Never fails: with broken frontmatter the whole text is the body, and `problem` says why."""
+    try:
+        fields, body, line = split_header(text, str(path))
+    except InputError as error:
+        return Fact(path.stem, scope, path, text.strip(), problem=error.problems[0])
+    values = fields | (fields["metadata"] if isinstance(fields.get("metadata"), dict) else {})
+    description, kind, checked, expires = (
+        str(values.get(key) or "").strip() for key in ("description", "type", "checked", "expires")
+    )
+    checked, expires = (date[:10] if is_date(date[:10]) else date for date in (checked, expires))
+    return Fact(path.stem, scope, path, body, description, kind, checked, expires, line)
+
+
+def read_fact(stores: Stores, scope: str, path: Path) -> Fact:
+    try:
+        return parse_fact(stores.read(scope, path), path, scope)
+    except InputError as error:
+        return Fact(path.stem, scope, path, "", problem=error.problems[0])
+
+
+def fact_paths(stores: Stores, scope: str) -> list[Path]:
+    folder = stores.folder_of(scope)
+    if not folder.is_dir() or not stores.allows(scope, folder):
+        return []
+    with os.scandir(folder) as found:
+        names = [
+            item.name
+            for item in found
+            if item.name.endswith(".md") and item.name.lower() not in _NOT_FACTS and not item.name.startswith(".")
+            if item.is_file() and (not item.is_symlink() or stores.allows(scope, folder / item.name))
+        ]
+    return [folder / name for name in sorted(names)]
+
+
+def read_facts(stores: Stores, scope: str | None = None) -> list[Fact]:
+    """One scope's facts, or those of all three."""
+    scopes = [scope] if scope else stores.scopes
+    return [read_fact(stores, each, path) for each in scopes for path in fact_paths(stores, each)]
+
+
+def find_fact(stores: Stores, name: str, scope: str | None = None) -> Fact:
+    """By name, file name or the start of a name. Without a scope, the project's comes first."""
+    wanted = name.removesuffix(".md").casefold()
+    known = [(each, path) for each in ([scope] if scope else stores.scopes) for path in fact_paths(stores, each)]
+    exact = [pair for pair in known if pair[1].stem.casefold() == wanted]
+    # A generated name may be given without the digits that end it.
+    begun = [pair for pair in known if pair[1].stem.casefold().rpartition("--")[0] == wanted != ""]
+    if exact or len(begun) == 1:
+        return read_fact(stores, *(exact or begun)[0])
+    from agnostic_ai.spelling import suggestion
+
+    hint = suggestion(wanted, [path.stem for _, path in begun or known]) if known else ""
+    raise bad_input(f"no fact is named `{name}`", hint if hint.endswith("?") else "see `agnostic-ai memory list`")
+
+
+def add_fact(
+    stores: Stores,
+    text: str,
+    *,
+    scope: str = "project",
+    name: str = "",
+    description: str = "",
+    type: str = "",
+    expires: str = "",
+) -> tuple[Fact, bool]:
+    """The fact, and whether it is new: a repeat gives the stored one. Secrets and taken names are refused."""
+    text = checked_text(text)
+    description = one_line(checked_text(description, "the description")) if description.strip() else ""
+    name = checked_name(name.removesuffix(".md"), "fact's name") if name else ""
+    if f"{name}.md" in _NOT_FACTS:
+        raise bad_input(f"`{name}` is a reserved name", "choose another --name")
+    with index.editing(stores, scope) as lines:
+        stored, folder = read_facts(stores, scope), stores.folder_of(scope)
+        if same := next((fact for fact in stored if normal(fact.body) == normal(text)), None):
+            if all(pointer.target != same.path.name for pointer in index.pointers(lines)):
+                index.put_pointer(lines, same.title, same.path.name, same.hook)
+            return same, False
+        taken = {entry.casefold().removesuffix(".md") for entry in os.listdir(folder) if entry.endswith(".md")}
+        if name in taken:
+            raise bad_input(f"a fact is already named `{name}`", f"run `agnostic-ai memory update {name}`, or rename")
+        name = name or _free_name(text, taken | {"memory", "readme"})
+        kind = type or ("project" if scope == "project" else "user")
+        fact = Fact(name, scope, folder / f"{name}.md", text, description, kind, today(), expires)
+        metadata = {"type": kind, "checked": fact.checked} | ({"expires": expires} if expires else {})
+        content = markdown({"name": name, "description": description or fact.summary, "metadata": metadata}, text)
+        stores.write(scope, fact.path, content)
+        index.put_pointer(lines, fact.title, fact.path.name, fact.hook)
+    return parse_fact(content, fact.path, scope), True
+
+
+def remove_fact(stores: Stores, fact: Fact) -> Path:
+    """Take a fact and its line out of the store. The file is kept among the backups; its new path is returned."""
+    with index.editing(stores, fact.scope) as lines:
+        copy = keep_copy(stores, fact)
+        index.drop_pointer(lines, fact.path.name)
+        fact.path.unlink()
+    return copy
+
+
+def keep_copy(stores: Stores, fact: Fact) -> Path:
+    from agnostic_ai.files import write_atomic
+    from agnostic_ai.workspace import home_workspace
+
+    home, data = home_workspace(), fact.path.read_bytes()
+    is_global = fact.scope == "global"
+    folder = (
+        home.private_folder(home.local / "backups/memory") if is_global else stores.personal_folder("backups/memory")
+    )
+    copy = folder / f"{fact.name}.{today()}.{short_hash(data.hex(), length=6)}.md"
+    write_atomic(copy, data, durable=True)
+    return copy
+
+
+def _free_name(text: str, taken: set[str]) -> str:
+    """The first words. If they are not the whole text, a digest too, so that two branches never pick the same name."""
+    whole = slug(text)
+    name = "-".join(whole.split("-")[:6])[:48].strip("-") or "fact"
+    if name == whole and name not in taken and "-" in name:
+        return name
+    names = (f"{name}--{short_hash(normal(text), str(attempt), length=4)}" for attempt in range(len(taken) + 100))
+    return next(candidate for candidate in names if candidate not in taken)
