@@ -11,6 +11,7 @@ from agnostic_ai.errors import bad_input
 from agnostic_ai.files import read_bytes, write_atomic
 from agnostic_ai.formats.text import decode, read_text
 from agnostic_ai.git import Git
+from agnostic_ai.personal import personal_place
 from agnostic_ai.workspace import Workspace, find_project, home_workspace, project_at
 
 SCOPES = ("project", "personal", "global")
@@ -98,16 +99,7 @@ class Stores(NamedTuple):
 
 def stores_of(workspace: Workspace, settings: Mapping[str, Any]) -> Stores:
     """In a hook: `stores_of(event.workspace, event.digest.get("settings", {}))`."""
-    git, main = Git(workspace.root), workspace
-    if git.common_dir and git.common_dir != git.git_dir:  # a linked worktree
-        is_bare = git.common_dir.name != ".git"
-        main = project_at((git.common_dir if is_bare else git.common_dir.parent) / git.prefix)
-    if (settings.get("memory") or {}).get("personal") != "repo":
-        return Stores(workspace, settings, main, main.local)
-    import hashlib
-
-    home, key = home_workspace(), hashlib.sha256(os.fsencode(main.root)).hexdigest()[:10]
-    return Stores(workspace, settings, home, home.local / "projects" / f"{main.root.name}-{key}")
+    return Stores(workspace, settings, *personal_place(workspace, settings))
 
 
 def open_stores() -> Stores:

@@ -9,6 +9,7 @@ from agnostic_ai.hooks.handlers.context import personal_text
 
 EVENT = "session-start"
 BUILTIN = "memory"
+FLAGS = ("loaded",)
 
 
 def handle(event: Event) -> Reply:

@@ -1,0 +1,55 @@
+"""What the `memory` builtin needs besides its specs: merge rules for git, role notes and a second start hook."""
+
+from __future__ import annotations
+
+import re
+
+from agnostic_ai.render.context import Context
+from agnostic_ai.render.instructions import loads_by_itself
+from agnostic_ai.render.outputs import PATTERNS, Output
+from agnostic_ai.source.model import Manifest, Project, Spec
+from agnostic_ai.workspace import SOURCE
+
+STORE = f"{SOURCE}/memory"
+HOOK = "agnostic-ai hook memory"
+_APPENDED_TO = ("MEMORY.md", "entries/*/*.md", "roles/*.md")
+
+
+def merge_attributes(manifest: Manifest) -> list[Output]:
+    """Two branches that each append lines merge by keeping both."""
+    if "memory" not in manifest.builtins:
+        return []
+    lines = "\n".join(f"/{STORE}/{pattern} merge=union" for pattern in _APPENDED_TO)
+    return [Output(".gitattributes", PATTERNS, lines, "gitattributes", (), (manifest.file,))]
+
+
+def with_roles(project: Project) -> Project:
+    """An agent's `role` becomes a paragraph of its prompt, so that it reaches every harness."""
+    return project._replace(specs=tuple(_with_role(spec) if spec.kind == "agents" else spec for spec in project.specs))
+
+
+def _with_role(spec: Spec) -> Spec:
+    fields = dict(spec.fields)
+    if not (role := "-".join(re.findall(r"[\w.-]+", str(fields.pop("role", "")).lower())).strip(".-")):
+        return spec
+    text = (
+        f"Your notes from earlier sessions are in `{STORE}/roles/{role}.md` at the project root: read them first, "
+        f'if the file exists. Add a lesson with `agnostic-ai memory note {role} "TEXT"`, and find older ones with '
+        f'`agnostic-ai memory search --role {role} "WORDS"`.'
+    )
+    prompt = spec.body.rstrip("\n") or fields.get("description", "")
+    return spec._replace(fields=fields, body=f"{prompt}\n\n{text}".lstrip("\n"))
+
+
+def render_memory(ctx: Context) -> None:
+    """A harness that loads the project's index by itself still needs the rest of what the start hook says."""
+    for target in ctx.targets:
+        if not (target.hooks and "session-start" in target.hooks.events and loads_by_itself(ctx, target)):
+            continue
+        for spec in ctx.specs("hooks", target):
+            if spec.fields.get("loads") and HOOK in spec.fields.get("command", ()):
+                # A harness with a list of files to load finds the personal instructions there as well.
+                loaded = "index,context" if target.instructions and target.instructions.listing else "index"
+                fields = {key: value for key, value in spec.shared_fields().items() if key != "loads"}
+                fields |= {"command": [f"{HOOK} --loaded {loaded}"], "target": [target.name]}
+                ctx.added_hooks.append(spec._replace(fields=fields))
