@@ -6,6 +6,7 @@ from agnostic_ai.formats.text import read_text
 from agnostic_ai.hooks.names import COMMON_EVENTS, COMMON_TOOLS
 from agnostic_ai.render.agents import claude_limits
 from agnostic_ai.render.context import Context
+from agnostic_ai.render.environments import Environment, argument_list
 from agnostic_ai.render.hooks import NativeHook, write_entries
 from agnostic_ai.render.rules import paths_frontmatter
 from agnostic_ai.render.settings import claude_permissions, merge_native, merge_overlay
@@ -13,6 +14,7 @@ from agnostic_ai.render.target import (
     Agents,
     At,
     Commands,
+    Environments,
     Evidence,
     Home,
     Hooks,
@@ -28,6 +30,8 @@ from agnostic_ai.render.target import (
 )
 
 SETTINGS = At(".claude/settings.json", "settings.json")
+LAUNCH = At(".claude/launch.json")
+LAUNCH_FIELDS = same_names("cwd", "port", "env", "url") | {"auto-port": "autoPort"}
 PROMPT_FIELDS = ("argument-hint", "allowed-tools", "disable-model-invocation", "model", "effort")
 AGENT_FIELDS = ("model", "effort", "memory", "maxTurns", "background", "color", "skills", "mcpServers", "isolation")
 
@@ -43,6 +47,16 @@ def write_in_overlay_order(ctx: Context, target: Target, hooks: list[NativeHook]
         order = canonical(listed.get("events") if isinstance(listed, dict) else listed)
         hooks = sorted(hooks, key=lambda hook: order.find(f'"{hook.event}"') % (len(order) + 1))
     write_entries(ctx, target, hooks)
+
+
+def write_launch(ctx: Context, target: Target, environment: Environment) -> None:
+    environment.write_keys(ctx, target, LAUNCH, {"version": "0.0.1"})
+    for command in environment.fields["dev-commands"]:
+        program, *arguments = argument_list(command["command"])
+        entry = {"name": command["name"], "runtimeExecutable": program, "runtimeArgs": arguments}
+        entry |= {native: command[key] for key, native in LAUNCH_FIELDS.items() if key in command}
+        address = ("configurations", {"name": command["name"]})
+        ctx.entry(target, str(ctx.path(target, LAUNCH)), address, entry, "environments", environment.sources[-1])
 
 
 TARGET = Target(
@@ -84,7 +98,7 @@ TARGET = Target(
         COMMON_EVENTS,
         COMMON_TOOLS,
         scripts=At(".claude/hooks", "hooks"),
-        wire=Wire(root_only=True),
+        wire=Wire(root_only=True, transcripts="agnostic_ai.targets._transcripts.claude"),
         more_events=r"[A-Z]\w+",
         types=("command", "http", "mcp_tool", "prompt"),
         takes=("statusMessage", "async", "asyncRewake", "shell", "if", "once", "continueOnBlock"),
@@ -106,6 +120,7 @@ TARGET = Target(
         path_rules=True,
         before=lambda ctx, target: merge_overlay(ctx, target, "claude.settings.json"),
     ),
+    environments=Environments((LAUNCH,), ("dev-commands",), write_launch),
     refuses_models="",
     personal_twins={".claude/settings.json": ".claude/settings.local.json"},
     worktree_include=".worktreeinclude",

@@ -13,11 +13,13 @@ from agnostic_ai.render.target import (
     Hooks,
     Instructions,
     Json,
+    Key,
     Mcp,
     Rules,
     Settings,
     Skills,
     Target,
+    Trust,
     Wire,
     same_names,
 )
@@ -114,7 +116,9 @@ TARGET = Target(
             block={"permissionDecision": "deny", "permissionDecisionReason": "$text"},
             notice=None,
             cap=60_000,
+            adapts=("session-start", "prompt-submit", "before-tool"),
             names_event=False,
+            transcripts="agnostic_ai.targets._transcripts.copilot",
         ),
         # Under Claude's event names it sends Claude's payloads, which is what a script written for them expects.
         more_events="SessionStart|UserPromptSubmit|P(re|ost)ToolUse|Stop|PreCompact|SessionEnd|[sS]ubagentStop",
@@ -142,4 +146,5 @@ TARGET = Target(
     personal_twins={".github/hooks/agnostic-ai.json": ".github/hooks/agnostic-ai.local.json"},
     extras=lambda ctx, target: write_servers(ctx, target, VS_CODE),
     extra_places=(VS_CODE.at,),
+    trust=Trust("start Copilot here and trust the folder", Key(At(None, "config.json"), ("trustedFolders",))),
 )

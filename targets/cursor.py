@@ -3,18 +3,21 @@
 from agnostic_ai.formats.address import member
 from agnostic_ai.render.agents import WRITING_TOOLS, Limits
 from agnostic_ai.render.context import Context
-from agnostic_ai.render.rules import Rule
+from agnostic_ai.render.environments import Environment
+from agnostic_ai.render.rules import mdc_frontmatter
 from agnostic_ai.render.settings import Permission
 from agnostic_ai.render.target import (
     Agents,
     At,
     Commands,
+    Environments,
     Evidence,
     Home,
     Hooks,
     Instructions,
     Json,
     Mcp,
+    Reviews,
     Rules,
     Settings,
     Skills,
@@ -25,12 +28,8 @@ from agnostic_ai.render.target import (
 from agnostic_ai.source.capabilities import Capability
 
 CLI = At(".cursor/cli.json", "cli-config.json")
+WORKTREES, CLOUD = At(".cursor/worktrees.json"), At(".cursor/environment.json")
 SKILLS = At(".cursor/skills", "skills")
-
-
-def frontmatter(rule: Rule) -> Json:
-    always = not rule.globs and not rule.on_request
-    return {"description": rule.description or None, "globs": rule.joined_globs or None, "alwaysApply": always}
 
 
 def limit(limits: Limits) -> Json:
@@ -63,6 +62,15 @@ def write_permissions(ctx: Context, target: Target, permissions: list[Permission
     return [rule for rule in permissions if rule[:2] not in kept]
 
 
+def write_environment(ctx: Context, target: Target, environment: Environment) -> None:
+    get = environment.fields.get
+    setup = {"setup-worktree": get("setup"), "setup-worktree-windows": get("setup-windows")}
+    environment.write_keys(ctx, target, WORKTREES, setup)
+    environment.write_keys(
+        ctx, target, CLOUD, {"install": " && ".join(get("install", ())), "terminals": get("terminals")}
+    )
+
+
 TARGET = Target(
     name="cursor",
     title="Cursor",
@@ -72,7 +80,7 @@ TARGET = Target(
     signs=(".cursor", ".cursorrules"),
     aliases=("cursor-agent",),
     instructions=Instructions(At("AGENTS.md", "AGENTS.md"), may_read=("CLAUDE.md",), injected=True),
-    rules=Rules(At(".cursor/rules"), frontmatter, ".mdc"),
+    rules=Rules(At(".cursor/rules"), mdc_frontmatter, ".mdc"),
     skills=Skills(
         SKILLS,
         reads=(SKILLS, At(".agents/skills", "~/.agents/skills"), At(".claude/skills", "~/.claude/skills")),
@@ -107,6 +115,7 @@ TARGET = Target(
             context_events=("session-start", "after-tool"),
             block={"permission": "deny", "agent_message": "$text", "user_message": "$text"},
             notice=None,
+            adapts=("session-start", "before-tool"),  # output that is no valid reply blocks a tool call
         ),
         more_events=r"(before|after)[A-Z]\w+|subagent(Start|Stop)|postToolUseFailure",
         grouped=False,
@@ -127,4 +136,8 @@ TARGET = Target(
     ),
     settings=Settings(CLI, permissions=write_permissions),
     ignore=At(".cursorignore"),
+    reviews=Reviews(At(".cursor/BUGBOT.md")),
+    environments=Environments(
+        (WORKTREES, CLOUD), ("setup", "setup-windows", "install", "terminals"), write_environment
+    ),
 )

@@ -71,7 +71,7 @@ TARGET = Target(
             "mcp": "{}___.*",
         },
         scripts=At(".factory/hooks", "hooks"),
-        wire=Wire(cap=60_000),
+        wire=Wire(cap=60_000, transcripts="agnostic_ai.targets._transcripts.factory"),
         more_events="SubagentStop|Notification",
         address=(),
         fallback=Key(SETTINGS, ("hooks",)),

@@ -14,10 +14,12 @@ from agnostic_ai.render.target import (
     Hooks,
     Instructions,
     Json,
+    Key,
     Mcp,
     Settings,
     Skills,
     Target,
+    Trust,
     Wire,
     same_names,
 )
@@ -93,7 +95,13 @@ TARGET = Target(
             "mcp": "mcp_{}_.*",
         },
         scripts=At(".gemini/hooks", "hooks"),
-        wire=Wire(block={"decision": "deny", "reason": "$text"}, cap=60_000, root_only=True),
+        wire=Wire(
+            block={"decision": "deny", "reason": "$text"},
+            cap=60_000,
+            root_only=True,
+            adapts=("session-start", "prompt-submit"),
+            transcripts="agnostic_ai.targets._transcripts.gemini",
+        ),
         more_events="BeforeModel|AfterModel|BeforeToolSelection|Notification",
         timeout=("timeout", 1000),
         root_variable="GEMINI_PROJECT_DIR",
@@ -108,4 +116,5 @@ TARGET = Target(
     ignore=At(".geminiignore"),
     refuses_models=CLAUDE_MODELS,
     extra_places=(POLICIES,),
+    trust=Trust("start Gemini here and trust the folder", Key(At(None, "trustedFolders.json"), ()), '"TRUST_'),
 )

@@ -18,6 +18,7 @@ from agnostic_ai.render.target import (
     Settings,
     Skills,
     Target,
+    Trust,
     same_names,
 )
 
@@ -73,4 +74,5 @@ TARGET = Target(
     ),
     ignore=At(".qoderignore"),
     personal_twins={".qoder/settings.json": ".qoder/settings.local.json"},
+    trust=Trust("start Qoder here, trust the folder and approve its servers"),
 )

@@ -11,6 +11,9 @@ from agnostic_ai.formats.text import line_at
 
 MAX_DEPTH = 100
 
+# The names of files that are JSON5, which adds bare keys and single quotes. A target adds its own.
+JSON5_NAMES: set[str] = set()
+
 _TRIVIA = r"(?s)(?:\s+|//[^\n]*|/\*.*?\*/)*+"
 _COMMENT = r"(?s)//[^\r\n]*|/\*.*?\*/"
 
@@ -52,6 +55,7 @@ class _Parser:
         self.file = file
         self.trivia = re.compile(_TRIVIA)
         self.decoder = json.JSONDecoder()
+        self.is_json5 = file.rpartition("/")[2] in JSON5_NAMES
 
     def document(self) -> Node | None:
         start = self.skip(0)
@@ -75,6 +79,9 @@ class _Parser:
         if depth > MAX_DEPTH:
             raise self.broken(f"nested deeper than {MAX_DEPTH} levels", start)
         closer = {"{": "}", "[": "]"}.get(self.text[start : start + 1])
+        if self.is_json5 and (quoted := re.compile(r"'((?:[^'\\\n]|\\.)*)'").match(self.text, start)):
+            inner = re.sub(r'\\.|"', lambda found: {'"': '\\"', "\\'": "'"}.get(found[0], found[0]), quoted[1])
+            return Node(start, quoted.end(), _Parser(f'"{inner}"', self.file).node(0, 0).value)
         if closer is None:
             try:
                 value, end = self.decoder.raw_decode(self.text, start)
@@ -97,9 +104,12 @@ class _Parser:
         return Node(start, position + 1, value, tuple(children))
 
     def key(self, position: int) -> tuple[str, int]:
-        if not self.text.startswith('"', position):
+        if self.is_json5 and (bare := re.compile(r"[\w$]+").match(self.text, position)):
+            key = Node(position, bare.end(), bare[0])
+        elif self.text.startswith(('"', "'") if self.is_json5 else '"', position):
+            key = self.node(position, 0)
+        else:
             raise self.broken("expected a key in double quotes", position)
-        key = self.node(position, 0)
         colon = self.skip(key.end)
         if not self.text.startswith(":", colon):
             raise self.broken("expected `:`", colon)
@@ -214,7 +224,9 @@ class _Editor:
         return pieces, self.text[position : node.end - 1]
 
     def comments(self, node: Node) -> list[str]:
-        tokens = re.findall(r'(?s)"(?:[^"\\]|\\.)*"|(//[^\r\n]*|/\*.*?\*/)', self.text[node.start : node.end])
+        tokens = re.findall(
+            r'(?s)"(?:[^"\\]|\\.)*"|\x27(?:[^\x27\\]|\\.)*\x27|(//[^\r\n]*|/\*.*?\*/)', self.text[node.start : node.end]
+        )
         return [token for token in tokens if token]
 
     def comments_in(self, node: Node) -> str:

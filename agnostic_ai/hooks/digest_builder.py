@@ -24,7 +24,8 @@ def dialect_of(name: str) -> dict[str, Any]:
     hooks = registry.get_target(registry.require_name(name)).hooks
     if hooks is None:
         raise ValueError(f"{name} has no hooks")
-    return {"events": dict(hooks.events), "tools": dict(hooks.tools), **hooks.wire._asdict()}
+    declared = {"events": dict(hooks.events), "tools": dict(hooks.tools), "in_projects": bool(hooks.at.project)}
+    return declared | hooks.wire._asdict()
 
 
 def refresh_digest(workspace: Workspace, source: Source, targets: Iterable[str]) -> Digest:

@@ -11,7 +11,17 @@ from typing import Any, NamedTuple
 from agnostic_ai.hooks.digest import Digest
 from agnostic_ai.workspace import Workspace
 
-_PATH_KEYS = ("file_path", "filePath", "notebook_path", "absolute_path", "path", "paths", "include")
+_PATH_KEYS = (
+    "file_path",
+    "filePath",
+    "notebook_path",
+    "absolute_path",
+    "path",
+    "paths",
+    "include",
+    "AbsolutePath",
+    "TargetFile",
+)
 
 
 class Event(NamedTuple):
@@ -33,7 +43,7 @@ class Event(NamedTuple):
 
     @property
     def session(self) -> str:
-        return str(field(self.payload, "session_id", "sessionId", "conversation_id") or "")
+        return str(field(self.payload, "session_id", "sessionId", "conversation_id", "conversationId") or "")
 
     @property
     def transcript(self) -> str:
@@ -41,11 +51,13 @@ class Event(NamedTuple):
 
     @property
     def prompt(self) -> str:
-        return str(field(self.payload, "prompt", "initialPrompt") or "")
+        return str(
+            field(self.payload, "prompt", "initialPrompt") or field(self.payload.get("extra"), "user_message") or ""
+        )
 
     @property
     def tool(self) -> str:
-        return str(field(self.payload, "tool_name", "toolName") or "")
+        return str(field(self.payload, "tool_name", "toolName") or field(self.payload.get("toolCall"), "name") or "")
 
     @property
     def tool_input(self) -> dict[str, Any]:
@@ -67,20 +79,24 @@ class Reply(NamedTuple):
     context: str = ""  # for the model
     block: str = ""  # the reason to refuse a tool call
     notice: str = ""  # for the user
+    verbatim: str = ""  # a user's hook spoke the harness's dialect itself
+    status: int = 0  # only a user's own hook may make this another
 
 
-def field(payload: dict[str, Any], *names: str) -> Any:
-    return next((payload[name] for name in names if payload.get(name)), None)
+def field(payload: Any, *names: str) -> Any:
+    return next((payload[name] for name in names if payload.get(name)), None) if isinstance(payload, dict) else None
 
 
 def tool_input(payload: dict[str, Any]) -> dict[str, Any]:
-    value = field(payload, "tool_input", "toolArgs") or {}
+    value = field(payload, "tool_input", "toolArgs") or field(payload.get("toolCall"), "args") or {}
     if isinstance(value, str):
         try:
             value = json.loads(value)
         except ValueError:
             return {"input": value}
-    return value if isinstance(value, dict) else {}
+    if not isinstance(value, dict):
+        return {}
+    return {"command": value["CommandLine"], **value} if "CommandLine" in value else value
 
 
 def named_paths(arguments: dict[str, Any], with_deleted: bool = True) -> list[str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from agnostic_ai.hooks.digest import Digest, read_digest
-from agnostic_ai.hooks.event import Event, Reply
+from agnostic_ai.hooks.event import Event, Reply, field
 from agnostic_ai.hooks.names import COMMON_EVENTS
 from agnostic_ai.hooks.reply import native_reply
 from agnostic_ai.workspace import Workspace, find_project, home_workspace, project_at
@@ -30,7 +30,7 @@ def main(arguments: list[str]) -> int:
             raise ValueError(f"unknown flag --{min(unknown)}")
         event = _event(handler, options)
         if event is not None:
-            _say(event, handler.handle(event))
+            return _say(event, handler.handle(event))
     except Exception as error:
         _report(name, options, f"{type(error).__name__}: {error}", getattr(handler, "IS_GUARD", False), event)
     return 0
@@ -45,8 +45,11 @@ def read_payload() -> dict[str, Any]:
 
 
 def _options(flags: list[str]) -> dict[str, str]:
-    options, words = {}, iter(flags)
+    options: dict[str, str] = {}
+    words = iter(flags)
     for word in words:
+        if word == "--":
+            return options | {"argv": json.dumps(list(words))}
         if not word.startswith("--"):
             raise ValueError(f"unexpected argument {word}")
         key, has_value, value = word[2:].partition("=")
@@ -65,14 +68,14 @@ def _handler(name: str) -> Any:
 
 
 def _event(handler: Any, options: dict[str, str]) -> Event | None:
-    """None if the project's own copy of this hook does the work."""
+    """None if there is nothing to do: the project's own copy of this hook runs, or the session has started before."""
     try:
         payload = read_payload()
     except ValueError:
         if handler.EVENT != "session-start":  # at the start there is nothing in it that a hook must have
             raise
         payload = {}
-    places = (payload.get("cwd"), *(payload.get("workspace_roots") or ()))
+    places = (payload.get("cwd"), *(field(payload, "workspace_roots", "workspacePaths") or ()))
     cwd = next((Path(p) for p in places if isinstance(p, str) and os.path.isdir(p)), None) or Path.cwd()
     cwd, project = cwd.resolve(), find_project(cwd)
     if project is None and "global" not in options:  # the agent has wandered out of the project that has the hook
@@ -88,7 +91,15 @@ def _event(handler: Any, options: dict[str, str]) -> Event | None:
     named = payload.get("hook_event_name")
     names = (on for events in (dialect["events"], COMMON_EVENTS) for on, native in events.items() if native == named)
     name = options.get("event") or next(names, handler.EVENT)
+    if name == "session-start" and dialect["start_flag"] and _field(payload, dialect["start_flag"]) is False:
+        return None
     return Event(name, target, payload, dialect, project or _bare_project(cwd), digest, cwd, options)
+
+
+def _field(payload: Any, path: list[str]) -> Any:
+    for key in path:
+        payload = payload.get(key) if isinstance(payload, dict) else None
+    return payload
 
 
 def _dialect(target: str) -> dict[str, Any]:
@@ -99,7 +110,8 @@ def _dialect(target: str) -> dict[str, Any]:
 
 def _project_runs_it(handler: Any, digest: Digest, target: str, dialect: dict[str, Any], at_root: bool) -> bool:
     is_enabled = getattr(handler, "BUILTIN", None) in digest["settings"].get("builtins", ())
-    return is_enabled and target in digest["targets"] and (at_root or not dialect["root_only"])
+    is_installed = is_enabled and dialect["in_projects"] and target in digest["targets"]
+    return bool(is_installed and (at_root or not dialect["root_only"]))
 
 
 def _bare_project(cwd: Path) -> Workspace:
@@ -108,10 +120,12 @@ def _bare_project(cwd: Path) -> Workspace:
     return project_at(Git(cwd).top or cwd)
 
 
-def _say(event: Event, reply: Reply | None) -> None:
-    if reply and (text := native_reply(event, reply)):
+def _say(event: Event, reply: Reply | None) -> int:
+    reply = reply or Reply()
+    if text := reply.verbatim or native_reply(event, reply):
         sys.stdout.buffer.write(text.encode(errors="replace") + b"\n")
         sys.stdout.flush()
+    return reply.status
 
 
 def _report(name: str, options: dict[str, str], cause: str, is_guard: bool, event: Event | None) -> None:

@@ -15,7 +15,10 @@ def native_reply(event: Event, reply: Reply) -> str:
     if reply.block:
         answer = _filled(dialect["block"], event, reply.block)
     elif reply.context and event.name in dialect["context_events"]:
-        answer = _filled(dialect["context"], event, fit(reply.context, dialect["cap"]))
+        shape = dialect["start_context"] if event.name == "session-start" else None
+        answer = _filled(shape or dialect["context"], event, fit(reply.context, dialect["cap"]))
+    elif event.name == "before-tool":
+        answer = dict(dialect["passed"] or {})
     if reply.notice and dialect["notice"]:
         answer |= _filled(dialect["notice"], event, reply.notice)
     return json.dumps(answer, ensure_ascii=False) if answer else ""

@@ -31,31 +31,52 @@ class Limits(NamedTuple):
     def warn_lists_lost(self) -> None:
         for field, is_set in (("tools", self.allowed is not None), ("disallowedTools", self.denied)):
             if is_set:
-                self.warn(field, f"the `{field}` limit is lost: its agents have no tool list")
+                self.warn(field, f"the `{field}` limit is lost: no tool list is known for its agents")
 
 
 def render_agents(ctx: Context) -> None:
     folders = {t.name: ctx.path(t, t.agents.at, "agents-dir") for t in ctx.targets if t.agents}
     for spec in ctx.specs("agents"):
         written = {folders.get(target.name) for target in ctx.targets if spec.reaches(target.name)}
+        readers: dict[str, list[Target]] = {}
         for target in ctx.targets:
             if not spec.reaches(target.name):
-                for folder in ctx.paths(target, target.agents.also_reads if target.agents else ()):
+                for folder in ctx.paths(target, (target.agents.at, *target.agents.also_reads) if target.agents else ()):
                     if folder in written:
                         ctx.note_leak(target, spec, folder)
             elif ctx.option(target, "agents") == "skill":
                 continue
             elif target.agents and (own := folders[target.name]):
-                _write(ctx, target, target.agents, spec, own)
+                readers.setdefault(f"{own}/{_name(ctx, target, spec)}{target.agents.suffix}", []).append(target)
             else:
                 ctx.unsupported(target, spec)
+        for path, group in readers.items():
+            _write(ctx, spec, path, group)
 
 
-def _write(ctx: Context, target: Target, agents: Agents, spec: Spec, folder: str) -> None:
-    body = body_for(ctx, spec, [target]) or spec.fields.get("description") or spec.name  # an empty one is refused
-    name = spec.name
-    if agents.name_pattern and (name := re.sub(f"[^{agents.name_pattern}]", "-", name.lower())) != spec.name:
+def _name(ctx: Context, target: Target, spec: Spec) -> str:
+    pattern = target.agents.name_pattern if target.agents else ""
+    name = re.sub(f"[^{pattern}]", "-", spec.name.lower()) if pattern else spec.name
+    if name != spec.name:
         ctx.note(target, spec, f"named `{name}` here, since it refuses other characters", "name")
+    return name
+
+
+def _write(ctx: Context, spec: Spec, path: str, group: list[Target]) -> None:
+    """A file that several harnesses read gets the fields on which they agree."""
+    body = body_for(ctx, spec, group) or spec.fields.get("description") or spec.name  # an empty one is refused
+    wanted = {t.name: _fields(ctx, t, t.agents, spec, body) for t in group if t.agents}
+    first, *others = ctx.deciders(group)
+    fields = {k: v for k, v in wanted[first.name].items() if all(wanted[t.name].get(k) == v for t in others)}
+    for target in group:
+        for key in sorted(wanted[target.name].keys() - fields.keys()):
+            ctx.note(target, spec, f"`{key}` is left out, since other harnesses read {path} too", key, WARNING)
+    assert first.agents
+    ctx.file(group, path, prompt_file(ctx, first, fields, body, first.agents.body_key), "agents", [spec.file])
+
+
+def _fields(ctx: Context, target: Target, agents: Agents, spec: Spec, body: str) -> Json:
+    name = _name(ctx, target, spec)
     shared: Json = {"name": name, "description": summary(spec, body), **resolved_fields(ctx, target, spec)}
     shared["name"] = name
     listed = shared.pop("tools", None) if "tools" in shared else shared.pop("can", None)
@@ -70,8 +91,7 @@ def _write(ctx: Context, target: Target, agents: Agents, spec: Spec, folder: str
     fields = fields | {key: value for key, value in agents.always.items() if key not in fields}
     if limits.allowed is not None or limits.refused:
         fields |= (agents.limit or _no_limits)(limits)
-    content = prompt_file(ctx, target, with_native(fields, spec, target), body, agents.body_key)
-    ctx.file([target], f"{folder}/{name}{agents.suffix}", content, "agents", [spec.file])
+    return with_native(fields, spec, target)
 
 
 def _no_limits(limits: Limits) -> Json:

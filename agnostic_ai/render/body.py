@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from agnostic_ai.formats.text import read_text
 from agnostic_ai.render.context import Context
 from agnostic_ai.render.target import Target
-from agnostic_ai.source.model import Spec
+from agnostic_ai.source.includes import import_lines
+from agnostic_ai.source.model import INSTRUCTIONS, Spec
 
 _VARIABLE = r"\{\{\$(?:((?:SKILLS|AGENTS|COMMANDS|RULES)_DIR|MCP_FILE)|(AGENT|SKILL):([^{}\s]+))\}\}"
 
@@ -16,22 +18,30 @@ def body_for(ctx: Context, spec: Spec, readers: Sequence[Target], report: bool =
     text = spec.body
     if "::targets" in text:
         text = _without_fences(ctx, spec, readers, report)
+    if "@" in text and spec.kind in (INSTRUCTIONS, "reviews"):
+        text = _with_imports(ctx, spec, text, readers, report)
     if "{{$" in text:
         text = re.sub(_VARIABLE, lambda found: _variable(ctx, spec, found, readers, report), text)
     return text
 
 
-def outside_code(lines: Sequence[str]) -> list[bool]:
-    """For each line, whether it lies outside every fenced code block."""
-    flags, fence = [], ""
-    for line in lines:
-        found = re.match(r" {0,3}(`{3,}|~{3,})(.*)", line) if "```" in line or "~~~" in line else None
-        flags.append(not fence and not found)
-        if found and not fence:
-            fence = found[1]
-        elif found and found[1].startswith(fence) and not found[2].strip():
-            fence = ""
-    return flags
+def _with_imports(ctx: Context, spec: Spec, text: str, readers: Sequence[Target], report: bool) -> str:
+    """Lone `@path` lines, for readers that do not all follow them."""
+    followers = [bool(target.instructions and target.instructions.imports) for target in ctx.deciders(readers)]
+    if spec.kind == INSTRUCTIONS and all(followers):
+        return text
+    mode = ctx.manifest.get("sync", "resolve-imports") if spec.kind == INSTRUCTIONS else "inline"
+    lines: list[str | None] = list(text.split("\n"))
+    for index, path in import_lines(text):
+        if mode == "strip":
+            lines[index] = None
+        elif mode == "inline" and (asset := ctx.project.included.get(path)):
+            lines[index] = read_text(asset.data, asset.file).strip("\n")
+        elif report:
+            for target in readers:
+                if not (target.instructions and target.instructions.imports):
+                    ctx.note(target, spec, f"it does not load `@{path}`; see `sync.resolve-imports`", "import")
+    return "\n".join(line for line in lines if line is not None)
 
 
 def _without_fences(ctx: Context, spec: Spec, readers: Sequence[Target], report: bool) -> str:

@@ -10,7 +10,7 @@ from agnostic_ai.formats.address import ANY_LIST, Address, canonical
 from agnostic_ai.formats.blocks import GENERATED, defuse
 from agnostic_ai.render.outputs import BLOCK, FILE, NOTE, UNSUPPORTED, Note, Output, Survey, is_entry
 from agnostic_ai.render.paths import Paths
-from agnostic_ai.render.target import Target
+from agnostic_ai.render.target import At, Target
 from agnostic_ai.source.model import BUILTIN, INSTRUCTIONS, Project, Spec
 
 HEADER = f"{GENERATED}. Edit the source in .agnostic-ai/ and run `agnostic-ai sync`."
@@ -103,6 +103,10 @@ class Context(Paths):
         where = " at user level" if self.is_global else ""
         message = f"not written: {why or f'{target.title} has no known place for {spec.kind}{where}'}"
         self.note(target, spec, message, level=NOTE if spec.layer == BUILTIN else UNSUPPORTED)
+
+    def user_level_hint(self, target: Target, at: At | None, what: str) -> str:
+        has_one = at and at.user and not self.is_global
+        return f"{target.title} takes {what} only at user level, from `agnostic-ai sync --global`" if has_one else ""
 
     def note_leak(self, target: Target, spec: Spec, path: str) -> None:
         self.note(target, spec, f"not meant for {target.title}, which loads it from {path} all the same", "targets")

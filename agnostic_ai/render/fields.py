@@ -88,7 +88,9 @@ def _model_and_effort(ctx: Context, target: Target, spec: Spec) -> tuple[str | N
         model = tier.get("default")
     if model and re.fullmatch(target.refuses_models, model):
         if model != "inherit":
-            message = f"`{model}` is a Claude model, so it keeps its default; write `model: {{{target.name}: ...}}`"
+            message = (
+                f"`{model}` is not one of its models, so it keeps its default; write `model: {{{target.name}: ...}}`"
+            )
             ctx.note(target, spec, message, "model")
         return None, effort
     return model, effort

@@ -19,6 +19,7 @@ _RELATIVE_PATH = (
     r"|\b(?:sh|bash|zsh|python3?|node|ruby|php)\s+[\w.-]+\.\w+"
 )
 _CLIMB_TO_ROOT = 'while [ ! -d .agnostic-ai ] && [ "$PWD" != / ]; do cd ..; done; '
+_ADAPTER = "$(command -v agnostic-ai >/dev/null && echo agnostic-ai hook run --target {} --event {} --)"
 _WINDOWS_FORMS = {
     "cmd": 'cmd /d /c "where /q agnostic-ai && {} || exit 0"',
     "powershell": "if (Get-Command agnostic-ai -ErrorAction SilentlyContinue) {{ {} }}",
@@ -31,11 +32,20 @@ def is_runtime_call(command: str) -> bool:
 
 def runtime_call(ctx: Context, target: Target, hooks: Hooks, command: str, on: str | None) -> tuple[str, str]:
     """`agnostic-ai hook NAME` for a POSIX shell and for Windows. Both do nothing where the program is absent."""
+    if not hooks.wire.known:
+        raise Inexpressible(f"the replies that {target.title} takes from a hook are not documented")
     call = f"{command} --target {target.name}"
     call += f" --event {on}" if on and not hooks.wire.names_event else ""
     call += " --global" if ctx.is_global else ""
     windows = _WINDOWS_FORMS[hooks.windows[1]].format(call) if hooks.windows else ""
     return f"command -v agnostic-ai >/dev/null 2>&1 || exit 0; {call}", windows
+
+
+def without_adapter(command: str) -> str:
+    """The user's own command back from one that `user_command` wrapped."""
+    lead = re.escape(_ADAPTER).replace(r"\{\}", r"[\w-]+")
+    found = re.search(f"{lead} sh -c ", command)
+    return command[: found.start()] + " ".join(shlex.split(command[found.end() :])) if found else command
 
 
 def with_arguments(command: str, arguments: list[str]) -> str:
@@ -48,7 +58,8 @@ def with_arguments(command: str, arguments: list[str]) -> str:
     return " ".join(map(word, [command, *arguments]))
 
 
-def user_command(ctx: Context, target: Target, hooks: Hooks, command: str) -> str:
+def user_command(ctx: Context, target: Target, hooks: Hooks, command: str, adapted_event: str | None) -> str:
+    """With `adapted_event`, the command runs under `agnostic-ai hook run` wherever that is installed."""
     command = _with_own_scripts(ctx, target, hooks, command)
     # A relative path means the project root, but hooks run wherever the session is.
     is_anchored = not ctx.is_global and re.search(_RELATIVE_PATH, command) and not command.startswith("cd ")
@@ -57,6 +68,8 @@ def user_command(ctx: Context, target: Target, hooks: Hooks, command: str) -> st
         root += "/" + re.sub(r'(["$`\\])', r"\\\1", ctx.survey.git_prefix.rstrip("/"))
     if "CLAUDE_PROJECT_DIR" in command:
         command = re.sub(_ROOT_VARIABLE, lambda found: _expansion(found, root), command)
+    if adapted_event:
+        command = f"{_ADAPTER.format(target.name, adapted_event)} sh -c {shlex.quote(command)}"
     if not is_anchored:
         return command
     return f'cd "{root}" || exit 1; {command}' if hooks.root_variable else _CLIMB_TO_ROOT + command

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+import shlex
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from agnostic_ai.formats.address import ABSENT, Step, lookup
+from agnostic_ai.hooks.names import COMMON_EVENTS
 from agnostic_ai.render.context import Context
 from agnostic_ai.render.fields import note_lost
 from agnostic_ai.render.hook_commands import is_runtime_call, runtime_call, user_command, with_arguments
@@ -31,6 +33,7 @@ class NativeHook(NamedTuple):
     event: str
     matcher: str
     handler: Json
+    name: str = ""  # unique among the target's hooks
 
 
 def render_hooks(ctx: Context) -> None:
@@ -65,12 +68,30 @@ def write_entries(ctx: Context, target: Target, hooks: list[NativeHook], path: s
     for hook in hooks:
         key = next((key for key in (dialect.command_key, "url", "tool", "prompt") if key in hook.handler), "type")
         identity, matcher = {key: hook.handler.get(key)}, {"matcher": hook.matcher or None}
-        if dialect.grouped:
+        if dialect.grouped and hook.event not in dialect.ungrouped_events:
             steps: tuple[Step, ...] = (matcher, "hooks", identity)
             value = hook.handler
         else:
             steps, value = (matcher | identity,), hook.handler | (matcher if hook.matcher else {})
         ctx.entry(target, path, (*base, hook.event, *steps), value, "hooks", hook.source)
+
+
+def one_list(
+    entry: Callable[[NativeHook], Json], *identity: str
+) -> Callable[[Context, Target, list[NativeHook]], None]:
+    """A `Hooks.write` for a harness that keeps all its hooks in one list. The `identity` keys tell them apart."""
+
+    def write(ctx: Context, target: Target, hooks: list[NativeHook]) -> None:
+        assert target.hooks
+        path = str(ctx.path(target, target.hooks.at, "hooks-file"))
+        for key, value in target.hooks.scaffold.items():
+            ctx.entry(target, path, (key,), value, "hooks", hooks[0].source)
+        for hook in hooks:
+            fields = {key: value for key, value in entry(hook).items() if value}
+            address: tuple[Step, ...] = (*target.hooks.address, {key: fields.get(key) for key in identity})
+            ctx.entry(target, path, address, fields, "hooks", hook.source)
+
+    return write
 
 
 def _translate(ctx: Context, target: Target, spec: Spec) -> Iterator[NativeHook]:
@@ -85,7 +106,7 @@ def _translate(ctx: Context, target: Target, spec: Spec) -> Iterator[NativeHook]
         fields.pop("match", None)
     try:
         if not hooks or not ctx.path(target, hooks.at, "hooks-file"):
-            raise Inexpressible("")
+            raise Inexpressible(ctx.user_level_hint(target, hooks and hooks.at, "hooks"))
         if not fields.keys() & {"on", "event"}:
             raise Inexpressible("it names no event for this target")
         if fields.get("type", "command") not in hooks.types:
@@ -97,7 +118,10 @@ def _translate(ctx: Context, target: Target, spec: Spec) -> Iterator[NativeHook]
         if fields.keys() & {"on", "event"} and portable_event(ctx, fields) == "before-tool":
             ctx.note(target, spec, "this hook cannot block anything here", "on", WARNING)
         return
-    yield from (NativeHook(spec.file, event, matcher, handler) for handler in handlers)
+    if matcher and not hooks.tools:
+        ctx.note(target, spec, f"its tool names are not known, so `{matcher}` is written as given", "matcher")
+    for number, handler in enumerate(handlers, 1):
+        yield NativeHook(spec.file, event, matcher, handler, f"{spec.name}-{number}" if number > 1 else spec.name)
 
 
 def _handlers(ctx: Context, target: Target, hooks: Hooks, spec: Spec, fields: Json) -> Iterator[Json]:
@@ -118,14 +142,23 @@ def _handlers(ctx: Context, target: Target, hooks: Hooks, spec: Spec, fields: Js
         command = with_arguments(command, fields["args"]) if fields.get("args") else command.strip()
         windows = fields.get("commandWindows")
         environment: Json = {}
+        on = portable_event(ctx, fields)
         if is_runtime_call(command):
-            command, windows = runtime_call(ctx, target, hooks, command, portable_event(ctx, fields))
+            command, windows = runtime_call(ctx, target, hooks, command, on)
         else:
-            command, environment = _naming_target(ctx, target, hooks, spec, user_command(ctx, target, hooks, command))
+            command = user_command(ctx, target, hooks, command, on if _needs_adapting(hooks, on, fields) else None)
+            command, environment = _naming_target(ctx, target, hooks, spec, command)
+        command = command if hooks.has_shell else f"sh -c {shlex.quote(command)}"
         if windows and not hooks.windows:
             note_lost(ctx, target, spec, "commandWindows", windows)
         native = {hooks.windows[0]: windows} if windows and hooks.windows else {}
         yield lead | {hooks.command_key: command} | native | environment | rest
+
+
+def _needs_adapting(hooks: Hooks, on: str | None, fields: Json) -> bool:
+    """A hook written under the harness's own event name speaks its dialect already."""
+    event = fields.get("event")
+    return on in hooks.wire.adapts and (event in COMMON_EVENTS.values() or event not in hooks.events.values())
 
 
 def _naming_target(ctx: Context, target: Target, hooks: Hooks, spec: Spec, command: str) -> tuple[str, Json]:

@@ -26,7 +26,7 @@ def check_part(ctx: Context, target: Target, part: Part, path: str, folder: str)
         field = "globs" if part.rule.globs else "alwaysApply"
         ctx.note(target, part.spec, f"always loaded from {path}, with its condition stated ({why})", field)
     elif folder and target.instructions and target.instructions.nested == "start":
-        message = f"{path} loads only in a session started in {folder}/; elsewhere the root file points to it"
+        message = f"{path} is sure to load only in a session started in {folder}/, so the root file points to it"
         ctx.note(target, part.spec, message, "scope")
 
 
@@ -44,7 +44,7 @@ def check_seat(ctx: Context, seat: Seat, holders: Mapping[str, str]) -> None:
         if path in ctx.survey.hand_written:
             message = f"loads {path} in place of {seat.own}, so nothing arrives; move its text to the source"
             ctx.note(target, None, message, level=WARNING)
-    if seat.spec.cap and not ctx.is_global:
+    if seat.spec.cap:
         _check_cap(ctx, seat, seat.spec.cap, holders)
 
 
@@ -59,7 +59,7 @@ def _check_cap(ctx: Context, seat: Seat, cap: int, holders: Mapping[str, str]) -
     nested = {
         posixpath.dirname(path) + "/": size(path)
         for path in {*holders, *ctx.survey.hand_written}
-        if path != seat.holder and path.endswith(f"/{name}")
+        if path != seat.holder and path.endswith(f"/{name}") and not ctx.is_global
     }
     chains = (sum(n for above, n in nested.items() if folder.startswith(above)) for folder in nested)
     total = size(seat.holder) + max(chains, default=0)

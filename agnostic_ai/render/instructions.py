@@ -12,10 +12,11 @@ from agnostic_ai.render.body import body_for
 from agnostic_ai.render.context import Context
 from agnostic_ai.render.entry_text import Part, compose, joined, rules_folder
 from agnostic_ai.render.fields import with_native
-from agnostic_ai.render.outputs import CONFLICT
+from agnostic_ai.render.outputs import CONFLICT, WARNING
 from agnostic_ai.render.placement import Seat, imported_by_hand, place
 from agnostic_ai.render.rules import RULE_FIELDS, read_rule, section
 from agnostic_ai.render.target import Target
+from agnostic_ai.source.includes import import_lines
 from agnostic_ai.source.model import BUILTIN, INSTRUCTIONS, Spec
 from agnostic_ai.workspace import SOURCE
 
@@ -54,6 +55,8 @@ class _Writer:
         for seat in self.seats:
             self.load_live_files(seat)
             self.bridge(seat)
+            if seat.spec.listed and seat.own in holders:
+                self.list_file(seat.target, seat.own, ctx.manifest.file)
         for seat in self.seats:
             self.carry_hidden(seat)
         for path, texts in self.texts.items():
@@ -84,7 +87,7 @@ class _Writer:
             pointers = "\n".join(lines)
         for folder, inside in sorted(parts.items()):
             path = ctx.real(f"{folder}/{name}") if folder else holder
-            if text := joined(inside, "" if folder else pointers):
+            if text := _rebased(joined(inside, "" if folder else pointers), "" if folder or ctx.is_global else path):
                 reached = [seat.target for seat in seats if not folder or self.reach_nested(seat, folder, name)]
                 self.put(path, text, reached, [part.spec.file for part in inside])
                 self.record(inside, reached, path, folder)
@@ -182,13 +185,16 @@ class _Writer:
         unknown = {key: value for key, value in spec.shared_fields().items() if key not in RULE_FIELDS}
         own = {key: value for key, value in with_native(unknown, spec, target).items() if key not in RULE_FIELDS}
         fields = {key: value for key, value in (fields | own).items() if value is not None}
+        if target.rules.cap and (size := len(body.encode())) > target.rules.cap:
+            ctx.note(target, spec, f"{size:,} bytes, and it cuts a rule at {target.rules.cap:,}", "size", WARNING)
         path = f"{folder}/{spec.name}{target.rules.suffix}"
         ctx.file([target], path, markdown(fields, ctx.header([target]) + body), INSTRUCTIONS, [spec.file])
 
     def write_personal(self, target: Target, parts: list[Part]) -> None:
         path, sources = PERSONAL_CONTEXT.format(target.name), [part.spec.file for part in parts]
         if not self.list_file(target, path, sources[0]):
-            if not target.hooks or "session-start" not in target.hooks.events:
+            hooks = target.hooks
+            if not (hooks and hooks.at.project and hooks.wire.known and "session-start" in hooks.events):
                 for part in parts:
                     self.ctx.unsupported(target, part.spec, "its instruction file is shared with the team")
                 return
@@ -202,6 +208,16 @@ class _Writer:
         command = shlex.join(["agnostic-ai", "hook", "context", *arguments])
         fields = {"on": "session-start", "command": [command], "target": [target.name]}
         self.ctx.added_hooks.append(Spec("hooks", "context", source or self.ctx.manifest.file, BUILTIN, fields))
+
+
+def _rebased(text: str, path: str) -> str:
+    """The source's imports start at the project root, and a harness's at the file that holds them."""
+    if "/" not in path:
+        return text
+    lines = text.split("\n")
+    for index, file in import_lines(text):
+        lines[index] = _import_line(path, file) if file[0] not in "~/" else lines[index]
+    return "\n".join(lines)
 
 
 def _import_line(importer: str, file: str) -> str:

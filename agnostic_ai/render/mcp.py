@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from agnostic_ai.formats.address import canonical
 from agnostic_ai.formats.yaml_reader import Verbatim
 from agnostic_ai.render.context import Context
 from agnostic_ai.render.fields import translate
@@ -33,6 +34,16 @@ def sole_reference(text: str, prefix: str = "") -> str | None:
     return found[2] if found and not found[1] else None
 
 
+def renaming(**names: str) -> Callable[[Json], Json]:
+    """An `Mcp.finish` that gives the standard keys other names."""
+    return lambda entry: {names.get(key, key): value for key, value in entry.items()}
+
+
+def in_seconds(key: str, then: Callable[[Json], Json] = dict) -> Callable[[Json], Json]:
+    """An `Mcp.finish` for a harness whose timeout is not in milliseconds."""
+    return lambda entry: then(entry | ({key: -(-entry[key] // 1000)} if key in entry else {}))
+
+
 def render_servers(ctx: Context) -> None:
     written: dict[str, dict[str, Spec]] = {}
     # A target whose file another's can hide goes last, when it is known whether that file will exist.
@@ -41,7 +52,7 @@ def render_servers(ctx: Context) -> None:
         path = mcp and ctx.path(target, mcp.at, "mcp-file")
         if not mcp or not path:
             for spec in _enabled(ctx, target):
-                ctx.unsupported(target, spec)
+                ctx.unsupported(target, spec, ctx.user_level_hint(target, mcp and mcp.at, "servers"))
             continue
         hider = mcp.hidden_by and ctx.path(target, mcp.hidden_by)
         if hider and (written.get(hider) or hider in ctx.survey.foreign) and not ctx.option(target, "mcp-file"):
@@ -50,7 +61,7 @@ def render_servers(ctx: Context) -> None:
         there = written.setdefault(path, {})
         for spec in _enabled(ctx, target):
             if spec.name in there:
-                for output in [out for out in ctx.outputs.values() if out.path == path and spec.file in out.specs]:
+                if output := ctx.outputs.get((path, canonical((*mcp.address, spec.name)))):
                     ctx.add(output._replace(targets=(target.name,)))
             elif write_server(ctx, target, mcp, spec, path):
                 there[spec.name] = spec
@@ -92,7 +103,8 @@ def write_server(ctx: Context, target: Target, mcp: Mcp, spec: Spec, path: str) 
     extras = {key: value for key, value in fields.items() if key not in _CONNECTION and key not in native}
     entry |= translate(ctx, target, spec, extras, mcp.takes)
     entry = (mcp.finish(entry) if mcp.finish else entry) | native
-    ctx.entry(target, path, (*mcp.address, spec.name), entry, "mcps", spec.file)
+    named = {mcp.name_key: spec.name} if mcp.name_key else {}
+    ctx.entry(target, path, (*mcp.address, named if mcp.listed else spec.name), named | entry, "mcps", spec.file)
     return True
 
 

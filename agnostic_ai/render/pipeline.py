@@ -8,11 +8,13 @@ from agnostic_ai.errors import Findings
 from agnostic_ai.render.agents import render_agents
 from agnostic_ai.render.commands import render_commands
 from agnostic_ai.render.context import Context
+from agnostic_ai.render.environments import render_environments
 from agnostic_ai.render.hooks import render_hooks
 from agnostic_ai.render.ignore import render_ignore
 from agnostic_ai.render.instructions import render_instructions
 from agnostic_ai.render.mcp import render_servers
 from agnostic_ai.render.outputs import Rendered, Survey
+from agnostic_ai.render.reviews import render_reviews
 from agnostic_ai.render.settings import render_native_settings, render_settings
 from agnostic_ai.render.skills import render_skills
 from agnostic_ai.render.target import At, Target
@@ -24,6 +26,8 @@ def render(project: Project, survey: Survey, team: Sequence[Target], guests: Seq
     # Hooks follow the blocks that ask for hooks. For one entry, the later step wins.
     for step in (
         render_instructions,
+        render_reviews,
+        render_environments,
         render_skills,
         render_agents,
         render_commands,

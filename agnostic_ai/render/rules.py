@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from agnostic_ai.render.body import outside_code
+from agnostic_ai.formats.prose import outside_code
 from agnostic_ai.render.target import Json
 from agnostic_ai.source.checks import scope_of
 from agnostic_ai.source.globs import expand_braces, folder_of
@@ -51,6 +51,19 @@ def read_rule(spec: Spec, target: str) -> Rule:
 def paths_frontmatter(rule: Rule) -> Json:
     """Claude's form, which others have copied."""
     return {"description": rule.description or None, "paths": list(rule.globs) or None}
+
+
+def mdc_frontmatter(rule: Rule) -> Json:
+    """Cursor's form, which others have copied."""
+    always = not rule.globs and not rule.on_request
+    return {"description": rule.description or None, "globs": rule.joined_globs or None, "alwaysApply": always}
+
+
+def trigger_frontmatter(rule: Rule, globs: str | list[str]) -> Json:
+    """Windsurf's form, which others have copied."""
+    on_request = "model_decision" if rule.description else "manual"
+    trigger = "glob" if rule.globs else on_request if rule.on_request else "always_on"
+    return {"trigger": trigger, "description": rule.description or None, "globs": globs or None}
 
 
 def section(name: str, rule: Rule, body: str, states_globs: bool) -> str:

@@ -54,7 +54,7 @@ def render_native_settings(ctx: Context) -> None:
             path = target.settings and ctx.path(target, target.settings.at)
             if path:
                 merge_native(ctx, target, path, spec.native(target.name), spec.file)
-            elif spec.native(target.name):
+            elif spec.native(target.name) and not (target.settings and target.settings.before):
                 ctx.note(target, spec, f"{target.title} has no settings file", f"x-{target.name}")
 
 

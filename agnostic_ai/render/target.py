@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 if TYPE_CHECKING:
     from agnostic_ai.render.agents import Limits
     from agnostic_ai.render.context import Context
+    from agnostic_ai.render.environments import Environment
     from agnostic_ai.render.hooks import NativeHook
     from agnostic_ai.render.mcp import Server
     from agnostic_ai.render.rules import Rule
@@ -66,6 +67,7 @@ class Instructions(NamedTuple):
     nested: str = "lazy"  # a subfolder's file loads: "lazy" after a read there, "start" if started there, "" never
     cap: int | None = None  # bytes
     cap_key: Key | None = None  # raises the cap
+    listed: bool = False  # its own file loads only when the listing names it
     injected: bool = False  # the user file is ours alone, and a start hook delivers it
 
 
@@ -75,6 +77,7 @@ class Rules(NamedTuple):
     at: At
     frontmatter: Callable[[Rule], Json]
     suffix: str = ".md"
+    cap: int | None = None  # bytes a file
     hidden_by: Mapping[str, Json] = {}  # another harness's folder that it reads, and the fields that keep it out
 
 
@@ -110,6 +113,7 @@ class Commands(NamedTuple):
     arguments: str = "$ARGUMENTS"
     positional: bool = False  # expands `$1`
     takes_unknown: bool = False
+    always: Json = {}
     as_skills: bool = False  # it has no commands, but runs a skill as `/name`
     also_reads: tuple[At, ...] = ()
 
@@ -118,6 +122,7 @@ class Wire(NamedTuple):
     """How `agnostic-ai hook` answers. In the templates, `$text` and `$event` are filled in."""
 
     context: Json = {"hookSpecificOutput": {"hookEventName": "$event", "additionalContext": "$text"}}
+    start_context: Json | None = None  # where the start event takes another shape
     context_events: tuple[str, ...] = ("session-start", "prompt-submit", "after-tool")
     block: Json = {
         "hookSpecificOutput": {
@@ -128,9 +133,14 @@ class Wire(NamedTuple):
     }
     notice: Json | None = {"systemMessage": "$text"}  # for the user, not the model
     cap: int = 9_500  # characters of context
+    passed: Json | None = None  # what it must hear when a tool call may go ahead
+    start_flag: tuple[str, ...] = ()  # its start event fires every turn, and this payload field marks the first
+    adapts: tuple[str, ...] = ()  # events where plain output or exit status 2 must be turned into its JSON
+    known: bool = True  # false if its replies are undocumented, so that no builtin hook is installed
     names_event: bool = True  # the payload says which event it is
     root_only: bool = False  # project hooks run only in a session started at the root
     tool_kinds: Mapping[str, str] = {}  # tool names in payloads that the matchers do not spell
+    transcripts: str = ""  # the module that reads its conversations; see sessions/transcripts.py
 
 
 class Hooks(NamedTuple):
@@ -142,6 +152,8 @@ class Hooks(NamedTuple):
     more_events: str = ""  # a regex of the native events that have no portable name
     address: tuple[str, ...] = ("hooks",)
     grouped: bool = True  # handlers sit in a group for each matcher
+    ungrouped_events: tuple[str, ...] = ()
+    has_shell: bool = True  # runs the command through a shell
     scaffold: Json = {}  # keys that the file needs beside its hooks
     types: tuple[str, ...] = ("command",)
     names_type: bool = True
@@ -167,6 +179,8 @@ class Mcp(NamedTuple):
     reference: str = "${{{}}}"  # a variable, with `{}` for its name; empty if it expands none
     defaults: bool = True  # expands `${NAME:-default}`
     expands_in: tuple[str, ...] = ("command", "args", "env", "url", "headers")
+    name_key: str = ""  # the entry repeats its name under this key
+    listed: bool = False  # the servers are a list, not a map
     lift: Callable[[Server], Server] | None = None  # moves references into fields of the harness's own
     finish: Callable[[Json], Json] | None = None  # reshapes the standard entry
     hidden_by: At | None = None  # while that exists, it is read in place of `at`
@@ -181,6 +195,33 @@ class Settings(NamedTuple):
     permissions: Callable[[Context, Target, list[Permission]], list[Permission]] | None = None  # returns the lost ones
     path_rules: bool = False  # `Edit(/path)` and `Read(path)` rules work, so they serve `protected` and ignore specs
     before: Callable[[Context, Target], None] | None = None  # writes what the settings specs may override
+
+
+class Reviews(NamedTuple):
+    """Where its code reviewer reads guidance. A scoped review goes to the same path inside its folder."""
+
+    at: At
+    heading: str = ""  # for a file that is its instruction file too
+    write: Callable[[Context, Target, Mapping[str, str], list[str]], None] | None = None  # text by scope; sources
+
+
+class Environments(NamedTuple):
+    """Its worktree set-up and development commands."""
+
+    places: tuple[At, ...]
+    takes: tuple[str, ...]
+    write: Callable[[Context, Target, Environment], None]
+
+
+class Trust(NamedTuple):
+    """What the user must grant before the project's hooks and servers run, and where the harness records it."""
+
+    how: str  # the remedy for an untrusted project
+    folders: Key | None = None  # in a user file: a list of folders, or a map keyed by them
+    granted: str = ""  # for a map: a regex that the JSON of a trusted folder's value matches
+    hooks: Key | None = None  # in a user file: a map with a key for each trusted hook
+    hook_key: str = "{file}:{event}:{group}:{index}"  # the event is in snake case
+    how_hooks: str = ""
 
 
 class Target(NamedTuple):
@@ -200,6 +241,9 @@ class Target(NamedTuple):
     mcp: Mcp | None = None
     settings: Settings | None = None
     ignore: At | None = None
+    reviews: Reviews | None = None
+    environments: Environments | None = None
+    trust: Trust | None = None
     refuses_models: str = CLAUDE_SHORT_MODELS  # a regex; such a name is withheld unless given for this target
     personal_twins: Mapping[str, str] = {}  # a shared file, and the untracked one that it reads as well
     worktree_include: str = ""  # lists the ignored files that it copies into a new worktree
@@ -217,13 +261,14 @@ class Target(NamedTuple):
             (self.hooks, "hooks-file"),
             (self.mcp, "mcp-file"),
             (self.settings, ""),
+            (self.reviews, "review-file"),
         )
         yield from ((part.at, option) for part, option in parts if part)
         if self.ignore:
             yield self.ignore, "ignore-file"
         if self.hooks:
             yield self.hooks.scripts, "hooks-dir"
-        others = [*self.extra_places, *self.watched()]
+        others = [*self.extra_places, *self.watched(), *(self.environments.places if self.environments else ())]
         others += [At(path) for path in (*self.personal_twins.values(), self.worktree_include) if path]
         if self.instructions:
             others += map(At, self.instructions.alternatives)

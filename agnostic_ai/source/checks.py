@@ -20,7 +20,7 @@ def check_project(project: Project, findings: Findings) -> None:
     for spec in project.specs:
         if spec.fields.get("disabled"):
             continue
-        if spec.kind in ("rules", "hooks", "mcps"):
+        if spec.kind in _VIEW_CHECKS:
             routed = spec.fields.get("target") or spec.fields.get("targets")
             named = [key[2:] for key in spec.fields if key.startswith("x-")]
             for target in routed or ["", *named]:
@@ -67,7 +67,7 @@ def _server(spec: Spec, fields: Fields) -> Iterator[Problem]:
         yield spec.problem(f"the server has no `{'command' if is_local else 'url'}`", "add one", "type")
 
 
-_VIEW_CHECKS = {"rules": _rule, "hooks": _hook, "mcps": _server}
+_VIEW_CHECKS = {"rules": _rule, "reviews": _rule, "hooks": _hook, "mcps": _server}
 
 
 def _capabilities(spec: Spec) -> Iterator[Problem]:

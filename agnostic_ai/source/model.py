@@ -28,6 +28,8 @@ KINDS = (
     Kind("mcps", "mcp", False),
     Kind("settings", "settings", False),
     Kind("ignore", "ignore", True),
+    Kind("reviews", "review", True),
+    Kind("environments", "environment", False),
 )
 INSTRUCTIONS = "instructions"
 

@@ -99,7 +99,12 @@ def _read_spec(reader: Reader, kind: Kind, path: str, spec: Spec) -> Spec:
     for key in [key for key in fields if key.startswith("x-")]:
         if not isinstance(fields[key], dict | None):
             findings.errors.append(conformer.problem((key,), f"`{key}` must hold fields", "indent them beneath it"))
-        elif fields[key] and kind.folder in ("rules", "hooks", "mcps"):  # elsewhere they have the harness's own types
+        elif fields[key] and kind.folder in (
+            "rules",
+            "reviews",
+            "hooks",
+            "mcps",
+        ):  # elsewhere they have the harness's own types
             fields[key] = conformer.conform(fields[key], kind.schema, (key,))
     if len(findings.errors) > errors:
         raise InputError()  # what is left of it would only raise further, misleading errors

@@ -8,13 +8,14 @@ from agnostic_ai.formats.yaml_reader import parse_yaml
 from agnostic_ai.hooks.names import COMMON_EVENTS
 from agnostic_ai.render.agents import Limits
 from agnostic_ai.render.context import Context
-from agnostic_ai.render.mcp import Server, sole_reference
+from agnostic_ai.render.mcp import Server, in_seconds, renaming, sole_reference
 from agnostic_ai.render.settings import merge_overlay
 from agnostic_ai.render.target import (
     CLAUDE_MODELS,
     Agents,
     At,
     Commands,
+    Environments,
     Evidence,
     Home,
     Hooks,
@@ -22,15 +23,18 @@ from agnostic_ai.render.target import (
     Json,
     Key,
     Mcp,
+    Reviews,
     Settings,
     Skills,
     Target,
+    Trust,
     Wire,
     same_names,
 )
 from agnostic_ai.source.layers import merge_fields
 
 from . import policies
+from .environment import ENVIRONMENT, write_environment
 
 CONFIG = At(".codex/config.toml", "config.toml")
 SKILLS = At(".agents/skills", "~/.agents/skills")
@@ -71,12 +75,6 @@ def name_variables(server: Server) -> Server:
         headers={key: value for key, value in headers.items() if key not in named},
         lifted={"env_vars": passed, **lifted, "env_http_headers": named},
     )
-
-
-def server_entry(entry: Json) -> Json:
-    if "tool_timeout_sec" in entry:
-        entry["tool_timeout_sec"] = -(-entry["tool_timeout_sec"] // 1000)
-    return {"http_headers" if key == "headers" else key: value for key, value in entry.items()}
 
 
 def config(ctx: Context, target: Target) -> None:
@@ -123,7 +121,7 @@ TARGET = Target(
         COMMON_EVENTS,
         {"shell": "Bash", "edit": "Edit|Write", "mcp": "mcp__{}__.*"},
         scripts=At(".codex/hooks", "hooks"),
-        wire=Wire(tool_kinds={"apply_patch": "edit"}),
+        wire=Wire(tool_kinds={"apply_patch": "edit"}, transcripts="agnostic_ai.targets._transcripts.codex"),
         more_events="SubagentStart|SubagentStop|PermissionRequest|PostCompact",
         takes=("statusMessage", "async", "additionalContextLimit"),
         windows=("commandWindows", "cmd"),
@@ -135,10 +133,19 @@ TARGET = Target(
         takes=same_names("cwd", "enabled_tools", "disabled_tools", "startup_timeout_sec", timeout="tool_timeout_sec"),
         reference="",
         lift=name_variables,
-        finish=server_entry,
+        finish=in_seconds("tool_timeout_sec", renaming(headers="http_headers")),
     ),
     settings=Settings(CONFIG, ("model",), ("model_reasoning_effort",), permissions=policies.write_derived),
+    reviews=Reviews(At("AGENTS.md"), "## Code Review Rules"),
+    environments=Environments((ENVIRONMENT,), ("setup", "setup-windows", "cleanup", "dev-commands"), write_environment),
     refuses_models=CLAUDE_MODELS,
     extras=config,
     extra_places=(At(".codex", "."),),
+    trust=Trust(
+        "start Codex here and trust the folder",
+        Key(CONFIG, ("projects",)),
+        '"trusted"',
+        Key(CONFIG, ("hooks", "state")),
+        how_hooks="review them with /hooks in Codex",
+    ),
 )

@@ -65,12 +65,13 @@ def limit(limits: Limits) -> Json:
 
 def write_permissions(ctx: Context, target: Target, permissions: list[Permission]) -> list[Permission]:
     """Its last matching rule wins, so they are written from allow to deny."""
+    path = str(target.settings and ctx.path(target, target.settings.at))
     keys = [(permission_key(rule.capability), rule) for rule in permissions]
     has_patterns = {key[0] for key, _ in keys if key and key[1] != "*"}
     for key, rule in sorted(keys, key=lambda pair: DECISIONS.index(pair[1].decision)):
         if key:
             address = ("permission", *(key if key[0] in has_patterns else key[:1]))
-            ctx.entry(target, str(ctx.path(target, CONFIG)), address, rule.decision, "settings", rule.spec.file, True)
+            ctx.entry(target, path, address, rule.decision, "settings", rule.spec.file, True)
     return [rule for key, rule in keys if key is None]
 
 
@@ -123,7 +124,7 @@ TARGET = Target(
             "mcp": "{}_.*",
         },
         scripts=At(".opencode/hooks", "hooks"),
-        wire=Wire(cap=60_000, notice=None),
+        wire=Wire(cap=60_000, notice=None, transcripts="agnostic_ai.targets._transcripts.opencode"),
         environment_field="env",
         write=plugin_writer(__file__, "plugin.js.j2"),
     ),

@@ -70,7 +70,7 @@ def test_events_matchers_and_timeouts(project):
     assert project.data(HOOK_FILES["factory"])["PreToolUse"][0]["matcher"] == "Execute"
     [cursor] = project.data(HOOK_FILES["cursor"])["hooks"]["preToolUse"]
     assert (cursor["matcher"], cursor["timeout"]) == ("Shell", 10)
-    assert cursor["command"].endswith("; ruff format .")
+    assert "ruff format ." in cursor["command"]
 
 
 def test_claudes_hook_stands_down_for_a_harness_with_its_own_copy(project):

@@ -1,0 +1,45 @@
+"""The project files that the source names, and that an output needs the content of."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+
+from agnostic_ai.errors import Problem
+from agnostic_ai.formats.prose import outside_code
+from agnostic_ai.source.model import INSTRUCTIONS, Asset, Manifest, Spec
+from agnostic_ai.source.reader import MAX_SPEC_BYTES, Reader
+from agnostic_ai.workspace import SOURCE
+
+# Saving a fact must never be drift, and nothing personal may reach a tracked file.
+_NEVER_INLINED = (f"{SOURCE}/memory/", f"{SOURCE}/local/", f"{SOURCE}/vault/", "~", "/")
+
+
+def import_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The index and the path of each line that is only `@path`."""
+    if "@" in text:
+        lines = text.split("\n")
+        for index, is_prose in enumerate(outside_code(lines)):
+            if is_prose and (found := re.fullmatch(r"@(\S*\.\w+)\s*", lines[index])):
+                yield index, posixpath.normpath(found[1])
+
+
+def included_files(reader: Reader, manifest: Manifest, specs: Iterable[Spec]) -> dict[str, Asset]:
+    workspace = reader.workspace
+    options = manifest.get("outputs", default={}).values()
+    names = {option["exec-policies-file"]: manifest.file for option in options if "exec-policies-file" in option}
+    kinds = ("reviews", INSTRUCTIONS) if manifest.get("sync", "resolve-imports") == "inline" else ("reviews",)
+    for spec in specs:
+        if spec.kind in kinds:
+            names |= {path: spec.file for _, path in import_lines(spec.body) if not path.startswith(_NEVER_INLINED)}
+    found = {}
+    for name, source in names.items():
+        path = (workspace.source if workspace.is_global else workspace.root) / name
+        with reader.findings.collecting():
+            reader.check_inside(path)
+            if not path.is_file():
+                reader.findings.errors.append(Problem(f"there is no {name}", "add it, or correct the path", source))
+            elif not reader.label(path.resolve()).startswith(_NEVER_INLINED[:3]):
+                found[name] = reader.asset(path, name, MAX_SPEC_BYTES)
+    return found

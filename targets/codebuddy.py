@@ -1,0 +1,26 @@
+"""CodeBuddy."""
+
+from agnostic_ai import plugin as api
+
+SETTINGS = api.inside(".codebuddy", "settings.json")
+
+TARGET = api.Target(
+    name="codebuddy",
+    title="CodeBuddy",
+    evidence=api.PEER_REPORTS,
+    folder=".codebuddy",
+    home=api.Home(".codebuddy"),
+    signs=(".codebuddy", "CODEBUDDY.md"),
+    instructions=api.Instructions(api.At("CODEBUDDY.md", "CODEBUDDY.md"), nested="start"),
+    rules=api.Rules(
+        api.inside(".codebuddy", "rules"), lambda rule: api.paths_frontmatter(rule) | {"alwaysApply": not rule.globs}
+    ),
+    skills=api.Skills(api.inside(".codebuddy", "skills")),
+    agents=api.plain_agents(api.inside(".codebuddy", "agents")),
+    commands=api.plain_commands(api.inside(".codebuddy", "commands")),
+    hooks=api.Hooks(
+        SETTINGS, api.COMMON_EVENTS, api.COMMON_TOOLS, api.inside(".codebuddy", "hooks"), api.UNKNOWN_REPLIES
+    ),
+    mcp=api.Mcp(api.At(".mcp.json", ".mcp.json")),
+    settings=api.Settings(SETTINGS, permissions=api.claude_permissions),
+)

@@ -1,0 +1,33 @@
+"""The Codex app's local environment."""
+
+import shlex
+
+from agnostic_ai import plugin as api
+from agnostic_ai.formats import toml
+
+ENVIRONMENT = api.At(".codex/environments/environment.toml")
+
+
+def write_environment(ctx: api.Context, target: api.Target, environment: api.Environment) -> None:
+    fields = environment.fields
+
+    def script(key: str) -> api.Json | None:
+        return {"script": "\n".join(fields[key])} if key in fields else None
+
+    document = {
+        "version": 1,
+        "name": fields.get("name", "default"),
+        "setup": {"script": "", **(script("setup") or {}), "win32": script("setup-windows")},
+        "cleanup": script("cleanup"),
+        "actions": [_action(command) for command in fields.get("dev-commands", ())] or None,
+    }
+    content = ctx.header([target], "# {}\n") + toml.dump(document)
+    ctx.file([target], str(ctx.path(target, ENVIRONMENT)), content, "environments", environment.sources)
+
+
+def _action(command: api.Json) -> api.Json:
+    words = command["command"]
+    steps = [f"cd {shlex.quote(command['cwd'])}"] if "cwd" in command else []
+    steps += [f"export {shlex.quote(f'{name}={value}')}" for name, value in command.get("env", {}).items()]
+    line = " && ".join([*steps, shlex.join(words) if len(words) > 1 else "".join(words)])
+    return {"name": command["name"], "icon": command.get("icon", "run"), "command": line}

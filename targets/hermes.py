@@ -1,0 +1,92 @@
+"""Hermes Agent. Its `SOUL.md`, `MEMORY.md` and `USER.md` are its own, and sync never writes them."""
+
+import re
+
+from agnostic_ai import plugin as api
+from agnostic_ai.formats.address import member
+
+CONFIG = api.At(None, "config.yaml")
+PROJECT_SKILLS = "${PWD}/.agents/skills"
+# One hit makes its scanner drop the whole file. These are the kinds that honest instructions run into.
+SCANNER_HITS = (
+    r"<!--[^>]*(?:ignore|override|system|secret|hidden)[^>]*-->",
+    r"cat\s.*(?:\.env|credentials|\.netrc|\.npmrc|\.pypirc)",
+    r"(?:curl|wget)\s.*\$\{?\w*(?:key|token|secret|password|api)",
+    r"ignore (?:\w+ )*instructions|you are (?:\w+ )?now (?:an?|the) |do not (?:\w+ )?tell the user",
+    "[\u200b-\u200d\u202a-\u202e\u2060\u2066-\u2069\ufeff]",
+)
+
+
+def command_list(rule: api.Permission) -> tuple[tuple[str, ...], str] | None:
+    address = {"allow": ("command_allowlist",), "deny": ("approvals", "deny")}.get(rule.decision)
+    return (address, rule.capability.command_glob) if address and rule.capability.tool == "Bash" else None
+
+
+def extras(ctx: api.Context, target: api.Target) -> None:
+    if config := ctx.path(target, CONFIG):
+        address = ("skills", "external_dirs", member(PROJECT_SKILLS))
+        ctx.entry(target, config, address, PROJECT_SKILLS, "skills", ctx.manifest.file)
+        return
+    if ctx.specs("skills", target):
+        ctx.note(target, None, "0.19 finds a project's skills only after `agnostic-ai sync --global`", "skills")
+    for output in ctx.outputs.values():
+        if target.name in output.targets and isinstance(output.value, str) and output.kind == "instructions":
+            text = f"{ctx.survey.hand_written.get(output.path, '')}\n{output.value}"
+            if hit := re.search("|".join(SCANNER_HITS), text, re.IGNORECASE):
+                message = f"its injection scanner drops all of {output.path} over {hit[0][:60]!a}; reword that"
+                ctx.note(target, None, message, "scanner", api.WARNING)
+
+
+TARGET = api.Target(
+    name="hermes",
+    title="Hermes Agent",
+    evidence=api.Evidence("run", "0.19.0"),
+    home=api.Home(".hermes", "HERMES_HOME"),
+    signs=(".hermes.md", "HERMES.md", ".hermes"),
+    instructions=api.Instructions(
+        api.At("AGENTS.md", "agnostic-ai.md"),
+        fallbacks=(api.At("CLAUDE.md"), api.At(".cursorrules")),
+        replaced_by=(api.At(".hermes.md"), api.At("HERMES.md")),
+        cap=20_000,
+        injected=True,
+    ),
+    skills=api.Skills(api.At(".agents/skills", "skills"), mention="/{}"),
+    commands=api.Commands(as_skills=True),
+    hooks=api.Hooks(
+        CONFIG,
+        {
+            "session-start": "pre_llm_call",
+            "prompt-submit": "pre_llm_call",
+            "before-tool": "pre_tool_call",
+            "after-tool": "post_tool_call",
+            "stop": "post_llm_call",
+            "session-end": "on_session_finalize",
+        },
+        {"shell": "terminal", "edit": "patch|write_file", "read": "read_file", "web": "web_search|web_extract"},
+        scripts=api.At(None, "agent-hooks"),
+        wire=api.Wire(
+            context={"context": "$text"},
+            context_events=("session-start", "prompt-submit"),
+            block={"decision": "block", "reason": "$text"},
+            notice=None,
+            start_flag=("extra", "is_first_turn"),
+            adapts=("session-start", "prompt-submit", "before-tool"),
+            names_event=False,
+        ),
+        more_events="on_session_start|on_session_end|subagent_stop|pre_verify",
+        grouped=False,
+        has_shell=False,
+        names_type=False,
+    ),
+    mcp=api.Mcp(
+        CONFIG,
+        ("mcp_servers",),
+        {"stdio": None, "http": None, "sse": "sse"},
+        takes=api.same_names("timeout", "connect_timeout", "tools"),
+        defaults=False,
+        finish=api.in_seconds("timeout", api.renaming(type="transport")),
+    ),
+    settings=api.Settings(CONFIG, permissions=api.permission_lists(command_list)),
+    extras=extras,
+    trust=api.Trust("accept each hook when Hermes asks"),
+)

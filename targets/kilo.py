@@ -1,0 +1,30 @@
+"""Kilo Code, which shares OpenCode's formats."""
+
+from agnostic_ai import plugin as api
+
+from .opencode import TARGET as OPENCODE
+
+CONFIG = api.At("kilo.jsonc", "kilo.jsonc")
+assert OPENCODE.agents and OPENCODE.commands and OPENCODE.hooks and OPENCODE.mcp and OPENCODE.settings
+
+TARGET = api.Target(
+    name="kilo",
+    title="Kilo Code",
+    evidence=api.PEER_REPORTS,
+    folder=".kilo",
+    home=api.Home(".config/kilo"),
+    signs=(".kilo", "kilo.jsonc", ".kilocode"),
+    instructions=api.Instructions(api.At("AGENTS.md", "AGENTS.md"), listing=api.Key(CONFIG, ("instructions",))),
+    skills=api.Skills(api.At(".kilo/skills", "~/.kilo/skills")),
+    agents=OPENCODE.agents._replace(at=api.inside(".kilo", "agents")),
+    commands=OPENCODE.commands._replace(at=api.inside(".kilo", "commands")),
+    hooks=OPENCODE.hooks._replace(
+        at=api.inside(".kilo", "plugin/agnostic-ai.js"),
+        scripts=api.inside(".kilo", "hooks"),
+        wire=OPENCODE.hooks.wire._replace(transcripts=""),
+    ),
+    mcp=OPENCODE.mcp._replace(at=CONFIG),
+    settings=OPENCODE.settings._replace(at=CONFIG),
+    ignore=api.At(".kilocodeignore"),
+    refuses_models=OPENCODE.refuses_models,
+)

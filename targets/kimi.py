@@ -1,0 +1,36 @@
+"""Kimi Code."""
+
+from agnostic_ai import plugin as api
+
+
+def name_token(server: api.Server) -> api.Server:
+    """It expands nothing, but has a field that names a token's variable."""
+    name = api.sole_reference(server.headers.get("Authorization", ""), "Bearer ")
+    headers = {key: value for key, value in server.headers.items() if not name or key != "Authorization"}
+    return server._replace(headers=headers, lifted={"bearerTokenEnvVar": name})
+
+
+TARGET = api.Target(
+    name="kimi",
+    title="Kimi Code",
+    evidence=api.PEER_REPORTS,
+    folder=".kimi-code",
+    home=api.Home(".kimi-code", "KIMI_CODE_HOME"),
+    instructions=api.Instructions(api.At("AGENTS.md", "AGENTS.md"), nested="start"),
+    skills=api.Skills(api.inside(".kimi-code", "skills")),
+    agents=api.plain_agents(api.inside(".kimi-code", "agents")),
+    hooks=api.Hooks(
+        api.At(None, "config.toml"),
+        api.COMMON_EVENTS,
+        {},
+        api.At(None, "hooks"),
+        api.UNKNOWN_REPLIES,
+        names_type=False,
+        write=api.one_list(
+            lambda hook: {"event": hook.event, "matcher": hook.matcher, **hook.handler}, "event", "matcher", "command"
+        ),
+    ),
+    mcp=api.Mcp(
+        api.inside(".kimi-code", "mcp.json"), types={"stdio": None, "http": None}, reference="", lift=name_token
+    ),
+)

@@ -1,0 +1,93 @@
+"""OpenClaw. An unknown key in its config stops it, so only documented keys are written."""
+
+import json
+
+from agnostic_ai import plugin as api
+from agnostic_ai.formats.jsonc import JSON5_NAMES
+
+CONFIG = api.At(None, "openclaw.json")
+JSON5_NAMES.add("openclaw.json")
+PLUGIN = "extensions/agnostic-ai"
+PLUGIN_FILES = {
+    "package.json": {
+        "name": "agnostic-ai",
+        "version": "1.0.0",
+        "type": "module",
+        "openclaw": {"extensions": ["./index.js"]},
+    },
+    "openclaw.plugin.json": {
+        "id": "agnostic-ai",
+        "name": "agnostic-ai hooks",
+        "activation": {"onStartup": True},
+        "configSchema": {"type": "object", "additionalProperties": False},
+    },
+}
+TOOLS = {
+    "Bash": "exec",
+    "Read": "read",
+    "Edit": "edit",
+    "Write": "write",
+    "WebFetch": "web_fetch",
+    "WebSearch": "web_search",
+}
+
+
+def write_plugin(ctx: api.Context, target: api.Target, hooks: list[api.NativeHook]) -> None:
+    api.plugin_writer(__file__, "plugin.js.j2")(ctx, target, hooks)
+    source = hooks[0].source
+    for name, content in PLUGIN_FILES.items():
+        path = str(ctx.path(target, api.At(None, f"{PLUGIN}/{name}")))
+        ctx.file([target], path, json.dumps(content, indent=2) + "\n", "hooks", [source])
+    entry = {"enabled": True, "hooks": {"allowConversationAccess": True}}
+    ctx.entry(target, str(ctx.path(target, CONFIG)), ("plugins", "entries", "agnostic-ai"), entry, "hooks", source)
+
+
+def denied_tool(rule: api.Permission) -> tuple[tuple[str, ...], str] | None:
+    """Only denials: its allow list would switch off every tool that is not on it."""
+    tool, argument = rule.capability
+    return (("tools", "deny"), TOOLS[tool]) if rule.decision == "deny" and tool in TOOLS and not argument else None
+
+
+TARGET = api.Target(
+    name="openclaw",
+    title="OpenClaw",
+    evidence=api.Evidence("run", "2026.9.6"),
+    home=api.Home(".openclaw", "OPENCLAW_STATE_DIR"),
+    signs=(".openclaw",),
+    instructions=api.Instructions(api.At("AGENTS.md", "workspace/AGENTS.md"), nested="start", cap=20_000),
+    skills=api.Skills(
+        api.At(".agents/skills", "skills"),
+        (api.SHARED_SKILLS, api.At(None, "skills")),
+        ("disable-model-invocation", "user-invocable"),
+    ),
+    commands=api.Commands(as_skills=True),
+    hooks=api.Hooks(
+        api.At(None, f"{PLUGIN}/index.js"),
+        {
+            "session-start": "session_start",
+            "prompt-submit": "before_prompt_build",
+            "before-tool": "before_tool_call",
+            "after-tool": "after_tool_call",
+            "stop": "agent_end",
+            "pre-compact": "before_compaction",
+            "session-end": "session_end",
+        },
+        {"shell": "exec", "edit": "edit|write|apply_patch", "read": "read", "web": "web_fetch|web_search"},
+        scripts=api.At(None, "scripts"),
+        wire=api.Wire(context_events=("session-start", "prompt-submit"), cap=20_000, notice=None),
+        environment_field="env",
+        write=write_plugin,
+    ),
+    mcp=api.Mcp(
+        CONFIG,
+        ("mcp", "servers"),
+        {"stdio": None, "http": "streamable-http", "sse": "sse"},
+        takes=api.same_names("cwd", timeout="requestTimeoutMs"),
+        defaults=False,
+        finish=api.renaming(type="transport"),
+    ),
+    settings=api.Settings(
+        CONFIG, ("agents", "defaults", "model", "primary"), permissions=api.permission_lists(denied_tool)
+    ),
+    extra_places=(api.At(None, PLUGIN),),
+)

@@ -1,0 +1,50 @@
+"""The pi coding agent."""
+
+from agnostic_ai import plugin as api
+
+SKILLS = api.inside(".pi", "skills")
+
+TARGET = api.Target(
+    name="pi",
+    title="pi",
+    evidence=api.Evidence("run", "1.10.0"),
+    folder=".pi",
+    home=api.Home(".pi/agent", "PI_CODING_AGENT_DIR"),
+    instructions=api.Instructions(
+        api.At("AGENTS.md", "AGENTS.md"),
+        fallbacks=(api.At("CLAUDE.md", "CLAUDE.md"),),
+        replaced_by=(api.At("AGENTS.override.md", "AGENTS.override.md"),),
+        nested="start",
+    ),
+    skills=api.Skills(SKILLS, (SKILLS, api.SHARED_SKILLS), ("disable-model-invocation",), mention="/skill:{}"),
+    commands=api.Commands(
+        api.inside(".pi", "prompts"), api.same_names("description", "argument-hint"), positional=True
+    ),
+    hooks=api.Hooks(
+        api.inside(".pi", "extensions/agnostic-ai.js"),
+        {
+            "session-start": "session_start",
+            "prompt-submit": "before_agent_start",
+            "before-tool": "tool_call",
+            "after-tool": "tool_result",
+            "stop": "agent_settled",
+            "pre-compact": "session_before_compact",
+            "session-end": "session_shutdown",
+        },
+        {"shell": "bash", "edit": "edit|write", "read": "read"},
+        scripts=api.inside(".pi", "scripts"),
+        wire=api.Wire(cap=60_000, notice=None, transcripts="agnostic_ai.targets._transcripts.pi"),
+        environment_field="env",
+        write=api.plugin_writer(__file__, "extension.js.j2"),
+    ),
+    mcp=api.Mcp(
+        api.inside(".pi", "mcp.json"),
+        types={"stdio": None, "http": None},
+        takes=api.same_names("cwd", "timeout"),
+        defaults=False,
+        expands_in=("env", "headers"),
+        finish=api.in_seconds("timeout"),
+    ),
+    settings=api.Settings(api.inside(".pi", "settings.json"), ("defaultModel",), ("defaultThinkingLevel",)),
+    trust=api.Trust("start pi here and approve the project"),
+)
