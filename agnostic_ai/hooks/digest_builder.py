@@ -21,11 +21,12 @@ from agnostic_ai.workspace import Workspace
 
 def dialect_of(name: str) -> dict[str, Any]:
     """What the runtime must know to read a target's payloads and answer them."""
-    hooks = registry.get_target(registry.require_name(name)).hooks
-    if hooks is None:
+    target = registry.get_target(registry.require_name(name))
+    if (hooks := target.hooks) is None:
         raise ValueError(f"{name} has no hooks")
     declared = {"events": dict(hooks.events), "tools": dict(hooks.tools), "in_projects": bool(hooks.at.project)}
-    return declared | hooks.wire._asdict()
+    memory = target.memory and {**target.memory._asdict(), "home": target.home}
+    return {**declared, "memory": memory, **hooks.wire._asdict()}
 
 
 def refresh_digest(workspace: Workspace, source: Source, targets: Iterable[str]) -> Digest:

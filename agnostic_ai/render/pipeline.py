@@ -13,6 +13,7 @@ from agnostic_ai.render.hooks import render_hooks
 from agnostic_ai.render.ignore import render_ignore
 from agnostic_ai.render.instructions import render_instructions
 from agnostic_ai.render.mcp import render_servers
+from agnostic_ai.render.memory import render_memory, with_roles
 from agnostic_ai.render.outputs import Rendered, Survey
 from agnostic_ai.render.reviews import render_reviews
 from agnostic_ai.render.settings import render_native_settings, render_settings
@@ -22,7 +23,7 @@ from agnostic_ai.source.model import Project
 
 
 def render(project: Project, survey: Survey, team: Sequence[Target], guests: Sequence[Target] = ()) -> Rendered:
-    ctx, findings = Context(project, survey, team, guests), Findings()
+    ctx, findings = Context(with_roles(project), survey, team, guests), Findings()
     # Hooks follow the blocks that ask for hooks. For one entry, the later step wins.
     for step in (
         render_instructions,
@@ -34,6 +35,7 @@ def render(project: Project, survey: Survey, team: Sequence[Target], guests: Seq
         render_servers,
         render_settings,
         render_ignore,
+        render_memory,
         render_hooks,
         _render_extras,
         render_native_settings,

@@ -224,6 +224,16 @@ class Trust(NamedTuple):
     how_hooks: str = ""
 
 
+class OwnMemory(NamedTuple):
+    """The harness's own memory, where it is laid out like ours and a setting can move it."""
+
+    settings: tuple[At, ...]  # the files that it reads, the winner first; sync writes the first, which is personal
+    folder_key: str
+    switch_key: str = ""  # false turns it off
+    off_variable: str = ""
+    cap: tuple[int, int] = (200, 25_000)  # the lines and bytes of the index that it loads
+
+
 class Target(NamedTuple):
     name: str
     title: str
@@ -244,6 +254,7 @@ class Target(NamedTuple):
     reviews: Reviews | None = None
     environments: Environments | None = None
     trust: Trust | None = None
+    memory: OwnMemory | None = None
     refuses_models: str = CLAUDE_SHORT_MODELS  # a regex; such a name is withheld unless given for this target
     personal_twins: Mapping[str, str] = {}  # a shared file, and the untracked one that it reads as well
     worktree_include: str = ""  # lists the ignored files that it copies into a new worktree

@@ -29,7 +29,10 @@ def test_first_sync_in_a_lived_in_repo_keeps_everything(project):
 
     assert all(project.read(name).startswith(text) for name, text in texts.items())
     assert all(project.read(name) == "mine\n" for name in files)
-    assert [c.split()[-1] for c in hook_commands(project.data(".claude/settings.json"))] == ["mine", "ours"]
+    assert [c.split()[-1] for c in hook_commands(project.data(".claude/settings.json")["hooks"]["Stop"])] == [
+        "mine",
+        "ours",
+    ]
     assert list(project.data(".mcp.json")["mcpServers"]) == ["mine", "db"]
     project.check()
 

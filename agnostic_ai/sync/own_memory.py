@@ -1,0 +1,76 @@
+"""Points a harness's own memory at the personal store, so that what it saves reaches the others.
+
+The setting holds an absolute path. It goes into the harness's personal file, which is kept out of git and the lock.
+"""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Container, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from agnostic_ai.errors import InputError
+from agnostic_ai.files import read_bytes
+from agnostic_ai.formats.address import ABSENT, canonical
+from agnostic_ai.personal import personal_place
+from agnostic_ai.render.outputs import PATTERNS, Output
+from agnostic_ai.render.paths import Paths
+from agnostic_ai.render.target import Target
+from agnostic_ai.source.model import Manifest
+from agnostic_ai.sync import ignoring
+from agnostic_ai.sync.disk import Disk
+from agnostic_ai.sync.documents import digest, open_document
+from agnostic_ai.sync.records import Records
+from agnostic_ai.sync.survey import bare_survey
+from agnostic_ai.workspace import home_workspace
+
+KIND = "memory"
+
+
+def memory_pointers(
+    disk: Disk, records: Records, manifest: Manifest, targets: Sequence[Target], files: Mapping[str, Sequence[Output]]
+) -> Iterator[Output]:
+    """`files` are the other outputs: a settings spec may hold the user's own choice."""
+    for target in targets if "memory" in manifest.builtins else ():
+        if not (memory := target.memory):
+            continue
+        keeper, personal = personal_place(disk.workspace, manifest.data)
+        store, path = personal / "memory", str(memory.settings[0].project)
+        slot = canonical((memory.folder_key,))
+        pointer = Output(path, slot, store.as_posix(), KIND, (target.name,), (manifest.file,))
+        is_private = disk.follow(path) == path and path not in disk.git.tracked
+        is_in_source = any(out.slot == slot for at in memory.settings for out in files.get(at.project or "", ()))
+        is_inside = keeper.is_global or keeper.contains(store)
+        if is_private and is_inside and not is_in_source and not _is_set_by_user(disk, records, target, pointer):
+            yield pointer
+            yield from _kept_from_git(disk, records, pointer, files)
+
+
+def _is_set_by_user(disk: Disk, records: Records, target: Target, pointer: Output) -> bool:
+    assert target.memory
+    home = Paths(Manifest("", {}), bare_survey(home_workspace(), [target]))
+    project_files = [at.project for at in target.memory.settings if at.project]
+    record = records.ledger.records.get(pointer.key)
+    for path in (*project_files, *home.paths(target, target.memory.settings)):
+        try:
+            value = open_document(path, pointer.slot, read_bytes(Path(disk.workspace.root, path))).get(pointer.slot)
+        except (InputError, OSError):
+            return True  # a file that cannot be read may well hold the setting, and must not stop the sync
+        if value is ABSENT or (path == pointer.path and value == pointer.value):
+            continue
+        if path != pointer.path or not record or digest(value) not in record.digests:
+            return True
+    return False
+
+
+def _kept_from_git(disk: Disk, records: Records, pointer: Output, taken: Container[str]) -> Iterator[Output]:
+    """An ignore file beside it that ignores itself, which holds even if `git init` comes later."""
+    folder, name = posixpath.split(pointer.path)
+    path = posixpath.join(folder, ".gitignore")
+    beside = pointer._replace(path=path, slot=PATTERNS, value=f"/.gitignore\n/{name}")
+    is_free = path not in taken and disk.follow(path) == path and path not in disk.git.tracked
+    if is_free and not ignoring.has_user_content(disk, records, frozenset(), [beside]):
+        yield beside
+    else:
+        for block in ignoring.personal_block(disk, [pointer.path], pointer.specs[0]):
+            yield block._replace(slot=f"{block.slot} {KIND}")
