@@ -87,7 +87,7 @@ def prepare(workspace: Workspace, source: Source, options: Options) -> Run:
     skipped: frozenset[str] = frozenset()
     if options.check and not records.has_ledger and not workspace.is_global:
         absent = [path for path in wanted.files if path not in wanted.listed and disk.read(path) is None]
-        unseen = wanted.listed | disk.git.ignored(absent) | {path for path in wanted.ignored if path[:5] == ".git/"}
+        unseen = wanted.listed | disk.git.ignored(absent) | wanted.ignored
         skipped = frozenset(verdict.path for verdict in verdicts if verdict.path in unseen and verdict.output)
         verdicts = [verdict for verdict in verdicts if verdict.path not in skipped]
     plan = make_plan(judge, verdicts, options.keep_edits)
