@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 
+from agnostic_ai.errors import bad_input
 from agnostic_ai.files import TEMP_SUFFIX, write_atomic
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.render.outputs import FILE
@@ -28,15 +29,29 @@ def apply(disk: Disk, records: Records, plan: Plan) -> dict[str, str]:
         return {}
     workspace = disk.workspace
     workspace.private_folder(workspace.state)
-    _sweep(disk, records.ledger)
+    sweep(disk, records.ledger)
     backups = back_up(disk, {c.path: c.before for c in plan.changes if c.before and c.needs_backup})
+    spare = [backups[c.path] for c in plan.changes if c.path in backups and c.only_displaces]
+    plan = plan._replace(ledger=plan.ledger._replace(spare_backups=(*plan.ledger.spare_backups, *spare)))
     if plan.changes:
         write_atomic(workspace.state / LEDGER, _intent(records, plan).dump(workspace), 0o600)
-    made: set[str] = set()
-    for change in sorted(plan.changes, key=_order):
-        _make(disk, change, plan.ledger.kept_folders, made)
+    _make_all(disk, sorted(plan.changes, key=_order), plan.ledger.kept_folders)
     write_atomic(workspace.state / LEDGER, plan.ledger.dump(workspace), 0o600)
     return backups
+
+
+def make_changes_or_stop(disk: Disk, changes: Iterable[Change], kept_folders: tuple[str, ...]) -> None:
+    try:
+        _make_all(disk, changes, kept_folders)
+    except Overtaken as changed:
+        file = disk.label(str(changed))
+        raise bad_input("another program changed this file meanwhile", "run the command again", file) from None
+
+
+def _make_all(disk: Disk, changes: Iterable[Change], kept_folders: tuple[str, ...]) -> None:
+    made: set[str] = set()
+    for change in changes:
+        _make(disk, change, kept_folders, made)
 
 
 def _intent(records: Records, plan: Plan) -> Ledger:
@@ -65,11 +80,12 @@ def _make(disk: Disk, change: Change, kept_folders: tuple[str, ...], made: set[s
     if change.after is None:
         os.unlink(full)
         _prune(disk, os.path.dirname(change.path), kept_folders)
+        made.clear()
         return
     if (folder := os.path.dirname(full)) not in made:
         os.makedirs(folder, exist_ok=True)
         made.add(folder)
-    is_shared = change.before is not None and change.verdicts[0].slot != FILE
+    is_shared = change.before is not None and not any(verdict.slot == FILE for verdict in change.verdicts)
     write_atomic(full, change.after, change.mode, durable=is_shared)
 
 
@@ -80,7 +96,7 @@ def _prune(disk: Disk, folder: str, kept: tuple[str, ...]) -> None:
             folder = os.path.dirname(folder)
 
 
-def _sweep(disk: Disk, ledger: Ledger) -> None:
+def sweep(disk: Disk, ledger: Ledger) -> None:
     """Remove the temporary files of a run that was killed."""
     workspace = disk.workspace
     _remove_temporary([str(workspace.state)], f".{LEDGER}.")

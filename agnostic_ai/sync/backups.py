@@ -7,8 +7,9 @@ import time
 from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
-from agnostic_ai.files import write_atomic
+from agnostic_ai.files import TEMP_SUFFIX, write_atomic
 from agnostic_ai.sync.disk import Disk, OnDisk
 from agnostic_ai.workspace import Workspace
 
@@ -35,3 +36,30 @@ def back_up(disk: Disk, files: Mapping[str, OnDisk]) -> dict[str, str]:
         write_atomic(copy, found.data, found.mode, durable=True)
         places[path] = disk.workspace.label(copy)
     return places
+
+
+class Backup(NamedTuple):
+    name: str
+    files: dict[str, Path]  # the place that each copy came from, as messages show it
+
+
+def list_backups(workspace: Workspace) -> list[Backup]:
+    """Newest first. Links are passed over, since the folder may have come with a checkout."""
+    parent = backups_folder(workspace)
+    if not parent.is_dir() or not (workspace.is_global or workspace.contains(parent)):
+        return []
+    backups = []
+    for folder in sorted(parent.iterdir(), key=lambda path: (path.name[:16], len(path.name), path.name), reverse=True):
+        tops = () if folder.is_symlink() else os.walk(folder)
+        copies = sorted(Path(top, name) for top, _, names in tops for name in names if not name.endswith(TEMP_SUFFIX))
+        files = {_origin(workspace, c.relative_to(folder)): c for c in copies if c.is_file() and not c.is_symlink()}
+        backups += [Backup(folder.name, files)] if files else []
+    return backups
+
+
+def _origin(workspace: Workspace, name: Path) -> str:
+    if not workspace.is_global:
+        return name.as_posix()
+    if name.parts[0] == OUTSIDE:
+        return Path(workspace.root.anchor, *name.parts[1:]).as_posix()
+    return f"~/{name.as_posix()}"

@@ -12,6 +12,8 @@ from agnostic_ai.git import Git
 from agnostic_ai.source.manifest import GIT_EXCLUDE
 from agnostic_ai.workspace import Workspace, enters_git
 
+GO_STATE_FILES = (".sync-state", "state/global.json", ".command-lock")  # in the source folder
+
 
 class OnDisk(NamedTuple):
     data: bytes
@@ -25,7 +27,8 @@ class Disk:
         self.workspace = workspace
         self.git = Git(workspace.root)
         self._root = _posix(os.path.realpath(workspace.root)).rstrip("/") + "/"
-        self._state = _posix(os.path.realpath(workspace.state)) + "/"
+        source, state = (_posix(os.path.realpath(folder)) for folder in (workspace.source, workspace.state))
+        self._no_source = (f"{state}/context/", *(f"{source}/{name}/" for name in GO_STATE_FILES))
         own = [workspace.source, *workspace.manifests, *workspace.local_manifests]
         self._sources = tuple(_posix(path) + "/" for path in (*sources, *map(os.path.realpath, own)))
         self._folders: dict[str, str] = {}
@@ -35,6 +38,14 @@ class Disk:
         if not self.workspace.is_global:
             return path
         return "~/" + path.removeprefix(self._root) if path.startswith(self._root) else self.workspace.label(path)
+
+    def labels_for(self, typed: str) -> list[str]:
+        """What a person may mean by a path: from the working folder, else from the root; as named, else as linked."""
+        typed = os.path.expanduser(typed)
+        full = [os.path.abspath(typed), os.path.normpath(os.path.join(self._root, typed))]
+        paths = map(_posix, (*full, *map(os.path.realpath, full)))
+        home = "~/" * self.workspace.is_global
+        return list(dict.fromkeys(home + p.removeprefix(self._root) if p.startswith(self._root) else p for p in paths))
 
     def locate(self, path: str) -> str:
         if path == GIT_EXCLUDE and self.git.common_dir:
@@ -59,7 +70,7 @@ class Disk:
             remedy = "replace the link with a file or folder, or list the path in `sync.unmanaged`"
             raise bad_input(f"leads to {real}, outside the project's own files", remedy, path)
         full = _posix(self.locate(real)) + "/"
-        if full.startswith(self._sources) and not full.startswith(self._state + "context/"):
+        if full.startswith(self._sources) and not full.startswith(self._no_source):
             remedy = "remove the link or the `outputs` path that leads there"
             raise bad_input(f"writing this would change the source at {self.label(real)}", remedy, self.label(path))
         return real

@@ -12,8 +12,12 @@ from agnostic_ai.errors import bad_input
 from agnostic_ai.formats import blocks
 from agnostic_ai.formats.address import ABSENT, ANY_LIST, WrongShape, assign, canonical, discard, lookup
 from agnostic_ai.formats.structured import parse_mapping, rewrite
-from agnostic_ai.formats.text import decode
+from agnostic_ai.formats.text import decode, unix_lines
 from agnostic_ai.render.outputs import BLOCK, FILE, PATTERNS, is_entry
+
+
+class Unmarked(str):
+    """As a block's value: text that takes the place of the block, markers and all."""
 
 
 class Document(Protocol):
@@ -75,22 +79,33 @@ class _Blocks:
         self.saved = decode(data or b"", file)
 
     def get(self, slot: str) -> Any:
-        content = _markers(slot).content(self.saved.text, self.file)
+        content = markers_of(slot).content(self.saved.text, self.file)
         return ABSENT if content is None else content
 
     def edited(self, changes: Mapping[str, Any], moved: tuple[str, ...] = ()) -> bytes | None:
         text = self.saved.text
         for slot, value in changes.items():
             if value is ABSENT:
-                text = _markers(slot).remove(text, self.file)
+                text = markers_of(slot).remove(text, self.file)
+                continue
+            if isinstance(value, Unmarked):
+                text = self.unmarked(text, markers_of(slot), value)
                 continue
             if slot == BLOCK and self.get(slot) is ABSENT:
                 text = blocks.without_go_output(text)
-            text = _markers(slot).put(text, value, self.saved.newline, self.file)
+            text = markers_of(slot).put(text, value, self.saved.newline, self.file)
         return self.saved.encode(text) if text.strip() else None
 
+    def unmarked(self, text: str, markers: blocks.Markers, plain: str) -> str:
+        plain = unix_lines(plain).strip("\n").replace("\n", self.saved.newline) + self.saved.newline
+        rest = markers.remove(text, self.file)
+        if plain.strip() in rest:
+            return rest
+        start, end, *_ = markers.find(text, self.file) or (0, 0)
+        return text[:start] + plain + text[end:]
 
-def _markers(slot: str) -> blocks.Markers:
+
+def markers_of(slot: str) -> blocks.Markers:
     return (
         blocks.MARKDOWN if slot == BLOCK else blocks.pattern_markers(slot.removeprefix(PATTERNS).strip() or "managed")
     )

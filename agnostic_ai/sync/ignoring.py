@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.blocks import GENERATED, defuse
@@ -45,7 +45,7 @@ def has_user_content(disk: Disk, records: Records, listed: frozenset[str], outpu
     if found is None:
         return False
     ledger = records.ledger.records
-    if any(ledger[output.key].adopted for output in outputs if output.key in ledger):
+    if any(out.key in records.lock.adopted or (out.key in ledger and ledger[out.key].adopted) for out in outputs):
         return True
     is_known = path in records.slots or path in listed
     if slot == FILE:
@@ -61,7 +61,7 @@ def has_user_content(disk: Disk, records: Records, listed: frozenset[str], outpu
 
 
 def managed_paths(
-    disk: Disk, records: Records, manifest: Manifest, listed: frozenset[str], files: Mapping[str, Sequence[Output]]
+    disk: Disk, manifest: Manifest, files: Mapping[str, Sequence[Output]], is_users: Callable[[Sequence[Output]], bool]
 ) -> set[str]:
     """The outputs that the block ignores: never a tracked file, or one with the user's content."""
     if not manifest.get("gitignore", "enabled"):
@@ -76,7 +76,7 @@ def managed_paths(
         for path, outputs in files.items()
         if path not in disk.git.tracked
         and not (committed and any(map(is_committed, outputs)))
-        and not has_user_content(disk, records, listed, outputs)
+        and not is_users(outputs)
     }
 
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from agnostic_ai.errors import bad_input
 from agnostic_ai.files import read_bytes
+from agnostic_ai.render.outputs import FILE, is_entry
 from agnostic_ai.sync.lockfile import is_slot
 from agnostic_ai.workspace import Workspace
 
@@ -16,12 +17,19 @@ LEDGER = "ledger.json"
 FORMAT = 1
 RECENT_DIGESTS = 6
 
+Key = tuple[str, str]  # path and slot
+
 
 class Record(NamedTuple):
     digests: tuple[str, ...] = ()  # newest first
     specs: tuple[str, ...] = ()
     targets: tuple[str, ...] = ()
     adopted: bool = False  # the user had it before sync did
+    inherited: bool = False  # the Go program wrote it
+
+    @property
+    def predates_sync(self) -> bool:
+        return self.adopted or self.inherited
 
     def with_digest(self, digest: str) -> Record:
         return self._replace(digests=tuple(dict.fromkeys((digest, *self.digests)))[:RECENT_DIGESTS])
@@ -34,23 +42,45 @@ class Original(NamedTuple):
     data: str  # the first bytes, as Latin-1
 
 
+class Displaced(NamedTuple):
+    """What a slot held before sync first replaced or removed it."""
+
+    value: Any  # as an output's
+    mode: int
+    is_unmarked: bool = False  # text that stood there with no markers, until a block took its place
+
+
 class Ledger(NamedTuple):
-    records: Mapping[tuple[str, str], Record] = {}
+    records: Mapping[Key, Record] = {}
     originals: Mapping[str, Original] = {}
     kept_folders: tuple[str, ...] = ()  # the user's, which were empty until sync wrote in them
     targets: tuple[str, ...] = ()  # those detected for `--global`, which has no lock
     pending: bool = False  # a run was cut short
     place: str = ""
+    displaced: Mapping[Key, Displaced] = {}
+    spare_backups: tuple[str, ...] = ()  # copies of nothing but displaced content
+    found_local: tuple[str, ...] = ()  # the names in `local/` before the first sync, and `.` if it existed
 
     def dump(self, workspace: Workspace) -> bytes:
         fields = self._asdict() | {"place": place_of(workspace)}
         fields["records"] = [[*key, *self.records[key]] for key in sorted(self.records)]
-        return json.dumps({"format": FORMAT, **fields}, separators=(",", ":")).encode()
+        fields["displaced"] = [
+            [path, slot, value.decode("latin-1") if slot == FILE else value, *rest]
+            for (path, slot), (value, *rest) in self.displaced.items()
+        ]
+        return json.dumps({"format": FORMAT, **fields}, separators=(",", ":"), default=str).encode()
 
 
 def place_of(workspace: Workspace) -> str:
     """Differs for a ledger that came with a checkout or a copy."""
     return f"{os.stat(workspace.state).st_ino}:{workspace.root}"
+
+
+def first_ledger(workspace: Workspace) -> Ledger:
+    """Notes what is in `local/` before sync makes its own files there."""
+    if not workspace.local.is_dir():
+        return Ledger()
+    return Ledger(found_local=(".", *sorted(os.listdir(workspace.local))))
 
 
 def read_ledger(workspace: Workspace) -> Ledger | None:
@@ -62,15 +92,28 @@ def read_ledger(workspace: Workspace) -> Ledger | None:
             file = workspace.label(workspace.state / LEDGER)
             raise bad_input(f"written in format {stored['format']}, by a newer release", "upgrade agnostic-ai", file)
         records = {
-            (path, slot): Record(_texts(digests), _texts(specs), _texts(targets), bool(adopted))
-            for path, slot, digests, specs, targets, adopted in stored["records"]
+            (path, slot): Record(_texts(digests), _texts(specs), _texts(targets), *map(bool, flags))
+            for path, slot, digests, specs, targets, *flags in stored["records"]
             if path.isprintable() and is_slot(slot)
         }
         originals = {path: Original(*_texts(original)) for path, original in stored["originals"].items()}
         folders, targets = _texts(stored["kept_folders"]), _texts(stored["targets"])
-        return Ledger(records, originals, folders, targets, bool(stored["pending"]), stored["place"])
+        displaced = {
+            (path, slot): Displaced(_value(slot, value), int(mode) & 0o777, bool(is_unmarked))
+            for path, slot, value, mode, is_unmarked in stored.get("displaced", ())
+            if path.isprintable() and is_slot(slot)
+        }
+        spare, local = _texts(stored.get("spare_backups", [])), _texts(stored.get("found_local", []))
+        pending = bool(stored["pending"])
+        return Ledger(records, originals, folders, targets, pending, stored["place"], displaced, spare, local)
     except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
         return None
+
+
+def _value(slot: str, stored: Any) -> Any:
+    if is_entry(slot):
+        return stored
+    return stored.encode("latin-1") if slot == FILE else str(stored)
 
 
 def _texts(values: list[str]) -> tuple[str, ...]:

@@ -13,11 +13,13 @@ from agnostic_ai.workspace import SOURCE
 
 LOCK = f"{SOURCE}/sync.lock"
 FORMAT = 1
+_ADOPTED = "\tadopted"
 
 
 class Lock(NamedTuple):
     owned: frozenset[tuple[str, str]] = frozenset()  # path and slot
     targets: tuple[str, ...] = ()  # those detected for a manifest that names none
+    adopted: frozenset[tuple[str, str]] = frozenset()  # there before sync, so `clean` in a clone leaves them
 
     def dump(self) -> bytes:
         lines = [
@@ -25,23 +27,25 @@ class Lock(NamedTuple):
             f"format {FORMAT}",
         ]
         lines += [f"target {name}" for name in sorted(self.targets)]
-        lines += [f"{path}\t{slot}" for path, slot in sorted(self.owned)]
+        lines += [f"{path}\t{slot}" + _ADOPTED * ((path, slot) in self.adopted) for path, slot in sorted(self.owned)]
         return "\n".join([*lines, ""]).encode()
 
 
 def parse_lock(data: bytes) -> Lock:
     """Lines of any other form, such as conflict markers, are passed over. A conflict thus reads as the union."""
-    owned, targets = set(), set()
+    owned, targets, adopted = set(), set(), set()
     for number, line in enumerate(read_text(data, LOCK).split("\n"), 1):
-        path, _, slot = line.partition("\t")
+        path, _, slot = line.removesuffix(_ADOPTED).partition("\t")
         word, _, rest = line.partition(" ")
         if slot and is_inner_path(path) and is_slot(slot):
             owned.add((path, slot))
+            if line.endswith(_ADOPTED):
+                adopted.add((path, slot))
         elif word == "target":
             targets.add(rest.strip())
         elif word == "format" and rest.strip().isdecimal() and int(rest) > FORMAT:
             raise bad_input(f"written in format {rest}, by a newer release", "upgrade agnostic-ai", LOCK, number)
-    return Lock(frozenset(owned), tuple(sorted(targets)))
+    return Lock(frozenset(owned), tuple(sorted(targets)), frozenset(adopted))
 
 
 def is_slot(slot: str) -> bool:

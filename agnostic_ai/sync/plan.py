@@ -11,9 +11,10 @@ from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.blocks import without_go_output
 from agnostic_ai.render.outputs import BLOCK, FILE, Output
 from agnostic_ai.sync.disk import OnDisk
-from agnostic_ai.sync.documents import as_checked_in, digest, open_document
-from agnostic_ai.sync.ledger import Ledger, Original, Record
+from agnostic_ai.sync.documents import as_checked_in, digest
+from agnostic_ai.sync.ledger import Key, Ledger, Record, first_ledger
 from agnostic_ai.sync.lockfile import LOCK, Lock
+from agnostic_ai.sync.past import Past
 from agnostic_ai.sync.verdicts import EDITED, FINE, FOREIGN, GONE, LEFTOVER, MISSING, STALE, UNPROVEN, Judge, Verdict
 
 
@@ -24,6 +25,7 @@ class Change(NamedTuple):
     mode: int | None
     verdicts: list[Verdict]  # the slots that change
     needs_backup: bool = False
+    only_displaces: bool = False  # the backup holds nothing that `clean` would not give back
 
     @property
     def action(self) -> str:
@@ -43,12 +45,11 @@ class Plan(NamedTuple):
 def make_plan(judge: Judge, verdicts: list[Verdict], keep_edits: bool = False) -> Plan:
     acting = {MISSING, STALE, LEFTOVER} | (set() if keep_edits else {EDITED, FOREIGN})
     findings, changes = Findings(), []
-    originals = dict(judge.records.ledger.originals)
     records = _next_records(judge, verdicts, acting)
-    remaining = {path for path, _ in records}
+    past = Past(judge.records, records, (verdict.key for verdict in verdicts if verdict.state == GONE))
     for path, group in groupby((v for v in verdicts if v.state in acting), lambda verdict: verdict.path):
         with findings.collecting():
-            changes.append(_change(judge, path, list(group), originals, path in remaining))
+            changes.append(_change(judge, path, list(group), past))
     going = {change.path for change in changes if change.after is None}
     for change in changes:
         if change.action == "create":
@@ -56,17 +57,20 @@ def make_plan(judge: Judge, verdicts: list[Verdict], keep_edits: bool = False) -
                 judge.disk.check_room(change.path, going)
     findings.raise_errors()
 
-    is_global, ledger = judge.disk.workspace.is_global, judge.records.ledger
-    detected = judge.choice.team if judge.choice.is_detected else ()
-    originals = {path: original for path, original in originals.items() if path in remaining}
-    folders = tuple(sorted({*ledger.kept_folders, *_empty_folders(judge, changes)}))
-    ledger = Ledger(records, originals, folders, detected if is_global else (), False, ledger.place)
-    if not is_global and (lock := _lock_change(judge, Lock(_next_lock(judge, verdicts, acting), detected))):
+    workspace, ledger = judge.disk.workspace, judge.records.ledger
+    if not workspace.is_global and (lock := _lock_change(judge, _next_lock(judge, verdicts, acting), records)):
         changes.append(lock)
+    if not judge.records.has_ledger:
+        ledger = first_ledger(workspace)
+    ledger = past.written_into(ledger)._replace(
+        kept_folders=tuple(sorted({*ledger.kept_folders, *_empty_folders(judge, changes)})),
+        targets=judge.choice.team if workspace.is_global and judge.choice.is_detected else (),
+        pending=False,
+    )
     return Plan(verdicts, changes, ledger)
 
 
-def _change(judge: Judge, path: str, verdicts: list[Verdict], originals: dict[str, Original], stays: bool) -> Change:
+def _change(judge: Judge, path: str, verdicts: list[Verdict], past: Past) -> Change:
     before, slot = judge.disk.read(path), verdicts[0].slot
     edits = {verdict.slot: verdict.wanted for verdict in verdicts}
     document, moved = judge.document(path, slot), []
@@ -76,18 +80,18 @@ def _change(judge: Judge, path: str, verdicts: list[Verdict], originals: dict[st
         moved = [out for out in ordered if out.slot in edits or document.get(out.slot) == out.value]
         edits |= {output.slot: output.value for output in moved}
     after = document.edited(edits, tuple(output.slot for output in moved))
-    is_go_output = slot == BLOCK and before is not None and verdicts[0].current is ABSENT and _has_go_output(before)
-
-    if slot != FILE and before and path not in judge.records.slots and not is_go_output:
-        if all(verdict.state == MISSING for verdict in verdicts):
-            residue = open_document(judge.disk.label(path), slot, after).edited(dict.fromkeys(edits, ABSENT))
-            if residue != before.data:
-                originals[path] = Original(digest(residue) if residue else "", before.data.decode("latin-1"))
-    elif not stays and path in originals and originals[path].residue == (digest(after) if after else ""):
-        after = originals[path].data.encode("latin-1", "replace")
-    needs_backup = is_go_output or any(v.needs_backup or (v.record.adopted and v.state != MISSING) for v in verdicts)
     mode = verdicts[0].output.mode if verdicts[0].output else None
-    return Change(path, before, after, mode, verdicts, needs_backup and before is not None)
+    if before is None and not past.displaced:
+        return Change(path, before, after, mode, verdicts)
+
+    displacing = [v for v in verdicts if v.state == FOREIGN or (v.record.predates_sync and v.state != MISSING)]
+    taken = {v.slot: v.current for v in displacing if v.slot != BLOCK and v.key not in past.displaced}
+    is_first_block = slot == BLOCK and verdicts[0].current is ABSENT
+    drops_text = before is not None and is_first_block and (path in judge.wanted.superseded or _has_go_output(before))
+    after = past.note_write(path, judge.disk.label(path), slot, before, after, taken, drops_text)
+    has_more = any(v.state == EDITED or (v.needs_backup and v.slot not in taken) for v in verdicts)
+    needs_backup = before is not None and bool(taken or drops_text or has_more)
+    return Change(path, before, after, mode, verdicts, needs_backup, not has_more)
 
 
 def _has_go_output(found: OnDisk) -> bool:
@@ -120,7 +124,10 @@ def _next_lock(judge: Judge, verdicts: list[Verdict], acting: set[str]) -> froze
     return frozenset(filter(is_ours, judge.wanted.locked)) | waiting
 
 
-def _lock_change(judge: Judge, lock: Lock) -> Change | None:
+def _lock_change(judge: Judge, owned: frozenset[Key], records: dict[Key, Record]) -> Change | None:
+    old = judge.records.lock
+    adopted = old.adopted | {key for key in owned - old.owned if key in records and records[key].adopted}
+    lock = Lock(owned, judge.choice.team if judge.choice.is_detected else (), adopted)
     before, data = judge.disk.read(LOCK), lock.dump()
     if before and as_checked_in(before.data) == data:
         return None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 
 from agnostic_ai.errors import Findings
@@ -34,10 +34,12 @@ def bare_survey(workspace: Workspace, targets: Sequence[Target]) -> Survey:
     return Survey(workspace.root.as_posix(), moved)
 
 
-def survey(disk: Disk, records: Records, project: Project, targets: Sequence[Target]) -> Survey:
+def survey(
+    disk: Disk, records: Records, project: Project, targets: Sequence[Target], superseded: Container[str] = ()
+) -> Survey:
     bare = bare_survey(disk.workspace, targets)
     paths, findings = Paths(project.manifest, bare), Findings()
-    entry_files = set(_entry_files(paths, project, targets))
+    entry_files = set(instruction_files(paths, project, targets))
     watched = {path for target in targets for at in target.watched() if (path := paths.named_path(target, at))}
     places = {path for t in targets for at, option in t.places() if (path := paths.named_path(t, at, option))}
     places |= {path for t in targets if t.skills for path in paths.paths(t, t.skills.reads)}
@@ -48,7 +50,7 @@ def survey(disk: Disk, records: Records, project: Project, targets: Sequence[Tar
     texts, foreign = {}, {}
     for path in sorted({real[path] for path in entry_files & real.keys()}):
         with findings.collecting():
-            found, label = disk.read(path), disk.label(path)
+            found, label = None if path in superseded else disk.read(path), disk.label(path)
             if found and (text := hand_written(read_text(_as_text(found.data), label), label)).strip():
                 texts[path] = text
     for path in sorted({real[path] for path in watched & real.keys()}):
@@ -67,7 +69,7 @@ def _as_text(data: bytes) -> bytes:
     return data if b"\0" in data else data.decode(errors="replace").encode()
 
 
-def _entry_files(paths: Paths, project: Project, targets: Sequence[Target]) -> Iterator[str]:
+def instruction_files(paths: Paths, project: Project, targets: Sequence[Target]) -> Iterator[str]:
     names = {SHARED_FILE}
     for target in targets:
         if spec := target.instructions:

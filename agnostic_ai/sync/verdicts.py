@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 from agnostic_ai.errors import Findings, InputError
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.blocks import GENERATED
-from agnostic_ai.render.context import HEADER
 from agnostic_ai.render.outputs import BLOCK, FILE, PATTERNS, Output
 from agnostic_ai.source.model import Manifest
 from agnostic_ai.sync.choice import Choice
 from agnostic_ai.sync.disk import Disk
 from agnostic_ai.sync.documents import Document, as_checked_in, digest, family, holds, open_document
-from agnostic_ai.sync.ledger import Record
+from agnostic_ai.sync.inheritance import has_go_header
+from agnostic_ai.sync.ledger import Key, Record
 from agnostic_ai.sync.places import Places
 from agnostic_ai.sync.records import Records
 from agnostic_ai.sync.wanted import Wanted, is_unmanaged
@@ -54,7 +54,7 @@ class Verdict(NamedTuple):
 class Judge:
     def __init__(self, disk: Disk, records: Records, wanted: Wanted, choice: Choice, manifest: Manifest) -> None:
         self.disk = disk
-        self.records = records
+        self.records = records.with_proven(wanted.found)
         self.wanted = wanted
         self.choice = choice
         self.manifest = manifest
@@ -75,7 +75,7 @@ class Judge:
 
     def document(self, path: str, slot: str) -> Document:
         if path not in self.documents:
-            found = self.disk.read(path)
+            found = None if path in self.wanted.superseded else self.disk.read(path)
             self.documents[path] = open_document(self.disk.label(path), slot, found.data if found else None)
         return self.documents[path]
 
@@ -86,19 +86,24 @@ class Judge:
         recorded = self.records.slots.get(path, [])
         for slot in recorded:
             if slot not in slots:
-                record = self.records.ledger.records.get((path, slot)) or Record(targets=self.places.owners(path))
+                record = self.records.ledger.records.get((path, slot)) or self.blank_record((path, slot))._replace(
+                    targets=self.places.owners(path)
+                )
                 is_compatible = family(slot) == family(outputs[0].slot if outputs else recorded[0])
                 if self.choice.selects(record.targets):
                     verdict = Verdict(path, slot, GONE, ABSENT, None, record)
                     yield self.judge_leftover(verdict) if is_compatible else verdict
 
+    def blank_record(self, key: Key) -> Record:
+        return Record(adopted=key in self.records.lock.adopted)
+
     def judge_output(self, output: Output) -> Verdict:
         path, slot = output.key
         current = self.document(path, slot).get(slot)
         record = self.records.ledger.records.get(output.key)
-        verdict = Verdict(path, slot, MISSING, current, output, record or Record())
+        verdict = Verdict(path, slot, MISSING, current, output, record or self.blank_record(output.key))
         if current is ABSENT:
-            return verdict._replace(record=verdict.record._replace(adopted=False))
+            return verdict._replace(record=verdict.record._replace(adopted=False, inherited=False))
         # Bytes that we wrote are stale even if they differ only in line ends, since then the source changed.
         if current == output.value if isinstance(current, bytes) else holds(current, output.value):
             return self.found_in_place(verdict, record)
@@ -110,8 +115,9 @@ class Judge:
         assert verdict.output
         found, mode = self.disk.read(verdict.path), verdict.output.mode
         has_wrong_mode = found and mode is not None and os.name != "nt" and (found.mode ^ mode) & 0o100
-        record = record or Record(adopted=not self.is_marked_ours(verdict))
-        return verdict._replace(state=STALE if has_wrong_mode else FINE, record=record)
+        if record is None and not self.is_marked_ours(verdict):
+            verdict = verdict._replace(record=Record(adopted=True))
+        return verdict._replace(state=STALE if has_wrong_mode else FINE)
 
     def is_marked_ours(self, verdict: Verdict) -> bool:
         """Whether anything but the ledger says that sync wrote the slot."""
@@ -132,14 +138,14 @@ class Judge:
                 return verdict
         except InputError:
             return verdict
-        is_trusted = self.records.is_ledger_native and verdict.key in self.records.ledger.records
+        is_trusted = self.records.vouches_for(verdict.key)
         if not is_trusted and not _has_markers(slot) and not self.places.owners(path):
             return verdict._replace(state=UNPROVEN) if self.disk.read(path) else verdict
         verdict = verdict._replace(current=self.document(path, slot).get(slot))
         if verdict.current is ABSENT:
             return verdict
         if self.wrote(verdict):
-            return verdict._replace(state=LEFTOVER, needs_backup=verdict.record.adopted or not is_trusted)
+            return verdict._replace(state=LEFTOVER, needs_backup=not is_trusted)
         return verdict._replace(state=_IN_DOUBT)
 
     def is_renamed_by_case(self, path: str) -> bool:
@@ -155,7 +161,10 @@ class Judge:
         is_shared = verdict.key in self.records.lock.owned or _has_markers(verdict.slot)
         is_committed = head is not None and _holds_same(verdict, head)
         is_unmerged = is_shared and not self.disk.workspace.is_global and verdict.path in self.disk.git.unmerged
-        if (is_shared and is_committed) or is_unmerged or self.is_from_go(verdict):
+        is_unknown_block = family(verdict.slot) == PATTERNS and not self.records.owns(verdict.key)
+        if self.is_from_go(verdict):
+            return verdict._replace(state=STALE, record=Record(inherited=True))
+        if (is_shared and is_committed) or is_unmerged or is_unknown_block:
             return verdict._replace(state=STALE if verdict.output else LEFTOVER, needs_backup=True)
         # The ledger outlives a switch to a branch where the file is the user's own.
         is_ours = is_shared or (not is_committed and (in_ledger or self.is_marked_ours(verdict)))
@@ -166,12 +175,7 @@ class Judge:
         return verdict._replace(state=EDITED if is_ours else GONE, needs_backup=True)
 
     def is_from_go(self, verdict: Verdict) -> bool:
-        if verdict.key in self.records.lock.owned or verdict.key in self.records.ledger.records:
-            return False
-        if verdict.slot == PATTERNS:
-            return True
-        text = verdict.current if verdict.slot == FILE else b""
-        return GENERATED.encode() in text and HEADER.encode() not in text
+        return verdict.slot == FILE and not self.records.owns(verdict.key) and has_go_header(verdict.current)
 
 
 def _has_markers(slot: str) -> bool:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from agnostic_ai.errors import Findings, Problem
 from agnostic_ai.registry import get_target
-from agnostic_ai.render.outputs import NOTE, Note, Output, Rendered, Survey
+from agnostic_ai.render.outputs import Note, Output, Survey
 from agnostic_ai.render.pipeline import render
 from agnostic_ai.source.manifest import GIT_EXCLUDE
 from agnostic_ai.source.model import Manifest, Source
@@ -17,6 +17,10 @@ from agnostic_ai.sync import ignoring
 from agnostic_ai.sync.choice import Choice
 from agnostic_ai.sync.disk import Disk
 from agnostic_ai.sync.documents import family, holds
+from agnostic_ai.sync.hook_twins import hook_twins
+from agnostic_ai.sync.inheritance import Inheritance
+from agnostic_ai.sync.ledger import Key, Record
+from agnostic_ai.sync.local_layer import merge_layers
 from agnostic_ai.sync.records import Records
 from agnostic_ai.sync.survey import survey
 from agnostic_ai.workspace import SOURCE
@@ -27,10 +31,12 @@ Files = dict[str, list[Output]]
 class Wanted(NamedTuple):
     files: Files = {}
     notes: list[Note] = []
-    locked: frozenset[tuple[str, str]] = frozenset()  # what the lock lists
+    locked: frozenset[Key] = frozenset()  # what the lock lists
     ignored: frozenset[str] = frozenset()  # files that git does not have, by our doing
     listed: frozenset[str] = frozenset()  # files in the ignore block before this run
     unmanaged: tuple[str, ...] = ()  # outputs that the manifest forbids
+    found: Mapping[Key, Record] = {}  # slots that are ours to replace, though no record says so yet
+    superseded: frozenset[str] = frozenset()  # instruction files whose whole text the block replaces
 
 
 def is_unmanaged(manifest: Manifest, path: str) -> bool:
@@ -54,18 +60,27 @@ class _Gatherer:
         self.team = [get_target(name) for name in choice.team]
         self.guests = [get_target(name) for name in choice.guests]
         self.listed = ignoring.listed_now(disk, source.shared.manifest)
+        self.inheritance = Inheritance(disk, records, source.personal, self.team + self.guests, self.listed)
+        self.superseded = self.inheritance.superseded()
         self.unmanaged: set[str] = set()
+        self.found: dict[Key, Record] = {}
 
     def wanted(self) -> Wanted:
-        disk, shared = self.disk, self.source.shared
-        facts = survey(disk, self.records, self.source.personal, self.team + self.guests)
-        if disk.workspace.is_global:
-            outputs, notes = render(shared, facts, self.team, self.guests)
-            return Wanted(self.by_file(outputs.values()), notes, unmanaged=tuple(sorted(self.unmanaged)))
+        facts = survey(self.disk, self.records, self.source.personal, self.team + self.guests, self.superseded)
+        if self.disk.workspace.is_global:
+            outputs, notes = render(self.source.shared, facts, self.team, self.guests)
+            wanted = Wanted(self.by_file(outputs.values()), notes)
+            self.take_over(wanted.files)
+        else:
+            wanted = self.for_project(facts)
+        return wanted._replace(unmanaged=tuple(sorted(self.unmanaged)), found=self.found, superseded=self.superseded)
 
+    def for_project(self, facts: Survey) -> Wanted:
+        disk, shared = self.disk, self.source.shared
         outputs, notes = render(shared, facts, self.team)
         files = self.by_file(outputs.values())
-        ignored = ignoring.managed_paths(disk, self.records, shared.manifest, self.listed, files)
+        self.take_over(files)
+        ignored = ignoring.managed_paths(disk, shared.manifest, files, self.has_user_content)
         blocks = self.by_file(ignoring.managed_blocks(disk, shared.manifest, self.team, ignored))
         locked = {out.key for path, outs in (files | blocks).items() if path not in ignored for out in outs}
         if self.source.personal is not shared or self.guests:
@@ -78,8 +93,17 @@ class _Gatherer:
                 blocks.setdefault(block.path, []).append(block)
         locked = {key for key in locked if key[0] != GIT_EXCLUDE}
         ignored.add(GIT_EXCLUDE)
-        unmanaged = tuple(sorted(self.unmanaged))
-        return Wanted(blocks | files, notes, frozenset(locked), frozenset(ignored), self.listed, unmanaged)
+        self.found |= self.inheritance.records_for(self.records, blocks | files, with_leftovers=False)
+        return Wanted(blocks | files, notes, frozenset(locked), frozenset(ignored), self.listed)
+
+    def take_over(self, files: Files) -> None:
+        inherited = self.inheritance.records_for(self.records, files, with_leftovers=True)
+        self.found = inherited | hook_twins(self.inheritance, files, inherited)
+        self.records = self.records.with_proven(self.found)
+
+    def has_user_content(self, outputs: Sequence[Output]) -> bool:
+        is_generated = outputs[0].path in self.superseded
+        return not is_generated and ignoring.has_user_content(self.disk, self.records, self.listed, outputs)
 
     def by_file(self, outputs: Iterable[Output]) -> Files:
         """Group by real path, so that two names for one file are one file."""
@@ -110,50 +134,12 @@ class _Gatherer:
         git = self.disk.git
         seen = (shared.keys() | facts.hand_written.keys()) - ignored
         committed = git.tracked | (seen - git.ignored(seen & shared.keys()))
-        mine: Rendered = render(self.source.personal, facts._replace(committed=committed), self.team, self.guests)
+        outputs, notes = render(self.source.personal, facts._replace(committed=committed), self.team, self.guests)
+        mine = self.by_file(outputs.values())
+        users = [path for path, outs in mine.items() if path not in shared and self.has_user_content(outs)]
+        public = committed | (set(users) - git.ignored(users))
+        team = [output for path, outs in shared.items() if path in committed for output in outs]
         twins = {path: twin for t in self.team + self.guests for path, twin in t.personal_twins.items()}
-        kept = {out.key: out for path, outs in shared.items() if path in committed for out in outs}
-        team_specs = {spec for output in kept.values() for spec in output.specs}
-        extra, notes = [], list(mine.notes)
-
-        def cannot_apply(output: Output) -> None:
-            spec = next(
-                (spec for spec in output.specs if spec not in team_specs), output.specs[0] if output.specs else ""
-            )
-            message = f"your personal change is not written: git would track {output.path}"
-            notes.extend(Note(NOTE, target, output.kind, spec, "local", message) for target in output.targets)
-
-        files = self.by_file(mine.outputs.values())
-        for path, outputs in files.items():
-            is_users = path not in shared and ignoring.has_user_content(self.disk, self.records, self.listed, outputs)
-            is_public = path in committed or (is_users and not git.ignored([path]))
-            for output in outputs:
-                if not is_public:
-                    extra += [output] if set(output.targets) & set(self.choice.own) else []
-                elif output.key in kept and holds(kept[output.key].value, output.value):
-                    kept[output.key] = output
-                elif path in twins and twins[path] not in git.tracked and self.fits_twin(output, kept):
-                    extra.append(output._replace(path=twins[path]))
-                else:
-                    cannot_apply(output)
-        wanted_keys = {output.key for outputs in files.values() for output in outputs}
-        for key in sorted(kept.keys() - wanted_keys):
-            cannot_apply(kept[key])
-        return self.by_file([*kept.values(), *extra, *self.scaffolds(extra, twins)]), list(dict.fromkeys(notes))
-
-    def fits_twin(self, output: Output, kept: dict[tuple[str, str], Output]) -> bool:
-        """A twin adds hooks to the shared file's, so a changed one would run beside the team's version."""
-        if output.kind != "hooks":
-            return True
-        amended = {spec.file for spec in self.source.personal.specs if spec.beneath}
-        return output.key not in kept and amended.isdisjoint(output.specs)
-
-    def scaffolds(self, extra: list[Output], twins: dict[str, str]) -> list[Output]:
-        """A twin hook file needs the keys that the shared one has beside its hooks."""
-        needing = {output.path: output for output in extra if output.kind == "hooks" and output.path in twins.values()}
-        return [
-            output._replace(slot=f'["{key}"]', value=value)
-            for output in needing.values()
-            if (hooks := get_target(output.targets[0]).hooks)
-            for key, value in hooks.scaffold.items()
-        ]
+        twins = {path: twin for path, twin in twins.items() if twin not in git.tracked}
+        merged, lost = merge_layers(self.source.personal, self.choice.own, team, mine, public, twins)
+        return self.by_file(merged), list(dict.fromkeys([*notes, *lost]))

@@ -1,0 +1,56 @@
+"""Remove all that sync wrote, and give back what it replaced.
+
+The source and the memory stay. So does an output that you changed by hand, unless you pass --force.
+
+examples:
+  agnostic-ai clean --dry-run   list what would change
+  agnostic-ai clean --global    do the same for the user files in your home
+"""
+
+from __future__ import annotations
+
+import argparse
+
+from agnostic_ai.cli._changes import changes_json, print_changes
+from agnostic_ai.cli._console import add_global_flag, add_json_flag, paint, print_json, tell, warn
+from agnostic_ai.spelling import count
+from agnostic_ai.sync.backups import list_backups
+from agnostic_ai.sync.clean import run_clean
+from agnostic_ai.sync.verdicts import EDITED
+from agnostic_ai.workspace import open_workspace
+
+GROUP = "Source and outputs"
+_VERBS = {"create": "restore", "update": "revert", "delete": "delete"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="change nothing; list what would change")
+    parser.add_argument("--force", action="store_true", help="remove edited outputs too, after a backup")
+    add_global_flag(parser)
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    workspace = open_workspace(args.is_global)
+    done = run_clean(workspace, not args.dry_run, args.force)
+    kept = {done.disk.label(verdict.path): verdict.state for verdict in done.kept}
+    if args.json:
+        report = {
+            "writes": changes_json(done.disk, done.changes, done.backups),
+            "skipped": [{"path": path, "action": state} for path, state in kept.items()],
+            "warnings": [{"message": message} for message in done.warnings],
+            "errors": [],
+        }
+        print_json("clean --dry-run" if args.dry_run else "clean", report)
+        return 0
+    for message in done.warnings:
+        warn(message)
+    print_changes(done.disk, done.changes, done.backups, _VERBS, args.dry_run)
+    for path, state in kept.items():
+        cause = "changed by hand" if state == EDITED else "nothing shows that sync wrote it"
+        print(f"{paint('kept', 'yellow')} {path} ({cause})")
+    files = count(len(done.changes), "file")
+    print("Nothing to clean." if not done.changes else f"Would clean {files}." if args.dry_run else f"Cleaned {files}.")
+    if not args.dry_run and (backups := list_backups(workspace)):
+        tell(f"Left {count(len(backups), 'backup')}; `agnostic-ai restore{' --global' * args.is_global}` lists them.")
+    return 0

@@ -1,0 +1,182 @@
+"""The pipeline with nothing wanted: takes out what sync wrote, and gives back what that displaced."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from agnostic_ai.errors import Findings, InputError
+from agnostic_ai.files import locked, read_bytes
+from agnostic_ai.formats.address import ABSENT
+from agnostic_ai.formats.blocks import without_header
+from agnostic_ai.hooks.digest import DIGEST
+from agnostic_ai.hooks.log import FAILURES
+from agnostic_ai.render.outputs import BLOCK, FILE, PATTERNS
+from agnostic_ai.source.load import load, load_manifests
+from agnostic_ai.source.model import Manifest
+from agnostic_ai.sync.apply import make_changes_or_stop, sweep
+from agnostic_ai.sync.backups import back_up, backups_folder
+from agnostic_ai.sync.choice import Choice, Filters, choose
+from agnostic_ai.sync.disk import Disk
+from agnostic_ai.sync.documents import Unmarked, digest, family, holds
+from agnostic_ai.sync.ledger import LEDGER, Key, Ledger, Record
+from agnostic_ai.sync.lockfile import LOCK
+from agnostic_ai.sync.past import former_value, reverted
+from agnostic_ai.sync.plan import Change
+from agnostic_ai.sync.records import Records, read_records
+from agnostic_ai.sync.verdicts import EDITED, GONE, LEFTOVER, UNPROVEN, Judge, Verdict
+from agnostic_ai.sync.wanted import Wanted, gather, is_unmanaged
+from agnostic_ai.workspace import Workspace
+
+EVERY_TARGET = Choice((), (), None, False)
+
+
+class Cleaning(NamedTuple):
+    disk: Disk
+    changes: list[Change]
+    kept: list[Verdict]  # changed by hand, or not shown to be ours
+    warnings: list[str]
+    backups: dict[str, str] = {}
+
+
+def run_clean(workspace: Workspace, write: bool, force: bool) -> Cleaning:
+    with locked(workspace.source if workspace.is_global else workspace.root):
+        judge, warnings = _judge(workspace)
+        changes, kept = _plan(judge, force)
+        disk, ledger = judge.disk, judge.records.ledger
+        if not write:
+            return Cleaning(disk, changes, kept, warnings)
+        sweep(disk, ledger)
+        backups = back_up(disk, {c.path: c.before for c in changes if c.before and c.needs_backup})
+        make_changes_or_stop(disk, changes, (*ledger.kept_folders, disk.follow(str(workspace.source))))
+        if not kept and judge.records.is_ledger_native:
+            _remove_spare_backups(workspace, ledger)
+        _remove_state(workspace, ledger)
+        return Cleaning(disk, changes, kept, warnings, backups)
+
+
+def _judge(workspace: Workspace) -> tuple[Judge, list[str]]:
+    """A broken source must not keep anyone from leaving, so then the lock and the ledger alone serve."""
+    disk, manifest, warnings = Disk(workspace), Manifest("", {}), []
+    records = read_records(disk)
+    try:
+        manifest = load_manifests(workspace).personal
+        source = load(workspace)
+        disk = Disk(workspace, source.elsewhere)
+        choice = choose(workspace, source, records, Filters())
+        verdicts = Judge(disk, records, gather(disk, records, source, choice), choice, manifest).verdicts()
+        records = records.with_proven(_shown_by_source(records, verdicts))
+    except InputError as error:
+        warnings.append(f"{error.problems[0]}. Only the lock and the ledger say what to remove")
+    return Judge(disk, records, Wanted(), EVERY_TARGET, manifest), warnings
+
+
+def _shown_by_source(records: Records, verdicts: list[Verdict]) -> dict[Key, Record]:
+    """Where there is no ledger, as in a fresh clone, equal bytes show that an output is as sync wrote it."""
+    shown = {}
+    for verdict in verdicts:
+        if verdict.output and (records.owns(verdict.key) or not verdict.record.predates_sync):
+            if holds(verdict.current, verdict.wanted):
+                shown[verdict.key] = verdict.record.with_digest(digest(verdict.current))
+            elif verdict.state == EDITED and not records.owns(verdict.key):
+                shown[verdict.key] = verdict.record
+    return shown
+
+
+def _plan(judge: Judge, force: bool) -> tuple[list[Change], list[Verdict]]:
+    disk, ledger = judge.disk, judge.records.ledger
+    values: dict[str, dict[str, Any]] = {}
+    acted: dict[str, list[Verdict]] = {}
+    kept = []
+    for verdict in judge.verdicts():
+        is_as_found = verdict.record.predates_sync and verdict.key not in ledger.displaced
+        if verdict.state == GONE or (is_as_found and verdict.slot != BLOCK):
+            continue
+        if verdict.state == LEFTOVER or (
+            force and verdict.state in (EDITED, UNPROVEN) and verdict.current is not ABSENT
+        ):
+            # A clone cannot know which part of an imported file came first, so all of its text stays.
+            back = Unmarked(without_header(verdict.current)) if is_as_found else None
+            values.setdefault(verdict.path, {})[verdict.slot] = back or former_value(ledger.displaced, verdict.key)
+            acted.setdefault(verdict.path, []).append(verdict)
+        else:
+            kept.append(verdict)
+
+    findings, changes = Findings(), []
+    for path, slot in ledger.displaced:
+        with findings.collecting():
+            if _can_come_back(judge, (path, slot), values.get(path, {})):
+                values.setdefault(path, {})[slot] = former_value(ledger.displaced, (path, slot))
+    for path, slots in values.items():
+        with findings.collecting():
+            changes.append(_change(judge, path, slots, acted.get(path, [])))
+    findings.raise_errors()
+    changes = [change for change in changes if change.after != (change.before and change.before.data) or change.mode]
+    # Deletions make room, and an ignore block outlasts the personal files that it hides.
+    changes.sort(key=lambda c: (any(family(v.slot) == PATTERNS for v in c.verdicts), c.after is not None))
+    if not disk.workspace.is_global and (lock := disk.read(LOCK)):
+        changes.append(Change(LOCK, lock, None, None, []))
+    return changes, kept
+
+
+def _can_come_back(judge: Judge, key: Key, others: dict[str, Any]) -> bool:
+    """Whether sync removed this slot's first content, and its place is still free."""
+    path, slot = key
+    if judge.records.owns(key) or is_unmanaged(judge.manifest, path):
+        return False
+    if not judge.records.is_ledger_native and not judge.places.owners(path):
+        return False
+    if any(family(other) != family(slot) for other in (*others, *judge.records.slots.get(path, ()))):
+        return False
+    try:
+        if judge.disk.writable(path) != path or os.path.isdir(judge.disk.locate(path)):
+            return False
+    except InputError:
+        return False
+    return judge.document(path, slot).get(slot) is ABSENT
+
+
+def _change(judge: Judge, path: str, values: dict[str, Any], verdicts: list[Verdict]) -> Change:
+    ledger, before = judge.records.ledger, judge.disk.read(path)
+    original = None if FILE in values else ledger.originals.get(path)
+    after = reverted(judge.disk.label(path), before and before.data, values, original)
+    modes = (ledger.displaced[path, slot].mode for slot in values if (path, slot) in ledger.displaced)
+    mode = next(modes, None) if before is None or FILE in values else None
+    needs_backup = any(verdict.needs_backup or verdict.state != LEFTOVER for verdict in verdicts)
+    return Change(path, before, after, mode, verdicts, needs_backup)
+
+
+def _remove_spare_backups(workspace: Workspace, ledger: Ledger) -> None:
+    """What they hold is back in its place."""
+    folder = backups_folder(workspace).resolve()
+    for label in ledger.spare_backups:
+        copy = (workspace.root / label.removeprefix("~/")).resolve()
+        if copy.is_relative_to(folder) and (workspace.is_global or workspace.contains(folder)):
+            with suppress(OSError):  # the first folder that is not empty ends it
+                copy.unlink()
+                for parent in copy.parents[: len(copy.parts) - len(folder.parts)]:
+                    parent.rmdir()
+
+
+def _remove_state(workspace: Workspace, ledger: Ledger) -> None:
+    if not workspace.is_global and not workspace.contains(workspace.state):
+        return
+    for name in (LEDGER, DIGEST, FAILURES):
+        with suppress(FileNotFoundError, NotADirectoryError):
+            (workspace.state / name).unlink()
+    _remove_if_empty(workspace.state)
+    # `local/` keeps ignoring itself while it holds anything new, such as personal memory or a backup.
+    ignore = workspace.local / ".gitignore"
+    if read_bytes(ignore) == b"*\n" and set(os.listdir(workspace.local)) - set(ledger.found_local) == {ignore.name}:
+        ignore.unlink()
+    if not ledger.found_local:
+        _remove_if_empty(workspace.local)
+    if not workspace.is_global and workspace.label(workspace.source) not in ledger.kept_folders:
+        _remove_if_empty(workspace.source)
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()

@@ -1,0 +1,97 @@
+"""Finds hooks already in place that are a spec's own command in another spelling, and would fire beside it."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from agnostic_ai.formats.address import canonical, lookup
+from agnostic_ai.formats.structured import parse_mapping
+from agnostic_ai.formats.text import read_text
+from agnostic_ai.render.outputs import Output, is_entry
+from agnostic_ai.render.target import Hooks
+from agnostic_ai.sync.documents import digest
+from agnostic_ai.sync.inheritance import Inheritance
+from agnostic_ai.sync.ledger import Key, Record
+
+# What either program puts around the user's command.
+_WRAPPING = (
+    r"\[[^\]]*\] *(?:\|\||&&) *exit 0; *|export AGNOSTIC_AI_TARGET=\w+ *(?:;|&&) *|cd \S+ \|\| exit 1; "
+    r"|while \[ ! -d .*?done; |(?:\$\{?\w+_PROJECT_DIR\}?|\$\(git rev-parse --show-toplevel\)|(?<!\S)\.)/"
+)
+_GO_ONLY = r"^export AGNOSTIC_AI_TARGET=|\bagnostic-ai hook memory\b|HANDOFF\.auto\.md|\bagnostic-ai-protect\b"
+
+
+class Handler(NamedTuple):
+    """A command hook in a native file."""
+
+    slot: str
+    event: str
+    matcher: str
+    command: str
+    value: Mapping[str, Any]
+
+
+def handlers_in(data: Mapping[str, Any], hooks: Hooks) -> Iterator[Handler]:
+    events = lookup(data, hooks.address) if hooks.address else data
+    for event, groups in events.items() if isinstance(events, dict) else ():
+        for group in _mappings(groups):
+            matcher = {"matcher": group.get("matcher") or None}
+            for value in _mappings(group.get("hooks")) if hooks.grouped else [group]:
+                if isinstance(command := value.get(hooks.command_key), str):
+                    identity = {hooks.command_key: command}
+                    steps = (matcher, "hooks", identity) if hooks.grouped else (matcher | identity,)
+                    slot = canonical((*hooks.address, event, *steps))
+                    yield Handler(slot, event, str(group.get("matcher") or ""), command, value)
+
+
+def hook_twins(
+    site: Inheritance, files: Mapping[str, Sequence[Output]], inherited: Mapping[Key, Record]
+) -> dict[Key, Record]:
+    """Records that let sync put its own spelling in their place. The Go program's other hooks are among them."""
+    found = {}
+    going = [path for path, _ in inherited if path not in files and site.is_unshared(path)]
+    for target in site.targets:
+        hooks = target.hooks
+        named = hooks and site.paths.named_path(target, hooks.at, "hooks-file")
+        if not hooks or not named or not named.endswith(".json") or not (real := site.existing([named])):
+            continue
+        path, label = real[0], site.disk.label(real[0])
+        wanted = [output for output in files.get(path, ()) if output.kind == "hooks" and is_entry(output.slot)]
+        new = [output for output in wanted if not site.records.owns(output.key)]
+        if not new and not site.is_evident:
+            continue
+        slots = {output.slot for output in files.get(path, ())}
+        for handler in handlers_in(parse_mapping(read_text(site.data(path), label), label), hooks):
+            if handler.slot in slots or site.records.owns((path, handler.slot)):
+                continue
+            is_generated = site.is_evident and (
+                re.search(_GO_ONLY, handler.command) or any(script in handler.command for script in going)
+            )
+            if is_generated or any(_is_twin(handler, output, hooks, site.is_evident) for output in new):
+                record = Record((digest(handler.value),), (), (target.name,))
+                found[path, handler.slot] = record._replace(adopted=not site.is_evident, inherited=site.is_evident)
+    return found
+
+
+def _is_twin(handler: Handler, output: Output, hooks: Hooks, is_generated: bool) -> bool:
+    """A hand-written hook must also agree in its matcher and its other fields, or something of it would be lost."""
+    event, group, *_ = [*json.loads(output.slot)[len(hooks.address) :], None, None]
+    command = output.value.get(hooks.command_key) if isinstance(output.value, dict) else None
+    if event != handler.event or not isinstance(group, dict) or _bare(str(command)) != _bare(handler.command):
+        return False
+    ours, theirs = (set(matcher.split("|")) for matcher in (group.get("matcher") or "", handler.matcher))
+    if is_generated:
+        return not ours.isdisjoint(theirs)
+    rest = (key for key in handler.value if key not in (hooks.command_key, "matcher"))
+    return ours == theirs and all(output.value.get(key) == handler.value[key] for key in rest)
+
+
+def _bare(command: str) -> str:
+    return re.sub(_WRAPPING, "", re.sub("[\"']", "", command)).strip()
+
+
+def _mappings(value: Any) -> list[dict[str, Any]]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
