@@ -78,7 +78,10 @@ def hook_twins(
 
 def _is_twin(handler: Handler, output: Output, hooks: Hooks, is_generated: bool) -> bool:
     """A hand-written hook must also agree in its matcher and its other fields, or something of it would be lost."""
-    event, group, *_ = [*json.loads(output.slot)[len(hooks.address) :], None, None]
+    steps = json.loads(output.slot)[len(hooks.address) :]
+    if len(steps) < 2:  # a key that the file needs beside its hooks
+        return False
+    event, group = steps[:2]
     command = output.value.get(hooks.command_key) if isinstance(output.value, dict) else None
     if event != handler.event or not isinstance(group, dict) or _bare(str(command)) != _bare(handler.command):
         return False

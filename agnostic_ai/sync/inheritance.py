@@ -109,8 +109,8 @@ class Inheritance:
                         folder = place + top.removeprefix(self.disk.locate(place)).replace(os.sep, "/")
                         candidates += [f"{folder}/{name}" for name in names]
         if not self.disk.workspace.is_global:
-            names = tuple({"/" + posixpath.basename(path) for path in self.entry_files})
-            candidates += [path for path in self.disk.git.tracked if path.endswith(names)]
+            endings = tuple({"/" + posixpath.basename(path) for path in self.entry_files})
+            candidates += [path for path in self.disk.git.tracked if path.endswith(endings)]
         return [path for path in self.existing([*self.named, *candidates]) if has_go_header(self.data(path))]
 
     @cached_property

@@ -23,7 +23,7 @@ def select(disk: Disk, backups: Sequence[Backup], words: Sequence[str]) -> dict[
         raise bad_input("there are no backups here", "sync makes one whenever it replaces what it cannot write again")
     named = [backups[0]] if words[0] == LATEST else [backup for backup in backups if backup.name == words[0]]
     newest = {label: copy for backup in reversed(named or backups) for label, copy in backup.files.items()}
-    chosen = {}
+    chosen: dict[str, Path] = {}
     for word in words[bool(named) :]:
         found = next(filter(None, (_beneath(newest, label) for label in disk.labels_for(word))), None)
         if not found:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from agnostic_ai.errors import Findings, Problem
 from agnostic_ai.registry import get_target
+from agnostic_ai.render.memory import merge_attributes
 from agnostic_ai.render.outputs import Note, Output, Survey
 from agnostic_ai.render.pipeline import render
 from agnostic_ai.source.manifest import GIT_EXCLUDE
@@ -21,6 +22,7 @@ from agnostic_ai.sync.hook_twins import hook_twins
 from agnostic_ai.sync.inheritance import Inheritance
 from agnostic_ai.sync.ledger import Key, Record
 from agnostic_ai.sync.local_layer import merge_layers
+from agnostic_ai.sync.own_memory import memory_pointers
 from agnostic_ai.sync.records import Records
 from agnostic_ai.sync.survey import survey
 from agnostic_ai.workspace import SOURCE
@@ -82,6 +84,7 @@ class _Gatherer:
         self.take_over(files)
         ignored = ignoring.managed_paths(disk, shared.manifest, files, self.has_user_content)
         blocks = self.by_file(ignoring.managed_blocks(disk, shared.manifest, self.team, ignored))
+        blocks |= self.by_file(merge_attributes(shared.manifest))
         locked = {out.key for path, outs in (files | blocks).items() if path not in ignored for out in outs}
         if self.source.personal is not shared or self.guests:
             files, notes = self.with_personal(files, ignored, facts)
@@ -91,6 +94,11 @@ class _Gatherer:
             private |= {path.name for path in disk.workspace.local_manifests if os.path.lexists(path)}
             for block in ignoring.personal_block(disk, private, shared.manifest.file):
                 blocks.setdefault(block.path, []).append(block)
+        own = [target for target in self.team + self.guests if target.name in self.choice.own]
+        pointers = memory_pointers(disk, self.records, self.source.personal.manifest, own, files)
+        for path, outs in self.by_file(pointers).items():
+            (blocks if path in blocks else files).setdefault(path, []).extend(outs)
+            ignored.add(path)
         locked = {key for key in locked if key[0] != GIT_EXCLUDE}
         ignored.add(GIT_EXCLUDE)
         self.found |= self.inheritance.records_for(self.records, blocks | files, with_leftovers=False)
