@@ -33,6 +33,9 @@ _PLACEHOLDER = (
     r"|^(?:pass(?:word|wd)?|secret|token|string|required|optional|undefined)$"
 )
 _CODE = r"[(\[{<]|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+$|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^\w+://"
+_WORDS = (
+    r"[A-Za-z]+\d{0,3}(?:[-_/](?:[A-Za-z]+\d?|\d{1,2}))+|\d+[-_][a-z-]+|[\d.:/-]+[a-z]{0,5}|(?i:base64|sha256|oauth2)"
+)
 _SECRET_NAME = r"(?i)token|secret|passw(?:or)?d|api[_-]?key|access[_-]?key|private[_-]?key|credential|authorization"
 
 
@@ -94,5 +97,5 @@ def _is_literal_secret(found: re.Match[str]) -> bool:
         return not value.isdigit() or found["name"].startswith("PASS")
     if found["quote"] in ("'", '"') and found["name"].lower().startswith("pass") and "is" not in found["sign"]:
         return True
-    is_words = re.fullmatch(r"[A-Za-z]+\d?(?:[-_/](?:[A-Za-z]+\d?|\d{1,2}))+|\d+[-_][a-z-]+|[\d.:/-]+[a-z]{0,5}", value)
+    is_words = re.fullmatch(_WORDS, value)
     return bool(re.search(r"\d", value) and re.search(r"[A-Za-z]", value)) and not is_words

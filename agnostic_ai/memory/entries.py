@@ -100,6 +100,13 @@ def find_entry(stores: Stores, name: str) -> Entry:
     raise bad_input(f"no entry has the id `{name}`", "see `agnostic-ai memory list --role ROLE`")
 
 
+def find_live_entry(stores: Stores, name: str) -> Entry:
+    entry = find_entry(stores, name)
+    if entry.superseded_by:
+        raise bad_input(f"{entry.id} is superseded already", f"see `agnostic-ai memory list --role {entry.role}`")
+    return entry
+
+
 def store_entries(stores: Stores, role: str, category: str, drafts: Iterable[Draft]) -> list[tuple[Entry, bool]]:
     """Append in one write. Each draft gives its entry and whether that is new: a repeat gives the stored one."""
     checked = [draft._replace(text=checked_text(draft.text), tags=_checked_tags(draft.tags)) for draft in drafts]

@@ -46,13 +46,19 @@ class Fact(NamedTuple):
 
     @property
     def title(self) -> str:
-        words = re.sub(r"[-_]+", " ", re.sub(r"--[0-9a-f]{4}$", "", self.name))
+        """From the name. A generated name is the text's first words, and must not outlive a correction."""
+        is_generated = re.search(r"--[0-9a-f]{4}$", self.name)
+        words = one_line(self.body.lstrip("# "), 40).rstrip(".") if is_generated else re.sub(r"[-_]+", " ", self.name)
         return words[:1].upper() + words[1:]
 
     @property
     def hook(self) -> str:
         """The index line's text. It names the expiry, since some harnesses load the index as it is."""
         return self.summary + (f" (until {self.expires})" if self.expires else "")
+
+    @property
+    def key(self) -> str:
+        return f"{self.scope}/{self.name}"
 
 
 def is_date(text: str) -> bool:
@@ -101,7 +107,7 @@ def read_facts(stores: Stores, scope: str | None = None) -> list[Fact]:
 
 
 def find_fact(stores: Stores, name: str, scope: str | None = None) -> Fact:
-    """By name, file name or the start of a name. Without a scope, the project's comes first."""
+    """By name or file name. Without a scope, the project's comes first."""
     wanted = name.removesuffix(".md").casefold()
     known = [(each, path) for each in ([scope] if scope else stores.scopes) for path in fact_paths(stores, each)]
     exact = [pair for pair in known if pair[1].stem.casefold() == wanted]
@@ -140,7 +146,7 @@ def add_fact(
         taken = {entry.casefold().removesuffix(".md") for entry in os.listdir(folder) if entry.endswith(".md")}
         if name in taken:
             raise bad_input(f"a fact is already named `{name}`", f"run `agnostic-ai memory update {name}`, or rename")
-        name = name or _free_name(text, taken | {"memory", "readme"})
+        name = name or _free_name(text, taken)
         kind = type or ("project" if scope == "project" else "user")
         fact = Fact(name, scope, folder / f"{name}.md", text, description, kind, today(), expires)
         metadata = {"type": kind, "checked": fact.checked} | ({"expires": expires} if expires else {})
@@ -174,10 +180,7 @@ def keep_copy(stores: Stores, fact: Fact) -> Path:
 
 
 def _free_name(text: str, taken: set[str]) -> str:
-    """The first words. If they are not the whole text, a digest too, so that two branches never pick the same name."""
-    whole = slug(text)
-    name = "-".join(whole.split("-")[:6])[:48].strip("-") or "fact"
-    if name == whole and name not in taken and "-" in name:
-        return name
+    """The first words and a digest, so that two branches do not give different facts one name."""
+    name = "-".join(slug(text).split("-")[:4])[:36].strip("-") or "fact"
     names = (f"{name}--{short_hash(normal(text), str(attempt), length=4)}" for attempt in range(len(taken) + 100))
     return next(candidate for candidate in names if candidate not in taken)

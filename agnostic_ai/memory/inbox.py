@@ -16,13 +16,14 @@ from agnostic_ai.memory.wording import checked_text, normal, short_hash, today
 
 VERSION = "1"
 DECIDED = "decided.txt"
+NEW_TEXT = ("add", "store", "note")  # a fact, an entry, a role's note
 
 
 class Proposal(NamedTuple):
     text: str
     source: str = ""  # who proposes it: a command, a tool or a file
     reason: str = ""
-    action: str = "add"  # add a fact, store an entry, note for a role; or update, forget, verify, retire, index
+    action: str = "add"  # one of NEW_TEXT, or a repair that `review.py` knows
     scope: str = "project"
     name: str = ""  # the fact's name, or the entry's id
     description: str = ""
@@ -39,7 +40,7 @@ class Proposal(NamedTuple):
         """The same for the same proposal, whoever makes it and whenever."""
         if self.action == "add":
             return short_hash(self.action, normal(self.text))
-        return short_hash(self.action, self.scope, self.name, self.role, self.category, normal(self.text))
+        return short_hash(self.action, self.scope, self.name, self.role, self.category, self.expires, normal(self.text))
 
 
 def propose(stores: Stores, proposal: Proposal) -> Proposal | None:
@@ -71,12 +72,16 @@ def unseen(stores: Stores, proposals: Iterable[Proposal]) -> list[Proposal]:
     """Those that are not waiting, were never decided and repeat no fact."""
     from agnostic_ai.memory.facts import read_facts
 
-    seen = {path.stem for path in waiting_paths(stores)} | decisions(stores).keys()
+    seen = {path.stem for path in waiting_paths(stores)}
+    decided = decisions(stores)
     seen |= {Proposal(fact.body).identity for fact in read_facts(stores)}
     fresh: dict[str, Proposal] = {}
     for proposal in proposals:
-        if proposal.identity not in seen:
-            fresh.setdefault(proposal.identity, proposal)
+        name = proposal.identity
+        # A repair that was accepted may be needed again.
+        is_decided = name in decided and (proposal.action in NEW_TEXT or decided[name] == "dismissed")
+        if name not in seen and not is_decided:
+            fresh.setdefault(name, proposal)
     return list(fresh.values())
 
 
@@ -115,5 +120,9 @@ def settle(stores: Stores, proposals: Iterable[Proposal], verdict: str) -> None:
         names = dict.fromkeys(name for proposal in proposals for name in (proposal.id, proposal.identity) if name)
         lines = "".join(f"{name} {verdict} {today()}\n" for name in names)
         stores.write("personal", folder / DECIDED, text.removesuffix("\n") + "\n" + lines)
-        for proposal in proposals:
-            (folder / f"{proposal.id}.md").unlink(missing_ok=True)
+        withdraw(stores, proposals)
+
+
+def withdraw(stores: Stores, proposals: Iterable[Proposal]) -> None:
+    for proposal in proposals:
+        (stores.personal / "inbox" / f"{proposal.id}.md").unlink(missing_ok=True)

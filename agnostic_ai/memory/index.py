@@ -12,6 +12,7 @@ from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.wording import one_line
 
 INDEX = "MEMORY.md"
+MAX_LINES, MAX_CHARACTERS = 100, 9_000  # the second fits the smallest room that a start hook has
 CONFLICT_MARK = r"(?:<{7}|>{7}|\|{7})(?: .*)?|={7}"
 _POINTER = re.compile(r"\s*[-*+] +\[((?:\\.|[^\\])*?)\]\((<[^>]*>|[^)]*)\)\s*[:\u2014\u2013-]?\s*(.*)")
 
@@ -44,10 +45,23 @@ def pointers(lines: list[str]) -> list[Pointer]:
     return [pointer for number, text in enumerate(lines, 1) if (pointer := parse_pointer(text, number))]
 
 
+def has_conflict(lines: list[str]) -> bool:
+    """A row of `=` alone may be the underline of a heading."""
+    return any(line[:1] != "=" and re.fullmatch(CONFLICT_MARK, line) for line in lines)
+
+
 def pointer_line(title: str, target: str, hook: str) -> str:
     link = re.sub(r"[ %#()<>]", lambda found: f"%{ord(found[0]):02X}", target)
     label = re.sub(r"[\[\]\\]", r"\\\g<0>", one_line(title))
     return f"- [{label}]({link}): {one_line(hook)}".removesuffix(": ")
+
+
+def over_budget(lines: list[str]) -> str:
+    """By how much the index is too long; empty if it is not."""
+    used, size = sum(1 for line in lines if line.strip()), sum(len(line) + 1 for line in lines)
+    if used <= MAX_LINES and size <= MAX_CHARACTERS:
+        return ""
+    return f"{used} lines and {size:,} characters, over the budget of {MAX_LINES} and {MAX_CHARACTERS:,}"
 
 
 def read_index(stores: Stores, scope: str) -> list[str]:

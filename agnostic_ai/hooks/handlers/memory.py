@@ -1,35 +1,55 @@
-"""Give the model the memory index at session start."""
+"""Give the model the memory indexes at session start, less what its harness loads by itself."""
 
 from __future__ import annotations
 
-from agnostic_ai.files import read_bytes
-from agnostic_ai.formats.text import read_text
+import json
+import os
+from pathlib import Path
+from typing import Any
+
 from agnostic_ai.hooks.event import Event, Reply
 from agnostic_ai.hooks.handlers.context import personal_text
+from agnostic_ai.memory.briefing import WHOLE, briefing
+from agnostic_ai.memory.stores import Stores, stores_of
 
 EVENT = "session-start"
 BUILTIN = "memory"
-FLAGS = ("loaded",)
+FLAGS = ("loaded",)  # of `index` and `context`, those that the harness has already
 
 
 def handle(event: Event) -> Reply:
-    personal = personal_text(event)
-    parts = [personal, _index(event, event.dialect["cap"] - len(personal) - 2)]
+    has = event.options.get("loaded", "").split(",")
+    stores = stores_of(event.workspace, _settings(event))
+    loaded = {"project" if "project" in stores.scopes else "global": WHOLE} if "index" in has else {}
+    if (own := event.dialect.get("memory")) and _loads_personal_index(event, stores, own):
+        loaded["personal"] = tuple(own["cap"])
+    personal = "" if "context" in has else personal_text(event)
+    parts = [personal, briefing(stores, event.dialect["cap"] - len(personal) - 2, loaded)]
     return Reply("\n\n".join(filter(None, parts)))
 
 
-def _index(event: Event, room: int) -> str:
-    path = event.workspace.source / "memory" / "MEMORY.md"
-    data = read_bytes(path) if event.workspace.contains(path) else None
-    lines = [line for line in read_text(data or b"", str(path)).split("\n") if line.strip()]
-    if not lines:
-        return ""
-    title = f"Shared memory index. Each link is a file in {path.parent}; read it when it bears on the task."
-    kept: list[str] = []
-    room -= len(title) + 100
-    for line in reversed(lines):  # the newest facts are at the end
-        if (room := room - len(line) - 1) < 0:
-            kept.append(f"[{len(lines) - len(kept)} older lines are left out; they are in {path.name}]")
-            break
-        kept.append(line)
-    return "\n".join([title, *reversed(kept)])
+def _settings(event: Event) -> dict[str, Any]:
+    """The project's, even for a hook installed in the home: the commands look for the personal store by those."""
+    if "global" in event.options and any(path.exists() for path in event.workspace.manifests):
+        from agnostic_ai.hooks.digest import read_digest
+
+        return dict(read_digest(event.workspace)["settings"])
+    return dict(event.digest.get("settings", {}))
+
+
+def _loads_personal_index(event: Event, stores: Stores, own: dict[str, Any]) -> bool:
+    """Whether the harness's own memory is on, and is our personal store."""
+    if os.environ.get(own["off_variable"], "").lower() not in ("", "0", "false"):
+        return False
+    home = Path(os.environ.get(own["home"][1]) or Path.home() / own["home"][0])
+    files = [event.workspace.root / project for project, _ in own["settings"] if project]
+    files += [home / user for _, user in own["settings"] if user]
+    settings: dict[str, Any] = {}
+    for file in reversed(files):
+        try:
+            settings.update(json.loads(file.read_bytes()))
+        except (OSError, TypeError, ValueError):
+            continue
+    folder = os.path.expanduser(str(settings.get(own["folder_key"], "")))
+    is_ours = os.path.isabs(folder) and os.path.realpath(folder) == os.path.realpath(stores.personal_facts)
+    return is_ours and settings.get(own["switch_key"]) is not False

@@ -1,0 +1,119 @@
+"""Arguments and output that the commands for facts and entries have in common."""
+
+from __future__ import annotations
+
+import argparse
+import re
+import sys
+from collections.abc import Sequence
+from datetime import date, timedelta
+from typing import Any
+
+from agnostic_ai.cli._console import warn
+from agnostic_ai.errors import InputError, bad_input
+from agnostic_ai.formats.text import read_text
+from agnostic_ai.memory import index
+from agnostic_ai.memory.entries import Entry
+from agnostic_ai.memory.facts import TYPES, Fact, read_facts
+from agnostic_ai.memory.similar import most_similar
+from agnostic_ai.memory.stores import Stores
+from agnostic_ai.memory.wording import one_line, visible
+
+_SCOPES = {
+    "project": "the team's facts, in git",
+    "personal": "yours, for this project",
+    "global": "yours, for all projects",
+}
+_DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}
+
+
+def add_scope_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_mutually_exclusive_group()
+    for scope, meaning in _SCOPES.items():
+        group.add_argument(f"--{scope}", dest="scope", action="store_const", const=scope, help=meaning)
+
+
+def add_fact_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--description", help="one line for the index: when the fact matters")
+    parser.add_argument("--type", type=str.lower, choices=TYPES)
+    add_expiry_flag(parser)
+
+
+def add_expiry_flag(parser: argparse.ArgumentParser) -> None:
+    meaning = "the last day on which it holds: YYYY-MM-DD, a span such as 30d, 6w, 3m or 1y, or never"
+    parser.add_argument("--expires", type=_expiry, metavar="WHEN", help=meaning)
+
+
+def _expiry(text: str) -> str:
+    if text.lower() in ("never", "none", ""):
+        return ""
+    try:
+        if span := re.fullmatch(r"\+?(\d+)([dwmy])", text.lower()):
+            return (date.today() + timedelta(int(span[1]) * _DAYS[span[2]])).isoformat()
+        return date.fromisoformat(text).isoformat()
+    except (OverflowError, ValueError):
+        raise bad_input(f"`{text}` is no date", "write YYYY-MM-DD, a span such as 30d, or never") from None
+
+
+def text_of(argument: str) -> str:
+    return read_text(sys.stdin.buffer.read(), "standard input") if argument == "-" else argument
+
+
+def chosen_scopes(stores: Stores, args: argparse.Namespace) -> list[str]:
+    return [args.scope] if args.scope else list(stores.scopes)
+
+
+def fact_json(stores: Stores, fact: Fact) -> dict[str, Any]:
+    return {
+        "name": fact.name,
+        "scope": fact.scope,
+        "path": stores.workspace.label(fact.path),
+        "description": fact.description,
+        "type": fact.type,
+        "checked": fact.checked or None,
+        "expires": fact.expires or None,
+        "expired": fact.is_expired,
+        "text": fact.body,
+    }
+
+
+def entry_json(stores: Stores, entry: Entry) -> dict[str, Any]:
+    return entry._asdict() | {"path": stores.workspace.label(entry.path), "superseded_by": entry.superseded_by or None}
+
+
+def brief(text: str, limit: int = 200) -> str:
+    """Stored text on one line, with nothing in it that a terminal would obey."""
+    return one_line(visible(text), limit)
+
+
+def similar_facts(stores: Stores, fact: Fact) -> list[Fact]:
+    others = [other for other in read_facts(stores) if other.path != fact.path]
+    return [others[place] for place in most_similar(stores, fact.body, [other.body for other in others])]
+
+
+def similar_entries(stores: Stores, text: str, others: Sequence[Entry]) -> list[Entry]:
+    live = [entry for entry in others if not entry.superseded_by]
+    return [live[place] for place in most_similar(stores, text, [entry.text for entry in live])]
+
+
+def print_clash(text: str, olds: Sequence[tuple[str, str]], remedy: str) -> None:
+    """`olds` are names and texts."""
+    if olds:
+        print(f"Possible duplicate or contradiction:\n  new: {brief(text)}")
+        for name, old in olds:
+            print(f"  old: {brief(old)}  ({name})")
+        print(f"Both are kept. {remedy}")
+
+
+def print_fact_clash(fact: Fact, similar: Sequence[Fact]) -> None:
+    olds = [(other.name if other.scope == "project" else other.key, other.mark + other.body) for other in similar]
+    print_clash(fact.body, olds, "If the old one no longer holds: agnostic-ai memory forget NAME")
+
+
+def warn_if_over_budget(stores: Stores, scope: str) -> None:
+    try:
+        excess = index.over_budget(index.read_index(stores, scope))
+    except InputError:
+        return
+    if excess:
+        warn(f"the {scope} index has {excess}; run `agnostic-ai memory consolidate`")

@@ -1,0 +1,69 @@
+"""List the facts, or a role's notes and entries.
+
+example:
+  agnostic-ai memory list --personal
+  agnostic-ai memory list --role reviewer
+"""
+
+from __future__ import annotations
+
+import argparse
+
+from agnostic_ai.cli._console import add_json_flag, print_json, warn
+from agnostic_ai.cli.memory import _shared
+from agnostic_ai.memory.entries import entry_paths, read_entries
+from agnostic_ai.memory.facts import TYPES, read_facts
+from agnostic_ai.memory.roles import OVERFLOW, read_notes, role_paths
+from agnostic_ai.memory.stores import Stores, open_stores
+from agnostic_ai.spelling import count
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--type", type=str.lower, choices=TYPES, help="only facts of this type")
+    parser.add_argument("--role", default="", help="this role's notes and entries, in place of facts")
+    parser.add_argument("--category", default="", help="entries of this category, in place of facts")
+    parser.add_argument("--all", action="store_true", help="superseded entries too")
+    _shared.add_scope_flags(parser)
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    stores = open_stores()
+    if args.role or args.category:
+        return _list_entries(stores, args)
+    facts = [fact for fact in read_facts(stores, args.scope) if args.type in (None, fact.type)]
+    roles = {path.parent.name for path in entry_paths(stores)} | {p.stem for p in role_paths(stores)}
+    for fact in facts:
+        if fact.problem:
+            warn(str(fact.problem))
+    if args.json:
+        print_json(
+            "memory list", {"facts": [_shared.fact_json(stores, fact) for fact in facts], "roles": sorted(roles)}
+        )
+        return 0
+    width = max((len(fact.name) for fact in facts), default=0)
+    for fact in facts:
+        print(f"{fact.scope:<10}{fact.name:<{width + 2}}{fact.mark}{_shared.brief(fact.hook)}")
+    if not facts:
+        print("No facts. Save one with `agnostic-ai memory add TEXT`.")
+    if roles and not args.scope and not args.type:
+        print(f"{count(len(roles), 'role')} (see --role): {', '.join(sorted(roles))}")
+    return 0
+
+
+def _list_entries(stores: Stores, args: argparse.Namespace) -> int:
+    entries = [entry for entry in read_entries(stores, args.role, args.category) if args.all or not entry.superseded_by]
+    paths = [path for path in role_paths(stores) if args.role.lower() in ("", path.stem.lower())]
+    notes = [note for path in paths for note in read_notes(stores, path) if args.category.lower() in ("", OVERFLOW)]
+    if args.json:
+        rows = {"notes": notes, "entries": entries}
+        print_json("memory list", {key: [_shared.entry_json(stores, e) for e in each] for key, each in rows.items()})
+        return 0
+    for entry in entries:
+        mark = f"[SUPERSEDED by {entry.superseded_by}] " if entry.superseded_by else ""
+        print(f"{entry.id}  {entry.date:<10}  {entry.role}/{entry.category}  {mark}{_shared.brief(entry.text)}")
+    for note in notes:
+        print(f"{'note':<8}  {note.date:<10}  {note.role}  {_shared.brief(note.text)}")
+    if not entries and not notes:
+        print("No notes or entries there.")
+    return 0

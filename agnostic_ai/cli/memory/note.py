@@ -1,0 +1,39 @@
+"""Add a line to a role's notes, which hold 80 lines; the oldest move to its entries.
+
+example:
+  agnostic-ai memory note reviewer "Migrations need a rollback test"
+"""
+
+from __future__ import annotations
+
+import argparse
+
+from agnostic_ai.cli._console import add_json_flag, print_json
+from agnostic_ai.cli.memory import _shared
+from agnostic_ai.memory.entries import Draft
+from agnostic_ai.memory.roles import OVERFLOW, add_notes
+from agnostic_ai.memory.stores import open_stores
+from agnostic_ai.spelling import count
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("role")
+    parser.add_argument("text", help="the note, or - to read it from standard input")
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    stores = open_stores()
+    path, added, earlier, moved = add_notes(stores, args.role, [Draft(_shared.text_of(args.text))])
+    similar = _shared.similar_entries(stores, added[0], earlier) if added else []
+    label = stores.workspace.label(path)
+    if args.json:
+        others = [_shared.entry_json(stores, note) for note in similar]
+        print_json("memory note", {"stored": bool(added), "path": label, "moved": moved, "similar": others})
+        return 0
+    print(f"{'Noted' if added else 'Already noted'} in {label}")
+    if moved:
+        print(f"Moved {count(moved, 'older note')} to the entries of {path.stem}/{OVERFLOW}, where search finds them")
+    olds = [(note.date or "undated", note.text) for note in similar]
+    _shared.print_clash("".join(added), olds, "If the old one no longer holds, delete its line.")
+    return 0

@@ -1,0 +1,51 @@
+"""Store a long-term entry, to be found by search.
+
+example:
+  agnostic-ai memory store backend gotchas "The queue drops jobs over 256 kB" --tags queue
+"""
+
+from __future__ import annotations
+
+import argparse
+
+from agnostic_ai.cli._console import add_json_flag, print_json
+from agnostic_ai.cli.memory import _shared
+from agnostic_ai.errors import bad_input
+from agnostic_ai.memory.entries import Draft, find_live_entry, read_entries, store_entries
+from agnostic_ai.memory.stores import Stores, open_stores
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("role")
+    parser.add_argument("category")
+    parser.add_argument("text", help="the entry, or - to read it from standard input")
+    parser.add_argument("--tags", default="", help="separated by commas")
+    parser.add_argument("--supersede", "--supersedes", default="", metavar="ID", help="the entry that this replaces")
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    stores = open_stores()
+    old = find_live_entry(stores, args.supersede) if args.supersede else None
+    if old and (old.role.lower(), old.category.lower()) != (args.role.lower(), args.category.lower()):
+        raise bad_input(
+            f"{old.id} is in {old.role}/{old.category}", f"run `agnostic-ai memory supersede {old.id} TEXT`"
+        )
+    tags = list(filter(None, map(str.strip, args.tags.split(","))))
+    draft = Draft(_shared.text_of(args.text), tags=tags, supersedes=old.id if old else "")
+    store_and_report(stores, args.role, args.category, draft, "memory store" if args.json else "")
+    return 0
+
+
+def store_and_report(stores: Stores, role: str, category: str, draft: Draft, json_command: str) -> None:
+    [(entry, is_new)] = store_entries(stores, role, category, [draft])
+    others = [other for other in read_entries(stores, role) if other.id != entry.id] if is_new else []
+    similar = _shared.similar_entries(stores, entry.text, others)
+    if json_command:
+        fields = {"stored": is_new, "entry": _shared.entry_json(stores, entry), "supersedes": draft.supersedes or None}
+        print_json(json_command, fields | {"similar": [_shared.entry_json(stores, other) for other in similar]})
+        return
+    replaces = f"; it supersedes {draft.supersedes}" if draft.supersedes else ""
+    print(f"{'Stored' if is_new else 'Already stored as'} {entry.id} in {entry.role}/{entry.category}{replaces}")
+    olds = [(other.id, other.text) for other in similar]
+    _shared.print_clash(entry.text, olds, "If the old one no longer holds: agnostic-ai memory supersede ID")

@@ -1,0 +1,101 @@
+"""What a session is told at its start: the three indexes, within the room that its harness gives."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from agnostic_ai.errors import InputError
+from agnostic_ai.memory import index
+from agnostic_ai.memory.facts import fact_paths, parse_fact
+from agnostic_ai.memory.inbox import waiting_paths
+from agnostic_ai.memory.stores import Stores
+from agnostic_ai.memory.wording import visible
+from agnostic_ai.spelling import count
+
+WHOLE = (2**31, 2**31)
+_TITLES = {"project": "Shared memory index", "personal": "Personal memory index", "global": "All-project memory index"}
+_LEFT_OUT = "[{} older lines are left out; they are in " + index.INDEX + "]"
+
+
+class Section(NamedTuple):
+    title: str
+    lines: list[str]
+
+    @property
+    def size(self) -> int:
+        return len(self.title) + sum(len(line) + 1 for line in self.lines) + 2
+
+    def within(self, room: int) -> str:
+        """The newest facts are at the end, so the start is cut."""
+        kept = self.lines
+        if self.size > room:
+            room -= len(self.title) + len(_LEFT_OUT) + 10
+            kept = []
+            for line in reversed(self.lines):
+                if len(line) < room:
+                    kept.append(line)
+                    room -= len(line) + 1
+                elif len(line) < 1000:  # one runaway line must not push out all that is older
+                    break
+            kept = [_LEFT_OUT.format(len(self.lines) - len(kept)), *reversed(kept)]
+        return "\n".join([self.title, *kept])
+
+
+def briefing(stores: Stores, room: int, loaded: Mapping[str, tuple[int, int]]) -> str:
+    """`loaded` has the scopes whose index the harness loads by itself, with the lines and bytes that it takes."""
+    sections = [part for scope in stores.scopes for part in _sections(stores, scope, loaded.get(scope)) if part.lines]
+    waiting = len(waiting_paths(stores))
+    last = f"{count(waiting, 'memory proposal')} waiting: tell the user to run `agnostic-ai memory review`."
+    room -= len(last) if waiting else 0
+    shares = {}
+    for done, section in enumerate(sorted(sections, key=lambda section: section.size)):
+        shares[section.title] = min(section.size, room // (len(sections) - done))
+        room -= shares[section.title]
+    return "\n\n".join([*(section.within(shares[section.title]) for section in sections), *[last] * bool(waiting)])
+
+
+def _sections(stores: Stores, scope: str, loaded: tuple[int, int] | None) -> list[Section]:
+    folder = stores.folder_of(scope)
+    try:
+        lines = index.read_index(stores, scope)
+    except (InputError, OSError) as error:
+        return [Section(f"{_TITLES[scope]} cannot be read; tell the user:", [str(error)])]
+    marks = _expiry_marks(stores, scope) if lines else {}
+    taken = _taken(lines, *loaded) if loaded else 0
+    expired = [
+        f"- {marks[p.target]}{p.target}" for p in index.pointers(lines[:taken] if marks else []) if p.target in marks
+    ]
+    rest = [_marked(line, marks) for line in dict.fromkeys(lines[taken:]) if line.strip()]
+    rest = [visible(line) for line in rest if not re.fullmatch(index.CONFLICT_MARK, line)]
+    title = _TITLES[scope] + ", continued" * bool(taken)
+    return [
+        Section(f"{title}. Each link is a file in {folder}; read it when it bears on the task.", rest),
+        Section(f"These facts in {folder} have expired; do not take them as current:", expired),
+    ]
+
+
+def _taken(lines: list[str], most_lines: int, most_bytes: int) -> int:
+    for number, line in enumerate(lines):
+        most_bytes -= len(line.encode()) + 1
+        if number == most_lines or most_bytes < 0:
+            return number
+    return len(lines)
+
+
+def _expiry_marks(stores: Stores, scope: str) -> dict[str, str]:
+    marks = {}
+    for path in fact_paths(stores, scope):
+        try:
+            data = path.read_bytes()
+            if b"expires" in data or b"\0" in data:
+                marks[path.name] = parse_fact(stores.read(scope, path), path, scope).mark
+        except (InputError, OSError):
+            continue  # lint reports it
+    return {name: mark for name, mark in marks.items() if mark}
+
+
+def _marked(line: str, marks: Mapping[str, str]) -> str:
+    pointer = index.parse_pointer(line) if marks else None
+    return f"- {marks[pointer.target]}{line.lstrip()[2:]}" if pointer and pointer.target in marks else line
