@@ -1,0 +1,70 @@
+"""A file's text as an edit tool or a plain `sed` would leave it."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from agnostic_ai.formats.text import unix_lines
+from agnostic_ai.guards.command import Command
+from agnostic_ai.hooks.event import Event
+
+_WHOLE_KEYS = ("content", "contents", "file_text", "CodeContent")
+_OLD_KEYS = ("old_string", "old_str", "oldString", "oldText", "old_text", "TargetContent")
+_NEW_KEYS = ("new_string", "new_str", "newString", "newText", "new_text", "ReplacementContent")
+
+
+def text_after(event: Event, path: Path, text: str) -> str:
+    """Empty if the file would go, or the arguments are of a form that is not known here."""
+    arguments = event.tool_input
+    if (whole := _text(arguments, _WHOLE_KEYS)) is not None:
+        return whole
+    for value in arguments.values():
+        if isinstance(value, str) and "*** Begin Patch" in value:
+            return _patched(text, unix_lines(value), path, event.cwd)
+    for edit in arguments.get("edits") or arguments.get("ReplacementChunks") or [arguments]:
+        old, new = _text(edit, _OLD_KEYS), _text(edit, _NEW_KEYS)
+        if old is None or new is None:
+            return ""
+        is_everywhere = any(edit.get(key) for key in ("replace_all", "replaceAll", "change_all", "allow_multiple"))
+        text = _replaced(text, old, new, is_everywhere)
+    return text
+
+
+def text_after_command(command: Command, text: str) -> str:
+    """Known only for one `sed` substitution of plain words; empty for anything else."""
+    scripts = [word for word in command.arguments if word and word[0] != "-"][:1] if command.name == "sed" else []
+    found = re.fullmatch(r"s([/|#])([\w .,:\"'@=-]+)\1([^\\&]*)\1g?", "".join(scripts))
+    if not found or command.arguments.count("-e") > 1 or "-n" in command.arguments:
+        return ""
+    return re.sub(found[2], found[3], text)
+
+
+def _text(arguments: Any, keys: tuple[str, ...]) -> str | None:
+    return next((unix_lines(arguments[key]) for key in keys if isinstance(arguments.get(key), str)), None)
+
+
+def _replaced(text: str, old: str, new: str, is_everywhere: bool = False) -> str:
+    """Several tools forgive blanks that differ. Old text that is nowhere gives no result to judge."""
+    if old in text:
+        return text.replace(old, new, -1 if is_everywhere else 1)
+    result, count = re.subn(r"\s*".join(map(re.escape, old.split())), lambda _: new, text, count=1)
+    return result if count else ""
+
+
+def _patched(text: str, patch: str, path: Path, cwd: Path) -> str:
+    for verb, name, body in re.findall(
+        r"(?ms)^\*\*\* (\w+) File: ([^\n]+)\n(.*?)(?=^\*\*\* (?:\w+ File:|End Patch)|\Z)", patch
+    ):
+        if os.path.realpath(cwd / name.strip()) != os.path.realpath(path):
+            continue
+        if verb == "Delete" or body.startswith("*** Move to"):
+            return ""
+        text = "" if verb == "Add" else text
+        for hunk in re.split(r"(?m)^@@.*\n", body):
+            lines = [line for line in hunk.splitlines() if not line.startswith("***")]
+            old, new = ("\n".join(line[1:] for line in lines if line[:1] != sign) for sign in "+-")
+            text = _replaced(text, old, new) if old.strip() else text + new
+    return text

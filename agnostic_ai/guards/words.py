@@ -1,0 +1,108 @@
+"""Expands shell words as far as that is possible without running anything."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from agnostic_ai.guards.command import UNKNOWN
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+MAX_VALUES = 64
+EXPANSIONS = ("simple_expansion", "expansion", "command_substitution", "arithmetic_expansion")
+
+
+def text_of(node: Node) -> str:
+    return (node.text or b"").decode(errors="replace")
+
+
+class Expander:
+    """A word gives several values where it has braces, or a variable that a loop sets."""
+
+    def __init__(self, variables: dict[str, list[str]], output_of: Callable[[Node], str]) -> None:
+        self.variables, self.output_of = variables, output_of
+
+    def words(self, node: Node) -> list[str]:
+        if node.type == "command_name":
+            return [word for child in node.children for word in self.words(child)]
+        values, raw = self.values(node), text_of(node)
+        if node.type in EXPANSIONS:
+            return [word for value in values for word in ([value] if os.path.exists(value) else value.split())]
+        if node.type == "concatenation" and any(text_of(child) == "{" for child in node.children):
+            from agnostic_ai.source.globs import expand_braces
+
+            values = [option for value in values for option in expand_braces(value)]
+        return [self.with_home(value) for value in values] if raw.startswith(("~", "{")) else values
+
+    def with_home(self, word: str) -> str:
+        if word == "~" or word.startswith("~/"):
+            return self.variable("HOME")[0] + word[1:]
+        expanded = os.path.expanduser(word) if word.startswith("~") else word
+        return "/home/" + word[1:] if expanded.startswith("~") else expanded
+
+    def values(self, node: Node) -> list[str]:
+        kind, raw = node.type, text_of(node)
+        if kind == "raw_string":
+            return [raw[1:-1]]
+        if kind == "ansi_c_string":
+            return [raw[2:-1].encode("latin-1", "backslashreplace").decode("unicode_escape", "replace")]
+        if kind == "string":
+            return self.interpolated(node, 1)
+        if kind == "concatenation":
+            return _product([self.values(child) for child in node.children])
+        if kind == "array":
+            return [word for child in node.named_children for word in self.words(child)] or [""]
+        if kind in ("simple_expansion", "expansion"):
+            return self._parameter(node)
+        if kind == "command_substitution":
+            return [self.output_of(node).rstrip("\n")]
+        if kind == "process_substitution":
+            return [UNKNOWN + self.output_of(node)]
+        if kind == "arithmetic_expansion":
+            return ["0"]
+        return [re.sub(r"\\(.)", r"\1", raw) if "\\" in raw else raw]
+
+    def interpolated(self, node: Node, quote_length: int = 0) -> list[str]:
+        """Text in double quotes, or a here-document."""
+        source, position, parts = node.text or b"", quote_length, []
+        for child in node.children:
+            if child.type in EXPANSIONS:
+                # The grammar counts blanks before a `$` as part of the expansion.
+                start = child.end_byte - len((child.text or b"").lstrip()) - node.start_byte
+                parts += [[_unescaped(source[position:start])], self.values(child)]
+                position = child.end_byte - node.start_byte
+        return _product([*parts, [_unescaped(source[position : len(source) - quote_length])]])
+
+    def variable(self, name: str) -> list[str]:
+        return self.variables.get(name) or [os.environ.get(name) or UNKNOWN]
+
+    def _parameter(self, node: Node) -> list[str]:
+        if not node.named_children:
+            return [UNKNOWN]
+        name, *rest = node.named_children
+        values = self.variable(text_of(name).partition("[")[0])
+        operator = text_of(node).strip().partition(text_of(name))[2]
+        if operator in ("", "}"):
+            return values
+        if operator.startswith((":-", "-", ":=", "=")):
+            fallback = _product([self.values(child) for child in rest])
+            return [self.with_home(value) for value in fallback] if values == [UNKNOWN] else values
+        if operator.startswith((":?", "?")):  # unknown perhaps, but never empty
+            return [UNKNOWN + "x"] if values == [UNKNOWN] else values
+        return [value.rstrip("/") for value in values] if operator == "%/}" else [UNKNOWN + "x"]
+
+
+def _unescaped(data: bytes) -> str:
+    text = data.decode(errors="replace")
+    return re.sub(r'\\([$`"\\])|\\\n', r"\1", text) if "\\" in text else text
+
+
+def _product(parts: list[list[str]]) -> list[str]:
+    values = [""]
+    for part in parts:
+        values = [value + piece for value in values for piece in part][:MAX_VALUES]
+    return values
