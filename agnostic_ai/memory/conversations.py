@@ -32,6 +32,10 @@ class Conversation(NamedTuple):
     date: str  # when it began: UTC, ISO 8601
     turns: tuple[Turn, ...] = ()
 
+    @property
+    def last_active(self) -> str:
+        return max([self.date, *(turn.time for turn in self.turns)])
+
 
 def file_name(target: str, session: str) -> str:
     return f"{safe_name(target)}-{safe_name(session)}.md"

@@ -1,0 +1,58 @@
+"""Delete archived conversations, by id or by age. The harnesses' own transcripts are not touched.
+
+example:
+  agnostic-ai archive prune --older-than 90d --dry-run
+"""
+
+from __future__ import annotations
+
+import argparse
+import re
+import time
+
+from agnostic_ai.cli._console import add_json_flag, print_json
+from agnostic_ai.cli.archive._shared import named, summary
+from agnostic_ai.errors import bad_input
+from agnostic_ai.files import locked
+from agnostic_ai.memory.stores import open_stores
+from agnostic_ai.sessions.archive import archived
+from agnostic_ai.sessions.clock import DAY, counted, seconds_of
+
+UNITS = {"": DAY, "d": DAY, "w": 7 * DAY, "y": 365 * DAY}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("sessions", nargs="*", metavar="ID", help="a session's id, or the start of it")
+    parser.add_argument("--older-than", metavar="AGE", help="those with no turn for this long: 30d, 8w, 1y")
+    parser.add_argument("--dry-run", action="store_true", help="only say what would go")
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if not args.sessions and args.older_than is None:
+        raise bad_input("nothing was chosen", "name conversations, or give an age, as in `--older-than 90d`")
+    stores = open_stores()
+    chosen = list(archived(stores))
+    if args.sessions:
+        chosen = list(dict(named(chosen, name) for name in args.sessions).items())
+    if args.older_than is not None:
+        limit = time.time() - _seconds(args.older_than)
+        chosen = [(path, c) for path, c in chosen if (seconds_of(c.last_active) or path.stat().st_mtime) < limit]
+    rows = [summary(stores, found) for found in chosen]
+    for path, _ in () if args.dry_run else chosen:
+        with locked(path.parent):
+            path.unlink(missing_ok=True)
+    if args.json:
+        print_json("archive prune", {"dry_run": args.dry_run, "conversations": rows})
+        return 0
+    for row in rows:
+        print(f"{row['path']}  {row['title']}")
+    print(f"{'Would delete' if args.dry_run else 'Deleted'} {counted(len(rows), 'conversation')}.")
+    return 0
+
+
+def _seconds(age: str) -> int:
+    found = re.fullmatch(r"(\d{1,6}) ?([dwy]?)", age.strip().lower())
+    if not found:
+        raise bad_input(f"`{age}` is no age", "give days, weeks or years: 30d, 8w, 1y")
+    return int(found[1]) * UNITS[found[2]]

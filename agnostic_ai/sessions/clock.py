@@ -1,0 +1,46 @@
+"""Times as they are stored (UTC, ISO 8601, to the second) and as they are shown."""
+
+from __future__ import annotations
+
+import re
+import time
+
+MINUTE, HOUR, DAY = 60, 3600, 86400
+
+
+def stamp(seconds: float | None = None) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
+
+
+def seconds_of(value: object) -> float:
+    """From ISO 8601, or from seconds or milliseconds since 1970. Zero if it is none of these."""
+    if isinstance(value, int | float):
+        seconds = value / 1000 if value > 1e11 else value
+        return seconds if 0 < seconds < 1e11 else 0
+    from datetime import UTC, datetime
+
+    try:
+        moment = datetime.fromisoformat(str(value))
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    except (OverflowError, ValueError):
+        return 0
+
+
+def stamp_of(value: object) -> str:
+    """A harness's time in our form; empty if it gave none."""
+    if isinstance(value, str) and re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z", value):
+        return value[:19] + "Z"
+    seconds = seconds_of(value) if value else 0
+    return stamp(seconds) if seconds > 0 else ""
+
+
+def ago(seconds: float) -> str:
+    passed = time.time() - seconds
+    for size, unit in ((DAY, "day"), (HOUR, "hour"), (MINUTE, "minute")):
+        if passed >= size:
+            return f"{counted(int(passed // size), unit)} ago"
+    return "just now"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,95 @@
+"""How a harness's conversations are read. A target names, as `Wire.transcripts`, a module that has a `READER`."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+Position = dict[str, Any]  # a reader's own note of how far it has read; stored as JSON
+
+# What harnesses, and our own hooks, wrap around text that nobody typed.
+INJECTED = ("system-reminder", "system_reminder", "hook_context", "agnostic-ai-request")
+
+
+class Transcript(NamedTuple):
+    path: Path
+    session: str
+    cwd: str = ""
+
+
+class Message(NamedTuple):
+    role: str  # user or assistant
+    text: str
+    time: object = None  # as the harness wrote it
+    id: str = ""  # set where the harness may write one message several times
+
+
+class Batch(NamedTuple):
+    messages: list[Message]
+    position: Position
+    from_start: bool  # there was no position, or the transcript has been rewritten since
+    has_more: bool = False
+
+
+class Reader(Protocol):
+    def find(self) -> Iterable[Transcript]:
+        """Every conversation that the harness keeps for this user."""
+
+    def within(self, path: Path) -> list[Transcript]:
+        """The conversations in a file; none if it is not this harness's."""
+
+    def locate(self, session: str, path: str) -> Transcript | None:
+        """A session's transcript, from what a hook's payload says."""
+
+    def settle(self, transcript: Transcript) -> None:
+        """Wait briefly, if the harness announces a reply before it has saved it."""
+
+    def read(self, transcript: Transcript, position: Position) -> Batch:
+        """The complete messages after the position, at a cost that does not depend on what came before."""
+
+    def last_prompts(self, transcript: Transcript, count: int) -> list[str]:
+        """Oldest first, at a bounded cost."""
+
+
+def reader_of(dialect: Mapping[str, Any]) -> Reader | None:
+    module = dialect.get("transcripts")
+    reader: Reader | None = import_module(module).READER if module else None
+    return reader
+
+
+def folder_from(variable: str, default: str) -> Path:
+    """A harness's folder in the home, unless the variable moves it."""
+    return Path(os.environ.get(variable) or Path.home() / default).expanduser()
+
+
+def texts_of(content: Any) -> list[str]:
+    """The prose in a string or a list of blocks, without thoughts, tool calls and their results."""
+    if not isinstance(content, list):
+        return [content] if isinstance(content, str) else []
+    blocks = [{"text": block} if isinstance(block, str) else block for block in content]
+    prose = (b for b in blocks if isinstance(b, dict) and str(b.get("type", "text")).endswith("text"))
+    return [block["text"] for block in prose if isinstance(block.get("text"), str) and not block.get("thought")]
+
+
+def message(role: Any, content: Any, time: object, injected: tuple[str, ...] = (), id: str = "") -> Message | None:
+    """None unless the user or the model says something. `injected` names further tags that the harness adds."""
+    if role not in ("user", "assistant"):
+        return None
+    texts = [typed_text(text, injected) if role == "user" else text.strip() for text in texts_of(content)]
+    return Message(role, "\n\n".join(filter(None, texts)), time, id) if any(texts) else None
+
+
+def typed_text(text: str, injected: tuple[str, ...] = ()) -> str:
+    """A prompt without the context that was added to it."""
+    for tag in (*INJECTED, *injected) if "</" in text else ():
+        close = f"</{tag}>"
+        if close in text:
+            *closed, rest = text.split(close)
+            opens = (re.search(rf"<{re.escape(tag)}[\s>]", piece) for piece in closed)
+            kept = (piece[: at.start()] if at else piece + close for piece, at in zip(closed, opens, strict=True))
+            text = "".join(kept) + rest
+    return text.strip()
