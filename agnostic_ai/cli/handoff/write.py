@@ -1,0 +1,59 @@
+"""Save a handoff from Markdown on stdin, update the resume board and add to the project log.
+
+sections, any of them: Goal, Acceptance, Done, In progress, Next steps, Open decisions, Gotchas, Verify
+
+example:
+  agnostic-ai handoff write --tool codex < handoff.md
+"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+
+from agnostic_ai.cli._console import add_json_flag, print_json, warn
+from agnostic_ai.cli.handoff._shared import add_tool_flag, as_json, tool_name
+from agnostic_ai.credentials import REDACTED, redact
+from agnostic_ai.errors import bad_input
+from agnostic_ai.formats.text import read_text
+from agnostic_ai.memory.stores import open_stores
+from agnostic_ai.memory.wording import one_line, visible
+from agnostic_ai.sessions.clock import counted
+from agnostic_ai.sessions.handing_off import write
+from agnostic_ai.sessions.sections import KNOWN, split_sections
+
+MAX_BYTES = 2**20
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_tool_flag(parser)
+    parser.add_argument("--pivot", nargs="?", const="", metavar="WHY", help="record a change of direction")
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    given = _from_stdin()
+    body, pivot = redact(given), args.pivot and one_line(redact(visible(args.pivot)))
+    sections = split_sections(body)
+    if not sections:
+        raise bad_input("the handoff is empty", f"give Markdown on stdin, under headings such as `## {KNOWN[0]}`")
+    stores = open_stores()
+    handoff, entry = write(stores, body, redact(tool_name(args.tool)), pivot)
+    if redacted := body.count(REDACTED) - given.count(REDACTED):
+        warn(f"{counted(redacted, 'likely secret')} redacted")
+    if not sections.keys() & KNOWN:
+        warn(f"it was saved, but has none of the usual headings: {', '.join(KNOWN)}")
+    label = stores.workspace.label
+    if args.json:
+        print_json("handoff write", as_json(stores, handoff) | {"log": label(entry), "redacted": redacted})
+    else:
+        print(f"Saved the handoff for {handoff.branch}: {label(handoff.path)}")
+        print(f"Added to the project log, which git tracks: {label(entry)}")
+    return 0
+
+
+def _from_stdin() -> str:
+    data = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise bad_input("the handoff is over 1 MiB", "sum up, and name the files that hold the rest")
+    return visible(read_text(data, "stdin")).strip()

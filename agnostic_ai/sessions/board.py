@@ -1,0 +1,43 @@
+"""The resume board: a section for each branch with unfinished work.
+
+It is a view of each branch's newest handoff, so no kill or clash can leave the two at odds.
+"""
+
+from __future__ import annotations
+
+import os
+
+from agnostic_ai.memory.stores import Stores
+from agnostic_ai.sessions.handoffs import FINISHED, Handoff, newest
+from agnostic_ai.sessions.sections import DECISIONS, GOAL, IN_PROGRESS, NEXT, in_one_line
+
+BOARD = "BOARD.md"
+ROWS = {GOAL: "goal", IN_PROGRESS: "in flight", NEXT: "next", DECISIONS: "blocked"}
+WIDTH = 400
+
+
+def unfinished(stores: Stores, here: str) -> list[Handoff]:
+    return [handoff for handoff in newest(stores, here).values() if handoff.status != FINISHED]
+
+
+def resume_command(handoff: Handoff, from_elsewhere: bool = False) -> str:
+    from shlex import quote
+
+    command = f"agnostic-ai handoff resume --branch {quote(handoff.branch)}"
+    is_away = from_elsewhere and os.path.isdir(handoff.worktree)
+    return f"cd {quote(handoff.worktree)} && {command}" if is_away else command
+
+
+def rows(handoff: Handoff) -> dict[str, str]:
+    """By section. A handoff that has none of the board's sections shows its first one."""
+    sections = handoff.sections
+    names = [name for name in ROWS if name in sections] or list(sections)[:1]
+    return {name: in_one_line(sections[name], WIDTH) for name in names}
+
+
+def section(handoff: Handoff, command: str = "") -> list[str]:
+    commit = f" at {handoff.head[:7]}" if handoff.head else ""
+    lines = [f"## {handoff.branch}", f"- updated: {handoff.date} by {handoff.tool or 'an unknown tool'}{commit}"]
+    lines += [f"- pivot: {in_one_line([handoff.pivot], WIDTH)}"] if handoff.pivot else []
+    lines += [f"- {ROWS.get(name, name.lower())}: {text}" for name, text in rows(handoff).items()]
+    return lines + [f"- resume: `{command}`"] * bool(command)

@@ -1,0 +1,96 @@
+"""Where a worktree stands in git, and what has changed since a commit."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from agnostic_ai.files import read_bytes
+from agnostic_ai.git import Git
+from agnostic_ai.sessions.clock import counted
+from agnostic_ai.workspace import SOURCE
+
+NO_BRANCH = "(no branch)"
+_PATH_FIELD = {"1": 8, "2": 9, "u": 10}  # in a line of `git status --porcelain=v2`, by its kind
+
+
+class Status(NamedTuple):
+    head: str  # empty before the first commit
+    changes: list[str]  # as `git status --short` shows them
+
+
+class Since(NamedTuple):
+    """How HEAD differs from an earlier one."""
+
+    is_known: bool = True  # false if this repository no longer has the earlier commit
+    gained: int = 0
+    lost: int = 0
+    commits: list[str] = []  # the latest of those gained
+
+    def __str__(self) -> str:
+        if not self.is_known:
+            return "its commit is not in this repository"
+        lost = f", and {self.lost} of its commits no longer in HEAD" if self.lost else ""
+        return (counted(self.gained, "new commit") if self.gained else "no new commits") + lost
+
+
+def current_branch(git: Git) -> str:
+    """Read from git's files, since a heartbeat cannot afford a process. A rebase stays on its branch."""
+    if git.git_dir is None or git.top is None:
+        return NO_BRANCH
+    for name in ("HEAD", "rebase-merge/head-name", "rebase-apply/head-name"):
+        ref = (read_bytes(git.git_dir / name) or b"").decode(errors="replace").removeprefix("ref:").strip()
+        if ref == "refs/heads/.invalid":  # refs are in a reftable
+            ref = "".join(_lines(git, "symbolic-ref", "-q", "HEAD"))
+        if ref.startswith("refs/heads/"):
+            return ref.removeprefix("refs/heads/")
+    return "(detached)" if git.git_dir == git.common_dir else f"(detached in {git.git_dir.name})"
+
+
+def status(git: Git) -> Status:
+    """The project log is left out: each handoff adds to it, and it is nobody's unfinished work."""
+    head, changes = "", []
+    paths = (":/", f":(exclude){SOURCE}/log")
+    for line in _lines(
+        git, "-c", "core.quotePath=false", "status", "--porcelain=v2", "--branch", "--no-ahead-behind", "--", *paths
+    ):
+        if line.startswith("# branch.oid ") and "(" not in line:
+            head = line.split()[-1]
+        elif line[0] == "?":
+            changes.append(f"?{line}")
+        elif line[0] in _PATH_FIELD:
+            names = line.split(" ", _PATH_FIELD[line[0]])[-1].split("\t")
+            changes.append(f"{line[2:4].replace('.', ' ')} {' -> '.join(reversed(names))}")
+    return Status(head, changes)
+
+
+def head_of(git: Git, branch: str = "") -> str:
+    return "".join(_lines(git, "rev-parse", "-q", "--verify", f"refs/heads/{branch}" if branch else "HEAD"))
+
+
+def last_commits(git: Git, count: int, revisions: str = "HEAD") -> list[str]:
+    return _lines(git, "log", f"-{count}", "--no-show-signature", "--format=%h %s", revisions, "--")
+
+
+def since(git: Git, earlier: str, head: str, shown: int = 0) -> Since:
+    if head.startswith(earlier) and (earlier or not head):
+        return Since()
+    if not head or not re.fullmatch(r"[0-9a-f]{4,64}|", earlier):  # it comes from a file, and goes to a command line
+        return Since(is_known=False)
+    counts = "".join(
+        _lines(git, "rev-list", "--left-right", "--count", f"{earlier}...{head}" if earlier else head, "--")
+    )
+    if not counts:
+        return Since(is_known=False)
+    lost, gained = map(int, counts.split())
+    commits = last_commits(git, shown, f"{earlier}..{head}" if earlier else head) if shown and gained else []
+    return Since(True, gained, lost, commits)
+
+
+def uncommitted(changes: list[str], shown: int = 5) -> str:
+    names = ", ".join(change[3:] for change in changes[:shown]) + ", …" * (len(changes) > shown)
+    return f"{counted(len(changes), 'uncommitted file')}: {names}" if changes else "nothing uncommitted"
+
+
+def _lines(git: Git, *arguments: str) -> list[str]:
+    return list(filter(None, git.run(*arguments).decode(errors="replace").split("\n")))

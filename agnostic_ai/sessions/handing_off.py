@@ -1,0 +1,108 @@
+"""Saves a handoff, with its log entry and the board."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import NamedTuple
+
+from agnostic_ai.errors import bad_input
+from agnostic_ai.files import locked, write_atomic
+from agnostic_ai.formats.blocks import MARKDOWN, defuse
+from agnostic_ai.formats.frontmatter import markdown
+from agnostic_ai.git import Git
+from agnostic_ai.memory.stores import Stores
+from agnostic_ai.sessions import board, handoffs, heartbeats, project_log
+from agnostic_ai.sessions.checkout import current_branch, head_of
+from agnostic_ai.sessions.clock import stamp
+from agnostic_ai.sessions.handoffs import DIGITS, FINISHED, FOLDER, FORMAT, HEADER, Handoff
+from agnostic_ai.sessions.sections import GOAL, split_sections
+
+BOARD_TITLE = "# Resume board\n\n<!-- Written by `agnostic-ai handoff`, which replaces this block. Format 1 -->"
+
+
+class Saved(NamedTuple):
+    handoff: Handoff
+    log_entry: Path
+
+
+def write(stores: Stores, body: str, tool: str, pivot: str | None) -> Saved:
+    """`pivot` is None for an ordinary handoff, and empty for a pivot that gives no reason."""
+    git = Git(stores.workspace.root)
+    branch, head = current_branch(git), head_of(git)
+    tool = tool or heartbeats.tool_at_work(stores)
+    with locked(stores.personal_folder(FOLDER)):
+        board_text = _prepare(stores)
+        last = handoffs.newest(stores, branch, branch).get(branch)
+        old_goal = " ".join(last.sections.get(GOAL, ())) if last and last.status != FINISHED else ""
+        goal = "" if GOAL in split_sections(body) or pivot is not None else old_goal
+        handoff = Handoff(_next_path(stores, branch), body, tool, stamp(), branch, head, str(git.folder), goal=goal)
+        if pivot is not None:
+            turn = f'from "{old_goal}" to "{handoff.title}"' if old_goal not in ("", handoff.title) else handoff.title
+            handoff = handoff._replace(pivot=pivot or turn or "a change of direction")
+        _save(handoff)
+        return _publish(stores, handoff, board_text, branch)
+
+
+def finish(stores: Stores, branch: str, tool: str) -> Saved | None:
+    """Take a branch off the board. None if it was not on it."""
+    git = Git(stores.workspace.root)
+    here = current_branch(git)
+    if branch not in handoffs.newest(stores, here, branch):
+        return None
+    with locked(stores.personal_folder(FOLDER)):
+        board_text = _prepare(stores)
+        last = handoffs.newest(stores, here, branch)[branch]
+        if last.status == FINISHED:
+            _write_board(stores, board_text, here)
+            return None
+        last = last._replace(status=FINISHED)
+        if last.path.name not in handoffs.numbered_names(stores):  # a loose note stays as its writer left it
+            last = last._replace(path=_next_path(stores, branch))
+        _save(last)
+        head = head_of(git, "" if branch == here else branch)
+        closing = last._replace(tool=tool or heartbeats.tool_at_work(stores), date=stamp(), head=head, pivot="")
+        return _publish(stores, closing, board_text, here)
+
+
+def _prepare(stores: Stores) -> str:
+    """The board's text. Whatever would stop the run halfway stops it here, and a killed run's log entry is added."""
+    path = stores.personal / board.BOARD
+    stores.shared_folder(stores.log)
+    if not stores.allows("personal", path):
+        raise bad_input("a link leads out of the project", "replace it with a file", stores.workspace.label(path))
+    text = stores.read("personal", path)
+    MARKDOWN.find(text, stores.workspace.label(path))
+    for name in handoffs.numbered_names(stores)[:1]:
+        last = None if name in text else handoffs.read_handoff(stores, stores.personal / FOLDER / name)
+        if last and last.status != FINISHED and last.worktree == str(stores.workspace.root):
+            project_log.add_entry(stores, last)
+    return text
+
+
+def _next_path(stores: Stores, branch: str) -> Path:
+    last = max((int(name[:DIGITS]) for name in handoffs.numbered_names(stores)), default=0)
+    return stores.personal / FOLDER / handoffs.file_name(last + 1, branch)
+
+
+def _save(handoff: Handoff) -> None:
+    fields = {"format": FORMAT} | {key: getattr(handoff, key) for key in HEADER if getattr(handoff, key)}
+    write_atomic(handoff.path, markdown(fields, handoff.body).encode(errors="replace"), 0o600, durable=True)
+
+
+def _publish(stores: Stores, handoff: Handoff, board_text: str, here: str) -> Saved:
+    entry = project_log.add_entry(stores, handoff)
+    _write_board(stores, board_text, here)
+    heartbeats.mark_handed_off(stores, handoff.branch, handoff.tool)
+    return Saved(handoff, entry)
+
+
+def _write_board(stores: Stores, old: str, here: str) -> None:
+    path, parts = stores.personal / board.BOARD, []
+    for handoff in board.unfinished(stores, here):
+        is_near = handoff.path.is_relative_to(stores.personal)
+        file = handoff.path.relative_to(stores.personal) if is_near else handoff.path
+        parts.append(
+            "\n".join([*board.section(handoff, board.resume_command(handoff)), f"- handoff: {file.as_posix()}"])
+        )
+    content = "\n\n".join([BOARD_TITLE, *map(defuse, parts or ["Nothing is in flight."])])
+    stores.write("personal", path, MARKDOWN.put(old, content, "\n", stores.workspace.label(path)))

@@ -1,0 +1,49 @@
+"""The project log: a tracked file for each handoff, so that branches merge and other clones see the story."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from agnostic_ai.files import write_atomic
+from agnostic_ai.formats.frontmatter import markdown
+from agnostic_ai.memory.conversations import safe_name
+from agnostic_ai.memory.stores import Stores
+from agnostic_ai.memory.wording import one_line, short_hash
+from agnostic_ai.sessions.handoffs import FINISHED, FORMAT, Handoff, read_handoff
+from agnostic_ai.sessions.sections import DONE, GOAL, NEXT
+
+
+def add_entry(stores: Stores, handoff: Handoff) -> Path:
+    """The same handoff always gives the same file. Open decisions, gotchas and paths stay personal."""
+    sections, is_finished = handoff.sections, handoff.status == FINISHED
+    kind = "done" if is_finished else "pivot" if handoff.pivot else ""
+    title = one_line(sections.get(GOAL, [f"Work on {handoff.branch}"])[0], 200)
+    lines = [f"# {kind.title()}: {title}" if kind else f"# {title}"]
+    for name in () if is_finished else (DONE, NEXT):
+        lines += ["", f"## {name}", "", *(f"- {item}" for item in sections[name])] if name in sections else []
+    fields = {key: getattr(handoff, key) for key in ("tool", "date", "branch", "head", "pivot")}
+    fields = {"format": FORMAT, **fields, "status": FINISHED * is_finished}
+    text = markdown({key: value for key, value in fields.items() if value}, "\n".join(lines))
+    # The handoff's number orders the entries of one second; the hash keeps two clones' entries apart.
+    when, number = handoff.date[:19].replace(":", ""), handoff.path.name.partition("-")[0].lstrip("0").zfill(4)
+    name = f"{when}-{number}-{safe_name(handoff.branch)}-{kind or 'handoff'}-{short_hash(text, length=4)}.md"
+    path = stores.shared_folder(stores.log) / name
+    write_atomic(path, text.encode(), durable=True)
+    return path
+
+
+def entries(stores: Stores, branch: str | None = None, kind: str = "") -> Iterator[Handoff]:
+    """Newest first, and read only as they are needed."""
+    is_there = stores.log.is_dir() and stores.allows("project", stores.log)
+    parts = [f"-{part}-" for part in (branch and safe_name(branch), kind) if part]
+    for name in sorted(os.listdir(stores.log), reverse=True) if is_there else ():
+        if name.endswith(".md") and name[0].isdigit() and all(part in name for part in parts):
+            entry = read_handoff(stores, stores.log / name, "project")
+            if entry and branch in (None, entry.branch):
+                yield entry
+
+
+def headline(entry: Handoff) -> str:
+    return one_line(entry.body.partition("\n")[0].lstrip("# "), 200)
