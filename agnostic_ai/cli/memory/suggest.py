@@ -1,0 +1,121 @@
+"""Have a model propose memories from recent archived turns. They wait for `memory review`.
+
+example:
+  agnostic-ai memory suggest --command "claude -p --model haiku"
+"""
+
+from __future__ import annotations
+
+import argparse
+from contextlib import suppress
+
+from agnostic_ai.cli._console import add_json_flag, print_json, warn
+from agnostic_ai.cli.archive._shared import named
+from agnostic_ai.credentials import REDACTED
+from agnostic_ai.errors import InputError, bad_input
+from agnostic_ai.files import locked, write_atomic
+from agnostic_ai.git import Git
+from agnostic_ai.hooks.digest import read_digest
+from agnostic_ai.hooks.log import log_failure
+from agnostic_ai.memory.inbox import Proposal, checked, propose_all
+from agnostic_ai.memory.stores import Stores, open_stores
+from agnostic_ai.sessions import suggest, suggest_state
+from agnostic_ai.sessions.archive import archived
+from agnostic_ai.sessions.clock import counted
+from agnostic_ai.sessions.suggest_state import SENT, Settings
+from agnostic_ai.workspace import LOCAL_MANIFEST_NAMES, home_workspace
+
+FOLDER, LAST_ANSWER = "suggest", "last-answer.txt"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--command", help="reads a prompt on stdin; by default, `memory.suggest.command`")
+    parser.add_argument("--timeout", type=float, metavar="SECONDS", help="when to end the command (default: 120)")
+    parser.add_argument("--session", metavar="ID", help="only this conversation")
+    parser.add_argument("--again", action="store_true", help="include turns that an earlier run has seen")
+    parser.add_argument("--dry-run", action="store_true", help="print what would be sent, and run nothing")
+    parser.add_argument("--background", action="store_true", help=argparse.SUPPRESS)
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    stores = open_stores()
+    try:
+        return _run(stores, args)
+    except InputError as error:
+        if args.background:  # nobody sees its output, so `doctor` must
+            log_failure(stores.workspace, "archive", "", f"memory suggest: {error}")
+        raise
+
+
+def _run(stores: Stores, args: argparse.Namespace) -> int:
+    if args.dry_run:
+        digest = _digest(stores, args)
+        if args.json:
+            print_json("memory suggest", {"turns": digest.turns, "request": digest.text})
+        else:
+            print(digest.text or "No new turns in the archive.")
+        return 0
+    if suggest_state.is_suggesting():
+        raise bad_input("`memory suggest` was started by its own command", "name a command that only answers")
+    settings = _settings(stores, args)
+    with locked(stores.personal_folder(FOLDER)):  # one run at a time, so that no turn is paid for twice
+        digest = _digest(stores, args)
+        queued = _queue(stores, settings, digest) if digest.turns else []
+    if args.json:
+        rows = [{key: getattr(proposal, key) for key in ("id", "text", "reason", "scope")} for proposal in queued]
+        print_json("memory suggest", {"turns": digest.turns, "proposals": rows})
+    elif digest.turns:
+        summary = f"{counted(len(queued), 'new proposal')} from {counted(digest.turns, 'turn')}."
+        print(*(f"- {p.text}" for p in queued), summary + " Run `agnostic-ai memory review`." * bool(queued), sep="\n")
+    else:
+        print("No new turns in the archive. The `archive` builtin or `agnostic-ai archive import` fills it.")
+    return 0
+
+
+def _settings(stores: Stores, args: argparse.Namespace) -> Settings:
+    """A file that git tracks can come from a stranger, so none of those may name the command."""
+    home, project = home_workspace(), stores.workspace
+    is_local = any(path.exists() for path in project.local_manifests)
+    is_trusted = is_local and not Git(project.root).run(
+        "ls-files", "--", *(f":(icase){n}" for n in LOCAL_MANIFEST_NAMES)
+    )
+    workspaces = [home] * home.source.is_dir() + [project] * is_trusted
+    settings = suggest_state.settings_from(*(read_digest(workspace)["trusted_settings"] for workspace in workspaces))
+    given = {key: value for key in ("command", "timeout") if (value := getattr(args, key)) is not None}
+    settings = settings._replace(**given)
+    if not settings.command.strip():
+        is_misplaced = suggest_state.settings_from(stores.settings).command
+        cause = "a manifest that git tracks may not name the command" if is_misplaced else "no command is named"
+        raise bad_input(
+            cause, f"pass `--command`, or set `memory.suggest.command` in an untracked {LOCAL_MANIFEST_NAMES[0]}"
+        )
+    if not 0 < settings.timeout <= 86400:
+        raise bad_input("the time limit is out of range", "give seconds, up to a day's")
+    return settings
+
+
+def _digest(stores: Stores, args: argparse.Namespace) -> suggest.Digest:
+    found = list(archived(stores))
+    chosen = [named(found, args.session)] if args.session else found
+    return suggest.digest(stores, chosen, {} if args.again else suggest_state.marks(stores, SENT))
+
+
+def _queue(stores: Stores, settings: Settings, digest: suggest.Digest) -> list[Proposal]:
+    answer = suggest.ask(settings, digest.text, stores.workspace.root)
+    kept = stores.personal / FOLDER / LAST_ANSWER
+    write_atomic(kept, answer.text.encode(), 0o600)
+    proposals = None if answer.failure else suggest.parse_answer(answer.text)
+    if proposals is None:
+        cause = answer.failure or "its output is no JSON array or list"
+        remedy = f"its output is in {stores.workspace.label(kept)}, and the next run sends these turns again"
+        raise bad_input(f"the command failed: {cause}", remedy)
+    usable = []
+    for proposal in proposals:
+        with suppress(InputError):
+            usable += [checked(proposal)] * (REDACTED not in proposal.text)
+    if len(usable) < len(proposals):
+        warn(f"{counted(len(proposals) - len(usable), 'proposal')} left out for holding a likely secret")
+    queued = propose_all(stores, usable)
+    suggest_state.advance(stores, SENT, digest.reached)
+    return queued

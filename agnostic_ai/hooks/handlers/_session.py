@@ -1,0 +1,17 @@
+"""What the hooks that follow a session have in common."""
+
+from __future__ import annotations
+
+from agnostic_ai.hooks.digest import Digest, read_digest
+from agnostic_ai.hooks.event import Event
+from agnostic_ai.memory.stores import Stores, stores_of
+
+
+def project_digest(event: Event) -> Digest:
+    """A hook installed in the home is given the home's settings, but must write where the project's commands read."""
+    is_overruled = "global" in event.options and any(path.exists() for path in event.workspace.manifests)
+    return read_digest(event.workspace) if is_overruled else event.digest
+
+
+def event_stores(event: Event) -> Stores:
+    return stores_of(event.workspace, project_digest(event).get("settings", {}))

@@ -1,0 +1,68 @@
+"""Append a session's new turns to its conversation file, and start `memory suggest` when it is due."""
+
+from __future__ import annotations
+
+import sys
+
+from agnostic_ai.hooks.digest import read_digest
+from agnostic_ai.hooks.event import Event
+from agnostic_ai.hooks.handlers._session import event_stores, project_digest
+from agnostic_ai.memory.stores import Stores
+from agnostic_ai.sessions import suggest_state
+from agnostic_ai.sessions.archive import Progress, archive
+from agnostic_ai.sessions.suggest_state import TRIED
+from agnostic_ai.sessions.transcripts import reader_of
+from agnostic_ai.workspace import home_workspace
+
+EVENT = "stop"
+BUILTIN = "archive"
+
+
+def handle(event: Event) -> None:
+    reader = None if suggest_state.is_suggesting() else reader_of(event.dialect)
+    if reader is None or (transcript := reader.locate(event.session, event.transcript)) is None:
+        return
+    if event.name == EVENT:
+        reader.settle(transcript)
+    stores = event_stores(event)
+    progress = archive(stores, event.target, reader, transcript)
+    if event.name == EVENT and _is_suggestion_due(event, stores, progress):
+        suggest_state.advance(stores, TRIED, {progress.path.name: progress.turns})
+        _start_suggesting(event, progress)
+
+
+def _is_suggestion_due(event: Event, stores: Stores, progress: Progress) -> bool:
+    home = home_workspace()
+    digests = [read_digest(home) if any(path.exists() for path in home.manifests + home.local_manifests) else {}]
+    settings = suggest_state.settings_from(*(d.get("trusted_settings") for d in [*digests, project_digest(event)]))
+    if not (settings.command and settings.auto):
+        return False
+    return progress.turns - suggest_state.marks(stores, TRIED).get(progress.path.name, 0) >= settings.turns
+
+
+def _start_suggesting(event: Event, progress: Progress) -> None:
+    import subprocess
+
+    # -P: a folder named agnostic_ai in the project must not stand in for the program.
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "agnostic_ai",
+        "memory",
+        "suggest",
+        "--session",
+        progress.path.name,
+        "--background",
+    ]
+    flags = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0) | getattr(subprocess, "CREATE_NO_WINDOW", 0)
+    nowhere = subprocess.DEVNULL
+    subprocess.Popen(
+        command,
+        cwd=event.workspace.root,
+        stdin=nowhere,
+        stdout=nowhere,
+        stderr=nowhere,
+        start_new_session=True,
+        creationflags=flags,
+    )

@@ -1,0 +1,51 @@
+"""Whether `memory suggest` is set up, and how far it has got in each conversation. Light enough for hooks."""
+
+from __future__ import annotations
+
+import json
+import os
+from typing import Any, NamedTuple
+
+from agnostic_ai.errors import InputError
+from agnostic_ai.files import locked, write_atomic
+from agnostic_ai.memory.conversations import FOLDER
+from agnostic_ai.memory.stores import Stores
+
+FORMAT = 1
+STATE = ".suggested.json"
+RUNNING = "AGNOSTIC_AI_SUGGESTING"  # set for the user's command, whose own hooks then stand down
+SENT, TRIED = "sent", "tried"
+
+
+class Settings(NamedTuple):
+    command: str = ""
+    auto: bool = True
+    turns: int = 12
+    timeout: float = 120
+
+
+def is_suggesting() -> bool:
+    return bool(os.environ.get(RUNNING))
+
+
+def settings_from(*manifests: Any) -> Settings:
+    """The later manifest wins."""
+    given = [((manifest or {}).get("memory") or {}).get("suggest") or {} for manifest in manifests]
+    return Settings(**{k: v for part in given for k, v in part.items() if k in Settings._fields and v is not None})
+
+
+def marks(stores: Stores, kind: str) -> dict[str, int]:
+    """By file name: the last turn that got a usable answer (`SENT`), or that started a run (`TRIED`)."""
+    try:
+        state = json.loads(stores.read("personal", stores.personal / FOLDER / STATE))
+        return {name: int(turn) for name, turn in state[kind].items()} if state["format"] == FORMAT else {}
+    except (AttributeError, InputError, KeyError, TypeError, ValueError):
+        return {}
+
+
+def advance(stores: Stores, kind: str, turns: dict[str, int]) -> None:
+    folder = stores.personal_folder(FOLDER)
+    with locked(folder):
+        state, present = {name: marks(stores, name) for name in (SENT, TRIED)}, set(os.listdir(folder))
+        state[kind] = {name: turn for name, turn in (state[kind] | turns).items() if name in present}
+        write_atomic(folder / STATE, json.dumps({"format": FORMAT, **state}).encode(), 0o600)
