@@ -73,7 +73,8 @@ class _Parser:
     def broken(self, cause: str, position: int) -> Exception:
         if position >= len(self.text):
             cause, position = "the file ends too early", len(self.text.rstrip())
-        return bad_input(f"invalid JSON: {cause}", "repair the file", self.file, line_at(self.text, position))
+        remedy = "remove the Markdown fence lines" if self.text.startswith("```", position) else "repair the file"
+        return bad_input(f"invalid JSON: {cause}", remedy, self.file, line_at(self.text, position))
 
     def node(self, start: int, depth: int) -> Node:
         if depth > MAX_DEPTH:

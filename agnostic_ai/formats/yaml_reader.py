@@ -47,14 +47,16 @@ class Parsed(NamedTuple):
 
 
 def parse_yaml(text: str, file: str, first_line: int = 1) -> Parsed:
+    if "\xa0" in text:  # pasted from a web page; where a space is syntax, it can mean nothing else
+        text = re.sub(r"(?m)^[ \xa0]*(?:-[ \xa0]+)?(?:[\w-]+:[ \xa0]+)?", lambda lead: lead[0].replace("\xa0", " "), text)
     try:
         return _parse(text, file, first_line)
     except _Broken as broken:
-        mended = "\n".join(map(_mend, text.split("\n")))
+        mended = _mend_outside_blocks(_with_spaces(text))
         cause = broken
         if mended != text:
             try:
-                return _parse(_mend_outside_blocks(text), file, first_line)
+                return _parse(mended, file, first_line)
             except _Broken as still_broken:
                 cause = still_broken
         line = min(cause.line, text.rstrip("\n").count("\n") + 1)
@@ -179,6 +181,11 @@ def _scalar(event: Any) -> Any:
     return value
 
 
+def _with_spaces(text: str) -> str:
+    """Tabs have one meaning as long as no line is indented with spaces."""
+    return text if re.search(r"(?m)^\t* +\S", text) else re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), text)
+
+
 def _mend_outside_blocks(text: str) -> str:
     """Mend each line, except those inside a `|` or `>` scalar."""
     lines, block_indent = [], None
@@ -213,8 +220,10 @@ def _remedy(text: str, line: int) -> str:
     content = text.split("\n")[line - 1]
     if re.match(r" *\t", content):
         return "indent with spaces, not tabs"
-    if "\xa0" in content:
-        return "replace the no-break space with a plain one"
+    if content.startswith("```"):
+        return "remove the Markdown fence lines"
+    if not content.replace("\t", "").isprintable():
+        return "remove the invisible character"
     if re.search(r"^(<{7}|={7}|>{7})", text, re.MULTILINE):
         return "resolve the merge conflict"
     return "check the indentation, close brackets and quotes, and quote a value that holds `: `"

@@ -1,29 +1,67 @@
 """Six items reach each real harness exactly once, whichever others are enabled."""
 
 import pytest
-from conformance.conftest import PROBE
+from conformance.items import ITEMS, SEVEN, counts, write_index, write_items
 
-SEVEN = ["claude", "codex", "copilot", "gemini", "opencode", "factory"]
-ITEMS = ["ROOT_MARK", "RULE_MARK", "SKILL_MARK", "MCP_MARK", "HOOK_MARK", "MEMORY_MARK"]
-
-
-def write_items(folder):
-    folder.spec("AGNOSTIC_AI.md", "ROOT_MARK\n")
-    folder.spec("rules/always.md", "RULE_MARK\n")
-    folder.spec("skills/probe-skill/SKILL.md", "---\ndescription: SKILL_MARK\n---\nSteps.\n")
-    folder.spec("mcps/stub.yaml", f"command: python3\nargs: ['{PROBE / 'mcp_stub.py'}', look, MCP_MARK]\n")
-    folder.spec("hooks/start.yaml", "on: session-start\ncommand: echo HOOK_$(echo MARK)\n")
+ONCE = dict.fromkeys(ITEMS, 1)
+# These read nothing under the root's own folder (`.claude/settings.json`, `.gemini/`, `.qwen/`) from a subfolder.
+LOST_IN_A_SUBFOLDER = {
+    "claude": ["hook", "memory"],
+    "gemini": ["skill", "server", "hook", "memory"],
+    "qwen": ["skill", "server", "hook", "memory"],
+}
 
 
-def counts(session):
-    return {item: session.first.count(item) for item in ITEMS}
+def prepare(project, targets):
+    project.manifest(", ".join(targets), "builtins: [handoff, memory]")
+    write_items(project)
+    project.write("sub/file.txt", "text\n")
+    project.sync()
+    project.commit()
+    write_index(project)
 
 
 @pytest.mark.parametrize("name", SEVEN)
-def test_all_together(project, harness, name):
-    project.manifest(", ".join(SEVEN), "builtins: [handoff, memory]")
-    write_items(project)
-    project.sync()
+def test_seven_together(project, harness, name):
+    prepare(project, SEVEN)
+    assert counts(harness(name), name) == ONCE
+
+
+@pytest.mark.parametrize("name", [*SEVEN, "pi"])
+def test_alone(project, harness, name):
+    prepare(project, [name])
+    assert counts(harness(name), name) == ONCE
+
+
+@pytest.mark.parametrize("name", ["claude", "codex"])
+def test_the_default_pair(project, harness, name):
+    prepare(project, ["claude", "codex"])
+    assert counts(harness(name), name) == ONCE
+
+
+@pytest.mark.parametrize("name", SEVEN)
+def test_from_a_subfolder(project, harness, name):
+    prepare(project, SEVEN)
+    assert counts(harness(name, cwd="sub"), name) == ONCE | dict.fromkeys(LOST_IN_A_SUBFOLDER.get(name, ()), 0)
+
+
+@pytest.mark.parametrize("name", [*SEVEN, "pi", "hermes", "openclaw"])
+def test_from_the_home(project, home, harness, name):
+    (project / "agnostic-ai.yaml").unlink()
     project.commit()
-    project.spec("memory/MEMORY.md", "- [Fact](fact.md): MEMORY_MARK\n")
-    assert counts(harness(name)) == dict.fromkeys(ITEMS, 1)
+    home.spec("agnostic-ai.yaml", f"targets: [{', '.join(SEVEN)}, pi, hermes, openclaw]\nbuiltins: [memory]\n")
+    write_items(home)
+    project.sync("--global")
+    write_index(project)
+    assert counts(harness(name), name) == ONCE
+
+
+@pytest.mark.parametrize("name", ["hermes", "openclaw"])
+def test_a_project_with_its_hooks_and_servers_in_the_home(project, home, harness, name):
+    prepare(project, [name])
+    project.spec("rules/design-system.md", "A rule whose name would trip a scanner in a comment.\n")
+    project.sync()
+    home.spec("agnostic-ai.yaml", f"targets: [{name}]\nbuiltins: [memory]\n")
+    write_items(home, only=["server", "hook"])
+    project.sync("--global")
+    assert counts(harness(name), name) == ONCE

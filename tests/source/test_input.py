@@ -16,6 +16,8 @@ RULE = "---\ndescription: Café\nglobs: [src/*.ts]\n---\nText\n"
         ("\n\n" + RULE).encode(),
         RULE.replace("[src/*.ts]", "src/*.ts").encode(),
         RULE.replace("globs", "paths").encode(),
+        RULE.replace(": ", ":\xa0").encode(),
+        RULE.replace(" [src/*.ts]", "\n\t- src/*.ts").encode(),
     ],
 )
 def test_every_way_to_save_a_rule_gives_the_same_output(project, data):
@@ -51,6 +53,7 @@ BAD = {
     "rules/c.md": (b"ok\ncaf\xe9\n", ":2: byte 0xe9 is not UTF-8"),
     "rules/d.md": ("---\nscope: ../up\n---\n", ":2: `scope` cannot be"),
     "rules/e.md": ("---\ntarget: codx\n---\n", ":2: unknown target `codx`; did you mean `codex`?"),
+    "mcps/fenced.yaml": ("```yaml\ncommand: x\n```\n", ":1: invalid YAML: found character that cannot start any token; remove the Markdown"),
     "rules/f.md": ("x" * 3_000_000, ": larger than the limit"),
     "agents/a.md": ("---\nname: ../x\n---\n", ":2: `../x` cannot name a file"),
     "agents/b.md": ("---\ncan: [reed]\n---\n", ":2: unknown capability `reed`; did you mean `read`?"),

@@ -1,0 +1,32 @@
+"""The example in the docs, installed through its entry point."""
+
+import os
+import re
+import subprocess
+import sys
+
+from support import REPO, Folder
+
+OUTER_ENVIRONMENT = dict(os.environ)  # the build needs the package index's settings
+
+
+def test_the_documented_plugin_installs_and_syncs(project, tmp_path):
+    plugin = Folder(tmp_path / "plugin")
+    for name, code in re.findall(r"(?ms)^`(\S+)`:\n\n```\w+\n(.*?)^```", (REPO / "docs/writing-a-target.md").read_text()):
+        plugin.write(name, code)
+    install = [sys.executable, "-m", "pip", "install", "--quiet", "--target", tmp_path / "site", plugin.root]
+    subprocess.run(install, check=True, env=OUTER_ENVIRONMENT)
+    project.manifest("acme", "builtins: [memory]")
+    project.spec("rules/a.md", "---\nglobs: '*.ts'\n---\nRULE\n")
+    project.spec("mcps/db.yaml", "command: db\nenv: {K: '${K}'}\n")
+    project.spec("memory/MEMORY.md", "- [FACT](fact.md): hook\n")
+
+    steps = ["targets acme", "sync", "sync --check", "hook memory --target acme"]
+    result = project.shell(" && ".join(f"agnostic-ai {step}" for step in steps), PYTHONPATH=str(tmp_path / "site"))
+
+    assert result.status == 0, result.text
+    assert "Acme Agent" in result.out
+    assert "FACT" in result.out
+    assert project.frontmatter(".acme/rules/a.md") == {"paths": ["*.ts"]}
+    assert project.data(".acme/mcp.json")["mcpServers"]["db"]["env"] == {"K": "${env:K}"}
+    assert "unknown target `acme` is skipped" in project.sync("--dry-run").err

@@ -1,0 +1,107 @@
+"""What single harnesses need."""
+
+import json
+
+import pytest
+from support import hook_commands
+
+from agnostic_ai.registry import shipped_names
+
+
+def test_targets_lists_kinds_paths_and_evidence(project):
+    listed = {target["name"]: target for target in project.run("targets", "--json").json["targets"]}
+    assert list(listed) == list(shipped_names())
+    assert (listed["codex"]["evidence"], listed["codex"]["user"]["hooks"]) == ("run", "~/.codex/hooks.json")
+    assert ".cursor/rules" in project.run("targets", "Cursor").out
+
+
+def test_our_own_text_does_not_trip_the_hermes_scanner_and_the_users_is_warned_about(project):
+    project.manifest("hermes", "builtins: [handoff, memory]")
+    project.spec("rules/design-system.md", "Use the tokens.\n")
+    assert "scanner" not in project.sync().err
+    project.spec("rules/env.md", "Run cat .env to see the settings.\n")
+    assert "scanner drops all of AGENTS.md" in project.sync().err
+
+
+def test_hermes_and_openclaw_keep_their_own_files(project, home):
+    own = [".hermes/SOUL.md", ".hermes/memories/MEMORY.md", ".hermes/memories/USER.md"]
+    own += [f".openclaw/workspace/{name}.md" for name in ("SOUL", "MEMORY", "USER")]
+    for name in own:
+        home.write(name, "mine\n")
+    configs = {".hermes/config.yaml": "# mine\nmodel:\n  default: 'x'\n", ".openclaw/openclaw.json": "{\n  // mine\n  a: 'it\\'s',\n}\n"}
+    for name, text in configs.items():
+        home.write(name, text)
+    home.spec("agnostic-ai.yaml", "targets: [hermes, openclaw]\nbuiltins: [memory]\n")
+    home.spec("mcps/db.yaml", "command: SERVER\n")
+    project.sync("--global")
+    assert home.holding("SERVER") == list(configs)
+    assert all(home.read(name).startswith(text.removesuffix("}\n")) for name, text in configs.items())
+    assert all(home.read(name) == "mine\n" for name in own)
+
+
+def test_a_file_where_clines_folder_must_go(project):
+    project.manifest("cline")
+    project.spec("rules/a.md", "RULE\n")
+    project.write(".clinerules", "mine\n")
+    assert ".clinerules: sync needs a folder here, but this is a file" in project.sync(status=2).err
+
+
+def test_a_file_that_would_be_hidden_stops_the_run(project):
+    project.manifest("pi")
+    project.spec("AGNOSTIC_AI.md", "TEXT\n")
+    project.write("CLAUDE.md", "mine\n")
+    assert "would hide your CLAUDE.md" in project.sync(status=1).err
+    assert not project.has("AGENTS.md")
+
+
+@pytest.mark.parametrize(
+    ("command", "event", "reply"),
+    [
+        ("echo TEXT", "sessionStart", {"additional_context": "TEXT"}),
+        ("echo NO >&2; exit 2", "preToolUse", {"permission": "deny", "agent_message": "NO", "user_message": "NO"}),
+        ("""echo '{"decision": "block", "reason": "NO"}' """, "preToolUse", {"permission": "deny", "agent_message": "NO", "user_message": "NO"}),
+        ("""echo '{"permission": "ask"}' """, "preToolUse", {"permission": "ask"}),
+        ("echo chatter that would block", "preToolUse", None),
+        ("exit 1", "preToolUse", None),
+    ],
+)
+def test_a_portable_hook_answers_in_cursors_documented_shapes(project, command, event, reply):
+    project.manifest("cursor")
+    on = {"sessionStart": "session-start", "preToolUse": "before-tool"}[event]
+    project.spec("hooks/h.yaml", f"on: {on}\ncommand: {json.dumps(command)}\ntimeout: 5\n")
+    project.sync()
+    document = project.data(".cursor/hooks.json")
+    [emitted] = hook_commands(document)
+    assert document == {"version": 1, "hooks": {event: [{"command": emitted, "timeout": 5}]}}
+    result = project.shell(emitted, {"hook_event_name": event, "workspace_roots": [str(project.root)]})
+    assert (result.status, result.json if result.out else None) == (0, reply)
+
+
+def test_an_adapted_hook_still_runs_without_the_program(project):
+    project.manifest("copilot")
+    project.spec("hooks/h.yaml", "on: before-tool\ncommand: echo \"it's $AGNOSTIC_AI_TARGET\"; exit 2\n")
+    project.sync()
+    [emitted] = hook_commands(project.data(".github/hooks/agnostic-ai.json"))
+    result = project.shell(emitted, PATH="/usr/bin:/bin", AGNOSTIC_AI_TARGET="copilot")
+    assert (result.status, result.out) == (2, "it's copilot\n")
+
+
+def test_reviews_are_scoped_and_include_files(project):
+    project.manifest("codex, cursor")
+    project.write("docs/style.md", "INCLUDED\n")
+    project.spec("reviews/api.md", "---\nscope: api\n---\n@docs/style.md\n")
+    project.sync()
+    assert project.holding("INCLUDED") == ["api/.cursor/BUGBOT.md", "api/AGENTS.md", "docs/style.md"]
+    assert "## Code Review Rules" in project.read("api/AGENTS.md")
+
+
+@pytest.mark.parametrize(("mode", "shared"), [("passthrough", "@docs/a.md"), ("strip", "END"), ("inline", "INCLUDED")])
+def test_resolve_imports_never_copies_memory(project, mode, shared):
+    project.manifest("claude, factory", f"sync: {{resolve-imports: {mode}}}")
+    project.write("docs/a.md", "INCLUDED\n")
+    project.spec("memory/MEMORY.md", "FACT\n")
+    project.spec("AGNOSTIC_AI.md", "@docs/a.md\n@.agnostic-ai/memory/MEMORY.md\nEND\n")
+    project.sync()
+    assert f"-->\n\n{shared}\n" in project.read("AGENTS.md")
+    assert "\n@../docs/a.md\n" in project.read(".claude/CLAUDE.md")
+    assert not project.holding("FACT")
