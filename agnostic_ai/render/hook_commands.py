@@ -63,7 +63,8 @@ def user_command(ctx: Context, target: Target, hooks: Hooks, command: str, adapt
     command = _with_own_scripts(ctx, target, hooks, command)
     # A relative path means the project root, but hooks run wherever the session is.
     is_anchored = not ctx.is_global and re.search(_RELATIVE_PATH, command) and not command.startswith("cd ")
-    root = f"${hooks.root_variable}" if hooks.root_variable else "$(git rev-parse --show-toplevel)"
+    # With braces, since some harnesses paste an already quoted path over a bare `$NAME`.
+    root = f"${{{hooks.root_variable}}}" if hooks.root_variable else "$(git rev-parse --show-toplevel)"
     if not hooks.root_variable and ctx.survey.git_prefix:
         root += "/" + re.sub(r'(["$`\\])', r"\\\1", ctx.survey.git_prefix.rstrip("/"))
     if "CLAUDE_PROJECT_DIR" in command:
@@ -77,8 +78,7 @@ def user_command(ctx: Context, target: Target, hooks: Hooks, command: str, adapt
 
 def _expansion(found: re.Match[str], root: str) -> str:
     """Quoted if it was bare, so that a space in the project's path does not split it."""
-    if root == "$CLAUDE_PROJECT_DIR" or (found[0].startswith("${") and not root.startswith("$(")):
-        root = found[0].replace("CLAUDE_PROJECT_DIR", root[1:])
+    root = found[0] if root == "${CLAUDE_PROJECT_DIR}" else root
     return root if _quote_at(found.string, found.start()) else f'"{root}"'
 
 

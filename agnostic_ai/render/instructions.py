@@ -42,6 +42,7 @@ class _Writer:
         self.texts: dict[str, list[str]] = {}  # by path
         self.readers: dict[str, list[Target]] = {}
         self.sources: dict[str, list[str]] = {}
+        self.parts: dict[str, list[Part]] = {}
         self.delivered: set[tuple[str, str, str]] = set()  # target, kind, name
 
     def reads_same(self, target: Target, group: list[Target]) -> bool:
@@ -58,7 +59,10 @@ class _Writer:
             if seat.spec.listed and seat.own in holders:
                 self.list_file(seat.target, seat.own, ctx.manifest.file)
         for seat in self.seats:
+            self.keep_from_fallback(seat)
+        for seat in self.seats:
             self.carry_hidden(seat)
+            self.carry_hidden_below(seat)
         for path, texts in self.texts.items():
             readers = self.readers[path]
             ctx.block(readers, path, ctx.header(readers) + "\n\n".join(texts), INSTRUCTIONS, self.sources[path])
@@ -90,6 +94,7 @@ class _Writer:
             if text := _rebased(joined(inside, "" if folder else pointers), "" if folder or ctx.is_global else path):
                 reached = [seat.target for seat in seats if not folder or self.reach_nested(seat, folder, name)]
                 self.put(path, text, reached, [part.spec.file for part in inside])
+                self.parts[path] = inside
                 self.record(inside, reached, path, folder)
 
     def nested_name(self, seat: Seat | None) -> str:
@@ -146,10 +151,39 @@ class _Writer:
         if seat.holder not in seat.loads or seat.holder == seat.hidden:
             self.put(seat.own, _import_line(seat.own, seat.holder), [seat.target], [], first=True)
 
+    def hider(self, seat: Seat) -> str | None:
+        """The new file that ends the target's use of its fallbacks, if there is one."""
+        if seat.native & self.ctx.survey.hand_written.keys():
+            return None
+        return next((path for path in (seat.own, *sorted(seat.native)) if path in self.texts), None)
+
+    def keep_from_fallback(self, seat: Seat) -> None:
+        """With no file of its own, it would load another harness's beside its rule files."""
+        ctx, target = self.ctx, seat.target
+        if not target.rules or self.hider(seat) or seat.native & ctx.survey.hand_written.keys():
+            return
+        fallbacks = set(ctx.paths(target, seat.spec.fallbacks)) - seat.native
+        if any(posixpath.basename(path) in fallbacks for path in self.texts):
+            folder = ctx.named_path(target, target.rules.at, "rules-dir")
+            self.put(seat.own, f"This project's rules load from `{folder}/`.", [target], [])
+
+    def carry_hidden_below(self, seat: Seat) -> None:
+        """A file at the root hides the fallbacks in every subfolder as well."""
+        ctx, written = self.ctx, self.ctx.survey.hand_written
+        if not seat.spec.imports or not self.hider(seat) or ctx.is_global:
+            return
+        names = {at.project for at in seat.spec.fallbacks}
+        for path in written:
+            folder, name = posixpath.split(path)
+            if not folder or name not in names or ctx.real(f"{folder}/{seat.spec.at.project}") in written:
+                continue
+            bridge = f"{folder}/{seat.own if seat.own in seat.spec.alternatives else seat.spec.at.project}"
+            self.put(bridge, _import_line(bridge, path), [seat.target], [])
+            self.record(self.parts.get(path, []), [seat.target], path, folder)
+
     def carry_hidden(self, seat: Seat) -> None:
         """Keep loading the user's file that a new file of ours hides."""
-        own_files = {seat.own, *self.ctx.paths(seat.target, (seat.spec.at,)), *seat.spec.alternatives}
-        hider = next((path for path in sorted(own_files) if path in self.texts), None)
+        hider = self.hider(seat)
         if seat.hidden is None or hider is None:
             return
         if seat.spec.imports:

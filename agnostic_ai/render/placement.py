@@ -20,6 +20,7 @@ class Seat(NamedTuple):
     spec: Instructions
     own: str  # the file that it loads by itself
     holder: str  # the file with its text: `own`, or the shared file that `own` imports
+    native: frozenset[str]  # the files that count as its own
     loads: frozenset[str]  # every root file that it loads, ours or not
     hidden: str | None  # the user's file that `own` would hide from it
 
@@ -51,7 +52,7 @@ def _first_choice(ctx: Context, target: Target) -> Seat | None:
     hidden = None
     if not native & written.keys():
         hidden = next((path for path in ctx.paths(target, spec.fallbacks) if path in written), None)
-    return Seat(target, spec, own, own, frozenset(loads | {hidden} if hidden else loads), hidden)
+    return Seat(target, spec, own, own, frozenset(native), frozenset(loads | {hidden} if hidden else loads), hidden)
 
 
 def _alternatives(ctx: Context, spec: Instructions) -> list[str]:

@@ -40,10 +40,11 @@ TARGET = api.Target(
     mcp=api.Mcp(
         api.inside(".pi", "mcp.json"),
         types={"stdio": None, "http": None},
-        takes=api.same_names("cwd", "timeout"),
+        takes=api.same_names("cwd", "timeout", "exposure"),
         defaults=False,
         expands_in=("env", "headers"),
-        finish=api.in_seconds("timeout"),
+        # By default it hides a server's tools, and names the server only if that has connected in time.
+        finish=api.in_seconds("timeout", lambda entry: entry | {"exposure": entry.get("exposure", "direct")}),
     ),
     settings=api.Settings(api.inside(".pi", "settings.json"), ("defaultModel",), ("defaultThinkingLevel",)),
     trust=api.Trust("start pi here and approve the project"),

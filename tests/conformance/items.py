@@ -1,6 +1,5 @@
 """Specs that each hold a marker, and how to find it in what a harness sent."""
 
-import re
 from pathlib import Path
 
 STUB = Path(__file__).parent / "probe/mcp_stub.py"
@@ -21,7 +20,7 @@ ITEMS = {
     "memory": "MEMORY_MARK",
 }
 # Where a harness sends a name and holds the rest back until the model asks.
-SENT_BY_NAME = {"codex": {"skill": "marked-skill/SKILL.md"}, "pi": {"server": "markedserver"}}
+SENT_BY_NAME = {"codex": {"skill": "marked-skill/SKILL.md"}}
 
 
 def write_items(folder, only=SPECS):
@@ -33,5 +32,13 @@ def write_index(project):
     project.spec("memory/MEMORY.md", "- [Fact](fact.md): MEMORY_MARK\n")
 
 
-def counts(session, name):
-    return {item: len(re.findall(marker, session.first)) for item, marker in (ITEMS | SENT_BY_NAME.get(name, {})).items()}
+def counts(harness, name, cwd="."):
+    """How often each item is in the harness's first request."""
+    markers = ITEMS | SENT_BY_NAME.get(name, {})
+    if name != "openclaw":
+        first = harness(name, cwd=cwd).first
+        return {item: first.count(marker) for item, marker in markers.items()}
+    first, after_search = harness(name, [("tool_search", {"query": "markedtool"})]).turns[:2]
+    return {item: first.count(marker) for item, marker in markers.items()} | {
+        "server": after_search.count("mcp:markedserver:")
+    }

@@ -1,5 +1,7 @@
 """Six items reach each real harness exactly once, whichever others are enabled."""
 
+import json
+
 import pytest
 from conformance.items import ITEMS, SEVEN, counts, write_index, write_items
 
@@ -24,25 +26,26 @@ def prepare(project, targets):
 @pytest.mark.parametrize("name", SEVEN)
 def test_seven_together(project, harness, name):
     prepare(project, SEVEN)
-    assert counts(harness(name), name) == ONCE
+    assert counts(harness, name) == ONCE
 
 
 @pytest.mark.parametrize("name", [*SEVEN, "pi"])
 def test_alone(project, harness, name):
     prepare(project, [name])
-    assert counts(harness(name), name) == ONCE
+    assert counts(harness, name) == ONCE
 
 
 @pytest.mark.parametrize("name", ["claude", "codex"])
 def test_the_default_pair(project, harness, name):
     prepare(project, ["claude", "codex"])
-    assert counts(harness(name), name) == ONCE
+    assert counts(harness, name) == ONCE
 
 
 @pytest.mark.parametrize("name", SEVEN)
-def test_from_a_subfolder(project, harness, name):
+def test_from_a_subfolder(project, home, harness, name):
+    home.write(".copilot/config.json", json.dumps({"trustedFolders": [str(project.root)]}))
     prepare(project, SEVEN)
-    assert counts(harness(name, cwd="sub"), name) == ONCE | dict.fromkeys(LOST_IN_A_SUBFOLDER.get(name, ()), 0)
+    assert counts(harness, name, cwd="sub") == ONCE | dict.fromkeys(LOST_IN_A_SUBFOLDER.get(name, ()), 0)
 
 
 @pytest.mark.parametrize("name", [*SEVEN, "pi", "hermes", "openclaw"])
@@ -53,7 +56,9 @@ def test_from_the_home(project, home, harness, name):
     write_items(home)
     project.sync("--global")
     write_index(project)
-    assert counts(harness(name), name) == ONCE
+    if name == "openclaw":  # the probe makes the project its workspace
+        (home / ".openclaw/workspace/AGENTS.md").rename(project / "AGENTS.md")
+    assert counts(harness, name) == ONCE
 
 
 @pytest.mark.parametrize("name", ["hermes", "openclaw"])
@@ -64,4 +69,4 @@ def test_a_project_with_its_hooks_and_servers_in_the_home(project, home, harness
     home.spec("agnostic-ai.yaml", f"targets: [{name}]\nbuiltins: [memory]\n")
     write_items(home, only=["server", "hook"])
     project.sync("--global")
-    assert counts(harness(name), name) == ONCE
+    assert counts(harness, name) == ONCE

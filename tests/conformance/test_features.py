@@ -102,7 +102,9 @@ def test_a_hook_that_exits_two_blocks_with_its_reason(project, home, harness, na
 @pytest.mark.parametrize("name", [*SEVEN, "pi"])
 def test_a_variable_reaches_the_server(project, home, harness, name):
     variable = "PROBE_KEY" if name == "codex" else "SOURCE_KEY"  # Codex can pass a variable on, but not rename it
-    script = project.write("server.sh", f'#!/bin/sh\necho "$PROBE_KEY" >"{home.root}/seen"\nexec python3 "{STUB}" t\n', 0o755)
+    script = project.write(
+        "server.sh", f'#!/bin/sh\necho "$PROBE_KEY" >"{home.root}/seen"\nexec python3 "{STUB}" t\n', 0o755
+    )
     project.spec("mcps/s.yaml", f"command: {script}\nenv:\n  PROBE_KEY: ${{{variable}}}\n")
     sync(project, [name] if name == "codex" else [*SEVEN, "pi"])
     harness(name, env={variable: "the-value"})
@@ -113,10 +115,13 @@ def test_a_variable_reaches_the_server(project, home, harness, name):
 @pytest.mark.parametrize(("writer", "reader"), [("claude", "codex"), ("codex", "claude")])
 def test_a_fact_that_one_saves_reaches_the_other(project, harness, writer, reader):
     project.spec("memory/MEMORY.md", "")
-    project.spec("settings/allow.yaml", "target: claude\npermissions: {allow: [shell, edit]}\n")
     sync(project, ["claude", "codex"], "builtins: [memory]")
     save = SHELL[writer]("echo '- [Fact](fact.md): FACT''_MARK' >> .agnostic-ai/memory/MEMORY.md")
-    harness(writer, [save], flags=["--sandbox", "danger-full-access"] if writer == "codex" else [])
+    harness(
+        writer,
+        [save],
+        flags=["--sandbox", "danger-full-access"] if writer == "codex" else ["--allowedTools", "Bash,Edit"],
+    )
     assert harness(reader).first.count("FACT_MARK") == 1
     project.check()
 
@@ -132,13 +137,14 @@ def test_hand_written_text_still_arrives(project, harness, name, file):
 
 
 @pytest.mark.parametrize("name", ["claude"])
-def test_a_hand_written_file_in_a_subfolder_still_arrives(project, harness, name):
+@pytest.mark.parametrize("other", ["codex", "copilot"], ids=["root-entry", "moved-entry"])
+def test_a_hand_written_file_in_a_subfolder_still_arrives(project, harness, name, other):
     project.write("pkg/AGENTS.md", "NESTED_MARK\n")
     calls = reads(project, name, "pkg/a.txt")
     project.commit()
     before = harness(name, calls).turns[1].count("NESTED_MARK")
     project.spec("AGNOSTIC_AI.md", "ROOT_MARK\n")
-    sync(project, ["claude", "codex"])
+    sync(project, ["claude", other])
     assert (before, harness(name, calls).turns[1].count("NESTED_MARK")) == (1, 1)
 
 

@@ -61,6 +61,21 @@ def test_claude_keeps_loading_a_hand_written_agents_file(project):
     assert project.holding("ROOT-TEXT") == project.holding("ALWAYS-TEXT") == ["AGENTS.md"]
 
 
+def test_claude_is_kept_from_the_shared_file_when_it_has_only_rules(project):
+    (project / ".agnostic-ai/AGNOSTIC_AI.md").unlink()
+    project.sync()
+    assert "rules load from `.claude/rules/`" in project.read("CLAUDE.md")
+
+
+def test_claude_keeps_loading_a_hand_written_file_in_a_subfolder(project):
+    project.write("pkg/AGENTS.md", "mine\n")
+    project.spec("rules/scoped.md", "---\nscope: pkg\n---\nSCOPED\n")
+    project.sync()
+    project.check()
+    assert "\n@AGENTS.md\n" in project.read("pkg/CLAUDE.md")
+    assert project.holding("SCOPED") == ["pkg/AGENTS.md"]
+
+
 def test_the_users_own_import_is_not_doubled(project):
     project.write("CLAUDE.md", "@AGENTS.md\n")
     project.sync()
