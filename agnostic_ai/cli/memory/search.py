@@ -1,0 +1,72 @@
+"""Search facts, entries, the vault, handoffs and archived conversations.
+
+example:
+  agnostic-ai memory search "why did we drop redis" --in vault,archive
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+
+from agnostic_ai.cli._console import JSON_VERSION, add_json_flag, print_json, tell, warn
+from agnostic_ai.cli.memory._progress import ProgressLine
+from agnostic_ai.errors import bad_input
+from agnostic_ai.memory.recalls import record_recalls
+from agnostic_ai.memory.search.documents import SOURCES
+from agnostic_ai.memory.search.searcher import DEFAULT_LIMIT, Searcher, checked_limit, checked_within
+from agnostic_ai.memory.stores import open_stores
+from agnostic_ai.spelling import count
+
+COMMAND = "memory search"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("query", nargs="*", help="any text; `-` reads a query a line, and prints a JSON line for each")
+    parser.add_argument("--in", dest="sources", action="append", metavar="A,B", help=f"of: {','.join(SOURCES)}")
+    parser.add_argument("--role", help="only this role's entries and notes")
+    parser.add_argument("--category", help="only entries of this category")
+    parser.add_argument("--limit", type=int, default=DEFAULT_LIMIT, metavar="N", help="most hits (default %(default)s)")
+    parser.add_argument("--semantic", action=argparse.BooleanOptionalAction, help="search by meaning too, or do not")
+    parser.add_argument("--refresh", action="store_true", help="update the index now; needs no query")
+    parser.add_argument("--rebuild", action="store_true", help="make the index anew; needs no query")
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    query = " ".join(args.query)
+    if not args.query and not (args.refresh or args.rebuild):
+        raise bad_input("there is no query", "say what to look for: `agnostic-ai memory search WORDS`")
+    within, limit = checked_within(args.sources, args.role, args.category), checked_limit(args.limit)
+    stores = open_stores()
+    searcher = Searcher(stores, semantic=args.semantic, may_download=bool(args.query), progress=ProgressLine())
+    for problem in searcher.warnings:
+        warn(str(problem))
+    if args.rebuild:
+        searcher.database.discard()
+    if not args.query:
+        return _report_refresh(searcher.refresh(), args.json)
+    if query == "-":
+        for line in sys.stdin.buffer:
+            asked = line.decode(errors="replace").lstrip("\ufeff").rstrip("\r\n")
+            found = [hit.fields(stores.workspace) for hit in searcher.search(asked, within, limit)]
+            print(json.dumps({"version": JSON_VERSION, "query": asked, "hits": found}), flush=True)
+        return 0
+    hits = searcher.search(query, within, limit)
+    record_recalls(stores, [hit.path for hit in hits if hit.source == "facts"])
+    if args.json:
+        print_json(COMMAND, {"hits": [hit.fields(stores.workspace) for hit in hits]})
+    elif hits:
+        print("\n".join(hit.summary(stores.workspace, query) for hit in hits))
+    else:
+        tell("Nothing found.")
+    return 0
+
+
+def _report_refresh(files: int, as_json: bool) -> int:
+    if as_json:
+        print_json(COMMAND, {"files": files})
+    else:
+        print(f"The index is up to date: {count(files, 'file')}.")
+    return 0

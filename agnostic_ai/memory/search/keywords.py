@@ -1,0 +1,110 @@
+"""Ranks passages by BM25."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from agnostic_ai.memory.search.documents import SOURCES
+from agnostic_ai.memory.search.updating import LONG_SOURCES
+from agnostic_ai.memory.search.words import query_phrases, query_words, term
+
+COLUMN_WEIGHTS = "1.0, 1.0, 0.5"  # the text, its heading, the neighbouring turns
+FILE_WEIGHT = 0.5
+SCORED_AT_MOST = 4000  # scoring is the slow part of a search in a large index
+
+Scores = dict[int, float]  # by passage, from 0 to 1
+
+
+class Within(NamedTuple):
+    """The part of memory to search."""
+
+    sources: tuple[str, ...] = SOURCES
+    role: str = ""
+    category: str = ""
+
+    def files(self, connection: sqlite3.Connection) -> dict[int, str]:
+        """The source of each file in it."""
+        wanted = "SELECT id, source FROM files WHERE ? IN ('', role) AND ? IN ('', category)"
+        rows = connection.execute(wanted, (self.role.lower(), self.category.lower()))
+        return {file: source for file, source in rows if source in self.sources}
+
+
+def among(numbers: Iterable[int]) -> str:
+    """A list of row ids as SQL, which allows more of them than it allows parameters."""
+    return f"({','.join(str(int(number)) for number in numbers)})"
+
+
+def keyword_scores(connection: sqlite3.Connection, query: str, files: dict[int, str], wanted: int) -> Scores:
+    """Any word may match. When none does, the words count as beginnings: `auth` finds `authentication`."""
+    words = query_words(query)
+    terms = [term(each) for each in words + query_phrases(query)]
+    beginnings = [f"{term(word)}*" for word in words if len(word) > 3 and word.isalpha()]
+    for attempt in filter(None, (terms, beginnings)):
+        if rows := _best_passages(connection, attempt, files, wanted):
+            return _with_file_scores(connection, attempt, files, rows)
+    return {}
+
+
+def coverage(connection: sqlite3.Connection, query: str, passage: int) -> float:
+    """The share of the query's words that a passage has."""
+    has = "SELECT count(*) FROM passage_words WHERE passage_words MATCH ? AND rowid = ?"
+    found = [connection.execute(has, (term(word), passage)).fetchone()[0] for word in query_words(query)]
+    return float(sum(found) / len(found))
+
+
+def _best_passages(
+    connection: sqlite3.Connection, terms: list[str], files: dict[int, str], wanted: int
+) -> list[tuple[int, int, float]]:
+    (indexed_files,) = connection.execute("SELECT count(*) FROM files").fetchone()
+    conditions = "passage_words MATCH :any"
+    if len(files) < indexed_files:
+        conditions += f" AND +rowid IN (SELECT id FROM passages WHERE file IN {among(files)})"
+
+    def best(conditions: str, narrow: str = "") -> list[tuple[int, int, float]]:
+        ranked = f"""SELECT rowid AS id, -bm25(passage_words, {COLUMN_WEIGHTS}) AS score FROM passage_words
+            WHERE {conditions} ORDER BY score DESC LIMIT :wanted"""
+        values = {"any": " OR ".join(terms), "narrow": narrow, "wanted": wanted}
+        return connection.execute(f"SELECT id, file, score FROM ({ranked}) JOIN passages USING (id)", values).fetchall()
+
+    if narrow := _likeliest(connection, terms):
+        likely = "+rowid IN (SELECT rowid FROM passage_words WHERE passage_words MATCH :narrow)"
+        if len(rows := best(f"{conditions} AND {likely}", narrow)) == wanted:
+            return rows
+    return best(conditions)
+
+
+def _likeliest(connection: sqlite3.Connection, terms: list[str]) -> str:
+    """When very many passages match, those worth scoring: with one of the rarer terms, or two of the commoner."""
+    count = "SELECT count(*) FROM (SELECT 1 FROM passage_words WHERE passage_words MATCH ? LIMIT ?)"
+    counts = {each: connection.execute(count, (each, SCORED_AT_MOST * 8)).fetchone()[0] for each in terms}
+    rare, common, total = [], [], 0
+    for each in sorted(filter(counts.__getitem__, terms), key=counts.__getitem__):
+        total += counts[each]
+        if total <= SCORED_AT_MOST:
+            rare.append(each)
+        else:
+            common.append(each)
+    pairs = [f"({each} AND ({' OR '.join(common[place + 1 :])}))" for place, each in enumerate(common[:-1][:3])]
+    return " OR ".join(rare + pairs) if common else ""
+
+
+def _with_file_scores(
+    connection: sqlite3.Connection, terms: list[str], files: dict[int, str], rows: list[tuple[int, int, float]]
+) -> Scores:
+    """A passage of a page or conversation rises when the whole file is about the query."""
+    long_files = {file for _, file, _ in rows if files[file] in LONG_SOURCES}
+    whole = (
+        f"SELECT rowid, -bm25(file_words) FROM file_words WHERE file_words MATCH ? AND +rowid IN {among(long_files)}"
+    )
+    file_scores = dict(connection.execute(whole, [" OR ".join(terms)])) if long_files else {}
+    # The two tables score on different scales, so the best file is made worth as much as the best passage.
+    best_passage = max((score for _, file, score in rows if file in long_files), default=0.0)
+    lift = FILE_WEIGHT * best_passage / max(file_scores.values(), default=1.0)
+    scores = {
+        passage: (score + lift * file_scores.get(file, 0.0)) / (1 + FILE_WEIGHT) if file in long_files else score
+        for passage, file, score in rows
+    }
+    best = max(scores.values())
+    return {passage: score / best for passage, score in scores.items()}

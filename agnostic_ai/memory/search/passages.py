@@ -1,0 +1,148 @@
+"""Cuts a file into passages, the units that search ranks and shows."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from agnostic_ai.errors import InputError
+from agnostic_ai.formats.blocks import MARKDOWN
+from agnostic_ai.memory import conversations, index
+from agnostic_ai.memory.entries import parse_entries
+from agnostic_ai.memory.facts import is_date, parse_fact
+from agnostic_ai.memory.header import split_header
+from agnostic_ai.memory.search.documents import Document
+
+MAX_PASSAGE = 1200  # characters: about what a MiniLM reads
+MAX_NEIGHBOUR = 600
+_MONTHS = "January February March April May June July August September October November December"
+
+
+class Passage(NamedTuple):
+    line: int
+    text: str
+    unit: int = 0  # passages of one file that share this give one hit: a fact, a page, a turn or an entry
+    heading: str = ""  # searched, but not shown: a title, description, tags or date
+    nearby: str = ""  # the neighbouring turns, since an answer rarely repeats its question
+    details: dict[str, Any] = {}  # more fields of the hit
+
+
+def cut(document: Document, text: str) -> list[Passage]:
+    if document.source == "entries":
+        return _entries(document, text)
+    if document.source == "facts":
+        return list(_index_lines(text) if os.path.basename(document.path) == index.INDEX else _fact(document, text))
+    if document.source == "archive" and (conversation := conversations.parse(text)):
+        return list(_turns(conversation, text))
+    return _page(document, text)
+
+
+def cut_appended(document: Document, known: str, added: str) -> list[Passage] | None:
+    """The passages of lines added to an entries file. None if they may change what the known lines mean."""
+    if document.source != "entries" or not known.endswith("\n") or not added.startswith("- "):
+        return None
+    if "supersedes:" in added or "retires:" in added:
+        return None
+    passages, offset = _entries(document, added), known.count("\n")
+    replaced = set(re.findall(r"(?:supersedes|retires):(\S+)", known))
+    if any(passage.details["id"] in replaced for passage in passages):
+        return None
+    return [passage._replace(line=passage.line + offset, unit=passage.unit + offset) for passage in passages]
+
+
+def _entries(document: Document, text: str) -> list[Passage]:
+    return [
+        Passage(entry.line, entry.text, entry.line, " ".join(entry.tags), "", {"id": entry.id, "date": entry.date})
+        for entry in parse_entries(text, Path(document.path))
+        if not entry.superseded_by
+    ]
+
+
+def _fact(document: Document, text: str) -> Iterator[Passage]:
+    fact = parse_fact(text, Path(document.path), document.scope)
+    details = {"name": fact.name} | ({"expires": fact.expires} if is_date(fact.expires) else {})
+    # A name is made from the fact's first words and outlives edits, so it counts only when there is no description.
+    heading = fact.description or fact.name
+    for line, piece in _pieces(fact.body or fact.description, fact.body_line if fact.body else 1):
+        yield Passage(line, piece, heading=heading, details=details)
+
+
+def _index_lines(text: str) -> Iterator[Passage]:
+    """What was written straight into the index. A pointer is left out: its file has the present text."""
+    for number, line in enumerate(text.split("\n"), 1):
+        is_markup = line.startswith(("#", "<!--")) or re.fullmatch(index.CONFLICT_MARK, line)
+        if line.strip() and not is_markup and not index.parse_pointer(line):
+            yield Passage(number, line.strip().removeprefix("- "), number)
+
+
+def _turns(conversation: conversations.Conversation, text: str) -> Iterator[Passage]:
+    lines, turns = text.split("\n"), conversation.turns
+    for place, turn in enumerate(turns):
+        before = turns[place - 1].text[-MAX_NEIGHBOUR:] if place else ""
+        after = turns[place + 1].text[:MAX_NEIGHBOUR] if place + 1 < len(turns) else ""
+        date = (turn.time or conversation.date)[:10]
+        details = {"session": conversation.session, "turn": turn.number, "target": conversation.target}
+        details |= {"speaker": turn.role, "date": date}
+        first = turn.line + 1 + (lines[turn.line : turn.line + 1] == [""])
+        for line, piece in _pieces(turn.text, first):
+            yield Passage(line, piece, turn.number, _date_words(date), f"{before}\n{after}", details)
+
+
+def _page(document: Document, text: str) -> list[Passage]:
+    """A passage a paragraph, each under the page's title and its own heading."""
+    try:
+        fields, body, first = split_header(text, document.path)
+    except InputError:
+        fields, body, first = {}, text, 1
+    title, section = Path(document.path).stem if document.source == "vault" else "", ""
+    labels = " ".join(str(fields.get(key) or "") for key in ("title", "description", "aliases", "tags", "branch"))
+    details = {"date": date} if is_date(date := str(fields.get("date") or "")[:10]) else {}
+    passages = []
+    for line, paragraph in _paragraphs(body, first):
+        if found := re.match(r"(#{1,6}) +(.*)", paragraph):
+            title, section = (f"{title} {found[2]}"[:200], "") if found[1] == "#" else (title, found[2])
+        heading = f"{title} {section} {labels} {_date_words(date)}"
+        passages += [Passage(at, piece, heading=heading, details=details) for at, piece in _pieces(paragraph, line)]
+    return passages or [Passage(1, Path(document.path).stem, heading=labels)]
+
+
+def _paragraphs(text: str, first: int) -> Iterator[tuple[int, str]]:
+    """A heading stays with the paragraph below it. The generated contents list is left out."""
+    lines: list[str] = []
+    start, is_generated, has_text = first, False, False
+    for number, line in enumerate(text.split("\n"), first):
+        is_generated = is_generated or line == MARKDOWN.start
+        if is_generated:
+            is_generated, line = line != MARKDOWN.end, ""
+        is_heading = bool(re.match(r"#{1,6} ", line))
+        if lines and (is_heading or (has_text and not line.strip())):
+            yield start, "\n".join(lines).rstrip()
+            lines, has_text = [], False
+        if lines or line.strip():
+            start = start if lines else number
+            has_text = has_text or (bool(line.strip()) and not is_heading)
+            lines.append(line)
+    if lines:
+        yield start, "\n".join(lines).rstrip()
+
+
+def _pieces(text: str, line: int) -> Iterator[tuple[int, str]]:
+    """Long text is cut at the end of a paragraph, line or word."""
+    start = 0
+    while start < len(text):
+        end = start + MAX_PASSAGE
+        if end < len(text):
+            breaks = (text.rfind(mark, start + MAX_PASSAGE // 3, end) for mark in ("\n\n", "\n", " "))
+            end = next((place for place in breaks if place > 0), end)
+        piece = text[start:end]
+        if piece.strip():
+            yield line + piece.count("\n", 0, len(piece) - len(piece.lstrip())), piece.strip()
+        start, line = end, line + piece.count("\n")
+
+
+def _date_words(date: str) -> str:
+    """Both ways in which people write a date."""
+    return f"{date} {int(date[8:])} {_MONTHS.split()[int(date[5:7]) - 1]}" if is_date(date) else ""

@@ -1,0 +1,60 @@
+"""Whether search by meaning is on, and with which model. Light: the model's libraries load only when it is."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from agnostic_ai.errors import InputError, bad_input
+from agnostic_ai.memory.preferences import Setting, setting
+from agnostic_ai.memory.stores import Stores
+
+if TYPE_CHECKING:
+    from agnostic_ai.memory.search.embedder import Embedder
+
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+TURN_ON = "agnostic-ai memory semantic on"
+
+
+def open_model(stores: Stores, semantic: bool | None = None, may_download: bool = False) -> Embedder | None:
+    """None when it is off. The committed manifest alone can neither start a download nor choose a model."""
+    switch = setting(stores, "search", "semantic")
+    if not (switch.value if semantic is None else semantic):
+        return None
+    chosen = setting(stores, "search", "model")
+    if chosen.value not in (None, DEFAULT_MODEL) and not chosen.is_own:
+        remedy = f"if you trust it, run `{TURN_ON} --model {chosen.value}`"
+        raise bad_input(f"only the repository names the model `{chosen.value}`", remedy)
+    return load_model(model_source(chosen), may_download and bool(semantic or switch.is_own))
+
+
+def model_source(chosen: Setting) -> str | Path:
+    """A name on Hugging Face, or a folder. A folder's path never looks like `owner/name`."""
+    name = chosen.value or DEFAULT_MODEL
+    return name if re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name) else chosen.path
+
+
+def load_model(source: str | Path, may_download: bool) -> Embedder:
+    try:
+        from agnostic_ai.memory.search.embedder import load_embedder
+
+        return load_embedder(source, may_download)
+    except ImportError as error:
+        remedy = "run `pip install 'agnostic-ai[semantic]'`"
+        raise bad_input(f"the semantic extra is not installed ({error.name} is missing)", remedy) from None
+
+
+def similarities(stores: Stores, text: str, others: Sequence[str]) -> list[float] | None:
+    """The cosine between the text and each other one. None when semantic search is off. Never downloads."""
+    try:
+        model = open_model(stores)
+    except InputError:
+        return None
+    if model is None:
+        return None
+    from agnostic_ai.memory.search.database import Database
+    from agnostic_ai.memory.search.vectors import cosines
+
+    return Database(stores).run(lambda connection: cosines(connection, model, text, others)) if others else []

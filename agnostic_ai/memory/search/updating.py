@@ -1,0 +1,122 @@
+"""Brings the index up to date with the files. Only passages that changed are indexed again."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+import time
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from agnostic_ai.memory.search.documents import Document, read_document
+from agnostic_ai.memory.search.words import indexed
+
+if TYPE_CHECKING:
+    from agnostic_ai.memory.search.passages import Passage
+
+LONG_SOURCES = ("vault", "handoffs", "archive")  # their files are also scored as a whole
+# A file's times move in steps, so a second edit just after a first may leave its stamp as it was.
+_CLOCK_STEP = 2.0
+
+Progress = Callable[[str, int, int], None]  # what is being done, how many are done, and of how many
+
+
+def text_digest(text: str) -> int:
+    from hashlib import blake2b
+
+    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest(), signed=True)
+
+
+def update(connection: sqlite3.Connection, documents: Mapping[str, Document], progress: Progress) -> None:
+    current = set()
+    for file, path, stamp, *place in connection.execute(
+        "SELECT id, path, stamp, source, scope, role, category FROM files"
+    ).fetchall():
+        document = documents.get(path)
+        if document is None or place != [document.source, document.scope, document.role, document.category]:
+            _remove_file(connection, file)
+        elif stamp == document.stamp:
+            current.add(path)
+    stale = [document for path, document in documents.items() if path not in current]
+    for done, document in enumerate(stale, 1):
+        _update_file(connection, document)
+        progress("Indexing files", done, len(stale))
+
+
+def _update_file(connection: sqlite3.Connection, document: Document) -> None:
+    stamp = "" if abs(time.time() - document.changed) < _CLOCK_STEP else document.stamp
+    text = read_document(document.path)
+    digest = text_digest(text)
+    find = "SELECT id, stamp, length, digest FROM files WHERE path = ?"
+    if not (row := connection.execute(find, [document.path]).fetchone()):
+        place = document.path, document.source, document.scope, document.role, document.category
+        connection.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, '', 0, 0)", place)
+        row = connection.execute(find, [document.path]).fetchone()
+    file, old_stamp, old_length, old_digest = row
+    if digest != old_digest:
+        _index_text(connection, file, document, text, old_length if text_digest(text[:old_length]) == old_digest else 0)
+    if (stamp, digest) != (old_stamp, old_digest):
+        change = "UPDATE files SET stamp = ?, length = ?, digest = ? WHERE id = ?"
+        connection.execute(change, (stamp, len(text), digest, file))
+
+
+def _index_text(connection: sqlite3.Connection, file: int, document: Document, text: str, unchanged: int) -> None:
+    from agnostic_ai.memory.search.passages import cut, cut_appended
+
+    if (appended := cut_appended(document, text[:unchanged], text[unchanged:])) is not None:
+        _add_passages(connection, file, appended)
+        return
+    passages = cut(document, text)
+    _replace_passages(connection, file, passages)
+    if document.source in LONG_SOURCES:
+        parts = [*dict.fromkeys(passage.heading for passage in passages), *(passage.text for passage in passages)]
+        words = "\n".join(map(indexed, parts))
+        connection.execute("INSERT OR REPLACE INTO file_words (rowid, text) VALUES (?, ?)", (file, words))
+
+
+def _replace_passages(connection: sqlite3.Connection, file: int, passages: Iterable[Passage]) -> None:
+    old: dict[int, tuple[int, int, int]] = {}
+    repeats = []
+    rows = connection.execute("SELECT digest, id, line, unit FROM passages WHERE file = ?", [file])
+    for digest, name, line, unit in rows:
+        if old.setdefault(digest, (name, line, unit))[0] != name:
+            repeats.append(name)
+    new = []
+    for passage in passages:
+        if not old or (same := old.pop(_digest(passage), None)) is None:
+            new.append(passage)
+        elif same[1:] != (passage.line, passage.unit):
+            move = "UPDATE passages SET line = ?, unit = ? WHERE id = ?"
+            connection.execute(move, (passage.line, passage.unit, same[0]))
+    _remove_passages(connection, repeats + [name for name, _, _ in old.values()])
+    _add_passages(connection, file, new)
+
+
+def _add_passages(connection: sqlite3.Connection, file: int, passages: list[Passage]) -> None:
+    (first,) = connection.execute("SELECT coalesce(max(id), 0) + 1 FROM passages").fetchone()
+    rows = (
+        (name, file, each.line, each.unit, _digest(each), text_digest(each.text), each.text, json.dumps(each.details))
+        for name, each in enumerate(passages, first)
+    )
+    connection.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+    words = (
+        (name, indexed(each.text), indexed(each.heading), indexed(each.nearby))
+        for name, each in enumerate(passages, first)
+    )
+    connection.executemany("INSERT INTO passage_words (rowid, text, heading, nearby) VALUES (?, ?, ?, ?)", words)
+
+
+def _remove_passages(connection: sqlite3.Connection, names: list[int]) -> None:
+    for table in ("passages", "passage_words"):
+        connection.executemany(f"DELETE FROM {table} WHERE rowid = ?", ([name] for name in names))
+
+
+def _remove_file(connection: sqlite3.Connection, file: int) -> None:
+    names = connection.execute("SELECT id FROM passages WHERE file = ?", [file])
+    _remove_passages(connection, [name for (name,) in names])
+    for table in ("files", "file_words"):
+        connection.execute(f"DELETE FROM {table} WHERE rowid = ?", [file])
+
+
+def _digest(passage: Passage) -> int:
+    return text_digest(f"{passage.text}\0{passage.heading}\0{passage.nearby}\0{passage.details}")

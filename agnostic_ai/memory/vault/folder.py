@@ -1,0 +1,77 @@
+"""Where the vault is."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from agnostic_ai.errors import InputError, bad_input
+from agnostic_ai.files import read_bytes, write_atomic
+from agnostic_ai.formats.text import decode, read_text
+from agnostic_ai.memory.preferences import setting
+from agnostic_ai.memory.stores import Stores
+from agnostic_ai.workspace import Workspace, enters_git
+
+CONTENTS = "index.md"
+LOG = "log.md"
+SECTIONS = ("concepts", "entities", "projects", "decisions", "how-tos")
+
+
+class Vault(NamedTuple):
+    folder: Path  # with links resolved
+    workspace: Workspace
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether it travels with the repository."""
+        return self.workspace.contains(self.folder) and not self.folder.is_relative_to(self.workspace.local)
+
+    def label(self, name: str = "") -> str:
+        return self.workspace.label(self.folder / name)
+
+    def allows(self, path: Path) -> bool:
+        """Whether the path stays in the vault once links are followed."""
+        real = Path(os.path.realpath(path))
+        return real.is_relative_to(self.folder) and not enters_git(real.relative_to(self.folder).as_posix())
+
+    def checked(self, name: str) -> Path:
+        if not self.allows(self.folder / name):
+            raise bad_input("a link leads out of the vault", "replace it with a file or folder", self.label(name))
+        return self.folder / name
+
+    def read(self, name: str) -> str:
+        return read_text(read_bytes(self.checked(name)) or b"", self.label(name))
+
+    def write(self, name: str, text: str) -> None:
+        """Replace a page, keeping its encoding and line ends. The caller holds the lock."""
+        path = self.checked(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        old = decode(read_bytes(path) or b"", self.label(name))
+        write_atomic(os.path.realpath(path), old.encode(text.replace("\n", old.newline)), durable=True)
+
+
+def locate_vault(stores: Stores) -> Vault:
+    """Where the vault is or would be. Only the user's own settings can put it outside the project."""
+    workspace, chosen = stores.workspace, setting(stores, "vault", "path")
+    folder = chosen.path if chosen.value else workspace.source / "vault"
+    if not (chosen.value and chosen.is_own) and not workspace.contains(folder):
+        message = f"the vault `{chosen.value or workspace.label(folder)}` is outside the project"
+        remedy = f"if that folder is yours, confirm it with `agnostic-ai vault init {os.path.realpath(folder)}`"
+        raise bad_input(f"{message}, and only the repository names it", remedy)
+    return Vault(Path(os.path.realpath(folder)), workspace)
+
+
+def open_vault(stores: Stores) -> Vault:
+    vault = locate_vault(stores)
+    if not vault.folder.is_dir():
+        raise bad_input("there is no vault", "run `agnostic-ai vault init`", vault.label())
+    return vault
+
+
+def find_vault(stores: Stores) -> Vault | None:
+    """None if there is no vault that may be read."""
+    try:
+        return open_vault(stores)
+    except InputError:
+        return None
