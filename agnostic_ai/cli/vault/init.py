@@ -1,0 +1,59 @@
+"""Make the vault, or complete a folder that you already use. No existing file is changed.
+
+example:
+  agnostic-ai vault init ~/notes/shop
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+from pathlib import Path
+
+from agnostic_ai.cli._console import add_json_flag, print_json, tell
+from agnostic_ai.cli._preferences import save_and_tell, settings_workspace
+from agnostic_ai.errors import bad_input
+from agnostic_ai.memory.preferences import setting
+from agnostic_ai.memory.stores import Stores, open_stores
+from agnostic_ai.memory.vault.folder import Vault, locate_vault
+from agnostic_ai.memory.vault.upkeep import create_vault
+from agnostic_ai.workspace import enters_git
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", nargs="?", help="where; by default `vault.path`, else .agnostic-ai/vault")
+    parser.add_argument("--global", dest="is_global", action="store_true", help="for all projects that name no other")
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    stores = open_stores()
+    owner = settings_workspace(args.is_global) if args.folder or args.is_global else None
+    if owner:
+        folder = os.path.expanduser(args.folder or owner.source / "vault")
+        vault = Vault(Path(os.path.realpath(folder)), stores.workspace)
+    else:
+        vault = locate_vault(stores)
+    if enters_git(vault.folder.name) or vault.folder.is_relative_to(stores.workspace.root / ".git"):
+        raise bad_input("the vault cannot be in `.git`", "choose another folder")
+    if vault.folder.exists() and not vault.folder.is_dir():
+        raise bad_input("this is a file, and the vault is a folder", "choose another path", vault.label())
+    if vault.folder.is_relative_to(stores.workspace.local):
+        stores.workspace.private_folder(vault.folder)
+    made = create_vault(vault)
+    if owner:
+        path = vault.folder.as_posix() if owner.is_global else vault.label()
+        is_own = owner.is_global or not vault.is_shared or _is_overridden(stores)
+        save_and_tell(owner, "vault", {"path": path}, is_own=is_own)
+    if args.json:
+        print_json("vault init", {"path": vault.label(), "created": made})
+        return 0
+    print(f"The vault is {'ready' if made else 'already complete'} in {vault.label()}.")
+    if "vault" not in (stores.settings.get("builtins") or ()):
+        tell("To give agents the filing skill, add `vault` to `builtins` in the manifest and run `agnostic-ai sync`.")
+    return 0
+
+
+def _is_overridden(stores: Stores) -> bool:
+    """Whether the local manifest names a vault, so that the committed one would have no effect."""
+    return bool((stores.settings.get("vault") or {}).get("path")) and setting(stores, "vault", "path").is_own

@@ -1,0 +1,111 @@
+"""Makes a vault, keeps its contents page, and finds what is wrong with it."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+from pathlib import Path
+
+from agnostic_ai.errors import InputError, Problem
+from agnostic_ai.files import locked
+from agnostic_ai.formats.blocks import MARKDOWN, defuse
+from agnostic_ai.memory.index import pointer_line, pointers, read_index
+from agnostic_ai.memory.stores import Stores
+from agnostic_ai.memory.vault.folder import CONTENTS, LOG, SECTIONS, Vault, locate_vault
+from agnostic_ai.memory.vault.pages import Page, Wiki
+from agnostic_ai.memory.walk import markdown_files
+
+UNFILED = ("daily", "inbox", "raw")  # left off the contents page, and never orphans
+FOLDERS = (*(f"wiki/{section}" for section in SECTIONS), *UNFILED)
+_STARTERS = {
+    CONTENTS: "# Vault\n",
+    LOG: "# Log\n",
+    ".gitignore": ".obsidian/workspace*.json\n.trash/\n",
+    ".gitattributes": f"/{LOG} merge=union\n/{CONTENTS} merge=union\n",
+}
+
+
+def create_vault(vault: Vault) -> list[str]:
+    """Add whatever is missing, and return its names. Nothing that exists is changed."""
+    vault.folder.mkdir(parents=True, exist_ok=True)
+    made = []
+    with locked(vault.folder):
+        for name in FOLDERS:
+            if not os.path.lexists(vault.folder / name):
+                vault.write(f"{name}/.gitkeep", "")  # git keeps no empty folder
+                made.append(f"{name}/")
+        for name, text in _STARTERS.items():
+            if not os.path.lexists(vault.folder / name):
+                vault.write(name, text)
+                made.append(name)
+    if CONTENTS in made:
+        write_contents(vault)
+    return made
+
+
+def write_contents(vault: Vault, *, dry_run: bool = False) -> tuple[int, bool]:
+    """How many pages are listed, and whether the list changed. Text around the list stays."""
+    with locked(vault.folder):
+        pages = [page for page in Wiki(vault).pages.values() if _is_filed(page)]
+        old = vault.read(CONTENTS)
+        new = MARKDOWN.put(old, defuse(_contents(pages)), "\n", vault.label(CONTENTS))
+        if new != old and not dry_run:
+            vault.write(CONTENTS, new)
+    return len(pages), new != old
+
+
+def vault_findings(stores: Stores) -> list[tuple[str, Problem]]:
+    """Each with its code: `broken-link`, `orphan-page`, `unreadable` or `vault-outside`. None without a vault."""
+    try:
+        vault = locate_vault(stores)
+    except InputError as error:
+        return [("vault-outside", problem) for problem in error.problems]
+    wiki = Wiki(vault)
+    edges = wiki.edges()
+    findings = [("unreadable", page.problem) for page in wiki.pages.values() if page.problem]
+    for page, link, to in edges:
+        if not to and not page.startswith("raw/"):  # those are the user's sources, kept as they came
+            remedy = "run `agnostic-ai vault index`" if link.is_generated else "write that page, or mend the link"
+            problem = Problem(f"the link to `{link.target}` leads nowhere", remedy, vault.label(page), link.line)
+            findings.append(("broken-link", problem))
+    linked = {edge.to for edge in edges if edge.to != edge.page}
+    pointed = {
+        os.path.realpath(folder / pointer.target.replace("\0", ""))
+        for scope, folder in stores.scopes.items()
+        for pointer in pointers(read_index(stores, scope))
+    }
+    remedy = "link it from a related page, or run `agnostic-ai vault index`"
+    return findings + [
+        ("orphan-page", Problem("nothing links to this page", remedy, vault.label(page.name), 1))
+        for page in wiki.pages.values()
+        if _is_filed(page) and page.name not in linked and str(vault.folder / page.name) not in pointed
+    ]
+
+
+def daily_notes(vault: Vault) -> list[Path]:
+    """In name order, which is oldest first."""
+    return [Path(path) for path, _ in markdown_files(vault.folder / "daily", vault.allows, 4)]
+
+
+def _is_filed(page: Page) -> bool:
+    return page.name not in (CONTENTS, LOG) and page.name.partition("/")[0] not in UNFILED
+
+
+def _contents(pages: list[Page]) -> str:
+    sections: dict[str, list[str]] = {f"wiki/{section}": [] for section in SECTIONS}
+    for page in pages:
+        sections.setdefault(posixpath.dirname(page.name), []).append(_contents_line(page))
+    parts = [
+        f"## {folder.removeprefix('wiki/').capitalize() or 'Other pages'}\n\n" + "\n".join(lines)
+        for folder, lines in sections.items()
+        if lines
+    ]
+    return "\n\n".join(parts) or "No pages yet."
+
+
+def _contents_line(page: Page) -> str:
+    if re.search(r"[\[\]|#^]", page.name):  # a wiki link cannot name such a file
+        return pointer_line(page.title, page.name, page.summary)
+    title = re.sub(r"[\[\]|`]", "", page.title)
+    return f"- [[{page.name[:-3]}|{title}]]: {page.summary.replace('<!--', '')}".removesuffix(": ")
