@@ -11,6 +11,7 @@ from agnostic_ai.render.outputs import NOTE, WARNING
 from agnostic_ai.render.rules import Rule, mdc_frontmatter, paths_frontmatter, trigger_frontmatter
 from agnostic_ai.render.settings import Permission, claude_permissions, permission_lists
 from agnostic_ai.render.target import (
+    ROOT_ONLY,
     Agents,
     At,
     Commands,
@@ -61,6 +62,7 @@ __all__ = [
     "COMMON_TOOLS",
     "NOTE",
     "PEER_REPORTS",
+    "ROOT_ONLY",
     "SHARED_SKILLS",
     "UNKNOWN_REPLIES",
     "WARNING",

@@ -11,6 +11,7 @@ from agnostic_ai.render.hooks import NativeHook, write_entries
 from agnostic_ai.render.rules import paths_frontmatter
 from agnostic_ai.render.settings import claude_permissions, merge_native, merge_overlay
 from agnostic_ai.render.target import (
+    ROOT_ONLY,
     Agents,
     At,
     Commands,
@@ -128,6 +129,7 @@ TARGET = Target(
         "autoMemoryEnabled",
         "CLAUDE_CODE_DISABLE_AUTO_MEMORY",
     ),
+    caveats={"hooks": ROOT_ONLY},
     refuses_models="",
     personal_twins={".claude/settings.json": ".claude/settings.local.json"},
     worktree_include=".worktreeinclude",

@@ -6,6 +6,7 @@ from agnostic_ai.render.context import Context
 from agnostic_ai.render.settings import Permission
 from agnostic_ai.render.target import (
     CLAUDE_MODELS,
+    ROOT_ONLY,
     Agents,
     At,
     Commands,
@@ -114,6 +115,8 @@ TARGET = Target(
     ),
     settings=Settings(SETTINGS, model=("model", "name"), permissions=write_policies),
     ignore=At(".geminiignore"),
+    caveats=dict.fromkeys(("skills", "hooks", "mcps"), ROOT_ONLY)
+    | {"agents": "listed only once you acknowledge each in Gemini"},
     refuses_models=CLAUDE_MODELS,
     extra_places=(POLICIES,),
     trust=Trust("start Gemini here and trust the folder", Key(At(None, "trustedFolders.json"), ()), '"TRUST_'),

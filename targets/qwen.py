@@ -68,6 +68,7 @@ TARGET = api.Target(
         also_reads=(api.At(".mcp.json"),),
     ),
     settings=api.Settings(SETTINGS, model=("model", "name"), permissions=api.claude_permissions, path_rules=True),
+    caveats=dict.fromkeys(("skills", "hooks", "mcps"), api.ROOT_ONLY),
     ignore=api.At(".qwenignore"),
     trust=api.Trust("run `qwen mcp approve` for the project's servers"),
 )

@@ -14,12 +14,12 @@ from agnostic_ai.render.ignore import render_ignore
 from agnostic_ai.render.instructions import render_instructions
 from agnostic_ai.render.mcp import render_servers
 from agnostic_ai.render.memory import render_memory, with_roles
-from agnostic_ai.render.outputs import Rendered, Survey
+from agnostic_ai.render.outputs import NOTE, Note, Rendered, Survey
 from agnostic_ai.render.reviews import render_reviews
 from agnostic_ai.render.settings import render_native_settings, render_settings
 from agnostic_ai.render.skills import render_skills
 from agnostic_ai.render.target import At, Target
-from agnostic_ai.source.model import Project
+from agnostic_ai.source.model import BUILTIN, Project
 
 
 def render(project: Project, survey: Survey, team: Sequence[Target], guests: Sequence[Target] = ()) -> Rendered:
@@ -50,6 +50,9 @@ def _render_extras(ctx: Context) -> None:
     for target in ctx.targets:
         if target.extras:
             target.extras(ctx, target)
+        for kind, caveat in () if ctx.is_global else target.caveats.items():
+            if any(spec.layer != BUILTIN for spec in ctx.specs(kind, target)):
+                ctx.notes.append(Note(NOTE, target.name, kind, "", "caveat", f"{kind}: {caveat}"))
         folder = ctx.path(target, At(target.folder, ".")) if target.folder else None
         for name, asset in ctx.project.overlays.items():
             if folder and name.startswith(f"{target.name}/"):

@@ -20,6 +20,8 @@ Json = dict[str, Any]
 CLAUDE_SHORT_MODELS = "sonnet|opus|haiku|fable|best|opusplan"
 CLAUDE_MODELS = f"{CLAUDE_SHORT_MODELS}|inherit|claude-.*"
 
+ROOT_ONLY = "loaded only in a session that is started at the project root"
+
 
 class At(NamedTuple):
     """A path in the project, and its counterpart for `--global`.
@@ -255,6 +257,7 @@ class Target(NamedTuple):
     environments: Environments | None = None
     trust: Trust | None = None
     memory: OwnMemory | None = None
+    caveats: Mapping[str, str] = {}  # by kind of spec: when it does not arrive, though it is written
     refuses_models: str = CLAUDE_SHORT_MODELS  # a regex; such a name is withheld unless given for this target
     personal_twins: Mapping[str, str] = {}  # a shared file, and the untracked one that it reads as well
     worktree_include: str = ""  # lists the ignored files that it copies into a new worktree

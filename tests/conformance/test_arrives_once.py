@@ -1,6 +1,7 @@
 """Six items reach each real harness exactly once, whichever others are enabled."""
 
 import json
+from functools import partial
 
 import pytest
 from conformance.items import ITEMS, SEVEN, counts, write_index, write_items
@@ -43,7 +44,9 @@ def test_the_default_pair(project, harness, name):
 
 @pytest.mark.parametrize("name", SEVEN)
 def test_from_a_subfolder(project, home, harness, name):
+    # Copilot's flag would trust only the subfolder, so the root is trusted as a person's earlier session leaves it.
     home.write(".copilot/config.json", json.dumps({"trustedFolders": [str(project.root)]}))
+    harness = partial(harness, probe_flags=["--untrusted"]) if name == "copilot" else harness
     prepare(project, SEVEN)
     assert counts(harness, name, cwd="sub") == ONCE | dict.fromkeys(LOST_IN_A_SUBFOLDER.get(name, ()), 0)
 
