@@ -117,6 +117,7 @@ TARGET = Target(
             notice=None,
             cap=60_000,
             adapts=("session-start", "prompt-submit", "before-tool"),
+            keeps_last_text=True,
             names_event=False,
             transcripts="agnostic_ai.targets._transcripts.copilot",
         ),

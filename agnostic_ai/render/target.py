@@ -138,6 +138,7 @@ class Wire(NamedTuple):
     passed: Json | None = None  # what it must hear when a tool call may go ahead
     start_flag: tuple[str, ...] = ()  # its start event fires every turn, and this payload field marks the first
     adapts: tuple[str, ...] = ()  # events where plain output or exit status 2 must be turned into its JSON
+    keeps_last_text: bool = False  # of several prompt hooks, only the last one's text arrives
     known: bool = True  # false if its replies are undocumented, so that no builtin hook is installed
     names_event: bool = True  # the payload says which event it is
     root_only: bool = False  # project hooks run only in a session started at the root

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,9 +18,9 @@ from agnostic_ai.source.model import Fields, Manifest
 from agnostic_ai.source.names import by_target, target_name
 from agnostic_ai.source.reader import Reader
 from agnostic_ai.source.requires import check_requires
-from agnostic_ai.source.schema import Conformer, KeyPath, without_nulls
+from agnostic_ai.source.schema import Conformer, KeyPath, Schema, load_schema, without_nulls
 from agnostic_ai.spelling import squash, suggestion
-from agnostic_ai.workspace import MANIFEST, OLD_MANIFEST, enters_git
+from agnostic_ai.workspace import LOCAL_MANIFEST_NAMES, MANIFEST, OLD_MANIFEST, enters_git
 
 GIT_EXCLUDE = ".git/info/exclude"
 _PROJECT_ONLY = ("sources", "outputs", "gitignore")
@@ -64,11 +65,25 @@ def _read(reader: Reader, candidates: list[Path]) -> tuple[str, dict[str, Any]]:
         check_requires(data.get("requires") or "", file, lines.get(("requires",)), findings)
         _settle_names(data, conformer)
         _settle_paths(data, conformer)
+        if candidates == reader.workspace.manifests and not reader.workspace.is_global:
+            for path in _private_keys(data, load_schema("manifest")):
+                message = f"`{'.'.join(path)}` has no effect in the shared manifest, which a pull request can change"
+                findings.warnings.append(conformer.problem(path, message, f"move it to {LOCAL_MANIFEST_NAMES[0]}"))
         for key in _PROJECT_ONLY if reader.workspace.is_global else ():
             if data.pop(key, None):
                 findings.warnings.append(conformer.problem((key,), f"`{key}` has no effect with --global", ""))
         return file, data
     return file, {}
+
+
+def _private_keys(data: dict[str, Any], schema: Schema) -> Iterator[tuple[str, ...]]:
+    """The keys that are set although their schema says `x-private`: they count only in the local or home manifest."""
+    for key, value in data.items():
+        rule = schema.get("properties", {}).get(key, {})
+        if value and rule.get("x-private"):
+            yield (key,)
+        elif isinstance(value, dict):
+            yield from ((key, *path) for path in _private_keys(value, rule))
 
 
 def _settle_names(data: dict[str, Any], conformer: Conformer) -> None:
