@@ -48,9 +48,10 @@ def run(args: argparse.Namespace) -> int:
         print_json("list", {"targets": targets, "specs": rows})
         return 0
     width = max((len(spec.name) for spec in specs), default=0)
+    layer_width = max((len(spec.layer) for spec in specs), default=0)
     for spec, names in zip(specs, reached, strict=True):
         who = "all targets" if names == targets else ", ".join(names) or "off"
-        print(f"{spec.kind:<13}{spec.name:<{width + 2}}{spec.layer:<9}{who}")
+        print(f"{spec.kind:<13}{spec.name:<{width + 2}}{spec.layer:<{layer_width + 2}}{who}")
     if not specs:
         print(f"No {kind or 'specs'} in {workspace.label(workspace.source)}.")
     return 0

@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Literal
 
 from agnostic_ai.errors import Findings, Problem
 from agnostic_ai.source.checks import check_project
+from agnostic_ai.source.includes import included_files
 from agnostic_ai.source.layers import stack
 from agnostic_ai.source.manifest import Manifests, read_manifests
 from agnostic_ai.source.model import (
@@ -22,18 +24,23 @@ from agnostic_ai.source.model import (
     Source,
     Spec,
 )
-from agnostic_ai.source.reader import MAX_SPEC_BYTES, Reader
+from agnostic_ai.source.packs.lock import read_pins
+from agnostic_ai.source.reader import Reader
 from agnostic_ai.source.specs import read_body, read_specs
 from agnostic_ai.workspace import Workspace
 
 INSTRUCTIONS_FILE = "AGNOSTIC_AI.md"
 
+# What to do about a pack whose copy is missing or old: fetch it for this run, fetch it and keep it, or do without.
+Fetching = Literal["borrow", "keep", "never"]
 
-def load(workspace: Workspace) -> Source:
+
+def load(workspace: Workspace, fetching: Fetching = "borrow") -> Source:
     """Read everything once. Raises InputError with every problem found."""
     findings = Findings()
     loader = _Loader(Reader(workspace, findings))
     manifests = read_manifests(loader.reader)
+    loader.read_packs(fetching)
     shared = loader.project(manifests.shared, with_local=False)
     personal = loader.project(manifests.personal, with_local=True)
     if personal == shared:
@@ -46,6 +53,19 @@ def load(workspace: Workspace) -> Source:
     shared = personal if workspace.is_global else shared
     warnings, elsewhere = tuple(dict.fromkeys(findings.warnings)), tuple(sorted(loader.reader.visited))
     return Source(shared, personal, warnings, elsewhere, manifests.local)
+
+
+def load_pack(workspace: Workspace, name: str, folder: Path, findings: Findings) -> Project:
+    """One pack alone, from any folder."""
+    from agnostic_ai.source.packs.layer import PackReader
+
+    loader = _Loader(PackReader(workspace, findings, name, folder))
+    # Its instructions go beside the project's, where any other spec would give way to one of the same name.
+    specs = [
+        spec._replace(name=f"{spec.name}-{name}") if spec.kind == INSTRUCTIONS else spec
+        for spec in loader.layer(folder, f"pack:{name}", {})
+    ]
+    return Project(Manifest("", {}), tuple(specs), loader.assets(folder / "scripts"))
 
 
 def load_manifests(workspace: Workspace) -> Manifests:
@@ -62,17 +82,31 @@ class _Loader:
         self.workspace = reader.workspace
         self.specs_in: dict[tuple[str, Path], list[Spec]] = {}
         self.assets_in: dict[Path, dict[str, Asset]] = {}
+        self.packs: list[Project] = []
+
+    def read_packs(self, fetching: Fetching) -> None:
+        workspace, findings = self.workspace, self.reader.findings
+        for pin in read_pins(workspace):
+            from agnostic_ai.source.packs.copies import INSTALLED, state_of
+            from agnostic_ai.source.packs.layer import pinned_folder
+
+            if fetching != "never" or state_of(workspace, pin) == INSTALLED:
+                with pinned_folder(workspace, pin, keep=fetching == "keep") as folder:
+                    self.packs.append(load_pack(workspace, pin.name, folder, findings))
 
     def project(self, manifest: Manifest, with_local: bool) -> Project:
         workspace = self.workspace
         specs = [spec for name in manifest.builtins for spec in self.layer(self.reader.builtins / name, BUILTIN, {})]
+        specs += [spec for pack in self.packs for spec in pack.specs]
         specs += self.layer(workspace.source, PROJECT, self.named_sources(manifest))
         scripts, overlays = self.assets(workspace.source / "scripts"), self.assets(workspace.source / "overlays")
+        scripts = {name: script for pack in self.packs for name, script in pack.scripts.items()} | scripts
         if with_local:
             specs += self.layer(workspace.local, LOCAL, {})
             scripts = scripts | self.assets(workspace.local / "scripts")
             overlays = overlays | self.assets(workspace.local / "overlays")
-        return Project(manifest, stack(specs), scripts, overlays, self.included(manifest))
+        stacked = stack(specs)
+        return Project(manifest, stacked, scripts, overlays, included_files(self.reader, manifest, stacked))
 
     def named_sources(self, manifest: Manifest) -> dict[str, Path]:
         folders = {}
@@ -109,12 +143,3 @@ class _Loader:
         if folder not in self.assets_in:
             self.assets_in[folder] = self.reader.assets(folder)
         return self.assets_in[folder]
-
-    def included(self, manifest: Manifest) -> dict[str, Asset]:
-        found = {}
-        for options in manifest.get("outputs", default={}).values():
-            if name := options.get("exec-policies-file"):
-                with self.reader.findings.collecting():
-                    self.reader.check_inside(self.workspace.root / name)
-                    found[name] = self.reader.asset(self.workspace.root / name, name, MAX_SPEC_BYTES)
-        return found

@@ -1,0 +1,7 @@
+"""Share specs between repositories, pinned in agnostic.packs.lock.
+
+example:
+  agnostic-ai packs add https://example.com/team/rules.git --ref v1
+"""
+
+GROUP = "Source and outputs"

@@ -1,0 +1,1 @@
+"""Specs shared between repositories: pinned in a committed lock, and copied to an untracked folder."""

@@ -1,0 +1,54 @@
+"""The files that make up a pack."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from agnostic_ai.errors import Findings, InputError
+from agnostic_ai.source.model import KINDS, Asset
+from agnostic_ai.source.reader import Reader
+from agnostic_ai.workspace import Workspace
+
+Files = Mapping[str, Asset]
+
+FOLDERS = (*(kind.folder for kind in KINDS), "scripts")
+SINGLE_FILES = ("AGNOSTIC_AI.md", "LICENSE", "LICENSE.md", "LICENSE.txt")
+
+
+def read_files(folder: Path, name: str, bounds: Path | None = None) -> Files:
+    """By path in the folder. A link is followed only while it stays within the bounds."""
+    root = (bounds or folder).resolve()
+    reader = Reader(Workspace(root, root), Findings())
+    reader.named_folders.clear()
+    files = {f"{kind}/{path}": asset for kind in FOLDERS for path, asset in reader.assets(folder / kind).items()}
+    for single in SINGLE_FILES:
+        if os.path.lexists(folder / single):
+            with reader.findings.collecting():
+                reader.check_inside(folder / single)
+                files[single] = reader.asset(folder / single, single)
+    if errors := reader.findings.errors:
+        for index, error in enumerate(errors):
+            if "out of the project" in error.message:
+                error = error._replace(message="this link leads out of the pack", remedy="replace it with the files")
+            errors[index] = error._replace(file=f"{error.file} in the pack `{name}`")
+        raise InputError(*errors)
+    return files
+
+
+def digest_of(files: Files) -> str:
+    """The same on every system, so line ends and modes stay out of it."""
+    hasher = hashlib.sha256()
+    for path in sorted(files):
+        hasher.update(path.encode() + b"\0" + hashlib.sha256(files[path].data.replace(b"\r\n", b"\n")).digest())
+    return f"sha256:{hasher.hexdigest()}"
+
+
+def write_files(folder: Path, files: Files) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for path, asset in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(asset.data)
+        (folder / path).chmod(0o755 if asset.mode & 0o100 else 0o644)

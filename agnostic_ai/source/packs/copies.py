@@ -1,0 +1,95 @@
+"""The untracked copy of each pack, in `.agnostic-ai/packs/<name>/`."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from agnostic_ai.errors import bad_input
+from agnostic_ai.files import read_bytes, write_atomic
+from agnostic_ai.source.packs.content import Files, digest_of, read_files, write_files
+from agnostic_ai.source.packs.lock import Pin
+from agnostic_ai.workspace import Workspace
+
+RECEIPT = ".pack.json"  # what was copied, which tells an old copy from an edited one
+FORMAT = 1
+INSTALLED, MISSING, OUTDATED, EDITED = "installed", "missing", "outdated", "edited"
+
+
+def folder_of(workspace: Workspace, name: str) -> Path:
+    folder = workspace.source / "packs" / name
+    if not workspace.contains(folder) or folder.is_symlink() or folder.parent.is_symlink():
+        raise bad_input("a link stands where a pack's copy must go", "remove the link", workspace.label(folder))
+    return folder
+
+
+def state_of(workspace: Workspace, pin: Pin) -> str:
+    folder = folder_of(workspace, pin.name)
+    files = read_files(folder, pin.name) if folder.is_dir() else {}
+    if not files:
+        return MISSING
+    digest, receipt = digest_of(files), _receipt(folder)
+    if digest == pin.digest:
+        return INSTALLED
+    if receipt is None:  # the Go program leaves neither a receipt nor a digest
+        return EDITED if pin.digest else INSTALLED
+    if digest != receipt.get("digest"):
+        return EDITED
+    return INSTALLED if not pin.digest and pin.sha == receipt.get("sha") else OUTDATED
+
+
+def refuse_edited(workspace: Workspace, pin: Pin) -> None:
+    raise bad_input(
+        "this copy of a pack was changed by hand",
+        "move the change to a spec of the same name in .agnostic-ai/, then delete the folder; sync restores it",
+        workspace.label(folder_of(workspace, pin.name)),
+    )
+
+
+def install(workspace: Workspace, pin: Pin, files: Files) -> None:
+    """The copy appears whole or not at all."""
+    folder = folder_of(workspace, pin.name)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    if not os.path.lexists(folder.parent / ".gitignore"):
+        write_atomic(folder.parent / ".gitignore", b"*\n")
+    new = folder.with_name(f".{pin.name}.new")
+    _delete(new)
+    write_files(new, files)
+    (new / RECEIPT).write_text(json.dumps({"format": FORMAT, "sha": pin.sha, "digest": digest_of(files)}) + "\n")
+    _retire(folder)
+    new.rename(folder)
+
+
+def uninstall(workspace: Workspace, name: str) -> None:
+    folder = folder_of(workspace, name)
+    _retire(folder)
+    with suppress(OSError):
+        if os.listdir(folder.parent) == [".gitignore"]:
+            shutil.rmtree(folder.parent)
+
+
+def _retire(folder: Path) -> None:
+    """Renamed first, since a half-deleted copy would read as an edited one."""
+    old = folder.with_name(f".{folder.name}.old")
+    _delete(old)
+    with suppress(FileNotFoundError):
+        folder.rename(old)
+    _delete(old)
+
+
+def _delete(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def _receipt(folder: Path) -> dict[str, str] | None:
+    try:
+        receipt = None if (folder / RECEIPT).is_symlink() else json.loads(read_bytes(folder / RECEIPT) or b"")
+    except (OSError, RecursionError, ValueError):
+        return None
+    return receipt if isinstance(receipt, dict) else None

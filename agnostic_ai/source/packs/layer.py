@@ -1,0 +1,55 @@
+"""A pack as a layer of specs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from agnostic_ai.errors import Findings
+from agnostic_ai.source.packs import copies
+from agnostic_ai.source.packs.content import Files, write_files
+from agnostic_ai.source.packs.lock import Pin
+from agnostic_ai.source.reader import Reader
+from agnostic_ai.workspace import Workspace
+
+
+class PackReader(Reader):
+    """Names a pack's files by their usual place, wherever they are, so that the outputs are the same."""
+
+    def __init__(self, workspace: Workspace, findings: Findings, name: str, folder: Path) -> None:
+        super().__init__(workspace, findings)
+        self.name = name
+        self.folder = folder
+        self.named_folders = [folder.resolve()]
+
+    def label(self, path: Path) -> str:
+        return self.workspace.label(self.workspace.source / "packs" / self.name / path.relative_to(self.folder))
+
+
+@contextmanager
+def borrowed(files: Files) -> Iterator[Path]:
+    """The files in a folder that leaves no trace."""
+    import tempfile
+
+    with tempfile.TemporaryDirectory(prefix="agnostic-ai-pack-") as temporary:
+        write_files(Path(temporary), files)
+        yield Path(temporary)
+
+
+@contextmanager
+def pinned_folder(workspace: Workspace, pin: Pin, keep: bool) -> Iterator[Path]:
+    """A folder with the pinned files, fetched if need be. `keep` leaves them in the project for the next run."""
+    state = copies.state_of(workspace, pin)
+    if state == copies.EDITED:
+        copies.refuse_edited(workspace, pin)
+    if state != copies.INSTALLED:
+        from agnostic_ai.source.packs.fetch import fetch_pinned
+
+        files = fetch_pinned(workspace.root, pin)
+        if not keep:
+            with borrowed(files) as folder:
+                yield folder
+            return
+        copies.install(workspace, pin, files)
+    yield copies.folder_of(workspace, pin.name)

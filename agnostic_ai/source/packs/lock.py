@@ -1,0 +1,83 @@
+"""`agnostic.packs.lock`: which packs the project uses, and at exactly which content."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from agnostic_ai.errors import Findings, bad_input
+from agnostic_ai.files import write_atomic
+from agnostic_ai.formats.yaml_reader import parse_yaml
+from agnostic_ai.source.globs import is_inner_path
+from agnostic_ai.source.reader import Reader
+from agnostic_ai.workspace import Workspace, enters_git
+
+PACKS_LOCK = "agnostic.packs.lock"
+VERSION = 1
+
+
+class Pin(NamedTuple):
+    name: str
+    source: str  # a git URL, or a folder from the project root
+    ref: str = ""  # the branch or tag that `packs update` follows
+    path: str = ""  # the pack's folder within the source
+    sha: str = ""  # the commit; a plain folder has none
+    digest: str = ""  # of the pack's files; a lock from the Go program has none
+
+    @property
+    def revision(self) -> str:
+        return (self.sha or self.digest.removeprefix("sha256:"))[:10] or "unpinned"
+
+
+def fault_in(pin: Pin) -> str | None:
+    """These values become a folder's name and git's arguments, and the lock may be a stranger's."""
+    if not re.fullmatch(r"[A-Za-z0-9]([\w.-]{0,98}[A-Za-z0-9])?", pin.name, re.ASCII):
+        return f"`{pin.name}` cannot name a pack: use letters, digits, and inner `-`, `_` and `.`"
+    if not pin.source or not pin.source.isprintable() or re.match(r"-|[\w+.-]*::", pin.source):
+        return f"{pin.source!r} is neither a git URL nor a folder"
+    if not re.fullmatch(r"(\w[\w./+@-]*)?", pin.ref):
+        return f"{pin.ref!r} is not a branch, tag or commit"
+    if pin.path and (not is_inner_path(pin.path) or enters_git(pin.path)):
+        return f"`{pin.path}` is not a folder inside the pack's source"
+    if not re.fullmatch(r"([0-9a-f]{7,64})?", pin.sha):
+        return f"`{pin.sha}` is not a commit id"
+    return None
+
+
+def read_pins(workspace: Workspace) -> list[Pin]:
+    """In the lock's order, in which a later pack's spec replaces an earlier one's."""
+    path = workspace.root / PACKS_LOCK
+    if workspace.is_global or not os.path.lexists(path):
+        return []
+    reader = Reader(workspace, Findings())
+    reader.check_inside(path)
+    data, lines = parse_yaml(reader.text(path, PACKS_LOCK), PACKS_LOCK)
+    data = {} if data is None else data
+    if not isinstance(data, dict) or not isinstance(data.get("packs") or [], list):
+        raise bad_input("expected a list under `packs`", "restore the file from git", PACKS_LOCK, 1)
+    if str(data.get("version", VERSION)) != str(VERSION):
+        raise bad_input(f"written in version {data['version']}, by a newer release", "upgrade agnostic-ai", PACKS_LOCK)
+    pins: dict[str, Pin] = {}
+    for index, entry in enumerate(data.get("packs") or []):
+        fields: dict[str, Any] = entry if isinstance(entry, dict) else {}
+        pin = Pin(*(str(fields.get(field) or "") for field in Pin._fields))
+        if fault := fault_in(pin) or (pin.name.casefold() in pins and f"two packs are named `{pin.name}`"):
+            line = lines.get(("packs", index)) or lines.get(("packs", index, "name"))
+            raise bad_input(fault, "correct the entry, or remove it and add the pack again", PACKS_LOCK, line)
+        pins[pin.name.casefold()] = pin
+    return list(pins.values())
+
+
+def write_pins(workspace: Workspace, pins: Sequence[Pin]) -> None:
+    path = workspace.root / PACKS_LOCK
+    if not pins:
+        path.unlink(missing_ok=True)
+        return
+    lines = ["# Written by `agnostic-ai packs`. Commit this file.", f"version: {VERSION}", "packs:"]
+    for pin in pins:
+        rows = [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in pin._asdict().items() if value]
+        lines.append("  - " + "\n    ".join(rows))
+    write_atomic(path, "\n".join([*lines, ""]).encode(), durable=True)
