@@ -87,6 +87,8 @@ def print_changes(run: Run, verbosity: int, with_diffs: bool) -> None:
             _print_removed([line for v in change.verdicts if v.state == STALE for line in removed_lines(v, label)])
     for drift in conflicts if run.options.keep_edits else ():
         print(f"{paint('kept', 'yellow')} {drift.path} ({drift.cause})")
+    for path in run.untracked:
+        print(f"{'untracked' if run.options.write else 'would untrack'} {path}")
     counts = Counter(change.action for change in changes)
     parts = [f"{counts[a]} {done if run.options.write else 'to ' + a}" for a, done in _DONE.items() if counts[a]]
     summary = ", ".join([*parts, f"{len(unchanged(run))} unchanged"])

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from typing import NamedTuple
 
 from agnostic_ai.errors import bad_input
 from agnostic_ai.files import locked
+from agnostic_ai.git import Git
 from agnostic_ai.render.outputs import CONFLICT, Note
+from agnostic_ai.source.layers import merge_fields
 from agnostic_ai.source.load import load
 from agnostic_ai.source.model import Source
 from agnostic_ai.sync import coverage
@@ -27,6 +30,8 @@ class Options(NamedTuple):
     write: bool = False
     keep_edits: bool = False
     force: bool = False
+    gitignore: bool | None = None  # overrides `gitignore.enabled`
+    untrack: bool = False  # take the outputs that the ignore block would list out of git's index
 
 
 class Run(NamedTuple):
@@ -40,6 +45,7 @@ class Run(NamedTuple):
     notes: list[Note]  # of the selected targets, less the accepted ones
     skipped: frozenset[str]  # ignored files that a check without a ledger cannot judge
     backups: dict[str, str] = {}
+    untracked: tuple[str, ...] = ()  # what `untrack` takes out of the index
 
     @property
     def failures(self) -> list[tuple[Note, str]]:
@@ -55,7 +61,7 @@ class Run(NamedTuple):
 
 def run_sync(workspace: Workspace, options: Options) -> Run:
     with locked(workspace.source if workspace.is_global else workspace.root):
-        source = load(workspace)
+        source = _with_overrides(load(workspace, "keep" if options.write else "borrow"), options)
         if not options.write:
             return prepare(workspace, source, options)
         from agnostic_ai.hooks.digest_builder import refresh_digest
@@ -70,6 +76,7 @@ def run_sync(workspace: Workspace, options: Options) -> Run:
             except Overtaken as changed:
                 path = run.disk.label(str(changed))
                 continue
+            _untrack(run)
             refresh_digest(workspace, source, run.choice.own)
             return run._replace(backups=backups)
         raise bad_input("another program keeps changing this file", "close it and run sync again", path)
@@ -80,6 +87,9 @@ def prepare(workspace: Workspace, source: Source, options: Options) -> Run:
     disk = Disk(workspace, source.elsewhere)
     records = read_records(disk)
     choice = choose(workspace, source, records, options.filters)
+    released = disk.git.tracked.intersection(records.slots) if options.untrack else frozenset()
+    if released:  # plan for the index as it will be; the ignore block still leaves out what holds the user's content
+        disk.git.tracked -= released
     wanted = gather(disk, records, source, choice)
     manifest = source.personal.manifest
     judge = Judge(disk, records, wanted, choice, manifest)
@@ -92,4 +102,27 @@ def prepare(workspace: Workspace, source: Source, options: Options) -> Run:
         verdicts = [verdict for verdict in verdicts if verdict.path not in skipped]
     plan = make_plan(judge, verdicts, options.keep_edits)
     notes = coverage.unaccepted(manifest, (note for note in wanted.notes if choice.selects((note.target,))))
-    return Run(options, source, choice, disk, records, wanted, plan, notes, skipped)
+    untracked = tuple(sorted(released & wanted.ignored))
+    return Run(options, source, choice, disk, records, wanted, plan, notes, skipped, {}, untracked)
+
+
+def _with_overrides(source: Source, options: Options) -> Source:
+    if options.gitignore is not None:
+        change = {"gitignore": {"enabled": options.gitignore}}
+        shared, personal = (
+            project._replace(manifest=project.manifest._replace(data=merge_fields(project.manifest.data, change)))
+            for project in (source.shared, source.personal)
+        )
+        source = source._replace(shared=shared, personal=shared if source.personal is source.shared else personal)
+    if options.untrack and not source.shared.manifest.get("gitignore", "enabled"):
+        remedy = "set `gitignore: {enabled: true}` in the manifest"
+        raise bad_input("--untrack needs the managed ignore block", remedy, source.shared.manifest.file)
+    return source
+
+
+def _untrack(run: Run) -> None:
+    if run.untracked:
+        paths = b"".join(os.fsencode(path) + b"\0" for path in run.untracked)
+        run.disk.git.run("update-index", "--force-remove", "-z", "--stdin", stdin=paths)
+        if Git(run.disk.workspace.root).tracked.intersection(run.untracked):
+            raise bad_input("git did not let go of the outputs", "see `git status`, then run this again")

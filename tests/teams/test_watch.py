@@ -1,0 +1,40 @@
+import signal
+import subprocess
+import time
+
+import pytest
+
+
+def wait_until(is_so):
+    deadline = time.monotonic() + 30
+    while not is_so():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.mark.parametrize("flag", ["--watch", "--watch-poll"])
+def test_watch_follows_the_source_through_errors_and_new_folders(project, tmp_path, flag):
+    def arrives(text):
+        wait_until(lambda: project.has("AGENTS.md") and text in project.read("AGENTS.md"))
+
+    project.spec("rules/a.md", "FIRST\n")
+    log = tmp_path / "log"
+    with log.open("w") as output:
+        process = subprocess.Popen(["agnostic-ai", "sync", flag], cwd=project.root, stdout=output, stderr=output)
+    try:
+        arrives("FIRST")
+        project.spec("rules/a.md", "---\nglob: x\n---\nBROKEN\n")
+        wait_until(lambda: "did you mean `globs`" in log.read_text())
+        project.spec("rules/a.md", "SECOND\n")
+        arrives("SECOND")
+        project.spec("rules/deep/b.md", "THIRD\n")
+        arrives("THIRD")
+        project.write("elsewhere/c.md", "FOURTH\n")
+        project.manifest(more="sources: {rules: elsewhere}")
+        arrives("FOURTH")
+        project.write("elsewhere/c.md", "FIFTH\n")
+        arrives("FIFTH")
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 0
+    finally:
+        process.kill()
