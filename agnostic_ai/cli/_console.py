@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from typing import Any, TextIO
 
 JSON_VERSION = "1"
-_COLOURS = {"red": 31, "green": 32, "yellow": 33, "dim": 2}
+_COLOURS = {"red": 31, "green": 32, "yellow": 33, "dim": 2, "bold": 1}
 
 
 def paint(text: str, colour: str, stream: TextIO | None = None) -> str:

@@ -7,17 +7,19 @@ import io
 import keyword
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
 import agnostic_ai
 from agnostic_ai import cli
-from agnostic_ai.cli._console import annotate, error, print_json
+from agnostic_ai.cli._console import annotate, error, paint, print_json
 from agnostic_ai.errors import InputError, Problem, bad_input
 from agnostic_ai.spelling import suggestion
 
 GROUPS = ("Start here", "Source and outputs", "Memory and sessions", "For harnesses and tools")
+# The first group holds these alone, in this order, each with its example.
+FIRST_STEPS = {"init": "agnostic-ai init", "sync": "agnostic-ai sync --check", "doctor": "agnostic-ai doctor"}
 
 
 class Parser(argparse.ArgumentParser):
@@ -52,13 +54,31 @@ def build_parser(command: Any, words: Sequence[str]) -> Parser:
     return parser
 
 
+def walk_commands(package: Any = cli, words: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Every command and subcommand, with the words that name it."""
+    for name in command_names(package):
+        command = load_command(package, name)
+        yield (*words, name), command
+        if has_subcommands(command):
+            yield from walk_commands(command, (*words, name))
+
+
+def summary(command: Any) -> str:
+    return str(command.__doc__).splitlines()[0]
+
+
 def overview(package: Any, words: Sequence[str]) -> str:
     program = " ".join(["agnostic-ai", *words])
     commands = {name: load_command(package, name) for name in command_names(package)}
+    first = {} if words else {name: commands.pop(name) for name in FIRST_STEPS if name in commands}
     lines = [f"usage: {program} COMMAND [options]", "", str((package if words else agnostic_ai).__doc__).strip()]
-    for group in ("commands",) if words else GROUPS:
-        members = {name: command for name, command in commands.items() if words or group == command.GROUP}
-        rows = [f"  {name:<13}{command.__doc__.splitlines()[0]}" for name, command in members.items()]
+    for group in ("Commands",) if words else GROUPS:
+        rows = []
+        for name, command in first.items() if group == GROUPS[0] else ():
+            rows += [f"  {paint(f'{name:<13}', 'bold')}{summary(command)}", f"{'':<15}$ {FIRST_STEPS[name]}"]
+        for name, command in commands.items():
+            if words or group == (GROUPS[1] if GROUPS[0] == command.GROUP else command.GROUP):
+                rows.append(f"  {name:<13}{summary(command)}")
         lines += ["", f"{group}:", *rows] if rows else []
     return "\n".join([*lines, "", f"`{program} COMMAND --help` shows a command's options."])
 
