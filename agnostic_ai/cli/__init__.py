@@ -6,6 +6,7 @@ A package is a command whose modules are its subcommands. Modules whose names st
 
 from __future__ import annotations
 
+import gc
 import sys
 
 
@@ -20,4 +21,14 @@ def main(arguments: list[str]) -> int:
 
 
 def run() -> None:
-    sys.exit(main(sys.argv[1:]))
+    """The whole process, as opposed to `main`, which leaves the interpreter as it found it."""
+    gc.set_threshold(200_000)  # a run is short and makes few cycles, so the usual pace of collection is waste
+    arguments = sys.argv[1:]
+    if arguments[:1] == ["sync"]:
+        from agnostic_ai.shortcut import replay_or_run
+
+        status = replay_or_run(arguments, lambda: main(arguments))
+    else:
+        status = main(arguments)
+    gc.freeze()  # spares the last collection, on the way out
+    sys.exit(status)
