@@ -1,0 +1,1 @@
+"""The gate before code edits, and the tests that run after them."""
