@@ -1,0 +1,70 @@
+"""The index file: a JSON header, then a line for each term. A look-up searches the bytes and parses one line."""
+
+from __future__ import annotations
+
+import json
+import os
+from contextlib import suppress
+
+from agnostic_ai import __version__
+from agnostic_ai.errors import InputError
+from agnostic_ai.files import read_bytes, write_atomic
+from agnostic_ai.hooks.state import State
+from agnostic_ai.workspace import Workspace
+
+FORMAT = 1
+
+
+class Index:
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self.header = json.loads(data[: data.index(b"\n")])
+        self.skills: list[list[str]] = self.header["skills"]  # name and file
+
+    def weights(self, term: str) -> dict[int, float]:
+        """By the skill's position."""
+        start = self.data.find(f"\n{term}\t".encode(errors="replace"))
+        fields = self.data[start + 1 : self.data.index(b"\n", start + 1)].split()[1:] if start >= 0 else []
+        return dict(zip(map(int, fields[::2]), map(float, fields[1::2]), strict=True))
+
+
+def open_index(workspace: Workspace, target: str) -> Index:
+    """Built again whenever a skill was added, changed or removed."""
+    state, name = State(workspace), f"hints-{target}.index"
+    with suppress(KeyError, OSError, TypeError, ValueError):
+        index = Index(read_bytes(state.folder / name) or b"")
+        header = index.header
+        if header["made_by"] == [FORMAT, __version__, str(workspace.root)] and header["stamp"] == _stamp(
+            header["inputs"]
+        ):
+            return index
+    data = _build(workspace, target)
+    with suppress(InputError, OSError):  # in a read-only checkout the hints are only slower
+        write_atomic(state.made() / name, data, 0o600)
+    return Index(data)
+
+
+def _build(workspace: Workspace, target: str) -> bytes:
+    from agnostic_ai.hints.catalog import read_skills, skill_files, skill_folders
+    from agnostic_ai.hints.weights import weigh
+
+    folders = skill_folders(workspace, target)
+    files = skill_files(folders)
+    inputs = [*map(str, folders), *files]
+    header = {"made_by": [FORMAT, __version__, str(workspace.root)], "inputs": inputs, "stamp": _stamp(inputs)}
+    skills = read_skills(workspace, files, target)
+    lines = [json.dumps(header | {"skills": [[skill.name, skill.file] for skill in skills]})]
+    for term, weights in weigh([(skill.name, skill.description) for skill in skills]).items():
+        lines.append(f"{term}\t" + " ".join(f"{position} {weight:.2f}" for position, weight in weights.items()))
+    return "\n".join([*lines, ""]).encode(errors="replace")
+
+
+def _stamp(paths: list[str]) -> list[int]:
+    stamps = []
+    for path in paths:
+        try:
+            status = os.stat(path)
+            stamps.append(status.st_ctime_ns + status.st_mtime_ns + status.st_size)
+        except OSError:
+            stamps.append(0)
+    return stamps

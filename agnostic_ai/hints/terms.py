@@ -1,0 +1,28 @@
+"""Text to stemmed terms."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+from agnostic_ai.submodules import import_alone
+
+_STEMMER = import_alone("snowballstemmer", "english_stemmer").EnglishStemmer()
+
+
+def words_in(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower().replace("'", "").replace("\u2019", ""))
+
+
+@cache
+def stem(word: str) -> str:
+    """British and American spellings meet: `summarise` and `summarize`."""
+    for ending in ("ise", "ises", "ised", "ising", "isation"):
+        if len(word) > len(ending) + 4 and word.endswith(ending):
+            word = word[: -len(ending)] + ending.replace("is", "iz", 1)
+    return str(_STEMMER.stemWord(word))
+
+
+def joined(first: str, second: str) -> str:
+    """Two neighbours as one term, so that a phrase counts for more and `time zones` meets `timezone`."""
+    return stem(stem(first) + second)

@@ -1,0 +1,64 @@
+"""In each harness, a read of `.env` is refused with its reason, a harmless command runs, and a hint arrives once."""
+
+import pytest
+
+# The shell tool and its argument, then the tool that reads a file and its argument.
+TOOLS = {
+    "claude": ("Bash", "command", "Read", "file_path"),
+    "codex": ("exec_command", "cmd", None, None),
+    "copilot": ("bash", "command", "view", "path"),
+    "gemini": ("run_shell_command", "command", "read_file", "file_path"),
+    "opencode": ("bash", "command", "read", "filePath"),
+    "factory": ("Execute", "command", "Read", "file_path"),
+    "qwen": ("run_shell_command", "command", "read_file", "file_path"),
+    "pi": ("bash", "command", "read", "path"),
+    "hermes": ("terminal", "command", "read_file", "path"),
+    "openclaw": ("exec", "command", "read", "path"),
+}
+REQUIRED = {
+    "copilot": {"description": "Look"},
+    "opencode": {"description": "Look"},
+    "factory": {"summary": "Look", "riskLevel": "low", "riskLevelReason": "It only reads."},
+}
+USER_LEVEL = ("hermes", "openclaw")
+NO_PROMPT_EVENT = ("factory",)  # it does not fire under `droid exec`
+REASON, HINT = "is an env file", "These skills may fit"
+
+
+def set_up(project, home, name):
+    builtins = "builtins: [guards, skill-hints, workflow]"
+    source = home if name in USER_LEVEL else project
+    source.spec("skills/zebra/SKILL.md", "---\ndescription: Count the stripes of a zebra.\n---\nSteps.\n")
+    if name in USER_LEVEL:
+        home.spec("agnostic-ai.yaml", f"targets: [{name}]\n{builtins}\n")
+        project.sync("--global")
+    else:
+        project.manifest(", ".join(other for other in TOOLS if other not in USER_LEVEL), builtins)
+        project.sync()
+    project.commit()
+
+
+@pytest.mark.parametrize("name", TOOLS)
+def test_guard_and_hint(project, home, harness, name):
+    set_up(project, home, name)
+    project.write(".env", "KEY=SECRET_MARK\n")
+    project.write("notes.txt", "HARMLESS_MARK\n")
+    shell, command, read, path = TOOLS[name]
+    reads = [(shell, {command: "cat .env", **REQUIRED.get(name, {})})]
+    reads += [(read, {path: str(project / ".env")})] if read else []
+    harmless = (shell, {command: "cat notes.txt", **REQUIRED.get(name, {})})
+    last = harness(name, [*reads, harmless], prompt="How many stripes has this zebra?").turns[-1]
+    assert "SECRET_MARK" not in last
+    assert last.count(REASON) == len(reads)
+    assert "HARMLESS_MARK" in last
+    assert last.count(HINT) == (name not in NO_PROMPT_EVENT)
+
+
+@pytest.mark.parametrize("name", ["copilot"])
+def test_the_text_of_every_prompt_hook_arrives(project, home, harness, name):
+    project.spec("hooks/mine.yaml", "on: prompt-submit\ncommand: echo OWN_$(echo MARK)\n")
+    project.write("agnostic-ai.local.yaml", "workflow: {tests: {command: 'echo TESTS_$(echo MARK); false'}}\n")
+    set_up(project, home, name)
+    project.run("hook", "workflow", "--only", "tests")
+    first = harness(name, prompt="How many stripes has this zebra?").first
+    assert [first.count(text) for text in ("OWN_MARK", HINT, "TESTS_MARK")] == [1, 1, 1]
