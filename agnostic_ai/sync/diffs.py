@@ -23,7 +23,7 @@ def unified(name: str, old: Any, new: Any, sides: tuple[str, str] = ("on disk", 
 
 
 def slot_diff(verdict: Verdict, label: str) -> str:
-    name = f"{label}: {_name(verdict.slot)}" if is_entry(verdict.slot) else label
+    name = f"{label}: {entry_name(verdict.slot)}" if is_entry(verdict.slot) else label
     return unified(name, verdict.current, verdict.wanted)
 
 
@@ -42,7 +42,7 @@ def changed_keys(verdict: Verdict) -> list[str]:
             return []
     elif not is_entry(verdict.slot):
         return []
-    base = [_name(verdict.slot)] if is_entry(verdict.slot) else []
+    base = [entry_name(verdict.slot)] if is_entry(verdict.slot) else []
     if not isinstance(old, dict) or not isinstance(new, dict):
         return base
     from deepdiff import DeepDiff
@@ -52,7 +52,7 @@ def changed_keys(verdict: Verdict) -> list[str]:
     return sorted({".".join([*base, *(step for step in path if isinstance(step, str))]) for path in paths}) or base
 
 
-def _name(slot: str) -> str:
+def entry_name(slot: str) -> str:
     return describe([step for step in json.loads(slot) if step != ANY_LIST])
 
 

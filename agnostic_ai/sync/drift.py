@@ -35,11 +35,16 @@ class Drift(NamedTuple):
         return "\n".join(filter(None, (slot_diff(verdict, self.path) for verdict in self.verdicts)))
 
 
+def all_verdicts(run: Run) -> list[Verdict]:
+    """With the lock's, if that is to change."""
+    lock = [verdict for change in run.plan.changes if change.path == LOCK for verdict in change.verdicts]
+    return [*run.plan.verdicts, *lock]
+
+
 def find_drift(run: Run, states: tuple[str, ...] = ()) -> list[Drift]:
     """One finding for each file and state. `states` narrows them."""
-    lock = [verdict for change in run.plan.changes if change.path == LOCK for verdict in change.verdicts]
     groups: dict[tuple[str, str], list[Verdict]] = {}
-    for verdict in (*run.plan.verdicts, *lock):
+    for verdict in all_verdicts(run):
         if verdict.state in states if states else verdict.state not in (FINE, GONE):
             groups.setdefault((verdict.path, verdict.state), []).append(verdict)
     return [_drift(run, path, state, verdicts) for (path, state), verdicts in sorted(groups.items())]

@@ -24,6 +24,7 @@ from agnostic_ai.source.model import INSTRUCTIONS, Project
 from agnostic_ai.sync.disk import GO_STATE_FILES, Disk
 from agnostic_ai.sync.documents import as_checked_in, digest, family, open_document
 from agnostic_ai.sync.ledger import Key, Record
+from agnostic_ai.sync.lockfile import LOCK
 from agnostic_ai.sync.places import Places
 from agnostic_ai.sync.records import Records
 from agnostic_ai.sync.survey import bare_survey, instruction_files
@@ -58,7 +59,7 @@ class Inheritance:
         self.places = Places(disk.workspace, project.manifest)
         source = disk.workspace.source.as_posix() if disk.workspace.is_global else SOURCE
         self.state_files = self.existing(f"{source}/{name}" for name in GO_STATE_FILES)
-        is_first = not records.has_ledger if disk.workspace.is_global else not records.lock.owned
+        is_first = not records.has_ledger if disk.workspace.is_global else disk.read(LOCK) is None
         self.is_looking = is_first or bool(self.state_files)
 
     def existing(self, paths: Iterable[str]) -> list[str]:

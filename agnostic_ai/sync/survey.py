@@ -40,6 +40,7 @@ def survey(
     bare = bare_survey(disk.workspace, targets)
     paths, findings = Paths(project.manifest, bare), Findings()
     entry_files = set(instruction_files(paths, project, targets))
+    entry_files.update(() if paths.is_global else _hidden_below(disk, targets))
     watched = {path for target in targets for at in target.watched() if (path := paths.named_path(target, at))}
     places = {path for t in targets for at, option in t.places() if (path := paths.named_path(t, at, option))}
     places |= {path for t in targets if t.skills for path in paths.paths(t, t.skills.reads)}
@@ -62,6 +63,20 @@ def survey(
     links = {path: found for path, found in real.items() if path != found}
     prefix = "" if paths.is_global else disk.git.prefix
     return bare._replace(links=links, hand_written=texts, foreign=foreign, git_prefix=prefix)
+
+
+def _hidden_below(disk: Disk, targets: Sequence[Target]) -> Iterator[str]:
+    """The files in subfolders that a target falls back on, which a new root file of its own would hide."""
+    for spec in (target.instructions for target in targets):
+        if not (spec and spec.imports and spec.fallbacks and spec.at.project):
+            continue
+        patterns = [f"*/{at.project}" for at in spec.fallbacks if at.project]
+        listed = (
+            os.fsdecode(disk.git.run("ls-files", "-zco", "--exclude-standard", "--", *patterns)) if patterns else ""
+        )
+        for path in filter(None, listed.split("\0")):
+            if not any(part.startswith(".") for part in path.split("/")):
+                yield from (path, f"{posixpath.dirname(path)}/{spec.at.project}")
 
 
 def _as_text(data: bytes) -> bytes:

@@ -1,0 +1,84 @@
+"""Name the specs and layers behind a generated file, or the files that a spec goes into.
+
+examples:
+  agnostic-ai why AGENTS.md
+  agnostic-ai why .agnostic-ai/rules/style.md
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+from itertools import groupby
+from typing import Any
+
+from agnostic_ai.cli._console import add_global_flag, add_json_flag, print_json
+from agnostic_ai.diagnosis.patient import examine
+from agnostic_ai.diagnosis.provenance import Explanation, Part, explain
+from agnostic_ai.errors import bad_input
+from agnostic_ai.spelling import suggestion
+from agnostic_ai.workspace import open_workspace
+
+GROUP = "Source and outputs"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", metavar="PATH", help="an output, a source file, or a folder of either")
+    add_global_flag(parser)
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    patient = examine(open_workspace(args.is_global))
+    disk = patient.run.disk
+    labels = disk.labels_for(args.path)
+    answers = {label: explain(patient, label) for label in labels}
+    known = [label for label, answer in answers.items() if answer.parts or answer.fed or answer.notes]
+    present = [label for label in labels if os.path.lexists(patient.workspace.root / label.removeprefix("~/"))]
+    if not known and not present:
+        hint = suggestion(args.path, map(disk.label, patient.run.wanted.files))
+        raise bad_input(
+            "no such file, and sync writes none", hint if hint.endswith("?") else "check the path", args.path
+        )
+    label = (known or present)[0]
+    answer = answers[label]
+    if args.json:
+        parts = {"parts": list(map(_part_json, answer.parts)), "feeds": list(map(_part_json, answer.fed))}
+        print_json("why", {"path": label, **parts, "loaded_by": answer.readers, "notes": answer.notes})
+    else:
+        _print(label, answer)
+    return 0 if known else 1
+
+
+def _part_json(part: Part) -> dict[str, Any]:
+    specs = [
+        {"path": origin.file, "layer": origin.layer, "over": [{"path": f, "layer": layer} for f, layer in origin.over]}
+        for origin in part.origins
+    ]
+    fields = {"path": part.path, "part": part.part, "state": part.state, "adopted": part.is_adopted}
+    return fields | {"targets": part.targets, "specs": specs}
+
+
+def _print(label: str, answer: Explanation) -> None:
+    for path, parts in groupby(answer.parts, lambda part: part.path):
+        print(path)
+        for part in parts:
+            print(f"  {_summary(part)}")
+            for origin in part.origins:
+                over = "".join(f", over {file} ({layer})" for file, layer in origin.over)
+                print(f"    from {origin.file} ({origin.layer}){over}")
+    if answer.fed and not answer.parts:
+        print(f"{label} goes into")
+        for part in answer.fed:
+            print(f"  {part.path}: {_summary(part)}")
+    elif not answer.parts:
+        print(f"{label} is not written by sync, and goes into no output.")
+    if answer.readers:
+        print(f"Loaded by {', '.join(answer.readers)}.")
+    for note in answer.notes:
+        print(f"note: {note}")
+
+
+def _summary(part: Part) -> str:
+    targets = f" for {', '.join(part.targets)}" if part.targets else ""
+    return f"{part.part}{targets}: {part.state}" + " (yours before sync)" * part.is_adopted

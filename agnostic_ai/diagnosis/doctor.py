@@ -1,0 +1,77 @@
+"""Runs every check, and turns what sync already knows into findings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from agnostic_ai.diagnosis import links, machine_checks, text_checks
+from agnostic_ai.diagnosis.finding import ERROR, LEVELS, NOTE, WARNING, Finding
+from agnostic_ai.diagnosis.patient import Patient
+from agnostic_ai.render import outputs
+from agnostic_ai.spelling import count
+from agnostic_ai.sync.drift import Drift, find_drift
+from agnostic_ai.sync.report import some
+
+
+def diagnose(patient: Patient) -> list[Finding]:
+    """The gravest first. One that holds for several harnesses is given once."""
+    checks = (
+        _drift,
+        _source_warnings,
+        _notes,
+        text_checks.caps,
+        text_checks.loaded_twice,
+        text_checks.long_descriptions,
+        text_checks.partial_reach,
+        machine_checks.programs,
+        machine_checks.trust,
+        machine_checks.hook_failures,
+        links.dead_links,
+    )
+    merged: dict[Finding, set[str]] = {}
+    for finding in (finding for check in checks for finding in check(patient)):
+        merged.setdefault(finding._replace(targets=()), set()).update(finding.targets)
+    findings = [finding._replace(targets=tuple(sorted(targets))) for finding, targets in merged.items()]
+    return sorted(findings, key=lambda finding: LEVELS.index(finding.level))
+
+
+def _drift(patient: Patient) -> Iterator[Finding]:
+    groups: dict[tuple[str, str], list[Drift]] = {}
+    for drift in find_drift(patient.run):
+        groups.setdefault((drift.state, drift.remedy), []).append(drift)
+    for (state, remedy), drifts in groups.items():
+        message = f"{count(len(drifts), 'file')} {state}: {some(drift.path for drift in drifts)}"
+        yield Finding(ERROR, "drift", message, remedy, tuple(name for drift in drifts for name in drift.targets))
+
+
+def _source_warnings(patient: Patient) -> Iterator[Finding]:
+    for problem in patient.run.source.warnings:
+        place = f"{problem.file}:{problem.line}" if problem.line else problem.file
+        yield Finding(NOTE, "source", problem.message, problem.remedy or "remove it", file=place)
+
+
+def _notes(patient: Patient) -> Iterator[Finding]:
+    failures = dict(patient.run.failures)
+    for note, way_on in failures.items():
+        yield Finding(ERROR, "stopped", f"sync stops: {note.message}", way_on, (note.target,), note.spec)
+    groups: dict[tuple[str, ...], list[outputs.Note]] = {}
+    for note in (note for note in patient.run.notes if note not in failures):
+        cause = note.field if note.level == outputs.NOTE and note.field else note.message
+        groups.setdefault((note.level, note.target, note.kind, cause), []).append(note)
+    yield from map(_from_notes, groups.values())
+
+
+def _from_notes(group: list[outputs.Note]) -> Finding:
+    note = group[0]
+    entry = f"target: {note.target}, kind: {note.kind}" + (f", field: {note.field}" if note.field else "")
+    remedy = f"if that is fine, add `{{{entry}}}` to `coverage.accept`"
+    if note.level == outputs.WARNING and note.kind in ("agents", "skills", "commands"):
+        remedy = f"keep it from this harness with `target-exclude: {note.target}`; {remedy}"
+    elif note.level == outputs.WARNING and note.spec:
+        remedy = f"enforce it in the harness's own settings, or with a hook; {remedy}"
+    others = len({other.message for other in group}) - 1
+    message = note.message + (f" (and {others} like it; `agnostic-ai sync -v` lists them)" if others else "")
+    # Sizes are judged from the files on disk instead.
+    level = NOTE if note.level == outputs.NOTE or note.field == "size" else WARNING
+    check = "lost" if note.level == outputs.WARNING else note.level
+    return Finding(level, check, message, remedy, (note.target,), some(dict.fromkeys(other.spec for other in group)))
