@@ -27,7 +27,9 @@ def check_project(project: Project, findings: Findings) -> None:
                 findings.errors += _VIEW_CHECKS[spec.kind](spec, spec.fields_for(target))
         findings.errors += _capabilities(spec)
         if spec.kind == "rules" and not spec.body:
-            findings.warnings.append(spec.problem("the rule has no text, so nothing is written", "add some below the frontmatter"))
+            findings.warnings.append(
+                spec.problem("the rule has no text, so nothing is written", "add some below the frontmatter")
+            )
         if spec.kind == "hooks":
             findings.errors += _missing_scripts(spec, project)
         elif spec.kind == "mcps":
