@@ -12,7 +12,17 @@ from agnostic_ai.formats.frontmatter import markdown
 from agnostic_ai.memory import index
 from agnostic_ai.memory.header import split_header
 from agnostic_ai.memory.stores import Stores
-from agnostic_ai.memory.wording import checked_name, checked_text, normal, one_line, short_hash, slug, today
+from agnostic_ai.memory.wording import (
+    checked_name,
+    checked_text,
+    expiry_mark,
+    is_date,
+    normal,
+    one_line,
+    short_hash,
+    slug,
+    today,
+)
 
 TYPES = ("user", "feedback", "project", "reference")
 HOOK_LENGTH = 150
@@ -33,16 +43,21 @@ class Fact(NamedTuple):
 
     @property
     def is_expired(self) -> bool:
-        return is_date(self.expires) and self.expires < today()
+        return bool(self.mark)
 
     @property
     def mark(self) -> str:
         """What to put before the fact wherever it is shown."""
-        return f"[EXPIRED {self.expires}] " if self.is_expired else ""
+        return expiry_mark(self.expires)
 
     @property
     def summary(self) -> str:
         return one_line(self.description or self.body.partition("\n\n")[0].lstrip("# "), HOOK_LENGTH)
+
+    @property
+    def has_own_description(self) -> bool:
+        """Whether the description says more than the start of the text."""
+        return self.summary != self._replace(description="").summary
 
     @property
     def title(self) -> str:
@@ -59,10 +74,6 @@ class Fact(NamedTuple):
     @property
     def key(self) -> str:
         return f"{self.scope}/{self.name}"
-
-
-def is_date(text: str) -> bool:
-    return bool(re.fullmatch(r"\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])", text))
 
 
 def parse_fact(text: str, path: Path, scope: str = "project") -> Fact:

@@ -56,9 +56,14 @@ def pointer_line(title: str, target: str, hook: str) -> str:
     return f"- [{label}]({link}): {one_line(hook)}".removesuffix(": ")
 
 
+def size_of(lines: list[str]) -> tuple[int, int]:
+    """In lines that are not blank, and in characters."""
+    return sum(1 for line in lines if line.strip()), sum(len(line) + 1 for line in lines)
+
+
 def over_budget(lines: list[str]) -> str:
     """By how much the index is too long; empty if it is not."""
-    used, size = sum(1 for line in lines if line.strip()), sum(len(line) + 1 for line in lines)
+    used, size = size_of(lines)
     if used <= MAX_LINES and size <= MAX_CHARACTERS:
         return ""
     return f"{used} lines and {size:,} characters, over the budget of {MAX_LINES} and {MAX_CHARACTERS:,}"

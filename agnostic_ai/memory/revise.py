@@ -30,8 +30,8 @@ def update_fact(
         old = read_fact(stores, fact.scope, fact.path)
         if old.problem:
             raise InputError(old.problem)
-        if text is not None and description is None and old.summary == old._replace(description="").summary:
-            description = old._replace(body=text, description="").summary  # it was only the old text's start
+        if text is not None and description is None and not old.has_own_description:
+            description = old._replace(body=text, description="").summary
         metadata = {"type": type, "checked": today(), "expires": expires}
         content = _rewritten(stores.read(old.scope, old.path), old, text, description, metadata)
         if text not in (None, old.body):

@@ -74,4 +74,6 @@ def close_pairs(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
 
 
 def _by_meaning(stores: Stores, text: str, others: Sequence[str]) -> Sequence[float]:
-    return ()
+    from agnostic_ai.memory.search.semantic import similarities
+
+    return similarities(stores, gist(text), [gist(other) for other in others]) or ()

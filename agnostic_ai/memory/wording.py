@@ -6,8 +6,8 @@ import re
 import time
 import unicodedata
 
-from agnostic_ai.credentials import find_secret
-from agnostic_ai.errors import bad_input
+from agnostic_ai.credentials import find_secret, redact
+from agnostic_ai.errors import InputError, bad_input
 
 MAX_TEXT = 100_000
 # Characters that a model reads and a reviewer cannot see. Joiners and direction marks are left out where scripts and
@@ -21,6 +21,15 @@ _DEVICE = r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)"
 
 def today() -> str:
     return time.strftime("%Y-%m-%d")
+
+
+def is_date(text: str) -> bool:
+    return bool(re.fullmatch(r"\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])", text))
+
+
+def expiry_mark(expires: str) -> str:
+    """What to put before a text wherever it is shown. It holds through the day that it names."""
+    return f"[EXPIRED {expires}] " if is_date(expires) and expires < today() else ""
 
 
 def one_line(text: str, limit: int | None = None) -> str:
@@ -55,6 +64,15 @@ def checked_name(name: str, what: str) -> str:
     return name.lower()
 
 
+def as_name(text: str | None) -> str:
+    """A usable name for whatever another tool called a thing."""
+    try:
+        return checked_name(str(text or ""), "name")
+    except InputError:
+        name = slug(redact(str(text or "")))[:70].strip("-") or "general"
+        return f"{name}-1" if re.fullmatch(_DEVICE, name) else name
+
+
 def checked_text(text: str, what: str = "the text") -> str:
     """The text as it is stored: trimmed, with no invisible character. A likely secret is refused."""
     if len(text) > MAX_TEXT:
@@ -71,3 +89,7 @@ def checked_text(text: str, what: str = "the text") -> str:
 
 def visible(text: str) -> str:
     return re.sub(INVISIBLE, "", re.sub("\r\n?|[\x0b\x0c\x85\u2028\u2029]", "\n", text))
+
+
+def cleaned(text: str) -> str:
+    return redact(visible(text))

@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
         return 0
     details = [fact.type, f"checked {fact.checked or 'never'}", fact.expires and f"until {fact.expires}"]
     print(visible(f"{fact.mark}{stores.workspace.label(fact.path)} ({', '.join(filter(None, details))})"))
-    if fact.summary != fact._replace(description="").summary:
+    if fact.has_own_description:
         print(visible(fact.description))
     print(f"\n{visible(fact.body)}")
     return 0

@@ -35,6 +35,6 @@ def run(args: argparse.Namespace) -> int:
         print_json("memory update", {"fact": _shared.fact_json(stores, fact)})
     else:
         print(f"Updated {fact.mark}{fact.name}")
-    if fact.body != old.body and fact.summary == old.summary and fact.summary != fact._replace(description="").summary:
+    if fact.body != old.body and fact.summary == old.summary and fact.has_own_description:
         warn(f'the index still says "{_shared.brief(fact.summary)}"; change that with --description')
     return 0

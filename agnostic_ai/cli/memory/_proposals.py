@@ -1,0 +1,38 @@
+"""How proposals, and what became of them, are shown."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from agnostic_ai.cli._console import error
+from agnostic_ai.cli.memory._shared import brief
+from agnostic_ai.memory.inbox import Proposal
+from agnostic_ai.memory.review import Outcome
+from agnostic_ai.memory.wording import expiry_mark
+
+REVIEW = "agnostic-ai memory review"
+
+
+def heading(proposal: Proposal) -> str:
+    place = "/".join(filter(None, (proposal.role, proposal.category))) or proposal.scope
+    return brief(f"{proposal.action} {proposal.name} ({place})")
+
+
+def print_proposals(proposals: Sequence[Proposal]) -> None:
+    for proposal in proposals:
+        print(f"{proposal.id}  {heading(proposal)}: {expiry_mark(proposal.expires)}{brief(proposal.text, 160)}")
+        if origin := ": ".join(filter(None, (proposal.source, proposal.reason))):
+            print(f"{'':<10}{brief(origin, 300)}")
+
+
+def outcome_json(outcome: Outcome) -> dict[str, Any]:
+    return outcome.proposal._asdict() | {"result": outcome.result or None, "error": outcome.error or None}
+
+
+def print_outcomes(outcomes: Sequence[Outcome]) -> None:
+    for proposal, result, problem in outcomes:
+        if problem:
+            error(f"{proposal.id}: {problem}")
+        else:
+            print(f"{proposal.id}  {result}")

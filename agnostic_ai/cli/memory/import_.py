@@ -1,0 +1,97 @@
+"""Bring in what other tools remember, as proposals to review. Their files are only read, and a repeat adds nothing.
+
+example:
+  agnostic-ai memory import
+  agnostic-ai memory import claude --accept
+  agnostic-ai memory import agent-cerebro --from backup/memory.sqlite3
+"""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from agnostic_ai.cli._console import add_json_flag, error, print_json, warn
+from agnostic_ai.cli.memory import _shared
+from agnostic_ai.cli.memory._proposals import REVIEW, print_outcomes, print_proposals
+from agnostic_ai.errors import InputError, bad_input
+from agnostic_ai.memory import inbox
+from agnostic_ai.memory.intake import Intake, new_proposals, read_source
+from agnostic_ai.memory.review import accept
+from agnostic_ai.memory.sources import source_names
+from agnostic_ai.memory.stores import Stores, open_stores
+from agnostic_ai.spelling import suggestion
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("sources", nargs="*", metavar="SOURCE", help=f"{', '.join(source_names())}; by default all")
+    parser.add_argument("--from", "--path", dest="place", type=Path, metavar="PATH", help="read this file or folder")
+    parser.add_argument("--accept", action="store_true", help="save them at once, with no review")
+    parser.add_argument("--dry-run", action="store_true", help="show what is new and change nothing")
+    _shared.add_scope_flags(parser)
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    names = list(dict.fromkeys(map(_source_name, args.sources))) or source_names()
+    place = args.place and args.place.expanduser().absolute()
+    if place and len(names) > 1:
+        raise bad_input("--from needs exactly one source", f"name one of: {', '.join(names)}")
+    if place and not place.exists():
+        raise bad_input("there is no such file or folder", "check the path after --from", str(args.place))
+    stores, reports, status = open_stores(), [], 0
+    for name in names:
+        try:
+            reports.append(_take(stores, read_source(stores, name, place, args.scope), args))
+        except InputError as problem:
+            if len(names) == 1:
+                raise
+            error(f"{name} is left out: {problem}")
+            status = 2
+    if args.json:
+        print_json("memory import", {"sources": reports})
+    elif not any(report["found"] or report["refused"] for report in reports):
+        print("Found no memory to import." + " Name its file or folder with --from." * (not place))
+    elif any(report["new"] for report in reports) and not args.accept and not args.dry_run:
+        print(f"Nothing is saved until you run `{REVIEW}`.")
+    for scope in stores.scopes if args.accept else ():
+        _shared.warn_if_over_budget(stores, scope)
+    return status or int(any(report["failed"] for report in reports))
+
+
+def _take(stores: Stores, intake: Intake, args: argparse.Namespace) -> dict[str, Any]:
+    fresh = new_proposals(stores, intake.found)
+    outcomes = []
+    if args.accept and not args.dry_run:
+        ids = {proposal.id for proposal in intake.found}
+        queued = [p._replace(scope=args.scope or p.scope) for p in inbox.waiting(stores) if p.id in ids]
+        outcomes = accept(stores, fresh := queued + fresh)
+    elif not args.dry_run:
+        fresh = inbox.propose_all(stores, fresh)
+    failed = [outcome for outcome in outcomes if outcome.error]
+    print_outcomes(failed)
+    for problem in intake.refused:
+        warn(str(problem))
+    if not args.json and intake.found:
+        print_proposals(fresh if args.dry_run else [])
+        fate = "new" if args.dry_run else "saved" if args.accept else "proposed"
+        print(f"{intake.source}: {len(fresh) - len(failed)} {fate}, {len(intake.found) - len(fresh)} known already")
+    elif not args.json and args.sources:
+        print(f"{intake.source}: nothing in {', '.join(map(str, intake.places))}")
+    return {
+        "source": intake.source,
+        "found": len(intake.found),
+        "new": [proposal._asdict() for proposal in fresh],
+        "accepted": len(outcomes) - len(failed),
+        "failed": len(failed),
+        "refused": list(map(str, intake.refused)),
+    }
+
+
+def _source_name(typed: str) -> str:
+    """`cerebro` and `claude-code` are understood."""
+    for name in source_names():
+        if name.rpartition("-")[2] in typed.lower().replace("_", "-").split("-"):
+            return name
+    raise bad_input(f"unknown source `{typed}`", suggestion(typed, source_names()))

@@ -1,0 +1,63 @@
+"""How the memory is doing: its size for each harness, and each fact's age and use."""
+
+from __future__ import annotations
+
+from datetime import date
+from typing import NamedTuple
+
+from agnostic_ai import registry
+from agnostic_ai.hooks.digest import read_digest
+from agnostic_ai.memory.briefing import WHOLE, briefing
+from agnostic_ai.memory.facts import Fact, read_facts
+from agnostic_ai.memory.recalls import Recalls, read_recalls
+from agnostic_ai.memory.stores import Stores
+from agnostic_ai.render.target import Target
+from agnostic_ai.workspace import find_project, home_workspace
+
+STALE_DAYS = 180
+
+
+class Use(NamedTuple):
+    fact: Fact
+    age: int | None  # days since the last check
+    recalls: Recalls
+
+    @property
+    def is_stale(self) -> bool:
+        return self.age is not None and self.age > STALE_DAYS
+
+
+class Load(NamedTuple):
+    target: str
+    way: str
+    characters: int  # of the start hook's text, uncut
+    cap: int | None
+
+
+def fact_uses(stores: Stores) -> list[Use]:
+    recalls = read_recalls(stores)
+    return [Use(fact, _age(fact.checked), recalls.get(fact.key, Recalls())) for fact in read_facts(stores)]
+
+
+def harness_loads(stores: Stores) -> list[Load]:
+    workspace = find_project() or home_workspace()
+    names = read_digest(workspace)["targets"] if workspace.source.is_dir() or not workspace.is_global else []
+    return [_load(stores, registry.get_target(registry.require_name(name)), workspace.is_global) for name in names]
+
+
+def _load(stores: Stores, target: Target, is_global: bool) -> Load:
+    spec, hooks = target.instructions, target.hooks
+    by_itself = bool(spec and (spec.listing or (spec.imports and not spec.imports_shared and not is_global)))
+    if not (hooks and "session-start" in hooks.events and (hooks.at.user if is_global else hooks.at.project)):
+        return Load(target.name, "loads the project's index" if by_itself else "is told where the index is", 0, None)
+    size = len(briefing(stores, WHOLE[1], {"project": WHOLE} if by_itself else {}))
+    return Load(
+        target.name, "loads the project's index; start hook" if by_itself else "start hook", size, hooks.wire.cap
+    )
+
+
+def _age(checked: str) -> int | None:
+    try:
+        return (date.today() - date.fromisoformat(checked)).days
+    except ValueError:
+        return None
