@@ -16,13 +16,13 @@ from agnostic_ai.memory.wording import (
     checked_name,
     checked_text,
     expiry_mark,
-    is_date,
     normal,
     one_line,
     short_hash,
     slug,
     today,
 )
+from agnostic_ai.memory.wording import is_date as is_date
 
 TYPES = ("user", "feedback", "project", "reference")
 HOOK_LENGTH = 150

@@ -105,6 +105,11 @@ def waiting(stores: Stores) -> list[Proposal]:
     return sorted(proposals, key=lambda proposal: (proposal.date, proposal.source, proposal.id))
 
 
+def import_mark(stores: Stores, source: str) -> Path:
+    """Exists once the source has been imported."""
+    return stores.personal / "inbox" / f".imported-{source}"
+
+
 def decisions(stores: Stores) -> dict[str, str]:
     lines = stores.read("personal", stores.personal / "inbox" / DECIDED).split("\n")
     return {words[0]: words[1] for words in map(str.split, lines) if len(words) > 1 and words[0] != "#"}

@@ -9,6 +9,7 @@ import posixpath
 from collections.abc import Container, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from agnostic_ai import registry
 from agnostic_ai.errors import InputError
 from agnostic_ai.files import read_bytes
 from agnostic_ai.formats.address import ABSENT, canonical
@@ -41,9 +42,19 @@ def memory_pointers(
         is_private = disk.follow(path) == path and path not in disk.git.tracked
         is_in_source = any(out.slot == slot for at in memory.settings for out in files.get(at.project or "", ()))
         is_inside = keeper.is_global or keeper.contains(store)
-        if is_private and is_inside and not is_in_source and not _is_set_by_user(disk, records, target, pointer):
-            yield pointer
-            yield from _kept_from_git(disk, records, pointer, files)
+        if not is_private or not is_inside:
+            continue
+        ignores = list(_kept_from_git(disk, records, pointer, files))
+        if not is_in_source and not _is_set_by_user(disk, records, target, pointer):
+            yield from (pointer, *ignores)
+        elif disk.read(path):  # a file that we hid from git stays hidden
+            yield from (output for output in ignores if output.key in records.ledger.records)
+
+
+def is_pointer(key: tuple[str, str], targets: Sequence[str]) -> bool:
+    """Changing this setting by hand is how the user takes it over, so that is no conflict."""
+    memories = (registry.get_target(name).memory for name in targets if registry.canonical_name(name))
+    return any(key == (each.settings[0].project, canonical((each.folder_key,))) for each in memories if each)
 
 
 def _is_set_by_user(disk: Disk, records: Records, target: Target, pointer: Output) -> bool:

@@ -1,4 +1,4 @@
-"""Every index reaches a real harness exactly once, whether it is imported, listed, its own memory or printed by a hook."""
+"""Every index reaches a real harness exactly once, by whichever way it comes."""
 
 import pytest
 

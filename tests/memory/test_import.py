@@ -82,6 +82,18 @@ def test_what_was_dismissed_or_forgotten_stays_away(project, home):
     assert "0 saved, 2 known" in project.run("memory", "import", "claude", "--accept").out
 
 
+def test_the_user_is_told_of_claudes_earlier_memory_until_it_is_imported(project, home):
+    project.manifest(more="builtins: [memory]")
+    project.sync()
+    claude(project, home)
+    [folder] = home.root.glob(".claude/projects/*app")
+    start = ("hook", "memory", "--target", "claude", "--loaded", "index")
+    payload = {"transcript_path": str(folder / "1.jsonl")}
+    assert "memory import claude" in project.run(*start, stdin=payload).json["systemMessage"]
+    project.run("memory", "import", "claude", "--accept")
+    assert project.run(*start, stdin=payload).out == ""
+
+
 def test_a_secret_is_left_out_and_named_by_its_place(project, home):
     home.write(".hermes/memories/MEMORY.md", "Fine\n§\nDB_PASSWORD=hunter2")
     result = project.run("memory", "import", "hermes")

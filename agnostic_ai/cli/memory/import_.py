@@ -16,6 +16,7 @@ from agnostic_ai.cli._console import add_json_flag, error, print_json, warn
 from agnostic_ai.cli.memory import _shared
 from agnostic_ai.cli.memory._proposals import REVIEW, print_outcomes, print_proposals
 from agnostic_ai.errors import InputError, bad_input
+from agnostic_ai.files import write_atomic
 from agnostic_ai.memory import inbox
 from agnostic_ai.memory.intake import Intake, new_proposals, read_source
 from agnostic_ai.memory.review import accept
@@ -69,6 +70,9 @@ def _take(stores: Stores, intake: Intake, args: argparse.Namespace) -> dict[str,
         outcomes = accept(stores, fresh := queued + fresh)
     elif not args.dry_run:
         fresh = inbox.propose_all(stores, fresh)
+    if not args.dry_run and any(place.exists() for place in intake.places):
+        stores.personal_folder("inbox")
+        write_atomic(inbox.import_mark(stores, intake.source), b"")
     failed = [outcome for outcome in outcomes if outcome.error]
     print_outcomes(failed)
     for problem in intake.refused:

@@ -10,6 +10,8 @@ from typing import Any
 from agnostic_ai.hooks.event import Event, Reply
 from agnostic_ai.hooks.handlers.context import personal_text
 from agnostic_ai.memory.briefing import WHOLE, briefing
+from agnostic_ai.memory.inbox import import_mark
+from agnostic_ai.memory.index import INDEX
 from agnostic_ai.memory.stores import Stores, stores_of
 
 EVENT = "session-start"
@@ -21,11 +23,21 @@ def handle(event: Event) -> Reply:
     has = event.options.get("loaded", "").split(",")
     stores = stores_of(event.workspace, _settings(event))
     loaded = {"project" if "project" in stores.scopes else "global": WHOLE} if "index" in has else {}
+    notice = ""
     if (own := event.dialect.get("memory")) and _loads_personal_index(event, stores, own):
         loaded["personal"] = tuple(own["cap"])
+        notice = _left_behind(event, stores)
     personal = "" if "context" in has else personal_text(event)
     parts = [personal, briefing(stores, event.dialect["cap"] - len(personal) - 2, loaded)]
-    return Reply("\n\n".join(filter(None, parts)))
+    return Reply("\n\n".join(filter(None, parts)), notice=notice)
+
+
+def _left_behind(event: Event, stores: Stores) -> str:
+    """A harness whose memory was moved no longer reads what it had saved beside its transcripts."""
+    earlier = Path(event.transcript).parent / "memory" / INDEX
+    if not event.transcript or not earlier.is_file() or import_mark(stores, event.target).exists():
+        return ""
+    return f"The memory in {earlier.parent} is no longer loaded. Run `agnostic-ai memory import {event.target}`."
 
 
 def _settings(event: Event) -> dict[str, Any]:
