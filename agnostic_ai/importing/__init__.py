@@ -1,0 +1,1 @@
+"""Native files to specs: the targets' declarations, read backwards."""

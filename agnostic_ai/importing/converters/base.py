@@ -1,0 +1,159 @@
+"""What the converters share."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from agnostic_ai import registry
+from agnostic_ai.credentials import find_secret
+from agnostic_ai.formats.address import canonical
+from agnostic_ai.formats.frontmatter import parse_markdown
+from agnostic_ai.formats.structured import parse_mapping
+from agnostic_ai.formats.text import read_text
+from agnostic_ai.importing import prose
+from agnostic_ai.importing.drafts import Draft
+from agnostic_ai.importing.items import Item, file_name, names
+from agnostic_ai.importing.job import Job
+from agnostic_ai.importing.prompts import SKILL_FILE, skill_bundles
+from agnostic_ai.importing.servers import STANDARD, read_server
+from agnostic_ai.importing.variables import Variables
+from agnostic_ai.render.target import Json
+from agnostic_ai.source.model import Asset
+from agnostic_ai.spelling import squash
+from agnostic_ai.sync.choice import detect_targets
+from agnostic_ai.sync.disk import Disk
+
+_NAME_ENDINGS = ("legacy", "cli", "ide", "code", "agent", "droid")
+
+
+class Converter(ABC):
+    job: Job
+    variables: Variables
+
+    def __init__(self, disk: Disk) -> None:
+        self.disk = disk
+
+    @abstractmethod
+    def named_targets(self) -> Iterable[str]:
+        """The harnesses that the tool's settings name, in its words."""
+
+    @abstractmethod
+    def read(self) -> None:
+        """Add the tool's source to the job."""
+
+    def targets(self) -> list[str]:
+        return [*filter(None, map(target_for, self.named_targets()))] or list(detect_targets(self.disk.workspace))
+
+    def convert(self, job: Job, variables: Variables) -> None:
+        self.job, self.variables = job, variables
+        self.read()
+
+    def path(self, name: str) -> str:
+        return self.disk.follow(name) if self.disk.workspace.is_global else name
+
+    def data(self, *names: str) -> tuple[str, Json]:
+        """The first of these files that exists, and its data."""
+        for path in map(self.path, names):
+            if os.path.isfile(self.disk.locate(path)) and (found := self.disk.read(self.disk.writable(path))):
+                label = self.disk.label(path)
+                return label, parse_mapping(read_text(found.data, label), label)
+        return "", {}
+
+    def files(self, folder: str) -> dict[str, str]:
+        return dict(self.job.tree.files(self.job.tree.real(self.path(folder))))
+
+    def documents(self, kind: str, folder: str) -> Iterator[Item]:
+        """The Markdown files or skill folders there, with their frontmatter as it is."""
+        files = self.files(folder)
+        bundles = skill_bundles({name.removeprefix(".curated/"): path for name, path in files.items()})
+        singles = {name[:-3]: {SKILL_FILE: path} for name, path in files.items() if name.endswith(".md")}
+        for name, bundle in (bundles if kind == "skills" else singles).items():
+            with self.job.findings.collecting():
+                item = self.document(kind, name.removeprefix(".curated/"), bundle.pop(SKILL_FILE))
+                assets = {name: found for name, path in bundle.items() if (found := self.job.tree.read(path))}
+                yield item._replace(assets=assets)
+
+    def document(self, kind: str, name: str, path: str) -> Item:
+        label = self.disk.label(path)
+        fields, body = parse_markdown(self.job.tree.text(path), label)[:2]
+        own = str(fields.pop("name", None) or "") if kind == "agents" else ""
+        fields.pop("name", None)
+        name = posixpath.basename(name) if kind == "skills" else own or name
+        return Item(kind, file_name(name), label, fields, body.strip("\n").rstrip())
+
+    def add(self, item: Item) -> Draft:
+        """A spec of that name with other content is not replaced: the new one stands beside it."""
+        drafts = self.job.drafts
+        namesake = drafts.find(item.kind, item.name)
+        draft = drafts.create(item.kind, item.name)
+        draft.body = item.body
+        drafts.fill(draft, item.fields)
+        draft.assets = {name: Asset(f"{draft.label}/../{name}", *found) for name, found in item.assets.items()}
+        for key in sorted(key for key, value in item.fields.items() if value is not None and key not in draft.fields):
+            self.leave(item.origin, f"`{key}` has no equal here, and is left out")
+        if namesake and (namesake.fields, namesake.body) == (draft.fields, draft.body):
+            drafts.discard(draft)
+            draft = namesake
+        elif namesake:
+            self.job.differs(item.origin, namesake, f"it is kept as `{draft.name}`")
+        return self.record(draft, item.origin)
+
+    def record(self, draft: Draft, origin: str) -> Draft:
+        draft.origins.append(origin)
+        self.job.converted.add(draft.label)
+        return draft
+
+    def add_instructions(self, item: Item, only: Iterable[str] = ()) -> None:
+        draft, team = self.job.drafts.instructions(), names(tuple(self.job.team))
+        text = f"::targets {' '.join(only)}\n{item.body}\n::end" if only else item.body
+        draft.body = prose.with_additions(draft.body, text, [*only] or team, team, False) if draft.body else text
+        self.record(draft, item.origin)
+
+    def add_servers(self, origin: str, shared: Any, own: Mapping[str, Any]) -> None:
+        """`own` has, for a target, the servers that it alone gets or gets differently."""
+        fields: dict[str, Json] = {}
+        for target, servers in [("", shared), *own.items()]:
+            for name, entry in mapping(servers).items():
+                item = read_server(STANDARD, name, entry, origin)
+                if entry is None and name in fields:
+                    fields[name].setdefault("target-exclude", []).append(target)
+                elif item is None or find_secret(canonical(item.native)):
+                    self.leave(origin, f"`{name}` has no command or address, or has a secret in an unusual field")
+                else:
+                    only = self.routing(item.native.pop("targets", None), origin)
+                    found = self.variables.referenced(item).fields | item.native
+                    if name not in fields:
+                        fields[name] = found | ({"target": [target]} if target else only)
+                        continue
+                    removed = dict.fromkeys(fields[name].keys() & {"command", "args", "env", "url", "headers", "type"})
+                    fields[name][f"x-{target}"] = removed | found
+                    if "target" in fields[name]:
+                        fields[name]["target"].append(target)
+        for name, found in fields.items():
+            self.add(Item("mcps", name, origin, found))
+
+    def routing(self, listed: Any, origin: str) -> Json:
+        if not isinstance(listed, list) or "*" in listed:
+            return {}
+        known = list(dict.fromkeys(filter(None, (target_for(str(name)) for name in listed))))
+        if not known:
+            self.leave(origin, "it is meant for no harness that has a target here, so its spec is disabled")
+        return {"target": known} if known else {"disabled": True}
+
+    def leave(self, origin: str, why: str) -> None:
+        self.job.tree.leave(origin, why)
+
+
+def target_for(theirs: str) -> str | None:
+    """Other tools write `claudecode` or `factorydroid`."""
+    word = squash(theirs)
+    shortened = [word.removesuffix(ending) for ending in _NAME_ENDINGS if word.endswith(ending)]
+    return registry.canonical_name(theirs) or next(filter(None, map(target_for, filter(None, shortened))), None)
+
+
+def mapping(value: Any) -> Json:
+    return value if isinstance(value, dict) else {}

@@ -1,0 +1,63 @@
+"""What the readers find, and what an import has to say."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from agnostic_ai.render.target import Json, Target
+from agnostic_ai.sync.disk import OnDisk
+from agnostic_ai.sync.handover import Claim
+
+
+class Item(NamedTuple):
+    """One rule, skill, agent, command, hook or server."""
+
+    kind: str
+    name: str
+    origin: str  # its file, as messages show it
+    fields: Json  # in the source's words
+    body: str = ""
+    native: Json = {}  # in the harness's words
+    assets: Mapping[str, OnDisk] = {}
+    owners: tuple[Target, ...] = ()  # the harnesses that must keep it as it is; none if it comes from a converter
+    claims: tuple[Claim, ...] = ()
+    is_generated: bool = False  # an output whose spec is gone
+
+
+class Remark(NamedTuple):
+    origin: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.origin}: {self.message}"
+
+
+class Variable(NamedTuple):
+    """Stands for a secret that was written out."""
+
+    name: str
+    server: str
+    origin: str
+
+
+class Report:
+    def __init__(self) -> None:
+        self.differences: list[Remark] = []  # both versions are kept
+        self.left: list[Remark] = []  # stays where it is, and stays the user's
+        self.conflicts: list[Remark] = []  # edits that could not be taken back
+        self.variables: list[Variable] = []
+
+
+def slug(text: str) -> str:
+    return re.sub(r"[\W_]+", "-", text.lower()).strip("-")
+
+
+def file_name(text: str) -> str:
+    """The text as a name that every system accepts."""
+    return re.sub(r'[\x00-\x1f/\\:*?"<>|]+', "-", text).strip("-. ")[:100] or "unnamed"
+
+
+def names(targets: tuple[Target, ...]) -> tuple[str, ...]:
+    return tuple(target.name for target in targets)

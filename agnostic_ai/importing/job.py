@@ -1,0 +1,94 @@
+"""One import in progress: what the readers consult, and where they put their results."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from agnostic_ai.errors import Findings
+from agnostic_ai.importing.drafts import Draft, Drafts
+from agnostic_ai.importing.items import Item, Remark, Report, names
+from agnostic_ai.importing.tree import Tree
+from agnostic_ai.render.outputs import Output
+from agnostic_ai.render.pipeline import render
+from agnostic_ai.render.target import Target
+from agnostic_ai.source.manifest import builtin_names
+from agnostic_ai.source.model import BUILTIN, KINDS, Manifest, Project, Spec
+from agnostic_ai.source.reader import Reader
+from agnostic_ai.source.specs import read_specs
+from agnostic_ai.sync.handover import Claim
+from agnostic_ai.sync.run import Run
+
+
+class Job:
+    def __init__(self, run: Run, asked: Sequence[Target], team: Sequence[Target]) -> None:
+        """`team` is the manifest's targets as they will be. Those not `asked` for give up only what would clash."""
+        self.report = Report()
+        self.findings = Findings()
+        self.tree = Tree(run, self.report)
+        self.drafts = Drafts(run.disk.workspace, run.source)
+        self.asked = {target.name for target in asked}
+        self.team: list[Target] = []
+        for target in team:
+            self.enable(target)
+        self.claims: list[Claim] = []
+        self.claims_if_wanted: list[Claim] = []  # left alone unless sync is going to write that very slot
+        self.holders: set[tuple[str, str]] = set()  # a spec's label, and a target that was found to have it
+        self.recovered: set[str] = set()  # the specs that were rebuilt from outputs
+        self.builtins: set[str] = set()  # those whose outputs were found
+        self.converted: set[str] = set()  # specs from another tool's source, which replace its outputs
+
+    def enable(self, target: Target) -> None:
+        """The source's words are closest to those of the harness that has Claude's syntax, so that is read first."""
+        members = {member.name: member for member in (*self.team, target)}.values()
+        self.team = sorted(members, key=lambda t: (not (t.skills and t.skills.claude_syntax), t.name))
+
+    @property
+    def readers(self) -> list[Target]:
+        """The targets in the order of reading: the others can only be compared with what was asked for."""
+        return sorted(self.team, key=lambda target: target.name not in self.asked)
+
+    def is_asked(self, owners: Iterable[Target]) -> bool:
+        return any(owner.name in self.asked for owner in owners)
+
+    def preview(self, spec: Spec, target: Target) -> list[Output]:
+        """What sync would write of this spec for the target alone."""
+        manifest = Manifest("", {key: self.tree.manifest.get(key) for key in ("models", "outputs")})
+        project = Project(manifest, (spec,), self.drafts.scripts)
+        outputs = render(project, self.tree.paths.survey, [target]).outputs.values()
+        return [output for output in outputs if "" not in output.specs]
+
+    def take(self, item: Item, draft: Draft) -> None:
+        self.claims += [claim._replace(specs=(draft.label,)) for claim in item.claims]
+        self.holders |= {(draft.label, name) for name in names(item.owners)}
+        draft.origins.append(item.origin)
+        if item.is_generated and draft.before is None:
+            self.recovered.add(draft.label)
+
+    def keep_native(self, item: Item, draft: Draft, why: str) -> None:
+        """The harness keeps its own copy, and does not get the spec as well."""
+        for owner in item.owners:
+            draft.exclude(owner.name)
+        self.report.left.append(Remark(item.origin, f"`{item.name}` {why}"))
+
+    def differs(self, origin: str, draft: Draft, how: str) -> None:
+        self.report.differences.append(Remark(origin, f"differs from {draft.label}; {how}"))
+
+    def is_builtin(self, item: Item) -> bool:
+        """An output of a builtin turns that builtin on, and becomes no spec."""
+        for builtin, spec in self.builtin_specs if item.is_generated else ():
+            if (spec.kind, spec.name) == (item.kind, item.name) and not self.drafts.find(item.kind, item.name):
+                self.builtins.add(builtin)
+                self.claims += item.claims
+                return True
+        return False
+
+    @cached_property
+    def builtin_specs(self) -> list[tuple[str, Spec]]:
+        reader = Reader(self.drafts.workspace, Findings())
+        return [
+            (name, spec)
+            for name in builtin_names()
+            for kind in KINDS
+            for spec in read_specs(reader, kind, reader.builtins / name / kind.folder, BUILTIN)
+        ]

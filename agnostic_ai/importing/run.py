@@ -1,0 +1,136 @@
+"""The whole import: read, merge, check that the result loads and renders, and only then write."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import NamedTuple
+
+from agnostic_ai import registry
+from agnostic_ai.files import locked, read_bytes, write_atomic
+from agnostic_ai.importing.converters import CONVERTERS
+from agnostic_ai.importing.edits import take_edits_back
+from agnostic_ai.importing.hooks import import_hooks
+from agnostic_ai.importing.instructions import import_instructions
+from agnostic_ai.importing.items import Report
+from agnostic_ai.importing.job import Job
+from agnostic_ai.importing.manifest import choose_targets, next_manifest
+from agnostic_ai.importing.prompts import import_prompts
+from agnostic_ai.importing.servers import import_servers
+from agnostic_ai.importing.settings import import_settings
+from agnostic_ai.importing.variables import Variables
+from agnostic_ai.render.outputs import FILE, Rendered
+from agnostic_ai.render.pipeline import render
+from agnostic_ai.source.load import load
+from agnostic_ai.source.model import INSTRUCTIONS, Manifest
+from agnostic_ai.sync.backups import back_up
+from agnostic_ai.sync.disk import OnDisk
+from agnostic_ai.sync.handover import Handover
+from agnostic_ai.sync.run import Options, prepare
+from agnostic_ai.workspace import Workspace
+
+
+class Write(NamedTuple):
+    path: Path
+    label: str
+    before: bytes | None
+    after: bytes
+    mode: int | None
+    origins: list[str]
+
+    @property
+    def action(self) -> str:
+        return "create" if self.before is None else "update"
+
+
+class Outcome(NamedTuple):
+    writes: list[Write]
+    taken: list[str]  # the native files that sync takes over, whole or in part
+    report: Report
+    added_targets: list[str]
+    backups: dict[str, str] = {}
+
+
+def run_import(workspace: Workspace, tools: Sequence[str], write: bool) -> Outcome:
+    """`tools` holds the names of targets and converters, or `all`."""
+    guarded = workspace.source if workspace.is_global else workspace.root
+    with locked(guarded) if guarded.is_dir() else nullcontext():
+        run = prepare(workspace, load(workspace), Options())
+        converters = [CONVERTERS[name](run.disk) for name in tools if name in CONVERTERS]
+        named = [name for name in tools if name not in CONVERTERS]
+        asked, team = choose_targets(run, named, [name for tool in converters for name in tool.targets()])
+        job = Job(run, asked, team)
+        variables = Variables(job)
+        take_edits_back(job, variables)
+        for converter in converters:
+            converter.convert(job, variables)
+        import_prompts(job)
+        import_instructions(job)
+        import_servers(job, variables)
+        import_hooks(job)
+        import_settings(job)
+        job.findings.raise_errors()
+
+        _route_as_found(job)
+        wanted = {(job.tree.disk.follow(path), slot) for path, slot in _render(job).outputs}
+        claims = job.claims + [claim for claim in job.claims_if_wanted if claim[:2] in wanted]
+        handover = Handover(run.disk, run.records, claims)
+        writes = _writes(job)
+        if not writes and not handover.files:
+            return Outcome([], [], job.report, [])
+        path, data, added = next_manifest(job, run)
+        if (before := read_bytes(path)) != data:
+            writes.insert(0, Write(path, workspace.label(path), before, data, None, []))
+        outcome = Outcome(writes, sorted(map(run.disk.label, handover.files)), job.report, added)
+        if not write:
+            return outcome
+        replaced = {_disk_path(workspace, w.path): OnDisk(w.before, 0o644) for w in writes if w.before is not None}
+        originals = {claim.path for claim in claims if claim.is_users}
+        backups = back_up(run.disk, {**handover.files, **replaced})
+        for change in writes:
+            change.path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomic(change.path, change.after, change.mode, durable=True)
+        handover.apply(copy for path, copy in backups.items() if path in originals)
+        return outcome._replace(backups={run.disk.label(path): copy for path, copy in backups.items()})
+
+
+def _render(job: Job) -> Rendered:
+    before = job.tree.manifest
+    manifest = Manifest(before.file, {**before.data, "targets": [target.name for target in job.team]})
+    return render(job.drafts.project(manifest), job.tree.paths.survey, job.team)
+
+
+def _route_as_found(job: Job) -> None:
+    """An output that one synced harness has and another lacks was not meant for that other."""
+    if not job.recovered:
+        return
+    synced = {name for label, name in job.holders if label in job.recovered}
+    missing: dict[tuple[str, str], bool] = {}
+    for output in _render(job).outputs.values():
+        for label in job.recovered.intersection(output.specs):
+            is_there = output.slot == FILE and job.tree.read(output.path) is not None
+            for name in synced.intersection(output.targets):
+                is_missing = not is_there and (label, name) not in job.holders
+                missing[label, name] = missing.get((label, name), True) and is_missing
+    for (label, name), is_missing in sorted(missing.items()):
+        if is_missing and job.drafts.opened[label].kind != INSTRUCTIONS:
+            job.drafts.opened[label].exclude(name)
+
+
+def _writes(job: Job) -> list[Write]:
+    workspace, writes = job.drafts.workspace, {}
+    for path, data, mode, origins in job.drafts.files():
+        if (before := read_bytes(path)) != data:
+            writes[path] = Write(path, workspace.label(path), before, data, mode, list(dict.fromkeys(origins)))
+    return sorted(writes.values(), key=lambda write: write.label)
+
+
+def _disk_path(workspace: Workspace, path: Path) -> str:
+    return path.as_posix() if workspace.is_global else os.path.relpath(path, workspace.root).replace(os.sep, "/")
+
+
+def tool_name(typed: str) -> str:
+    word = typed.strip().lower()
+    return word if word in ("all", *CONVERTERS) else registry.require_name(typed)

@@ -1,0 +1,51 @@
+"""An agent's tool limits in the source's words, found by asking the target how it would write each one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from agnostic_ai.render.agents import Limits
+from agnostic_ai.render.target import Json
+from agnostic_ai.source.capabilities import Capability
+from agnostic_ai.source.globs import split_list
+
+TOOLS = ("Read", "Grep", "Glob", "Edit", "Write", "Bash", "WebFetch", "WebSearch", "Task", "Skill", "TodoWrite")
+Facts = set[tuple[str, ...]]
+
+
+def read_limits(limit: Callable[[Limits], Json], native: Json) -> Json:
+    def written(allowed: list[str] | None, denied: tuple[str, ...] = (), readonly: bool = False) -> Json:
+        listed = None if allowed is None else [Capability(tool) for tool in allowed]
+        return limit(Limits(listed, [Capability(tool) for tool in denied], readonly, _ignore, _ignore))
+
+    if written(["Unheard"], ("Of",)) == {"tools": "Unheard", "disallowedTools": "Of"}:  # the source's own words
+        return {key: native[key] for key in ("tools", "disallowedTools") if key in native}
+    found, nothing = _facts(native), written([])
+    signs = {tool: _facts(written([tool])) - _facts(nothing) for tool in TOOLS}
+    keys = {fact[0] for facts in signs.values() for fact in facts}
+    is_listed = any(isinstance(native.get(key), type(nothing.get(key)) | str) for key in keys & native.keys())
+    if is_listed and _facts(nothing) <= found and not any((key, "*") in found for key in keys):
+        return {"tools": [tool for tool in TOOLS if signs[tool] & found]}
+
+    def holds(fields: Json) -> bool:
+        return bool(_facts(fields)) and _facts(fields) <= found
+
+    # An older form that several harnesses still read: `tools: {write: false}`.
+    switches = native["tools"] if isinstance(native.get("tools"), Mapping) else {}
+    denied = [tool for tool in TOOLS if holds(written(None, (tool,))) or switches.get(tool.lower()) is False]
+    if holds(written(None, readonly=True)):
+        return {"readonly": True, "disallowedTools": [t for t in denied if t not in ("Edit", "Write")] or None}
+    return {"disallowedTools": denied or None}
+
+
+def _facts(value: Any, at: tuple[str, ...] = ()) -> Facts:
+    """Each single thing that the fields say, as its keys and its value."""
+    if isinstance(value, Mapping):
+        return {fact for key, child in value.items() for fact in _facts(child, (*at, str(key)))}
+    items = split_list(value) if isinstance(value, str) else value if isinstance(value, list) else [value]
+    return {(*at, str(item)) for item in items}
+
+
+def _ignore(field: str, message: str) -> None:
+    """These questions are not about a real spec, so there is nothing to note."""

@@ -1,0 +1,135 @@
+"""The harnesses' files as import sees them: where they are, and which parts sync owns."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from agnostic_ai import registry
+from agnostic_ai.errors import InputError, bad_input
+from agnostic_ai.formats.blocks import GENERATED
+from agnostic_ai.formats.structured import parse_mapping
+from agnostic_ai.formats.text import read_text
+from agnostic_ai.importing.items import Remark, Report
+from agnostic_ai.render.paths import Paths
+from agnostic_ai.render.target import At, Target
+from agnostic_ai.source.model import PROJECT
+from agnostic_ai.source.reader import MAX_ASSET_BYTES, MAX_SPEC_BYTES
+from agnostic_ai.sync.disk import OnDisk
+from agnostic_ai.sync.run import Run
+from agnostic_ai.sync.survey import bare_survey
+from agnostic_ai.sync.verdicts import EDITED, FINE, LEFTOVER, STALE
+from agnostic_ai.sync.wanted import is_unmanaged
+from agnostic_ai.workspace import MANIFEST_NAMES
+
+_LITTER = {".git", ".DS_Store", "__pycache__", "Thumbs.db", "desktop.ini", "node_modules", ".venv"}
+_NOT_OURS = {"node_modules", "vendor", "third_party", "site-packages", "venv"}
+
+
+class Tree:
+    def __init__(self, run: Run, report: Report) -> None:
+        self.disk = run.disk
+        self.report = report
+        self.manifest = run.source.shared.manifest
+        self.is_global = run.disk.workspace.is_global
+        self.paths = Paths(self.manifest, bare_survey(run.disk.workspace, registry.all_targets()))
+        self.verdicts = {verdict.key: verdict for verdict in run.plan.verdicts}
+        self.is_source_empty = not any(spec.layer == PROJECT for spec in run.source.shared.specs)
+        self.settled: set[tuple[str, str]] = set()  # slots that an earlier step has dealt with
+        self._data: dict[str, dict[str, Any]] = {}
+
+    def label(self, path: str) -> str:
+        return self.disk.label(path)
+
+    def leave(self, path: str, why: str) -> None:
+        self.report.left.append(Remark(self.label(path), why))
+
+    def place(self, target: Target, at: At, option: str = "") -> str | None:
+        path = self.paths.named_path(target, at, option)
+        return path and self.real(path)
+
+    def real(self, path: str) -> str | None:
+        """Where the path leads. None if sync would not write there, since then the content cannot be handed over."""
+        try:
+            real = self.disk.writable(path)
+        except InputError:
+            if os.path.lexists(self.disk.locate(path)):
+                self.leave(path, "it is a link that leads out of the project, or into the source")
+            return None
+        return None if is_unmanaged(self.manifest, path) else real
+
+    def is_open(self, path: str, slot: str) -> bool:
+        """Whether the slot holds something that the source lacks. With no specs at all, old outputs do too."""
+        verdict = self.verdicts.get((path, slot))
+        if (path, slot) in self.settled or (verdict and verdict.state == FINE):
+            return False
+        return verdict is None or self.is_source_empty or verdict.state not in (STALE, LEFTOVER)
+
+    def is_edited(self, path: str, slot: str) -> bool:
+        return (path, slot) in self.verdicts and self.verdicts[path, slot].state == EDITED
+
+    def read(self, path: str, limit: int = MAX_ASSET_BYTES) -> OnDisk | None:
+        full = self.disk.locate(path)
+        if os.path.isfile(full) and os.path.getsize(full) > limit:
+            raise bad_input(f"larger than the limit of {limit >> 20} MiB", "split it or move it", self.label(path))
+        return self.disk.read(path)
+
+    def text(self, path: str) -> str:
+        found = self.read(path, MAX_SPEC_BYTES)
+        return read_text(found.data, self.label(path)) if found else ""
+
+    def data(self, path: str) -> dict[str, Any]:
+        if path not in self._data:
+            found, label = self.read(path), self.label(path)
+            self._data[path] = parse_mapping(read_text(found.data, label), label) if found else {}
+        return self._data[path]
+
+    def is_generated(self, path: str) -> bool:
+        found = self.disk.read(path)
+        return found is not None and GENERATED.encode() in found.data
+
+    def files(self, folder: str | None, above: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
+        """Each file beneath the folder: its name there, and its real path."""
+        if not folder or folder in above or not os.path.isdir(self.disk.locate(folder)):
+            return
+        for name in sorted(set(os.listdir(self.disk.locate(folder))) - _LITTER):
+            if not name.isprintable() or not (path := self.real(f"{folder}/{name}")):
+                continue
+            if os.path.isfile(self.disk.locate(path)):
+                yield name, path
+            yield from ((f"{name}/{inner}", real) for inner, real in self.files(path, (*above, folder)))
+
+    def with_siblings(self, path: str) -> list[str]:
+        """A file that bears our name is one of a folder, all of which the harness reads."""
+        if not posixpath.basename(path).startswith("agnostic-ai."):
+            return [path]
+        others = [real for name, real in self.files(posixpath.dirname(path)) if "/" not in name and real != path]
+        return [
+            path,
+            *(real for real in others if real.endswith(posixpath.splitext(path)[1]) and ".local." not in real),
+        ]
+
+    def folders_for(self, target: Target, at: At, option: str) -> list[str]:
+        """The target's folder for one kind, then the same folder under the harness's earlier names."""
+        found = [self.place(target, at, option)]
+        if at.project and not self.is_global:
+            name = posixpath.basename(at.project)
+            found += [self.real(sign if sign.endswith(f"/{name}") else f"{sign}/{name}") for sign in target.signs]
+        return list(dict.fromkeys(filter(None, found)))
+
+    @cached_property
+    def folders(self) -> dict[str, list[str]]:
+        """The subfolders with their files, less those that are hidden, vendored or another project's."""
+        found = {}
+        root = self.disk.locate("")
+        for top, folders, files in () if self.is_global else os.walk(root):
+            folder = os.path.relpath(top, root).replace(os.sep, "/")
+            if folder != "." and not {".git", "pyvenv.cfg", *MANIFEST_NAMES}.isdisjoint(folders + files):
+                folders.clear()
+            elif folder != ".":
+                found[folder] = files
+            folders[:] = sorted(name for name in folders if name[0] != "." and name not in _NOT_OURS)
+        return found
