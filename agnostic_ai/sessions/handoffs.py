@@ -73,7 +73,8 @@ def read_handoff(stores: Stores, path: Path, scope: str = "personal") -> Handoff
     with suppress(InputError):
         fields, body, _ = split_header(text, path.name)
     if "format" not in fields:
-        fields, body = _loose_header(body)
+        loose, body = _loose_header(body)
+        fields |= loose
     values = {key: str(fields[key]) for key in HEADER if fields.get(key)}
     return Handoff(path, body, **values | {"date": stamp_of(values.get("date")) or stamp(path.stat().st_mtime)})
 

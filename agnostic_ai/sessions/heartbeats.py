@@ -19,7 +19,7 @@ FORMAT = 1
 FOLDER = "sessions"
 LIVE_FOR = HOUR  # without a sign of life; a harness that is killed says no goodbye
 KEPT_FOR = 7 * DAY
-KEPT_FILES = 200
+KEPT_FILES = 100
 PROMPTS = 5
 PARTING_PROMPTS = 2  # a handoff still covers a session that goes on for this many
 

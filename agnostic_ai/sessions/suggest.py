@@ -5,9 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
-import signal
 import subprocess
-import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +16,7 @@ from agnostic_ai.memory.conversations import Conversation
 from agnostic_ai.memory.inbox import Proposal
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.wording import one_line
+from agnostic_ai.processes import end_with_children
 from agnostic_ai.sessions.suggest_state import RUNNING, Settings
 
 SOURCE = "memory suggest"
@@ -94,8 +93,7 @@ def ask(settings: Settings, request: str, folder: Path) -> Answer:
         except subprocess.TimeoutExpired:
             failure = f"it gave no answer within {settings.timeout:g} seconds"
         finally:
-            if process.poll() is None:
-                _end(process)
+            end_with_children(process)
         stdout.seek(0)
         stderr.seek(0)
         text, complaint = (redact(file.read(ANSWER_SIZE).decode("utf-8-sig", "replace")) for file in (stdout, stderr))
@@ -143,13 +141,3 @@ def _proposal(item: Any) -> Proposal | None:
         return None
     scope = "personal" if fields.get("scope") == "personal" else "project"
     return Proposal(text, SOURCE, one_line(fields.get("reason", ""), 300), scope=scope)
-
-
-def _end(process: subprocess.Popen[Any]) -> None:
-    """With all that it has started."""
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False)
-    else:
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Iterable
 from pathlib import Path
@@ -30,8 +31,10 @@ class Copilot(JsonLines):
 
     def settle(self, transcript: Transcript) -> None:
         """Events reach the file about a tenth of a second late, which is after the stop hook has started."""
-        for _ in range(PAUSES):
-            last = next((record for record in self.last_records(transcript) if record.get("type") in ROLES), {})
+        for _ in range(PAUSES if os.environ.get("COPILOT_CLI") else 0):
+            # A reply whose stop hooks have ended is the previous one.
+            records = (r for r in self.last_records(transcript) if r.get("type") in (*ROLES, "hook.end"))
+            last = next((r for r in records if r.get("data", {}).get("hookType") in (None, "agentStop")), {})
             if last.get("type") == "assistant.message" and not last.get("data", {}).get("toolRequests"):
                 return
             time.sleep(PAUSE)

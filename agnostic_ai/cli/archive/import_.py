@@ -15,6 +15,7 @@ from agnostic_ai import registry
 from agnostic_ai.cli._console import add_json_flag, print_json, tell
 from agnostic_ai.errors import Findings, bad_input
 from agnostic_ai.git import Git
+from agnostic_ai.memory.search.background import refresh_in_background
 from agnostic_ai.memory.stores import Stores, open_stores
 from agnostic_ai.sessions.archive import archive
 from agnostic_ai.sessions.clock import counted
@@ -47,6 +48,8 @@ def run(args: argparse.Namespace) -> int:
         tell("")
     findings.raise_errors()
     added = sum(row["added"] for row in rows)
+    if added:
+        refresh_in_background(stores)
     if args.json:
         print_json("archive import", {"target": target, "added": added, "conversations": rows})
     elif rows:

@@ -14,6 +14,7 @@ from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.archive._shared import named, summary
 from agnostic_ai.errors import bad_input
 from agnostic_ai.files import locked
+from agnostic_ai.memory.search.searcher import Searcher
 from agnostic_ai.memory.stores import open_stores
 from agnostic_ai.sessions.archive import archived
 from agnostic_ai.sessions.clock import DAY, counted, seconds_of
@@ -42,6 +43,8 @@ def run(args: argparse.Namespace) -> int:
     for path, _ in () if args.dry_run else chosen:
         with locked(path.parent):
             path.unlink(missing_ok=True)
+    if chosen and not args.dry_run and (searcher := Searcher(stores, semantic=False)).database.path.exists():
+        searcher.refresh()  # the index holds a copy of the text
     if args.json:
         print_json("archive prune", {"dry_run": args.dry_run, "conversations": rows})
         return 0

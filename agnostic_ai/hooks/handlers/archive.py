@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import sys
-
 from agnostic_ai.hooks.digest import read_digest
 from agnostic_ai.hooks.event import Event
 from agnostic_ai.hooks.handlers._session import event_stores, project_digest
+from agnostic_ai.memory.search.background import refresh_in_background
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.sessions import suggest_state
 from agnostic_ai.sessions.archive import Progress, archive
@@ -26,6 +25,8 @@ def handle(event: Event) -> None:
         reader.settle(transcript)
     stores = event_stores(event)
     progress = archive(stores, event.target, reader, transcript)
+    if event.name == EVENT and progress.added:
+        refresh_in_background(stores)
     if event.name == EVENT and _is_suggestion_due(event, stores, progress):
         suggest_state.advance(stores, TRIED, {progress.path.name: progress.turns})
         _start_suggesting(event, progress)
@@ -41,28 +42,6 @@ def _is_suggestion_due(event: Event, stores: Stores, progress: Progress) -> bool
 
 
 def _start_suggesting(event: Event, progress: Progress) -> None:
-    import subprocess
+    from agnostic_ai.hooks.detached import start_detached
 
-    # -P: a folder named agnostic_ai in the project must not stand in for the program.
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "agnostic_ai",
-        "memory",
-        "suggest",
-        "--session",
-        progress.path.name,
-        "--background",
-    ]
-    flags = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0) | getattr(subprocess, "CREATE_NO_WINDOW", 0)
-    nowhere = subprocess.DEVNULL
-    subprocess.Popen(
-        command,
-        cwd=event.workspace.root,
-        stdin=nowhere,
-        stdout=nowhere,
-        stderr=nowhere,
-        start_new_session=True,
-        creationflags=flags,
-    )
+    start_detached(["memory", "suggest", "--session", progress.path.name, "--background"], event.workspace.root)
