@@ -27,7 +27,14 @@ def clean_environment(home):
         f"GIT_{role}_{part}": "test@example.com" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")
     }
     path = os.pathsep.join([str(BIN), os.defpath])
-    return {"HOME": str(home), "PATH": path, "LANG": "C.UTF-8", "GIT_CONFIG_NOSYSTEM": "1", **identity}
+    return {
+        "HOME": str(home),
+        "TMPDIR": str(home.parent),
+        "PATH": path,
+        "LANG": "C.UTF-8",
+        "GIT_CONFIG_NOSYSTEM": "1",
+        **identity,
+    }
 
 
 @dataclass

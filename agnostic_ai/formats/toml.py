@@ -24,7 +24,14 @@ def parse(text: str, file: str) -> Any:
 def dump(values: Mapping[str, Any]) -> str:
     import tomlkit
 
-    return tomlkit.dumps({key: _item(value) for key, value in values.items() if value is not None})
+    return tomlkit.dumps(_item(representable(values)))
+
+
+def representable(value: Any) -> Any:
+    """TOML has no null."""
+    if isinstance(value, Mapping):
+        return {key: representable(child) for key, child in value.items() if child is not None}
+    return [representable(item) for item in value if item is not None] if isinstance(value, list | tuple) else value
 
 
 def rewrite(text: str, new: dict[str, Any], file: str) -> str:
@@ -109,9 +116,9 @@ def _item(value: Any) -> Any:
     import tomlkit
 
     if isinstance(value, Mapping):
-        return {key: _item(child) for key, child in value.items() if child is not None}
+        return {key: _item(child) for key, child in value.items()}
     if isinstance(value, list | tuple):
-        return [_item(child) for child in value if child is not None]
+        return [_item(child) for child in value]
     # Readable where it is safe: a multi-line string drops a first line break and changes carriage returns.
     if isinstance(value, str) and "\n" in value and not re.search(r"\A\n|[\x00-\x08\x0b-\x1f\x7f]|'''|'\Z", value):
         return tomlkit.string(value, literal=True, multiline=True)

@@ -36,7 +36,7 @@ def refresh_digest(workspace: Workspace, source: Source, targets: Iterable[str])
 def rebuild_digest(workspace: Workspace) -> Digest:
     """A spec that is half written must not switch the hooks off, so then the manifests alone serve."""
     try:
-        source = load(workspace)
+        source = load(workspace, "never")  # a hook must not wait for the network
         project, local = source.personal, source.local_settings
     except InputError:
         findings = Findings()
@@ -52,6 +52,7 @@ def _save(workspace: Workspace, project: Project, local: Any, targets: Iterable[
     folders = [workspace.source / "settings", workspace.local / "settings"]
     folders += [workspace.root / path for path in [project.manifest.get("sources", "settings")] if path]
     inputs = [*workspace.manifests, *workspace.local_manifests, *folders]
+    inputs += [workspace.root / "agnostic.packs.lock", workspace.source / "packs"]
     inputs += [path for folder in folders if os.path.isdir(folder) for path in folder.rglob("*")]
     digest: Digest = {
         "format": FORMAT,

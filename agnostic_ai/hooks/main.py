@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import select
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -16,6 +17,7 @@ from agnostic_ai.hooks.reply import native_reply
 from agnostic_ai.workspace import Workspace, find_project, home_workspace, project_at
 
 MAX_PAYLOAD = 64 * 2**20
+PAYLOAD_WAIT = 5  # seconds
 
 
 def main(arguments: list[str]) -> int:
@@ -37,11 +39,21 @@ def main(arguments: list[str]) -> int:
 
 
 def read_payload() -> dict[str, Any]:
-    data = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read(MAX_PAYLOAD)
+    data = sys.stdin.buffer.read(MAX_PAYLOAD) if _has_input() else b""
     payload = json.loads(data.decode("utf-8-sig", "replace")) if data.strip() else {}
     if not isinstance(payload, dict):
         raise ValueError("the payload is not a JSON object")
     return payload
+
+
+def _has_input() -> bool:
+    """A harness writes its payload at once. A script that calls us may leave the pipe open and silent."""
+    if sys.stdin is None or sys.stdin.isatty():
+        return False
+    try:
+        return bool(select.select([sys.stdin], [], [], PAYLOAD_WAIT)[0])
+    except (OSError, ValueError):  # Windows cannot wait on a pipe
+        return True
 
 
 def _options(flags: list[str]) -> dict[str, str]:

@@ -15,6 +15,10 @@ def native_reply(event: Event, reply: Reply) -> str:
     if reply.block:
         answer = _filled(dialect["block"], event, reply.block)
     elif reply.context and event.name in dialect["context_events"]:
+        if event.name == "prompt-submit" and dialect.get("keeps_last_text"):
+            from agnostic_ai.hooks.gathering import with_earlier_texts
+
+            reply = reply._replace(context=with_earlier_texts(event, reply.context))
         shape = dialect["start_context"] if event.name == "session-start" else None
         answer = _filled(shape or dialect["context"], event, fit(reply.context, dialect["cap"]))
     elif event.name == "before-tool":

@@ -8,6 +8,7 @@ from typing import Any
 from agnostic_ai.errors import bad_input
 from agnostic_ai.formats.address import ANY_LIST, Address, canonical
 from agnostic_ai.formats.blocks import GENERATED, defuse
+from agnostic_ai.formats.toml import representable
 from agnostic_ai.render.outputs import BLOCK, FILE, NOTE, UNSUPPORTED, Note, Output, Survey, is_entry
 from agnostic_ai.render.paths import Paths
 from agnostic_ai.render.target import At, Target
@@ -71,6 +72,7 @@ class Context(Paths):
     def entry(
         self, target: Target, path: str, address: Address, value: Any, kind: str, spec: str, ordered: bool = False
     ) -> None:
+        value = representable(value) if path.endswith(".toml") else value
         self.add(Output(path, canonical(address), value, kind, (target.name,), (spec,), ordered=ordered))
 
     def require_list(self, target: Target, path: str, address: tuple[str, ...], kind: str) -> None:

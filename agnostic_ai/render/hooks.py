@@ -111,6 +111,8 @@ def _translate(ctx: Context, target: Target, spec: Spec) -> Iterator[NativeHook]
             raise Inexpressible("it names no event for this target")
         if fields.get("type", "command") not in hooks.types:
             raise Inexpressible(f"{target.title} has no `{fields['type']}` hooks")
+        if _is_powershell(fields) and "shell" not in hooks.takes:
+            raise Inexpressible(f"{target.title} would run it in a POSIX shell")
         event, matcher = trigger(ctx, target, hooks, spec, fields)
         handlers = list(_handlers(ctx, target, hooks, spec, fields))
     except Inexpressible as why:
@@ -145,7 +147,7 @@ def _handlers(ctx: Context, target: Target, hooks: Hooks, spec: Spec, fields: Js
         on = portable_event(ctx, fields)
         if is_runtime_call(command):
             command, windows = runtime_call(ctx, target, hooks, command, on)
-        else:
+        elif not _is_powershell(fields):
             command = user_command(ctx, target, hooks, command, on if _needs_adapting(hooks, on, fields) else None)
             command, environment = _naming_target(ctx, target, hooks, spec, command)
         command = command if hooks.has_shell else f"sh -c {shlex.quote(command)}"
@@ -153,6 +155,10 @@ def _handlers(ctx: Context, target: Target, hooks: Hooks, spec: Spec, fields: Js
             note_lost(ctx, target, spec, "commandWindows", windows)
         native = {hooks.windows[0]: windows} if windows and hooks.windows else {}
         yield lead | {hooks.command_key: command} | native | environment | rest
+
+
+def _is_powershell(fields: Json) -> bool:
+    return fields.get("shell") == "powershell"
 
 
 def _needs_adapting(hooks: Hooks, on: str | None, fields: Json) -> bool:
@@ -173,7 +179,7 @@ def _naming_target(ctx: Context, target: Target, hooks: Hooks, spec: Spec, comma
 
 def _standing_down(hook: NativeHook, dialect: Hooks, runners: list[Target]) -> NativeHook:
     command = hook.handler.get(dialect.command_key)
-    if not runners or not command:
+    if not runners or not command or _is_powershell(hook.handler):
         return hook
     variables = "".join(f"${peer.hooks.running_variable}" for peer in runners if peer.hooks)
     return hook._replace(handler=hook.handler | {dialect.command_key: f'[ -z "{variables}" ] || exit 0; {command}'})

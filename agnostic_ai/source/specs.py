@@ -22,6 +22,7 @@ from agnostic_ai.source.schema import Conformer, without_nulls
 _MARKDOWN = (".md", ".markdown", ".mdc")
 _YAML = (".yaml", ".yml")
 _SPEC_LIKE = (*_MARKDOWN, *_YAML, ".json", ".toml", ".txt")
+_NATIVE_TYPES = ("skills", "agents", "commands", "settings")  # their `x-<target>` fields are the harness's own
 _FENCE = re.compile(r"(?m)^::targets?[ \t]+(\S.*)$")
 
 
@@ -99,12 +100,7 @@ def _read_spec(reader: Reader, kind: Kind, path: str, spec: Spec) -> Spec:
     for key in [key for key in fields if key.startswith("x-")]:
         if not isinstance(fields[key], dict | None):
             findings.errors.append(conformer.problem((key,), f"`{key}` must hold fields", "indent them beneath it"))
-        elif fields[key] and kind.folder in (
-            "rules",
-            "reviews",
-            "hooks",
-            "mcps",
-        ):  # elsewhere they have the harness's own types
+        elif fields[key] and kind.folder not in _NATIVE_TYPES:
             fields[key] = conformer.conform(fields[key], kind.schema, (key,))
     if len(findings.errors) > errors:
         raise InputError()  # what is left of it would only raise further, misleading errors

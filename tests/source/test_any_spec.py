@@ -3,7 +3,7 @@
 import json
 import tempfile
 
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from support import Project
 
@@ -63,6 +63,9 @@ def specs(draw):
     return (f"{kind.folder}/a.md", f"---\n{text}---\nText\n") if kind.is_markdown else (f"{kind.folder}/a.yaml", text)
 
 
+@settings(max_examples=30)
+@example(spec=("environments/a.yaml", "setup: x\nx-codex: {setup: 1.5}\n"))
+@example(spec=("settings/a.yaml", "x-codex: {list: [true, null]}\n"))
 @given(spec=specs())
 def test_no_traceback_and_no_drift_after_a_sync(tmp_path, spec):
     project = Project(tempfile.mkdtemp(dir=tmp_path))
