@@ -63,7 +63,7 @@ class Fact(NamedTuple):
     def title(self) -> str:
         """From the name. A generated name is the text's first words, and must not outlive a correction."""
         is_generated = re.search(r"--[0-9a-f]{4}$", self.name)
-        words = one_line(self.body.lstrip("# "), 40).rstrip(".") if is_generated else re.sub(r"[-_]+", " ", self.name)
+        words = re.sub(r"[-_]+", " ", _first_words(self.body) if is_generated else self.name)
         return words[:1].upper() + words[1:]
 
     @property
@@ -190,8 +190,13 @@ def keep_copy(stores: Stores, fact: Fact) -> Path:
     return copy
 
 
+def _first_words(text: str) -> str:
+    words = [word for word in slug(text[:200]).split("-") if word not in ("a", "an", "the")]
+    return "-".join(words[:3])[:32].strip("-") or "fact"
+
+
 def _free_name(text: str, taken: set[str]) -> str:
     """The first words and a digest, so that two branches do not give different facts one name."""
-    name = "-".join(slug(text).split("-")[:4])[:36].strip("-") or "fact"
+    name = _first_words(text)
     names = (f"{name}--{short_hash(normal(text), str(attempt), length=4)}" for attempt in range(len(taken) + 100))
     return next(candidate for candidate in names if candidate not in taken)

@@ -138,7 +138,7 @@ class _Linter:
                 f"run `agnostic-ai memory update {fact.name} TEXT`",
             )
             yield self.finding("missing-file", message, remedy, fact.scope, fact, line)
-        ordered = sorted(facts, key=lambda fact: fact.checked)
+        ordered = sorted((fact for fact in facts if not fact.is_expired), key=lambda fact: fact.checked)
         for old, new, code in _repeats([fact.body for fact in ordered]):
             # Of two copies, the team's stays. Of two versions, the one checked last is more likely right.
             keep, drop = ordered[new], ordered[old]

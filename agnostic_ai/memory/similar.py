@@ -5,14 +5,16 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.wording import slug
 
 SIMILAR = 0.5  # worth showing to someone who is storing a text
 CLOSE = 0.75  # worth reporting unasked
-SAME_MEANING = 0.7  # cosine of embeddings
+SAME_MEANING = 0.6  # cosine of embeddings
 SHOWN = 3
+_RECENT, _COMPARED = 20, 12  # bound the work for each text in a very large file
 _FILLER = frozenset(
     re.findall(
         r"\w+",
@@ -65,7 +67,8 @@ def close_pairs(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
     for place, own in enumerate(sets):
         # Two sets this close share a word among the rarest two fifths of each.
         rarest = sorted(own, key=lambda word: (frequency[word], word))[: len(own) * 2 // 5 + 1]
-        candidates = {other for word in rarest for other in holders[word][-20:]}
+        shared = Counter(chain.from_iterable(holders[word][-_RECENT:] for word in rarest))
+        candidates = sorted(shared, key=shared.__getitem__)[-_COMPARED:]
         score, best = max(((overlap(own, sets[other]), other) for other in candidates), default=(0, 0))
         if score >= CLOSE:
             yield best, place

@@ -52,6 +52,8 @@ def short_hash(*parts: str, length: int = 8) -> str:
 
 
 def slug(text: str) -> str:
+    if text.isascii():
+        return "-".join(re.findall("[a-z0-9]+", text.lower().replace("'", "")))
     plain = "".join(char for char in unicodedata.normalize("NFKD", text.casefold()) if not "\u0300" <= char <= "\u036f")
     return "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", re.sub("['\u2019]", "", plain))))
 

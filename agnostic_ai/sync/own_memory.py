@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Container, Iterator, Mapping, Sequence
-from pathlib import Path
 
 from agnostic_ai import registry
 from agnostic_ai.errors import InputError
@@ -63,8 +62,10 @@ def _is_set_by_user(disk: Disk, records: Records, target: Target, pointer: Outpu
     project_files = [at.project for at in target.memory.settings if at.project]
     record = records.ledger.records.get(pointer.key)
     for path in (*project_files, *home.paths(target, target.memory.settings)):
+        if path in project_files and not disk.workspace.contains(disk.workspace.root / path):
+            continue
         try:
-            value = open_document(path, pointer.slot, read_bytes(Path(disk.workspace.root, path))).get(pointer.slot)
+            value = open_document(path, pointer.slot, read_bytes(disk.workspace.root / path)).get(pointer.slot)
         except (InputError, OSError):
             return True  # a file that cannot be read may well hold the setting, and must not stop the sync
         if value is ABSENT or (path == pointer.path and value == pointer.value):

@@ -44,7 +44,9 @@ def test_claude_gets_the_newest_personal_facts_past_its_own_cap(project, harness
     project.write("agnostic-ai.yaml", MANIFEST)
     project.sync()
     project.spec("local/memory/MEMORY.md", "".join(f"- [Fact](f{n}.md): MARK_{n}_\n" for n in range(210)))
-    assert_once(harness("claude"), [f"MARK_{n}_" for n in range(210)])
+    session = harness("claude")
+    assert_once(session, [f"MARK_{n}_" for n in range(210) if n != 200])
+    assert session.first.count("\\n- [Fact](f200.md)") == 1  # its own warning quotes the first line that it cut
 
 
 def test_claude_in_a_subfolder_is_served_by_the_home_hook(project, home, harness):

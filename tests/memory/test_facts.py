@@ -102,7 +102,7 @@ def test_an_expired_fact_is_marked_until_it_is_renewed(project):
 
 def test_an_update_leaves_no_trace_of_the_old_text_in_the_index(project):
     name = add(project, "Use yarn here", "--json").json["fact"]["name"]
-    project.run("memory", "update", name, "Use bun here")
+    project.run("memory", "update", name, "--type", "user", "Use bun here")
     assert project.read(INDEX) == f"- [Use bun here]({name}.md): Use bun here\n"
 
 

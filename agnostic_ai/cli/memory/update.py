@@ -18,7 +18,9 @@ from agnostic_ai.memory.stores import open_stores
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", help="the fact's name")
-    parser.add_argument("text", nargs="?", help="its new text, or - to read it from standard input")
+    # With `nargs="?"`, argparse would refuse a text that follows a flag.
+    text = parser.add_argument("text", metavar="[text]", help="its new text, or - to read it from standard input")
+    text.required = False
     _shared.add_fact_flags(parser)
     _shared.add_scope_flags(parser)
     add_json_flag(parser)

@@ -55,6 +55,7 @@ def _loads_personal_index(event: Event, stores: Stores, own: dict[str, Any]) -> 
         return False
     home = Path(os.environ.get(own["home"][1]) or Path.home() / own["home"][0])
     files = [event.workspace.root / project for project, _ in own["settings"] if project]
+    files = list(filter(event.workspace.contains, files))
     files += [home / user for _, user in own["settings"] if user]
     settings: dict[str, Any] = {}
     for file in reversed(files):
