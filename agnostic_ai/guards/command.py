@@ -9,11 +9,12 @@ from collections.abc import Sequence
 UNKNOWN = "\ue000"
 DOWNLOAD = "\ue001"  # came from the network
 SOME = "\ue002"  # a name that `find` or the like picked from a folder
+WALKED = "\ue003"  # leads a list of files that `find` printed
 
 
 class Command:
     def __init__(self, words: Sequence[str], cwd: str, stdin: str = "", redirects: Sequence[tuple[str, str]] = ()):
-        self.words, self.cwd, self.stdin, self.redirects = list(words), cwd, stdin, redirects
+        self.words, self.cwd, self.stdin, self.redirects = [_plain(word) for word in words], cwd, stdin, redirects
         self.name = program_name(words[0]) if words else ""
         self.arguments = self.words[1:]
 
@@ -22,6 +23,7 @@ class Command:
 
     def path(self, word: str) -> str:
         """The word as an absolute path; it starts with UNKNOWN if the folder that it is in cannot be told."""
+        word = _plain(word)
         return word if word.startswith((UNKNOWN, DOWNLOAD)) else os.path.normpath(os.path.join(self.cwd, word))
 
 
@@ -60,6 +62,10 @@ class Options:
 
     def has(self, names: str) -> bool:
         return bool(self.values(names))
+
+
+def _plain(word: str) -> str:
+    return word.replace(WALKED, "").replace("\0", "")
 
 
 def program_name(word: str) -> str:

@@ -8,6 +8,7 @@ from pathlib import PurePath
 from agnostic_ai.guards.command import SOME, UNKNOWN, Command, Options, names, shown
 
 _EVERYTHING = ("*", "**", ".*", ".[!.]*", ".[^.]*", ".??*", "*.*")
+_HISTORY = (".git", ".git/objects", ".git/refs")
 _TEMP_FOLDERS = ("/tmp", "/var/tmp", "/private/tmp", "/dev/shm")
 _DISKS = tuple(f"/dev/{kind}" for kind in names("sd hd vd xvd nvme mmcblk disk rdisk md dm- mapper/ loop nbd ada mem"))
 _FORMATTERS = names(
@@ -31,7 +32,9 @@ def lost_by_deleting(command: Command, word: str, root: str) -> str:
     if vital := vital_folder(path, root):
         return vital
     if PurePath(path).is_relative_to(root):
-        return "the project's git history" if path.replace(SOME + os.sep, "") == os.path.join(root, ".git") else ""
+        inner = PurePath(path.replace(SOME + os.sep, "")).relative_to(root).as_posix()
+        is_history = inner.startswith(".") and any(PurePath(kept).match(inner) for kept in _HISTORY if inner != ".")
+        return "the project's git history" if is_history else ""
     return "" if _is_scratch(path, word, root) else f"{shown(path)}, which is outside the project"
 
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from itertools import pairwise
 
 from agnostic_ai.guards.command import Command, Options, names
+from agnostic_ai.guards.secrets import is_env_file, secret_kind
 
 READ, READ_TREE = "read", "read-tree"
 WRITE, APPEND, DELETE, DELETE_TREE, MOVE = "write", "append", "delete", "delete-tree", "move"
@@ -14,11 +16,12 @@ Effect = tuple[str, str]  # one of the above, and the word that names the file
 
 _READERS = names(
     "cat tac nl head tail less more most bat batcat view vi vim nvim nano emacs strings xxd od hexdump hd base64 base32"
-    " cut paste sort uniq rev fold fmt pr column expand comm join diff sdiff colordiff delta iconv zcat zless tr"
+    " cut paste sort uniq rev fold fmt pr column expand comm join diff sdiff colordiff delta iconv zcat zless"
     " source . type get-content gc xclip"
 )
 # The first operand of these is a pattern or a program, unless a flag gives it: those flags, then others with a value.
 _SEARCH_FLAGS = "A B C m g t T include exclude exclude-dir glob iglob type type-not ignore max-count context"
+_SHOW_NO_LINES = names("q l c quiet count files files-with-matches files-without-match")
 _FILTERS = {
     **dict.fromkeys(names("grep egrep fgrep zgrep rg ag ack"), ("e f regexp file", _SEARCH_FLAGS)),
     **dict.fromkeys(names("awk gawk mawk"), ("f", "F v")),
@@ -38,11 +41,17 @@ _COPIERS = {
 
 def effects_of(command: Command) -> Iterator[Effect]:
     for operator, word in command.redirects:
+        if operator == "<" and command.name == "wc":
+            continue
         if not (operator.endswith("&") and (word.isdigit() or word == "-")):
             yield READ if operator.startswith("<") else APPEND if operator.endswith(">>") else WRITE, word
     name, arguments = command.name, command.arguments
     if name in _READERS:
+        yield from _each(READ, Options(arguments, "x exclude" if name == "diff" else "").operands)
+    elif name in ("gzip", "bzip2", "xz") and Options(arguments).has("c stdout"):
         yield from _each(READ, Options(arguments).operands)
+    elif command.words[1:3] == ["-m", "json.tool"]:
+        yield from _each(READ, Options(arguments[2:], "indent").operands[:1])
     elif name in _FILTERS:
         yield from _filter(command)
     elif name in _COPIERS:
@@ -72,7 +81,7 @@ def _each(effect: str, words: list[str]) -> Iterator[Effect]:
 
 def _filter(command: Command) -> Iterator[Effect]:
     gives_program, valued = _FILTERS[command.name]
-    arguments = [word for word in command.arguments if word]  # BSD's `sed -i ''`
+    arguments = [word for before, word in pairwise(command.words) if word or before != "-i"]  # BSD's `sed -i ''`
     is_search = valued == _SEARCH_FLAGS
     # The suffix of `-i.before` holds no flags.
     options = Options(
@@ -80,6 +89,8 @@ def _filter(command: Command) -> Iterator[Effect]:
     )
     files = options.operands[not options.has(gives_program) :]
     if command.name in ("perl", "ruby") and not options.has("n p"):
+        return
+    if is_search and any(flag in _SHOW_NO_LINES for flag, _ in options.flags):
         return
     if is_search:
         yield from _each(READ_TREE, files)
@@ -99,7 +110,7 @@ def _copy(command: Command) -> Iterator[Effect]:
         copy = os.path.join(destination, os.path.basename(source)) if is_folder else destination
         if command.name == "mv":
             yield MOVE, source
-        elif command.name != "ln" and not _is_backup(source, copy, command):
+        if not _stays_guarded(source, copy, command):
             yield READ_TREE, source
         yield WRITE, copy
     is_remote = ":" in destination[2:]
@@ -107,11 +118,13 @@ def _copy(command: Command) -> Iterator[Effect]:
         yield DELETE_TREE, destination
 
 
-def _is_backup(source: str, copy: str, command: Command) -> bool:
-    """A secret copied to a name that is guarded as well shows nothing."""
-    from agnostic_ai.guards.secrets import is_env_file
-
-    return command.name == "cp" and all(is_env_file(os.path.basename(name)) for name in (source, copy))
+def _stays_guarded(source: str, copy: str, command: Command) -> bool:
+    """A backup of an env file, or a secret that moves, shows nothing if it stays near under a guarded name."""
+    path = command.path(copy)
+    is_here = path.startswith((command.cwd + os.sep, os.path.dirname(command.path(source)) + os.sep))
+    if command.name == "cp":
+        return is_here and all(is_env_file(os.path.basename(name)) for name in (source, copy))
+    return is_here and command.name in ("mv", "ln") and bool(secret_kind(path))
 
 
 def _archive(command: Command) -> Iterator[Effect]:

@@ -46,7 +46,9 @@ class GitCall:
         if verb == "reset":
             return options.has("hard")
         if verb == "clean":
-            return options.has("f force") and not options.has("n dry-run i interactive X")
+            return options.has("f force") and not options.has("n dry-run i interactive")
+        if verb in ("read-tree", "checkout-index"):
+            return options.has("f force") or (options.has("reset") and options.has("u"))
         if verb == "stash":
             return first in ("drop", "clear")
         if verb == "worktree":

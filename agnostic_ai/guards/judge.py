@@ -29,11 +29,16 @@ class Refusal(NamedTuple):
 class Judge:
     def __init__(self, event: Event) -> None:
         self.event, self.root = event, str(event.workspace.root)
+        self.commands: list[Command] = []
         self.branch = ""  # that an earlier command of the script switched to
         self.exemptions: list[str] = []  # the manifest's settings that let something pass
 
     def verdict(self) -> Refusal | None:
-        for command in shell_commands(self.event):
+        try:
+            self.commands = shell_commands(self.event)
+        except RecursionError:
+            return Refusal("nesting", "The command nests too deeply to be checked. Split it into simpler ones.")
+        for command in self.commands:
             if refusal := self._first(self._command(command), command):
                 return refusal._replace(culprit=str(command))
         tool = Command([], str(self.event.cwd))
@@ -55,9 +60,9 @@ class Judge:
 
         if pattern := self._command_pattern("block", command):
             yield Refusal("custom", f"`{command}` matches `{pattern}` in the manifest's guards.block. {_ASK}")
-        if program_text(command).lstrip(UNKNOWN + " ").startswith(DOWNLOAD):
+        if command.name == DOWNLOAD or program_text(command).lstrip(UNKNOWN + " ").startswith(DOWNLOAD):
             way_on = "Save it to a file, read it, and run it only if it is what the user wants."
-            yield Refusal("download", f"This would run a download unread, through `{command.name}`. {way_on}")
+            yield Refusal("download", f"This would run a download unread. {way_on}")
         if disk := formatted_disk(command):
             yield Refusal("disk", f"`{command}` would overwrite the disk {disk}. {_ASK}")
         if command.name in ("chmod", "chown", "chgrp") and Options(command.arguments).has("R recursive"):
@@ -164,6 +169,8 @@ def _matches(path: str) -> list[str]:
 
     found = list(islice(iglob(path.replace(SOME + os.sep, "")), MAX_MATCHES))
     folder, name = os.path.split(path)
+    name = "credentials" if name == "*" and folder.endswith(".aws") else name
+    name = ".env" if name.startswith((".e", ".[e")) and fnmatchcase(".env", name) else name
     return (
         found
         if found and SOME not in path

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from agnostic_ai.guards.command import DOWNLOAD, SOME, UNKNOWN, Command, Options, is_known, names
+from agnostic_ai.guards.command import DOWNLOAD, SOME, UNKNOWN, WALKED, Command, Options, is_known, names
 from agnostic_ai.guards.wrappers import found_by
 
 _DOWNLOADERS = names("curl wget fetch http https xh iwr irm invoke-webrequest invoke-restmethod")
@@ -21,10 +21,12 @@ def output_of(command: Command) -> str:
     if name == "printf" and operands:
         form = operands[0].replace("\\n", "\n").replace("\\0", "\0")
         return "".join(form.replace("%s", value, 1) for value in operands[1:]) or form
-    if name == "find":  # the leading NUL tells `xargs` that the list comes from a walk
-        return "\0" + "\n".join(found_by(command))
+    if name == "find":
+        return WALKED + "\n".join(found_by(command))
     if name == "ls":
-        return "\n".join(word if "*" in word else "*" for word in operands or ["."])
+        return "\n".join(_listed(command, word) for word in operands or ["."])
+    if name == "which" or command.words[:2] == ["command", "-v"]:
+        return "\n".join(f"/usr/bin/{word}" for word in operands)
     if name == "pwd":
         return command.cwd
     if name == "mktemp":
@@ -37,6 +39,11 @@ def output_of(command: Command) -> str:
         return str(Git(Path(command.cwd)).top or UNKNOWN)
     if name in _KEEP_LINES and (name == "tee" or not operands):
         return command.stdin or UNKNOWN
-    if command.stdin.startswith("\0"):  # a filter picks some of what `find` lists
-        return "\0" + "\n".join(line if SOME in line else f"{line}/{SOME}" for line in command.stdin[1:].split("\n"))
+    if command.stdin.startswith(WALKED):  # a filter picks some of what `find` lists
+        return WALKED + "\n".join(line if SOME in line else f"{line}/{SOME}" for line in command.stdin[1:].split("\n"))
     return UNKNOWN if name else ""
+
+
+def _listed(command: Command, word: str) -> str:
+    path = command.path(word)
+    return "*" if path == command.cwd else SOME if os.path.isdir(path) else word

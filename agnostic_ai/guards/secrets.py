@@ -35,13 +35,14 @@ def secret_kind(path: str, is_tree: bool = False) -> str:
     words = set(name.replace("-", ".").replace("_", ".").split("."))
     if is_tree and (text.endswith(_SECRET_FOLDERS) or f"{text}/".endswith(_CREDENTIAL_FOLDERS)):
         return "a folder of credentials"
-    if os.path.isdir(path) or name.endswith(".pub"):
+    if os.path.isdir(path) or name.endswith(".pub") or text.endswith("/.azure/config"):
         return ""
     if is_env_file(name):
         return "an env file"
     if folder.endswith("/.ssh") and not name.startswith(_OPEN_SSH_FILES):
         return "a private key"
-    if not words & _EXAMPLES and (name.startswith(_KEY_NAMES) or name.endswith(_KEY_STORES)):
+    is_key_name = name.startswith(_KEY_NAMES) and name.partition(".")[2] in ("", "bak", "old", "orig", "txt")
+    if not words & _EXAMPLES and (is_key_name or name.endswith(_KEY_STORES)):
         return "a private key"
     if name.endswith((".pem", ".key")) or (name.startswith("ssh_host_") and name.endswith("_key")):
         content = _start_of(path)

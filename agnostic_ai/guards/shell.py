@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -20,8 +21,9 @@ _WORDS = ("word", "string", "raw_string", "concatenation", "number", "simple_exp
 
 
 def commands_in(script: str, cwd: str) -> list[Command]:
+    """Raises RecursionError for a script that nests too deeply to follow."""
     walk = _Walk(cwd)
-    walk.script(script, "")
+    walk.script(script.replace("\0", ""), "")
     return walk.commands
 
 
@@ -41,7 +43,7 @@ class _Walk:
 
     def script(self, text: str, stdin: str) -> str:
         if self.depth >= MAX_NESTING:
-            return UNKNOWN
+            raise RecursionError("scripts are nested too deeply")
         self.depth += 1
         output = self.node(_PARSER.parse(text.encode(errors="replace")).root_node, stdin)
         self.depth -= 1
@@ -139,6 +141,9 @@ class _Walk:
             return ""
         if any(quote in text_of(parts["heredoc_start"]) for quote in "'\"\\"):
             return text_of(parts["heredoc_body"])
+        with self.subshell():  # the grammar overlooks backticks here, but the shell runs them
+            for script in re.findall(r"(?<!\\)`([^`]*)(?<!\\)`", text_of(parts["heredoc_body"])):
+                self.script(script, "")
         return self.expand.interpolated(parts["heredoc_body"])[0]
 
     def call(self, command: Command) -> str:

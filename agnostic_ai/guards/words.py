@@ -63,6 +63,7 @@ class Expander:
         if kind == "process_substitution":
             return [UNKNOWN + self.output_of(node)]
         if kind == "arithmetic_expansion":
+            self.output_of(node)  # for the substitutions in it
             return ["0"]
         return [re.sub(r"\\(.)", r"\1", raw) if "\\" in raw else raw]
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import re
 
-from agnostic_ai.guards.command import SOME, UNKNOWN, Command, Options, names
+from agnostic_ai.guards.command import SOME, UNKNOWN, WALKED, Command, Options, names
 
-SHELLS = names("sh bash zsh dash ksh ash fish su runuser watch source . eval trap pwsh powershell")
+SHELLS = names("sh bash zsh dash ksh ash fish su runuser watch source . eval trap pwsh powershell iex")
 # The flags that carry inline code, then the others that take a value.
 INTERPRETERS = {
     "python": ("c", "m W X"),
@@ -49,6 +49,9 @@ def inner_commands(command: Command) -> list[Command]:
     if command.name in _RUNNERS and command.arguments[:1] in (["run"], ["exec"], ["dlx"]):
         words = Options(command.arguments[1:], "with python p env-file", stop_at_operand=True).operands
         return [Command(words, command.cwd, command.stdin)]
+    if command.words[:3] == ["git", "submodule", "foreach"]:
+        script = " ".join(Options(command.words[3:], stop_at_operand=True).operands)
+        return [Command(["sh", "-c", script], command.path(SOME))]
     if command.name not in _WRAPPERS:
         return []
     valued, skipped = _WRAPPERS[command.name]
@@ -72,6 +75,8 @@ def program_text(command: Command) -> str:
     name, arguments = command.name, command.arguments
     if name in ("eval", "watch"):
         return " ".join(arguments if name == "eval" else Options(arguments, "n interval", True).operands)
+    if name == "iex":
+        return " ".join(arguments) or command.stdin
     if name == "trap":
         return "".join(arguments[:1])
     if name in ("su", "runuser"):
@@ -139,13 +144,13 @@ def _xargs(command: Command) -> list[Command]:
     placeholder = "".join(options.values("I J")[:1]) or "{}"
     if not any(placeholder in word for word in words):
         words = [*words, placeholder]
-    lines = re.split("[\n\0]", command.stdin) if command.stdin else [UNKNOWN]
+    lines = re.split("[\n\0]", command.stdin.removeprefix(WALKED)) if command.stdin else [UNKNOWN]
     items = [item for line in lines for item in ([line] if SOME in line or os.path.exists(line) else line.split())]
     return [_filled(words, placeholder, item, command) for item in items[:64]]
 
 
 def _filled(words: list[str], placeholder: str, item: str, outer: Command) -> Command:
     filled = Command([word.replace(placeholder, item) for word in words], outer.cwd)
-    if filled.name == "rm" and (outer.name == "find" or outer.stdin.startswith("\0")):
+    if filled.name == "rm" and (outer.name == "find" or outer.stdin.startswith(WALKED)):
         filled = Command(["rm", "-r", *filled.arguments], outer.cwd)  # `find` is what recurses
     return filled

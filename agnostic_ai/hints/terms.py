@@ -23,6 +23,11 @@ def stem(word: str) -> str:
     return str(_STEMMER.stemWord(word))
 
 
+def exact(word: str) -> str:
+    """A term for a word whose stem would lose its meaning, as `presentation` does in `present`."""
+    return "=" + word.removesuffix("s")
+
+
 def joined(first: str, second: str) -> str:
     """Two neighbours as one term, so that a phrase counts for more and `time zones` meets `timezone`."""
     return stem(stem(first) + second)

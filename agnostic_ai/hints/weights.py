@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from agnostic_ai.hints.terms import joined, stem, words_in
+from agnostic_ai.hints.terms import exact, joined, stem, words_in
 
 NAME, DESCRIPTION = 1.6, 1.0  # the worth of a word in each
 PHRASE = 0.6  # of two neighbours, on top of their own
@@ -23,10 +23,12 @@ Postings = dict[str, dict[int, float]]  # by term, then by the skill's position
 class Vocabulary:
     def __init__(self) -> None:
         self.stop = {word for line in _lines("stop") for word in line}
-        self.common = {stem(word) for line in _lines("common") for word in line}
+        common = {word for line in _lines("common") for word in line}
+        self.common = set(map(stem, common | self.stop))
         self.related: dict[str, set[str]] = {}
         for line in _lines("related"):
             group = {joined(*word.split("-")) if "-" in word else stem(word) for word in line}
+            group |= {exact(word) for word in line if stem(word) in self.common and word not in common}
             for term in group:
                 self.related.setdefault(term, set()).update(group)
 
@@ -44,6 +46,7 @@ class Vocabulary:
             elif first not in self.stop and second not in self.stop:
                 found[term] = worth * PHRASE
         found |= {term: worth * self.worth(term) for term in map(stem, counting)}
+        found |= {term: worth for term in map(exact, counting) if term in self.related}
         for term, own in list(found.items()):
             # A common word in a description is as likely meant in another sense; in a name it is the topic.
             passed = RELATED * (worth if worth > DESCRIPTION else own)

@@ -41,11 +41,14 @@ def set_up(project, home, name):
 @pytest.mark.parametrize("name", TOOLS)
 def test_guard_and_hint(project, home, harness, name):
     set_up(project, home, name)
-    project.write(".env", "KEY=SECRET_MARK\n")
+    # Gemini's file tool refuses `.env` by itself, before any hook.
+    by_file_tool = "app.env" if name == "gemini" else ".env"
+    for file in (".env", by_file_tool):
+        project.write(file, "KEY=SECRET_MARK\n")
     project.write("notes.txt", "HARMLESS_MARK\n")
     shell, command, read, path = TOOLS[name]
     reads = [(shell, {command: "cat .env", **REQUIRED.get(name, {})})]
-    reads += [(read, {path: str(project / ".env")})] if read else []
+    reads += [(read, {path: str(project / by_file_tool)})] if read else []
     harmless = (shell, {command: "cat notes.txt", **REQUIRED.get(name, {})})
     last = harness(name, [*reads, harmless], prompt="How many stripes has this zebra?").turns[-1]
     assert "SECRET_MARK" not in last

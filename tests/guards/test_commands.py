@@ -93,7 +93,8 @@ def test_a_slip_in_the_settings_is_an_error(project):
     assert "agnostic-ai.yaml:2" in project.run("guard", "test", "ls", status=2).err
 
 
-PIECES = "rm -rf cat find xargs git sudo sh -c cd .env ~ / $X ${ } $( ) ` ' \" | && ; < << <<< > EOF \\ { , * for in do"
+PIECES = "rm -rf cat find xargs git sudo sh -c cd .env ~ / $X $(find) for in do EOF"
+PIECES += " ${ } $( ) ` ' \" | && ; < << <<< > \\ { , *"
 
 
 @given(st.lists(st.sampled_from([*PIECES.split(), "\n", " ", "é", "\0"]), min_size=1, max_size=14))
@@ -104,6 +105,7 @@ def test_any_text_gets_a_verdict(project, pieces):
 
 def test_a_long_chain_is_followed_to_its_end(project):
     assert rule(project, "true && " * 2000 + "cat .env") == "secret"
+    assert rule(project, "echo " + "$(" * 500 + "ls" + ")" * 500) == "nesting"
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,8 @@ def test_protected_paths_and_originals(project):
     assert "original sources" in refusal(project, "Bash", command="mv .agnostic-ai/vault/raw/paper.md .")
     assert not refusal(project, "Write", file_path=".agnostic-ai/vault/wiki/paper.md", content="")
     assert not refusal(project, "Read", file_path=".agnostic-ai/vault/raw/paper.md")
+    project.manifest("claude", "builtins: [guards]\nvault: {path: notes}")
+    assert "notes/raw/" in refusal(project, "Bash", command="echo x > notes/raw/a.md")
 
 
 def test_a_guard_in_the_home_knows_both_sets_of_files(project, home):

@@ -15,7 +15,6 @@ from agnostic_ai.cli._console import add_json_flag, paint, print_json, tell
 from agnostic_ai.cli._events import event_here
 from agnostic_ai.errors import bad_input
 from agnostic_ai.guards.judge import Judge, with_project_paths
-from agnostic_ai.guards.tools import shell_commands
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +28,8 @@ def run(args: argparse.Namespace) -> int:
         raise bad_input("the command is empty", "give one in quotes, as in `agnostic-ai guard test 'rm -rf build'`")
     event = with_project_paths(event_here("guards", script))
     judge = Judge(event)
-    refusal, seen = judge.verdict(), [str(command) for command in shell_commands(event) if command.words]
+    refusal = judge.verdict()
+    seen = [str(command) for command in judge.commands if command.words]
     is_enabled = "guards" in event.setting("builtins", default=())
     if args.json:
         found = refusal._asdict() if refusal else {"rule": None, "reason": None, "culprit": None}
