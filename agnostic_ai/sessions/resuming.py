@@ -56,7 +56,7 @@ def describe(stores: Stores, state: Resumption, in_full: bool) -> list[str]:
         automatic = ["", *state.snapshot.split("\n")] if state.snapshot else []
         return [f"No handoff for {state.branch}.", *closing, *known, *automatic]
     if state.snapshot:
-        closing.append(f"A session went on after this handoff: see {label(stores.personal / snapshot.SNAPSHOT)}")
+        closing.append(f"A newer snapshot has the last prompts: {label(stores.personal / snapshot.SNAPSHOT)}")
     if handoff.status == FINISHED and not in_full:
         return [f"The work on {state.branch} is marked done. Its last handoff: {label(handoff.path)}", *closing]
     opening = [*board.section(handoff), "", f"Handoff: {label(handoff.path)}"]

@@ -160,6 +160,7 @@ def test_a_note_written_without_the_program_is_read(project):
     project.run("handoff", "done")
     assert project.run("handoff", "board").out == "Nothing is in flight.\n"
     assert project.read(".agnostic-ai/local/HANDOFF.md") == note
+    assert write(project, note)["sections"] == {"Goal": ["BY_HAND"]}
 
 
 def test_a_handoff_outlives_its_worktree(project):

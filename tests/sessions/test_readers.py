@@ -78,6 +78,17 @@ def test_opencode_waits_for_a_reply_that_is_being_written(project, home):
     assert said(project) == SAID
 
 
+def test_copilot_is_given_time_to_save_the_reply(project, home, monkeypatch):
+    path = plant(home, "copilot", project.root)
+    lines = path.read_text().splitlines(keepends=True)
+    reply = next(index for index, line in enumerate(lines) if "MOCK_REPLY" in line)
+    path.write_text("".join(lines[:reply]))
+    monkeypatch.setenv("COPILOT_CLI", "1")
+    monkeypatch.setattr("time.sleep", lambda _: path.write_text("".join(lines[: reply + 1])))
+    project.run("hook", "archive", "--target", "copilot", stdin={"sessionId": "one", "transcriptPath": str(path)})
+    assert said(project) == SAID
+
+
 def test_a_file_of_another_kind_is_refused_before_anything_is_written(project, home):
     files = [plant(home, "claude", project.root), plant(home, "codex", project.root), "missing.jsonl"]
     result = project.run("archive", "import", "--target", "claude", *files, status=2)

@@ -9,6 +9,7 @@ example:
 from __future__ import annotations
 
 import argparse
+import re
 import sys
 
 from agnostic_ai.cli._console import add_json_flag, print_json, warn
@@ -23,6 +24,7 @@ from agnostic_ai.sessions.handing_off import write
 from agnostic_ai.sessions.sections import KNOWN, split_sections
 
 MAX_BYTES = 2**20
+OWN_STAMP = r"\A(# .*\n+)?tool: .* \| head: \S*\n"  # the header of a note written without us; ours replaces it
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -56,4 +58,4 @@ def _from_stdin() -> str:
     data = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise bad_input("the handoff is over 1 MiB", "sum up, and name the files that hold the rest")
-    return visible(read_text(data, "stdin")).strip()
+    return re.sub(OWN_STAMP, r"\1", visible(read_text(data, "stdin")).strip()).strip()
