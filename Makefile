@@ -23,6 +23,14 @@ lint: $(VENV)/.installed-dev
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy" --strict
+	"$(BIN)/lint-imports" --no-cache
+	"$(BIN)/python" docs/generate.py --check
+
+docs: $(VENV)/.installed-dev
+	"$(BIN)/python" docs/generate.py
+
+bench: $(VENV)/.installed
+	"$(BIN)/python" benchmarks/speed.py
 
 # ONLY narrows the cases, as in: make conformance ONLY="claude or codex"
 conformance: $(VENV)/.installed-dev

@@ -9,13 +9,14 @@ from agnostic_ai.render.body import body_for
 from agnostic_ai.render.context import Context
 from agnostic_ai.render.rules import Rule, read_rule, section
 from agnostic_ai.render.target import Target
-from agnostic_ai.source.model import INSTRUCTIONS, Spec
+from agnostic_ai.source.model import INSTRUCTIONS, PROJECT, Spec
 
 
 class Part(NamedTuple):
     spec: Spec
     text: str
     rule: Rule | None = None
+    is_pointer: bool = False  # says where the rule is, in place of its text
 
 
 def rules_folder(ctx: Context, target: Target, rule: Rule) -> str | None:
@@ -44,6 +45,10 @@ def compose(ctx: Context, readers: Sequence[Target], with_personal: bool, report
             continue
         rule = needy[0][1]
         folders = _folders(ctx, rule, [target for target, _ in needy])
+        if rule.globs and not folders and _points(ctx, spec):
+            pointer = section(spec.name, rule, f"Read `{spec.file}` before you work on such a file.", True)
+            parts[""].append(Part(spec, pointer, rule, is_pointer=True))
+            continue
         for folder in folders or [""]:
             parts.setdefault(folder, []).append(Part(spec, section(spec.name, rule, text, not folders), rule))
     return parts
@@ -54,6 +59,11 @@ def joined(parts: Sequence[Part], pointers: str = "") -> str:
     personal = [part.text for part in parts if not part.rule and part.spec.is_personal]
     rules = [*filter(None, [pointers]), *(part.text for part in parts if part.rule)]
     return "\n\n".join([*shared, *(["## Rules", *rules] if rules else []), *personal])
+
+
+def _points(ctx: Context, spec: Spec) -> bool:
+    """Only a project's own spec is sure to be in every clone."""
+    return bool(ctx.manifest.get("sync", "glob-rules") == "pointer" and spec.layer == PROJECT)
 
 
 def _folders(ctx: Context, rule: Rule, targets: list[Target]) -> list[str]:

@@ -19,12 +19,13 @@ _MARKER_BYTES = 100
 def check_part(ctx: Context, target: Target, part: Part, path: str, folder: str) -> None:
     if not part.spec.reaches(target.name):
         ctx.note_leak(target, part.spec, path)
+    elif part.is_pointer:
+        ctx.note(target, part.spec, f"it has no file filters, so {path} tells it when to read the rule", "globs")
     elif part.rule and not folder and (part.rule.globs or part.rule.on_request):
-        why = (
-            "another harness needs it there, and a rule file would load it twice" if target.rules else "no file filters"
-        )
+        why = "another harness needs it there" if target.rules else "it has no file filters"
+        way_on = "; `sync.glob-rules: pointer` keeps the filter" if target.rules and part.rule.globs else ""
         field = "globs" if part.rule.globs else "alwaysApply"
-        ctx.note(target, part.spec, f"always loaded from {path}, with its condition stated ({why})", field)
+        ctx.note(target, part.spec, f"always loaded from {path}, with its condition stated, as {why}{way_on}", field)
     elif folder and target.instructions and target.instructions.nested == "start":
         message = f"{path} is sure to load only in a session started in {folder}/, so the root file points to it"
         ctx.note(target, part.spec, message, "scope")

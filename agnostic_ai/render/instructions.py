@@ -114,6 +114,8 @@ class _Writer:
     def record(self, parts: list[Part], reached: list[Target], path: str, folder: str) -> None:
         for part in parts:
             for target in reached:
+                if part.is_pointer and part.rule and rules_folder(self.ctx, target, part.rule):
+                    continue
                 self.delivered.add((target.name, part.spec.kind, part.spec.name))
                 instruction_notes.check_part(self.ctx, target, part, path, folder)
 

@@ -119,6 +119,16 @@ def test_text_for_one_target_stays_out_of_the_others_files(project):
     assert project.holding("FOR-CODEX $s .codex/agents") == ["AGENTS.md"]
 
 
+@pytest.mark.parametrize(("mode", "files"), [("inline", ["AGENTS.md"]), ("pointer", [".cursor/rules/ts.mdc"])])
+def test_a_glob_rule_is_never_in_two_files_of_one_harness(project, mode, files):
+    project.manifest("codex, cursor", f"sync: {{glob-rules: {mode}}}")
+    project.spec("rules/ts.md", "---\nglobs: '*.ts'\n---\nTYPED\n")
+    project.sync()
+    assert project.holding("TYPED") == files
+    assert "Applies to: `*.ts`" in project.read("AGENTS.md")
+    assert ("`.agnostic-ai/rules/ts.md`" in project.read("AGENTS.md")) == (mode == "pointer")
+
+
 def test_a_leak_is_a_note(project):
     project.manifest("codex, factory")
     project.spec("rules/codex.md", "---\ntarget: codex\n---\nText\n")

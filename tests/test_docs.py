@@ -1,0 +1,48 @@
+"""The manual works as typed."""
+
+import re
+
+import pytest
+from support import REPO, Project
+
+PAGES = [REPO / "README.md", *sorted((REPO / "docs").glob("*.md"))]
+
+
+def test_the_getting_started_commands(tmp_path):
+    project = Project(tmp_path / "shop")
+    project.write("CLAUDE.md", "Run the tests before you commit.\n")
+    project.commit()
+    before = project.outputs()
+    *steps, leave = re.findall(r"(?ms)^```sh\n(.*?)^```", (REPO / "docs/getting-started.md").read_text())
+
+    result = project.shell("set -e\n" + "".join(steps))
+
+    assert result.status == 0, result.text
+    assert "Test the totals" in result.out
+    assert project.holding("Run the tests before") == ["AGENTS.md", "CLAUDE.md"]
+    assert "release branch" in project.run("hook", "memory", "--target", "gemini").out
+    assert project.shell(leave).status == 0
+    assert project.outputs() == before
+
+
+def test_the_readme_shows_real_output(tmp_path):
+    readme = (REPO / "README.md").read_text()
+    project = Project(tmp_path / "new")
+    project.write("agnostic-ai.yaml", re.search(r"(?s)```yaml\n(.*?)```", readme)[1])
+    project.git("init", "-q")
+    session = re.search(r"(?s)```console\n(.*?)```", readme)[1]
+    for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:[^$].*\n)*)", session):
+        printed = project.shell(f"{command} 2>&1").out
+        assert re.fullmatch(re.escape(shown).replace(re.escape("...\n"), r"(?:.*\n)+"), printed), printed
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text())
+    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = (REPO / "README.md").read_text()
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
