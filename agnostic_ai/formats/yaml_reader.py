@@ -48,7 +48,9 @@ class Parsed(NamedTuple):
 
 def parse_yaml(text: str, file: str, first_line: int = 1) -> Parsed:
     if "\xa0" in text:  # pasted from a web page; where a space is syntax, it can mean nothing else
-        text = re.sub(r"(?m)^[ \xa0]*(?:-[ \xa0]+)?(?:[\w-]+:[ \xa0]+)?", lambda lead: lead[0].replace("\xa0", " "), text)
+        text = re.sub(
+            r"(?m)^[ \xa0]*(?:-[ \xa0]+)?(?:[\w-]+:[ \xa0]+)?", lambda lead: lead[0].replace("\xa0", " "), text
+        )
     try:
         return _parse(text, file, first_line)
     except _Broken as broken:

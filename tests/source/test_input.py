@@ -53,7 +53,10 @@ BAD = {
     "rules/c.md": (b"ok\ncaf\xe9\n", ":2: byte 0xe9 is not UTF-8"),
     "rules/d.md": ("---\nscope: ../up\n---\n", ":2: `scope` cannot be"),
     "rules/e.md": ("---\ntarget: codx\n---\n", ":2: unknown target `codx`; did you mean `codex`?"),
-    "mcps/fenced.yaml": ("```yaml\ncommand: x\n```\n", ":1: invalid YAML: found character that cannot start any token; remove the Markdown"),
+    "mcps/fenced.yaml": (
+        "```yaml\ncommand: x\n```\n",
+        ":1: invalid YAML: found character that cannot start any token; remove the Markdown",
+    ),
     "rules/f.md": ("x" * 3_000_000, ": larger than the limit"),
     "agents/a.md": ("---\nname: ../x\n---\n", ":2: `../x` cannot name a file"),
     "agents/b.md": ("---\ncan: [reed]\n---\n", ":2: unknown capability `reed`; did you mean `read`?"),

@@ -88,6 +88,8 @@ def test_all_together_with_no_collision(level, home):
     assert len(shipped_names()) == 34
     sync(shipped_names(), "builtins: [handoff, memory]")
     parse_back(folder)
-    assert [marker for marker in MARKED.values() if not folder.holding(marker)] == (["REVIEW-TEXT", "ENVIRONMENT-TEXT"] if folder is home else [])
+    assert [marker for marker in MARKED.values() if not folder.holding(marker)] == (
+        ["REVIEW-TEXT", "ENVIRONMENT-TEXT"] if folder is home else []
+    )
     sync([])
     assert folder.outputs() == {}

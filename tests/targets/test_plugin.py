@@ -12,7 +12,9 @@ OUTER_ENVIRONMENT = dict(os.environ)  # the build needs the package index's sett
 
 def test_the_documented_plugin_installs_and_syncs(project, tmp_path):
     plugin = Folder(tmp_path / "plugin")
-    for name, code in re.findall(r"(?ms)^`(\S+)`:\n\n```\w+\n(.*?)^```", (REPO / "docs/writing-a-target.md").read_text()):
+    for name, code in re.findall(
+        r"(?ms)^`(\S+)`:\n\n```\w+\n(.*?)^```", (REPO / "docs/writing-a-target.md").read_text()
+    ):
         plugin.write(name, code)
     install = [sys.executable, "-m", "pip", "install", "--quiet", "--target", tmp_path / "site", plugin.root]
     subprocess.run(install, check=True, env=OUTER_ENVIRONMENT)

@@ -28,7 +28,10 @@ def test_hermes_and_openclaw_keep_their_own_files(project, home):
     own += [f".openclaw/workspace/{name}.md" for name in ("SOUL", "MEMORY", "USER")]
     for name in own:
         home.write(name, "mine\n")
-    configs = {".hermes/config.yaml": "# mine\nmodel:\n  default: 'x'\n", ".openclaw/openclaw.json": "{\n  // mine\n  a: 'it\\'s',\n}\n"}
+    configs = {
+        ".hermes/config.yaml": "# mine\nmodel:\n  default: 'x'\n",
+        ".openclaw/openclaw.json": "{\n  // mine\n  a: 'it\\'s',\n}\n",
+    }
     for name, text in configs.items():
         home.write(name, text)
     home.spec("agnostic-ai.yaml", "targets: [hermes, openclaw]\nbuiltins: [memory]\n")
@@ -59,7 +62,11 @@ def test_a_file_that_would_be_hidden_stops_the_run(project):
     [
         ("echo TEXT", "sessionStart", {"additional_context": "TEXT"}),
         ("echo NO >&2; exit 2", "preToolUse", {"permission": "deny", "agent_message": "NO", "user_message": "NO"}),
-        ("""echo '{"decision": "block", "reason": "NO"}' """, "preToolUse", {"permission": "deny", "agent_message": "NO", "user_message": "NO"}),
+        (
+            """echo '{"decision": "block", "reason": "NO"}' """,
+            "preToolUse",
+            {"permission": "deny", "agent_message": "NO", "user_message": "NO"},
+        ),
         ("""echo '{"permission": "ask"}' """, "preToolUse", {"permission": "ask"}),
         ("echo chatter that would block", "preToolUse", None),
         ("exit 1", "preToolUse", None),
@@ -79,7 +86,7 @@ def test_a_portable_hook_answers_in_cursors_documented_shapes(project, command, 
 
 def test_an_adapted_hook_still_runs_without_the_program(project):
     project.manifest("copilot")
-    project.spec("hooks/h.yaml", "on: before-tool\ncommand: echo \"it's $AGNOSTIC_AI_TARGET\"; exit 2\n")
+    project.spec("hooks/h.yaml", 'on: before-tool\ncommand: echo "it\'s $AGNOSTIC_AI_TARGET"; exit 2\n')
     project.sync()
     [emitted] = hook_commands(project.data(".github/hooks/agnostic-ai.json"))
     result = project.shell(emitted, PATH="/usr/bin:/bin", AGNOSTIC_AI_TARGET="copilot")
