@@ -59,21 +59,28 @@ def _rewritten(content: str, old: Fact, text: str | None, description: str | Non
     if description is not None:
         new["description"] = description
     metadata = dict(new["metadata"]) if isinstance(new.get("metadata"), dict) else {}
+    is_flat = bool(new.get("metadata")) and not metadata  # it holds something else of the user's
     for key, value in changes.items():
-        holder = new if key in new and key not in metadata else metadata
+        holder = new if (key in new and key not in metadata) or is_flat else metadata
         if value:
             holder[key] = value
         elif value is not None:
             metadata.pop(key, None)
             new.pop(key, None)
     new |= {"metadata": metadata} if metadata else {}
-    if fields:
-        from agnostic_ai.formats.yaml_editor import rewrite
-
-        head = rewrite(head, new, str(old.path))
-    else:
-        head += dump_yaml(new)
+    head = _edited_head(head, new, str(old.path)) if fields else head + dump_yaml(new)
     return f"---\n{head}---\n\n{(body if text is None else text).strip()}\n"
+
+
+def _edited_head(head: str, fields: dict[str, Any], file: str) -> str:
+    from ruamel.yaml.error import YAMLError
+
+    from agnostic_ai.formats.yaml_editor import rewrite
+
+    try:
+        return rewrite(head, fields, file)
+    except YAMLError:  # we read `description: Use for: tests`, which is not YAML; written anew, it is
+        return "".join(re.findall(r"(?m)^#.*\n", head)) + dump_yaml(fields)
 
 
 def rebuild_index(stores: Stores, scope: str) -> list[str]:

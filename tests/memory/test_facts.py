@@ -121,6 +121,13 @@ def test_an_update_keeps_what_the_user_wrote(project):
     assert project.read(INDEX) == "# Ours\n- [My title](a.md): new\n- [B](b.md): b\n"
 
 
+def test_frontmatter_that_is_not_quite_yaml_can_be_updated(project):
+    project.spec("memory/a.md", "\n---\ndescription: Use for: tests\nmetadata: mine\n---\nBody")
+    project.run("memory", "verify", "a")
+    saved = {"description": "Use for: tests", "metadata": "mine", "checked": date.today().isoformat()}
+    assert project.frontmatter(f"{STORE}/a.md") == saved
+
+
 def test_a_forgotten_fact_can_be_got_back(project):
     add(project, "Only here", "--name", "x", "--personal")
     assert "did you mean `x`" in project.run("memory", "forget", "X-", status=2).err
