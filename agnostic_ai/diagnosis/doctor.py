@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from agnostic_ai.diagnosis import links, machine_checks, text_checks
 from agnostic_ai.diagnosis.finding import ERROR, LEVELS, NOTE, WARNING, Finding
 from agnostic_ai.diagnosis.patient import Patient
+from agnostic_ai.errors import Problem
+from agnostic_ai.memory.stores import stores_of
 from agnostic_ai.render import outputs
 from agnostic_ai.spelling import count
 from agnostic_ai.sync.drift import Drift, find_drift
@@ -27,6 +29,7 @@ def diagnose(patient: Patient) -> list[Finding]:
         machine_checks.trust,
         machine_checks.hook_failures,
         links.dead_links,
+        _memory,
     )
     merged: dict[Finding, set[str]] = {}
     for finding in (finding for check in checks for finding in check(patient)):
@@ -45,9 +48,20 @@ def _drift(patient: Patient) -> Iterator[Finding]:
 
 
 def _source_warnings(patient: Patient) -> Iterator[Finding]:
-    for problem in patient.run.source.warnings:
-        place = f"{problem.file}:{problem.line}" if problem.line else problem.file
-        yield Finding(NOTE, "source", problem.message, problem.remedy or "remove it", file=place)
+    return (_from_problem(NOTE, "source", problem) for problem in patient.run.source.warnings)
+
+
+def _memory(patient: Patient) -> Iterator[Finding]:
+    if "memory" in patient.project.manifest.builtins and not patient.workspace.is_global:
+        from agnostic_ai.memory.lint import lint
+
+        for found in lint(stores_of(patient.workspace, patient.project.manifest.data)):
+            yield _from_problem(WARNING if found.level == ERROR else NOTE, "memory", found.problem)
+
+
+def _from_problem(level: str, check: str, problem: Problem) -> Finding:
+    place = f"{problem.file}:{problem.line}" if problem.line else problem.file
+    return Finding(level, check, problem.message, problem.remedy or "remove it", file=place)
 
 
 def _notes(patient: Patient) -> Iterator[Finding]:

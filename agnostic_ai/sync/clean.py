@@ -51,7 +51,7 @@ def run_clean(workspace: Workspace, write: bool, force: bool) -> Cleaning:
         sweep(disk, ledger)
         backups = back_up(disk, {c.path: c.before for c in changes if c.before and c.needs_backup})
         make_changes_or_stop(disk, changes, (*ledger.kept_folders, disk.follow(str(workspace.source))))
-        if not kept and judge.records.is_ledger_native:
+        if not kept:
             _remove_spare_backups(workspace, ledger)
         _remove_state(workspace, ledger)
         return Cleaning(disk, changes, kept, warnings, backups)
@@ -125,8 +125,6 @@ def _can_come_back(judge: Judge, key: Key, others: dict[str, Any]) -> bool:
     """Whether sync removed this slot's first content, and its place is still free."""
     path, slot = key
     if judge.records.owns(key) or is_unmanaged(judge.manifest, path):
-        return False
-    if not judge.records.is_ledger_native and not judge.places.owners(path):
         return False
     if any(family(other) != family(slot) for other in (*others, *judge.records.slots.get(path, ()))):
         return False

@@ -7,6 +7,7 @@ from typing import Any
 
 from agnostic_ai.errors import InputError
 from agnostic_ai.formats.address import ABSENT, ANY_LIST, describe
+from agnostic_ai.formats.blocks import GENERATED
 from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.render.outputs import FILE, is_entry
@@ -29,7 +30,8 @@ def slot_diff(verdict: Verdict, label: str) -> str:
 
 def removed_lines(verdict: Verdict, label: str) -> list[str]:
     kept = set(_lines(verdict.wanted, label) or ())
-    return [line for line in _lines(verdict.current, label) or () if line.strip() and line not in kept]
+    lines = _lines(verdict.current, label) or ()
+    return [line for line in lines if line.strip() and line not in kept and GENERATED not in line]
 
 
 def changed_keys(verdict: Verdict) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.blocks import GENERATED, defuse
-from agnostic_ai.render.outputs import FILE, PATTERNS, Output
+from agnostic_ai.render.outputs import FILE, PATTERNS, Output, is_entry
 from agnostic_ai.render.target import Target
 from agnostic_ai.source.manifest import GIT_EXCLUDE
 from agnostic_ai.source.model import Manifest
@@ -32,10 +32,18 @@ def listed_now(disk: Disk, manifest: Manifest) -> frozenset[str]:
     block = open_document(path, PATTERNS, found.data).get(PATTERNS)
     lines = [] if block is ABSENT else block.split("\n")
     prefix = "/" + _prefix(disk, path)
-    return frozenset(
-        re.sub(r"\\(.)", r"\1", line).removeprefix(prefix) if "\\" in line else line.removeprefix(prefix)
-        for line in lines
-    )
+    return frozenset(_path_in(line, prefix) for line in lines)
+
+
+def privately_listed(disk: Disk) -> frozenset[str]:
+    """The paths in the personal blocks as they stand, those of the repository's other worktrees included."""
+    found = disk.read(GIT_EXCLUDE) if disk.git.common_dir else None
+    blocks = re.findall(r"(?s)>>> agnostic-ai \(personal .*?<<<", found.data.decode(errors="replace") if found else "")
+    return frozenset(_path_in(line, "/" + disk.git.prefix) for block in blocks for line in block.splitlines())
+
+
+def _path_in(line: str, prefix: str) -> str:
+    return (re.sub(r"\\(.)", r"\1", line) if "\\" in line else line).removeprefix(prefix)
 
 
 def has_user_content(disk: Disk, records: Records, listed: frozenset[str], outputs: Sequence[Output]) -> bool:
@@ -45,13 +53,13 @@ def has_user_content(disk: Disk, records: Records, listed: frozenset[str], outpu
     if found is None:
         return False
     ledger = records.ledger.records
-    if any(out.key in records.lock.adopted or (out.key in ledger and ledger[out.key].adopted) for out in outputs):
+    if any(ledger[output.key].adopted for output in outputs if output.key in ledger):
         return True
-    is_known = path in records.slots or path in listed
     if slot == FILE:
-        return not is_known and GENERATED.encode() not in found.data
+        return path not in records.slots and path not in listed and GENERATED.encode() not in found.data
     document = open_document(path, slot, found.data)
-    if family(slot) == "entry" and not is_known:
+    unknown = (output.slot for output in outputs if is_entry(output.slot) and not records.owns(output.key))
+    if path not in listed and any(document.get(entry) is not ABSENT for entry in unknown):
         return True
     # Setting our slots first drops what the Go program generated, as the real write will.
     filled = document.edited({output.slot: output.value for output in outputs if document.get(output.slot) is ABSENT})

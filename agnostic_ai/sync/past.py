@@ -42,7 +42,8 @@ class Past:
         self.records = records
         self.originals = dict(old.ledger.originals)
         self.displaced = dict(old.ledger.displaced)
-        for key in disowned:
+        self.disowned = frozenset(disowned)
+        for key in self.disowned:
             self.displaced.pop(key, None)
         self.slots: dict[str, list[str]] = {}
         for path, slot in records:
@@ -74,9 +75,10 @@ class Past:
             self.displaced[path, slot] = Displaced(text, before.mode, is_unmarked=True)
         if first is None:
             return after
-        if path not in self.slots and not any(key[0] == path for key in self.displaced):
+        residue = reverted(label, after, self.way_back(path, slot), None)
+        if residue == after and path not in self.slots and not any(key[0] == path for key in self.displaced):
             return first
-        if (residue := reverted(label, after, self.way_back(path, slot), None)) != first:
+        if residue != first:
             self.originals[path] = Original(_residue(residue), first.decode("latin-1"))
         return after
 
@@ -92,7 +94,7 @@ class Past:
 
     def is_as_found(self, key: Key) -> bool:
         record = self.records.get(key)
-        return record is not None and record.predates_sync and key not in self.displaced
+        return key in self.disowned or (record is not None and record.predates_sync and key not in self.displaced)
 
     def written_into(self, ledger: Ledger) -> Ledger:
         needed = {*self.slots, *(path for path, _ in self.displaced)}

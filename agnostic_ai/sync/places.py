@@ -38,4 +38,5 @@ class Places:
         return tuple({f"{path}/" for path in found if path})
 
     def _nested(self, target: Target) -> list[str]:
-        return [f"/{target.skills.at.project}/"] if target.skills and target.skills.scoped else []
+        skills = target.skills and (target.skills.scoped or "workspaces" in target.skills.takes) and target.skills
+        return [f"/{part.at.project}/" for part in (skills, target.reviews) if part]

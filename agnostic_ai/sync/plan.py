@@ -46,7 +46,7 @@ def make_plan(judge: Judge, verdicts: list[Verdict], keep_edits: bool = False) -
     acting = {MISSING, STALE, LEFTOVER} | (set() if keep_edits else {EDITED, FOREIGN})
     findings, changes = Findings(), []
     records = _next_records(judge, verdicts, acting)
-    past = Past(judge.records, records, (verdict.key for verdict in verdicts if verdict.state == GONE))
+    past = Past(judge.records, records, (verdict.key for verdict in verdicts if verdict.state in (GONE, UNPROVEN)))
     for path, group in groupby((v for v in verdicts if v.state in acting), lambda verdict: verdict.path):
         with findings.collecting():
             changes.append(_change(judge, path, list(group), past))
@@ -104,6 +104,7 @@ def _next_records(judge: Judge, verdicts: list[Verdict], acting: set[str]) -> di
     for verdict in verdicts:
         if verdict.output and (verdict.state == FINE or verdict.state in acting):
             record = verdict.record.with_digest(digest(verdict.output.value))
+            record = record._replace(adopted=True) if verdict.state == FOREIGN else record
             records[verdict.key] = record._replace(specs=verdict.output.specs, targets=verdict.output.targets)
         elif verdict.state in (GONE, UNPROVEN, *acting):
             records.pop(verdict.key, None)

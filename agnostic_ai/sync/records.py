@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from agnostic_ai.errors import bad_input
+from agnostic_ai.render.outputs import PATTERNS
 from agnostic_ai.sync.disk import Disk
 from agnostic_ai.sync.ledger import Key, Ledger, Record, place_of, read_ledger
 from agnostic_ai.sync.lockfile import LOCK, Lock, parse_lock
+from agnostic_ai.workspace import project_at
 
 
 class Records(NamedTuple):
@@ -25,6 +27,16 @@ class Records(NamedTuple):
     def vouches_for(self, key: Key) -> bool:
         """Whether the record of this slot cannot have come from a stranger."""
         return key in self.proven or (self.is_ledger_native and key in self.ledger.records)
+
+    def narrowed_to(self, is_plausible: Callable[[Key], bool]) -> Records:
+        """Without what a stranger could have planted in the ledger, which this run is about to make its own."""
+        if self.is_ledger_native or not self.has_ledger:
+            return self
+        records = {key: record for key, record in self.ledger.records.items() if is_plausible(key)}
+        displaced = {key: value for key, value in self.ledger.displaced.items() if is_plausible(key)}
+        originals = {path: value for path, value in self.ledger.originals.items() if is_plausible((path, PATTERNS))}
+        ledger = self.ledger._replace(records=records, displaced=displaced, originals=originals)
+        return self._replace(ledger=ledger, slots=_by_path(self.lock.owned.union(records)))
 
     def with_proven(self, found: Mapping[Key, Record]) -> Records:
         if not found:
@@ -45,6 +57,18 @@ def read_records(disk: Disk) -> Records:
     slots = _by_path(lock.owned.union(ledger.records if ledger else ()))
     is_native = ledger is not None and ledger.place == place_of(workspace)
     return Records(lock, ledger or Ledger(), ledger is not None, is_native, slots)
+
+
+def from_main_checkout(disk: Disk, records: Records, ignored: frozenset[str]) -> dict[Key, Record]:
+    """A harness copies the ignored outputs into a new worktree, but not the ledger that explains them."""
+    git = disk.git
+    if records.has_ledger or not ignored or git.common_dir is None or git.common_dir == git.git_dir:
+        return {}
+    main = project_at(git.common_dir.parent / git.prefix)
+    ledger = read_ledger(main)
+    if ledger is None or ledger.place != place_of(main):
+        return {}
+    return {key: record._replace(inherited=False) for key, record in ledger.records.items() if key[0] in ignored}
 
 
 def _by_path(keys: Iterable[Key]) -> dict[str, list[str]]:

@@ -7,15 +7,18 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from agnostic_ai.errors import Findings, InputError
-from agnostic_ai.formats.address import ABSENT
+from agnostic_ai.formats.address import ABSENT, canonical, lookup
 from agnostic_ai.formats.blocks import GENERATED
+from agnostic_ai.registry import get_target, shipped_names
 from agnostic_ai.render.outputs import BLOCK, FILE, PATTERNS, Output
+from agnostic_ai.source.manifest import GIT_EXCLUDE
 from agnostic_ai.source.model import Manifest
 from agnostic_ai.sync.choice import Choice
 from agnostic_ai.sync.disk import Disk
-from agnostic_ai.sync.documents import Document, as_checked_in, digest, family, holds, open_document
+from agnostic_ai.sync.documents import Document, as_checked_in, digest, family, holds, open_document, user_data
 from agnostic_ai.sync.inheritance import has_go_header
 from agnostic_ai.sync.ledger import Key, Record
+from agnostic_ai.sync.own_memory import is_pointer
 from agnostic_ai.sync.places import Places
 from agnostic_ai.sync.records import Records
 from agnostic_ai.sync.wanted import Wanted, is_unmanaged
@@ -54,12 +57,20 @@ class Verdict(NamedTuple):
 class Judge:
     def __init__(self, disk: Disk, records: Records, wanted: Wanted, choice: Choice, manifest: Manifest) -> None:
         self.disk = disk
-        self.records = records.with_proven(wanted.found)
         self.wanted = wanted
         self.choice = choice
         self.manifest = manifest
         self.places = Places(disk.workspace, manifest)
         self.documents: dict[str, Document] = {}
+        self.generated = {*wanted.files, *(path for path, _ in records.proven)}
+        self.records = records.narrowed_to(self.is_plausible).with_proven(wanted.found)
+
+    def is_plausible(self, key: Key) -> bool:
+        """Whether sync could ever have written the slot."""
+        path, name = key[0], os.path.basename(key[0])
+        is_for_git = name in (".gitignore", ".gitattributes") or path == GIT_EXCLUDE
+        is_block_there = _has_markers(key[1]) and (is_for_git or bool(self.places.owners(name)))
+        return path in self.generated or is_block_there or bool(self.places.owners(path))
 
     def verdicts(self) -> list[Verdict]:
         """One for each slot of the selected targets."""
@@ -142,11 +153,20 @@ class Judge:
         if not is_trusted and not _has_markers(slot) and not self.places.owners(path):
             return verdict._replace(state=UNPROVEN) if self.disk.read(path) else verdict
         verdict = verdict._replace(current=self.document(path, slot).get(slot))
-        if verdict.current is ABSENT:
+        if verdict.current is ABSENT or self.is_scaffold_in_use(verdict):
             return verdict
         if self.wrote(verdict):
             return verdict._replace(state=LEFTOVER, needs_backup=not is_trusted)
-        return verdict._replace(state=_IN_DOUBT)
+        return verdict if is_pointer(verdict.key, verdict.record.targets) else verdict._replace(state=_IN_DOUBT)
+
+    def is_scaffold_in_use(self, verdict: Verdict) -> bool:
+        """A key such as `version` stays while the user's own hooks need it, though ours have gone."""
+        path, slot = verdict.key
+        for hooks in (get_target(name).hooks for name in verdict.record.targets if name in shipped_names()):
+            if hooks and any(canonical([key]) == slot for key in hooks.scaffold) and (found := self.disk.read(path)):
+                rest = user_data(self.disk.label(path), found.data, self.records.slots[path]) or {}
+                return verdict.record.adopted or lookup(rest, hooks.address) not in (ABSENT, {})
+        return False
 
     def is_renamed_by_case(self, path: str) -> bool:
         """Where case does not count, the old name and the new are one file."""

@@ -23,7 +23,7 @@ from agnostic_ai.sync.inheritance import Inheritance
 from agnostic_ai.sync.ledger import Key, Record
 from agnostic_ai.sync.local_layer import merge_layers
 from agnostic_ai.sync.own_memory import memory_pointers
-from agnostic_ai.sync.records import Records
+from agnostic_ai.sync.records import Records, from_main_checkout
 from agnostic_ai.sync.survey import survey
 from agnostic_ai.workspace import SOURCE
 
@@ -106,7 +106,8 @@ class _Gatherer:
 
     def take_over(self, files: Files) -> None:
         inherited = self.inheritance.records_for(self.records, files, with_leftovers=True)
-        self.found = inherited | hook_twins(self.inheritance, files, inherited)
+        copied = from_main_checkout(self.disk, self.records, self.listed)
+        self.found = inherited | hook_twins(self.inheritance, files, inherited) | copied
         self.records = self.records.with_proven(self.found)
 
     def has_user_content(self, outputs: Sequence[Output]) -> bool:
@@ -141,7 +142,9 @@ class _Gatherer:
         """Files that git would track come from the render without the local layer; the rest from the one with it."""
         git = self.disk.git
         seen = (shared.keys() | facts.hand_written.keys()) - ignored
-        committed = git.tracked | (seen - git.ignored(seen & shared.keys()))
+        # A file that only our own blocks ignore is about to leave them, since the team now has a use for it.
+        released = self.listed | ignoring.privately_listed(self.disk)
+        committed = git.tracked | (seen - git.ignored((seen & shared.keys()) - released))
         outputs, notes = render(self.source.personal, facts._replace(committed=committed), self.team, self.guests)
         mine = self.by_file(outputs.values())
         users = [path for path, outs in mine.items() if path not in shared and self.has_user_content(outs)]

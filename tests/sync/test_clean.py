@@ -238,3 +238,17 @@ def test_restore_stays_inside_the_project(project, tmp_path):
         project.run("restore", name, status=2)
     assert not list(outside.iterdir())
     assert not project.has(".git")
+
+
+def test_what_import_took_comes_back(project):
+    project.write("CLAUDE.md", b"Mine.\r\nNo final newline")
+    project.write(".claude/agents/a.md", "---\ndescription: Mine\n---\nLook.\n")
+    project.write(".mcp.json", '{"mcpServers":{"db":{"command":"db"}}}')
+    before = project.outputs()
+    project.run("import", "claude")
+    project.sync()
+    project.spec("AGNOSTIC_AI.md", "Changed.\n")
+    project.sync()
+    project.run("clean")
+    assert project.outputs() == before
+    assert not project.has(".agnostic-ai/local")

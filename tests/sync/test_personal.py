@@ -85,3 +85,15 @@ def test_a_personal_target_adds_untracked_files_only(project):
     project.sync()
     assert not project.has("GEMINI.md")
     assert "agnostic-ai" not in project.read(".git/info/exclude")
+
+
+def test_personal_content_leaves_a_file_that_the_team_starts_to_use(project):
+    project.spec("local/hooks/mine.yaml", "on: stop\ncommand: PRIVATE\n")
+    project.git("init", "-q")
+    project.sync()
+    assert ".codex/hooks.json" in project.holding("PRIVATE")
+    project.spec("hooks/team.yaml", "on: stop\ncommand: team\n")
+    project.sync()
+    project.commit()
+    assert project.git("grep", "-l", "PRIVATE", check=False) == ""
+    project.check()
