@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-import signal
 import subprocess
-import sys
 import tempfile
-from contextlib import suppress
 from pathlib import Path
+
+from agnostic_ai.processes import end_with_children
 
 TAIL_BYTES = 3_000
 
@@ -28,18 +27,7 @@ def failure_of(command: str, root: Path, timeout: float | None) -> str:
         except subprocess.TimeoutExpired:
             outcome = f"did not finish in {timeout} seconds"
         finally:
-            _end(process)
+            end_with_children(process)
         log.seek(max(0, log.seek(0, os.SEEK_END) - TAIL_BYTES))
         tail = re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", log.read().decode(errors="replace")).strip()
     return f"`{command}` {outcome}" + (f". Its output ends:\n{tail}" if tail else ".")
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    if process.poll() is not None:
-        return
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False)
-    else:
-        with suppress(OSError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
