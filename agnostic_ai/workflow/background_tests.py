@@ -15,7 +15,7 @@ DEFAULT_TIMEOUT = 600
 
 
 def request_run(event: Event) -> None:
-    from agnostic_ai.hooks.detached import start_detached
+    from agnostic_ai.detached import start_detached
 
     state = State(event.workspace)
     with locked(state.made()):

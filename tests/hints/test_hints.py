@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import REPO, Project
 
-from agnostic_ai.hooks import detached
+from agnostic_ai import detached
 from agnostic_ai.hooks.handlers import hints
 
 

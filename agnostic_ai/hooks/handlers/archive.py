@@ -42,6 +42,6 @@ def _is_suggestion_due(event: Event, stores: Stores, progress: Progress) -> bool
 
 
 def _start_suggesting(event: Event, progress: Progress) -> None:
-    from agnostic_ai.hooks.detached import start_detached
+    from agnostic_ai.detached import start_detached
 
     start_detached(["memory", "suggest", "--session", progress.path.name, "--background"], event.workspace.root)

@@ -51,7 +51,7 @@ def _fitting_in_time(event: Event, prompt: str) -> list[list[str]]:
     running.acquire()
     _thread.start_new_thread(work, ())  # `threading` would cost more to import than the look-up takes
     if not running.acquire(timeout=TIME_LIMIT):
-        from agnostic_ai.hooks.detached import start_detached
+        from agnostic_ai.detached import start_detached
 
         start_detached(["hook", "hints", "--target", event.target, "--only", "index"], event.workspace.root)
         return []
