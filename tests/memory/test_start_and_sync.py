@@ -123,7 +123,7 @@ def test_the_pointer_follows_the_personal_store(project):
     assert not linked.has(LOCAL)
 
 
-@pytest.mark.parametrize("where", ["local", "shared", "home"])
+@pytest.mark.parametrize("where", ["local", "local, later", "shared", "home"])
 def test_the_users_own_choice_stands(project, home, where):
     if "later" in where:
         project.sync()
