@@ -20,6 +20,7 @@ from statistics import median
 MAX_RATIO = 10
 MAX_MEGABYTES = 100
 PROGRAM = Path(sys.executable).with_name("agnostic-ai")
+BARE_START = [sys.executable, "-S", "-c", "pass"]  # with `site`, an editable install would flatter the ratio
 # By each word's rank in frequency. The first is in about three entries of four, the tenth in one of seven.
 QUERIES = {
     "one rare word": [5000],
@@ -27,6 +28,7 @@ QUERIES = {
     "eight words, mixed": [2, 15, 30, 80, 200, 700, 2000, 9000],
     "three common words": [5, 10, 20],
     "the commonest word": [0],
+    "the same, with a rare one": [0, 5000],
 }
 
 
@@ -75,7 +77,7 @@ def main():
             ratios, times, peaks = [], [], []
             for _ in range(args.runs):
                 before()
-                bare, _ = cost([sys.executable, "-c", "pass"], project)
+                bare, _ = cost(BARE_START, project)
                 milliseconds, megabytes = cost([*search, *arguments], project)
                 ratios.append(milliseconds / bare)
                 times.append(milliseconds)

@@ -215,9 +215,13 @@ def test_one_long_page_does_not_crowd_out_the_others(project):
 def test_narrowing_a_large_search_keeps_the_best_hits(project, monkeypatch):
     lines = [f"- {('red', 'green', 'blue')[n % 3]} {('cat', 'dog', 'owl', 'elk')[n % 4]} n{n}\n" for n in range(3000)]
     project.spec("memory/entries/dev/all.md", "".join(lines))
-    whole = {query: hits(project, query) for query in ("red cat n7", "red", "blue owl")}
-    monkeypatch.setattr(keywords, "SCORED_AT_MOST", 100)
-    assert {query: hits(project, query) for query in whole} == whole
+    project.spec("memory/entries/ops/all.md", "- red cat of another role\n")
+    project.spec("memory/fact.md", "red\n")
+    searches = [("red cat n7",), ("red",), ("blue owl",), ("red n1",), ("red cat dog", "--role", "ops")]
+    whole = [[hit["score"] for hit in hits(project, *search)] for search in searches]
+    monkeypatch.setattr(keywords, "SCORED_AT_MOST", 400)
+    assert [[hit["score"] for hit in hits(project, *search)] for search in searches] == whole
+    assert texts(project, "red")[0] == "red"
 
 
 def test_batch_mode_answers_each_line(project):

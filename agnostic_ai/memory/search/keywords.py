@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import NamedTuple
 
 from agnostic_ai.memory.search.documents import SOURCES
@@ -12,7 +13,7 @@ from agnostic_ai.memory.search.words import query_phrases, query_words, term
 
 COLUMN_WEIGHTS = "1.0, 1.0, 0.5"  # the text, its heading, the neighbouring turns
 FILE_WEIGHT = 0.5
-SCORED_AT_MOST = 4000  # scoring is the slow part of a search in a large index
+SCORED_AT_MOST = 16_000  # scoring is the slow part of a search in a large index
 
 Scores = dict[int, float]  # by passage, from 0 to 1
 
@@ -57,37 +58,52 @@ def coverage(connection: sqlite3.Connection, query: str, passage: int) -> float:
 def _best_passages(
     connection: sqlite3.Connection, terms: list[str], files: dict[int, str], wanted: int
 ) -> list[tuple[int, int, float]]:
-    (indexed_files,) = connection.execute("SELECT count(*) FROM files").fetchone()
-    conditions = "passage_words MATCH :any"
-    if len(files) < indexed_files:
-        conditions += f" AND +rowid IN (SELECT id FROM passages WHERE file IN {among(files)})"
-
-    def best(conditions: str, narrow: str = "") -> list[tuple[int, int, float]]:
-        ranked = f"""SELECT rowid AS id, -bm25(passage_words, {COLUMN_WEIGHTS}) AS score FROM passage_words
-            WHERE {conditions} ORDER BY score DESC LIMIT :wanted"""
-        values = {"any": " OR ".join(terms), "narrow": narrow, "wanted": wanted}
-        return connection.execute(f"SELECT id, file, score FROM ({ranked}) JOIN passages USING (id)", values).fetchall()
-
-    if narrow := _likeliest(connection, terms):
-        likely = "+rowid IN (SELECT rowid FROM passage_words WHERE passage_words MATCH :narrow)"
-        if len(rows := best(f"{conditions} AND {likely}", narrow)) == wanted:
-            return rows
-    return best(conditions)
+    condition = _in_files(connection, files)
+    if (likeliest := _likeliest(connection, terms, condition, wanted)) is not None:
+        facts = among(file for file, source in files.items() if source == "facts")
+        likeliest.update(name for (name,) in connection.execute(f"SELECT id FROM passages WHERE file IN {facts}"))
+        condition = f"+rowid IN {among(sorted(likeliest))}"
+    ranked = f"""SELECT rowid AS id, -bm25(passage_words, {COLUMN_WEIGHTS}) AS score FROM passage_words
+        WHERE passage_words MATCH ? AND {condition} ORDER BY score DESC LIMIT ?"""
+    rows = connection.execute(f"SELECT id, file, score FROM ({ranked}) JOIN passages USING (id)", (_any(terms), wanted))
+    return rows.fetchall()
 
 
-def _likeliest(connection: sqlite3.Connection, terms: list[str]) -> str:
-    """When very many passages match, those worth scoring: with one of the rarer terms, or two of the commoner."""
-    count = "SELECT count(*) FROM (SELECT 1 FROM passage_words WHERE passage_words MATCH ? LIMIT ?)"
-    counts = {each: connection.execute(count, (each, SCORED_AT_MOST * 8)).fetchone()[0] for each in terms}
-    rare, common, total = [], [], 0
-    for each in sorted(filter(counts.__getitem__, terms), key=counts.__getitem__):
-        total += counts[each]
-        if total <= SCORED_AT_MOST:
-            rare.append(each)
-        else:
-            common.append(each)
-    pairs = [f"({each} AND ({' OR '.join(common[place + 1 :])}))" for place, each in enumerate(common[:-1][:3])]
-    return " OR ".join(rare + pairs) if common else ""
+def _in_files(connection: sqlite3.Connection, files: dict[int, str]) -> str:
+    """An SQL condition. It lists the passages inside or those outside, whichever are fewer."""
+    lengths = dict(connection.execute("SELECT id, length FROM files"))
+    is_most = 2 * sum(lengths[file] for file in files) > sum(lengths.values())
+    listed = among(lengths.keys() - files.keys() if is_most else files)
+    return f"+rowid {'NOT IN' if is_most else 'IN'} (SELECT id FROM passages WHERE file IN {listed})"
+
+
+def _likeliest(connection: sqlite3.Connection, terms: list[str], condition: str, wanted: int) -> set[int] | None:
+    """When too many passages match to score them all, those worth it. None when all can be scored.
+
+    They are those with a rare term, and those with all the common terms; if that is too few, with two; then with one.
+    """
+    count = "SELECT count(*) FROM passage_words WHERE passage_words MATCH ?"
+    counts = {each: connection.execute(count, [each]).fetchone()[0] for each in terms}
+    most = max(SCORED_AT_MOST, wanted)
+    if sum(counts.values()) <= most:
+        return None
+
+    def matching(expression: str) -> set[int]:
+        latest = f"SELECT rowid FROM passage_words WHERE passage_words MATCH ? AND {condition} ORDER BY rowid DESC"
+        return {name for (name,) in connection.execute(f"{latest} LIMIT {most}", [expression])} if expression else set()
+
+    rarest_first = sorted(filter(counts.__getitem__, terms), key=counts.__getitem__)
+    rare = sum(total <= most // 4 for total in accumulate(counts[each] for each in rarest_first))
+    common, chosen = rarest_first[rare:], set[int]()
+    pairs = [f"({each} AND ({_any(common[place + 1 :])}))" for place, each in enumerate(common[:-1][:3])]
+    for expression in dict.fromkeys([" AND ".join(common), _any(pairs), _any(common)]):
+        if len(chosen) < wanted:
+            chosen |= matching(expression)
+    return chosen | matching(_any(rarest_first[:rare]))
+
+
+def _any(terms: list[str]) -> str:
+    return " OR ".join(terms)
 
 
 def _with_file_scores(
@@ -98,7 +114,7 @@ def _with_file_scores(
     whole = (
         f"SELECT rowid, -bm25(file_words) FROM file_words WHERE file_words MATCH ? AND +rowid IN {among(long_files)}"
     )
-    file_scores = dict(connection.execute(whole, [" OR ".join(terms)])) if long_files else {}
+    file_scores = dict(connection.execute(whole, [_any(terms)])) if long_files else {}
     # The two tables score on different scales, so the best file is made worth as much as the best passage.
     best_passage = max((score for _, file, score in rows if file in long_files), default=0.0)
     lift = FILE_WEIGHT * best_passage / max(file_scores.values(), default=1.0)
