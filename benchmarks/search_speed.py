@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import venv
 from itertools import accumulate
 from pathlib import Path
 from statistics import median
@@ -20,7 +21,6 @@ from statistics import median
 MAX_RATIO = 10
 MAX_MEGABYTES = 100
 PROGRAM = Path(sys.executable).with_name("agnostic-ai")
-BARE_START = [sys.executable, "-S", "-c", "pass"]  # with `site`, an editable install would flatter the ratio
 # By each word's rank in frequency. The first is in about three entries of four, the tenth in one of seven.
 QUERIES = {
     "one rare word": [5000],
@@ -67,9 +67,9 @@ def main():
     with tempfile.TemporaryDirectory() as temp:
         project, search = Path(temp), [PROGRAM, "memory", "search"]
         (project / "agnostic-ai.yaml").write_text("targets: [claude]\n")
+        venv.create(project / "bare", symlinks=True)  # an editable install slows every start, flattering the ratio
         entries = project / ".agnostic-ai/memory/entries"
         words = write_entries(entries, args.entries, args.files)
-        time.sleep(2)  # files younger than this are read again by every search
         milliseconds, megabytes = cost([*search, "--refresh"], project)
         print(f"first index of {args.entries:,} entries: {milliseconds / 1000:.1f} s, {megabytes:.0f} MB")
 
@@ -77,7 +77,7 @@ def main():
             ratios, times, peaks = [], [], []
             for _ in range(args.runs):
                 before()
-                bare, _ = cost(BARE_START, project)
+                bare, _ = cost([project / "bare/bin/python", "-c", "pass"], project)
                 milliseconds, megabytes = cost([*search, *arguments], project)
                 ratios.append(milliseconds / bare)
                 times.append(milliseconds)

@@ -2,6 +2,7 @@ import json
 import os
 import sqlite3
 from contextlib import closing
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -9,8 +10,7 @@ from hypothesis import strategies as st
 from support import Project
 
 from agnostic_ai.memory import conversations
-from agnostic_ai.memory.search import keywords
-from agnostic_ai.memory.search.passages import MAX_PASSAGE
+from agnostic_ai.memory.search import keywords, passages
 
 INDEX = ".agnostic-ai/local/cache/index.sqlite3"
 
@@ -80,7 +80,8 @@ def test_an_updated_index_equals_a_new_one(project, edits):
         lines = lines[:keep] + added
         project.spec("memory/entries/dev/tips.md", "".join(f"{line}\n" for line in lines).encode())
         updated = [hit | {"score": 0} for hit in hits(project, "kiwi")]
-    assert updated == [hit | {"score": 0} for hit in hits(project, "kiwi", "--rebuild")]
+    with patch.object(passages, "ENTRIES_STRETCH", 1):
+        assert updated == [hit | {"score": 0} for hit in hits(project, "kiwi", "--rebuild")]
 
 
 def test_a_superseded_entry_is_hidden_and_an_expired_fact_is_marked(project):
@@ -119,6 +120,11 @@ def test_any_query_is_safe(project, noise):
         project.spec("memory/a.md", "The heron flies\n")
     assert texts(project, f"{noise} heron {noise}") == ["The heron flies"]
     project.run("memory", "search", "--", f" {noise}")
+
+
+def test_a_query_may_start_with_a_dash(project):
+    project.spec("memory/a.md", "Never run rm -rf\n")
+    assert "Never" in project.run("memory", "search", "-rf", "--limit", "1").out
 
 
 def test_a_quoted_phrase_ranks_first(project):
@@ -201,7 +207,7 @@ def test_archive_hits_name_their_session_and_turn(project):
     assert ("s1", 2) in [(hit["session"], hit["turn"]) for hit in hits(project, "queue")]
     assert hits(project, "the queue in July")[0]["session"] == "s2"
     (long,) = hits(project, "walrus")
-    assert long["turn"] == 4 and len(long["text"]) <= MAX_PASSAGE
+    assert long["turn"] == 4 and len(long["text"]) <= passages.MAX_PASSAGE
     place, excerpt = project.run("memory", "search", "walrus").out.splitlines()
     assert "turn 4" in place and excerpt.endswith("walrus") and len(excerpt) < 300
 

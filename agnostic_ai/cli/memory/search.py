@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import re
 import sys
 
 from agnostic_ai.cli._console import JSON_VERSION, add_json_flag, print_json, tell, warn
@@ -32,6 +33,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--refresh", action="store_true", help="update the index now; needs no query")
     parser.add_argument("--rebuild", action="store_true", help="make the index anew; needs no query")
     add_json_flag(parser)
+    # A query such as `-rf` is text. argparse offers no public way to say so.
+    parser._negative_number_matcher = re.compile(r"-[^-]|--\W*$")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -13,7 +13,7 @@ from agnostic_ai.memory.search.words import query_phrases, query_words, term
 
 COLUMN_WEIGHTS = "1.0, 1.0, 0.5"  # the text, its heading, the neighbouring turns
 FILE_WEIGHT = 0.5
-SCORED_AT_MOST = 16_000  # scoring is the slow part of a search in a large index
+SCORED_AT_MOST = 8000  # scoring is the slow part of a search in a large index
 
 Scores = dict[int, float]  # by passage, from 0 to 1
 
@@ -93,7 +93,7 @@ def _likeliest(connection: sqlite3.Connection, terms: list[str], condition: str,
         return {name for (name,) in connection.execute(f"{latest} LIMIT {most}", [expression])} if expression else set()
 
     rarest_first = sorted(filter(counts.__getitem__, terms), key=counts.__getitem__)
-    rare = sum(total <= most // 4 for total in accumulate(counts[each] for each in rarest_first))
+    rare = sum(total <= most // 2 for total in accumulate(counts[each] for each in rarest_first))
     common, chosen = rarest_first[rare:], set[int]()
     pairs = [f"({each} AND ({_any(common[place + 1 :])}))" for place, each in enumerate(common[:-1][:3])]
     for expression in dict.fromkeys([" AND ".join(common), _any(pairs), _any(common)]):

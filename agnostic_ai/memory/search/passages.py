@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ from agnostic_ai.memory.search.documents import Document
 
 MAX_PASSAGE = 1200  # characters: about what a MiniLM reads
 MAX_NEIGHBOUR = 600
+ENTRIES_STRETCH = 2**20
 _MONTHS = "January February March April May June July August September October November December"
 
 
@@ -30,13 +31,13 @@ class Passage(NamedTuple):
     details: dict[str, Any] = {}  # more fields of the hit
 
 
-def cut(document: Document, text: str) -> list[Passage]:
+def cut(document: Document, text: str) -> Iterable[Passage]:
     if document.source == "entries":
         return _entries(document, text)
     if document.source == "facts":
-        return list(_index_lines(text) if os.path.basename(document.path) == index.INDEX else _fact(document, text))
+        return _index_lines(text) if os.path.basename(document.path) == index.INDEX else _fact(document, text)
     if document.source == "archive" and (conversation := conversations.parse(text)):
-        return list(_turns(conversation, text))
+        return _turns(conversation, text)
     return _page(document, text)
 
 
@@ -44,21 +45,27 @@ def cut_appended(document: Document, known: str, added: str) -> list[Passage] | 
     """The passages of lines added to an entries file. None if they may change what the known lines mean."""
     if document.source != "entries" or not known.endswith("\n") or not added.startswith("- "):
         return None
-    if "supersedes:" in added or "retires:" in added:
+    if _replaced_ids(added):
         return None
-    passages, offset = _entries(document, added), known.count("\n")
-    replaced = set(re.findall(r"(?:supersedes|retires):(\S+)", known))
-    if any(passage.details["id"] in replaced for passage in passages):
-        return None
-    return [passage._replace(line=passage.line + offset, unit=passage.unit + offset) for passage in passages]
+    passages, replaced = list(_entries(document, added, known.count("\n"))), _replaced_ids(known)
+    return None if any(passage.details["id"] in replaced for passage in passages) else passages
 
 
-def _entries(document: Document, text: str) -> list[Passage]:
-    return [
-        Passage(entry.line, entry.text, entry.line, " ".join(entry.tags), "", {"id": entry.id, "date": entry.date})
-        for entry in parse_entries(text, Path(document.path))
-        if not entry.superseded_by
-    ]
+def _entries(document: Document, text: str, lines_before: int = 0) -> Iterator[Passage]:
+    """A file in which no line replaces another is parsed a stretch at a time, to save memory."""
+    start, stretch = 0, len(text) if _replaced_ids(text) else ENTRIES_STRETCH
+    while start < len(text):
+        end = text.find("\n- ", start + stretch) + 1 or len(text)
+        for entry in parse_entries(text[start:end], Path(document.path)):
+            if not entry.superseded_by:
+                line, details = lines_before + entry.line, {"id": entry.id, "date": entry.date}
+                yield Passage(line, entry.text, line, " ".join(entry.tags), details=details)
+        start, lines_before = end, lines_before + text.count("\n", start, end)
+
+
+def _replaced_ids(text: str) -> set[str]:
+    marks = [mark for mark in ("supersedes:", "retires:") if mark in text]
+    return {name for mark in marks for name in re.findall(rf"{mark}(\S*)", text)}
 
 
 def _fact(document: Document, text: str) -> Iterator[Passage]:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import json
 import sqlite3
 import time
+import zlib
 from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from agnostic_ai.memory.search.documents import Document, read_document
@@ -15,8 +17,7 @@ if TYPE_CHECKING:
     from agnostic_ai.memory.search.passages import Passage
 
 LONG_SOURCES = ("vault", "handoffs", "archive")  # their files are also scored as a whole
-# A file's times move in steps, so a second edit just after a first may leave its stamp as it was.
-_CLOCK_STEP = 2.0
+_HELD_AT_ONCE = 2000
 
 Progress = Callable[[str, int, int], None]  # what is being done, how many are done, and of how many
 
@@ -44,18 +45,21 @@ def update(connection: sqlite3.Connection, documents: Mapping[str, Document], pr
 
 
 def _update_file(connection: sqlite3.Connection, document: Document) -> None:
-    stamp = "" if abs(time.time() - document.changed) < _CLOCK_STEP else document.stamp
+    # File times move in steps, so an edit just after this reading could leave the stamp as it is: look again next time.
+    step = 0.05 if document.changed % 1 else 2.0
+    stamp = "" if abs(time.time() - document.changed) < step else document.stamp
     text = read_document(document.path)
-    digest = text_digest(text)
+    digest = _checksum(text)
     find = "SELECT id, stamp, length, digest FROM files WHERE path = ?"
     if not (row := connection.execute(find, [document.path]).fetchone()):
         place = document.path, document.source, document.scope, document.role, document.category
         connection.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, '', 0, 0)", place)
         row = connection.execute(find, [document.path]).fetchone()
     file, old_stamp, old_length, old_digest = row
-    if digest != old_digest:
-        _index_text(connection, file, document, text, old_length if text_digest(text[:old_length]) == old_digest else 0)
-    if (stamp, digest) != (old_stamp, old_digest):
+    is_changed = (len(text), digest) != (old_length, old_digest)
+    if is_changed:
+        _index_text(connection, file, document, text, old_length if _checksum(text[:old_length]) == old_digest else 0)
+    if is_changed or stamp != old_stamp:
         change = "UPDATE files SET stamp = ?, length = ?, digest = ? WHERE id = ?"
         connection.execute(change, (stamp, len(text), digest, file))
 
@@ -67,11 +71,12 @@ def _index_text(connection: sqlite3.Connection, file: int, document: Document, t
         _add_passages(connection, file, appended)
         return
     passages = cut(document, text)
-    _replace_passages(connection, file, passages)
     if document.source in LONG_SOURCES:
+        passages = list(passages)
         parts = [*dict.fromkeys(passage.heading for passage in passages), *(passage.text for passage in passages)]
         words = "\n".join(map(indexed, parts))
         connection.execute("INSERT OR REPLACE INTO file_words (rowid, text) VALUES (?, ?)", (file, words))
+    _replace_passages(connection, file, passages)
 
 
 def _replace_passages(connection: sqlite3.Connection, file: int, passages: Iterable[Passage]) -> None:
@@ -81,15 +86,17 @@ def _replace_passages(connection: sqlite3.Connection, file: int, passages: Itera
     for digest, name, line, unit in rows:
         if old.setdefault(digest, (name, line, unit))[0] != name:
             repeats.append(name)
-    new = []
-    for passage in passages:
-        if not old or (same := old.pop(_digest(passage), None)) is None:
-            new.append(passage)
-        elif same[1:] != (passage.line, passage.unit):
-            move = "UPDATE passages SET line = ?, unit = ? WHERE id = ?"
-            connection.execute(move, (passage.line, passage.unit, same[0]))
+    remaining = iter(passages)
+    while batch := list(islice(remaining, _HELD_AT_ONCE)):
+        new = []
+        for passage in batch:
+            if not old or (same := old.pop(_digest(passage), None)) is None:
+                new.append(passage)
+            elif same[1:] != (passage.line, passage.unit):
+                move = "UPDATE passages SET line = ?, unit = ? WHERE id = ?"
+                connection.execute(move, (passage.line, passage.unit, same[0]))
+        _add_passages(connection, file, new)
     _remove_passages(connection, repeats + [name for name, _, _ in old.values()])
-    _add_passages(connection, file, new)
 
 
 def _add_passages(connection: sqlite3.Connection, file: int, passages: list[Passage]) -> None:
@@ -116,6 +123,10 @@ def _remove_file(connection: sqlite3.Connection, file: int) -> None:
     _remove_passages(connection, [name for (name,) in names])
     for table in ("files", "file_words"):
         connection.execute(f"DELETE FROM {table} WHERE rowid = ?", [file])
+
+
+def _checksum(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))
 
 
 def _digest(passage: Passage) -> int:
