@@ -212,6 +212,13 @@ def test_archive_hits_name_their_session_and_turn(project):
     assert "turn 4" in place and excerpt.endswith("walrus") and len(excerpt) < 300
 
 
+def test_a_page_is_cut_at_paragraphs_and_headings_stay_with_their_text(project):
+    steps = "## Steps\n```sh\n# comment\n\nmake walrus\n```"
+    project.spec("vault/page.md", f"# Heron\n\n## Goal\nFly.\n{steps}\n\nLand.\n")
+    assert texts(project, "heron") == ["# Heron\n\n## Goal\nFly."]
+    assert [(hit["line"], hit["text"]) for hit in hits(project, "walrus")] == [(5, steps)]
+
+
 def test_one_long_page_does_not_crowd_out_the_others(project):
     project.spec("vault/long.md", "".join(f"heron heron {number}\n\n" for number in range(500)))
     project.spec("vault/short.md", "a page that names the heron once, among other words\n")

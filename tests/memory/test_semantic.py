@@ -84,13 +84,17 @@ def test_similarities_tell_a_paraphrase_from_another_topic(stocked, model, monke
     assert other < 0.3 < 0.6 < same < itself == pytest.approx(1, abs=1e-4)
 
 
-@pytest.mark.filterwarnings("ignore::ResourceWarning")
 def test_a_detached_process_embeds_what_is_new(stocked, model, monkeypatch):
     started, popen = [], subprocess.Popen
     monkeypatch.chdir(stocked.root)
     stocked.run("memory", "semantic", "on", "--model", model)
     stocked.spec("memory/new.md", "One more\n")
-    monkeypatch.setattr(subprocess, "Popen", lambda *given, **options: started.append(popen(*given, **options)))
+
+    def record(*given, **options):
+        started.append(popen(*given, **options))
+        return started[-1]
+
+    monkeypatch.setattr(subprocess, "Popen", record)
     refresh_in_background(open_stores())
     assert [process.wait() for process in started] == [0]
     assert vectors(stocked) == 4

@@ -15,7 +15,7 @@ from agnostic_ai.cli._preferences import save_and_tell, settings_workspace
 from agnostic_ai.errors import bad_input
 from agnostic_ai.memory.preferences import setting
 from agnostic_ai.memory.stores import Stores, open_stores
-from agnostic_ai.memory.vault.folder import Vault, locate_vault
+from agnostic_ai.memory.vault.folder import Vault, find_vault, locate_vault
 from agnostic_ai.memory.vault.upkeep import create_vault
 from agnostic_ai.workspace import enters_git
 
@@ -40,11 +40,13 @@ def run(args: argparse.Namespace) -> int:
         raise bad_input("this is a file, and the vault is a folder", "choose another path", vault.label())
     if vault.folder.is_relative_to(stores.workspace.local):
         stores.workspace.private_folder(vault.folder)
+    earlier = find_vault(stores)
     made = create_vault(vault)
     if owner:
         path = vault.folder.as_posix() if owner.is_global else vault.label()
         is_own = owner.is_global or not vault.is_shared or _is_overridden(stores)
         save_and_tell(owner, "vault", {"path": path}, is_own=is_own)
+        _tell_of_other_vault(vault, earlier)
     if args.json:
         print_json("vault init", {"path": vault.label(), "created": made})
         return 0
@@ -52,6 +54,14 @@ def run(args: argparse.Namespace) -> int:
     if "vault" not in (stores.settings.get("builtins") or ()):
         tell("To give agents the filing skill, add `vault` to `builtins` in the manifest and run `agnostic-ai sync`.")
     return 0
+
+
+def _tell_of_other_vault(vault: Vault, earlier: Vault | None) -> None:
+    used = find_vault(open_stores())
+    if used and used.folder != vault.folder:
+        tell(f"This project names its own vault, and keeps using {used.label()}.")
+    elif earlier and earlier.folder != vault.folder:
+        tell(f"The pages in {earlier.label()} stay where they are, and are no longer searched.")
 
 
 def _is_overridden(stores: Stores) -> bool:

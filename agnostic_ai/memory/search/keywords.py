@@ -34,7 +34,7 @@ class Within(NamedTuple):
 
 def among(numbers: Iterable[int]) -> str:
     """A list of row ids as SQL, which allows more of them than it allows parameters."""
-    return f"({','.join(str(int(number)) for number in numbers)})"
+    return f"({','.join(map(str, map(int, numbers)))})"
 
 
 def keyword_scores(connection: sqlite3.Connection, query: str, files: dict[int, str], wanted: int) -> Scores:
@@ -94,12 +94,13 @@ def _likeliest(connection: sqlite3.Connection, terms: list[str], condition: str,
 
     rarest_first = sorted(filter(counts.__getitem__, terms), key=counts.__getitem__)
     rare = sum(total <= most // 2 for total in accumulate(counts[each] for each in rarest_first))
-    common, chosen = rarest_first[rare:], set[int]()
-    pairs = [f"({each} AND ({_any(common[place + 1 :])}))" for place, each in enumerate(common[:-1][:3])]
-    for expression in dict.fromkeys([" AND ".join(common), _any(pairs), _any(common)]):
-        if len(chosen) < wanted:
-            chosen |= matching(expression)
-    return chosen | matching(_any(rarest_first[:rare]))
+    common = rarest_first[rare:]
+    chosen = matching(" AND ".join(common)) if len(common) > 1 else set()
+    if len(chosen) < wanted and len(common) > 2:
+        pairs = [f"({each} AND ({_any(common[place + 1 :])}))" for place, each in enumerate(common[:-1][:3])]
+        chosen |= matching(_any(pairs))
+    chosen |= matching(_any(rarest_first[:rare]))
+    return chosen if len(chosen) >= wanted else chosen | matching(_any(common))
 
 
 def _any(terms: list[str]) -> str:

@@ -12,9 +12,10 @@ from agnostic_ai.errors import InputError
 from agnostic_ai.formats.blocks import MARKDOWN
 from agnostic_ai.memory import conversations, index
 from agnostic_ai.memory.entries import parse_entries
-from agnostic_ai.memory.facts import is_date, parse_fact
+from agnostic_ai.memory.facts import parse_fact
 from agnostic_ai.memory.header import split_header
 from agnostic_ai.memory.search.documents import Document
+from agnostic_ai.memory.wording import is_date
 
 MAX_PASSAGE = 1200  # characters: about what a MiniLM reads
 MAX_NEIGHBOUR = 600
@@ -109,28 +110,28 @@ def _page(document: Document, text: str) -> list[Passage]:
     details = {"date": date} if is_date(date := str(fields.get("date") or "")[:10]) else {}
     passages = []
     for line, paragraph in _paragraphs(body, first):
-        if found := re.match(r"(#{1,6}) +(.*)", paragraph):
-            title, section = (f"{title} {found[2]}"[:200], "") if found[1] == "#" else (title, found[2])
+        for level, words in re.findall(r"(?m)^(#{1,6}) (.*)", re.split(r"(?m)^[^#\n]", paragraph, maxsplit=1)[0]):
+            title, section = (f"{title} {words}"[:200], "") if level == "#" else (title, words[:200])
         heading = f"{title} {section} {labels} {_date_words(date)}"
         passages += [Passage(at, piece, heading=heading, details=details) for at, piece in _pieces(paragraph, line)]
     return passages or [Passage(1, Path(document.path).stem, heading=labels)]
 
 
 def _paragraphs(text: str, first: int) -> Iterator[tuple[int, str]]:
-    """A heading stays with the paragraph below it. The generated contents list is left out."""
+    """Headings stay with the paragraph below them, and a code block is whole. The contents list is left out."""
     lines: list[str] = []
-    start, is_generated, has_text = first, False, False
+    start, is_generated, is_code, has_text = first, False, False, False
     for number, line in enumerate(text.split("\n"), first):
         is_generated = is_generated or line == MARKDOWN.start
         if is_generated:
             is_generated, line = line != MARKDOWN.end, ""
-        is_heading = bool(re.match(r"#{1,6} ", line))
-        if lines and (is_heading or (has_text and not line.strip())):
-            yield start, "\n".join(lines).rstrip()
+        is_code ^= line.lstrip().startswith(("```", "~~~"))
+        is_text = is_code or bool(line.strip() and not re.match(r"#{1,6} ", line))
+        if has_text and not is_text:
+            yield start, "\n".join(lines)
             lines, has_text = [], False
         if lines or line.strip():
-            start = start if lines else number
-            has_text = has_text or (bool(line.strip()) and not is_heading)
+            start, has_text = start if lines else number, is_text
             lines.append(line)
     if lines:
         yield start, "\n".join(lines).rstrip()
