@@ -30,7 +30,10 @@ SPECS = {
         """,
     "ignore/secrets.md": "IGNORE-TEXT/\n",
     "reviews/tests.md": "REVIEW-TEXT\n",
-    "environments/dev.yaml": "setup: ENVIRONMENT-TEXT\ndev-commands: [{name: web, command: ENVIRONMENT-TEXT up, port: 80}]\n",
+    "environments/dev.yaml": """\
+        setup: ENVIRONMENT-TEXT
+        dev-commands: [{name: web, command: ENVIRONMENT-TEXT up, port: 80}]
+        """,
 }
 MARKED = {name: found[0] for name, text in SPECS.items() if (found := re.search("[A-Z]+-TEXT", text))}
 
