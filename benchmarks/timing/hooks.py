@@ -1,0 +1,72 @@
+"""Times the hooks, each with real work to do, beside a bare start of Python."""
+
+import json
+import sys
+from collections import defaultdict
+
+from timing import projects
+from timing.report import BARE, progress
+
+FACTS, SKILLS, EARLIER_TURNS = 50, 200, 100
+HANDOFF = "## Goal\n\nFinish the invoice export\n\n## Next steps\n\n- Add the test\n"
+
+
+def measure(runner, ours, rounds):
+    progress("hooks")
+    program, root = ours.sync[0], runner.scratch / "hooks"
+    transcript = runner.scratch / "home/.claude/projects/bench/session.jsonl"
+    _furnish(runner, program, root)
+    projects.write(transcript, "".join(map(_exchange, range(EARLIER_TURNS // 2))))
+    samples = defaultdict(list)
+    for number in range(rounds + 1):
+        with transcript.open("a") as file:
+            file.write(_exchange(f"round-{number}"))
+        samples[BARE].append(runner.time([program.with_name("python"), "-c", "pass"], root))
+        for name, fields, expected in _calls(number):
+            payload = {"cwd": str(root), "session_id": "session", "transcript_path": str(transcript), **fields}
+            sample = runner.time([program, "hook", name, "--target", "claude"], root, json.dumps(payload))
+            if expected not in sample.output if expected else sample.output:
+                sys.exit(f"hook {name} did not answer as expected:\n{sample.output}")
+            samples[name].append(sample)
+    archived = "".join(path.read_text() for path in (root / ".agnostic-ai/local/archive").rglob("*.md"))
+    if f"round-{rounds}" not in archived:
+        sys.exit("hook archive did not keep the last turn")
+    return {name: taken[1:] for name, taken in samples.items()}  # the first round builds the caches
+
+
+def _furnish(runner, program, root):
+    projects.agnostic_ai(root, 1)
+    projects.write_skills(root / ".agnostic-ai/skills", SKILLS, {})
+    builtins = "memory, handoff, handoff-hook, archive, guards, skill-hints"
+    projects.write(root / "agnostic-ai.yaml", f"targets: [claude, codex]\nbuiltins: [{builtins}]\n")
+    index = "".join(f"- [Fact {n}](fact-{n}.md): {projects.prose(n, 1)[2:]}" for n in range(FACTS))
+    projects.write(root / ".agnostic-ai/memory/MEMORY.md", index)
+    for n in range(FACTS):
+        fields = {"name": f"fact-{n}", "description": f"Fact {n}", "type": "project"}
+        projects.write(root / f".agnostic-ai/memory/fact-{n}.md", projects.markdown(fields, projects.prose(n, 200)))
+    runner.time([program, "sync"], root)
+    runner.commit(root)
+    runner.time([program, "handoff", "write", "--tool", "codex"], root, HANDOFF)
+
+
+def _calls(number):
+    """The hook, its payload, and a part of the reply; a hook with nothing to say must say nothing."""
+    start = {"hook_event_name": "SessionStart", "source": "startup"}
+    yield "memory", start, f"Fact {FACTS - 1}"
+    command = {"command": "git status --short && npm test -- --silent | tail -20"}
+    yield "guard", {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": command}, ""
+    prompt = "Help me with " + projects.prose("skill-7", 1)[2:]
+    yield "hints", {"hook_event_name": "UserPromptSubmit", "prompt": prompt, "session_id": f"s{number}"}, "skill-7"
+    yield "brief", start, "Finish the invoice export"
+    yield "archive", {"hook_event_name": "Stop"}, ""
+
+
+def _exchange(seed):
+    lines = []
+    for role, content in (
+        ("user", f"Question {seed}"),
+        ("assistant", [{"type": "text", "text": projects.prose(seed, 800)}]),
+    ):
+        message = {"role": role, "content": content, "stop_reason": "end_turn"}
+        lines.append({"type": role, "uuid": f"{role}-{seed}", "timestamp": "2026-01-01T00:00:00Z", "message": message})
+    return "".join(json.dumps(line) + "\n" for line in lines)
