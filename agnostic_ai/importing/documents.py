@@ -81,7 +81,7 @@ def _rule_fields(target: Target, native: Json) -> Json:
         del native[key]
     globs = [glob for key in GLOB_KEYS for glob in as_list(native.get(key))]
     description = native.get("description")
-    if stated := re.fullmatch(r"(.*?) ?Applies to: (.+)", str(description)) if not globs else None:
+    if stated := re.fullmatch(r"(.*?)(?:\. )?Applies to: (.+)", str(description)) if not globs else None:
         description, globs = stated[1], as_list(stated[2])  # how sync says it where there is no key for patterns
     modes = [str(native[key]) for key in _MODE_KEYS if key in native]
     must_say_always = target.rules.frontmatter(Rule("")).get("alwaysApply") is True

@@ -30,6 +30,8 @@ from agnostic_ai.sync.documents import digest, open_document
 from agnostic_ai.sync.handover import Claim
 from agnostic_ai.sync.verdicts import EDITED, FINE, MISSING, STALE, Verdict
 
+# An edited setting or environment has no lines to trace, and is read as if the user had written all of it.
+_TRACEABLE = (INSTRUCTIONS, "skills", "agents", "commands", "hooks", "mcps", "ignores", "reviews")
 _ALIASES = {"tools": ("can",), "globs": ("paths", "applyTo")}
 _TRIGGER = ("on", "match", "event", "matcher")
 _SAME_HOOK_LIKENESS = 0.6
@@ -56,7 +58,7 @@ class _Edits:
         for verdict in list(self.tree.verdicts.values()):
             output = verdict.output
             targets = [t for t in self.job.readers if output and t.name in output.targets and t.name in self.job.asked]
-            if not output or not targets or output.kind in ("settings", "gitignore") * (output.mode is None):
+            if not output or not targets or (output.kind not in _TRACEABLE and output.mode is None):
                 continue
             try:
                 with self.job.findings.collecting():
@@ -146,15 +148,16 @@ class _Edits:
 
     def take_block(self, output: Output, target: Target, base: str, current: str) -> None:
         specs = [spec for file in output.specs if (spec := self.specs.get(file)) and spec.body]
-        specs.sort(key=lambda spec: 1 if spec.kind != INSTRUCTIONS else 2 * spec.is_personal)
+        specs.sort(key=lambda spec: 2 * spec.is_personal if spec.kind == INSTRUCTIONS else 1 if spec.kind == "rules" else 3)
         drafts = self.job.drafts
         bodies = [drafts.open(spec).body if drafts.is_editable(spec) else spec.body for spec in specs]
         loose = ""
-        if output.slot == BLOCK and current.startswith(f"{base}\n\n") and specs and not drafts.is_editable(specs[-1]):
-            current, loose = base, current.removeprefix(base).strip("\n")  # it follows a builtin's rule by chance
+        is_root_file = output.kind == INSTRUCTIONS and not all(read_rule(spec, "").folders() for spec in specs)
+        # A new paragraph at the very end follows the last rule by chance.
+        if is_root_file and specs and specs[-1].kind != INSTRUCTIONS and current.startswith(f"{base}\n\n"):
+            current, loose = base, current.removeprefix(base).strip("\n")
         edited, more = carried_back(base, current, bodies, target.name if len(output.targets) == 1 else "")
         loose = "\n\n".join(filter(None, [more, loose]))
-        is_root_file = output.kind == INSTRUCTIONS and not all(read_rule(spec, "").folders() for spec in specs)
         if loose and specs and not is_root_file:
             edited[-1], loose = f"{edited[-1]}\n\n{loose}", ""
         for spec, before, after in zip(specs, bodies, edited, strict=True):

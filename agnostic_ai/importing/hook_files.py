@@ -42,6 +42,8 @@ def handlers(tree: Tree, target: Target) -> Iterator[Handler]:
     if hooks.fallback and not tree.read(path) and (other := tree.place(target, hooks.fallback.at)):
         files.append((other, hooks.fallback.address))
     for file, address in files:
+        if address and isinstance(lookup(tree.data(file), address), list) and file not in tree.written:
+            tree.leave(file, "its hooks stay as they are: import does not read this layout")
         yield from _in_entries(file, tree.data(file), address, hooks)
 
 

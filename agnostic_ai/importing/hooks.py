@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from functools import cached_property
 
 from agnostic_ai.credentials import find_secret
 from agnostic_ai.formats.address import canonical
@@ -16,7 +17,7 @@ from agnostic_ai.importing.shell_commands import identity, with_source_scripts
 from agnostic_ai.render.hooks import TARGET_VARIABLE
 from agnostic_ai.render.outputs import FILE
 from agnostic_ai.render.target import Hooks, Json, Target
-from agnostic_ai.source.model import ROUTING_FIELDS
+from agnostic_ai.source.model import PROJECT, ROUTING_FIELDS, Spec
 from agnostic_ai.sync.handover import Claim
 from agnostic_ai.sync.verdicts import FINE
 
@@ -37,7 +38,8 @@ def hook_name(fields: Json) -> str:
     words = [word for word in str(fields.get("command", "")).split() if re.search(r"\w", word)]
     script = next((word for word in words if re.search(r"/[\w-]+\.\w+\W*$", word)), None)
     what = posixpath.basename(script).partition(".")[0] if script else " ".join(words[:2]) or fields.get("type", "")
-    return slug(f"{fields.get('on') or fields['event']} {what}")[:60].rstrip("-")
+    event = fields.get("on") or re.sub("(?=[A-Z])", " ", fields["event"])
+    return slug(f"{event} {what}")[:60].rstrip("-")
 
 
 class _Merger:
@@ -45,6 +47,12 @@ class _Merger:
         self.job, self.target, self.hooks = job, target, hooks
         # What each spec would give this target if it were meant for it.
         self.known = [(draft, view) for draft in job.drafts.of_kind("hooks") for view in self.views(draft, True)]
+
+    @cached_property
+    def is_readable(self) -> bool:
+        """Whether a command that sync writes for this target can be found again in its entry."""
+        probe = Spec("hooks", "test", "test", PROJECT, {"on": next(iter(self.hooks.events)), "command": ["marker"]})
+        return any("marker" in canonical(view.entry) for view in written_handlers(self.job.preview(probe, self.target)))
 
     def views(self, draft: Draft, unrouted: bool = False) -> list[Handler]:
         spec = draft.spec()
@@ -93,6 +101,9 @@ class _Merger:
             return
         if find_secret(canonical(handler.entry)):
             job.tree.leave(handler.path, f"a `{handler.event}` hook stays as it is: it seems to hold a secret")
+            return
+        if draft is None and not self.is_readable:
+            job.tree.leave(handler.path, "its hooks stay as they are: import does not read this layout")
             return
         if "command" in fields:
             fields["command"] = with_source_scripts(job, target, fields["command"])

@@ -15,6 +15,7 @@ from agnostic_ai.importing.documents import without_headers
 from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.items import Item, file_name, names
 from agnostic_ai.importing.job import Job
+from agnostic_ai.importing.reviews import without_review
 from agnostic_ai.importing.sections import split_sections
 from agnostic_ai.render.outputs import BLOCK, FILE
 from agnostic_ai.render.placement import SHARED_FILE
@@ -23,6 +24,8 @@ from agnostic_ai.source.model import INSTRUCTIONS
 from agnostic_ai.sync.handover import Claim
 from agnostic_ai.sync.verdicts import FINE, STALE
 from agnostic_ai.workspace import SOURCE
+
+_CONVERTERS_OWN_WORDS = r"<!--.*-->$|Please also reference the following|rules\[\d+\]|@\S*/memories/"
 
 
 def import_instructions(job: Job) -> None:
@@ -130,21 +133,21 @@ def _import_file(job: Job, path: str, folder: str, owners: tuple[Target, ...], e
     block, written = MARKDOWN.content(whole, label), hand_written(whole, label).strip()
     if block is None and not written and tree.is_source_empty:
         block = re.sub(r"(?m)^<!-- agnostic-ai:.*-->\n?", "", whole)  # an output of the Go program
-    is_block_open = bool(block) and tree.is_open(path, BLOCK)
-    if is_block_open and not tree.is_source_empty and (path, BLOCK) in tree.verdicts:
-        return  # an edit that could not be taken back: wrapping more text would hide it
+    if tree.has_untaken_edit(path, BLOCK):
+        return
     claims = (Claim(path, BLOCK, names(owners), bool(written)),)
     item = Item(INSTRUCTIONS, "", label, {}, owners=owners, claims=claims)
     text = _without_bridges(job, path, hand_written(whole, label), entry_files, not folder)
     if written and not job.is_asked(owners) and not _is_replaced(job, text, folder):
         return
-    if block and is_block_open:
-        body, rules = split_sections(_without_bridges(job, path, without_headers(block), entry_files, not folder))
+    if block and tree.is_open(path, BLOCK):
+        block = _without_bridges(job, path, without_headers(block), entry_files, not folder)
+        body, rules = split_sections(without_review(job, item._replace(body=block), folder))
         _add_text(job, item._replace(body=body, is_generated=True), folder, False)
         for rule in rules:
             _add_section(job, rule._replace(origin=label, owners=owners), folder)
     if written and job.converted and not job.is_asked(owners):
-        job.claims += claims
+        _add_text(job, item._replace(body=_beyond_converted(job, text)), folder, False)
     elif written:
         verdict = tree.verdicts.get((path, BLOCK))
         has_source_text = block is not None and verdict is not None and verdict.state in (FINE, STALE)
@@ -157,6 +160,13 @@ def _is_replaced(job: Job, text: str, folder: str) -> bool:
     drafts += filter(None, [job.drafts.find("rules", file_name(folder)) if folder else job.drafts.instructions()])
     known = {key for draft in drafts if draft.origins for key in prose.substance(draft.body)}
     return not known.isdisjoint(prose.substance(text))
+
+
+def _beyond_converted(job: Job, text: str) -> str:
+    """What another tool's output holds besides its source: text that someone added by hand."""
+    known = {key for label in job.converted for key in prose.substance(job.drafts.opened[label].body)}
+    added = (p for p in prose.passages(text) if p.is_substance and p.key not in known)
+    return prose.joined(passage for passage in added if not re.match(_CONVERTERS_OWN_WORDS, passage.text))
 
 
 def _scoped_rule(job: Job, folder: str) -> Draft:
@@ -202,6 +212,8 @@ def _add_section(job: Job, rule: Item, folder: str) -> None:
     elif not prose.reads_same(draft.body, rule.body, names(rule.owners)):
         draft.body = prose.with_version(draft.body, rule.body, names(rule.owners), names(tuple(job.team)))
     globs = draft.fields.get("globs")
+    if draft.before is None and not globs and rule.fields.get("alwaysApply") is False:
+        job.drafts.fill(draft, rule.fields)  # its file was for a harness that has no rules on request
     if folder and draft.before is None and globs and not any(glob.startswith((f"{folder}/", "{")) for glob in globs):
         draft.fields["globs"] = [*globs, f"{folder}/**"]
     job.take(rule._replace(owners=tuple(owner for owner in rule.owners if not owner.rules)), draft)

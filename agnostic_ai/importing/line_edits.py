@@ -27,6 +27,7 @@ def carried_back(before: str, after: str, bodies: list[str], target: str = "") -
     source = [_Line(index, text) for index, body in enumerate(bodies) for text in body.split("\n")]
     origins = _origins(old, source, target)
     written: list[list[str]] = [[line.text] for line in source]  # what stands in place of each source line
+    untraced = {n: source[n] for n in set(range(len(source))) - set(origins.values())}
     loose: list[str] = []
     for action, start, end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if action == "equal":
@@ -34,19 +35,22 @@ def carried_back(before: str, after: str, bodies: list[str], target: str = "") -
         added, traced = new[new_start:new_end], [origins[n] for n in range(start, end) if n in origins]
         lost = [old[n] for n in range(start, end) if n not in origins and not re.fullmatch(_SCAFFOLD, old[n])]
         if lost and (any(map(str.strip, added)) or not any(source[n].text.strip() for n in traced)):
-            if _is_there(added, source):  # the same edit came from another output
+            if _is_there(added, list(untraced.values())):  # the same edit came from another output
                 continue
             raise Untraceable(lost[0])
         for position in traced:
             written[position] = []
         anchor = traced[0] if traced else origins.get(start - 1)
+        above = next((n for n in reversed(range(start)) if old[n].strip()), -1)
+        if anchor is None and end not in origins and above in origins:  # after the last line of a body
+            anchor, added = origins[above], [*old[above + 1 : start], *added]
         if not any(map(str.strip, added)) and anchor is None:
             continue
         if anchor is None and end in origins and old[start - 1 : start] != ["## Rules"]:
             written[origins[end]][:0] = added
         elif anchor is None:
             loose += added
-        elif traced or not _is_there(added, source[anchor : anchor + len(added) + 2]):
+        elif traced or not _is_there(added, [untraced[n] for n in untraced if abs(n - anchor) <= len(added) + 2]):
             written[anchor] += _at_source_depth(added, old, origins, source, source[anchor].body)
     edited: list[list[str]] = [[] for _ in bodies]
     for line, texts in zip(source, written, strict=True):

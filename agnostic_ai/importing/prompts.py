@@ -43,7 +43,9 @@ def _files(job: Job, target: Target, kind: str, seen: set[str]) -> Iterator[Item
         folders = [*filter(None, map(tree.real, target.signs))]
     # Where sync writes `x.agent.md`, a plain `x.md` is read too.
     suffixes = (part.suffix, ".md") if kind == "agents" and part.suffix.endswith(".md") else (part.suffix,)
-    for name, path in (found for folder in folders for found in tree.files(folder)):
+    places = filter(None, (tree.paths.named_path(target, at, option) for at, option in target.places()))
+    inner = tuple(f"{place}/" for place in places if any(place.startswith(f"{folder}/") for folder in folders))
+    for name, path in (found for folder in folders for found in tree.files(folder) if not found[1].startswith(inner)):
         suffix = next((suffix for suffix in suffixes if name.endswith(suffix)), None)
         is_readme = kind != "rules" and posixpath.basename(name).lower() == "readme.md"
         if suffix is None or is_readme or path in seen or not tree.is_open(path, FILE):
@@ -137,6 +139,7 @@ def merge(job: Job, item: Item) -> None:
     if not all(reconcile(job, item, draft, owner) for owner in item.owners):
         job.keep_native(item, draft, "stays as it is: sync cannot write it back for this harness")
         return
+    _merge_assets(job, item, draft)
     if not is_new and not item.is_generated and draft.data() != before:
         job.differs(item.origin, draft, f"{' and '.join(names(item.owners))} keeps its own version")
     job.take(item, draft)
@@ -181,6 +184,16 @@ def _merge_body(job: Job, item: Item, draft: Draft) -> None:
         draft.body = prose.with_version(draft.body, item.body, owners, names(tuple(job.team)))
 
 
+def _merge_assets(job: Job, item: Item, draft: Draft) -> None:
+    """A file that sync makes from the skill's fields is no asset."""
+    makers = [owner for owner in item.owners if item.assets and owner.skills and owner.skills.extra_files]
+    views = filter(None, (view_of(job, draft, owner) for owner in makers))
+    made = {name: file.data for view in views for name, file in view.assets.items()}
+    for name, file in item.assets.items():
+        if name not in draft.assets and made.get(name) != file.data:
+            draft.assets[name] = Asset(f"{posixpath.dirname(draft.label)}/{name}", *file)
+
+
 def view_of(job: Job, draft: Draft, target: Target) -> Item | None:
     """The item that the target would have after a sync."""
     outputs = [output for output in job.preview(draft.spec(), target) if draft.label in output.specs]
@@ -213,9 +226,6 @@ def reconcile(job: Job, item: Item, draft: Draft, target: Target, keys: Collecti
         if isinstance(draft.fields.get(key, {}), dict) and key not in draft.spec().native(target.name):
             draft.fields[key] = draft.fields.get(key, {}) | {target.name: own.pop(key)}
     draft.set_native(target.name, own)
-    for name, file in item.assets.items():
-        if name not in draft.assets and (name not in view.assets or view.assets[name].data != file.data):
-            draft.assets[name] = Asset(f"{posixpath.dirname(draft.label)}/{name}", *file)
     return not own or bool(job.preview(draft.spec(), target))
 
 

@@ -12,6 +12,8 @@ from agnostic_ai import registry
 from agnostic_ai.files import locked, read_bytes, write_atomic
 from agnostic_ai.importing.converters import CONVERTERS
 from agnostic_ai.importing.edits import take_edits_back
+from agnostic_ai.importing.environments import import_environments
+from agnostic_ai.importing.reviews import import_reviews
 from agnostic_ai.importing.hooks import import_hooks
 from agnostic_ai.importing.instructions import import_instructions
 from agnostic_ai.importing.items import Report
@@ -71,6 +73,8 @@ def run_import(workspace: Workspace, tools: Sequence[str], write: bool) -> Outco
         import_servers(job, variables)
         import_hooks(job)
         import_settings(job)
+        import_reviews(job)
+        import_environments(job)
         job.findings.raise_errors()
 
         _route_as_found(job)
@@ -115,7 +119,7 @@ def _route_as_found(job: Job) -> None:
                 is_missing = not is_there and (label, name) not in job.holders
                 missing[label, name] = missing.get((label, name), True) and is_missing
     for (label, name), is_missing in sorted(missing.items()):
-        if is_missing and job.drafts.opened[label].kind != INSTRUCTIONS:
+        if is_missing and job.drafts.opened[label].kind not in (INSTRUCTIONS, "reviews"):
             job.drafts.opened[label].exclude(name)
 
 

@@ -8,9 +8,11 @@ from agnostic_ai.formats.prose import outside_code
 from agnostic_ai.importing.items import Item
 
 _POINTER = r"- Before working in `.*/`, read `.*`\."
+_PLACEHOLDER = r"(?m)^This project's rules load from `.*/`\.$"
 
 
 def split_sections(block: str) -> tuple[str, list[Item]]:
+    block = re.sub(_PLACEHOLDER, "", block).strip("\n")
     lines = block.split("\n")
     prose = [number for number, is_prose in enumerate(outside_code(lines)) if is_prose]
     start = max((number for number in prose if lines[number] == "## Rules"), default=None)

@@ -25,7 +25,7 @@ _SPELLINGS = {
     "url": ("url", "httpUrl", "serverUrl", "uri"),
     "headers": ("headers", "http_headers"),
 }
-_NAMING_VARIABLES = ("env_vars", "env_keys", "bearer_token_env_var", "env_http_headers")
+_NAMING_VARIABLES = ("env_vars", "env_keys", "bearer_token_env_var", "bearerTokenEnvVar", "env_http_headers")
 _SHARED = ("cwd", "timeout")
 _SECOND_FILE_KEYS = ("servers", "mcpServers")
 

@@ -32,8 +32,10 @@ def import_settings(job: Job) -> None:
             _import_ignore_file(job, target)
     for target in asked:
         with job.findings.collecting():
-            if target.settings and (path := job.tree.place(target, target.settings.at)) and job.tree.data(path):
-                _SettingsFile(job, target, target.settings, path).read()
+            own = target.settings and job.tree.place(target, target.settings.at)
+            for path in job.tree.with_siblings(own) if own else ():
+                if target.settings and job.tree.data(path):
+                    _SettingsFile(job, target, target.settings, path, path == own).read()
 
 
 def add_patterns(job: Job, lines: list[str], origin: str) -> Draft:
@@ -70,16 +72,15 @@ def _import_ignore_file(job: Job, target: Target) -> None:
     text, label, markers = tree.text(path), tree.label(path), pattern_markers()
     written, block = markers.remove(text, label).strip(), markers.content(text, label)
     is_open = block is not None and tree.is_open(path, PATTERNS)
-    if is_open and not tree.is_source_empty and (path, PATTERNS) in tree.verdicts:
-        return
-    if written or is_open:
+    if (written or is_open) and not tree.has_untaken_edit(path, PATTERNS):
         add_patterns(job, f"{written}\n{block if is_open else ''}".split("\n"), label)
         job.claims.append(Claim(path, PATTERNS, (target.name,), bool(written)))
 
 
 class _SettingsFile:
-    def __init__(self, job: Job, target: Target, settings: Settings, path: str) -> None:
+    def __init__(self, job: Job, target: Target, settings: Settings, path: str, is_own: bool) -> None:
         self.job, self.target, self.settings, self.path = job, target, settings, path
+        self.is_own = is_own  # sync writes it
         self.label = job.tree.label(path)
         self.permissions = Permissions(job, target)
         self.elsewhere = list(self.other_parts())
@@ -122,7 +123,7 @@ class _SettingsFile:
             item = Item("settings", "", self.label, {}, claims=(claim,))
             if (slot, canonical(value)) in self.given:
                 job.claims.append(claim)
-            elif address[:2] in pinned:
+            elif _keys(address[:2]) in pinned:
                 job.tree.leave(self.path, f"`{describe(address[:2])}` stays as it is: its order gives it its meaning")
             elif draft := self.take(address, value):
                 job.take(item, draft)
@@ -132,7 +133,7 @@ class _SettingsFile:
         ranks: dict[Address, list[int]] = {}
         for address, value in leaves if self.permissions.is_ordered else ():
             if self.permissions.holds(address) and value in DECISIONS:
-                ranks.setdefault(address[:2], []).append(DECISIONS.index(value))
+                ranks.setdefault(_keys(address[:2]), []).append(DECISIONS.index(value))
         return {address for address, found in ranks.items() if found != sorted(found)}
 
     def take(self, address: Address, value: Any) -> Draft | None:
@@ -142,7 +143,7 @@ class _SettingsFile:
         if self.permissions.holds(address):
             return self.take_permission(address, value)
         # In the home these files also hold what the harness keeps for itself, such as the folders that it trusts.
-        if self.job.tree.is_global and not self.job.tree.is_edited(self.path, canonical(address)):
+        if (self.job.tree.is_global or not self.is_own) and not self.job.tree.is_edited(self.path, canonical(address)):
             return None
         return self.take_native(address, value)
 

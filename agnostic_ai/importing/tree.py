@@ -37,6 +37,7 @@ class Tree:
         self.is_global = run.disk.workspace.is_global
         self.paths = Paths(self.manifest, bare_survey(run.disk.workspace, registry.all_targets()))
         self.verdicts = {verdict.key: verdict for verdict in run.plan.verdicts}
+        self.written = {path for path, _ in self.verdicts}
         self.is_source_empty = not any(spec.layer == PROJECT for spec in run.source.shared.specs)
         self.settled: set[tuple[str, str]] = set()  # slots that an earlier step has dealt with
         self._data: dict[str, dict[str, Any]] = {}
@@ -71,6 +72,10 @@ class Tree:
     def is_edited(self, path: str, slot: str) -> bool:
         return (path, slot) in self.verdicts and self.verdicts[path, slot].state == EDITED
 
+    def has_untaken_edit(self, path: str, slot: str) -> bool:
+        """Moving more text into such a block would pass the edit off as imported."""
+        return self.is_edited(path, slot) and self.is_open(path, slot) and not self.is_source_empty
+
     def read(self, path: str, limit: int = MAX_ASSET_BYTES) -> OnDisk | None:
         full = self.disk.locate(path)
         if os.path.isfile(full) and os.path.getsize(full) > limit:
@@ -103,9 +108,10 @@ class Tree:
             yield from ((f"{name}/{inner}", real) for inner, real in self.files(path, (*above, folder)))
 
     def with_siblings(self, path: str) -> list[str]:
-        """A file that bears our name is one of a folder, all of which the harness reads."""
+        """The harness also reads a file's `.jsonc` twin, and the whole folder of one that bears our name."""
         if not posixpath.basename(path).startswith("agnostic-ai."):
-            return [path]
+            twin = self.real(f"{path}c") if path.endswith(".json") and self.read(f"{path}c") else None
+            return [path, twin] if twin else [path]
         others = [real for name, real in self.files(posixpath.dirname(path)) if "/" not in name and real != path]
         return [
             path,

@@ -16,7 +16,7 @@ from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.importing import prose
 from agnostic_ai.importing.drafts import Draft
-from agnostic_ai.importing.items import Item, file_name, names
+from agnostic_ai.importing.items import Item, Remark, file_name, names
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.prompts import SKILL_FILE, skill_bundles
 from agnostic_ai.importing.servers import STANDARD, read_server
@@ -145,7 +145,7 @@ class Converter(ABC):
         return {"target": known} if known else {"disabled": True}
 
     def leave(self, origin: str, why: str) -> None:
-        self.job.tree.leave(origin, why)
+        self.job.report.left.append(Remark(origin, why))
 
 
 def target_for(theirs: str) -> str | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -17,6 +18,8 @@ from agnostic_ai.importing.hooks import hook_name
 from agnostic_ai.importing.items import Item
 from agnostic_ai.importing.settings import add_patterns, add_permission
 from agnostic_ai.importing.tool_limits import TOOLS, read_limits
+from agnostic_ai.render.outputs import FILE
+from agnostic_ai.sync.handover import Claim
 from agnostic_ai.render.settings import DECISIONS
 from agnostic_ai.render.target import At, Hooks, Json
 from agnostic_ai.source.capabilities import Capability, parse_capability
@@ -45,6 +48,8 @@ class Rulesync(Converter):
             for event, entries in mapping(events).items():
                 for entry in entries if isinstance(entries, list) else ():
                     self.read_hook(origin, target, event, dict(mapping(entry)))
+        if origin:
+            self.claim_plugins()
         origin, data = self.part("permissions")
         for target, rules in [("", data.get("permission")), *_by_target(data, "permission")]:
             self.read_permissions(origin, target, mapping(rules))
@@ -86,6 +91,15 @@ class Rulesync(Converter):
         if "command" in fields:
             fields["command"] = re.sub(rf"(?:\./)?{FOLDER}/hooks/([\w./-]+)", self.take_script, str(fields["command"]))
         self.add(Item("hooks", hook_name(fields), origin, fields | ({"target": [target]} if target else {})))
+
+    def claim_plugins(self) -> None:
+        """Where hooks are code, its module would run them a second time."""
+        tree = self.job.tree
+        for target in self.job.team:
+            if target.hooks and (own := tree.place(target, target.hooks.at, "hooks-file")):
+                found = tree.files(posixpath.dirname(own)) if own.endswith(".js") else ()
+                plugins = [path for name, path in found if name.startswith("rulesync-hooks.")]
+                self.job.claims += [Claim(path, FILE, (target.name,)) for path in plugins if tree.is_open(path, FILE)]
 
     def take_script(self, found: re.Match[str]) -> str:
         files = self.files(f"{FOLDER}/hooks")

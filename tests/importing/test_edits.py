@@ -1,0 +1,161 @@
+"""Importing a hand-edited output takes the edit back into its spec."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import hook_commands
+
+from agnostic_ai.importing import prose
+from agnostic_ai.importing.line_edits import carried_back
+
+
+@pytest.fixture
+def synced(project):
+    project.manifest("claude, codex", "builtins: [memory]\n")
+    project.spec("AGNOSTIC_AI.md", "# Shop\n\nPrices are in cents.\n\n::target claude\nUse plans.\n::end\n")
+    project.spec("rules/style.md", "---\n# agreed in March\ndescription: Style\n---\n# Style\n\nShort names.\n")
+    project.spec("rules/typed.md", "---\nglobs: '*.ts'\n---\nNo default exports.\n")
+    project.spec("skills/ship/SKILL.md", "---\ndescription: Ship\n---\nSee {{$SKILLS_DIR}}.\n\nTag it.\n")
+    project.spec("skills/ship/run.sh", "echo one\n", 0o755)
+    project.spec("agents/critic.md", "---\ndescription: Reads\ncan: [read]\nrole: critic\n---\nFind bugs.\n")
+    project.spec("mcps/db.yaml", "# the team's\ncommand: db\nargs: [--slow]\nenv:\n  A: ${OTHER}\n")
+    project.spec("hooks/lint.yaml", "on: after-edit\ncommand: ./lint.sh --quick\ntimeout: 11\n")
+    project.spec("settings/team.yaml", "model: {claude: sonnet}\n")
+    project.sync()
+    return project
+
+
+def edit(project, file, old, new):
+    assert old in project.read(file)
+    project.write(file, project.read(file).replace(old, new).encode())
+
+
+def take_back(project):
+    """Returns the source files that changed."""
+    project.sync(status=1)
+    writes = project.run("import", "all", "--json").json["writes"]
+    project.sync()
+    project.check()
+    return [write["path"].removeprefix(".agnostic-ai/") for write in writes]
+
+
+def test_each_edit_in_a_block_goes_to_its_own_spec(synced):
+    edit(synced, "AGENTS.md", "in cents", "in euros")
+    edit(synced, "AGENTS.md", "Short names.", "Short names.\n\n##### Tests\n\nLong names.")
+    assert take_back(synced) == ["AGNOSTIC_AI.md", "rules/style.md"]
+    assert synced.read(".agnostic-ai/AGNOSTIC_AI.md") == "# Shop\n\nPrices are in euros.\n\n::target claude\nUse plans.\n::end\n"
+    assert synced.read(".agnostic-ai/rules/style.md") == (
+        "---\n# agreed in March\ndescription: Style\n---\n# Style\n\nShort names.\n\n## Tests\n\nLong names.\n"
+    )
+
+
+def test_a_line_added_at_the_end_of_a_block_is_not_taken_for_part_of_a_narrow_rule(synced):
+    edit(synced, "AGENTS.md", "\n<!-- agnostic-ai:managed:end", "\nA last word.\n\n<!-- agnostic-ai:managed:end")
+    edit(synced, "CLAUDE.md", "\n<!-- agnostic-ai:managed:end", "\nAnother word.\n\n<!-- agnostic-ai:managed:end")
+    assert take_back(synced) == ["AGNOSTIC_AI.md"]
+    assert synced.holding("A last word.") == synced.holding("Another word.") == ["AGENTS.md", "CLAUDE.md"]
+
+
+def test_text_outside_the_block_joins_the_instructions(synced):
+    synced.write("CLAUDE.md", synced.read("CLAUDE.md") + "\nPrices are in cents here.\n")
+    synced.run("import", "claude")
+    synced.sync()
+    for file in ("AGENTS.md", "CLAUDE.md"):
+        assert synced.read(file).count("in cents here.") == synced.read(file).count("in cents.") == 1
+
+
+def test_the_same_edit_in_two_outputs_is_taken_once(synced):
+    for file in ("AGENTS.md", "CLAUDE.md"):
+        edit(synced, file, "Prices are in cents.", "Prices are in cents.\nRound down.")
+    take_back(synced)
+    assert synced.read(".agnostic-ai/AGNOSTIC_AI.md").count("Round down.") == 1
+
+
+def test_whole_files_keep_their_variables_and_pass_fields_on(synced):
+    edit(synced, ".claude/skills/ship/SKILL.md", "Tag it.", "Tag and push it.")
+    edit(synced, ".claude/skills/ship/run.sh", "one", "two")
+    synced.write(".claude/skills/ship/notes.txt", "new")
+    edit(synced, ".claude/agents/critic.md", "tools: Read", "tools: Read, Grep\ncolor: red")
+    edit(synced, ".codex/agents/critic.toml", "Find bugs.", "Find all bugs.")
+    edit(synced, ".claude/rules/typed.md", "*.ts", "*.tsx")
+    take_back(synced)
+    assert synced.read(".agnostic-ai/skills/ship/SKILL.md").endswith("See {{$SKILLS_DIR}}.\n\nTag and push it.\n")
+    assert synced.outputs()[".agents/skills/ship/run.sh"] == (b"echo two\n", True)
+    assert synced.has(".agents/skills/ship/notes.txt")
+    assert synced.frontmatter(".claude/agents/critic.md").items() >= {"tools": "Read, Grep", "color": "red"}.items()
+    assert synced.read(".agnostic-ai/agents/critic.md").endswith("\nFind all bugs.\n")
+    assert "`*.tsx`" in synced.read("AGENTS.md")
+
+
+def test_entries_go_back_and_keep_what_the_harness_never_saw(synced):
+    edit(synced, ".codex/config.toml", "--slow", "--fast")
+    edit(synced, ".claude/settings.json", '"timeout": 11', '"timeout": 30')
+    edit(synced, ".claude/settings.json", "sonnet", "opus")
+    assert take_back(synced) == ["hooks/lint.yaml", "mcps/db.yaml", "settings/team.yaml"]
+    assert synced.data(".agnostic-ai/mcps/db.yaml") == {"command": "db", "args": ["--fast"], "env": {"A": "${OTHER}"}}
+    assert "# the team's" in synced.read(".agnostic-ai/mcps/db.yaml")
+    assert '"timeout": 30' in synced.read(".codex/hooks.json")
+    assert synced.data(".claude/settings.json")["model"] == "opus"
+
+
+def test_a_changed_hook_command_replaces_the_old_one(synced):
+    edit(synced, ".codex/hooks.json", "--quick", "--all")
+    synced.run("import", "codex")
+    synced.sync()
+    for file in (".codex/hooks.json", ".claude/settings.json"):
+        (command,) = [command for command in hook_commands(synced.data(file)) if "lint.sh" in command]
+        assert command.endswith("./lint.sh --all")
+
+
+def test_a_server_added_beside_ours_is_imported(synced):
+    data = synced.data(".mcp.json")
+    synced.write(".mcp.json", json.dumps({"mcpServers": data["mcpServers"] | {"new": {"command": "new"}}}))
+    assert [w["path"] for w in synced.run("import", "claude", "--json").json["writes"]] == [".agnostic-ai/mcps/new.yaml"]
+
+
+def test_a_builtin_is_edited_in_a_copy(synced):
+    synced.write(".claude/skills/shared-memory/SKILL.md", synced.read(".claude/skills/shared-memory/SKILL.md") + "\nMine.\n")
+    assert take_back(synced) == ["skills/shared-memory/SKILL.md"]
+    assert synced.read(".agents/skills/shared-memory/SKILL.md").endswith("\nMine.\n")
+
+
+def test_an_edit_and_a_source_change_merge_when_git_has_their_base(synced):
+    synced.commit()
+    edit(synced, ".agnostic-ai/AGNOSTIC_AI.md", "# Shop", "# Store")
+    edit(synced, "CLAUDE.md", "in cents", "in euros")
+    take_back(synced)
+    assert "# Store\n\nPrices are in euros." in synced.read("AGENTS.md")
+
+
+@pytest.mark.parametrize("rival", ["AGENTS.md", ".agnostic-ai/AGNOSTIC_AI.md"])
+def test_an_edit_that_clashes_is_reported_and_stays(synced, rival):
+    edit(synced, rival, "in cents", "in pence")
+    edit(synced, "CLAUDE.md", "in cents", "in euros")
+    assert "the edit is not taken" in synced.run("import", "all", status=1).err
+    synced.sync(status=1)
+    assert "in euros" in synced.read("CLAUDE.md") and "in pence" in synced.read(rival)
+
+
+def test_a_removed_spec_does_not_come_back(synced):
+    (synced / ".agnostic-ai/rules/typed.md").unlink()
+    assert "Nothing to import" in synced.run("import", "all").out
+
+
+LINES = st.lists(st.sampled_from(["one", "two", "- a", "- b", "# Head", "", "```\ncode\n\nmore\n```"]), max_size=8)
+TEXTS = LINES.map(lambda lines: "\n".join(lines).strip("\n"))
+
+
+@given(TEXTS, TEXTS)
+def test_an_edit_of_a_plain_body_gives_the_edited_text(before, after):
+    (body,), loose = carried_back(before, after, [before])
+    assert f"{body}\n{loose}".split() == after.split()
+
+
+@given(TEXTS, TEXTS, TEXTS)
+def test_each_version_can_be_read_back_from_the_fenced_text(first, second, third):
+    team = ["a", "b", "c"]
+    body = prose.with_version(prose.with_version(first, second, ["b"], team), third, ["c"], team)
+    for name, text in zip(team, (first, second, third), strict=True):
+        assert [p.key for p in prose.passages(body) if p.reaches([name])] == [p.key for p in prose.passages(text)]
