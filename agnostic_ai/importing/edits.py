@@ -148,7 +148,9 @@ class _Edits:
 
     def take_block(self, output: Output, target: Target, base: str, current: str) -> None:
         specs = [spec for file in output.specs if (spec := self.specs.get(file)) and spec.body]
-        specs.sort(key=lambda spec: 2 * spec.is_personal if spec.kind == INSTRUCTIONS else 1 if spec.kind == "rules" else 3)
+        specs.sort(
+            key=lambda spec: 2 * spec.is_personal if spec.kind == INSTRUCTIONS else 1 if spec.kind == "rules" else 3
+        )
         drafts = self.job.drafts
         bodies = [drafts.open(spec).body if drafts.is_editable(spec) else spec.body for spec in specs]
         loose = ""

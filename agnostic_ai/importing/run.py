@@ -13,13 +13,13 @@ from agnostic_ai.files import locked, read_bytes, write_atomic
 from agnostic_ai.importing.converters import CONVERTERS
 from agnostic_ai.importing.edits import take_edits_back
 from agnostic_ai.importing.environments import import_environments
-from agnostic_ai.importing.reviews import import_reviews
 from agnostic_ai.importing.hooks import import_hooks
 from agnostic_ai.importing.instructions import import_instructions
 from agnostic_ai.importing.items import Report
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.manifest import choose_targets, next_manifest
 from agnostic_ai.importing.prompts import import_prompts
+from agnostic_ai.importing.reviews import import_reviews
 from agnostic_ai.importing.servers import import_servers
 from agnostic_ai.importing.settings import import_settings
 from agnostic_ai.importing.variables import Variables

@@ -45,7 +45,10 @@ def test_each_edit_in_a_block_goes_to_its_own_spec(synced):
     edit(synced, "AGENTS.md", "in cents", "in euros")
     edit(synced, "AGENTS.md", "Short names.", "Short names.\n\n##### Tests\n\nLong names.")
     assert take_back(synced) == ["AGNOSTIC_AI.md", "rules/style.md"]
-    assert synced.read(".agnostic-ai/AGNOSTIC_AI.md") == "# Shop\n\nPrices are in euros.\n\n::target claude\nUse plans.\n::end\n"
+    assert (
+        synced.read(".agnostic-ai/AGNOSTIC_AI.md")
+        == "# Shop\n\nPrices are in euros.\n\n::target claude\nUse plans.\n::end\n"
+    )
     assert synced.read(".agnostic-ai/rules/style.md") == (
         "---\n# agreed in March\ndescription: Style\n---\n# Style\n\nShort names.\n\n## Tests\n\nLong names.\n"
     )
@@ -112,11 +115,15 @@ def test_a_changed_hook_command_replaces_the_old_one(synced):
 def test_a_server_added_beside_ours_is_imported(synced):
     data = synced.data(".mcp.json")
     synced.write(".mcp.json", json.dumps({"mcpServers": data["mcpServers"] | {"new": {"command": "new"}}}))
-    assert [w["path"] for w in synced.run("import", "claude", "--json").json["writes"]] == [".agnostic-ai/mcps/new.yaml"]
+    assert [w["path"] for w in synced.run("import", "claude", "--json").json["writes"]] == [
+        ".agnostic-ai/mcps/new.yaml"
+    ]
 
 
 def test_a_builtin_is_edited_in_a_copy(synced):
-    synced.write(".claude/skills/shared-memory/SKILL.md", synced.read(".claude/skills/shared-memory/SKILL.md") + "\nMine.\n")
+    synced.write(
+        ".claude/skills/shared-memory/SKILL.md", synced.read(".claude/skills/shared-memory/SKILL.md") + "\nMine.\n"
+    )
     assert take_back(synced) == ["skills/shared-memory/SKILL.md"]
     assert synced.read(".agents/skills/shared-memory/SKILL.md").endswith("\nMine.\n")
 

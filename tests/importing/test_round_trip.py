@@ -21,9 +21,9 @@ SOURCE = {
     "rules/typed.md": "---\nglobs: 'src/**/*.{ts,tsx}'\n---\nNo default exports.\n",
     "rules/asked.md": "---\ndescription: When migrating\nalwaysApply: false\n---\nBack up first.\n",
     "rules/api.md": "---\nscope: pkg/api\n---\nVersion every route.\n",
-    "skills/ship/SKILL.md": "---\ndescription: 'When: a \"release\" # is due'\ndisable-model-invocation: true\n---\nTag it.\n",
+    "skills/ship/SKILL.md": "---\ndescription: 'When: \"a\" # b'\ndisable-model-invocation: true\n---\nTag it.\n",
     "skills/ship/bin/tag.sh": "#!/bin/sh\n",
-    "agents/critic.md": "---\ndescription: Reads\ntools: Read, Grep, Bash\nmodel: {claude: opus, codex: gpt-5}\n---\nFind bugs.\n",
+    "agents/critic.md": "---\ndescription: A\ntools: Read, Bash\nmodel: {claude: opus, codex: o9}\n---\nFind bugs.\n",
     "agents/reader.md": "---\ndescription: Only reads\nreadonly: true\n---\nChange nothing.\n",
     "commands/fix.md": "---\ndescription: Fix\nargument-hint: '[issue]'\n---\nRepair $ARGUMENTS.\n",
     "scripts/guard.sh": "#!/bin/sh\n",
@@ -44,7 +44,9 @@ def meaning(project):
 
     def unordered(node):
         if isinstance(node, dict):
-            return {key: value if key in ("args", "command") else unordered(value) for key, value in sorted(node.items())}
+            return {
+                key: value if key in ("args", "command") else unordered(value) for key, value in sorted(node.items())
+            }
         return sorted(map(unordered, node), key=repr) if isinstance(node, list) else node
 
     def read(name, text):
@@ -143,7 +145,10 @@ KINDS = {
 
 
 @settings(max_examples=20)
-@given(st.lists(st.sampled_from(registry.all_names()), min_size=1, max_size=4, unique=True), st.fixed_dictionaries({}, optional=KINDS))
+@given(
+    st.lists(st.sampled_from(registry.all_names()), min_size=1, max_size=4, unique=True),
+    st.fixed_dictionaries({}, optional=KINDS),
+)
 def test_any_source_for_any_targets(targets, specs):
     with tempfile.TemporaryDirectory() as folder:
         assert_round_trip(Project(Path(folder).resolve()), targets, specs)

@@ -19,10 +19,10 @@ from agnostic_ai.importing.items import Item
 from agnostic_ai.importing.settings import add_patterns, add_permission
 from agnostic_ai.importing.tool_limits import TOOLS, read_limits
 from agnostic_ai.render.outputs import FILE
-from agnostic_ai.sync.handover import Claim
 from agnostic_ai.render.settings import DECISIONS
 from agnostic_ai.render.target import At, Hooks, Json
 from agnostic_ai.source.capabilities import Capability, parse_capability
+from agnostic_ai.sync.handover import Claim
 
 FOLDER = ".rulesync"
 _COMMON = Hooks(At(None), COMMON_EVENTS, COMMON_TOOLS, At(None))
