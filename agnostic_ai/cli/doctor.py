@@ -24,6 +24,7 @@ from agnostic_ai.spelling import count
 from agnostic_ai.workspace import open_workspace
 
 GROUP = "Start here"
+SHOWN_NOTES = 8
 _COLOURS = {ERROR: "red", WARNING: "yellow", NOTE: "dim"}
 _NOUNS = {
     "rules": "rule",
@@ -39,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("targets", nargs="*", metavar="TARGET", help="look only at these harnesses")
     add("-t", "--target", "--only", dest="more", action="append", default=[], help=argparse.SUPPRESS)
-    add("-v", "--verbose", action="store_true", help="list every item that loads")
+    add("-v", "--verbose", action="store_true", help="list every item that loads, and every note")
     add("--check-references", action="store_true", help=argparse.SUPPRESS)  # links are always checked
     add_global_flag(parser)
     add_json_flag(parser)
@@ -55,8 +56,11 @@ def run(args: argparse.Namespace) -> int:
     else:
         for load in patient.loads:
             _print_load(load, args.verbose)
-        for finding in findings:
+        shown = len(findings) if args.verbose else sum(finding.level != NOTE for finding in findings) + SHOWN_NOTES
+        for finding in findings[:shown]:
             _print_finding(finding)
+        if findings[shown:]:
+            print(f"and {count(len(findings[shown:]), 'more note')}; -v lists them")
         print("\n" * bool(findings) + f"{tally(findings).capitalize()}.")
     return int(any(finding.level != NOTE for finding in findings))
 

@@ -20,7 +20,6 @@ def diagnose(patient: Patient) -> list[Finding]:
     checks = (
         _drift,
         _source_warnings,
-        _notes,
         text_checks.caps,
         text_checks.loaded_twice,
         text_checks.long_descriptions,
@@ -30,6 +29,7 @@ def diagnose(patient: Patient) -> list[Finding]:
         machine_checks.hook_failures,
         links.dead_links,
         _memory,
+        _notes,
     )
     merged: dict[Finding, set[str]] = {}
     for finding in (finding for check in checks for finding in check(patient)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,8 +12,6 @@ from agnostic_ai.errors import Findings, InputError
 from agnostic_ai.files import locked, read_bytes
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.blocks import without_header
-from agnostic_ai.hooks.digest import DIGEST
-from agnostic_ai.hooks.log import FAILURES
 from agnostic_ai.render.outputs import BLOCK, FILE, PATTERNS
 from agnostic_ai.source.load import load, load_manifests
 from agnostic_ai.source.model import Manifest
@@ -21,7 +20,7 @@ from agnostic_ai.sync.backups import back_up, backups_folder
 from agnostic_ai.sync.choice import Choice, Filters, choose
 from agnostic_ai.sync.disk import Disk
 from agnostic_ai.sync.documents import Unmarked, digest, family, holds
-from agnostic_ai.sync.ledger import LEDGER, Key, Ledger, Record
+from agnostic_ai.sync.ledger import Key, Ledger, Record
 from agnostic_ai.sync.lockfile import LOCK
 from agnostic_ai.sync.past import former_value, reverted
 from agnostic_ai.sync.plan import Change
@@ -92,7 +91,8 @@ def _plan(judge: Judge, force: bool) -> tuple[list[Change], list[Verdict]]:
     kept = []
     for verdict in judge.verdicts():
         is_as_found = verdict.record.predates_sync and verdict.key not in ledger.displaced
-        if verdict.state == GONE or (is_as_found and verdict.slot != BLOCK):
+        is_back = verdict.key in ledger.displaced and holds(verdict.current, ledger.displaced[verdict.key].value)
+        if verdict.state == GONE or (is_back and verdict.state != LEFTOVER) or (is_as_found and verdict.slot != BLOCK):
             continue
         if verdict.state == LEFTOVER or (
             force and verdict.state in (EDITED, UNPROVEN) and verdict.current is not ABSENT
@@ -161,10 +161,7 @@ def _remove_spare_backups(workspace: Workspace, ledger: Ledger) -> None:
 def _remove_state(workspace: Workspace, ledger: Ledger) -> None:
     if not workspace.is_global and not workspace.contains(workspace.state):
         return
-    for name in (LEDGER, DIGEST, FAILURES):
-        with suppress(FileNotFoundError, NotADirectoryError):
-            (workspace.state / name).unlink()
-    _remove_if_empty(workspace.state)
+    shutil.rmtree(workspace.state, ignore_errors=True)  # the ledger, and the hooks' caches and logs
     # `local/` keeps ignoring itself while it holds anything new, such as personal memory or a backup.
     ignore = workspace.local / ".gitignore"
     if read_bytes(ignore) == b"*\n" and set(os.listdir(workspace.local)) - set(ledger.found_local) == {ignore.name}:

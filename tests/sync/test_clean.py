@@ -1,6 +1,7 @@
 """`clean` leaves no trace, and `restore` brings backups back."""
 
 import json
+import os
 import shutil
 
 import pytest
@@ -66,7 +67,7 @@ def test_a_manifest_alone_is_left_alone(project):
 def test_a_dry_run_lists_and_changes_nothing(lived_in):
     lived_in.sync()
     before = everything(lived_in)
-    assert "would delete .claude/agents" not in (out := lived_in.run("clean", "--dry-run").out)
+    assert "would delete .claude/rules/a.md" in (out := lived_in.run("clean", "--dry-run").out)
     assert "would revert .mcp.json" in out
     actions = {row["path"]: row["action"] for row in lived_in.run("clean", "--dry-run", "--json").json["writes"]}
     assert actions[".agnostic-ai/sync.lock"] == "delete"
@@ -252,3 +253,38 @@ def test_what_import_took_comes_back(project):
     project.run("clean")
     assert project.outputs() == before
     assert not project.has(".agnostic-ai/local")
+
+
+def test_a_clean_that_was_cut_short_is_finished_by_the_next(lived_in, monkeypatch):
+    lived_in.write(".claude/rules/a.md", "Mine.\n")
+    before = lived_in.outputs()
+    real = os.replace
+
+    def interrupted(source, destination):
+        real(source, destination)
+        raise KeyboardInterrupt
+
+    lived_in.sync("--force")
+    with monkeypatch.context() as patched:
+        patched.setattr(os, "replace", interrupted)
+        statuses = [lived_in.run("clean", status=None).status for _ in range(8)]
+    assert (statuses[0], statuses[-1]) == (130, 0)
+    assert lived_in.outputs() == before
+    assert not lived_in.has(".agnostic-ai/local")
+
+
+def test_global_files_that_a_dotfile_manager_links(project, home):
+    home.spec("agnostic-ai.yaml", "targets: [claude]\n")
+    home.spec("rules/a.md", "RULE\n")
+    home.spec("agents/a.md", "Ours.\n")
+    home.write("dotfiles/claude/CLAUDE.md", "mine")
+    (home / ".claude").symlink_to("dotfiles/claude")
+    before = everything(home)
+    project.sync("--global")
+    home.write(".claude/agents/a.md", "Edited.\n")
+    project.sync("--global", "--force")
+    project.run("restore", "--global", "~/.claude/agents/a.md")
+    assert home.read(".claude/agents/a.md") == "Edited.\n"
+    project.run("clean", "--global", "--force")
+    shutil.rmtree(home / ".agnostic-ai/local")
+    assert everything(home) == before

@@ -220,7 +220,9 @@ def test_a_crlf_checkout_is_not_drift(project):
     assert b"\r\nthree\r\n" in (project / "AGENTS.md").read_bytes()
 
 
-def test_sync_resolves_a_merge_of_two_branches(project):
+@pytest.mark.parametrize("ignoring", ["false", "true"])
+def test_sync_resolves_a_merge_of_two_branches(project, ignoring):
+    project.manifest(more=f"gitignore: {{enabled: {ignoring}}}")
     project.spec("rules/base.md", "BASE\n")
     project.sync()
     project.commit()
@@ -235,7 +237,8 @@ def test_sync_resolves_a_merge_of_two_branches(project):
     project.sync()
 
     assert all(word in project.read("AGENTS.md") for word in ("LEFT", "RIGHT"))
-    assert "<<<<<<<" not in project.read("AGENTS.md") + project.read(".agnostic-ai/sync.lock")
+    assert not project.holding("<<<<<<<")
+    assert "<<<<<<<" not in project.read(".agnostic-ai/sync.lock")
 
 
 def test_text_cannot_close_the_block(project):

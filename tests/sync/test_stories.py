@@ -104,25 +104,6 @@ def test_the_users_hooks_keep_the_keys_that_they_need(project):
     assert project.data(".cursor/hooks.json") == {"version": 1, "hooks": {"stop": [{"command": "mine"}]}}
 
 
-def test_a_conflict_in_the_ignore_block_is_resolved(project):
-    project.manifest(more=IGNORING)
-    project.git("init", "-q", "-b", "main")
-    project.spec("rules/a.md", "BASE\n")
-    project.sync()
-    project.commit()
-    for branch in ("left", "right"):
-        project.git("checkout", "-q", "-b", branch, "main")
-        project.spec(f"rules/{branch}.md", f"{branch.upper()}\n")
-        project.sync()
-        project.commit()
-    project.git("merge", "left", check=False)
-    assert project.holding("<<<<<<<")
-    project.sync()
-    assert not project.holding("<<<<<<<")
-    project.commit()
-    project.check()
-
-
 def test_switching_the_ignore_block_on_and_off(project):
     project.spec("rules/a.md", "RULE\n")
     project.spec("mcps/db.yaml", "command: db\n")
