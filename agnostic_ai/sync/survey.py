@@ -21,6 +21,8 @@ from agnostic_ai.sync.documents import user_data
 from agnostic_ai.sync.records import Records
 from agnostic_ai.workspace import Workspace
 
+_DEPENDENCY_FOLDERS = ("node_modules", "vendor", "venv")  # passed over where there is no git to ask
+
 
 def bare_survey(workspace: Workspace, targets: Sequence[Target]) -> Survey:
     """Just enough to resolve the targets' places."""
@@ -40,7 +42,7 @@ def survey(
     bare = bare_survey(disk.workspace, targets)
     paths, findings = Paths(project.manifest, bare), Findings()
     entry_files = set(instruction_files(paths, project, targets))
-    entry_files.update(() if paths.is_global else _hidden_below(disk, targets))
+    entry_files.update(() if paths.is_global else _hidden_below(disk, targets, superseded))
     watched = {path for target in targets for at in target.watched() if (path := paths.named_path(target, at))}
     places = {path for t in targets for at, option in t.places() if (path := paths.named_path(t, at, option))}
     places |= {path for t in targets if t.skills for path in paths.paths(t, t.skills.reads)}
@@ -51,8 +53,7 @@ def survey(
     texts, foreign = {}, {}
     for path in sorted({real[path] for path in entry_files & real.keys()}):
         with findings.collecting():
-            found, label = None if path in superseded else disk.read(path), disk.label(path)
-            if found and (text := hand_written(read_text(_as_text(found.data), label), label)).strip():
+            if path not in superseded and (text := _hand_written(disk, path)).strip():
                 texts[path] = text
     for path in sorted({real[path] for path in watched & real.keys()}):
         with findings.collecting():
@@ -65,18 +66,35 @@ def survey(
     return bare._replace(links=links, hand_written=texts, foreign=foreign, git_prefix=prefix)
 
 
-def _hidden_below(disk: Disk, targets: Sequence[Target]) -> Iterator[str]:
+def _hidden_below(disk: Disk, targets: Sequence[Target], superseded: Container[str]) -> Iterator[str]:
     """The files in subfolders that a target falls back on, which a new root file of its own would hide."""
     for spec in (target.instructions for target in targets):
         if not (spec and spec.imports and spec.fallbacks and spec.at.project):
             continue
-        patterns = [f"*/{at.project}" for at in spec.fallbacks if at.project]
-        listed = (
-            os.fsdecode(disk.git.run("ls-files", "-zco", "--exclude-standard", "--", *patterns)) if patterns else ""
-        )
-        for path in filter(None, listed.split("\0")):
-            if not any(part.startswith(".") for part in path.split("/")):
-                yield from (path, f"{posixpath.dirname(path)}/{spec.at.project}")
+        own = (disk.follow(path) for path in (spec.at.project, *spec.alternatives))
+        if any(
+            not os.path.isabs(path) and path not in superseded and _hand_written(disk, path).strip() for path in own
+        ):
+            continue  # the user's own file hides them already
+        for path in _named_below(disk, [at.project for at in spec.fallbacks if at.project]):
+            yield from (path, f"{posixpath.dirname(path)}/{spec.at.project}")
+
+
+def _named_below(disk: Disk, names: list[str]) -> Iterator[str]:
+    """The files of these names in the project's subfolders, leaving out hidden and ignored ones."""
+    if disk.git.top and names:
+        listed = disk.git.run("ls-files", "-zco", "--exclude-standard", "--", *(f"*/{name}" for name in names))
+        yield from (path for path in os.fsdecode(listed).split("\0") if path and "/." not in f"/{path}")
+        return
+    for top, folders, files in os.walk(disk.workspace.root):
+        folders[:] = sorted(name for name in folders if name[0] != "." and name not in _DEPENDENCY_FOLDERS)
+        found = (disk.workspace.label(Path(top, name)) for name in names if name in files)
+        yield from (path for path in found if "/" in path)
+
+
+def _hand_written(disk: Disk, path: str) -> str:
+    found, label = disk.read(path), disk.label(path)
+    return hand_written(read_text(_as_text(found.data), label), label) if found else ""
 
 
 def _as_text(data: bytes) -> bytes:

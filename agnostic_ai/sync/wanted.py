@@ -86,23 +86,25 @@ class _Gatherer:
         blocks = self.by_file(ignoring.managed_blocks(disk, shared.manifest, self.team, ignored))
         blocks |= self.by_file(merge_attributes(shared.manifest))
         locked = {out.key for path, outs in (files | blocks).items() if path not in ignored for out in outs}
+        locked = {key for key in locked if key[0] != GIT_EXCLUDE}
+        shared_paths, additions = {*files, *blocks}, []
         if self.source.personal is not shared or self.guests:
             files, notes = self.with_personal(files, ignored, facts)
-            personal = {path for path, outs in files.items() if path not in ignored and outs[0].key not in locked}
-            ignored |= personal
-            private = {path for path in personal if not path.startswith(f"{SOURCE}/")}
-            private |= {path.name for path in disk.workspace.local_manifests if os.path.lexists(path)}
-            for block in ignoring.personal_block(disk, private, shared.manifest.file):
-                blocks.setdefault(block.path, []).append(block)
+            additions += self.private_block(files.keys() - shared_paths)
         own = [target for target in self.team + self.guests if target.name in self.choice.own]
-        pointers = memory_pointers(disk, self.records, self.source.personal.manifest, own, files)
-        for path, outs in self.by_file(pointers).items():
-            (blocks if path in blocks else files).setdefault(path, []).extend(outs)
-            ignored.add(path)
-        locked = {key for key in locked if key[0] != GIT_EXCLUDE}
-        ignored.add(GIT_EXCLUDE)
-        self.found |= self.inheritance.records_for(self.records, blocks | files, with_leftovers=False)
-        return Wanted(blocks | files, notes, frozenset(locked), frozenset(ignored), self.listed)
+        additions += memory_pointers(disk, self.records, self.source.personal.manifest, own, files)
+        files = blocks | files
+        for path, outs in self.by_file(additions).items():
+            files[path] = [*files.get(path, ()), *outs]
+        ignored |= {GIT_EXCLUDE, *(files.keys() - shared_paths)}
+        self.found |= self.inheritance.records_for(self.records, files, with_leftovers=False)
+        return Wanted(files, notes, frozenset(locked), frozenset(ignored), self.listed)
+
+    def private_block(self, personal: Iterable[str]) -> list[Output]:
+        """Keeps this user's own files out of git. Those under the source folder are ignored already."""
+        paths = {path for path in personal if not path.startswith(f"{SOURCE}/")}
+        paths |= {path.name for path in self.disk.workspace.local_manifests if os.path.lexists(path)}
+        return ignoring.personal_block(self.disk, paths, self.source.shared.manifest.file)
 
     def take_over(self, files: Files) -> None:
         inherited = self.inheritance.records_for(self.records, files, with_leftovers=True)

@@ -257,12 +257,14 @@ def test_unmanaged_paths_are_left_alone(project):
     assert project.read(".claude/rules/a.md") == "mine\n"
 
 
-def test_a_hand_written_file_in_a_subfolder_is_not_hidden(project):
+@pytest.mark.parametrize("in_git", [False, True])
+def test_a_hand_written_file_in_a_subfolder_is_not_hidden(project, in_git):
     project.manifest("claude")
     project.write("pkg/AGENTS.md", "mine\n")
     project.write(".cache/AGENTS.md", "not an instruction file\n")
     project.spec("AGNOSTIC_AI.md", "TEXT\n")
-    project.git("init", "-q")
+    if in_git:
+        project.git("init", "-q")
     project.sync()
     assert project.holding("@AGENTS.md") == ["pkg/CLAUDE.md"]
     project.check()
