@@ -22,10 +22,20 @@ GROUPS = ("Start here", "Source and outputs", "Memory and sessions", "For harnes
 FIRST_STEPS = {"init": "agnostic-ai init", "sync": "agnostic-ai sync --check", "doctor": "agnostic-ai doctor"}
 
 
+class _Formatter(argparse.RawDescriptionHelpFormatter):
+    def __init__(self, prog: str) -> None:
+        """Left to find the width itself, argparse imports shutil and three compression modules in every run."""
+        try:
+            columns = os.get_terminal_size().columns
+        except OSError:
+            columns = 0
+        super().__init__(prog, width=(columns or 102) - 2)
+
+
 class Parser(argparse.ArgumentParser):
     def __init__(self, *args: Any, **options: Any) -> None:
         options.setdefault("allow_abbrev", False)
-        options.setdefault("formatter_class", argparse.RawDescriptionHelpFormatter)
+        options.setdefault("formatter_class", _Formatter)
         super().__init__(*args, **options)
 
     def error(self, message: str) -> NoReturn:

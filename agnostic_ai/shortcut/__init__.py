@@ -14,10 +14,11 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 OFF_SWITCH = "AGNOSTIC_AI_NO_SHORTCUT"
+_NEVER = ("--watch", "--against")
 
 
 def replay_or_run(arguments: list[str], run: Callable[[], int]) -> int:
-    if os.environ.get(OFF_SWITCH) or sys.platform == "win32" or any(a.startswith("--watch") for a in arguments):
+    if os.environ.get(OFF_SWITCH) or sys.platform == "win32" or any(a.startswith(_NEVER) for a in arguments):
         return run()
     from agnostic_ai.shortcut.replay import replay
     from agnostic_ai.shortcut.store import read_record, record_name
@@ -31,4 +32,4 @@ def replay_or_run(arguments: list[str], run: Callable[[], int]) -> int:
         return status
     from agnostic_ai.shortcut.recording import run_recorded
 
-    return run_recorded(name, run)
+    return run_recorded(name, arguments, run)

@@ -18,25 +18,36 @@ from typing import Any
 
 from agnostic_ai.git import Git
 from agnostic_ai.shortcut.questions import ask, digest, failure
-from agnostic_ai.shortcut.store import write_record
+from agnostic_ai.shortcut.store import last_written, write_record
+from agnostic_ai.workspace import find_project, home_workspace
 
 Question = tuple[Any, ...]
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 _EFFECTS = ("os.", "subprocess.", "socket.", "sqlite3.", "ctypes.", "builtins.input")
-_LEDGER = "/state/ledger.json"
+_LEDGER = "ledger.json"
+_LOOKING = {"--check", "--dry-run", "--plan", "--diff"}
 
 
-def run_recorded(name: str, run: Callable[[], int]) -> int:
-    recorder = _Recorder()
+def run_recorded(name: str, arguments: list[str], run: Callable[[], int]) -> int:
+    try:
+        workspace = home_workspace() if {"--global", "--scope=user", "user"} & {*arguments} else find_project()
+        ledger = workspace and str(workspace.state / _LEDGER)
+        synced = ledger and os.lstat(ledger)
+    except (OSError, RuntimeError):
+        synced = None
+    if not ledger or not synced:  # sync has never run here
+        return run()
+    # The first question is one that no copy or checkout can answer alike, and that any sync which writes will change.
+    origin = {("status", ledger, False, "st_ino", "st_ctime_ns"): [synced.st_ino, synced.st_ctime_ns]}
+    recorder = _Recorder(None if _LOOKING & {*arguments} else max(synced.st_ctime_ns, last_written(name)))
     try:
         status = run()
     finally:
         is_whole = recorder.stop()
-    if is_whole and status in (0, 1):
-        with suppress(OSError, ValueError):  # without a record the next run is only slower
-            if answers := recorder.answers():
-                write_record(name, (answers, recorder.printed(), status))
+    with suppress(OSError, ValueError):  # without a record the next run is only slower
+        is_repeatable = is_whole and status in (0, 1)
+        write_record(name, (origin | recorder.answers(), recorder.printed(), status) if is_repeatable else None)
     return status
 
 
@@ -53,7 +64,9 @@ class _Status:
 
 
 class _Recorder:
-    def __init__(self) -> None:
+    def __init__(self, wary_after: int | None) -> None:
+        """A file that changed after that time suggests that the run will write, so recording it would be wasted."""
+        self.wary_after = wary_after
         self.is_on = True
         self.is_busy = False  # the system calls now under way are the recorder's own, or git's
         self.asked: dict[Question, Any] = {}
@@ -129,6 +142,9 @@ class _Recorder:
         except OSError as error:
             self.asked.setdefault(question, failure(error))
             raise
+        is_new = self.wary_after and result.st_ctime_ns > self.wary_after and stat.S_ISREG(result.st_mode)
+        if is_new and "/local/state/" not in os.fsdecode(path):
+            self.stop()
         self.asked.setdefault(question, result)
         return _Status(result, self.fields.setdefault(question, set()))
 
@@ -161,15 +177,8 @@ class _Recorder:
     def printed(self) -> list[tuple[str, str]]:
         return [(name, "".join(text for _, text in run)) for name, run in groupby(self.writes, lambda w: w[0])]
 
-    def answers(self) -> dict[Question, Any] | None:
-        """None where sync has never run."""
-        read = (q[1] for q, answer in self.asked.items() if q[0] == "content" and isinstance(answer, bytes))
-        ledger = next((path for path in read if path.endswith(_LEDGER)), None)
-        if ledger is None:
-            return None
-        # First comes what no copy or checkout can bring along, and what any sync that writes will change.
-        origin = "status", ledger, False, "st_ino", "st_ctime_ns"
-        answers: dict[Question, Any] = {origin: ask(origin)}
+    def answers(self) -> dict[Question, Any]:
+        answers = {}
         for question, answer in self.asked.items():
             if isinstance(answer, os.stat_result):
                 fields = sorted(self.fields[question])

@@ -40,7 +40,15 @@ def read_record(name: str) -> Record | None:
     return record
 
 
-def write_record(name: str, record: Record) -> None:
+def last_written(name: str) -> int:
+    try:
+        return os.stat(os.path.join(_folder(), name)).st_ctime_ns
+    except OSError:
+        return 0
+
+
+def write_record(name: str, record: Record | None) -> None:
+    """None stands for a run that cannot be repeated, of which only the time is kept."""
     from agnostic_ai.files import write_atomic
 
     os.makedirs(folder := _folder(), 0o700, exist_ok=True)

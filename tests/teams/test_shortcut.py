@@ -136,6 +136,12 @@ def test_a_replay_imports_almost_nothing_and_survives_a_touch(project):
     assert not is_replayed(project, "sync", AGNOSTIC_AI_NO_SHORTCUT="1")
 
 
+def test_the_shortcut_returns_after_an_edit_that_changes_no_output(project):
+    project.sync()
+    project.manifest(more="# a comment")
+    assert [is_replayed(project, "sync") for _ in range(4)][-1]
+
+
 def test_nothing_is_kept_where_sync_never_ran(project, scratch):
     clone = furnish(project).clone()
     before = clone.tree()
