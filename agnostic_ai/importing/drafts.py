@@ -46,6 +46,7 @@ class Draft:
             self.fields, self.body = parse_markdown(text, self.label)[:2]
         self._head = text[: len(text) - len(self.body.lstrip("\n"))]
         self.body = self.body.strip("\n")
+        self._read: dict[bytes, Spec] = {}
         self._first = deepcopy(self.fields), self.body
 
     def data(self) -> bytes:
@@ -74,11 +75,16 @@ class Draft:
             body = read_body(self.body, self.label, 1, findings)
             findings.raise_errors()
             return Spec(INSTRUCTIONS, self.name, self.label, PROJECT, body=body)
-        reader = _OneFile(self.workspace, findings, self.path.name, self.data())
-        layer = self.loaded.layer if self.loaded else PROJECT
-        specs = read_specs(reader, _KINDS[self.kind], self.path.parent, layer)
-        findings.raise_errors()
-        return specs[0]._replace(name=self.name, assets=self.assets, scope=self.loaded.scope if self.loaded else "")
+        if (data := self.data()) not in self._read:
+            reader = _OneFile(self.workspace, findings, self.path.name, data)
+            specs = read_specs(
+                reader, _KINDS[self.kind], self.path.parent, self.loaded.layer if self.loaded else PROJECT
+            )
+            findings.raise_errors()
+            self._read = {data: specs[0]}
+        return self._read[data]._replace(
+            name=self.name, assets=self.assets, scope=self.loaded.scope if self.loaded else ""
+        )
 
     def set_native(self, target: str, fields: Mapping[str, Any]) -> None:
         if fields:

@@ -7,6 +7,7 @@ from copy import deepcopy
 from typing import Any
 
 from agnostic_ai.credentials import find_secret
+from agnostic_ai.errors import InputError
 from agnostic_ai.formats.address import ABSENT, canonical, lookup
 from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.importing.drafts import Draft
@@ -81,7 +82,8 @@ def _fields(data: Json) -> Json:
 
 
 def _command(entry: Json) -> Json:
-    words = [entry.get("runtimeExecutable"), *(entry.get("runtimeArgs") or ())]
+    arguments = entry.get("runtimeArgs")
+    words = [entry.get("runtimeExecutable"), *(arguments if isinstance(arguments, list) else [])]
     fields = {ours: entry[theirs] for theirs, ours in _COMMAND_FIELDS.items() if theirs in entry}
     return fields | {"command": entry.get("command") or words}
 
@@ -89,7 +91,11 @@ def _command(entry: Json) -> Json:
 def _if_faithful(job: Job, draft: Draft, target: Target) -> list[Output] | None:
     """The outputs that are there already. None if sync would change one."""
     present = []
-    for output in job.preview(draft.spec(), target):
+    try:
+        outputs = job.preview(draft.spec(), target)
+    except InputError:
+        return None
+    for output in outputs:
         data = job.tree.data(output.path)
         if output.slot == FILE:
             current: Any = data or ABSENT

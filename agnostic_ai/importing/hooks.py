@@ -71,7 +71,7 @@ class _Merger:
     def merge(self, found: list[Handler]) -> None:
         # Exact matches first, so that a hook with another matcher cannot take their spec.
         for handler in sorted(found, key=lambda handler: self.same(handler) is None):
-            with self.job.findings.collecting():
+            with self.job.merging(self.job.tree.label(handler.path)):
                 self.merge_one(handler)
         self.claim_supports({handler.path for handler in found})
 
@@ -95,6 +95,12 @@ class _Merger:
         claim = Claim(handler.path, handler.slot, (target.name,), not is_generated)
         item = Item("hooks", handler.event, job.tree.label(handler.path), fields, owners=(target,), claims=(claim,))
         if fields.get("command", "").startswith("agnostic-ai hook ") and self.is_ours(fields["command"], claim):
+            return
+        if (kind := fields.get("type", "command")) not in self.hooks.types:
+            if target.name in job.asked:
+                job.tree.leave(
+                    handler.path, f"a `{handler.event}` hook stays as it is: the source has no `{kind}` hooks"
+                )
             return
         draft = self.same(handler) or self.similar(handler)
         if draft is None and target.name not in job.asked:

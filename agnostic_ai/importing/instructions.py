@@ -216,4 +216,4 @@ def _add_section(job: Job, rule: Item, folder: str) -> None:
         job.drafts.fill(draft, rule.fields)  # its file was for a harness that has no rules on request
     if folder and draft.before is None and globs and not any(glob.startswith((f"{folder}/", "{")) for glob in globs):
         draft.fields["globs"] = [*globs, f"{folder}/**"]
-    job.take(rule._replace(owners=tuple(owner for owner in rule.owners if not owner.rules)), draft)
+    job.take(rule, draft)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 
-from agnostic_ai.errors import Findings
+from agnostic_ai.errors import Findings, InputError, Problem
 from agnostic_ai.importing.drafts import Draft, Drafts
 from agnostic_ai.importing.items import Item, Remark, Report, names
 from agnostic_ai.importing.tree import Tree
@@ -50,6 +52,19 @@ class Job:
 
     def is_asked(self, owners: Iterable[Target]) -> bool:
         return any(owner.name in self.asked for owner in owners)
+
+    @contextmanager
+    def merging(self, origin: str) -> Iterator[None]:
+        """A value that no spec can hold is reported at the native file, since the spec is not written."""
+        try:
+            yield
+        except InputError as error:
+            for problem in error.problems:
+                draft = self.drafts.opened.get(problem.file)
+                if draft is not None:
+                    problem = Problem(re.sub(r"`x-[\w-]+\.", "`", problem.message), problem.remedy, origin)
+                    draft.fields = {key: value for key, value in draft.fields.items() if not key.startswith("x-")}
+                self.findings.errors.append(problem)
 
     def preview(self, spec: Spec, target: Target) -> list[Output]:
         """What sync would write of this spec for the target alone."""

@@ -11,10 +11,12 @@ from agnostic_ai.files import read_bytes
 from agnostic_ai.formats.structured import parse_mapping, rewrite
 from agnostic_ai.formats.text import decode
 from agnostic_ai.importing.job import Job
+from agnostic_ai.render.paths import Paths
 from agnostic_ai.render.target import Target
 from agnostic_ai.source.starter import manifest_text
 from agnostic_ai.sync.choice import DEFAULT_TARGETS, detect_targets
 from agnostic_ai.sync.run import Run
+from agnostic_ai.sync.survey import bare_survey
 
 
 def choose_targets(run: Run, named: Sequence[str], converted: Sequence[str]) -> tuple[list[Target], list[Target]]:
@@ -27,17 +29,21 @@ def choose_targets(run: Run, named: Sequence[str], converted: Sequence[str]) -> 
         places = {at.project for name in enabled for at, _ in registry.get_target(name).places()}
         places |= {path for path, _ in run.records.lock.owned} | set(run.records.slots)
         detected = map(registry.get_target, detect_targets(workspace))
-        asked |= enabled | {t.name for t in detected if workspace.is_global or _has_own_sign(workspace.root, t, places)}
+        asked |= enabled | {target.name for target in detected if _has_own_files(run, target, places)}
         asked -= set(run.choice.guests) - set(named)  # one user's extra targets are not the team's
     team = enabled | asked | set(converted) or set(DEFAULT_TARGETS)
     return [registry.get_target(name) for name in sorted(asked)], [registry.get_target(name) for name in sorted(team)]
 
 
-def _has_own_sign(root: Path, target: Target, explained: set[str | None]) -> bool:
-    """A file that an enabled target writes says nothing of another harness that would write it too."""
-    is_fresh = not explained
-    signs = [sign for sign in target.signs or [target.folder] if sign and os.path.lexists(root / sign)]
-    return is_fresh or any(sign not in explained for sign in signs)
+def _has_own_files(run: Run, target: Target, explained: set[str | None]) -> bool:
+    """A file that an enabled target writes says nothing of another harness, nor does a home that holds another's."""
+    workspace = run.disk.workspace
+    signs = [*filter(None, target.signs or [target.folder])]
+    if workspace.is_global:
+        paths = Paths(run.source.shared.manifest, bare_survey(workspace, [target]))
+        own = tuple(at for at, _ in target.places() if at.user and not at.user.startswith("~"))
+        signs = paths.paths(target, own)
+    return any(sign not in explained and os.path.lexists(workspace.root / sign) for sign in signs)
 
 
 def next_manifest(job: Job, run: Run) -> tuple[Path, bytes, list[str]]:

@@ -73,7 +73,7 @@ def _guesses_from_keys(keys: tuple[str, ...]) -> Iterator[Capability]:
 def _with_argument(argument: str) -> Iterator[Capability]:
     if argument in ("*", "**"):
         yield from map(Capability, TOOLS)
+    yield Capability("Bash", f"{argument}:*")  # first, since a harness that writes both alike matches the prefix
     yield Capability("Bash", re.sub(r" \*$", ":*", argument))
-    yield Capability("Bash", f"{argument}:*")
     yield Capability("WebFetch", f"domain:{argument}")
     yield from (Capability(tool, argument) for tool in TOOLS)

@@ -29,7 +29,7 @@ def import_prompts(job: Job) -> None:
         seen: set[str] = set()
         for target in job.readers:
             for item in _skills(job, target, seen) if kind == "skills" else _files(job, target, kind, seen):
-                with job.findings.collecting():
+                with job.merging(item.origin):
                     merge(job, item)
 
 
@@ -122,6 +122,8 @@ def merge(job: Job, item: Item) -> None:
         return
     draft = drafts.find(item.kind, item.name)
     if draft is None and item.kind == "skills" and (other := _other_form(job, item)):
+        if other.before is None and other.label not in job.converted:  # its own file may have had fewer fields
+            job.drafts.fill(other, {key: value for key, value in item.fields.items() if key not in other.fields})
         job.take(item, other)
         return
     if draft and draft.label in job.converted:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable
 from difflib import SequenceMatcher
+from functools import cache
 from typing import NamedTuple
 
 from agnostic_ai.formats.prose import outside_code
@@ -23,17 +24,25 @@ class Passage(NamedTuple):
 
     @property
     def key(self) -> str:
-        """Heading levels do not count, since sync shifts them; nor does the wrapping of prose."""
-        if "```" in self.text or "~~~" in self.text:
-            return self.text
-        return " ".join(re.sub(rf"^{_HEADING}", "# ", self.text).split())
+        return _key(self.text)
 
     @property
     def is_substance(self) -> bool:
-        return not re.match(_HEADING, self.text) and bool(re.search(r"\w", self.text))
+        return not self.key.startswith("# ") and bool(_words(self.key))
 
     def reaches(self, targets: Collection[str]) -> bool:
         return self.only is None or not self.only.isdisjoint(targets)
+
+
+@cache
+def _key(text: str) -> str:
+    """Heading levels do not count, since sync shifts them; nor does the wrapping of prose."""
+    return text if "```" in text or "~~~" in text else " ".join(re.sub(rf"^{_HEADING}", "# ", text).split())
+
+
+@cache
+def _words(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", text))
 
 
 def passages(body: str) -> list[Passage]:
@@ -137,6 +146,9 @@ class _Merge:
         if not self.may_fence or not self.others or old.key in self.offered or not old.reaches(self.owners):
             return False
         if not old.is_substance or not new.is_substance:
+            return False
+        mine, theirs = _words(old.key), _words(new.key)
+        if 2 * len(mine & theirs) < min(len(mine), len(theirs)):  # cheap, and rules out nearly every pair
             return False
         # Letters tell short lines apart best; on long passages they would take seconds.
         is_long = len(old.key) + len(new.key) > 400

@@ -80,7 +80,8 @@ def run_import(workspace: Workspace, tools: Sequence[str], write: bool) -> Outco
         _route_as_found(job)
         wanted = {(job.tree.disk.follow(path), slot) for path, slot in _render(job).outputs}
         claims = job.claims + [claim for claim in job.claims_if_wanted if claim[:2] in wanted]
-        handover = Handover(run.disk, run.records, claims)
+        # A block can be both edited and beside new text of the user's, and the first claim counts.
+        handover = Handover(run.disk, run.records, sorted(claims, key=lambda claim: not claim.is_users))
         writes = _writes(job)
         if not writes and not handover.files:
             return Outcome([], [], job.report, [])

@@ -37,7 +37,7 @@ def import_servers(job: Job, variables: Variables) -> None:
         with job.findings.collecting():
             items += _servers(job, target, seen)
     for item in sorted(items, key=lambda item: "disabled" in item.fields):
-        with job.findings.collecting():
+        with job.merging(item.origin):
             _merge(job, item, variables)
 
 

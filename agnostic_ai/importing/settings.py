@@ -11,6 +11,7 @@ from typing import Any
 from agnostic_ai.credentials import is_secret_setting
 from agnostic_ai.formats.address import ABSENT, assign, canonical, describe, member
 from agnostic_ai.formats.blocks import pattern_markers
+from agnostic_ai.importing.documents import as_list
 from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.items import Item
 from agnostic_ai.importing.job import Job
@@ -52,8 +53,8 @@ def add_permission(job: Job, decision: str, capability: Capability, origin: str,
     if only:
         draft.fields["target"] = only
     listed = draft.fields.setdefault("permissions", {})
-    known = listed.get(decision) or []
-    known = known if isinstance(known, list) else draft.spec().fields["permissions"][decision]
+    known = listed.get(decision)
+    known = known if isinstance(known, list) else as_list(known)
     if capability not in capabilities(known):
         listed[decision] = [*known, str(capability)]
     draft.origins.append(origin)
@@ -165,13 +166,13 @@ class _SettingsFile:
             return None
         decision, capability = rule
         shared = job.drafts.find("settings", "permissions")
-        listed = shared.spec().fields.get("permissions", {}) if shared else {}
-        rivals = [other for other in DECISIONS if other != decision and str(capability) in listed.get(other, ())]
+        listed = (shared.fields.get("permissions") or {}) if shared else {}
+        rivals = [other for other in DECISIONS if other != decision and str(capability) in as_list(listed.get(other))]
         if not shared or not rivals:
             return add_permission(job, decision, capability, self.label)
         # The others keep their decision in a spec that passes this harness by.
         for other in rivals:
-            shared.fields["permissions"][other] = [text for text in listed[other] if text != str(capability)]
+            shared.fields["permissions"][other] = [text for text in as_list(listed[other]) if text != str(capability)]
             rest = job.drafts.named("settings", f"permissions-not-{name}")
             rest.fields["target-exclude"] = name
             rest.fields.setdefault("permissions", {}).setdefault(other, []).append(str(capability))

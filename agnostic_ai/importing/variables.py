@@ -11,6 +11,8 @@ from agnostic_ai.importing.items import Item, Variable, slug
 from agnostic_ai.importing.job import Job
 from agnostic_ai.render.mcp import REFERENCE
 
+_NO_SECRET = r"(?i)[-_](file|path|dir|url|name|type|env)$"  # `--token-file` names a secret, and is none
+
 
 class Variables:
     def __init__(self, job: Job) -> None:
@@ -52,7 +54,7 @@ class Variables:
         return f"{found[1]}={self._setting(item, key, found[2], _name(item.name, found[1]))}"
 
     def _setting(self, item: Item, key: str, value: str, name: str) -> str:
-        if "${" in value:
+        if "${" in value or value.isdigit() or re.search(_NO_SECRET, key):
             return self._inside(item, value)
         return self._reference(item, name, value) if is_secret_setting(key, value) else value
 

@@ -278,6 +278,24 @@ def test_permissions_keep_their_meaning(repo):
     assert sorted(repo.data(".claude/settings.json")["permissions"]["deny"]) == ["Edit(*.lock)", "WebFetch"]
 
 
+def test_a_refused_command_word_stays_refused_with_any_arguments(repo):
+    repo.write(".cursor/cli.json", json.dumps({"permissions": {"allow": [], "deny": ["Shell(rm)"]}}))
+    adopt(repo, "cursor", "claude")
+    assert repo.data(".claude/settings.json")["permissions"]["deny"] == ["Bash(rm:*)"]
+
+
+def test_a_hook_of_a_type_that_the_source_lacks_stays(repo):
+    hooks = {"Stop": [{"hooks": [{"type": "agent", "prompt": "Check."}, {"type": "command", "command": "true"}]}]}
+    repo.write(".claude/settings.json", json.dumps({"hooks": hooks}))
+    assert "no `agent` hooks" in adopt(repo).err
+    assert repo.data(".claude/settings.json")["hooks"]["Stop"] == hooks["Stop"]
+
+
+def test_a_value_that_no_spec_can_hold_is_reported_at_its_native_file(repo):
+    repo.write(".mcp.json", json.dumps({"mcpServers": {"s": {"command": "s", "timeout": "soon"}}}))
+    assert ".mcp.json: `timeout` cannot be" in repo.run("import", "all", status=2).err
+
+
 def test_hooks_in_a_file_of_the_users_own_move_without_doubling(repo):
     entry = {"version": 1, "hooks": {"sessionStart": [{"type": "command", "bash": "echo hello"}]}}
     repo.write(".github/hooks/mine.json", json.dumps(entry))

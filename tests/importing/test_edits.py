@@ -69,6 +69,12 @@ def test_text_outside_the_block_joins_the_instructions(synced):
         assert synced.read(file).count("in cents here.") == synced.read(file).count("in cents.") == 1
 
 
+def test_an_edit_inside_the_block_and_text_outside_it_are_both_taken(synced):
+    synced.write("CLAUDE.md", "A preface.\n\n" + synced.read("CLAUDE.md").replace("in cents", "in euros"))
+    take_back(synced)
+    assert synced.read("CLAUDE.md").count("A preface.") == synced.read("AGENTS.md").count("in euros") == 1
+
+
 def test_the_same_edit_in_two_outputs_is_taken_once(synced):
     for file in ("AGENTS.md", "CLAUDE.md"):
         edit(synced, file, "Prices are in cents.", "Prices are in cents.\nRound down.")

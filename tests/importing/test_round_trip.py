@@ -92,9 +92,24 @@ def test_each_target_alone(repo, target):
     assert_round_trip(repo, [target], SOURCE)
 
 
-@pytest.mark.parametrize("targets", [EIGHT.split(", "), registry.all_names()], ids=["eight", "all"])
+@pytest.mark.parametrize("targets", [EIGHT.split(", "), ["codex", "cursor", "opencode"], registry.all_names()], ids=len)
 def test_targets_that_share_files(repo, targets):
     assert_round_trip(repo, targets, SOURCE)
+
+
+def test_user_files(repo, home):
+    manifest = f"targets: [{EIGHT}, hermes, openclaw, pi, antigravity, qwen]"
+    home.spec("agnostic-ai.yaml", manifest)
+    for name, text in SOURCE.items():
+        if not name.startswith(("reviews", "environments", "ignore", "rules/api")):
+            home.spec(name, text.encode())
+    repo.sync("--global")
+    before = meaning(home)
+    shutil.rmtree(home / ".agnostic-ai")
+    home.spec("agnostic-ai.yaml", manifest)
+    repo.run("import", "all", "--global")
+    repo.sync("--global")
+    assert_same(meaning(home), before)
 
 
 def test_builtins_are_turned_on_and_not_copied(repo):
