@@ -9,6 +9,7 @@ from typing import Any
 
 from agnostic_ai.credentials import find_secret
 from agnostic_ai.errors import InputError
+from agnostic_ai.files import read_bytes
 from agnostic_ai.formats.address import ABSENT, canonical
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.importing.documents import read_document
@@ -79,6 +80,8 @@ class _Edits:
         if verdict.state != EDITED:
             return
         base = self.base(verdict, output)
+        if output.mode is not None and base != output.value:
+            raise _Stuck("its source has changed too since the last sync")
         if output.mode is not None:
             self.take_copy(output)
         elif output.slot in (BLOCK, PATTERNS):
@@ -98,7 +101,7 @@ class _Edits:
     def base(self, verdict: Verdict, output: Output) -> Any:
         """What the user's edit started from."""
         digests = verdict.record.digests
-        if digest(output.value) in digests[:1]:
+        if digest(output.value) in digests[:1] or output.key in self.tree.committed_edits:
             return output.value
         head = None if self.tree.is_global else self.tree.disk.git.committed([output.path]).get(output.path)
         try:
@@ -129,11 +132,8 @@ class _Edits:
 
     def take_copy(self, output: Output) -> None:
         path, found = self.job.drafts.locate(output.specs[0]), self.tree.read(output.path)
-        verdict = self.tree.verdicts[output.key]
-        if not path.is_file() or "/packs/" in output.specs[0] or found is None:
-            raise _Stuck("the file is not the project's own")
-        if verdict.record.digests and digest(output.value) not in verdict.record.digests[:1]:
-            raise _Stuck("its source has changed too since the last sync")
+        if found is None or "/packs/" in output.specs[0] or read_bytes(path) != output.value:
+            raise _Stuck("the file is no plain copy of one of the project's own")
         if self.job.drafts.copies.setdefault(path, found).data != found.data:
             raise _Stuck("another copy of the file was edited differently")
 

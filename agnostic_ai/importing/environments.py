@@ -18,7 +18,7 @@ from agnostic_ai.render.target import Json, Target
 from agnostic_ai.sync.handover import Claim
 from agnostic_ai.sync.verdicts import EDITED, FOREIGN
 
-_PLACES = {
+_PLACES: dict[str, list[tuple[str, ...]]] = {
     "setup": [("setup-worktree",), ("setup", "script")],
     "setup-windows": [("setup-worktree-windows",), ("setup", "win32", "script")],
     "cleanup": [("cleanup", "script")],

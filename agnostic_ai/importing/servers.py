@@ -213,4 +213,4 @@ def reconcile_server(job: Job, item: Item, draft: Draft) -> bool:
     if view is None or _connection(view) != wanted:
         return False
     draft.set_native(target.name, {key: value for key, value in item.native.items() if view.native.get(key) != value})
-    return True
+    return _view(job, draft, target) is not None

@@ -296,6 +296,43 @@ def test_a_value_that_no_spec_can_hold_is_reported_at_its_native_file(repo):
     assert ".mcp.json: `timeout` cannot be" in repo.run("import", "all", status=2).err
 
 
+def test_a_new_tool_joins_the_manifest_and_its_older_rules_file_makes_room(repo):
+    repo.write("agnostic-ai.yaml", "# ours\ntargets: [claude]\n")
+    repo.write(".clinerules", "Keep it short.\n")
+    repo.write(".claude/rules/a.md", "---\npaths: ['*.py']\n---\nAnnotate.\n")
+    adopt(repo)
+    assert repo.read("agnostic-ai.yaml") == "# ours\ntargets: [claude, cline]\n"
+    assert repo.holding("Keep it short.") == ["AGENTS.md", "CLAUDE.md"]
+    assert repo.has(".clinerules/a.md")
+
+
+def test_review_guidance_and_worktree_setup_are_shared(repo):
+    repo.write("api/.cursor/BUGBOT.md", "Check each route.\n")
+    repo.write(".cursor/worktrees.json", json.dumps({"setup-worktree": ["make install"]}))
+    adopt(repo, "cursor", "codex")
+    assert (
+        repo.read("api/.cursor/BUGBOT.md").count("Check each route.")
+        == repo.read("api/AGENTS.md").count("Check each route.")
+        == 1
+    )
+    assert repo.data(".codex/environments/environment.toml")["setup"]["script"] == "make install"
+
+
+def test_personal_files_stay_personal(project):
+    project.spec("local/rules/mine.md", "A private rule.\n")
+    project.write("CLAUDE.local.md", "A private note.\n")
+    project.write(".claude/settings.local.json", json.dumps({"permissions": {"allow": ["Bash(private)"]}}))
+    project.write("CLAUDE.md", "Shared.\n")
+    project.commit()
+    project.sync()
+    adopt(project)
+    assert not any(
+        b"private" in data
+        for name, (data, _) in project.tree((".agnostic-ai/local",)).items()
+        if name.startswith(".agnostic-ai/")
+    )
+
+
 def test_hooks_in_a_file_of_the_users_own_move_without_doubling(repo):
     entry = {"version": 1, "hooks": {"sessionStart": [{"type": "command", "bash": "echo hello"}]}}
     repo.write(".github/hooks/mine.json", json.dumps(entry))

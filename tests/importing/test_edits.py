@@ -151,6 +151,45 @@ def test_an_edit_that_clashes_is_reported_and_stays(synced, rival):
     assert "in euros" in synced.read("CLAUDE.md") and "in pence" in synced.read(rival)
 
 
+def test_an_edit_in_a_fresh_clone_is_taken_without_a_ledger(synced):
+    synced.commit()
+    clone = synced.clone()
+    edit(clone, "CLAUDE.md", "in cents", "in euros")
+    assert take_back(clone) == ["AGNOSTIC_AI.md"]
+    assert "in euros" in clone.read("AGENTS.md")
+
+
+@pytest.mark.parametrize("is_cloned", [False, True])
+def test_an_edit_that_was_committed_is_taken_too(synced, is_cloned):
+    synced.commit()
+    edit(synced, "CLAUDE.md", "in cents", "in euros")
+    synced.commit()
+    project = synced.clone() if is_cloned else synced
+    project.run("import", "claude")
+    assert "in euros" in project.read(".agnostic-ai/AGNOSTIC_AI.md")
+
+
+def test_a_committed_output_that_is_behind_its_source_is_no_edit(synced):
+    synced.commit()
+    edit(synced, ".agnostic-ai/AGNOSTIC_AI.md", "in cents", "in euros")
+    synced.sync()
+    synced.commit()
+    edit(synced, ".agnostic-ai/AGNOSTIC_AI.md", "in euros", "in cents")
+    synced.commit()
+    assert "Nothing to import" in synced.clone().run("import", "all").out
+
+
+def test_an_edit_between_the_import_and_its_sync_is_not_lost(project):
+    project.write("CLAUDE.md", "First.\n")
+    project.write(".claude/rules/a.md", "One.\n")
+    project.run("import", "claude")
+    edit(project, "CLAUDE.md", "First.", "First, changed.")
+    edit(project, ".claude/rules/a.md", "One.", "Two.")
+    project.run("import", "claude", status=1)
+    project.sync(status=1)
+    assert "First, changed." in project.read("CLAUDE.md") and "Two." in project.read(".claude/rules/a.md")
+
+
 def test_a_removed_spec_does_not_come_back(synced):
     (synced / ".agnostic-ai/rules/typed.md").unlink()
     assert "Nothing to import" in synced.run("import", "all").out
