@@ -69,7 +69,7 @@ TARGET = Target(
     home=Home(".gemini", "GEMINI_CLI_HOME", ".gemini"),
     signs=(".gemini", "GEMINI.md"),
     instructions=Instructions(At("GEMINI.md", "GEMINI.md"), imports=True, imports_shared=True),
-    skills=Skills(SKILLS, reads=(At(".agents/skills", "~/.agents/skills"), SKILLS)),
+    skills=Skills(SKILLS, reads=(At(".agents/skills", "../.agents/skills"), SKILLS)),
     agents=Agents(
         At(".gemini/agents", "agents"),
         same_names("name", "description", "model", "temperature", "max_turns", "kind", maxTurns="max_turns"),

@@ -19,6 +19,10 @@ ABSENT: Final[Any] = type("Absent", (), {"__repr__": lambda self: "ABSENT"})()
 # As a last step: the list itself, which must exist. Its value reads as `[]`, whatever it holds.
 ANY_LIST: Final[Step] = {"*": None}
 
+# Top-level keys beneath which a lone string is short for a mapping, and the key that it stands under. A target adds
+# its own. Anywhere, a lone string is short for a list of one.
+SHORT_FORMS: dict[str, str] = {}
+
 
 class WrongShape(Exception):
     """The file holds a scalar, or the other kind of container, where an entry must go."""
@@ -49,6 +53,10 @@ def lookup(data: Any, address: Address) -> Any:
     for trail in _trails(data, address):
         container, key = trail[-1]
         return container[key]
+    if len(address) > 1:
+        parent = lookup(data, address[:-1])
+        if isinstance(parent, str):
+            return lookup(_long_form(parent, address[0], address[-1]), address[-1:])
     return ABSENT
 
 
@@ -71,6 +79,8 @@ def assign(data: Any, address: Address, value: Any, instead_of: Address | None =
         if isinstance(step, str):
             if data.get(step) is None:
                 data[step] = child
+            elif isinstance(data[step], str):
+                data[step] = _long_form(data[step], address[0], address[index + 1])
             data = data[step]
         elif (position := next(_keys(data, step), None)) is not None:
             data = data[position]
@@ -92,6 +102,13 @@ def discard(data: Any, address: Address) -> None:
         picked_by = address[depth - 1] if depth else ""
         if container and not (isinstance(picked_by, dict) and container.keys() <= picked_by.keys()):
             return
+
+
+def _long_form(text: str, top: Step, step: Step) -> Any:
+    """The container that a lone string is short for, where `step` must go into it; else the string."""
+    if isinstance(step, dict):
+        return [text] if "=" in step else text
+    return {SHORT_FORMS[top]: text} if isinstance(top, str) and top in SHORT_FORMS else text
 
 
 def _fits(step: Step, data: Any) -> bool:

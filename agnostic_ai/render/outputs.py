@@ -21,6 +21,7 @@ class Survey(NamedTuple):
     foreign: Mapping[str, Mapping[str, Any]] = {}  # a structured file, and the user's data in it
     committed: frozenset[str] = frozenset()  # files that personal text must stay out of
     git_prefix: str = ""
+    moved_places: Mapping[str, Mapping[str, str]] = {}  # by target: a file or folder, and where it is instead
 
 
 class Output(NamedTuple):

@@ -33,13 +33,20 @@ class Paths:
 
     def named_path(self, target: Target, at: At, option: str = "") -> str | None:
         if self.is_global:
-            return at.user and self._user_path(target, at.user)
+            return self._relocated(target, at.user and self._user_path(target, at.user))
         if option and (chosen := self.option(target, option)):
             return str(chosen)
         folder = self.option(target, "dir")
         if folder and at.project and target.folder and f"{at.project}/".startswith(f"{target.folder}/"):
             return str(folder) + at.project.removeprefix(target.folder)
-        return at.project
+        return self._relocated(target, at.project)
+
+    def _relocated(self, target: Target, path: str | None) -> str | None:
+        moves = self.survey.moved_places.get(target.name)
+        if not path or not moves:
+            return path
+        nearest = max((old for old in moves if f"{path}/".startswith(f"{old}/")), key=len, default=None)
+        return path if nearest is None else moves[nearest] + path.removeprefix(nearest)
 
     def _user_path(self, target: Target, path: str) -> str | None:
         user_home, moved = str(self.survey.user_home), self.survey.moved_homes.get(target.name)

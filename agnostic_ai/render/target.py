@@ -49,6 +49,16 @@ class Home(NamedTuple):
     beneath: str = ""  # where the folder is, when the variable names a parent
 
 
+class Machine(NamedTuple):
+    """What a target may look at to find out where its files are."""
+
+    place: Callable[[At], str]  # where a place would be; empty if it has none in this mode
+    variable: Callable[[str], str]  # from the environment; always empty in a project
+    absolute: Callable[[str], str]  # a path as the user typed it, in full
+    exists: Callable[[str], bool]
+    data: Callable[[str], Json]  # of a settings file; empty if it is absent or broken
+
+
 class Evidence(NamedTuple):
     source: str  # "run", "vendor docs" or "peer reports"
     version: str = ""
@@ -264,6 +274,7 @@ class Target(NamedTuple):
     worktree_include: str = ""  # lists the ignored files that it copies into a new worktree
     extras: Callable[[Context, Target], None] | None = None  # its own quirks; runs last
     extra_places: tuple[At, ...] = ()  # the files and folders that its own code writes
+    relocate: Callable[[Machine], Mapping[str, str]] | None = None  # files and folders, and where they are instead
 
     def places(self) -> Iterator[tuple[At, str]]:
         """Every file and folder that sync may write for it, with the `outputs.<target>` option that moves it."""

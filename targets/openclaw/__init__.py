@@ -1,8 +1,10 @@
 """OpenClaw. An unknown key in its config stops it, so only documented keys are written."""
 
 import json
+import re
 
 from agnostic_ai import plugin as api
+from agnostic_ai.formats.address import lookup
 from agnostic_ai.formats.jsonc import JSON5_NAMES
 
 CONFIG = api.At(None, "openclaw.json")
@@ -48,6 +50,41 @@ def denied_tool(rule: api.Permission) -> tuple[tuple[str, ...], str] | None:
     return (("tools", "deny"), TOOLS[tool]) if rule.decision == "deny" and tool in TOOLS and not argument else None
 
 
+def relocate(machine: api.Machine) -> dict[str, str]:
+    """Its state folder, its config and its workspace each move by themselves."""
+    usual = state = machine.place(api.At(None, "."))
+    if not usual:
+        return {}
+    home = machine.absolute(machine.variable("OPENCLAW_HOME") or "~")
+
+    def absolute(path: str) -> str:
+        return machine.absolute(home + path[1:] if path[:2] in ("~", "~/") else path)
+
+    if not machine.variable("OPENCLAW_STATE_DIR"):
+        profile = machine.variable("OPENCLAW_PROFILE")
+        state = f"{home}/.openclaw" + (f"-{profile}" if profile.lower() not in ("", "default") else "")
+    config = absolute(machine.variable("OPENCLAW_CONFIG_PATH") or f"{state}/openclaw.json")
+    JSON5_NAMES.add(config.rpartition("/")[2])
+    workspace = _configured_workspace(machine.data(config)) or machine.variable("OPENCLAW_WORKSPACE_DIR")
+    workspace = re.sub(r"\$\{([A-Z_][A-Z0-9_]*)\}", lambda found: machine.variable(found[1]) or found[0], workspace)
+    moves = {usual: state, f"{usual}/openclaw.json": config}
+    moves[f"{usual}/workspace"] = absolute(workspace or f"{state}/workspace")
+    if state != machine.absolute("~/.openclaw"):  # only the default install reads the shared skills
+        moves[machine.place(api.SHARED_SKILLS)] = f"{state}/skills"
+    return moves
+
+
+def _configured_workspace(config: api.Json) -> str:
+    """That of the only agent, or else of `main`."""
+    entries = lookup(config, ("agents", "entries"))
+    names = list(entries) if isinstance(entries, dict) else []
+    own = lookup(config, ("agents", "entries", names[0] if len(names) == 1 else "main", "workspace"))
+    shared = lookup(config, ("agents", "defaults", "workspace"))
+    if isinstance(own, str):
+        return own
+    return (f"{shared}/main" if len(names) > 1 else shared) if isinstance(shared, str) else ""
+
+
 TARGET = api.Target(
     name="openclaw",
     title="OpenClaw",
@@ -90,4 +127,5 @@ TARGET = api.Target(
         CONFIG, ("agents", "defaults", "model", "primary"), permissions=api.permission_lists(denied_tool)
     ),
     extra_places=(api.At(None, PLUGIN),),
+    relocate=relocate,
 )

@@ -1,5 +1,6 @@
 """OpenCode."""
 
+from agnostic_ai.formats.address import SHORT_FORMS
 from agnostic_ai.render.agents import Limits
 from agnostic_ai.render.context import Context
 from agnostic_ai.render.hook_plugins import plugin_writer
@@ -15,6 +16,7 @@ from agnostic_ai.render.target import (
     Instructions,
     Json,
     Key,
+    Machine,
     Mcp,
     Settings,
     Skills,
@@ -25,6 +27,7 @@ from agnostic_ai.render.target import (
 from agnostic_ai.source.capabilities import Capability
 
 CONFIG = At("opencode.json", "opencode.json")
+SHORT_FORMS["permission"] = "*"
 SKILLS = At(".opencode/skills", "skills")
 TOOLS = {
     "Read": "read",
@@ -79,6 +82,12 @@ def server_entry(entry: Json) -> Json:
     if "command" in entry:
         entry["command"] = [entry["command"], *entry.pop("args", ())]
     return {"environment" if key == "env" else key: value for key, value in entry.items()}
+
+
+def commented_config(machine: Machine) -> dict[str, str]:
+    """A user who keeps an `opencode.jsonc` gets no second file beside it."""
+    plain = machine.place(CONFIG)
+    return {plain: f"{plain}c"} if machine.exists(f"{plain}c") and not machine.exists(plain) else {}
 
 
 TARGET = Target(
@@ -139,5 +148,6 @@ TARGET = Target(
     ),
     settings=Settings(CONFIG, model=("model",), permissions=write_permissions),
     refuses_models=CLAUDE_MODELS,
-    personal_twins={"opencode.json": ".opencode/opencode.json"},
+    personal_twins=dict.fromkeys(("opencode.json", "opencode.jsonc"), ".opencode/opencode.json"),
+    relocate=commented_config,
 )
