@@ -19,6 +19,7 @@ from agnostic_ai.importing.reviews import without_review
 from agnostic_ai.importing.sections import split_sections
 from agnostic_ai.render.outputs import BLOCK, FILE
 from agnostic_ai.render.placement import SHARED_FILE
+from agnostic_ai.render.rules import read_rule
 from agnostic_ai.render.target import At, Target
 from agnostic_ai.source.model import INSTRUCTIONS
 from agnostic_ai.sync.handover import Claim
@@ -151,12 +152,21 @@ def _import_file(job: Job, path: str, folder: str, owners: tuple[Target, ...], e
     elif written:
         verdict = tree.verdicts.get((path, BLOCK))
         has_source_text = block is not None and verdict is not None and verdict.state in (FINE, STALE)
+        text = prose.without_copies(text, _rules_reaching(job, owners, folder))
         _add_text(job, item._replace(body=text), folder, not has_source_text)
+
+
+def _rules_reaching(job: Job, owners: tuple[Target, ...], folder: str) -> Iterator[str]:
+    """People paste a rule's text into the file of a harness that has no rule files. Sync will put it there."""
+    for spec in (draft.spec() for draft in job.drafts.of_kind("rules")):
+        rule = read_rule(spec, "")
+        if all(map(spec.reaches, names(owners))) and rule.folders() in ([], [folder]):
+            yield spec.body
 
 
 def _is_replaced(job: Job, text: str, folder: str) -> bool:
     """Whether sync is about to put some of this same text beside it."""
-    drafts = job.drafts.of_kind("rules") if job.converted else []
+    drafts = job.drafts.of_kind("rules")
     drafts += filter(None, [job.drafts.find("rules", file_name(folder)) if folder else job.drafts.instructions()])
     known = {key for draft in drafts if draft.origins for key in prose.substance(draft.body)}
     return not known.isdisjoint(prose.substance(text))

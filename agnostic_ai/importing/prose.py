@@ -93,6 +93,29 @@ def reads_same(body: str, text: str, targets: Collection[str]) -> bool:
     return [p.key for p in passages(body) if p.reaches(targets)] == [p.key for p in passages(text)]
 
 
+def without_copies(text: str, bodies: Iterable[str]) -> str:
+    """The text without each of the bodies that it holds whole, and without the headings that only led to one."""
+    found = passages(text)
+    keys, gone = [passage.key for passage in found], set[int]()
+    for body in bodies:
+        wanted = [passage.key for passage in passages(body)]
+        for start in range(len(keys)) if substance(body) else ():
+            if keys[start] == wanted[0] and keys[start : start + len(wanted)] == wanted:
+                gone.update(range(start, start + len(wanted)))
+    for index in reversed(range(len(found) - 1)):
+        if index + 1 in gone and found[index].key.startswith(("Applies to: ", "Applies when: ")):
+            gone.add(index)
+        elif index + 1 in gone and (depth := _depth(found[index])):
+            kept = next((found[n] for n in range(index + 1, len(found)) if n not in gone), None)
+            if kept is None or 0 < _depth(kept) <= depth:
+                gone.add(index)
+    return joined(passage for index, passage in enumerate(found) if index not in gone) if gone else text
+
+
+def _depth(passage: Passage) -> int:
+    return len(passage.text) - len(passage.text.lstrip("#")) if re.match(_HEADING, passage.text) else 0
+
+
 def with_version(body: str, text: str, owners: Collection[str], team: Collection[str]) -> str:
     """The body changed so that the owners read exactly `text`, and the others what they did."""
     return _Merge(body, text, owners, team, is_exact=True, may_fence=True).result

@@ -195,6 +195,15 @@ def test_differing_items_are_both_kept_and_reported(repo):
     assert repo.data(".codex/config.toml")["mcp_servers"]["s"] == {"url": "https://example.com/two"}
 
 
+def test_a_rule_that_was_pasted_into_an_instruction_file_is_not_doubled(repo):
+    repo.write(".claude/rules/style.md", "# Style\n\n- Short names\n- No globals\n")
+    repo.write("AGENTS.md", "Be exact.\n\n## Pasted\n\n### Style\n\n- Short names\n- No globals\n\n## Other\n\nLast.\n")
+    adopt(repo)
+    assert repo.read(".agnostic-ai/AGNOSTIC_AI.md") == "Be exact.\n\n## Other\n\nLast.\n"
+    assert repo.holding("No globals") == [".claude/rules/style.md", "AGENTS.md"]
+    assert repo.read("AGENTS.md").count("No globals") == 1
+
+
 def test_skills_whose_files_clash_stand_side_by_side(repo):
     for folder, text in ((".claude", "left"), (".agents", "right")):
         repo.write(f"{folder}/skills/go/SKILL.md", "---\ndescription: Go\n---\nRun it.\n")
