@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from collections import defaultdict
 
 from timing import projects
@@ -45,6 +46,7 @@ def _furnish(runner, program, root):
         fields = {"name": f"fact-{n}", "description": f"Fact {n}", "type": "project"}
         projects.write(root / f".agnostic-ai/memory/fact-{n}.md", projects.markdown(fields, projects.prose(n, 200)))
     runner.time([program, "sync"], root)
+    time.sleep(1)  # git would read again, at every `status`, the files that are as new as its index
     runner.commit(root)
     runner.time([program, "handoff", "write", "--tool", "codex"], root, HANDOFF)
 
