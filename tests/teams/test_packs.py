@@ -140,6 +140,7 @@ def test_an_edited_copy_is_never_lost(project, pack):
         (["../house", "--path", "rules"], "holds no specs"),
         (["../house", "--path", "../x"], "not a folder inside"),
         (["../house", "--name", "../x"], "cannot name a pack"),
+        (["."], "a pack of itself"),
         (["../broken"], "packs/broken/hooks/h.yaml:1: the hook has no event"),
         (["../linked"], "leads out of the pack"),
     ],

@@ -13,6 +13,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import REPO, Folder, Project
 
+from agnostic_ai.registry import shipped_names
+from agnostic_ai.source.manifest import builtin_names
+
 # The real entry point, which then says whether the pipeline was loaded.
 PROGRAM = """
 import atexit, json, sys
@@ -134,6 +137,17 @@ def test_a_replay_imports_almost_nothing_and_survives_a_touch(project):
     assert not {"argparse", "yaml", "agnostic_ai.workspace"} & {*modules}
     assert not is_replayed(project, "sync", "-v")
     assert not is_replayed(project, "sync", AGNOSTIC_AI_NO_SHORTCUT="1")
+
+
+def test_no_builtin_or_target_stands_in_the_way_of_a_replay(project):
+    project.manifest(", ".join(shipped_names()), f"builtins: [{', '.join(builtin_names())}]")
+    project.commit()
+    project.sync()
+    first = command(project, "sync")[0]
+    assert is_replayed(project, "sync")
+    assert agrees(project, ("sync",)) == first
+    project.commit()
+    project.check("--against", "HEAD")
 
 
 def test_the_shortcut_returns_after_an_edit_that_changes_no_output(project):

@@ -34,8 +34,11 @@ def run(args: argparse.Namespace) -> int:
     workspace = open_workspace()
     source, ref = _locate(args.source, workspace.root)
     path = args.path.replace("\\", "/").removeprefix("./").rstrip("/")
-    last = re.split(r"[/:]", (path or source).rstrip("/"))[-1].removesuffix(".git")
+    whole = source if is_url(source) else (workspace.root / source).resolve().as_posix()
+    last = re.split(r"[/:]", (path or whole).rstrip("/"))[-1].removesuffix(".git")
     name = args.name or re.sub(r"[^\w.-]+", "-", last, flags=re.ASCII).strip("._-")
+    if (workspace.root / source / path).resolve() in (workspace.root, workspace.source):
+        raise bad_input("a project cannot be a pack of itself", "name another folder, or a subfolder with --path")
     with locked(workspace.root):
         pins = read_pins(workspace)
         if any(pin.name.casefold() == name.casefold() for pin in pins):
