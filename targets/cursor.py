@@ -79,7 +79,7 @@ TARGET = Target(
     home=Home(".cursor"),
     signs=(".cursor", ".cursorrules"),
     aliases=("cursor-agent",),
-    instructions=Instructions(At("AGENTS.md", "AGENTS.md"), may_read=("CLAUDE.md",), injected=True),
+    instructions=Instructions(At("AGENTS.md", "AGENTS.md"), may_read=("CLAUDE.md", ".cursorrules"), injected=True),
     rules=Rules(At(".cursor/rules"), mdc_frontmatter, ".mdc"),
     skills=Skills(
         SKILLS,

@@ -47,6 +47,7 @@ TARGET = api.Target(
         api.At("AGENTS.md", "agnostic-ai.md"),
         fallbacks=(api.At("CLAUDE.md"), api.At(".cursorrules")),
         replaced_by=(api.At(".hermes.md"), api.At("HERMES.md")),
+        joins_replacement=True,
         cap=20_000,
         injected=True,
     ),

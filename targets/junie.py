@@ -9,7 +9,10 @@ TARGET = api.Target(
     folder=".junie",
     home=api.Home(".junie", "JUNIE_HOME"),
     instructions=api.Instructions(
-        api.At("AGENTS.md", "AGENTS.md"), nested="start", replaced_by=(api.At(".junie/AGENTS.md"),)
+        api.At("AGENTS.md", "AGENTS.md"),
+        nested="start",
+        replaced_by=(api.At(".junie/AGENTS.md"),),
+        joins_replacement=True,
     ),
     skills=api.Skills(api.inside(".junie", "skills")),
     agents=api.plain_agents(api.inside(".junie", "agents")),

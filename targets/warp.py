@@ -10,7 +10,10 @@ TARGET = api.Target(
     home=api.Home(".warp"),
     signs=(".warp", "WARP.md"),
     instructions=api.Instructions(
-        api.At("AGENTS.md", "~/.agents/AGENTS.md"), nested="start", replaced_by=(api.At("WARP.md"),)
+        api.At("AGENTS.md", "~/.agents/AGENTS.md"),
+        nested="start",
+        replaced_by=(api.At("WARP.md"),),
+        joins_replacement=True,
     ),
     skills=api.Skills(api.SHARED_SKILLS),
     mcp=api.Mcp(

@@ -22,6 +22,7 @@ TARGET = api.Target(
         api.At("AGENTS.md", "AGENTS.md"),
         fallbacks=(api.At("CLAUDE.md"), api.At("GEMINI.md")),
         replaced_by=tuple(map(api.At, FOUND_EARLIER)),
+        joins_replacement=True,
         nested="start",
     ),
     skills=api.Skills(api.SHARED_SKILLS),

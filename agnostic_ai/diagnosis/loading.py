@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from agnostic_ai.diagnosis.native import NativeFiles
 from agnostic_ai.formats.prose import outside_code
-from agnostic_ai.render.instructions import PERSONAL_CONTEXT
+from agnostic_ai.render.rule_files import PERSONAL_CONTEXT
 from agnostic_ai.render.rules import Rule
 from agnostic_ai.render.target import At, Key, Rules, Target
 from agnostic_ai.source.model import INSTRUCTIONS, Project

@@ -13,7 +13,7 @@ from agnostic_ai.render.context import Context
 from agnostic_ai.render.fields import note_lost
 from agnostic_ai.render.hook_commands import is_runtime_call, runtime_call, user_command, with_arguments
 from agnostic_ai.render.hook_events import Inexpressible, portable_event, trigger
-from agnostic_ai.render.instructions import loads_by_itself
+from agnostic_ai.render.loading import loads_by_itself
 from agnostic_ai.render.outputs import WARNING
 from agnostic_ai.render.target import Hooks, Json, Target
 from agnostic_ai.source.model import Spec

@@ -41,10 +41,6 @@ def check_seat(ctx: Context, seat: Seat, holders: Mapping[str, str]) -> None:
     for path in sorted(set(seat.spec.may_read) & holders.keys() - {seat.holder}):
         message = f"may load {path} beside {seat.holder}; `outputs.<target>.file` can move {path} out of its way"
         ctx.note(target, None, message, "duplicate")
-    for path in ctx.paths(target, seat.spec.replaced_by):
-        if path in ctx.survey.hand_written:
-            message = f"loads {path} in place of {seat.own}, so nothing arrives; move its text to the source"
-            ctx.note(target, None, message, level=WARNING)
     if seat.spec.cap:
         _check_cap(ctx, seat, seat.spec.cap, holders)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from agnostic_ai.render.context import Context
-from agnostic_ai.render.instructions import loads_by_itself
+from agnostic_ai.render.loading import loads_by_itself
 from agnostic_ai.render.outputs import PATTERNS, Output
 from agnostic_ai.source.model import Manifest, Project, Spec
 from agnostic_ai.workspace import SOURCE

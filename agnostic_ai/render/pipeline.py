@@ -15,7 +15,6 @@ from agnostic_ai.render.instructions import render_instructions
 from agnostic_ai.render.mcp import render_servers
 from agnostic_ai.render.memory import render_memory, with_roles
 from agnostic_ai.render.outputs import NOTE, Note, Rendered, Survey
-from agnostic_ai.render.reviews import render_reviews
 from agnostic_ai.render.settings import render_native_settings, render_settings
 from agnostic_ai.render.skills import render_skills
 from agnostic_ai.render.target import At, Target
@@ -27,7 +26,6 @@ def render(project: Project, survey: Survey, team: Sequence[Target], guests: Seq
     # Hooks follow the blocks that ask for hooks. For one entry, the later step wins.
     for step in (
         render_instructions,
-        render_reviews,
         render_environments,
         render_skills,
         render_agents,

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from agnostic_ai.render.body import body_for
-from agnostic_ai.render.context import Context
-from agnostic_ai.render.outputs import BLOCK
+from agnostic_ai.render.entry_files import EntryFiles
 from agnostic_ai.render.target import Target
 from agnostic_ai.source.checks import scope_of
 from agnostic_ai.source.model import Spec
 
 
-def render_reviews(ctx: Context) -> None:
+def add_reviews(files: EntryFiles) -> None:
+    ctx = files.ctx
     for target in ctx.targets:
         path = target.reviews and ctx.named_path(target, target.reviews.at, "review-file")
         specs = ctx.specs("reviews", target)
@@ -25,17 +25,17 @@ def render_reviews(ctx: Context) -> None:
         if not target.reviews.write:
             for scope, group in by_scope.items():
                 text = "\n\n".join(filter(None, (target.reviews.heading, texts[scope])))
-                _append(ctx, target, ctx.real(f"{scope}/{path}" if scope else path), text, group)
+                _append(files, target, ctx.real(f"{scope}/{path}" if scope else path), text, group)
         elif specs:
             target.reviews.write(ctx, target, texts, [spec.file for spec in specs])
 
 
-def _append(ctx: Context, target: Target, path: str, text: str, specs: list[Spec]) -> None:
-    earlier = ctx.outputs.pop((path, BLOCK), None)
-    readers = [other for other in ctx.targets if other is target or (earlier and other.name in earlier.targets)]
-    lead = f"{earlier.value}\n\n" if earlier else ctx.header(readers)
-    sources = [*(earlier.specs if earlier else ()), *(spec.file for spec in specs)]
-    ctx.block(readers, path, lead + text, earlier.kind if earlier else "reviews", sources)
-    for reader in readers:
-        if reader is not target:
-            ctx.note_leak(reader, specs[0], path)
+def _append(files: EntryFiles, target: Target, path: str, text: str, specs: list[Spec]) -> None:
+    """The file may be one that harnesses load as their instructions."""
+    if path not in files.texts:
+        files.kinds[path] = "reviews"
+    files.put(path, text, [target], [spec.file for spec in specs])
+    loaders = [seat.target for seat in files.seats if path in seat.loads]
+    for reader in (*files.readers[path], *loaders):
+        for spec in specs if reader is not target else ():
+            files.ctx.note_leak(reader, spec, path)

@@ -73,6 +73,7 @@ class Instructions(NamedTuple):
     may_read: tuple[str, ...] = ()  # reported but not measured: worth a note, not a move
     fallbacks: tuple[At, ...] = ()  # loaded only while it has no file of its own
     replaced_by: tuple[At, ...] = ()  # while one exists, its own file is not loaded
+    joins_replacement: bool = False  # so our block goes there too; not for a file that is meant to override
     imports: bool = False  # follows `@path` lines
     imports_shared: bool = False  # and reliably enough to import AGENTS.md in place of a copy
     listing: Key | None = None  # a list of more files to load
@@ -298,6 +299,7 @@ class Target(NamedTuple):
         others += [At(path) for path in (*self.personal_twins.values(), self.worktree_include) if path]
         if self.instructions:
             others += map(At, self.instructions.alternatives)
+            others += self.instructions.replaced_by if self.instructions.joins_replacement else ()
             others += [self.instructions.listing.at] if self.instructions.listing else []
         if self.hooks and self.hooks.environment:
             others.append(self.hooks.environment.at)

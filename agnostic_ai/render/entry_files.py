@@ -1,0 +1,64 @@
+"""The instruction files of one render, gathered piece by piece before they become blocks."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Sequence
+
+from agnostic_ai.render import instruction_notes
+from agnostic_ai.render.context import Context
+from agnostic_ai.render.entry_text import Part, rules_folder
+from agnostic_ai.render.placement import Seat
+from agnostic_ai.render.target import Target
+from agnostic_ai.source.includes import import_lines
+from agnostic_ai.source.model import INSTRUCTIONS
+
+
+class EntryFiles:
+    def __init__(self, ctx: Context, seats: list[Seat]) -> None:
+        self.ctx = ctx
+        self.seats = seats
+        self.texts: dict[str, list[str]] = {}  # by path
+        self.readers: dict[str, list[Target]] = {}
+        self.sources: dict[str, list[str]] = {}
+        self.parts: dict[str, list[Part]] = {}
+        self.kinds: dict[str, str] = {}  # where a file holds no instructions
+        self.delivered: set[tuple[str, str, str]] = set()  # target, kind, name
+
+    def put(self, path: str, text: str, readers: Sequence[Target], sources: Sequence[str], first: bool = False) -> None:
+        texts = self.texts.setdefault(path, [])
+        if text not in texts:
+            texts.insert(0 if first else len(texts), text)
+        self.readers[path] = list({target.name: target for target in (*self.readers.get(path, ()), *readers)}.values())
+        self.sources[path] = list(dict.fromkeys((*self.sources.get(path, ()), *sources)))
+
+    def record(self, parts: list[Part], reached: list[Target], path: str, folder: str) -> None:
+        for part in parts:
+            for target in reached:
+                if part.is_pointer and part.rule and rules_folder(self.ctx, target, part.rule):
+                    continue
+                self.delivered.add((target.name, part.spec.kind, part.spec.name))
+                instruction_notes.check_part(self.ctx, target, part, path, folder)
+
+    def peers(self, seat: Seat) -> list[Seat]:
+        names = {target.name for target in self.ctx.peers(seat.target)}
+        return [other for other in self.seats if other.target.name in names]
+
+    def write(self) -> None:
+        for path, texts in self.texts.items():
+            readers, kind = self.readers[path], self.kinds.get(path, INSTRUCTIONS)
+            self.ctx.block(readers, path, self.ctx.header(readers) + "\n\n".join(texts), kind, self.sources[path])
+
+
+def import_line(importer: str, file: str) -> str:
+    return "@" + posixpath.relpath(f"/{file}", f"/{posixpath.dirname(importer)}")
+
+
+def rebased(text: str, path: str) -> str:
+    """The source's imports start at the project root, and a harness's at the file that holds them."""
+    if "/" not in path:
+        return text
+    lines = text.split("\n")
+    for index, file in import_lines(text):
+        lines[index] = import_line(path, file) if file[0] not in "~/" else lines[index]
+    return "\n".join(lines)
