@@ -46,23 +46,23 @@ def dump_yaml(fields: Mapping[str, Any], indent: str = "") -> str:
     """Block YAML with each string on one line, since several harnesses read frontmatter line by line."""
     lines = []
     for key, value in fields.items():
-        lead = f"{indent}{_flow(key)}:"
+        lead = f"{indent}{flow(key)}:"
         if value and isinstance(value, Mapping):
             lines.append(f"{lead}\n{dump_yaml(value, indent + '  ')}")
         elif value and isinstance(value, list | tuple):
             lines.append(f"{lead}\n" + "".join(_item(item, indent + "  ") for item in value))
         else:
-            lines.append(f"{lead} {_flow(value)}\n")
+            lines.append(f"{lead} {flow(value)}\n")
     return "".join(lines)
 
 
 def _item(value: Any, indent: str) -> str:
     if value and isinstance(value, Mapping):
         return f"{indent}- {dump_yaml(value, indent + '  ').removeprefix(indent + '  ')}"
-    return f"{indent}- {_flow(value)}\n"
+    return f"{indent}- {flow(value)}\n"
 
 
-def _flow(value: Any) -> str:
+def flow(value: Any) -> str:
     """JSON is YAML, and means the same under versions 1.1 and 1.2."""
     if isinstance(value, str) and _PLAIN.fullmatch(value) and value.lower() not in _RESERVED:
         return value

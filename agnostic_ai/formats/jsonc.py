@@ -15,6 +15,7 @@ MAX_DEPTH = 100
 JSON5_NAMES: set[str] = set()
 
 _TRIVIA = r"(?s)(?:\s+|//[^\n]*|/\*.*?\*/)*+"
+_JSON5_NUMBER = r"[-+]?(?:0[xX][\da-fA-F]+|\.\d+|\d+\.(?!\d))|\+(?:\d+\.\d+|[1-9]\d*|0)"
 _COMMENT = r"(?s)//[^\r\n]*|/\*.*?\*/"
 
 
@@ -83,6 +84,9 @@ class _Parser:
         if self.is_json5 and (quoted := re.compile(r"'((?:[^'\\\n]|\\.)*)'").match(self.text, start)):
             inner = re.sub(r'\\.|"', lambda found: {'"': '\\"', "\\'": "'"}.get(found[0], found[0]), quoted[1])
             return Node(start, quoted.end(), _Parser(f'"{inner}"', self.file).node(0, 0).value)
+        if self.is_json5 and (number := re.compile(_JSON5_NUMBER).match(self.text, start)):
+            digits = number[0]
+            return Node(start, number.end(), float(digits) if "." in digits else int(digits, 0))
         if closer is None:
             try:
                 value, end = self.decoder.raw_decode(self.text, start)

@@ -213,6 +213,8 @@ def _mend(line: str) -> str:
         return lead + json.dumps([item.strip() for item in items], ensure_ascii=False)
     is_pattern = bool(re.match(r"\*(?![\w-]+$)|[@`]", value)) or (is_pattern_key and value[0] in "*{!")
     is_prose = key in _PROSE_KEYS and bool(re.match(r"[^\"'\[{|>&!#].*:(\s|$)|\[.*\]\s*[^\s#]|<", value))
+    # A shell command whose first word is quoted: "$ROOT"/check.sh
+    is_prose |= key == "command" and bool(re.match(r'"[^"\\]*"\s*[^\s#]', value))
     if is_pattern and not is_prose:
         value = re.sub(r"\s+#.*", "", value)
     return lead + json.dumps(value, ensure_ascii=False) if is_pattern or is_prose else line

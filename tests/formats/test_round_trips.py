@@ -3,13 +3,15 @@
 import json
 import tomllib
 
+import pytest
 import tomlkit
 import yaml
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agnostic_ai.errors import InputError
 from agnostic_ai.formats import blocks, jsonc, toml
+from agnostic_ai.formats.address import assign
 from agnostic_ai.formats.frontmatter import markdown, parse_markdown
 from agnostic_ai.formats.structured import rewrite
 from agnostic_ai.formats.yaml_reader import parse_yaml
@@ -92,3 +94,49 @@ def test_a_block_comes_and_goes_without_touching_the_rest(mine, content):
     text = blocks.MARKDOWN.put(mine, blocks.defuse(content), "\n", "f")
     assert text.startswith(mine)
     assert blocks.MARKDOWN.remove(text, "f") == mine
+
+
+@settings(max_examples=400)
+@given(DOCUMENTS, DOCUMENTS, st.sampled_from([True, False, None]), st.sampled_from([2, 4]))
+def test_any_yaml_edit_gives_the_new_data(old, new, is_flow, indent):
+    text = "# first\n" + yaml.safe_dump(old, default_flow_style=is_flow, indent=indent) + "# last\n"
+    edited = rewrite(text, new, "f.yaml")
+    assert (yaml.safe_load(edited) or {}) == new
+    assert "# first\n" in edited
+    assert "# last\n" in edited
+
+
+LIVED_IN_YAML = """\
+---
+# mine
+model:
+    base: null   # unset
+    name: "caf\\u00e9"
+toolsets: [a,   b]  # two
+shared: &shared {fast: True}
+agent:
+  <<: *shared
+  persona: >
+      folded
+      text
+
+  items:
+  -   a: 1
+      b: ~
+
+# the end
+"""
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "address",
+    [("new", "key"), ("model", "x"), ("toolsets", {"=": "c"}), ("agent", "items", {"=": "c"}), ("agent", "x")],
+)
+def test_a_yaml_entry_comes_and_goes_without_touching_a_byte_of_the_rest(address, newline):
+    text = LIVED_IN_YAML.replace("\n", newline)
+    old, new = yaml.safe_load(text), yaml.safe_load(text)
+    assign(new, address, "c")
+    edited = rewrite(text, new, "f.yaml")
+    assert yaml.safe_load(edited) == new
+    assert rewrite(edited, old, "f.yaml") == text
