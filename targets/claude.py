@@ -77,7 +77,7 @@ TARGET = Target(
     rules=Rules(At(".claude/rules", "rules"), paths_frontmatter),
     skills=Skills(
         At(".claude/skills", "skills"),
-        takes=(*PROMPT_FIELDS, "user-invocable", "context", "agent"),
+        takes=(*PROMPT_FIELDS, "user-invocable", "context", "agent", "hooks", "paths"),
         scoped=True,
         claude_syntax=True,
         mention="/{}",
@@ -93,6 +93,7 @@ TARGET = Target(
         At(".claude/commands", "commands"),
         same_names("description", *PROMPT_FIELDS, "agent"),
         positional=True,
+        runs_shell=True,
         takes_unknown=True,
     ),
     hooks=Hooks(
@@ -133,6 +134,7 @@ TARGET = Target(
     refuses_models="",
     personal_twins={".claude/settings.json": ".claude/settings.local.json"},
     worktree_include=".worktreeinclude",
+    overlays=("claude.settings.json", "claude.settings.hook-events.json"),
     extras=manifest_settings,
     extra_places=(At(".claude", "."),),
 )

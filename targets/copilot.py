@@ -32,6 +32,7 @@ VS_CODE = Mcp(
     takes=same_names("cwd", "envFile"),
     reference="${{env:{}}}",
     defaults=False,
+    editor_variables=True,
 )
 TOOLS = {
     "Read": ("read",),
@@ -116,7 +117,8 @@ TARGET = Target(
             block={"permissionDecision": "deny", "permissionDecisionReason": "$text"},
             notice=None,
             cap=60_000,
-            adapts=("session-start", "prompt-submit", "before-tool"),
+            adapts=("session-start", "prompt-submit", "before-tool", "stop"),
+            resume={"decision": "block", "reason": "$text"},
             keeps_last_text=True,
             names_event=False,
             transcripts="agnostic_ai.targets._transcripts.copilot",
@@ -145,7 +147,7 @@ TARGET = Target(
         permissions=permission_lists(denied_url),
     ),
     personal_twins={".github/hooks/agnostic-ai.json": ".github/hooks/agnostic-ai.local.json"},
-    extras=lambda ctx, target: write_servers(ctx, target, VS_CODE),
+    extras=lambda ctx, target: write_servers(ctx, target._replace(title="VS Code"), VS_CODE),
     extra_places=(VS_CODE.at,),
     trust=Trust("start Copilot here and trust the folder", Key(At(None, "config.json"), ("trustedFolders",))),
 )

@@ -84,7 +84,7 @@ TARGET = Target(
     skills=Skills(
         SKILLS,
         reads=(SKILLS, At(".agents/skills", "~/.agents/skills"), At(".claude/skills", "~/.claude/skills")),
-        takes=("disable-model-invocation", "workspaces"),
+        takes=("disable-model-invocation", "workspaces", "paths"),
         lists_once=False,
         scoped=True,
         mention="/{}",
@@ -115,7 +115,8 @@ TARGET = Target(
             context_events=("session-start", "after-tool"),
             block={"permission": "deny", "agent_message": "$text", "user_message": "$text"},
             notice=None,
-            adapts=("session-start", "before-tool"),  # output that is no valid reply blocks a tool call
+            resume={"followup_message": "$text"},
+            adapts=("session-start", "prompt-submit", "before-tool", "stop"),  # output that is no valid reply blocks
         ),
         more_events=r"(before|after)[A-Z]\w+|subagent(Start|Stop)|postToolUseFailure",
         grouped=False,
@@ -133,6 +134,7 @@ TARGET = Target(
         takes=same_names("envFile", "auth"),
         reference="${{env:{}}}",
         defaults=False,
+        editor_variables=True,
     ),
     settings=Settings(CLI, permissions=write_permissions),
     ignore=At(".cursorignore"),

@@ -77,7 +77,7 @@ class Event(NamedTuple):
 
 class Reply(NamedTuple):
     context: str = ""  # for the model
-    block: str = ""  # the reason to refuse a tool call
+    block: str = ""  # the reason to refuse a tool call or a stop
     notice: str = ""  # for the user
     verbatim: str = ""  # a user's hook spoke the harness's dialect itself
     status: int = 0  # only a user's own hook may make this another

@@ -13,7 +13,8 @@ def native_reply(event: Event, reply: Reply) -> str:
     """What to print; nothing if there is nothing to say."""
     dialect, answer = event.dialect, {}
     if reply.block:
-        answer = _filled(dialect["block"], event, reply.block)
+        shape = dialect.get("resume") if event.name == "stop" else None
+        answer = _filled(shape or dialect["block"], event, reply.block)
     elif reply.context and event.name in dialect["context_events"]:
         if event.name == "prompt-submit" and dialect.get("keeps_last_text"):
             from agnostic_ai.hooks.gathering import with_earlier_texts

@@ -56,6 +56,8 @@ def _write(ctx: Context, target: Target, commands: Commands, spec: Spec, folder:
     body = body_for(ctx, spec, [target])
     if not commands.positional and (found := re.search(r"\$[1-9](?![0-9.,])", body)):
         ctx.note(target, spec, f"{target.title} does not expand {found[0]}", "body")
+    if not commands.runs_shell and re.search(r"(?<!\S)!`", body):
+        ctx.note(target, spec, f"{target.title} does not run !`command`", "body")
     shared = {"name": spec.name, "description": summary(spec, body)} | resolved_fields(ctx, target, spec)
     fields = translate(ctx, target, spec, shared, commands.takes, commands.takes_unknown) | commands.always
     fields = with_native(fields, spec, target)

@@ -15,7 +15,9 @@ from agnostic_ai.source.capabilities import capabilities
 from agnostic_ai.source.model import KINDS, Spec
 from agnostic_ai.source.schema import load_schema
 
-_RESTRICTIONS = ("disable-model-invocation", "permissionMode", "if", "failClosed", "tools", "can", "readonly")
+_RESTRICTIONS = ("disable-model-invocation", "permissionMode", "if", "failClosed", "tools", "can", "readonly", "hooks")
+# A server's two lists of tools, in every harness's spelling.
+TOOL_FILTERS = (("enabled_tools", "enabledTools", "includeTools"), ("disabled_tools", "disabledTools", "excludeTools"))
 _LABELS = ("name", "description", "tags")  # nothing behaves differently without them
 _SCHEMAS = {kind.folder: kind.schema for kind in KINDS}
 
@@ -38,6 +40,8 @@ def translate(
     known = load_schema(_SCHEMAS[spec.kind])["properties"]
     result = {}
     for key, value in fields.items():
+        if key not in takes and spec.kind == "mcps":
+            key = next((own for names in TOOL_FILTERS if key in names for own in names if own in takes), key)
         if key in takes or (takes_unknown and key not in known):
             result[takes.get(key, key)] = value
         else:
@@ -47,7 +51,8 @@ def translate(
 
 def note_lost(ctx: Context, target: Target, spec: Spec, key: str, value: Any) -> None:
     if key not in _LABELS:
-        level = WARNING if key in _RESTRICTIONS and value else NOTE
+        is_restriction = key in _RESTRICTIONS or any(key in names for names in TOOL_FILTERS)
+        level = WARNING if is_restriction and value else NOTE
         ctx.note(target, spec, f"`{key}` has no effect in {target.title}", key, level)
 
 

@@ -17,6 +17,14 @@ _RELATIVE_PATH = (
     r"(?:^|[\s;&|(\"'])\.{1,2}[\w-]*/(?!\.\.\.)[^\s]"  # ./x, ../x, .claude/x
     r"|(?:^|[;&|(]\s*)[\"']?[\w-][\w. -]*?(?<! )/[\w.-]"  # scripts/x, or `python scripts/x`
     r"|\b(?:sh|bash|zsh|python3?|node|ruby|php)\s+[\w.-]+\.\w+"
+    r"|\s[\w-][\w.-]*/[\w./-]*(?:\s|$)"  # `ruff check src/`
+    r"|(?:^|[;&|(]\s*)(?:cd\s+[\"']?\w|make(?:\s|$))"
+)
+_CHOOSES_FOLDER = r"cd\s+[\"']?[$`/~]"
+# Any answer but `allow` becomes exit status 2, with the answer as the reason. Plain shell, so it needs no program.
+_VERDICT = (
+    """verdict=$(eval {}); code=$?; case $(printf %s "$verdict" | tr -d '[:space:]') in"""
+    """ ''|*'"decision":"allow"'*) exit $code;; esac; printf %s "$verdict" >&2; exit 2"""
 )
 _CLIMB_TO_ROOT = 'while [ ! -d .agnostic-ai ] && [ "$PWD" != / ]; do cd ..; done; '
 _ADAPTER = "$(command -v agnostic-ai >/dev/null && echo agnostic-ai hook run --target {} --event {} --)"
@@ -58,17 +66,23 @@ def with_arguments(command: str, arguments: list[str]) -> str:
     return " ".join(map(word, [command, *arguments]))
 
 
-def user_command(ctx: Context, target: Target, hooks: Hooks, command: str, adapted_event: str | None) -> str:
+def user_command(
+    ctx: Context, target: Target, hooks: Hooks, command: str, adapted_event: str | None, prints_verdict: bool = False
+) -> str:
     """With `adapted_event`, the command runs under `agnostic-ai hook run` wherever that is installed."""
-    command = _with_own_scripts(ctx, target, hooks, command)
+    command, scripts = _with_own_scripts(ctx, target, hooks, command)
     # A relative path means the project root, but hooks run wherever the session is.
-    is_anchored = not ctx.is_global and re.search(_RELATIVE_PATH, command) and not command.startswith("cd ")
+    is_anchored = not ctx.is_global and re.search(_RELATIVE_PATH, command) and not re.match(_CHOOSES_FOLDER, command)
     # With braces, since some harnesses paste an already quoted path over a bare `$NAME`.
     root = f"${{{hooks.root_variable}}}" if hooks.root_variable else "$(git rev-parse --show-toplevel)"
     if not hooks.root_variable and ctx.survey.git_prefix:
         root += "/" + re.sub(r'(["$`\\])', r"\\\1", ctx.survey.git_prefix.rstrip("/"))
     if "CLAUDE_PROJECT_DIR" in command:
         command = re.sub(_ROOT_VARIABLE, lambda found: _expansion(found, root), command)
+    if not hooks.root_variable and any(b"CLAUDE_PROJECT_DIR" in text for text in (command.encode(), *scripts)):
+        command = f'export CLAUDE_PROJECT_DIR="{root}"; {command}'
+    if prints_verdict:
+        command = _VERDICT.format(shlex.quote(command))
     if adapted_event:
         command = f"{_ADAPTER.format(target.name, adapted_event)} sh -c {shlex.quote(command)}"
     if not is_anchored:
@@ -92,11 +106,12 @@ def _quote_at(command: str, position: int) -> str:
     return quote
 
 
-def _with_own_scripts(ctx: Context, target: Target, hooks: Hooks, command: str) -> str:
-    """Point the command at the target's copy of each script that it names, and make those copies."""
+def _with_own_scripts(ctx: Context, target: Target, hooks: Hooks, command: str) -> tuple[str, list[bytes]]:
+    """The command pointed at the target's copy of each script that it names, and those copies, which are made here."""
     if not ctx.project.scripts or not re.search("/(scripts|hooks)/", command):
-        return command
+        return command, []
     scripts = _scripts_for(ctx, target)
+    copied: list[bytes] = []
     folder = ctx.named_path(target, hooks.scripts, "hooks-dir")
     names = "|".join(map(re.escape, sorted(scripts, key=len, reverse=True))) or "(?!)"
     home = r"(?:~/|\"?\$\{?HOME\}?\"?/|\./)?" if ctx.is_global else r"(?<!~/)(?<!HOME/)(?<!HOME}/)"
@@ -105,7 +120,7 @@ def _with_own_scripts(ctx: Context, target: Target, hooks: Hooks, command: str) 
     def repoint(found: re.Match[str]) -> str:
         if folder is None:
             raise Inexpressible(f"{target.title} has no folder for hook scripts")
-        _copy(ctx, target, scripts, found[1], folder)
+        copied.extend(_copy(ctx, target, scripts, found[1], folder))
         is_open = found[0].count('"') % 2  # the match took one quote of a pair along
         quoted = folder if _quote_at(command, found.start()) or is_open else shlex.quote(folder)
         return '"' * is_open + f"{quoted}/{found[1]}"
@@ -113,7 +128,7 @@ def _with_own_scripts(ctx: Context, target: Target, hooks: Hooks, command: str) 
     command = re.sub(pattern, repoint, command)
     if missing := SCRIPT_REFERENCE.search(command):
         raise Inexpressible(f"scripts/ has {missing[1]} only for other targets")
-    return command
+    return command, copied
 
 
 def _scripts_for(ctx: Context, target: Target) -> dict[str, Asset]:
@@ -122,7 +137,7 @@ def _scripts_for(ctx: Context, target: Target) -> dict[str, Asset]:
     return dict(ctx.project.scripts) | own
 
 
-def _copy(ctx: Context, target: Target, scripts: dict[str, Asset], first: str, folder: str) -> None:
+def _copy(ctx: Context, target: Target, scripts: dict[str, Asset], first: str, folder: str) -> list[bytes]:
     """Copy a script, and the helpers beside it that it names."""
     wanted = [first]
     for name in wanted:
@@ -133,3 +148,4 @@ def _copy(ctx: Context, target: Target, scripts: dict[str, Asset], first: str, f
             is_twin = any(other.endswith(f"/{taken}") for taken in wanted)
             if other not in wanted and not is_twin and re.search(rb"(?<![\w-])%b(?![\w-])" % stem, asset.data):
                 wanted.append(other)
+    return [scripts[name].data for name in wanted]

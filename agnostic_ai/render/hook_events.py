@@ -7,7 +7,9 @@ from collections.abc import Mapping
 
 from agnostic_ai.hooks.names import COMMON_EVENTS, COMMON_TOOLS
 from agnostic_ai.render.context import Context
+from agnostic_ai.render.outputs import NOTE, WARNING
 from agnostic_ai.render.target import Hooks, Target
+from agnostic_ai.source.globs import split_list
 from agnostic_ai.source.model import Fields, Spec
 
 
@@ -37,8 +39,18 @@ def trigger(ctx: Context, target: Target, hooks: Hooks, spec: Spec, fields: Fiel
     if "match" in fields or fields.get("on") == "after-edit":
         matcher = _from_kinds(ctx, target, hooks, spec, fields.get("match", ["edit"]))
     elif matcher and on in ("before-tool", "after-tool") and "matcher" not in spec.native(target.name):
-        matcher = _translated(ctx, hooks, matcher, fields.get("event"))
+        matcher, unknown = _translated(ctx, hooks, matcher, fields.get("event"))
+        if unknown and spec.fields.get("target") != [target.name]:
+            message = f"no tool like `{'|'.join(unknown)}` is known there, so that part of the matcher may never fire"
+            ctx.note(target, spec, message, "matcher", WARNING if on == "before-tool" else NOTE)
+    elif matcher and on == "session-start" and not _tells_starts_apart(hooks):
+        ctx.note(target, spec, f"it does not say why a session starts, so `{matcher}` may not hold", "matcher")
     return hooks.events[str(on)], matcher
+
+
+def _tells_starts_apart(hooks: Hooks) -> bool:
+    event = hooks.events["session-start"]
+    return bool(hooks.write) or (event == COMMON_EVENTS["session-start"] and event not in hooks.ungrouped_events)
 
 
 def _from_kinds(ctx: Context, target: Target, hooks: Hooks, spec: Spec, kinds: list[str]) -> str:
@@ -55,14 +67,36 @@ def _from_kinds(ctx: Context, target: Target, hooks: Hooks, spec: Spec, kinds: l
     return "|".join(dict.fromkeys(matchers))
 
 
-def _translated(ctx: Context, hooks: Hooks, matcher: str, event: str | None) -> str:
-    if not re.fullmatch(r"[\w|]+", matcher):
-        return matcher
+def _translated(ctx: Context, hooks: Hooks, matcher: str, event: str | None) -> tuple[str, list[str]]:
+    """The matcher in the target's tool names, and its alternatives that have no equal there."""
     origins = [t.hooks.tools for t in ctx.targets if t.hooks and event in t.hooks.events.values()]
-    origin: Mapping[str, str] = origins[0] if origins and event not in COMMON_EVENTS.values() else COMMON_TOOLS
-    names: list[str] = []
-    for name in matcher.split("|"):
-        kind = next((kind for kind, tools in origin.items() if name in tools.split("|")), "")
-        own = hooks.tools.get(kind, name).split("|")
-        names += [name] if set(own) <= set(origin.get(kind, "").split("|")) else own
-    return "|".join(dict.fromkeys(names))
+    is_common = not origins or event in COMMON_EVENTS.values()
+    origin: Mapping[str, str] = COMMON_TOOLS if is_common else hooks.tools if hooks.tools in origins else origins[0]
+    if origin == hooks.tools or not hooks.tools or matcher in ("*", ".*"):
+        return matcher, []
+    given = _alternatives(matcher)
+    equals = {name: _equals(name, origin, hooks.tools) for name in given}
+    names = [own for name in given for own in equals[name] or [name]]
+    return matcher if names == given else "|".join(dict.fromkeys(names)), [n for n in given if not equals[n]]
+
+
+def _alternatives(matcher: str) -> list[str]:
+    """`^(A|B)$|C` as A, B and C."""
+    found = []
+    for part in split_list(matcher, "|"):
+        part = part.removeprefix("^").removesuffix("$")
+        group = re.fullmatch(r"\((?:\?:)?([^()]*)\)", part)
+        found += _alternatives(group[1]) if group else [part]
+    return found
+
+
+def _equals(name: str, origin: Mapping[str, str], tools: Mapping[str, str]) -> list[str]:
+    if mcp := re.fullmatch(r"mcp__(.+?)(?:__(.+))?", name):
+        if "mcp" not in tools or tools["mcp"] == COMMON_TOOLS["mcp"]:
+            return [name] if "mcp" in tools else []
+        return [tools["mcp"].removesuffix(".*").replace("{}", mcp[1]) + (mcp[2] or ".*")]
+    for kind, names in origin.items():
+        if name in names.split("|") and kind in tools:
+            own = tools[kind].split("|")
+            return [name] if set(own) <= set(names.split("|")) else own
+    return [name] if any(name in names.split("|") for names in tools.values()) else []

@@ -49,6 +49,9 @@ def render_hooks(ctx: Context) -> None:
             # Those that run this file too must not, if they have their own copy or are not meant to have one.
             served = [peer for peer in runners if native[peer.name][index] or not spec.reaches(peer.name)]
             hooks += [_standing_down(hook, target.hooks, served) for hook in native[target.name][index]]
+            if any(not _can_stand_down(hook, target.hooks) for hook in native[target.name][index]):
+                for peer in served:
+                    ctx.note(peer, spec, f"it may also run the copy in {file}, which cannot stand down", "duplicate")
         if hooks:
             (target.hooks.write or write_entries)(ctx, target, hooks)
 
@@ -122,6 +125,9 @@ def _translate(ctx: Context, target: Target, spec: Spec) -> Iterator[NativeHook]
         return
     if matcher and not hooks.tools:
         ctx.note(target, spec, f"its tool names are not known, so `{matcher}` is written as given", "matcher")
+    on = portable_event(ctx, fields)
+    if on == "prompt-submit" and hooks.wire.known and on not in hooks.wire.context_events:
+        ctx.note(target, spec, "it takes no text from a prompt hook, so the output does not reach the model", "on")
     for number, handler in enumerate(handlers, 1):
         yield NativeHook(spec.file, event, matcher, handler, f"{spec.name}-{number}" if number > 1 else spec.name)
 
@@ -130,6 +136,7 @@ def _handlers(ctx: Context, target: Target, hooks: Hooks, spec: Spec, fields: Js
     kind = fields.get("type", "command")
     lead: Json = {"type": kind} if hooks.names_type or kind != "command" else {}
     rest: Json = {}
+    prints_verdict = fields.pop("decision", None) == "stdout"
     if "timeout" in fields:
         rest[hooks.timeout[0]] = math.ceil(fields["timeout"] * hooks.timeout[1])
     for key, value in fields.items():
@@ -148,7 +155,8 @@ def _handlers(ctx: Context, target: Target, hooks: Hooks, spec: Spec, fields: Js
         if is_runtime_call(command):
             command, windows = runtime_call(ctx, target, hooks, command, on)
         elif not _is_powershell(fields):
-            command = user_command(ctx, target, hooks, command, on if _needs_adapting(hooks, on, fields) else None)
+            adapted = on if _needs_adapting(hooks, on, fields) or (prints_verdict and on in hooks.wire.adapts) else None
+            command = user_command(ctx, target, hooks, command, adapted, prints_verdict)
             command, environment = _naming_target(ctx, target, hooks, spec, command)
         command = command if hooks.has_shell else f"sh -c {shlex.quote(command)}"
         if windows and not hooks.windows:
@@ -177,9 +185,13 @@ def _naming_target(ctx: Context, target: Target, hooks: Hooks, spec: Spec, comma
     return f"export {TARGET_VARIABLE}={target.name}; {command}", {}
 
 
+def _can_stand_down(hook: NativeHook, dialect: Hooks) -> bool:
+    return dialect.command_key in hook.handler and not _is_powershell(hook.handler)
+
+
 def _standing_down(hook: NativeHook, dialect: Hooks, runners: list[Target]) -> NativeHook:
-    command = hook.handler.get(dialect.command_key)
-    if not runners or not command or _is_powershell(hook.handler):
+    if not runners or not _can_stand_down(hook, dialect):
         return hook
+    command = hook.handler[dialect.command_key]
     variables = "".join(f"${peer.hooks.running_variable}" for peer in runners if peer.hooks)
     return hook._replace(handler=hook.handler | {dialect.command_key: f'[ -z "{variables}" ] || exit 0; {command}'})

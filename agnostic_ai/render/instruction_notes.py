@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from agnostic_ai.formats.address import ABSENT, lookup
 from agnostic_ai.render.context import Context
-from agnostic_ai.render.entry_text import Part
+from agnostic_ai.render.entry_text import Part, rules_folder
 from agnostic_ai.render.outputs import BLOCK, WARNING
 from agnostic_ai.render.placement import Seat
 from agnostic_ai.render.target import Target
@@ -22,8 +22,9 @@ def check_part(ctx: Context, target: Target, part: Part, path: str, folder: str)
     elif part.is_pointer:
         ctx.note(target, part.spec, f"it has no file filters, so {path} tells it when to read the rule", "globs")
     elif part.rule and not folder and (part.rule.globs or part.rule.on_request):
-        why = "another harness needs it there" if target.rules else "it has no file filters"
-        way_on = "; `sync.glob-rules: pointer` keeps the filter" if target.rules and part.rule.globs else ""
+        has_folder = rules_folder(ctx, target, part.rule)
+        why = "another harness needs it there" if has_folder else "it has no file filters"
+        way_on = "; `sync.glob-rules: pointer` keeps the filter" if has_folder and part.rule.globs else ""
         field = "globs" if part.rule.globs else "alwaysApply"
         ctx.note(target, part.spec, f"always loaded from {path}, with its condition stated, as {why}{way_on}", field)
     elif folder and target.instructions and target.instructions.nested == "start":

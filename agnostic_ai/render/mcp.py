@@ -15,6 +15,7 @@ from agnostic_ai.render.target import Json, Mcp, Target
 from agnostic_ai.source.model import Spec
 
 REFERENCE = r"(\$?)\$\{(?!workspaceFolder|userHome)(?:env:)?([A-Za-z_]\w*)(?::-([^}]*))?\}"
+_EDITOR_VARIABLE = r"(?<!\$)\$\{(?:workspaceFolder\w*|userHome|input:[^}]+)\}"
 _CONNECTION = ("type", "command", "args", "env", "url", "headers", "enabled", "name", "description")
 
 
@@ -90,17 +91,24 @@ def write_server(ctx: Context, target: Target, mcp: Mcp, spec: Spec, path: str) 
         transport,
         fields.get("command", ""),
         fields.get("args", []),
-        fields.get("env", {}),
+        fields.get("env", {}) if transport == "stdio" else {},
         fields.get("url", ""),
-        fields.get("headers", {}),
+        fields.get("headers", {}) if transport != "stdio" else {},
     )
+    references = _References(ctx, target, mcp, spec)
     try:
-        entry = _entry(_References(ctx, target, mcp, spec), mcp.lift(server) if mcp.lift else server)
+        entry = _entry(references, references.lifted(server))
     except _NotExpanded as field:
         ctx.unsupported(target, spec, f"{target.title} expands no variables in `{field}`; pass them through `env`")
         return False
     native = {key: value for key, value in fields.items() if key in spec.native(target.name) and key not in _CONNECTION}
     extras = {key: value for key, value in fields.items() if key not in _CONNECTION and key not in native}
+    if "cwd" in mcp.takes and "cwd" in extras:
+        try:
+            extras["cwd"] = references.text(extras["cwd"], "args")  # it is expanded wherever arguments are
+        except _NotExpanded:
+            message = f"`cwd` is left out: {target.title} cannot fill in `{extras.pop('cwd')}`"
+            ctx.note(target, spec, message, "cwd", WARNING)
     entry |= translate(ctx, target, spec, extras, mcp.takes)
     entry = (mcp.finish(entry) if mcp.finish else entry) | native
     named = {mcp.name_key: spec.name} if mcp.name_key else {}
@@ -136,7 +144,32 @@ class _References(NamedTuple):
     def text(self, value: Any, field: str) -> str:
         if isinstance(value, Verbatim) or "${" not in value:
             return str(value)
+        if not self.mcp.editor_variables:
+            value = re.sub(_EDITOR_VARIABLE, lambda found: self.editor_variable(found[0], field), value)
         return re.sub(REFERENCE, lambda found: self.reference(found, field), value)
+
+    def editor_variable(self, variable: str, field: str) -> str:
+        if variable == "${userHome}" and self.mcp.reference and field in self.mcp.expands_in:
+            return "${HOME}"
+        if variable == "${workspaceFolder}":
+            self.ctx.note(self.target, self.spec, f"`{variable}` becomes `.`, the folder that it starts in", field)
+            return "."
+        message = f"`{variable}` stays as written: only an editor fills it in; use `${{NAME}}`"
+        self.ctx.note(self.target, self.spec, message, field, WARNING)
+        return variable
+
+    def lifted(self, server: Server) -> Server:
+        if not self.mcp.lift:
+            return server
+        result = self.mcp.lift(server)
+        for field, before, after in (("env", server.env, result.env), ("headers", server.headers, result.headers)):
+            for value in (value for key, value in before.items() if key not in after):
+                if (found := re.search(REFERENCE, value)) and found[3] is not None:
+                    self.note_lost_default(found[2], field)
+        return result
+
+    def note_lost_default(self, name: str, field: str) -> None:
+        self.ctx.note(self.target, self.spec, f"the default of `{name}` is lost, so the variable must be set", field)
 
     def reference(self, found: re.Match[str], field: str) -> str:
         escape, name, default = found.groups()
@@ -148,14 +181,20 @@ class _References(NamedTuple):
         if not expands:
             raise _NotExpanded(field)
         if default is not None and not self.mcp.defaults:
-            self.ctx.note(
-                self.target, self.spec, f"the default of `{name}` is lost, so the variable must be set", field
-            )
+            self.note_lost_default(name, field)
         return self.mcp.reference.format(f"{name}:-{default}" if default is not None and self.mcp.defaults else name)
+
+    def is_own(self, field: str) -> bool:
+        """Whether the user wrote the field for this target alone."""
+        return field in self.spec.native(self.target.name) or self.spec.fields.get("target") == [self.target.name]
 
     def mapping(self, values: Mapping[str, str], field: str) -> dict[str, str]:
         result = {}
         for key, value in values.items():
+            if self.mcp.runs_prefix and value.startswith(self.mcp.runs_prefix) and not self.is_own(field):
+                message = f"`{field}.{key}` is left out: {self.target.title} would run it as a command"
+                self.ctx.note(self.target, self.spec, message, field, WARNING)
+                continue
             try:
                 result[key] = self.text(value, field)
             except _NotExpanded:

@@ -14,7 +14,7 @@ from agnostic_ai.render.ignore import render_ignore
 from agnostic_ai.render.instructions import render_instructions
 from agnostic_ai.render.mcp import render_servers
 from agnostic_ai.render.memory import render_memory, with_roles
-from agnostic_ai.render.outputs import NOTE, Note, Rendered, Survey
+from agnostic_ai.render.outputs import NOTE, WARNING, Note, Rendered, Survey
 from agnostic_ai.render.settings import render_native_settings, render_settings
 from agnostic_ai.render.skills import render_skills
 from agnostic_ai.render.target import At, Target
@@ -56,3 +56,7 @@ def _render_extras(ctx: Context) -> None:
             if folder and name.startswith(f"{target.name}/"):
                 path = folder + name.removeprefix(target.name)
                 ctx.file([target], path, asset.data, "settings", [asset.file], asset.mode)
+            elif name.startswith((f"{target.name}.", f"{target.name}/")) and name not in target.overlays:
+                remedy = f"put its keys under `x-{target.name}` in a settings spec"
+                remedy = f"it takes {' and '.join(target.overlays)}" if target.overlays else remedy
+                ctx.notes.append(Note(WARNING, target.name, "settings", asset.file, "", f"not read; {remedy}"))

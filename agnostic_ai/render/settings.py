@@ -15,6 +15,7 @@ from agnostic_ai.render.outputs import NOTE, WARNING
 from agnostic_ai.render.target import Settings, Target
 from agnostic_ai.source.capabilities import Capability, capabilities
 from agnostic_ai.source.model import Spec
+from agnostic_ai.source.schema import load_schema
 
 DECISIONS = ("allow", "ask", "deny")
 
@@ -36,12 +37,18 @@ def render_settings(ctx: Context) -> None:
             fields = resolved_fields(ctx, target, spec)
             listed = fields.pop("permissions", {})
             permissions += [Permission(d, c, spec) for d in DECISIONS for c in capabilities(listed.get(d, []))]
+            for decision in ("ask", "deny"):
+                for text in (text for text in listed.get(decision, ()) if not capabilities([text])):
+                    message = f"{target.title} cannot enforce `{decision}` for {text}: it deletes through the shell"
+                    ctx.note(target, spec, message, "permissions", WARNING)
             permissions += _protected(ctx, target, spec, fields.pop("protected", None))
             if "default-mode" in listed:
                 fields["default-mode"] = listed["default-mode"]
             for key, value in fields.items():
                 if path and settings and (address := _address(ctx, settings, key)):
                     ctx.entry(target, path, address, value, "settings", spec.file)
+                elif path and key not in (*load_schema("settings")["properties"], "default-mode"):
+                    ctx.note(target, spec, f"`{key}` is not written; a native key goes under `x-{target.name}`", key)
                 else:
                     note_lost(ctx, target, spec, key, value)
         write_permissions(ctx, target, permissions)

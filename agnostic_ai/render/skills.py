@@ -15,6 +15,7 @@ from agnostic_ai.source.model import Spec
 
 # Harnesses that do not act on these ignore them, so they can stay in a copy that several read.
 _BEHAVIOUR = ("argument-hint", "disable-model-invocation", "user-invocable", "allowed-tools", "context", "agent")
+_CONDITIONS = ("hooks", "paths", "tools", "can", "readonly")
 _PER_TARGET = ("model", "effort")
 
 
@@ -119,16 +120,19 @@ def _write(ctx: Context, spec: Spec, folder: str, group: list[_Reader]) -> None:
 def _note_losses(ctx: Context, spec: Spec, reader: _Reader, body: str, is_scoped: bool) -> None:
     target = reader.target
     for key, value in resolved_fields(ctx, target, spec).items():
-        if key in (*_BEHAVIOUR, *_PER_TARGET, "tools", "can", "readonly") and key not in reader.skills.takes:
+        if key in (*_BEHAVIOUR, *_PER_TARGET, *_CONDITIONS) and key not in reader.skills.takes:
             note_lost(ctx, target, spec, key, value)
-    if not reader.skills.claude_syntax and (found := re.search(r"\$ARGUMENTS|(?<!\S)!`", body)):
+    if not reader.skills.claude_syntax and (found := re.search(r"\$ARGUMENTS|!`(?<!\S..)", body)):
         ctx.note(target, spec, f"{target.title} does not expand {found[0]} in a skill", "body")
     if spec.scope and not is_scoped:
         ctx.note(target, spec, f"offered in the whole project, not only in {spec.scope}/", "scope")
 
 
 def _note_arrival(ctx: Context, spec: Spec, reader: _Reader, folders: list[str]) -> None:
-    if folders and not spec.reaches(reader.target.name):
+    if folders and spec.kind != "skills" and not spec.reaches(reader.target.name):
+        message = f"offered as a skill from {folders[0]}, where other harnesses need it"
+        ctx.note(reader.target, spec, message, "duplicate")
+    elif folders and not spec.reaches(reader.target.name):
         ctx.note_leak(reader.target, spec, folders[0])
     elif len(folders) > 1 and not reader.skills.lists_once:
         message = f"may be listed twice: other harnesses need it in {' and '.join(folders)}"

@@ -125,6 +125,7 @@ class Commands(NamedTuple):
     body_key: str = ""
     arguments: str = "$ARGUMENTS"
     positional: bool = False  # expands `$1`
+    runs_shell: bool = False  # expands !`command`
     takes_unknown: bool = False
     always: Json = {}
     as_skills: bool = False  # it has no commands, but runs a skill as `/name`
@@ -144,6 +145,7 @@ class Wire(NamedTuple):
             "permissionDecisionReason": "$text",
         }
     }
+    resume: Json | None = None  # refuses a stop, where exit status 2 does not
     notice: Json | None = {"systemMessage": "$text"}  # for the user, not the model
     cap: int = 9_500  # characters of context
     passed: Json | None = None  # what it must hear when a tool call may go ahead
@@ -193,6 +195,8 @@ class Mcp(NamedTuple):
     reference: str = "${{{}}}"  # a variable, with `{}` for its name; empty if it expands none
     defaults: bool = True  # expands `${NAME:-default}`
     expands_in: tuple[str, ...] = ("command", "args", "env", "url", "headers")
+    editor_variables: bool = False  # expands `${workspaceFolder}` and its like
+    runs_prefix: str = ""  # it runs a value in `env` or `headers` that starts with this
     name_key: str = ""  # the entry repeats its name under this key
     listed: bool = False  # the servers are a list, not a map
     lift: Callable[[Server], Server] | None = None  # moves references into fields of the harness's own
@@ -273,6 +277,7 @@ class Target(NamedTuple):
     refuses_models: str = CLAUDE_SHORT_MODELS  # a regex; such a name is withheld unless given for this target
     personal_twins: Mapping[str, str] = {}  # a shared file, and the untracked one that it reads as well
     worktree_include: str = ""  # lists the ignored files that it copies into a new worktree
+    overlays: tuple[str, ...] = ()  # the files in overlays/ that it reads, beside its own folder there
     extras: Callable[[Context, Target], None] | None = None  # its own quirks; runs last
     extra_places: tuple[At, ...] = ()  # the files and folders that its own code writes
     relocate: Callable[[Machine], Mapping[str, str]] | None = None  # files and folders, and where they are instead

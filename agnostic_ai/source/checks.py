@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from agnostic_ai.errors import Findings, Problem
 from agnostic_ai.formats.yaml_reader import Verbatim
+from agnostic_ai.hooks.names import COMMON_EVENTS
 from agnostic_ai.source.capabilities import CLAUDE_TOOLS, parse_capability
 from agnostic_ai.source.globs import is_inner_path
 from agnostic_ai.source.model import Fields, Project, Spec
@@ -33,7 +34,10 @@ def check_project(project: Project, findings: Findings) -> None:
         if spec.kind == "hooks":
             findings.errors += _missing_scripts(spec, project)
         elif spec.kind == "mcps":
-            findings.warnings += _literal_secrets(spec)
+            findings.warnings += [*_literal_secrets(spec), *_unusable_fields(spec)]
+        elif spec.kind == "skills" and (len(spec.name) > 64 or " " in spec.name):
+            remedy = "use up to 64 lower-case letters, digits and `-`"
+            findings.warnings.append(spec.problem(f"harnesses may skip a skill named `{spec.name}`", remedy, "name"))
 
 
 def scope_of(spec: Spec, fields: Fields) -> str:
@@ -58,9 +62,16 @@ def _hook(spec: Spec, fields: Fields) -> Iterator[Problem]:
     for field in needed[fields.get("type", "command")]:
         if not fields.get(field) or not all(str(value).strip() for value in fields[field] if field == "command"):
             yield spec.problem(f"the hook has no `{field}`", "add one", field)
-    if "decision" in fields:
-        remedy = "block with exit status 2 and the reason on stderr"
-        yield spec.problem("`decision: stdout` is not supported yet", remedy, "decision")
+    if "match" in spec.fields and "matcher" in spec.fields:
+        yield spec.problem("`match` and `matcher` are both set", "keep one", "matcher")
+    event = fields.get("event", "")
+    for meant in COMMON_EVENTS.values():
+        if event[:1].isupper() and event != meant and event.lower() == meant.lower():
+            yield spec.problem(f"unknown event `{event}`", f"did you mean `{meant}`?", "event")
+    is_gate = fields.get("on") == "before-tool" or event == COMMON_EVENTS["before-tool"]
+    is_posix = fields.get("type", "command") == "command" and fields.get("shell") != "powershell"
+    if "decision" in fields and not (is_gate and is_posix and "commandWindows" not in fields):
+        yield spec.problem("`decision` needs `on: before-tool` and a POSIX command", "remove it", "decision")
 
 
 def _server(spec: Spec, fields: Fields) -> Iterator[Problem]:
@@ -99,6 +110,16 @@ def _missing_scripts(spec: Spec, project: Project) -> Iterator[Problem]:
                 for script in project.scripts
             ):
                 yield spec.problem(f"there is no .agnostic-ai/scripts/{name}", "add it, or correct the path", "command")
+
+
+def _unusable_fields(spec: Spec) -> Iterator[Problem]:
+    fields = spec.fields
+    for field in ("args", "env") if fields.get("url") else ("headers",) if fields.get("command") else ():
+        if fields.get(field):
+            kind, other = ("remote", "headers") if fields.get("url") else ("local", "env")
+            yield spec.problem(f"`{field}` has no effect on a {kind} server", f"use `{other}`, or remove it", field)
+    if re.match(r"[\w.-]+ ", fields.get("command", "")):
+        yield spec.problem("`command` is one program, and no shell splits it", "move the rest to `args`", "command")
 
 
 def _literal_secrets(spec: Spec) -> Iterator[Problem]:

@@ -139,6 +139,7 @@ TARGET = Target(
     reviews=Reviews(At("AGENTS.md"), "## Code Review Rules"),
     environments=Environments((ENVIRONMENT,), ("setup", "setup-windows", "cleanup", "dev-commands"), write_environment),
     refuses_models=CLAUDE_MODELS,
+    overlays=("codex.config.toml", "codex.exec-policies.yaml"),
     extras=config,
     extra_places=(At(".codex", "."),),
     trust=Trust(

@@ -112,7 +112,10 @@ TARGET = Target(
         always={"mode": "subagent"},
     ),
     commands=Commands(
-        At(".opencode/commands", "commands"), same_names("description", "agent", "model", "subtask"), positional=True
+        At(".opencode/commands", "commands"),
+        same_names("description", "agent", "model", "subtask"),
+        positional=True,
+        runs_shell=True,
     ),
     hooks=Hooks(
         At(".opencode/plugins/agnostic-ai.js", "plugins/agnostic-ai.js"),

@@ -42,6 +42,7 @@ TARGET = api.Target(
         types={"stdio": None, "http": None},
         takes=api.same_names("cwd", "timeout", "exposure"),
         defaults=False,
+        runs_prefix="!",
         expands_in=("env", "headers"),
         # By default it hides a server's tools, and names the server only if that has connected in time.
         finish=api.in_seconds("timeout", lambda entry: entry | {"exposure": entry.get("exposure", "direct")}),

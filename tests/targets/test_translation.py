@@ -43,19 +43,20 @@ def test_patterns_arrive_in_the_targets_form(project, target, path, key, value):
 
 @pytest.mark.parametrize("target", HOOK_FILES)
 @pytest.mark.parametrize(
-    "command", ["./h.sh", "sh h.sh", "bin/h.sh", ".agnostic-ai/scripts/s.sh", "$CLAUDE_PROJECT_DIR/h.sh", "echo RAN ."]
+    "command",
+    ["./h.sh", "sh h.sh", "bin/h.sh", ".agnostic-ai/scripts/s.sh", "$CLAUDE_PROJECT_DIR/h.sh", "echo RAN . >&2"],
 )
 def test_a_hook_runs_from_a_subfolder_of_a_path_with_a_space(project, target, command):
     project.manifest(target)
     for name in ("h.sh", "bin/h.sh", ".agnostic-ai/scripts/lib.sh"):
-        project.write(name, "#!/bin/sh\necho RAN\n", 0o755)
+        project.write(name, "#!/bin/sh\necho RAN >&2\n", 0o755)
     project.spec("scripts/s.sh", '#!/bin/sh\n. "$(dirname "$0")/lib.sh"\n', 0o755)
     project.spec("hooks/h.yaml", f"on: stop\ncommand: {command}\n")
     project.git("init", "-q")
     project.sync()
     [emitted] = hook_commands(project.data(HOOK_FILES[target]))
     variables = {} if target in ("codex", "factory") else {f"{target.upper()}_PROJECT_DIR": str(project.root)}
-    assert project.shell(emitted, cwd="bin", **variables).out.startswith("RAN")
+    assert project.shell(emitted, cwd="bin", **variables).err.startswith("RAN")
 
 
 def test_events_matchers_and_timeouts(project):

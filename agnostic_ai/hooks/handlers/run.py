@@ -24,7 +24,7 @@ def handle(event: Event) -> Reply:
     payload = {key: value for key, value in {**common, "tool_input": event.tool_input}.items() if value} | event.payload
     done = subprocess.run(json.loads(event.options["argv"]), input=json.dumps(payload).encode(), capture_output=True)
     out, err = (data.decode(errors="replace").strip() for data in (done.stdout, done.stderr))
-    if done.returncode == 2 and event.name == "before-tool":
+    if done.returncode == 2 and _can_block(event):
         return Reply(block=err or "Blocked by a hook.")
     if err:
         print(err, file=sys.stderr)
@@ -39,12 +39,14 @@ def handle(event: Event) -> Reply:
     return Reply(context=out if event.name in ("session-start", "prompt-submit") else "")
 
 
+def _can_block(event: Event) -> bool:
+    return event.name == "before-tool" or (event.name == "stop" and bool(event.dialect.get("resume")))
+
+
 def _translated(event: Event, answer: dict[str, Any]) -> Reply | None:
     """A reply in Claude's shapes."""
     nested = answer.get("hookSpecificOutput")
-    if event.name == "before-tool" and (
-        field(nested, "permissionDecision") == "deny" or answer.get("decision") == "block"
-    ):
+    if _can_block(event) and (field(nested, "permissionDecision") == "deny" or answer.get("decision") == "block"):
         return Reply(
             block=str(field(nested, "permissionDecisionReason") or answer.get("reason") or "Blocked by a hook.")
         )
