@@ -116,7 +116,7 @@ class _Editor:
         if same_container(old, new) and node.children and (new or node.is_flow) and not self.loses_dash(node, new):
             yield from self.splices(node, old, new)
         elif parent.is_flow:
-            yield node.start, node.end, flow([new])[1:-1]  # always quoted, since a comma would end it
+            yield node.start, node.end, _unbracketed([new])
         elif isinstance(new, dict | list) and new:
             yield child.lead_end, max(child.lead_end, node.end), ""
             yield self.line_end(node.end), self.line_end(node.end), _block(new, self.column(child.start) + 2)
@@ -141,7 +141,7 @@ class _Editor:
         children = node.children
         kept = [index for index in range(len(children)) if index not in gone]
         if not kept:
-            yield node.start + 1, node.end - 1, ", ".join(flow(value)[1:-1] for _, value in insertions)
+            yield node.start + 1, node.end - 1, ", ".join(_unbracketed(value) for _, value in insertions)
             return
         for index in gone:  # each takes one comma along
             if index < kept[0]:
@@ -150,15 +150,24 @@ class _Editor:
                 yield children[index - 1].node.end, children[index].node.end, ""
         for index, value in insertions:
             if index < len(children):
-                yield children[index].start, children[index].start, f"{flow(value)[1:-1]}, "
+                yield children[index].start, children[index].start, f"{_unbracketed(value)}, "
             else:
-                yield children[kept[-1]].node.end, children[kept[-1]].node.end, f", {flow(value)[1:-1]}"
+                yield children[kept[-1]].node.end, children[kept[-1]].node.end, f", {_unbracketed(value)}"
 
     def column(self, position: int) -> int:
         return position - self.text.rfind("\n", 0, position) - 1
 
     def line_end(self, position: int) -> int:
         return self.text.index("\n", position) + 1
+
+
+def _unbracketed(container: Any) -> str:
+    """Its children as they stand between brackets, where only a simple word can do without quotes."""
+    if isinstance(container, list) and all(
+        isinstance(item, str) and re.fullmatch(r"[\w./-]+", item) for item in container
+    ):
+        return ", ".join(map(flow, container))
+    return flow(container)[1:-1]
 
 
 def _block(value: Any, column: int) -> str:
