@@ -30,7 +30,7 @@ class Places:
     def _by_target(self) -> dict[str, tuple[tuple[str, ...], Sequence[str]]]:
         targets = registry.all_targets()
         survey = bare_survey(self.workspace, targets)
-        both = Paths(self.manifest, survey), Paths(Manifest("", {}), survey)
+        both = Paths(self.manifest, survey), Paths(Manifest("", {}), survey._replace(moved_places={}))
         return {target.name: (self._fixed(target, both), self._nested(target)) for target in targets}
 
     def _fixed(self, target: Target, both: Sequence[Paths]) -> tuple[str, ...]:

@@ -19,21 +19,9 @@ from agnostic_ai.source.model import Project
 from agnostic_ai.sync.disk import Disk
 from agnostic_ai.sync.documents import user_data
 from agnostic_ai.sync.records import Records
-from agnostic_ai.workspace import Workspace
+from agnostic_ai.sync.whereabouts import bare_survey as bare_survey
 
 _DEPENDENCY_FOLDERS = ("node_modules", "vendor", "venv")  # passed over where there is no git to ask
-
-
-def bare_survey(workspace: Workspace, targets: Sequence[Target]) -> Survey:
-    """Just enough to resolve the targets' places."""
-    if not workspace.is_global:
-        return Survey()
-    moved = {
-        target.name: Path(os.path.abspath(Path(value, target.home.beneath).expanduser())).as_posix()
-        for target in targets
-        if target.home and target.home.variable and (value := os.environ.get(target.home.variable))
-    }
-    return Survey(workspace.root.as_posix(), moved)
 
 
 def survey(
