@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from agnostic_ai.diagnosis import links, machine_checks, text_checks
@@ -9,6 +10,7 @@ from agnostic_ai.diagnosis.finding import ERROR, LEVELS, NOTE, WARNING, Finding
 from agnostic_ai.diagnosis.patient import Patient
 from agnostic_ai.errors import Problem
 from agnostic_ai.memory.stores import stores_of
+from agnostic_ai.registry import get_target
 from agnostic_ai.render import outputs
 from agnostic_ai.spelling import count
 from agnostic_ai.sync.drift import Drift, find_drift
@@ -72,20 +74,33 @@ def _notes(patient: Patient) -> Iterator[Finding]:
     for note in (note for note in patient.run.notes if note not in failures):
         cause = note.field if note.level == outputs.NOTE and note.field else note.message
         groups.setdefault((note.level, note.target, note.kind, cause), []).append(note)
-    yield from map(_from_notes, groups.values())
+    alike: dict[tuple[str, ...], list[list[outputs.Note]]] = {}
+    for group in groups.values():
+        shape = (part for note in group for part in (note.level, note.kind, note.field, note.spec, _unnamed(note)))
+        alike.setdefault(tuple(shape), []).append(group)
+    for same in alike.values():
+        yield _from_notes(same[0], tuple(sorted(group[0].target for group in same)))
 
 
-def _from_notes(group: list[outputs.Note]) -> Finding:
+def _unnamed(note: outputs.Note) -> str:
+    """The message as it holds for any harness."""
+    return re.sub(rf"\b{re.escape(get_target(note.target).title)}\b(?= )", "it", note.message, count=1)
+
+
+def _from_notes(group: list[outputs.Note], targets: tuple[str, ...]) -> Finding:
+    """`group` has the notes of one of the targets; the others have the same."""
     note = group[0]
-    entry = f"target: {note.target}, kind: {note.kind}" + (f", field: {note.field}" if note.field else "")
+    names = f"[{', '.join(targets)}]" if targets[1:] else note.target
+    entry = f"target: {names}, kind: {note.kind}" + (f", field: {note.field}" if note.field else "")
     remedy = f"if that is fine, add `{{{entry}}}` to `coverage.accept`"
     if note.level == outputs.WARNING and note.kind in ("agents", "skills", "commands"):
-        remedy = f"keep it from this harness with `target-exclude: {note.target}`; {remedy}"
+        remedy = f"keep it from {'them' if targets[1:] else 'this harness'} with `target-exclude: {names}`; {remedy}"
     elif note.level == outputs.WARNING and note.spec:
         remedy = f"enforce it in the harness's own settings, or with a hook; {remedy}"
     others = len({other.message for other in group}) - 1
-    message = note.message + (f" (and {others} like it; `agnostic-ai sync -v` lists them)" if others else "")
+    message = _unnamed(note) if targets[1:] else note.message
+    message += f" (and {others} like it; `agnostic-ai sync -v` lists them)" if others else ""
     # Sizes are judged from the files on disk instead.
     level = NOTE if note.level == outputs.NOTE or note.field == "size" else WARNING
     check = "lost" if note.level == outputs.WARNING else note.level
-    return Finding(level, check, message, remedy, (note.target,), some(dict.fromkeys(other.spec for other in group)))
+    return Finding(level, check, message, remedy, targets, some(dict.fromkeys(other.spec for other in group)))

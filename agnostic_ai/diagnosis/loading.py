@@ -29,6 +29,7 @@ class Item(NamedTuple):
     is_home: bool
     text: str = ""  # what it adds to every session; nothing for an item that loads on demand
     description: str = ""
+    is_referenced: bool = False  # a document that an instruction file or a setting pulls in
 
     @property
     def size(self) -> int:
@@ -67,8 +68,8 @@ class _Reader:
         self.target = target
 
     def items(self) -> Iterator[Item]:
-        for path in self.instruction_files():
-            yield self.item(INSTRUCTIONS, "", path, self.site.text(path))
+        for path, is_referenced in self.instruction_files().items():
+            yield self.item(INSTRUCTIONS, "", path, self.site.text(path))._replace(is_referenced=is_referenced)
         for part in (self.rules, self.skills, self.agents, self.commands, self.hooks, self.servers):
             yield from part()
 
@@ -77,14 +78,16 @@ class _Reader:
         label = workspace.label(path)
         return Item(kind, name or label, path, label, workspace.is_global, text, description)
 
-    def instruction_files(self) -> list[Path]:
+    def instruction_files(self) -> dict[Path, bool]:
+        """Each file, and whether it loads only because something refers to it."""
         site, target, spec = self.site, self.target, self.target.instructions
         if spec is None:
-            return []
+            return {}
         others = () if site.workspace.is_global else map(At, spec.alternatives)
         own = [*filter(None, [site.find(target, spec.at, "file")]), *site.find_all(target, [spec.at, *others])]
         own = site.find_all(target, spec.replaced_by)[:1] or own or site.find_all(target, spec.fallbacks)[:1]
         files = [*([] if spec.listed else own), *site.find_all(target, spec.also_reads)]
+        standard = {*own, *files}
         listing, root = site.value(target, spec.listing), site.workspace.root
         for pattern in listing if isinstance(listing, list) else [listing]:
             if (
@@ -94,9 +97,9 @@ class _Reader:
             ):
                 files += filter(None, map(site.resolve, sorted(glob.glob(pattern, root_dir=root, recursive=True))))
         for file in files if spec.imports else ():  # grows as it goes
-            imported = (site.resolve(file.parent / name) for name in _imports(site.text(file)))
+            imported = (site.resolve(_imported(file, name)) for name in _imports(site.text(file)))
             files += [path for path in imported if path and path not in files]
-        return [path for path in dict.fromkeys(files) if site.text(path).strip()]
+        return {path: path not in standard for path in files if site.text(path).strip()}
 
     def rules(self) -> Iterator[Item]:
         site, rules = self.site, self.target.rules
@@ -171,8 +174,9 @@ class _Reader:
             path, servers = site.find(self.target, at, option), site.value(self.target, Key(at, mcp.address), option)
             if isinstance(servers, list):
                 servers = {str(one.get(mcp.name_key or "name")): one for one in servers if isinstance(one, dict)}
-            for name in servers if isinstance(servers, dict) else ():
-                if path and name not in seen:
+            for name, entry in servers.items() if isinstance(servers, dict) else ():
+                is_off = isinstance(entry, dict) and (entry.get("enabled") is False or entry.get("disabled") is True)
+                if path and name not in seen and not is_off:
                     yield self.item("mcps", name, path)
                 seen.add(name)
 
@@ -189,7 +193,11 @@ class _Reader:
 def _imports(text: str) -> Iterator[str]:
     lines = text.split("\n") if "@" in text else []
     for line, is_prose in zip(lines, outside_code(lines), strict=True):
-        yield from re.findall(r"(?<!\S)@([\w./-]*\w)", line) if is_prose else ()
+        yield from re.findall(r"(?<!\S)@(~?[\w./-]*\w)", line) if is_prose else ()
+
+
+def _imported(importer: Path, name: str) -> Path:
+    return Path.home() / name[2:] if name.startswith("~/") else importer.parent / name
 
 
 def _always_applies(rules: Rules, fields: Mapping[str, Any]) -> bool:

@@ -131,17 +131,18 @@ def partial_reach(patient: Patient) -> Iterator[Finding]:
                 # The same text, or the same name, in two harnesses' files reaches both.
                 identity = _users_text(item).strip() if item.kind == INSTRUCTIONS else item.name
                 reach.setdefault((item.kind, identity), (item, set()))[1].add(load.target.name)
-    groups: dict[tuple[tuple[str, ...], tuple[str, ...]], list[str]] = {}
+    groups: dict[tuple[tuple[str, ...], tuple[str, ...], bool], list[str]] = {}
     for item, readers in reach.values():
         able = (load.target.name for load in patient.loads if item.kind in TEXT_KINDS or _takes(load, item.kind))
         if missing := tuple(name for name in able if name not in readers):
             what = f"the server `{item.name}` in {item.label}" if item.kind == "mcps" else item.label
-            groups.setdefault((tuple(sorted(readers)), missing), []).append(what)
-    for (readers_of, missing), names in groups.items():
+            groups.setdefault((tuple(sorted(readers)), missing, item.is_referenced), []).append(what)
+    for (readers_of, missing, is_referenced), names in groups.items():
         message = f"hand-written content reaches only {', '.join(readers_of)}: {some(names, 6)}"
-        remedy = (
-            f"{patient.command('import ' + readers_of[0])} shares it; if it is meant so, list it in `sync.unmanaged`"
-        )
+        way = f"{patient.command('import ' + readers_of[0])} shares it"
+        if is_referenced:
+            way = "move the text into a rule, or import it on a line of its own with `sync.resolve-imports: inline`"
+        remedy = f"{way}; if it is meant so, list it in `sync.unmanaged`"
         yield Finding(WARNING, "reach", message, remedy, missing)
 
 

@@ -210,3 +210,23 @@ def test_status(synced):
     status = synced.run("status", "--json").json
     assert status["drift"][".claude/rules/new.md"] == "missing"
     assert (status["specs"]["rules"], status["memory"]["project"], status["in_sync"]) == (3, 1, False)
+
+
+def test_one_loss_in_several_harnesses_is_one_finding_with_a_remedy_that_works(project):
+    project.manifest("claude, codex, copilot")
+    project.spec("hooks/done.yaml", "on: stop\ntype: prompt\nprompt: Done?\n")
+    project.sync()
+    [finding] = [one for one in report(project)["findings"] if "`prompt` hooks" in one["message"]]
+    assert finding["targets"] == ["codex", "copilot"]
+    project.manifest("claude, codex, copilot", f"coverage: {{accept: [{finding['remedy'].split('`')[1]}]}}")
+    assert "`prompt` hooks" not in project.run("doctor", status=None).out
+
+
+def test_import_is_not_offered_for_what_it_does_not_take(project):
+    project.manifest("codex, opencode")
+    project.write("docs/design.md", SENTENCE)
+    project.write("opencode.json", '{"instructions": ["docs/design.md"], "mcp": {"off": {"enabled": false}}}')
+    project.sync()
+    [finding] = found(project, "reach")
+    assert finding["message"].endswith("docs/design.md")
+    assert "into a rule" in finding["remedy"]
