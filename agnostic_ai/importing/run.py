@@ -28,9 +28,14 @@ from agnostic_ai.render.pipeline import render
 from agnostic_ai.source.load import load
 from agnostic_ai.source.model import INSTRUCTIONS, Manifest
 from agnostic_ai.sync.backups import back_up
-from agnostic_ai.sync.disk import OnDisk
+from agnostic_ai.sync.choice import Filters, choose
+from agnostic_ai.sync.disk import Disk, OnDisk
 from agnostic_ai.sync.handover import Handover
-from agnostic_ai.sync.run import Options, prepare
+from agnostic_ai.sync.plan import Plan
+from agnostic_ai.sync.records import read_records
+from agnostic_ai.sync.run import Options, Run
+from agnostic_ai.sync.verdicts import Judge
+from agnostic_ai.sync.wanted import gather
 from agnostic_ai.workspace import Workspace
 
 
@@ -59,7 +64,7 @@ def run_import(workspace: Workspace, tools: Sequence[str], write: bool) -> Outco
     """`tools` holds the names of targets and converters, or `all`."""
     guarded = workspace.source if workspace.is_global else workspace.root
     with locked(guarded) if guarded.is_dir() else nullcontext():
-        run = prepare(workspace, load(workspace), Options())
+        run = _as_it_stands(workspace)
         converters = [CONVERTERS[name](run.disk) for name in tools if name in CONVERTERS]
         named = [name for name in tools if name not in CONVERTERS]
         asked, team = choose_targets(run, named, [name for tool in converters for name in tool.targets()])
@@ -99,6 +104,17 @@ def run_import(workspace: Workspace, tools: Sequence[str], write: bool) -> Outco
             write_atomic(change.path, change.after, change.mode, durable=True)
         handover.apply(copy for path, copy in backups.items() if path in originals)
         return outcome._replace(backups={run.disk.label(path): copy for path, copy in backups.items()})
+
+
+def _as_it_stands(workspace: Workspace) -> Run:
+    """Verdicts without a plan: a file that stands in sync's way may be the very one to import."""
+    source = load(workspace)
+    disk = Disk(workspace, source.elsewhere)
+    records = read_records(disk)
+    choice = choose(workspace, source, records, Filters())
+    wanted = gather(disk, records, source, choice)
+    plan = Plan(Judge(disk, records, wanted, choice, source.personal.manifest).verdicts(), [], records.ledger)
+    return Run(Options(), source, choice, disk, records, wanted, plan, [], frozenset())
 
 
 def _render(job: Job) -> Rendered:

@@ -21,6 +21,7 @@ _WRAPPERS = (
     r'\[ -z "(?:\$\{?\w+\}?)+" \] \|\| exit 0; ',
     r"command -v agnostic-ai >/dev/null 2>&1 \|\| exit 0; ",
     rf"export {TARGET_VARIABLE}=[\w-]+; ",
+    rf'export {ROOT}="\$\(git rev-parse --show-toplevel\)[^"]*"; ',
     r'cd "\$\{?\w+\}?" \|\| exit 1; ',
     r"while \[ ! -d \.agnostic-ai \].*?; done; ",
 )

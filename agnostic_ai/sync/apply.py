@@ -13,6 +13,7 @@ from agnostic_ai.render.outputs import FILE
 from agnostic_ai.sync.backups import back_up, backups_folder
 from agnostic_ai.sync.disk import Disk
 from agnostic_ai.sync.documents import digest
+from agnostic_ai.sync.ignoring import drop_abandoned_blocks
 from agnostic_ai.sync.ledger import LEDGER, Ledger
 from agnostic_ai.sync.lockfile import LOCK
 from agnostic_ai.sync.plan import Change, Plan
@@ -37,6 +38,7 @@ def apply(disk: Disk, records: Records, plan: Plan) -> dict[str, str]:
         write_atomic(workspace.state / LEDGER, _intent(records, plan).dump(workspace), 0o600)
     _make_all(disk, sorted(plan.changes, key=_order), plan.ledger.kept_folders)
     write_atomic(workspace.state / LEDGER, plan.ledger.dump(workspace), 0o600)
+    drop_abandoned_blocks(disk)
     return backups
 
 

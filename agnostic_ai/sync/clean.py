@@ -20,6 +20,7 @@ from agnostic_ai.sync.backups import back_up, backups_folder
 from agnostic_ai.sync.choice import Choice, Filters, choose
 from agnostic_ai.sync.disk import Disk
 from agnostic_ai.sync.documents import Unmarked, digest, family, holds
+from agnostic_ai.sync.ignoring import drop_abandoned_blocks
 from agnostic_ai.sync.ledger import Key, Ledger, Record
 from agnostic_ai.sync.lockfile import LOCK
 from agnostic_ai.sync.past import former_value, reverted
@@ -43,14 +44,19 @@ class Cleaning(NamedTuple):
 def run_clean(workspace: Workspace, write: bool, force: bool) -> Cleaning:
     with locked(workspace.source if workspace.is_global else workspace.root):
         judge, warnings = _judge(workspace)
-        changes, kept = _plan(judge, force)
+        changes, kept, stranded = _plan(judge, force)
         disk, ledger = judge.disk, judge.records.ledger
+        for path in sorted(stranded - {verdict.path for verdict in kept}):
+            warnings.append(
+                f"{disk.label(path)}: changed since sync replaced it, so its first content stays in a backup"
+            )
         if not write:
             return Cleaning(disk, changes, kept, warnings)
         sweep(disk, ledger)
         backups = back_up(disk, {c.path: c.before for c in changes if c.before and c.needs_backup})
         make_changes_or_stop(disk, changes, (*ledger.kept_folders, disk.follow(str(workspace.source))))
-        if not kept:
+        drop_abandoned_blocks(disk)
+        if not kept and not stranded:
             _remove_spare_backups(workspace, ledger)
         _remove_state(workspace, ledger)
         return Cleaning(disk, changes, kept, warnings, backups)
@@ -84,7 +90,8 @@ def _shown_by_source(records: Records, verdicts: list[Verdict]) -> dict[Key, Rec
     return shown
 
 
-def _plan(judge: Judge, force: bool) -> tuple[list[Change], list[Verdict]]:
+def _plan(judge: Judge, force: bool) -> tuple[list[Change], list[Verdict], set[str]]:
+    """The changes, the outputs that stay, and the files whose first content cannot be given back."""
     disk, ledger = judge.disk, judge.records.ledger
     values: dict[str, dict[str, Any]] = {}
     acted: dict[str, list[Verdict]] = {}
@@ -105,32 +112,52 @@ def _plan(judge: Judge, force: bool) -> tuple[list[Change], list[Verdict]]:
             kept.append(verdict)
 
     findings, changes = Findings(), []
+    going = {path for path, slots in values.items() if slots.get(FILE) is ABSENT}
     for path, slot in ledger.displaced:
         with findings.collecting():
-            if _can_come_back(judge, (path, slot), values.get(path, {})):
+            if _can_come_back(judge, (path, slot), values.get(path, {}), going):
                 values.setdefault(path, {})[slot] = former_value(ledger.displaced, (path, slot))
     for path, slots in values.items():
         with findings.collecting():
             changes.append(_change(judge, path, slots, acted.get(path, [])))
     findings.raise_errors()
-    changes = [change for change in changes if change.after != (change.before and change.before.data) or change.mode]
+    changes = list(filter(_has_effect, changes))
     # Deletions make room, and an ignore block outlasts the personal files that it hides.
     changes.sort(key=lambda c: (any(family(v.slot) == PATTERNS for v in c.verdicts), c.after is not None))
     if not disk.workspace.is_global and (lock := disk.read(LOCK)):
         changes.append(Change(LOCK, lock, None, None, []))
-    return changes, kept
+    stranded = {
+        path
+        for (path, slot), first in ledger.displaced.items()
+        if slot not in values.get(path, ()) and not _is_in_place(judge, (path, slot), first.value)
+    }
+    return changes, kept, stranded
 
 
-def _can_come_back(judge: Judge, key: Key, others: dict[str, Any]) -> bool:
-    """Whether sync removed this slot's first content, and its place is still free."""
+def _has_effect(change: Change) -> bool:
+    if change.before is None:
+        return change.after is not None
+    return change.after != change.before.data or change.mode not in (None, change.before.mode)
+
+
+def _is_in_place(judge: Judge, key: Key, value: Any) -> bool:
+    with suppress(InputError):
+        return holds(judge.document(*key).get(key[1]), value)
+    return False
+
+
+def _can_come_back(judge: Judge, key: Key, others: dict[str, Any], going: set[str]) -> bool:
+    """Whether sync removed this slot's first content, and its place is free once the `going` files are deleted."""
     path, slot = key
     if judge.records.owns(key) or is_unmanaged(judge.manifest, path):
         return False
     if any(family(other) != family(slot) for other in (*others, *judge.records.slots.get(path, ()))):
         return False
     try:
-        if judge.disk.writable(path) != path or os.path.isdir(judge.disk.locate(path)):
+        if judge.disk.writable(path) != path:
             return False
+        if judge.disk.read(path) is None:
+            judge.disk.check_room(path, going)
     except InputError:
         return False
     return judge.document(path, slot).get(slot) is ABSENT

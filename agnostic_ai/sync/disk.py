@@ -104,7 +104,7 @@ class Disk:
         folder = os.path.dirname(path)
         while folder and not os.path.isdir(self.locate(folder)):
             if os.path.lexists(self.locate(folder)) and folder not in going:
-                remedy = "move it away, or choose another path under `outputs`"
+                remedy = "`import` it if a harness reads it; else move it away, or choose another path under `outputs`"
                 raise bad_input("sync needs a folder here, but this is a file", remedy, self.label(folder))
             folder = os.path.dirname(folder)
 

@@ -18,6 +18,7 @@ from agnostic_ai.sync.ledger import Key, Record
 
 # What either program puts around the user's command.
 _WRAPPING = (
+    r'export \w+_PROJECT_DIR="\$\(git rev-parse --show-toplevel\)[^"]*"; |'
     r"\[[^\]]*\] *(?:\|\||&&) *exit 0; *|export AGNOSTIC_AI_TARGET=\w+ *(?:;|&&) *|cd \S+ \|\| exit 1; "
     r"|while \[ ! -d .*?done; |(?:\$\{?\w+_PROJECT_DIR\}?|\$\(git rev-parse --show-toplevel\)|(?<!\S)\.)/"
 )

@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
+from agnostic_ai.errors import InputError
+from agnostic_ai.files import write_atomic
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.blocks import GENERATED, defuse
 from agnostic_ai.render.outputs import FILE, PATTERNS, Output, is_entry
@@ -109,7 +115,44 @@ def personal_block(disk: Disk, paths: Iterable[str], source: str) -> list[Output
     if not lines or not disk.git.common_dir:
         return []
     # Every worktree of a repository shares the file, so each has a block of its own.
-    return [_block(GIT_EXCLUDE, f"{PATTERNS} personal {digest(str(disk.workspace.root))[:8]}", lines, source)]
+    return [_block(GIT_EXCLUDE, _personal_slot(disk.workspace.root), lines, source)]
+
+
+def _personal_slot(root: Path) -> str:
+    return f"{PATTERNS} personal {digest(str(root))[:8]}"
+
+
+def drop_abandoned_blocks(disk: Disk) -> None:
+    """Remove the personal blocks of worktrees that are gone. It is no drift, since no source asks for it."""
+    if disk.workspace.is_global or not disk.git.common_dir:
+        return
+    with suppress(InputError, OSError):
+        found = disk.read_afresh(GIT_EXCLUDE)
+        names = re.findall(rb">>> agnostic-ai \((personal \w+)\)", found.data) if found else []
+        others = {f"{PATTERNS} {name.decode()}" for name in names} - {_personal_slot(disk.workspace.root)}
+        listing = os.fsdecode(disk.git.run("worktree", "list", "--porcelain")) if others else ""
+        tops = [Path(top) for top in re.findall(r"(?m)^worktree (.*)$", listing)]
+        if not found or not tops or not disk.git.top:
+            return
+        document = open_document(GIT_EXCLUDE, PATTERNS, found.data)
+        own = document.get(_personal_slot(disk.workspace.root))
+        covered = set() if own is ABSENT else {_path_in(line, "/") for line in own.split("\n")}
+        tops.append(disk.git.top)
+        abandoned = [slot for slot in others if not _is_in_use(slot, document.get(slot), tops, covered)]
+        if abandoned and disk.read_afresh(GIT_EXCLUDE) == found:
+            write_atomic(disk.locate(GIT_EXCLUDE), document.edited(dict.fromkeys(abandoned, ABSENT)) or b"")
+
+
+def _is_in_use(slot: str, block: Any, tops: Sequence[Path], covered: set[str]) -> bool:
+    """A block's project may be any folder above its paths, in any worktree."""
+    if block is ABSENT:
+        return True
+    paths = [Path(_path_in(line, "/")) for line in block.split("\n")]
+    roots = {top / folder for top in tops for path in paths for folder in path.parents}
+    if any(slot in (_personal_slot(root), _personal_slot(root.resolve())) for root in roots):
+        return True
+    # One checkout can have two names, as it has inside a container, and its personal files must stay hidden.
+    return any(os.path.lexists(top / path) for top in tops for path in paths if path.as_posix() not in covered)
 
 
 def _block(path: str, slot: str, lines: list[str], source: str) -> Output:

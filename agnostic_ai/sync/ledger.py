@@ -26,6 +26,7 @@ class Record(NamedTuple):
     targets: tuple[str, ...] = ()
     adopted: bool = False  # the user had it before sync did
     inherited: bool = False  # the Go program wrote it
+    is_optional: bool = False  # a key such as `version`, which the user's own hooks did without
 
     @property
     def predates_sync(self) -> bool:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from agnostic_ai.errors import Findings, InputError
 from agnostic_ai.formats.address import ABSENT, canonical, lookup
 from agnostic_ai.formats.blocks import GENERATED
 from agnostic_ai.registry import get_target, shipped_names
-from agnostic_ai.render.outputs import BLOCK, FILE, PATTERNS, Output
+from agnostic_ai.render.outputs import BLOCK, FILE, PATTERNS, Output, is_entry
+from agnostic_ai.render.target import Hooks
 from agnostic_ai.source.manifest import GIT_EXCLUDE
 from agnostic_ai.source.model import Manifest
 from agnostic_ai.sync.choice import Choice
@@ -114,7 +115,10 @@ class Judge:
         record = self.records.ledger.records.get(output.key)
         verdict = Verdict(path, slot, MISSING, current, output, record or self.blank_record(output.key))
         if current is ABSENT:
-            return verdict._replace(record=verdict.record._replace(adopted=False, inherited=False))
+            is_optional = self.is_scaffold_beside_users_hooks(output.key, output.targets)
+            return verdict._replace(
+                record=verdict.record._replace(adopted=False, inherited=False, is_optional=is_optional)
+            )
         # Bytes that we wrote are stale even if they differ only in line ends, since then the source changed.
         if current == output.value if isinstance(current, bytes) else holds(current, output.value):
             return self.found_in_place(verdict, record)
@@ -161,12 +165,24 @@ class Judge:
 
     def is_scaffold_in_use(self, verdict: Verdict) -> bool:
         """A key such as `version` stays while the user's own hooks need it, though ours have gone."""
-        path, slot = verdict.key
-        for hooks in (get_target(name).hooks for name in verdict.record.targets if name in shipped_names()):
-            if hooks and any(canonical([key]) == slot for key in hooks.scaffold) and (found := self.disk.read(path)):
-                rest = user_data(self.disk.label(path), found.data, self.records.slots[path]) or {}
-                return verdict.record.adopted or lookup(rest, hooks.address) not in (ABSENT, {})
-        return False
+        record = verdict.record
+        if record.adopted:
+            return self.scaffolded_hooks(verdict.slot, record.targets) is not None
+        return not record.is_optional and self.is_scaffold_beside_users_hooks(verdict.key, record.targets)
+
+    def scaffolded_hooks(self, slot: str, targets: Sequence[str]) -> Hooks | None:
+        dialects = (get_target(name).hooks for name in targets if name in shipped_names())
+        return next(
+            (hooks for hooks in dialects if hooks and any(canonical([k]) == slot for k in hooks.scaffold)), None
+        )
+
+    def is_scaffold_beside_users_hooks(self, key: Key, targets: Sequence[str]) -> bool:
+        path, slot = key
+        found = self.disk.read(path) if is_entry(slot) else None
+        if not found or not (hooks := self.scaffolded_hooks(slot, targets)):
+            return False
+        rest = user_data(self.disk.label(path), found.data, self.records.slots.get(path, [])) or {}
+        return lookup(rest, hooks.address) not in (ABSENT, {})
 
     def is_renamed_by_case(self, path: str) -> bool:
         """Where case does not count, the old name and the new are one file."""

@@ -5,7 +5,7 @@ import os
 import shutil
 
 import pytest
-from support import EIGHT, hook_commands
+from support import EIGHT, Project, hook_commands
 
 
 def everything(folder):
@@ -288,3 +288,67 @@ def test_global_files_that_a_dotfile_manager_links(project, home):
     project.run("clean", "--global", "--force")
     shutil.rmtree(home / ".agnostic-ai/local")
     assert everything(home) == before
+
+
+def test_a_file_comes_back_where_sync_made_a_folder(project):
+    project.manifest("cline")
+    project.write(".clinerules", "Old rules.\n")
+    project.spec("commands/ship.md", "Ship it.\n")
+    before = project.outputs()
+    project.run("import", "cline")
+    project.sync()
+    assert (project / ".clinerules").is_dir()
+    project.run("clean")
+    assert project.outputs() == before
+
+
+def test_first_content_that_cannot_come_back_keeps_its_backup(project):
+    project.manifest("cline")
+    project.write(".clinerules", "Old rules.\n")
+    project.run("import", "cline")
+    project.sync()
+    project.write(".clinerules/mine.md", "Later.\n")
+    assert ".clinerules: changed since sync replaced it" in project.run("clean").err
+    assert [path.read_text() for path in (project / ".agnostic-ai/local/backups").rglob(".clinerules")] == [
+        "Old rules.\n"
+    ]
+
+
+def test_an_imported_file_that_sync_never_changed_is_not_listed(project):
+    project.write(".claude/skills/s/SKILL.md", "---\ndescription: S\n---\nSkill.\n")
+    project.write(".claude/skills/s/notes.txt", "As it was.\n")
+    project.run("import", "claude")
+    project.sync()
+    assert "reverted .claude/skills/s/notes.txt" not in project.run("clean").out
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+def test_a_version_key_stays_only_for_hooks_that_were_added_beside_it(project, is_first):
+    project.manifest("cursor")
+    project.spec("hooks/h.yaml", "on: stop\ncommand: ours\n")
+    mine = {"afterFileEdit": [{"command": "mine"}]}
+    if is_first:
+        project.write(".cursor/hooks.json", json.dumps({"hooks": mine}))
+    project.sync()
+    data = project.data(".cursor/hooks.json")
+    project.write(".cursor/hooks.json", json.dumps(data | {"hooks": data["hooks"] | mine}))
+    project.run("clean")
+    assert project.data(".cursor/hooks.json") == {"hooks": mine} | ({} if is_first else {"version": 1})
+
+
+@pytest.mark.parametrize("command", ["sync", "clean"])
+def test_the_private_block_of_a_removed_worktree_goes(project, command):
+    project.manifest("claude")
+    project.commit()
+    for name in ("gone", "alive"):
+        project.git("worktree", "add", "-q", f"../{name}")
+        worktree = Project(project.root.parent / name)
+        worktree.spec(f"local/skills/{name}/SKILL.md", "---\ndescription: Mine\n---\nMine.\n")
+        worktree.sync()
+    project.git("worktree", "remove", "--force", "../gone")
+    project.spec("rules/new.md", "New.\n")
+    assert "skills/gone" in project.read(".git/info/exclude")
+    project.run(command)
+    exclude = project.read(".git/info/exclude")
+    assert "skills/gone" not in exclude
+    assert "skills/alive" in exclude
