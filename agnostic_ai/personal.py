@@ -1,4 +1,4 @@
-"""Where a project's personal memory lives. Sync and the memory commands must agree on it."""
+"""Where personal things live: a project's own memory, on which sync and the commands must agree, and other tools'."""
 
 from __future__ import annotations
 
@@ -28,3 +28,8 @@ def personal_place(workspace: Workspace, settings: Mapping[str, Any]) -> tuple[W
 
     home, key = home_workspace(), hashlib.sha256(os.fsencode(main.root)).hexdigest()[:10]
     return home, home.local / "projects" / f"{main.root.name}-{key}"
+
+
+def tool_home(variable: str, default: str) -> Path:
+    """Another tool's folder in the home, unless the variable moves it."""
+    return Path(os.environ.get(variable) or Path.home() / default).expanduser()

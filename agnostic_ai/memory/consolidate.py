@@ -28,7 +28,7 @@ def consolidate(stores: Stores, dry_run: bool = False) -> list[Proposal]:
     doomed = {(repair.scope, repair.name) for repair in repairs if repair.action == "forget"}
     for use in fact_uses(stores):
         if use.is_stale and (use.fact.scope, use.fact.name) not in doomed:
-            repairs.append(_about(use.fact, "verify", f"last checked on {use.fact.checked}; does it still hold?"))
+            repairs.append(_about(use.fact, "verify", f"last checked on {use.confirmed}; does it still hold?"))
     repairs = [repair._replace(source=SOURCE) for repair in _storable(repairs)]
     notes = inbox.unseen(stores, daily_proposals(stores))[:NOTES_A_RUN]
     proposals = repairs + [note._replace(source=SOURCE) for note in notes]
@@ -84,7 +84,7 @@ def _demotions(stores: Stores) -> Iterator[Proposal]:
     places = {pointer.target: pointer.line for pointer in index.pointers(lines)}
     uses = [use for use in fact_uses(stores) if use.fact.scope == "project" and use.fact.path.name in places]
     gone: set[int] = set()
-    for fact, _, recalls in sorted(uses, key=lambda u: (u.recalls.times, u.fact.checked, places[u.fact.path.name])):
+    for fact, _, recalls in sorted(uses, key=lambda u: (u.recalls.times, u.confirmed, places[u.fact.path.name])):
         if not index.over_budget([line for number, line in enumerate(lines, 1) if number not in gone]):
             return
         gone.add(places[fact.path.name])

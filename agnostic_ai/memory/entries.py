@@ -17,7 +17,7 @@ from typing import NamedTuple
 from agnostic_ai.errors import bad_input
 from agnostic_ai.files import locked
 from agnostic_ai.memory.stores import Stores
-from agnostic_ai.memory.wording import checked_name, checked_text, normal, short_hash, today
+from agnostic_ai.memory.wording import checked_name, checked_text, normal, same_name, short_hash, today
 
 HEADER = "<!-- agnostic-ai entries v1: one line an entry; append, do not reorder -->"
 _DATED = re.compile(r"\[(\d{4}-\d\d-\d\d)\] *")
@@ -82,7 +82,7 @@ def entry_paths(stores: Stores, role: str = "", category: str = "") -> list[Path
     return [
         path
         for path in sorted(stores.entries.glob("*/*.md"))
-        if role.lower() in ("", path.parent.name.lower()) and category.lower() in ("", path.stem.lower())
+        if same_name(role, path.parent.name) and same_name(category, path.stem)
         if path.is_file() and stores.allows("project", path)
     ]
 

@@ -11,18 +11,19 @@ from agnostic_ai.errors import InputError, Problem, bad_input
 from agnostic_ai.formats.frontmatter import markdown
 from agnostic_ai.memory import index
 from agnostic_ai.memory.header import split_header
-from agnostic_ai.memory.stores import Stores
+from agnostic_ai.memory.naming import free_name, topic, without_code
+from agnostic_ai.memory.stores import SCOPES, Stores
 from agnostic_ai.memory.wording import (
     checked_name,
     checked_text,
     expiry_mark,
+    is_date,
     normal,
     one_line,
+    same_name,
     short_hash,
-    slug,
     today,
 )
-from agnostic_ai.memory.wording import is_date as is_date
 
 TYPES = ("user", "feedback", "project", "reference")
 HOOK_LENGTH = 150
@@ -61,9 +62,9 @@ class Fact(NamedTuple):
 
     @property
     def title(self) -> str:
-        """From the name. A generated name is the text's first words, and must not outlive a correction."""
-        is_generated = re.search(r"--[0-9a-f]{4}$", self.name)
-        words = re.sub(r"[-_]+", " ", _first_words(self.body) if is_generated else self.name)
+        """From the name. A generated name comes from the text, and must not outlive a correction."""
+        is_generated = without_code(self.name) != self.name
+        words = re.sub(r"[-_]+", " ", topic(self.body) if is_generated else self.name)
         return words[:1].upper() + words[1:]
 
     @property
@@ -118,18 +119,35 @@ def read_facts(stores: Stores, scope: str | None = None) -> list[Fact]:
 
 
 def find_fact(stores: Stores, name: str, scope: str | None = None) -> Fact:
-    """By name or file name. Without a scope, the project's comes first."""
-    wanted = name.removesuffix(".md").casefold()
+    """By name, path or `scope/name`. Without a scope, the project's comes first."""
+    prefix, _, wanted = normal(name).removesuffix(".md").rpartition("/")
+    if prefix in SCOPES and scope in (None, prefix):
+        scope, prefix = prefix, ""
     known = [(each, path) for each in ([scope] if scope else stores.scopes) for path in fact_paths(stores, each)]
-    exact = [pair for pair in known if pair[1].stem.casefold() == wanted]
-    # A generated name may be given without the digits that end it.
-    begun = [pair for pair in known if pair[1].stem.casefold().rpartition("--")[0] == wanted != ""]
+    if prefix:
+        exact = [
+            pair for pair in known if os.path.abspath(name) == str(pair[1]) or stores.workspace.label(pair[1]) == name
+        ]
+    else:
+        exact = [pair for pair in known if wanted and same_name(wanted, pair[1].stem)]
+    begun = [pair for pair in known if not prefix and without_code(normal(pair[1].stem)) == wanted]
     if exact or len(begun) == 1:
         return read_fact(stores, *(exact or begun)[0])
+    raise bad_input(f"no fact is named `{name}`", _remedy(stores, wanted, [path.stem for _, path in begun or known]))
+
+
+def _remedy(stores: Stores, wanted: str, names: list[str]) -> str:
+    from agnostic_ai.memory.entries import read_entries
     from agnostic_ai.spelling import suggestion
 
-    hint = suggestion(wanted, [path.stem for _, path in begun or known]) if known else ""
-    raise bad_input(f"no fact is named `{name}`", hint if hint.endswith("?") else "see `agnostic-ai memory list`")
+    for entry in read_entries(stores) if re.fullmatch("[0-9a-f]{8}", wanted) else ():
+        if entry.id == wanted:
+            commands = (
+                f"`agnostic-ai memory list --role {entry.role}` shows it, and `memory supersede {wanted}` retires it"
+            )
+            return f"that is an entry: {commands}"
+    hint = suggestion(wanted, names) if names else ""
+    return hint if hint.endswith("?") else "see `agnostic-ai memory list`"
 
 
 def add_fact(
@@ -157,10 +175,12 @@ def add_fact(
         taken = {entry.casefold().removesuffix(".md") for entry in os.listdir(folder) if entry.endswith(".md")}
         if name in taken:
             raise bad_input(f"a fact is already named `{name}`", f"run `agnostic-ai memory update {name}`, or rename")
-        name = name or _free_name(text, taken)
+        name = name or free_name(text, taken)
         kind = type or ("project" if scope == "project" else "user")
-        fact = Fact(name, scope, folder / f"{name}.md", text, description, kind, today(), expires)
-        metadata = {"type": kind, "checked": fact.checked} | ({"expires": expires} if expires else {})
+        # With a date in it, a fact that two branches add on different days would conflict. Git knows the day.
+        checked = "" if scope == "project" else today()
+        fact = Fact(name, scope, folder / f"{name}.md", text, description, kind, checked, expires)
+        metadata = {key: value for key in ("type", "checked", "expires") if (value := getattr(fact, key))}
         content = markdown({"name": name, "description": description or fact.summary, "metadata": metadata}, text)
         stores.write(scope, fact.path, content)
         index.put_pointer(lines, fact.title, fact.path.name, fact.hook)
@@ -188,15 +208,3 @@ def keep_copy(stores: Stores, fact: Fact) -> Path:
     copy = folder / f"{fact.name}.{today()}.{short_hash(data.hex(), length=6)}.md"
     write_atomic(copy, data, durable=True)
     return copy
-
-
-def _first_words(text: str) -> str:
-    words = [word for word in slug(text[:200]).split("-") if word not in ("a", "an", "the")]
-    return "-".join(words[:3])[:32].strip("-") or "fact"
-
-
-def _free_name(text: str, taken: set[str]) -> str:
-    """The first words and a digest, so that two branches do not give different facts one name."""
-    name = _first_words(text)
-    names = (f"{name}--{short_hash(normal(text), str(attempt), length=4)}" for attempt in range(len(taken) + 100))
-    return next(candidate for candidate in names if candidate not in taken)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from agnostic_ai import registry
 from agnostic_ai.hooks.digest import read_digest
+from agnostic_ai.memory.ages import last_confirmed
 from agnostic_ai.memory.briefing import WHOLE, briefing
 from agnostic_ai.memory.facts import Fact, read_facts
 from agnostic_ai.memory.recalls import Recalls, read_recalls
@@ -19,12 +20,16 @@ STALE_DAYS = 180
 
 class Use(NamedTuple):
     fact: Fact
-    age: int | None  # days since the last check
+    confirmed: str  # the day of its last check or, if it has had none, of its writing
     recalls: Recalls
 
     @property
+    def age(self) -> int:
+        return (date.today() - date.fromisoformat(self.confirmed)).days
+
+    @property
     def is_stale(self) -> bool:
-        return self.age is not None and self.age > STALE_DAYS
+        return self.age > STALE_DAYS
 
 
 class Load(NamedTuple):
@@ -35,8 +40,9 @@ class Load(NamedTuple):
 
 
 def fact_uses(stores: Stores) -> list[Use]:
-    recalls = read_recalls(stores)
-    return [Use(fact, _age(fact.checked), recalls.get(fact.key, Recalls())) for fact in read_facts(stores)]
+    recalls, facts = read_recalls(stores), read_facts(stores)
+    dates = last_confirmed(stores, facts)
+    return [Use(fact, dates[fact.path], recalls.get(fact.key, Recalls())) for fact in facts]
 
 
 def harness_loads(stores: Stores) -> list[Load]:
@@ -54,10 +60,3 @@ def _load(stores: Stores, target: Target, is_global: bool) -> Load:
     return Load(
         target.name, "loads the project's index; start hook" if by_itself else "start hook", size, hooks.wire.cap
     )
-
-
-def _age(checked: str) -> int | None:
-    try:
-        return (date.today() - date.fromisoformat(checked)).days
-    except ValueError:
-        return None

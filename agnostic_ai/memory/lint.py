@@ -12,6 +12,7 @@ from agnostic_ai.credentials import find_secret
 from agnostic_ai.errors import InputError, Problem
 from agnostic_ai.formats.text import line_at
 from agnostic_ai.memory import index
+from agnostic_ai.memory.ages import oldest_first
 from agnostic_ai.memory.entries import Entry, entry_paths, parse_entries
 from agnostic_ai.memory.facts import TYPES, Fact, fact_paths, read_facts
 from agnostic_ai.memory.mentions import Tree
@@ -138,7 +139,7 @@ class _Linter:
                 f"run `agnostic-ai memory update {fact.name} TEXT`",
             )
             yield self.finding("missing-file", message, remedy, fact.scope, fact, line)
-        ordered = sorted((fact for fact in facts if not fact.is_expired), key=lambda fact: fact.checked)
+        ordered = oldest_first(self.stores, [fact for fact in facts if not fact.is_expired])
         for old, new, code in _repeats([fact.body for fact in ordered]):
             # Of two copies, the team's stays. Of two versions, the one checked last is more likely right.
             keep, drop = ordered[new], ordered[old]

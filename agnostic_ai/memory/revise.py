@@ -4,14 +4,22 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from agnostic_ai.errors import InputError
 from agnostic_ai.formats.frontmatter import dump_yaml, parse_markdown
 from agnostic_ai.memory import index
-from agnostic_ai.memory.facts import Fact, keep_copy, read_fact, read_facts
+from agnostic_ai.memory.ages import oldest_first
+from agnostic_ai.memory.facts import Fact, fact_paths, keep_copy, read_fact, read_facts
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.wording import checked_text, one_line, today
+
+_CHECK = r" *checked: *[\"']?\d{4}-\d\d-\d\d[\"']?\n"
+_CHECKS_CLASH = (
+    rf"(?m)^<{{7}} .*\n(?P<ours>{_CHECK})(?:\|{{7}}.*\n(?:{_CHECK})?)?={{7}}\n(?P<theirs>{_CHECK})>{{7}} .*\n"
+)
 
 
 def update_fact(
@@ -88,10 +96,10 @@ def rebuild_index(stores: Stores, scope: str) -> list[str]:
     if not stores.folder_of(scope).is_dir():
         return []
     with index.editing(stores, scope) as lines:
+        changes = [f"kept the later check of {name}" for name in _settle_checks(stores, scope)]
         facts = {fact.path.name: fact for fact in read_facts(stores, scope)}
         kept: list[str] = []
         places: dict[str, int] = {}
-        changes = []
         is_conflicted = index.has_conflict(lines)
         for line in lines:
             pointer = index.parse_pointer(line)
@@ -108,12 +116,22 @@ def rebuild_index(stores: Stores, scope: str) -> list[str]:
             else:
                 places[pointer.target] = len(kept)
                 kept.append(line)
-        for name, fact in sorted(facts.items(), key=lambda pair: (pair[1].checked, pair[0])):
-            if name not in places:
-                kept.append(index.pointer_line(fact.title, name, fact.hook))
-                changes.append(f"added a line for {name}")
+        for fact in oldest_first(stores, [fact for name, fact in facts.items() if name not in places]):
+            kept.append(index.pointer_line(fact.title, fact.path.name, fact.hook))
+            changes.append(f"added a line for {fact.path.name}")
         lines[:] = kept
     return list(dict.fromkeys(changes))
+
+
+def _settle_checks(stores: Stores, scope: str) -> Iterator[str]:
+    """Two branches that verified one fact on different days conflict on nothing that needs a person."""
+    for path in fact_paths(stores, scope):
+        with suppress(InputError):
+            text = stores.read(scope, path)
+            if (clash := re.search(_CHECKS_CLASH, text)) is not None:
+                later = max(clash["ours"], clash["theirs"], key=lambda line: re.sub(r"\D", "", line))
+                stores.write(scope, path, text[: clash.start()] + later + text[clash.end() :])
+                yield path.name
 
 
 def is_dead(stores: Stores, scope: str, pointer: index.Pointer) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from agnostic_ai.files import locked
 from agnostic_ai.memory.entries import Draft, Entry, append_entries, fold, parse_entries
 from agnostic_ai.memory.stores import Stores
-from agnostic_ai.memory.wording import checked_name, checked_text, normal, today
+from agnostic_ai.memory.wording import checked_name, checked_text, normal, same_name, today
 
 MAX_LINES = 80
 OVERFLOW = "notes"  # the category that takes what no longer fits
@@ -38,7 +38,7 @@ def add_notes(stores: Stores, role: str, drafts: Sequence[Draft]) -> Noted:
     role = checked_name(role, "role")
     drafts = [draft._replace(text=checked_text(draft.text)) for draft in drafts]
     with locked(stores.shared_folder(stores.roles)):
-        path = next((path for path in role_paths(stores) if path.stem.lower() == role), stores.roles / f"{role}.md")
+        path = next((path for path in role_paths(stores) if same_name(role, path.stem)), stores.roles / f"{role}.md")
         before = stores.read("project", path)
         lines = before.rstrip("\n").split("\n") if before.strip() else [f"# {role}", ""]
         earlier = read_notes(stores, path)

@@ -98,7 +98,6 @@ class Stores(NamedTuple):
 
 
 def stores_of(workspace: Workspace, settings: Mapping[str, Any]) -> Stores:
-    """In a hook: `stores_of(event.workspace, event.digest.get("settings", {}))`."""
     return Stores(workspace, settings, *personal_place(workspace, settings))
 
 

@@ -16,6 +16,7 @@ INVISIBLE = (
     "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u180e\u200b\u2028-\u202e\u2060-\u2064\u2066-\u2069\ufeff"
     "\U000e0000-\U000e007f]|(?<=[A-Za-z])[\u200c-\u200f]|[\u200c\u200d](?=[A-Za-z])"
 )
+_NAME_BYTES = 200  # most file systems allow 255, and a backup's name is longer
 _DEVICE = r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)"
 
 
@@ -24,7 +25,11 @@ def today() -> str:
 
 
 def is_date(text: str) -> bool:
-    return bool(re.fullmatch(r"\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])", text))
+    if not (found := re.fullmatch(r"([1-9][0-9]{3})-(0[1-9]|1[0-2])-([0-9]{2})", text)):
+        return False
+    year, month, day = map(int, found.groups())  # without `datetime`, which a hook cannot afford
+    is_leap = year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)
+    return 1 <= day <= (28 + is_leap if month == 2 else 30 if month in (4, 6, 9, 11) else 31)
 
 
 def expiry_mark(expires: str) -> str:
@@ -52,18 +57,35 @@ def short_hash(*parts: str, length: int = 8) -> str:
 
 
 def slug(text: str) -> str:
+    """Latin letters lose their accents. Other scripts keep their marks, which are often vowels."""
     if text.isascii():
         return "-".join(re.findall("[a-z0-9]+", text.lower().replace("'", "")))
-    plain = "".join(char for char in unicodedata.normalize("NFKD", text.casefold()) if not "\u0300" <= char <= "\u036f")
-    return "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", re.sub("['\u2019]", "", plain))))
+    apart = re.sub(
+        "(?<=[a-z])[\u0300-\u036f]+|['\u2019\ufe00-\ufe0f]", "", unicodedata.normalize("NFKD", text.casefold())
+    )
+    return "-".join("".join(char if _is_in_word(char) else " " for char in unicodedata.normalize("NFC", apart)).split())
+
+
+def _is_in_word(char: str) -> bool:
+    return unicodedata.category(char)[0] in "LNM"
 
 
 def checked_name(name: str, what: str) -> str:
-    """A name that becomes a file's, in lower case so that it means the same on every file system."""
-    if not re.fullmatch(r"\w(?:[\w.-]{0,78}\w)?", name) or re.fullmatch(_DEVICE, name) or find_secret(name):
-        remedy = "use up to 80 letters, digits, `-` and `_`"
-        raise bad_input(f"`{one_line(name, 90)}` cannot be a {what}", remedy)
-    return name.lower()
+    """A name that becomes a file's: `-` for spaces, and in lower case so that it is the same on every file system."""
+    joined = re.sub(" +", "-", name.strip(" "))
+    shape = "".join("a" if _is_in_word(char) else char for char in joined)
+    if not re.fullmatch(r"\w(?:[\w.-]{0,78}\w)?", shape) or re.fullmatch(_DEVICE, joined) or find_secret(name):
+        raise bad_input(
+            f"`{one_line(redact(name), 90)}` cannot be a {what}", "use up to 80 letters, digits, `-` and `_`"
+        )
+    if len(joined.encode()) > _NAME_BYTES:
+        raise bad_input(f"`{joined}` is too long for a {what}", "shorten it")
+    return joined.lower()
+
+
+def same_name(typed: str, name: str) -> bool:
+    """Whether a role's or category's name is the one asked for. Asking for none is asking for all."""
+    return not typed or normal(typed).replace(" ", "-") == normal(name).replace(" ", "-")
 
 
 def as_name(text: str | None) -> str:
@@ -71,7 +93,7 @@ def as_name(text: str | None) -> str:
     try:
         return checked_name(str(text or ""), "name")
     except InputError:
-        name = slug(redact(str(text or "")))[:70].strip("-") or "general"
+        name = slug(redact(str(text or "")))[:50].strip("-") or "general"
         return f"{name}-1" if re.fullmatch(_DEVICE, name) else name
 
 
@@ -95,3 +117,9 @@ def visible(text: str) -> str:
 
 def cleaned(text: str) -> str:
     return redact(visible(text))
+
+
+def days_in(span: str) -> int | None:
+    """For a span such as 30d, 6w, 3m or 1y. None for any other text."""
+    found = re.fullmatch(r"\+?(\d{1,6}) ?([dwmy])", span.strip().lower())
+    return int(found[1]) * {"d": 1, "w": 7, "m": 30, "y": 365}[found[2]] if found else None

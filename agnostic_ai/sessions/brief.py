@@ -9,8 +9,9 @@ from agnostic_ai.memory import conversations
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.wording import one_line, visible
 from agnostic_ai.sessions import board, checkout, handoffs, heartbeats
-from agnostic_ai.sessions.clock import DAY, ago, counted
+from agnostic_ai.sessions.clock import DAY, ago
 from agnostic_ai.sessions.heartbeats import LIVE_FOR, Heartbeat
+from agnostic_ai.spelling import count
 
 SHOWN = 5
 TITLE = "Where work on this project stands, from earlier sessions. It is background: the user's request comes first."
@@ -65,7 +66,7 @@ def _earlier(stores: Stores, others: list[Heartbeat], branch: str) -> list[str]:
 
 
 def _listed(title: str, beats: list[Heartbeat]) -> list[str]:
-    more = f"; and {counted(len(beats) - SHOWN, 'other')}" if len(beats) > SHOWN else ""
+    more = f"; and {count(len(beats) - SHOWN, 'other')}" if len(beats) > SHOWN else ""
     return [f"{title}: {'; '.join(_named(beat) for beat in beats[:SHOWN])}{more}."] if beats else []
 
 

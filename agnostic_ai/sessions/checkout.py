@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from agnostic_ai.files import read_bytes
 from agnostic_ai.git import Git
-from agnostic_ai.sessions.clock import counted
+from agnostic_ai.spelling import count
 from agnostic_ai.workspace import SOURCE
 
 NO_BRANCH = "(no branch)"
@@ -31,7 +31,7 @@ class Since(NamedTuple):
         if not self.is_known:
             return "its commit is not in this repository"
         lost = f", and {self.lost} of its commits no longer in HEAD" if self.lost else ""
-        return (counted(self.gained, "new commit") if self.gained else "no new commits") + lost
+        return (count(self.gained, "new commit") if self.gained else "no new commits") + lost
 
 
 def current_branch(git: Git) -> str:
@@ -68,8 +68,8 @@ def head_of(git: Git, branch: str = "") -> str:
     return "".join(_lines(git, "rev-parse", "-q", "--verify", f"refs/heads/{branch}" if branch else "HEAD"))
 
 
-def last_commits(git: Git, count: int, revisions: str = "HEAD") -> list[str]:
-    return _lines(git, "log", f"-{count}", "--no-show-signature", "--format=%h %s", revisions, "--")
+def last_commits(git: Git, most: int, revisions: str = "HEAD") -> list[str]:
+    return _lines(git, "log", f"-{most}", "--no-show-signature", "--format=%h %s", revisions, "--")
 
 
 def since(git: Git, earlier: str, head: str, shown: int = 0) -> Since:
@@ -89,7 +89,7 @@ def since(git: Git, earlier: str, head: str, shown: int = 0) -> Since:
 
 def uncommitted(changes: list[str], shown: int = 5) -> str:
     names = ", ".join(change[3:] for change in changes[:shown]) + ", …" * (len(changes) > shown)
-    return f"{counted(len(changes), 'uncommitted file')}: {names}" if changes else "nothing uncommitted"
+    return f"{count(len(changes), 'uncommitted file')}: {names}" if changes else "nothing uncommitted"
 
 
 def _lines(git: Git, *arguments: str) -> list[str]:

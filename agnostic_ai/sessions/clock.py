@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import time
 
+from agnostic_ai.spelling import count
+
 MINUTE, HOUR, DAY = 60, 3600, 86400
 
 
@@ -38,9 +40,5 @@ def ago(seconds: float) -> str:
     passed = time.time() - seconds
     for size, unit in ((DAY, "day"), (HOUR, "hour"), (MINUTE, "minute")):
         if passed >= size:
-            return f"{counted(int(passed // size), unit)} ago"
+            return f"{count(int(passed // size), unit)} ago"
     return "just now"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

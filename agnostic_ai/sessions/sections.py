@@ -13,11 +13,12 @@ KNOWN = (GOAL, ACCEPTANCE, DONE, IN_PROGRESS, NEXT, DECISIONS, GOTCHAS, VERIFY)
 _OTHER_NAMES = {
     GOAL: ("goals", "objective"),
     ACCEPTANCE: ("acceptance criteria",),
-    DONE: ("completed",),
+    DONE: ("completed", "done so far", "what was done", "what's done"),
     IN_PROGRESS: ("in flight", "in-progress"),
-    NEXT: ("next", "next step", "todo"),
+    NEXT: ("next", "next step", "next up", "todo", "to do", "remaining"),
     DECISIONS: ("open questions", "blocked", "blockers"),
-    VERIFY: ("verification",),
+    GOTCHAS: ("gotcha", "pitfalls"),
+    VERIFY: ("verification", "how to verify"),
 }
 _NAMES = {spelling: name for name in KNOWN for spelling in (name.lower(), *_OTHER_NAMES.get(name, ()))}
 _NO_HEADING = 7
@@ -38,8 +39,8 @@ def split_sections(body: str) -> dict[str, list[str]]:
             title = label.strip("#*_ ")
             # `Goal:` and `**Goal**` count too, in a text that has no headings.
             is_label = is_heading or (depth == _NO_HEADING and not line.startswith("* "))
-            if is_label and title.lower() in _NAMES:
-                name, depth = _NAMES[title.lower()], level or _NO_HEADING
+            if is_label and (known := _NAMES.get(_undecorated(title) if is_heading else title.lower())):
+                name, depth = known, level or _NO_HEADING
                 line, is_open = rest.removeprefix("**").strip(), False
             elif is_heading:
                 if level == 1 and not sections:  # the document's title
@@ -56,6 +57,12 @@ def split_sections(body: str) -> dict[str, list[str]]:
                 items.append(text)
         is_open = bool(text) and not fence
     return sections
+
+
+def _undecorated(heading: str) -> str:
+    """`2. Next steps (in order)` and `Open decisions / questions` without their numbers, emoji and asides."""
+    words = re.sub(r"^[\W\d_]+", "", heading.lower())
+    return re.sub(r"[\W_]+$", "", re.split(r" *[(/&]| and | [-\u2013\u2014] ", words, maxsplit=1)[0])
 
 
 def in_one_line(items: list[str], limit: int) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterable, Mapping
 from importlib import import_module
@@ -59,11 +58,6 @@ def reader_of(dialect: Mapping[str, Any]) -> Reader | None:
     module = dialect.get("transcripts")
     reader: Reader | None = import_module(module).READER if module else None
     return reader
-
-
-def folder_from(variable: str, default: str) -> Path:
-    """A harness's folder in the home, unless the variable moves it."""
-    return Path(os.environ.get(variable) or Path.home() / default).expanduser()
 
 
 def texts_of(content: Any) -> list[str]:

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from agnostic_ai.personal import tool_home
 from agnostic_ai.sessions.json_lines import JsonLines, Record
-from agnostic_ai.sessions.transcripts import Message, folder_from, message
+from agnostic_ai.sessions.transcripts import Message, message
 
 INJECTED = (
     *("command-message", "local-command-caveat", "local-command-stdout", "local-command-stderr"),
@@ -19,7 +20,7 @@ NOT_SAID = ("isMeta", "isSidechain", "isCompactSummary", "isApiErrorMessage")
 
 class Claude(JsonLines):
     def files(self, session: str = "*") -> Iterable[Path]:
-        return folder_from("CLAUDE_CONFIG_DIR", ".claude").glob(f"projects/*/{session}.jsonl")
+        return tool_home("CLAUDE_CONFIG_DIR", ".claude").glob(f"projects/*/{session}.jsonl")
 
     def origin(self, record: Record, path: Path) -> tuple[str, str] | None:
         is_message = record["type"] in ("user", "assistant") and "content" in record["message"]

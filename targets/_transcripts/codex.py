@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import Path
 
+from agnostic_ai.personal import tool_home
 from agnostic_ai.sessions.json_lines import JsonLines, Record
-from agnostic_ai.sessions.transcripts import Message, folder_from, message, texts_of
+from agnostic_ai.sessions.transcripts import Message, message, texts_of
 
 INJECTED = (
     *("environment_context", "user_instructions", "skill", "turn_aborted", "user_shell_command"),
@@ -16,7 +17,7 @@ INJECTED = (
 
 class Codex(JsonLines):
     def files(self, session: str = "*") -> Iterable[Path]:
-        home, name = folder_from("CODEX_HOME", ".codex"), f"rollout-*-{session}.jsonl"
+        home, name = tool_home("CODEX_HOME", ".codex"), f"rollout-*-{session}.jsonl"
         return [*home.glob(f"sessions/*/*/*/{name}"), *home.glob(f"archived_sessions/{name}")]
 
     def origin(self, record: Record, path: Path) -> tuple[str, str] | None:

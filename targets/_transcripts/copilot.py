@@ -7,8 +7,9 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
+from agnostic_ai.personal import tool_home
 from agnostic_ai.sessions.json_lines import JsonLines, Record
-from agnostic_ai.sessions.transcripts import Message, Transcript, folder_from, message
+from agnostic_ai.sessions.transcripts import Message, Transcript, message
 
 ROLES = {"user.message": "user", "assistant.message": "assistant"}
 PAUSE, PAUSES = 0.02, 25
@@ -16,7 +17,7 @@ PAUSE, PAUSES = 0.02, 25
 
 class Copilot(JsonLines):
     def files(self, session: str = "*") -> Iterable[Path]:
-        return folder_from("COPILOT_HOME", ".copilot").glob(f"session-state/{session}/events.jsonl")
+        return tool_home("COPILOT_HOME", ".copilot").glob(f"session-state/{session}/events.jsonl")
 
     def origin(self, record: Record, path: Path) -> tuple[str, str] | None:
         data = record["data"]

@@ -6,15 +6,16 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from agnostic_ai.personal import tool_home
 from agnostic_ai.sessions.json_lines import JsonLines, Record
-from agnostic_ai.sessions.transcripts import Message, folder_from, message
+from agnostic_ai.sessions.transcripts import Message, message
 
 ROLES = {"user": "user", "gemini": "assistant"}
 
 
 class Gemini(JsonLines):
     def files(self, session: str = "*") -> Iterable[Path]:
-        return folder_from("GEMINI_CLI_HOME", "").glob(f".gemini/tmp/*/chats/session-*-{session[:8]}.jsonl")
+        return tool_home("GEMINI_CLI_HOME", "").glob(f".gemini/tmp/*/chats/session-*-{session[:8]}.jsonl")
 
     def origin(self, record: Record, path: Path) -> tuple[str, str] | None:
         if "projectHash" not in record and "startTime" not in record:

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from agnostic_ai.errors import bad_input
-from agnostic_ai.sessions.transcripts import Batch, Message, Position, Transcript, folder_from, message
+from agnostic_ai.personal import tool_home
+from agnostic_ai.sessions.transcripts import Batch, Message, Position, Transcript, message
 
 MESSAGES = "SELECT time_created, id, data FROM message WHERE session_id = ?"
 BATCH = 2000
@@ -58,7 +59,7 @@ class OpenCode:
 
 
 def _databases() -> list[Path]:
-    return sorted(folder_from("XDG_DATA_HOME", ".local/share").glob("opencode/opencode*.db"))
+    return sorted(tool_home("XDG_DATA_HOME", ".local/share").glob("opencode/opencode*.db"))
 
 
 @contextmanager

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import Path
 
+from agnostic_ai.personal import tool_home
 from agnostic_ai.sessions.json_lines import JsonLines, Record
-from agnostic_ai.sessions.transcripts import Message, folder_from, message
+from agnostic_ai.sessions.transcripts import Message, message
 
 
 class Pi(JsonLines):
     def files(self, session: str = "*") -> Iterable[Path]:
-        return folder_from("PI_CODING_AGENT_DIR", ".pi/agent").glob(f"sessions/*/*_{session}.jsonl")
+        return tool_home("PI_CODING_AGENT_DIR", ".pi/agent").glob(f"sessions/*/*_{session}.jsonl")
 
     def origin(self, record: Record, path: Path) -> tuple[str, str] | None:
         return (record["id"], record.get("cwd", "")) if record["type"] == "session" else None

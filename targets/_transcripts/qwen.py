@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import Path
 
+from agnostic_ai.personal import tool_home
 from agnostic_ai.sessions.json_lines import JsonLines, Record
-from agnostic_ai.sessions.transcripts import Message, folder_from, message
+from agnostic_ai.sessions.transcripts import Message, message
 
 INJECTED = ("qwen:user-prompt-submit-context", "task-notification")
 
 
 class Qwen(JsonLines):
     def files(self, session: str = "*") -> Iterable[Path]:
-        return folder_from("QWEN_HOME", ".qwen").glob(f"projects/*/chats/{session}.jsonl")
+        return tool_home("QWEN_HOME", ".qwen").glob(f"projects/*/chats/{session}.jsonl")
 
     def origin(self, record: Record, path: Path) -> tuple[str, str] | None:
         return (record["sessionId"], record.get("cwd", "")) if "parts" in record["message"] else None

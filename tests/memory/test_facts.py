@@ -32,7 +32,7 @@ def test_a_fact_is_a_plain_file_with_a_line_in_the_index(project):
     assert project.frontmatter(f"{STORE}/use-pnpm.md") == {
         "name": "use-pnpm",
         "description": "Use for: installs",
-        "metadata": {"type": "project", "checked": date.today().isoformat()},
+        "metadata": {"type": "project"},
     }
     assert "**Why:** speed" in project.run("memory", "show", "use-pnpm.md").out
 
@@ -103,7 +103,7 @@ def test_an_expired_fact_is_marked_until_it_is_renewed(project):
 def test_an_update_leaves_no_trace_of_the_old_text_in_the_index(project):
     name = add(project, "Use yarn here", "--json").json["fact"]["name"]
     project.run("memory", "update", name, "--type", "user", "Use bun here")
-    assert project.read(INDEX) == f"- [Use bun here]({name}.md): Use bun here\n"
+    assert project.read(INDEX) == f"- [Bun]({name}.md): Use bun here\n"
 
 
 def test_an_update_keeps_what_the_user_wrote(project):

@@ -102,7 +102,7 @@ def test_health_counts_recalls_outside_git(project):
     project.run("memory", "show", "old")
     project.run("memory", "search", "queues")
     health = project.run("memory", "health", "--json").json
-    assert [(f["name"], f["age_days"], f["recalls"]) for f in health["facts"]] == [("old", 200, 2), ("unread", None, 0)]
+    assert [(f["name"], f["age_days"], f["recalls"]) for f in health["facts"]] == [("old", 200, 2), ("unread", 0, 0)]
     assert health["never_recalled"] == ["project/unread"]
     assert [(h["target"], h["characters"] > 0) for h in health["harnesses"]] == [("claude", False), ("codex", True)]
     assert project.git("status", "--short") == ""

@@ -51,7 +51,7 @@ def test_only_this_projects_conversations_and_only_what_was_said(project, home, 
     plant(home, name, f"{project.root}-other")
     assert f"No {name} conversations" in project.run("archive", "import", "--target", name).out
     path = plant(home, name, project / "src")
-    assert "[1/1]" in project.run("archive", "import", "--target", name).err
+    assert "1 of 1" in project.run("archive", "import", "--target", name).err
     assert project.run("archive", "import", "--target", name, path, "--json").json["added"] == 0
     assert said(project) == SAID
 

@@ -7,19 +7,19 @@ example:
 from __future__ import annotations
 
 import argparse
-import sys
 from pathlib import Path
 from typing import Any
 
 from agnostic_ai import registry
-from agnostic_ai.cli._console import add_json_flag, print_json, tell
+from agnostic_ai.cli._console import add_json_flag, print_json
+from agnostic_ai.cli._progress import ProgressLine
 from agnostic_ai.errors import Findings, bad_input
 from agnostic_ai.git import Git
 from agnostic_ai.memory.search.background import refresh_in_background
 from agnostic_ai.memory.stores import Stores, open_stores
 from agnostic_ai.sessions.archive import archive
-from agnostic_ai.sessions.clock import counted
 from agnostic_ai.sessions.transcripts import Reader, Transcript, reader_of
+from agnostic_ai.spelling import count
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,16 +36,14 @@ def run(args: argparse.Namespace) -> int:
         raise bad_input(f"{target}'s transcripts cannot be read yet", f"there are readers for {known}")
     transcripts = _named(reader, target, args.files) if args.files else _of_project(stores, reader)
     rows: list[dict[str, Any]] = []
-    findings = Findings()
+    findings, progress = Findings(), ProgressLine(quiet_for=0)
     for number, transcript in enumerate(transcripts, 1):
         with findings.collecting():
             path, added, turns = archive(stores, target, reader, transcript)
             if turns:
                 label = stores.workspace.label(path)
                 rows.append({"session": transcript.session, "path": label, "added": added, "turns": turns})
-            _progress(f"[{number}/{len(transcripts)}] {transcript.session}: {counted(added, 'new turn')}")
-    if transcripts and sys.stderr.isatty():
-        tell("")
+        progress("Reading transcripts", number, len(transcripts))
     findings.raise_errors()
     added = sum(row["added"] for row in rows)
     if added:
@@ -53,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print_json("archive import", {"target": target, "added": added, "conversations": rows})
     elif rows:
-        print(f"Archived {counted(added, 'new turn')} from {counted(len(rows), 'conversation')}.")
+        print(f"Archived {count(added, 'new turn')} from {count(len(rows), 'conversation')}.")
     else:
         print(f"No {target} conversations were found{' for this project' * (not args.files)}.")
     return 0
@@ -86,10 +84,3 @@ def _of_project(stores: Stores, reader: Reader) -> list[Transcript]:
     tops = [line.removeprefix("worktree ") for line in listing if line.startswith("worktree ")]
     roots = [stores.workspace.root, *(Path(top, git.prefix).resolve() for top in tops)]
     return [t for t in reader.find() if t.cwd and any(map(Path(t.cwd).resolve().is_relative_to, roots))]
-
-
-def _progress(text: str) -> None:
-    if sys.stderr.isatty():
-        print(f"\r\x1b[K{text}", end="", file=sys.stderr, flush=True)
-    else:
-        tell(text)

@@ -14,7 +14,7 @@ from agnostic_ai.cli.archive._shared import summary
 from agnostic_ai.errors import bad_input
 from agnostic_ai.memory.stores import open_stores
 from agnostic_ai.sessions.archive import archived
-from agnostic_ai.sessions.clock import counted
+from agnostic_ai.spelling import count
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
         print_json("archive list", {"conversations": rows})
         return 0
     for row in rows:
-        when, size = row["updated"][:16].replace("T", " "), counted(row["turns"], "turn")
+        when, size = row["updated"][:16].replace("T", " "), count(row["turns"], "turn")
         print(f"{row['session'][:width]:<{width}}  {row['target']:<9}{when}  {size:<11}{row['title']}")
     if not rows:
         print("No conversations. Add `archive` to `builtins`, or run `agnostic-ai archive import --target NAME`.")

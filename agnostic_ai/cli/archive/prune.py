@@ -7,7 +7,6 @@ example:
 from __future__ import annotations
 
 import argparse
-import re
 import time
 
 from agnostic_ai.cli._console import add_json_flag, print_json
@@ -16,15 +15,15 @@ from agnostic_ai.errors import bad_input
 from agnostic_ai.files import locked
 from agnostic_ai.memory.search.searcher import Searcher
 from agnostic_ai.memory.stores import open_stores
+from agnostic_ai.memory.wording import days_in
 from agnostic_ai.sessions.archive import archived
-from agnostic_ai.sessions.clock import DAY, counted, seconds_of
-
-UNITS = {"": DAY, "d": DAY, "w": 7 * DAY, "y": 365 * DAY}
+from agnostic_ai.sessions.clock import DAY, seconds_of
+from agnostic_ai.spelling import count
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("sessions", nargs="*", metavar="ID", help="a session's id, or the start of it")
-    parser.add_argument("--older-than", metavar="AGE", help="those with no turn for this long: 30d, 8w, 1y")
+    parser.add_argument("--older-than", metavar="AGE", help="those with no turn for this long: 30d, 8w, 6m, 1y")
     parser.add_argument("--dry-run", action="store_true", help="only say what would go")
     add_json_flag(parser)
 
@@ -50,12 +49,11 @@ def run(args: argparse.Namespace) -> int:
         return 0
     for row in rows:
         print(f"{row['path']}  {row['title']}")
-    print(f"{'Would delete' if args.dry_run else 'Deleted'} {counted(len(rows), 'conversation')}.")
+    print(f"{'Would delete' if args.dry_run else 'Deleted'} {count(len(rows), 'conversation')}.")
     return 0
 
 
 def _seconds(age: str) -> int:
-    found = re.fullmatch(r"(\d{1,6}) ?([dwy]?)", age.strip().lower())
-    if not found:
-        raise bad_input(f"`{age}` is no age", "give days, weeks or years: 30d, 8w, 1y")
-    return int(found[1]) * UNITS[found[2]]
+    if (days := days_in(age + "d" * age.isdigit())) is None:
+        raise bad_input(f"`{age}` is no age", "give days, weeks, months or years: 30d, 8w, 6m, 1y")
+    return days * DAY

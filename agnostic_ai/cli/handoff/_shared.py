@@ -14,7 +14,14 @@ from agnostic_ai.sessions.handoffs import HEADER, Handoff
 
 
 def add_tool_flag(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--tool", default="", metavar="T", help="the harness that you are; by default, the live one")
+    parser.add_argument(
+        "--tool", "--target", default="", metavar="T", help="the harness that you are; by default, the live one"
+    )
+
+
+def add_branch_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("branch", nargs="?", default=argparse.SUPPRESS, help="by default, the one that is checked out")
+    parser.add_argument("--branch", help="the same, as a flag")
 
 
 def tool_name(typed: str) -> str:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import argparse
 
 from agnostic_ai.cli._console import add_json_flag, print_json
-from agnostic_ai.cli.handoff._shared import add_tool_flag, branch_here, tool_name
+from agnostic_ai.cli.handoff._shared import add_branch_argument, add_tool_flag, branch_here, tool_name
 from agnostic_ai.errors import bad_input
 from agnostic_ai.memory.stores import open_stores
 from agnostic_ai.sessions.handing_off import finish
@@ -18,7 +18,7 @@ from agnostic_ai.spelling import suggestion
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--branch", help="by default, the one that is checked out")
+    add_branch_argument(parser)
     add_tool_flag(parser)
     add_json_flag(parser)
 

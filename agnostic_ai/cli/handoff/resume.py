@@ -9,14 +9,14 @@ from __future__ import annotations
 import argparse
 
 from agnostic_ai.cli._console import add_json_flag, print_json
-from agnostic_ai.cli.handoff._shared import as_json
+from agnostic_ai.cli.handoff._shared import add_branch_argument, as_json
 from agnostic_ai.memory.stores import open_stores
 from agnostic_ai.memory.wording import visible
 from agnostic_ai.sessions.resuming import describe, gather
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--branch", help="by default, the one that is checked out")
+    add_branch_argument(parser)
     parser.add_argument("--full", action="store_true", help="print the whole handoff")
     add_json_flag(parser)
 

@@ -19,9 +19,9 @@ from agnostic_ai.errors import bad_input
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.memory.stores import open_stores
 from agnostic_ai.memory.wording import one_line, visible
-from agnostic_ai.sessions.clock import counted
 from agnostic_ai.sessions.handing_off import write
 from agnostic_ai.sessions.sections import KNOWN, split_sections
+from agnostic_ai.spelling import count
 
 MAX_BYTES = 2**20
 OWN_STAMP = r"\A(# .*\n+)?tool: .* \| head: \S*\n"  # the header of a note written without us; ours replaces it
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     stores = open_stores()
     handoff, entry = write(stores, body, redact(tool_name(args.tool)), pivot)
     if redacted := body.count(REDACTED) - given.count(REDACTED):
-        warn(f"{counted(redacted, 'likely secret')} redacted")
+        warn(f"{count(redacted, 'likely secret')} redacted")
     if not sections.keys() & KNOWN:
         warn(f"it was saved, but has none of the usual headings: {', '.join(KNOWN)}")
     label = stores.workspace.label

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import re
 import sys
 from collections.abc import Sequence
 from datetime import date, timedelta
@@ -17,14 +16,13 @@ from agnostic_ai.memory.entries import Entry
 from agnostic_ai.memory.facts import TYPES, Fact, read_facts
 from agnostic_ai.memory.similar import most_similar
 from agnostic_ai.memory.stores import Stores
-from agnostic_ai.memory.wording import one_line, visible
+from agnostic_ai.memory.wording import days_in, one_line, visible
 
 _SCOPES = {
     "project": "the team's facts, in git",
     "personal": "yours, for this project",
     "global": "yours, for all projects",
 }
-_DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}
 
 
 def add_scope_flags(parser: argparse.ArgumentParser) -> None:
@@ -48,8 +46,8 @@ def _expiry(text: str) -> str:
     if text.lower() in ("never", "none", ""):
         return ""
     try:
-        if span := re.fullmatch(r"\+?(\d+)([dwmy])", text.lower()):
-            return (date.today() + timedelta(int(span[1]) * _DAYS[span[2]])).isoformat()
+        if (days := days_in(text)) is not None:
+            return (date.today() + timedelta(days)).isoformat()
         return date.fromisoformat(text).isoformat()
     except (OverflowError, ValueError):
         raise bad_input(f"`{text}` is no date", "write YYYY-MM-DD, a span such as 30d, or never") from None

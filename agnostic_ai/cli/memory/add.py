@@ -17,7 +17,9 @@ from agnostic_ai.memory.stores import open_stores
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("text", help="the fact, or - to read it from standard input")
-    parser.add_argument("--name", metavar="SLUG", help="its file's name; by default, made from its first words")
+    parser.add_argument(
+        "--name", metavar="SLUG", help="its file's name; by default, made from its first words and a code"
+    )
     _shared.add_fact_flags(parser)
     _shared.add_scope_flags(parser)
     add_json_flag(parser)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import argparse
 
 from agnostic_ai.cli._console import add_json_flag, print_json
-from agnostic_ai.cli.memory.promote import add_scope_flags
+from agnostic_ai.cli.memory._shared import add_scope_flags
 from agnostic_ai.errors import InputError, bad_input
 from agnostic_ai.memory.facts import find_fact
 from agnostic_ai.memory.stores import Stores, open_stores

@@ -65,8 +65,9 @@ def _print_uses(uses: list[Use]) -> None:
         return
     width = max(len(use.fact.key) for use in uses) + 2
     print(f"\n{'Fact':<{width + 2}}{'Checked':<16}Recalled")
-    for fact, age, recalls in uses:
-        checked = "never" if age is None else f"{count(age, 'day')} ago" if age > 0 else "today"
+    for use in uses:
+        fact, _, recalls = use
+        checked = f"{count(use.age, 'day')} ago" if use.age > 0 else "today"
         recalled = f"{count(recalls.times, 'time')}, last on {recalls.last}" if recalls.times else "never"
         print(f"  {fact.key:<{width}}{checked:<16}{recalled} {fact.mark}".rstrip())
     unread, stale = sum(not use.recalls.times for use in uses), sum(use.is_stale for use in uses)

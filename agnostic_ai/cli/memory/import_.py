@@ -27,6 +27,7 @@ from agnostic_ai.spelling import suggestion
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("sources", nargs="*", metavar="SOURCE", help=f"{', '.join(source_names())}; by default all")
+    parser.add_argument("-t", "--target", action="append", default=[], metavar="SOURCE", help="the same, as a flag")
     parser.add_argument("--from", "--path", dest="place", type=Path, metavar="PATH", help="read this file or folder")
     parser.add_argument("--accept", action="store_true", help="save them at once, with no review")
     parser.add_argument("--dry-run", action="store_true", help="show what is new and change nothing")
@@ -35,10 +36,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    args.sources += args.target
+    if not args.sources and args.place and args.place.name in source_names() and not args.place.exists():
+        args.sources, args.place = [args.place.name], None  # `--from claude`
     names = list(dict.fromkeys(map(_source_name, args.sources))) or source_names()
     place = args.place and args.place.expanduser().absolute()
     if place and len(names) > 1:
-        raise bad_input("--from needs exactly one source", f"name one of: {', '.join(names)}")
+        raise bad_input("--from needs exactly one source", f"name one before it: {', '.join(names)}")
     if place and not place.exists():
         raise bad_input("there is no such file or folder", "check the path after --from", str(args.place))
     stores, reports, status = open_stores(), [], 0

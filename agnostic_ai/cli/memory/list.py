@@ -15,6 +15,7 @@ from agnostic_ai.memory.entries import entry_paths, read_entries
 from agnostic_ai.memory.facts import TYPES, read_facts
 from agnostic_ai.memory.roles import OVERFLOW, read_notes, role_paths
 from agnostic_ai.memory.stores import Stores, open_stores
+from agnostic_ai.memory.wording import same_name
 from agnostic_ai.spelling import count
 
 
@@ -53,8 +54,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _list_entries(stores: Stores, args: argparse.Namespace) -> int:
     entries = [entry for entry in read_entries(stores, args.role, args.category) if args.all or not entry.superseded_by]
-    paths = [path for path in role_paths(stores) if args.role.lower() in ("", path.stem.lower())]
-    notes = [note for path in paths for note in read_notes(stores, path) if args.category.lower() in ("", OVERFLOW)]
+    paths = [path for path in role_paths(stores) if same_name(args.role, path.stem)]
+    notes = [note for path in paths for note in read_notes(stores, path) if same_name(args.category, OVERFLOW)]
     if args.json:
         rows = {"notes": notes, "entries": entries}
         print_json("memory list", {key: [_shared.entry_json(stores, e) for e in each] for key, each in rows.items()})

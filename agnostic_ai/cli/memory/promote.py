@@ -9,6 +9,7 @@ from __future__ import annotations
 import argparse
 
 from agnostic_ai.cli._console import add_json_flag, print_json
+from agnostic_ai.cli.memory._shared import add_scope_flags
 from agnostic_ai.memory.index import INDEX
 from agnostic_ai.memory.stores import open_stores
 from agnostic_ai.memory.vault.folder import open_vault
@@ -34,9 +35,3 @@ def run(args: argparse.Namespace) -> int:
     else:
         print(f"{index} now has:\n{line}")
     return 0
-
-
-def add_scope_flags(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_mutually_exclusive_group()
-    for scope, whose in (("personal", "your own index for this project"), ("global", "your index for all projects")):
-        group.add_argument(f"--{scope}", dest="scope", action="store_const", const=scope, help=f"use {whose}")

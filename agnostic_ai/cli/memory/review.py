@@ -35,6 +35,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.ids[1:] and args.ids[0] in ("accept", "dismiss"):  # the flag, without its dashes
+        getattr(args, args.ids[0]).extend(args.ids[1:])
+        args.ids = []
     stores = open_stores()
     waiting = [p._replace(scope=args.scope) if args.scope and p.action == "add" else p for p in inbox.waiting(stores)]
     in_terminal = sys.stdin.isatty() and sys.stdout.isatty() and not args.json

@@ -12,7 +12,7 @@ import re
 import sys
 
 from agnostic_ai.cli._console import JSON_VERSION, add_json_flag, print_json, tell, warn
-from agnostic_ai.cli.memory._progress import ProgressLine
+from agnostic_ai.cli._progress import ProgressLine
 from agnostic_ai.errors import bad_input
 from agnostic_ai.memory.recalls import record_recalls
 from agnostic_ai.memory.search.documents import SOURCES

@@ -31,8 +31,9 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print_json("memory show", {"fact": _shared.fact_json(stores, fact)})
         return 0
-    details = [fact.type, f"checked {fact.checked or 'never'}", fact.expires and f"until {fact.expires}"]
-    print(visible(f"{fact.mark}{stores.workspace.label(fact.path)} ({', '.join(filter(None, details))})"))
+    details = [fact.type, fact.checked and f"checked {fact.checked}", fact.expires and f"until {fact.expires}"]
+    known = ", ".join(filter(None, details))
+    print(visible(f"{fact.mark}{stores.workspace.label(fact.path)}" + f" ({known})" * bool(known)))
     if fact.has_own_description:
         print(visible(fact.description))
     print(f"\n{visible(fact.body)}")

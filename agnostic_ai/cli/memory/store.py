@@ -13,6 +13,7 @@ from agnostic_ai.cli.memory import _shared
 from agnostic_ai.errors import bad_input
 from agnostic_ai.memory.entries import Draft, find_live_entry, read_entries, store_entries
 from agnostic_ai.memory.stores import Stores, open_stores
+from agnostic_ai.memory.wording import same_name
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     stores = open_stores()
     old = find_live_entry(stores, args.supersede) if args.supersede else None
-    if old and (old.role.lower(), old.category.lower()) != (args.role.lower(), args.category.lower()):
+    if old and not (same_name(args.role, old.role) and same_name(args.category, old.category)):
         raise bad_input(
             f"{old.id} is in {old.role}/{old.category}", f"run `agnostic-ai memory supersede {old.id} TEXT`"
         )

@@ -21,8 +21,8 @@ from agnostic_ai.memory.inbox import Proposal, checked, propose_all
 from agnostic_ai.memory.stores import Stores, open_stores
 from agnostic_ai.sessions import suggest, suggest_state
 from agnostic_ai.sessions.archive import archived
-from agnostic_ai.sessions.clock import counted
 from agnostic_ai.sessions.suggest_state import SENT, Settings
+from agnostic_ai.spelling import count
 from agnostic_ai.workspace import LOCAL_MANIFEST_NAMES, home_workspace
 
 FOLDER, LAST_ANSWER = "suggest", "last-answer.txt"
@@ -66,7 +66,7 @@ def _run(stores: Stores, args: argparse.Namespace) -> int:
         rows = [{key: getattr(proposal, key) for key in ("id", "text", "reason", "scope")} for proposal in queued]
         print_json("memory suggest", {"turns": digest.turns, "proposals": rows})
     elif digest.turns:
-        summary = f"{counted(len(queued), 'new proposal')} from {counted(digest.turns, 'turn')}."
+        summary = f"{count(len(queued), 'new proposal')} from {count(digest.turns, 'turn')}."
         print(*(f"- {p.text}" for p in queued), summary + " Run `agnostic-ai memory review`." * bool(queued), sep="\n")
     else:
         print("No new turns in the archive. The `archive` builtin or `agnostic-ai archive import` fills it.")
@@ -115,7 +115,7 @@ def _queue(stores: Stores, settings: Settings, digest: suggest.Digest) -> list[P
         with suppress(InputError):
             usable += [checked(proposal)] * (REDACTED not in proposal.text)
     if len(usable) < len(proposals):
-        warn(f"{counted(len(proposals) - len(usable), 'proposal')} left out for holding a likely secret")
+        warn(f"{count(len(proposals) - len(usable), 'proposal')} left out for holding a likely secret")
     queued = propose_all(stores, usable)
     suggest_state.advance(stores, SENT, digest.reached)
     return queued

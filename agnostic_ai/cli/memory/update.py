@@ -21,6 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     # With `nargs="?"`, argparse would refuse a text that follows a flag.
     text = parser.add_argument("text", metavar="[text]", help="its new text, or - to read it from standard input")
     text.required = False
+    parser.add_argument("--text", default=argparse.SUPPRESS, help="the same, as a flag")
     _shared.add_fact_flags(parser)
     _shared.add_scope_flags(parser)
     add_json_flag(parser)

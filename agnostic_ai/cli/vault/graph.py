@@ -17,6 +17,7 @@ from agnostic_ai.memory.vault.pages import Wiki
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=("mermaid", "json"), default="mermaid", help="default: %(default)s")
+    parser.add_argument("--mermaid", dest="format", action="store_const", const="mermaid", help=argparse.SUPPRESS)
     add_json_flag(parser)
 
 

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from agnostic_ai.hooks.event import Event, Reply
+from agnostic_ai.hooks.handlers._session import event_stores
 from agnostic_ai.hooks.handlers.context import personal_text
 from agnostic_ai.memory.briefing import WHOLE, briefing
 from agnostic_ai.memory.inbox import import_mark
 from agnostic_ai.memory.index import INDEX
-from agnostic_ai.memory.stores import Stores, stores_of
+from agnostic_ai.memory.stores import Stores
+from agnostic_ai.personal import tool_home
 
 EVENT = "session-start"
 BUILTIN = "memory"
@@ -21,7 +23,7 @@ FLAGS = ("loaded",)  # of `index` and `context`, those that the harness has alre
 
 def handle(event: Event) -> Reply:
     has = event.options.get("loaded", "").split(",")
-    stores = stores_of(event.workspace, _settings(event))
+    stores = event_stores(event)
     loaded = {"project" if "project" in stores.scopes else "global": WHOLE} if "index" in has else {}
     notice = ""
     if (own := event.dialect.get("memory")) and _loads_personal_index(event, stores, own):
@@ -40,20 +42,11 @@ def _left_behind(event: Event, stores: Stores) -> str:
     return f"The memory in {earlier.parent} is no longer loaded. Run `agnostic-ai memory import {event.target}`."
 
 
-def _settings(event: Event) -> dict[str, Any]:
-    """The project's, even for a hook installed in the home: the commands look for the personal store by those."""
-    if "global" in event.options and any(path.exists() for path in event.workspace.manifests):
-        from agnostic_ai.hooks.digest import read_digest
-
-        return dict(read_digest(event.workspace)["settings"])
-    return dict(event.digest.get("settings", {}))
-
-
 def _loads_personal_index(event: Event, stores: Stores, own: dict[str, Any]) -> bool:
     """Whether the harness's own memory is on, and is our personal store."""
     if os.environ.get(own["off_variable"], "").lower() not in ("", "0", "false"):
         return False
-    home = Path(os.environ.get(own["home"][1]) or Path.home() / own["home"][0])
+    home = tool_home(own["home"][1], own["home"][0])
     files = [event.workspace.root / project for project, _ in own["settings"] if project]
     files = list(filter(event.workspace.contains, files))
     files += [home / user for _, user in own["settings"] if user]

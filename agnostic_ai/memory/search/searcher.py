@@ -100,12 +100,10 @@ def checked_within(sources: Sequence[str] | None, role: str | None, category: st
         if not (name := typed if typed in SOURCES else near_miss(typed, SOURCES)):
             raise bad_input(f"`{typed}` is not a place to search", suggestion(typed, SOURCES))
         names.append(name)
-    for label, value in (("role", role), ("category", category)):
-        if value is not None:
-            checked_name(value, label)
-            if "entries" not in names:
-                raise bad_input(f"only entries have a {label}", "search in `entries` too, or leave it out")
-    return Within(tuple(names), role or "", category or "")
+    given = {label: value for label, value in (("role", role), ("category", category)) if value is not None}
+    if given and "entries" not in names:
+        raise bad_input(f"only entries have a {next(iter(given))}", "search in `entries` too, or leave it out")
+    return Within(tuple(names), **{label: checked_name(value, label) for label, value in given.items()})
 
 
 def checked_limit(limit: int) -> int:

@@ -55,7 +55,7 @@ def query_words(query: str) -> list[str]:
     """The words to look for, folded. Unspaced text gives each pair of neighbouring characters."""
     words: list[str] = []
     for word in _words(query[:MAX_QUERY]):
-        words += [word] if word.isascii() else _unspaced_pairs(word)
+        words += [word] if word.isascii() else unspaced_pairs(word)
     telling = [word for word in words if word not in STOP_WORDS]
     return list(dict.fromkeys(telling or words))[:MAX_TERMS]
 
@@ -77,22 +77,22 @@ def _words(text: str) -> list[str]:
     return re.sub(r"[\x00-/:-@\[-`{-\x7f]", " ", fold(text)).split()
 
 
-def _unspaced_pairs(word: str) -> list[str]:
+def unspaced_pairs(word: str) -> list[str]:
     from itertools import groupby
 
     words = []
-    for is_unspaced, chars in groupby(word, _is_unspaced):
+    for needs_pairs, chars in groupby(word, is_unspaced):
         run = "".join(chars)
-        words += [run[start : start + 2] for start in range(len(run) - 1)] if is_unspaced and len(run) > 2 else [run]
+        words += [run[start : start + 2] for start in range(len(run) - 1)] if needs_pairs and len(run) > 2 else [run]
     return words
 
 
 def _spaced(text: str) -> str:
-    return "".join(f" {char} " if _is_unspaced(char) else char for char in text)
+    return "".join(f" {char} " if is_unspaced(char) else char for char in text)
 
 
 @cache
-def _is_unspaced(char: str) -> bool:
+def is_unspaced(char: str) -> bool:
     return any(low <= ord(char) <= high for low, high in _UNSPACED)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -19,10 +18,6 @@ from agnostic_ai.memory.items import Item, split_items
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.wording import is_date, slug
 from agnostic_ai.personal import main_checkout
-
-
-def tool_home(variable: str, default: str) -> Path:
-    return Path(os.environ.get(variable) or Path.home() / default).expanduser()
 
 
 def project_roots(stores: Stores) -> list[Path]:

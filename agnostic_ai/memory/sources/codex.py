@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from agnostic_ai.memory.inbox import Proposal
-from agnostic_ai.memory.sources._reading import as_fact, items_of, project_roots, tool_home
+from agnostic_ai.memory.sources._reading import as_fact, items_of, project_roots
 from agnostic_ai.memory.stores import Stores
+from agnostic_ai.personal import tool_home
 
 SUMMARY = "memory_summary.md"
 _BOOKKEEPING = r"(?i)rollout_summary_files|keywords|what.s in memory"

@@ -8,8 +8,9 @@ from pathlib import Path
 from agnostic_ai.formats.blocks import hand_written
 from agnostic_ai.memory.inbox import Proposal
 from agnostic_ai.memory.items import split_items
-from agnostic_ai.memory.sources._reading import as_fact, indexed_folder, project_roots, settings_of, text_of, tool_home
+from agnostic_ai.memory.sources._reading import as_fact, indexed_folder, project_roots, settings_of, text_of
 from agnostic_ai.memory.stores import Stores
+from agnostic_ai.personal import tool_home
 
 HEADING = "Gemini Added Memories"
 

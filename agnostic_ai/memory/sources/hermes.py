@@ -8,8 +8,9 @@ from pathlib import Path
 
 from agnostic_ai.memory.inbox import Proposal
 from agnostic_ai.memory.items import Item
-from agnostic_ai.memory.sources._reading import as_fact, text_of, tool_home
+from agnostic_ai.memory.sources._reading import as_fact, text_of
 from agnostic_ai.memory.stores import Stores
+from agnostic_ai.personal import tool_home
 
 
 def places(stores: Stores) -> list[Path]:

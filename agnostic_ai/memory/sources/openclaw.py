@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from agnostic_ai.memory.inbox import Proposal
-from agnostic_ai.memory.sources._reading import as_fact, items_of, text_of, tool_home
+from agnostic_ai.memory.sources._reading import as_fact, items_of, text_of
 from agnostic_ai.memory.stores import Stores
+from agnostic_ai.personal import tool_home
 
 _BLANK_FIELD = r"\*\*[^*]+:\*\*\s*(?:[_*]\(.*\)[_*])?|[_*]\(.*\)[_*]"  # what its templates ask the agent to fill in
 
