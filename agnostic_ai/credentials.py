@@ -13,28 +13,58 @@ _TOKEN = (
     r"\b(?:sk-(?=[\w-]{0,80}[\dA-Z])[\w-]{16,}|[sr]k_(?:live|test)_\w{16,}|whsec_\w{24,}|gh[pousr]_\w{20,}"
     r"|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[abeprs]-[\w-]{10,}|(?:AKIA|ASIA)[0-9A-Z]{16}|AIza[\w-]{30,}"
     r"|npm_[A-Za-z0-9]{30,}|hf_[A-Za-z0-9]{30,}|pypi-AgE[\w-]{30,}|SG\.[\w-]{16,}\.[\w-]{16,}|ya29\.[\w-]{30,}"
+    r"|xapp-\d-[\w-]{20,}|do[opr]_v1_[0-9a-f]{64}|shp(?:at|ca|pa|ss)_[0-9a-f]{32}|dapi[0-9a-f]{32}|sbp_[0-9a-f]{40}"
+    r"|hv[sb]\.[\w-]{24,}|dckr_pat_[\w-]{20,}|gl(?:rt|dt|ptt)-[\w-]{20,}|GOCSPX-[\w-]{20,}|ATATT3[\w=-]{50,}"
+    r"|tskey-[\w-]{20,}|AGE-SECRET-KEY-1\w{50,}|PMAK-[0-9a-f-]{50,}|\d{8,10}:AA[\w-]{33}"
+    r"|key-[0-9a-f]{32}\b|[0-9a-f]{32}-us\d{1,2}\b|discord(?:app)?\.com/api/webhooks/\d+/[\w-]{40,}"
     r"|(?<!-)eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]+|hooks\.slack\.com/services/T\w+/B\w+/\w{16,})"
 )
+_SHORTEST_TOKEN = 15
 _PRIVATE_KEY = (
     r"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----"
     r"(?:(?:(?!-----)[\s\S])*+-----END [A-Z ]*-----|(?:(?:\s|\\n)+[A-Za-z0-9+/=]{16,})*)"
 )
-_URL_PASSWORD = r"://[^/\s:@]{0,200}:(?P<value>[^/\s@]{3,200})@"
+# Most services now issue a short prefix and a long random rest.
+_PREFIXED = r"(?<![\w/+-])(?!pk_|sha\d)[A-Za-z][^\W_]{1,9}(?:[_-][^\W_]{1,12}){0,3}[_-](?P<rest>[A-Za-z0-9]{32,})\b"
+_LONE = r"(?<![^\s=\"'`])[A-Za-z0-9]{32,}(?![^\s\"'`,.;])"
+_URL_PASSWORD = r"://(?:[^/\s:@]{0,200}:|(?=[A-Za-z0-9]{32,200}@))(?P<value>[^/\s\"'`,]{3,200})@"
 _HEADER = r"(?i)\b(?:bearer|authorization[\"']?:\s*[\"']?(?:basic|token))\s+(?P<value>[\w.~+/=-]{16,})"
-_SECRET_WORD = (
-    r"(?:token|secret|passw(?:or)?d|passphrase|(?<=_)pass|(?:api|access|private|secret)[_ -]?key|credentials?)"
+_IN_COMMAND = (
+    r"\b(?:(?:mysql\w*|mariadb)\b.{0,120}? -p|curl\b.{0,200}? (?:-u|--user) ?[\"']?[\w.@-]{1,80}:"
+    r"|sshpass -p ?| login\b.{0,120}? -p )"
+    r"[\"']?(?P<value>[^\s\"'`]{6,})"
 )
-_ASSIGNMENT = (
-    rf"(?P<name>(?i:{_SECRET_WORD}))[\"'`*]{{0,2}}(?P<sign>[ \t]{{0,8}}(?::=|=>|[=:])[ \t]{{0,8}}| is:? )"
-    r"(?P<quote>[\"'`]?)(?P<value>[^\s\"'`,;]{6,})"
+
+# A value that follows a word for a secret. The looser the tie between the two, the less like a word the value must be.
+_PASSWORD_WORD = (
+    "passw(?:or)?d|passphrase|passwort|pwd|mot de passe|contraseña|senha|пароль|密码|密碼|パスワード|비밀번호"
 )
+_SECRET_WORD = rf"{_PASSWORD_WORD}|token|secret|_pass\b|(?:api|access|private|secret)[_ -]?key|credentials?"
+_VALUE = (
+    r"(?:(?P<quote>[\"'`])(?P<quoted>[^\"'`\n]{6,200})(?P=quote)|[\"'`]?(?P<bare>[^\s\"'`,;\u3001-\u9fff\uff0c]{6,}))"
+)
+_SIGN = r"[\"'`*\]]{0,2}[ \t]{0,8}(?::=|=>|[=:\uff1a])\*{0,2}[ \t]{0,8}"
+_ASSIGNMENT = rf"(?P<name>(?i:{_SECRET_WORD}))(?P<sign>{_SIGN}| is:? ){_VALUE}"
+_MENTION = (
+    rf"(?i:{_SECRET_WORD})(?:(?: (?:for|of|to|on|in)(?: [\w.@'-]{{1,40}}){{1,5}}?)(?: is:?|:| =) "
+    r"| (?:is|ist|est|es|-) |'s | ?[是\u306f] ?|[ >])"
+    r"[\"'`]?(?P<value>[!#-&(-+\--:=?-_a-~]{8,})"
+)
+_LOOSE_NAME = (
+    rf"(?i)(?:(?:{_SECRET_WORD})\w{{0,30}}|(?<![a-z]{{2}}[ /])key|\bauth|\bsig|\bsession_?id(?==)|\bdsn){_SIGN}"
+    r"[\"'`]?(?P<value>[\w+/%~.-]{20,}={0,2})"
+)
+_NOT_SECRET = r"(?i)(?:public|pub|publishable|cache|primary|idempotency|commit|checksum|gpg|host)[\w -]{0,12}$"
+_NOT_THE_SECRET = r"(?i)\w*_(?:id|name|url|uri|path|file|hash|sha\d*|arn|address)\b"
+_CUES = ("pass", "pwd", "token", "secret", "key", "credential", "auth", "sig", "session", "dsn", "senha")
 _PLACEHOLDER = (
-    r"(?i)^[$<{%(\[*~/.]|^https?:|\.\.\.|…|xxxx|\*\*\*|example|placeholder|change_?me|redacted|dummy|^your"
-    r"|^(?:pass(?:word|wd)?|secret|token|string|required|optional|undefined)$"
+    r"(?i)^[<{%(\[*~/.]|^\$(?:[{(]|\w+[.)]?$)|^https?:|\.\.\.|…|xxxx|\*\*\*|example|placeholder|change_?me|redacted|dummy"
+    r"|^your|^(?:pass(?:word|wd)?|secret|token|string|required|optional|undefined)$"
 )
-_CODE = r"[(\[{<]|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+$|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^\w+://"
+_CODE = r"^[\w.$:>-]*[(\[{<]|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+$|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^\w+://"
 _WORDS = (
-    r"[A-Za-z]+\d{0,3}(?:[-_/](?:[A-Za-z]+\d?|\d{1,2}))+|\d+[-_][a-z-]+|[\d.:/-]+[a-z]{0,5}|(?i:base64|sha256|oauth2)"
+    r"[A-Za-z]+\d{0,5}(?:[-_/](?:[A-Za-z]+\d{0,5}|\d{1,4}))+|\d+[-_][a-z-]+|[\d.:/-]+[a-z]{0,5}"
+    r"|(?i:(?:base|sha|oauth|aes|rsa?|hs|es|argon|pbkdf|ed|utf)\d{1,5}[a-z]{0,4}|1password)"
 )
 _SECRET_NAME = r"(?i)token|secret|passw(?:or)?d|api[_-]?key|access[_-]?key|private[_-]?key|credential|authorization"
 
@@ -73,29 +103,88 @@ def is_secret_setting(name: str, value: str) -> bool:
 
 
 def _spans(text: str) -> Iterator[tuple[int, int, str]]:
-    for found in re.finditer(_TOKEN, text):
-        yield *found.span(), "a token"
+    """Each pattern runs only on the lines that could match it, since a transcript or an entries file is long."""
     for found in re.finditer(_PRIVATE_KEY, text) if "PRIVATE KEY" in text else ():
         yield *found.span(), "a private key"
-    for found in re.finditer(_URL_PASSWORD, text) if "://" in text else ():
+    offset = 0
+    for line in text.split("\n"):
+        yield from ((offset + start, offset + end, kind) for start, end, kind in _spans_in_line(line))
+        offset += len(line) + 1
+
+
+def _spans_in_line(line: str) -> Iterator[tuple[int, int, str]]:
+    lower = line.lower()
+    if max(map(len, line.split()), default=0) >= _SHORTEST_TOKEN:
+        yield from ((*found.span(), "a token") for found in re.finditer(_TOKEN, line))
+        for found in re.finditer(_PREFIXED, line):
+            if _is_key(found["rest"]):
+                yield *found.span(), "a token"
+    for found in re.finditer(_URL_PASSWORD, line) if "://" in line else ():
         if not re.search(_PLACEHOLDER, found["value"]):
             yield *found.span("value"), "a password in a URL"
-    for found in re.finditer(_HEADER, text):
+    for found in re.finditer(_HEADER, line) if "bearer" in lower or "authorization" in lower else ():
         if re.search(r"[\d=]", found["value"]) and not re.search(_PLACEHOLDER, found["value"]):
             yield *found.span("value"), "a token"
-    for found in re.finditer(_ASSIGNMENT, text):
+    for found in re.finditer(_IN_COMMAND, line) if " -p" in line or "curl" in line else ():
+        if not re.search(_PLACEHOLDER, found["value"]):
+            yield *found.span("value"), "a password"
+    if not line.isascii() or "mot de passe" in lower or any(cue in lower for cue in _CUES):
+        yield from ((*span, "a password or key") for span in _named_values(line))
+
+
+def _named_values(line: str) -> Iterator[tuple[int, int]]:
+    for found in re.finditer(_ASSIGNMENT, line):
         if _is_literal_secret(found):
-            yield *found.span("value"), "a password or key"
+            yield found.span("quoted" if found["quoted"] else "bare")
+    for found in re.finditer(_MENTION, line):
+        value = found["value"].rstrip(".):")
+        is_password = re.match(f"(?i){_PASSWORD_WORD}", found[0]) and re.search(r"[A-Z!#$%&*@]", value)
+        if _is_mixed(value) and (is_password or _is_random(value)):
+            yield found.start("value"), found.start("value") + len(value)
+    for found in re.finditer(_LONE, line):
+        around = line[max(0, found.start() - 40) : found.end() + 40]
+        if _is_key(found[0]) and re.search(f"(?i){_SECRET_WORD}|signing", around):
+            yield found.span()
+    for found in re.finditer(_LOOSE_NAME, line):
+        before = line[max(0, found.start() - 25) : found.start()]
+        is_other = re.search(_NOT_SECRET, before) or re.match(_NOT_THE_SECRET, found[0])
+        if not is_other and _is_mixed(found["value"]) and _is_random(found["value"]):
+            yield found.span("value")
 
 
 def _is_literal_secret(found: re.Match[str]) -> bool:
     """Tells `DB_PASSWORD=hunter2` from `token = read_token()` and from "the password is rotated"."""
-    value = found["value"].rstrip(".)")
-    if re.search(_PLACEHOLDER, value) or re.search(_CODE, value):
+    value, name = (found["quoted"] or found["bare"]).rstrip(".)"), found["name"]
+    is_password, is_string = re.match(f"(?i)_pass|{_PASSWORD_WORD}", name), found["quote"] in ("'", '"')
+    if re.search(_PLACEHOLDER, value):
         return False
-    if found["sign"] == "=" and found["name"].isupper():
-        return not value.isdigit() or found["name"].startswith("PASS")
-    if found["quote"] in ("'", '"') and found["name"].lower().startswith("pass") and "is" not in found["sign"]:
+    if " " in value:  # a pass phrase; after a colon it is more often a form's label
+        return bool(is_password and is_string and "=" in found["sign"] and "pass" not in value.lower())
+    if is_string and len(value) >= 16 and re.search(r"[!#$%&*@^]", value) and not re.search(r"\{.*\}|%s", value):
         return True
-    is_words = re.fullmatch(_WORDS, value)
-    return bool(re.search(r"\d", value) and re.search(r"[A-Za-z]", value)) and not is_words
+    if re.search(_CODE, value):
+        return False
+    if found["sign"] == "=" and name.isupper():
+        return not value.isdigit() or bool(is_password)
+    if is_password and "is" not in found["sign"]:
+        is_plain_word = value.isalpha() and value.islower() and not re.search("pass|pwd|secret", value)
+        if is_string or (is_plain_word and (found["sign"] == "=" or len(value) >= 16)):
+            return True
+    return _is_mixed(value) and (bool(is_password) or len(value) >= 8)
+
+
+def _is_key(value: str) -> bool:
+    """Random and of both cases, unlike a hash."""
+    return all(re.search(kind, value) for kind in ("[A-Z]", "[a-z]", r"\d")) and _is_random(value)
+
+
+def _is_mixed(value: str) -> bool:
+    """Letters and digits, and neither a name, code nor a stand-in."""
+    is_other = re.fullmatch(_WORDS, value) or re.search(_PLACEHOLDER, value) or re.search(_CODE, value)
+    return bool(re.search(r"\d", value) and re.search(r"[A-Za-z]", value)) and not is_other
+
+
+def _is_random(value: str) -> bool:
+    """Long, and made of short runs of one kind of character, unlike `UserAccountSettings2024Migration`."""
+    runs = re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\d+", value)
+    return len(value) >= 20 and len(value) < 3.5 * len(runs)
