@@ -78,4 +78,4 @@ def _snapshot(stores: Stores, own: Heartbeat) -> str:
     from agnostic_ai.sessions.snapshot import latest
 
     text = stores.read("personal", heartbeats.path_of(stores, own, ".md")).strip() or latest(stores, own.branch)
-    return f"The conversation was compacted. This was saved just before:\n\n{text}" if text else ""
+    return f"The conversation was compacted. This was saved from it:\n\n{text}" if text else ""

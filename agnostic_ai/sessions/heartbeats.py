@@ -35,6 +35,7 @@ class Heartbeat(NamedTuple):
     heard: int = 0  # prompts that the prompt hook has reported
     covered: int = -1  # `heard` when a handoff was last written for it
     changed: int = 0  # uncommitted files at its last snapshot
+    compacting: int = -1  # the transcript's size when a compaction was announced, until the snapshot is returned
 
     @property
     def is_live(self) -> bool:

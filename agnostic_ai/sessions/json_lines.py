@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -11,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from agnostic_ai.memory.wording import slug
 from agnostic_ai.sessions.transcripts import Batch, Message, Position, Transcript
 
 Record = dict[str, Any]
@@ -35,6 +37,22 @@ class JsonLines:
     def message(self, record: Record) -> Message | None:
         raise NotImplementedError
 
+    def session_named_by(self, path: Path) -> str:
+        """For an excerpt, which has no opening record."""
+        uuid = re.search(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$", path.stem)
+        return uuid[0] if uuid else path.stem
+
+    def is_kept_for(self, transcript: Transcript, root: Path) -> bool:
+        """The usual way is a folder named after the path, with `-` for its punctuation."""
+        return slug(str(root)) in (slug(folder.name) for folder in transcript.path.parents[:2])
+
+    def has_compacted(self, transcript: Transcript, offset: int) -> bool:
+        return True
+
+    def is_replay(self, record: Record, follows_replay: bool) -> bool:
+        """Whether a compaction has written this turn again. The record just before a replay is its summary."""
+        return False
+
     def settle(self, transcript: Transcript) -> None:
         pass
 
@@ -49,8 +67,8 @@ class JsonLines:
                 with suppress(AttributeError, KeyError, TypeError):
                     if (origin := self.origin(record, path)) and origin[0]:
                         return [Transcript(path, str(origin[0]), str(origin[1] or ""))]
-            file.seek(0)  # an excerpt has no opening record
-            return [Transcript(path, path.stem)] if any(map(self._said, file)) else []
+            file.seek(0)
+            return [Transcript(path, self.session_named_by(path))] if any(map(self._said, map(_record, file))) else []
 
     def locate(self, session: str, path: str) -> Transcript | None:
         is_plain = session.replace("-", "").replace("_", "").isalnum()
@@ -69,28 +87,31 @@ class JsonLines:
                 start = 0
             recent: list[int] = list(position.get("recent", ())) if start else []
             file.seek(offset := start)
-            messages, has_more = [], False
+            messages: list[Message] = []
+            said, has_more, in_replay = None, False, bool(start and position.get("replay"))
             for line in file:
-                if not line.endswith(b"\n") and _record(line) is None:
+                if (record := _record(line)) is None and not line.endswith(b"\n"):
                     break  # the harness is still writing it
                 offset += len(line)
-                if (said := self._said(line)) and _is_new(said, recent):
+                in_replay = self.is_replay(record, in_replay) if record else in_replay
+                if in_replay and messages and messages[-1] is said:
+                    messages.pop()
+                if (said := None if in_replay else self._said(record)) and _is_new(said, recent):
                     messages.append(said)
                 if has_more := offset - start >= BATCH_BYTES:
                     break
             position = {"offset": offset, "check": _checksum(file, offset)} | ({"recent": recent} if recent else {})
-        return Batch(messages, position, not start, has_more)
+        return Batch(messages, position | ({"replay": True} if in_replay else {}), not start, has_more)
 
     def last_prompts(self, transcript: Transcript, count: int) -> list[str]:
-        said = map(self._said, (line for line in _last_lines(transcript.path) if b"user" in line))
+        said = map(self._said, (_record(line) for line in _last_lines(transcript.path) if b"user" in line))
         return list(islice((m.text for m in said if m and m.role == "user"), count))[::-1]
 
     def last_records(self, transcript: Transcript) -> Iterator[Record]:
         """Newest first."""
         return filter(None, map(_record, _last_lines(transcript.path)))
 
-    def _said(self, line: bytes) -> Message | None:
-        record = _record(line)
+    def _said(self, record: Record | None) -> Message | None:
         try:
             return self.message(record) if record else None
         except (AttributeError, KeyError, TypeError):  # a record of a shape that this version does not know

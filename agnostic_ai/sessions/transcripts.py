@@ -38,6 +38,9 @@ class Reader(Protocol):
     def find(self) -> Iterable[Transcript]:
         """Every conversation that the harness keeps for this user."""
 
+    def is_kept_for(self, transcript: Transcript, root: Path) -> bool:
+        """For a transcript that names no working folder: whether the harness has filed it under this one."""
+
     def within(self, path: Path) -> list[Transcript]:
         """The conversations in a file; none if it is not this harness's."""
 
@@ -49,6 +52,9 @@ class Reader(Protocol):
 
     def read(self, transcript: Transcript, position: Position) -> Batch:
         """The complete messages after the position, at a cost that does not depend on what came before."""
+
+    def has_compacted(self, transcript: Transcript, offset: int) -> bool:
+        """Whether a compaction that was announced when the transcript had this size took place."""
 
     def last_prompts(self, transcript: Transcript, count: int) -> list[str]:
         """Oldest first, at a bounded cost."""

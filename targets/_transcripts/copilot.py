@@ -23,6 +23,9 @@ class Copilot(JsonLines):
         data = record["data"]
         return (data["sessionId"], data.get("context", {}).get("cwd")) if record["type"] == "session.start" else None
 
+    def session_named_by(self, path: Path) -> str:
+        return path.absolute().parent.name if path.name == "events.jsonl" else super().session_named_by(path)
+
     def message(self, record: Record) -> Message | None:
         data = record["data"]
         is_subagents = record.get("agentId") or data.get("parentToolCallId")

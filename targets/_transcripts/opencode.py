@@ -41,6 +41,12 @@ class OpenCode:
     def settle(self, transcript: Transcript) -> None:
         pass
 
+    def is_kept_for(self, transcript: Transcript, root: Path) -> bool:
+        return False
+
+    def has_compacted(self, transcript: Transcript, offset: int) -> bool:
+        return True
+
     def read(self, transcript: Transcript, position: Position) -> Batch:
         after = position.get("after") or [-1, ""]
         with _opened(transcript.path) as database:

@@ -17,6 +17,9 @@ class Pi(JsonLines):
     def origin(self, record: Record, path: Path) -> tuple[str, str] | None:
         return (record["id"], record.get("cwd", "")) if record["type"] == "session" else None
 
+    def session_named_by(self, path: Path) -> str:
+        return path.stem.partition("_")[2] if path.stem[:4].isdigit() and "_" in path.stem else path.stem
+
     def message(self, record: Record) -> Message | None:
         if record["type"] != "message":
             return None

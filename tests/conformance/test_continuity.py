@@ -75,6 +75,23 @@ def test_codex_gets_the_snapshot_back_after_a_compaction(project, harness):
     assert "Automatic handoff" in session.turns[-1] and "half-done.py" in session.turns[-1]
 
 
+@pytest.mark.parametrize("name", ["copilot", "gemini"])
+def test_the_snapshot_comes_with_the_prompt_after_a_compaction(project, home, harness, name):
+    project.write("half-done.py", "")
+    home.write(".copilot/config.json", json.dumps({"trustedFolders": [str(project.root)]}))
+    again = {"flags": CONTINUE[name], "probe_flags": ["--untrusted"] * (name == "copilot")}
+    read = {"gemini": ("read_file", {"file_path": "AGENTS.md"}), "copilot": ("bash", {"command": "true"})}[name]
+    prompts = ["First question" + " and more" * 3000, "Second question", "Third question", "Fourth question"]
+    harness(name, prompt=prompts[0])
+    assert "Automatic handoff" not in harness(name, prompt=prompts[1], **again).first
+    full = [*again["probe_flags"], "--input-tokens", "900000"]
+    harness(name, prompt=prompts[2], calls=[read] * 2, flags=again["flags"], probe_flags=full)
+    last = harness(name, prompt=prompts[3], **again).first
+    assert last.count("Automatic handoff") == 1 and "half-done.py" in last
+    said = [turn for prompt in prompts for turn in (("user", prompt), ("assistant", "MOCK_REPLY"))]
+    assert conversations(project) == [(name, said)]
+
+
 def test_the_heartbeat_does_not_displace_another_prompt_hooks_text_in_copilot(project, harness):
     for name in ("a", "z"):  # before ours, and after
         project.spec(

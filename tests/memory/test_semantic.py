@@ -128,3 +128,13 @@ def test_without_the_extra_keywords_still_serve(stocked, monkeypatch):
     result = stocked.run("memory", "search", "database")
     assert "backed up" in result.out and "agnostic-ai[semantic]" in result.err
     stocked.run("memory", "search", "database", "--semantic", status=2)
+
+
+def test_store_shows_a_paraphrase_only_with_the_model(stocked, model):
+    def similar(text):
+        return [old["text"] for old in stocked.run("memory", "store", "dev", "all", text, "--json").json["similar"]]
+
+    assert similar("We take a nightly DB backup") == []
+    stocked.run("memory", "semantic", "on", "--model", model)
+    assert similar("Cars park at the back of the building") == ["Automobiles are parked behind the office"]
+    assert similar("Invoices round half to even") == []

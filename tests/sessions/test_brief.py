@@ -125,3 +125,12 @@ def test_a_hook_in_the_home_writes_where_the_project_reads(project, home, chat):
     chat.say("Question")
     project.run("hook", "archive", "--target", "claude", "--global", stdin=chat.payload("Stop"))
     assert chat.archived() == ["Question"]
+
+
+@pytest.mark.parametrize("has_start_event", [True, False])
+def test_the_snapshot_comes_back_once_with_or_without_a_start_event(chat, has_start_event):
+    ask(chat, "Fix the tax")
+    chat.hook("snapshot", "PreCompact")
+    told = [brief(chat, "compact")] if has_start_event else []
+    told += [chat.hook("heartbeat", "UserPromptSubmit", prompt="Go on") for _ in range(2)]
+    assert "Fix the tax" in told[0] and not any(told[1:])

@@ -254,3 +254,17 @@ def test_sections_are_found_however_they_are_marked(style):
 def test_no_word_of_a_handoff_falls_between_sections(lines):
     items = [item for section in split_sections("\n".join(lines)).values() for item in section]
     assert " ".join(items).count("WORD") == " ".join(lines).count("WORD")
+
+
+def test_headings_may_be_decorated_and_the_branch_needs_no_flag(project):
+    body = "# 1. Goal\nShip\n# Next Steps (soon):\n- Test\n## 🚧 In Progress\n- Code\n### Open decisions/risks\n- DB?"
+    project.run("handoff", "write", stdin=body)
+    handoff = project.run("handoff", "resume", "--json").json["handoff"]
+    assert handoff["sections"] == {
+        "Goal": ["Ship"],
+        "Next steps": ["Test"],
+        "In progress": ["Code"],
+        "Open decisions": ["DB?"],
+    }
+    assert project.run("handoff", "resume", "other", "--json").json["branch"] == "other"
+    assert project.run("handoff", "done", handoff["branch"], "--json").json["changed"]

@@ -1,6 +1,7 @@
 """Each reader, on what its harness really wrote."""
 
 import json
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -114,3 +115,57 @@ def test_records_of_unknown_shapes_do_not_hide_the_rest(tmp_path, records):
 def test_a_tag_that_the_user_only_mentions_stays():
     assert typed_text("Why is <system-reminder> here?") == "Why is <system-reminder> here?"
     assert typed_text("<hook_context>a</hook_context>Fix <b>it</b><hook_context>b</hook_context>") == "Fix <b>it</b>"
+
+
+EXCERPTS = {
+    "codex": (
+        "rollout-2026-01-01T10-00-00-{}.jsonl",
+        {"type": "response_item", "payload": {"type": "message", "role": "user", "content": [{"text": "Same words"}]}},
+    ),
+    "copilot": ("{}/events.jsonl", {"type": "user.message", "data": {"content": "Same words"}}),
+    "pi": ("2026-01-01T10-00_{}.jsonl", {"type": "message", "message": {"role": "user", "content": "Same words"}}),
+}
+
+
+@pytest.mark.parametrize("name", EXCERPTS)
+def test_an_excerpt_takes_its_session_from_its_path(project, home, name):
+    (pattern, record), ids = EXCERPTS[name], [f"{digit * 8}-81c0-7800-8aa1-bbab2a035a53" for digit in "12"]
+    for session in ids:
+        home.write(f"saved/{pattern.format(session)}", json.dumps(record))
+    rows = project.run("archive", "import", "--target", name, home / "saved", "--json").json["conversations"]
+    assert [(row["session"], row["added"]) for row in rows] == [(session, 1) for session in ids]
+
+
+def test_a_transcript_that_names_no_folder_belongs_where_it_is_filed(project, home):
+    folder, prompt = re.sub(r"\W", "-", str(project.root)), {"type": "user", "message": {"content": "Hello"}}
+    home.write(f".claude/projects/{folder}/ours.jsonl", json.dumps(prompt))
+    home.write(f".claude/projects/{folder}-other/theirs.jsonl", json.dumps(prompt))
+    home.write(".gemini/projects.json", json.dumps({"projects": {str(project.root): "ours"}}))
+    for name in ("ours", "theirs"):
+        lines = f'{{"sessionId": "{name}"}}\n{{"type": "user", "content": "Hello"}}\n'
+        home.write(f".gemini/tmp/{name}/chats/session-2026-{name}.jsonl", lines)
+    for target in ("claude", "gemini"):
+        rows = project.run("archive", "import", "--target", target, "--json").json["conversations"]
+        assert [row["session"] for row in rows] == ["ours"]
+
+
+def test_a_gemini_compaction_repeats_no_turn_and_brings_the_snapshot_once(project, home):
+    path = home.write("chat.jsonl", "")
+    payload = {"session_id": "one", "transcript_path": str(path), "prompt": "Go on"}
+
+    def hook(name, *turns):
+        records = [{"type": kind, "content": [{"text": text}]} for kind, text in turns] + [{"$set": {}}]
+        path.write_text(path.read_text() + "".join(json.dumps(record) + "\n" for record in records))
+        return project.run("hook", name, "--target", "gemini", stdin=payload).text
+
+    exchange = [("user", "Question"), ("gemini", "Reply")]
+    hook("snapshot", *exchange)
+    assert hook("heartbeat") == ""
+    hook("snapshot")
+    hook("archive", ("user", "Summary"), ("gemini", "Got it. Thanks for the additional context!"), *exchange)
+    hook("snapshot")
+    assert "Automatic handoff" in hook("heartbeat")
+    assert hook("heartbeat") == ""
+    hook("archive", ("user", "Go on"))
+    messages = project.run("archive", "show", "one", "--json").json["messages"]
+    assert [message["text"] for message in messages] == ["Question", "Reply", "Go on"]

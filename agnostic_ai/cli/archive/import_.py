@@ -23,7 +23,9 @@ from agnostic_ai.spelling import count
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="*", metavar="FILE", type=Path, help="transcripts; by default, this project's")
+    parser.add_argument(
+        "files", nargs="*", metavar="FILE", type=Path, help="files or folders; by default, this project's"
+    )
     parser.add_argument("-t", "--target", required=True, help="the harness that wrote them")
     add_json_flag(parser)
 
@@ -67,10 +69,10 @@ def _named(reader: Reader, target: str, files: list[Path]) -> list[Transcript]:
     transcripts, findings = [], Findings()
     for path in files:
         with findings.collecting():
-            if not path.is_file():
-                cause = "this is a folder" if path.is_dir() else "there is no such file"
-                raise bad_input(cause, "name transcript files, or none to take this project's", str(path))
-            if not (found := reader.within(path)):
+            if not (path.is_file() or path.is_dir()):
+                raise bad_input("there is no such file", "name transcripts, or none to take this project's", str(path))
+            inside = sorted(filter(Path.is_file, path.rglob("*.jsonl"))) if path.is_dir() else [path]
+            if not (found := [transcript for file in inside for transcript in reader.within(file)]):
                 raise bad_input(f"this holds no {target} conversation", "check `--target`", str(path))
             transcripts += found
     findings.raise_errors()
@@ -83,4 +85,10 @@ def _of_project(stores: Stores, reader: Reader) -> list[Transcript]:
     listing = git.run("worktree", "list", "--porcelain").decode(errors="replace").split("\n")
     tops = [line.removeprefix("worktree ") for line in listing if line.startswith("worktree ")]
     roots = [stores.workspace.root, *(Path(top, git.prefix).resolve() for top in tops)]
-    return [t for t in reader.find() if t.cwd and any(map(Path(t.cwd).resolve().is_relative_to, roots))]
+    return [
+        found
+        for found in reader.find()
+        if any(
+            Path(found.cwd).resolve().is_relative_to(r) if found.cwd else reader.is_kept_for(found, r) for r in roots
+        )
+    ]

@@ -5,12 +5,19 @@ from __future__ import annotations
 from agnostic_ai.hooks.digest import Digest, read_digest
 from agnostic_ai.hooks.event import Event
 from agnostic_ai.memory.stores import Stores, stores_of
+from agnostic_ai.sessions.transcripts import Reader, Transcript, reader_of
 
 
 def project_digest(event: Event) -> Digest:
     """A hook installed in the home is given the home's settings, but must write where the project's commands read."""
     is_overruled = "global" in event.options and any(path.exists() for path in event.workspace.manifests)
     return read_digest(event.workspace) if is_overruled else event.digest
+
+
+def event_transcript(event: Event) -> tuple[Reader, Transcript] | None:
+    reader = reader_of(event.dialect)
+    transcript = reader.locate(event.session, event.transcript) if reader else None
+    return (reader, transcript) if reader and transcript else None
 
 
 def event_stores(event: Event) -> Stores:

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from agnostic_ai.hooks.digest import read_digest
 from agnostic_ai.hooks.event import Event
-from agnostic_ai.hooks.handlers._session import event_stores, project_digest
+from agnostic_ai.hooks.handlers._session import event_stores, event_transcript, project_digest
 from agnostic_ai.memory.search.background import refresh_in_background
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.sessions import suggest_state
 from agnostic_ai.sessions.archive import Progress, archive
 from agnostic_ai.sessions.suggest_state import TRIED
-from agnostic_ai.sessions.transcripts import reader_of
 from agnostic_ai.workspace import home_workspace
 
 EVENT = "stop"
@@ -18,9 +17,9 @@ BUILTIN = "archive"
 
 
 def handle(event: Event) -> None:
-    reader = None if suggest_state.is_suggesting() else reader_of(event.dialect)
-    if reader is None or (transcript := reader.locate(event.session, event.transcript)) is None:
+    if suggest_state.is_suggesting() or not (found := event_transcript(event)):
         return
+    reader, transcript = found
     if event.name == EVENT:
         reader.settle(transcript)
     stores = event_stores(event)

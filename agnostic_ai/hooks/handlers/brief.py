@@ -20,10 +20,11 @@ def handle(event: Event) -> Reply | None:
     if is_suggesting():
         return None
     stores, branch = event_stores(event), current_branch(Git(event.workspace.root))
+    is_compacted = event.payload.get("source") == "compact"
     with suppress(OSError):  # in a read-only checkout the brief is still worth having
         heartbeats.expire(stores)
         if event.session:
             with heartbeats.beating(stores, event.target, event.session, branch) as fields:
-                fields["has_ended"] = False
+                fields |= {"has_ended": False, "compacting": -1 if is_compacted else fields["compacting"]}
     own = heartbeats.Heartbeat(event.session, event.target, branch)
-    return Reply(brief(stores, own, after_compaction=event.payload.get("source") == "compact"))
+    return Reply(brief(stores, own, after_compaction=is_compacted))

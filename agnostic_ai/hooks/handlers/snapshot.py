@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import os
 from contextlib import suppress
 
 from agnostic_ai.errors import InputError
 from agnostic_ai.git import Git
 from agnostic_ai.hooks.event import Event
-from agnostic_ai.hooks.handlers._session import event_stores
+from agnostic_ai.hooks.handlers._session import event_stores, event_transcript
 from agnostic_ai.sessions import checkout, snapshot
 from agnostic_ai.sessions.heartbeats import PROMPTS, beating, heartbeat_of
 from agnostic_ai.sessions.suggest_state import is_suggesting
-from agnostic_ai.sessions.transcripts import reader_of
 
 EVENT = "pre-compact"
 BUILTIN = "handoff-hook"
@@ -29,12 +29,14 @@ def handle(event: Event) -> None:
         with beating(stores, event.target, event.session, branch) as fields:
             fields |= {"prompts": beat.prompts, "changed": len(status.changes)}
             fields["has_ended"] = event.name == "session-end"
+            if event.name == EVENT and fields["compacting"] < 0:
+                fields["compacting"] = os.path.getsize(event.transcript) if os.path.isfile(event.transcript) else 0
     snapshot.save(stores, beat, status, checkout.last_commits(git, snapshot.COMMITS) if status.head else [])
 
 
 def _prompts_in_transcript(event: Event) -> list[str]:
-    reader = reader_of(event.dialect)
     with suppress(InputError, OSError):  # the git state is worth saving without them
-        if reader and (transcript := reader.locate(event.session, event.transcript)):
+        if found := event_transcript(event):
+            reader, transcript = found
             return list(map(snapshot.shortened, reader.last_prompts(transcript, PROMPTS)))
     return []
