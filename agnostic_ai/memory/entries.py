@@ -20,6 +20,7 @@ from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.wording import checked_name, checked_text, normal, same_name, short_hash, today
 
 HEADER = "<!-- agnostic-ai entries v1: one line an entry; append, do not reorder -->"
+_PLAIN = re.compile(r"- \[(\d{4}-\d\d-\d\d)\] ([^\s<&][^<&]*) <!-- id:(\w+) -->")
 _DATED = re.compile(r"\[(\d{4}-\d\d-\d\d)\] *")
 
 
@@ -49,6 +50,10 @@ def parse_entries(text: str, path: Path) -> list[Entry]:
     replaced: dict[str, str] = {}
     continues = False
     for number, line in enumerate(text.split("\n"), 1):
+        if plain := _PLAIN.fullmatch(line):  # nearly every line of a large file
+            entries.append(Entry(plain[3], role, category, plain[2], plain[1], path, number))
+            continues = True
+            continue
         if not line.startswith(("- ", "* ")):
             continues = continues and line.startswith((" ", "\t")) and bool(line.strip())
             if continues:

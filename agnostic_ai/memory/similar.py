@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import chain
 
+from agnostic_ai.memory.search.words import STOP_WORDS, unspaced_pairs
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.wording import slug
 
@@ -15,26 +17,21 @@ CLOSE = 0.75  # worth reporting unasked
 SAME_MEANING = 0.6  # cosine of embeddings
 SHOWN = 3
 _RECENT, _COMPARED = 20, 12  # bound the work for each text in a very large file
-_FILLER = frozenset(
-    re.findall(
-        r"\w+",
-        "a an and are as at be by do does dont for from has have how i if in is it its no not of on or our so that "
-        "the their there this to was we were when why will with you your always never apply",
-    )
-)
-_UNSPACED = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]"
+_FILLER = STOP_WORDS | {"no", "not", "never", "dont", "always", "apply"}
 
 
 def words(text: str) -> frozenset[str]:
     """Stems without filler. Negations are filler, so that a statement meets its opposite."""
-    found: set[str] = set()
-    for word in slug(text).split("-"):
-        if not word.isascii() and re.search(_UNSPACED, word):
-            found.update(word[start : start + 2] for start in range(max(len(word) - 1, 1)))
-        elif word and word not in _FILLER:
-            stem = word.removesuffix("s").removesuffix("ing").removesuffix("ed").removesuffix("e")
-            found.add(stem if len(stem) > 1 else word)
-    return frozenset(found)
+    return frozenset(chain.from_iterable(map(_stems, text.split())))
+
+
+@cache
+def _stems(token: str) -> tuple[str, ...]:
+    parts = (part for word in slug(token).split("-") for part in ([word] if word.isascii() else unspaced_pairs(word)))
+    stems = (
+        (word, re.sub("e?(?:ed)?(?:ing)?s?$", "", word, count=1)) for word in parts if word and word not in _FILLER
+    )
+    return tuple(stem if len(stem) > 1 else word for word, stem in stems)
 
 
 def overlap(left: frozenset[str], right: frozenset[str]) -> float:
@@ -44,31 +41,43 @@ def overlap(left: frozenset[str], right: frozenset[str]) -> float:
 
 def gist(text: str) -> str:
     """A fact without its reasons, which would drown a clash in its first sentence."""
+    if "**" not in text:
+        return text
     return re.split(r"\*\*(?:Why|How to apply)\b", text, maxsplit=1)[0].strip() or text
 
 
 def most_similar(stores: Stores, text: str, others: Sequence[str]) -> list[int]:
     """The positions of the few closest texts, by shared words and, with semantic search on, by meaning."""
     own = words(gist(text))
-    scores = {
-        place: score for place, other in enumerate(others) if (score := overlap(own, words(gist(other)))) >= SIMILAR
-    }
+    overlaps = ((place, overlap(own, words(gist(others[place])))) for place in _sharing_words(own, others))
+    scores = {place: score for place, score in overlaps if score >= SIMILAR}
     for place, score in enumerate(_by_meaning(stores, text, others) if others else ()):
         if score >= SAME_MEANING:
             scores[place] = max(score, scores.get(place, 0))
     return sorted(scores, key=lambda place: (-scores[place], -place))[:SHOWN]
 
 
+def _sharing_words(own: frozenset[str], others: Sequence[str]) -> Iterator[int]:
+    """A cheap first pass. A stem is part of its word, and a similar text has a third of the stems or more."""
+    least = len(own) * SIMILAR / (2 - SIMILAR)
+    for place, other in enumerate(others):
+        if not other.isascii() or sum(map(other.lower().replace("'", "").__contains__, own)) >= least:
+            yield place
+
+
 def close_pairs(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """For each text, the closest earlier one. Only texts that share a rare word are compared, which keeps this fast."""
+    """For each text, the closest earlier one. Only texts that share rare words are compared, which keeps this fast."""
     sets = [words(gist(text)) for text in texts]
-    frequency = Counter(word for each in sets for word in each)
-    holders: dict[str, list[int]] = defaultdict(list)
+    frequency = Counter(chain.from_iterable(sets))
+    rank = {word: place for place, word in enumerate(sorted(frequency, key=lambda word: (frequency[word], word)))}
+    holders: dict[str, deque[int]] = defaultdict(lambda: deque(maxlen=_RECENT))
     for place, own in enumerate(sets):
-        # Two sets this close share a word among the rarest two fifths of each.
-        rarest = sorted(own, key=lambda word: (frequency[word], word))[: len(own) * 2 // 5 + 1]
-        shared = Counter(chain.from_iterable(holders[word][-_RECENT:] for word in rarest))
-        candidates = sorted(shared, key=shared.__getitem__)[-_COMPARED:]
+        # Two sets this close share two words among the rarest two fifths of each and one more.
+        rarest = sorted(own, key=rank.__getitem__)[: len(own) * 2 // 5 + 2]
+        shared = Counter(chain.from_iterable(map(holders.__getitem__, rarest)))
+        needed = min(2, len(rarest))
+        candidates = [other for other, times in shared.items() if times >= needed]
+        candidates = sorted(candidates, key=shared.__getitem__)[-_COMPARED:]
         score, best = max(((overlap(own, sets[other]), other) for other in candidates), default=(0, 0))
         if score >= CLOSE:
             yield best, place
@@ -79,4 +88,4 @@ def close_pairs(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
 def _by_meaning(stores: Stores, text: str, others: Sequence[str]) -> Sequence[float]:
     from agnostic_ai.memory.search.semantic import similarities
 
-    return similarities(stores, gist(text), [gist(other) for other in others]) or ()
+    return similarities(stores, gist(text), list(map(gist, others))) or ()

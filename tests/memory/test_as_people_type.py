@@ -5,7 +5,12 @@ from datetime import date, timedelta
 from unittest.mock import patch
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from agnostic_ai.memory import similar
+
+WORDS = ["Queues", "queue", "drained", "can't", "not", "café", "jobs", "hourly", "pnpm", "npm", "a.b", "部署分支"]
 STORE = ".agnostic-ai/memory"
 
 
@@ -92,3 +97,15 @@ def test_import_and_review_take_the_spellings_of_other_commands(project, home, f
     project.run("memory", "import", flag, "hermes")
     project.run("memory", "review", "accept", "all")
     assert "short answers" in project.run("memory", "list").out
+
+
+@given(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=9).map(" ".join), max_size=8))
+def test_the_shortcuts_in_finding_close_texts_lose_no_pair(texts):
+    sets = list(map(similar.words, texts))
+    close = {
+        new for new in range(len(sets)) if any(similar.overlap(sets[new], old) >= similar.CLOSE for old in sets[:new])
+    }
+    assert {new for _, new in similar.close_pairs(texts)} == close
+    for own in filter(None, sets):
+        alike = {place for place, other in enumerate(sets) if similar.overlap(own, other) >= similar.SIMILAR}
+        assert alike <= set(similar._sharing_words(own, texts))

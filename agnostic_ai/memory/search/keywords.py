@@ -13,6 +13,7 @@ from agnostic_ai.memory.search.words import query_phrases, query_words, term
 
 COLUMN_WEIGHTS = "1.0, 1.0, 0.5"  # the text, its heading, the neighbouring turns
 FILE_WEIGHT = 0.5
+FULL_TURN, LENGTH_POWER = 400, 0.1  # a turn of a tenth as many characters keeps four fifths of its score
 SCORED_AT_MOST = 8000  # scoring is the slow part of a search in a large index
 
 Scores = dict[int, float]  # by passage, from 0 to 1
@@ -123,5 +124,9 @@ def _with_file_scores(
         passage: (score + lift * file_scores.get(file, 0.0)) / (1 + FILE_WEIGHT) if file in long_files else score
         for passage, file, score in rows
     }
+    turns = among(passage for passage, file, _ in rows if files[file] == "archive")
+    for passage, size in connection.execute(f"SELECT id, length(text) FROM passages WHERE id IN {turns}"):
+        # BM25 favours short texts, but a short turn is mostly a question or a "thanks", and seldom the answer.
+        scores[passage] *= (min(size, FULL_TURN) / FULL_TURN) ** LENGTH_POWER
     best = max(scores.values())
     return {passage: score / best for passage, score in scores.items()}
