@@ -128,7 +128,7 @@ def _spans_in_line(line: str) -> Iterator[tuple[int, int, str]]:
     for found in re.finditer(_IN_COMMAND, line) if " -p" in line or "curl" in line else ():
         if not re.search(_PLACEHOLDER, found["value"]):
             yield *found.span("value"), "a password"
-    if not line.isascii() or "mot de passe" in lower or any(cue in lower for cue in _CUES):
+    if (not line.isascii() or any(map(lower.__contains__, _CUES))) and re.search(r"[\d=:\uff1a]", line):
         yield from ((*span, "a password or key") for span in _named_values(line))
 
 

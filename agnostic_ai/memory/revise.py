@@ -81,7 +81,7 @@ def _rewritten(content: str, old: Fact, text: str | None, description: str | Non
 
 
 def _edited_head(head: str, fields: dict[str, Any], file: str) -> str:
-    from ruamel.yaml.error import YAMLError
+    from yaml import YAMLError
 
     from agnostic_ai.formats.yaml_editor import rewrite
 
