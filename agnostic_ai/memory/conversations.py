@@ -7,7 +7,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from agnostic_ai.errors import InputError
 from agnostic_ai.formats.text import unix_lines
+from agnostic_ai.memory.header import split_header
 
 FORMAT = 1
 FOLDER = "archive"  # among the personal layers
@@ -62,11 +64,12 @@ def render_turns(turns: Iterable[Turn]) -> str:
 
 def parse(text: str) -> Conversation | None:
     """None if the text is no conversation in a format that this version reads."""
-    lines = unix_lines(text.lstrip("\ufeff")).split("\n")
-    if lines[0] != "---" or "---" not in lines[1:]:
+    text = unix_lines(text.lstrip("\ufeff"))
+    try:
+        fields = {key: str(value) for key, value in split_header(text, FOLDER)[0].items()}
+    except InputError:
         return None
-    end = lines.index("---", 1)
-    fields = {key: _value(value) for key, _, value in (line.partition(":") for line in lines[1:end])}
+    lines = text.split("\n")
     if fields.get("format") != str(FORMAT) or not fields.get("session"):
         return None
     found = ((index, _HEADING.fullmatch(line)) for index, line in enumerate(lines) if line.startswith("## "))
@@ -77,13 +80,6 @@ def parse(text: str) -> Conversation | None:
         for (index, match), stop in zip(headings, stops, strict=False)
     )
     return Conversation(fields["session"], fields.get("target", ""), fields.get("date", ""), turns)
-
-
-def _value(text: str) -> str:
-    try:
-        return str(json.loads(text))
-    except ValueError:  # an editor has dropped the quotes
-        return text.strip().strip("'")
 
 
 def _escape(text: str) -> str:
