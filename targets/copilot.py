@@ -72,6 +72,7 @@ TARGET = Target(
     instructions=Instructions(
         At(".github/copilot-instructions.md", "copilot-instructions.md"),
         also_reads=(At("AGENTS.md"), At("CLAUDE.md"), At("GEMINI.md")),
+        imports_in=(".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md"),
     ),
     rules=Rules(
         At(".github/instructions", "instructions"),

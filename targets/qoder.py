@@ -37,7 +37,7 @@ TARGET = Target(
     evidence=Evidence("vendor docs", "1.1.52"),
     folder=".qoder",
     home=Home(".qoder", "QODER_CONFIG_DIR"),
-    instructions=Instructions(At("AGENTS.md", "AGENTS.md")),
+    instructions=Instructions(At("AGENTS.md", "AGENTS.md"), imports_in=("AGENTS.md",)),
     rules=Rules(At(".qoder/rules", "rules"), frontmatter),
     skills=Skills(
         SKILLS,

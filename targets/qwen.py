@@ -39,7 +39,10 @@ TARGET = api.Target(
     home=api.Home(".qwen", "QWEN_HOME"),
     signs=(".qwen", "QWEN.md"),
     instructions=api.Instructions(
-        api.At("QWEN.md", "QWEN.md"), also_reads=(api.At("AGENTS.md", "AGENTS.md"),), nested="start"
+        api.At("QWEN.md", "QWEN.md"),
+        also_reads=(api.At("AGENTS.md", "AGENTS.md"),),
+        nested="start",
+        imports_in=("QWEN.md", "AGENTS.md"),
     ),
     rules=api.Rules(api.inside(".qwen", "rules"), api.paths_frontmatter),
     skills=api.Skills(SKILLS, reads=(SKILLS, api.SHARED_SKILLS), takes=("argument-hint", "disable-model-invocation")),

@@ -20,6 +20,10 @@ def body_for(ctx: Context, spec: Spec, readers: Sequence[Target], report: bool =
         text = _without_fences(ctx, spec, readers, report)
     if "@" in text and spec.kind in (INSTRUCTIONS, "reviews"):
         text = _with_imports(ctx, spec, text, readers, report)
+    if report and spec.kind == "rules":
+        for _, path in import_lines(text):
+            for target in (target for target in readers if not _follows_imports(target)):
+                ctx.note(target, spec, f"it does not load `@{path}`; put that text in the rule", "import")
     if "{{$" in text:
         text = re.sub(_VARIABLE, lambda found: _variable(ctx, spec, found, readers, report), text)
     return text
@@ -39,9 +43,13 @@ def _with_imports(ctx: Context, spec: Spec, text: str, readers: Sequence[Target]
             lines[index] = read_text(asset.data, asset.file).strip("\n")
         elif report:
             for target in readers:
-                if not (target.instructions and target.instructions.imports):
+                if not _follows_imports(target):
                     ctx.note(target, spec, f"it does not load `@{path}`; see `sync.resolve-imports`", "import")
     return "\n".join(line for line in lines if line is not None)
+
+
+def _follows_imports(target: Target) -> bool:
+    return bool(target.instructions and (target.instructions.imports or target.instructions.imports_in))
 
 
 def _without_fences(ctx: Context, spec: Spec, readers: Sequence[Target], report: bool) -> str:

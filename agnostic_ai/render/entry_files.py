@@ -10,7 +10,7 @@ from agnostic_ai.render.context import Context
 from agnostic_ai.render.entry_text import Part, rules_folder
 from agnostic_ai.render.placement import Seat
 from agnostic_ai.render.target import Target
-from agnostic_ai.source.includes import import_lines
+from agnostic_ai.source.includes import with_imports
 from agnostic_ai.source.model import INSTRUCTIONS
 
 
@@ -58,7 +58,4 @@ def rebased(text: str, path: str) -> str:
     """The source's imports start at the project root, and a harness's at the file that holds them."""
     if "/" not in path:
         return text
-    lines = text.split("\n")
-    for index, file in import_lines(text):
-        lines[index] = import_line(path, file) if file[0] not in "~/" else lines[index]
-    return "\n".join(lines)
+    return with_imports(text, lambda file: None if file.startswith(("~", "/", "../")) else import_line(path, file))

@@ -9,7 +9,7 @@ import shlex
 from agnostic_ai.render.context import Context
 from agnostic_ai.render.hook_events import Inexpressible
 from agnostic_ai.render.target import Hooks, Target
-from agnostic_ai.source.checks import SCRIPT_REFERENCE
+from agnostic_ai.source.checks import NOT_IN_HOME, SCRIPT_REFERENCE
 from agnostic_ai.source.model import Asset
 
 _ROOT_VARIABLE = r"\$\{CLAUDE_PROJECT_DIR\}|\$CLAUDE_PROJECT_DIR\b"
@@ -114,7 +114,7 @@ def _with_own_scripts(ctx: Context, target: Target, hooks: Hooks, command: str) 
     copied: list[bytes] = []
     folder = ctx.named_path(target, hooks.scripts, "hooks-dir")
     names = "|".join(map(re.escape, sorted(scripts, key=len, reverse=True))) or "(?!)"
-    home = r"(?:~/|\"?\$\{?HOME\}?\"?/|\./)?" if ctx.is_global else r"(?<!~/)(?<!HOME/)(?<!HOME}/)"
+    home = r"(?:~/|\"?\$\{?HOME\}?\"?/|\./)?" if ctx.is_global else NOT_IN_HOME
     pattern = rf"(?<![\w.-]){home}\.(?:agnostic-ai/scripts|[a-z-]+/hooks)/({names})(?![\w./-])"
 
     def repoint(found: re.Match[str]) -> str:

@@ -9,7 +9,7 @@ from agnostic_ai.formats.address import ABSENT, lookup
 from agnostic_ai.render.context import Context
 from agnostic_ai.render.entry_text import Part, rules_folder
 from agnostic_ai.render.outputs import BLOCK, WARNING
-from agnostic_ai.render.placement import Seat
+from agnostic_ai.render.placement import Seat, imported_by_hand
 from agnostic_ai.render.target import Target
 from agnostic_ai.source.model import INSTRUCTIONS
 
@@ -39,6 +39,10 @@ def check_seat(ctx: Context, seat: Seat, holders: Mapping[str, str]) -> None:
     target = seat.target
     for path in sorted((seat.loads - {seat.holder}) & holders.keys()):
         ctx.note(target, None, f"loads both {seat.holder} and {path}, so it gets the instructions twice", "duplicate")
+    for path in map(ctx.real, seat.spec.imports_in):
+        if path != seat.holder and seat.holder in imported_by_hand(ctx, path):
+            message = f"loads {seat.holder} by itself and through your `@` line in {path}, so it gets it twice"
+            ctx.note(target, None, message, "duplicate")
     for path in sorted(set(seat.spec.may_read) & holders.keys() - {seat.holder}):
         message = f"may load {path} beside {seat.holder}; `outputs.<target>.file` can move {path} out of its way"
         ctx.note(target, None, message, "duplicate")

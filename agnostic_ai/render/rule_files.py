@@ -7,6 +7,7 @@ from collections.abc import Container
 from agnostic_ai.formats.frontmatter import markdown
 from agnostic_ai.render.body import body_for
 from agnostic_ai.render.context import Context
+from agnostic_ai.render.entry_files import rebased
 from agnostic_ai.render.entry_text import Part, rules_folder
 from agnostic_ai.render.fields import with_native
 from agnostic_ai.render.loading import add_start_hook, list_file
@@ -50,6 +51,8 @@ def _write_rule(ctx: Context, target: Target, spec: Spec, folder: str, body: str
     if target.rules.cap and (size := len(body.encode())) > target.rules.cap:
         ctx.note(target, spec, f"{size:,} bytes, and it cuts a rule at {target.rules.cap:,}", "size", WARNING)
     path = f"{folder}/{spec.name}{target.rules.suffix}"
+    if target.instructions and target.instructions.imports and not ctx.is_global:
+        body = rebased(body, path)
     ctx.file([target], path, markdown(fields, ctx.header([target]) + body), INSTRUCTIONS, [spec.file])
 
 

@@ -12,6 +12,7 @@ from agnostic_ai.source.globs import expand_braces, folder_of
 from agnostic_ai.source.model import Spec
 from agnostic_ai.workspace import enters_git
 
+_PATTERN_FIELDS = ("globs", "paths", "applyTo")
 RULE_FIELDS = ("name", "description", "tags", "globs", "paths", "applyTo", "alwaysApply", "scope")
 
 
@@ -38,7 +39,9 @@ class Rule(NamedTuple):
 def read_rule(spec: Spec, target: str) -> Rule:
     fields = spec.fields_for(target)
     scope = scope_of(spec, fields)
-    patterns = [*fields.get("globs", ()), *fields.get("paths", ()), *fields.get("applyTo", ())]
+    # These are three names for one field, so any of them in the target's own block replaces them all.
+    keys = [key for key in _PATTERN_FIELDS if key in spec.native(target)] or _PATTERN_FIELDS
+    patterns = [pattern for key in keys for pattern in fields.get(key, ())]
     globs = [pattern.strip("\"'").removeprefix("./") for pattern in patterns]
     globs = [f"{glob}**" if glob.endswith("/") else glob for glob in globs if glob]
     on_request = fields.get("alwaysApply") is False and not globs and not scope

@@ -47,6 +47,8 @@ def render_settings(ctx: Context) -> None:
             for key, value in fields.items():
                 if path and settings and (address := _address(ctx, settings, key)):
                     ctx.entry(target, path, address, value, "settings", spec.file)
+                elif settings and key == "default-mode" and settings.default_mode:
+                    ctx.note(target, spec, "`default-mode` is written only by `agnostic-ai sync --global`", key)
                 elif path and key not in (*load_schema("settings")["properties"], "default-mode"):
                     ctx.note(target, spec, f"`{key}` is not written; a native key goes under `x-{target.name}`", key)
                 else:

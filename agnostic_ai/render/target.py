@@ -75,6 +75,7 @@ class Instructions(NamedTuple):
     replaced_by: tuple[At, ...] = ()  # while one exists, its own file is not loaded
     joins_replacement: bool = False  # so our block goes there too; not for a file that is meant to override
     imports: bool = False  # follows `@path` lines
+    imports_in: tuple[str, ...] = ()  # or only in these files, which sync does not rely on
     imports_shared: bool = False  # and reliably enough to import AGENTS.md in place of a copy
     listing: Key | None = None  # a list of more files to load
     nested: str = "lazy"  # a subfolder's file loads: "lazy" after a read there, "start" if started there, "" never

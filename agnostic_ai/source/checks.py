@@ -14,7 +14,8 @@ from agnostic_ai.source.model import Fields, Project, Spec
 from agnostic_ai.spelling import suggestion
 from agnostic_ai.workspace import enters_git
 
-SCRIPT_REFERENCE = re.compile(r"(?<![\w.-])\.agnostic-ai/scripts/([^\s\"'`;&|()<>]+)")
+NOT_IN_HOME = r"(?<!~/)(?<!HOME/)(?<!HOME}/)(?<!HOME\"/)(?<!HOME}\"/)"
+SCRIPT_REFERENCE = re.compile(rf"(?<![\w.-]){NOT_IN_HOME}\.agnostic-ai/scripts/([^\s\"'`;&|()<>]+)")
 
 
 def check_project(project: Project, findings: Findings) -> None:
@@ -118,6 +119,11 @@ def _unusable_fields(spec: Spec) -> Iterator[Problem]:
         if fields.get(field):
             kind, other = ("remote", "headers") if fields.get("url") else ("local", "env")
             yield spec.problem(f"`{field}` has no effect on a {kind} server", f"use `{other}`, or remove it", field)
+    for field in ("env", "headers"):
+        for name, value in fields.get(field, {}).items():
+            if not isinstance(value, Verbatim) and (bare := re.fullmatch(r"(?:\w+ )?\$([A-Z_][A-Z\d_]*)", value)):
+                message = f"only some harnesses expand `${bare[1]}`"
+                yield Problem(message, f"write `${{{bare[1]}}}`", spec.file, spec.lines.get((field, name)))
     if re.match(r"[\w.-]+ ", fields.get("command", "")):
         yield spec.problem("`command` is one program, and no shell splits it", "move the rest to `args`", "command")
 

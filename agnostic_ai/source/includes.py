@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from agnostic_ai.errors import Problem
 from agnostic_ai.formats.prose import outside_code
@@ -14,6 +14,26 @@ from agnostic_ai.workspace import SOURCE
 
 # Saving a fact must never be drift, and nothing personal may reach a tracked file.
 _NEVER_INLINED = (f"{SOURCE}/memory/", f"{SOURCE}/local/", f"{SOURCE}/vault/", "~", "/")
+
+# In a sentence, `@pytest.fixture` and `@scope/package` are no imports, so there a path must look like a file's.
+_IMPORT = (
+    r"(?P<ticks>`+).*?(?P=ticks)|^@(?P<lone>\S*\.\w+)(?=\s*$)|(?<!\S)@(?P<inline>"
+    r"(?:[\w.~-]*/)+[\w.-]*\.\w+|[\w.-]+\.(?:md|mdx|txt|rst|json|ya?ml|toml)|README)(?![\w/-]|\.\w)"
+)
+
+
+def with_imports(text: str, change: Callable[[str], str | None]) -> str:
+    """The text with each `@path` in its prose, alone or in a sentence, replaced unless `change` gives None."""
+    if "@" not in text:
+        return text
+
+    def replace(found: re.Match[str]) -> str:
+        path = found["lone"] or found["inline"]
+        return (path and change(posixpath.normpath(path))) or found[0]
+
+    lines = text.split("\n")
+    prose = outside_code(lines)
+    return "\n".join(re.sub(_IMPORT, replace, line) if prose[i] else line for i, line in enumerate(lines))
 
 
 def import_lines(text: str) -> Iterator[tuple[int, str]]:

@@ -100,6 +100,25 @@ def test_a_hook_that_exits_two_blocks_with_its_reason(project, home, harness, na
 
 
 @pytest.mark.parametrize("name", [*SEVEN, "pi"])
+def test_a_decision_on_stdout_blocks_through_a_regex_matcher(project, harness, name):
+    project.spec("scripts/decide.sh", """#!/bin/sh\necho '{"decision": "deny", "reason": "REASON_MARK"}'\n""", 0o755)
+    hook = "event: PreToolUse\nmatcher: ^(Bash)$\ndecision: stdout\ncommand: .agnostic-ai/scripts/decide.sh\n"
+    project.spec("hooks/decide.yaml", hook)
+    sync(project, [name])
+    after = harness(name, [SHELL[name]("echo RAN_$((6*7))")]).turns[1]
+    assert ("REASON_MARK" in after, "RAN_42" in after) == (True, False)
+
+
+@pytest.mark.parametrize("name", ["claude", "codex", "copilot", "gemini", "factory", "qwen"])
+def test_a_stop_hook_that_exits_two_asks_for_another_turn(project, harness, name):
+    script = '#!/bin/sh\n[ -e "$HOME/once" ] && exit 0\ntouch "$HOME/once"\necho REASON_MARK >&2\nexit 2\n'
+    project.spec("scripts/more.sh", script, 0o755)
+    project.spec("hooks/more.yaml", "on: stop\ncommand: .agnostic-ai/scripts/more.sh\n")
+    sync(project, [name])
+    assert any("REASON_MARK" in turn for turn in harness(name).turns[1:])
+
+
+@pytest.mark.parametrize("name", [*SEVEN, "pi"])
 def test_a_variable_reaches_the_server(project, home, harness, name):
     variable = "PROBE_KEY" if name == "codex" else "SOURCE_KEY"  # Codex can pass a variable on, but not rename it
     script = project.write(

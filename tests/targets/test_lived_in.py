@@ -76,3 +76,58 @@ def test_gemini_in_a_moved_home_gets_its_own_skills(project, home, monkeypatch):
     home.spec("skills/s.md", "SKILL\n")
     project.sync("--global")
     assert home.has("moved/.gemini/skills/s/SKILL.md")
+
+
+def test_imports_follow_the_text_into_a_subfolder(project):
+    project.manifest("claude, copilot")
+    kept = "Ask @dana, use @pytest.fixture, @types/node, `see @a.md` and @~/mine.md."
+    project.spec("AGNOSTIC_AI.md", f"See @docs/arch.md, @README and @package.json.\n{kept}\n")
+    project.spec("rules/r.md", "@docs/rule.md\n")
+    project.sync()
+    assert f"See @../docs/arch.md, @../README and @../package.json.\n{kept}" in project.read(".claude/CLAUDE.md")
+    assert "@../../docs/rule.md" in project.read(".claude/rules/r.md")
+
+
+@pytest.mark.parametrize(("target", "file"), [("copilot", "CLAUDE.md"), ("qwen", "QWEN.md")])
+def test_the_users_own_import_of_the_shared_file_is_a_duplicate(project, target, file):
+    project.manifest(f"codex, {target}")
+    project.write(file, "@AGENTS.md\n")
+    project.spec("AGNOSTIC_AI.md", "@docs/a.md\n")
+    [note] = [line for line in project.sync("-v").err.splitlines() if line.startswith(f"note: {target}")]
+    assert "twice" in note
+
+
+def test_opencodes_commented_config_gets_no_second_file(project):
+    project.manifest("opencode")
+    mine = '{\n  // mine\n  "theme": "dark",\n}\n'
+    project.write("opencode.jsonc", mine)
+    server = project.spec("mcps/m.yaml", "command: SERVER\n")
+    project.sync()
+    project.check()
+    assert project.holding("SERVER") == ["opencode.jsonc"]
+    server.unlink()
+    project.sync()
+    assert project.read("opencode.jsonc") == mine
+
+
+@pytest.mark.parametrize(
+    ("variables", "file", "agents", "workspace"),
+    [
+        ({"OPENCLAW_WORKSPACE_DIR": "~/w"}, ".openclaw/openclaw.json", "{}", "w"),
+        ({"OPENCLAW_WORKSPACE_DIR": "~/w"}, ".openclaw/openclaw.json", "{defaults: {workspace: '~/set'}}", "set"),
+        ({"OPENCLAW_CONFIG_PATH": "~/claw.json5"}, "claw.json5", "{entries: {one: {workspace: '~/own'}}}", "own"),
+        ({"OPENCLAW_PROFILE": "work"}, ".openclaw-work/openclaw.json", "{}", ".openclaw-work/workspace"),
+        ({"OPENCLAW_HOME": "~/h"}, "h/.openclaw/openclaw.json", "{defaults: {workspace: '~/set'}}", "h/set"),
+        ({"OPENCLAW_STATE_DIR": "~/s"}, "s/openclaw.json", "{}", "s/workspace"),
+    ],
+)
+def test_openclaws_files_go_where_it_looks(project, home, monkeypatch, variables, file, agents, workspace):
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    home.write(file, f"{{agents: {agents}, mask: 0x1F}}\n")
+    home.spec("agnostic-ai.yaml", "targets: [openclaw]\n")
+    home.spec("AGNOSTIC_AI.md", "TEXT\n")
+    home.spec("mcps/m.yaml", "command: SERVER\n")
+    project.sync("--global")
+    project.check("--global")
+    assert (home.holding("TEXT"), home.holding("SERVER")) == ([f"{workspace}/AGENTS.md"], [file])

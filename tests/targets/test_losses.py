@@ -90,6 +90,18 @@ def test_a_command_may_start_with_a_quoted_word(project):
     assert hook_commands(project.data(FILES["claude"])) == ['"$CLAUDE_PROJECT_DIR"/h.sh --all']
 
 
+def test_a_script_in_the_home_is_not_taken_for_the_projects(project):
+    project.spec("scripts/s.sh", "true\n")
+    command = '"$HOME"/.agnostic-ai/scripts/s.sh && ~/.agnostic-ai/scripts/other.sh'
+    assert synced_hook(project, "claude", on="stop", command=command).endswith(command)
+
+
+def test_a_targets_own_patterns_replace_the_shared_ones_under_any_name(project):
+    project.spec("rules/r.md", "---\nglobs: '*.py'\nx-claude: {paths: ['z/**']}\n---\nText\n")
+    project.sync()
+    assert project.frontmatter(".claude/rules/r.md")["paths"] == ["z/**"]
+
+
 def test_a_servers_fields_take_each_targets_form(project):
     project.manifest("codex, cursor, gemini, opencode")
     project.spec("mcps/a.yaml", 'command: x\nargs: ["${workspaceFolder}/db"]\ndisabledTools: [drop]\n')
@@ -120,6 +132,9 @@ def test_a_servers_fields_take_each_targets_form(project):
         ("codex", "mcps/m.yaml", "command: x\ncwd: ${HOME}/x", "warning", "`cwd` is left out"),
         ("codex", "mcps/m.yaml", "command: x\nenv: {A: '${A:-b}'}", "note", "default of `A` is lost"),
         ("copilot", "mcps/m.yaml", "command: x\ntimeout: 5000", "note", "no effect in VS Code"),
+        ("claude", "mcps/m.yaml", "command: x\nenv: {A: $B}", "warning", "write `${B}`"),
+        ("codex", "rules/r.md", "@docs/a.md", "note", "does not load `@docs/a.md`"),
+        ("claude", "settings/s.yaml", "permissions: {default-mode: plan}", "note", "sync --global"),
         ("pi", "mcps/m.yaml", "command: x\nenv: {GLOB: '!dist'}", "warning", "would run it"),
         ("claude", "settings/s.yaml", "permissions: {deny: [delete]}", "warning", "`deny` for delete"),
         ("claude", "settings/s.yaml", "env: {A: b}", "note", "under `x-claude`"),
