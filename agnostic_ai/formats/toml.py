@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any
 
 from agnostic_ai.errors import bad_input
@@ -43,13 +43,17 @@ def rewrite(text: str, new: dict[str, Any], file: str) -> str:
     is_crlf = text.count("\r\n") == text.count("\n") > 0
     plain = text.replace("\r\n", "\n") if is_crlf else text
     document = tomlkit.parse(plain if plain.endswith("\n") else plain + "\n")
-    _update(document, parse(plain, file), new)
+    # A table header in the midst of dotted keys would take in the keys that follow it.
+    dotted = {key.key for key, _ in document.body if key and key.is_dotted()}
+    _update(document, parse(plain, file), new, dotted)
     result = _with_lost_comments(plain, tomlkit.dumps(document))
     result = result.rstrip("\n") + ("\n" * max(1, len(plain) - len(plain.rstrip("\n"))) if result.strip() else "")
     return result.replace("\n", "\r\n") if is_crlf else result
 
 
-def _update(table: Any, old: dict[str, Any], new: dict[str, Any]) -> None:
+def _update(
+    table: Any, old: dict[str, Any], new: dict[str, Any], dotted: Container[str] = (), is_inline: bool = False
+) -> None:
     from tomlkit import inline_table
     from tomlkit.items import InlineTable
 
@@ -61,10 +65,10 @@ def _update(table: Any, old: dict[str, Any], new: dict[str, Any]) -> None:
         if key in old and canonical(old[key]) == canonical(value):
             continue
         if isinstance(old.get(key), dict) and isinstance(value, dict) and value:
-            _update(table[key], old[key], value)
+            _update(table[key], old[key], value, is_inline=is_inline or key in dotted)
         elif isinstance(old.get(key), list) and isinstance(value, list) and value:
             _update_list(table[key], old[key], value)
-        elif isinstance(table, InlineTable) and isinstance(value, dict):
+        elif (is_inline or isinstance(table, InlineTable)) and isinstance(value, dict):
             inline = inline_table()
             inline.update(value)
             table[key] = inline

@@ -61,9 +61,9 @@ def _from_kinds(ctx: Context, target: Target, hooks: Hooks, spec: Spec, kinds: l
         if kind in hooks.tools:
             matchers.append(hooks.tools[kind].replace("{}", re.sub(r"([^\w-])", r"\\\1", server)))
         elif len(kinds) > 1:
-            ctx.note(target, spec, f"it has no `{kind}` tool to match", "match")
+            ctx.note(target, spec, f"no `{kind}` tool is known there to match", "match")
     if not matchers:
-        raise Inexpressible(f"{target.title} has no `{kinds[0]}` tool to match")
+        raise Inexpressible(f"no `{kinds[0]}` tool is known for {target.title} to match")
     return "|".join(dict.fromkeys(matchers))
 
 

@@ -123,9 +123,9 @@ def _translate(ctx: Context, target: Target, spec: Spec) -> Iterator[NativeHook]
         if fields.keys() & {"on", "event"} and portable_event(ctx, fields) == "before-tool":
             ctx.note(target, spec, "this hook cannot block anything here", "on", WARNING)
         return
-    if matcher and not hooks.tools:
-        ctx.note(target, spec, f"its tool names are not known, so `{matcher}` is written as given", "matcher")
     on = portable_event(ctx, fields)
+    if matcher and not hooks.tools and on in ("before-tool", "after-tool"):
+        ctx.note(target, spec, f"its tool names are not known, so `{matcher}` is written as given", "matcher")
     if on == "prompt-submit" and hooks.wire.known and on not in hooks.wire.context_events:
         ctx.note(target, spec, "it takes no text from a prompt hook, so the output does not reach the model", "on")
     for number, handler in enumerate(handlers, 1):

@@ -39,6 +39,10 @@ def check_seat(ctx: Context, seat: Seat, holders: Mapping[str, str]) -> None:
     target = seat.target
     for path in sorted((seat.loads - {seat.holder}) & holders.keys()):
         ctx.note(target, None, f"loads both {seat.holder} and {path}, so it gets the instructions twice", "duplicate")
+    usual = {*ctx.paths(target, (seat.spec.at, *seat.spec.also_reads)), *map(ctx.real, seat.spec.alternatives)}
+    imported = {file for path in usual for file in imported_by_hand(ctx, path)}
+    if ctx.option(target, "file") and not seat.spec.listed and seat.own not in usual | imported:
+        ctx.note(target, None, f"it is not known to load {seat.own} by itself, so point it there", "file")
     for path in map(ctx.real, seat.spec.imports_in):
         if path != seat.holder and seat.holder in imported_by_hand(ctx, path):
             message = f"loads {seat.holder} by itself and through your `@` line in {path}, so it gets it twice"

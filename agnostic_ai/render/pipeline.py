@@ -20,6 +20,11 @@ from agnostic_ai.render.skills import render_skills
 from agnostic_ai.render.target import At, Target
 from agnostic_ai.source.model import BUILTIN, Project
 
+_PLACE_OPTIONS = (
+    *(f"{kind}-dir" for kind in ("rules", "skills", "agents", "commands", "hooks")),
+    *(f"{kind}-file" for kind in ("mcp", "hooks", "ignore", "review")),
+)
+
 
 def render(project: Project, survey: Survey, team: Sequence[Target], guests: Sequence[Target] = ()) -> Rendered:
     ctx, findings = Context(with_roles(project), survey, team, guests), Findings()
@@ -51,6 +56,11 @@ def _render_extras(ctx: Context) -> None:
         for kind, caveat in () if ctx.is_global else target.caveats.items():
             if any(spec.layer != BUILTIN for spec in ctx.specs(kind, target)):
                 ctx.notes.append(Note(NOTE, target.name, kind, "", "caveat", f"{kind}: {caveat}"))
+        movable = {option for _, option in target.places()}
+        for option in () if ctx.is_global else ctx.manifest.get("outputs", target.name, default={}):
+            if option in _PLACE_OPTIONS and option not in movable:
+                message = f"`outputs.{target.name}.{option}` has no effect: it has no such place"
+                ctx.notes.append(Note(WARNING, target.name, "settings", ctx.manifest.file, option, message))
         folder = ctx.path(target, At(target.folder, ".")) if target.folder else None
         for name, asset in ctx.project.overlays.items():
             if folder and name.startswith(f"{target.name}/"):

@@ -131,3 +131,15 @@ def test_openclaws_files_go_where_it_looks(project, home, monkeypatch, variables
     project.sync("--global")
     project.check("--global")
     assert (home.holding("TEXT"), home.holding("SERVER")) == ([f"{workspace}/AGENTS.md"], [file])
+
+
+def test_a_server_joins_ones_written_as_dotted_keys(project):
+    mine = 'mcp_servers.a.command = "a"  # mine\nmodel = "m"\n\n[tui]\nx = 1\n'
+    project.write(".codex/config.toml", mine)
+    server = project.spec("mcps/n.yaml", "command: x\nenv: {A: b}\n")
+    project.sync()
+    servers = {"a": {"command": "a"}, "n": {"command": "x", "env": {"A": "b"}}}
+    assert project.data(".codex/config.toml") == {"mcp_servers": servers, "model": "m", "tui": {"x": 1}}
+    server.unlink()
+    project.sync()
+    assert project.read(".codex/config.toml") == mine

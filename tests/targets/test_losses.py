@@ -150,3 +150,11 @@ def test_it_is_said(project, targets, file, text, level, said):
     project.spec(file, text + "\n")
     lines = project.sync("-v", status=2 if level == "error" else 0).err.splitlines()
     assert [line for line in lines if line.startswith(level) and said in line and file in line], lines
+
+
+def test_an_output_path_that_leads_nowhere_is_reported(project):
+    project.manifest(more="outputs: {codex: {rules-dir: r}, claude: {file: docs/AI.md}}\n")
+    project.spec("AGNOSTIC_AI.md", "Text\n")
+    said = project.sync("-v").err
+    assert "`outputs.codex.rules-dir` has no effect" in said
+    assert "not known to load docs/AI.md" in said
