@@ -76,8 +76,8 @@ def _node(text: str, event: Any, events: Iterator[Any]) -> Node:
         elif event.flow_style:
             children.append(Child(node.start, None, node.start, node))
         else:
-            after = children[-1].node.end if children else text.rfind("\n", 0, start) + 1
-            dash = re.compile(r"(?m)^ *(-)(?=\s)").search(text, after)
+            after = children[-1].node.end if children else start
+            dash = None if text[after] == "-" else re.compile(r"(?m)^ *(-)(?=\s)").search(text, after)
             position = dash.start(1) if dash else start
             children.append(Child(position, None, position + 1, node))
     return Node(start, end if event.flow_style else children[-1].node.end, bool(event.flow_style), tuple(children))
@@ -124,10 +124,10 @@ class _Editor:
             yield child.lead_end, max(child.lead_end, node.end), f" {flow(new)}"
 
     def loses_dash(self, node: Node, new: Any) -> bool:
-        """Whether a key goes that shares its line with a list's dash."""
+        """Whether a child may go that shares its line with an outer list's dash."""
         first = node.children[0]
         is_on_dash = self.text[first.start - self.column(first.start) : first.start].strip()
-        return bool(is_on_dash and not node.is_flow and first.key is not None and first.key not in new)
+        return bool(is_on_dash and not node.is_flow and (first.key is None or first.key not in new))
 
     def in_block(self, node: Node, gone: list[int], insertions: list[tuple[int, Any]]) -> Iterator[Splice]:
         children, column = node.children, self.column(node.children[0].start)
