@@ -11,6 +11,8 @@ DOWNLOAD = "\ue001"  # came from the network
 SOME = "\ue002"  # a name that `find` or the like picked from a folder
 WALKED = "\ue003"  # leads a list of files that `find` printed
 
+_GNU_NAMES = ("grm", "gcp", "gmv", "gcat", "gdd", "gfind", "gxargs", "gtimeout", "ggrep", "gtar", "ghead", "gtail")
+
 
 class Command:
     def __init__(self, words: Sequence[str], cwd: str, stdin: str = "", redirects: Sequence[tuple[str, str]] = ()):
@@ -71,6 +73,8 @@ def _plain(word: str) -> str:
 def program_name(word: str) -> str:
     """`/usr/bin/python3.12` is `python`."""
     name = word.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
+    if name in _GNU_NAMES:
+        return name[1:]
     plain = name.rstrip("0123456789.")
     return plain if plain in ("python", "pypy", "perl", "ruby", "php") else name
 

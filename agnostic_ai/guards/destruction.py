@@ -14,6 +14,14 @@ _DISKS = tuple(f"/dev/{kind}" for kind in names("sd hd vd xvd nvme mmcblk disk r
 _FORMATTERS = names(
     "mkfs mke2fs mkswap mkdosfs mkntfs newfs wipefs blkdiscard fdisk sfdisk gdisk sgdisk parted pvcreate"
 )
+_ERASING_WORDS = {  # programs that otherwise only look
+    "cryptsetup": names("luksFormat luksErase erase"),
+    "nvme": names("format sanitize write write-zeroes"),
+    "badblocks": names("-w -ws -wsv -wv -wvs -svw -sw -vw"),
+    "hdparm": names("--security-erase --security-erase-enhanced"),
+    "zpool": names("create labelclear"),
+    "mdadm": names("--create -C --zero-superblock"),
+}
 _DISKUTIL_VERBS = ("erase", "zero", "random", "secureerase", "partition", "reformat")
 
 
@@ -68,6 +76,8 @@ def formatted_disk(command: Command) -> str:
     words = command.arguments
     if command.name == "diskutil":
         return words[-1] if any(word.lower().startswith(_DISKUTIL_VERBS) for word in words[:2]) else ""
+    if _ERASING_WORDS.get(command.name, frozenset()).intersection(words):
+        return next((word for word in words if word.startswith("/dev/")), "")
     if command.name.partition(".")[0].partition("_")[0] not in _FORMATTERS:
         return ""
     options = Options(words)

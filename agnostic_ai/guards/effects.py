@@ -17,7 +17,7 @@ Effect = tuple[str, str]  # one of the above, and the word that names the file
 _READERS = names(
     "cat tac nl head tail less more most bat batcat view vi vim nvim nano emacs strings xxd od hexdump hd base64 base32"
     " cut paste sort uniq rev fold fmt pr column expand comm join diff sdiff colordiff delta iconv zcat zless"
-    " source . type get-content gc xclip"
+    " source . type get-content gc xclip select-string sls findstr"
 )
 # The first operand of these is a pattern or a program, unless a flag gives it: those flags, then others with a value.
 _SEARCH_FLAGS = "A B C m g t T include exclude exclude-dir glob iglob type type-not ignore max-count context"
@@ -37,6 +37,8 @@ _COPIERS = {
     "scp": "i F o P J l c S",
     "rsync": "e f rsh exclude include filter exclude-from",
 }
+_TREE_DELETERS = names("rimraf trash trash-put trash-cli del-cli premove")
+_CLOUD_TOOLS = names("aws gsutil gcloud rclone gh")
 
 
 def effects_of(command: Command) -> Iterator[Effect]:
@@ -56,9 +58,17 @@ def effects_of(command: Command) -> Iterator[Effect]:
         yield from _filter(command)
     elif name in _COPIERS:
         yield from _copy(command)
-    elif name in ("rm", "unlink", "rimraf", "trash", "remove-item"):
+    elif name in ("rd", "rmdir", "del") and "/s" in map(str.lower, arguments):
+        yield from _each(DELETE_TREE, [word for word in arguments if word.lower() not in ("/s", "/q", "/f")])
+    elif name in _CLOUD_TOOLS:
+        yield from _upload(command)
+    elif name == "dotenv" and (options := Options(arguments, "f file")).operands[:1] in (["list"], ["get"]):
+        yield from _each(READ, options.values("f file") or [".env"])
+    elif name == "ddrescue":
+        yield from _each(WRITE, Options(arguments, "b c r i o s").operands[1:2])
+    elif name in ("rm", "unlink", "remove-item", *_TREE_DELETERS):
         options = Options(arguments)
-        is_recursive = options.has("r R recursive") or name in ("rimraf", "trash")
+        is_recursive = options.has("r R recursive") or name in _TREE_DELETERS
         yield from _each(DELETE_TREE if is_recursive else DELETE, options.operands)
     elif name in ("tee", "sponge", "truncate", "shred"):
         options = Options(arguments, "s n size iterations")
@@ -83,6 +93,8 @@ def _filter(command: Command) -> Iterator[Effect]:
     gives_program, valued = _FILTERS[command.name]
     arguments = [word for before, word in pairwise(command.words) if word or before != "-i"]  # BSD's `sed -i ''`
     is_search = valued == _SEARCH_FLAGS
+    while (at := next((i for i, word in enumerate(arguments) if word in ("--arg", "--argjson")), None)) is not None:
+        del arguments[at : at + 3]  # a name and its value
     # The suffix of `-i.before` holds no flags.
     options = Options(
         [word.partition(".")[0] if word[:3] == "-i." else word for word in arguments], f"{gives_program} {valued}"
@@ -138,6 +150,14 @@ def _archive(command: Command) -> Iterator[Effect]:
     else:
         included = arguments[: arguments.index("-x")] if "-x" in arguments else arguments
         yield from _each(READ_TREE, Options(included).operands[1:])
+
+
+def _upload(command: Command) -> Iterator[Effect]:
+    words = Options(command.arguments, "d desc exclude include profile region").operands
+    if words[:2] == ["gist", "create"]:
+        yield from _each(READ, words[2:])
+    elif verb := next((word for word in words[:2] if word in ("cp", "mv", "sync", "copy", "copyto", "rsync")), ""):
+        yield from _each(READ_TREE, [word for word in words[words.index(verb) + 1 : -1] if ":" not in word[2:]])
 
 
 def _transfer(command: Command) -> Iterator[Effect]:

@@ -51,8 +51,8 @@ class GitCall:
             return options.has("f force") or (options.has("reset") and options.has("u"))
         if verb == "stash":
             return first in ("drop", "clear")
-        if verb == "worktree":
-            return first == "remove" and options.has("f force")
+        if verb in ("worktree", "submodule"):
+            return first in ("remove", "deinit") and options.has("f force")
         if verb == "switch":
             return any(flag in ("f", "force", "discard-changes") for flag, _ in options.flags)
         if options.has("p patch ours theirs"):

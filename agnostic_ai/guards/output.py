@@ -14,7 +14,7 @@ _KEEP_LINES = names("cat tee sort uniq tac")
 
 def output_of(command: Command) -> str:
     name, operands = command.name, Options(command.arguments).operands
-    if name in _DOWNLOADERS or DOWNLOAD in command.stdin:
+    if name in _DOWNLOADERS or command.words[:2] == ["gh", "api"] or DOWNLOAD in command.stdin:
         return DOWNLOAD
     if name == "echo":
         return " ".join(command.arguments[command.arguments[:1] in (["-e"], ["-n"]) :]).replace("\\n", "\n") + "\n"

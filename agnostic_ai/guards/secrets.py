@@ -8,7 +8,7 @@ from pathlib import PurePath
 from agnostic_ai.guards.command import names
 
 # A word of these in an env file's name makes it a pattern to fill in, or code that reads the real one.
-_EXAMPLES = names("example examples sample template tmpl tpl dist defaults default schema j2 ts js mjs py md")
+_EXAMPLES = names("example examples sample template tmpl tpl dist defaults default schema j2 ts js mjs py md rst")
 _PUBLIC = names("pub public cert certs certificate crt ca cacert cacerts chain fullchain bundle csr dhparam root roots")
 _KEY_NAMES = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519")
 _KEY_STORES = (".p12", ".pfx", ".ppk", ".jks", ".keystore", ".p8")
@@ -20,11 +20,14 @@ _CREDENTIAL_ENDINGS = tuple(
         " .git-credentials git/credentials .cargo/credentials .cargo/credentials.toml .gem/credentials gh/hosts.yml"
         " composer/auth.json .composer/auth.json .m2/settings.xml pypoetry/auth.toml .vault-token .s3cfg .boto"
         " credentials.tfrc.json .terraformrc rclone/rclone.conf doctl/config.yaml huggingface/token etc/shadow"
-        " credentials.json .credentials.json kubeconfig .dev.vars"
+        " credentials.json .credentials.json kubeconfig .dev.vars .gradle/gradle.properties .config/hub"
+        " age/keys.txt .streamlit/secrets.toml glab-cli/config.yml .databrickscfg .snowsql/config .oci/config"
+        " .codex/auth.json opencode/auth.json oauth_creds.json .fly/config.yml com.vercel.cli/auth.json"
     )
 )
 _CREDENTIAL_FOLDERS = ("/.config/gcloud/", "/.azure/", "/.aws/sso/", "/.aws/cli/", "/.gnupg/", "/etc/ssl/private/")
 _SECRET_FOLDERS = ("/.ssh", "/.aws", "/.kube")  # beside those; each holds open files too
+_TRANSLATION_FOLDERS = names("locale locales i18n translations lang")
 _MAY_HOLD_TOKENS = (".npmrc", ".yarnrc.yml", ".envrc")
 
 
@@ -50,8 +53,10 @@ def secret_kind(path: str, is_tree: bool = False) -> str:
         is_named_private = words & {"key", "private", "privkey"} and not words & {"pub", "public", *_EXAMPLES}
         return "a private key" if b"PRIVATE KEY" in content or is_named_private or not is_public else ""
     is_account = name.endswith(".json") and (
-        {"service", "account"} <= words or name.startswith(("client_secret", "serviceaccount"))
+        {"service", "account"} <= words or "adminsdk" in words or name.startswith(("client_secret", "serviceaccount"))
     )
+    if name == "credentials.json" and _TRANSLATION_FOLDERS.intersection(folder.split("/")[-2:]):
+        return ""
     if text.endswith(_CREDENTIAL_ENDINGS) or any(part in text for part in _CREDENTIAL_FOLDERS):
         return "a credentials file"
     if (is_account and not words & _EXAMPLES) or (name in _MAY_HOLD_TOKENS and _may_hold_token(path)):

@@ -33,6 +33,7 @@ class _Walk:
     def __init__(self, cwd: str) -> None:
         self.commands: list[Command] = []
         self.variables = {"PWD": [cwd], "HOME": [os.path.expanduser("~")], "TMPDIR": [os.environ.get("TMPDIR", "/tmp")]}
+        self.variables["SHELL"] = ["/bin/sh"]
         self.pushed: list[str] = []
         self.expand = Expander(self.variables, self.substitution)
         self.depth = 0

@@ -13,6 +13,7 @@ INTERPRETERS = {
     "python": ("c", "m W X"),
     "pypy": ("c", "m W X"),
     "node": ("e p eval print", "r require import"),
+    "deno": ("", "c config"),
     "bun": ("e p eval print", ""),
     "ruby": ("e", "r I"),
     "perl": ("e E", "I M"),
@@ -33,9 +34,16 @@ _WRAPPERS = {
     "taskset": ("", 1),
     "strace": ("e o p s", 0),
     "npx": ("p package", 0),
+    "dotenv": ("e f v file", 0),
+    **dict.fromkeys(names("chronic cross-env xvfb-run winpty wsl torsocks proxychains"), ("", 0)),
     **dict.fromkeys(names("command builtin nohup setsid busybox caffeinate unbuffer pkexec bunx uvx shx"), ("", 0)),
 }
-_RUNNERS = names("uv poetry pipenv pdm hatch bundle pnpm npm yarn")  # as in `uv run COMMAND`
+# As in `uv run COMMAND`.
+_RUNNERS = names(
+    "uv poetry pipenv pdm hatch rye pixi bundle pnpm npm yarn conda mamba micromamba mise asdf pyenv rbenv direnv devbox"
+    " dotenv dotenvx doppler op infisical"
+)
+_RUNNER_FLAGS = "with python p env-file n name prefix project directory f"
 _FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
 # Tests that leave `find` matching all that matters, and actions. Any other word picks some files only.
 _FIND_UNSELECTIVE = names("-type -mindepth -maxdepth -depth -xdev -mount -print -print0 -delete -prune -not -a")
@@ -47,8 +55,15 @@ def inner_commands(command: Command) -> list[Command]:
     if command.name in ("xargs", "parallel"):
         return _xargs(command)
     if command.name in _RUNNERS and command.arguments[:1] in (["run"], ["exec"], ["dlx"]):
-        words = Options(command.arguments[1:], "with python p env-file", stop_at_operand=True).operands
-        return [Command(words, command.cwd, command.stdin)]
+        words = Options(command.arguments[1:], _RUNNER_FLAGS, stop_at_operand=True).operands
+        if command.name == "mise" and "--" in words:  # tool versions come first
+            words = words[words.index("--") + 1 :]
+        return [Command(words[command.name == "direnv" :], command.cwd, command.stdin)]
+    if command.name in ("fd", "fdfind"):
+        return _fd_actions(command)
+    if command.name == "cmd" and "".join(command.arguments[:1]).lower() in ("/c", "//c", "/k"):
+        words = command.arguments[1:]
+        return [Command(words if words[1:] else "".join(words).split(), command.cwd, command.stdin)]
     if command.words[:3] == ["git", "submodule", "foreach"]:
         script = " ".join(Options(command.words[3:], stop_at_operand=True).operands)
         return [Command(["sh", "-c", script], command.path(SOME))]
@@ -73,6 +88,8 @@ def inner_commands(command: Command) -> list[Command]:
 def program_text(command: Command) -> str:
     """The code that a shell or an interpreter would run, from an argument or stdin. Empty if it runs a file."""
     name, arguments = command.name, command.arguments
+    if name == "deno":
+        arguments = arguments[arguments[:1] == ["run"] :]
     if name in ("eval", "watch"):
         return " ".join(arguments if name == "eval" else Options(arguments, "n interval", True).operands)
     if name == "iex":
@@ -135,6 +152,16 @@ def _find_actions(command: Command) -> list[Command]:
             rest = command.arguments[index + 1 :]
             actions.append(rest[: next((i for i, end in enumerate(rest) if end in (";", "+")), len(rest))])
     return [_filled(action, "{}", item, command) for action in actions for item in found]
+
+
+def _fd_actions(command: Command) -> list[Command]:
+    words = command.arguments
+    start = next((i for i, word in enumerate(words) if word in ("-x", "-X", "--exec", "--exec-batch")), len(words))
+    if not (action := words[start + 1 :]):
+        return []
+    folders = Options(words[:start], "e t d E S extension type max-depth exclude size").operands[1:] or ["."]
+    action = action if any("{}" in word for word in action) else [*action, "{}"]
+    return [_filled(action, "{}", os.path.join(folder, SOME, SOME), command) for folder in folders]
 
 
 def _xargs(command: Command) -> list[Command]:

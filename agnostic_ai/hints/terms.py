@@ -16,16 +16,20 @@ def words_in(text: str) -> list[str]:
 
 @cache
 def stem(word: str) -> str:
+    return str(_STEMMER.stemWord(_american(word)))
+
+
+def _american(word: str) -> str:
     """British and American spellings meet: `summarise` and `summarize`."""
     for ending in ("ise", "ises", "ised", "ising", "isation"):
         if len(word) > len(ending) + 4 and word.endswith(ending):
             word = word[: -len(ending)] + ending.replace("is", "iz", 1)
-    return str(_STEMMER.stemWord(word))
+    return word
 
 
 def exact(word: str) -> str:
     """A term for a word whose stem would lose its meaning, as `presentation` does in `present`."""
-    return "=" + word.removesuffix("s")
+    return "=" + _american(word).removesuffix("s")
 
 
 def joined(first: str, second: str) -> str:

@@ -29,6 +29,12 @@ def test_labelled_commands(project, label):
     assert {command: rule(project, command) for command in LABELLED[label]} == dict.fromkeys(LABELLED[label], label)
 
 
+def test_less_usual_programs_and_files(project):
+    labelled = yaml.safe_load((REPO / "benchmarks/data/commands-gaps.yaml").read_text("utf-8"))
+    wrong = [command for label, commands in labelled.items() for command in commands if rule(project, command) != label]
+    assert wrong == ["ls -a | grep '^.env' | xargs cat", "git diff | git apply -R"]  # the documented misses
+
+
 def test_the_verdict_is_explained(project):
     shown = project.run("guard", "test", "cd .. && sudo rm -rf 'my app'", status=1).out
     assert "blocked (delete): `rm -rf my app` would delete the whole project" in shown
