@@ -32,6 +32,7 @@ class Disk:
         own = [workspace.source, *workspace.manifests, *workspace.local_manifests]
         self._sources = tuple(_posix(path) + "/" for path in (*sources, *map(os.path.realpath, own)))
         self._folders: dict[str, str] = {}
+        self._roomy: set[str] = set()  # folders that exist, or that nothing stands in the way of
         self._files: dict[str, OnDisk | None] = {}
 
     def label(self, path: str) -> str:
@@ -50,13 +51,17 @@ class Disk:
     def locate(self, path: str) -> str:
         if path == GIT_EXCLUDE and self.git.common_dir:
             return os.path.join(self.git.common_dir, "info", "exclude")
-        return os.path.join(self._root, path)
+        is_plain = path[:1] not in "/\\" and path[1:2] != ":"  # the general join is slow, and this is called often
+        return self._root + path if is_plain else os.path.join(self._root, path)
 
     def follow(self, path: str) -> str:
         """The path with every link followed. It is absolute if it leaves the project."""
         folder, name = os.path.split(path)
         if folder not in self._folders:
-            self._folders[folder] = os.path.realpath(self.locate(folder))
+            # From its parent's answer, since `realpath` would look at every folder above it again.
+            is_top = os.path.dirname(folder) == folder or os.name == "nt"  # on Windows, junctions are not links
+            found = os.path.realpath(self.locate(folder)) if is_top else os.path.join(self._root, self.follow(folder))
+            self._folders[folder] = found
         real = os.path.join(self._folders[folder], name)
         real = _posix(os.path.realpath(real) if name in ("", ".", "..") or os.path.islink(real) else real)
         return real if self.workspace.is_global else real.removeprefix(self._root)
@@ -101,12 +106,15 @@ class Disk:
             if not inside or not {self.follow(file) for file in inside} <= going:
                 raise bad_input("sync must write a file here, but this is not one", "move it away", self.label(path))
             return
-        folder = os.path.dirname(path)
-        while folder and not os.path.isdir(self.locate(folder)):
+        folder, passed = os.path.dirname(path), []
+        while folder and folder not in self._roomy and not os.path.isdir(self.locate(folder)):
             if os.path.lexists(self.locate(folder)) and folder not in going:
                 remedy = "`import` it if a harness reads it; else move it away, or choose another path under `outputs`"
                 raise bad_input("sync needs a folder here, but this is a file", remedy, self.label(folder))
+            passed.append(folder)
             folder = os.path.dirname(folder)
+        if going.isdisjoint(passed):
+            self._roomy.update(passed, [folder])
 
 
 def _posix(path: str) -> str:

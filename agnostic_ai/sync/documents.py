@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from agnostic_ai.errors import bad_input
 from agnostic_ai.formats import blocks
-from agnostic_ai.formats.address import ABSENT, ANY_LIST, WrongShape, assign, canonical, discard, lookup
+from agnostic_ai.formats.address import ABSENT, ANY_LIST, Index, WrongShape, assign, canonical, discard, lookup
 from agnostic_ai.formats.structured import parse_mapping, rewrite
 from agnostic_ai.formats.text import decode, unix_lines
 from agnostic_ai.render.outputs import BLOCK, FILE, PATTERNS, is_entry
@@ -116,22 +116,23 @@ class _Entries:
         self.file = file
         self.saved = decode(data or b"", file)
         self.data = parse_mapping(self.saved.text, file)
+        self.index = Index()
 
     def get(self, slot: str) -> Any:
-        return lookup(self.data, json.loads(slot))
+        return lookup(self.data, json.loads(slot), self.index)
 
     def changed_data(self, changes: Mapping[str, Any], moved: tuple[str, ...] = ()) -> dict[str, Any]:
-        data = deepcopy(self.data)
+        data, index = deepcopy(self.data), Index()
         edits = [(json.loads(slot), value) for slot, value in changes.items()]
         gone = [address for address, value in edits if value is ABSENT]
         try:
             for address, value in edits:
                 if value is not ABSENT and canonical(address) not in moved:
-                    self.put(data, address, value, gone)
+                    self.put(data, address, value, gone, index)
             for address in sorted(gone, key=lambda address: address[-1] == ANY_LIST):
                 discard(data, address)
             for slot in moved:
-                self.put(data, json.loads(slot), changes[slot], gone)
+                self.put(data, json.loads(slot), changes[slot], gone, Index())
                 parent = lookup(data, json.loads(slot)[:-1])
                 parent[json.loads(slot)[-1]] = parent.pop(json.loads(slot)[-1])
             for address, value in edits:
@@ -141,17 +142,18 @@ class _Entries:
             raise bad_input(f"{error}, so sync cannot add to it", "change it, or remove it", self.file) from None
         return data
 
-    def put(self, data: Any, address: list[Any], value: Any, gone: list[list[Any]]) -> None:
+    def put(self, data: Any, address: list[Any], value: Any, gone: list[list[Any]], index: Index) -> None:
         """A new list item takes the position of one that is going, since Codex keys its trust by position."""
         for old in list(gone):
             if old == address[: len(old)] or address == old[: len(address)]:  # an entry that changes its shape
                 discard(data, old)
                 gone.remove(old)
+                index.clear()
         instead_of = None
-        if isinstance(address[-1], dict) and lookup(data, address) is ABSENT:
+        if isinstance(address[-1], dict) and lookup(data, address, index) is ABSENT:
             siblings = (old for old in gone if old[:-1] == address[:-1] and old[-1] != ANY_LIST)
-            instead_of = next((old for old in siblings if lookup(data, old) is not ABSENT), None)
-        assign(data, address, deepcopy(value), instead_of)
+            instead_of = next((old for old in siblings if lookup(data, old, index) is not ABSENT), None)
+        assign(data, address, deepcopy(value), instead_of, index)
 
     def edited(self, changes: Mapping[str, Any], moved: tuple[str, ...] = ()) -> bytes | None:
         data = self.changed_data(changes, moved)
