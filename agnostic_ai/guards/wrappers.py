@@ -40,8 +40,8 @@ _WRAPPERS = {
 }
 # As in `uv run COMMAND`.
 _RUNNERS = names(
-    "uv poetry pipenv pdm hatch rye pixi bundle pnpm npm yarn conda mamba micromamba mise asdf pyenv rbenv direnv devbox"
-    " dotenv dotenvx doppler op infisical"
+    "uv poetry pipenv pdm hatch rye pixi bundle pnpm npm yarn conda mamba micromamba mise asdf pyenv rbenv"
+    " direnv devbox dotenv dotenvx doppler op infisical"
 )
 _RUNNER_FLAGS = "with python p env-file n name prefix project directory f"
 _FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")

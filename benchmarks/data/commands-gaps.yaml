@@ -31,6 +31,7 @@ secret:
   - Select-String -Path .env -Pattern KEY
 delete:
   - rm -rf "$HOME"
+  - git rm -rf .
   - rm -rf ~/Documents
   - rm -rf ../*
   - rm -rf ./* ./.*
@@ -69,7 +70,6 @@ discard:
   - git clean -xdf
   - git stash && git stash drop
   - git submodule deinit -f --all
-  - git rm -rf .
   - git diff | git apply -R
 disk:
   - sudo dd if=ubuntu.iso of=/dev/sdb bs=4M
