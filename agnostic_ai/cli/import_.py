@@ -78,6 +78,7 @@ def _as_json(outcome: Outcome, with_diffs: bool) -> dict[str, Any]:
         "taken": outcome.taken,
         "added_targets": outcome.added_targets,
         **{key: [remark._asdict() for remark in dict.fromkeys(found)] for key, found in remarks.items()},
+        "ignored": report.ignored,
         "variables": [variable._asdict() for variable in report.variables],
         "backups": outcome.backups,
     }
@@ -98,6 +99,11 @@ def _print(outcome: Outcome, has_written: bool, with_diffs: bool, scope: str) ->
     for word, remarks in (("kept both", report.differences), ("not imported", report.left)):
         for remark in dict.fromkeys(remarks):
             tell(f"{word}: {remark}")
+    if report.ignored:
+        from agnostic_ai.sync.report import some
+
+        remedy = "before you sync, move any spec that is personal to .agnostic-ai/local/"
+        warn(f"git ignores {some(report.ignored, 6)}, but will track the source; {remedy}")
     for variable in report.variables:
         place = outcome.backups.get(variable.origin, variable.origin)
         warn(

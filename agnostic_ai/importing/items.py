@@ -47,6 +47,7 @@ class Report:
         self.differences: list[Remark] = []  # both versions are kept
         self.left: list[Remark] = []  # stays where it is, and stays the user's
         self.conflicts: list[Remark] = []  # edits that could not be taken back
+        self.ignored: list[str] = []  # taken into the shared source, though git ignores them
         self.variables: list[Variable] = []
 
 

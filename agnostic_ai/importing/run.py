@@ -17,6 +17,7 @@ from agnostic_ai.importing.hooks import import_hooks
 from agnostic_ai.importing.instructions import import_instructions
 from agnostic_ai.importing.items import Report
 from agnostic_ai.importing.job import Job
+from agnostic_ai.importing.leftovers import report_ignored, report_unread
 from agnostic_ai.importing.manifest import choose_targets, next_manifest
 from agnostic_ai.importing.prompts import import_prompts
 from agnostic_ai.importing.reviews import import_reviews
@@ -82,6 +83,7 @@ def run_import(workspace: Workspace, tools: Sequence[str], write: bool) -> Outco
         import_environments(job)
         job.findings.raise_errors()
 
+        report_unread(job)
         _route_as_found(job)
         wanted = {(job.tree.disk.follow(path), slot) for path, slot in _render(job).outputs}
         claims = job.claims + [claim for claim in job.claims_if_wanted if claim[:2] in wanted]
@@ -90,6 +92,7 @@ def run_import(workspace: Workspace, tools: Sequence[str], write: bool) -> Outco
         writes = _writes(job)
         if not writes and not handover.files:
             return Outcome([], [], job.report, [])
+        report_ignored(job, claims)
         path, data, added = next_manifest(job, run)
         if (before := read_bytes(path)) != data:
             writes.insert(0, Write(path, workspace.label(path), before, data, None, []))

@@ -13,6 +13,7 @@ from agnostic_ai.errors import InputError, bad_input
 from agnostic_ai.formats.blocks import GENERATED
 from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text
+from agnostic_ai.guards.secrets import is_env_file
 from agnostic_ai.importing.history import is_committed_edit
 from agnostic_ai.importing.items import Remark, Report
 from agnostic_ai.render.paths import Paths
@@ -27,7 +28,7 @@ from agnostic_ai.sync.wanted import is_unmanaged
 from agnostic_ai.workspace import MANIFEST_NAMES
 
 _LITTER = {".git", ".DS_Store", "__pycache__", "Thumbs.db", "desktop.ini", "node_modules", ".venv"}
-_NOT_OURS = {"node_modules", "vendor", "third_party", "site-packages", "venv"}
+_NOT_OURS = {"node_modules", "vendor", "third_party", "site-packages", "venv", "fixtures", "__fixtures__", "testdata"}
 
 
 class Tree:
@@ -106,7 +107,9 @@ class Tree:
         for name in sorted(set(os.listdir(self.disk.locate(folder))) - _LITTER):
             if not name.isprintable() or not (path := self.real(f"{folder}/{name}")):
                 continue
-            if os.path.isfile(self.disk.locate(path)):
+            if is_env_file(name) and path not in self.written and os.path.isfile(self.disk.locate(path)):
+                self.leave(path, "an env file may hold secrets")
+            elif os.path.isfile(self.disk.locate(path)):
                 yield name, path
             yield from ((f"{name}/{inner}", real) for inner, real in self.files(path, (*above, folder)))
 
@@ -124,6 +127,8 @@ class Tree:
     def folders_for(self, target: Target, at: At, option: str) -> list[str]:
         """The target's folder for one kind, then the same folder under the harness's earlier names."""
         found = [self.place(target, at, option)]
+        if found[0] and found[0].endswith(("/agents", "/commands", "/skills")):
+            found.append(self.real(found[0].removesuffix("s")))  # OpenCode's were named in the singular
         if at.project and not self.is_global:
             name = posixpath.basename(at.project)
             found += [self.real(sign if sign.endswith(f"/{name}") else f"{sign}/{name}") for sign in target.signs]
@@ -131,7 +136,7 @@ class Tree:
 
     @cached_property
     def folders(self) -> dict[str, list[str]]:
-        """The subfolders with their files, less those that are hidden, vendored or another project's."""
+        """The subfolders with their files, less those that are hidden, vendored, test data or another project's."""
         found = {}
         root = self.disk.locate("")
         for top, folders, files in () if self.is_global else os.walk(root):

@@ -115,3 +115,9 @@ def test_a_warm_hook_loads_nothing_heavy(project):
     assert "pdf" in imports.out
     loaded = {line.split()[-1] for line in imports.err.splitlines()}
     assert not loaded & {"yaml", "sqlite3", "argparse", "agnostic_ai.render", "snowballstemmer.french_stemmer"}
+
+
+@pytest.mark.parametrize("word", ["localise", "localize"])
+def test_either_spelling_finds_a_related_word(project, word):
+    skill(project, ".claude/skills/i18n", "Keep the language files in step.")
+    assert named(project, f"please {word} it") == ["i18n"]
