@@ -123,9 +123,8 @@ def _without_bridges(job: Job, path: str, text: str, entry_files: set[str], is_r
     for number, file in _imported(path, text).items():
         if job.tree.disk.follow(file) in entry_files or file.startswith(f"{SOURCE}/"):
             lines[number] = None
-        elif is_root and not job.tree.is_global and os.path.exists(job.tree.disk.locate(file)):
-            lines[number] = f"@{file}"
-    return "\n".join(line for line in lines if line is not None).strip("\n").rstrip()
+    text = "\n".join(line for line in lines if line is not None).strip("\n").rstrip()
+    return job.tree.imports_from_root(path, text) if is_root else text
 
 
 def _import_file(job: Job, path: str, folder: str, owners: tuple[Target, ...], entry_files: set[str]) -> None:

@@ -18,6 +18,7 @@ from agnostic_ai.importing.history import is_committed_edit
 from agnostic_ai.importing.items import Remark, Report
 from agnostic_ai.render.paths import Paths
 from agnostic_ai.render.target import At, Target
+from agnostic_ai.source.includes import with_imports
 from agnostic_ai.source.model import PROJECT
 from agnostic_ai.source.reader import MAX_ASSET_BYTES, MAX_SPEC_BYTES
 from agnostic_ai.sync.disk import OnDisk
@@ -95,6 +96,16 @@ class Tree:
             found, label = self.read(path), self.label(path)
             self._data[path] = parse_mapping(read_text(found.data, label), label) if found else {}
         return self._data[path]
+
+    def imports_from_root(self, path: str, text: str) -> str:
+        """A harness's `@file` starts at the file that holds it, and the source's at the project root."""
+
+        def from_root(file: str) -> str | None:
+            found = posixpath.normpath(posixpath.join(posixpath.dirname(path), file))
+            is_inside = not found.startswith(("../", "/")) and os.path.exists(self.disk.locate(found))
+            return f"@{found}" if is_inside else None
+
+        return text if self.is_global or "/" not in path else with_imports(text, from_root)
 
     def is_generated(self, path: str) -> bool:
         found = self.disk.read(path)

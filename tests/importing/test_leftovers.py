@@ -17,6 +17,7 @@ def test_documents_of_an_unknown_kind_are_named(project):
 
 
 def test_folders_named_in_the_singular_are_read(project):
+    project.manifest("opencode")
     project.write(".opencode/agent/helper.md", "---\ndescription: Helps\n---\nHELPER\n")
     project.write(".opencode/command/ship.md", "SHIP\n")
     before = project.outputs()
@@ -54,3 +55,15 @@ def test_test_data_is_not_taken_for_instructions(project):
     project.sync()
     assert project.holding("FIXTURE") == ["tests/fixtures/repo/CLAUDE.md"]
     assert project.read("tests/fixtures/repo/CLAUDE.md") == "FIXTURE\n"
+
+
+def test_imports_in_a_sentence_still_lead_to_their_files(project):
+    project.manifest("claude")
+    project.write(".claude/CLAUDE.md", "Read @notes.md and @../docs/design.md first.\n")
+    project.write(".claude/rules/style.md", "Follow @examples/good.ts closely.\n")
+    for name in (".claude/notes.md", "docs/design.md", ".claude/rules/examples/good.ts"):
+        project.write(name, "Text.\n")
+    project.run("import", "claude")
+    project.sync()
+    assert "Read @.claude/notes.md and @docs/design.md first." in project.read(".agnostic-ai/AGNOSTIC_AI.md")
+    assert "Follow @examples/good.ts closely." in project.read(".claude/rules/style.md")
