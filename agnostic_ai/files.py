@@ -15,7 +15,7 @@ TEMP_SUFFIX = ".agnostic-ai-tmp"
 def read_bytes(path: Path | str) -> bytes | None:
     """The file's content, or None if there is no such file."""
     try:
-        with open(path, "rb") as file:
+        with open(path, "rb", buffering=0) as file:
             return file.read()
     except (FileNotFoundError, NotADirectoryError):
         return None
@@ -31,15 +31,16 @@ def write_atomic(path: Path | str, data: bytes, mode: int | None = None, *, dura
     if mode is None:
         with suppress(FileNotFoundError):
             mode = stat.S_IMODE(os.stat(path).st_mode)
-    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
-    with suppress(FileNotFoundError):
-        os.unlink(temp)
     try:
-        with open(os.open(temp, flags, 0o666 if mode is None else 0o600), "wb") as file:
-            file.write(data)
+        handle = _create(temp, 0o666 if mode is None else 0o600)
+        try:
+            rest = memoryview(data)
+            while rest:
+                rest = rest[os.write(handle, rest) :]
             if durable:
-                file.flush()
-                os.fsync(file.fileno())
+                os.fsync(handle)
+        finally:
+            os.close(handle)
         if mode is not None:
             os.chmod(temp, mode)
         os.replace(temp, path)
@@ -47,6 +48,16 @@ def write_atomic(path: Path | str, data: bytes, mode: int | None = None, *, dura
         with suppress(OSError):
             os.unlink(temp)
         raise
+
+
+def _create(path: str, mode: int) -> int:
+    """Never opens what is already there, since that could be a link."""
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+    try:
+        return os.open(path, flags, mode)
+    except FileExistsError:
+        os.unlink(path)
+        return os.open(path, flags, mode)
 
 
 @contextmanager

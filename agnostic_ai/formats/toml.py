@@ -22,9 +22,16 @@ def parse(text: str, file: str) -> Any:
 
 
 def dump(values: Mapping[str, Any]) -> str:
-    import tomlkit
+    """A new file. tomlkit, which edits, takes several times as long to import and to write one."""
+    plain = representable(values)
+    if any(isinstance(value, list) and value and isinstance(value[0], dict) for value in plain.values()):
+        import tomlkit  # writes `[[tables]]`, to which a person can append one more
 
-    return tomlkit.dumps(_item(representable(values)))
+        return tomlkit.dumps(_item(plain))
+    import tomli_w
+
+    # A multi-line string would lose its carriage returns.
+    return tomli_w.dumps(plain, multiline_strings="\\r" not in repr(plain))
 
 
 def representable(value: Any) -> Any:

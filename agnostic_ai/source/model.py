@@ -90,9 +90,8 @@ class Manifest(NamedTuple):
     def get(self, *keys: str, default: Any = None) -> Any:
         value: Any = self.data
         for key in keys:
-            if not isinstance(value, Mapping) or value.get(key) is None:
+            if not isinstance(value, dict) or (value := value.get(key)) is None:
                 return default
-            value = value[key]
         return value
 
     @property

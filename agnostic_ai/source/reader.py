@@ -47,7 +47,7 @@ class Reader:
                 raise bad_input("this is not a regular file", "replace it with one", label)
             if status.st_size > limit:
                 raise bad_input(f"larger than the limit of {limit >> 20} MiB", "split it or move it out", label)
-            with open(path, "rb") as file:
+            with open(path, "rb", buffering=0) as file:
                 return Asset(label, file.read(), status.st_mode & 0o777)
         except OSError as error:
             raise bad_input(f"cannot be read ({error.strerror})", "check the path and its permissions", label) from None

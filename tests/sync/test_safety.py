@@ -44,7 +44,7 @@ def test_a_kill_at_every_write_leaves_whole_files_and_the_next_sync_finishes(pro
             return step
 
         with monkeypatch.context() as patched:
-            for name in ("replace", "unlink"):
+            for name in ("write", "replace", "unlink"):
                 patched.setattr(os, name, dying(getattr(os, name)))
             try:
                 victim.sync()
