@@ -10,7 +10,7 @@ examples:
 from __future__ import annotations
 
 import argparse
-import os
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -120,6 +120,6 @@ def _print(outcome: Outcome, has_written: bool, with_diffs: bool, scope: str) ->
     if not has_written:
         print(f"Would import: {summary}. Nothing was written.")
         return
-    copies = [os.path.dirname(copy) for copy in outcome.backups.values()]
-    print(f"Imported: {summary}." + (f" Backups are in {os.path.commonpath(copies)}." if copies else ""))
+    folder = re.match(r".*?/local/backups/[^/]+", next(iter(outcome.backups.values()), ""))
+    print(f"Imported: {summary}." + (f" Backups are in {folder[0]}." if folder else ""))
     print(f"Next: review the source, then run: agnostic-ai sync{scope}")

@@ -10,6 +10,7 @@ from __future__ import annotations
 import argparse
 import os
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, print_json
@@ -17,7 +18,7 @@ from agnostic_ai.diagnosis.patient import examine
 from agnostic_ai.diagnosis.provenance import Explanation, Part, explain
 from agnostic_ai.errors import bad_input
 from agnostic_ai.spelling import suggestion
-from agnostic_ai.workspace import open_workspace
+from agnostic_ai.workspace import find_project, home_workspace, open_workspace
 
 GROUP = "Source and outputs"
 
@@ -29,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    patient = examine(open_workspace(args.is_global))
+    patient = examine(open_workspace(args.is_global or _is_users_file(args.path)))
     disk = patient.run.disk
     labels = disk.labels_for(args.path)
     answers = {label: explain(patient, label) for label in labels}
@@ -48,6 +49,13 @@ def run(args: argparse.Namespace) -> int:
     else:
         _print(label, answer)
     return 0 if known else 1
+
+
+def _is_users_file(typed: str) -> bool:
+    """Whether only the home source can have written the path."""
+    path, home, project = Path(os.path.abspath(os.path.expanduser(typed))), home_workspace(), find_project()
+    is_in_project = project is not None and project.contains(path)
+    return not is_in_project and home.source.is_dir() and path.is_relative_to(home.root)
 
 
 def _part_json(part: Part) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from agnostic_ai.diagnosis.patient import Patient
-from agnostic_ai.render.outputs import BLOCK, FILE, is_entry
+from agnostic_ai.render.outputs import BLOCK, FILE, Note, is_entry
 from agnostic_ai.source.model import PROJECT, Spec
 from agnostic_ai.sync.diffs import entry_name
 from agnostic_ai.sync.drift import all_verdicts
@@ -54,7 +54,11 @@ def explain(patient: Patient, label: str) -> Explanation:
     targets = {name for part in parts for name in part.targets}
     notes = [n for n in patient.run.notes if is_within(n.spec) or (n.spec in files and n.target in targets)]
     readers = [load.target.name for load in patient.loads if any(is_within(item.label) for item in load.items)]
-    return Explanation(parts, fed, list(map(str, notes)), readers)
+    alike: dict[tuple[str, str], list[Note]] = {}
+    for note in notes:
+        alike.setdefault((note.spec, note.message), []).append(note)
+    merged = (same[0]._replace(target=", ".join(dict.fromkeys(n.target for n in same))) for same in alike.values())
+    return Explanation(parts, fed, list(map(str, merged)), readers)
 
 
 def _part(patient: Patient, verdict: Verdict, specs: dict[str, Spec]) -> Part:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import glob
+import os
 import posixpath
 from collections.abc import Iterable
 
+from agnostic_ai.importing.converters import CONVERTERS
 from agnostic_ai.importing.job import Job
 from agnostic_ai.render.target import Target
 from agnostic_ai.sync.handover import Claim
@@ -27,6 +29,13 @@ def report_unread(job: Job) -> None:
         if unread:
             job.tree.leave(some(unread), f"import does not know what {target.title} does with it")
         known.update(unread)
+
+
+def report_other_sources(job: Job) -> None:
+    """`all` reads harnesses, and another tool's source is richer than the files that it generated."""
+    for name in CONVERTERS:
+        if os.path.isdir(job.tree.disk.locate(f".{name}")):
+            job.tree.leave(f".{name}", f"it is another tool's source; `agnostic-ai import {name}` converts it")
 
 
 def _documents(job: Job, target: Target) -> list[str]:

@@ -17,7 +17,7 @@ from agnostic_ai.importing.hooks import import_hooks
 from agnostic_ai.importing.instructions import import_instructions
 from agnostic_ai.importing.items import Report
 from agnostic_ai.importing.job import Job
-from agnostic_ai.importing.leftovers import report_ignored, report_unread
+from agnostic_ai.importing.leftovers import report_ignored, report_other_sources, report_unread
 from agnostic_ai.importing.manifest import choose_targets, next_manifest
 from agnostic_ai.importing.prompts import import_prompts
 from agnostic_ai.importing.reviews import import_reviews
@@ -84,6 +84,8 @@ def run_import(workspace: Workspace, tools: Sequence[str], write: bool) -> Outco
         job.findings.raise_errors()
 
         report_unread(job)
+        if "all" in tools and not converters:
+            report_other_sources(job)
         _route_as_found(job)
         wanted = {(job.tree.disk.follow(path), slot) for path, slot in _render(job).outputs}
         claims = job.claims + [claim for claim in job.claims_if_wanted if claim[:2] in wanted]

@@ -230,3 +230,17 @@ def test_import_is_not_offered_for_what_it_does_not_take(project):
     [finding] = found(project, "reach")
     assert finding["message"].endswith("docs/design.md")
     assert "into a rule" in finding["remedy"]
+
+
+def test_why_gives_a_note_once_for_all_its_harnesses(project):
+    project.manifest("codex, opencode")
+    project.spec("rules/ts.md", "---\nglobs: '*.ts'\n---\nStrict.\n")
+    [note] = project.run("why", "AGENTS.md", "--json").json["notes"]
+    assert note.startswith("codex, opencode: ")
+
+
+def test_why_knows_a_user_file_without_the_global_flag(project, home):
+    home.write(".agnostic-ai/agnostic-ai.yaml", "targets: [claude]\n")
+    home.spec("AGNOSTIC_AI.md", SENTENCE)
+    project.sync("--global")
+    assert "from ~/.agnostic-ai/AGNOSTIC_AI.md" in project.run("why", "~/.claude/CLAUDE.md").out

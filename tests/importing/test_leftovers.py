@@ -67,3 +67,9 @@ def test_imports_in_a_sentence_still_lead_to_their_files(project):
     project.sync()
     assert "Read @.claude/notes.md and @docs/design.md first." in project.read(".agnostic-ai/AGNOSTIC_AI.md")
     assert "Follow @examples/good.ts closely." in project.read(".claude/rules/style.md")
+
+
+def test_all_points_to_the_converter_of_another_tools_source(project):
+    project.write(".ruler/AGENTS.md", "Theirs.\n")
+    assert "`agnostic-ai import ruler` converts it" in project.run("import", "all").err
+    assert not left(project, "all", "ruler")
