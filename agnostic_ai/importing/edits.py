@@ -66,7 +66,8 @@ class _Edits:
                     self.take_one(verdict, output, targets[0])
             except (_Stuck, Untraceable) as why:
                 reason = f"it changes a line that sync adds, or that another edit changed: {why}"
-                remedy = f"make it in {' or '.join(output.specs[:3])}, then run `agnostic-ai sync --force`"
+                own = [spec for spec in output.specs if not spec.startswith("builtin:")] or output.specs
+                remedy = f"make it in {' or '.join(own[:3])}, then run `agnostic-ai sync --force`"
                 message = f"the edit is not taken: {why if isinstance(why, _Stuck) else reason}; {remedy}"
                 self.job.report.conflicts.append(Remark(self.tree.label(output.path), message))
                 if output.slot not in (BLOCK, PATTERNS):
@@ -155,6 +156,8 @@ class _Edits:
         bodies = [drafts.open(spec).body if drafts.is_editable(spec) else spec.body for spec in specs]
         loose = ""
         is_root_file = output.kind == INSTRUCTIONS and not all(read_rule(spec, "").folders() for spec in specs)
+        if is_root_file:
+            base, current = (self.tree.imports_from_root(output.path, t, "\n".join(bodies)) for t in (base, current))
         # A new paragraph at the very end follows the last rule by chance.
         if is_root_file and specs and specs[-1].kind != INSTRUCTIONS and current.startswith(f"{base}\n\n"):
             current, loose = base, current.removeprefix(base).strip("\n")
@@ -179,7 +182,10 @@ class _Edits:
             raise _Stuck("the file joins several specs")
         old, new = (read_document(kind, target, spec.name, read_text(data, label), label) for data in (base, current))
         draft = self.open(spec, output)
-        (body,), loose = carried_back(old.body, new.body, [draft.body], target.name)
+        before, after = old.body, new.body
+        if kind == "rules":
+            before, after = (self.tree.imports_from_root(output.path, text, draft.body) for text in (before, after))
+        (body,), loose = carried_back(before, after, [draft.body], target.name)
         self.set_fields(draft, target, old.fields, new.fields)
         draft.body = "\n\n".join(filter(None, [body, loose]))
         if spec.kind != INSTRUCTIONS:

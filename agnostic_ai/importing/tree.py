@@ -97,13 +97,16 @@ class Tree:
             self._data[path] = parse_mapping(read_text(found.data, label), label) if found else {}
         return self._data[path]
 
-    def imports_from_root(self, path: str, text: str) -> str:
-        """A harness's `@file` starts at the file that holds it, and the source's at the project root."""
+    def imports_from_root(self, path: str, text: str, source: str = "") -> str:
+        """A harness's `@file` starts at the file that holds it, and the source's at the project root.
+
+        One that the `source` text spells the same way was not moved by sync, and stays.
+        """
 
         def from_root(file: str) -> str | None:
             found = posixpath.normpath(posixpath.join(posixpath.dirname(path), file))
             is_inside = not found.startswith(("../", "/")) and os.path.exists(self.disk.locate(found))
-            return f"@{found}" if is_inside else None
+            return f"@{found}" if is_inside and f"@{file}" not in source else None
 
         return text if self.is_global or "/" not in path else with_imports(text, from_root)
 

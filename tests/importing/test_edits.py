@@ -211,3 +211,16 @@ def test_each_version_can_be_read_back_from_the_fenced_text(first, second, third
     body = prose.with_version(prose.with_version(first, second, ["b"], team), third, ["c"], team)
     for name, text in zip(team, (first, second, third), strict=True):
         assert [p.key for p in prose.passages(body) if p.reaches([name])] == [p.key for p in prose.passages(text)]
+
+
+def test_a_line_whose_import_sync_moved_can_be_edited(project):
+    project.manifest("claude, copilot")
+    project.write("docs/design.md", "Design.\n")
+    project.spec("AGNOSTIC_AI.md", "See @docs/design.md for the layout.\n")
+    project.spec("rules/a.md", "---\ntarget: claude\n---\nKeep @docs/design.md true.\n")
+    project.sync()
+    edit(project, ".claude/CLAUDE.md", "@../docs/design.md for the layout", "@../docs/design.md for the layers")
+    edit(project, ".claude/rules/a.md", "true.", "short.")
+    project.run("import", "claude")
+    assert project.read(".agnostic-ai/AGNOSTIC_AI.md") == "See @docs/design.md for the layers.\n"
+    assert project.read(".agnostic-ai/rules/a.md").endswith("Keep @docs/design.md short.\n")
