@@ -33,7 +33,7 @@ def add_scope_flags(parser: argparse.ArgumentParser) -> None:
 
 def add_fact_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--description", help="one line for the index: when the fact matters")
-    parser.add_argument("--type", type=str.lower, choices=TYPES)
+    parser.add_argument("--type", type=str.lower, choices=TYPES, help="what the fact is about")
     add_expiry_flag(parser)
 
 

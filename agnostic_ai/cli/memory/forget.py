@@ -15,7 +15,7 @@ from agnostic_ai.memory.stores import open_stores
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("names", nargs="+", metavar="name")
+    parser.add_argument("names", nargs="+", metavar="name", help="a fact, as `memory list` names it")
     _shared.add_scope_flags(parser)
     add_json_flag(parser)
 

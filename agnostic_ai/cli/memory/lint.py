@@ -18,7 +18,9 @@ from agnostic_ai.spelling import count
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
-    parser.add_argument("--format", choices=("text", "github"), default="text")
+    parser.add_argument(
+        "--format", choices=("human", "github"), default="human", help="`github` prints workflow annotations"
+    )
     _shared.add_scope_flags(parser)
     add_json_flag(parser)
 

@@ -17,7 +17,7 @@ from agnostic_ai.spelling import count
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("role")
+    parser.add_argument("role", help="such as `reviewer`")
     parser.add_argument("text", help="the note, or - to read it from standard input")
     add_json_flag(parser)
 

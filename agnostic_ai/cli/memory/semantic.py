@@ -21,7 +21,7 @@ from agnostic_ai.memory.stores import open_stores
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("switch", nargs="?", choices=("on", "off", "status"), default="status")
+    parser.add_argument("switch", nargs="?", choices=("on", "off", "status"), default="status", help="default: status")
     parser.add_argument("--model", metavar="NAME|DIR", help=f"with `on`: another model than {DEFAULT_MODEL}")
     parser.add_argument("--global", dest="is_global", action="store_true", help="for all your projects")
     add_json_flag(parser)

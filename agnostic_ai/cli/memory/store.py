@@ -17,8 +17,8 @@ from agnostic_ai.memory.wording import same_name
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("role")
-    parser.add_argument("category")
+    parser.add_argument("role", help="such as `reviewer`")
+    parser.add_argument("category", help="such as `gotchas`")
     parser.add_argument("text", help="the entry, or - to read it from standard input")
     parser.add_argument("--tags", default="", help="separated by commas")
     parser.add_argument("--supersede", "--supersedes", default="", metavar="ID", help="the entry that this replaces")

@@ -17,7 +17,7 @@ from agnostic_ai.memory.stores import open_stores
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("names", nargs="+", metavar="name")
+    parser.add_argument("names", nargs="+", metavar="name", help="a fact, as `memory list` names it")
     _shared.add_expiry_flag(parser)
     _shared.add_scope_flags(parser)
     add_json_flag(parser)
