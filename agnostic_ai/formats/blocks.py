@@ -83,6 +83,6 @@ def hand_written(text: str, file: str) -> str:
 
 
 def _marker_lines(marker: str, text: str) -> list[re.Match[str]]:
-    if marker not in text:
-        return []
-    return list(re.finditer(rf"^{re.escape(marker)}[ \t\r]*(?:\n|\Z)", text, re.MULTILINE))
+    # A pattern that starts with `^` would be tried at every character, and one that starts with text is searched for.
+    found = re.finditer(rf"{re.escape(marker)}[ \t\r]*(?:\n|\Z)", text) if marker in text else ()
+    return [line for line in found if not line.start() or text[line.start() - 1] == "\n"]

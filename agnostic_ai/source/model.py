@@ -11,6 +11,7 @@ Fields = Mapping[str, Any]
 
 BUILTIN, PROJECT, LOCAL = "builtin", "project", "local"
 ROUTING_FIELDS = ("target", "targets", "target-exclude", "targets-exclude")
+_DECIDING = frozenset((*ROUTING_FIELDS, "disabled"))
 
 
 class Kind(NamedTuple):
@@ -61,6 +62,8 @@ class Spec(NamedTuple):
 
     def reaches(self, target: str) -> bool:
         fields = self.fields
+        if fields.keys().isdisjoint(_DECIDING) and f"x-{target}" not in fields:
+            return True
         if target in fields.get("target-exclude", ()) or target in fields.get("targets-exclude", ()):
             return False
         only = fields.get("target") or fields.get("targets")
@@ -72,8 +75,7 @@ class Spec(NamedTuple):
 
     def shared_fields(self) -> dict[str, Any]:
         """The fields that are for harnesses, not for routing."""
-        skipped = (*ROUTING_FIELDS, "disabled")
-        return {key: value for key, value in self.fields.items() if key not in skipped and not key.startswith("x-")}
+        return {key: value for key, value in self.fields.items() if key not in _DECIDING and key[:2] != "x-"}
 
     def fields_for(self, target: str) -> dict[str, Any]:
         merged = self.shared_fields() | dict(self.native(target))

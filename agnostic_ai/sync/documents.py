@@ -58,7 +58,7 @@ def holds(current: Any, wanted: Any) -> bool:
         return current is wanted
     if isinstance(current, bytes):
         return bool(current == wanted or as_checked_in(current) == wanted)
-    return canonical(current) == canonical(wanted)
+    return current == wanted if isinstance(current, str) else canonical(current) == canonical(wanted)
 
 
 class _WholeFile:

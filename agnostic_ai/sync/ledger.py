@@ -33,6 +33,8 @@ class Record(NamedTuple):
         return self.adopted or self.inherited
 
     def with_digest(self, digest: str) -> Record:
+        if self.digests[:1] == (digest,):
+            return self
         return self._replace(digests=tuple(dict.fromkeys((digest, *self.digests)))[:RECENT_DIGESTS])
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from functools import cache
 from typing import NamedTuple
 
 from agnostic_ai.errors import bad_input
@@ -48,6 +49,7 @@ def parse_lock(data: bytes) -> Lock:
     return Lock(frozenset(owned), tuple(sorted(targets)), frozenset(adopted))
 
 
+@cache
 def is_slot(slot: str) -> bool:
     if not is_entry(slot):
         return slot in (FILE, BLOCK) or slot.partition(" ")[0] == PATTERNS

@@ -105,7 +105,9 @@ def _next_records(judge: Judge, verdicts: list[Verdict], acting: set[str]) -> di
         if verdict.output and (verdict.state == FINE or verdict.state in acting):
             record = verdict.record.with_digest(digest(verdict.output.value))
             record = record._replace(adopted=True) if verdict.state == FOREIGN else record
-            records[verdict.key] = record._replace(specs=verdict.output.specs, targets=verdict.output.targets)
+            if (record.specs, record.targets) != (verdict.output.specs, verdict.output.targets):
+                record = record._replace(specs=verdict.output.specs, targets=verdict.output.targets)
+            records[verdict.key] = record
         elif verdict.state in (GONE, UNPROVEN, *acting):
             records.pop(verdict.key, None)
     return records

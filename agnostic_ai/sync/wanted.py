@@ -125,7 +125,8 @@ class _Gatherer:
                 self.unmanaged.add(output.path)
                 continue
             with findings.collecting():
-                output = output._replace(path=self.disk.writable(output.path))
+                if output.path not in merged and (real := self.disk.writable(output.path)) != output.path:
+                    output = output._replace(path=real)
                 slots = merged.setdefault(output.path, {})
                 other = slots.get(output.slot) or next(iter(slots.values()), output)
                 if family(other.slot) != family(output.slot) or (
