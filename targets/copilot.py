@@ -1,35 +1,14 @@
 """GitHub Copilot: the CLI, VS Code and the cloud agent."""
 
-from agnostic_ai.render.agents import tool_list
+from agnostic_ai import plugin as api
 from agnostic_ai.render.mcp import write_servers
-from agnostic_ai.render.rules import Rule
-from agnostic_ai.render.settings import Permission, permission_lists
-from agnostic_ai.render.target import (
-    Agents,
-    At,
-    Commands,
-    Evidence,
-    Home,
-    Hooks,
-    Instructions,
-    Json,
-    Key,
-    Mcp,
-    Rules,
-    Settings,
-    Skills,
-    Target,
-    Trust,
-    Wire,
-    same_names,
-)
 
-SKILLS = At(".github/skills", "skills")
-VS_CODE = Mcp(
-    At(".vscode/mcp.json"),
+SKILLS = api.At(".github/skills", "skills")
+VS_CODE = api.Mcp(
+    api.At(".vscode/mcp.json"),
     ("servers",),
     types={"stdio": "stdio", "http": "http", "sse": "sse"},
-    takes=same_names("cwd", "envFile"),
+    takes=api.same_names("cwd", "envFile"),
     reference="${{env:{}}}",
     defaults=False,
     editor_variables=True,
@@ -48,59 +27,59 @@ TOOLS = {
 }
 
 
-def frontmatter(rule: Rule) -> Json:
+def frontmatter(rule: api.Rule) -> api.Json:
     return {"description": rule.description or None, "applyTo": rule.joined_globs or "**"}
 
 
-def denied_url(rule: Permission) -> tuple[tuple[str, ...], str] | None:
+def denied_url(rule: api.Permission) -> tuple[tuple[str, ...], str] | None:
     tool, argument = rule.capability
     if rule.decision == "deny" and tool == "WebFetch" and argument:
         return ("deniedUrls",), argument.removeprefix("domain:")
     return None
 
 
-TARGET = Target(
+TARGET = api.Target(
     name="copilot",
     title="GitHub Copilot",
-    evidence=Evidence("run", "1.0.102"),
+    evidence=api.Evidence("run", "1.0.102"),
     folder=".github",
-    home=Home(".copilot", "COPILOT_HOME"),
+    home=api.Home(".copilot", "COPILOT_HOME"),
     signs=tuple(
         f".github/{name}"
         for name in ("copilot-instructions.md", "instructions", "agents", "prompts", "skills", "copilot", "mcp.json")
     ),
-    instructions=Instructions(
-        At(".github/copilot-instructions.md", "copilot-instructions.md"),
-        also_reads=(At("AGENTS.md"), At("CLAUDE.md"), At("GEMINI.md")),
+    instructions=api.Instructions(
+        api.At(".github/copilot-instructions.md", "copilot-instructions.md"),
+        also_reads=(api.At("AGENTS.md"), api.At("CLAUDE.md"), api.At("GEMINI.md")),
         imports_in=(".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md"),
     ),
-    rules=Rules(
-        At(".github/instructions", "instructions"),
+    rules=api.Rules(
+        api.At(".github/instructions", "instructions"),
         frontmatter,
         ".instructions.md",
         hidden_by={".claude/rules": {"applyTo": "no-such-folder/copilot-has-its-own-copy"}},
     ),
-    skills=Skills(
+    skills=api.Skills(
         SKILLS,
-        reads=(SKILLS, At(".agents/skills", "~/.agents/skills"), At(".claude/skills")),
+        reads=(SKILLS, api.At(".agents/skills", "~/.agents/skills"), api.At(".claude/skills")),
         takes=("argument-hint", "disable-model-invocation", "user-invocable", "allowed-tools"),
         mention="the /{} skill",
     ),
-    agents=Agents(
-        At(".github/agents", "agents"),
-        same_names("name", "description", "model", "mcp-servers"),
-        tool_list(TOOLS, lambda server, tool: f"{server}/{tool}"),
+    agents=api.Agents(
+        api.At(".github/agents", "agents"),
+        api.same_names("name", "description", "model", "mcp-servers"),
+        api.tool_list(TOOLS, lambda server, tool: f"{server}/{tool}"),
         suffix=".agent.md",
-        also_reads=(At(".claude/agents"),),
+        also_reads=(api.At(".claude/agents"),),
     ),
-    commands=Commands(
-        takes=same_names("description", "argument-hint"),
+    commands=api.Commands(
+        takes=api.same_names("description", "argument-hint"),
         suffix=".prompt.md",
         as_skills=True,
-        also_reads=(At(".claude/commands"),),
+        also_reads=(api.At(".claude/commands"),),
     ),
-    hooks=Hooks(
-        At(".github/hooks/agnostic-ai.json", "hooks/agnostic-ai.json"),
+    hooks=api.Hooks(
+        api.At(".github/hooks/agnostic-ai.json", "hooks/agnostic-ai.json"),
         {
             "session-start": "sessionStart",
             "prompt-submit": "userPromptSubmitted",
@@ -111,10 +90,10 @@ TARGET = Target(
             "session-end": "sessionEnd",
         },
         {"shell": "bash|powershell", "edit": "edit|create", "read": "view", "web": "web_fetch", "mcp": "{}-.*"},
-        scripts=At(".github/hooks/scripts", "hooks/scripts"),
-        wire=Wire(
+        scripts=api.At(".github/hooks/scripts", "hooks/scripts"),
+        wire=api.Wire(
             # The CLI reads the flat key, VS Code the nested one.
-            context={"additionalContext": "$text", **Wire().context},
+            context={"additionalContext": "$text", **api.Wire().context},
             block={"permissionDecision": "deny", "permissionDecisionReason": "$text"},
             notice=None,
             cap=60_000,
@@ -132,23 +111,25 @@ TARGET = Target(
         windows=("powershell", "powershell"),
         timeout=("timeoutSec", 1),
         environment_field="env",
-        also_runs=(At(".claude/settings.json"),),
+        also_runs=(api.At(".claude/settings.json"),),
         running_variable="COPILOT_CLI",
     ),
-    mcp=Mcp(
-        At(".github/mcp.json", "mcp-config.json"),
-        takes=same_names("cwd", "timeout", "tools"),
+    mcp=api.Mcp(
+        api.At(".github/mcp.json", "mcp-config.json"),
+        takes=api.same_names("cwd", "timeout", "tools"),
         finish=lambda entry: {**entry, "tools": entry.get("tools", ["*"])},
-        hidden_by=At(".mcp.json"),
+        hidden_by=api.At(".mcp.json"),
     ),
-    settings=Settings(
-        At(".github/copilot/settings.json", "settings.json"),
+    settings=api.Settings(
+        api.At(".github/copilot/settings.json", "settings.json"),
         model=("model",),
         effort=("effortLevel",),
-        permissions=permission_lists(denied_url),
+        permissions=api.permission_lists(denied_url),
     ),
     personal_twins={".github/hooks/agnostic-ai.json": ".github/hooks/agnostic-ai.local.json"},
     extras=lambda ctx, target: write_servers(ctx, target._replace(title="VS Code"), VS_CODE),
     extra_places=(VS_CODE.at,),
-    trust=Trust("start Copilot here and trust the folder", Key(At(None, "config.json"), ("trustedFolders",))),
+    trust=api.Trust(
+        "start Copilot here and trust the folder", api.Key(api.At(None, "config.json"), ("trustedFolders",))
+    ),
 )

@@ -1,38 +1,16 @@
 """Cursor: the editor and `cursor-agent`."""
 
+from agnostic_ai import plugin as api
 from agnostic_ai.formats.address import member
-from agnostic_ai.render.agents import WRITING_TOOLS, Limits
-from agnostic_ai.render.context import Context
-from agnostic_ai.render.environments import Environment
-from agnostic_ai.render.rules import mdc_frontmatter
-from agnostic_ai.render.settings import Permission
-from agnostic_ai.render.target import (
-    Agents,
-    At,
-    Commands,
-    Environments,
-    Evidence,
-    Home,
-    Hooks,
-    Instructions,
-    Json,
-    Mcp,
-    Reviews,
-    Rules,
-    Settings,
-    Skills,
-    Target,
-    Wire,
-    same_names,
-)
+from agnostic_ai.render.agents import WRITING_TOOLS
 from agnostic_ai.source.capabilities import Capability
 
-CLI = At(".cursor/cli.json", "cli-config.json")
-WORKTREES, CLOUD = At(".cursor/worktrees.json"), At(".cursor/environment.json")
-SKILLS = At(".cursor/skills", "skills")
+CLI = api.At(".cursor/cli.json", "cli-config.json")
+WORKTREES, CLOUD = api.At(".cursor/worktrees.json"), api.At(".cursor/environment.json")
+SKILLS = api.At(".cursor/skills", "skills")
 
 
-def limit(limits: Limits) -> Json:
+def limit(limits: api.Limits) -> api.Json:
     limits.warn_lists_lost()
     can_write = limits.allowed is None or any(c.tool in (*WRITING_TOOLS, "Bash", "mcp") for c in limits.allowed)
     return {"readonly": True} if limits.readonly or not can_write else {}
@@ -51,7 +29,7 @@ def permission(capability: Capability) -> str | None:
     return name and f"{name}({argument.removeprefix('./').removeprefix('/') or '**'})"
 
 
-def write_permissions(ctx: Context, target: Target, permissions: list[Permission]) -> list[Permission]:
+def write_permissions(ctx: api.Context, target: api.Target, permissions: list[api.Permission]) -> list[api.Permission]:
     path = str(ctx.path(target, CLI))
     kept = {rule[:2]: (text, rule.spec.file) for rule in permissions if (text := permission(rule.capability))}
     kept = {key: found for key, found in kept.items() if key[0] != "ask"}
@@ -62,7 +40,7 @@ def write_permissions(ctx: Context, target: Target, permissions: list[Permission
     return [rule for rule in permissions if rule[:2] not in kept]
 
 
-def write_environment(ctx: Context, target: Target, environment: Environment) -> None:
+def write_environment(ctx: api.Context, target: api.Target, environment: api.Environment) -> None:
     get = environment.fields.get
     setup = {"setup-worktree": get("setup"), "setup-worktree-windows": get("setup-windows")}
     environment.write_keys(ctx, target, WORKTREES, setup)
@@ -71,34 +49,36 @@ def write_environment(ctx: Context, target: Target, environment: Environment) ->
     )
 
 
-TARGET = Target(
+TARGET = api.Target(
     name="cursor",
     title="Cursor",
-    evidence=Evidence("vendor docs"),
+    evidence=api.Evidence("vendor docs"),
     folder=".cursor",
-    home=Home(".cursor"),
+    home=api.Home(".cursor"),
     signs=(".cursor", ".cursorrules"),
     aliases=("cursor-agent",),
-    instructions=Instructions(At("AGENTS.md", "AGENTS.md"), may_read=("CLAUDE.md", ".cursorrules"), injected=True),
-    rules=Rules(At(".cursor/rules"), mdc_frontmatter, ".mdc"),
-    skills=Skills(
+    instructions=api.Instructions(
+        api.At("AGENTS.md", "AGENTS.md"), may_read=("CLAUDE.md", ".cursorrules"), injected=True
+    ),
+    rules=api.Rules(api.At(".cursor/rules"), api.mdc_frontmatter, ".mdc"),
+    skills=api.Skills(
         SKILLS,
-        reads=(SKILLS, At(".agents/skills", "~/.agents/skills"), At(".claude/skills", "~/.claude/skills")),
+        reads=(SKILLS, api.At(".agents/skills", "~/.agents/skills"), api.At(".claude/skills", "~/.claude/skills")),
         takes=("disable-model-invocation", "workspaces", "paths"),
         lists_once=False,
         scoped=True,
         mention="/{}",
     ),
-    agents=Agents(
-        At(".cursor/agents", "agents"),
-        same_names("name", "description", "model", background="is_background"),
+    agents=api.Agents(
+        api.At(".cursor/agents", "agents"),
+        api.same_names("name", "description", "model", background="is_background"),
         limit,
-        also_reads=(At(".claude/agents", "~/.claude/agents"),),
+        also_reads=(api.At(".claude/agents", "~/.claude/agents"),),
         mention="the {} subagent",
     ),
-    commands=Commands(At(".cursor/commands", "commands")),
-    hooks=Hooks(
-        At(".cursor/hooks.json", "hooks.json"),
+    commands=api.Commands(api.At(".cursor/commands", "commands")),
+    hooks=api.Hooks(
+        api.At(".cursor/hooks.json", "hooks.json"),
         {
             "session-start": "sessionStart",
             "prompt-submit": "beforeSubmitPrompt",
@@ -109,8 +89,8 @@ TARGET = Target(
             "session-end": "sessionEnd",
         },
         {"shell": "Shell", "edit": "Write", "read": "Read"},
-        scripts=At(".cursor/hooks", "hooks"),
-        wire=Wire(
+        scripts=api.At(".cursor/hooks", "hooks"),
+        wire=api.Wire(
             context={"additional_context": "$text"},
             context_events=("session-start", "after-tool"),
             block={"permission": "deny", "agent_message": "$text", "user_message": "$text"},
@@ -125,21 +105,21 @@ TARGET = Target(
         names_type=False,
         takes=("failClosed", "loop_limit"),
         root_variable="CURSOR_PROJECT_DIR",
-        also_runs=(At(".claude/settings.json", "~/.claude/settings.json"),),
+        also_runs=(api.At(".claude/settings.json", "~/.claude/settings.json"),),
         running_variable="CURSOR_PROJECT_DIR",
     ),
-    mcp=Mcp(
-        At(".cursor/mcp.json", "mcp.json"),
+    mcp=api.Mcp(
+        api.At(".cursor/mcp.json", "mcp.json"),
         types={"stdio": "stdio", "http": None, "sse": None},
-        takes=same_names("envFile", "auth"),
+        takes=api.same_names("envFile", "auth"),
         reference="${{env:{}}}",
         defaults=False,
         editor_variables=True,
     ),
-    settings=Settings(CLI, permissions=write_permissions),
-    ignore=At(".cursorignore"),
-    reviews=Reviews(At(".cursor/BUGBOT.md")),
-    environments=Environments(
+    settings=api.Settings(CLI, permissions=write_permissions),
+    ignore=api.At(".cursorignore"),
+    reviews=api.Reviews(api.At(".cursor/BUGBOT.md")),
+    environments=api.Environments(
         (WORKTREES, CLOUD), ("setup", "setup-windows", "install", "terminals"), write_environment
     ),
 )

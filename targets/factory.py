@@ -1,27 +1,9 @@
 """Factory Droid."""
 
-from agnostic_ai.hooks.names import COMMON_EVENTS
-from agnostic_ai.render.agents import tool_list
-from agnostic_ai.render.settings import Permission, permission_lists
-from agnostic_ai.render.target import (
-    Agents,
-    At,
-    Commands,
-    Evidence,
-    Home,
-    Hooks,
-    Instructions,
-    Key,
-    Mcp,
-    Settings,
-    Skills,
-    Target,
-    Wire,
-    same_names,
-)
+from agnostic_ai import plugin as api
 
-SETTINGS = At(".factory/settings.json", "settings.json")
-SKILLS = At(".factory/skills", "skills")
+SETTINGS = api.At(".factory/settings.json", "settings.json")
+SKILLS = api.At(".factory/skills", "skills")
 TOOLS = {
     "Read": ("Read",),
     "Grep": ("Grep",),
@@ -36,33 +18,33 @@ TOOLS = {
 LISTS = {"allow": "commandAllowlist", "ask": "commandDenylist", "deny": "commandBlocklist"}
 
 
-def command_list(rule: Permission) -> tuple[tuple[str, ...], str] | None:
+def command_list(rule: api.Permission) -> tuple[tuple[str, ...], str] | None:
     return ((LISTS[rule.decision],), rule.capability.command_glob) if rule.capability.tool == "Bash" else None
 
 
-TARGET = Target(
+TARGET = api.Target(
     name="factory",
     title="Factory Droid",
-    evidence=Evidence("run", "0.225.2"),
+    evidence=api.Evidence("run", "0.225.2"),
     folder=".factory",
-    home=Home(".factory"),
+    home=api.Home(".factory"),
     aliases=("droid",),
-    instructions=Instructions(At("AGENTS.md", "AGENTS.md"), also_reads=(At("CLAUDE.md"),), cap=80_000),
-    skills=Skills(
+    instructions=api.Instructions(api.At("AGENTS.md", "AGENTS.md"), also_reads=(api.At("CLAUDE.md"),), cap=80_000),
+    skills=api.Skills(
         SKILLS,
-        reads=(SKILLS, At(".agents/skills", "~/.agents/skills")),
+        reads=(SKILLS, api.At(".agents/skills", "~/.agents/skills")),
         takes=("disable-model-invocation", "user-invocable"),
     ),
-    agents=Agents(
-        At(".factory/droids", "droids"),
-        same_names("name", "description", "model", "mcpServers", effort="reasoningEffort"),
-        tool_list(TOOLS),
+    agents=api.Agents(
+        api.At(".factory/droids", "droids"),
+        api.same_names("name", "description", "model", "mcpServers", effort="reasoningEffort"),
+        api.tool_list(TOOLS),
         name_pattern="a-z0-9_-",
     ),
-    commands=Commands(At(".factory/commands", "commands"), same_names("description", "argument-hint")),
-    hooks=Hooks(
-        At(".factory/hooks.json", "hooks.json"),
-        COMMON_EVENTS,
+    commands=api.Commands(api.At(".factory/commands", "commands"), api.same_names("description", "argument-hint")),
+    hooks=api.Hooks(
+        api.At(".factory/hooks.json", "hooks.json"),
+        api.COMMON_EVENTS,
         {
             "shell": "Execute",
             "edit": "Edit|Create|ApplyPatch",
@@ -70,17 +52,17 @@ TARGET = Target(
             "web": "FetchUrl|WebSearch",
             "mcp": "{}___.*",
         },
-        scripts=At(".factory/hooks", "hooks"),
-        wire=Wire(cap=60_000, transcripts="agnostic_ai.targets._transcripts.factory"),
+        scripts=api.At(".factory/hooks", "hooks"),
+        wire=api.Wire(cap=60_000, transcripts="agnostic_ai.targets._transcripts.factory"),
         more_events="SubagentStop|Notification",
         address=(),
-        fallback=Key(SETTINGS, ("hooks",)),
+        fallback=api.Key(SETTINGS, ("hooks",)),
     ),
-    mcp=Mcp(
-        At(".factory/mcp.json", "mcp.json"),
+    mcp=api.Mcp(
+        api.At(".factory/mcp.json", "mcp.json"),
         types={"stdio": "stdio", "http": "http", "sse": "sse"},
-        takes=same_names("timeout", "enabledTools", "disabledTools"),
+        takes=api.same_names("timeout", "enabledTools", "disabledTools"),
         expands_in=("env", "headers"),
     ),
-    settings=Settings(SETTINGS, ("model",), ("reasoningEffort",), permissions=permission_lists(command_list)),
+    settings=api.Settings(SETTINGS, ("model",), ("reasoningEffort",), permissions=api.permission_lists(command_list)),
 )

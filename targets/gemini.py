@@ -1,33 +1,12 @@
 """Gemini CLI."""
 
+from agnostic_ai import plugin as api
 from agnostic_ai.formats import toml
-from agnostic_ai.render.agents import tool_list
-from agnostic_ai.render.context import Context
-from agnostic_ai.render.settings import Permission
-from agnostic_ai.render.target import (
-    CLAUDE_MODELS,
-    ROOT_ONLY,
-    Agents,
-    At,
-    Commands,
-    Evidence,
-    Home,
-    Hooks,
-    Instructions,
-    Json,
-    Key,
-    Mcp,
-    Settings,
-    Skills,
-    Target,
-    Trust,
-    Wire,
-    same_names,
-)
+from agnostic_ai.render.target import CLAUDE_MODELS
 
-SETTINGS = At(".gemini/settings.json", "settings.json")
-SKILLS = At(".gemini/skills", "skills")
-POLICIES = At(None, "policies/agnostic-ai.toml")  # the project tier is documented as not working
+SETTINGS = api.At(".gemini/settings.json", "settings.json")
+SKILLS = api.At(".gemini/skills", "skills")
+POLICIES = api.At(None, "policies/agnostic-ai.toml")  # the project tier is documented as not working
 TOOLS = {
     "Read": ("read_file", "read_many_files"),
     "Grep": ("grep_search",),
@@ -41,9 +20,9 @@ TOOLS = {
 DECISIONS = {"allow": ("allow", 100), "ask": ("ask_user", 200), "deny": ("deny", 300)}
 
 
-def write_policies(ctx: Context, target: Target, permissions: list[Permission]) -> list[Permission]:
+def write_policies(ctx: api.Context, target: api.Target, permissions: list[api.Permission]) -> list[api.Permission]:
     path = ctx.path(target, POLICIES)
-    rules: list[Json] = []
+    rules: list[api.Json] = []
     lost = []
     for rule in permissions:
         tool, prefix = rule.capability.tool, rule.capability.command_prefix
@@ -61,23 +40,25 @@ def write_policies(ctx: Context, target: Target, permissions: list[Permission]) 
     return lost
 
 
-TARGET = Target(
+TARGET = api.Target(
     name="gemini",
     title="Gemini CLI",
-    evidence=Evidence("run", "0.72.0"),
+    evidence=api.Evidence("run", "0.72.0"),
     folder=".gemini",
-    home=Home(".gemini", "GEMINI_CLI_HOME", ".gemini"),
+    home=api.Home(".gemini", "GEMINI_CLI_HOME", ".gemini"),
     signs=(".gemini", "GEMINI.md"),
-    instructions=Instructions(At("GEMINI.md", "GEMINI.md"), imports=True, imports_shared=True),
-    skills=Skills(SKILLS, reads=(At(".agents/skills", "../.agents/skills"), SKILLS)),
-    agents=Agents(
-        At(".gemini/agents", "agents"),
-        same_names("name", "description", "model", "temperature", "max_turns", "kind", maxTurns="max_turns"),
-        tool_list(TOOLS, lambda server, tool: f"mcp_{server}_{tool}"),
+    instructions=api.Instructions(api.At("GEMINI.md", "GEMINI.md"), imports=True, imports_shared=True),
+    skills=api.Skills(SKILLS, reads=(api.At(".agents/skills", "../.agents/skills"), SKILLS)),
+    agents=api.Agents(
+        api.At(".gemini/agents", "agents"),
+        api.same_names("name", "description", "model", "temperature", "max_turns", "kind", maxTurns="max_turns"),
+        api.tool_list(TOOLS, lambda server, tool: f"mcp_{server}_{tool}"),
         name_pattern="a-z0-9_-",
     ),
-    commands=Commands(At(".gemini/commands", "commands"), same_names("description"), ".toml", "prompt", "{{args}}"),
-    hooks=Hooks(
+    commands=api.Commands(
+        api.At(".gemini/commands", "commands"), api.same_names("description"), ".toml", "prompt", "{{args}}"
+    ),
+    hooks=api.Hooks(
         SETTINGS,
         {
             "session-start": "SessionStart",
@@ -95,8 +76,8 @@ TARGET = Target(
             "web": "web_fetch|google_web_search",
             "mcp": "mcp_{}_.*",
         },
-        scripts=At(".gemini/hooks", "hooks"),
-        wire=Wire(
+        scripts=api.At(".gemini/hooks", "hooks"),
+        wire=api.Wire(
             block={"decision": "deny", "reason": "$text"},
             cap=60_000,
             root_only=True,
@@ -107,17 +88,19 @@ TARGET = Target(
         timeout=("timeout", 1000),
         root_variable="GEMINI_PROJECT_DIR",
     ),
-    mcp=Mcp(
+    mcp=api.Mcp(
         SETTINGS,
         types={"stdio": None, "http": None, "sse": None},
         url_keys={"http": "httpUrl"},
-        takes=same_names("cwd", "timeout", "oauth", "trust", "includeTools", "excludeTools"),
+        takes=api.same_names("cwd", "timeout", "oauth", "trust", "includeTools", "excludeTools"),
     ),
-    settings=Settings(SETTINGS, model=("model", "name"), permissions=write_policies),
-    ignore=At(".geminiignore"),
-    caveats=dict.fromkeys(("skills", "hooks", "mcps"), ROOT_ONLY)
+    settings=api.Settings(SETTINGS, model=("model", "name"), permissions=write_policies),
+    ignore=api.At(".geminiignore"),
+    caveats=dict.fromkeys(("skills", "hooks", "mcps"), api.ROOT_ONLY)
     | {"agents": "listed only once you acknowledge each in Gemini"},
     refuses_models=CLAUDE_MODELS,
     extra_places=(POLICIES,),
-    trust=Trust("start Gemini here and trust the folder", Key(At(None, "trustedFolders.json"), ()), '"TRUST_'),
+    trust=api.Trust(
+        "start Gemini here and trust the folder", api.Key(api.At(None, "trustedFolders.json"), ()), '"TRUST_'
+    ),
 )

@@ -1,78 +1,58 @@
 """Qoder: the CLI and the editor."""
 
-from agnostic_ai.hooks.names import COMMON_EVENTS, COMMON_TOOLS
-from agnostic_ai.render.agents import claude_limits
-from agnostic_ai.render.rules import Rule, paths_frontmatter
-from agnostic_ai.render.settings import claude_permissions
-from agnostic_ai.render.target import (
-    Agents,
-    At,
-    Commands,
-    Evidence,
-    Home,
-    Hooks,
-    Instructions,
-    Json,
-    Mcp,
-    Rules,
-    Settings,
-    Skills,
-    Target,
-    Trust,
-    same_names,
-)
+from agnostic_ai import plugin as api
 
-SETTINGS = At(".qoder/settings.json", "settings.json")
-SKILLS = At(".qoder/skills", "skills")
+SETTINGS = api.At(".qoder/settings.json", "settings.json")
+SKILLS = api.At(".qoder/skills", "skills")
 
 
-def frontmatter(rule: Rule) -> Json:
+def frontmatter(rule: api.Rule) -> api.Json:
     trigger = "model_decision" if rule.description else "manual"
-    return paths_frontmatter(rule) | {"trigger": trigger if rule.on_request else None}
+    return api.paths_frontmatter(rule) | {"trigger": trigger if rule.on_request else None}
 
 
-TARGET = Target(
+TARGET = api.Target(
     name="qoder",
     title="Qoder",
-    evidence=Evidence("vendor docs", "1.1.52"),
+    evidence=api.Evidence("vendor docs", "1.1.52"),
     folder=".qoder",
-    home=Home(".qoder", "QODER_CONFIG_DIR"),
-    instructions=Instructions(At("AGENTS.md", "AGENTS.md"), imports_in=("AGENTS.md",)),
-    rules=Rules(At(".qoder/rules", "rules"), frontmatter),
-    skills=Skills(
+    home=api.Home(".qoder", "QODER_CONFIG_DIR"),
+    instructions=api.Instructions(api.At("AGENTS.md", "AGENTS.md"), imports_in=("AGENTS.md",)),
+    rules=api.Rules(api.At(".qoder/rules", "rules"), frontmatter),
+    skills=api.Skills(
         SKILLS,
-        reads=(SKILLS, At(".agents/skills", "~/.agents/skills")),
+        reads=(SKILLS, api.At(".agents/skills", "~/.agents/skills")),
         takes=("disable-model-invocation", "user-invocable", "allowed-tools"),
     ),
-    agents=Agents(
-        At(".qoder/agents", "agents"),
-        same_names("name", "description", "model", "effort", "maxTurns", "skills", "color"),
-        claude_limits,
+    agents=api.Agents(
+        api.At(".qoder/agents", "agents"),
+        api.same_names("name", "description", "model", "effort", "maxTurns", "skills", "color"),
+        api.claude_limits,
     ),
-    commands=Commands(At(".qoder/commands", "commands"), same_names("description")),
-    hooks=Hooks(
+    commands=api.Commands(api.At(".qoder/commands", "commands"), api.same_names("description")),
+    hooks=api.Hooks(
         SETTINGS,
-        COMMON_EVENTS,
-        COMMON_TOOLS,
-        scripts=At(".qoder/hooks", "hooks"),
+        api.COMMON_EVENTS,
+        api.COMMON_TOOLS,
+        scripts=api.At(".qoder/hooks", "hooks"),
         more_events="SubagentStart|SubagentStop|Notification|PermissionRequest|PostCompact|PostToolUseFailure",
         types=("command", "http", "prompt"),
         takes=("if", "async"),
         root_variable="QODER_PROJECT_DIR",
     ),
-    mcp=Mcp(
+    mcp=api.Mcp(
         SETTINGS,
-        takes=same_names("cwd", "timeout", "trust", "includeTools", "excludeTools"),
-        also_reads=(At(".mcp.json"),),
+        takes=api.same_names("cwd", "timeout", "trust", "includeTools", "excludeTools"),
+        also_reads=(api.At(".mcp.json"),),
     ),
-    settings=Settings(
+    settings=api.Settings(
         SETTINGS,
         model=("model", "name"),
         default_mode=("general", "defaultPermissionMode"),
-        permissions=claude_permissions,
+        permissions=api.claude_permissions,
         path_rules=True,
     ),
-    ignore=At(".qoderignore"),
+    ignore=api.At(".qoderignore"),
     personal_twins={".qoder/settings.json": ".qoder/settings.local.json"},
-    trust=Trust("start Qoder here, trust the folder and approve its servers"),
+    trust=api.Trust("start Qoder here, trust the folder and approve its servers"),
 )

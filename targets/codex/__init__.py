@@ -2,47 +2,24 @@
 
 from collections.abc import Mapping
 
+from agnostic_ai import plugin as api
 from agnostic_ai.formats.frontmatter import dump_yaml
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.formats.yaml_reader import parse_yaml
-from agnostic_ai.hooks.names import COMMON_EVENTS
-from agnostic_ai.render.agents import Limits
-from agnostic_ai.render.context import Context
-from agnostic_ai.render.mcp import Server, in_seconds, renaming, sole_reference
 from agnostic_ai.render.settings import merge_overlay
-from agnostic_ai.render.target import (
-    CLAUDE_MODELS,
-    Agents,
-    At,
-    Commands,
-    Environments,
-    Evidence,
-    Home,
-    Hooks,
-    Instructions,
-    Json,
-    Key,
-    Mcp,
-    Reviews,
-    Settings,
-    Skills,
-    Target,
-    Trust,
-    Wire,
-    same_names,
-)
+from agnostic_ai.render.target import CLAUDE_MODELS
 from agnostic_ai.source.layers import merge_fields
 
 from . import policies
 from .environment import ENVIRONMENT, write_environment
 
-CONFIG = At(".codex/config.toml", "config.toml")
-SKILLS = At(".agents/skills", "~/.agents/skills")
+CONFIG = api.At(".codex/config.toml", "config.toml")
+SKILLS = api.At(".agents/skills", "~/.agents/skills")
 SKILL_SIDECAR = "agents/openai.yaml"
 CONFIG_KEYS = {"sandbox": ("sandbox_mode",), "history-persistence": ("history", "persistence")}
 
 
-def skill_sidecar(fields: Json, assets: Mapping[str, bytes]) -> Mapping[str, bytes]:
+def skill_sidecar(fields: api.Json, assets: Mapping[str, bytes]) -> Mapping[str, bytes]:
     wanted = {"policy": {"allow_implicit_invocation": False}} if fields.get("disable-model-invocation") else {}
     wanted = merge_fields(
         wanted, {key: fields[key] for key in ("interface", "policy", "dependencies") if key in fields}
@@ -53,7 +30,7 @@ def skill_sidecar(fields: Json, assets: Mapping[str, bytes]) -> Mapping[str, byt
     return {SKILL_SIDECAR: dump_yaml(merge_fields(own if isinstance(own, dict) else {}, wanted)).encode()}
 
 
-def limit(limits: Limits) -> Json:
+def limit(limits: api.Limits) -> api.Json:
     limits.warn_lists_lost()
     if not limits.readonly:
         return {}
@@ -61,15 +38,15 @@ def limit(limits: Limits) -> Json:
     return {"sandbox_mode": "read-only"}
 
 
-def name_variables(server: Server) -> Server:
+def name_variables(server: api.Server) -> api.Server:
     """Codex expands nothing. It has fields that name variables instead."""
-    passed = [key for key, value in server.env.items() if sole_reference(value) == key]
+    passed = [key for key, value in server.env.items() if api.sole_reference(value) == key]
     headers, lifted = dict(server.headers), {}
     for key, value in server.headers.items():
-        if key.lower() == "authorization" and (name := sole_reference(value, "Bearer ")):
+        if key.lower() == "authorization" and (name := api.sole_reference(value, "Bearer ")):
             lifted["bearer_token_env_var"] = name
             del headers[key]
-    named = {key: name for key, value in headers.items() if (name := sole_reference(value))}
+    named = {key: name for key, value in headers.items() if (name := api.sole_reference(value))}
     return server._replace(
         env={key: value for key, value in server.env.items() if key not in passed},
         headers={key: value for key, value in headers.items() if key not in named},
@@ -77,7 +54,7 @@ def name_variables(server: Server) -> Server:
     )
 
 
-def config(ctx: Context, target: Target) -> None:
+def config(ctx: api.Context, target: api.Target) -> None:
     path = str(ctx.path(target, CONFIG))
     for key, value in ctx.option(target, "config", {}).items():
         ctx.entry(target, path, CONFIG_KEYS.get(key, (key.replace("-", "_"),)), value, "settings", ctx.manifest.file)
@@ -85,22 +62,22 @@ def config(ctx: Context, target: Target) -> None:
     policies.write_declared(ctx, target)
 
 
-TARGET = Target(
+TARGET = api.Target(
     name="codex",
     title="Codex",
-    evidence=Evidence("run", "0.177.3"),
+    evidence=api.Evidence("run", "0.177.3"),
     folder=".codex",
-    home=Home(".codex", "CODEX_HOME"),
+    home=api.Home(".codex", "CODEX_HOME"),
     signs=(".codex", "AGENTS.md"),
     aliases=("openai-codex",),
-    instructions=Instructions(
-        At("AGENTS.md", "AGENTS.md"),
-        replaced_by=(At("AGENTS.override.md", "AGENTS.override.md"),),
+    instructions=api.Instructions(
+        api.At("AGENTS.md", "AGENTS.md"),
+        replaced_by=(api.At("AGENTS.override.md", "AGENTS.override.md"),),
         nested="start",
         cap=32 * 1024,
-        cap_key=Key(CONFIG, ("project_doc_max_bytes",)),
+        cap_key=api.Key(CONFIG, ("project_doc_max_bytes",)),
     ),
-    skills=Skills(
+    skills=api.Skills(
         SKILLS,
         takes=("disable-model-invocation",),
         lists_once=False,
@@ -108,45 +85,49 @@ TARGET = Target(
         mention="${}",
         extra_files=skill_sidecar,
     ),
-    agents=Agents(
-        At(".codex/agents", "agents"),
-        same_names("name", "description", "model", effort="model_reasoning_effort"),
+    agents=api.Agents(
+        api.At(".codex/agents", "agents"),
+        api.same_names("name", "description", "model", effort="model_reasoning_effort"),
         limit,
         suffix=".toml",
         body_key="developer_instructions",
     ),
-    commands=Commands(At(None, "prompts"), same_names("description", "argument-hint"), positional=True),
-    hooks=Hooks(
-        At(".codex/hooks.json", "hooks.json"),
-        COMMON_EVENTS,
+    commands=api.Commands(api.At(None, "prompts"), api.same_names("description", "argument-hint"), positional=True),
+    hooks=api.Hooks(
+        api.At(".codex/hooks.json", "hooks.json"),
+        api.COMMON_EVENTS,
         {"shell": "Bash", "edit": "Edit|Write", "mcp": "mcp__{}__.*"},
-        scripts=At(".codex/hooks", "hooks"),
-        wire=Wire(tool_kinds={"apply_patch": "edit"}, transcripts="agnostic_ai.targets._transcripts.codex"),
+        scripts=api.At(".codex/hooks", "hooks"),
+        wire=api.Wire(tool_kinds={"apply_patch": "edit"}, transcripts="agnostic_ai.targets._transcripts.codex"),
         more_events="SubagentStart|SubagentStop|PermissionRequest|PostCompact",
         takes=("statusMessage", "async", "additionalContextLimit"),
         windows=("commandWindows", "cmd"),
     ),
-    mcp=Mcp(
+    mcp=api.Mcp(
         CONFIG,
         ("mcp_servers",),
         types={"stdio": None, "http": None},
-        takes=same_names("cwd", "enabled_tools", "disabled_tools", "startup_timeout_sec", timeout="tool_timeout_sec"),
+        takes=api.same_names(
+            "cwd", "enabled_tools", "disabled_tools", "startup_timeout_sec", timeout="tool_timeout_sec"
+        ),
         reference="",
         lift=name_variables,
-        finish=in_seconds("tool_timeout_sec", renaming(headers="http_headers")),
+        finish=api.in_seconds("tool_timeout_sec", api.renaming(headers="http_headers")),
     ),
-    settings=Settings(CONFIG, ("model",), ("model_reasoning_effort",), permissions=policies.write_derived),
-    reviews=Reviews(At("AGENTS.md"), "## Code Review Rules"),
-    environments=Environments((ENVIRONMENT,), ("setup", "setup-windows", "cleanup", "dev-commands"), write_environment),
+    settings=api.Settings(CONFIG, ("model",), ("model_reasoning_effort",), permissions=policies.write_derived),
+    reviews=api.Reviews(api.At("AGENTS.md"), "## Code Review Rules"),
+    environments=api.Environments(
+        (ENVIRONMENT,), ("setup", "setup-windows", "cleanup", "dev-commands"), write_environment
+    ),
     refuses_models=CLAUDE_MODELS,
     overlays=("codex.config.toml", "codex.exec-policies.yaml"),
     extras=config,
-    extra_places=(At(".codex", "."),),
-    trust=Trust(
+    extra_places=(api.At(".codex", "."),),
+    trust=api.Trust(
         "start Codex here and trust the folder",
-        Key(CONFIG, ("projects",)),
+        api.Key(CONFIG, ("projects",)),
         '"trusted"',
-        Key(CONFIG, ("hooks", "state")),
+        api.Key(CONFIG, ("hooks", "state")),
         how_hooks="review them with /hooks in Codex",
     ),
 )

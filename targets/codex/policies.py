@@ -2,25 +2,23 @@
 
 import json
 
+from agnostic_ai import plugin as api
 from agnostic_ai.errors import Findings, bad_input
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.formats.yaml_reader import parse_yaml
-from agnostic_ai.render.context import Context
-from agnostic_ai.render.settings import Permission
-from agnostic_ai.render.target import At, Json, Target
 from agnostic_ai.source.schema import Conformer
 
 # Codex appends the user's own approvals to the default file in its home, so ours has another name there.
-RULES = At(".codex/rules/default.rules", "rules/agnostic-ai.rules")
+RULES = api.At(".codex/rules/default.rules", "rules/agnostic-ai.rules")
 DECISIONS = {"allow": "allow", "ask": "prompt", "deny": "forbidden"}
 
 
-def write_declared(ctx: Context, target: Target) -> None:
+def write_declared(ctx: api.Context, target: api.Target) -> None:
     policies, source = _declared(ctx, target)
     _write(ctx, target, policies, [source])
 
 
-def write_derived(ctx: Context, target: Target, permissions: list[Permission]) -> list[Permission]:
+def write_derived(ctx: api.Context, target: api.Target, permissions: list[api.Permission]) -> list[api.Permission]:
     """An allow rule lets a command out of the sandbox, so permissions become rules only on request."""
     declared, _ = _declared(ctx, target)
     derives = not declared and ctx.option(target, "exec-policies-from-permissions")
@@ -35,7 +33,7 @@ def write_derived(ctx: Context, target: Target, permissions: list[Permission]) -
     return lost
 
 
-def _declared(ctx: Context, target: Target) -> tuple[list[Json], str]:
+def _declared(ctx: api.Context, target: api.Target) -> tuple[list[api.Json], str]:
     if inline := ctx.option(target, "exec-policies"):
         return inline, ctx.manifest.file
     named = ctx.project.included.get(ctx.option(target, "exec-policies-file", ""))
@@ -52,7 +50,7 @@ def _declared(ctx: Context, target: Target) -> tuple[list[Json], str]:
     return checked["outputs"][target.name]["exec-policies"], asset.file
 
 
-def _write(ctx: Context, target: Target, policies: list[Json], sources: list[str]) -> None:
+def _write(ctx: api.Context, target: api.Target, policies: list[api.Json], sources: list[str]) -> None:
     calls = []
     for policy in policies:
         given = [key for key in ("pattern", "decision", "justification", "match") if policy.get(key)]

@@ -1,34 +1,14 @@
 """OpenCode."""
 
+from agnostic_ai import plugin as api
 from agnostic_ai.formats.address import SHORT_FORMS
-from agnostic_ai.render.agents import Limits
-from agnostic_ai.render.context import Context
-from agnostic_ai.render.hook_plugins import plugin_writer
-from agnostic_ai.render.settings import DECISIONS, Permission
-from agnostic_ai.render.target import (
-    CLAUDE_MODELS,
-    Agents,
-    At,
-    Commands,
-    Evidence,
-    Home,
-    Hooks,
-    Instructions,
-    Json,
-    Key,
-    Machine,
-    Mcp,
-    Settings,
-    Skills,
-    Target,
-    Wire,
-    same_names,
-)
+from agnostic_ai.render.settings import DECISIONS
+from agnostic_ai.render.target import CLAUDE_MODELS
 from agnostic_ai.source.capabilities import Capability
 
-CONFIG = At("opencode.json", "opencode.json")
+CONFIG = api.At("opencode.json", "opencode.json")
 SHORT_FORMS["permission"] = "*"
-SKILLS = At(".opencode/skills", "skills")
+SKILLS = api.At(".opencode/skills", "skills")
 TOOLS = {
     "Read": "read",
     "Grep": "grep",
@@ -55,8 +35,8 @@ def permission_key(capability: Capability) -> tuple[str, str] | None:
     return TOOLS[tool], capability.command_glob if tool == "Bash" else argument.removeprefix("./").lstrip("/") or "*"
 
 
-def limit(limits: Limits) -> Json:
-    rules: Json = {} if limits.allowed is None else {"*": {"*": "deny"}}
+def limit(limits: api.Limits) -> api.Json:
+    rules: api.Json = {} if limits.allowed is None else {"*": {"*": "deny"}}
     for decision, listed in (("allow", limits.allowed or []), ("deny", limits.refused)):
         for capability in listed:
             if key := permission_key(capability):
@@ -66,7 +46,7 @@ def limit(limits: Limits) -> Json:
     return {"permission": {tool: found["*"] if list(found) == ["*"] else found for tool, found in rules.items()}}
 
 
-def write_permissions(ctx: Context, target: Target, permissions: list[Permission]) -> list[Permission]:
+def write_permissions(ctx: api.Context, target: api.Target, permissions: list[api.Permission]) -> list[api.Permission]:
     """Its last matching rule wins, so they are written from allow to deny."""
     path = str(target.settings and ctx.path(target, target.settings.at))
     keys = [(permission_key(rule.capability), rule) for rule in permissions]
@@ -78,47 +58,48 @@ def write_permissions(ctx: Context, target: Target, permissions: list[Permission
     return [rule for key, rule in keys if key is None]
 
 
-def server_entry(entry: Json) -> Json:
+def server_entry(entry: api.Json) -> api.Json:
     if "command" in entry:
         entry["command"] = [entry["command"], *entry.pop("args", ())]
     return {"environment" if key == "env" else key: value for key, value in entry.items()}
 
 
-def commented_config(machine: Machine) -> dict[str, str]:
+def commented_config(machine: api.Machine) -> dict[str, str]:
     """A user who keeps an `opencode.jsonc` gets no second file beside it."""
     plain = machine.place(CONFIG)
     return {plain: f"{plain}c"} if machine.exists(f"{plain}c") and not machine.exists(plain) else {}
 
 
-TARGET = Target(
+TARGET = api.Target(
     name="opencode",
     title="OpenCode",
-    evidence=Evidence("run", "1.19.5"),
+    evidence=api.Evidence("run", "1.19.5"),
     folder=".opencode",
-    home=Home(".config/opencode", "XDG_CONFIG_HOME", "opencode"),
+    home=api.Home(".config/opencode", "XDG_CONFIG_HOME", "opencode"),
     signs=(".opencode", "opencode.json", "opencode.jsonc"),
-    instructions=Instructions(
-        At("AGENTS.md", "AGENTS.md"),
-        fallbacks=(At("CLAUDE.md", "~/.claude/CLAUDE.md"),),
-        listing=Key(CONFIG, ("instructions",)),
+    instructions=api.Instructions(
+        api.At("AGENTS.md", "AGENTS.md"),
+        fallbacks=(api.At("CLAUDE.md", "~/.claude/CLAUDE.md"),),
+        listing=api.Key(CONFIG, ("instructions",)),
     ),
-    skills=Skills(
-        SKILLS, reads=(SKILLS, At(".agents/skills", "~/.agents/skills"), At(".claude/skills", "~/.claude/skills"))
+    skills=api.Skills(
+        SKILLS,
+        reads=(SKILLS, api.At(".agents/skills", "~/.agents/skills"), api.At(".claude/skills", "~/.claude/skills")),
     ),
-    agents=Agents(
-        At(".opencode/agents", "agents"),
-        same_names("description", "model", "mode", "temperature", "steps", "permission", maxTurns="steps"),
+    agents=api.Agents(
+        api.At(".opencode/agents", "agents"),
+        api.same_names("description", "model", "mode", "temperature", "steps", "permission", maxTurns="steps"),
         limit,
         always={"mode": "subagent"},
     ),
-    commands=Commands(
-        At(".opencode/commands", "commands"),
-        same_names("description", "agent", "model", "subtask"),
+    commands=api.Commands(
+        api.At(".opencode/commands", "commands"),
+        api.same_names("description", "agent", "model", "subtask"),
         positional=True,
         runs_shell=True,
     ),
-    hooks=Hooks(
-        At(".opencode/plugins/agnostic-ai.js", "plugins/agnostic-ai.js"),
+    hooks=api.Hooks(
+        api.At(".opencode/plugins/agnostic-ai.js", "plugins/agnostic-ai.js"),
         {
             "session-start": "session.created",
             "prompt-submit": "chat.message",
@@ -135,21 +116,21 @@ TARGET = Target(
             "web": "webfetch|websearch",
             "mcp": "{}_.*",
         },
-        scripts=At(".opencode/hooks", "hooks"),
-        wire=Wire(cap=60_000, notice=None, transcripts="agnostic_ai.targets._transcripts.opencode"),
+        scripts=api.At(".opencode/hooks", "hooks"),
+        wire=api.Wire(cap=60_000, notice=None, transcripts="agnostic_ai.targets._transcripts.opencode"),
         environment_field="env",
-        write=plugin_writer(__file__, "plugin.js.j2"),
+        write=api.plugin_writer(__file__, "plugin.js.j2"),
     ),
-    mcp=Mcp(
+    mcp=api.Mcp(
         CONFIG,
         ("mcp",),
         types={"stdio": "local", "http": "remote", "sse": "remote"},
-        takes=same_names("timeout", "oauth"),
+        takes=api.same_names("timeout", "oauth"),
         reference="{{env:{}}}",
         defaults=False,
         finish=server_entry,
     ),
-    settings=Settings(CONFIG, model=("model",), permissions=write_permissions),
+    settings=api.Settings(CONFIG, model=("model",), permissions=write_permissions),
     refuses_models=CLAUDE_MODELS,
     personal_twins=dict.fromkeys(("opencode.json", "opencode.jsonc"), ".opencode/opencode.json"),
     relocate=commented_config,
