@@ -93,6 +93,7 @@ def test_one_run_reports_every_bad_spec_and_changes_nothing(project):
         ("autoSync: true", 0, "unknown key `autoSync`"),
         ("builtin: [memory]", 2, "did you mean `builtins`?"),
         ("builtins: [memroy]", 2, "did you mean `memory`?"),
+        ("outputs: {codex: {exec-policies-file: gone.yaml}}", 0, "there is no gone.yaml, so none of its command rules"),
         ("version: 2", 2, "`version` cannot be 2"),
         ("verify: {command: [x]}", 0, "`verify` is not supported yet"),
     ],

@@ -2,7 +2,7 @@
 
 examples:
   agnostic-ai packs add https://example.com/team/rules.git --ref v1
-  agnostic-ai packs add ../shared --path python --name python-rules
+  agnostic-ai packs add ../team-specs --path python --name python-rules
 """
 
 from __future__ import annotations
