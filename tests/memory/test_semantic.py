@@ -18,6 +18,7 @@ from agnostic_ai.memory.stores import open_stores
 _NETWORK = ("HF_HUB_", "HF_ENDPOINT", "SSL_CERT_", "REQUESTS_CA_BUNDLE", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY")
 HUB = {name: value for name, value in os.environ.items() if name.upper().startswith(_NETWORK)}
 HUB |= {"HF_HUB_CACHE": str(REPO / ".cache/huggingface/hub")}
+IS_CI = bool(os.environ.get("CI"))  # there a failed download must not pass as a skip
 ENTRIES = """\
     - The database is backed up every night
     - Automobiles are parked behind the office
@@ -38,7 +39,8 @@ def model(home):
     cache = REPO / ".cache/huggingface/hub"
     if not any(cache.glob(pattern)):
         load = f"from agnostic_ai.memory.search.semantic import *; load_model({DEFAULT_MODEL!r}, True)"
-        subprocess.run([sys.executable, "-c", load], env=os.environ | HUB, check=True)
+        if subprocess.run([sys.executable, "-c", load], env=os.environ | HUB, check=IS_CI).returncode:
+            pytest.skip("the model cannot be downloaded here")
     return shutil.copytree(next(cache.glob(pattern)).parent.parent, home / "model")
 
 
@@ -51,7 +53,7 @@ def vectors(project):
         return connection.execute("SELECT count(*) FROM vectors").fetchone()[0]
 
 
-def test_turning_it_on_fetches_the_model_by_name(stocked):
+def test_turning_it_on_fetches_the_model_by_name(stocked, model):
     result = stocked.shell("agnostic-ai memory semantic on", **HUB)
     assert result.status == 0, result.text
     assert "Embedding passages: 3 of 3" in result.err
