@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import signal
 import sys
 import time
 from collections.abc import Callable, Generator
@@ -35,7 +36,10 @@ class _Watched(NamedTuple):
 
 
 def watch(workspace: Workspace, sync: Callable[[], int], polls: bool) -> int:
-    """Ends only with Ctrl-C. Bad input is reported, and the next save gets another try."""
+    """Ends only with Ctrl-C or a signal. Bad input is reported, and the next save gets another try."""
+    # A shell starts a background job with SIGINT ignored, and a supervisor ends one with SIGTERM.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
     tell(f"Watching {workspace.label(workspace.source)} and the manifest. Ctrl-C stops.")
     watched = _Watched(frozenset(), frozenset())
     with suppress(KeyboardInterrupt):

@@ -18,9 +18,10 @@ def test_watch_follows_the_source_through_errors_and_new_folders(project, tmp_pa
         wait_until(lambda: project.has("AGENTS.md") and text in project.read("AGENTS.md"))
 
     project.spec("rules/a.md", "FIRST\n")
+    in_background = ["sh", "-c", f"trap '' INT; exec agnostic-ai sync {flag}"]
     log = tmp_path / "log"
     with log.open("w") as output:
-        process = subprocess.Popen(["agnostic-ai", "sync", flag], cwd=project.root, stdout=output, stderr=output)
+        process = subprocess.Popen(in_background, cwd=project.root, stdout=output, stderr=output)
     try:
         arrives("FIRST")
         project.spec("rules/a.md", "---\nglob: x\n---\nBROKEN\n")
