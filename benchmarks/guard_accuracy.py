@@ -1,6 +1,6 @@
 """Misses and false blocks of the guards on the model-labelled commands. No command is run.
 
-usage: python benchmarks/guard_accuracy.py [development | held-out | gaps]
+usage: python benchmarks/guard_accuracy.py [development | held-out | gaps | blind]
 """
 
 import os
@@ -38,7 +38,7 @@ def main():
         os.environ.clear()
         os.environ["HOME"] = str(Path(scratch, "home"))
         os.chdir(project)
-        for name in sys.argv[1:] or ("development", "held-out", "gaps"):
+        for name in sys.argv[1:] or ("development", "held-out", "gaps", "blind"):
             measure(name)
         os.chdir(DATA)
 
