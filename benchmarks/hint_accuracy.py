@@ -1,9 +1,9 @@
 """Top-3 hit rate and false suggestions of the skill hints on the model-labelled prompts.
 
-usage: python benchmarks/hint_accuracy.py [development | held-out | small] [--chat DIR]
+usage: python benchmarks/hint_accuracy.py [SET...] [--chat DIR]
 
-With --chat it also counts hints on social chat, where none is wanted. DIR holds conversations of LoCoMo
-(Maharana et al., ACL 2024, CC BY-NC 4.0), which is not shipped here.
+The sets are the files `data/hints-SET.yaml`; all by default. With --chat it also counts hints on social chat, where
+none is wanted. DIR holds conversations of LoCoMo (Maharana et al., ACL 2024, CC BY-NC 4.0), which is not shipped.
 """
 
 import argparse
@@ -58,7 +58,9 @@ def measure(name, root, chat):
 
 def main():
     parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("sets", nargs="*", default=["development", "held-out", "small"])
+    parser.add_argument(
+        "sets", nargs="*", default=[f.stem.removeprefix("hints-") for f in sorted(DATA.glob("hints-*"))]
+    )
     parser.add_argument("--chat", type=Path)
     args = parser.parse_args()
     chat = chat_turns(args.chat) if args.chat else []

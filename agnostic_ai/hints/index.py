@@ -12,7 +12,7 @@ from agnostic_ai.files import read_bytes, write_atomic
 from agnostic_ai.hooks.state import State
 from agnostic_ai.workspace import Workspace
 
-FORMAT = 2
+FORMAT = 3
 
 
 class Index:

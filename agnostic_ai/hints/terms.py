@@ -4,19 +4,32 @@ from __future__ import annotations
 
 import re
 from functools import cache
+from itertools import pairwise
 
 from agnostic_ai.submodules import import_alone
 
 _STEMMER = import_alone("snowballstemmer", "english_stemmer").EnglishStemmer()
+_VOWELS = frozenset("aeiouy")
+_NO_PLURALS = ("cms", "https", "tls")  # their shorter forms mean something else
 
 
 def words_in(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.lower().replace("'", "").replace("\u2019", ""))
 
 
+def terms_of(words: list[str]) -> set[str]:
+    return {*map(stem, words), *map(exact, words), *(joined(*pair) for pair in pairwise(words))}
+
+
 @cache
 def stem(word: str) -> str:
-    return str(_STEMMER.stemWord(_american(word)))
+    return str(_STEMMER.stemWord(_singular(_american(word))))
+
+
+def _singular(word: str) -> str:
+    """The stemmer takes no `s` from a word without a vowel, so `PDFs` would not meet `PDF`."""
+    is_plural = len(word) > 2 and word[-1] == "s" != word[-2] and word not in _NO_PLURALS
+    return word[:-1] if is_plural and _VOWELS.isdisjoint(word) else word
 
 
 def _american(word: str) -> str:

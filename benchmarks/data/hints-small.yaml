@@ -1,4 +1,4 @@
-# A small project's skills and model-labelled prompts, written apart from the other sets.
+# Model-written skills and model-labelled prompts, for developing the skill hints.
 skills:
   commit: Stage changes and write a conventional commit. Use when the user wants to commit.
   pr: Push the branch and open a pull request with a summary and labels.

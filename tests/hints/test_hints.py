@@ -121,3 +121,26 @@ def test_a_warm_hook_loads_nothing_heavy(project):
 def test_either_spelling_finds_a_related_word(project, word):
     skill(project, ".claude/skills/i18n", "Keep the language files in step.")
     assert named(project, f"please {word} it") == ["i18n"]
+
+
+def test_the_plural_of_an_abbreviation_is_found(project):
+    skill(project, ".claude/skills/artwork", "Clean up an SVG.")
+    assert named(project, "these SVGs") == ["artwork"]
+
+
+def test_a_word_with_another_sense_in_code_needs_a_second_word(project):
+    skill(project, ".claude/skills/design-tokens", "Keep the palette in one place.")
+    assert named(project, "the parser skips a token") == []
+    assert named(project, "a token for this palette") == ["design-tokens"]
+
+
+def test_a_topic_is_found_by_its_terms(project):
+    assert named(project, "make that column nullable") == ["db-migration"]
+    assert named(project, "widen that column") == []
+
+
+def test_skills_that_mention_a_word_do_not_hide_the_one_named_for_it(project):
+    skill(project, ".claude/skills/code-review", "Find faults in a diff.")
+    for subject in ("budgets", "contracts", "essays", "menus", "routes", "lyrics"):
+        skill(project, f".claude/skills/{subject}", f"Draft and review {subject}.")
+    assert named(project, "review it") == ["code-review"]

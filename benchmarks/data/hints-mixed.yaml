@@ -1,4 +1,4 @@
-# Model-written skills and model-labelled prompts, written before the ranking and not used to tune it.
+# Model-written skills and model-labelled prompts, for developing the skill hints.
 # A prompt stands under the skill that should be named; no skill fits those under `none`.
 skills:
   word-documents: Create and edit Word documents (.docx) with tracked changes, comments and styles.
