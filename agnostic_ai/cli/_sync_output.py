@@ -45,7 +45,7 @@ def print_notes(run: Run, verbosity: int) -> None:
 def print_check(run: Run, drifts: list[Drift], verbosity: int, with_diffs: bool) -> None:
     for drift in drifts:
         _print_drift(drift, with_diffs or (drift.state == EDITED and verbosity >= 0))
-    skipped = f" Skipped {count(len(run.skipped), 'ignored file')}: sync has not run here." if run.skipped else ""
+    skipped = f" Skipped {count(len(run.skipped), 'ignored file')}, which a checkout lacks." if run.skipped else ""
     if drifts:
         print(f"{count(len({drift.path for drift in drifts}), 'file')} out of sync.{skipped}")
     elif verbosity >= 0:
