@@ -46,7 +46,10 @@ def test_bash_completes(project, line, offered):
     assert project.shell("bash try.sh", COMP_LINE=line, COMP_POINT=str(len(line))).out.split() == offered
 
 
-@pytest.mark.skipif(not shutil.which("fish"), reason="needs fish")
+FISH = shutil.which("fish")  # before the fixtures narrow PATH
+
+
+@pytest.mark.skipif(not FISH, reason="needs fish")
 def test_fish_completes(project):
     script = 'agnostic-ai completion fish | source; complete -C "agnostic-ai sync --ch"'
-    assert project.shell(f"'{shutil.which('fish')}' -c '{script}'").out.split() == ["--check"]
+    assert project.shell(f"'{FISH}' -c '{script}'").out.split() == ["--check"]
