@@ -10,6 +10,7 @@ from support import hook_commands
 
 from agnostic_ai.registry import shipped_names
 
+NODE = shutil.which("node")  # before the fixtures narrow PATH
 DESCRIPTION = 'When: editing "x" # y'
 DESCRIBED = f"description: {json.dumps(DESCRIPTION)}"
 SPECS = {
@@ -68,8 +69,8 @@ def parse_back(folder):
             for command in hook_commands(fields.get("hooks", {})):
                 subprocess.run(["sh", "-n", "-c", command], check=True)
         else:
-            if name.endswith(".js") and shutil.which("node"):
-                subprocess.run(["node", "--input-type=module", "--check"], input=text.encode(), check=True)
+            if name.endswith(".js") and NODE:
+                subprocess.run([NODE, "--input-type=module", "--check"], input=text.encode(), check=True)
             continue
         assert "When:" not in text or fields["description"].startswith(DESCRIPTION), name
 
