@@ -64,6 +64,8 @@ def test_a_repeat_is_not_saved_and_a_correction_is(project):
     assert "new: use npm, not pnpm" in clash
     assert "old: use pnpm, not npm" in clash
     assert len(listed(project)) == 2
+    project.run(*clash.rpartition("agnostic-ai ")[2].split())
+    assert len(listed(project)) == 1
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,8 @@ def test_a_correction_is_kept_and_the_clash_is_shown(project):
     shown = project.run("memory", "store", "dev", "build", "use npm, not pnpm").out
     assert f"new: use npm, not pnpm\n  old: use pnpm, not npm  ({old})" in shown
     assert texts(project) == ["use pnpm, not npm", "use npm, not pnpm"]
+    project.run(*shown.rpartition("agnostic-ai ")[2].split())
+    assert texts(project) == ["use npm, not pnpm"]
 
 
 @pytest.mark.parametrize(

@@ -105,7 +105,8 @@ def print_clash(text: str, olds: Sequence[tuple[str, str]], remedy: str) -> None
 
 def print_fact_clash(fact: Fact, similar: Sequence[Fact]) -> None:
     olds = [(other.name if other.scope == "project" else other.key, other.mark + other.body) for other in similar]
-    print_clash(fact.body, olds, "If the old one no longer holds: agnostic-ai memory forget NAME")
+    which = olds[0][0] if len(olds) == 1 else "NAME"
+    print_clash(fact.body, olds, f"If the old one no longer holds: agnostic-ai memory forget {which}")
 
 
 def warn_if_over_budget(stores: Stores, scope: str) -> None:

@@ -49,4 +49,5 @@ def store_and_report(stores: Stores, role: str, category: str, draft: Draft, jso
     replaces = f"; it supersedes {draft.supersedes}" if draft.supersedes else ""
     print(f"{'Stored' if is_new else 'Already stored as'} {entry.id} in {entry.role}/{entry.category}{replaces}")
     olds = [(other.id, other.text) for other in similar]
-    _shared.print_clash(entry.text, olds, "If the old one no longer holds: agnostic-ai memory supersede ID")
+    which = olds[0][0] if len(olds) == 1 else "ID"
+    _shared.print_clash(entry.text, olds, f"If the old one no longer holds: agnostic-ai memory supersede {which}")
