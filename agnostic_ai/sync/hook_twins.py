@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from agnostic_ai.formats.address import canonical, lookup
 from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text
+from agnostic_ai.render.hook_commands import without_adapter
 from agnostic_ai.render.outputs import Output, is_entry
 from agnostic_ai.render.target import Hooks
 from agnostic_ai.sync.documents import digest
@@ -22,7 +23,12 @@ _WRAPPING = (
     r"\[[^\]]*\] *(?:\|\||&&) *exit 0; *|export AGNOSTIC_AI_TARGET=\w+ *(?:;|&&) *|cd \S+ \|\| exit 1; "
     r"|while \[ ! -d .*?done; |(?:\$\{?\w+_PROJECT_DIR\}?|\$\(git rev-parse --show-toplevel\)|(?<!\S)\.)/"
 )
-_GO_ONLY = r"^export AGNOSTIC_AI_TARGET=|\bagnostic-ai hook memory\b|HANDOFF\.auto\.md|\bagnostic-ai-protect\b"
+_SOURCE_SCRIPTS = r"(?:(?:~|\$\{?HOME\}?)/)?\.agnostic-ai/scripts/"
+# It may call itself through a variable, and a script of its own may be missing from a fresh clone.
+_GO_ONLY = (
+    r"^export AGNOSTIC_AI_TARGET=|\bagnostic-ai(?: hook memory\b|\b.* hook memory --target )|HANDOFF\.auto\.md"
+    r"|\bagnostic-ai-(?:protect|worktree-setup|cloud-install)\b"
+)
 
 
 class Handler(NamedTuple):
@@ -65,26 +71,29 @@ def hook_twins(
         if not new and not site.is_evident:
             continue
         slots = {output.slot for output in files.get(path, ())}
+        scripts = site.paths.named_path(target, hooks.scripts, "hooks-dir")
         for handler in handlers_in(parse_mapping(read_text(site.data(path), label), label), hooks):
             if handler.slot in slots or site.records.owns((path, handler.slot)):
                 continue
             is_generated = site.is_evident and (
                 re.search(_GO_ONLY, handler.command) or any(script in handler.command for script in going)
             )
-            if is_generated or any(_is_twin(handler, output, hooks, site.is_evident) for output in new):
+            if is_generated or any(_is_twin(handler, output, hooks, scripts, site.is_evident) for output in new):
                 record = Record((digest(handler.value),), (), (target.name,))
                 found[path, handler.slot] = record._replace(adopted=not site.is_evident, inherited=site.is_evident)
     return found
 
 
-def _is_twin(handler: Handler, output: Output, hooks: Hooks, is_generated: bool) -> bool:
+def _is_twin(handler: Handler, output: Output, hooks: Hooks, scripts: str | None, is_generated: bool) -> bool:
     """A hand-written hook must also agree in its matcher and its other fields, or something of it would be lost."""
     steps = json.loads(output.slot)[len(hooks.address) :]
     if len(steps) < 2:  # a key that the file needs beside its hooks
         return False
     event, group = steps[:2]
     command = output.value.get(hooks.command_key) if isinstance(output.value, dict) else None
-    if event != handler.event or not isinstance(group, dict) or _bare(str(command)) != _bare(handler.command):
+    if event != handler.event or not isinstance(group, dict):
+        return False
+    if _bare(without_adapter(str(command)), scripts) != _bare(handler.command, scripts):
         return False
     ours, theirs = (set(matcher.split("|")) for matcher in (group.get("matcher") or "", handler.matcher))
     if is_generated:
@@ -93,8 +102,10 @@ def _is_twin(handler: Handler, output: Output, hooks: Hooks, is_generated: bool)
     return ours == theirs and all(output.value.get(key) == handler.value[key] for key in rest)
 
 
-def _bare(command: str) -> str:
-    return re.sub(_WRAPPING, "", re.sub("[\"']", "", command)).strip()
+def _bare(command: str, scripts: str | None) -> str:
+    """A script in the source and its copy in the target's `scripts` folder count as one."""
+    command = re.sub(_WRAPPING, "", re.sub("[\"']", "", command)).strip()
+    return re.sub(_SOURCE_SCRIPTS, lambda _: f"{scripts}/", command) if scripts else command
 
 
 def _mappings(value: Any) -> list[dict[str, Any]]:

@@ -147,3 +147,35 @@ def test_a_hand_written_hook_that_a_spec_repeats_fires_once(project):
     assert len(hook_commands(project.data(".claude/settings.json"))) == 1
     project.run("clean")
     assert project.tree() == before
+
+
+@pytest.mark.parametrize("folder", [".agnostic-ai/scripts", ".gemini/hooks"])
+def test_a_hook_that_now_runs_under_the_adapter_fires_once(old, folder):
+    old.manifest("claude, codex, gemini")
+    old.spec("scripts/greet.sh", "echo hello\n")
+    old.spec("hooks/greet.yaml", "on: session-start\ncommand: $CLAUDE_PROJECT_DIR/.agnostic-ai/scripts/greet.sh\n")
+    (group,) = hooks(f'"$GEMINI_PROJECT_DIR/{folder}/greet.sh"')["Stop"]
+    old.write(".gemini/settings.json", json.dumps({"hooks": {"SessionStart": [group]}}))
+    old.sync()
+    (command,) = hook_commands(old.data(".gemini/settings.json")["hooks"]["SessionStart"])
+    assert "hook run" in command
+
+
+@pytest.mark.parametrize("start", ["$HOME", "~", '"${HOME}"'])
+def test_a_global_hook_that_names_its_script_in_the_home_fires_once(project, home, start):
+    command = f"{start}/.agnostic-ai/scripts/chime.sh --soft"
+    home.spec("agnostic-ai.yaml", "targets: [claude]\n")
+    home.spec("scripts/chime.sh", "true\n")
+    home.spec("hooks/h.yaml", json.dumps({"on": "stop", "command": command}))
+    home.spec("state/global.json", "{}")
+    home.write(".claude/settings.json", json.dumps({"hooks": hooks(command)}))
+    project.sync("--global")
+    assert hook_commands(home.data(".claude/settings.json")) == [f"{home.root}/.claude/hooks/chime.sh --soft"]
+
+
+def test_its_own_hooks_go_however_they_call_it(old):
+    own = ('tool=agnostic-ai; "$tool" project -- hook memory --target claude', "sh agnostic-ai-cloud-install.sh")
+    old.write(".claude/settings.json", json.dumps({"hooks": hooks(*own, "sh agnostic-ai-mine.sh")}))
+    old.sync()
+    commands = hook_commands(old.data(".claude/settings.json"))
+    assert (len(commands), "sh agnostic-ai-mine.sh" in commands) == (2, True)
