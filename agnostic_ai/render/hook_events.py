@@ -75,9 +75,17 @@ def _translated(ctx: Context, hooks: Hooks, matcher: str, event: str | None) -> 
     if origin == hooks.tools or not hooks.tools or matcher in ("*", ".*"):
         return matcher, []
     given = _alternatives(matcher)
-    equals = {name: _equals(name, origin, hooks.tools) for name in given}
+    # A matcher written for several harnesses also holds names that only one of them has, such as `apply_patch`.
+    kinds = {name: kind for t in ctx.targets if t.hooks for name, kind in t.hooks.wire.tool_kinds.items()}
+    equals = {name: _equals(name, origin, hooks.tools) or _of_kind(name, kinds.get(name), hooks) for name in given}
     names = [own for name in given for own in equals[name] or [name]]
     return matcher if names == given else "|".join(dict.fromkeys(names)), [n for n in given if not equals[n]]
+
+
+def _of_kind(name: str, kind: str | None, hooks: Hooks) -> list[str]:
+    if name in hooks.wire.tool_kinds:
+        return [name]
+    return hooks.tools[kind].split("|") if kind and kind in hooks.tools else []
 
 
 def _alternatives(matcher: str) -> list[str]:

@@ -34,6 +34,7 @@ def check_project(project: Project, findings: Findings) -> None:
             )
         if spec.kind == "hooks":
             findings.errors += _missing_scripts(spec, project)
+            findings.warnings += _rule_as_matcher(spec)
         elif spec.kind == "mcps":
             findings.warnings += [*_literal_secrets(spec), *_unusable_fields(spec)]
         elif spec.kind == "skills" and (len(spec.name) > 64 or " " in spec.name):
@@ -111,6 +112,12 @@ def _missing_scripts(spec: Spec, project: Project) -> Iterator[Problem]:
                 for script in project.scripts
             ):
                 yield spec.problem(f"there is no .agnostic-ai/scripts/{name}", "add it, or correct the path", "command")
+
+
+def _rule_as_matcher(spec: Spec) -> Iterator[Problem]:
+    if found := re.fullmatch(r"(Bash|Edit|Write|Read|WebFetch)\((?!\.\*\))[^?|]+\)", spec.fields.get("matcher", "")):
+        message = "a matcher sees only the tool's name, so this hook never fires"
+        yield spec.problem(message, f"write `matcher: {found[1]}` and `if: {found[0]}`", "matcher")
 
 
 def _unusable_fields(spec: Spec) -> Iterator[Problem]:

@@ -164,3 +164,19 @@ def test_a_later_allow_does_not_outrank_a_deny_in_opencode(project):
         ("git *", "allow"),
         ("git push *", "deny"),
     ]
+
+
+def test_a_matcher_may_name_the_patch_tool_of_codex(project):
+    project.manifest("codex, gemini")
+    project.spec("hooks/h.yaml", "event: PreToolUse\nmatcher: Write|apply_patch\ncommand: vet\n")
+    assert "may never fire" not in project.sync("-v").text
+    assert project.data(".codex/hooks.json")["hooks"]["PreToolUse"][0]["matcher"] == "Write|apply_patch"
+    assert project.data(".gemini/settings.json")["hooks"]["BeforeTool"][0]["matcher"] == "replace|write_file"
+
+
+def test_a_permission_rule_is_no_matcher(project):
+    project.spec("hooks/a.yaml", "event: PostToolUse\nmatcher: Bash(make release*)\ncommand: chime\n")
+    project.spec("hooks/b.yaml", "event: PostToolUse\nmatcher: Bash(Output)?\ncommand: chime\n")
+    warnings = project.run("validate").err
+    assert warnings.count("this hook never fires") == 1
+    assert "`matcher: Bash` and `if: Bash(make release*)`" in warnings
