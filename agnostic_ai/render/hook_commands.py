@@ -13,6 +13,7 @@ from agnostic_ai.source.checks import NOT_IN_HOME, SCRIPT_REFERENCE
 from agnostic_ai.source.model import Asset
 
 _ROOT_VARIABLE = r"\$\{CLAUDE_PROJECT_DIR\}|\$CLAUDE_PROJECT_DIR\b"
+_GIT_ROOT = "$(git rev-parse --show-toplevel)"
 _RELATIVE_PATH = (
     r"(?:^|[\s;&|(\"'])\.{1,2}[\w-]*/(?!\.\.\.)[^\s]"  # ./x, ../x, .claude/x
     r"|(?:^|[;&|(]\s*)[\"']?[\w-][\w. -]*?(?<! )/[\w.-]"  # scripts/x, or `python scripts/x`
@@ -74,7 +75,7 @@ def user_command(
     # A relative path means the project root, but hooks run wherever the session is.
     is_anchored = not ctx.is_global and re.search(_RELATIVE_PATH, command) and not re.match(_CHOOSES_FOLDER, command)
     # With braces, since some harnesses paste an already quoted path over a bare `$NAME`.
-    root = f"${{{hooks.root_variable}}}" if hooks.root_variable else "$(git rev-parse --show-toplevel)"
+    root = f"${{{hooks.root_variable}}}" if hooks.root_variable else _GIT_ROOT
     if not hooks.root_variable and ctx.survey.git_prefix:
         root += "/" + re.sub(r'(["$`\\])', r"\\\1", ctx.survey.git_prefix.rstrip("/"))
     if "CLAUDE_PROJECT_DIR" in command:
@@ -88,6 +89,13 @@ def user_command(
     if not is_anchored:
         return command
     return f'cd "{root}" || exit 1; {command}' if hooks.root_variable else _CLIMB_TO_ROOT + command
+
+
+def windows_command(ctx: Context, target: Target, hooks: Hooks, command: str) -> str:
+    """The user's Windows command, with the same scripts and root as the POSIX one. The root is in PowerShell's form."""
+    command, _ = _with_own_scripts(ctx, target, hooks, command)
+    root = posixpath.join(_GIT_ROOT, re.sub(r'(["$`])', r"`\1", ctx.survey.git_prefix)).rstrip("/")
+    return re.sub(rf"{_ROOT_VARIABLE}|\$env:CLAUDE_PROJECT_DIR\b", lambda _: root, command)
 
 
 def _expansion(found: re.Match[str], root: str) -> str:

@@ -11,7 +11,13 @@ from agnostic_ai.formats.address import ABSENT, Step, lookup
 from agnostic_ai.hooks.names import COMMON_EVENTS
 from agnostic_ai.render.context import Context
 from agnostic_ai.render.fields import note_lost
-from agnostic_ai.render.hook_commands import is_runtime_call, runtime_call, user_command, with_arguments
+from agnostic_ai.render.hook_commands import (
+    is_runtime_call,
+    runtime_call,
+    user_command,
+    windows_command,
+    with_arguments,
+)
 from agnostic_ai.render.hook_events import Inexpressible, portable_event, trigger
 from agnostic_ai.render.loading import loads_by_itself
 from agnostic_ai.render.outputs import WARNING
@@ -150,6 +156,7 @@ def _handlers(ctx: Context, target: Target, hooks: Hooks, spec: Spec, fields: Js
     for command in fields.get("command", ()):
         command = with_arguments(command, fields["args"]) if fields.get("args") else command.strip()
         windows = fields.get("commandWindows")
+        windows = windows_command(ctx, target, hooks, windows) if windows and hooks.windows else windows
         environment: Json = {}
         on = portable_event(ctx, fields)
         if is_runtime_call(command):

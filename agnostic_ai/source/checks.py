@@ -105,7 +105,7 @@ def _capabilities(spec: Spec) -> Iterator[Problem]:
 
 
 def _missing_scripts(spec: Spec, project: Project) -> Iterator[Problem]:
-    for text in (*spec.fields.get("command", ()), *spec.fields.get("args", ())):
+    for text in (*spec.fields.get("command", ()), *spec.fields.get("args", ()), spec.fields.get("commandWindows", "")):
         for name in SCRIPT_REFERENCE.findall(text):
             if not any(
                 name in (script, script.partition("/")[2]) or script.startswith(f"{name} ")

@@ -180,3 +180,13 @@ def test_a_permission_rule_is_no_matcher(project):
     warnings = project.run("validate").err
     assert warnings.count("this hook never fires") == 1
     assert "`matcher: Bash` and `if: Bash(make release*)`" in warnings
+
+
+def test_a_windows_command_gets_the_root_and_the_targets_script(project):
+    project.spec("scripts/codex/greet.ps1", "echo hello\n")
+    windows = 'pwsh "$CLAUDE_PROJECT_DIR/.agnostic-ai/scripts/greet.ps1"'
+    project.spec("hooks/h.yaml", f"on: stop\ncommand: greet\ncommandWindows: {windows}\n")
+    project.sync()
+    (handler,) = project.data(".codex/hooks.json")["hooks"]["Stop"][0]["hooks"]
+    assert handler["commandWindows"] == 'pwsh "$(git rev-parse --show-toplevel)/.codex/hooks/greet.ps1"'
+    assert project.has(".codex/hooks/greet.ps1")
