@@ -276,6 +276,7 @@ class Target(NamedTuple):
     memory: OwnMemory | None = None
     caveats: Mapping[str, str] = {}  # by kind of spec: when it does not arrive, though it is written
     refuses_models: str = CLAUDE_SHORT_MODELS  # a regex; such a name is withheld unless given for this target
+    model_shorthands: tuple[str, ...] = ()  # the Go program expands these, differently from release to release
     personal_twins: Mapping[str, str] = {}  # a shared file, and the untracked one that it reads as well
     worktree_include: str = ""  # lists the ignored files that it copies into a new worktree
     overlays: tuple[str, ...] = ()  # the files in overlays/ that it reads, beside its own folder there

@@ -120,6 +120,7 @@ TARGET = api.Target(
         (ENVIRONMENT,), ("setup", "setup-windows", "cleanup", "dev-commands"), write_environment
     ),
     refuses_models=CLAUDE_MODELS,
+    model_shorthands=("sol", "terra", "luna", "astra"),
     overlays=("codex.config.toml", "codex.exec-policies.yaml"),
     extras=config,
     extra_places=(api.At(".codex", "."),),

@@ -120,7 +120,7 @@ def test_a_tool_limit_is_translated_or_warned_about(project):
 
 
 def test_tiers_and_native_blocks(project):
-    project.manifest(more="models: {fast: {claude: haiku, codex: luna, effort: low}}")
+    project.manifest(more="models: {fast: {claude: haiku, codex: gpt-small, effort: low}}")
     project.spec(
         "agents/a.md", "---\nmodel: fast\ncolor: red\nx-claude: {color: null}\nx-codex: {name: b}\n---\nText\n"
     )
@@ -133,7 +133,7 @@ def test_tiers_and_native_blocks(project):
         "effort": "low",
     }
     codex = project.data(".codex/agents/a.toml")
-    assert (codex["name"], codex["model"], codex["model_reasoning_effort"]) == ("b", "luna", "low")
+    assert (codex["name"], codex["model"], codex["model_reasoning_effort"]) == ("b", "gpt-small", "low")
     assert "model" not in project.data(".codex/agents/c.toml")
 
 
@@ -190,3 +190,13 @@ def test_a_windows_command_gets_the_root_and_the_targets_script(project):
     (handler,) = project.data(".codex/hooks.json")["hooks"]["Stop"][0]["hooks"]
     assert handler["commandWindows"] == 'pwsh "$(git rev-parse --show-toplevel)/.codex/hooks/greet.ps1"'
     assert project.has(".codex/hooks/greet.ps1")
+
+
+def test_a_model_shorthand_of_the_go_program_never_reaches_codex(project):
+    project.manifest(more="models: {daily: {claude: sonnet, codex: terra, effort: high}}")
+    project.spec("settings/s.yaml", "model: daily\n")
+    project.spec("agents/a.md", "---\nmodel: {codex: luna}\n---\nText\n")
+    project.spec("agents/b.md", "---\nx-codex: {model: luna}\n---\nText\n")
+    assert project.sync().err.count("write the model's full name") == 2
+    assert project.data(".codex/config.toml") == {"model_reasoning_effort": "high"}
+    assert [project.data(f".codex/agents/{name}.toml").get("model") for name in "ab"] == [None, "luna"]
