@@ -116,7 +116,7 @@ def _builtin(typed: str, path: KeyPath, conformer: Conformer) -> list[str]:
     known = builtin_names()
     if found := [name for name in known if squash(name) == squash(typed)]:
         return found
-    if typed in ("rtk", "caveman", "side-conversation", "wrap-up"):  # the Go program has these
+    if typed in ("autosync", "rtk", "caveman", "side-conversation", "wrap-up"):  # the Go program has these
         conformer.findings.warnings.append(conformer.problem(path, f"the builtin `{typed}` is not supported yet", ""))
     else:
         conformer.findings.errors.append(

@@ -179,3 +179,8 @@ def test_its_own_hooks_go_however_they_call_it(old):
     old.sync()
     commands = hook_commands(old.data(".claude/settings.json"))
     assert (len(commands), "sh agnostic-ai-mine.sh" in commands) == (2, True)
+
+
+def test_a_builtin_that_only_it_has_is_a_warning(project):
+    project.manifest(more="builtins: [autosync]")
+    assert "`autosync` is not supported yet" in project.sync().err
