@@ -111,6 +111,10 @@ TARGET = api.Target(
     refuses_models="",
     personal_twins={".claude/settings.json": ".claude/settings.local.json"},
     worktree_include=".worktreeinclude",
+    private=tuple(
+        f".claude/{name}"
+        for name in ("settings.local.json", "agent-memory-local/", "worktrees/", "scheduled_tasks.lock")
+    ),
     overlays=("claude.settings.json", "claude.settings.hook-events.json"),
     extras=manifest_settings,
     extra_places=(api.At(".claude", "."),),

@@ -68,6 +68,11 @@ def without_header(body: str) -> str:
     return body[found.end() :] if found else body
 
 
+def without_comment_header(text: str) -> str:
+    """A settings file without the comment that the Go program put at its top."""
+    return re.sub(rf"\A(?:#|//) {GENERATED}[^\n]*", "", text)
+
+
 def without_go_output(text: str) -> str:
     """An instruction file without what the Go program wrote: all of it under its header, else its blocks."""
     if _HEADER_LINE.match(text):

@@ -279,6 +279,7 @@ class Target(NamedTuple):
     model_shorthands: tuple[str, ...] = ()  # the Go program expands these, differently from release to release
     personal_twins: Mapping[str, str] = {}  # a shared file, and the untracked one that it reads as well
     worktree_include: str = ""  # lists the ignored files that it copies into a new worktree
+    private: tuple[str, ...] = ()  # files and `folders/` that the harness itself keeps for one user
     overlays: tuple[str, ...] = ()  # the files in overlays/ that it reads, beside its own folder there
     extras: Callable[[Context, Target], None] | None = None  # its own quirks; runs last
     extra_places: tuple[At, ...] = ()  # the files and folders that its own code writes

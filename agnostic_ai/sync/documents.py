@@ -158,7 +158,8 @@ class _Entries:
     def edited(self, changes: Mapping[str, Any], moved: tuple[str, ...] = ()) -> bytes | None:
         data = self.changed_data(changes, moved)
         text = rewrite(self.saved.text, data, self.file)
-        return None if not data and not text.strip("{} \t\r\n") else self.saved.encode(text)
+        is_empty = not data and not blocks.without_comment_header(text).strip("{} \t\r\n")
+        return None if is_empty else self.saved.encode(text)
 
 
 def user_data(file: str, data: bytes, owned: list[str]) -> dict[str, Any] | None:

@@ -15,6 +15,7 @@ from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.blocks import GENERATED, defuse
 from agnostic_ai.render.outputs import FILE, PATTERNS, Output, is_entry
 from agnostic_ai.render.target import Target
+from agnostic_ai.source.globs import is_inner_path
 from agnostic_ai.source.manifest import GIT_EXCLUDE
 from agnostic_ai.source.model import Manifest
 from agnostic_ai.sync.disk import Disk
@@ -31,7 +32,15 @@ def ignore_file(manifest: Manifest) -> str:
 
 def listed_now(disk: Disk, manifest: Manifest) -> frozenset[str]:
     """The paths in the managed block as it stands."""
-    path = ignore_file(manifest)
+    return _listed_in(disk, ignore_file(manifest))
+
+
+def private_places(targets: Iterable[Target]) -> set[str]:
+    """Not outputs, so sync never adds them to a block. The Go program does, and dropping them would expose them."""
+    return {path for target in targets for path in target.private}
+
+
+def _listed_in(disk: Disk, path: str) -> frozenset[str]:
     found = None if disk.workspace.is_global else disk.read(path)
     if found is None or b"agnostic-ai" not in found.data:
         return frozenset()
@@ -98,15 +107,24 @@ def managed_blocks(disk: Disk, manifest: Manifest, team: Sequence[Target], ignor
     path = ignore_file(manifest)
     if not manifest.get("gitignore", "enabled") or (path == GIT_EXCLUDE and not disk.git.common_dir):
         return []
-    blocks = []
+    blocks, private = [], private_places(team)
     if ignored and manifest.get("gitignore", "worktree-include", default=True):
         for file in filter(None, (target.worktree_include for target in team)):
-            blocks.append(_block(file, PATTERNS, _lines("", ignored), manifest.file))
+            kept = _listed_in(disk, file) & {*private, LOCAL_MANIFEST_NAMES[0]}
+            blocks.append(_block(file, PATTERNS, _lines("", ignored | kept), manifest.file))
     if manifest.get("gitignore", "ignore-worktree-include"):
         ignored.update(block.path for block in blocks if block.path not in disk.git.tracked)
     allowed = ["!" + pattern.removeprefix("!") for pattern in manifest.get("gitignore", "allow", default=())]
-    lines = [*_lines(_prefix(disk, path), [*ignored, *_PRIVATE]), *allowed]
+    lines = [*_lines(_prefix(disk, path), {*ignored, *_PRIVATE, *(_listed_in(disk, path) & private)}), *allowed]
     return [_block(path, PATTERNS, lines, manifest.file), *blocks]
+
+
+def uncovered(disk: Disk, old: Sequence[str], new: Iterable[str], team: Sequence[Target]) -> list[str]:
+    """The untracked files under the `old` block's paths, less the `new` ones and those that every block keeps."""
+    kept = {*new, *_PRIVATE, *private_places(team)}
+    places = [path for path in old if path not in kept and is_inner_path(path.rstrip("/"))]
+    found = disk.git.run("--literal-pathspecs", "ls-files", "-zo", "--", *places) if places else b""
+    return [path for path in os.fsdecode(found).split("\0") if path and path not in kept]
 
 
 def personal_block(disk: Disk, paths: Iterable[str], source: str) -> list[Output]:

@@ -22,19 +22,20 @@ from agnostic_ai.render.paths import Paths
 from agnostic_ai.render.target import Target
 from agnostic_ai.source.model import INSTRUCTIONS, Project
 from agnostic_ai.sync.disk import GO_STATE_FILES, Disk
-from agnostic_ai.sync.documents import as_checked_in, digest, family, open_document
+from agnostic_ai.sync.documents import as_checked_in, digest, family, holds, open_document
 from agnostic_ai.sync.ledger import Key, Record
 from agnostic_ai.sync.lockfile import LOCK
 from agnostic_ai.sync.places import Places
 from agnostic_ai.sync.records import Records
 from agnostic_ai.sync.survey import bare_survey, instruction_files
-from agnostic_ai.workspace import SOURCE
+from agnostic_ai.workspace import MANIFEST_NAMES, SOURCE
 
 # A comment at the top of the file, after any shebang or frontmatter.
 _HEADER = rf"(?s)\ufeff?(?:#![^\n]*\n|---\r?\n.*?\n---\r?\n)?\s*(?:<!--|#|//)[^\n]*{GENERATED}"
 _PERMISSION_SIDECARS = (".agnostic-ai-permissions.json", ".agnostic-ai-protected.json")
 _SIDECARS = (*_PERMISSION_SIDECARS, ".agnostic-ai-mcp-disabled.json")
 _SETTINGS_SUFFIXES = (".json", ".jsonc")
+_CONFIG_SUFFIXES = (*_SETTINGS_SUFFIXES, ".toml", ".yaml", ".yml")
 
 
 def has_go_header(data: bytes) -> bool:
@@ -93,9 +94,13 @@ class Inheritance:
     @cached_property
     def named(self) -> list[str]:
         """The files that its ledger or its ignore block names."""
-        listed = sorted(self.listed) if f"{SOURCE}/{GO_STATE_FILES[0]}" in self.listed else []
         recorded = (path for key in ("outputs", "orphans", "files") for path in _strings(self.state.get(key)))
-        return self.existing([*recorded, *self.sums, *listed])
+        return self.existing([*recorded, *self.sums, *self.ignore_block])
+
+    @cached_property
+    def ignore_block(self) -> list[str]:
+        """The files and folders in the ignore block, if that is its own."""
+        return sorted(self.listed) if f"{SOURCE}/{GO_STATE_FILES[0]}" in self.listed else []
 
     @cached_property
     def headed(self) -> list[str]:
@@ -111,8 +116,30 @@ class Inheritance:
                         candidates += [f"{folder}/{name}" for name in names]
         if not self.disk.workspace.is_global:
             endings = tuple({"/" + posixpath.basename(path) for path in self.entry_files})
-            candidates += [path for path in self.disk.git.tracked if path.endswith(endings)]
+            tracked = self.disk.git.tracked
+            manifests = tuple(f"/{name}" for name in MANIFEST_NAMES)
+            others = tuple(f"{posixpath.dirname(path)}/" for path in tracked if path.endswith(manifests))
+            candidates += [path for path in tracked if path.endswith(endings) and not path.startswith(others)]
         return [path for path in self.existing([*self.named, *candidates]) if has_go_header(self.data(path))]
+
+    @cached_property
+    def irreplaceable(self) -> list[str]:
+        """Its configuration files where no target of ours has a place. They still work, so they stay."""
+        found = self.headed if self.is_evident else ()
+        return [path for path in found if path.endswith(_CONFIG_SUFFIXES) and not self.places.owners(path)]
+
+    @cached_property
+    def copied_assets(self) -> list[str]:
+        """Files beside one of its skills that equal the source's. They carry no header of their own."""
+        skills = {spec.name: spec.assets for spec in self.project.of_kind("skills")}
+        return [
+            path
+            for folder, entry in map(posixpath.split, self.headed)
+            if entry == "SKILL.md"
+            for name, asset in skills.get(posixpath.basename(folder), {}).items()
+            for path in self.existing([f"{folder}/{name}"])
+            if path == f"{folder}/{name}" and holds(self.data(path), asset.data)
+        ]
 
     @cached_property
     def entry_files(self) -> list[str]:
@@ -128,14 +155,15 @@ class Inheritance:
     def is_evident(self) -> bool:
         """Whether the Go program has run here."""
         signs = self.is_looking and (self.state_files or self.sidecars or self.headed)
-        return bool(signs) or f"{SOURCE}/{GO_STATE_FILES[0]}" in self.listed
+        return bool(signs or self.ignore_block)
 
     def is_untouched(self, path: str) -> bool:
         data = self.data(path)
         return self.sums.get(path) in (digest(data), digest(as_checked_in(data)))
 
+    @cached_property
     def superseded(self) -> frozenset[str]:
-        """Instruction files with no header that hold only generated text, or a copy of the source's own."""
+        """Instruction and ignore files that hold only generated text, or a copy of the source's own."""
         if not self.is_looking:
             return frozenset()
         bodies = {spec.body.strip() for spec in self.project.of_kind(INSTRUCTIONS)}
@@ -145,7 +173,17 @@ class Inheritance:
             is_whole = self.is_untouched(path) and not self.disk.workspace.is_global
             if MARKDOWN.start not in text and (is_whole or without_go_output(text).strip() in bodies):
                 found.add(path)
-        return frozenset(found)
+        return frozenset(found.union(self.whole_ignore_files() if self.is_evident else ()))
+
+    def whole_ignore_files(self) -> Iterator[str]:
+        """Those with no pattern of the user's. Left beside our block, their lines would outlive the source's."""
+        known = {line.strip() for spec in self.project.of_kind("ignore") for line in spec.body.split("\n")}
+        places = (self.paths.named_path(t, t.ignore, "ignore-file") for t in self.targets if t.ignore)
+        for path in self.existing(filter(None, places)):
+            lines = {line.strip() for line in self.data(path).decode("utf-8-sig", "replace").split("\n")}
+            is_its_own = path in self.headed or path in self.named
+            if is_its_own and all(line in known or GENERATED in line for line in lines if line):
+                yield path
 
     def records_for(
         self, known: Records, files: Mapping[str, Sequence[Output]], with_leftovers: bool
@@ -154,7 +192,8 @@ class Inheritance:
         if not self.is_evident:
             return {}
         found: dict[Key, str] = {}
-        for path in dict.fromkeys([*self.headed, *self.named, *files] if with_leftovers else files):
+        leftovers = [*self.headed, *self.named, *self.copied_assets] if with_leftovers else []
+        for path in dict.fromkeys([*leftovers, *files]):
             outputs = files.get(path, ())
             if outputs and outputs[0].slot != FILE:
                 found |= {(path, slot): digest(value) for slot, value in self.shared_slots(path, outputs)}
@@ -174,9 +213,12 @@ class Inheritance:
 
     def is_whole_file(self, path: str, is_wanted: bool) -> bool:
         if path in self.headed:  # a harness adds to its own settings, whatever their header says
-            return is_wanted or self.is_unshared(path) or self.is_untouched(path)
+            return is_wanted or (path not in self.irreplaceable and (self.is_unshared(path) or self.is_untouched(path)))
+        if path in self.copied_assets:
+            return True
         if is_wanted:
-            return path in self.named
+            folders = tuple(line for line in self.ignore_block if line.endswith("/"))
+            return path in self.named or (path.startswith(folders) and bool(self.existing([path])))
         # With no header, only its digest proves it. A settings file may have held the user's keys all along.
         return self.is_untouched(path) and bool(self.places.owners(path)) and self.is_unshared(path)
 
@@ -190,7 +232,7 @@ class Inheritance:
         is_edited = path in self.sums and not self.is_untouched(path)
         if not is_edited and all(map(is_entry, slots)) and not (outputs and outputs[0].slot == BLOCK):
             slots += self.recorded_entries(path)
-        if not slots or not self.data(path):
+        if not slots or not self.data(path) or path in self.superseded:
             return
         document, wanted = open_document(self.disk.label(path), slots[0], self.data(path)), {o.slot: o for o in outputs}
         for slot in slots:
@@ -199,7 +241,7 @@ class Inheritance:
                 yield slot, value
 
     def recorded_entries(self, path: str) -> list[str]:
-        """The single settings and servers that its ledger names; in a file under its header, every server."""
+        """The single settings and servers that its ledger names; in a file under its header, every one."""
         data = parse_mapping(read_text(self.data(path), path), self.disk.label(path))
         servers = [t.mcp.address for t in self.targets if t.mcp and self.paths.named_path(t, t.mcp.at) == path]
         keys = _mapping(_mapping(self.state.get("merged")).get(path)).get("keys")
@@ -207,6 +249,7 @@ class Inheritance:
         addresses = [tuple(_strings(address)) for address in listed if _strings(address)]
         if path in self.headed and self.is_untouched(path):
             addresses += [(*base, name) for base in servers for name in _mapping(lookup(data, base))]
+            addresses += [] if path in _mapping(self.state.get("merged")) else [(key,) for key in data]
         return [
             canonical(address)
             for address in addresses

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from agnostic_ai.errors import Findings
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.blocks import without_go_output
-from agnostic_ai.render.outputs import BLOCK, FILE, Output
+from agnostic_ai.render.outputs import BLOCK, FILE, PATTERNS, Output
 from agnostic_ai.sync.disk import OnDisk
 from agnostic_ai.sync.documents import as_checked_in, digest
 from agnostic_ai.sync.ledger import Key, Ledger, Record, first_ledger
@@ -86,8 +86,9 @@ def _change(judge: Judge, path: str, verdicts: list[Verdict], past: Past) -> Cha
 
     displacing = [v for v in verdicts if v.state == FOREIGN or (v.record.predates_sync and v.state != MISSING)]
     taken = {v.slot: v.current for v in displacing if v.slot != BLOCK and v.key not in past.displaced}
-    is_first_block = slot == BLOCK and verdicts[0].current is ABSENT
-    drops_text = before is not None and is_first_block and (path in judge.wanted.superseded or _has_go_output(before))
+    is_first_block = slot in (BLOCK, PATTERNS) and verdicts[0].current is ABSENT
+    is_replaced = before is not None and (path in judge.wanted.superseded or (slot == BLOCK and _has_go_output(before)))
+    drops_text = is_first_block and is_replaced
     after = past.note_write(path, judge.disk.label(path), slot, before, after, taken, drops_text)
     has_more = any(v.state == EDITED or (v.needs_backup and v.slot not in taken) for v in verdicts)
     needs_backup = before is not None and bool(taken or drops_text or has_more)

@@ -91,6 +91,7 @@ def prepare(workspace: Workspace, source: Source, options: Options) -> Run:
     if released:  # plan for the index as it will be; the ignore block still leaves out what holds the user's content
         disk.git.tracked -= released
     wanted = gather(disk, records, source, choice)
+    source = source._replace(warnings=(*source.warnings, *wanted.warnings))
     manifest = source.personal.manifest
     judge = Judge(disk, records, wanted, choice, manifest)
     verdicts = judge.verdicts()

@@ -87,7 +87,7 @@ class Judge:
 
     def document(self, path: str, slot: str) -> Document:
         if path not in self.documents:
-            found = None if path in self.wanted.superseded else self.disk.read(path)
+            found = None if path in self.wanted.superseded and slot != FILE else self.disk.read(path)
             self.documents[path] = open_document(self.disk.label(path), slot, found.data if found else None)
         return self.documents[path]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -38,7 +38,8 @@ class Wanted(NamedTuple):
     listed: frozenset[str] = frozenset()  # files in the ignore block before this run
     unmanaged: tuple[str, ...] = ()  # outputs that the manifest forbids
     found: Mapping[Key, Record] = {}  # slots that are ours to replace, though no record says so yet
-    superseded: frozenset[str] = frozenset()  # instruction files whose whole text the block replaces
+    superseded: frozenset[str] = frozenset()  # files whose whole text the block replaces
+    warnings: tuple[Problem, ...] = ()  # about what the Go program left
 
 
 def is_unmanaged(manifest: Manifest, path: str) -> bool:
@@ -61,9 +62,9 @@ class _Gatherer:
         self.choice = choice
         self.team = [get_target(name) for name in choice.team]
         self.guests = [get_target(name) for name in choice.guests]
-        self.listed = ignoring.listed_now(disk, source.shared.manifest)
+        self.listed = ignoring.listed_now(disk, source.shared.manifest) - ignoring.private_places(self.team)
         self.inheritance = Inheritance(disk, records, source.personal, self.team + self.guests, self.listed)
-        self.superseded = self.inheritance.superseded()
+        self.superseded = self.inheritance.superseded
         self.unmanaged: set[str] = set()
         self.found: dict[Key, Record] = {}
 
@@ -75,7 +76,20 @@ class _Gatherer:
             self.take_over(wanted.files)
         else:
             wanted = self.for_project(facts)
-        return wanted._replace(unmanaged=tuple(sorted(self.unmanaged)), found=self.found, superseded=self.superseded)
+        wanted = wanted._replace(unmanaged=tuple(sorted(self.unmanaged)), found=self.found, superseded=self.superseded)
+        return wanted._replace(warnings=tuple(self.left_behind(wanted)))
+
+    def left_behind(self, wanted: Wanted) -> Iterator[Problem]:
+        manifest = self.source.shared.manifest
+        for path in self.inheritance.irreplaceable:
+            if path not in wanted.files and not is_unmanaged(manifest, path):
+                yield Problem("the Go program wrote this, and this one cannot", "it stays, and is now yours", path)
+        if old := self.inheritance.ignore_block:
+            going = (path for path, _ in self.found if path not in wanted.files)
+            if paths := ignoring.uncovered(self.disk, old, [*wanted.ignored, *going], self.team):
+                shown = ", ".join(paths[:5]) + (f" and {len(paths) - 5} more" if paths[5:] else "")
+                message = f"the block lists only files that sync can write again, so it no longer covers {shown}"
+                yield Problem(message, "ignore them outside it, or commit them", ignoring.ignore_file(manifest))
 
     def for_project(self, facts: Survey) -> Wanted:
         disk, shared = self.disk, self.source.shared
