@@ -28,9 +28,8 @@ def resolved_fields(ctx: Context, target: Target, spec: Spec) -> Json:
     if "model" in fields or "effort" in fields:
         model, effort = _model_and_effort(ctx, target, spec)
         if model in target.model_shorthands:
-            message = f"`{model}` is a shorthand of the Go program, so {target.title} keeps its default model"
-            ctx.note(target, spec, f"{message}; write the model's full name", "model", WARNING)
-            model = None
+            message = f"`{model}` is written as it is, though the Go program expands it; write the model's full name"
+            ctx.note(target, spec, message, "model", WARNING)
         fields |= {"model": model, "effort": effort}
     if "allowed-tools" in fields:
         fields["allowed-tools"] = ", ".join(map(str, capabilities(fields["allowed-tools"])))

@@ -192,11 +192,11 @@ def test_a_windows_command_gets_the_root_and_the_targets_script(project):
     assert project.has(".codex/hooks/greet.ps1")
 
 
-def test_a_model_shorthand_of_the_go_program_never_reaches_codex(project):
+def test_a_model_shorthand_of_the_go_program_passes_with_a_warning(project):
     project.manifest(more="models: {daily: {claude: sonnet, codex: terra, effort: high}}")
     project.spec("settings/s.yaml", "model: daily\n")
     project.spec("agents/a.md", "---\nmodel: {codex: luna}\n---\nText\n")
     project.spec("agents/b.md", "---\nx-codex: {model: luna}\n---\nText\n")
     assert project.sync().err.count("write the model's full name") == 2
-    assert project.data(".codex/config.toml") == {"model_reasoning_effort": "high"}
-    assert [project.data(f".codex/agents/{name}.toml").get("model") for name in "ab"] == [None, "luna"]
+    assert project.data(".codex/config.toml") == {"model": "terra", "model_reasoning_effort": "high"}
+    assert [project.data(f".codex/agents/{name}.toml").get("model") for name in "ab"] == ["luna", "luna"]
