@@ -20,6 +20,10 @@ from agnostic_ai.spelling import suggestion
 GROUPS = ("Start here", "Source and outputs", "Memory and sessions", "For harnesses and tools")
 # The first group holds these alone, in this order, each with its example.
 FIRST_STEPS = {"init": "agnostic-ai init", "sync": "agnostic-ai sync --check", "doctor": "agnostic-ai doctor"}
+GO_COMMANDS = {
+    "lint": "run `agnostic-ai validate` for the specs, and `agnostic-ai doctor` for the size budgets",
+    "upgrade": "install the newer release as you did this one",
+}
 
 
 class _Formatter(argparse.RawDescriptionHelpFormatter):
@@ -126,6 +130,8 @@ def _run(arguments: list[str]) -> int:
             print(overview(command, words))
             return 0
         words.append(name)
+        if command is cli and name in GO_COMMANDS:
+            raise bad_input(f"the Go program's command `{name}` is not supported yet", GO_COMMANDS[name])
         if name not in command_names(command):
             raise bad_input(f"unknown command `{' '.join(words)}`", suggestion(name, command_names(command)))
         command = load_command(command, name)

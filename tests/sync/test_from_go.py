@@ -302,3 +302,7 @@ def test_configuration_that_only_it_writes_stays(old):
     assert "prepare.yml: the Go program wrote this" in old.sync().err
     assert old.has(".github/workflows/prepare.yml")
     old.check()
+
+
+def test_a_command_of_the_go_program_names_its_stand_in(project):
+    assert "run `agnostic-ai validate`" in project.run("lint", "--strict", status=2).err
