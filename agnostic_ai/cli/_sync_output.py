@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from agnostic_ai.cli._console import annotate, error, paint, print_diff, tell, warn
-from agnostic_ai.render.outputs import CONFLICT, NOTE, PATTERNS
+from agnostic_ai.render.outputs import CONFLICT, NOTE, PATTERNS, Note
 from agnostic_ai.spelling import count
 from agnostic_ai.sync.diffs import removed_lines, unified
 from agnostic_ai.sync.drift import Drift, find_drift
@@ -30,9 +30,7 @@ def print_notes(run: Run, verbosity: int) -> None:
     for problem in run.source.warnings:
         warn(str(problem))
     notes = [note for note in run.notes if note not in failed and note.level != CONFLICT]
-    for group in group_notes(note for note in notes if note.level != NOTE):
-        specs = some((note.spec for note in group), len(group) if verbosity else 3)
-        warn(str(group[0]._replace(spec="")) + (f" ({specs})" if specs else ""))
+    _print_warnings([note for note in notes if note.level != NOTE], verbosity)
     plain = [note for note in notes if note.level == NOTE]
     if verbosity or run.source.personal.manifest.get("sync", "dropped-summary"):
         for note in plain:
@@ -40,6 +38,16 @@ def print_notes(run: Run, verbosity: int) -> None:
     elif plain:
         by_target = ", ".join(f"{name} {n}" for name, n in sorted(Counter(note.target for note in plain).items()))
         tell(f"{count(len(plain), 'note')} on what a harness takes differently ({by_target}); -v lists them.")
+
+
+def _print_warnings(notes: list[Note], verbosity: int) -> None:
+    """One line for all the harnesses that lose the same thing."""
+    losers: dict[tuple[str, tuple[str, ...]], list[str]] = {}
+    for group in group_notes(notes):
+        losers.setdefault((group[0].message, tuple(note.spec for note in group)), []).append(group[0].target)
+    for (message, files), targets in losers.items():
+        names, specs = some(dict.fromkeys(targets), len(targets)), some(files, len(files) if verbosity else 3)
+        warn(": ".join(filter(None, (names, message))) + (f" ({specs})" if specs else ""))
 
 
 def print_check(run: Run, drifts: list[Drift], verbosity: int, with_diffs: bool) -> None:

@@ -103,7 +103,7 @@ class Context(Paths):
     def unsupported(self, target: Target, spec: Spec, why: str = "") -> None:
         """The target gets nothing of this spec."""
         where = " at user level" if self.is_global else ""
-        message = f"not written: {why or f'{target.title} has no known place for {spec.kind}{where}'}"
+        message = f"not written: {why or f'no known place for {spec.kind}{where}'}"
         self.note(target, spec, message, level=NOTE if spec.layer == BUILTIN else UNSUPPORTED)
 
     def user_level_hint(self, target: Target, at: At | None, what: str) -> str:

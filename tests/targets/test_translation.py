@@ -108,7 +108,7 @@ def test_a_tool_limit_is_translated_or_warned_about(project):
     project.manifest(EIGHT)
     project.spec("agents/a.md", "---\ntools: Read, Grep\n---\nLook around.\n")
     warned = [line.split(": ")[1] for line in project.sync().err.splitlines() if "`tools` limit is lost" in line]
-    assert warned == ["codex", "cursor"]
+    assert warned == ["codex, cursor"]
     assert project.frontmatter(".claude/agents/a.md")["tools"] == "Read, Grep"
     assert project.frontmatter(".factory/droids/a.md")["tools"] == ["Read", "Grep"]
     assert project.frontmatter(".gemini/agents/a.md")["tools"] == ["read_file", "read_many_files", "grep_search"]
