@@ -68,7 +68,12 @@ def _diff(write: Write) -> str:
 
 def _as_json(outcome: Outcome, with_diffs: bool) -> dict[str, Any]:
     report = outcome.report
-    remarks = {"differences": report.differences, "left": report.left, "conflicts": report.conflicts}
+    remarks = {
+        "differences": report.differences,
+        "notes": report.notes,
+        "left": report.left,
+        "conflicts": report.conflicts,
+    }
     return {
         "writes": [
             {"path": write.label, "action": write.action, "from": write.origins}
@@ -96,9 +101,12 @@ def _print(outcome: Outcome, has_written: bool, with_diffs: bool, scope: str) ->
                 if has_written
                 else f"would {write.action} {write.label}{origins}"
             )
-    for word, remarks in (("kept both", report.differences), ("not imported", report.left)):
+    for word, remarks in (("kept both", report.differences), ("note", report.notes), ("not imported", report.left)):
+        files: dict[str, list[str]] = {}
         for remark in dict.fromkeys(remarks):
-            tell(f"{word}: {remark}")
+            files.setdefault(remark.message, []).append(remark.origin)
+        for message, origins_alike in files.items():
+            tell(f"{word}: {', '.join(origins_alike)}: {message}")
     if report.ignored:
         from agnostic_ai.sync.report import some
 

@@ -15,7 +15,7 @@ from agnostic_ai.render.hooks import TARGET_VARIABLE
 from agnostic_ai.render.outputs import FILE, Output, is_entry
 from agnostic_ai.render.target import Hooks, Json, Target
 
-_STRUCTURED = (".json", ".jsonc", ".toml", ".yaml", ".yml")
+STRUCTURED = (".json", ".jsonc", ".toml", ".yaml", ".yml")
 _PAYLOAD = ("url", "headers", "allowedEnvVars", "server", "tool", "input", "prompt", "model")
 
 
@@ -32,7 +32,7 @@ def handlers(tree: Tree, target: Target) -> Iterator[Handler]:
     path = hooks and tree.place(target, hooks.at, "hooks-file")
     if not hooks or not path:
         return
-    if not path.endswith(_STRUCTURED):
+    if not path.endswith(STRUCTURED):
         yield from _in_module(path, tree.text(path)) if tree.is_generated(path) else ()
         return
     files = [(file, hooks.address) for file in tree.with_siblings(path)]
@@ -41,10 +41,19 @@ def handlers(tree: Tree, target: Target) -> Iterator[Handler]:
         files = [(path, (name,)) for name, found in sets if isinstance(found, dict) and found.get("enabled", True)]
     if hooks.fallback and not tree.read(path) and (other := tree.place(target, hooks.fallback.at)):
         files.append((other, hooks.fallback.address))
+    _report_in_settings(tree, target, [path, *(file for file, _ in files)])
     for file, address in files:
         if address and isinstance(lookup(tree.data(file), address), list) and file not in tree.written:
             tree.leave(file, "its hooks stay as they are: import does not read this layout")
-        yield from _in_entries(file, tree.data(file), address, hooks)
+        yield from _in_entries(tree, file, address, hooks)
+
+
+def _report_in_settings(tree: Tree, target: Target, read: list[str]) -> None:
+    path = target.settings and tree.place(target, target.settings.at)
+    if path and path not in read:
+        events = tree.data(path).get("hooks")
+        if isinstance(events, Mapping) and any(found and isinstance(found, list) for found in events.values()):
+            tree.leave(path, f"its hooks stay as they are: import reads those in {tree.label(read[0])}")
 
 
 def written_handlers(outputs: list[Output]) -> list[Handler]:
@@ -66,18 +75,24 @@ def handler_at(path: str, slot: str, value: Any) -> Handler | None:
     return Handler(path, slot, address[position - 1], address[position].get("matcher") or "", value)
 
 
-def _in_entries(path: str, data: Json, base: tuple[str, ...], hooks: Hooks) -> Iterator[Handler]:
-    events = lookup(data, base) if base else data
+def _in_entries(tree: Tree, path: str, base: tuple[str, ...], hooks: Hooks) -> Iterator[Handler]:
+    events = lookup(tree.data(path), base) if base else tree.data(path)
     for event, groups in events.items() if isinstance(events, Mapping) else ():
-        for group in groups if isinstance(groups, list) else ():
-            if not isinstance(group, dict) or not isinstance(group.get("matcher") or "", str):
-                continue
+        # Some settings files keep a list of names, such as the disabled hooks, beside the events.
+        for group in (group for group in groups if isinstance(group, dict)) if isinstance(groups, list) else ():
             is_group = isinstance(group.get("hooks"), list)
+            needs_group = hooks.grouped and event not in hooks.ungrouped_events
             matcher: Json = {"matcher": group.get("matcher") or None}
             for entry in group["hooks"] if is_group else [group]:
                 keys = (hooks.command_key, "command", "url", "tool", "prompt")
                 key = next((key for key in keys if isinstance(entry, dict) and isinstance(entry.get(key), str)), None)
-                if key:
+                if not isinstance(matcher["matcher"], str | None):
+                    tree.leave(path, f"a `{event}` hook stays as it is: its matcher is not a text")
+                elif needs_group and not is_group:
+                    tree.leave(path, f"a `{event}` hook stays as it is: it is not inside a group's `hooks` list")
+                elif not key:
+                    tree.leave(path, f"a `{event}` hook stays as it is: it has no `{hooks.command_key}`")
+                else:
                     picked = {key: entry[key]}
                     steps: tuple[Step, ...] = (matcher, "hooks", picked) if is_group else (matcher | picked,)
                     yield Handler(path, canonical((*base, event, *steps)), event, matcher["matcher"] or "", entry)

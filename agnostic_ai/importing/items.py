@@ -45,6 +45,7 @@ class Variable(NamedTuple):
 class Report:
     def __init__(self) -> None:
         self.differences: list[Remark] = []  # both versions are kept
+        self.notes: list[Remark] = []  # taken, but it will not work quite as it did
         self.left: list[Remark] = []  # stays where it is, and stays the user's
         self.conflicts: list[Remark] = []  # edits that could not be taken back
         self.ignored: list[str] = []  # taken into the shared source, though git ignores them

@@ -60,7 +60,7 @@ def _files(job: Job, target: Target, kind: str, seen: set[str]) -> Iterator[Item
             if kind == "rules":
                 item = item._replace(body=tree.imports_from_root(path, item.body))
             if kind == "commands" and "/" in stem and target.name in job.asked:
-                job.report.differences.append(Remark(item.origin, f"becomes /{item.name}: commands have no folders"))
+                job.report.notes.append(Remark(item.origin, f"becomes /{item.name}: commands have no folders"))
             yield item._replace(claims=(Claim(path, FILE, (target.name,), not item.is_generated),))
 
 

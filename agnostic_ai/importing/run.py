@@ -17,12 +17,13 @@ from agnostic_ai.importing.hooks import import_hooks
 from agnostic_ai.importing.instructions import import_instructions
 from agnostic_ai.importing.items import Report
 from agnostic_ai.importing.job import Job
-from agnostic_ai.importing.leftovers import report_ignored, report_other_sources, report_unread
+from agnostic_ai.importing.leftovers import report_ignored, report_other_harnesses, report_other_sources
 from agnostic_ai.importing.manifest import choose_targets, next_manifest
 from agnostic_ai.importing.prompts import import_prompts
 from agnostic_ai.importing.reviews import import_reviews
 from agnostic_ai.importing.servers import import_servers
 from agnostic_ai.importing.settings import import_settings
+from agnostic_ai.importing.unread import report_unread
 from agnostic_ai.importing.variables import Variables
 from agnostic_ai.render.outputs import FILE, Rendered
 from agnostic_ai.render.pipeline import render
@@ -84,6 +85,8 @@ def run_import(workspace: Workspace, tools: Sequence[str], write: bool) -> Outco
         job.findings.raise_errors()
 
         report_unread(job)
+        if "all" in tools:
+            report_other_harnesses(job)
         if "all" in tools and not converters:
             report_other_sources(job)
         _route_as_found(job)

@@ -52,7 +52,9 @@ def _files(job: Job, target: Target, mcp: Mcp) -> Iterator[tuple[str, tuple[str,
 
 def _servers(job: Job, target: Target, seen: set[tuple[str, str]]) -> Iterator[Item]:
     tree, mcp = job.tree, target.mcp
-    for path, address in _files(job, target, mcp) if mcp else ():
+    files = list(_files(job, target, mcp)) if mcp else []
+    _report_misplaced(job, files)
+    for path, address in files:
         entries = lookup(tree.data(path), address) if address else tree.data(path)
         if mcp and mcp.listed and isinstance(entries, list):
             entries = {str(entry.get(mcp.name_key)): entry for entry in entries if isinstance(entry, Mapping)}
@@ -70,6 +72,15 @@ def _servers(job: Job, target: Target, seen: set[tuple[str, str]]) -> Iterator[I
                     draft.exclude(target.name)
             else:
                 yield item._replace(owners=(target,), claims=(Claim(path, slot, (target.name,)),))
+
+
+def _report_misplaced(job: Job, files: list[tuple[str, tuple[str, ...]]]) -> None:
+    """A file of servers that is written in another harness's layout."""
+    for path, address in {path: address for path, address in files if path.endswith("mcp.json") and address}.items():
+        for key, value in job.tree.data(path).items():
+            is_server = key in _SECOND_FILE_KEYS or read_server(STANDARD, key, value, "")
+            if value and is_server and all(key != read[0] for file, read in files if file == path):
+                job.tree.leave(path, f"`{key}` stays as it is: import reads the servers under `{address[0]}`")
 
 
 def _slot(mcp: Mcp, address: tuple[str, ...], name: str) -> str:

@@ -28,7 +28,7 @@ from agnostic_ai.sync.verdicts import EDITED, FINE, LEFTOVER, STALE
 from agnostic_ai.sync.wanted import is_unmanaged
 from agnostic_ai.workspace import MANIFEST_NAMES
 
-_LITTER = {".git", ".DS_Store", "__pycache__", "Thumbs.db", "desktop.ini", "node_modules", ".venv"}
+LITTER = {".git", ".DS_Store", "__pycache__", "Thumbs.db", "desktop.ini", "node_modules", ".venv"}
 _NOT_OURS = {"node_modules", "vendor", "third_party", "site-packages", "venv", "fixtures", "__fixtures__", "testdata"}
 
 
@@ -47,11 +47,16 @@ class Tree:
         self.settled: set[tuple[str, str]] = set()  # slots that an earlier step has dealt with
         self._data: dict[str, dict[str, Any]] = {}
 
+    @property
+    def parsed(self) -> set[str]:
+        """The structured files that a reader has gone through."""
+        return set(self._data)
+
     def label(self, path: str) -> str:
         return self.disk.label(path)
 
     def leave(self, path: str, why: str) -> None:
-        self.report.left.append(Remark(self.label(path), why))
+        self.report.left.append(Remark(self.label(path.rstrip("/")) + "/" * path.endswith("/"), why))
 
     def place(self, target: Target, at: At, option: str = "") -> str | None:
         path = self.paths.named_path(target, at, option)
@@ -118,7 +123,7 @@ class Tree:
         """Each file beneath the folder: its name there, and its real path."""
         if not folder or folder in above or not os.path.isdir(self.disk.locate(folder)):
             return
-        for name in sorted(set(os.listdir(self.disk.locate(folder))) - _LITTER):
+        for name in sorted(set(os.listdir(self.disk.locate(folder))) - LITTER):
             if not name.isprintable() or not (path := self.real(f"{folder}/{name}")):
                 continue
             if is_env_file(name) and path not in self.written and os.path.isfile(self.disk.locate(path)):
@@ -151,6 +156,15 @@ class Tree:
     @cached_property
     def folders(self) -> dict[str, list[str]]:
         """The subfolders with their files, less those that are hidden, vendored, test data or another project's."""
+        return {folder: files for folder, (files, _) in self._walked.items()}
+
+    @property
+    def hidden_folders(self) -> dict[str, list[str]]:
+        """Those of the subfolders that hold hidden folders, with their names."""
+        return {folder: hidden for folder, (_, hidden) in self._walked.items() if hidden}
+
+    @cached_property
+    def _walked(self) -> dict[str, tuple[list[str], list[str]]]:
         found = {}
         root = self.disk.locate("")
         for top, folders, files in () if self.is_global else os.walk(root):
@@ -158,6 +172,6 @@ class Tree:
             if folder != "." and not {".git", "pyvenv.cfg", *MANIFEST_NAMES}.isdisjoint(folders + files):
                 folders.clear()
             elif folder != ".":
-                found[folder] = files
+                found[folder] = files, [name for name in folders if name[0] == "."]
             folders[:] = sorted(name for name in folders if name[0] != "." and name not in _NOT_OURS)
         return found

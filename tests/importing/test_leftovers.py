@@ -1,5 +1,9 @@
 """Import says what it passes over, and what it makes public."""
 
+import json
+
+import pytest
+
 SKILL = "---\ndescription: Deploy\n---\nSteps.\n"
 
 
@@ -73,3 +77,69 @@ def test_all_points_to_the_converter_of_another_tools_source(project):
     project.write(".ruler/AGENTS.md", "Theirs.\n")
     assert "`agnostic-ai import ruler` converts it" in project.run("import", "all").err
     assert not left(project, "all", "ruler")
+
+
+HANDLER = {"type": "command", "command": "echo MARK"}
+UNREAD = [
+    (".roo/rules/tone.md", "MARK\n", ".roo", "no target for Roo Code"),
+    (".roomodes", "customModes: [MARK]\n", "", "no target for Roo Code"),
+    (".opencode/plugins/bell.ts", "// MARK\n", "", "a program for OpenCode alone"),
+    (".opencode/plugin/bell.js", "// MARK\n", "", "a program for OpenCode alone"),
+    (".opencode/tools/count.ts", "// MARK\n", "", "does not know what OpenCode does"),
+    (".opencode/opencode.json", '{"theme": "MARK"}', "", "does not know what OpenCode does"),
+    (".pi/extensions/bell/index.ts", "// MARK\n", "", "a program for pi alone"),
+    (".clinerules/hooks/PreToolUse", "#!/bin/sh\n# MARK\n", "", "a program for Cline alone"),
+    (".codex/rules/default.rules", "# MARK\n", "", "a policy in Codex's own language"),
+    (".gemini/policies/shell.toml", "# MARK\n", "", "a policy in Gemini CLI's own language"),
+    (".cursor/rules/plain.md", "MARK\n", "", "only from `*.mdc`"),
+    (".claude/skills/loose.md", "MARK\n", "", "has a SKILL.md"),
+    (".claude/hooks/unused.sh", "# MARK\n", "", "no imported hook names it"),
+    ("web/.cursor/rules/view.mdc", "MARK\n", "", "only at the project root"),
+    (".codex/config.toml", '[[hooks.Stop]]\nhooks = [{command = "MARK"}]\n', "", "reads those in .codex/hooks.json"),
+    (".mcp.json", '{"db": {"command": "MARK"}}', "", "under `mcpServers`"),
+    (".cursor/mcp.json", '{"servers": {"db": {"command": "MARK"}}}', "", "under `mcpServers`"),
+    (".gemini/settings.json", json.dumps({"hooks": {"SessionStart": [HANDLER]}}), "", "not inside a group"),
+    (
+        ".claude/settings.json",
+        json.dumps({"hooks": {"Stop": [{"matcher": {"a": 1}, "hooks": [HANDLER]}]}}),
+        "",
+        "matcher",
+    ),
+    (".github/hooks/win.json", json.dumps({"hooks": {"sessionEnd": [{"powershell": "MARK"}]}}), "", "no `bash`"),
+]
+
+
+@pytest.mark.parametrize(("path", "text", "shown", "reason"), UNREAD, ids=[case[0] for case in UNREAD])
+def test_no_configuration_is_passed_over_in_silence(project, path, text, shown, reason):
+    project.manifest("claude, cursor, copilot", "builtins: [memory]")
+    project.write(path, text)
+    project.commit()
+    before = project.outputs()
+    for _ in range(2):
+        (remark,) = project.run("import", "all", "--json").json["left"]
+        assert remark["origin"] == (shown or path)
+        assert reason in remark["message"]
+        project.sync()
+        project.check()
+    assert project.holding("MARK") == [path]
+    project.run("clean")
+    assert project.outputs() == before
+
+
+def test_a_folder_stands_for_its_files_and_clutter_is_not_named(project):
+    project.write(".gitignore", "*.log\n")
+    clutter = ("run.log", "settings.local.json", "package.json", ".gitkeep", "worktrees/a/.git", "worktrees/a/x.md")
+    for name in ("plans/a.md", "plans/old/b.md", "notes.md", *clutter):
+        project.write(f".claude/{name}", "{}")
+    project.git("init", "-q")
+    said = project.run("import", "claude").err
+    assert (
+        said == "not imported: .claude/notes.md, .claude/plans/: import does not know what Claude Code does with it\n"
+    )
+
+
+def test_policies_and_plugins_in_the_home_are_named_but_not_its_state(repo, home):
+    named = (".codex/rules/default.rules", ".gemini/policies/mine.toml", ".config/opencode/plugins/bell.js")
+    for path in (*named, ".codex/history.jsonl", ".gemini/tmp/log.json"):
+        home.write(path, "\n")
+    assert left(repo, "codex", "gemini", "opencode", "--global") == {f"~/{path}" for path in named}

@@ -1,0 +1,125 @@
+"""The files in a harness's folders that no reader took, each with the reason."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+
+from agnostic_ai.importing.hook_files import STRUCTURED
+from agnostic_ai.importing.job import Job
+from agnostic_ai.importing.tree import LITTER
+from agnostic_ai.render.outputs import FILE
+from agnostic_ai.render.target import At, Target
+
+_GENERAL_FOLDERS = (".github", ".vscode")  # most of what they hold is not a harness's
+_NO_CONFIGURATION = r"(?i)\..*|(readme|licen[cs]e)(\..*)?|.*\.local\..*|.*[.-]lock(b|\.\w+)?|(package|tsconfig)\.json"
+_POLICY = r"(^|/)(policies/[^/]+\.toml|rules/[^/]+\.rules)$"
+
+
+def report_unread(job: Job) -> None:
+    tree = job.tree
+    known = {claim.path for claim in job.claims + job.claims_if_wanted} | tree.written | tree.parsed
+    reported = {remark.origin for remark in job.report.left}
+    asked = [target for target in job.readers if target.name in job.asked]
+    for target in asked:
+        for at in target.instructions.replaced_by if target.instructions else ():
+            if (path := tree.place(target, at)) and path not in known and tree.read(path):
+                tree.leave(path, f"{target.title} gives it precedence; move its text to the source, and delete it")
+                known.add(path)
+    for target in asked:
+        known |= set(filter(None, (tree.place(target, at, option) for at, option in target.places()))) - _twins(job)
+    for target in asked:
+        for folder, is_nested in _folders(job, target):
+            files = [path for path in _files(job, folder) if path not in known]
+            known.update(files)
+            unread = [path for path in files if tree.label(path) not in reported and tree.is_open(path, FILE)]
+            ignored = tree.disk.git.ignored(unread) if not tree.is_global else frozenset()
+            by_reason: dict[str, list[str]] = {}
+            for path in (path for path in unread if path not in ignored):
+                why = "import reads a harness's folder only at the project root" if is_nested else ""
+                by_reason.setdefault(why or _reason(job, target, path), []).append(path)
+            for why, paths in by_reason.items():
+                for name in _shortened(job, folder, paths):
+                    tree.leave(name, why)
+
+
+def _twins(job: Job) -> set[str]:
+    """A file that sync uses for personal settings is the team's if git tracks it."""
+    twins = {path for target in job.team for path in target.personal_twins.values()}
+    return set() if job.tree.is_global else twins & job.tree.disk.git.tracked
+
+
+def _folders(job: Job, target: Target) -> Iterator[tuple[str, bool]]:
+    """Each with whether it lies in a subfolder of the project."""
+    tree = job.tree
+    parts = [(getattr(target, kind), f"{kind}-dir") for kind in ("rules", "agents", "commands")]
+    found = [tree.place(target, part.at, option) for part, option in parts if part] + [_programs(job, target)]
+    if tree.is_global:  # the rest of a harness's home is mostly its state
+        found += [tree.place(target, At(None, name)) for name in ("policies", "rules") if target.home]
+    else:
+        own = [name for name in (target.folder, *target.signs) if name and name not in _GENERAL_FOLDERS]
+        found = [*map(tree.real, own), *found]
+    yield from ((folder, False) for folder in dict.fromkeys(found) if folder)
+    kinds = [part.at.project for part in (target.rules, target.skills, target.agents, target.commands) if part]
+    for parent, hidden in tree.hidden_folders.items():
+        yield from ((f"{parent}/{kind}", True) for kind in kinds if kind and kind.partition("/")[0] in hidden)
+
+
+def _programs(job: Job, target: Target) -> str | None:
+    """The folder of a harness whose hooks are modules or executables."""
+    path = target.hooks and job.tree.place(target, target.hooks.at, "hooks-file")
+    if not path or path.endswith(STRUCTURED):
+        return None
+    return posixpath.dirname(path) if posixpath.basename(path).startswith("agnostic-ai.") else path
+
+
+def _files(job: Job, folder: str) -> Iterator[str]:
+    start = job.tree.disk.locate(folder)
+    for top, folders, names in os.walk(start):
+        if ".git" in folders + names:  # another checkout, such as a worktree
+            folders.clear()
+            names = []
+        folders[:] = sorted(name for name in folders if name not in LITTER and name[0] != ".")
+        inner = os.path.relpath(top, start).replace(os.sep, "/")
+        for name in sorted(set(names) - LITTER):
+            is_candidate = name.isprintable() and not re.fullmatch(_NO_CONFIGURATION, name)
+            if is_candidate and (path := job.tree.real(posixpath.normpath(f"{folder}/{inner}/{name}"))):
+                yield path
+
+
+def _reason(job: Job, target: Target, path: str) -> str:
+    def is_in(folder: str | None) -> bool:
+        return bool(folder) and bool(re.match(f"{re.escape(str(folder).removesuffix('s'))}s?/", path))
+
+    if is_in(_programs(job, target)):
+        return f"a program for {target.title} alone; the source's hooks are shell commands"
+    if re.search(_POLICY, path):
+        return f"a policy in {target.title}'s own language; write what all should obey under `permissions`"
+    if target.hooks and is_in(job.tree.place(target, target.hooks.scripts, "hooks-dir")):
+        return "no imported hook names it"
+    if target.skills and is_in(job.tree.place(target, target.skills.at, "skills-dir")):
+        return "not in a folder that has a SKILL.md"
+    for kind in ("commands", "agents", "rules"):
+        part = getattr(target, kind)
+        if part and is_in(job.tree.place(target, part.at, f"{kind}-dir")) and not path.endswith(part.suffix):
+            return f"import reads {target.title}'s {kind} only from `*{part.suffix}`"
+    return f"import does not know what {target.title} does with it"
+
+
+def _shortened(job: Job, top: str, paths: list[str]) -> list[str]:
+    """A folder stands for its files if it holds several, and no others."""
+    listed, names = set(paths), {}
+    is_whole: dict[str, bool] = {}
+    for path in paths:
+        parts = path.split("/")
+        above = ("/".join(parts[:end]) for end in range(top.count("/") + 1, len(parts)))
+        for folder in above if path.startswith(f"{top}/") else ():
+            if folder not in is_whole:
+                inside = set(_files(job, folder))
+                is_whole[folder] = len(inside) > 1 and inside <= listed
+            if is_whole[folder]:
+                names[path] = f"{folder}/"
+                break
+    return list(dict.fromkeys(names.get(path, path) for path in paths))
