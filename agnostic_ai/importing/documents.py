@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from agnostic_ai.formats.blocks import GENERATED
-from agnostic_ai.formats.frontmatter import parse_markdown
 from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.importing.items import Item
+from agnostic_ai.importing.loose_frontmatter import parse_loosely
 from agnostic_ai.importing.tool_limits import read_limits
 from agnostic_ai.render.rules import Rule
 from agnostic_ai.render.target import Json, Target
@@ -31,7 +31,9 @@ def read_document(kind: str, target: Target, name: str, text: str, origin: str) 
         native = parse_mapping(text, origin)
         body = str(native.pop(body_key, ""))
     else:
-        native, body = parse_markdown(text, origin)[:2]
+        takes = getattr(part, "takes", ())
+        keys = {*load_schema(kind[:-1])["properties"], *(takes.values() if isinstance(takes, Mapping) else takes)}
+        native, body = parse_loosely(text, origin, keys)[:2]
     body = without_headers(body)
     native = {key: value for key, value in native.items() if value is not None}
     if kind == "rules":

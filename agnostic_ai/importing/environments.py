@@ -16,6 +16,7 @@ from agnostic_ai.importing.job import Job
 from agnostic_ai.render.outputs import FILE, Output
 from agnostic_ai.render.target import Json, Target
 from agnostic_ai.sync.handover import Claim
+from agnostic_ai.sync.report import some
 from agnostic_ai.sync.verdicts import EDITED, FOREIGN
 
 _PLACES: dict[str, list[tuple[str, ...]]] = {
@@ -26,6 +27,7 @@ _PLACES: dict[str, list[tuple[str, ...]]] = {
     "terminals": [("terminals",)],
     "dev-commands": [("configurations",), ("actions",)],
 }
+_KNOWN_KEYS = {"$schema", "version", "name", *(address[0] for found in _PLACES.values() for address in found)}
 _COMMAND_FIELDS = {"autoPort": "auto-port"} | {key: key for key in ("name", "cwd", "port", "env", "url", "icon")}
 
 
@@ -43,6 +45,9 @@ def _import(job: Job, target: Target, paths: list[str], takes: tuple[str, ...]) 
     if states and states.isdisjoint((EDITED, FOREIGN)) and not tree.is_source_empty:
         return
     fields = {key: value for path in paths for key, value in _fields(tree.data(path)).items()}
+    for path in paths:
+        if rest := [f"`{key}`" for key in tree.data(path) if key not in _KNOWN_KEYS]:
+            tree.leave(path, f"the source has no field for {some(rest)}")
     if not fields:
         return
     if find_secret(canonical(fields)):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections import Counter
 from functools import cached_property
 
 from agnostic_ai.credentials import find_secret
@@ -11,7 +12,7 @@ from agnostic_ai.formats.address import canonical
 from agnostic_ai.hooks.names import COMMON_EVENTS
 from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.hook_files import Handler, handler_fields, handlers, portable_event, written_handlers
-from agnostic_ai.importing.items import Item, slug
+from agnostic_ai.importing.items import Item, Remark, slug
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.shell_commands import identity, with_source_scripts
 from agnostic_ai.render.hooks import TARGET_VARIABLE
@@ -26,12 +27,20 @@ _ADAPTER = "agnostic-ai hook run "
 
 def import_hooks(job: Job) -> None:
     seen: set[tuple[str, str]] = set()
+    staying: list[tuple[Target, Hooks, list[Handler]]] = []
     for target in job.readers:
         with job.findings.collecting():
             found = [h for h in handlers(job.tree, target) if h[:2] not in seen and job.tree.is_open(*h[:2])]
             seen |= {handler[:2] for handler in found}
+            # Sync knows an entry by its event, matcher and command, so it would write one over its twin.
+            counts = Counter(handler[:2] for handler in found if handler.slot != FILE)
+            twins = [handler for handler in found if counts[handler[:2]] > 1]
+            if target.hooks and twins:
+                staying.append((target, target.hooks, twins))
             if target.hooks and found:
-                _Merger(job, target, target.hooks).merge(found)
+                _Merger(job, target, target.hooks).merge([handler for handler in found if handler not in twins])
+    for target, hooks, twins in staying:
+        _Merger(job, target, hooks).leave_twins(twins)
 
 
 def hook_name(fields: Json) -> str:
@@ -75,6 +84,13 @@ class _Merger:
                 self.merge_one(handler)
         self.claim_supports({handler.path for handler in found})
 
+    def leave_twins(self, twins: list[Handler]) -> None:
+        for handler in twins:
+            if draft := self.same(handler):
+                draft.exclude(self.target.name)
+            why = "that have one matcher and one command stay as they are: sync cannot tell them apart"
+            self.job.tree.leave(handler.path, f"`{handler.event}` hooks {why}")
+
     def same(self, handler: Handler) -> Draft | None:
         wanted = self.action(handler), _tools(handler.matcher)
         return next((d for d, view in self.known if (self.action(view), _tools(view.matcher)) == wanted), None)
@@ -117,6 +133,8 @@ class _Merger:
         if draft is None:
             draft = job.drafts.create("hooks", hook_name(fields))
             job.drafts.fill(draft, fields | self.routing(handler))
+            if "if" in fields and not is_generated:
+                self.keep_conditional(item, draft)
         if draft.label not in job.converted:
             draft.include(target.name)
             before = draft.data()
@@ -159,6 +177,14 @@ class _Merger:
             if re.fullmatch(peer.hooks.more_events, handler.event)
         ]
         return {"target": sorted({self.target.name, *peers})}
+
+    def keep_conditional(self, item: Item, draft: Draft) -> None:
+        """Without its condition, a hook that blocks one command would block them all."""
+        able = [peer.name for peer in self.job.team if peer.hooks and "if" in peer.hooks.takes]
+        reached = [peer.name for peer in self.job.team if draft.spec().reaches(peer.name)]
+        draft.fields["target"] = sorted(name for name in reached if name in able)
+        if len(draft.fields["target"]) < len(reached):
+            self.job.report.notes.append(Remark(draft.label, "goes only to the harnesses that obey a hook's `if`"))
 
     def reconcile(self, handler: Handler, draft: Draft, own: Json) -> bool:
         view = next((view for view in self.views(draft) if self.action(view) == self.action(handler)), None)

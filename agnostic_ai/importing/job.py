@@ -84,6 +84,8 @@ class Job:
         """The harness keeps its own copy, and does not get the spec as well."""
         for owner in item.owners:
             draft.exclude(owner.name)
+        if draft.before is None and not draft.origins:
+            draft.origins.append(item.origin)
         self.report.left.append(Remark(item.origin, f"`{item.name}` {why}"))
 
     def differs(self, origin: str, draft: Draft, how: str) -> None:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from agnostic_ai.formats.address import ANY_LIST, canonical
+from agnostic_ai.formats.address import ANY_LIST, canonical, member
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.tool_limits import TOOLS
 from agnostic_ai.render.context import Context
@@ -45,6 +45,8 @@ class Permissions:
         if not isinstance(value, str):
             return None
         is_member = isinstance(address[-1], dict)
+        if is_member and (found := re.fullmatch(r"(mcp__[\w-]+)__\*", value)):  # the longer way to name a whole server
+            return self.read((*address[:-1], member(found[1])), found[1])
         slots = {canonical(address), canonical(address[:-1] if address[-1] == "*" else address)}
         guesses = _guesses(value) if is_member else _guesses_from_keys(address[1:])
         for capability in dict.fromkeys(guesses):

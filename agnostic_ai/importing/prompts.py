@@ -4,33 +4,42 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import Any
 
 from agnostic_ai import registry
+from agnostic_ai.errors import InputError
 from agnostic_ai.importing import prose
 from agnostic_ai.importing.documents import GLOB_KEYS, as_list, read_document
 from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.items import Item, Remark, file_name, names
 from agnostic_ai.importing.job import Job
-from agnostic_ai.render.outputs import FILE
+from agnostic_ai.importing.mentions import named_by_settings, with_links_from
+from agnostic_ai.importing.tool_limits import unknown_tools
+from agnostic_ai.render.outputs import FILE, Rendered
 from agnostic_ai.render.rules import RULE_FIELDS
 from agnostic_ai.render.target import Json, Target
 from agnostic_ai.source.globs import expand_braces
 from agnostic_ai.source.model import Asset
 from agnostic_ai.sync.disk import OnDisk
 from agnostic_ai.sync.handover import Claim
+from agnostic_ai.sync.report import some
 
 SKILL_FILE = "SKILL.md"
 
 
 def import_prompts(job: Job) -> None:
+    named: dict[str, dict[str, str]] = {target.name: {} for target in job.readers}
+    for target in job.readers:
+        with suppress(InputError):  # the reader of settings reports it
+            named[target.name] = named_by_settings(job.tree, target)
     # Skills go last, since some are only a command or an agent in another form.
     for kind in ("rules", "commands", "agents", "skills"):
         seen: set[str] = set()
         for target in job.readers:
             for item in _skills(job, target, seen) if kind == "skills" else _files(job, target, kind, seen):
                 with job.merging(item.origin):
-                    merge(job, item)
+                    merge(job, item, named[target.name].get(item.claims[0].path, ""))
 
 
 def _files(job: Job, target: Target, kind: str, seen: set[str]) -> Iterator[Item]:
@@ -59,9 +68,25 @@ def _files(job: Job, target: Target, kind: str, seen: set[str]) -> Iterator[Item
                 continue
             if kind == "rules":
                 item = item._replace(body=tree.imports_from_root(path, item.body))
-            if kind == "commands" and "/" in stem and target.name in job.asked:
-                job.report.notes.append(Remark(item.origin, f"becomes /{item.name}: commands have no folders"))
+            if "/" in stem and path.endswith(f"/{name}"):
+                folders_moved = posixpath.dirname(path), path.removesuffix(f"/{name}")
+                item = item._replace(body=with_links_from(tree, item.body, *folders_moved))
+            if target.name in job.asked and not item.is_generated:
+                job.report.notes += [Remark(item.origin, change) for change in _changes(target, item, stem)]
             yield item._replace(claims=(Claim(path, FILE, (target.name,), not item.is_generated),))
+
+
+def _changes(target: Target, item: Item, stem: str) -> Iterator[str]:
+    if item.kind == "commands" and "/" in stem:
+        yield f"becomes /{item.name}: commands have no folders"
+    if item.kind != "agents" or target.agents is None:
+        return
+    if "/" in stem and "name" not in item.native:
+        yield f"becomes `{item.name}`: agents have no folders"
+    if not item.native and not target.agents.body_key:
+        yield "has no frontmatter, and becomes an agent all the same; delete its spec if it is none"
+    if target.agents.limit and (tools := unknown_tools(target.agents.limit, item.native)):
+        yield f"the other harnesses get it without {some(tools)}, which the source has no word for"
 
 
 def _skill_folders(job: Job, target: Target) -> Iterator[tuple[str, tuple[Target, ...]]]:
@@ -118,7 +143,8 @@ def skill_bundles(files: dict[str, str]) -> dict[str, dict[str, str]]:
     return bundles
 
 
-def merge(job: Job, item: Item) -> None:
+def merge(job: Job, item: Item, named_by: str = "") -> None:
+    """`named_by` is a settings file that loads the item by its path, and so needs it where and as it is."""
     drafts = job.drafts
     if job.is_builtin(item):
         return
@@ -132,6 +158,9 @@ def merge(job: Job, item: Item) -> None:
         job.take(item, draft)
         return
     if draft is None and not job.is_asked(item.owners):
+        return
+    if named_by and not item.is_generated:
+        job.keep_native(item, draft or _create(job, item, None), f"stays as it is: {named_by} names its file")
         return
     is_new = draft is None or _must_stand_apart(job, item, draft)
     if draft is None or is_new:
@@ -252,3 +281,15 @@ def _is_same(native: Any, written: Any) -> bool:
     if native == written or written is None or isinstance(native, dict) or isinstance(written, dict):
         return bool(native == written)
     return " ".join(as_list(native)) == " ".join(as_list(written))
+
+
+def report_unused_fields(job: Job, rendered: Rendered) -> None:
+    """A harness that reads a command from another's folder gets no file of its own, so its block has no effect."""
+    written = {(label, name) for out in rendered.outputs.values() for label in out.specs for name in out.targets}
+    for label, name in sorted(job.holders - written):
+        draft = job.drafts.opened.get(label)
+        if draft and draft.kind == "commands" and (own := draft.spec().native(name)):
+            fields, remedy = some(f"`{key}`" for key in own), f"set `outputs.{name}.commands-dir` to keep its own"
+            job.report.notes.append(
+                Remark(label, f"{name} will read another harness's copy, without {fields}; {remedy}")
+            )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from agnostic_ai import registry
 from agnostic_ai.files import locked, read_bytes, write_atomic
+from agnostic_ai.importing.clashes import yield_to_native
 from agnostic_ai.importing.converters import CONVERTERS
 from agnostic_ai.importing.edits import take_edits_back
 from agnostic_ai.importing.environments import import_environments
@@ -19,7 +20,8 @@ from agnostic_ai.importing.items import Report
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.leftovers import report_ignored, report_other_harnesses, report_other_sources
 from agnostic_ai.importing.manifest import choose_targets, next_manifest
-from agnostic_ai.importing.prompts import import_prompts
+from agnostic_ai.importing.mentions import report_moved
+from agnostic_ai.importing.prompts import import_prompts, report_unused_fields
 from agnostic_ai.importing.reviews import import_reviews
 from agnostic_ai.importing.servers import import_servers
 from agnostic_ai.importing.settings import import_settings
@@ -90,7 +92,12 @@ def run_import(workspace: Workspace, tools: Sequence[str], write: bool) -> Outco
         if "all" in tools and not converters:
             report_other_sources(job)
         _route_as_found(job)
-        wanted = {(job.tree.disk.follow(path), slot) for path, slot in _render(job).outputs}
+        rendered = _render(job)
+        if yield_to_native(job, rendered):
+            rendered = _render(job)
+        wanted = {(job.tree.disk.follow(path), slot) for path, slot in rendered.outputs}
+        report_moved(job, wanted)
+        report_unused_fields(job, rendered)
         claims = job.claims + [claim for claim in job.claims_if_wanted if claim[:2] in wanted]
         # A block can be both edited and beside new text of the user's, and the first claim counts.
         handover = Handover(run.disk, run.records, sorted(claims, key=lambda claim: not claim.is_users))

@@ -13,7 +13,7 @@ from agnostic_ai.formats.address import ABSENT, assign, canonical, describe, mem
 from agnostic_ai.formats.blocks import pattern_markers
 from agnostic_ai.importing.documents import as_list
 from agnostic_ai.importing.drafts import Draft
-from agnostic_ai.importing.items import Item
+from agnostic_ai.importing.items import Item, Remark
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.permissions import Permissions
 from agnostic_ai.render.hooks import TARGET_VARIABLE
@@ -145,6 +145,8 @@ class _SettingsFile:
             return self.take_permission(address, value)
         # In the home these files also hold what the harness keeps for itself, such as the folders that it trusts.
         if (self.job.tree.is_global or not self.is_own) and not self.job.tree.is_edited(self.path, canonical(address)):
+            only = "the model, effort and permissions"
+            self.job.tree.leave(self.path, f"its other settings stay as they are: from this file, import takes {only}")
             return None
         return self.take_native(address, value)
 
@@ -183,6 +185,7 @@ class _SettingsFile:
         try:
             text = value if isinstance(value, str) else json.dumps(value)
         except TypeError:  # a TOML date
+            self.job.tree.leave(self.path, f"`{describe(address)}` stays as it is: the source has no dates")
             return None
         if isinstance(value, str | list) and is_secret_setting(str(address[-1]), text):
             self.job.tree.leave(self.path, f"`{describe(address)}` stays as it is: it seems to be a secret")
@@ -191,6 +194,9 @@ class _SettingsFile:
         draft.fields.setdefault(f"x-{self.target.name}", {})
         assign(draft.fields[f"x-{self.target.name}"], address, value)
         self.take_named_files(text)
+        if len(address) == 3 and address[0] in ("agent", "command") and address[2] in ("prompt", "template"):
+            message = f"`{describe(address[:2])}` is kept as a setting, so no other harness gets that {address[0]}"
+            self.job.report.notes += [] if text.startswith("{file:") else [Remark(self.label, message)]
         return draft
 
     def take_named_files(self, text: str) -> None:

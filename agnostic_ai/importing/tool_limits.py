@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from agnostic_ai.render.agents import Limits
@@ -12,14 +13,29 @@ from agnostic_ai.source.globs import split_list
 
 TOOLS = ("Read", "Grep", "Glob", "Edit", "Write", "Bash", "WebFetch", "WebSearch", "Task", "Skill", "TodoWrite")
 Facts = set[tuple[str, ...]]
+Limit = Callable[[Limits], Json]
 
 
-def read_limits(limit: Callable[[Limits], Json], native: Json) -> Json:
-    def written(allowed: list[str] | None, denied: tuple[str, ...] = (), readonly: bool = False) -> Json:
-        listed = None if allowed is None else [Capability(tool) for tool in allowed]
-        return limit(Limits(listed, [Capability(tool) for tool in denied], readonly, _ignore, _ignore))
+def _written(limit: Limit, allowed: Sequence[str] | None, denied: Sequence[str] = (), readonly: bool = False) -> Json:
+    listed = None if allowed is None else [Capability(tool) for tool in allowed]
+    return limit(Limits(listed, [Capability(tool) for tool in denied], readonly, _ignore, _ignore))
 
-    if written(["Unheard"], ("Of",)) == {"tools": "Unheard", "disallowedTools": "Of"}:  # the source's own words
+
+def _has_source_words(limit: Limit) -> bool:
+    return _written(limit, ["Unheard"], ["Of"]) == {"tools": "Unheard", "disallowedTools": "Of"}
+
+
+def unknown_tools(limit: Limit, native: Json) -> list[str]:
+    """The names in an agent's list of allowed tools that `read_limits` passes over."""
+    if _has_source_words(limit) or "tools" not in read_limits(limit, native):
+        return []
+    lists = {key: native.get(key) or [] for key, value in _written(limit, []).items() if value == []}
+    return sorted(fact[-1] for fact in _facts(lists) - _facts(_written(limit, TOOLS)))
+
+
+def read_limits(limit: Limit, native: Json) -> Json:
+    written = partial(_written, limit)
+    if _has_source_words(limit):
         return {key: native[key] for key in ("tools", "disallowedTools") if key in native}
     found, nothing = _facts(native), written([])
     signs = {tool: _facts(written([tool])) - _facts(nothing) for tool in TOOLS}

@@ -28,6 +28,10 @@ def report_unread(job: Job) -> None:
             if (path := tree.place(target, at)) and path not in known and tree.read(path):
                 tree.leave(path, f"{target.title} gives it precedence; move its text to the source, and delete it")
                 known.add(path)
+        for path in _personal_files(job, target):
+            if path not in known and tree.read(path):
+                tree.leave(path, "it is personal, and the source is shared")
+                known.add(path)
     for target in asked:
         known |= set(filter(None, (tree.place(target, at, option) for at, option in target.places()))) - _twins(job)
     for target in asked:
@@ -43,6 +47,13 @@ def report_unread(job: Job) -> None:
             for why, paths in by_reason.items():
                 for name in _shortened(job, folder, paths):
                     tree.leave(name, why)
+
+
+def _personal_files(job: Job, target: Target) -> list[str]:
+    files = [path for path in target.personal_twins.values() if path not in _twins(job) or ".local." in path]
+    if target.instructions and (path := target.instructions.at.project):
+        files.append(re.sub(r"\.md$", ".local.md", path))
+    return [] if job.tree.is_global else list(filter(None, map(job.tree.real, files)))
 
 
 def _twins(job: Job) -> set[str]:

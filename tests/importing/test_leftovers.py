@@ -91,6 +91,9 @@ UNREAD = [
     (".clinerules/hooks/PreToolUse", "#!/bin/sh\n# MARK\n", "", "a program for Cline alone"),
     (".codex/rules/default.rules", "# MARK\n", "", "a policy in Codex's own language"),
     (".gemini/policies/shell.toml", "# MARK\n", "", "a policy in Gemini CLI's own language"),
+    ("CLAUDE.local.md", "MARK\n", "", "it is personal"),
+    (".claude/settings.local.json", '{"model": "MARK"}', "", "it is personal"),
+    (".cursor/environment.json", '{"snapshot": "MARK"}', "", "no field for `snapshot`"),
     (".cursor/rules/plain.md", "MARK\n", "", "only from `*.mdc`"),
     (".claude/skills/loose.md", "MARK\n", "", "has a SKILL.md"),
     (".claude/hooks/unused.sh", "# MARK\n", "", "no imported hook names it"),
@@ -128,7 +131,7 @@ def test_no_configuration_is_passed_over_in_silence(project, path, text, shown, 
 
 def test_a_folder_stands_for_its_files_and_clutter_is_not_named(project):
     project.write(".gitignore", "*.log\n")
-    clutter = ("run.log", "settings.local.json", "package.json", ".gitkeep", "worktrees/a/.git", "worktrees/a/x.md")
+    clutter = ("run.log", "package.json", ".gitkeep", "worktrees/a/.git", "worktrees/a/x.md")
     for name in ("plans/a.md", "plans/old/b.md", "notes.md", *clutter):
         project.write(f".claude/{name}", "{}")
     project.git("init", "-q")

@@ -1,0 +1,127 @@
+"""Shapes that repositories really have. Each harness keeps what it had."""
+
+import json
+
+import pytest
+
+
+def adopt(repo, *tools):
+    """Import and sync, and see that this settles everything. Returns what import said."""
+    said = repo.run("import", "all", *tools).err
+    repo.sync()
+    repo.check()
+    before = repo.tree()
+    repo.run("import", "all")
+    assert repo.tree() == before
+    return said
+
+
+def before_shell(*handlers):
+    groups = [{"matcher": "Bash", "hooks": [{"type": "command", **handler}]} for handler in handlers]
+    return json.dumps({"hooks": {"PreToolUse": groups}})
+
+
+@pytest.mark.parametrize("key, values", [("if", ["Bash(rm *)", "Bash(git *)"]), ("args", [["a.js"], ["b.js"]])])
+def test_hooks_that_share_a_command_all_survive(repo, key, values):
+    settings = before_shell(*({"command": "./check", key: value} for value in values))
+    repo.manifest()
+    repo.write(".claude/settings.json", settings)
+    repo.write(".codex/hooks.json", before_shell({"command": "./check"}) if key == "if" else "{}")
+    assert "cannot tell them apart" in adopt(repo)
+    assert repo.data(".claude/settings.json")["hooks"]["PreToolUse"] == json.loads(settings)["hooks"]["PreToolUse"]
+
+
+def test_a_conditional_hook_never_runs_without_its_condition(repo):
+    repo.write(".claude/settings.json", before_shell({"command": "echo REFUSED; exit 2", "if": "Bash(git push *)"}))
+    assert "obey a hook's `if`" in adopt(repo, "codex", "gemini")
+    assert repo.holding("REFUSED") == [".claude/settings.json"]
+
+
+def test_a_whole_server_named_with_a_star_is_a_permission(repo):
+    repo.write(".claude/settings.json", json.dumps({"permissions": {"deny": ["mcp__db__*"]}}))
+    assert not adopt(repo, "opencode")
+    assert repo.data(".claude/settings.json")["permissions"] == {"deny": ["mcp__db"]}
+    assert repo.data("opencode.json")["permission"] == {"db_*": "deny"}
+
+
+@pytest.mark.parametrize(
+    "settings, text, path, agent",
+    [
+        (
+            ".codex/config.toml",
+            '[agents.scout]\nconfig_file = "agents/look.toml"\n',
+            ".codex/agents/look.toml",
+            'developer_instructions = "LOOK"\n',
+        ),
+        (
+            "opencode.json",
+            '{"agent": {"look": {"prompt": "{file:./.opencode/agent/look.md}"}}}',
+            ".opencode/agent/look.md",
+            "LOOK\n",
+        ),
+    ],
+)
+def test_a_file_that_a_setting_names_stays_and_the_others_get_it(repo, settings, text, path, agent):
+    repo.write(settings, text)
+    repo.write(path, agent)
+    assert f"{settings} names its file" in adopt(repo, "claude")
+    assert repo.read(path) == agent
+    assert repo.holding("LOOK") == [".claude/agents/look.md", path]
+
+
+@pytest.mark.parametrize(
+    "path, text",
+    [
+        (".vscode/mcp.json", '{"servers": {"db": {"command": "db", "env": {"KEY": "${input:key}"}}}}'),
+        ("opencode.json", '{"mcp": {"db": {"enabled": false}}}'),
+        (".codex/agents/scout.toml", 'model = "small"\n'),
+    ],
+)
+def test_what_stays_native_does_not_stop_the_sync_of_its_namesake(repo, path, text):
+    repo.write(".mcp.json", '{"mcpServers": {"db": {"command": "db"}}}')
+    repo.write(".claude/agents/scout.md", "---\nname: scout\ndescription: Looks\n---\nLook.\n")
+    repo.write(path, text)
+    before = repo.data(path)
+    assert "keeps its own, and not the spec" in adopt(repo, "copilot")
+    assert before.items() <= repo.data(path).items()
+
+
+def test_a_description_that_runs_over_lines_is_read_whole(repo):
+    description = 'Use it for tests. Examples:\n\n<example>\nContext: a bug\nuser: "Fix it"\n</example>'
+    repo.write(".claude/agents/tester.md", f"---\nname: tester\ndescription: {description}\ntools: Read\n---\nTest.\n")
+    adopt(repo)
+    assert repo.frontmatter(".claude/agents/tester.md") == {
+        "name": "tester",
+        "description": description,
+        "tools": "Read",
+    }
+
+
+def test_links_still_lead_to_their_files_from_a_flattened_rule(repo):
+    repo.write("docs/style.md", "Style.\n")
+    repo.write(".github/instructions/web/css.instructions.md", "See [it](../../../docs/style.md#top), [x](gone.md).\n")
+    adopt(repo)
+    assert "[it](../../docs/style.md#top), [x](gone.md)" in repo.read(".github/instructions/web-css.instructions.md")
+
+
+def test_text_that_names_a_file_which_moves_is_pointed_out(repo):
+    repo.write("CLAUDE.md", "Follow .claude/rules/web/css.md and .claude/rules/tone.md.\n")
+    repo.write(".claude/rules/web/css.md", "Flat selectors.\n")
+    repo.write(".claude/rules/tone.md", "Plain words.\n")
+    assert "AGNOSTIC_AI.md: names .claude/rules/web/css.md, which sync will move" in adopt(repo)
+
+
+@pytest.mark.parametrize(
+    "path, text, note",
+    [
+        (".github/agents/a.agent.md", "---\ntools: [read, tracker/open]\n---\nAct.\n", "without tracker/open,"),
+        (".github/prompts/a.prompt.md", "---\ntools: [read]\n---\nAct.\n", "another harness's copy, without `tools`"),
+        (".claude/agents/NOTES.md", "About the agents.\n", "has no frontmatter"),
+        (".opencode/agents/team/lead.md", "---\ndescription: Leads\n---\nLead.\n", "becomes `team-lead`"),
+        ("opencode.json", '{"command": {"ship": {"template": "Ship."}}}', "no other harness gets that command"),
+    ],
+)
+def test_what_changes_on_the_way_is_a_note(repo, path, text, note):
+    repo.write(path, text)
+    (remark,) = repo.run("import", "all", "claude", "--json").json["notes"]
+    assert note in remark["message"]
