@@ -1,6 +1,7 @@
 """Remove all that sync wrote, and give back what it replaced.
 
 The source and the memory stay. So does an output that you changed by hand, unless you pass --force.
+Only the checkout that imported a file can give it back; in another clone, a warning names its commit.
 
 examples:
   agnostic-ai clean --dry-run   list what would change
@@ -13,6 +14,7 @@ import argparse
 
 from agnostic_ai.cli._changes import changes_json, print_changes
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, paint, print_json, tell, warn
+from agnostic_ai.diagnosis.originals import warnings_about_originals
 from agnostic_ai.spelling import count
 from agnostic_ai.sync.backups import list_backups
 from agnostic_ai.sync.clean import run_clean
@@ -33,17 +35,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     workspace = open_workspace(args.is_global)
     done = run_clean(workspace, not args.dry_run, args.force)
+    warnings = [*done.warnings, *warnings_about_originals(done)]
     kept = {done.disk.label(verdict.path): verdict.state for verdict in done.kept}
     if args.json:
         report = {
             "writes": changes_json(done.disk, done.changes, done.backups),
             "skipped": [{"path": path, "action": state} for path, state in kept.items()],
-            "warnings": [{"message": message} for message in done.warnings],
+            "warnings": [{"message": message} for message in warnings],
             "errors": [],
         }
         print_json("clean --dry-run" if args.dry_run else "clean", report)
         return 0
-    for message in done.warnings:
+    for message in warnings:
         warn(message)
     print_changes(done.disk, done.changes, done.backups, _VERBS, args.dry_run)
     for path, state in kept.items():

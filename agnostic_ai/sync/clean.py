@@ -38,6 +38,7 @@ class Cleaning(NamedTuple):
     changes: list[Change]
     kept: list[Verdict]  # changed by hand, or not shown to be ours
     warnings: list[str]
+    remembered: set[str]  # the files whose first content this checkout's ledger holds
     backups: dict[str, str] = {}
 
 
@@ -50,8 +51,9 @@ def run_clean(workspace: Workspace, write: bool, force: bool) -> Cleaning:
             warnings.append(
                 f"{disk.label(path)}: changed since sync replaced it, so its first content stays in a backup"
             )
+        remembered = {path for path, _ in ledger.displaced}
         if not write:
-            return Cleaning(disk, changes, kept, warnings)
+            return Cleaning(disk, changes, kept, warnings, remembered)
         sweep(disk, ledger)
         backups = back_up(disk, {c.path: c.before for c in changes if c.before and c.needs_backup})
         make_changes_or_stop(disk, changes, (*ledger.kept_folders, disk.follow(str(workspace.source))))
@@ -59,7 +61,7 @@ def run_clean(workspace: Workspace, write: bool, force: bool) -> Cleaning:
         if not kept and not stranded:
             _remove_spare_backups(workspace, ledger)
         _remove_state(workspace, ledger)
-        return Cleaning(disk, changes, kept, warnings, backups)
+        return Cleaning(disk, changes, kept, warnings, remembered, backups)
 
 
 def _judge(workspace: Workspace) -> tuple[Judge, list[str]]:
