@@ -78,6 +78,10 @@ def handler_at(path: str, slot: str, value: Any) -> Handler | None:
 def _in_entries(tree: Tree, path: str, base: tuple[str, ...], hooks: Hooks) -> Iterator[Handler]:
     events = lookup(tree.data(path), base) if base else tree.data(path)
     for event, groups in events.items() if isinstance(events, Mapping) else ():
+        is_listed = isinstance(groups, list) and all(isinstance(group, dict) for group in groups)
+        is_event = portable_event(hooks, event) or (base and isinstance(groups, str | Mapping))
+        if groups and is_event and not is_listed:
+            tree.leave(path, f"a `{event}` hook stays as it is: it is not an entry in a list")
         # Some settings files keep a list of names, such as the disabled hooks, beside the events.
         for group in (group for group in groups if isinstance(group, dict)) if isinstance(groups, list) else ():
             is_group = isinstance(group.get("hooks"), list)
@@ -124,6 +128,7 @@ def handler_fields(hooks: Hooks, handler: Handler) -> tuple[Json, Json]:
     if hooks.windows and (windows := rest.pop(hooks.windows[0], None)) and "agnostic-ai hook" not in str(windows):
         fields["commandWindows"] = windows
     timeout = rest.pop(hooks.timeout[0], None)
+    timeout = int(timeout) if isinstance(timeout, str) and timeout.isdecimal() else timeout
     if isinstance(timeout, int | float) and timeout > 0:
         seconds = timeout / hooks.timeout[1]
         fields["timeout"] = int(seconds) if seconds.is_integer() else seconds

@@ -214,7 +214,8 @@ class _Merger:
                 job.claims += [Claim(path, canonical([key]), name) for key in keys]
         if self.hooks.environment and (file := job.tree.place(self.target, self.hooks.environment.at)):
             slot = canonical((*self.hooks.environment.address, TARGET_VARIABLE))
-            job.claims_if_wanted.append(Claim(file, slot, name, is_users=False))
+            if job.tree.is_open(file, slot):
+                job.claims_if_wanted.append(Claim(file, slot, name, is_users=False))
 
 
 def _tools(matcher: str) -> set[str]:

@@ -54,7 +54,9 @@ def _files(job: Job, target: Target, kind: str, seen: set[str]) -> Iterator[Item
     suffixes = (part.suffix, ".md") if kind == "agents" and part.suffix.endswith(".md") else (part.suffix,)
     places = filter(None, (tree.paths.named_path(target, at, option) for at, option in target.places()))
     inner = tuple(f"{place}/" for place in places if any(place.startswith(f"{folder}/") for folder in folders))
-    for name, path in (found for folder in folders for found in tree.files(folder) if not found[1].startswith(inner)):
+    files = [found for folder in folders for found in tree.files(folder) if not found[1].startswith(inner)]
+    # `a-b` has the first right to its name, before `a/b` is flattened to it.
+    for name, path in sorted(files, key=lambda found: "/" in found[0]):
         suffix = next((suffix for suffix in suffixes if name.endswith(suffix)), None)
         is_readme = kind != "rules" and posixpath.basename(name).lower() == "readme.md"
         if suffix is None or is_readme or path in seen or not tree.is_open(path, FILE):
@@ -199,6 +201,10 @@ def _create(job: Job, item: Item, namesake: Draft | None) -> Draft:
     draft = job.drafts.create(item.kind, f"{item.name}-{item.owners[0].name}" if namesake else item.name)
     draft.body = item.body
     job.drafts.fill(draft, item.fields)
+    for key in ("tools", "disallowedTools"):
+        if item.kind == "agents" and item.fields.get(key) and key not in draft.fields:
+            message = f"the other harnesses get it with no limit: its `{key}` has a name that the source does not know"
+            job.report.notes.append(Remark(item.origin, message))
     if namesake:
         draft.fields["target"] = list(names(item.owners))
         for name in names(item.owners):

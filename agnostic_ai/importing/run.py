@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from agnostic_ai import registry
 from agnostic_ai.files import locked, read_bytes, write_atomic
-from agnostic_ai.importing.clashes import yield_to_native
+from agnostic_ai.importing.clashes import yield_to_links, yield_to_native
 from agnostic_ai.importing.converters import CONVERTERS
 from agnostic_ai.importing.edits import take_edits_back
 from agnostic_ai.importing.environments import import_environments
@@ -86,15 +86,16 @@ def run_import(workspace: Workspace, tools: Sequence[str], write: bool) -> Outco
         import_environments(job)
         job.findings.raise_errors()
 
-        report_unread(job)
+        report_unread(job, "all" in tools)
         if "all" in tools:
             report_other_harnesses(job)
         if "all" in tools and not converters:
             report_other_sources(job)
         _route_as_found(job)
         rendered = _render(job)
-        if yield_to_native(job, rendered):
-            rendered = _render(job)
+        for give_way in (yield_to_native, yield_to_links):
+            if give_way(job, rendered):
+                rendered = _render(job)
         wanted = {(job.tree.disk.follow(path), slot) for path, slot in rendered.outputs}
         report_moved(job, wanted)
         report_unused_fields(job, rendered)

@@ -8,8 +8,9 @@ from typing import Any
 
 from agnostic_ai.credentials import find_secret
 from agnostic_ai.formats.address import canonical, lookup
+from agnostic_ai.importing.documents import as_list
 from agnostic_ai.importing.drafts import Draft
-from agnostic_ai.importing.items import Item
+from agnostic_ai.importing.items import Item, Remark
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.variables import Variables
 from agnostic_ai.render.target import At, Json, Mcp, Target
@@ -66,6 +67,8 @@ def _servers(job: Job, target: Target, seen: set[tuple[str, str]]) -> Iterator[I
             item = read_server(mcp or STANDARD, name, entry, tree.label(path))
             if item is None:
                 tree.leave(path, f"`{name}` has no command or address")
+            elif key := _misshapen(entry):
+                tree.leave(path, f"`{name}` stays as it is: its `{key}` is not a {'list' if key == 'args' else 'map'}")
             elif "${input:" in canonical(entry) or "{file:" in canonical(entry):
                 tree.leave(path, f"`{name}` takes a value in a way that only this harness knows")
                 if draft := job.drafts.find("mcps", name):
@@ -81,6 +84,17 @@ def _report_misplaced(job: Job, files: list[tuple[str, tuple[str, ...]]]) -> Non
             is_server = key in _SECOND_FILE_KEYS or read_server(STANDARD, key, value, "")
             if value and is_server and all(key != read[0] for file, read in files if file == path):
                 job.tree.leave(path, f"`{key}` stays as it is: import reads the servers under `{address[0]}`")
+
+
+def _misshapen(entry: Mapping[str, Any]) -> str | None:
+    shapes = {key: list if f == "args" else Mapping for f in ("args", "env", "headers") for key in _SPELLINGS[f]}
+    return next((key for key, shape in shapes.items() if entry.get(key) and not isinstance(entry[key], shape)), None)
+
+
+def _is_off_in_settings(job: Job, target: Target, name: str) -> bool:
+    path = target.settings and job.tree.place(target, target.settings.at)
+    settings = job.tree.data(path).items() if path else ()
+    return any(re.fullmatch(r"disabled\w*Servers", key) and name in as_list(names) for key, names in settings)
 
 
 def _slot(mcp: Mcp, address: tuple[str, ...], name: str) -> str:
@@ -172,6 +186,9 @@ def _merge(job: Job, item: Item, variables: Variables) -> None:
     if draft is None:
         draft = job.drafts.create("mcps", item.name)
         job.drafts.fill(draft, item.fields)
+        if _is_off_in_settings(job, target, item.name):
+            draft.fields["target"] = [target.name]
+            job.report.notes.append(Remark(draft.label, f"is off in {target.title}, so it goes to no other harness"))
     if "disabled" in item.fields:
         draft.origins.append(item.origin)
         return

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from agnostic_ai.importing.hook_files import STRUCTURED
 from agnostic_ai.importing.job import Job
@@ -16,37 +18,66 @@ from agnostic_ai.render.target import At, Target
 _GENERAL_FOLDERS = (".github", ".vscode")  # most of what they hold is not a harness's
 _NO_CONFIGURATION = r"(?i)\..*|(readme|licen[cs]e)(\..*)?|.*\.local\..*|.*[.-]lock(b|\.\w+)?|(package|tsconfig)\.json"
 _POLICY = r"(^|/)(policies/[^/]+\.toml|rules/[^/]+\.rules)$"
+# Harnesses read these, but they are no sign of any one target.
+_UNCLAIMED = (
+    *(".agent", ".agents", ".github/chatmodes", ".github/hooks/*.json", ".vscode/mcp.json"),
+    *("AGENT.md", ".rules", ".augment-guidelines", ".kilocodemodes", ".cursorindexingignore"),
+)
 
 
-def report_unread(job: Job) -> None:
-    tree = job.tree
-    known = {claim.path for claim in job.claims + job.claims_if_wanted} | tree.written | tree.parsed
-    reported = {remark.origin for remark in job.report.left}
+def report_unread(job: Job, is_all: bool) -> None:
+    tree, sweep = job.tree, _Sweep(job)
     asked = [target for target in job.readers if target.name in job.asked]
     for target in asked:
-        for at in target.instructions.replaced_by if target.instructions else ():
-            if (path := tree.place(target, at)) and path not in known and tree.read(path):
-                tree.leave(path, f"{target.title} gives it precedence; move its text to the source, and delete it")
-                known.add(path)
-        for path in _personal_files(job, target):
-            if path not in known and tree.read(path):
-                tree.leave(path, "it is personal, and the source is shared")
-                known.add(path)
+        replacing = (tree.place(target, at) for at in (target.instructions.replaced_by if target.instructions else ()))
+        sweep.name(replacing, f"{target.title} gives it precedence; move its text to the source, and delete it")
+        sweep.name(_personal_files(job, target), "it is personal, and the source is shared")
+    places = {tree.place(target, at, option) for target in asked for at, option in target.places()}
+    sweep.known.update(filter(None, places - _twins(job)))
     for target in asked:
-        known |= set(filter(None, (tree.place(target, at, option) for at, option in target.places()))) - _twins(job)
-    for target in asked:
-        for folder, is_nested in _folders(job, target):
-            files = [path for path in _files(job, folder) if path not in known]
-            known.update(files)
-            unread = [path for path in files if tree.label(path) not in reported and tree.is_open(path, FILE)]
-            ignored = tree.disk.git.ignored(unread) if not tree.is_global else frozenset()
-            by_reason: dict[str, list[str]] = {}
-            for path in (path for path in unread if path not in ignored):
-                why = "import reads a harness's folder only at the project root" if is_nested else ""
-                by_reason.setdefault(why or _reason(job, target, path), []).append(path)
-            for why, paths in by_reason.items():
-                for name in _shortened(job, folder, paths):
-                    tree.leave(name, why)
+        for folder in _folders(job, target):
+            sweep.folder(folder, partial(_reason, job, target))
+        for folder in _nested_folders(job, target):
+            sweep.folder(folder, lambda _: "import reads a harness's folder only at the project root")
+    why = "no imported harness reads it; if it is one's own, name that one to `import`, or move it by hand"
+    for pattern in _UNCLAIMED if is_all and not tree.is_global else ():
+        for path in filter(None, map(tree.real, _matching(job, pattern))):
+            sweep.name([path], why)
+            sweep.folder(path, lambda _: why)
+
+
+class _Sweep:
+    """Names each file once, and none that is dealt with."""
+
+    def __init__(self, job: Job) -> None:
+        self.job, self.tree = job, job.tree
+        self.known = {claim.path for claim in job.claims + job.claims_if_wanted} | job.tree.written | job.tree.parsed
+        self.reported = {remark.origin for remark in job.report.left}
+
+    def take_new(self, paths: Iterable[str | None]) -> list[str]:
+        new = [path for path in dict.fromkeys(paths) if path and path not in self.known]
+        self.known.update(new)
+        return [path for path in new if self.tree.label(path) not in self.reported and self.tree.is_open(path, FILE)]
+
+    def name(self, paths: Iterable[str | None], why: str) -> None:
+        for path in self.take_new(paths):
+            if os.path.isfile(self.tree.disk.locate(path)):
+                self.tree.leave(path, why)
+
+    def folder(self, folder: str, reason: Callable[[str], str]) -> None:
+        """What git ignores in a harness's folder is taken for its logs and caches."""
+        unread = self.take_new(_files(self.job, folder))
+        ignored = frozenset() if self.tree.is_global else self.tree.disk.git.ignored(unread)
+        by_reason: dict[str, list[str]] = {}
+        for path in (path for path in unread if path not in ignored):
+            by_reason.setdefault(reason(path), []).append(path)
+        for why, paths in by_reason.items():
+            for name in _shortened(self.job, folder, paths):
+                self.tree.leave(name, why)
+
+
+def _matching(job: Job, pattern: str) -> list[str]:
+    return sorted(name.replace(os.sep, "/") for name in glob.glob(pattern, root_dir=job.tree.disk.locate("")))
 
 
 def _personal_files(job: Job, target: Target) -> list[str]:
@@ -62,8 +93,7 @@ def _twins(job: Job) -> set[str]:
     return set() if job.tree.is_global else twins & job.tree.disk.git.tracked
 
 
-def _folders(job: Job, target: Target) -> Iterator[tuple[str, bool]]:
-    """Each with whether it lies in a subfolder of the project."""
+def _folders(job: Job, target: Target) -> list[str]:
     tree = job.tree
     parts = [(getattr(target, kind), f"{kind}-dir") for kind in ("rules", "agents", "commands")]
     found = [tree.place(target, part.at, option) for part, option in parts if part] + [_programs(job, target)]
@@ -72,10 +102,13 @@ def _folders(job: Job, target: Target) -> Iterator[tuple[str, bool]]:
     else:
         own = [name for name in (target.folder, *target.signs) if name and name not in _GENERAL_FOLDERS]
         found = [*map(tree.real, own), *found]
-    yield from ((folder, False) for folder in dict.fromkeys(found) if folder)
+    return [folder for folder in dict.fromkeys(found) if folder]
+
+
+def _nested_folders(job: Job, target: Target) -> Iterator[str]:
     kinds = [part.at.project for part in (target.rules, target.skills, target.agents, target.commands) if part]
-    for parent, hidden in tree.hidden_folders.items():
-        yield from ((f"{parent}/{kind}", True) for kind in kinds if kind and kind.partition("/")[0] in hidden)
+    for parent, hidden in job.tree.hidden_folders.items():
+        yield from (f"{parent}/{kind}" for kind in kinds if kind and kind.partition("/")[0] in hidden)
 
 
 def _programs(job: Job, target: Target) -> str | None:
@@ -96,8 +129,8 @@ def _files(job: Job, folder: str) -> Iterator[str]:
         inner = os.path.relpath(top, start).replace(os.sep, "/")
         for name in sorted(set(names) - LITTER):
             is_candidate = name.isprintable() and not re.fullmatch(_NO_CONFIGURATION, name)
-            if is_candidate and (path := job.tree.real(posixpath.normpath(f"{folder}/{inner}/{name}"))):
-                yield path
+            if is_candidate and os.path.exists(os.path.join(top, name)):
+                yield from filter(None, [job.tree.real(posixpath.normpath(f"{folder}/{inner}/{name}"))])
 
 
 def _reason(job: Job, target: Target, path: str) -> str:

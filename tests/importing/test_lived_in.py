@@ -116,6 +116,7 @@ def test_text_that_names_a_file_which_moves_is_pointed_out(repo):
     [
         (".github/agents/a.agent.md", "---\ntools: [read, tracker/open]\n---\nAct.\n", "without tracker/open,"),
         (".github/prompts/a.prompt.md", "---\ntools: [read]\n---\nAct.\n", "another harness's copy, without `tools`"),
+        (".claude/agents/a.md", "---\ntools: Read, docker\n---\nAct.\n", "get it with no limit"),
         (".claude/agents/NOTES.md", "About the agents.\n", "has no frontmatter"),
         (".opencode/agents/team/lead.md", "---\ndescription: Leads\n---\nLead.\n", "becomes `team-lead`"),
         ("opencode.json", '{"command": {"ship": {"template": "Ship."}}}', "no other harness gets that command"),
@@ -125,3 +126,55 @@ def test_what_changes_on_the_way_is_a_note(repo, path, text, note):
     repo.write(path, text)
     (remark,) = repo.run("import", "all", "claude", "--json").json["notes"]
     assert note in remark["message"]
+
+
+@pytest.mark.parametrize(
+    "head, fields",
+    [
+        ('globs: "*.ts", "*.js"', {"globs": ["*.ts", "*.js"]}),
+        ("description: 'It's for tests'", {"description": "It's for tests"}),
+        ('description: "Quoted" at the start', {"description": '"Quoted" at the start'}),
+        ("globs: *.ts\nalwaysApply: false\nalwaysApply: false", {"globs": ["*.ts"]}),
+    ],
+)
+def test_frontmatter_that_only_a_line_reader_accepts(repo, head, fields):
+    repo.write(".cursor/rules/style.mdc", f"---\n{head}\n---\nStyle.\n")
+    adopt(repo)
+    assert fields.items() <= repo.frontmatter(".agnostic-ai/rules/style.md").items()
+
+
+def test_two_harnesses_whose_commands_are_one_folder(repo):
+    repo.write(".claude/commands/ship.md", "SHIP\n")
+    repo.write(".cursor/rules/tone.mdc", "Plain words.\n")
+    (repo / ".cursor/commands").symlink_to("../.claude/commands")
+    (repo / ".claude/dangling").symlink_to("nowhere")
+    assert adopt(repo) == "note: .agnostic-ai/commands/ship.md: cursor reads the copy for claude, through a link\n"
+    assert repo.read(".cursor/commands/ship.md").endswith("SHIP\n")
+
+
+def test_a_flattened_command_does_not_take_the_name_of_another(repo):
+    repo.write(".claude/commands/git/ship.md", "Nested.\n")
+    repo.write(".claude/commands/git-ship.md", "Flat.\n")
+    adopt(repo)
+    assert repo.read(".claude/commands/git-ship.md").endswith("Flat.\n")
+
+
+def test_a_server_that_the_settings_switch_off_is_not_started_elsewhere(repo):
+    repo.write(".mcp.json", '{"mcpServers": {"db": {"command": "DORMANT"}}}')
+    repo.write(".claude/settings.json", '{"disabledMcpjsonServers": ["db"]}')
+    assert "is off in Claude Code" in adopt(repo, "codex")
+    assert repo.holding("DORMANT") == [".mcp.json"]
+
+
+def test_a_hook_that_stays_beside_one_that_is_taken_is_not_imported_again(repo):
+    handlers = {"command": "echo checked", "timeout": "30"}, {"type": "agent", "prompt": "Look."}
+    repo.write(".claude/settings.json", before_shell(*handlers))
+    adopt(repo)
+    assert repo.data(".agnostic-ai/hooks/before-tool-echo-checked.yaml")["timeout"] == 30
+
+
+def test_the_remedy_for_a_prompts_own_fields_works(repo):
+    repo.manifest("claude, copilot", "outputs: {copilot: {commands-dir: .github/prompts}}")
+    repo.write(".github/prompts/fix.prompt.md", "---\ntools: [read]\n---\nFix.\n")
+    assert not adopt(repo)
+    assert repo.frontmatter(".github/prompts/fix.prompt.md")["tools"] == ["read"]
