@@ -153,12 +153,12 @@ def _reason(job: Job, target: Target, path: str) -> str:
 
 
 def _shortened(job: Job, top: str, paths: list[str]) -> list[str]:
-    """A folder stands for its files if it holds several, and no others."""
+    """A folder stands for its files if it holds several, and no others. A harness's whole folder says too little."""
     listed, names = set(paths), {}
     is_whole: dict[str, bool] = {}
     for path in paths:
         parts = path.split("/")
-        above = ("/".join(parts[:end]) for end in range(top.count("/") + 1, len(parts)))
+        above = ("/".join(parts[:end]) for end in range(max(2, top.count("/") + 1), len(parts)))
         for folder in above if path.startswith(f"{top}/") else ():
             if folder not in is_whole:
                 inside = set(_files(job, folder))

@@ -150,3 +150,9 @@ def test_policies_and_plugins_in_the_home_are_named_but_not_its_state(repo, home
     for path in (*named, ".codex/history.jsonl", ".gemini/tmp/log.json"):
         home.write(path, "\n")
     assert left(repo, "codex", "gemini", "opencode", "--global") == {f"~/{path}" for path in named}
+
+
+def test_a_harnesses_whole_folder_is_not_called_unknown(project):
+    project.write(".claude/plans/a.md", "A.\n")
+    project.write(".claude/plans/b.md", "B.\n")
+    assert left(project, "claude") == {".claude/plans/"}
