@@ -56,7 +56,12 @@ TARGET = api.Target(
         name_pattern="a-z0-9_-",
     ),
     commands=api.Commands(
-        api.At(".gemini/commands", "commands"), api.same_names("description"), ".toml", "prompt", "{{args}}"
+        api.At(".gemini/commands", "commands"),
+        api.same_names("description"),
+        ".toml",
+        "prompt",
+        "{{args}}",
+        braces=True,
     ),
     hooks=api.Hooks(
         SETTINGS,

@@ -51,7 +51,9 @@ TARGET = api.Target(
         api.same_names("name", "description", "model", "color"),
         api.tool_list(TOOLS, lambda server, tool: f"mcp__{server}__{tool}"),
     ),
-    commands=api.Commands(api.inside(".qwen", "commands"), api.same_names("description"), arguments="{{args}}"),
+    commands=api.Commands(
+        api.inside(".qwen", "commands"), api.same_names("description"), arguments="{{args}}", braces=True
+    ),
     hooks=api.Hooks(
         SETTINGS,
         api.COMMON_EVENTS,

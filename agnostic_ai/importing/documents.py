@@ -11,6 +11,7 @@ from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.importing.items import Item
 from agnostic_ai.importing.loose_frontmatter import parse_loosely
 from agnostic_ai.importing.tool_limits import read_limits
+from agnostic_ai.render.injections import from_braces
 from agnostic_ai.render.rules import Rule
 from agnostic_ai.render.target import Json, Target
 from agnostic_ai.source.globs import split_list
@@ -45,6 +46,8 @@ def read_document(kind: str, target: Target, name: str, text: str, origin: str) 
         fields = _taken(part.takes, native, load_schema(kind[:-1])["properties"])
     if kind == "commands" and part.arguments:
         body = body.replace(part.arguments, "$ARGUMENTS")
+    if kind == "commands" and part.braces:
+        body = from_braces(body)
     if kind == "agents":
         fields = {key: value for key, value in fields.items() if part.always.get(key) != value}
         fields |= read_limits(part.limit, native) if part.limit else {}

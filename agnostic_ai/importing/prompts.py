@@ -16,6 +16,7 @@ from agnostic_ai.importing.items import Item, Remark, file_name, names
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.mentions import named_by_settings, with_links_from
 from agnostic_ai.importing.tool_limits import unknown_tools
+from agnostic_ai.render.injections import braced
 from agnostic_ai.render.outputs import FILE, Rendered
 from agnostic_ai.render.rules import RULE_FIELDS
 from agnostic_ai.render.target import Json, Target
@@ -81,6 +82,8 @@ def _files(job: Job, target: Target, kind: str, seen: set[str]) -> Iterator[Item
 def _changes(target: Target, item: Item, stem: str) -> Iterator[str]:
     if item.kind == "commands" and "/" in stem:
         yield f"becomes /{item.name}: commands have no folders"
+    if item.kind == "commands" and target.commands and target.commands.braces and (kept := braced(item.body)):
+        yield f"{kept} works only where it is written with braces; the other harnesses get it as text"
     if item.kind != "agents" or target.agents is None:
         return
     if "/" in stem and "name" not in item.native:

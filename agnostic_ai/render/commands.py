@@ -7,6 +7,7 @@ import re
 from agnostic_ai.render.body import body_for
 from agnostic_ai.render.context import Context
 from agnostic_ai.render.fields import prompt_file, resolved_fields, summary, translate, with_native
+from agnostic_ai.render.injections import braced, to_braces
 from agnostic_ai.render.target import Commands, Target
 from agnostic_ai.source.model import Spec
 
@@ -56,10 +57,13 @@ def _write(ctx: Context, target: Target, commands: Commands, spec: Spec, folder:
     body = body_for(ctx, spec, [target])
     if not commands.positional and (found := re.search(r"\$[1-9](?![0-9.,])", body)):
         ctx.note(target, spec, f"{target.title} does not expand {found[0]}", "body")
-    if not commands.runs_shell and re.search(r"(?<!\S)!`", body):
+    text = to_braces(body) if commands.braces else body
+    if not commands.runs_shell and re.search(r"(?<!\S)!`", text):
         ctx.note(target, spec, f"{target.title} does not run !`command`", "body")
+    if not commands.braces and (foreign := braced(body)):
+        ctx.note(target, spec, f"{target.title} does not expand {foreign}", "body")
     shared = {"name": spec.name, "description": summary(spec, body)} | resolved_fields(ctx, target, spec)
     fields = translate(ctx, target, spec, shared, commands.takes, commands.takes_unknown) | commands.always
     fields = with_native(fields, spec, target)
-    content = prompt_file(ctx, target, fields, body.replace("$ARGUMENTS", commands.arguments), commands.body_key)
+    content = prompt_file(ctx, target, fields, text.replace("$ARGUMENTS", commands.arguments), commands.body_key)
     ctx.file([target], f"{folder}/{spec.name}{commands.suffix}", content, "commands", [spec.file])

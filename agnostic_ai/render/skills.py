@@ -10,6 +10,7 @@ from agnostic_ai.render.body import body_for
 from agnostic_ai.render.commands import commands_as_skills
 from agnostic_ai.render.context import Context
 from agnostic_ai.render.fields import note_lost, resolved_fields, summary
+from agnostic_ai.render.injections import braced
 from agnostic_ai.render.target import Json, Skills, Target
 from agnostic_ai.source.model import Spec
 
@@ -124,6 +125,8 @@ def _note_losses(ctx: Context, spec: Spec, reader: _Reader, body: str, is_scoped
             note_lost(ctx, target, spec, key, value)
     if not reader.skills.claude_syntax and (found := re.search(r"\$ARGUMENTS|!`(?<!\S..)", body)):
         ctx.note(target, spec, f"{target.title} does not expand {found[0]} in a skill", "body")
+    if spec.kind == "commands" and (foreign := braced(body)):
+        ctx.note(target, spec, f"{target.title} does not expand {foreign}", "body")
     if spec.scope and not is_scoped:
         ctx.note(target, spec, f"offered in the whole project, not only in {spec.scope}/", "scope")
 

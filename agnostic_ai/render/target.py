@@ -131,6 +131,7 @@ class Commands(NamedTuple):
     always: Json = {}
     as_skills: bool = False  # it has no commands, but runs a skill as `/name`
     also_reads: tuple[At, ...] = ()
+    braces: bool = False  # runs `!{command}` and loads `@{file}`
 
 
 class Wire(NamedTuple):

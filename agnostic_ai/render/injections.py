@@ -1,0 +1,42 @@
+"""A command's !`shell` and `@file`, for the harnesses that spell them `!{shell}` and `@{file}`."""
+
+from __future__ import annotations
+
+import re
+
+from agnostic_ai.formats.prose import outside_code
+
+_BRACED_SHELL = r"!\{((?:[^{}\n]|\{[^{}\n]*\})+)\}"
+# `@app.route` is no file, so a name without a folder needs the ending of a document.
+_FILE = r"(?<!\S)@((?!\.\.)(?:[\w.-]+/)+[\w.-]*\w\.\w+|[\w.-]+\.(?:md|txt|json|toml|ya?ml))(?=[.,;:)]?(?:\s|$))"
+_BRACED = r"(?<!\S)(?:!\{|@\{(?!(?:u|upstream|push)\})[^\s{}=]+\})"  # git has `@{upstream}`, and PowerShell `@{a=1}`
+
+
+def to_braces(body: str) -> str:
+    def spelled(found: re.Match[str], is_prose: bool) -> str:
+        _, shell, file = found.groups()
+        # One side quotes the arguments for the shell and the other pastes them, so such a command has no twin.
+        if shell and not re.search(r"\$(ARGUMENTS|\d)", shell) and re.fullmatch(_BRACED_SHELL, f"!{{{shell}}}"):
+            return f"!{{{shell}}}"
+        return f"@{{{file}}}" if file and is_prose else found[0]
+
+    def line_spelled(line: str, is_prose: bool) -> str:
+        return re.sub(rf"{_BRACED_SHELL}|(?<!\S)!`([^`]+)`|`[^`]*`|{_FILE}", lambda f: spelled(f, is_prose), line)
+
+    lines = body.split("\n")
+    return "\n".join(map(line_spelled, lines, outside_code(lines)))
+
+
+def from_braces(body: str) -> str:
+    """Only what `to_braces` gives back unchanged is respelled, so the harness keeps exactly what it had."""
+    written = to_braces(body)
+    for found in reversed(list(re.finditer(rf"{_BRACED_SHELL}|@\{{([^{{}}\s]+)\}}", body))):
+        tried = body[: found.start()] + (f"!`{found[1]}`" if found[1] else f"@{found[2]}") + body[found.end() :]
+        body = tried if to_braces(tried) == written else body
+    return body
+
+
+def braced(body: str) -> str | None:
+    """The first that is still in braces, as a note shows it."""
+    found = re.search(_BRACED, body)
+    return found[0].replace("!{", "!{command}") if found else None
