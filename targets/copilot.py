@@ -4,6 +4,7 @@ from agnostic_ai import plugin as api
 from agnostic_ai.render.mcp import write_servers
 
 SKILLS = api.At(".github/skills", "skills")
+CHAT_MODES = api.At(".github/chatmodes")
 VS_CODE = api.Mcp(
     api.At(".vscode/mcp.json"),
     ("servers",),
@@ -25,6 +26,16 @@ TOOLS = {
     "Task": ("agent",),
     "TodoWrite": ("todo",),
 }
+# VS Code's own names for the tools of each set.
+TOOL_ALIASES = {
+    "read": ("codebase", "readFile"),
+    "search": ("codebase", "usages", "fileSearch", "textSearch", "findTestFiles", "searchResults"),
+    "edit": ("editFiles", "createFile"),
+    "execute": ("runCommands", "runInTerminal", "shell"),
+    "web": ("fetch",),
+    "agent": ("runSubagent",),
+    "todo": ("todos",),
+}
 
 
 def frontmatter(rule: api.Rule) -> api.Json:
@@ -44,9 +55,9 @@ TARGET = api.Target(
     evidence=api.Evidence("run", "1.0.102"),
     folder=".github",
     home=api.Home(".copilot", "COPILOT_HOME"),
-    signs=tuple(
-        f".github/{name}"
-        for name in ("copilot-instructions.md", "instructions", "agents", "prompts", "skills", "copilot", "mcp.json")
+    signs=(
+        *(f".github/{name}" for name in ("copilot-instructions.md", "instructions", "agents", "chatmodes", "prompts")),
+        *(f".github/{name}" for name in ("skills", "copilot", "mcp.json")),
     ),
     instructions=api.Instructions(
         api.At(".github/copilot-instructions.md", "copilot-instructions.md"),
@@ -71,6 +82,8 @@ TARGET = api.Target(
         api.tool_list(TOOLS, lambda server, tool: f"{server}/{tool}"),
         suffix=".agent.md",
         also_reads=(api.At(".claude/agents"),),
+        older={"at": CHAT_MODES, "suffix": ".chatmode.md"},
+        tool_aliases=TOOL_ALIASES,
     ),
     commands=api.Commands(
         takes=api.same_names("description", "argument-hint"),
@@ -128,7 +141,7 @@ TARGET = api.Target(
     ),
     personal_twins={".github/hooks/agnostic-ai.json": ".github/hooks/agnostic-ai.local.json"},
     extras=lambda ctx, target: write_servers(ctx, target._replace(title="VS Code"), VS_CODE),
-    extra_places=(VS_CODE.at,),
+    extra_places=(VS_CODE.at, CHAT_MODES),
     trust=api.Trust(
         "start Copilot here and trust the folder", api.Key(api.At(None, "config.json"), ("trustedFolders",))
     ),

@@ -52,7 +52,11 @@ TARGET = api.Target(
         api.tool_list(TOOLS, lambda server, tool: f"mcp__{server}__{tool}"),
     ),
     commands=api.Commands(
-        api.inside(".qwen", "commands"), api.same_names("description"), arguments="{{args}}", braces=True
+        api.inside(".qwen", "commands"),
+        api.same_names("description"),
+        arguments="{{args}}",
+        braces=True,
+        older={"suffix": ".toml", "body_key": "prompt"},
     ),
     hooks=api.Hooks(
         SETTINGS,

@@ -10,7 +10,7 @@ from agnostic_ai.formats.blocks import GENERATED
 from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.importing.items import Item
 from agnostic_ai.importing.loose_frontmatter import parse_loosely
-from agnostic_ai.importing.tool_limits import read_limits
+from agnostic_ai.importing.tool_limits import read_limits, unaliased
 from agnostic_ai.render.injections import from_braces
 from agnostic_ai.render.rules import Rule
 from agnostic_ai.render.target import Json, Target
@@ -50,7 +50,7 @@ def read_document(kind: str, target: Target, name: str, text: str, origin: str) 
         body = from_braces(body)
     if kind == "agents":
         fields = {key: value for key, value in fields.items() if part.always.get(key) != value}
-        fields |= read_limits(part.limit, native) if part.limit else {}
+        fields |= read_limits(part.limit, unaliased(part, native)) if part.limit else {}
         if re.fullmatch(r"\w[\w.-]*", str(native.get("name", ""))):
             name = str(native["name"])
         if notes := re.search(_ROLE_NOTES, body, re.MULTILINE | re.DOTALL):

@@ -15,7 +15,7 @@ from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.items import Item, Remark, file_name, names
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.mentions import named_by_settings, with_links_from
-from agnostic_ai.importing.tool_limits import unknown_tools
+from agnostic_ai.importing.tool_limits import unaliased, unknown_tools
 from agnostic_ai.render.injections import braced
 from agnostic_ai.render.outputs import FILE, Rendered
 from agnostic_ai.render.rules import RULE_FIELDS
@@ -38,9 +38,18 @@ def import_prompts(job: Job) -> None:
     for kind in ("rules", "commands", "agents", "skills"):
         seen: set[str] = set()
         for target in job.readers:
-            for item in _skills(job, target, seen) if kind == "skills" else _files(job, target, kind, seen):
+            for item in _skills(job, target, seen) if kind == "skills" else _in_each_form(job, target, kind, seen):
                 with job.merging(item.origin):
                     merge(job, item, named[target.name].get(item.claims[0].path, ""))
+
+
+def _in_each_form(job: Job, target: Target, kind: str, seen: set[str]) -> Iterator[Item]:
+    yield from _files(job, target, kind, seen)
+    if older := getattr(getattr(target, kind), "older", None):
+        part: dict[str, Any] = {kind: getattr(target, kind)._replace(**older)}
+        for item in _files(job, target._replace(**part), kind, seen):
+            # A chat mode's file was its title, and an agent's name holds no spaces.
+            yield item._replace(name="-".join(item.name.split()), owners=(target,))
 
 
 def _files(job: Job, target: Target, kind: str, seen: set[str]) -> Iterator[Item]:
@@ -90,7 +99,7 @@ def _changes(target: Target, item: Item, stem: str) -> Iterator[str]:
         yield f"becomes `{item.name}`: agents have no folders"
     if not item.native and not target.agents.body_key:
         yield "has no frontmatter, and becomes an agent all the same; delete its spec if it is none"
-    if target.agents.limit and (tools := unknown_tools(target.agents.limit, item.native)):
+    if target.agents.limit and (tools := unknown_tools(target.agents.limit, unaliased(target.agents, item.native))):
         yield f"the other harnesses get it without {some(tools)}, which the source has no word for"
 
 

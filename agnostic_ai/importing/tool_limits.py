@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from agnostic_ai.render.agents import Limits
-from agnostic_ai.render.target import Json
+from agnostic_ai.render.target import Agents, Json
 from agnostic_ai.source.capabilities import Capability
 from agnostic_ai.source.globs import split_list
 
@@ -23,6 +23,22 @@ def _written(limit: Limit, allowed: Sequence[str] | None, denied: Sequence[str] 
 
 def _has_source_words(limit: Limit) -> bool:
     return _written(limit, ["Unheard"], ["Of"]) == {"tools": "Unheard", "disallowedTools": "Of"}
+
+
+def unaliased(agents: Agents, native: Json) -> Json:
+    """The fields with each tool under the name that sync writes. One tool of a set is spelled `set/tool`."""
+    aliases, listed = agents.tool_aliases, native.get("tools")
+    if not aliases or not isinstance(listed, list | str):
+        return native
+
+    def written(tool: str) -> list[str]:
+        group, _, member = tool.partition("/")
+        is_builtin = group in aliases or any(group in others for others in aliases.values())
+        alias = (member or group) if is_builtin else tool
+        return [name for name, others in aliases.items() if alias in others] or [tool]
+
+    tools = split_list(listed) if isinstance(listed, str) else map(str, listed)
+    return native | {"tools": [name for tool in tools for name in written(tool)]}
 
 
 def unknown_tools(limit: Limit, native: Json) -> list[str]:

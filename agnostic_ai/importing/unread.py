@@ -20,7 +20,7 @@ _NO_CONFIGURATION = r"(?i)\..*|(readme|licen[cs]e)(\..*)?|.*\.local\..*|.*[.-]lo
 _POLICY = r"(^|/)(policies/[^/]+\.toml|rules/[^/]+\.rules)$"
 # Harnesses read these, but they are no sign of any one target.
 _UNCLAIMED = (
-    *(".agent", ".agents", ".github/chatmodes", ".github/hooks/*.json", ".vscode/mcp.json"),
+    *(".agent", ".agents", ".github/hooks/*.json", ".vscode/mcp.json"),
     *("AGENT.md", ".rules", ".augment-guidelines", ".kilocodemodes", ".cursorindexingignore"),
 )
 

@@ -117,6 +117,8 @@ class Agents(NamedTuple):
     also_reads: tuple[At, ...] = ()
     name_pattern: str = ""  # the characters that a name may hold, as the inside of a regex class
     mention: str = "the {} agent"
+    older: Mapping[str, Any] = {}  # an older form that import reads, as the fields of this part that differ in it
+    tool_aliases: Mapping[str, tuple[str, ...]] = {}  # a name that sync writes, and others that import takes for it
 
 
 class Commands(NamedTuple):
@@ -132,6 +134,7 @@ class Commands(NamedTuple):
     as_skills: bool = False  # it has no commands, but runs a skill as `/name`
     also_reads: tuple[At, ...] = ()
     braces: bool = False  # runs `!{command}` and loads `@{file}`
+    older: Mapping[str, Any] = {}  # as for agents
 
 
 class Wire(NamedTuple):

@@ -1,0 +1,37 @@
+"""Files in a form that their harness has since replaced."""
+
+import pytest
+
+MODE = "---\ndescription: Plans\ntools: ['codebase', 'edit/editFiles', 'tracker/fetch']\n---\nPLAN\n"
+
+
+@pytest.mark.parametrize("by_a_colleague", [False, True])
+def test_a_chat_mode_becomes_an_agent_with_its_tools(repo, by_a_colleague):
+    repo.write(".github/chatmodes/Deep plan.chatmode.md", MODE)
+    repo.commit()
+    before = repo.outputs()
+    assert "without tracker/fetch," in repo.run("import", "all", "claude").err
+    repo.commit()
+    synced = repo.clone() if by_a_colleague else repo
+    synced.sync()
+    assert synced.holding("PLAN") == [".claude/agents/Deep-plan.md", ".github/agents/Deep-plan.agent.md"]
+    own = synced.frontmatter(".github/agents/Deep-plan.agent.md")
+    assert own["tools"] == ["codebase", "edit/editFiles", "tracker/fetch"]
+    assert synced.frontmatter(".claude/agents/Deep-plan.md")["tools"] == "Read, Grep, Glob, Edit, Write"
+    repo.run("clean")
+    assert repo.outputs() == before
+
+
+def test_a_chat_mode_that_was_copied_to_an_agent_stands_once(repo):
+    repo.write(".github/chatmodes/plan.chatmode.md", MODE)
+    repo.write(".github/agents/plan.agent.md", MODE)
+    repo.run("import", "all")
+    repo.sync()
+    assert repo.holding("PLAN") == [".github/agents/plan.agent.md"]
+
+
+def test_a_qwen_command_in_toml(repo):
+    repo.write(".qwen/commands/ship.toml", 'description = "Ships"\nprompt = "SHIP {{args}}"\n')
+    assert not repo.run("import", "all").err
+    repo.sync()
+    assert repo.holding("SHIP {{args}}") == [".qwen/commands/ship.md"]
