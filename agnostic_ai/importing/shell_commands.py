@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 import shlex
 from contextlib import suppress
 
 from agnostic_ai.importing.job import Job
-from agnostic_ai.render.hook_commands import without_adapter
+from agnostic_ai.render.hook_commands import needs_helper, without_adapter
 from agnostic_ai.render.hooks import TARGET_VARIABLE
 from agnostic_ai.render.outputs import FILE
 from agnostic_ai.render.target import Hooks, Target
@@ -87,7 +86,4 @@ def _take_script(job: Job, target: Target, first: str, files: dict[str, str]) ->
             if known is None or known.data != found.data:
                 job.drafts.add_script(name if known is None else f"{target.name}/{name}", found)
             job.claims_if_wanted.append(Claim(files[name], FILE, (target.name,)))
-        for other in files:
-            stem = re.escape(posixpath.basename(other).removesuffix(".py").encode())
-            if other not in wanted and re.search(rb"(?<![\w-])%b(?![\w-])" % stem, found.data):
-                wanted.append(other)
+        wanted += [other for other in files if other not in wanted and needs_helper(name, found.data, other)]

@@ -21,6 +21,7 @@ _RELATIVE_PATH = (
     r"|\s[\w-][\w.-]*/[\w./-]*(?:\s|$)"  # `ruff check src/`
     r"|(?:^|[;&|(]\s*)(?:cd\s+[\"']?\w|make(?:\s|$))"
 )
+_MODULES = (".js", ".cjs", ".mjs", ".ts")
 _CHOOSES_FOLDER = r"cd\s+[\"']?[$`/~]"
 # Any answer but `allow` becomes exit status 2, with the answer as the reason. Plain shell, so it needs no program.
 _VERDICT = (
@@ -152,8 +153,22 @@ def _copy(ctx: Context, target: Target, scripts: dict[str, Asset], first: str, f
         asset = scripts[name]
         ctx.file([target], f"{folder}/{name}", asset.data, "hooks", [asset.file], asset.mode)
         for other in scripts:
-            stem = re.escape(posixpath.basename(other).removesuffix(".py").encode())
             is_twin = any(other.endswith(f"/{taken}") for taken in wanted)
-            if other not in wanted and not is_twin and re.search(rb"(?<![\w-])%b(?![\w-])" % stem, asset.data):
+            if other not in wanted and not is_twin and needs_helper(name, asset.data, other):
                 wanted.append(other)
     return [scripts[name].data for name in wanted]
+
+
+def needs_helper(name: str, data: bytes, other: str) -> bool:
+    """Whether a script names the other file, also as an import spells it, or needs it to load as a package."""
+    folder, file = posixpath.split(other)
+    loaded_by = {"__init__.py": (".py",), "package.json": _MODULES}.get(file, ())
+    if name.endswith(loaded_by) and (not folder or name.startswith(f"{folder}/")):
+        return True
+    stem, ending = posixpath.splitext(file)
+    words = [re.escape(file.removesuffix(".py"))]
+    if folder and stem in ("__init__", "index"):
+        stem = posixpath.basename(folder)
+        words += [rf"(?:from|import) \.*{re.escape(stem)}"] if ending == ".py" else []
+    words += [rf"\./(?:[\w.-]+/)*{re.escape(stem)}(?=(?:\.js)?['\"])"] if ending in _MODULES else []
+    return bool(re.search(rf"(?<![\w-])(?:{'|'.join(words)})(?![\w-])".encode(), data))
