@@ -90,8 +90,9 @@ def _rule_fields(target: Target, native: Json) -> Json:
         description, globs = stated[1], as_list(stated[2])  # how sync says it where there is no key for patterns
     modes = [str(native[key]) for key in _MODE_KEYS if key in native]
     must_say_always = target.rules.frontmatter(Rule("")).get("alwaysApply") is True
-    always = native.get("alwaysApply", not (must_say_always and native))
-    if native.get("alwaysApply") is True or any(mode.startswith("always") for mode in modes):
+    said = {"true": True, "false": False}.get(str(native.get("alwaysApply")).lower())  # also in quotes
+    always = said if "alwaysApply" in native else not (must_say_always and native)
+    if said or any(mode.startswith("always") for mode in modes):
         globs = []
     on_request = not globs and (always is False or any(re.fullmatch(_ON_REQUEST, mode) for mode in modes))
     return {

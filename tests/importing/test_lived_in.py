@@ -178,3 +178,9 @@ def test_the_remedy_for_a_prompts_own_fields_works(repo):
     repo.write(".github/prompts/fix.prompt.md", "---\ntools: [read]\n---\nFix.\n")
     assert not adopt(repo)
     assert repo.frontmatter(".github/prompts/fix.prompt.md")["tools"] == ["read"]
+
+
+def test_always_apply_in_quotes(repo):
+    repo.write(".cursor/rules/a.mdc", '---\nglobs: "*.ts"\nalwaysApply: "true"\n---\nALWAYS\n')
+    adopt(repo, "claude")
+    assert "globs" not in repo.read(".agnostic-ai/rules/a.md")
