@@ -11,6 +11,12 @@ from agnostic_ai.render.target import OwnMemory
 SETTINGS = api.At(".claude/settings.json", "settings.json")
 LAUNCH = api.At(".claude/launch.json")
 LAUNCH_FIELDS = api.same_names("cwd", "port", "env", "url") | {"auto-port": "autoPort"}
+START_HOOKS = {
+    # Only a linked worktree has `commondir`. The mark has the Go program's name, so that its worktrees count as set up.
+    "setup": 'own=$(git rev-parse --absolute-git-dir 2>/dev/null); mark="$own/agnostic-ai-worktree-setup"; '
+    'if [ -f "$own/commondir" ] && [ ! -e "$mark" ]; then {} && : >"$mark"; fi',
+    "install": 'if [ "$CLAUDE_CODE_REMOTE" = true ]; then {}; fi',
+}
 PROMPT_FIELDS = ("argument-hint", "allowed-tools", "disable-model-invocation", "model", "effort")
 AGENT_FIELDS = ("model", "effort", "memory", "maxTurns", "background", "color", "skills", "mcpServers", "isolation")
 
@@ -100,7 +106,7 @@ TARGET = api.Target(
         path_rules=True,
         before=lambda ctx, target: merge_overlay(ctx, target, "claude.settings.json"),
     ),
-    environments=api.Environments((LAUNCH,), ("dev-commands",), write_launch),
+    environments=api.Environments((LAUNCH,), ("dev-commands",), write_launch, START_HOOKS),
     memory=OwnMemory(
         (api.At(".claude/settings.local.json"), SETTINGS),
         "autoMemoryDirectory",

@@ -11,8 +11,10 @@ from agnostic_ai.errors import InputError
 from agnostic_ai.formats.address import ABSENT, canonical, lookup
 from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.importing.drafts import Draft
+from agnostic_ai.importing.hook_files import handlers
 from agnostic_ai.importing.items import Item
 from agnostic_ai.importing.job import Job
+from agnostic_ai.render.environments import started_fields
 from agnostic_ai.render.outputs import FILE, Output
 from agnostic_ai.render.target import Json, Target
 from agnostic_ai.sync.handover import Claim
@@ -37,6 +39,28 @@ def import_environments(job: Job) -> None:
             with job.findings.collecting():
                 paths = [path for at in target.environments.places if (path := job.tree.place(target, at))]
                 _import(job, target, [path for path in paths if job.tree.data(path)], target.environments.takes)
+                _import_start_hooks(job, target)
+
+
+def _import_start_hooks(job: Job, target: Target) -> None:
+    """The hooks that sync wrote for fields that the harness has no file for."""
+    for handler in handlers(job.tree, target) if target.environments and target.environments.by_hook else ():
+        fields = started_fields(target, str(handler.entry.get("command")))
+        if fields and job.tree.is_open(handler.path, handler.slot):
+            draft = _draft(job)
+            job.drafts.fill(draft, {key: value for key, value in fields.items() if key not in draft.fields})
+            draft.include(target.name)
+            if any(draft.spec().fields_for(target.name).get(key) != value for key, value in fields.items()):
+                draft.set_native(target.name, fields)
+            claims = (Claim(handler.path, handler.slot, (target.name,), False),)
+            origin = job.tree.label(handler.path)
+            job.take(Item("environments", draft.name, origin, {}, owners=(target,), claims=claims), draft)
+
+
+def _draft(job: Job) -> Draft:
+    """The last spec, since that one wins."""
+    known = job.drafts.of_kind("environments")
+    return max(known, key=lambda draft: draft.name) if known else job.drafts.create("environments", "default")
 
 
 def _import(job: Job, target: Target, paths: list[str], takes: tuple[str, ...]) -> None:
@@ -53,8 +77,7 @@ def _import(job: Job, target: Target, paths: list[str], takes: tuple[str, ...]) 
     if find_secret(canonical(fields)):
         tree.leave(paths[0], "it stays as it is: it seems to hold a secret")
         return
-    known = job.drafts.of_kind("environments")
-    draft = max(known, key=lambda draft: draft.name) if known else job.drafts.create("environments", "default")
+    draft = _draft(job)
     before, item = deepcopy(draft.fields), Item("environments", draft.name, tree.label(paths[0]), {}, owners=(target,))
     job.drafts.fill(draft, {key: value for key, value in fields.items() if key not in draft.fields})
     draft.include(target.name)
@@ -100,7 +123,7 @@ def _if_faithful(job: Job, draft: Draft, target: Target) -> list[Output] | None:
         outputs = job.preview(draft.spec(), target)
     except InputError:
         return None
-    for output in outputs:
+    for output in (output for output in outputs if output.kind == "environments"):
         data = job.tree.data(output.path)
         if output.slot == FILE:
             current: Any = data or ABSENT

@@ -15,6 +15,7 @@ from agnostic_ai.importing.hook_files import Handler, handler_fields, handlers, 
 from agnostic_ai.importing.items import Item, Remark, slug
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.shell_commands import identity, with_source_scripts
+from agnostic_ai.render.environments import started_fields
 from agnostic_ai.render.hooks import TARGET_VARIABLE
 from agnostic_ai.render.outputs import FILE
 from agnostic_ai.render.target import Hooks, Json, Target
@@ -106,6 +107,8 @@ class _Merger:
 
     def merge_one(self, handler: Handler) -> None:
         job, target = self.job, self.target
+        if started_fields(target, str(handler.entry.get(self.hooks.command_key))):
+            return  # it belongs to an environment
         fields, own = handler_fields(self.hooks, handler)
         is_generated = handler.slot == FILE or TARGET_VARIABLE in canonical(handler.entry)
         claim = Claim(handler.path, handler.slot, (target.name,), not is_generated)

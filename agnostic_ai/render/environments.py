@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import re
+import shlex
+from contextlib import suppress
 from typing import NamedTuple
 
 from agnostic_ai.render.context import Context
 from agnostic_ai.render.fields import note_lost
+from agnostic_ai.render.hook_commands import Finished
 from agnostic_ai.render.target import At, Json, Target
+from agnostic_ai.source.model import PROJECT, Spec
 
 
 class Environment(NamedTuple):
@@ -24,7 +28,8 @@ class Environment(NamedTuple):
 
 def render_environments(ctx: Context) -> None:
     for target in ctx.targets:
-        takes = target.environments.takes if target.environments and not ctx.is_global else ()
+        own = None if ctx.is_global else target.environments
+        takes = (*own.takes, *own.by_hook) if own else ()
         merged = Environment({}, [])
         for spec in ctx.specs("environments", target):
             fields = spec.fields_for(target.name)
@@ -36,8 +41,29 @@ def render_environments(ctx: Context) -> None:
             for key in fields:
                 if key not in takes:
                     note_lost(ctx, target, spec, key, fields[key])
-        if target.environments and merged.sources:
-            target.environments.write(ctx, target, merged)
+        if own and merged.fields.keys() & own.takes:
+            own.write(ctx, target, merged)
+        for field, template in own.by_hook.items() if own else ():
+            if field in merged.fields:
+                command = start_command(template, merged.fields[field], ctx.survey.git_prefix)
+                hook = {"on": "session-start", "matcher": "startup", "command": [command], "target": [target.name]}
+                ctx.added_hooks.append(Spec("hooks", field, merged.sources[-1], PROJECT, hook))
+
+
+def start_command(template: str, commands: list[str], folder: str) -> Finished:
+    """The template, with the commands in place of `{}`. They print to stderr, which the model does not see."""
+    root, script = '"$(git rev-parse --show-toplevel)"/' + shlex.quote(folder or "."), shlex.quote("\n".join(commands))
+    return Finished(template.replace("{}", f"(cd {root} && sh -ec {script}) >&2"))
+
+
+def started_fields(target: Target, command: str) -> Json:
+    """`start_command` backwards: the field that a hook's command stands for, if any."""
+    for field, template in target.environments.by_hook.items() if target.environments else ():
+        before, after = map(re.escape, template.split("{}"))
+        if found := re.search(rf"(?s){before}\(cd .*? && sh -ec (.*)\) >&2{after}\Z", command):
+            with suppress(ValueError):  # an edit left its quotes unpaired
+                return {field: " ".join(shlex.split(found[1])).split("\n")}
+    return {}
 
 
 def argument_list(command: list[str]) -> list[str]:

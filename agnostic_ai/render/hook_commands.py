@@ -36,6 +36,10 @@ _WINDOWS_FORMS = {
 }
 
 
+class Finished(str):
+    """A command that is written as it is: no script is copied for it, and it chooses its own folder."""
+
+
 def is_runtime_call(command: str) -> bool:
     return bool(re.fullmatch(r"agnostic-ai hook (?!paths\b)[\w-]+( --.*)?", command)) and "--target" not in command
 

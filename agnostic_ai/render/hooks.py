@@ -12,6 +12,7 @@ from agnostic_ai.hooks.names import COMMON_EVENTS
 from agnostic_ai.render.context import Context
 from agnostic_ai.render.fields import note_lost
 from agnostic_ai.render.hook_commands import (
+    Finished,
     is_runtime_call,
     runtime_call,
     user_command,
@@ -154,6 +155,7 @@ def _handlers(ctx: Context, target: Target, hooks: Hooks, spec: Spec, fields: Js
         yield lead | rest
         return
     for command in fields.get("command", ()):
+        is_finished = isinstance(command, Finished)
         command = with_arguments(command, fields["args"]) if fields.get("args") else command.strip()
         windows = fields.get("commandWindows")
         windows = windows_command(ctx, target, hooks, windows) if windows and hooks.windows else windows
@@ -161,7 +163,7 @@ def _handlers(ctx: Context, target: Target, hooks: Hooks, spec: Spec, fields: Js
         on = portable_event(ctx, fields)
         if is_runtime_call(command):
             command, windows = runtime_call(ctx, target, hooks, command, on)
-        elif not _is_powershell(fields):
+        elif not is_finished and not _is_powershell(fields):
             adapted = on if _needs_adapting(hooks, on, fields) or (prints_verdict and on in hooks.wire.adapts) else None
             command = user_command(ctx, target, hooks, command, adapted, prints_verdict)
             command, environment = _naming_target(ctx, target, hooks, spec, command)

@@ -234,6 +234,7 @@ class Environments(NamedTuple):
     places: tuple[At, ...]
     takes: tuple[str, ...]
     write: Callable[[Context, Target, Environment], None]
+    by_hook: Mapping[str, str] = {}  # a field that its files lack, and the start hook that runs it in place of `{}`
 
 
 class Trust(NamedTuple):

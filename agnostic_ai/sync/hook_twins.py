@@ -27,7 +27,7 @@ _SOURCE_SCRIPTS = r"(?:(?:~|\$\{?HOME\}?)/)?\.agnostic-ai/scripts/"
 # It may call itself through a variable, and a script of its own may be missing from a fresh clone.
 _GO_ONLY = (
     r"^export AGNOSTIC_AI_TARGET=|\bagnostic-ai(?: hook memory\b|\b.* hook memory --target )|HANDOFF\.auto\.md"
-    r"|\bagnostic-ai-(?:protect|worktree-setup|cloud-install)\b"
+    r"|\bagnostic-ai-(?:protect\b|worktree-setup\.sh|cloud-install\.sh)"
 )
 
 

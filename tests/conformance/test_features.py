@@ -177,3 +177,23 @@ def test_listing_commands_show_each_item_once(project, harness, name):
     for kind, items in (("skills", ["skill", "command"]), ("agents", ["agent"]), ("mcp", ["server"])):
         listing = harness(name, prompt="", flags=[kind, "list"], must_reach_model=False).log
         assert [len(re.findall(rf"(?<!/)marked-{item}(?![/.])", listing)) for item in items] == [1] * len(items)
+
+
+@pytest.mark.parametrize("name", ["claude", "gemini", "qwen"])
+def test_a_command_gets_its_file_and_its_shell_output(project, harness, name):
+    project.write("docs/style.md", "FILE_MARK\n")
+    project.spec("commands/look.md", "---\nallowed-tools: Bash(cat:*)\n---\nRead @docs/style.md and !`cat said.txt`\n")
+    project.write("said.txt", "SHELL_MARK\n")
+    sync(project, ["claude", "gemini", "qwen"])
+    first = harness(name, prompt="/look").first
+    assert ("FILE_MARK" in first, "SHELL_MARK" in first) == (True, True)
+
+
+@pytest.mark.parametrize("name", ["claude"])
+def test_a_new_worktree_is_set_up_once(project, harness, name):
+    project.spec("environments/default.yaml", "setup: echo ran >> set-up; echo SETUP_MARK\n")
+    sync(project, [name])
+    project.git("worktree", "add", "-q", "--detach", "../tree")
+    sessions = [harness(name, cwd=cwd).first for cwd in (".", "../tree", "../tree")]
+    assert (project.has("set-up"), project.read("../tree/set-up")) == (False, "ran\n")
+    assert "SETUP_MARK" not in "".join(sessions)

@@ -112,3 +112,30 @@ def test_resolve_imports_never_copies_memory(project, mode, shared):
     assert f"-->\n\n{shared}\n" in project.read("AGENTS.md")
     assert "\n@../docs/a.md\n" in project.read(".claude/CLAUDE.md")
     assert not project.holding("FACT")
+
+
+def test_claude_sets_a_new_worktree_up_once(project):
+    project.manifest(more="on-unsupported: error")
+    project.spec("scripts/prepare.sh", "#!/bin/sh\necho loud; test ! -e broken && echo ran >> log\n", 0o755)
+    project.spec("environments/e.yaml", "setup: [.agnostic-ai/scripts/prepare.sh, \"echo 'it is {}' >> log\"]\n")
+    project.sync()
+    project.commit()
+    (command,) = hook_commands(project.data(".claude/settings.json"))
+    assert (project.shell(command).status, project.has("log")) == (0, False)
+
+    project.git("worktree", "add", "-q", "--detach", "../a tree")
+    project.write("../a tree/broken", "")
+    assert project.shell(command, cwd="../a tree").status == 1
+    (project / "../a tree/broken").unlink()
+    assert [project.shell(command, cwd="../a tree/.claude").out for _ in range(2)] == ["", ""]
+    assert project.read("../a tree/log") == "ran\nit is {}\n"
+
+
+def test_claude_installs_only_in_the_cloud(project):
+    project.spec("environments/e.yaml", "install: touch installed\n")
+    project.sync()
+    project.commit()
+    (command,) = hook_commands(project.data(".claude/settings.json"))
+    assert (project.shell(command).status, project.has("installed")) == (0, False)
+    project.shell(command, CLAUDE_CODE_REMOTE="true")
+    assert project.has("installed")
