@@ -28,7 +28,7 @@ def main():
         ours = tools.install_ours(args.cache.absolute(), scratch)
         peers, node = ([], "") if args.alone else tools.install_peers(args.cache.absolute())
         runner = tools.Runner(scratch, args.cpu)
-        hook_samples = hooks.measure(runner, ours, 5 if args.quick else 31)
+        hook_samples = hooks.measure(runner, ours, 5 if args.quick else 101)
         samples = {scale: syncs.measure(runner, ours, peers, scale, count) for scale, count in rounds.items()}
 
     clock = "CPU" if args.cpu else "wall-clock"

@@ -1,9 +1,9 @@
 """Times the hooks, each with real work to do, beside a bare start of Python."""
 
 import json
+import random
 import sys
 import time
-from collections import defaultdict
 
 from timing import projects
 from timing.report import BARE, progress
@@ -18,14 +18,18 @@ def measure(runner, ours, rounds):
     transcript = runner.scratch / "home/.claude/projects/bench/session.jsonl"
     _furnish(runner, program, root)
     projects.write(transcript, "".join(map(_exchange, range(EARLIER_TURNS // 2))))
-    samples = defaultdict(list)
+    bare = [program.with_name("python"), "-c", "pass"]
+    samples = {BARE: []} | {name: [] for name, _, _ in _calls(0)}
     for number in range(rounds + 1):
         with transcript.open("a") as file:
             file.write(_exchange(f"round-{number}"))
-        samples[BARE].append(runner.time([program.with_name("python"), "-c", "pass"], root))
-        for name, fields, expected in _calls(number):
+        calls = [(BARE, {}, ""), *_calls(number)]
+        # In a fixed order each process keeps landing on the same core, and one core may be the slower.
+        random.Random(number).shuffle(calls)
+        for name, fields, expected in calls:
             payload = {"cwd": str(root), "session_id": "session", "transcript_path": str(transcript), **fields}
-            sample = runner.time([program, "hook", name, "--target", "claude"], root, json.dumps(payload))
+            command = bare if name == BARE else [program, "hook", name, "--target", "claude"]
+            sample = runner.time(command, root, json.dumps(payload))
             if expected not in sample.output if expected else sample.output:
                 sys.exit(f"hook {name} did not answer as expected:\n{sample.output}")
             samples[name].append(sample)
