@@ -33,6 +33,11 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
 
 
+def some(names: Iterable[str], most: int = 3) -> str:
+    listed = list(filter(None, names))
+    return ", ".join(listed[:most]) + (f" and {len(listed) - most} more" if len(listed) > most else "")
+
+
 def _distance(left: str, right: str) -> int:
     """Edit distance in which swapping two neighbours is one edit."""
     before: list[int] = []

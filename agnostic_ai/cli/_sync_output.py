@@ -6,10 +6,10 @@ from collections import Counter
 
 from agnostic_ai.cli._console import annotate, error, paint, print_diff, tell, warn
 from agnostic_ai.render.outputs import CONFLICT, NOTE, PATTERNS, Note
-from agnostic_ai.spelling import count
+from agnostic_ai.spelling import count, some
 from agnostic_ai.sync.diffs import removed_lines, unified
 from agnostic_ai.sync.drift import Drift, find_drift
-from agnostic_ai.sync.report import group_notes, some, unchanged
+from agnostic_ai.sync.report import group_notes, unchanged
 from agnostic_ai.sync.run import Run
 from agnostic_ai.sync.verdicts import EDITED, FOREIGN, STALE, UNPROVEN
 

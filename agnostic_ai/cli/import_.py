@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, error, print_diff, print_json, tell, warn
 from agnostic_ai.errors import bad_input
-from agnostic_ai.spelling import count
+from agnostic_ai.spelling import count, some
 from agnostic_ai.workspace import Workspace, find_project, home_workspace, project_at
 
 if TYPE_CHECKING:
@@ -108,8 +108,6 @@ def _print(outcome: Outcome, has_written: bool, with_diffs: bool, scope: str) ->
         for message, origins_alike in files.items():
             tell(f"{word}: {', '.join(origins_alike)}: {message}")
     if report.ignored:
-        from agnostic_ai.sync.report import some
-
         remedy = "before you sync, move any spec that is personal to .agnostic-ai/local/"
         warn(f"git ignores {some(report.ignored, 6)}, but will track the source; {remedy}")
     for variable in report.variables:

@@ -18,10 +18,9 @@ from agnostic_ai.memory.facts import fact_paths
 from agnostic_ai.memory.inbox import waiting_paths
 from agnostic_ai.memory.stores import stores_of
 from agnostic_ai.source.model import BUILTIN
-from agnostic_ai.spelling import count
+from agnostic_ai.spelling import count, some
 from agnostic_ai.sync.backups import list_backups
 from agnostic_ai.sync.drift import find_drift
-from agnostic_ai.sync.report import some
 from agnostic_ai.workspace import open_workspace
 
 GROUP = "Start here"

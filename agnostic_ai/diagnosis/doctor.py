@@ -12,9 +12,8 @@ from agnostic_ai.errors import Problem
 from agnostic_ai.memory.stores import stores_of
 from agnostic_ai.registry import get_target
 from agnostic_ai.render import outputs
-from agnostic_ai.spelling import count
+from agnostic_ai.spelling import count, some
 from agnostic_ai.sync.drift import Drift, find_drift
-from agnostic_ai.sync.report import some
 
 
 def diagnose(patient: Patient) -> list[Finding]:

@@ -17,9 +17,9 @@ from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.git import Git
 from agnostic_ai.render.outputs import is_entry
+from agnostic_ai.spelling import some
 from agnostic_ai.sync.clean import Cleaning
 from agnostic_ai.sync.lockfile import LOCK, parse_lock
-from agnostic_ai.sync.report import some
 
 _WHERE = "what import took is still in .agnostic-ai/"
 

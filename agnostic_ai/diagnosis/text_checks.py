@@ -16,8 +16,7 @@ from agnostic_ai.formats.address import canonical
 from agnostic_ai.formats.blocks import hand_written
 from agnostic_ai.render.outputs import BLOCK, FILE
 from agnostic_ai.source.model import INSTRUCTIONS
-from agnostic_ai.spelling import count
-from agnostic_ai.sync.report import some
+from agnostic_ai.spelling import count, some
 from agnostic_ai.sync.wanted import is_unmanaged
 
 INSTRUCTIONS_WORDS = 2000

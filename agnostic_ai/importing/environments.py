@@ -17,8 +17,8 @@ from agnostic_ai.importing.job import Job
 from agnostic_ai.render.environments import started_fields
 from agnostic_ai.render.outputs import FILE, Output
 from agnostic_ai.render.target import Json, Target
+from agnostic_ai.spelling import some
 from agnostic_ai.sync.handover import Claim
-from agnostic_ai.sync.report import some
 from agnostic_ai.sync.verdicts import EDITED, FOREIGN
 
 _PLACES: dict[str, list[tuple[str, ...]]] = {

@@ -14,7 +14,7 @@ from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.tree import Tree
 from agnostic_ai.render.outputs import FILE
 from agnostic_ai.render.target import Target
-from agnostic_ai.sync.report import some
+from agnostic_ai.spelling import some
 
 _PATH = r"[\w./-]*\w\.\w+"
 _LINK = r"(?<=\]\()[^\s()#:/][^\s()#:]*(?=[#)])"

@@ -22,9 +22,9 @@ from agnostic_ai.render.rules import RULE_FIELDS
 from agnostic_ai.render.target import Json, Target
 from agnostic_ai.source.globs import expand_braces
 from agnostic_ai.source.model import Asset
+from agnostic_ai.spelling import some
 from agnostic_ai.sync.disk import OnDisk
 from agnostic_ai.sync.handover import Claim
-from agnostic_ai.sync.report import some
 
 SKILL_FILE = "SKILL.md"
 

@@ -22,11 +22,6 @@ def group_notes(notes: Iterable[Note]) -> list[list[Note]]:
     return list(groups.values())
 
 
-def some(names: Iterable[str], most: int = 3) -> str:
-    listed = list(filter(None, names))
-    return ", ".join(listed[:most]) + (f" and {len(listed) - most} more" if len(listed) > most else "")
-
-
 def unchanged(run: Run) -> list[str]:
     busy = {change.path for change in run.plan.changes} | {verdict.path for verdict in run.plan.conflicts}
     return list(dict.fromkeys(v.path for v in run.plan.verdicts if v.output and v.path not in busy))

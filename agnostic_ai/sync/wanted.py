@@ -14,6 +14,7 @@ from agnostic_ai.render.outputs import Note, Output, Survey
 from agnostic_ai.render.pipeline import render
 from agnostic_ai.source.manifest import GIT_EXCLUDE
 from agnostic_ai.source.model import Manifest, Source
+from agnostic_ai.spelling import some
 from agnostic_ai.sync import ignoring
 from agnostic_ai.sync.choice import Choice
 from agnostic_ai.sync.disk import Disk
@@ -87,7 +88,7 @@ class _Gatherer:
         if old := self.inheritance.ignore_block:
             going = (path for path, _ in self.found if path not in wanted.files)
             if paths := ignoring.uncovered(self.disk, old, [*wanted.ignored, *going], self.team):
-                shown = ", ".join(paths[:5]) + (f" and {len(paths) - 5} more" if paths[5:] else "")
+                shown = some(paths, 5)
                 message = f"the block lists only files that sync can write again, so it no longer covers {shown}"
                 yield Problem(message, "ignore them outside it, or commit them", ignoring.ignore_file(manifest))
 
