@@ -1,16 +1,9 @@
 """All that a target needs, under one name. This is the documented plugin API."""
 
-from agnostic_ai.hooks.names import COMMON_EVENTS, COMMON_TOOLS
-from agnostic_ai.render.agents import Limits, claude_limits, tool_list
-from agnostic_ai.render.context import Context
-from agnostic_ai.render.environments import Environment
-from agnostic_ai.render.hook_plugins import plugin_writer
-from agnostic_ai.render.hooks import NativeHook, one_list, write_entries
-from agnostic_ai.render.mcp import Server, in_seconds, renaming, sole_reference
-from agnostic_ai.render.outputs import NOTE, WARNING
-from agnostic_ai.render.rules import Rule, mdc_frontmatter, paths_frontmatter, trigger_frontmatter
-from agnostic_ai.render.settings import Permission, claude_permissions, permission_lists
-from agnostic_ai.render.target import (
+from agnostic_ai.model.context import Context
+from agnostic_ai.model.events import COMMON_EVENTS, COMMON_TOOLS
+from agnostic_ai.model.outputs import NOTE, WARNING
+from agnostic_ai.model.target import (
     ROOT_ONLY,
     Agents,
     At,
@@ -33,6 +26,13 @@ from agnostic_ai.render.target import (
     Wire,
     same_names,
 )
+from agnostic_ai.model.values import Environment, Limits, NativeHook, Permission, Rule, Server
+from agnostic_ai.render.agents import claude_limits, tool_list
+from agnostic_ai.render.hooks.entries import one_list, write_entries
+from agnostic_ai.render.hooks.plugins import plugin_writer
+from agnostic_ai.render.instructions.rules import mdc_frontmatter, paths_frontmatter, trigger_frontmatter
+from agnostic_ai.render.mcp import in_seconds, renaming, sole_reference
+from agnostic_ai.render.settings import claude_permissions, permission_lists
 
 PEER_REPORTS = Evidence("peer reports")
 SHARED_SKILLS = At(".agents/skills", "~/.agents/skills")

@@ -7,14 +7,14 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from agnostic_ai.errors import bad_input
-from agnostic_ai.resources import resource
-from agnostic_ai.spelling import squash, suggestion
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.resources import resource
+from agnostic_ai.base.spelling import squash, suggestion
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
-    from agnostic_ai.render.target import Target
+    from agnostic_ai.model.target import Target
 
 GROUP = "agnostic_ai.targets"
 
@@ -39,7 +39,7 @@ def all_names() -> list[str]:
 
 @cache
 def get_target(name: str) -> Target:
-    from agnostic_ai.render.target import Target
+    from agnostic_ai.model.target import Target
 
     if name in shipped_names():
         target = import_module(f"{GROUP}.{name}").TARGET

@@ -16,9 +16,9 @@ from pathlib import Path
 import yaml
 from recall import read_samples
 
+from agnostic_ai.base.workspace import project_at
 from agnostic_ai.hints.index import open_index
 from agnostic_ai.hints.ranking import fitting_skills
-from agnostic_ai.workspace import project_at
 
 DATA = Path(__file__).resolve().parent / "data"
 

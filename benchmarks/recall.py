@@ -119,7 +119,7 @@ def main():
 
 
 def has_model():
-    from agnostic_ai.errors import InputError
+    from agnostic_ai.base.errors import InputError
     from agnostic_ai.memory.search.semantic import DEFAULT_MODEL, load_model
 
     try:

@@ -10,7 +10,7 @@ import re
 import string
 from pathlib import Path
 
-from agnostic_ai.credentials import find_secret, redact
+from agnostic_ai.base.secrets import find_secret, redact
 
 SAMPLES = Path(__file__).with_name("secret_samples.txt")
 ALPHABETS = {

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from agnostic_ai.cli._dispatch import build_parser, has_subcommands, summary, walk_commands
-from agnostic_ai.render.support import markdown_table
+from agnostic_ai.cli._support import markdown_table
 from agnostic_ai.source.schema import load_schema
 
 NOTICE = "<!-- Written by docs/generate.py. Change the code, then run `make docs`. -->"

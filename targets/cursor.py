@@ -2,8 +2,8 @@
 
 from agnostic_ai import plugin as api
 from agnostic_ai.formats.address import member
-from agnostic_ai.render.agents import WRITING_TOOLS
-from agnostic_ai.source.capabilities import Capability
+from agnostic_ai.model.capabilities import Capability
+from agnostic_ai.model.values import WRITING_TOOLS
 
 CLI = api.At(".cursor/cli.json", "cli-config.json")
 WORKTREES, CLOUD = api.At(".cursor/worktrees.json"), api.At(".cursor/environment.json")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from agnostic_ai import plugin as api
-from agnostic_ai.formats.frontmatter import dump_yaml
+from agnostic_ai.formats.yaml.writer import dump_yaml
 from agnostic_ai.source.layers import merge_fields
 
 REVIEW = api.At(".ellipsis/code-review.yaml")

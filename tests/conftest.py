@@ -24,3 +24,11 @@ def project(tmp_path):
     made = Project(tmp_path / "my app")
     made.manifest()
     return made
+
+
+@pytest.fixture
+def scratch(home, tmp_path):
+    """The temporary folder of every process that a test starts."""
+    (tmp_path / "tmp").mkdir()
+    with patch.dict(os.environ, TMPDIR=str(tmp_path / "tmp")):
+        yield tmp_path / "tmp"

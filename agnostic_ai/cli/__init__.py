@@ -12,7 +12,7 @@ import sys
 
 def main(arguments: list[str]) -> int:
     if arguments[:1] == ["hook"] and arguments[1:2] not in ([], ["-h"], ["--help"], ["paths"]):
-        from agnostic_ai.hooks.main import main as run_hook  # skips argparse, and never fails
+        from agnostic_ai.handlers._main import main as run_hook  # skips argparse, and never fails
 
         return run_hook(arguments[1:])
     from agnostic_ai.cli._dispatch import dispatch

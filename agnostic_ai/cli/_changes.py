@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from agnostic_ai.cli._console import paint
-from agnostic_ai.sync.disk import Disk
-from agnostic_ai.sync.plan import Change
+from agnostic_ai.sync.planning.plan import Change
+from agnostic_ai.sync.state.disk import Disk
 
 
 def changes_json(disk: Disk, changes: Sequence[Change], backups: Mapping[str, str]) -> list[dict[str, Any]]:

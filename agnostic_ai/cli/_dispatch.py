@@ -13,9 +13,9 @@ from typing import Any, NoReturn
 
 import agnostic_ai
 from agnostic_ai import cli
+from agnostic_ai.base.errors import InputError, Problem, bad_input
+from agnostic_ai.base.spelling import suggestion
 from agnostic_ai.cli._console import annotate, error, paint, print_json
-from agnostic_ai.errors import InputError, Problem, bad_input
-from agnostic_ai.spelling import suggestion
 
 GROUPS = ("Start here", "Source and outputs", "Memory and sessions", "For harnesses and tools")
 # The first group holds these alone, in this order, each with its example.

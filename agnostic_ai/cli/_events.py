@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from agnostic_ai.git import Git
-from agnostic_ai.hooks.digest import read_digest
+from agnostic_ai.base.git import Git
+from agnostic_ai.base.workspace import find_project, home_workspace, project_at
 from agnostic_ai.hooks.event import Event
+from agnostic_ai.settings.cache import read_cache
 from agnostic_ai.source.load import load_manifests
-from agnostic_ai.workspace import find_project, home_workspace, project_at
 
 
 def event_here(builtin: str, script: str = "") -> Event:
@@ -20,5 +20,5 @@ def event_here(builtin: str, script: str = "") -> Event:
     owner = next(enabling, project)
     payload = {"tool_name": "shell", "tool_input": {"command": script}}
     dialect = {"tools": {}, "tool_kinds": {"shell": "shell"}}
-    workspace, digest = project or project_at(Git(cwd).top or cwd), read_digest(owner) if owner else {}
-    return Event("before-tool", "", payload, dialect, workspace, digest, cwd, {"global": ""} if owner == home else {})
+    workspace, cache = project or project_at(Git(cwd).top or cwd), read_cache(owner) if owner else {}
+    return Event("before-tool", "", payload, dialect, workspace, cache, cwd, {"global": ""} if owner == home else {})

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
+from agnostic_ai.base.git import Git
+from agnostic_ai.base.workspace import Workspace, home_workspace, open_workspace
 from agnostic_ai.cli._console import tell
-from agnostic_ai.git import Git
 from agnostic_ai.memory.preferences import save_setting
-from agnostic_ai.workspace import Workspace, home_workspace, open_workspace
 
 
 def settings_workspace(is_global: bool) -> Workspace:

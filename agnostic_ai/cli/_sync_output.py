@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 
+from agnostic_ai.base.spelling import count, some
 from agnostic_ai.cli._console import annotate, error, paint, print_diff, tell, warn
-from agnostic_ai.render.outputs import CONFLICT, NOTE, PATTERNS, Note
-from agnostic_ai.spelling import count, some
-from agnostic_ai.sync.diffs import removed_lines, unified
-from agnostic_ai.sync.drift import Drift, find_drift
-from agnostic_ai.sync.report import group_notes, unchanged
+from agnostic_ai.model.outputs import CONFLICT, NOTE, PATTERNS, Note
+from agnostic_ai.sync.planning.verdicts import EDITED, FOREIGN, STALE, UNPROVEN
+from agnostic_ai.sync.report.diffs import removed_lines, unified
+from agnostic_ai.sync.report.drift import Drift, find_drift
+from agnostic_ai.sync.report.summary import group_notes, unchanged
 from agnostic_ai.sync.run import Run
-from agnostic_ai.sync.verdicts import EDITED, FOREIGN, STALE, UNPROVEN
 
 LISTED_FILES = 40
 SHOWN_LINES = 10
@@ -25,8 +25,8 @@ def print_notes(run: Run, verbosity: int) -> None:
         error(f"{note}; {way_on}")
     if verbosity < 0:
         return
-    if run.choice.is_detected:
-        tell(f"The manifest names no `targets`, so sync uses {', '.join(run.choice.team)}.")
+    if run.selection.is_detected:
+        tell(f"The manifest names no `targets`, so sync uses {', '.join(run.selection.shared_targets)}.")
     for problem in run.source.warnings:
         warn(str(problem))
     notes = [note for note in run.notes if note not in failed and note.level != CONFLICT]
@@ -104,7 +104,7 @@ def print_changes(run: Run, verbosity: int, with_diffs: bool) -> None:
 
 
 def _targets(run: Run) -> str:
-    return ", ".join(run.choice.active) or "no targets"
+    return ", ".join(run.selection.active) or "no targets"
 
 
 def _details(drift: Drift) -> list[str]:

@@ -11,13 +11,13 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from agnostic_ai.base.errors import InputError
+from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.cli._console import error, tell
-from agnostic_ai.errors import InputError
-from agnostic_ai.hooks.digest import stamp
+from agnostic_ai.model.spec import KINDS
+from agnostic_ai.settings.cache import stamp
 from agnostic_ai.source.load import INSTRUCTIONS_FILE, load
-from agnostic_ai.source.model import KINDS
 from agnostic_ai.source.packs.lock import PACKS_LOCK
-from agnostic_ai.workspace import Workspace
 
 TICK_SECONDS = 0.3
 _LAYER_PARTS = (*(kind.folder for kind in KINDS), "scripts", "overlays", INSTRUCTIONS_FILE)

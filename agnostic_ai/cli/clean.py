@@ -12,14 +12,14 @@ from __future__ import annotations
 
 import argparse
 
+from agnostic_ai.base.spelling import count
+from agnostic_ai.base.workspace import open_workspace
 from agnostic_ai.cli._changes import changes_json, print_changes
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, paint, print_json, tell, warn
-from agnostic_ai.diagnosis.originals import warnings_about_originals
-from agnostic_ai.spelling import count
-from agnostic_ai.sync.backups import list_backups
 from agnostic_ai.sync.clean import run_clean
-from agnostic_ai.sync.verdicts import EDITED
-from agnostic_ai.workspace import open_workspace
+from agnostic_ai.sync.originals import warnings_about_originals
+from agnostic_ai.sync.planning.verdicts import EDITED
+from agnostic_ai.sync.state.backups import list_backups
 
 GROUP = "Source and outputs"
 _VERBS = {"create": "restore", "update": "revert", "delete": "delete"}

@@ -14,14 +14,14 @@ import argparse
 from collections import Counter
 from typing import Any
 
+from agnostic_ai.base.spelling import count
+from agnostic_ai.base.workspace import open_workspace
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, paint, print_json
-from agnostic_ai.diagnosis.doctor import diagnose
-from agnostic_ai.diagnosis.finding import ERROR, NOTE, WARNING, Finding, tally
-from agnostic_ai.diagnosis.loading import Load
-from agnostic_ai.diagnosis.patient import examine
-from agnostic_ai.source.model import INSTRUCTIONS
-from agnostic_ai.spelling import count
-from agnostic_ai.workspace import open_workspace
+from agnostic_ai.doctor.finding import ERROR, NOTE, WARNING, Finding, tally
+from agnostic_ai.doctor.inspection import inspect_project
+from agnostic_ai.doctor.run import diagnose
+from agnostic_ai.model.spec import INSTRUCTIONS
+from agnostic_ai.native.loading import Load
 
 GROUP = "Start here"
 SHOWN_NOTES = 8
@@ -48,13 +48,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     names = " ".join(args.targets + args.more).replace(",", " ").split()
-    patient = examine(open_workspace(args.is_global), names)
-    findings = diagnose(patient)
+    inspection = inspect_project(open_workspace(args.is_global), names)
+    findings = diagnose(inspection)
     if args.json:
-        loads = [_load_json(load) for load in patient.loads]
+        loads = [_load_json(load) for load in inspection.loads]
         print_json("doctor", {"harnesses": loads, "findings": [finding._asdict() for finding in findings]})
     else:
-        for load in patient.loads:
+        for load in inspection.loads:
             _print_load(load, args.verbose)
         shown = len(findings) if args.verbose else sum(finding.level != NOTE for finding in findings) + SHOWN_NOTES
         for finding in findings[:shown]:

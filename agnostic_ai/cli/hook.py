@@ -12,10 +12,10 @@ import argparse
 import json
 import os
 
+from agnostic_ai.base.errors import bad_input
 from agnostic_ai.cli._console import error
-from agnostic_ai.errors import bad_input
+from agnostic_ai.handlers._main import read_payload
 from agnostic_ai.hooks.edited_paths import edited_paths
-from agnostic_ai.hooks.main import read_payload
 
 GROUP = "For harnesses and tools"
 

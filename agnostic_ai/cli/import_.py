@@ -14,10 +14,10 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.spelling import count, some
+from agnostic_ai.base.workspace import Workspace, find_project, home_workspace, project_at
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, error, print_diff, print_json, tell, warn
-from agnostic_ai.errors import bad_input
-from agnostic_ai.spelling import count, some
-from agnostic_ai.workspace import Workspace, find_project, home_workspace, project_at
 
 if TYPE_CHECKING:
     from agnostic_ai.importing.run import Outcome, Write

@@ -11,13 +11,13 @@ import argparse
 import os
 from pathlib import Path
 
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.files import write_atomic
+from agnostic_ai.base.workspace import home_workspace, project_at
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, print_json
-from agnostic_ai.errors import bad_input
-from agnostic_ai.files import write_atomic
 from agnostic_ai.registry import require_name
 from agnostic_ai.source.starter import DEMO, manifest_text
-from agnostic_ai.sync.choice import DEFAULT_TARGETS, detect_targets
-from agnostic_ai.workspace import home_workspace, project_at
+from agnostic_ai.sync.desired.selection import DEFAULT_TARGETS, detect_targets
 
 GROUP = "Start here"
 

@@ -8,15 +8,15 @@ from __future__ import annotations
 
 import argparse
 
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.spelling import near_miss, suggestion
+from agnostic_ai.base.workspace import open_workspace
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, print_json, warn
-from agnostic_ai.errors import bad_input
+from agnostic_ai.model.spec import INSTRUCTIONS, KINDS
 from agnostic_ai.source.load import load
-from agnostic_ai.source.model import INSTRUCTIONS, KINDS
-from agnostic_ai.spelling import near_miss, suggestion
-from agnostic_ai.sync.choice import Filters, choose
-from agnostic_ai.sync.disk import Disk
-from agnostic_ai.sync.records import read_records
-from agnostic_ai.workspace import open_workspace
+from agnostic_ai.sync.desired.selection import Filters, select_targets
+from agnostic_ai.sync.state.disk import Disk
+from agnostic_ai.sync.state.records import read_records
 
 GROUP = "Source and outputs"
 KIND_NAMES = [INSTRUCTIONS, *(kind.folder for kind in KINDS)]
@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
         raise bad_input(f"unknown kind `{args.kind}`", suggestion(args.kind, KIND_NAMES))
     workspace = open_workspace(args.is_global)
     source = load(workspace)
-    targets = choose(workspace, source, read_records(Disk(workspace)), Filters()).active
+    targets = select_targets(workspace, source, read_records(Disk(workspace)), Filters()).active
     for problem in source.warnings:
         warn(str(problem))
     specs = [spec for name in KIND_NAMES if kind in (None, name) for spec in source.personal.of_kind(name)]

@@ -9,7 +9,7 @@ from __future__ import annotations
 import argparse
 import os
 
-from agnostic_ai.errors import bad_input
+from agnostic_ai.base.errors import bad_input
 
 GROUP = "For harnesses and tools"
 

@@ -11,14 +11,14 @@ from __future__ import annotations
 
 import argparse
 
+from agnostic_ai.base.files import locked
+from agnostic_ai.base.workspace import open_workspace
 from agnostic_ai.cli._changes import changes_json, print_changes
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, print_diff, print_json, tell
-from agnostic_ai.files import locked
-from agnostic_ai.sync.backups import Backup, list_backups
-from agnostic_ai.sync.diffs import unified
-from agnostic_ai.sync.disk import Disk
+from agnostic_ai.sync.report.diffs import unified
 from agnostic_ai.sync.restore import plan_restore, restore, select
-from agnostic_ai.workspace import open_workspace
+from agnostic_ai.sync.state.backups import Backup, list_backups
+from agnostic_ai.sync.state.disk import Disk
 
 GROUP = "Source and outputs"
 

@@ -10,10 +10,10 @@ from __future__ import annotations
 import argparse
 import json
 
-from agnostic_ai.errors import bad_input
-from agnostic_ai.source.model import KINDS
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.spelling import suggestion
+from agnostic_ai.model.spec import KINDS
 from agnostic_ai.source.schema import load_schema
-from agnostic_ai.spelling import suggestion
 
 GROUP = "For harnesses and tools"
 NAMES = ("manifest", *(kind.schema for kind in KINDS))

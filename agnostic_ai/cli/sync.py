@@ -11,14 +11,14 @@ from __future__ import annotations
 
 import argparse
 
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.workspace import open_workspace
 from agnostic_ai.cli import _sync_output as output
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, print_json, tell
-from agnostic_ai.errors import bad_input
-from agnostic_ai.sync.choice import Filters
-from agnostic_ai.sync.drift import find_drift
-from agnostic_ai.sync.report import as_json
+from agnostic_ai.sync.desired.selection import Filters
+from agnostic_ai.sync.report.drift import find_drift
+from agnostic_ai.sync.report.summary import as_json
 from agnostic_ai.sync.run import Options, Run, run_sync
-from agnostic_ai.workspace import open_workspace
 
 GROUP = "Start here"
 
@@ -66,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
 
         return watch(workspace, lambda: _report(run_sync(workspace, options), args), args.watch_poll)
     if args.against:
-        from agnostic_ai.sync.snapshot import snapshot
+        from agnostic_ai.sync.git_export import snapshot
 
         with snapshot(workspace, args.against) as copy:
             status = _report(run_sync(copy, options), args)

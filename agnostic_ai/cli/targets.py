@@ -11,7 +11,7 @@ import argparse
 
 from agnostic_ai import registry
 from agnostic_ai.cli._console import add_json_flag, print_json
-from agnostic_ai.render.support import KINDS, evidence, support
+from agnostic_ai.cli._support import KINDS, evidence, support
 
 GROUP = "Source and outputs"
 

@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import argparse
 
+from agnostic_ai.base.spelling import count
+from agnostic_ai.base.workspace import open_workspace
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, print_json
 from agnostic_ai.cli._sync_output import print_notes
-from agnostic_ai.spelling import count
-from agnostic_ai.sync.report import as_json
+from agnostic_ai.sync.report.summary import as_json
 from agnostic_ai.sync.run import Options, run_sync
-from agnostic_ai.workspace import open_workspace
 
 GROUP = "Source and outputs"
 

@@ -13,12 +13,12 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.spelling import suggestion
+from agnostic_ai.base.workspace import find_project, home_workspace, open_workspace
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, print_json
-from agnostic_ai.diagnosis.patient import examine
-from agnostic_ai.diagnosis.provenance import Explanation, Part, explain
-from agnostic_ai.errors import bad_input
-from agnostic_ai.spelling import suggestion
-from agnostic_ai.workspace import find_project, home_workspace, open_workspace
+from agnostic_ai.doctor.inspection import inspect_project
+from agnostic_ai.doctor.provenance import Explanation, OwnedPart, explain
 
 GROUP = "Source and outputs"
 
@@ -30,14 +30,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    patient = examine(open_workspace(args.is_global or _is_users_file(args.path)))
-    disk = patient.run.disk
+    inspection = inspect_project(open_workspace(args.is_global or _is_users_file(args.path)))
+    disk = inspection.run.disk
     labels = disk.labels_for(args.path)
-    answers = {label: explain(patient, label) for label in labels}
+    answers = {label: explain(inspection, label) for label in labels}
     known = [label for label, answer in answers.items() if answer.parts or answer.fed or answer.notes]
-    present = [label for label in labels if os.path.lexists(patient.workspace.root / label.removeprefix("~/"))]
+    present = [label for label in labels if os.path.lexists(inspection.workspace.root / label.removeprefix("~/"))]
     if not known and not present:
-        hint = suggestion(args.path, map(disk.label, patient.run.wanted.files))
+        hint = suggestion(args.path, map(disk.label, inspection.run.wanted.files))
         raise bad_input(
             "no such file, and sync writes none", hint if hint.endswith("?") else "check the path", args.path
         )
@@ -58,7 +58,7 @@ def _is_users_file(typed: str) -> bool:
     return not is_in_project and home.source.is_dir() and path.is_relative_to(home.root)
 
 
-def _part_json(part: Part) -> dict[str, Any]:
+def _part_json(part: OwnedPart) -> dict[str, Any]:
     specs = [
         {"path": origin.file, "layer": origin.layer, "over": [{"path": f, "layer": layer} for f, layer in origin.over]}
         for origin in part.origins
@@ -87,6 +87,6 @@ def _print(label: str, answer: Explanation) -> None:
         print(f"note: {note}")
 
 
-def _summary(part: Part) -> str:
+def _summary(part: OwnedPart) -> str:
     targets = f" for {', '.join(part.targets)}" if part.targets else ""
     return f"{part.part}{targets}: {part.state}" + " (yours before sync)" * part.is_adopted

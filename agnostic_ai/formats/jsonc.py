@@ -6,7 +6,7 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from agnostic_ai.errors import bad_input
+from agnostic_ai.base.errors import bad_input
 from agnostic_ai.formats.text import line_at
 
 MAX_DEPTH = 100

@@ -5,10 +5,10 @@ from __future__ import annotations
 from importlib import import_module
 from typing import Any
 
-from agnostic_ai.errors import bad_input
+from agnostic_ai.base.errors import bad_input
 from agnostic_ai.formats.address import canonical
 
-_MODULES = {"toml": "toml", "yaml": "yaml_editor", "yml": "yaml_editor"}
+_MODULES = {"toml": "toml", "yaml": "yaml.editor", "yml": "yaml.editor"}
 
 
 def _format(file: str) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import codecs
 from typing import NamedTuple
 
-from agnostic_ai.errors import bad_input
+from agnostic_ai.base.errors import bad_input
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),

@@ -6,7 +6,7 @@ import re
 from collections.abc import Container, Mapping
 from typing import Any
 
-from agnostic_ai.errors import bad_input
+from agnostic_ai.base.errors import bad_input
 
 
 def parse(text: str, file: str) -> Any:

@@ -29,7 +29,7 @@ class Command:
         return word if word.startswith((UNKNOWN, DOWNLOAD)) else os.path.normpath(os.path.join(self.cwd, word))
 
 
-class Options:
+class CommandOptions:
     """Arguments read as getopt does: `-rf`, `-r -f`, `--force`, `--key=value`, in any order, until `--`."""
 
     def __init__(self, arguments: Sequence[str], valued: str = "", stop_at_operand: bool = False) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from pathlib import PurePath
 
-from agnostic_ai.guards.command import SOME, UNKNOWN, Command, Options, names, shown
+from agnostic_ai.guards.command import SOME, UNKNOWN, Command, CommandOptions, names, shown
 
 _EVERYTHING = ("*", "**", ".*", ".[!.]*", ".[^.]*", ".??*", "*.*")
 _HISTORY = (".git", ".git/objects", ".git/refs")
@@ -80,7 +80,7 @@ def formatted_disk(command: Command) -> str:
         return next((word for word in words if word.startswith("/dev/")), "")
     if command.name.partition(".")[0].partition("_")[0] not in _FORMATTERS:
         return ""
-    options = Options(words)
+    options = CommandOptions(words)
     if command.name == "wipefs":
         only_looks = options.has("n no-act") or not options.has("a o all offset")
     else:

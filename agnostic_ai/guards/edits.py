@@ -7,11 +7,11 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from agnostic_ai.files import read_bytes
+from agnostic_ai.base.files import read_bytes
+from agnostic_ai.base.workspace import SOURCE, Workspace, home_workspace
 from agnostic_ai.guards.command import Command
 from agnostic_ai.guards.effects import DELETE_TREE, MOVE
 from agnostic_ai.hooks.event import Event
-from agnostic_ai.workspace import SOURCE, Workspace, home_workspace
 
 
 def edit_refusals(event: Event, command: Command, path: Path, kind: str) -> Iterator[tuple[str, str]]:
@@ -37,8 +37,8 @@ def edit_refusals(event: Event, command: Command, path: Path, kind: str) -> Iter
 def protection(event: Event, path: Path, takes_content: bool = False) -> str:
     """Why a settings spec's `protected` forbids the edit; empty if none does."""
     root = event.workspace.root
-    for rule in event.digest.get("protected", ()):
-        from agnostic_ai.source.globs import covers
+    for rule in event.cache.get("protected", ()):
+        from agnostic_ai.model.globs import covers
 
         names = [p.relative_to(root).as_posix() for p in (path, path.resolve()) if p.is_relative_to(root)]
         hits = [name for glob in rule["paths"] for name in names if covers(glob, name)]

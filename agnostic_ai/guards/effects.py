@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from itertools import pairwise
 
-from agnostic_ai.guards.command import Command, Options, names
+from agnostic_ai.guards.command import Command, CommandOptions, names
 from agnostic_ai.guards.secrets import is_env_file, secret_kind
 
 READ, READ_TREE = "read", "read-tree"
@@ -49,11 +49,11 @@ def effects_of(command: Command) -> Iterator[Effect]:
             yield READ if operator.startswith("<") else APPEND if operator.endswith(">>") else WRITE, word
     name, arguments = command.name, command.arguments
     if name in _READERS:
-        yield from _each(READ, Options(arguments, "x exclude" if name == "diff" else "").operands)
-    elif name in ("gzip", "bzip2", "xz") and Options(arguments).has("c stdout"):
-        yield from _each(READ, Options(arguments).operands)
+        yield from _each(READ, CommandOptions(arguments, "x exclude" if name == "diff" else "").operands)
+    elif name in ("gzip", "bzip2", "xz") and CommandOptions(arguments).has("c stdout"):
+        yield from _each(READ, CommandOptions(arguments).operands)
     elif command.words[1:3] == ["-m", "json.tool"]:
-        yield from _each(READ, Options(arguments[2:], "indent").operands[:1])
+        yield from _each(READ, CommandOptions(arguments[2:], "indent").operands[:1])
     elif name in _FILTERS:
         yield from _filter(command)
     elif name in _COPIERS:
@@ -62,16 +62,16 @@ def effects_of(command: Command) -> Iterator[Effect]:
         yield from _each(DELETE_TREE, [word for word in arguments if word.lower() not in ("/s", "/q", "/f")])
     elif name in _CLOUD_TOOLS:
         yield from _upload(command)
-    elif name == "dotenv" and (options := Options(arguments, "f file")).operands[:1] in (["list"], ["get"]):
+    elif name == "dotenv" and (options := CommandOptions(arguments, "f file")).operands[:1] in (["list"], ["get"]):
         yield from _each(READ, options.values("f file") or [".env"])
     elif name == "ddrescue":
-        yield from _each(WRITE, Options(arguments, "b c r i o s").operands[1:2])
+        yield from _each(WRITE, CommandOptions(arguments, "b c r i o s").operands[1:2])
     elif name in ("rm", "unlink", "remove-item", *_TREE_DELETERS):
-        options = Options(arguments)
+        options = CommandOptions(arguments)
         is_recursive = options.has("r R recursive") or name in _TREE_DELETERS
         yield from _each(DELETE_TREE if is_recursive else DELETE, options.operands)
     elif name in ("tee", "sponge", "truncate", "shred"):
-        options = Options(arguments, "s n size iterations")
+        options = CommandOptions(arguments, "s n size iterations")
         yield from _each(APPEND if options.has("a append") else WRITE, options.operands)
     elif name == "dd":
         yield from ((READ if word[0] == "i" else WRITE, word[3:]) for word in arguments if word[:3] in ("if=", "of="))
@@ -96,7 +96,7 @@ def _filter(command: Command) -> Iterator[Effect]:
     while (at := next((i for i, word in enumerate(arguments) if word in ("--arg", "--argjson")), None)) is not None:
         del arguments[at : at + 3]  # a name and its value
     # The suffix of `-i.before` holds no flags.
-    options = Options(
+    options = CommandOptions(
         [word.partition(".")[0] if word[:3] == "-i." else word for word in arguments], f"{gives_program} {valued}"
     )
     files = options.operands[not options.has(gives_program) :]
@@ -112,7 +112,7 @@ def _filter(command: Command) -> Iterator[Effect]:
 
 
 def _copy(command: Command) -> Iterator[Effect]:
-    options = Options(command.arguments, _COPIERS[command.name])
+    options = CommandOptions(command.arguments, _COPIERS[command.name])
     operands = options.operands + (options.values("t target-directory") if command.name != "rsync" else [])
     if len(operands) < 2:
         return
@@ -143,17 +143,17 @@ def _archive(command: Command) -> Iterator[Effect]:
     arguments = command.arguments
     if command.name == "tar":
         dashed = [word if index or word.startswith("-") else f"-{word}" for index, word in enumerate(arguments)]
-        options = Options(dashed, "f C X T file directory exclude")
+        options = CommandOptions(dashed, "f C X T file directory exclude")
         if options.has("c r u create append"):
             folder = "".join(options.values("C directory")[-1:])
             yield from _each(READ_TREE, [os.path.join(folder, word) for word in options.operands])
     else:
         included = arguments[: arguments.index("-x")] if "-x" in arguments else arguments
-        yield from _each(READ_TREE, Options(included).operands[1:])
+        yield from _each(READ_TREE, CommandOptions(included).operands[1:])
 
 
 def _upload(command: Command) -> Iterator[Effect]:
-    words = Options(command.arguments, "d desc exclude include profile region").operands
+    words = CommandOptions(command.arguments, "d desc exclude include profile region").operands
     if words[:2] == ["gist", "create"]:
         yield from _each(READ, words[2:])
     elif verb := next((word for word in words[:2] if word in ("cp", "mv", "sync", "copy", "copyto", "rsync")), ""):
@@ -163,7 +163,7 @@ def _upload(command: Command) -> Iterator[Effect]:
 def _transfer(command: Command) -> Iterator[Effect]:
     sends = "d F data data-binary data-urlencode form json"
     uploads, saves = ("T upload-file", "o output") if command.name == "curl" else ("post-file", "O output-document")
-    options = Options(command.arguments, f"{sends} {uploads} {saves} H X u A")
+    options = CommandOptions(command.arguments, f"{sends} {uploads} {saves} H X u A")
     yield from _each(READ, options.values(uploads))
     yield from _each(READ, [value.partition("@")[2].partition(";")[0] for value in options.values(sends)])
     yield from _each(WRITE, options.values(saves))

@@ -5,20 +5,20 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from agnostic_ai.errors import InputError
-from agnostic_ai.files import read_bytes
+from agnostic_ai.base.errors import InputError
+from agnostic_ai.base.files import read_bytes
+from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.formats.address import ABSENT, canonical, describe, lookup
-from agnostic_ai.formats.blocks import MARKDOWN, pattern_markers
+from agnostic_ai.formats.markdown.blocks import MARKDOWN, pattern_markers
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.guards.command import Command
 from agnostic_ai.guards.effects import APPEND
 from agnostic_ai.guards.file_changes import text_after, text_after_command
 from agnostic_ai.guards.tools import EDIT
 from agnostic_ai.hooks.event import Event
-from agnostic_ai.render.outputs import BLOCK, FILE, is_entry
-from agnostic_ai.sync.ledger import read_ledger
-from agnostic_ai.sync.lockfile import parse_lock
-from agnostic_ai.workspace import Workspace
+from agnostic_ai.model.outputs import BLOCK, FILE, is_entry
+from agnostic_ai.sync.state.ledger import read_ledger
+from agnostic_ai.sync.state.lockfile import parse_lock
 
 MAX_SPECS_NAMED = 4
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from agnostic_ai.git import Git
-from agnostic_ai.guards.command import Command, Options
+from agnostic_ai.base.git import Git
+from agnostic_ai.guards.command import Command, CommandOptions
 from agnostic_ai.guards.effects import DELETE_TREE, READ, Effect
 
 _GLOBAL_FLAGS = "C c git-dir work-tree namespace config-env"
@@ -26,10 +26,10 @@ _VALUED = {
 
 class GitCall:
     def __init__(self, command: Command) -> None:
-        outer = Options(command.arguments, _GLOBAL_FLAGS, stop_at_operand=True)
+        outer = CommandOptions(command.arguments, _GLOBAL_FLAGS, stop_at_operand=True)
         self.folder = command.path(os.path.join("", *outer.values("C")))
         self.verb = "".join(outer.operands[:1])
-        self.options = Options(outer.operands[1:], _VALUED.get(self.verb, ""))
+        self.options = CommandOptions(outer.operands[1:], _VALUED.get(self.verb, ""))
 
     def effects(self) -> Iterator[Effect]:
         options, words = self.options, self.options.operands

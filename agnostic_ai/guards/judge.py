@@ -8,12 +8,12 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from agnostic_ai.guards.command import DOWNLOAD, SOME, UNKNOWN, Command, Options, is_known, shown
+from agnostic_ai.guards.command import DOWNLOAD, SOME, UNKNOWN, Command, CommandOptions, is_known, shown
 from agnostic_ai.guards.effects import APPEND, DELETE_TREE, MOVE, READ, READ_TREE, WRITE, Effect, effects_of
 from agnostic_ai.guards.secrets import secret_kind
 from agnostic_ai.guards.tools import shell_commands, tool_effects
-from agnostic_ai.hooks.digest import read_digest
 from agnostic_ai.hooks.event import Event
+from agnostic_ai.settings.cache import read_cache
 
 MAIN_BRANCHES = ("main", "master", "trunk")
 MAX_MATCHES = 500  # of one glob
@@ -65,7 +65,7 @@ class Judge:
             yield Refusal("download", f"This would run a download unread. {way_on}")
         if disk := formatted_disk(command):
             yield Refusal("disk", f"`{command}` would overwrite the disk {disk}. {_ASK}")
-        if command.name in ("chmod", "chown", "chgrp") and Options(command.arguments).has("R recursive"):
+        if command.name in ("chmod", "chown", "chgrp") and CommandOptions(command.arguments).has("R recursive"):
             for word in command.arguments:
                 if vital := vital_folder(command.path(word.removesuffix("*")), ""):
                     yield Refusal("delete", f"`{command}` would change every file in {vital}. {_ASK}")
@@ -139,7 +139,7 @@ class Judge:
     def _path_pattern(self, section: str, key: str, path: str) -> str:
         """As in an ignore file: a pattern without a slash matches at any depth, and a folder covers its content."""
         for pattern in self.event.setting("guards", section, key, default=()):
-            from agnostic_ai.source.globs import covers
+            from agnostic_ai.model.globs import covers
 
             glob = (
                 os.path.join(self.root, os.path.expanduser(pattern)) if "/" in pattern.rstrip("/") else f"**/{pattern}"
@@ -153,10 +153,10 @@ def with_project_paths(event: Event) -> Event:
     """A guard installed in the home also keeps the project's protected paths and vault. Its exemptions stay its own."""
     if "global" not in event.options or not any(map(os.path.lexists, event.workspace.manifests)):
         return event
-    home, project = event.digest, read_digest(event.workspace)
+    home, project = event.cache, read_cache(event.workspace)
     settings = home.get("settings", {}) | {"vault": project["settings"].get("vault")}
     return event._replace(
-        digest=home | {"settings": settings, "protected": home.get("protected", []) + project["protected"]}
+        cache=home | {"settings": settings, "protected": home.get("protected", []) + project["protected"]}
     )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from agnostic_ai.guards.command import DOWNLOAD, SOME, UNKNOWN, WALKED, Command, Options, is_known, names
+from agnostic_ai.guards.command import DOWNLOAD, SOME, UNKNOWN, WALKED, Command, CommandOptions, is_known, names
 from agnostic_ai.guards.wrappers import found_by
 
 _DOWNLOADERS = names("curl wget fetch http https xh iwr irm invoke-webrequest invoke-restmethod")
@@ -13,7 +13,7 @@ _KEEP_LINES = names("cat tee sort uniq tac")
 
 
 def output_of(command: Command) -> str:
-    name, operands = command.name, Options(command.arguments).operands
+    name, operands = command.name, CommandOptions(command.arguments).operands
     if name in _DOWNLOADERS or command.words[:2] == ["gh", "api"] or DOWNLOAD in command.stdin:
         return DOWNLOAD
     if name == "echo":
@@ -34,7 +34,7 @@ def output_of(command: Command) -> str:
     if name in ("realpath", "readlink", "dirname") and len(operands) == 1 and is_known(operands[0]):
         return os.path.dirname(operands[0]) or "." if name == "dirname" else command.path(operands[0])
     if command.words[:3] == ["git", "rev-parse", "--show-toplevel"]:
-        from agnostic_ai.git import Git
+        from agnostic_ai.base.git import Git
 
         return str(Git(Path(command.cwd)).top or UNKNOWN)
     if name in _KEEP_LINES and (name == "tee" or not operands):

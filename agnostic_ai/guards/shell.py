@@ -9,11 +9,11 @@ from contextlib import contextmanager
 
 from tree_sitter import Language, Node, Parser
 
-from agnostic_ai.guards.command import DOWNLOAD, UNKNOWN, Command, Options
+from agnostic_ai.base.partial_imports import import_alone
+from agnostic_ai.guards.command import DOWNLOAD, UNKNOWN, Command, CommandOptions
 from agnostic_ai.guards.output import output_of
 from agnostic_ai.guards.words import Expander, text_of
 from agnostic_ai.guards.wrappers import SHELLS, inner_commands, program_text
-from agnostic_ai.submodules import import_alone
 
 MAX_NESTING = 16  # of scripts within scripts
 _PARSER = Parser(Language(import_alone("tree_sitter_bash", "_binding").language()))
@@ -153,7 +153,7 @@ class _Walk:
             self.change_folder(command)
             return ""
         if command.name == "read":
-            for name in Options(command.arguments, "d n N p t u").operands:
+            for name in CommandOptions(command.arguments, "d n N p t u").operands:
                 self.variables[name] = command.stdin.splitlines() or [UNKNOWN]
         if command.name in ("eval", "trap"):
             return self.script(program_text(command), command.stdin)
@@ -178,7 +178,7 @@ class _Walk:
         return output_of(command)
 
     def change_folder(self, command: Command) -> None:
-        named = next(iter(Options(command.arguments).operands), self.variables["HOME"][0])
+        named = next(iter(CommandOptions(command.arguments).operands), self.variables["HOME"][0])
         if command.name == "pushd":
             self.pushed.append(self.cwd)
         elif command.name == "popd":

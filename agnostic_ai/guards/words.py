@@ -33,7 +33,7 @@ class Expander:
         if node.type in EXPANSIONS:
             return [word for value in values for word in ([value] if os.path.exists(value) else value.split())]
         if node.type == "concatenation" and any(text_of(child) == "{" for child in node.children):
-            from agnostic_ai.source.globs import expand_braces
+            from agnostic_ai.model.globs import expand_braces
 
             values = [option for value in values for option in expand_braces(value)]
         return [self.with_home(value) for value in values] if raw.startswith(("~", "{")) else values

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from agnostic_ai.guards.command import SOME, UNKNOWN, WALKED, Command, Options, names
+from agnostic_ai.guards.command import SOME, UNKNOWN, WALKED, Command, CommandOptions, names
 
 SHELLS = names("sh bash zsh dash ksh ash fish su runuser watch source . eval trap pwsh powershell iex")
 # The flags that carry inline code, then the others that take a value.
@@ -55,7 +55,7 @@ def inner_commands(command: Command) -> list[Command]:
     if command.name in ("xargs", "parallel"):
         return _xargs(command)
     if command.name in _RUNNERS and command.arguments[:1] in (["run"], ["exec"], ["dlx"]):
-        words = Options(command.arguments[1:], _RUNNER_FLAGS, stop_at_operand=True).operands
+        words = CommandOptions(command.arguments[1:], _RUNNER_FLAGS, stop_at_operand=True).operands
         if command.name == "mise" and "--" in words:  # tool versions come first
             words = words[words.index("--") + 1 :]
         return [Command(words[command.name == "direnv" :], command.cwd, command.stdin)]
@@ -65,12 +65,12 @@ def inner_commands(command: Command) -> list[Command]:
         words = command.arguments[1:]
         return [Command(words if words[1:] else "".join(words).split(), command.cwd, command.stdin)]
     if command.words[:3] == ["git", "submodule", "foreach"]:
-        script = " ".join(Options(command.words[3:], stop_at_operand=True).operands)
+        script = " ".join(CommandOptions(command.words[3:], stop_at_operand=True).operands)
         return [Command(["sh", "-c", script], command.path(SOME))]
     if command.name not in _WRAPPERS:
         return []
     valued, skipped = _WRAPPERS[command.name]
-    options = Options(command.arguments, valued, stop_at_operand=True)
+    options = CommandOptions(command.arguments, valued, stop_at_operand=True)
     if command.name == "command" and options.has("v V"):
         return []
     words, cwd = options.operands[skipped:], command.cwd
@@ -91,18 +91,18 @@ def program_text(command: Command) -> str:
     if name == "deno":
         arguments = arguments[arguments[:1] == ["run"] :]
     if name in ("eval", "watch"):
-        return " ".join(arguments if name == "eval" else Options(arguments, "n interval", True).operands)
+        return " ".join(arguments if name == "eval" else CommandOptions(arguments, "n interval", True).operands)
     if name == "iex":
         return " ".join(arguments) or command.stdin
     if name == "trap":
         return "".join(arguments[:1])
     if name in ("su", "runuser"):
-        return "".join(Options(arguments, "c command").values("c command")[:1]) or command.stdin
+        return "".join(CommandOptions(arguments, "c command").values("c command")[:1]) or command.stdin
     if name in ("pwsh", "powershell"):
         flag = next((index for index, word in enumerate(arguments) if word.lower() in ("-c", "-command")), None)
         return "" if flag is None else " ".join(arguments[flag + 1 :])
     if name in SHELLS:
-        options = Options(arguments, "o O rcfile init-file", stop_at_operand=True)
+        options = CommandOptions(arguments, "o O rcfile init-file", stop_at_operand=True)
         if options.has("n"):
             return ""
         if options.has("c"):
@@ -110,13 +110,13 @@ def program_text(command: Command) -> str:
         return command.stdin if options.has("s") else _script_operand(command, options)
     if name in INTERPRETERS:
         inline, valued = INTERPRETERS[name]
-        options = Options(arguments, f"{inline} {valued}", stop_at_operand=True)
+        options = CommandOptions(arguments, f"{inline} {valued}", stop_at_operand=True)
         code = [value for flag, value in options.flags if flag in inline.split()]
         return "\n".join(code) if code or options.has("m") else _script_operand(command, options)
     return ""
 
 
-def _script_operand(command: Command, options: Options) -> str:
+def _script_operand(command: Command, options: CommandOptions) -> str:
     script = options.operands[0] if options.operands and not options.after_dashes else "-"
     if script in ("-", "/dev/stdin"):
         return command.stdin
@@ -159,14 +159,14 @@ def _fd_actions(command: Command) -> list[Command]:
     start = next((i for i, word in enumerate(words) if word in ("-x", "-X", "--exec", "--exec-batch")), len(words))
     if not (action := words[start + 1 :]):
         return []
-    folders = Options(words[:start], "e t d E S extension type max-depth exclude size").operands[1:] or ["."]
+    folders = CommandOptions(words[:start], "e t d E S extension type max-depth exclude size").operands[1:] or ["."]
     action = action if any("{}" in word for word in action) else [*action, "{}"]
     return [_filled(action, "{}", os.path.join(folder, SOME, SOME), command) for folder in folders]
 
 
 def _xargs(command: Command) -> list[Command]:
     valued = "I J L n P s d E a j delimiter max-args max-procs max-lines arg-file jobs"
-    options = Options(command.arguments, valued, stop_at_operand=True)
+    options = CommandOptions(command.arguments, valued, stop_at_operand=True)
     words = options.operands or ["echo"]
     placeholder = "".join(options.values("I J")[:1]) or "{}"
     if not any(placeholder in word for word in words):

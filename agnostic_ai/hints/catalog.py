@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from agnostic_ai import registry
-from agnostic_ai.errors import InputError
-from agnostic_ai.formats.frontmatter import parse_markdown
+from agnostic_ai.base.errors import InputError
+from agnostic_ai.base.workspace import Workspace, home_workspace
+from agnostic_ai.formats.markdown.frontmatter import parse_markdown
 from agnostic_ai.formats.text import read_text
-from agnostic_ai.render.paths import Paths
-from agnostic_ai.source.model import Manifest, Spec
-from agnostic_ai.sync.survey import bare_survey
-from agnostic_ai.workspace import Workspace, home_workspace
+from agnostic_ai.model.paths import Paths
+from agnostic_ai.model.spec import Manifest, Spec
+from agnostic_ai.native.locations import resolve_locations
 
 MAX_SKILL_BYTES = 2**20
 
@@ -28,7 +28,7 @@ def skill_folders(workspace: Workspace, target_name: str) -> list[Path]:
     """The winner of a name clash first. The source follows the harness's own, for skills that it has no copy of."""
     target = registry.get_target(registry.require_name(target_name))
     places = (target.skills.at, *target.skills.reads) if target.skills else ()
-    paths = Paths(Manifest("", {}), bare_survey(home_workspace(), [target]))
+    paths = Paths(Manifest("", {}), resolve_locations(home_workspace(), [target]))
     folders = [workspace.root / at.project for at in places if at.project]
     folders += [workspace.local / "skills", workspace.source / "skills"]
     return list(dict.fromkeys([*folders, *map(Path, paths.paths(target, places))]))

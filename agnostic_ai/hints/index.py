@@ -7,15 +7,15 @@ import os
 from contextlib import suppress
 
 from agnostic_ai import __version__
-from agnostic_ai.errors import InputError
-from agnostic_ai.files import read_bytes, write_atomic
+from agnostic_ai.base.errors import InputError
+from agnostic_ai.base.files import read_bytes, write_atomic
+from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.hooks.state import State
-from agnostic_ai.workspace import Workspace
 
 FORMAT = 3
 
 
-class Index:
+class SkillIndex:
     def __init__(self, data: bytes) -> None:
         self.data = data
         self.header = json.loads(data[: data.index(b"\n")])
@@ -28,11 +28,11 @@ class Index:
         return dict(zip(map(int, fields[::2]), map(float, fields[1::2]), strict=True))
 
 
-def open_index(workspace: Workspace, target: str) -> Index:
+def open_index(workspace: Workspace, target: str) -> SkillIndex:
     """Built again whenever a skill was added, changed or removed."""
     state, name = State(workspace), f"hints-{target}.index"
     with suppress(KeyError, OSError, TypeError, ValueError):
-        index = Index(read_bytes(state.folder / name) or b"")
+        index = SkillIndex(read_bytes(state.folder / name) or b"")
         header = index.header
         if header["made_by"] == [FORMAT, __version__, str(workspace.root)] and header["stamp"] == _stamp(
             header["inputs"]
@@ -41,7 +41,7 @@ def open_index(workspace: Workspace, target: str) -> Index:
     data = _build(workspace, target)
     with suppress(InputError, OSError):  # in a read-only checkout the hints are only slower
         write_atomic(state.made() / name, data, 0o600)
-    return Index(data)
+    return SkillIndex(data)
 
 
 def _build(workspace: Workspace, target: str) -> bytes:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from agnostic_ai.hints.index import Index
+from agnostic_ai.hints.index import SkillIndex
 from agnostic_ai.hints.terms import terms_of, words_in
 
 MOST = 3
@@ -12,7 +12,7 @@ USUAL_WORDS = 20  # a longer prompt meets more skills by chance, so it needs a h
 EDGE_WORDS = 40  # of a long prompt, only the start and the end are read: the middle is mostly pasted
 
 
-def fitting_skills(index: Index, prompt: str) -> list[list[str]]:
+def fitting_skills(index: SkillIndex, prompt: str) -> list[list[str]]:
     """Name and file of each, the best first."""
     words = words_in(prompt if len(prompt) < 4000 else f"{prompt[:2000]} {prompt[-2000:]}")
     del words[EDGE_WORDS:-EDGE_WORDS]

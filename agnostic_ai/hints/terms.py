@@ -6,7 +6,7 @@ import re
 from functools import cache
 from itertools import pairwise
 
-from agnostic_ai.submodules import import_alone
+from agnostic_ai.base.partial_imports import import_alone
 
 _STEMMER = import_alone("snowballstemmer", "english_stemmer").EnglishStemmer()
 _VOWELS = frozenset("aeiouy")

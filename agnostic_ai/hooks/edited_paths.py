@@ -7,9 +7,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-from agnostic_ai.errors import InputError
+from agnostic_ai.base.errors import InputError
+from agnostic_ai.base.workspace import project_at
 from agnostic_ai.hooks.event import Event, field, named_paths
-from agnostic_ai.workspace import project_at
 
 _PATCH_LINE = r"(?m)^\*\*\* (Add|Update|Delete) File: (.+?)[ \t\r]*$(?:\n\*\*\* Move to: (.+?)[ \t\r]*$)?"
 _EDIT_TOOL = r"(?i)(?<!todo)(edit|write|creat|replace|patch|insert|delete)"
@@ -52,7 +52,7 @@ def _dialect(target: str) -> dict[str, Any]:
     """Without a target, tools are told by their names alone."""
     if not target:
         return {"tools": {}, "tool_kinds": {}}
-    from agnostic_ai.hooks.digest_builder import dialect_of
+    from agnostic_ai.settings.cache_builder import dialect_of
 
     try:
         return dialect_of(target)

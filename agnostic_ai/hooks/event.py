@@ -8,8 +8,8 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from agnostic_ai.hooks.digest import Digest
-from agnostic_ai.workspace import Workspace
+from agnostic_ai.base.workspace import Workspace
+from agnostic_ai.settings.cache import SettingsCache
 
 _PATH_KEYS = (
     "file_path",
@@ -30,13 +30,13 @@ class Event(NamedTuple):
     payload: dict[str, Any]
     dialect: dict[str, Any]
     workspace: Workspace  # the project; without a manifest, the repository or the working folder
-    digest: Digest  # the project's, or the home's for a hook installed there
+    cache: SettingsCache  # the project's, or the home's for a hook installed there
     cwd: Path
     options: dict[str, str] = {}  # the hook's own flags
 
     def setting(self, *keys: str, default: Any = None, trusted: bool = False) -> Any:
         """A manifest value. With `trusted`, only from the local or home manifest: use that for commands to run."""
-        value = self.digest.get("trusted_settings" if trusted else "settings")
+        value = self.cache.get("trusted_settings" if trusted else "settings")
         for key in keys:
             value = value.get(key) if isinstance(value, dict) else None
         return default if value is None else value

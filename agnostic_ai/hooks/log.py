@@ -7,9 +7,9 @@ import os
 import time
 from contextlib import suppress
 
-from agnostic_ai.errors import InputError
-from agnostic_ai.files import read_bytes, write_atomic
-from agnostic_ai.workspace import Workspace
+from agnostic_ai.base.errors import InputError
+from agnostic_ai.base.files import read_bytes, write_atomic
+from agnostic_ai.base.workspace import Workspace
 
 FAILURES = "hook-failures.jsonl"
 KEPT = 50

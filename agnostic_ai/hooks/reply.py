@@ -6,7 +6,7 @@ import json
 from typing import Any
 
 from agnostic_ai.hooks.event import Event, Reply
-from agnostic_ai.hooks.names import COMMON_EVENTS
+from agnostic_ai.model.events import COMMON_EVENTS
 
 
 def native_reply(event: Event, reply: Reply) -> str:
@@ -17,7 +17,7 @@ def native_reply(event: Event, reply: Reply) -> str:
         answer = _filled(shape or dialect["block"], event, reply.block)
     elif reply.context and event.name in dialect["context_events"]:
         if event.name == "prompt-submit" and dialect.get("keeps_last_text"):
-            from agnostic_ai.hooks.gathering import with_earlier_texts
+            from agnostic_ai.hooks.prompt_texts import with_earlier_texts
 
             reply = reply._replace(context=with_earlier_texts(event, reply.context))
         shape = dialect["start_context"] if event.name == "session-start" else None

@@ -7,8 +7,8 @@ import os
 from pathlib import Path
 from typing import Any
 
-from agnostic_ai.files import read_bytes, write_atomic
-from agnostic_ai.workspace import Workspace, home_workspace
+from agnostic_ai.base.files import read_bytes, write_atomic
+from agnostic_ai.base.workspace import Workspace, home_workspace
 
 FORMAT = 1
 

@@ -9,19 +9,20 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from agnostic_ai.errors import Findings, InputError, bad_input
-from agnostic_ai.files import read_bytes
-from agnostic_ai.formats.frontmatter import dump_yaml, markdown, parse_markdown
+from agnostic_ai.base.errors import Findings, InputError, bad_input
+from agnostic_ai.base.files import read_bytes
+from agnostic_ai.base.workspace import Workspace
+from agnostic_ai.formats.markdown.frontmatter import markdown, parse_markdown
 from agnostic_ai.formats.structured import parse_mapping, rewrite
 from agnostic_ai.formats.text import decode, read_text
+from agnostic_ai.formats.yaml.writer import dump_yaml
 from agnostic_ai.importing.items import file_name, slug
-from agnostic_ai.render.target import Json
+from agnostic_ai.model.spec import INSTRUCTIONS, KINDS, LOCAL, PROJECT, Asset, Manifest, Project, Source, Spec
+from agnostic_ai.model.target import Json
 from agnostic_ai.source.checks import check_project
-from agnostic_ai.source.model import INSTRUCTIONS, KINDS, LOCAL, PROJECT, Asset, Manifest, Project, Source, Spec
 from agnostic_ai.source.reader import MAX_ASSET_BYTES, Reader
 from agnostic_ai.source.specs import read_body, read_specs
-from agnostic_ai.sync.disk import OnDisk
-from agnostic_ai.workspace import Workspace
+from agnostic_ai.sync.state.disk import OnDisk
 
 _KINDS = {kind.folder: kind for kind in KINDS}
 _INSTRUCTIONS_NAME = "AGNOSTIC_AI"

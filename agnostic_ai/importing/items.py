@@ -6,9 +6,9 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from agnostic_ai.render.target import Json, Target
-from agnostic_ai.sync.disk import OnDisk
-from agnostic_ai.sync.handover import Claim
+from agnostic_ai.model.target import Json, Target
+from agnostic_ai.sync.planning.adopt_imported import Claim
+from agnostic_ai.sync.state.disk import OnDisk
 
 
 class Item(NamedTuple):

@@ -7,18 +7,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 
-from agnostic_ai.errors import Findings, InputError, Problem
+from agnostic_ai.base.errors import Findings, InputError, Problem
 from agnostic_ai.importing.drafts import Draft, Drafts
 from agnostic_ai.importing.items import Item, Remark, Report, names
 from agnostic_ai.importing.tree import Tree
-from agnostic_ai.render.outputs import Output
+from agnostic_ai.model.outputs import Output
+from agnostic_ai.model.spec import BUILTIN, KINDS, Manifest, Project, Spec
+from agnostic_ai.model.target import Target
 from agnostic_ai.render.pipeline import render
-from agnostic_ai.render.target import Target
 from agnostic_ai.source.manifest import builtin_names
-from agnostic_ai.source.model import BUILTIN, KINDS, Manifest, Project, Spec
 from agnostic_ai.source.reader import Reader
 from agnostic_ai.source.specs import read_specs
-from agnostic_ai.sync.handover import Claim
+from agnostic_ai.sync.planning.adopt_imported import Claim
 from agnostic_ai.sync.run import Run
 
 

@@ -9,38 +9,38 @@ from pathlib import Path
 from typing import NamedTuple
 
 from agnostic_ai import registry
-from agnostic_ai.files import locked, read_bytes, write_atomic
-from agnostic_ai.importing.clashes import yield_to_links, yield_to_native
+from agnostic_ai.base.files import locked, read_bytes, write_atomic
+from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.importing.converters import CONVERTERS
-from agnostic_ai.importing.edits import take_edits_back
-from agnostic_ai.importing.environments import import_environments
-from agnostic_ai.importing.hooks import import_hooks
-from agnostic_ai.importing.instructions import import_instructions
+from agnostic_ai.importing.edits.take_back import take_edits_back
 from agnostic_ai.importing.items import Report
 from agnostic_ai.importing.job import Job
-from agnostic_ai.importing.leftovers import report_ignored, report_other_harnesses, report_other_sources
+from agnostic_ai.importing.kinds.environments import import_environments
+from agnostic_ai.importing.kinds.hooks import import_hooks
+from agnostic_ai.importing.kinds.instructions import import_instructions
+from agnostic_ai.importing.kinds.prompts import import_prompts, report_unused_fields
+from agnostic_ai.importing.kinds.reviews import import_reviews
+from agnostic_ai.importing.kinds.servers import import_servers
+from agnostic_ai.importing.kinds.settings import import_settings
+from agnostic_ai.importing.kinds.variables import Variables
 from agnostic_ai.importing.manifest import choose_targets, next_manifest
-from agnostic_ai.importing.mentions import report_moved
-from agnostic_ai.importing.prompts import import_prompts, report_unused_fields
-from agnostic_ai.importing.reviews import import_reviews
-from agnostic_ai.importing.servers import import_servers
-from agnostic_ai.importing.settings import import_settings
-from agnostic_ai.importing.unread import report_unread
-from agnostic_ai.importing.variables import Variables
-from agnostic_ai.render.outputs import FILE, Rendered
+from agnostic_ai.importing.reports.clashes import yield_to_links, yield_to_native
+from agnostic_ai.importing.reports.leftovers import report_ignored, report_other_harnesses, report_other_sources
+from agnostic_ai.importing.reports.mentions import report_moved
+from agnostic_ai.importing.reports.unread import report_unread
+from agnostic_ai.model.outputs import FILE, Rendered
+from agnostic_ai.model.spec import INSTRUCTIONS, Manifest
 from agnostic_ai.render.pipeline import render
 from agnostic_ai.source.load import load
-from agnostic_ai.source.model import INSTRUCTIONS, Manifest
-from agnostic_ai.sync.backups import back_up
-from agnostic_ai.sync.choice import Filters, choose
-from agnostic_ai.sync.disk import Disk, OnDisk
-from agnostic_ai.sync.handover import Handover
-from agnostic_ai.sync.plan import Plan
-from agnostic_ai.sync.records import read_records
+from agnostic_ai.sync.desired.selection import Filters, select_targets
+from agnostic_ai.sync.desired.wanted import gather
+from agnostic_ai.sync.planning.adopt_imported import Adoption
+from agnostic_ai.sync.planning.plan import Plan
+from agnostic_ai.sync.planning.verdicts import SlotJudge
 from agnostic_ai.sync.run import Options, Run
-from agnostic_ai.sync.verdicts import Judge
-from agnostic_ai.sync.wanted import gather
-from agnostic_ai.workspace import Workspace
+from agnostic_ai.sync.state.backups import back_up
+from agnostic_ai.sync.state.disk import Disk, OnDisk
+from agnostic_ai.sync.state.records import read_records
 
 
 class Write(NamedTuple):
@@ -101,24 +101,24 @@ def run_import(workspace: Workspace, tools: Sequence[str], write: bool) -> Outco
         report_unused_fields(job, rendered)
         claims = job.claims + [claim for claim in job.claims_if_wanted if claim[:2] in wanted]
         # A block can be both edited and beside new text of the user's, and the first claim counts.
-        handover = Handover(run.disk, run.records, sorted(claims, key=lambda claim: not claim.is_users))
+        adoption = Adoption(run.disk, run.records, sorted(claims, key=lambda claim: not claim.is_users))
         writes = _writes(job)
-        if not writes and not handover.files:
+        if not writes and not adoption.files:
             return Outcome([], [], job.report, [])
         report_ignored(job, claims)
         path, data, added = next_manifest(job, run)
         if (before := read_bytes(path)) != data:
             writes.insert(0, Write(path, workspace.label(path), before, data, None, []))
-        outcome = Outcome(writes, sorted(map(run.disk.label, handover.files)), job.report, added)
+        outcome = Outcome(writes, sorted(map(run.disk.label, adoption.files)), job.report, added)
         if not write:
             return outcome
         replaced = {_disk_path(workspace, w.path): OnDisk(w.before, 0o644) for w in writes if w.before is not None}
         originals = {claim.path for claim in claims if claim.is_users}
-        backups = back_up(run.disk, {**handover.files, **replaced})
+        backups = back_up(run.disk, {**adoption.files, **replaced})
         for change in writes:
             change.path.parent.mkdir(parents=True, exist_ok=True)
             write_atomic(change.path, change.after, change.mode, durable=True)
-        handover.apply(copy for path, copy in backups.items() if path in originals)
+        adoption.apply(copy for path, copy in backups.items() if path in originals)
         return outcome._replace(backups={run.disk.label(path): copy for path, copy in backups.items()})
 
 
@@ -127,10 +127,10 @@ def _as_it_stands(workspace: Workspace) -> Run:
     source = load(workspace)
     disk = Disk(workspace, source.elsewhere)
     records = read_records(disk)
-    choice = choose(workspace, source, records, Filters())
-    wanted = gather(disk, records, source, choice)
-    plan = Plan(Judge(disk, records, wanted, choice, source.personal.manifest).verdicts(), [], records.ledger)
-    return Run(Options(), source, choice, disk, records, wanted, plan, [], frozenset())
+    selection = select_targets(workspace, source, records, Filters())
+    wanted = gather(disk, records, source, selection)
+    plan = Plan(SlotJudge(disk, records, wanted, selection, source.personal.manifest).verdicts(), [], records.ledger)
+    return Run(Options(), source, selection, disk, records, wanted, plan, [], frozenset())
 
 
 def _render(job: Job) -> Rendered:

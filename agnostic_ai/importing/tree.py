@@ -9,24 +9,24 @@ from functools import cached_property
 from typing import Any
 
 from agnostic_ai import registry
-from agnostic_ai.errors import InputError, bad_input
-from agnostic_ai.formats.blocks import GENERATED
+from agnostic_ai.base.errors import InputError, bad_input
+from agnostic_ai.base.workspace import MANIFEST_NAMES
+from agnostic_ai.formats.markdown.blocks import GENERATED
 from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.guards.secrets import is_env_file
-from agnostic_ai.importing.history import is_committed_edit
+from agnostic_ai.importing.edits.history import is_committed_edit
 from agnostic_ai.importing.items import Remark, Report
-from agnostic_ai.render.paths import Paths
-from agnostic_ai.render.target import At, Target
+from agnostic_ai.model.paths import Paths
+from agnostic_ai.model.spec import PROJECT
+from agnostic_ai.model.target import At, Target
+from agnostic_ai.native.locations import resolve_locations
 from agnostic_ai.source.includes import with_imports
-from agnostic_ai.source.model import PROJECT
 from agnostic_ai.source.reader import MAX_ASSET_BYTES, MAX_SPEC_BYTES
-from agnostic_ai.sync.disk import OnDisk
+from agnostic_ai.sync.desired.wanted import is_unmanaged
+from agnostic_ai.sync.planning.verdicts import EDITED, FINE, LEFTOVER, STALE
 from agnostic_ai.sync.run import Run
-from agnostic_ai.sync.survey import bare_survey
-from agnostic_ai.sync.verdicts import EDITED, FINE, LEFTOVER, STALE
-from agnostic_ai.sync.wanted import is_unmanaged
-from agnostic_ai.workspace import MANIFEST_NAMES
+from agnostic_ai.sync.state.disk import OnDisk
 
 LITTER = {".git", ".DS_Store", "__pycache__", "Thumbs.db", "desktop.ini", "node_modules", ".venv"}
 _NOT_OURS = {"node_modules", "vendor", "third_party", "site-packages", "venv", "fixtures", "__fixtures__", "testdata"}
@@ -38,7 +38,7 @@ class Tree:
         self.report = report
         self.manifest = run.source.shared.manifest
         self.is_global = run.disk.workspace.is_global
-        self.paths = Paths(self.manifest, bare_survey(run.disk.workspace, registry.all_targets()))
+        self.paths = Paths(self.manifest, resolve_locations(run.disk.workspace, registry.all_targets()))
         self.verdicts = {verdict.key: verdict for verdict in run.plan.verdicts}
         self.committed_edits = {key for key, verdict in self.verdicts.items() if is_committed_edit(self.disk, verdict)}
         self.verdicts |= {key: self.verdicts[key]._replace(state=EDITED) for key in self.committed_edits}

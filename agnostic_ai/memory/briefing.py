@@ -6,13 +6,13 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from agnostic_ai.errors import InputError
-from agnostic_ai.memory import index
-from agnostic_ai.memory.facts import fact_paths, parse_fact
-from agnostic_ai.memory.inbox import waiting_paths
+from agnostic_ai.base.errors import InputError
+from agnostic_ai.base.spelling import count
+from agnostic_ai.memory.facts import index
+from agnostic_ai.memory.facts.store import fact_paths, parse_fact
 from agnostic_ai.memory.stores import Stores
+from agnostic_ai.memory.upkeep.inbox import waiting_paths
 from agnostic_ai.memory.wording import visible
-from agnostic_ai.spelling import count
 
 WHOLE = (2**31, 2**31)
 _TITLES = {"project": "Shared memory index", "personal": "Personal memory index", "global": "All-project memory index"}

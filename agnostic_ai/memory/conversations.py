@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from agnostic_ai.errors import InputError
+from agnostic_ai.base.errors import InputError
 from agnostic_ai.formats.text import unix_lines
 from agnostic_ai.memory.header import split_header
 

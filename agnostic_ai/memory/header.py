@@ -6,7 +6,7 @@ import json
 import re
 from typing import Any
 
-from agnostic_ai.formats.frontmatter import parse_markdown
+from agnostic_ai.formats.markdown.frontmatter import parse_markdown
 
 _LINE = re.compile(r"( *)([A-Za-z_][\w-]*):(?: +(.*?))? *")
 

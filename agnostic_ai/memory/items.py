@@ -10,18 +10,18 @@ from typing import NamedTuple
 _BULLET = re.compile(r"(?:[-*+]|\d+[.)]) +")
 
 
-class Item(NamedTuple):
+class Statement(NamedTuple):
     text: str
     line: int
     headings: tuple[str, ...] = ()  # outermost first
     comment: str = ""  # an HTML comment on the line before it
 
 
-def split_items(text: str, first_line: int = 1) -> Iterator[Item]:
+def split_items(text: str, first_line: int = 1) -> Iterator[Statement]:
     """Each paragraph, and each list item with what is indented under it. Code stays with the text before it."""
     headings: dict[int, str] = {}
     lines: list[str] = []
-    start, comment, fence, after_blank = Item("", 0), "", "", False
+    start, comment, fence, after_blank = Statement("", 0), "", "", False
     for number, line in enumerate(text.split("\n"), first_line):
         mark = re.match(r"\s*(`{3,}|~{3,})", line)
         heading = re.match(r"(#{1,6}) +(.*)", line)
@@ -39,14 +39,14 @@ def split_items(text: str, first_line: int = 1) -> Iterator[Item]:
             elif is_comment:
                 comment = line
             elif line.strip() and not is_break:
-                lines, start, comment = [line], Item("", number, tuple(headings.values()), comment), ""
+                lines, start, comment = [line], Statement("", number, tuple(headings.values()), comment), ""
         if mark and (not fence or mark[1].startswith(fence)):
             fence = "" if fence else mark[1]
         after_blank = not line.strip()
     yield from _finished(start, lines)
 
 
-def _finished(start: Item, lines: list[str]) -> Iterator[Item]:
+def _finished(start: Statement, lines: list[str]) -> Iterator[Statement]:
     if lines:
         first = lines[0].strip()
         bullet = _BULLET.match(first + " ")

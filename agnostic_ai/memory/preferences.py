@@ -6,12 +6,12 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from agnostic_ai.errors import bad_input
-from agnostic_ai.files import locked, read_bytes, write_atomic
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.files import locked, read_bytes, write_atomic
+from agnostic_ai.base.workspace import Workspace, home_workspace
 from agnostic_ai.formats.text import decode
-from agnostic_ai.hooks.digest import read_digest
 from agnostic_ai.memory.stores import Stores
-from agnostic_ai.workspace import Workspace, home_workspace
+from agnostic_ai.settings.cache import read_cache
 
 
 class Setting(NamedTuple):
@@ -29,7 +29,7 @@ def setting(stores: Stores, section: str, key: str) -> Setting:
     project, home = stores.workspace, home_workspace()
     value = (stores.settings.get(section) or {}).get(key)
     if value is not None and _has_manifest(project):
-        own = read_digest(project)["trusted_settings"]
+        own = read_cache(project)["trusted_settings"]
         is_own = value == (own.get(section) or {}).get(key)
         # A relative path names one folder in the home manifest and another here.
         means_the_same = not isinstance(value, str) or os.path.isabs(os.path.expanduser(value))
@@ -58,7 +58,7 @@ def save_setting(workspace: Workspace, section: str, values: dict[str, Any], *, 
 
 
 def _home_value(home: Workspace, section: str, key: str) -> Any:
-    return (read_digest(home)["settings"].get(section) or {}).get(key) if _has_manifest(home) else None
+    return (read_cache(home)["settings"].get(section) or {}).get(key) if _has_manifest(home) else None
 
 
 def _has_manifest(workspace: Workspace) -> bool:

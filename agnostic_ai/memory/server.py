@@ -12,14 +12,14 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
 from agnostic_ai import __version__
-from agnostic_ai.errors import InputError, bad_input
-from agnostic_ai.memory import inbox
-from agnostic_ai.memory.facts import find_fact, parse_fact, read_facts
-from agnostic_ai.memory.index import INDEX, pointers, read_index
-from agnostic_ai.memory.recalls import record_recalls
+from agnostic_ai.base.errors import InputError, bad_input
+from agnostic_ai.memory.facts.index import INDEX, pointers, read_index
+from agnostic_ai.memory.facts.recalls import record_recalls
+from agnostic_ai.memory.facts.store import find_fact, parse_fact, read_facts
 from agnostic_ai.memory.search.documents import list_documents, read_document
 from agnostic_ai.memory.search.searcher import DEFAULT_LIMIT, Searcher, checked_within
 from agnostic_ai.memory.stores import Stores, open_stores
+from agnostic_ai.memory.upkeep import inbox
 from agnostic_ai.memory.vault.folder import find_vault
 from agnostic_ai.memory.wording import checked_name
 

@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from agnostic_ai.errors import bad_input
-from agnostic_ai.files import read_bytes, write_atomic
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.files import read_bytes, write_atomic
+from agnostic_ai.base.git import Git
+from agnostic_ai.base.personal import personal_place
+from agnostic_ai.base.workspace import Workspace, find_project, home_workspace, project_at
 from agnostic_ai.formats.text import decode, read_text
-from agnostic_ai.git import Git
-from agnostic_ai.personal import personal_place
-from agnostic_ai.workspace import Workspace, find_project, home_workspace, project_at
 
 SCOPES = ("project", "personal", "global")
 
@@ -103,10 +103,10 @@ def stores_of(workspace: Workspace, settings: Mapping[str, Any]) -> Stores:
 
 def open_stores() -> Stores:
     """For a command: the nearest project's stores or, with no manifest, those of the repository or the folder."""
-    from agnostic_ai.hooks.digest import read_digest
+    from agnostic_ai.settings.cache import read_cache
 
     if project := find_project():
-        return stores_of(project, read_digest(project)["settings"])
+        return stores_of(project, read_cache(project)["settings"])
     home, here = home_workspace(), Path.cwd().resolve()
-    settings = read_digest(home)["settings"] if home.source.is_dir() else {}
+    settings = read_cache(home)["settings"] if home.source.is_dir() else {}
     return stores_of(project_at(Git(here).top or here), settings)

@@ -6,8 +6,8 @@ import re
 import time
 import unicodedata
 
-from agnostic_ai.credentials import find_secret, redact
-from agnostic_ai.errors import InputError, bad_input
+from agnostic_ai.base.errors import InputError, bad_input
+from agnostic_ai.base.secrets import find_secret, redact
 
 MAX_TEXT = 100_000
 # Characters that a model reads and a reviewer cannot see. Joiners and direction marks are left out where scripts and

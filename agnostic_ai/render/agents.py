@@ -4,34 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
 
+from agnostic_ai.model.capabilities import Capability, capabilities
+from agnostic_ai.model.context import Context
+from agnostic_ai.model.outputs import NOTE, WARNING
+from agnostic_ai.model.spec import Spec
+from agnostic_ai.model.target import Agents, Json, Target
+from agnostic_ai.model.values import Limits
 from agnostic_ai.render.body import body_for
-from agnostic_ai.render.context import Context
 from agnostic_ai.render.fields import prompt_file, resolved_fields, summary, translate, with_native
-from agnostic_ai.render.outputs import NOTE, WARNING
-from agnostic_ai.render.target import Agents, Json, Target
-from agnostic_ai.source.capabilities import Capability, capabilities
-from agnostic_ai.source.model import Spec
-
-WRITING_TOOLS = ("Write", "Edit", "NotebookEdit")
-
-
-class Limits(NamedTuple):
-    allowed: list[Capability] | None  # None for all tools
-    denied: list[Capability]
-    readonly: bool
-    note: Callable[[str, str], None]  # field and message, for what is narrower than asked
-    warn: Callable[[str, str], None]  # likewise, for what is wider
-
-    @property
-    def refused(self) -> list[Capability]:
-        return list(dict.fromkeys([*self.denied, *map(Capability, WRITING_TOOLS if self.readonly else ())]))
-
-    def warn_lists_lost(self) -> None:
-        for field, is_set in (("tools", self.allowed is not None), ("disallowedTools", self.denied)):
-            if is_set:
-                self.warn(field, f"the `{field}` limit is lost: no tool list is known for its agents")
 
 
 def render_agents(ctx: Context) -> None:

@@ -6,10 +6,10 @@ import re
 from collections.abc import Sequence
 
 from agnostic_ai.formats.text import read_text
-from agnostic_ai.render.context import Context
-from agnostic_ai.render.target import Target
+from agnostic_ai.model.context import Context
+from agnostic_ai.model.spec import INSTRUCTIONS, Spec
+from agnostic_ai.model.target import Target
 from agnostic_ai.source.includes import import_lines
-from agnostic_ai.source.model import INSTRUCTIONS, Spec
 
 _VARIABLE = r"\{\{\$(?:((?:SKILLS|AGENTS|COMMANDS|RULES)_DIR|MCP_FILE)|(AGENT|SKILL):([^{}\s]+))\}\}"
 

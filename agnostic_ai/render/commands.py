@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
+from agnostic_ai.model.context import Context
+from agnostic_ai.model.spec import Spec
+from agnostic_ai.model.target import Commands, Target
 from agnostic_ai.render.body import body_for
-from agnostic_ai.render.context import Context
 from agnostic_ai.render.fields import prompt_file, resolved_fields, summary, translate, with_native
 from agnostic_ai.render.injections import braced, to_braces
-from agnostic_ai.render.target import Commands, Target
-from agnostic_ai.source.model import Spec
 
 
 def render_commands(ctx: Context) -> None:

@@ -5,25 +5,13 @@ from __future__ import annotations
 import re
 import shlex
 from contextlib import suppress
-from typing import NamedTuple
 
-from agnostic_ai.render.context import Context
+from agnostic_ai.model.context import Context
+from agnostic_ai.model.spec import PROJECT, Spec
+from agnostic_ai.model.target import Json, Target
+from agnostic_ai.model.values import Environment
 from agnostic_ai.render.fields import note_lost
-from agnostic_ai.render.hook_commands import Finished
-from agnostic_ai.render.target import At, Json, Target
-from agnostic_ai.source.model import PROJECT, Spec
-
-
-class Environment(NamedTuple):
-    """All of a target's environment specs as one: for each key, the last file wins."""
-
-    fields: Json
-    sources: list[str]
-
-    def write_keys(self, ctx: Context, target: Target, at: At, values: Json) -> None:
-        for key, value in values.items():
-            if value:
-                ctx.entry(target, str(ctx.path(target, at)), (key,), value, "environments", self.sources[-1])
+from agnostic_ai.render.hooks.commands import Finished
 
 
 def render_environments(ctx: Context) -> None:

@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from agnostic_ai.formats import toml
-from agnostic_ai.formats.frontmatter import markdown
-from agnostic_ai.render.context import Context
-from agnostic_ai.render.outputs import NOTE, WARNING
-from agnostic_ai.render.target import Json, Target
-from agnostic_ai.source.capabilities import capabilities
-from agnostic_ai.source.model import KINDS, Spec
+from agnostic_ai.formats.markdown.frontmatter import markdown
+from agnostic_ai.model.capabilities import capabilities
+from agnostic_ai.model.context import Context
+from agnostic_ai.model.outputs import NOTE, WARNING
+from agnostic_ai.model.spec import KINDS, Spec
+from agnostic_ai.model.target import Json, Target
 from agnostic_ai.source.schema import load_schema
 
 _RESTRICTIONS = ("disable-model-invocation", "permissionMode", "if", "failClosed", "tools", "can", "readonly", "hooks")

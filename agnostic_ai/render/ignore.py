@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 
+from agnostic_ai.model.capabilities import Capability
+from agnostic_ai.model.context import Context
+from agnostic_ai.model.outputs import PATTERNS, WARNING
+from agnostic_ai.model.spec import Spec
+from agnostic_ai.model.target import Target
+from agnostic_ai.model.values import Permission
 from agnostic_ai.render.body import body_for
-from agnostic_ai.render.context import Context
-from agnostic_ai.render.outputs import PATTERNS, WARNING
-from agnostic_ai.render.settings import Permission, write_permissions
-from agnostic_ai.render.target import Target
-from agnostic_ai.source.capabilities import Capability
-from agnostic_ai.source.model import Spec
+from agnostic_ai.render.settings import write_permissions
 
 
 def render_ignore(ctx: Context) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from agnostic_ai.formats.prose import outside_code
+from agnostic_ai.formats.markdown.prose import outside_code
 
 _BRACED_SHELL = r"!\{((?:[^{}\n]|\{[^{}\n]*\})+)\}"
 # `@app.route` is no file, so a name without a folder needs the ending of a document.

@@ -7,26 +7,17 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from agnostic_ai.formats.address import canonical
-from agnostic_ai.formats.yaml_reader import Verbatim
-from agnostic_ai.render.context import Context
+from agnostic_ai.formats.yaml.reader import Verbatim
+from agnostic_ai.model.context import Context
+from agnostic_ai.model.outputs import WARNING
+from agnostic_ai.model.spec import Spec
+from agnostic_ai.model.target import Json, Mcp, Target
+from agnostic_ai.model.values import Server
 from agnostic_ai.render.fields import translate
-from agnostic_ai.render.outputs import WARNING
-from agnostic_ai.render.target import Json, Mcp, Target
-from agnostic_ai.source.model import Spec
 
 REFERENCE = r"(\$?)\$\{(?!workspaceFolder|userHome)(?:env:)?([A-Za-z_]\w*)(?::-([^}]*))?\}"
 _EDITOR_VARIABLE = r"(?<!\$)\$\{(?:workspaceFolder\w*|userHome|input:[^}]+)\}"
 _CONNECTION = ("type", "command", "args", "env", "url", "headers", "enabled", "name", "description")
-
-
-class Server(NamedTuple):
-    transport: str
-    command: str
-    args: list[str]
-    env: dict[str, str]
-    url: str
-    headers: dict[str, str]
-    lifted: Json = {}  # fields of the harness's own that took references over
 
 
 def sole_reference(text: str, prefix: str = "") -> str | None:
@@ -48,7 +39,7 @@ def in_seconds(key: str, then: Callable[[Json], Json] = dict) -> Callable[[Json]
 def render_servers(ctx: Context) -> None:
     written: dict[str, dict[str, Spec]] = {}
     # A target whose file another's can hide goes last, when it is known whether that file will exist.
-    for target in sorted(ctx.targets, key=lambda t: (not ctx.in_team(t), bool(t.mcp and t.mcp.hidden_by))):
+    for target in sorted(ctx.targets, key=lambda t: (not ctx.is_shared(t), bool(t.mcp and t.mcp.hidden_by))):
         mcp = target.mcp
         path = mcp and ctx.path(target, mcp.at, "mcp-file")
         if not mcp or not path:

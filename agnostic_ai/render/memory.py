@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from agnostic_ai.render.context import Context
-from agnostic_ai.render.loading import loads_by_itself
-from agnostic_ai.render.outputs import PATTERNS, Output
-from agnostic_ai.source.model import Manifest, Project, Spec
-from agnostic_ai.workspace import SOURCE
+from agnostic_ai.base.workspace import SOURCE
+from agnostic_ai.model.context import Context
+from agnostic_ai.model.outputs import PATTERNS, Output
+from agnostic_ai.model.spec import Manifest, Project, Spec
+from agnostic_ai.render.instructions.loading import loads_by_itself
 
 STORE = f"{SOURCE}/memory"
 HOOK = "agnostic-ai hook memory"

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from agnostic_ai.errors import Findings
+from agnostic_ai.base.errors import Findings
+from agnostic_ai.model.context import Context
+from agnostic_ai.model.outputs import NOTE, WARNING, Note, Rendered, Survey
+from agnostic_ai.model.spec import BUILTIN, Project
+from agnostic_ai.model.target import At, Target
 from agnostic_ai.render.agents import render_agents
 from agnostic_ai.render.commands import render_commands
-from agnostic_ai.render.context import Context
 from agnostic_ai.render.environments import render_environments
-from agnostic_ai.render.hooks import render_hooks
+from agnostic_ai.render.hooks.entries import render_hooks
 from agnostic_ai.render.ignore import render_ignore
-from agnostic_ai.render.instructions import render_instructions
+from agnostic_ai.render.instructions.writing import render_instructions
 from agnostic_ai.render.mcp import render_servers
 from agnostic_ai.render.memory import render_memory, with_roles
-from agnostic_ai.render.outputs import NOTE, WARNING, Note, Rendered, Survey
 from agnostic_ai.render.settings import render_native_settings, render_settings
 from agnostic_ai.render.skills import render_skills
-from agnostic_ai.render.target import At, Target
-from agnostic_ai.source.model import BUILTIN, Project
 
 _PLACE_OPTIONS = (
     *(f"{kind}-dir" for kind in ("rules", "skills", "agents", "commands", "hooks")),
@@ -26,8 +26,10 @@ _PLACE_OPTIONS = (
 )
 
 
-def render(project: Project, survey: Survey, team: Sequence[Target], guests: Sequence[Target] = ()) -> Rendered:
-    ctx, findings = Context(with_roles(project), survey, team, guests), Findings()
+def render(
+    project: Project, survey: Survey, shared_targets: Sequence[Target], personal_targets: Sequence[Target] = ()
+) -> Rendered:
+    ctx, findings = Context(with_roles(project), survey, shared_targets, personal_targets), Findings()
     # Hooks follow the blocks that ask for hooks. For one entry, the later step wins.
     for step in (
         render_instructions,

@@ -3,27 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from agnostic_ai.formats.address import member
 from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text
-from agnostic_ai.render.context import Context
+from agnostic_ai.model.capabilities import Capability, capabilities
+from agnostic_ai.model.context import Context
+from agnostic_ai.model.outputs import NOTE, WARNING
+from agnostic_ai.model.spec import Spec
+from agnostic_ai.model.target import Settings, Target
+from agnostic_ai.model.values import DECISIONS, NativeHook, Permission
 from agnostic_ai.render.fields import note_lost, resolved_fields
-from agnostic_ai.render.hooks import NativeHook, write_entries
-from agnostic_ai.render.outputs import NOTE, WARNING
-from agnostic_ai.render.target import Settings, Target
-from agnostic_ai.source.capabilities import Capability, capabilities
-from agnostic_ai.source.model import Spec
+from agnostic_ai.render.hooks.entries import write_entries
 from agnostic_ai.source.schema import load_schema
-
-DECISIONS = ("allow", "ask", "deny")
-
-
-class Permission(NamedTuple):
-    decision: str
-    capability: Capability
-    spec: Spec
 
 
 def render_settings(ctx: Context) -> None:

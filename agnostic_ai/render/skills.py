@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from agnostic_ai.formats.frontmatter import markdown
+from agnostic_ai.formats.markdown.frontmatter import markdown
+from agnostic_ai.model.context import Context
+from agnostic_ai.model.spec import Spec
+from agnostic_ai.model.target import Json, Skills, Target
 from agnostic_ai.render.body import body_for
 from agnostic_ai.render.commands import commands_as_skills
-from agnostic_ai.render.context import Context
 from agnostic_ai.render.fields import note_lost, resolved_fields, summary
 from agnostic_ai.render.injections import braced
-from agnostic_ai.render.target import Json, Skills, Target
-from agnostic_ai.source.model import Spec
 
 # Harnesses that do not act on these ignore them, so they can stay in a copy that several read.
 _BEHAVIOUR = ("argument-hint", "disable-model-invocation", "user-invocable", "allowed-tools", "context", "agent")
@@ -23,7 +23,7 @@ _PER_TARGET = ("model", "effort")
 def render_skills(ctx: Context) -> None:
     readers = [_Reader(ctx, target, target.skills) for target in ctx.targets if target.skills]
     # Those with no choice go first, so the others can share their copies.
-    readers = sorted((r for r in readers if r.own), key=lambda r: (not ctx.in_team(r.target), not r.is_bound))
+    readers = sorted((r for r in readers if r.own), key=lambda r: (not ctx.is_shared(r.target), not r.is_bound))
     able = {reader.target.name for reader in readers}
     for spec in (*ctx.specs("skills"), *_converted(ctx)):
         for target in ctx.targets:
@@ -83,7 +83,7 @@ def _place(ctx: Context, spec: Spec, readers: list[_Reader]) -> dict[str, list[_
 
 
 def _deciders(ctx: Context, group: Sequence[_Reader]) -> list[_Reader]:
-    return [reader for reader in group if ctx.in_team(reader.target)] or list(group)
+    return [reader for reader in group if ctx.is_shared(reader.target)] or list(group)
 
 
 def _document(ctx: Context, spec: Spec, group: Sequence[_Reader], report: bool) -> tuple[Json, str]:

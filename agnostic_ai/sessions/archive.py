@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from agnostic_ai.errors import bad_input
-from agnostic_ai.files import locked, write_atomic
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.files import locked, write_atomic
 from agnostic_ai.memory import conversations
 from agnostic_ai.memory.conversations import BOOKMARK, FOLDER, Conversation, Turn
 from agnostic_ai.memory.stores import Stores
@@ -125,7 +125,7 @@ def _beyond_archived(
 def _turns(messages: list[Message], before: int) -> tuple[Turn, ...]:
     if not messages:
         return ()
-    from agnostic_ai.credentials import redact
+    from agnostic_ai.base.secrets import redact
 
     return tuple(Turn(n, m.role, redact(m.text), stamp_of(m.time)) for n, m in enumerate(messages, before + 1))
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import time
 
-from agnostic_ai.git import Git
+from agnostic_ai.base.git import Git
+from agnostic_ai.base.spelling import count
 from agnostic_ai.memory import conversations
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.wording import one_line, visible
 from agnostic_ai.sessions import board, checkout, handoffs, heartbeats
 from agnostic_ai.sessions.clock import DAY, ago
 from agnostic_ai.sessions.heartbeats import LIVE_FOR, Heartbeat
-from agnostic_ai.spelling import count
 
 SHOWN = 5
 TITLE = "Where work on this project stands, from earlier sessions. It is background: the user's request comes first."

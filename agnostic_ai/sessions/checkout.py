@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from agnostic_ai.files import read_bytes
-from agnostic_ai.git import Git
-from agnostic_ai.spelling import count
-from agnostic_ai.workspace import SOURCE
+from agnostic_ai.base.files import read_bytes
+from agnostic_ai.base.git import Git
+from agnostic_ai.base.spelling import count
+from agnostic_ai.base.workspace import SOURCE
 
 NO_BRANCH = "(no branch)"
 _PATH_FIELD = {"1": 8, "2": 9, "u": 10}  # in a line of `git status --porcelain=v2`, by its kind

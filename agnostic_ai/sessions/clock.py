@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import time
 
-from agnostic_ai.spelling import count
+from agnostic_ai.base.spelling import count
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
-from agnostic_ai.errors import bad_input
-from agnostic_ai.files import locked, write_atomic
-from agnostic_ai.formats.blocks import MARKDOWN, defuse
-from agnostic_ai.formats.frontmatter import markdown
-from agnostic_ai.git import Git
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.files import locked, write_atomic
+from agnostic_ai.base.git import Git
+from agnostic_ai.formats.markdown.blocks import MARKDOWN, defuse
+from agnostic_ai.formats.markdown.frontmatter import markdown
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.sessions import board, handoffs, heartbeats, project_log
 from agnostic_ai.sessions.checkout import current_branch, head_of

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from agnostic_ai.errors import InputError
+from agnostic_ai.base.errors import InputError
 from agnostic_ai.memory.conversations import safe_name
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.sessions.clock import stamp, stamp_of

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from agnostic_ai.files import locked, read_bytes, write_atomic
+from agnostic_ai.base.files import locked, read_bytes, write_atomic
 from agnostic_ai.memory.conversations import safe_name
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.sessions.clock import DAY, HOUR

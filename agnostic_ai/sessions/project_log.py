@@ -6,8 +6,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from agnostic_ai.files import write_atomic
-from agnostic_ai.formats.frontmatter import markdown
+from agnostic_ai.base.files import write_atomic
+from agnostic_ai.formats.markdown.frontmatter import markdown
 from agnostic_ai.memory.conversations import safe_name
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.wording import one_line, short_hash

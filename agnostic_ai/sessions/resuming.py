@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from agnostic_ai.git import Git
+from agnostic_ai.base.git import Git
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.wording import one_line
 from agnostic_ai.sessions import board, checkout, handoffs, project_log, snapshot

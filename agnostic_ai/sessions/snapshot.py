@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from agnostic_ai.files import write_atomic
+from agnostic_ai.base.files import write_atomic
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.wording import one_line, visible
 from agnostic_ai.sessions.checkout import Status
@@ -16,7 +16,7 @@ COMMITS, FILES, PROMPT_LENGTH = 5, 30, 400
 
 def shortened(prompt: str) -> str:
     """Redacted before it is cut, since half a secret no longer looks like one."""
-    from agnostic_ai.credentials import redact
+    from agnostic_ai.base.secrets import redact
 
     return one_line(visible(redact(prompt[: 20 * PROMPT_LENGTH])), PROMPT_LENGTH)
 

@@ -11,13 +11,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from agnostic_ai.credentials import redact
+from agnostic_ai.base.processes import end_with_children
+from agnostic_ai.base.secrets import redact
 from agnostic_ai.memory.conversations import Conversation
-from agnostic_ai.memory.inbox import Proposal
 from agnostic_ai.memory.stores import Stores
+from agnostic_ai.memory.upkeep.inbox import Proposal
 from agnostic_ai.memory.wording import one_line
-from agnostic_ai.processes import end_with_children
-from agnostic_ai.sessions.suggest_state import RUNNING, Settings
+from agnostic_ai.sessions.suggest_state import RUNNING, SuggestSettings
 
 SOURCE = "memory suggest"
 DIGEST_SIZE, TURN_SIZE, INDEX_SIZE, ANSWER_SIZE = 40_000, 1_500, 10_000, 2**20
@@ -47,7 +47,7 @@ Answer with a JSON array alone, or with [] for none. Each item is an object:
 """
 
 
-class Digest(NamedTuple):
+class SettingsCache(NamedTuple):
     text: str  # empty if no turn is new
     turns: int
     reached: dict[str, int]  # by file name, the last turn that it covers
@@ -58,7 +58,7 @@ class Answer(NamedTuple):
     failure: str = ""
 
 
-def digest(stores: Stores, found: list[tuple[Path, Conversation]], sent: dict[str, int]) -> Digest:
+def digest(stores: Stores, found: list[tuple[Path, Conversation]], sent: dict[str, int]) -> SettingsCache:
     """The newest turns that no run has dealt with, as many as fit."""
     parts, reached, room, count = [], {}, DIGEST_SIZE, 0
     for path, conversation in sorted(found, key=lambda pair: pair[1].last_active, reverse=True):
@@ -75,10 +75,10 @@ def digest(stores: Stores, found: list[tuple[Path, Conversation]], sent: dict[st
         stores.read(scope, folder / "MEMORY.md").strip()[-INDEX_SIZE:] for scope, folder in stores.scopes.items()
     )
     index, turns = "\n".join(filter(None, indexes)) or "(empty)", "\n\n".join(reversed(parts))
-    return Digest(redact(REQUEST.format(index=index, turns=turns)) if parts else "", count, reached)
+    return SettingsCache(redact(REQUEST.format(index=index, turns=turns)) if parts else "", count, reached)
 
 
-def ask(settings: Settings, request: str, folder: Path) -> Answer:
+def ask(settings: SuggestSettings, request: str, folder: Path) -> Answer:
     """Through files, not pipes: a child that the command leaves behind cannot then hold us past the time limit."""
     with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
         stdin.write(request.encode(errors="replace"))

@@ -6,8 +6,8 @@ import json
 import os
 from typing import Any, NamedTuple
 
-from agnostic_ai.errors import InputError
-from agnostic_ai.files import locked, write_atomic
+from agnostic_ai.base.errors import InputError
+from agnostic_ai.base.files import locked, write_atomic
 from agnostic_ai.memory.conversations import FOLDER
 from agnostic_ai.memory.stores import Stores
 
@@ -17,7 +17,7 @@ RUNNING = "AGNOSTIC_AI_SUGGESTING"  # set for the user's command, whose own hook
 SENT, TRIED = "sent", "tried"
 
 
-class Settings(NamedTuple):
+class SuggestSettings(NamedTuple):
     command: str = ""
     auto: bool = True
     turns: int = 12
@@ -28,10 +28,12 @@ def is_suggesting() -> bool:
     return bool(os.environ.get(RUNNING))
 
 
-def settings_from(*manifests: Any) -> Settings:
+def settings_from(*manifests: Any) -> SuggestSettings:
     """The later manifest wins."""
     given = [((manifest or {}).get("memory") or {}).get("suggest") or {} for manifest in manifests]
-    return Settings(**{k: v for part in given for k, v in part.items() if k in Settings._fields and v is not None})
+    return SuggestSettings(
+        **{k: v for part in given for k, v in part.items() if k in SuggestSettings._fields and v is not None}
+    )
 
 
 def marks(stores: Stores, kind: str) -> dict[str, int]:

@@ -8,6 +8,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+from agnostic_ai.base.partial_imports import import_alone
+
+_SHIPPED = "agnostic_ai.targets."
+
 Position = dict[str, Any]  # a reader's own note of how far it has read; stored as JSON
 
 # What harnesses, and our own hooks, wrap around text that nobody typed.
@@ -61,8 +65,16 @@ class Reader(Protocol):
 
 
 def reader_of(dialect: Mapping[str, Any]) -> Reader | None:
-    module = dialect.get("transcripts")
-    reader: Reader | None = import_module(module).READER if module else None
+    name = dialect.get("transcripts")
+    if not name:
+        return None
+    if name.startswith(_SHIPPED):
+        # The package above a shipped reader declares the whole target, which a hook has no time to import.
+        package, _, last = name.rpartition(".")
+        module = import_alone(package, last)
+    else:
+        module = import_module(name)
+    reader: Reader = module.READER
     return reader
 
 

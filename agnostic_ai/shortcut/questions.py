@@ -61,7 +61,7 @@ def _variable(name: str) -> bytes:
 def _git(folder: str, arguments: tuple[str, ...], options: tuple[tuple[str, Any], ...]) -> bytes:
     from pathlib import Path
 
-    from agnostic_ai.git import Git
+    from agnostic_ai.base.git import Git
 
     return digest(Git(Path(folder)).run(*arguments, **dict(options)))
 

@@ -16,10 +16,10 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
-from agnostic_ai.git import Git
+from agnostic_ai.base.git import Git
+from agnostic_ai.base.workspace import find_project, home_workspace
 from agnostic_ai.shortcut.questions import ask, digest, failure
 from agnostic_ai.shortcut.store import last_written, write_record
-from agnostic_ai.workspace import find_project, home_workspace
 
 Question = tuple[Any, ...]
 

@@ -49,7 +49,7 @@ def last_written(name: str) -> int:
 
 def write_record(name: str, record: Record | None) -> None:
     """None stands for a run that cannot be repeated, of which only the time is kept."""
-    from agnostic_ai.files import write_atomic
+    from agnostic_ai.base.files import write_atomic
 
     os.makedirs(folder := _folder(), 0o700, exist_ok=True)
     if not _is_private(folder):

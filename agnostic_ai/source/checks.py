@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from agnostic_ai.errors import Findings, Problem
-from agnostic_ai.formats.yaml_reader import Verbatim
-from agnostic_ai.hooks.names import COMMON_EVENTS
-from agnostic_ai.source.capabilities import CLAUDE_TOOLS, parse_capability
-from agnostic_ai.source.globs import is_inner_path
-from agnostic_ai.source.model import Fields, Project, Spec
-from agnostic_ai.spelling import suggestion
-from agnostic_ai.workspace import enters_git
+from agnostic_ai.base.errors import Findings, Problem
+from agnostic_ai.base.spelling import suggestion
+from agnostic_ai.base.workspace import enters_git
+from agnostic_ai.formats.yaml.reader import Verbatim
+from agnostic_ai.model.capabilities import CLAUDE_TOOLS, parse_capability
+from agnostic_ai.model.events import COMMON_EVENTS
+from agnostic_ai.model.globs import is_inner_path
+from agnostic_ai.model.spec import Fields, Project, Spec
 
 NOT_IN_HOME = r"(?<!~/)(?<!HOME/)(?<!HOME}/)(?<!HOME\"/)(?<!HOME}\"/)"
 SCRIPT_REFERENCE = re.compile(rf"(?<![\w.-]){NOT_IN_HOME}\.agnostic-ai/scripts/([^\s\"'`;&|()<>]+)")
@@ -136,7 +136,7 @@ def _unusable_fields(spec: Spec) -> Iterator[Problem]:
 
 
 def _literal_secrets(spec: Spec) -> Iterator[Problem]:
-    from agnostic_ai.credentials import is_secret_setting
+    from agnostic_ai.base.secrets import is_secret_setting
 
     for field in ("env", "headers"):
         for name, value in spec.fields.get(field, {}).items():

@@ -6,11 +6,11 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from agnostic_ai.errors import Problem
-from agnostic_ai.formats.prose import outside_code
-from agnostic_ai.source.model import INSTRUCTIONS, Asset, Manifest, Spec
+from agnostic_ai.base.errors import Problem
+from agnostic_ai.base.workspace import SOURCE
+from agnostic_ai.formats.markdown.prose import outside_code
+from agnostic_ai.model.spec import INSTRUCTIONS, Asset, Manifest, Spec
 from agnostic_ai.source.reader import MAX_SPEC_BYTES, Reader
-from agnostic_ai.workspace import SOURCE
 
 # Saving a fact must never be drift, and nothing personal may reach a tracked file.
 _NEVER_INLINED = (f"{SOURCE}/memory/", f"{SOURCE}/local/", f"{SOURCE}/vault/", "~", "/")

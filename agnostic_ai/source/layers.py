@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from agnostic_ai.source.model import LOCAL, Spec
+from agnostic_ai.model.spec import LOCAL, Spec
 
 
 def stack(specs: Iterable[Spec]) -> tuple[Spec, ...]:

@@ -7,27 +7,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
-from agnostic_ai.errors import Findings, Problem
+from agnostic_ai.base.errors import Findings, Problem
+from agnostic_ai.base.workspace import Workspace
+from agnostic_ai.model.spec import BUILTIN, INSTRUCTIONS, KINDS, LOCAL, PROJECT, Asset, Manifest, Project, Source, Spec
 from agnostic_ai.source.checks import check_project
 from agnostic_ai.source.includes import included_files
 from agnostic_ai.source.layers import stack
 from agnostic_ai.source.manifest import Manifests, read_manifests
-from agnostic_ai.source.model import (
-    BUILTIN,
-    INSTRUCTIONS,
-    KINDS,
-    LOCAL,
-    PROJECT,
-    Asset,
-    Manifest,
-    Project,
-    Source,
-    Spec,
-)
 from agnostic_ai.source.packs.lock import read_pins
 from agnostic_ai.source.reader import Reader
 from agnostic_ai.source.specs import read_body, read_specs
-from agnostic_ai.workspace import Workspace
 
 INSTRUCTIONS_FILE = "AGNOSTIC_AI.md"
 

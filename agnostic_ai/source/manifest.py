@@ -9,18 +9,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from agnostic_ai.errors import Problem
-from agnostic_ai.formats.yaml_reader import parse_yaml
-from agnostic_ai.resources import resource
-from agnostic_ai.source.globs import is_inner_path
+from agnostic_ai.base.errors import Problem
+from agnostic_ai.base.resources import resource
+from agnostic_ai.base.spelling import squash, suggestion
+from agnostic_ai.base.workspace import LOCAL_MANIFEST_NAMES, MANIFEST, OLD_MANIFEST, enters_git
+from agnostic_ai.formats.yaml.reader import parse_yaml
+from agnostic_ai.model.globs import is_inner_path
+from agnostic_ai.model.spec import Fields, Manifest
 from agnostic_ai.source.layers import merge_fields
-from agnostic_ai.source.model import Fields, Manifest
 from agnostic_ai.source.names import by_target, target_name
 from agnostic_ai.source.reader import Reader
 from agnostic_ai.source.requires import check_requires
 from agnostic_ai.source.schema import Conformer, KeyPath, Schema, load_schema, without_nulls
-from agnostic_ai.spelling import squash, suggestion
-from agnostic_ai.workspace import LOCAL_MANIFEST_NAMES, MANIFEST, OLD_MANIFEST, enters_git
 
 GIT_EXCLUDE = ".git/info/exclude"
 _PROJECT_ONLY = ("sources", "outputs", "gitignore")

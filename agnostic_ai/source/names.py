@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from agnostic_ai import registry
-from agnostic_ai.errors import Findings, Problem
-from agnostic_ai.spelling import near_miss
+from agnostic_ai.base.errors import Findings, Problem
+from agnostic_ai.base.spelling import near_miss
 
 Locate = Callable[[str, str], Problem]  # message and remedy, at the place that is being read
 

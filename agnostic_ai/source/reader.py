@@ -7,11 +7,11 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
-from agnostic_ai.errors import Findings, Problem, bad_input
+from agnostic_ai.base.errors import Findings, Problem, bad_input
+from agnostic_ai.base.resources import resource
+from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.formats.text import read_text
-from agnostic_ai.resources import resource
-from agnostic_ai.source.model import Asset
-from agnostic_ai.workspace import Workspace
+from agnostic_ai.model.spec import Asset
 
 MAX_SPEC_BYTES = 2 * 2**20
 MAX_ASSET_BYTES = 64 * 2**20

@@ -6,7 +6,7 @@ import operator
 import re
 
 from agnostic_ai import __version__
-from agnostic_ai.errors import Findings, Problem
+from agnostic_ai.base.errors import Findings, Problem
 
 _COMPARE = {">=": operator.ge, "<=": operator.le, "<": operator.lt, "=": operator.eq}
 

@@ -8,10 +8,10 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
-from agnostic_ai.errors import Findings, Problem
-from agnostic_ai.resources import resource
-from agnostic_ai.source.globs import split_list
-from agnostic_ai.spelling import near_miss, squash, suggestion
+from agnostic_ai.base.errors import Findings, Problem
+from agnostic_ai.base.resources import resource
+from agnostic_ai.base.spelling import near_miss, squash, suggestion
+from agnostic_ai.model.globs import split_list
 
 KeyPath = tuple[str | int, ...]
 Schema = dict[str, Any]

@@ -10,11 +10,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from agnostic_ai.errors import Findings, InputError, Problem
-from agnostic_ai.formats.blocks import without_header
-from agnostic_ai.formats.frontmatter import parse_markdown
-from agnostic_ai.formats.yaml_reader import parse_yaml
-from agnostic_ai.source.model import BUILTIN, LOCAL, ROUTING_FIELDS, Asset, Kind, Spec
+from agnostic_ai.base.errors import Findings, InputError, Problem
+from agnostic_ai.formats.markdown.blocks import without_header
+from agnostic_ai.formats.markdown.frontmatter import parse_markdown
+from agnostic_ai.formats.yaml.reader import parse_yaml
+from agnostic_ai.model.spec import BUILTIN, LOCAL, ROUTING_FIELDS, Asset, Kind, Spec
 from agnostic_ai.source.names import by_target, target_name
 from agnostic_ai.source.reader import Reader
 from agnostic_ai.source.schema import Conformer, without_nulls

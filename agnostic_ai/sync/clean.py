@@ -8,29 +8,29 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from agnostic_ai.errors import Findings, InputError
-from agnostic_ai.files import locked, read_bytes
+from agnostic_ai.base.errors import Findings, InputError
+from agnostic_ai.base.files import locked, read_bytes
+from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.formats.address import ABSENT
-from agnostic_ai.formats.blocks import without_header
-from agnostic_ai.render.outputs import BLOCK, FILE, PATTERNS
+from agnostic_ai.formats.markdown.blocks import without_header
+from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS
+from agnostic_ai.model.spec import Manifest
 from agnostic_ai.source.load import load, load_manifests
-from agnostic_ai.source.model import Manifest
-from agnostic_ai.sync.apply import make_changes_or_stop, sweep
-from agnostic_ai.sync.backups import back_up, backups_folder
-from agnostic_ai.sync.choice import Choice, Filters, choose
-from agnostic_ai.sync.disk import Disk
-from agnostic_ai.sync.documents import Unmarked, digest, family, holds
-from agnostic_ai.sync.ignoring import drop_abandoned_blocks
-from agnostic_ai.sync.ledger import Key, Ledger, Record
-from agnostic_ai.sync.lockfile import LOCK
-from agnostic_ai.sync.past import former_value, reverted
-from agnostic_ai.sync.plan import Change
-from agnostic_ai.sync.records import Records, read_records
-from agnostic_ai.sync.verdicts import EDITED, GONE, LEFTOVER, UNPROVEN, Judge, Verdict
-from agnostic_ai.sync.wanted import Wanted, gather, is_unmanaged
-from agnostic_ai.workspace import Workspace
+from agnostic_ai.sync.desired.ignoring import drop_abandoned_blocks
+from agnostic_ai.sync.desired.selection import Filters, Selection, select_targets
+from agnostic_ai.sync.desired.wanted import Wanted, gather, is_unmanaged
+from agnostic_ai.sync.planning.apply import make_changes_or_stop, sweep
+from agnostic_ai.sync.planning.plan import Change
+from agnostic_ai.sync.planning.undo import former_value, reverted
+from agnostic_ai.sync.planning.verdicts import EDITED, GONE, LEFTOVER, UNPROVEN, SlotJudge, Verdict
+from agnostic_ai.sync.state.backups import back_up, backups_folder
+from agnostic_ai.sync.state.disk import Disk
+from agnostic_ai.sync.state.documents import Unmarked, digest, family, holds
+from agnostic_ai.sync.state.ledger import Key, Ledger, Record
+from agnostic_ai.sync.state.lockfile import LOCK
+from agnostic_ai.sync.state.records import Records, read_records
 
-EVERY_TARGET = Choice((), (), None, False)
+EVERY_TARGET = Selection((), (), None, False)
 
 
 class Cleaning(NamedTuple):
@@ -64,7 +64,7 @@ def run_clean(workspace: Workspace, write: bool, force: bool) -> Cleaning:
         return Cleaning(disk, changes, kept, warnings, remembered, backups)
 
 
-def _judge(workspace: Workspace) -> tuple[Judge, list[str]]:
+def _judge(workspace: Workspace) -> tuple[SlotJudge, list[str]]:
     """A broken source must not keep anyone from leaving, so then the lock and the ledger alone serve."""
     disk, manifest, warnings = Disk(workspace), Manifest("", {}), []
     records = read_records(disk)
@@ -72,12 +72,12 @@ def _judge(workspace: Workspace) -> tuple[Judge, list[str]]:
         manifest = load_manifests(workspace).personal
         source = load(workspace)
         disk = Disk(workspace, source.elsewhere)
-        choice = choose(workspace, source, records, Filters())
-        verdicts = Judge(disk, records, gather(disk, records, source, choice), choice, manifest).verdicts()
+        selection = select_targets(workspace, source, records, Filters())
+        verdicts = SlotJudge(disk, records, gather(disk, records, source, selection), selection, manifest).verdicts()
         records = records.with_proven(_shown_by_source(records, verdicts))
     except InputError as error:
         warnings.append(f"{error.problems[0]}. Only the lock and the ledger say what to remove")
-    return Judge(disk, records, Wanted(), EVERY_TARGET, manifest), warnings
+    return SlotJudge(disk, records, Wanted(), EVERY_TARGET, manifest), warnings
 
 
 def _shown_by_source(records: Records, verdicts: list[Verdict]) -> dict[Key, Record]:
@@ -92,7 +92,7 @@ def _shown_by_source(records: Records, verdicts: list[Verdict]) -> dict[Key, Rec
     return shown
 
 
-def _plan(judge: Judge, force: bool) -> tuple[list[Change], list[Verdict], set[str]]:
+def _plan(judge: SlotJudge, force: bool) -> tuple[list[Change], list[Verdict], set[str]]:
     """The changes, the outputs that stay, and the files whose first content cannot be given back."""
     disk, ledger = judge.disk, judge.records.ledger
     values: dict[str, dict[str, Any]] = {}
@@ -142,13 +142,13 @@ def _has_effect(change: Change) -> bool:
     return change.after != change.before.data or change.mode not in (None, change.before.mode)
 
 
-def _is_in_place(judge: Judge, key: Key, value: Any) -> bool:
+def _is_in_place(judge: SlotJudge, key: Key, value: Any) -> bool:
     with suppress(InputError):
         return holds(judge.document(*key).get(key[1]), value)
     return False
 
 
-def _can_come_back(judge: Judge, key: Key, others: dict[str, Any], going: set[str]) -> bool:
+def _can_come_back(judge: SlotJudge, key: Key, others: dict[str, Any], going: set[str]) -> bool:
     """Whether sync removed this slot's first content, and its place is free once the `going` files are deleted."""
     path, slot = key
     if judge.records.owns(key) or is_unmanaged(judge.manifest, path):
@@ -165,7 +165,7 @@ def _can_come_back(judge: Judge, key: Key, others: dict[str, Any], going: set[st
     return judge.document(path, slot).get(slot) is ABSENT
 
 
-def _change(judge: Judge, path: str, values: dict[str, Any], verdicts: list[Verdict]) -> Change:
+def _change(judge: SlotJudge, path: str, values: dict[str, Any], verdicts: list[Verdict]) -> Change:
     ledger, before = judge.records.ledger, judge.disk.read(path)
     original = None if FILE in values else ledger.originals.get(path)
     after = reverted(judge.disk.label(path), before and before.data, values, original)

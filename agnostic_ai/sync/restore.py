@@ -6,13 +6,13 @@ import stat
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from agnostic_ai.errors import bad_input
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.spelling import suggestion
 from agnostic_ai.source.manifest import GIT_EXCLUDE
-from agnostic_ai.spelling import suggestion
-from agnostic_ai.sync.apply import make_changes_or_stop
-from agnostic_ai.sync.backups import Backup, back_up
-from agnostic_ai.sync.disk import Disk
-from agnostic_ai.sync.plan import Change
+from agnostic_ai.sync.planning.apply import make_changes_or_stop
+from agnostic_ai.sync.planning.plan import Change
+from agnostic_ai.sync.state.backups import Backup, back_up
+from agnostic_ai.sync.state.disk import Disk
 
 LATEST = "latest"
 

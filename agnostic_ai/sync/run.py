@@ -5,21 +5,21 @@ from __future__ import annotations
 import os
 from typing import NamedTuple
 
-from agnostic_ai.errors import bad_input
-from agnostic_ai.files import locked
-from agnostic_ai.git import Git
-from agnostic_ai.render.outputs import CONFLICT, Note
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.files import locked
+from agnostic_ai.base.git import Git
+from agnostic_ai.base.workspace import Workspace
+from agnostic_ai.model.outputs import CONFLICT, Note
+from agnostic_ai.model.spec import Source
 from agnostic_ai.source.layers import merge_fields
 from agnostic_ai.source.load import load
-from agnostic_ai.source.model import Source
-from agnostic_ai.sync import coverage
-from agnostic_ai.sync.choice import Choice, Filters, choose
-from agnostic_ai.sync.disk import Disk
-from agnostic_ai.sync.plan import Plan, make_plan
-from agnostic_ai.sync.records import Records, read_records
-from agnostic_ai.sync.verdicts import Judge
-from agnostic_ai.sync.wanted import Wanted, gather
-from agnostic_ai.workspace import Workspace
+from agnostic_ai.sync.desired.selection import Filters, Selection, select_targets
+from agnostic_ai.sync.desired.wanted import Wanted, gather
+from agnostic_ai.sync.planning.plan import Plan, make_plan
+from agnostic_ai.sync.planning.verdicts import SlotJudge
+from agnostic_ai.sync.report import note_policy
+from agnostic_ai.sync.state.disk import Disk
+from agnostic_ai.sync.state.records import Records, read_records
 
 ATTEMPTS = 3
 
@@ -37,7 +37,7 @@ class Options(NamedTuple):
 class Run(NamedTuple):
     options: Options
     source: Source
-    choice: Choice
+    selection: Selection
     disk: Disk
     records: Records
     wanted: Wanted
@@ -49,7 +49,7 @@ class Run(NamedTuple):
 
     @property
     def failures(self) -> list[tuple[Note, str]]:
-        found = coverage.failing(self.source.personal.manifest, self.notes)
+        found = note_policy.failing(self.source.personal.manifest, self.notes)
         hiding = [note for note in self.notes if note.level == CONFLICT and not self.options.force]
         return found + [(note, "or pass --force") for note in hiding]
 
@@ -64,8 +64,8 @@ def run_sync(workspace: Workspace, options: Options) -> Run:
         source = _with_overrides(load(workspace, "keep" if options.write else "borrow"), options)
         if not options.write:
             return prepare(workspace, source, options)
-        from agnostic_ai.hooks.digest_builder import refresh_digest
-        from agnostic_ai.sync.apply import Overtaken, apply
+        from agnostic_ai.settings.cache_builder import refresh_cache
+        from agnostic_ai.sync.planning.apply import Overtaken, apply
 
         for _ in range(ATTEMPTS):
             run = prepare(workspace, source, options)
@@ -77,7 +77,7 @@ def run_sync(workspace: Workspace, options: Options) -> Run:
                 path = run.disk.label(str(changed))
                 continue
             _untrack(run)
-            refresh_digest(workspace, source, run.choice.own)
+            refresh_cache(workspace, source, run.selection.own)
             return run._replace(backups=backups)
         raise bad_input("another program keeps changing this file", "close it and run sync again", path)
 
@@ -86,14 +86,14 @@ def prepare(workspace: Workspace, source: Source, options: Options) -> Run:
     """Everything short of writing."""
     disk = Disk(workspace, source.elsewhere)
     records = read_records(disk)
-    choice = choose(workspace, source, records, options.filters)
+    selection = select_targets(workspace, source, records, options.filters)
     released = disk.git.tracked.intersection(records.slots) if options.untrack else frozenset()
     if released:  # plan for the index as it will be; the ignore block still leaves out what holds the user's content
         disk.git.tracked -= released
-    wanted = gather(disk, records, source, choice)
+    wanted = gather(disk, records, source, selection)
     source = source._replace(warnings=(*source.warnings, *wanted.warnings))
     manifest = source.personal.manifest
-    judge = Judge(disk, records, wanted, choice, manifest)
+    judge = SlotJudge(disk, records, wanted, selection, manifest)
     verdicts = judge.verdicts()
     skipped: frozenset[str] = frozenset()
     if options.check and not records.has_ledger and not workspace.is_global:
@@ -102,9 +102,9 @@ def prepare(workspace: Workspace, source: Source, options: Options) -> Run:
         skipped = frozenset(verdict.path for verdict in verdicts if verdict.path in unseen and verdict.output)
         verdicts = [verdict for verdict in verdicts if verdict.path not in skipped]
     plan = make_plan(judge, verdicts, options.keep_edits)
-    notes = coverage.unaccepted(manifest, (note for note in wanted.notes if choice.selects((note.target,))))
+    notes = note_policy.unaccepted(manifest, (note for note in wanted.notes if selection.selects((note.target,))))
     untracked = tuple(sorted(released & wanted.ignored))
-    return Run(options, source, choice, disk, records, wanted, plan, notes, skipped, {}, untracked)
+    return Run(options, source, selection, disk, records, wanted, plan, notes, skipped, {}, untracked)
 
 
 def _with_overrides(source: Source, options: Options) -> Source:

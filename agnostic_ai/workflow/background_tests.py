@@ -5,17 +5,17 @@ from __future__ import annotations
 import os
 import sys
 
-from agnostic_ai.files import locked
+from agnostic_ai.base.files import locked
 from agnostic_ai.hooks.event import Event
 from agnostic_ai.hooks.state import State
-from agnostic_ai.workflow.settings import Settings
+from agnostic_ai.workflow.settings import WorkflowSettings
 
 WAITING, FAILURE = "tests-waiting.json", "tests-failure.json"
 DEFAULT_TIMEOUT = 600
 
 
 def request_run(event: Event) -> None:
-    from agnostic_ai.detached import start_detached
+    from agnostic_ai.base.processes import start_detached
 
     state = State(event.workspace)
     with locked(state.made()):
@@ -25,7 +25,7 @@ def request_run(event: Event) -> None:
             state.write(WAITING, {"pid": start_detached(call + ["--global"] * ("global" in event.options), event.cwd)})
 
 
-def run_tests(event: Event, settings: Settings) -> None:
+def run_tests(event: Event, settings: WorkflowSettings) -> None:
     from agnostic_ai.workflow.running import failure_of
 
     state = State(event.workspace)

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
 
+from agnostic_ai.base.workspace import LOCAL_MANIFEST_NAMES, MANIFEST_NAMES, SOURCE
 from agnostic_ai.guards.command import is_known
 from agnostic_ai.guards.effects import APPEND, WRITE, effects_of
 from agnostic_ai.guards.tools import EDIT, shell_commands, tool_effects
 from agnostic_ai.hooks.event import Event
-from agnostic_ai.workspace import LOCAL_MANIFEST_NAMES, MANIFEST_NAMES, SOURCE
 
 _NOT_CODE = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".txt", ".log", ".out")
 _OURS = (SOURCE, ".git", *MANIFEST_NAMES, *LOCAL_MANIFEST_NAMES)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from agnostic_ai.files import locked
+from agnostic_ai.base.files import locked
 from agnostic_ai.hooks.event import Event
 from agnostic_ai.hooks.state import State
-from agnostic_ai.workflow.settings import Settings
+from agnostic_ai.workflow.settings import WorkflowSettings
 
 RECORD = "gate.json"
 KEPT_SESSIONS = 50
@@ -13,7 +13,7 @@ CHECK_SECONDS = 20  # within a hook; `gate pass` waits as long as it takes
 
 
 class Gate:
-    def __init__(self, event: Event, settings: Settings) -> None:
+    def __init__(self, event: Event, settings: WorkflowSettings) -> None:
         self.event, self.settings, self.state = event, settings, State(event.workspace)
         self.check: str = settings.get("gate", "check", default="")
         self.until: str = settings.get("gate", "until", default="check")
@@ -63,7 +63,7 @@ class Gate:
 
     def _opens_it(self, path: str) -> bool:
         """Whether editing the file may be part of the step that opens the gate."""
-        from agnostic_ai.source.globs import covers
+        from agnostic_ai.model.globs import covers
 
         named = [word.strip("'\"").rpartition("=")[2] for word in self.check.split()] if self.until == "check" else []
         in_check = [word for word in named if "." in word.strip("./") or "/" in word.strip("./")]

@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from agnostic_ai.processes import end_with_children
+from agnostic_ai.base.processes import end_with_children
 
 TAIL_BYTES = 3_000
 

@@ -6,23 +6,23 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from agnostic_ai.hooks.digest import read_digest
+from agnostic_ai.base.workspace import LOCAL_MANIFEST_NAMES, home_workspace
 from agnostic_ai.hooks.event import Event
-from agnostic_ai.workspace import LOCAL_MANIFEST_NAMES, home_workspace
+from agnostic_ai.settings.cache import read_cache
 
 COMMAND_KEYS = (("gate", "check"), ("tests", "command"))
 
 
-class Settings:
+class WorkflowSettings:
     """The project's values, then the home's, wherever the hook itself is installed."""
 
     def __init__(self, event: Event) -> None:
         self.layers = [event]
         if "global" in event.options:
             if any(map(os.path.lexists, event.workspace.manifests)):
-                self.layers.insert(0, event._replace(digest=read_digest(event.workspace)))
+                self.layers.insert(0, event._replace(cache=read_cache(event.workspace)))
         elif any(map(os.path.lexists, home_workspace().manifests)):
-            self.layers.append(event._replace(digest=read_digest(home_workspace())))
+            self.layers.append(event._replace(cache=read_cache(home_workspace())))
 
     def get(self, *keys: str, default: Any = None) -> Any:
         values = (layer.setting("workflow", *keys, trusted=keys in COMMAND_KEYS) for layer in self.layers)

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from agnostic_ai import plugin as api
-from agnostic_ai.formats.frontmatter import dump_yaml
 from agnostic_ai.formats.text import read_text
-from agnostic_ai.formats.yaml_reader import parse_yaml
+from agnostic_ai.formats.yaml.reader import parse_yaml
+from agnostic_ai.formats.yaml.writer import dump_yaml
+from agnostic_ai.model.target import CLAUDE_MODELS
 from agnostic_ai.render.settings import merge_overlay
-from agnostic_ai.render.target import CLAUDE_MODELS
 from agnostic_ai.source.layers import merge_fields
 
 from . import policies
@@ -98,7 +98,7 @@ TARGET = api.Target(
         api.COMMON_EVENTS,
         {"shell": "Bash", "edit": "Edit|Write", "mcp": "mcp__{}__.*"},
         scripts=api.At(".codex/hooks", "hooks"),
-        wire=api.Wire(tool_kinds={"apply_patch": "edit"}, transcripts="agnostic_ai.targets._transcripts.codex"),
+        wire=api.Wire(tool_kinds={"apply_patch": "edit"}, transcripts="agnostic_ai.targets.codex.transcripts"),
         more_events="SubagentStart|SubagentStop|PermissionRequest|PostCompact",
         takes=("statusMessage", "async", "additionalContextLimit"),
         windows=("commandWindows", "cmd"),

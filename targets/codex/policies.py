@@ -3,9 +3,9 @@
 import json
 
 from agnostic_ai import plugin as api
-from agnostic_ai.errors import Findings, bad_input
+from agnostic_ai.base.errors import Findings, bad_input
 from agnostic_ai.formats.text import read_text
-from agnostic_ai.formats.yaml_reader import parse_yaml
+from agnostic_ai.formats.yaml.reader import parse_yaml
 from agnostic_ai.source.schema import Conformer
 
 # Codex appends the user's own approvals to the default file in its home, so ours has another name there.

@@ -2,9 +2,9 @@
 
 from agnostic_ai import plugin as api
 from agnostic_ai.formats.address import SHORT_FORMS
-from agnostic_ai.render.settings import DECISIONS
-from agnostic_ai.render.target import CLAUDE_MODELS
-from agnostic_ai.source.capabilities import Capability
+from agnostic_ai.model.capabilities import Capability
+from agnostic_ai.model.target import CLAUDE_MODELS
+from agnostic_ai.model.values import DECISIONS
 
 CONFIG = api.At("opencode.json", "opencode.json")
 SHORT_FORMS["permission"] = "*"
@@ -117,7 +117,7 @@ TARGET = api.Target(
             "mcp": "{}_.*",
         },
         scripts=api.At(".opencode/hooks", "hooks"),
-        wire=api.Wire(cap=60_000, notice=None, transcripts="agnostic_ai.targets._transcripts.opencode"),
+        wire=api.Wire(cap=60_000, notice=None, transcripts="agnostic_ai.targets.opencode.transcripts"),
         environment_field="env",
         write=api.plugin_writer(__file__, "plugin.js.j2"),
     ),

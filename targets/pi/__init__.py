@@ -33,7 +33,7 @@ TARGET = api.Target(
         },
         {"shell": "bash", "edit": "edit|write", "read": "read"},
         scripts=api.inside(".pi", "scripts"),
-        wire=api.Wire(cap=60_000, notice=None, transcripts="agnostic_ai.targets._transcripts.pi"),
+        wire=api.Wire(cap=60_000, notice=None, transcripts="agnostic_ai.targets.pi.transcripts"),
         environment_field="env",
         write=api.plugin_writer(__file__, "extension.js.j2"),
     ),

@@ -9,7 +9,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from agnostic_ai.files import locked
+from agnostic_ai.base.files import locked
 
 PREFIX = Path(os.environ.get("HARNESS_PREFIX") or Path(__file__).parents[2] / ".cache/harnesses").absolute()
 PROCESSOR = "arm64" if platform.machine() == "aarch64" else "x64"

@@ -9,12 +9,13 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agnostic_ai.errors import InputError
-from agnostic_ai.formats import blocks, jsonc, toml
+from agnostic_ai.base.errors import InputError
+from agnostic_ai.formats import jsonc, toml
 from agnostic_ai.formats.address import assign
-from agnostic_ai.formats.frontmatter import markdown, parse_markdown
+from agnostic_ai.formats.markdown import blocks
+from agnostic_ai.formats.markdown.frontmatter import markdown, parse_markdown
 from agnostic_ai.formats.structured import rewrite
-from agnostic_ai.formats.yaml_reader import parse_yaml
+from agnostic_ai.formats.yaml.reader import parse_yaml
 
 TEXT = st.text(max_size=12) | st.text("ab:#\"'\\/*-\n {}[],", max_size=8) | st.sampled_from(["on", "1.0", "null"])
 KEYS = st.sampled_from(["a", "b", "c", "d e", "x.y"])

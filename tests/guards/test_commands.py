@@ -142,6 +142,6 @@ def test_the_hook_loads_only_what_the_call_needs(project):
         lines = project.shell(command, {"tool_name": tool, "tool_input": arguments}).err.splitlines()
         return {line.split()[-1] for line in lines}
 
-    heavy = {"yaml", "argparse", "subprocess", "importlib.resources", "agnostic_ai.render", "agnostic_ai.sync"}
+    heavy = {"yaml", "argparse", "subprocess", "importlib.resources", "agnostic_ai.model.target", "agnostic_ai.sync"}
     assert not loaded("Edit", file_path="src/app.py") & {"tree_sitter", *heavy}
     assert loaded("Bash", command="git status && rm -rf build") & {"tree_sitter", *heavy} == {"tree_sitter"}

@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import REPO, Project
 
-from agnostic_ai import detached
-from agnostic_ai.hooks.handlers import hints
+from agnostic_ai.base import processes
+from agnostic_ai.handlers import hints
 
 
 def skill(folder, name, description, more=""):
@@ -85,7 +85,7 @@ def test_a_hook_in_the_home_writes_nothing_in_other_folders(tmp_path, home):
 def test_past_the_time_limit_it_is_silent_and_indexes_in_the_background(project, monkeypatch):
     stalled, started = threading.Event(), []
     monkeypatch.setattr(hints, "TIME_LIMIT", 0.01)
-    monkeypatch.setattr(detached, "start_detached", lambda arguments, cwd: started.append(arguments))
+    monkeypatch.setattr(processes, "start_detached", lambda arguments, cwd: started.append(arguments))
     with monkeypatch.context() as patched:
         patched.setattr(hints, "open_index", lambda *_: stalled.wait())
         assert named(project, "pdf") == []
@@ -114,7 +114,7 @@ def test_a_warm_hook_loads_nothing_heavy(project):
     imports = project.shell(f"'{sys.executable}' -X importtime -m agnostic_ai hook hints", {"prompt": "pdf"})
     assert "pdf" in imports.out
     loaded = {line.split()[-1] for line in imports.err.splitlines()}
-    assert not loaded & {"yaml", "sqlite3", "argparse", "agnostic_ai.render", "snowballstemmer.french_stemmer"}
+    assert not loaded & {"yaml", "sqlite3", "argparse", "agnostic_ai.model.target", "snowballstemmer.french_stemmer"}
 
 
 @pytest.mark.parametrize("word", ["localise", "localize"])

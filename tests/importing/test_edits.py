@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import hook_commands
 
-from agnostic_ai.importing import prose
-from agnostic_ai.importing.line_edits import carried_back
+from agnostic_ai.importing.edits import prose
+from agnostic_ai.importing.edits.line_edits import carried_back
 
 
 @pytest.fixture

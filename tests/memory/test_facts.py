@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import BIN, Project
 
-from agnostic_ai.formats.frontmatter import markdown, parse_markdown
+from agnostic_ai.formats.markdown.frontmatter import markdown, parse_markdown
+from agnostic_ai.memory.facts.index import parse_pointer, pointer_line
 from agnostic_ai.memory.header import split_header
-from agnostic_ai.memory.index import parse_pointer, pointer_line
 
 STORE = ".agnostic-ai/memory"
 INDEX = f"{STORE}/MEMORY.md"

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agnostic_ai.memory.entries import fold, parse_entries
+from agnostic_ai.memory.entries.store import fold, parse_entries
 from agnostic_ai.memory.similar import CLOSE, close_pairs, overlap, words
 
 NOTES = ".agnostic-ai/memory/roles/dev.md"

@@ -115,7 +115,7 @@ def test_the_synced_hooks_load_nothing_heavy(project, chat):
         imports = project.shell(command, stdin=chat.payload(None), PYTHONPROFILEIMPORTTIME="1").err
         loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
         assert "agnostic_ai.sessions" in loaded
-        assert not loaded & {"yaml", "jinja2", "jsonschema", "argparse", "dataclasses", "agnostic_ai.render"}
+        assert not loaded & {"yaml", "jinja2", "jsonschema", "argparse", "dataclasses", "agnostic_ai.model.target"}
     assert chat.archived() == ["Question", "Reply"]
 
 

@@ -108,7 +108,7 @@ def test_records_of_unknown_shapes_do_not_hide_the_rest(tmp_path, records):
     for name in PLACES.keys() - {"opencode"}:
         path = tmp_path / "odd.jsonl"
         path.write_text((FIXTURES / f"{name}.jsonl").read_text() + "".join(f"{json.dumps(r)}\n" for r in records))
-        reader = reader_of({"transcripts": f"agnostic_ai.targets._transcripts.{name}"})
+        reader = reader_of({"transcripts": f"agnostic_ai.targets.{name}.transcripts"})
         assert [m[:2] for m in reader.read(reader.within(path)[0], {}).messages[:2]] == SAID
 
 

@@ -89,7 +89,7 @@ def test_only_an_untracked_or_home_manifest_names_the_command(project, home):
 def test_the_stop_hook_starts_it_every_twelve_turns(project, chat, monkeypatch, file, more, starts):
     project.write(file, SETTING + more)
     seen = []
-    monkeypatch.setattr("agnostic_ai.hooks.handlers.archive._start_suggesting", lambda _, done: seen.append(done.turns))
+    monkeypatch.setattr("agnostic_ai.handlers.archive._start_suggesting", lambda _, done: seen.append(done.turns))
     for _ in range(12):
         chat.say("Question", "Reply")
         chat.hook("archive")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from agnostic_ai.errors import bad_input
+from agnostic_ai.base.errors import bad_input
 from agnostic_ai.memory.conversations import Conversation
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.wording import one_line, visible

@@ -11,15 +11,15 @@ from pathlib import Path
 from typing import Any
 
 from agnostic_ai import registry
+from agnostic_ai.base.errors import Findings, bad_input
+from agnostic_ai.base.git import Git
+from agnostic_ai.base.spelling import count
 from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli._progress import ProgressLine
-from agnostic_ai.errors import Findings, bad_input
-from agnostic_ai.git import Git
 from agnostic_ai.memory.search.background import refresh_in_background
 from agnostic_ai.memory.stores import Stores, open_stores
 from agnostic_ai.sessions.archive import archive
 from agnostic_ai.sessions.transcripts import Reader, Transcript, reader_of
-from agnostic_ai.spelling import count
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -9,12 +9,12 @@ from __future__ import annotations
 import argparse
 
 from agnostic_ai import registry
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.spelling import count
 from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.archive._shared import summary
-from agnostic_ai.errors import bad_input
 from agnostic_ai.memory.stores import open_stores
 from agnostic_ai.sessions.archive import archived
-from agnostic_ai.spelling import count
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

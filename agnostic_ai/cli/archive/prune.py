@@ -9,16 +9,16 @@ from __future__ import annotations
 import argparse
 import time
 
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.files import locked
+from agnostic_ai.base.spelling import count
 from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.archive._shared import named, summary
-from agnostic_ai.errors import bad_input
-from agnostic_ai.files import locked
 from agnostic_ai.memory.search.searcher import Searcher
 from agnostic_ai.memory.stores import open_stores
 from agnostic_ai.memory.wording import days_in
 from agnostic_ai.sessions.archive import archived
 from agnostic_ai.sessions.clock import DAY, seconds_of
-from agnostic_ai.spelling import count
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

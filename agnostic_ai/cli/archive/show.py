@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import argparse
 
+from agnostic_ai.base.errors import bad_input
 from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.archive._shared import named, summary
-from agnostic_ai.errors import bad_input
 from agnostic_ai.memory.conversations import render_turns
 from agnostic_ai.memory.stores import open_stores
 from agnostic_ai.memory.wording import visible

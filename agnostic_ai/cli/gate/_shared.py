@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import argparse
 
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.workspace import MANIFEST
 from agnostic_ai.cli._console import print_json, warn
 from agnostic_ai.cli._events import event_here
-from agnostic_ai.errors import bad_input
 from agnostic_ai.workflow.gate import RECORD, Gate
-from agnostic_ai.workflow.settings import Settings
-from agnostic_ai.workspace import MANIFEST
+from agnostic_ai.workflow.settings import WorkflowSettings
 
 
 def open_gate() -> Gate:
     event = event_here("workflow")
-    if not event.digest:
+    if not event.cache:
         raise bad_input(f"no {MANIFEST} in this folder or above it", "run `agnostic-ai init`")
-    settings = Settings(event)
+    settings = WorkflowSettings(event)
     for warning in settings.ignored_commands():
         warn(warning)
     gate = Gate(event, settings)

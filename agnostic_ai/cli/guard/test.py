@@ -11,9 +11,9 @@ from __future__ import annotations
 import argparse
 import sys
 
+from agnostic_ai.base.errors import bad_input
 from agnostic_ai.cli._console import add_json_flag, paint, print_json, tell
 from agnostic_ai.cli._events import event_here
-from agnostic_ai.errors import bad_input
 from agnostic_ai.guards.judge import Judge, with_project_paths
 
 

@@ -6,7 +6,7 @@ import argparse
 from typing import Any
 
 from agnostic_ai import registry
-from agnostic_ai.git import Git
+from agnostic_ai.base.git import Git
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.wording import one_line, visible
 from agnostic_ai.sessions.checkout import current_branch

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import argparse
 
+from agnostic_ai.base.workspace import home_workspace
 from agnostic_ai.cli._console import add_json_flag, print_json, tell
 from agnostic_ai.cli.handoff._shared import as_json, branch_here
 from agnostic_ai.memory.stores import Stores, open_stores
@@ -15,7 +16,6 @@ from agnostic_ai.memory.wording import visible
 from agnostic_ai.sessions.board import resume_command, section, unfinished
 from agnostic_ai.sessions.checkout import NO_BRANCH
 from agnostic_ai.sessions.handoffs import Handoff
-from agnostic_ai.workspace import home_workspace
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

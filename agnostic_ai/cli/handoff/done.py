@@ -8,13 +8,13 @@ from __future__ import annotations
 
 import argparse
 
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.spelling import suggestion
 from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.handoff._shared import add_branch_argument, add_tool_flag, branch_here, tool_name
-from agnostic_ai.errors import bad_input
 from agnostic_ai.memory.stores import open_stores
 from agnostic_ai.sessions.handing_off import finish
 from agnostic_ai.sessions.handoffs import newest
-from agnostic_ai.spelling import suggestion
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -12,16 +12,16 @@ import argparse
 import re
 import sys
 
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.secrets import REDACTED, redact
+from agnostic_ai.base.spelling import count
 from agnostic_ai.cli._console import add_json_flag, print_json, warn
 from agnostic_ai.cli.handoff._shared import add_tool_flag, as_json, tool_name
-from agnostic_ai.credentials import REDACTED, redact
-from agnostic_ai.errors import bad_input
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.memory.stores import open_stores
 from agnostic_ai.memory.wording import one_line, visible
 from agnostic_ai.sessions.handing_off import write
 from agnostic_ai.sessions.sections import KNOWN, split_sections
-from agnostic_ai.spelling import count
 
 MAX_BYTES = 2**20
 OWN_STAMP = r"\A(# .*\n+)?tool: .* \| head: \S*\n"  # the header of a note written without us; ours replaces it

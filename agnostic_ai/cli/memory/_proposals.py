@@ -7,8 +7,8 @@ from typing import Any
 
 from agnostic_ai.cli._console import error
 from agnostic_ai.cli.memory._shared import brief
-from agnostic_ai.memory.inbox import Proposal
-from agnostic_ai.memory.review import Outcome
+from agnostic_ai.memory.upkeep.inbox import Proposal
+from agnostic_ai.memory.upkeep.review import ReviewOutcome
 from agnostic_ai.memory.wording import expiry_mark
 
 REVIEW = "agnostic-ai memory review"
@@ -26,11 +26,11 @@ def print_proposals(proposals: Sequence[Proposal]) -> None:
             print(f"{'':<10}{brief(origin, 300)}")
 
 
-def outcome_json(outcome: Outcome) -> dict[str, Any]:
+def outcome_json(outcome: ReviewOutcome) -> dict[str, Any]:
     return outcome.proposal._asdict() | {"result": outcome.result or None, "error": outcome.error or None}
 
 
-def print_outcomes(outcomes: Sequence[Outcome]) -> None:
+def print_outcomes(outcomes: Sequence[ReviewOutcome]) -> None:
     for proposal, result, problem in outcomes:
         if problem:
             error(f"{proposal.id}: {problem}")

@@ -7,17 +7,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from textwrap import indent
 
+from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.cli._console import error, paint
 from agnostic_ai.cli.memory._proposals import heading, print_outcomes
 from agnostic_ai.cli.memory._shared import brief
-from agnostic_ai.errors import InputError, bad_input
 from agnostic_ai.formats.text import read_text
-from agnostic_ai.memory import inbox
-from agnostic_ai.memory.facts import read_facts
-from agnostic_ai.memory.inbox import Proposal
-from agnostic_ai.memory.review import accept, accept_edited
+from agnostic_ai.memory.facts.store import read_facts
 from agnostic_ai.memory.similar import most_similar
 from agnostic_ai.memory.stores import Stores
+from agnostic_ai.memory.upkeep import inbox
+from agnostic_ai.memory.upkeep.inbox import Proposal
+from agnostic_ai.memory.upkeep.review import accept, accept_edited
 from agnostic_ai.memory.wording import expiry_mark, visible
 
 

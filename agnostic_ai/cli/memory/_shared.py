@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import Any
 
+from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.cli._console import warn
-from agnostic_ai.errors import InputError, bad_input
 from agnostic_ai.formats.text import read_text
-from agnostic_ai.memory import index
-from agnostic_ai.memory.entries import Entry
-from agnostic_ai.memory.facts import TYPES, Fact, read_facts
+from agnostic_ai.memory.entries.store import Entry
+from agnostic_ai.memory.facts import index
+from agnostic_ai.memory.facts.store import TYPES, Fact, read_facts
 from agnostic_ai.memory.similar import most_similar
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.wording import days_in, one_line, visible

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import argparse
 
+from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.memory._shared import add_scope_flags
-from agnostic_ai.errors import InputError, bad_input
-from agnostic_ai.memory.facts import find_fact
+from agnostic_ai.memory.facts.store import find_fact
 from agnostic_ai.memory.stores import Stores, open_stores
 from agnostic_ai.memory.vault.folder import Vault, open_vault
 from agnostic_ai.memory.vault.moves import demote, destination, unpromote

@@ -10,7 +10,7 @@ import argparse
 
 from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.memory import _shared
-from agnostic_ai.memory.facts import find_fact, remove_fact
+from agnostic_ai.memory.facts.store import find_fact, remove_fact
 from agnostic_ai.memory.stores import open_stores
 
 

@@ -8,13 +8,13 @@ from __future__ import annotations
 
 import argparse
 
+from agnostic_ai.base.spelling import count
 from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.memory import _shared
-from agnostic_ai.memory import index
-from agnostic_ai.memory.health import STALE_DAYS, Load, Use, fact_uses, harness_loads
-from agnostic_ai.memory.inbox import waiting_paths
+from agnostic_ai.memory.facts import index
 from agnostic_ai.memory.stores import open_stores
-from agnostic_ai.spelling import count
+from agnostic_ai.memory.upkeep.health import STALE_DAYS, MemoryLoad, Use, fact_uses, harness_loads
+from agnostic_ai.memory.upkeep.inbox import waiting_paths
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _print_loads(loads: list[Load]) -> None:
+def _print_loads(loads: list[MemoryLoad]) -> None:
     if loads:
         print("\nAt session start")
     for name, way, size, cap in loads:

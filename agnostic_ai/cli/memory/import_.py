@@ -12,17 +12,17 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from agnostic_ai.base.errors import InputError, bad_input
+from agnostic_ai.base.files import write_atomic
+from agnostic_ai.base.spelling import suggestion
 from agnostic_ai.cli._console import add_json_flag, error, print_json, warn
 from agnostic_ai.cli.memory import _shared
 from agnostic_ai.cli.memory._proposals import REVIEW, print_outcomes, print_proposals
-from agnostic_ai.errors import InputError, bad_input
-from agnostic_ai.files import write_atomic
-from agnostic_ai.memory import inbox
-from agnostic_ai.memory.intake import Intake, new_proposals, read_source
-from agnostic_ai.memory.review import accept
 from agnostic_ai.memory.sources import source_names
 from agnostic_ai.memory.stores import Stores, open_stores
-from agnostic_ai.spelling import suggestion
+from agnostic_ai.memory.upkeep import inbox
+from agnostic_ai.memory.upkeep.intake import Intake, new_proposals, read_source
+from agnostic_ai.memory.upkeep.review import accept
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

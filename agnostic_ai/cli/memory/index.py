@@ -10,7 +10,7 @@ import argparse
 
 from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.memory import _shared
-from agnostic_ai.memory.revise import rebuild_index
+from agnostic_ai.memory.facts.revise import rebuild_index
 from agnostic_ai.memory.stores import open_stores
 
 

@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import argparse
 
+from agnostic_ai.base.spelling import count
 from agnostic_ai.cli._console import add_json_flag, annotate, print_json, tell
 from agnostic_ai.cli.memory import _shared
-from agnostic_ai.memory.lint import lint
 from agnostic_ai.memory.stores import open_stores
+from agnostic_ai.memory.upkeep.lint import lint
 from agnostic_ai.memory.wording import cleaned
-from agnostic_ai.spelling import count
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

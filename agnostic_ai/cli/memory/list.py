@@ -9,14 +9,14 @@ from __future__ import annotations
 
 import argparse
 
+from agnostic_ai.base.spelling import count
 from agnostic_ai.cli._console import add_json_flag, print_json, warn
 from agnostic_ai.cli.memory import _shared
-from agnostic_ai.memory.entries import entry_paths, read_entries
-from agnostic_ai.memory.facts import TYPES, read_facts
-from agnostic_ai.memory.roles import OVERFLOW, read_notes, role_paths
+from agnostic_ai.memory.entries.roles import OVERFLOW, read_notes, role_paths
+from agnostic_ai.memory.entries.store import entry_paths, read_entries
+from agnostic_ai.memory.facts.store import TYPES, read_facts
 from agnostic_ai.memory.stores import Stores, open_stores
 from agnostic_ai.memory.wording import same_name
-from agnostic_ai.spelling import count
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

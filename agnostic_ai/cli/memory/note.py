@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import argparse
 
+from agnostic_ai.base.spelling import count
 from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.memory import _shared
-from agnostic_ai.memory.entries import Draft
-from agnostic_ai.memory.roles import OVERFLOW, add_notes
+from agnostic_ai.memory.entries.roles import OVERFLOW, add_notes
+from agnostic_ai.memory.entries.store import NewEntry
 from agnostic_ai.memory.stores import open_stores
-from agnostic_ai.spelling import count
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     stores = open_stores()
-    path, added, earlier, moved = add_notes(stores, args.role, [Draft(_shared.text_of(args.text))])
+    path, added, earlier, moved = add_notes(stores, args.role, [NewEntry(_shared.text_of(args.text))])
     similar = _shared.similar_entries(stores, added[0], earlier) if added else []
     label = stores.workspace.label(path)
     if args.json:

@@ -10,7 +10,7 @@ import argparse
 
 from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.memory._shared import add_scope_flags
-from agnostic_ai.memory.index import INDEX
+from agnostic_ai.memory.facts.index import INDEX
 from agnostic_ai.memory.stores import open_stores
 from agnostic_ai.memory.vault.folder import open_vault
 from agnostic_ai.memory.vault.moves import promote

@@ -12,15 +12,15 @@ import argparse
 import sys
 from collections.abc import Sequence
 
+from agnostic_ai.base.errors import bad_input
 from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.memory import _shared
 from agnostic_ai.cli.memory._proposals import REVIEW, outcome_json, print_outcomes, print_proposals
 from agnostic_ai.cli.memory._review_dialogue import converse, edited, show
-from agnostic_ai.errors import bad_input
-from agnostic_ai.memory import inbox
-from agnostic_ai.memory.inbox import Proposal
-from agnostic_ai.memory.review import Outcome, accept, accept_edited
 from agnostic_ai.memory.stores import open_stores
+from agnostic_ai.memory.upkeep import inbox
+from agnostic_ai.memory.upkeep.inbox import Proposal
+from agnostic_ai.memory.upkeep.review import ReviewOutcome, accept, accept_edited
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -71,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
     ]
     outcomes += accept(stores, accepted)
     inbox.settle(stores, dismissed, "dismissed")
-    outcomes += [Outcome(proposal, "dismissed") for proposal in dismissed]
+    outcomes += [ReviewOutcome(proposal, "dismissed") for proposal in dismissed]
     if args.json:
         print_json("memory review", {"decided": list(map(outcome_json, outcomes))})
     else:

@@ -11,14 +11,14 @@ import json
 import re
 import sys
 
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.spelling import count
 from agnostic_ai.cli._console import JSON_VERSION, add_json_flag, print_json, tell, warn
 from agnostic_ai.cli._progress import ProgressLine
-from agnostic_ai.errors import bad_input
-from agnostic_ai.memory.recalls import record_recalls
+from agnostic_ai.memory.facts.recalls import record_recalls
 from agnostic_ai.memory.search.documents import SOURCES
 from agnostic_ai.memory.search.searcher import DEFAULT_LIMIT, Searcher, checked_limit, checked_within
 from agnostic_ai.memory.stores import open_stores
-from agnostic_ai.spelling import count
 
 COMMAND = "memory search"
 

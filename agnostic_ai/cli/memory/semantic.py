@@ -10,10 +10,10 @@ import argparse
 import os
 from pathlib import Path
 
+from agnostic_ai.base.errors import bad_input
 from agnostic_ai.cli._console import add_json_flag, print_json, tell, warn
 from agnostic_ai.cli._preferences import save_and_tell, settings_workspace
 from agnostic_ai.cli._progress import ProgressLine
-from agnostic_ai.errors import bad_input
 from agnostic_ai.memory.preferences import Setting, setting
 from agnostic_ai.memory.search.searcher import Searcher
 from agnostic_ai.memory.search.semantic import DEFAULT_MODEL, load_model, model_source

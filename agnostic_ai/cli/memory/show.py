@@ -10,8 +10,8 @@ import argparse
 
 from agnostic_ai.cli._console import add_json_flag, print_json, warn
 from agnostic_ai.cli.memory import _shared
-from agnostic_ai.memory.facts import find_fact
-from agnostic_ai.memory.recalls import record_recalls
+from agnostic_ai.memory.facts.recalls import record_recalls
+from agnostic_ai.memory.facts.store import find_fact
 from agnostic_ai.memory.stores import open_stores
 from agnostic_ai.memory.wording import visible
 

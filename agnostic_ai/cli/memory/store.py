@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import argparse
 
+from agnostic_ai.base.errors import bad_input
 from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.memory import _shared
-from agnostic_ai.errors import bad_input
-from agnostic_ai.memory.entries import Draft, find_live_entry, read_entries, store_entries
+from agnostic_ai.memory.entries.store import NewEntry, find_live_entry, read_entries, store_entries
 from agnostic_ai.memory.stores import Stores, open_stores
 from agnostic_ai.memory.wording import same_name
 
@@ -33,12 +33,12 @@ def run(args: argparse.Namespace) -> int:
             f"{old.id} is in {old.role}/{old.category}", f"run `agnostic-ai memory supersede {old.id} TEXT`"
         )
     tags = list(filter(None, map(str.strip, args.tags.split(","))))
-    draft = Draft(_shared.text_of(args.text), tags=tags, supersedes=old.id if old else "")
+    draft = NewEntry(_shared.text_of(args.text), tags=tags, supersedes=old.id if old else "")
     store_and_report(stores, args.role, args.category, draft, "memory store" if args.json else "")
     return 0
 
 
-def store_and_report(stores: Stores, role: str, category: str, draft: Draft, json_command: str) -> None:
+def store_and_report(stores: Stores, role: str, category: str, draft: NewEntry, json_command: str) -> None:
     [(entry, is_new)] = store_entries(stores, role, category, [draft])
     others = [other for other in read_entries(stores, role) if other.id != entry.id] if is_new else []
     similar = _shared.similar_entries(stores, entry.text, others)

@@ -9,21 +9,21 @@ from __future__ import annotations
 import argparse
 from contextlib import suppress
 
+from agnostic_ai.base.errors import InputError, bad_input
+from agnostic_ai.base.files import locked, write_atomic
+from agnostic_ai.base.git import Git
+from agnostic_ai.base.secrets import REDACTED
+from agnostic_ai.base.spelling import count
+from agnostic_ai.base.workspace import LOCAL_MANIFEST_NAMES, home_workspace
 from agnostic_ai.cli._console import add_json_flag, print_json, warn
 from agnostic_ai.cli.archive._shared import named
-from agnostic_ai.credentials import REDACTED
-from agnostic_ai.errors import InputError, bad_input
-from agnostic_ai.files import locked, write_atomic
-from agnostic_ai.git import Git
-from agnostic_ai.hooks.digest import read_digest
 from agnostic_ai.hooks.log import log_failure
-from agnostic_ai.memory.inbox import Proposal, checked, propose_all
 from agnostic_ai.memory.stores import Stores, open_stores
+from agnostic_ai.memory.upkeep.inbox import Proposal, checked, propose_all
 from agnostic_ai.sessions import suggest, suggest_state
 from agnostic_ai.sessions.archive import archived
-from agnostic_ai.sessions.suggest_state import SENT, Settings
-from agnostic_ai.spelling import count
-from agnostic_ai.workspace import LOCAL_MANIFEST_NAMES, home_workspace
+from agnostic_ai.sessions.suggest_state import SENT, SuggestSettings
+from agnostic_ai.settings.cache import read_cache
 
 FOLDER, LAST_ANSWER = "suggest", "last-answer.txt"
 
@@ -73,7 +73,7 @@ def _run(stores: Stores, args: argparse.Namespace) -> int:
     return 0
 
 
-def _settings(stores: Stores, args: argparse.Namespace) -> Settings:
+def _settings(stores: Stores, args: argparse.Namespace) -> SuggestSettings:
     """A file that git tracks can come from a stranger, so none of those may name the command."""
     home, project = home_workspace(), stores.workspace
     is_local = any(path.exists() for path in project.local_manifests)
@@ -81,7 +81,7 @@ def _settings(stores: Stores, args: argparse.Namespace) -> Settings:
         "ls-files", "--", *(f":(icase){n}" for n in LOCAL_MANIFEST_NAMES)
     )
     workspaces = [home] * home.source.is_dir() + [project] * is_trusted
-    settings = suggest_state.settings_from(*(read_digest(workspace)["trusted_settings"] for workspace in workspaces))
+    settings = suggest_state.settings_from(*(read_cache(workspace)["trusted_settings"] for workspace in workspaces))
     given = {key: value for key in ("command", "timeout") if (value := getattr(args, key)) is not None}
     settings = settings._replace(**given)
     if not settings.command.strip():
@@ -95,13 +95,13 @@ def _settings(stores: Stores, args: argparse.Namespace) -> Settings:
     return settings
 
 
-def _digest(stores: Stores, args: argparse.Namespace) -> suggest.Digest:
+def _digest(stores: Stores, args: argparse.Namespace) -> suggest.SettingsCache:
     found = list(archived(stores))
     chosen = [named(found, args.session)] if args.session else found
     return suggest.digest(stores, chosen, {} if args.again else suggest_state.marks(stores, SENT))
 
 
-def _queue(stores: Stores, settings: Settings, digest: suggest.Digest) -> list[Proposal]:
+def _queue(stores: Stores, settings: SuggestSettings, digest: suggest.SettingsCache) -> list[Proposal]:
     answer = suggest.ask(settings, digest.text, stores.workspace.root)
     kept = stores.personal / FOLDER / LAST_ANSWER
     write_atomic(kept, answer.text.encode(), 0o600)

@@ -12,7 +12,7 @@ import argparse
 from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.memory import _shared
 from agnostic_ai.cli.memory.store import store_and_report
-from agnostic_ai.memory.entries import Draft, find_live_entry, retire_entry
+from agnostic_ai.memory.entries.store import NewEntry, find_live_entry, retire_entry
 from agnostic_ai.memory.stores import open_stores
 
 
@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
     stores = open_stores()
     old = find_live_entry(stores, args.id)
     if args.text is not None:
-        draft = Draft(_shared.text_of(args.text), tags=old.tags, supersedes=old.id)
+        draft = NewEntry(_shared.text_of(args.text), tags=old.tags, supersedes=old.id)
         store_and_report(stores, old.role, old.category, draft, "memory supersede" if args.json else "")
         return 0
     retire_entry(stores, old, args.reason)

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import argparse
 
+from agnostic_ai.base.errors import bad_input
 from agnostic_ai.cli._console import add_json_flag, print_json, warn
 from agnostic_ai.cli.memory import _shared
-from agnostic_ai.errors import bad_input
-from agnostic_ai.memory.facts import find_fact
-from agnostic_ai.memory.revise import update_fact
+from agnostic_ai.memory.facts.revise import update_fact
+from agnostic_ai.memory.facts.store import find_fact
 from agnostic_ai.memory.stores import open_stores
 
 

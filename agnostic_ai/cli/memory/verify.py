@@ -10,10 +10,10 @@ import argparse
 
 from agnostic_ai.cli._console import add_json_flag, print_json, warn
 from agnostic_ai.cli.memory import _shared
-from agnostic_ai.memory.facts import find_fact
-from agnostic_ai.memory.mentions import Tree
-from agnostic_ai.memory.revise import update_fact
+from agnostic_ai.memory.facts.revise import update_fact
+from agnostic_ai.memory.facts.store import find_fact
 from agnostic_ai.memory.stores import open_stores
+from agnostic_ai.memory.upkeep.mentions import ProjectFiles
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
     facts = [update_fact(stores, fact, expires=args.expires) for fact in found]
     if args.json:
         print_json("memory verify", {"facts": [_shared.fact_json(stores, fact) for fact in facts]})
-    tree = Tree(stores.workspace)
+    tree = ProjectFiles(stores.workspace)
     for fact in facts:
         if not args.json:
             print(f"Checked {fact.mark}{fact.name} on {fact.checked}")

@@ -8,36 +8,36 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from agnostic_ai.base.errors import Findings, InputError, bad_input
+from agnostic_ai.base.spelling import suggestion
+from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.cli._console import add_json_flag, paint, print_json, warn
-from agnostic_ai.errors import Findings, InputError, bad_input
+from agnostic_ai.model.spec import Manifest, Project, Spec
 from agnostic_ai.source.checks import check_project
 from agnostic_ai.source.load import load_pack
-from agnostic_ai.source.model import Manifest, Project, Spec
 from agnostic_ai.source.packs import copies
 from agnostic_ai.source.packs.content import Files
 from agnostic_ai.source.packs.fetch import fetch_latest, fetch_pinned
 from agnostic_ai.source.packs.layer import borrowed
 from agnostic_ai.source.packs.lock import Pin, fault_in, write_pins
-from agnostic_ai.spelling import suggestion
-from agnostic_ai.workspace import Workspace
 
 ACTIVE_KINDS = ("hooks", "mcps", "settings", "environments")
 ACTIVE_FIELDS = ("hooks", "mcpServers", "allowed-tools", "permissionMode")  # in a skill, agent or command
 NOTHING = Project(Manifest("", {}), ())
 
 
-class Item(NamedTuple):
+class PackItem(NamedTuple):
     kind: str
     name: str
     change: str  # added, changed, removed or unchanged
     does: str  # what it runs or allows, if anything
 
 
-class Intake(NamedTuple):
+class PackReview(NamedTuple):
     old: Pin | None
     pin: Pin
     files: Files
-    items: list[Item]
+    items: list[PackItem]
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -53,7 +53,7 @@ def named(pins: Sequence[Pin], name: str) -> Pin:
     raise bad_input(f"no pack is named `{name}`", remedy)
 
 
-def take_in(workspace: Workspace, asked: Pin, old: Pin | None = None) -> Intake:
+def take_in(workspace: Workspace, asked: Pin, old: Pin | None = None) -> PackReview:
     """Changes nothing in the project."""
     if fault := fault_in(asked):
         raise bad_input(fault, "see `agnostic-ai packs add --help`")
@@ -69,10 +69,12 @@ def take_in(workspace: Workspace, asked: Pin, old: Pin | None = None) -> Intake:
     for problem in findings.warnings:
         warn(str(problem))
     before = pack if pin == old else _before(workspace, old)
-    return Intake(old, pin, files, _compare(before, pack))
+    return PackReview(old, pin, files, _compare(before, pack))
 
 
-def finish(workspace: Workspace, pins: list[Pin], intakes: list[Intake], args: argparse.Namespace, verb: str) -> int:
+def finish(
+    workspace: Workspace, pins: list[Pin], intakes: list[PackReview], args: argparse.Namespace, verb: str
+) -> int:
     if intakes and not args.dry_run:
         for intake in intakes:
             copies.install(workspace, intake.pin, intake.files)
@@ -109,13 +111,13 @@ def _before(workspace: Workspace, old: Pin | None) -> Project:
         return NOTHING
 
 
-def _compare(before: Project, after: Project) -> list[Item]:
+def _compare(before: Project, after: Project) -> list[PackItem]:
     old, new = _contents(before), _contents(after)
     items = []
     for key in sorted(old.keys() | new.keys()):
         same = "unchanged" if old.get(key) == new.get(key) else "changed"
         change = "added" if key not in old else "removed" if key not in new else same
-        items.append(Item(*key, change, new[key][0] if key in new else ""))
+        items.append(PackItem(*key, change, new[key][0] if key in new else ""))
     return items
 
 
@@ -138,7 +140,7 @@ def _does(spec: Spec) -> str:
     return json.dumps(shown, default=str)[1:-1]
 
 
-def _print(intake: Intake, is_dry: bool) -> None:
+def _print(intake: PackReview, is_dry: bool) -> None:
     old, pin = intake.old, intake.pin
     if pin == old:
         print(f"{pin.name} is up to date at {pin.revision}.")

@@ -12,14 +12,14 @@ import os
 import re
 from pathlib import Path
 
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.files import locked
+from agnostic_ai.base.git import Git
+from agnostic_ai.base.workspace import open_workspace
 from agnostic_ai.cli._console import warn
 from agnostic_ai.cli.packs._review import add_flags, finish, take_in
-from agnostic_ai.errors import bad_input
-from agnostic_ai.files import locked
-from agnostic_ai.git import Git
 from agnostic_ai.source.packs.fetch import is_url
 from agnostic_ai.source.packs.lock import Pin, read_pins
-from agnostic_ai.workspace import open_workspace
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

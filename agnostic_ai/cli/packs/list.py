@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import argparse
 
+from agnostic_ai.base.workspace import open_workspace
 from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.source.packs.copies import INSTALLED, state_of
 from agnostic_ai.source.packs.lock import read_pins
-from agnostic_ai.workspace import open_workspace
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import argparse
 
+from agnostic_ai.base.files import locked
+from agnostic_ai.base.workspace import open_workspace
 from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.packs._review import named
-from agnostic_ai.files import locked
 from agnostic_ai.source.packs import copies
 from agnostic_ai.source.packs.lock import read_pins, write_pins
-from agnostic_ai.workspace import open_workspace
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -9,11 +9,11 @@ from __future__ import annotations
 
 import argparse
 
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.files import locked
+from agnostic_ai.base.workspace import open_workspace
 from agnostic_ai.cli.packs._review import add_flags, finish, named, take_in
-from agnostic_ai.errors import bad_input
-from agnostic_ai.files import locked
 from agnostic_ai.source.packs.lock import read_pins
-from agnostic_ai.workspace import open_workspace
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

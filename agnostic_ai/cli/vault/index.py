@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import argparse
 
+from agnostic_ai.base.spelling import count
 from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.memory.stores import open_stores
 from agnostic_ai.memory.vault.folder import CONTENTS, open_vault
 from agnostic_ai.memory.vault.upkeep import write_contents
-from agnostic_ai.spelling import count
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

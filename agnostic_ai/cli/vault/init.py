@@ -10,14 +10,14 @@ import argparse
 import os
 from pathlib import Path
 
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.workspace import enters_git
 from agnostic_ai.cli._console import add_json_flag, print_json, tell
 from agnostic_ai.cli._preferences import save_and_tell, settings_workspace
-from agnostic_ai.errors import bad_input
 from agnostic_ai.memory.preferences import setting
 from agnostic_ai.memory.stores import Stores, open_stores
 from agnostic_ai.memory.vault.folder import Vault, find_vault, locate_vault
 from agnostic_ai.memory.vault.upkeep import create_vault
-from agnostic_ai.workspace import enters_git
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -9,23 +9,23 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from agnostic_ai import registry
-from agnostic_ai.credentials import find_secret
+from agnostic_ai.base.secrets import find_secret
+from agnostic_ai.base.spelling import squash
 from agnostic_ai.formats.address import canonical
-from agnostic_ai.formats.frontmatter import parse_markdown
+from agnostic_ai.formats.markdown.frontmatter import parse_markdown
 from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text
-from agnostic_ai.importing import prose
 from agnostic_ai.importing.drafts import Draft
+from agnostic_ai.importing.edits import prose
 from agnostic_ai.importing.items import Item, Remark, file_name, names
 from agnostic_ai.importing.job import Job
-from agnostic_ai.importing.prompts import SKILL_FILE, skill_bundles
-from agnostic_ai.importing.servers import STANDARD, read_server
-from agnostic_ai.importing.variables import Variables
-from agnostic_ai.render.target import Json
-from agnostic_ai.source.model import Asset
-from agnostic_ai.spelling import squash
-from agnostic_ai.sync.choice import detect_targets
-from agnostic_ai.sync.disk import Disk
+from agnostic_ai.importing.kinds.prompts import SKILL_FILE, skill_bundles
+from agnostic_ai.importing.kinds.servers import STANDARD, read_server
+from agnostic_ai.importing.kinds.variables import Variables
+from agnostic_ai.model.spec import Asset
+from agnostic_ai.model.target import Json
+from agnostic_ai.sync.desired.selection import detect_targets
+from agnostic_ai.sync.state.disk import Disk
 
 _NAME_ENDINGS = ("legacy", "cli", "ide", "code", "agent", "droid")
 

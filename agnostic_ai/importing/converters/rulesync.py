@@ -8,21 +8,21 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from agnostic_ai import registry
-from agnostic_ai.credentials import find_secret
+from agnostic_ai.base.secrets import find_secret
 from agnostic_ai.formats.address import canonical
-from agnostic_ai.hooks.names import COMMON_EVENTS, COMMON_TOOLS
 from agnostic_ai.importing.converters.base import Converter, mapping, target_for
-from agnostic_ai.importing.documents import as_list
-from agnostic_ai.importing.hook_files import trigger_fields
-from agnostic_ai.importing.hooks import hook_name
 from agnostic_ai.importing.items import Item
-from agnostic_ai.importing.settings import add_patterns, add_permission
-from agnostic_ai.importing.tool_limits import TOOLS, read_limits
-from agnostic_ai.render.outputs import FILE
-from agnostic_ai.render.settings import DECISIONS
-from agnostic_ai.render.target import At, Hooks, Json
-from agnostic_ai.source.capabilities import Capability, parse_capability
-from agnostic_ai.sync.handover import Claim
+from agnostic_ai.importing.kinds.documents import as_list
+from agnostic_ai.importing.kinds.hook_files import trigger_fields
+from agnostic_ai.importing.kinds.hooks import hook_name
+from agnostic_ai.importing.kinds.settings import add_patterns, add_permission
+from agnostic_ai.importing.kinds.tool_limits import TOOLS, read_limits
+from agnostic_ai.model.capabilities import Capability, parse_capability
+from agnostic_ai.model.events import COMMON_EVENTS, COMMON_TOOLS
+from agnostic_ai.model.outputs import FILE
+from agnostic_ai.model.target import At, Hooks, Json
+from agnostic_ai.model.values import DECISIONS
+from agnostic_ai.sync.planning.adopt_imported import Claim
 
 FOLDER = ".rulesync"
 _COMMON = Hooks(At(None), COMMON_EVENTS, COMMON_TOOLS, At(None))

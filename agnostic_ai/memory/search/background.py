@@ -12,7 +12,7 @@ def refresh_in_background(stores: Stores) -> None:
     """Embed what is new in a detached process. Keywords need none: the next search indexes them in milliseconds."""
     if not setting(stores, "search", "semantic").value:
         return
-    from agnostic_ai.detached import start_detached
+    from agnostic_ai.base.processes import start_detached
 
     with suppress(OSError):
         start_detached(["memory", "search", "--refresh"], stores.workspace.root)

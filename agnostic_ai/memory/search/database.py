@@ -9,9 +9,9 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from agnostic_ai.errors import InputError, bad_input
-from agnostic_ai.files import locked
-from agnostic_ai.git import Git
+from agnostic_ai.base.errors import InputError, bad_input
+from agnostic_ai.base.files import locked
+from agnostic_ai.base.git import Git
 from agnostic_ai.memory.search.words import TOKENIZER
 from agnostic_ai.memory.stores import Stores
 

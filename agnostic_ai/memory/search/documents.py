@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from agnostic_ai.errors import InputError
+from agnostic_ai.base.errors import InputError
 from agnostic_ai.formats.text import read_text, unix_lines
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.vault.folder import Vault
@@ -18,7 +18,7 @@ SOURCES = ("facts", "entries", "vault", "handoffs", "archive")
 MAX_FILE = 256 * 2**20
 
 
-class Document(NamedTuple):
+class SearchedFile(NamedTuple):
     path: str
     source: str
     stamp: str  # changes when the file does
@@ -28,9 +28,9 @@ class Document(NamedTuple):
     category: str = ""
 
 
-def list_documents(stores: Stores, vault: Vault | None) -> dict[str, Document]:
+def list_documents(stores: Stores, vault: Vault | None) -> dict[str, SearchedFile]:
     """By path. A file that two layers claim, as when the vault is the whole project, belongs to the narrower."""
-    documents: dict[str, Document] = {}
+    documents: dict[str, SearchedFile] = {}
     for document in _documents(stores, vault):
         documents.setdefault(document.path, document)
     return documents
@@ -49,7 +49,7 @@ def read_document(path: str) -> str:
         return "" if b"\0" in data[:1024] else unix_lines(data.decode(errors="replace").replace("\0", ""))
 
 
-def _documents(stores: Stores, vault: Vault | None) -> Iterator[Document]:
+def _documents(stores: Stores, vault: Vault | None) -> Iterator[SearchedFile]:
     shared, personal = partial(stores.allows, "project"), partial(stores.allows, "personal")
     for scope, folder in stores.scopes.items():
         for found in _within(folder, "facts", partial(stores.allows, scope)):
@@ -70,9 +70,9 @@ def _documents(stores: Stores, vault: Vault | None) -> Iterator[Document]:
         yield from _within(vault.folder, "vault", vault.allows, depth=64)
 
 
-def _within(folder: Path, source: str, allows: Callable[[Path], bool], depth: int = 0) -> Iterator[Document]:
+def _within(folder: Path, source: str, allows: Callable[[Path], bool], depth: int = 0) -> Iterator[SearchedFile]:
     for path, status in markdown_files(folder, allows, depth):
         if not path.isascii() and any("\ud800" <= char <= "\udfff" for char in path):
             continue  # SQLite cannot hold a name that is not Unicode
         stamp = f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
-        yield Document(path, source, stamp, max(status.st_mtime, status.st_ctime))
+        yield SearchedFile(path, source, stamp, max(status.st_mtime, status.st_ctime))

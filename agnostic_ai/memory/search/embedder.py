@@ -14,7 +14,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
-from agnostic_ai.errors import bad_input
+from agnostic_ai.base.errors import bad_input
 from agnostic_ai.memory.search.semantic import TURN_ON
 
 TOKENIZER_FILE = "tokenizer.json"

@@ -7,11 +7,11 @@ import sqlite3
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.memory.search.documents import SOURCES
 from agnostic_ai.memory.search.keywords import Scores, among
 from agnostic_ai.memory.search.words import fold, query_words
 from agnostic_ai.memory.wording import one_line, today, visible
-from agnostic_ai.workspace import Workspace
 
 EXCERPT = 280
 

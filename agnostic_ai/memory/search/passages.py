@@ -8,13 +8,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from agnostic_ai.errors import InputError
-from agnostic_ai.formats.blocks import MARKDOWN
-from agnostic_ai.memory import conversations, index
-from agnostic_ai.memory.entries import parse_entries
-from agnostic_ai.memory.facts import parse_fact
+from agnostic_ai.base.errors import InputError
+from agnostic_ai.formats.markdown.blocks import MARKDOWN
+from agnostic_ai.memory import conversations
+from agnostic_ai.memory.entries.store import parse_entries
+from agnostic_ai.memory.facts import index
+from agnostic_ai.memory.facts.store import parse_fact
 from agnostic_ai.memory.header import split_header
-from agnostic_ai.memory.search.documents import Document
+from agnostic_ai.memory.search.documents import SearchedFile
 from agnostic_ai.memory.wording import is_date
 
 MAX_PASSAGE = 1200  # characters: about what a MiniLM reads
@@ -32,7 +33,7 @@ class Passage(NamedTuple):
     details: dict[str, Any] = {}  # more fields of the hit
 
 
-def cut(document: Document, text: str) -> Iterable[Passage]:
+def cut(document: SearchedFile, text: str) -> Iterable[Passage]:
     if document.source == "entries":
         return _entries(document, text)
     if document.source == "facts":
@@ -42,7 +43,7 @@ def cut(document: Document, text: str) -> Iterable[Passage]:
     return _page(document, text)
 
 
-def cut_appended(document: Document, known: str, added: str) -> list[Passage] | None:
+def cut_appended(document: SearchedFile, known: str, added: str) -> list[Passage] | None:
     """The passages of lines added to an entries file. None if they may change what the known lines mean."""
     if document.source != "entries" or not known.endswith("\n") or not added.startswith("- "):
         return None
@@ -52,7 +53,7 @@ def cut_appended(document: Document, known: str, added: str) -> list[Passage] | 
     return None if any(passage.details["id"] in replaced for passage in passages) else passages
 
 
-def _entries(document: Document, text: str, lines_before: int = 0) -> Iterator[Passage]:
+def _entries(document: SearchedFile, text: str, lines_before: int = 0) -> Iterator[Passage]:
     """A file in which no line replaces another is parsed a stretch at a time, to save memory."""
     start, stretch = 0, len(text) if _replaced_ids(text) else ENTRIES_STRETCH
     while start < len(text):
@@ -69,7 +70,7 @@ def _replaced_ids(text: str) -> set[str]:
     return {name for mark in marks for name in re.findall(rf"{mark}(\S*)", text)}
 
 
-def _fact(document: Document, text: str) -> Iterator[Passage]:
+def _fact(document: SearchedFile, text: str) -> Iterator[Passage]:
     fact = parse_fact(text, Path(document.path), document.scope)
     details = {"name": fact.name} | ({"expires": fact.expires} if is_date(fact.expires) else {})
     # A name is made from the fact's first words and outlives edits, so it counts only when there is no description.
@@ -99,7 +100,7 @@ def _turns(conversation: conversations.Conversation, text: str) -> Iterator[Pass
             yield Passage(line, piece, turn.number, _date_words(date), f"{before}\n{after}", details)
 
 
-def _page(document: Document, text: str) -> list[Passage]:
+def _page(document: SearchedFile, text: str) -> list[Passage]:
     """A passage a paragraph, each under the page's title and its own heading."""
     try:
         fields, body, first = split_header(text, document.path)

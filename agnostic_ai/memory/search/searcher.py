@@ -6,7 +6,8 @@ import sqlite3
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from agnostic_ai.errors import InputError, Problem, bad_input
+from agnostic_ai.base.errors import InputError, Problem, bad_input
+from agnostic_ai.base.spelling import near_miss, suggestion
 from agnostic_ai.memory.search.database import Database
 from agnostic_ai.memory.search.documents import SOURCES, list_documents
 from agnostic_ai.memory.search.hits import Hit, best_hits
@@ -16,7 +17,6 @@ from agnostic_ai.memory.search.updating import Progress, update
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.vault.folder import Vault, locate_vault
 from agnostic_ai.memory.wording import checked_name
-from agnostic_ai.spelling import near_miss, suggestion
 
 if TYPE_CHECKING:
     from agnostic_ai.memory.search.embedder import Embedder

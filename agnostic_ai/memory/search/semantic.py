@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from agnostic_ai.errors import InputError, bad_input
+from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.memory.preferences import Setting, setting
 from agnostic_ai.memory.stores import Stores
 

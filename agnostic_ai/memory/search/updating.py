@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from agnostic_ai.memory.search.documents import Document, read_document
+from agnostic_ai.memory.search.documents import SearchedFile, read_document
 from agnostic_ai.memory.search.words import indexed
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def text_digest(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest(), signed=True)
 
 
-def update(connection: sqlite3.Connection, documents: Mapping[str, Document], progress: Progress) -> None:
+def update(connection: sqlite3.Connection, documents: Mapping[str, SearchedFile], progress: Progress) -> None:
     current = set()
     for file, path, stamp, *place in connection.execute(
         "SELECT id, path, stamp, source, scope, role, category FROM files"
@@ -44,7 +44,7 @@ def update(connection: sqlite3.Connection, documents: Mapping[str, Document], pr
         progress("Indexing files", done, len(stale))
 
 
-def _update_file(connection: sqlite3.Connection, document: Document) -> None:
+def _update_file(connection: sqlite3.Connection, document: SearchedFile) -> None:
     # File times move in steps, so an edit just after this reading could leave the stamp as it is: look again next time.
     step = 0.05 if document.changed % 1 else 2.0
     stamp = "" if abs(time.time() - document.changed) < step else document.stamp
@@ -64,7 +64,7 @@ def _update_file(connection: sqlite3.Connection, document: Document) -> None:
         connection.execute(change, (stamp, len(text), digest, file))
 
 
-def _index_text(connection: sqlite3.Connection, file: int, document: Document, text: str, unchanged: int) -> None:
+def _index_text(connection: sqlite3.Connection, file: int, document: SearchedFile, text: str, unchanged: int) -> None:
     from agnostic_ai.memory.search.passages import cut, cut_appended
 
     if (appended := cut_appended(document, text[:unchanged], text[unchanged:])) is not None:

@@ -10,8 +10,8 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from agnostic_ai.errors import InputError
-from agnostic_ai.files import locked
+from agnostic_ai.base.errors import InputError
+from agnostic_ai.base.files import locked
 from agnostic_ai.memory.search.database import Database
 from agnostic_ai.memory.search.embedder import Embedder
 from agnostic_ai.memory.search.keywords import Scores, among, coverage

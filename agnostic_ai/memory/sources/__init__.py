@@ -8,11 +8,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import Protocol, cast
 
-from agnostic_ai.memory.inbox import Proposal
 from agnostic_ai.memory.stores import Stores
+from agnostic_ai.memory.upkeep.inbox import Proposal
 
 
-class Source(Protocol):
+class MemorySource(Protocol):
     def places(self, stores: Stores) -> Iterable[Path]:
         """Where the tool keeps the memory that bears on this project. They need not exist."""
 
@@ -25,5 +25,5 @@ def source_names() -> list[str]:
     return sorted(name.replace("_", "-") for name in modules)
 
 
-def load_source(name: str) -> Source:
-    return cast(Source, import_module(f"{__name__}.{name.replace('-', '_')}"))
+def load_source(name: str) -> MemorySource:
+    return cast(MemorySource, import_module(f"{__name__}.{name.replace('-', '_')}"))

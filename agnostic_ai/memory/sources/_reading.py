@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from agnostic_ai.errors import InputError
+from agnostic_ai.base.errors import InputError
+from agnostic_ai.base.git import Git
+from agnostic_ai.base.personal import main_checkout
 from agnostic_ai.formats import jsonc
 from agnostic_ai.formats.text import read_text
-from agnostic_ai.git import Git
-from agnostic_ai.memory.facts import TYPES, parse_fact
+from agnostic_ai.memory.facts.index import INDEX, parse_pointer
+from agnostic_ai.memory.facts.store import TYPES, parse_fact
 from agnostic_ai.memory.header import split_header
-from agnostic_ai.memory.inbox import Proposal
-from agnostic_ai.memory.index import INDEX, parse_pointer
-from agnostic_ai.memory.items import Item, split_items
+from agnostic_ai.memory.items import Statement, split_items
 from agnostic_ai.memory.stores import Stores
+from agnostic_ai.memory.upkeep.inbox import Proposal
 from agnostic_ai.memory.wording import is_date, slug
-from agnostic_ai.personal import main_checkout
 
 
 def project_roots(stores: Stores) -> list[Path]:
@@ -39,12 +39,12 @@ def settings_of(path: Path) -> dict[str, Any]:
     return data if isinstance(data, dict) else {}
 
 
-def items_of(path: Path) -> Iterator[Item]:
+def items_of(path: Path) -> Iterator[Statement]:
     _, body, line = split_header(text_of(path), str(path))
     return split_items(body, line)
 
 
-def as_fact(path: Path, item: Item, scope: str, kind: str = "") -> Proposal:
+def as_fact(path: Path, item: Statement, scope: str, kind: str = "") -> Proposal:
     return Proposal(item.text, reason=f"{path}:{item.line}", scope=scope, type=kind)
 
 

@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from agnostic_ai.errors import bad_input
-from agnostic_ai.memory.entries import parse_entries
-from agnostic_ai.memory.inbox import Proposal
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.personal import tool_home
+from agnostic_ai.memory.entries.store import parse_entries
 from agnostic_ai.memory.sources._reading import text_of
 from agnostic_ai.memory.stores import Stores
+from agnostic_ai.memory.upkeep.inbox import Proposal
 from agnostic_ai.memory.wording import as_name, is_date
-from agnostic_ai.personal import tool_home
 
 _COLUMNS = ("id", "role", "category", "text", "tags", "created_at", "invalidated_at", "superseded_by")
 

@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from agnostic_ai.git import Git
-from agnostic_ai.memory.inbox import Proposal
+from agnostic_ai.base.git import Git
+from agnostic_ai.base.personal import tool_home
 from agnostic_ai.memory.sources._reading import indexed_folder, project_roots, settings_of
 from agnostic_ai.memory.stores import Stores
-from agnostic_ai.personal import tool_home
+from agnostic_ai.memory.upkeep.inbox import Proposal
 
 
 def places(stores: Stores) -> Iterator[Path]:

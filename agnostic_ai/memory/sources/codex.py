@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from agnostic_ai.memory.inbox import Proposal
+from agnostic_ai.base.personal import tool_home
 from agnostic_ai.memory.sources._reading import as_fact, items_of, project_roots
 from agnostic_ai.memory.stores import Stores
-from agnostic_ai.personal import tool_home
+from agnostic_ai.memory.upkeep.inbox import Proposal
 
 SUMMARY = "memory_summary.md"
 _BOOKKEEPING = r"(?i)rollout_summary_files|keywords|what.s in memory"

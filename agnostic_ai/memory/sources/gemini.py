@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from agnostic_ai.formats.blocks import hand_written
-from agnostic_ai.memory.inbox import Proposal
+from agnostic_ai.base.personal import tool_home
+from agnostic_ai.formats.markdown.blocks import hand_written
 from agnostic_ai.memory.items import split_items
 from agnostic_ai.memory.sources._reading import as_fact, indexed_folder, project_roots, settings_of, text_of
 from agnostic_ai.memory.stores import Stores
-from agnostic_ai.personal import tool_home
+from agnostic_ai.memory.upkeep.inbox import Proposal
 
 HEADING = "Gemini Added Memories"
 

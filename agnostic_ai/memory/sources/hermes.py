@@ -6,11 +6,11 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from agnostic_ai.memory.inbox import Proposal
-from agnostic_ai.memory.items import Item
+from agnostic_ai.base.personal import tool_home
+from agnostic_ai.memory.items import Statement
 from agnostic_ai.memory.sources._reading import as_fact, text_of
 from agnostic_ai.memory.stores import Stores
-from agnostic_ai.personal import tool_home
+from agnostic_ai.memory.upkeep.inbox import Proposal
 
 
 def places(stores: Stores) -> list[Path]:
@@ -24,5 +24,7 @@ def read(stores: Stores, place: Path) -> Iterator[Proposal]:
         line = 1
         for text in f"{text_of(path)}\n".split("\n§\n"):
             if text.strip():
-                yield as_fact(path, Item(text.strip(), line), "global", "user" if path.stem == "USER" else "reference")
+                yield as_fact(
+                    path, Statement(text.strip(), line), "global", "user" if path.stem == "USER" else "reference"
+                )
             line += text.count("\n") + 2

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from agnostic_ai.memory.inbox import Proposal
+from agnostic_ai.base.personal import tool_home
 from agnostic_ai.memory.sources._reading import as_fact, items_of, text_of
 from agnostic_ai.memory.stores import Stores
-from agnostic_ai.personal import tool_home
+from agnostic_ai.memory.upkeep.inbox import Proposal
 
 _BLANK_FIELD = r"\*\*[^*]+:\*\*\s*(?:[_*]\(.*\)[_*])?|[_*]\(.*\)[_*]"  # what its templates ask the agent to fill in
 

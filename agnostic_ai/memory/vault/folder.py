@@ -6,12 +6,12 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from agnostic_ai.errors import InputError, bad_input
-from agnostic_ai.files import read_bytes, write_atomic
+from agnostic_ai.base.errors import InputError, bad_input
+from agnostic_ai.base.files import read_bytes, write_atomic
+from agnostic_ai.base.workspace import Workspace, enters_git
 from agnostic_ai.formats.text import decode, read_text
 from agnostic_ai.memory.preferences import setting
 from agnostic_ai.memory.stores import Stores
-from agnostic_ai.workspace import Workspace, enters_git
 
 CONTENTS = "index.md"
 LOG = "log.md"

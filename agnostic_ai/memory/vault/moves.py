@@ -7,11 +7,11 @@ import posixpath
 import re
 from pathlib import Path
 
-from agnostic_ai.errors import InputError, bad_input
-from agnostic_ai.files import locked
-from agnostic_ai.formats.frontmatter import markdown, parse_markdown
-from agnostic_ai.memory import index
-from agnostic_ai.memory.facts import Fact, remove_fact
+from agnostic_ai.base.errors import InputError, bad_input
+from agnostic_ai.base.files import locked
+from agnostic_ai.formats.markdown.frontmatter import markdown, parse_markdown
+from agnostic_ai.memory.facts import index
+from agnostic_ai.memory.facts.store import Fact, remove_fact
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.vault.folder import CONTENTS, LOG, SECTIONS, Vault
 from agnostic_ai.memory.vault.pages import Page, Wiki

@@ -9,14 +9,14 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from agnostic_ai.errors import InputError, Problem, bad_input
-from agnostic_ai.formats.blocks import MARKDOWN
+from agnostic_ai.base.errors import InputError, Problem, bad_input
+from agnostic_ai.base.spelling import suggestion
+from agnostic_ai.formats.markdown.blocks import MARKDOWN
 from agnostic_ai.formats.text import line_at
 from agnostic_ai.memory.header import split_header
 from agnostic_ai.memory.vault.folder import Vault
 from agnostic_ai.memory.walk import store_files
 from agnostic_ai.memory.wording import normal, one_line
-from agnostic_ai.spelling import suggestion
 
 SUMMARY_LENGTH = 120
 _LINK = re.compile(

@@ -7,10 +7,10 @@ import posixpath
 import re
 from pathlib import Path
 
-from agnostic_ai.errors import InputError, Problem
-from agnostic_ai.files import locked
-from agnostic_ai.formats.blocks import MARKDOWN, defuse
-from agnostic_ai.memory.index import pointer_line, pointers, read_index
+from agnostic_ai.base.errors import InputError, Problem
+from agnostic_ai.base.files import locked
+from agnostic_ai.formats.markdown.blocks import MARKDOWN, defuse
+from agnostic_ai.memory.facts.index import pointer_line, pointers, read_index
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.vault.folder import CONTENTS, LOG, SECTIONS, Vault, locate_vault
 from agnostic_ai.memory.vault.pages import Page, Wiki

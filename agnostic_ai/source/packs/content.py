@@ -7,10 +7,10 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from agnostic_ai.errors import Findings, InputError
-from agnostic_ai.source.model import KINDS, Asset
+from agnostic_ai.base.errors import Findings, InputError
+from agnostic_ai.base.workspace import Workspace
+from agnostic_ai.model.spec import KINDS, Asset
 from agnostic_ai.source.reader import Reader
-from agnostic_ai.workspace import Workspace
 
 Files = Mapping[str, Asset]
 

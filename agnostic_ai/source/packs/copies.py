@@ -8,11 +8,11 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from agnostic_ai.errors import bad_input
-from agnostic_ai.files import read_bytes, write_atomic
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.files import read_bytes, write_atomic
+from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.source.packs.content import Files, digest_of, read_files, write_files
 from agnostic_ai.source.packs.lock import Pin
-from agnostic_ai.workspace import Workspace
 
 RECEIPT = ".pack.json"  # what was copied, which tells an old copy from an edited one
 FORMAT = 1

@@ -9,10 +9,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from agnostic_ai.errors import InputError, bad_input
+from agnostic_ai.base.errors import InputError, bad_input
+from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.source.packs.content import FOLDERS, Files, digest_of, read_files
 from agnostic_ai.source.packs.lock import PACKS_LOCK, Pin
-from agnostic_ai.workspace import SOURCE
 
 # Git sets these for its hooks. They name the user's repository, and would turn our commands on it.
 REPOSITORY_VARIABLES = (

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from agnostic_ai.errors import Findings
+from agnostic_ai.base.errors import Findings
+from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.source.packs import copies
 from agnostic_ai.source.packs.content import Files, write_files
 from agnostic_ai.source.packs.lock import Pin
 from agnostic_ai.source.reader import Reader
-from agnostic_ai.workspace import Workspace
 
 
 class PackReader(Reader):

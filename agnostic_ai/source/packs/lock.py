@@ -8,12 +8,12 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from agnostic_ai.errors import Findings, bad_input
-from agnostic_ai.files import write_atomic
-from agnostic_ai.formats.yaml_reader import parse_yaml
-from agnostic_ai.source.globs import is_inner_path
+from agnostic_ai.base.errors import Findings, bad_input
+from agnostic_ai.base.files import write_atomic
+from agnostic_ai.base.workspace import Workspace, enters_git
+from agnostic_ai.formats.yaml.reader import parse_yaml
+from agnostic_ai.model.globs import is_inner_path
 from agnostic_ai.source.reader import Reader
-from agnostic_ai.workspace import Workspace, enters_git
 
 PACKS_LOCK = "agnostic.packs.lock"
 VERSION = 1

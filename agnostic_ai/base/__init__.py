@@ -1,0 +1,1 @@
+"""Errors, files, processes, git and the workspace: what every other layer stands on."""

@@ -1,0 +1,10 @@
+"""Finds the data that ships with the program."""
+
+from pathlib import Path
+
+
+def resource(folder: str) -> Path:
+    """`builtins`, `schemas` or `targets`: inside the package once installed, beside it in a checkout."""
+    package = Path(__file__).parent.parent
+    inside = package / folder
+    return inside if inside.is_dir() else package.parent / folder

@@ -1,0 +1,110 @@
+"""Where the source is, and where the program keeps its own files."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from agnostic_ai.base.errors import bad_input
+
+SOURCE = ".agnostic-ai"
+MANIFEST = "agnostic-ai.yaml"
+OLD_MANIFEST = "agnostic.config.yaml"
+MANIFEST_NAMES = (MANIFEST, "agnostic-ai.yml", OLD_MANIFEST)
+LOCAL_MANIFEST_NAMES = ("agnostic-ai.local.yaml", "agnostic-ai.local.yml")
+
+
+class Workspace(NamedTuple):
+    """A project, or the user's home for `--global`."""
+
+    root: Path
+    source: Path
+    is_global: bool = False
+
+    @property
+    def manifests(self) -> list[Path]:
+        """Every name that the manifest may have, the usual one first."""
+        return [(self.source if self.is_global else self.root) / name for name in MANIFEST_NAMES]
+
+    @property
+    def local_manifests(self) -> list[Path]:
+        if self.is_global:
+            return [self.local / name for name in MANIFEST_NAMES]
+        return [self.root / name for name in LOCAL_MANIFEST_NAMES]
+
+    @property
+    def local(self) -> Path:
+        return self.source / "local"
+
+    @property
+    def state(self) -> Path:
+        """Records about this one worktree."""
+        return self.local / "state"
+
+    def label(self, path: Path | str) -> str:
+        """A path as messages show it."""
+        full = self.root / path
+        if not full.is_relative_to(self.root):
+            return full.as_posix()
+        return ("~/" if self.is_global else "") + full.relative_to(self.root).as_posix()
+
+    def contains(self, path: Path) -> bool:
+        """Whether the path stays inside the project, and out of `.git`, once links are followed."""
+        real = Path(os.path.realpath(path))
+        return real.is_relative_to(self.root) and not enters_git(real.relative_to(self.root).as_posix())
+
+    def private_folder(self, folder: Path) -> Path:
+        """Make a folder under `local/`, which ignores itself and is closed to other users."""
+        if not self.is_global and not self.contains(folder):
+            raise bad_input("a link leads out of the project", "replace it with a folder", self.label(folder))
+        self.source.mkdir(parents=True, exist_ok=True)
+        self.local.mkdir(mode=0o700, exist_ok=True)
+        ignore = self.local / ".gitignore"
+        if not os.path.lexists(ignore):
+            from agnostic_ai.base.files import write_atomic
+
+            write_atomic(ignore, b"*\n")
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder
+
+
+def enters_git(relative: str) -> bool:
+    # Case-insensitive file systems, and Windows's trailing dots and short names, all reach the same folder.
+    return any(part.rstrip(". ") in (".git", "git~1") for part in relative.lower().split("/"))
+
+
+def home_workspace() -> Workspace:
+    home = Path.home()
+    source = os.environ.get("AGNOSTIC_AI_HOME")
+    return Workspace(home, Path(source).expanduser().absolute() if source else home / SOURCE, is_global=True)
+
+
+def project_at(root: Path) -> Workspace:
+    root = root.resolve()
+    return Workspace(root, root / SOURCE)
+
+
+def find_project(start: Path | None = None) -> Workspace | None:
+    """The nearest project at or above `start`. The home's source is no project."""
+    here = (start or Path.cwd()).resolve()
+    home_source = home_workspace().source.resolve()
+    for folder in (here, *here.parents):
+        if home_source in (folder, folder / SOURCE):
+            continue
+        if any(os.path.lexists(folder / name) for name in MANIFEST_NAMES):
+            return project_at(folder)
+    return None
+
+
+def open_workspace(is_global: bool = False) -> Workspace:
+    """The workspace that a command works on."""
+    if is_global:
+        home = home_workspace()
+        if not home.source.is_dir():
+            raise bad_input("there is no home source", "run `agnostic-ai init --global`", home.label(home.source))
+        return home
+    project = find_project()
+    if project is None:
+        raise bad_input(f"no {MANIFEST} in this folder or above it", "run `agnostic-ai init`")
+    return project

@@ -1,0 +1,105 @@
+"""Runs every check, and turns what sync already knows into findings."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from agnostic_ai.base.errors import Problem
+from agnostic_ai.base.spelling import count, some
+from agnostic_ai.doctor import links, machine_checks, text_checks
+from agnostic_ai.doctor.finding import ERROR, LEVELS, NOTE, WARNING, Finding
+from agnostic_ai.doctor.inspection import Inspection
+from agnostic_ai.memory.stores import stores_of
+from agnostic_ai.model import outputs
+from agnostic_ai.registry import get_target
+from agnostic_ai.sync.report.drift import Drift, find_drift
+
+
+def diagnose(inspection: Inspection) -> list[Finding]:
+    """The gravest first. One that holds for several harnesses is given once."""
+    checks = (
+        _drift,
+        _source_warnings,
+        text_checks.caps,
+        text_checks.loaded_twice,
+        text_checks.long_descriptions,
+        text_checks.partial_reach,
+        machine_checks.programs,
+        machine_checks.trust,
+        machine_checks.hook_failures,
+        links.dead_links,
+        _memory,
+        _notes,
+    )
+    merged: dict[Finding, set[str]] = {}
+    for finding in (finding for check in checks for finding in check(inspection)):
+        merged.setdefault(finding._replace(targets=()), set()).update(finding.targets)
+    findings = [finding._replace(targets=tuple(sorted(targets))) for finding, targets in merged.items()]
+    return sorted(findings, key=lambda finding: LEVELS.index(finding.level))
+
+
+def _drift(inspection: Inspection) -> Iterator[Finding]:
+    groups: dict[tuple[str, str], list[Drift]] = {}
+    for drift in find_drift(inspection.run):
+        groups.setdefault((drift.state, drift.remedy), []).append(drift)
+    for (state, remedy), drifts in groups.items():
+        message = f"{count(len(drifts), 'file')} {state}: {some(drift.path for drift in drifts)}"
+        yield Finding(ERROR, "drift", message, remedy, tuple(name for drift in drifts for name in drift.targets))
+
+
+def _source_warnings(inspection: Inspection) -> Iterator[Finding]:
+    return (_from_problem(NOTE, "source", problem) for problem in inspection.run.source.warnings)
+
+
+def _memory(inspection: Inspection) -> Iterator[Finding]:
+    if "memory" in inspection.project.manifest.builtins and not inspection.workspace.is_global:
+        from agnostic_ai.memory.upkeep.lint import lint
+
+        for found in lint(stores_of(inspection.workspace, inspection.project.manifest.data)):
+            yield _from_problem(WARNING if found.level == ERROR else NOTE, "memory", found.problem)
+
+
+def _from_problem(level: str, check: str, problem: Problem) -> Finding:
+    place = f"{problem.file}:{problem.line}" if problem.line else problem.file
+    return Finding(level, check, problem.message, problem.remedy or "remove it", file=place)
+
+
+def _notes(inspection: Inspection) -> Iterator[Finding]:
+    failures = dict(inspection.run.failures)
+    for note, way_on in failures.items():
+        yield Finding(ERROR, "stopped", f"sync stops: {note.message}", way_on, (note.target,), note.spec)
+    groups: dict[tuple[str, ...], list[outputs.Note]] = {}
+    for note in (note for note in inspection.run.notes if note not in failures):
+        cause = note.field if note.level == outputs.NOTE and note.field else note.message
+        groups.setdefault((note.level, note.target, note.kind, cause), []).append(note)
+    alike: dict[tuple[str, ...], list[list[outputs.Note]]] = {}
+    for group in groups.values():
+        shape = (part for note in group for part in (note.level, note.kind, note.field, note.spec, _unnamed(note)))
+        alike.setdefault(tuple(shape), []).append(group)
+    for same in alike.values():
+        yield _from_notes(same[0], tuple(sorted(group[0].target for group in same)))
+
+
+def _unnamed(note: outputs.Note) -> str:
+    """The message as it holds for any harness."""
+    return re.sub(rf"\b{re.escape(get_target(note.target).title)}\b(?= )", "it", note.message, count=1)
+
+
+def _from_notes(group: list[outputs.Note], targets: tuple[str, ...]) -> Finding:
+    """`group` has the notes of one of the targets; the others have the same."""
+    note = group[0]
+    names = f"[{', '.join(targets)}]" if targets[1:] else note.target
+    entry = f"target: {names}, kind: {note.kind}" + (f", field: {note.field}" if note.field else "")
+    remedy = f"if that is fine, add `{{{entry}}}` to `coverage.accept`"
+    if note.level == outputs.WARNING and note.kind in ("agents", "skills", "commands"):
+        remedy = f"keep it from {'them' if targets[1:] else 'this harness'} with `target-exclude: {names}`; {remedy}"
+    elif note.level == outputs.WARNING and note.spec:
+        remedy = f"enforce it in the harness's own settings, or with a hook; {remedy}"
+    others = len({other.message for other in group}) - 1
+    message = _unnamed(note) if targets[1:] else note.message
+    message += f" (and {others} like it; `agnostic-ai sync -v` lists them)" if others else ""
+    # Sizes are judged from the files on disk instead.
+    level = NOTE if note.level == outputs.NOTE or note.field == "size" else WARNING
+    check = "lost" if note.level == outputs.WARNING else note.level
+    return Finding(level, check, message, remedy, targets, some(dict.fromkeys(other.spec for other in group)))

@@ -1,0 +1,1 @@
+"""Markdown: its prose and code, its frontmatter, and the block that sync manages."""

@@ -1,0 +1,44 @@
+"""Writes YAML that means the same to every reader."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+_PLAIN = re.compile(r"[^\W\d][\w ./()*,;'+=$?!@-]*(?<! )")
+_RESERVED = {"true", "false", "null", "yes", "no", "on", "off", "y", "n"}
+_UNPRINTABLE = "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
+
+
+def dump_yaml(fields: Mapping[str, Any], indent: str = "") -> str:
+    """Block YAML with each string on one line, since several harnesses read frontmatter line by line."""
+    lines = []
+    for key, value in fields.items():
+        lead = f"{indent}{flow(key)}:"
+        if value and isinstance(value, Mapping):
+            lines.append(f"{lead}\n{dump_yaml(value, indent + '  ')}")
+        elif value and isinstance(value, list | tuple):
+            lines.append(f"{lead}\n" + "".join(_item(item, indent + "  ") for item in value))
+        else:
+            lines.append(f"{lead} {flow(value)}\n")
+    return "".join(lines)
+
+
+def _item(value: Any, indent: str) -> str:
+    if value and isinstance(value, Mapping):
+        return f"{indent}- {dump_yaml(value, indent + '  ').removeprefix(indent + '  ')}"
+    return f"{indent}- {flow(value)}\n"
+
+
+def flow(value: Any) -> str:
+    """JSON is YAML, and means the same under versions 1.1 and 1.2."""
+    if isinstance(value, str) and _PLAIN.fullmatch(value) and value.lower() not in _RESERVED:
+        return value
+    text = json.dumps(value, ensure_ascii=False)
+    return text if text.isascii() and "\x7f" not in text else re.sub(_UNPRINTABLE, _escape, text)
+
+
+def _escape(found: re.Match[str]) -> str:
+    return f"\\u{ord(found[0]):04x}"

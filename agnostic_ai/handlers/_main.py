@@ -1,0 +1,155 @@
+"""Native payload to Event, to one handler, to native reply. Any status but 0 would block the user somewhere."""
+
+from __future__ import annotations
+
+import json
+import os
+import select
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from agnostic_ai.base.workspace import Workspace, find_project, home_workspace, project_at
+from agnostic_ai.hooks.event import Event, Reply, field
+from agnostic_ai.hooks.reply import native_reply
+from agnostic_ai.model.events import COMMON_EVENTS
+from agnostic_ai.settings.cache import SettingsCache, read_cache
+
+MAX_PAYLOAD = 64 * 2**20
+PAYLOAD_WAIT = 5  # seconds
+
+
+def main(arguments: list[str]) -> int:
+    name, flags = (arguments[0], arguments[1:]) if arguments else ("", [])
+    options: dict[str, str] = {}
+    handler: Any = None
+    event = None
+    try:
+        options = _options(flags)
+        handler = _handler(name)
+        if unknown := options.keys() - {"target", "event", "global", *getattr(handler, "FLAGS", ())}:
+            raise ValueError(f"unknown flag --{min(unknown)}")
+        event = _event(handler, options)
+        if event is not None:
+            return _say(event, handler.handle(event))
+    except Exception as error:
+        _report(name, options, f"{type(error).__name__}: {error}", getattr(handler, "IS_GUARD", False), event)
+    return 0
+
+
+def read_payload() -> dict[str, Any]:
+    data = sys.stdin.buffer.read(MAX_PAYLOAD) if _has_input() else b""
+    payload = json.loads(data.decode("utf-8-sig", "replace")) if data.strip() else {}
+    if not isinstance(payload, dict):
+        raise ValueError("the payload is not a JSON object")
+    return payload
+
+
+def _has_input() -> bool:
+    """A harness writes its payload at once. A script that calls us may leave the pipe open and silent."""
+    if sys.stdin is None or sys.stdin.isatty():
+        return False
+    try:
+        return bool(select.select([sys.stdin], [], [], PAYLOAD_WAIT)[0])
+    except (OSError, ValueError):  # Windows cannot wait on a pipe
+        return True
+
+
+def _options(flags: list[str]) -> dict[str, str]:
+    options: dict[str, str] = {}
+    words = iter(flags)
+    for word in words:
+        if word == "--":
+            return options | {"argv": json.dumps(list(words))}
+        if not word.startswith("--"):
+            raise ValueError(f"unexpected argument {word}")
+        key, has_value, value = word[2:].partition("=")
+        options[key] = value if has_value or key == "global" else next(words, "")
+    return options
+
+
+def _handler(name: str) -> Any:
+    module = f"agnostic_ai.handlers.{name.replace('-', '_')}"
+    try:
+        return import_module(module)
+    except ModuleNotFoundError as error:
+        if module.startswith(error.name or "?"):
+            raise ValueError(f"unknown hook `{name}`") from None
+        raise
+
+
+def _event(handler: Any, options: dict[str, str]) -> Event | None:
+    """None if there is nothing to do: the project's own copy of this hook runs, or the session has started before."""
+    try:
+        payload = read_payload()
+    except ValueError:
+        if handler.EVENT != "session-start":  # at the start there is nothing in it that a hook must have
+            raise
+        payload = {}
+    places = (payload.get("cwd"), *(field(payload, "workspace_roots", "workspacePaths") or ()))
+    cwd = next((Path(p) for p in places if isinstance(p, str) and os.path.isdir(p)), None) or Path.cwd()
+    cwd, project = cwd.resolve(), find_project(cwd)
+    if project is None and "global" not in options:  # the agent has wandered out of the project that has the hook
+        project = find_project()
+    target = options.get("target") or os.environ.get("AGNOSTIC_AI_TARGET") or "claude"
+
+    home = home_workspace()
+    has_home = ("global" in options or project is None) and home.source.is_dir()
+    cache = read_cache(home) if has_home else read_cache(project) if project else {}
+    dialect = cache.get("dialects", {}).get(target) or _dialect(target)
+    if has_home and project and _project_runs_it(handler, read_cache(project), target, dialect, cwd == project.root):
+        return None
+    named = payload.get("hook_event_name")
+    names = (on for events in (dialect["events"], COMMON_EVENTS) for on, native in events.items() if native == named)
+    name = options.get("event") or next(names, handler.EVENT)
+    if name == "session-start" and dialect["start_flag"] and _field(payload, dialect["start_flag"]) is False:
+        return None
+    return Event(name, target, payload, dialect, project or _bare_project(cwd), cache, cwd, options)
+
+
+def _field(payload: Any, path: list[str]) -> Any:
+    for key in path:
+        payload = payload.get(key) if isinstance(payload, dict) else None
+    return payload
+
+
+def _dialect(target: str) -> dict[str, Any]:
+    from agnostic_ai.settings.cache_builder import dialect_of
+
+    return dialect_of(target)
+
+
+def _project_runs_it(handler: Any, cache: SettingsCache, target: str, dialect: dict[str, Any], at_root: bool) -> bool:
+    is_enabled = getattr(handler, "BUILTIN", None) in cache["settings"].get("builtins", ())
+    is_installed = is_enabled and dialect["in_projects"] and target in cache["targets"]
+    return bool(is_installed and (at_root or not dialect["root_only"]))
+
+
+def _bare_project(cwd: Path) -> Workspace:
+    from agnostic_ai.base.git import Git
+
+    return project_at(Git(cwd).top or cwd)
+
+
+def _say(event: Event, reply: Reply | None) -> int:
+    reply = reply or Reply()
+    if text := reply.verbatim or native_reply(event, reply):
+        sys.stdout.buffer.write(text.encode(errors="replace") + b"\n")
+        sys.stdout.flush()
+    return reply.status
+
+
+def _report(name: str, options: dict[str, str], cause: str, is_guard: bool, event: Event | None) -> None:
+    from contextlib import suppress
+
+    from agnostic_ai.hooks.log import log_failure
+
+    message = f"agnostic-ai hook {name} did not run{', so this call was not checked' * is_guard}: {cause}"
+    with suppress(Exception):
+        print(message, file=sys.stderr)
+        workspace = event.workspace if event and event.workspace.source.is_dir() else find_project() or home_workspace()
+        log_failure(workspace, name, options.get("target", ""), cause)
+        if is_guard:
+            dialect = _dialect(options.get("target", "claude"))
+            _say(Event("before-tool", "", {}, dialect, workspace, {}, workspace.root), Reply(notice=message))

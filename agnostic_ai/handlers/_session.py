@@ -1,0 +1,24 @@
+"""What the hooks that follow a session have in common."""
+
+from __future__ import annotations
+
+from agnostic_ai.hooks.event import Event
+from agnostic_ai.memory.stores import Stores, stores_of
+from agnostic_ai.sessions.transcripts import Reader, Transcript, reader_of
+from agnostic_ai.settings.cache import SettingsCache, read_cache
+
+
+def project_digest(event: Event) -> SettingsCache:
+    """A hook installed in the home is given the home's settings, but must write where the project's commands read."""
+    is_overruled = "global" in event.options and any(path.exists() for path in event.workspace.manifests)
+    return read_cache(event.workspace) if is_overruled else event.cache
+
+
+def event_transcript(event: Event) -> tuple[Reader, Transcript] | None:
+    reader = reader_of(event.dialect)
+    transcript = reader.locate(event.session, event.transcript) if reader else None
+    return (reader, transcript) if reader and transcript else None
+
+
+def event_stores(event: Event) -> Stores:
+    return stores_of(event.workspace, project_digest(event).get("settings", {}))

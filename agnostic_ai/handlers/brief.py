@@ -1,0 +1,30 @@
+"""Tell a starting session where the work stands, and who else is at it."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from agnostic_ai.base.git import Git
+from agnostic_ai.handlers._session import event_stores
+from agnostic_ai.hooks.event import Event, Reply
+from agnostic_ai.sessions import heartbeats
+from agnostic_ai.sessions.brief import brief
+from agnostic_ai.sessions.checkout import current_branch
+from agnostic_ai.sessions.suggest_state import is_suggesting
+
+EVENT = "session-start"
+BUILTIN = "handoff-hook"
+
+
+def handle(event: Event) -> Reply | None:
+    if is_suggesting():
+        return None
+    stores, branch = event_stores(event), current_branch(Git(event.workspace.root))
+    is_compacted = event.payload.get("source") == "compact"
+    with suppress(OSError):  # in a read-only checkout the brief is still worth having
+        heartbeats.expire(stores)
+        if event.session:
+            with heartbeats.beating(stores, event.target, event.session, branch) as fields:
+                fields |= {"has_ended": False, "compacting": -1 if is_compacted else fields["compacting"]}
+    own = heartbeats.Heartbeat(event.session, event.target, branch)
+    return Reply(brief(stores, own, after_compaction=is_compacted))

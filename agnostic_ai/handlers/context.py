@@ -1,0 +1,24 @@
+"""Deliver instructions that no file of the harness's can carry: personal text, or a user file that it lacks."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from agnostic_ai.base.files import read_bytes
+from agnostic_ai.hooks.event import Event, Reply
+
+EVENT = "session-start"
+FLAGS = ("file",)
+
+
+def handle(event: Event) -> Reply:
+    return Reply(_text(Path(event.options["file"])) if "file" in event.options else personal_text(event))
+
+
+def personal_text(event: Event) -> str:
+    path = event.workspace.state / "context" / f"{event.target}.md"
+    return _text(path) if event.workspace.contains(path) else ""
+
+
+def _text(path: Path) -> str:
+    return (read_bytes(path) or b"").decode("utf-8-sig", "replace").strip()

@@ -1,0 +1,1 @@
+"""Takes hand edits of outputs back into the source, and merges versions of a text."""

@@ -1,0 +1,180 @@
+"""Merges versions of a Markdown text, so that what they share stands once and what differs is fenced."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable
+from difflib import SequenceMatcher
+from functools import cache
+from typing import NamedTuple
+
+from agnostic_ai.formats.markdown.prose import outside_code
+
+RIVAL_LIKENESS = 0.75  # above it, two passages are taken for two wordings of one point
+_ITEM = r"(?:[-*+]|\d+[.)])\s"
+_HEADING = r"#{1,6}\s"
+
+
+class Passage(NamedTuple):
+    """A paragraph, heading, list item or code block."""
+
+    text: str
+    gap: int  # blank lines before it
+    only: frozenset[str] | None = None  # the targets of its fence
+
+    @property
+    def key(self) -> str:
+        return _key(self.text)
+
+    @property
+    def is_substance(self) -> bool:
+        return not self.key.startswith("# ") and bool(_words(self.key))
+
+    def reaches(self, targets: Collection[str]) -> bool:
+        return self.only is None or not self.only.isdisjoint(targets)
+
+
+@cache
+def _key(text: str) -> str:
+    """Heading levels do not count, since sync shifts them; nor does the wrapping of prose."""
+    return text if "```" in text or "~~~" in text else " ".join(re.sub(rf"^{_HEADING}", "# ", text).split())
+
+
+@cache
+def _words(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", text))
+
+
+def passages(body: str) -> list[Passage]:
+    lines = body.split("\n")
+    found: list[Passage] = []
+    gap, only, is_open, fence_gap = 0, None, False, 0
+    for line, is_prose in zip(lines, outside_code(lines), strict=True):
+        if fence := re.match(r"::targets?[ \t]+(\S.*)", line):
+            only, is_open = frozenset(fence[1].replace(",", " ").split()), False
+            if not gap and found and found[-1].only and found[-1].only.isdisjoint(only):
+                gap = fence_gap  # alternatives share the blank line before the first
+            fence_gap = gap
+        elif only is not None and line.rstrip() == "::end":
+            only, is_open = None, False
+        elif is_prose and not line.strip():
+            gap, is_open = gap + 1, False
+        elif is_open and not (is_prose and re.match(f"{_ITEM}|{_HEADING}", line)):
+            found[-1] = found[-1]._replace(text=f"{found[-1].text}\n{line}")
+        else:
+            found.append(Passage(line, gap if found else 1, only))
+            gap, is_open = 0, not (is_prose and re.match(_HEADING, line))
+    return found
+
+
+def joined(found: Iterable[Passage]) -> str:
+    lines: list[str] = []
+    only, fence_gap = None, 0
+    for passage in found:
+        gap = passage.gap
+        if passage.only != only and only is not None:
+            lines.append("::end")
+            if passage.only and passage.only.isdisjoint(only) and gap == fence_gap:
+                gap = 0
+        lines += [""] * gap
+        if passage.only != only and passage.only is not None:
+            lines.append(f"::target{'s' * (len(passage.only) > 1)} {' '.join(sorted(passage.only))}")
+            fence_gap = passage.gap
+        lines.append(passage.text)
+        only = passage.only
+    return "\n".join([*lines, *(["::end"] if only else [])]).strip("\n")
+
+
+def substance(body: str) -> set[str]:
+    return {passage.key for passage in passages(body) if passage.is_substance}
+
+
+def reads_same(body: str, text: str, targets: Collection[str]) -> bool:
+    return [p.key for p in passages(body) if p.reaches(targets)] == [p.key for p in passages(text)]
+
+
+def without_copies(text: str, bodies: Iterable[str]) -> str:
+    """The text without each of the bodies that it holds whole, and without the headings that only led to one."""
+    found = passages(text)
+    keys, gone = [passage.key for passage in found], set[int]()
+    for body in bodies:
+        wanted = [passage.key for passage in passages(body)]
+        for start in range(len(keys)) if substance(body) else ():
+            if keys[start] == wanted[0] and keys[start : start + len(wanted)] == wanted:
+                gone.update(range(start, start + len(wanted)))
+    for index in reversed(range(len(found) - 1)):
+        if index + 1 in gone and found[index].key.startswith(("Applies to: ", "Applies when: ")):
+            gone.add(index)
+        elif index + 1 in gone and (depth := _depth(found[index])):
+            kept = next((found[n] for n in range(index + 1, len(found)) if n not in gone), None)
+            if kept is None or 0 < _depth(kept) <= depth:
+                gone.add(index)
+    return joined(passage for index, passage in enumerate(found) if index not in gone) if gone else text
+
+
+def _depth(passage: Passage) -> int:
+    return len(passage.text) - len(passage.text.lstrip("#")) if re.match(_HEADING, passage.text) else 0
+
+
+def with_version(body: str, text: str, owners: Collection[str], team: Collection[str]) -> str:
+    """The body changed so that the owners read exactly `text`, and the others what they did."""
+    return _Merge(body, text, owners, team, is_exact=True, may_fence=True).result
+
+
+def with_additions(body: str, text: str, owners: Collection[str], team: Collection[str], may_fence: bool) -> str:
+    """The body plus, for everyone, what `text` adds. Only another wording of a passage is fenced."""
+    return _Merge(body, text, owners, team, is_exact=False, may_fence=may_fence).result
+
+
+class _Merge:
+    def __init__(
+        self, body: str, text: str, owners: Collection[str], team: Collection[str], is_exact: bool, may_fence: bool
+    ) -> None:
+        self.owners, self.is_exact, self.may_fence = frozenset(owners), is_exact, may_fence
+        self.others = frozenset(team) - self.owners
+        old, new = passages(body), passages(text)
+        self.present = {passage.key for passage in old if passage.reaches(owners) and passage.is_substance}
+        self.offered = {passage.key for passage in new}
+        merged: list[Passage] = []
+        matcher = SequenceMatcher(None, [p.key for p in old], [p.key for p in new], autojunk=False)
+        for action, start, end, new_start, new_end in matcher.get_opcodes():
+            if action == "equal":
+                merged += [p if p.only is None else p._replace(only=p.only | self.owners) for p in old[start:end]]
+            else:
+                merged += self._both(old[start:end], new[new_start:new_end])
+        merged = [passage for passage in merged if passage.only != frozenset()]
+        self.result = body if merged == old else joined(merged)
+
+    def _withdrawn(self, passage: Passage) -> Passage:
+        return passage._replace(only=self.others if passage.only is None else passage.only - self.owners)
+
+    def _both(self, old: list[Passage], new: list[Passage]) -> list[Passage]:
+        if self.is_exact:
+            return [*map(self._withdrawn, old), *(passage._replace(only=self.owners) for passage in new)]
+        added: list[Passage] = []
+        for passage in new:
+            if passage.key in self.present:
+                continue
+            rival = next((index for index, other in enumerate(old) if self._are_rivals(other, passage)), None)
+            if rival is None:
+                added.append(passage)
+            else:
+                mine = passage._replace(only=self.owners, gap=old[rival].gap)
+                old[rival : rival + 1] = [self._withdrawn(old[rival]), mine]
+        if added and old and not (re.match(_ITEM, added[0].text) and re.match(_ITEM, old[-1].text)):
+            added[0] = added[0]._replace(gap=1)
+        return old + added
+
+    def _are_rivals(self, old: Passage, new: Passage) -> bool:
+        if not self.may_fence or not self.others or old.key in self.offered or not old.reaches(self.owners):
+            return False
+        if not old.is_substance or not new.is_substance:
+            return False
+        mine, theirs = _words(old.key), _words(new.key)
+        if 2 * len(mine & theirs) < min(len(mine), len(theirs)):  # cheap, and rules out nearly every pair
+            return False
+        # Letters tell short lines apart best; on long passages they would take seconds.
+        is_long = len(old.key) + len(new.key) > 400
+        pair = (old.key.split(), new.key.split()) if is_long else (list(old.key), list(new.key))
+        matcher = SequenceMatcher(None, *pair, autojunk=False)
+        return matcher.quick_ratio() >= RIVAL_LIKENESS and matcher.ratio() >= RIVAL_LIKENESS

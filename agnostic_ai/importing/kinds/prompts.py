@@ -1,0 +1,313 @@
+"""Rules, skills, agents and commands: finds their files and merges them into the source."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from typing import Any
+
+from agnostic_ai import registry
+from agnostic_ai.base.errors import InputError
+from agnostic_ai.base.spelling import some
+from agnostic_ai.importing.drafts import Draft
+from agnostic_ai.importing.edits import prose
+from agnostic_ai.importing.items import Item, Remark, file_name, names
+from agnostic_ai.importing.job import Job
+from agnostic_ai.importing.kinds.documents import GLOB_KEYS, as_list, read_document
+from agnostic_ai.importing.kinds.tool_limits import unaliased, unknown_tools
+from agnostic_ai.importing.reports.mentions import named_by_settings, with_links_from
+from agnostic_ai.model.globs import expand_braces
+from agnostic_ai.model.outputs import FILE, Rendered
+from agnostic_ai.model.spec import Asset
+from agnostic_ai.model.target import Json, Target
+from agnostic_ai.render.injections import braced
+from agnostic_ai.render.instructions.rules import RULE_FIELDS
+from agnostic_ai.sync.planning.adopt_imported import Claim
+from agnostic_ai.sync.state.disk import OnDisk
+
+SKILL_FILE = "SKILL.md"
+
+
+def import_prompts(job: Job) -> None:
+    named: dict[str, dict[str, str]] = {target.name: {} for target in job.readers}
+    for target in job.readers:
+        with suppress(InputError):  # the reader of settings reports it
+            named[target.name] = named_by_settings(job.tree, target)
+    # Skills go last, since some are only a command or an agent in another form.
+    for kind in ("rules", "commands", "agents", "skills"):
+        seen: set[str] = set()
+        for target in job.readers:
+            for item in _skills(job, target, seen) if kind == "skills" else _in_each_form(job, target, kind, seen):
+                with job.merging(item.origin):
+                    merge(job, item, named[target.name].get(item.claims[0].path, ""))
+
+
+def _in_each_form(job: Job, target: Target, kind: str, seen: set[str]) -> Iterator[Item]:
+    yield from _files(job, target, kind, seen)
+    if older := getattr(getattr(target, kind), "older", None):
+        part: dict[str, Any] = {kind: getattr(target, kind)._replace(**older)}
+        for item in _files(job, target._replace(**part), kind, seen):
+            # A chat mode's file was its title, and an agent's name holds no spaces.
+            yield item._replace(name="-".join(item.name.split()), owners=(target,))
+
+
+def _files(job: Job, target: Target, kind: str, seen: set[str]) -> Iterator[Item]:
+    part, tree = getattr(target, kind), job.tree
+    if part is None:
+        return
+    folders = tree.folders_for(target, part.at, f"{kind}-dir")
+    if not folders and part.suffix.count(".") > 1 and not tree.is_global:
+        # Sync writes no such files, but their suffix is telling.
+        folders = [*filter(None, map(tree.real, target.signs))]
+    # Where sync writes `x.agent.md`, a plain `x.md` is read too.
+    suffixes = (part.suffix, ".md") if kind == "agents" and part.suffix.endswith(".md") else (part.suffix,)
+    places = filter(None, (tree.paths.named_path(target, at, option) for at, option in target.places()))
+    inner = tuple(f"{place}/" for place in places if any(place.startswith(f"{folder}/") for folder in folders))
+    files = [found for folder in folders for found in tree.files(folder) if not found[1].startswith(inner)]
+    # `a-b` has the first right to its name, before `a/b` is flattened to it.
+    for name, path in sorted(files, key=lambda found: "/" in found[0]):
+        suffix = next((suffix for suffix in suffixes if name.endswith(suffix)), None)
+        is_readme = kind != "rules" and posixpath.basename(name).lower() == "readme.md"
+        if suffix is None or is_readme or path in seen or not tree.is_open(path, FILE):
+            continue
+        seen.add(path)
+        with job.findings.collecting():
+            stem = name.removesuffix(suffix)
+            item = read_document(kind, target, file_name(stem), tree.text(path), tree.label(path))
+            if not item.body:
+                tree.leave(path, "it has no text")
+                continue
+            if kind == "rules":
+                item = item._replace(body=tree.imports_from_root(path, item.body))
+            if "/" in stem and path.endswith(f"/{name}"):
+                folders_moved = posixpath.dirname(path), path.removesuffix(f"/{name}")
+                item = item._replace(body=with_links_from(tree, item.body, *folders_moved))
+            if target.name in job.asked and not item.is_generated:
+                job.report.notes += [Remark(item.origin, change) for change in _changes(target, item, stem)]
+            yield item._replace(claims=(Claim(path, FILE, (target.name,), not item.is_generated),))
+
+
+def _changes(target: Target, item: Item, stem: str) -> Iterator[str]:
+    if item.kind == "commands" and "/" in stem:
+        yield f"becomes /{item.name}: commands have no folders"
+    if item.kind == "commands" and target.commands and target.commands.braces and (kept := braced(item.body)):
+        yield f"{kept} works only where it is written with braces; the other harnesses get it as text"
+    if item.kind != "agents" or target.agents is None:
+        return
+    if "/" in stem and "name" not in item.native:
+        yield f"becomes `{item.name}`: agents have no folders"
+    if not item.native and not target.agents.body_key:
+        yield "has no frontmatter, and becomes an agent all the same; delete its spec if it is none"
+    if target.agents.limit and (tools := unknown_tools(target.agents.limit, unaliased(target.agents, item.native))):
+        yield f"the other harnesses get it without {some(tools)}, which the source has no word for"
+
+
+def _skill_folders(job: Job, target: Target) -> Iterator[tuple[str, tuple[Target, ...]]]:
+    """Its own folder, and each other that it reads unless that is one harness's alone."""
+    if target.skills is None:
+        return
+    own = job.tree.place(target, target.skills.at, "skills-dir")
+    read = [job.tree.place(target, at) for at in target.skills.reads]
+    for folder in filter(None, [own, *read, *job.tree.folders_for(target, target.skills.at, "skills-dir")]):
+        having = [t for t in registry.all_targets() if t.skills and folder == _own_skills(job, t)]
+        owners = tuple(t for t in job.readers if t in having)
+        if owners:
+            yield folder, (target,) if folder == own and len(owners) == 1 else owners
+        elif len(having) != 1 or not having[0].folder or f"{having[0].folder}/" not in folder:
+            yield folder, (target,)
+
+
+def _own_skills(job: Job, target: Target) -> str | None:
+    path = target.skills and job.tree.paths.named_path(target, target.skills.at, "skills-dir")
+    return path and job.tree.disk.follow(path)
+
+
+def _skills(job: Job, target: Target, seen: set[str]) -> Iterator[Item]:
+    tree = job.tree
+    for folder, owners in _skill_folders(job, target):
+        if folder in seen:
+            continue
+        seen.add(folder)
+        for home, files in skill_bundles(dict(tree.files(folder))).items():
+            path = files.pop(SKILL_FILE)
+            if path in seen or not tree.is_open(path, FILE):
+                continue
+            seen.add(path)
+            with job.findings.collecting():
+                name = file_name(posixpath.basename(home))
+                item = read_document("skills", owners[0], name, tree.text(path), tree.label(path))
+                assets = {name: found for name, real in files.items() if (found := tree.read(real))}
+                claims = (Claim(real, FILE, names(owners), not item.is_generated) for real in (path, *files.values()))
+                # A harness that was asked for takes its skills along from a folder that it shares.
+                if target.name in job.asked and not job.is_asked(owners):
+                    owners = (*owners, target)
+                yield item._replace(assets=assets, owners=owners, claims=tuple(claims))
+
+
+def skill_bundles(files: dict[str, str]) -> dict[str, dict[str, str]]:
+    """Each outermost folder that has a `SKILL.md`, with its files. Hidden folders are the harness's own."""
+    bundles: dict[str, dict[str, str]] = {}
+    for name, path in files.items():
+        parts = name.split("/")
+        homes = ("/".join(parts[:end]) for end in range(1, len(parts)))
+        home = next((home for home in homes if f"{home}/{SKILL_FILE}" in files), None)
+        if home and not name.startswith("."):
+            bundles.setdefault(home, {})[name.removeprefix(f"{home}/")] = path
+    return bundles
+
+
+def merge(job: Job, item: Item, named_by: str = "") -> None:
+    """`named_by` is a settings file that loads the item by its path, and so needs it where and as it is."""
+    drafts = job.drafts
+    if job.is_builtin(item):
+        return
+    draft = drafts.find(item.kind, item.name)
+    if draft is None and item.kind == "skills" and (other := _other_form(job, item)):
+        if other.before is None and other.label not in job.converted:  # its own file may have had fewer fields
+            job.drafts.fill(other, {key: value for key, value in item.fields.items() if key not in other.fields})
+        job.take(item, other)
+        return
+    if draft and draft.label in job.converted:
+        job.take(item, draft)
+        return
+    if draft is None and not job.is_asked(item.owners):
+        return
+    if named_by and not item.is_generated:
+        job.keep_native(item, draft or _create(job, item, None), f"stays as it is: {named_by} names its file")
+        return
+    is_new = draft is None or _must_stand_apart(job, item, draft)
+    if draft is None or is_new:
+        draft = _create(job, item, draft)
+    before = draft.data()
+    for owner in item.owners:
+        draft.include(owner.name)
+    _merge_body(job, item, draft)
+    if not all(reconcile(job, item, draft, owner) for owner in item.owners):
+        job.keep_native(item, draft, "stays as it is: sync cannot write it back for this harness")
+        return
+    _merge_assets(job, item, draft)
+    if not is_new and not item.is_generated and draft.data() != before:
+        job.differs(item.origin, draft, f"{' and '.join(names(item.owners))} keeps its own version")
+    job.take(item, draft)
+
+
+def _other_form(job: Job, skill: Item) -> Draft | None:
+    """The command or agent that sync wrote this skill for."""
+    found = (job.drafts.find(kind, skill.name) for kind in ("commands", "agents"))
+    return next((d for d in found if d and (skill.is_generated or d.label in job.converted)), None)
+
+
+def _must_stand_apart(job: Job, item: Item, draft: Draft) -> bool:
+    """One spec cannot give a harness two texts, nor hold two files of one name."""
+    is_second = any((draft.label, name) in job.holders for name in names(item.owners))
+    if is_second and not prose.reads_same(draft.body, item.body, names(item.owners)):
+        return True
+    if item.assets and draft.path.name.lower() != SKILL_FILE.lower():
+        return True
+    has_clash = any(draft.assets[name].data != file.data for name, file in item.assets.items() if name in draft.assets)
+    return has_clash and not item.is_generated
+
+
+def _create(job: Job, item: Item, namesake: Draft | None) -> Draft:
+    draft = job.drafts.create(item.kind, f"{item.name}-{item.owners[0].name}" if namesake else item.name)
+    draft.body = item.body
+    job.drafts.fill(draft, item.fields)
+    for key in ("tools", "disallowedTools"):
+        if item.kind == "agents" and item.fields.get(key) and key not in draft.fields:
+            message = f"the other harnesses get it with no limit: its `{key}` has a name that the source does not know"
+            job.report.notes.append(Remark(item.origin, message))
+    if namesake:
+        draft.fields["target"] = list(names(item.owners))
+        for name in names(item.owners):
+            if (namesake.label, name) not in job.holders:
+                namesake.exclude(name)
+        job.differs(item.origin, namesake, f"it is kept as `{draft.name}`")
+    return draft
+
+
+def _merge_body(job: Job, item: Item, draft: Draft) -> None:
+    owners = names(item.owners)
+    if prose.reads_same(draft.body, item.body, owners):
+        return
+    view = view_of(job, draft, item.owners[0])  # with its variables filled in
+    if view is None or not prose.reads_same(view.body, item.body, owners):
+        draft.body = prose.with_version(draft.body, item.body, owners, names(tuple(job.team)))
+
+
+def _merge_assets(job: Job, item: Item, draft: Draft) -> None:
+    """A file that sync makes from the skill's fields is no asset."""
+    makers = [owner for owner in item.owners if item.assets and owner.skills and owner.skills.extra_files]
+    views = filter(None, (view_of(job, draft, owner) for owner in makers))
+    made = {name: file.data for view in views for name, file in view.assets.items()}
+    for name, file in item.assets.items():
+        if name not in draft.assets and made.get(name) != file.data:
+            draft.assets[name] = Asset(f"{posixpath.dirname(draft.label)}/{name}", *file)
+
+
+def view_of(job: Job, draft: Draft, target: Target) -> Item | None:
+    """The item that the target would have after a sync."""
+    outputs = [output for output in job.preview(draft.spec(), target) if draft.label in output.specs]
+    files = sorted((output for output in outputs if output.slot == FILE), key=lambda o: SKILL_FILE not in o.path)
+    if not files:
+        return None
+    kind = "skills" if files[0].kind == "skills" else draft.kind
+    view = read_document(kind, target, draft.name, files[0].value.decode(), files[0].path)
+    home = posixpath.dirname(files[0].path) + "/"
+    return view._replace(assets={out.path.removeprefix(home): OnDisk(out.value, 0) for out in files[1:]})
+
+
+def reconcile(job: Job, item: Item, draft: Draft, target: Target, keys: Collection[str] | None = None) -> bool:
+    """Give the target's own block what it takes for sync to write the item's fields. False if it writes nothing."""
+    view = view_of(job, draft, target)
+    if view is None:
+        # At user level a rule that always applies goes into the instruction file.
+        return bool(job.preview(draft.spec(), target))
+    if item.kind == "rules":
+        own = _rule_differences(item, view)
+    else:
+        own = {key: value for key, value in item.native.items() if not _is_same(value, view.native.get(key))}
+        own |= dict.fromkeys(view.native.keys() - item.native.keys() - {"name", "description"})
+    if item.kind == "skills" and draft.name != item.name:
+        own.pop("name", None)  # harnesses want a skill named as its folder
+    if item.kind == "skills" and item.is_generated:  # a copy that several harnesses share has the fields of each
+        own = {key: value for key, value in own.items() if value is not None and key not in ("model", "effort")}
+    own = {key: value for key, value in own.items() if keys is None or key in keys}
+    for key in [key for key in ("model", "effort") if isinstance(own.get(key), str)]:
+        if isinstance(draft.fields.get(key, {}), dict) and key not in draft.spec().native(target.name):
+            draft.fields[key] = draft.fields.get(key, {}) | {target.name: own.pop(key)}
+    draft.set_native(target.name, own)
+    return not own or bool(job.preview(draft.spec(), target))
+
+
+def _rule_differences(item: Item, view: Item) -> Json:
+    def when(rule: Item) -> tuple[set[str], Any]:
+        globs = {part for glob in rule.fields.get("globs", ()) for part in expand_braces(glob.removeprefix("./"))}
+        return globs, rule.fields.get("alwaysApply")
+
+    free = {key: value for key, value in item.native.items() if key not in (*RULE_FIELDS, *GLOB_KEYS)}
+    own = {key: value for key, value in free.items() if not _is_same(value, view.native.get(key))}
+    if when(item) != when(view):
+        own |= dict.fromkeys(("paths", "applyTo")) | {key: item.fields.get(key) for key in ("globs", "alwaysApply")}
+    if item.fields.get("description", view.fields.get("description")) != view.fields.get("description"):
+        own["description"] = item.fields["description"]
+    return own
+
+
+def _is_same(native: Any, written: Any) -> bool:
+    """`a, b`, `a b` and a list of the two are one value."""
+    if native == written or written is None or isinstance(native, dict) or isinstance(written, dict):
+        return bool(native == written)
+    return " ".join(as_list(native)) == " ".join(as_list(written))
+
+
+def report_unused_fields(job: Job, rendered: Rendered) -> None:
+    """A harness that reads a command from another's folder gets no file of its own, so its block has no effect."""
+    written = {(label, name) for out in rendered.outputs.values() for label in out.specs for name in out.targets}
+    for label, name in sorted(job.holders - written):
+        draft = job.drafts.opened.get(label)
+        if draft and draft.kind == "commands" and (own := draft.spec().native(name)):
+            fields, remedy = some(f"`{key}`" for key in own), f"set `outputs.{name}.commands-dir` to keep its own"
+            job.report.notes.append(
+                Remark(label, f"{name} will read another harness's copy, without {fields}; {remedy}")
+            )

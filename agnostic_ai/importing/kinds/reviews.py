@@ -1,0 +1,52 @@
+"""Guidance for code reviewers: a file of its own, or a section that sync added to an instruction file."""
+
+from __future__ import annotations
+
+from agnostic_ai.formats.markdown.blocks import MARKDOWN, hand_written
+from agnostic_ai.importing.edits import prose
+from agnostic_ai.importing.items import Item, file_name, names
+from agnostic_ai.importing.job import Job
+from agnostic_ai.importing.kinds.documents import without_headers
+from agnostic_ai.model.outputs import BLOCK
+from agnostic_ai.sync.planning.adopt_imported import Claim
+
+
+def import_reviews(job: Job) -> None:
+    tree = job.tree
+    for target in job.readers:
+        reviews = target.reviews
+        if not reviews or reviews.heading or reviews.write or target.name not in job.asked:
+            continue
+        name = tree.paths.named_path(target, reviews.at, "review-file")
+        for scope in ("", *tree.folders) if name else ():
+            named = f"{scope}/{name}".lstrip("/")
+            if not tree.read(named) or not (path := tree.real(named)):
+                continue
+            with job.findings.collecting():
+                text, label = tree.text(path), tree.label(path)
+                if tree.has_untaken_edit(path, BLOCK):
+                    continue
+                written = hand_written(text, label).strip()
+                block = MARKDOWN.content(text, label) if tree.is_open(path, BLOCK) else None
+                if body := "\n\n".join(filter(None, [written, without_headers(block or "")])):
+                    claims = (Claim(path, BLOCK, (target.name,), bool(written)),)
+                    add_review(job, Item("reviews", "", label, {}, body, owners=(target,), claims=claims), scope)
+
+
+def without_review(job: Job, item: Item, scope: str) -> str:
+    """A generated block, less the review section at its end, which becomes a spec."""
+    text = f"\n{item.body}"
+    for heading in {target.reviews.heading for target in item.owners if target.reviews} - {""}:
+        rest, found, review = text.rpartition(f"\n{heading}\n")
+        if found:
+            add_review(job, item._replace(body=review.strip("\n")), scope)
+            text = rest
+    return text.strip("\n")
+
+
+def add_review(job: Job, item: Item, scope: str) -> None:
+    draft = job.drafts.named("reviews", file_name(scope) if scope else "review")
+    draft.fields |= {"scope": scope} if scope else {}
+    team = names(tuple(job.team))
+    draft.body = prose.with_additions(draft.body, item.body, names(item.owners), team, may_fence=False)
+    job.take(item, draft)

@@ -1,0 +1,216 @@
+"""Settings files and ignore files: the model, permissions, and each harness's other keys."""
+
+from __future__ import annotations
+
+import json
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from agnostic_ai.base.secrets import is_secret_setting
+from agnostic_ai.formats.address import ABSENT, assign, canonical, describe, member
+from agnostic_ai.formats.markdown.blocks import pattern_markers
+from agnostic_ai.importing.drafts import Draft
+from agnostic_ai.importing.items import Item, Remark
+from agnostic_ai.importing.job import Job
+from agnostic_ai.importing.kinds.documents import as_list
+from agnostic_ai.importing.kinds.permissions import Permissions
+from agnostic_ai.model.capabilities import Capability, capabilities
+from agnostic_ai.model.outputs import FILE, PATTERNS
+from agnostic_ai.model.target import At, Settings, Target
+from agnostic_ai.model.values import DECISIONS
+from agnostic_ai.render.hooks.entries import TARGET_VARIABLE
+from agnostic_ai.sync.planning.adopt_imported import Claim
+
+Address = tuple[Any, ...]
+
+
+def import_settings(job: Job) -> None:
+    asked = [target for target in job.readers if target.name in job.asked]
+    for target in asked:
+        with job.findings.collecting():
+            _import_ignore_file(job, target)
+    for target in asked:
+        with job.findings.collecting():
+            own = target.settings and job.tree.place(target, target.settings.at)
+            for path in job.tree.with_siblings(own) if own else ():
+                if target.settings and job.tree.data(path):
+                    _SettingsFile(job, target, target.settings, path, path == own).read()
+
+
+def add_patterns(job: Job, lines: list[str], origin: str) -> Draft:
+    draft = job.drafts.named("ignore", "ignored")
+    known = {line for other in job.drafts.of_kind("ignore") for line in other.body.split("\n")}
+    if new := [line for line in dict.fromkeys(lines) if line.strip() and line not in known]:
+        draft.body = "\n\n".join(filter(None, [_as_code(draft.body), _as_code("\n".join(new))]))
+        draft.origins.append(origin)
+    return draft
+
+
+def add_permission(job: Job, decision: str, capability: Capability, origin: str, only: str = "") -> Draft:
+    draft = job.drafts.named("settings", f"permissions-{only}" if only else "permissions")
+    if only:
+        draft.fields["target"] = only
+    listed = draft.fields.setdefault("permissions", {})
+    known = listed.get(decision)
+    known = known if isinstance(known, list) else as_list(known)
+    if capability not in capabilities(known):
+        listed[decision] = [*known, str(capability)]
+    draft.origins.append(origin)
+    return draft
+
+
+def _as_code(body: str) -> str:
+    return body if not body or "```" in body or "~~~" in body else f"```gitignore\n{body}\n```"
+
+
+def _import_ignore_file(job: Job, target: Target) -> None:
+    tree = job.tree
+    path = target.ignore and tree.place(target, target.ignore, "ignore-file")
+    if not path:
+        return
+    text, label, markers = tree.text(path), tree.label(path), pattern_markers()
+    written, block = markers.remove(text, label).strip(), markers.content(text, label)
+    is_open = block is not None and tree.is_open(path, PATTERNS)
+    if (written or is_open) and not tree.has_untaken_edit(path, PATTERNS):
+        add_patterns(job, f"{written}\n{block if is_open else ''}".split("\n"), label)
+        job.claims.append(Claim(path, PATTERNS, (target.name,), bool(written)))
+
+
+class _SettingsFile:
+    def __init__(self, job: Job, target: Target, settings: Settings, path: str, is_own: bool) -> None:
+        self.job, self.target, self.settings, self.path = job, target, settings, path
+        self.is_own = is_own  # sync writes it
+        self.label = job.tree.label(path)
+        self.permissions = Permissions(job, target)
+        self.elsewhere = list(self.other_parts())
+        specs = [draft.spec() for kind in ("settings", "ignore") for draft in job.drafts.of_kind(kind)]
+        self.given = {(out.slot, canonical(out.value)) for spec in specs for out in job.preview(spec, target)}
+
+    def other_parts(self) -> Iterator[Address]:
+        """The keys that are read as servers or hooks, or that sync fills by itself."""
+        target = self.target
+        if target.mcp:
+            yield target.mcp.address
+        if target.hooks:
+            yield from (target.hooks.address, target.hooks.fallback.address if target.hooks.fallback else ())
+            yield (*target.hooks.environment.address, TARGET_VARIABLE) if target.hooks.environment else ()
+        if target.instructions and target.instructions.listing:
+            yield target.instructions.listing.address
+        if target.instructions and target.instructions.cap_key:
+            yield target.instructions.cap_key.address
+
+    def leaves(self, address: Address, value: Any) -> Iterator[tuple[Address, Any]]:
+        if address and address in self.elsewhere:
+            return
+        if isinstance(value, Mapping):
+            for key, child in value.items():
+                yield from self.leaves((*address, key), child)
+        elif isinstance(value, list) and (self.permissions.holds(address) or address[0] == "permissions"):
+            yield from (((*address, member(item)), item) for item in value)
+        elif value is not None:
+            yield address, value
+
+    def read(self) -> None:
+        job = self.job
+        leaves = list(self.leaves((), job.tree.data(self.path)))
+        pinned = self.pinned_by_order(leaves)
+        for address, value in leaves:
+            slot = canonical(address)
+            if not job.tree.is_open(self.path, slot):
+                continue
+            claim = Claim(self.path, slot, (self.target.name,), not job.tree.is_edited(self.path, slot))
+            item = Item("settings", "", self.label, {}, claims=(claim,))
+            if (slot, canonical(value)) in self.given:
+                job.claims.append(claim)
+            elif _keys(address[:2]) in pinned:
+                job.tree.leave(self.path, f"`{describe(address[:2])}` stays as it is: its order gives it its meaning")
+            elif draft := self.take(address, value):
+                job.take(item, draft)
+
+    def pinned_by_order(self, leaves: list[tuple[Address, Any]]) -> set[Address]:
+        """Where the last match wins, an allowance after a refusal is an exception that the source cannot say."""
+        ranks: dict[Address, list[int]] = {}
+        for address, value in leaves if self.permissions.is_ordered else ():
+            if self.permissions.holds(address) and value in DECISIONS:
+                ranks.setdefault(_keys(address[:2]), []).append(DECISIONS.index(value))
+        return {address for address, found in ranks.items() if found != sorted(found)}
+
+    def take(self, address: Address, value: Any) -> Draft | None:
+        field = {self.settings.model: "model", self.settings.effort: "effort"}.get(_keys(address))
+        if field and isinstance(value, str):
+            return self.take_choice(field, address, value)
+        if self.permissions.holds(address):
+            return self.take_permission(address, value)
+        # In the home these files also hold what the harness keeps for itself, such as the folders that it trusts.
+        if (self.job.tree.is_global or not self.is_own) and not self.job.tree.is_edited(self.path, canonical(address)):
+            only = "the model, effort and permissions"
+            self.job.tree.leave(self.path, f"its other settings stay as they are: from this file, import takes {only}")
+            return None
+        return self.take_native(address, value)
+
+    def take_choice(self, field: str, address: Address, value: str) -> Draft:
+        drafts, name = self.job.drafts, self.target.name
+        setting = [d for d in drafts.of_kind("settings") if field in d.fields and d.spec().reaches(name)]
+        draft = max(setting, key=lambda draft: draft.name) if setting else drafts.named("settings", "model")
+        before = draft.fields.get(field, {})
+        draft.fields[field] = (before if isinstance(before, dict) else {"default": before}) | {name: value}
+        verdict = self.job.tree.verdicts.get((self.path, canonical(address)))
+        if verdict and verdict.output and draft.label not in verdict.output.specs:
+            self.take_native(address, value)  # an overlay or the manifest would win over the spec
+        return draft
+
+    def take_permission(self, address: Address, value: Any) -> Draft | None:
+        job, name = self.job, self.target.name
+        if (rule := self.permissions.read(address, value)) is None:
+            job.tree.leave(self.path, f"`{describe(address)}` stays as it is: no other harness has such a rule")
+            return None
+        decision, capability = rule
+        shared = job.drafts.find("settings", "permissions")
+        listed = (shared.fields.get("permissions") or {}) if shared else {}
+        rivals = [other for other in DECISIONS if other != decision and str(capability) in as_list(listed.get(other))]
+        if not shared or not rivals:
+            return add_permission(job, decision, capability, self.label)
+        # The others keep their decision in a spec that passes this harness by.
+        for other in rivals:
+            shared.fields["permissions"][other] = [text for text in as_list(listed[other]) if text != str(capability)]
+            rest = job.drafts.named("settings", f"permissions-not-{name}")
+            rest.fields["target-exclude"] = name
+            rest.fields.setdefault("permissions", {}).setdefault(other, []).append(str(capability))
+        job.differs(self.label, shared, f"{name} keeps `{decision}` for {capability}")
+        return add_permission(job, decision, capability, self.label, only=name)
+
+    def take_native(self, address: Address, value: Any) -> Draft | None:
+        try:
+            text = value if isinstance(value, str) else json.dumps(value)
+        except TypeError:  # a TOML date
+            self.job.tree.leave(self.path, f"`{describe(address)}` stays as it is: the source has no dates")
+            return None
+        if isinstance(value, str | list) and is_secret_setting(str(address[-1]), text):
+            self.job.tree.leave(self.path, f"`{describe(address)}` stays as it is: it seems to be a secret")
+            return None
+        draft = self.job.drafts.named("settings", self.target.name)
+        draft.fields.setdefault(f"x-{self.target.name}", {})
+        assign(draft.fields[f"x-{self.target.name}"], address, value)
+        self.take_named_files(text)
+        if len(address) == 3 and address[0] in ("agent", "command") and address[2] in ("prompt", "template"):
+            message = f"`{describe(address[:2])}` is kept as a setting, so no other harness gets that {address[0]}"
+            self.job.report.notes += [] if text.startswith("{file:") else [Remark(self.label, message)]
+        return draft
+
+    def take_named_files(self, text: str) -> None:
+        """A file in the harness's folder that a setting names, such as a status-line script, becomes an overlay."""
+        tree, target = self.job.tree, self.target
+        folder = target.folder and tree.paths.named_path(target, At(target.folder))
+        for name in re.findall(rf"(?<![\w~-])(?<!~/){re.escape(folder)}/([\w./-]+)", text) if folder else ():
+            path = tree.real(f"{folder}/{name}") if posixpath.normpath(name) == name and name[0] != "." else None
+            is_claimed = any(claim.path == path for claim in (*self.job.claims, *self.job.claims_if_wanted))
+            found = tree.read(path) if path and not is_claimed and tree.is_open(path, FILE) else None
+            if path and found and not name.endswith((".json", ".toml", ".md", ".env")):
+                self.job.drafts.copies[self.job.drafts.workspace.source / "overlays" / target.name / name] = found
+                self.job.claims.append(Claim(path, FILE, (target.name,)))
+
+
+def _keys(address: Address) -> tuple[str, ...]:
+    return tuple(step if isinstance(step, str) else str(ABSENT) for step in address)

@@ -1,0 +1,83 @@
+"""An agent's tool limits in the source's words, found by asking the target how it would write each one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from agnostic_ai.model.capabilities import Capability
+from agnostic_ai.model.globs import split_list
+from agnostic_ai.model.target import Agents, Json
+from agnostic_ai.model.values import Limits
+
+TOOLS = ("Read", "Grep", "Glob", "Edit", "Write", "Bash", "WebFetch", "WebSearch", "Task", "Skill", "TodoWrite")
+Facts = set[tuple[str, ...]]
+Limit = Callable[[Limits], Json]
+
+
+def _written(limit: Limit, allowed: Sequence[str] | None, denied: Sequence[str] = (), readonly: bool = False) -> Json:
+    listed = None if allowed is None else [Capability(tool) for tool in allowed]
+    return limit(Limits(listed, [Capability(tool) for tool in denied], readonly, _ignore, _ignore))
+
+
+def _has_source_words(limit: Limit) -> bool:
+    return _written(limit, ["Unheard"], ["Of"]) == {"tools": "Unheard", "disallowedTools": "Of"}
+
+
+def unaliased(agents: Agents, native: Json) -> Json:
+    """The fields with each tool under the name that sync writes. One tool of a set is spelled `set/tool`."""
+    aliases, listed = agents.tool_aliases, native.get("tools")
+    if not aliases or not isinstance(listed, list | str):
+        return native
+
+    def written(tool: str) -> list[str]:
+        group, _, member = tool.partition("/")
+        is_builtin = group in aliases or any(group in others for others in aliases.values())
+        alias = (member or group) if is_builtin else tool
+        return [name for name, others in aliases.items() if alias in others] or [tool]
+
+    tools = split_list(listed) if isinstance(listed, str) else map(str, listed)
+    return native | {"tools": [name for tool in tools for name in written(tool)]}
+
+
+def unknown_tools(limit: Limit, native: Json) -> list[str]:
+    """The names in an agent's list of allowed tools that `read_limits` passes over."""
+    if _has_source_words(limit) or "tools" not in read_limits(limit, native):
+        return []
+    lists = {key: native.get(key) or [] for key, value in _written(limit, []).items() if value == []}
+    return sorted(fact[-1] for fact in _facts(lists) - _facts(_written(limit, TOOLS)))
+
+
+def read_limits(limit: Limit, native: Json) -> Json:
+    written = partial(_written, limit)
+    if _has_source_words(limit):
+        return {key: native[key] for key in ("tools", "disallowedTools") if key in native}
+    found, nothing = _facts(native), written([])
+    signs = {tool: _facts(written([tool])) - _facts(nothing) for tool in TOOLS}
+    keys = {fact[0] for facts in signs.values() for fact in facts}
+    is_listed = any(isinstance(native.get(key), type(nothing.get(key)) | str) for key in keys & native.keys())
+    if is_listed and _facts(nothing) <= found and not any((key, "*") in found for key in keys):
+        return {"tools": [tool for tool in TOOLS if signs[tool] & found]}
+
+    def holds(fields: Json) -> bool:
+        return bool(_facts(fields)) and _facts(fields) <= found
+
+    # An older form that several harnesses still read: `tools: {write: false}`.
+    switches = native["tools"] if isinstance(native.get("tools"), Mapping) else {}
+    denied = [tool for tool in TOOLS if holds(written(None, (tool,))) or switches.get(tool.lower()) is False]
+    if holds(written(None, readonly=True)):
+        return {"readonly": True, "disallowedTools": [t for t in denied if t not in ("Edit", "Write")] or None}
+    return {"disallowedTools": denied or None}
+
+
+def _facts(value: Any, at: tuple[str, ...] = ()) -> Facts:
+    """Each single thing that the fields say, as its keys and its value."""
+    if isinstance(value, Mapping):
+        return {fact for key, child in value.items() for fact in _facts(child, (*at, str(key)))}
+    items = split_list(value) if isinstance(value, str) else value if isinstance(value, list) else [value]
+    return {(*at, str(item)) for item in items}
+
+
+def _ignore(field: str, message: str) -> None:
+    """These questions are not about a real spec, so there is nothing to note."""

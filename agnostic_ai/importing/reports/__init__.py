@@ -1,0 +1,1 @@
+"""What an import passed over, moved or must keep apart."""

@@ -1,0 +1,50 @@
+"""Keeps a spec away from a harness where writing it would stop the next sync."""
+
+from __future__ import annotations
+
+from itertools import product
+
+from agnostic_ai.formats.address import ABSENT
+from agnostic_ai.importing.items import Remark
+from agnostic_ai.importing.job import Job
+from agnostic_ai.model.outputs import FILE, Output, Rendered
+from agnostic_ai.sync.state.documents import holds, open_document
+
+_KINDS = ("agents", "commands", "skills", "mcps")
+
+
+def yield_to_native(job: Job, rendered: Rendered) -> bool:
+    """Where the harness's own item of that name was not imported. True if a spec changed."""
+    tree, has_changed = job.tree, False
+    left = {remark.origin for remark in job.report.left}
+    claimed = {claim[:2] for claim in job.claims}
+    for output in rendered.outputs.values():
+        path = tree.disk.follow(output.path)
+        if output.kind not in _KINDS or tree.label(path) not in left or (path, output.slot) in claimed:
+            continue
+        found = None if (path, output.slot) in tree.verdicts else tree.read(path)
+        current = open_document(tree.label(path), output.slot, found.data).get(output.slot) if found else ABSENT
+        if current is ABSENT or holds(current, output.value):
+            continue
+        for draft in filter(None, map(job.drafts.opened.get, output.specs)):
+            for name in output.targets:
+                draft.exclude(name)
+            job.differs(tree.label(path), draft, f"{' and '.join(output.targets)} keeps its own, and not the spec")
+            has_changed = True
+    return has_changed
+
+
+def yield_to_links(job: Job, rendered: Rendered) -> bool:
+    """Where a link makes two harnesses' files one, the harness that had it writes it. True if a spec changed."""
+    first: dict[str, Output] = {}
+    has_changed = False
+    outputs = [out for out in rendered.outputs.values() if out.kind in ("agents", "commands") and out.slot == FILE]
+    for output in sorted(outputs, key=lambda out: job.holders.isdisjoint(product(out.specs, out.targets))):
+        other = first.setdefault(job.tree.disk.follow(output.path), output)
+        for draft in filter(None, map(job.drafts.opened.get, output.specs if other.value != output.value else ())):
+            for name in output.targets:
+                draft.exclude(name)
+            message = f"{' and '.join(output.targets)} reads the copy for {other.targets[0]}, through a link"
+            job.report.notes.append(Remark(draft.label, message))
+            has_changed = True
+    return has_changed

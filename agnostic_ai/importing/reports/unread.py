@@ -1,0 +1,169 @@
+"""The files in a harness's folders that no reader took, each with the reason."""
+
+from __future__ import annotations
+
+import glob
+import os
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from agnostic_ai.importing.job import Job
+from agnostic_ai.importing.kinds.hook_files import STRUCTURED
+from agnostic_ai.importing.tree import LITTER
+from agnostic_ai.model.outputs import FILE
+from agnostic_ai.model.target import At, Target
+
+_GENERAL_FOLDERS = (".github", ".vscode")  # most of what they hold is not a harness's
+_NO_CONFIGURATION = r"(?i)\..*|(readme|licen[cs]e)(\..*)?|.*\.local\..*|.*[.-]lock(b|\.\w+)?|(package|tsconfig)\.json"
+_POLICY = r"(^|/)(policies/[^/]+\.toml|rules/[^/]+\.rules)$"
+# Harnesses read these, but they are no sign of any one target.
+_UNCLAIMED = (
+    *(".agent", ".agents", ".github/hooks/*.json", ".vscode/mcp.json"),
+    *("AGENT.md", ".rules", ".augment-guidelines", ".kilocodemodes", ".cursorindexingignore"),
+)
+
+
+def report_unread(job: Job, is_all: bool) -> None:
+    tree, sweep = job.tree, _Sweep(job)
+    asked = [target for target in job.readers if target.name in job.asked]
+    for target in asked:
+        replacing = (tree.place(target, at) for at in (target.instructions.replaced_by if target.instructions else ()))
+        sweep.name(replacing, f"{target.title} gives it precedence; move its text to the source, and delete it")
+        sweep.name(_personal_files(job, target), "it is personal, and the source is shared")
+    places = {tree.place(target, at, option) for target in asked for at, option in target.places()}
+    sweep.known.update(filter(None, places - _twins(job)))
+    for target in asked:
+        for folder in _folders(job, target):
+            sweep.folder(folder, partial(_reason, job, target))
+        for folder in _nested_folders(job, target):
+            sweep.folder(folder, lambda _: "import reads a harness's folder only at the project root")
+    why = "no imported harness reads it; if it is one's own, name that one to `import`, or move it by hand"
+    for pattern in _UNCLAIMED if is_all and not tree.is_global else ():
+        for path in filter(None, map(tree.real, _matching(job, pattern))):
+            sweep.name([path], why)
+            sweep.folder(path, lambda _: why)
+
+
+class _Sweep:
+    """Names each file once, and none that is dealt with."""
+
+    def __init__(self, job: Job) -> None:
+        self.job, self.tree = job, job.tree
+        self.known = {claim.path for claim in job.claims + job.claims_if_wanted} | job.tree.written | job.tree.parsed
+        self.reported = {remark.origin for remark in job.report.left}
+
+    def take_new(self, paths: Iterable[str | None]) -> list[str]:
+        new = [path for path in dict.fromkeys(paths) if path and path not in self.known]
+        self.known.update(new)
+        return [path for path in new if self.tree.label(path) not in self.reported and self.tree.is_open(path, FILE)]
+
+    def name(self, paths: Iterable[str | None], why: str) -> None:
+        for path in self.take_new(paths):
+            if os.path.isfile(self.tree.disk.locate(path)):
+                self.tree.leave(path, why)
+
+    def folder(self, folder: str, reason: Callable[[str], str]) -> None:
+        """What git ignores in a harness's folder is taken for its logs and caches."""
+        unread = self.take_new(_files(self.job, folder))
+        ignored = frozenset() if self.tree.is_global else self.tree.disk.git.ignored(unread)
+        by_reason: dict[str, list[str]] = {}
+        for path in (path for path in unread if path not in ignored):
+            by_reason.setdefault(reason(path), []).append(path)
+        for why, paths in by_reason.items():
+            for name in _shortened(self.job, folder, paths):
+                self.tree.leave(name, why)
+
+
+def _matching(job: Job, pattern: str) -> list[str]:
+    return sorted(name.replace(os.sep, "/") for name in glob.glob(pattern, root_dir=job.tree.disk.locate("")))
+
+
+def _personal_files(job: Job, target: Target) -> list[str]:
+    files = [path for path in target.personal_twins.values() if path not in _twins(job) or ".local." in path]
+    if target.instructions and (path := target.instructions.at.project):
+        files.append(re.sub(r"\.md$", ".local.md", path))
+    return [] if job.tree.is_global else list(filter(None, map(job.tree.real, files)))
+
+
+def _twins(job: Job) -> set[str]:
+    """A file that sync uses for personal settings is the team's if git tracks it."""
+    twins = {path for target in job.team for path in target.personal_twins.values()}
+    return set() if job.tree.is_global else twins & job.tree.disk.git.tracked
+
+
+def _folders(job: Job, target: Target) -> list[str]:
+    tree = job.tree
+    parts = [(getattr(target, kind), f"{kind}-dir") for kind in ("rules", "agents", "commands")]
+    found = [tree.place(target, part.at, option) for part, option in parts if part] + [_programs(job, target)]
+    if tree.is_global:  # the rest of a harness's home is mostly its state
+        found += [tree.place(target, At(None, name)) for name in ("policies", "rules") if target.home]
+    else:
+        own = [name for name in (target.folder, *target.signs) if name and name not in _GENERAL_FOLDERS]
+        found = [*map(tree.real, own), *found]
+    return [folder for folder in dict.fromkeys(found) if folder]
+
+
+def _nested_folders(job: Job, target: Target) -> Iterator[str]:
+    kinds = [part.at.project for part in (target.rules, target.skills, target.agents, target.commands) if part]
+    for parent, hidden in job.tree.hidden_folders.items():
+        yield from (f"{parent}/{kind}" for kind in kinds if kind and kind.partition("/")[0] in hidden)
+
+
+def _programs(job: Job, target: Target) -> str | None:
+    """The folder of a harness whose hooks are modules or executables."""
+    path = target.hooks and job.tree.place(target, target.hooks.at, "hooks-file")
+    if not path or path.endswith(STRUCTURED):
+        return None
+    return posixpath.dirname(path) if posixpath.basename(path).startswith("agnostic-ai.") else path
+
+
+def _files(job: Job, folder: str) -> Iterator[str]:
+    start = job.tree.disk.locate(folder)
+    for top, folders, names in os.walk(start):
+        if ".git" in folders + names:  # another checkout, such as a worktree
+            folders.clear()
+            names = []
+        folders[:] = sorted(name for name in folders if name not in LITTER and name[0] != ".")
+        inner = os.path.relpath(top, start).replace(os.sep, "/")
+        for name in sorted(set(names) - LITTER):
+            is_candidate = name.isprintable() and not re.fullmatch(_NO_CONFIGURATION, name)
+            if is_candidate and os.path.exists(os.path.join(top, name)):
+                yield from filter(None, [job.tree.real(posixpath.normpath(f"{folder}/{inner}/{name}"))])
+
+
+def _reason(job: Job, target: Target, path: str) -> str:
+    def is_in(folder: str | None) -> bool:
+        return bool(folder) and bool(re.match(f"{re.escape(str(folder).removesuffix('s'))}s?/", path))
+
+    if is_in(_programs(job, target)):
+        return f"a program for {target.title} alone; the source's hooks are shell commands"
+    if re.search(_POLICY, path):
+        return f"a policy in {target.title}'s own language; write what all should obey under `permissions`"
+    if target.hooks and is_in(job.tree.place(target, target.hooks.scripts, "hooks-dir")):
+        return "no imported hook names it"
+    if target.skills and is_in(job.tree.place(target, target.skills.at, "skills-dir")):
+        return "not in a folder that has a SKILL.md"
+    for kind in ("commands", "agents", "rules"):
+        part = getattr(target, kind)
+        if part and is_in(job.tree.place(target, part.at, f"{kind}-dir")) and not path.endswith(part.suffix):
+            return f"import reads {target.title}'s {kind} only from `*{part.suffix}`"
+    return f"import does not know what {target.title} does with it"
+
+
+def _shortened(job: Job, top: str, paths: list[str]) -> list[str]:
+    """A folder stands for its files if it holds several, and no others. A harness's whole folder says too little."""
+    listed, names = set(paths), {}
+    is_whole: dict[str, bool] = {}
+    for path in paths:
+        parts = path.split("/")
+        above = ("/".join(parts[:end]) for end in range(max(2, top.count("/") + 1), len(parts)))
+        for folder in above if path.startswith(f"{top}/") else ():
+            if folder not in is_whole:
+                inside = set(_files(job, folder))
+                is_whole[folder] = len(inside) > 1 and inside <= listed
+            if is_whole[folder]:
+                names[path] = f"{folder}/"
+                break
+    return list(dict.fromkeys(names.get(path, path) for path in paths))

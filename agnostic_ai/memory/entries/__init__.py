@@ -1,0 +1,1 @@
+"""Long-term entries, and each role's notes."""

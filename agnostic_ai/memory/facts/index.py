@@ -1,0 +1,99 @@
+"""`MEMORY.md`: one `- [Title](slug.md): hook` line a fact. Any other line is the user's, and stays."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from agnostic_ai.base.files import locked
+from agnostic_ai.memory.stores import Stores
+from agnostic_ai.memory.wording import one_line
+
+INDEX = "MEMORY.md"
+MAX_LINES, MAX_CHARACTERS = 100, 9_000  # the second fits the smallest room that a start hook has
+CONFLICT_MARK = r"(?:<{7}|>{7}|\|{7})(?: .*)?|={7}"
+_POINTER = re.compile(r"\s*[-*+] +\[((?:\\.|[^\\])*?)\]\((<[^>]*>|[^)]*)\)\s*[:\u2014\u2013-]?\s*(.*)")
+
+
+class Pointer(NamedTuple):
+    line: int
+    title: str
+    target: str  # relative to the index
+    hook: str
+
+    @property
+    def fact(self) -> str:
+        """The name of the fact that it points to; empty for a page elsewhere or a URL."""
+        return self.target[:-3] if self.target.endswith(".md") and not re.search(r"[/\\:]", self.target) else ""
+
+
+def parse_pointer(text: str, line: int = 0) -> Pointer | None:
+    found = _POINTER.fullmatch(text)
+    if not found:
+        return None
+    target = found[2].strip("<> ").partition("#")[0].removeprefix("./")
+    if "%" in target:
+        from urllib.parse import unquote
+
+        target = unquote(target)
+    return Pointer(line, re.sub(r"\\([\[\]\\])", r"\1", found[1]), target, found[3].strip())
+
+
+def pointers(lines: list[str]) -> list[Pointer]:
+    return [pointer for number, text in enumerate(lines, 1) if (pointer := parse_pointer(text, number))]
+
+
+def has_conflict(lines: list[str]) -> bool:
+    """A row of `=` alone may be the underline of a heading."""
+    return any(line[:1] != "=" and re.fullmatch(CONFLICT_MARK, line) for line in lines)
+
+
+def pointer_line(title: str, target: str, hook: str) -> str:
+    link = re.sub(r"[ %#()<>]", lambda found: f"%{ord(found[0]):02X}", target)
+    label = re.sub(r"[\[\]\\]", r"\\\g<0>", one_line(title))
+    return f"- [{label}]({link}): {one_line(hook)}".removesuffix(": ")
+
+
+def size_of(lines: list[str]) -> tuple[int, int]:
+    """In lines that are not blank, and in characters."""
+    return sum(1 for line in lines if line.strip()), sum(len(line) + 1 for line in lines)
+
+
+def over_budget(lines: list[str]) -> str:
+    """By how much the index is too long; empty if it is not."""
+    used, size = size_of(lines)
+    if used <= MAX_LINES and size <= MAX_CHARACTERS:
+        return ""
+    return f"{used} lines and {size:,} characters, over the budget of {MAX_LINES} and {MAX_CHARACTERS:,}"
+
+
+def read_index(stores: Stores, scope: str) -> list[str]:
+    text = stores.read(scope, stores.folder_of(scope) / INDEX)
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+@contextmanager
+def editing(stores: Stores, scope: str) -> Iterator[list[str]]:
+    """Lock a store and give its index's lines, which are saved if they change. Not re-entrant."""
+    folder = stores.writable(scope)
+    with locked(folder):
+        before = read_index(stores, scope)
+        lines = list(before)
+        if not stores.allows(scope, folder / INDEX):
+            stores.write(scope, folder / INDEX, "")  # refuses, before the caller writes a fact that has no line
+        yield lines
+        if lines != before:
+            stores.write(scope, folder / INDEX, "".join(f"{line}\n" for line in lines))
+
+
+def put_pointer(lines: list[str], title: str, target: str, hook: str) -> None:
+    """Replace the target's line where it stands, or add one at the end."""
+    place = next((pointer.line - 1 for pointer in pointers(lines) if pointer.target == target), len(lines))
+    drop_pointer(lines, target)
+    lines.insert(place, pointer_line(title, target, hook))
+
+
+def drop_pointer(lines: list[str], target: str) -> None:
+    lines[:] = [line for line in lines if not (pointer := parse_pointer(line)) or pointer.target != target]

@@ -1,0 +1,1 @@
+"""Keeps the memory true: checks, proposals and their review."""

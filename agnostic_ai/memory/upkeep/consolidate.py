@@ -1,0 +1,98 @@
+"""Turns lint's findings, old facts and the daily notes into proposals. It changes no memory."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from agnostic_ai.base.errors import InputError
+from agnostic_ai.memory.entries.store import Entry
+from agnostic_ai.memory.facts import index
+from agnostic_ai.memory.facts.store import Fact
+from agnostic_ai.memory.stores import Stores
+from agnostic_ai.memory.upkeep import inbox
+from agnostic_ai.memory.upkeep.daily import daily_proposals
+from agnostic_ai.memory.upkeep.health import fact_uses
+from agnostic_ai.memory.upkeep.inbox import Proposal
+from agnostic_ai.memory.upkeep.lint import MemoryFinding, lint
+from agnostic_ai.memory.wording import cleaned
+
+SOURCE = "consolidate"
+NOTES_A_RUN = 20
+_INDEX_FAULTS = ("dead-line", "missing-line", "duplicate-line")
+
+
+def consolidate(stores: Stores, dry_run: bool = False) -> list[Proposal]:
+    """The new proposals. Earlier repairs that are no longer needed leave the queue."""
+    findings = lint(stores)
+    repairs = [*_index_repairs(findings), *(p for finding in findings for p in _repairs(stores, finding))]
+    doomed = {(repair.scope, repair.name) for repair in repairs if repair.action == "forget"}
+    for use in fact_uses(stores):
+        if use.is_stale and (use.fact.scope, use.fact.name) not in doomed:
+            repairs.append(_about(use.fact, "verify", f"last checked on {use.confirmed}; does it still hold?"))
+    repairs = [repair._replace(source=SOURCE) for repair in _storable(repairs)]
+    notes = inbox.unseen(stores, daily_proposals(stores))[:NOTES_A_RUN]
+    proposals = repairs + [note._replace(source=SOURCE) for note in notes]
+    if dry_run:
+        return inbox.unseen(stores, proposals)
+    needed = {repair.id for repair in repairs}
+    earlier = [old for old in inbox.waiting(stores) if old.source == SOURCE and old.action not in inbox.NEW_TEXT]
+    inbox.withdraw(stores, [old for old in earlier if old.id not in needed])
+    return inbox.propose_all(stores, proposals)
+
+
+def _storable(proposals: list[Proposal]) -> Iterator[Proposal]:
+    for proposal in proposals:
+        try:
+            yield inbox.checked(proposal._replace(text=cleaned(proposal.text), reason=cleaned(proposal.reason)))
+        except InputError:
+            continue  # an empty or oversized fact, which a person must look at
+
+
+def _is_index_fault(finding: MemoryFinding) -> bool:
+    return finding.code in _INDEX_FAULTS or (finding.code == "conflict" and finding.problem.file.endswith(index.INDEX))
+
+
+def _index_repairs(findings: list[MemoryFinding]) -> Iterator[Proposal]:
+    faults = list(filter(_is_index_fault, findings))
+    for scope in dict.fromkeys(finding.scope for finding in faults):
+        lines = (f"{Path(f.problem.file).name}: {f.problem.message}" for f in faults if f.scope == scope)
+        yield Proposal("\n".join(lines), reason="the index does not match the facts", action="index", scope=scope)
+
+
+def _repairs(stores: Stores, finding: MemoryFinding) -> Iterator[Proposal]:
+    code, problem, scope, subject = finding
+    text = f"{problem.file}: {problem.message}"
+    if _is_index_fault(finding):
+        return
+    if isinstance(subject, Fact) and code != "bad-field":
+        yield _about(subject, "forget", problem.message)
+    elif isinstance(subject, Entry):
+        yield Proposal(subject.text, reason=text, action="retire", name=subject.id)
+    elif isinstance(subject, Path) and code in ("secret", "invisible"):
+        yield Proposal(text, reason="take it out of the file", action="clean", scope=scope, name=problem.file)
+    elif isinstance(subject, Path) and code == "long-notes":
+        yield Proposal(text, reason="move the oldest notes to the entries", action="trim", role=subject.stem)
+    elif code == "over-budget" and scope == "project" and (demotions := list(_demotions(stores))):
+        yield from demotions
+    else:
+        yield Proposal(text, reason=problem.remedy, action="remind", scope=scope)
+
+
+def _demotions(stores: Stores) -> Iterator[Proposal]:
+    """The least recalled and longest unchecked facts, until the index fits."""
+    lines = index.read_index(stores, "project")
+    places = {pointer.target: pointer.line for pointer in index.pointers(lines)}
+    uses = [use for use in fact_uses(stores) if use.fact.scope == "project" and use.fact.path.name in places]
+    gone: set[int] = set()
+    for fact, _, recalls in sorted(uses, key=lambda u: (u.recalls.times, u.confirmed, places[u.fact.path.name])):
+        if not index.over_budget([line for number, line in enumerate(lines, 1) if number not in gone]):
+            return
+        gone.add(places[fact.path.name])
+        if not fact.is_expired:  # that one is proposed for forgetting
+            yield _about(fact, "demote", f"the index is over budget, and this fact was recalled {recalls.times} times")
+
+
+def _about(fact: Fact, action: str, reason: str) -> Proposal:
+    text = fact.body or fact.description
+    return Proposal(text, reason=reason, action=action, scope=fact.scope, name=fact.name, expires=fact.expires)

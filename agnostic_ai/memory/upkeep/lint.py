@@ -1,0 +1,194 @@
+"""What is wrong with the memory. Reads only."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from agnostic_ai.base.errors import InputError, Problem
+from agnostic_ai.base.secrets import find_secret
+from agnostic_ai.formats.text import line_at
+from agnostic_ai.memory.entries.roles import MAX_LINES, role_paths
+from agnostic_ai.memory.entries.store import Entry, entry_paths, parse_entries
+from agnostic_ai.memory.facts import index
+from agnostic_ai.memory.facts.ages import oldest_first
+from agnostic_ai.memory.facts.revise import is_dead
+from agnostic_ai.memory.facts.store import TYPES, Fact, fact_paths, read_facts
+from agnostic_ai.memory.similar import close_pairs
+from agnostic_ai.memory.stores import Stores
+from agnostic_ai.memory.upkeep.mentions import ProjectFiles
+from agnostic_ai.memory.vault.folder import find_vault
+from agnostic_ai.memory.vault.upkeep import vault_findings
+from agnostic_ai.memory.wording import INVISIBLE, is_date, normal
+
+ADVICE = ("similar",)  # these do not fail a run: two texts can be close and both right
+_REBUILD = "run `agnostic-ai memory index`"
+
+
+class MemoryFinding(NamedTuple):
+    code: str
+    problem: Problem
+    scope: str = "project"
+    subject: Fact | Entry | Path | None = None  # what a repair would change
+
+    @property
+    def level(self) -> str:
+        return "warning" if self.code in ADVICE else "error"
+
+
+def lint(stores: Stores, scopes: Sequence[str] = ()) -> list[MemoryFinding]:
+    return list(_Linter(stores, scopes or list(stores.scopes)).findings())
+
+
+def stored_files(stores: Stores, scope: str) -> list[Path]:
+    """Every file of a scope that a model may be given."""
+    paths = [stores.folder_of(scope) / index.INDEX, *fact_paths(stores, scope)]
+    return paths + (role_paths(stores) + entry_paths(stores) if scope == "project" else [])
+
+
+class _Linter:
+    def __init__(self, stores: Stores, scopes: Sequence[str]) -> None:
+        self.stores = stores
+        self.scopes = scopes
+        self.texts: dict[Path, str] = {}  # those that could be read
+
+    def finding(
+        self, code: str, message: str, remedy: str, scope: str, subject: Fact | Entry | Path, line: int = 1
+    ) -> MemoryFinding:
+        path = subject if isinstance(subject, Path) else subject.path
+        return MemoryFinding(code, Problem(message, remedy, self.stores.workspace.label(path), line), scope, subject)
+
+    def findings(self) -> Iterator[MemoryFinding]:
+        for scope in self.scopes:
+            yield from self.of_files(scope)
+            if self.stores.folder_of(scope) / index.INDEX in self.texts:
+                yield from self.of_index(scope)
+        facts = [fact for scope in self.scopes for fact in read_facts(self.stores, scope) if fact.path in self.texts]
+        yield from (f for f in self.of_facts(facts) if not (isinstance(f.subject, Fact) and _allows(f.subject.body, f)))
+        if "project" in self.scopes:
+            yield from self.of_roles()
+            yield from self.of_vault()
+
+    def of_files(self, scope: str) -> Iterator[MemoryFinding]:
+        folder = self.stores.folder_of(scope)
+        for path in [folder, *folder.glob("*")] if self.stores.allows(scope, folder) else [folder]:
+            if os.path.islink(path) and not self.stores.allows(scope, path):
+                yield self.finding("unreadable", "a link leads out of the project", "replace it", scope, path)
+        for path in stored_files(self.stores, scope):
+            try:
+                self.texts[path] = self.stores.read(scope, path)
+                yield from self.of_text(scope, path, self.texts[path])
+            except InputError as error:
+                yield MemoryFinding("unreadable", error.problems[0], scope)
+
+    def of_text(self, scope: str, path: Path, text: str) -> Iterator[MemoryFinding]:
+        lines = text.split("\n")
+        secret = find_secret(text)
+        for number, line in enumerate(lines[secret.line - 1 :], secret.line) if secret else ():
+            if found := find_secret(line):
+                remedy = "remove it, and change it if it was ever committed"
+                finding = self.finding("secret", f"this looks like {found.kind}", remedy, scope, path, number)
+                yield from () if _allows(line, finding) else [finding]
+        if hidden := re.search(INVISIBLE, text):
+            message = f"the invisible character U+{ord(hidden[0]):04X}, which a model reads and a reviewer does not"
+            yield self.finding("invisible", message, "delete it", scope, path, line_at(text, hidden.start()))
+        if conflict := re.search(r"(?m)^<{7} .*\n(?=(?s:.*)^>{7} )", text):
+            remedy = _REBUILD if path.name == index.INDEX else "keep the right side, and delete the marks"
+            yield self.finding("conflict", "an unresolved merge", remedy, scope, path, line_at(text, conflict.start()))
+
+    def of_index(self, scope: str) -> Iterator[MemoryFinding]:
+        path, lines = self.stores.folder_of(scope) / index.INDEX, index.read_index(self.stores, scope)
+        if excess := index.over_budget(lines):
+            message = f"the index has {excess}; where it does not fit, its oldest lines are left out"
+            yield self.finding("over-budget", message, "run `agnostic-ai memory consolidate`", scope, path, len(lines))
+        listed = set()
+        for pointer in index.pointers(lines):
+            if is_dead(self.stores, scope, pointer):
+                yield self.finding("dead-line", f"{pointer.target} does not exist", _REBUILD, scope, path, pointer.line)
+            elif pointer.target in listed:
+                message = f"a second line for {pointer.target}"
+                yield self.finding("duplicate-line", message, _REBUILD, scope, path, pointer.line)
+            listed.add(pointer.target)
+        for fact in fact_paths(self.stores, scope):
+            if fact.name not in listed:
+                yield self.finding("missing-line", "the index has no line for this fact", _REBUILD, scope, fact)
+
+    def of_facts(self, facts: list[Fact]) -> Iterator[MemoryFinding]:
+        for fact in facts:
+            if fact.problem:
+                problem = fact.problem._replace(file=self.stores.workspace.label(fact.path))
+                yield MemoryFinding("unreadable", problem, fact.scope)
+            for key, value in (("checked", fact.checked), ("expires", fact.expires)):
+                if value and not is_date(value):
+                    yield self.finding(
+                        "bad-field", f"`{key}: {value}` is no date", "write YYYY-MM-DD", fact.scope, fact
+                    )
+            if fact.type and fact.type not in TYPES:
+                yield self.finding(
+                    "bad-field", f"unknown type `{fact.type}`", f"use {', '.join(TYPES)}", fact.scope, fact
+                )
+            if fact.is_expired:
+                remedy = f"run `agnostic-ai memory forget {fact.name}`, or `verify` it with a new --expires"
+                yield self.finding("expired", f"expired on {fact.expires}", remedy, fact.scope, fact)
+        for fact, line, path in ProjectFiles(self.stores.workspace).missing(facts):
+            message, remedy = (
+                f"names `{path}`, which does not exist",
+                f"run `agnostic-ai memory update {fact.name} TEXT`",
+            )
+            yield self.finding("missing-file", message, remedy, fact.scope, fact, line)
+        ordered = oldest_first(self.stores, [fact for fact in facts if not fact.is_expired])
+        for old, new, code in _repeats([fact.body for fact in ordered]):
+            # Of two copies, the team's stays. Of two versions, the one checked last is more likely right.
+            keep, drop = ordered[new], ordered[old]
+            keep, drop = (drop, keep) if drop.scope == "project" != keep.scope else (keep, drop)
+            message = f"{_RELATIONS[code]} {self.stores.workspace.label(keep.path)}"
+            yield self.finding(code, message, "merge them, or forget one", drop.scope, drop, drop.body_line)
+
+    def of_roles(self) -> Iterator[MemoryFinding]:
+        for path in role_paths(self.stores):
+            if (size := len(self.texts.get(path, "").rstrip("\n").split("\n"))) > MAX_LINES:
+                message, remedy = (
+                    f"{size} lines, over the limit of {MAX_LINES}",
+                    "the next `memory note` moves the oldest",
+                )
+                yield self.finding("long-notes", message, remedy, "project", path, MAX_LINES + 1)
+        for path in entry_paths(self.stores):
+            # Two branches that store the same text give it the same id, so it is one entry.
+            parsed = parse_entries(self.texts.get(path, ""), path)
+            live = list({entry.id: entry for entry in parsed if not entry.superseded_by}.values())
+            for old, new, code in _repeats([entry.text for entry in live]):
+                message = f"{_RELATIONS[code]} line {live[new].line}"
+                remedy = f"if it no longer holds, run `agnostic-ai memory supersede {live[old].id}`"
+                yield self.finding(code, message, remedy, "project", live[old], live[old].line)
+
+    def of_vault(self) -> Iterator[MemoryFinding]:
+        yield from (MemoryFinding(code, problem) for code, problem in vault_findings(self.stores))
+        if not (vault := find_vault(self.stores)):
+            return
+        from agnostic_ai.memory.vault.pages import Wiki
+
+        for name, page in Wiki(vault).pages.items():
+            for finding in () if page.problem else self.of_text("project", vault.folder / name, vault.read(name)):
+                if finding.code == "secret" or not name.startswith("raw/"):  # sources are kept as they came
+                    yield finding._replace(subject=None)
+
+
+_RELATIONS = {"duplicate": "says the same as", "similar": "may repeat or contradict"}
+
+
+def _repeats(texts: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+    """An earlier text, a later one, and how they relate."""
+    last: dict[str, int] = {}
+    for place, text in enumerate(map(normal, texts)):
+        if text and text in last:
+            yield last[text], place, "duplicate"
+        last[text] = place
+    distinct = sorted(last.values())
+    yield from ((distinct[old], distinct[new], "similar") for old, new in close_pairs([texts[p] for p in distinct]))
+
+
+def _allows(text: str, finding: MemoryFinding) -> bool:
+    return f"<!-- lint: allow {finding.code} -->" in text

@@ -1,0 +1,155 @@
+"""Applies the proposals that the user accepts. Nothing else does."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from agnostic_ai.base.errors import InputError, bad_input
+from agnostic_ai.base.files import locked
+from agnostic_ai.memory.entries.roles import add_notes
+from agnostic_ai.memory.entries.store import NewEntry, find_live_entry, retire_entry, store_entries
+from agnostic_ai.memory.facts.revise import rebuild_index, update_fact
+from agnostic_ai.memory.facts.store import TYPES, Fact, add_fact, fact_paths, find_fact, keep_copy, remove_fact
+from agnostic_ai.memory.stores import SCOPES, Stores
+from agnostic_ai.memory.upkeep import inbox
+from agnostic_ai.memory.upkeep.inbox import Proposal
+from agnostic_ai.memory.wording import as_name, cleaned, is_date, normal, slug
+
+DEMOTED = ("project", "facts")  # the role and category that take a demoted fact where there is no vault
+
+
+class ReviewOutcome(NamedTuple):
+    proposal: Proposal
+    result: str = ""
+    error: str = ""  # the proposal is still waiting
+
+
+def accept(stores: Stores, proposals: Sequence[Proposal]) -> list[ReviewOutcome]:
+    """One that fails does not stop the others. Entries and notes of one file are written together."""
+    batches: dict[tuple[str, ...], list[Proposal]] = defaultdict(list)
+    for proposal in proposals:
+        is_batched = proposal.action in ("store", "note")
+        batches[(proposal.action, proposal.role, proposal.category) if is_batched else (proposal.id,)].append(proposal)
+    outcomes = []
+    for batch in batches.values():
+        try:
+            result = _apply(stores, batch)
+            outcomes += [ReviewOutcome(proposal, result) for proposal in batch]
+        except InputError as error:
+            outcomes += [ReviewOutcome(proposal, error=str(error)) for proposal in batch]
+    inbox.settle(stores, [outcome.proposal for outcome in outcomes if not outcome.error], "accepted")
+    return outcomes
+
+
+def accept_edited(stores: Stores, proposal: Proposal, text: str) -> ReviewOutcome:
+    """With the user's own words. For a proposal about a stored fact or entry, they become its new text."""
+    if proposal.action in inbox.NEW_TEXT:
+        result = _apply(stores, [proposal._replace(text=text)])
+    elif proposal.action in ("forget", "verify", "demote"):
+        fact = find_fact(stores, proposal.name, proposal.scope)
+        result = f"updated {update_fact(stores, fact, text=text, expires='' if fact.is_expired else None).name}"
+    elif proposal.action == "retire":
+        old = find_live_entry(stores, proposal.name)
+        [(entry, _)] = store_entries(stores, old.role, old.category, [NewEntry(text, "", old.tags, old.id)])
+        result = f"{entry.id} supersedes {old.id}"
+    else:
+        raise bad_input(f"{proposal.id} has no text to edit", "accept or dismiss it")
+    inbox.settle(stores, [proposal], "accepted")
+    return ReviewOutcome(proposal, result)
+
+
+def _apply(stores: Stores, batch: list[Proposal]) -> str:
+    first = batch[0]
+    drafts = [NewEntry(p.text, p.date if is_date(p.date) else "", list(filter(None, p.tags.split(",")))) for p in batch]
+    if first.action == "store":
+        store_entries(stores, first.role, first.category, drafts)
+        return f"stored in {first.role}/{first.category}"
+    if first.action in ("note", "trim"):
+        return (
+            f"updated {stores.workspace.label(add_notes(stores, first.role, drafts * (first.action == 'note')).path)}"
+        )
+    if first.action not in _ACTIONS or first.scope not in SCOPES:
+        file = stores.workspace.label(stores.personal / "inbox" / f"{first.id}.md")
+        raise bad_input(f"cannot `{first.action}` in `{first.scope}`", "mend the file, or dismiss it", file)
+    return _ACTIONS[first.action](stores, first)
+
+
+def _add(stores: Stores, proposal: Proposal) -> str:
+    """A name that is taken or unusable is no reason to lose the fact: it gets another."""
+    taken = {"memory", "readme", *(path.stem.lower() for path in fact_paths(stores, proposal.scope))}
+    name = as_name(proposal.name) if slug(proposal.name) else ""
+    fact, _ = add_fact(
+        stores,
+        proposal.text,
+        scope=proposal.scope,
+        name="" if name in taken else name,
+        description=proposal.description,
+        type=proposal.type if proposal.type in TYPES else "",
+        expires=proposal.expires if is_date(proposal.expires) else "",
+    )
+    return f"saved the {fact.scope} fact {fact.name}"
+
+
+def _unchanged(stores: Stores, proposal: Proposal) -> Fact:
+    fact = find_fact(stores, proposal.name, proposal.scope)
+    if (normal(cleaned(fact.body or fact.description)), fact.expires) != (normal(proposal.text), proposal.expires):
+        raise bad_input(f"{fact.name} has changed since this was proposed", "run `agnostic-ai memory consolidate`")
+    return fact
+
+
+def _forget(stores: Stores, proposal: Proposal) -> str:
+    copy = remove_fact(stores, _unchanged(stores, proposal))
+    return f"forgot {proposal.name}; a copy is in {stores.workspace.label(copy)}"
+
+
+def _verify(stores: Stores, proposal: Proposal) -> str:
+    return f"checked {update_fact(stores, _unchanged(stores, proposal)).name}"
+
+
+def _demote(stores: Stores, proposal: Proposal) -> str:
+    from agnostic_ai.memory.vault.folder import find_vault
+    from agnostic_ai.memory.vault.moves import demote
+
+    fact, vault = _unchanged(stores, proposal), find_vault(stores)
+    if fact.scope != "project":
+        raise bad_input(f"{fact.name} is not the team's", f"run `agnostic-ai memory demote {fact.name}`")
+    if vault and vault.is_shared:
+        demote(stores, vault, fact, page := f"wiki/concepts/{fact.name}.md")
+        return f"moved {fact.name} to {vault.label(page)}"
+    parts = [fact.description * fact.has_own_description, fact.body, fact.expires and f"Holds until {fact.expires}."]
+    store_entries(
+        stores, *DEMOTED, [NewEntry("\n".join(filter(None, parts)), fact.checked if is_date(fact.checked) else "")]
+    )
+    remove_fact(stores, fact)
+    return f"moved {fact.name} to the entries of {'/'.join(DEMOTED)}"
+
+
+def _retire(stores: Stores, proposal: Proposal) -> str:
+    retire_entry(stores, find_live_entry(stores, proposal.name))
+    return f"retired {proposal.name}"
+
+
+def _clean(stores: Stores, proposal: Proposal) -> str:
+    from agnostic_ai.memory.upkeep.lint import stored_files
+
+    for path in stored_files(stores, proposal.scope):
+        if stores.workspace.label(path) == proposal.name:
+            with locked(path.parent):
+                keep_copy(stores, Fact(path.stem, proposal.scope, path, ""))  # what looks like a secret may be none
+                stores.write(proposal.scope, path, cleaned(stores.read(proposal.scope, path)))
+            return f"cleaned {proposal.name}"
+    raise bad_input(f"{proposal.name} is gone", "dismiss the proposal")
+
+
+_ACTIONS: dict[str, Callable[[Stores, Proposal], str]] = {
+    "add": _add,
+    "forget": _forget,
+    "verify": _verify,
+    "demote": _demote,
+    "retire": _retire,
+    "clean": _clean,
+    "index": lambda stores, proposal: "; ".join(rebuild_index(stores, proposal.scope)) or "the index is up to date",
+    "remind": lambda stores, proposal: "taken off the list; this one is mended by hand",
+}

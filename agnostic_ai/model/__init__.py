@@ -1,0 +1,1 @@
+"""The types that the layers share: specs, the Target contract and outputs. Nothing here does input or output."""

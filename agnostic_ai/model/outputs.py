@@ -1,0 +1,67 @@
+"""What render takes besides the Project, and what it gives."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from agnostic_ai.base.workspace import SOURCE
+
+# An output fills one slot of a file: one of these three, or an entry's address as JSON text.
+FILE, BLOCK, PATTERNS = "file", "block", "patterns"
+
+NOTE, WARNING, UNSUPPORTED, CONFLICT = "note", "warning", "unsupported", "conflict"
+
+
+PERSONAL_CONTEXT = SOURCE + "/local/state/context/{}.md"
+
+
+class Survey(NamedTuple):
+    """The few facts about the tree that placement needs."""
+
+    user_home: str | None = None  # set for `--global`
+    moved_homes: Mapping[str, str] = {}  # by target
+    links: Mapping[str, str] = {}  # a place, and the one that it really is
+    hand_written: Mapping[str, str] = {}  # an instruction file, and the user's text in it
+    foreign: Mapping[str, Mapping[str, Any]] = {}  # a structured file, and the user's data in it
+    committed: frozenset[str] = frozenset()  # files that personal text must stay out of
+    git_prefix: str = ""
+    moved_places: Mapping[str, Mapping[str, str]] = {}  # by target: a file or folder, and where it is instead
+
+
+class Output(NamedTuple):
+    path: str  # from the project root; absolute for `--global`
+    slot: str
+    value: Any  # bytes for a file, text for a block, data for an entry
+    kind: str
+    targets: tuple[str, ...]
+    specs: tuple[str, ...]  # the source files behind it
+    mode: int | None = None  # of a copied file
+    ordered: bool = False  # its position among our other entries there has meaning
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.path, self.slot
+
+
+class Note(NamedTuple):
+    """Something that does not reach a target as written."""
+
+    level: str  # NOTE; WARNING for a lost restriction; UNSUPPORTED for a whole spec; CONFLICT stops the run
+    target: str
+    kind: str
+    spec: str
+    field: str
+    message: str
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, (self.target, self.spec, self.message)))
+
+
+class Rendered(NamedTuple):
+    outputs: dict[tuple[str, str], Output]
+    notes: list[Note]
+
+
+def is_entry(slot: str) -> bool:
+    return slot.startswith("[")

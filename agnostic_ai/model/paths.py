@@ -1,0 +1,57 @@
+"""Where a target's declared places are, in this run."""
+
+from __future__ import annotations
+
+import posixpath
+from typing import Any
+
+from agnostic_ai.model.outputs import Survey
+from agnostic_ai.model.spec import Manifest
+from agnostic_ai.model.target import At, Target
+
+
+class Paths:
+    def __init__(self, manifest: Manifest, survey: Survey) -> None:
+        self.manifest = manifest
+        self.survey = survey
+        self.is_global = survey.user_home is not None
+
+    def option(self, target: Target, name: str, default: Any = None) -> Any:
+        """`outputs.<target>.<name>` in the manifest."""
+        return self.manifest.get("outputs", target.name, name, default=default)
+
+    def path(self, target: Target, at: At, option: str = "") -> str | None:
+        """The real place, once the manifest's options and links are followed. None if it has none in this mode."""
+        named = self.named_path(target, at, option)
+        return named and self.real(named)
+
+    def paths(self, target: Target, places: tuple[At, ...]) -> list[str]:
+        return [path for at in places if (path := self.path(target, at))]
+
+    def real(self, path: str) -> str:
+        return self.survey.links.get(path, path)
+
+    def named_path(self, target: Target, at: At, option: str = "") -> str | None:
+        if self.is_global:
+            return self._relocated(target, at.user and self._user_path(target, at.user))
+        if option and (chosen := self.option(target, option)):
+            return str(chosen)
+        folder = self.option(target, "dir")
+        if folder and at.project and target.folder and f"{at.project}/".startswith(f"{target.folder}/"):
+            return str(folder) + at.project.removeprefix(target.folder)
+        return self._relocated(target, at.project)
+
+    def _relocated(self, target: Target, path: str | None) -> str | None:
+        moves = self.survey.moved_places.get(target.name)
+        if not path or not moves:
+            return path
+        nearest = max((old for old in moves if f"{path}/".startswith(f"{old}/")), key=len, default=None)
+        return path if nearest is None else moves[nearest] + path.removeprefix(nearest)
+
+    def _user_path(self, target: Target, path: str) -> str | None:
+        user_home, moved = str(self.survey.user_home), self.survey.moved_homes.get(target.name)
+        if path.startswith(("~/", "^/")):
+            return posixpath.join(moved if moved and path[0] == "^" else user_home, path[2:])
+        if target.home is None:
+            return None
+        return posixpath.normpath(posixpath.join(moved or posixpath.join(user_home, target.home.path), path))

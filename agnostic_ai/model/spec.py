@@ -1,0 +1,128 @@
+"""What the source says, once read."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from agnostic_ai.base.errors import Problem
+
+Fields = Mapping[str, Any]
+
+BUILTIN, PROJECT, LOCAL = "builtin", "project", "local"
+ROUTING_FIELDS = ("target", "targets", "target-exclude", "targets-exclude")
+_DECIDING = frozenset((*ROUTING_FIELDS, "disabled"))
+
+
+class Kind(NamedTuple):
+    folder: str
+    schema: str
+    is_markdown: bool
+
+
+KINDS = (
+    Kind("rules", "rule", True),
+    Kind("skills", "skill", True),
+    Kind("agents", "agent", True),
+    Kind("commands", "command", True),
+    Kind("hooks", "hook", False),
+    Kind("mcps", "mcp", False),
+    Kind("settings", "settings", False),
+    Kind("ignore", "ignore", True),
+    Kind("reviews", "review", True),
+    Kind("environments", "environment", False),
+)
+INSTRUCTIONS = "instructions"
+
+
+class Asset(NamedTuple):
+    """A file that is copied as it is."""
+
+    file: str
+    data: bytes
+    mode: int
+
+
+class Spec(NamedTuple):
+    kind: str  # a folder in KINDS, or INSTRUCTIONS
+    name: str
+    file: str  # as messages show it
+    layer: str
+    fields: Fields = {}
+    body: str = ""
+    scope: str = ""
+    assets: Mapping[str, Asset] = {}
+    lines: Mapping[tuple[str | int, ...], int] = {}
+    beneath: Spec | None = None  # the lower layer's spec that this one replaces or changes
+
+    @property
+    def is_personal(self) -> bool:
+        """Only the local layer has it."""
+        return self.layer == LOCAL and self.beneath is None
+
+    def reaches(self, target: str) -> bool:
+        fields = self.fields
+        if fields.keys().isdisjoint(_DECIDING) and f"x-{target}" not in fields:
+            return True
+        if target in fields.get("target-exclude", ()) or target in fields.get("targets-exclude", ()):
+            return False
+        only = fields.get("target") or fields.get("targets")
+        return (not only or target in only) and not self.native(target).get("disabled", fields.get("disabled"))
+
+    def native(self, target: str) -> Fields:
+        """The `x-<target>` block."""
+        return self.fields.get(f"x-{target}") or {}
+
+    def shared_fields(self) -> dict[str, Any]:
+        """The fields that are for harnesses, not for routing."""
+        return {key: value for key, value in self.fields.items() if key not in _DECIDING and key[:2] != "x-"}
+
+    def fields_for(self, target: str) -> dict[str, Any]:
+        merged = self.shared_fields() | dict(self.native(target))
+        return {key: value for key, value in merged.items() if value is not None and key != "disabled"}
+
+    def problem(self, message: str, remedy: str, field: str = "") -> Problem:
+        return Problem(message, remedy, self.file, self.lines.get((field,), 1))
+
+
+class Manifest(NamedTuple):
+    file: str
+    data: Fields
+
+    def get(self, *keys: str, default: Any = None) -> Any:
+        value: Any = self.data
+        for key in keys:
+            if not isinstance(value, dict) or (value := value.get(key)) is None:
+                return default
+        return value
+
+    @property
+    def targets(self) -> tuple[str, ...] | None:
+        """Sorted, so that their order in the file changes nothing. None if the file leaves them open."""
+        named = self.get("targets")
+        return None if named is None else tuple(sorted(set(named)))
+
+    @property
+    def builtins(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.get("builtins", default=())))
+
+
+class Project(NamedTuple):
+    manifest: Manifest
+    specs: tuple[Spec, ...]
+    scripts: Mapping[str, Asset] = {}  # by path under scripts/
+    overlays: Mapping[str, Asset] = {}  # by path under overlays/
+    included: Mapping[str, Asset] = {}  # project files that the source names, by that name
+
+    def of_kind(self, kind: str) -> list[Spec]:
+        return [spec for spec in self.specs if spec.kind == kind]
+
+
+class Source(NamedTuple):
+    """The project as the team has it, and as this user has it."""
+
+    shared: Project
+    personal: Project  # the same object when there is no local layer
+    warnings: tuple[Problem, ...]
+    elsewhere: tuple[str, ...] = ()  # real paths that were read through a link or `sources`; no output may go there
+    local_settings: Fields = {}  # the local manifest alone

@@ -1,0 +1,1 @@
+"""How a harness lays out its files. Render, import, doctor and memory all ask here."""

@@ -1,0 +1,1 @@
+"""Hooks in each target's own events, commands and file layout."""

@@ -1,0 +1,110 @@
+"""A hook's event and matcher in a target's dialect."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from agnostic_ai.model.context import Context
+from agnostic_ai.model.events import COMMON_EVENTS, COMMON_TOOLS
+from agnostic_ai.model.globs import split_list
+from agnostic_ai.model.outputs import NOTE, WARNING
+from agnostic_ai.model.spec import Fields, Spec
+from agnostic_ai.model.target import Hooks, Target
+
+
+class Inexpressible(Exception):
+    """The target cannot take this hook; the text says why."""
+
+
+def portable_event(ctx: Context, fields: Fields) -> str | None:
+    if "on" in fields:
+        return "after-tool" if fields["on"] == "after-edit" else str(fields["on"])
+    dialects = [COMMON_EVENTS, *(target.hooks.events for target in ctx.targets if target.hooks)]
+    names = (on for events in dialects for on, native in events.items() if fields["event"] in (on, native))
+    return next(names, None)
+
+
+def trigger(ctx: Context, target: Target, hooks: Hooks, spec: Spec, fields: Fields) -> tuple[str, str]:
+    """The native event and matcher. Another harness's names are translated where there is an equal."""
+    on, matcher = portable_event(ctx, fields), fields.get("matcher", "")
+    if "event" in fields:
+        event = fields["event"]
+        is_routed_here = "event" in spec.native(target.name) or spec.fields.get("target") == [target.name]
+        is_own = re.fullmatch(hooks.more_events, event) or (is_routed_here and on is None)
+        if is_own and (on is None or event in COMMON_EVENTS.values()) and event not in hooks.events.values():
+            return event, matcher
+    if on not in hooks.events:
+        raise Inexpressible(f"{target.title} has no `{fields.get('event') or on}` event")
+    if "match" in fields or fields.get("on") == "after-edit":
+        matcher = _from_kinds(ctx, target, hooks, spec, fields.get("match", ["edit"]))
+    elif matcher and on in ("before-tool", "after-tool") and "matcher" not in spec.native(target.name):
+        matcher, unknown = _translated(ctx, hooks, matcher, fields.get("event"))
+        if unknown and spec.fields.get("target") != [target.name]:
+            message = f"no tool like `{'|'.join(unknown)}` is known there, so that part of the matcher may never fire"
+            ctx.note(target, spec, message, "matcher", WARNING if on == "before-tool" else NOTE)
+    elif matcher and on == "session-start" and not _tells_starts_apart(hooks):
+        ctx.note(target, spec, f"it does not say why a session starts, so `{matcher}` may not hold", "matcher")
+    return hooks.events[str(on)], matcher
+
+
+def _tells_starts_apart(hooks: Hooks) -> bool:
+    event = hooks.events["session-start"]
+    return bool(hooks.write) or (event == COMMON_EVENTS["session-start"] and event not in hooks.ungrouped_events)
+
+
+def _from_kinds(ctx: Context, target: Target, hooks: Hooks, spec: Spec, kinds: list[str]) -> str:
+    if "any" in kinds:
+        return ""
+    matchers = []
+    for kind, _, server in (text.partition(":") for text in kinds):
+        if kind in hooks.tools:
+            matchers.append(hooks.tools[kind].replace("{}", re.sub(r"([^\w-])", r"\\\1", server)))
+        elif len(kinds) > 1:
+            ctx.note(target, spec, f"no `{kind}` tool is known there to match", "match")
+    if not matchers:
+        raise Inexpressible(f"no `{kinds[0]}` tool is known for {target.title} to match")
+    return "|".join(dict.fromkeys(matchers))
+
+
+def _translated(ctx: Context, hooks: Hooks, matcher: str, event: str | None) -> tuple[str, list[str]]:
+    """The matcher in the target's tool names, and its alternatives that have no equal there."""
+    origins = [t.hooks.tools for t in ctx.targets if t.hooks and event in t.hooks.events.values()]
+    is_common = not origins or event in COMMON_EVENTS.values()
+    origin: Mapping[str, str] = COMMON_TOOLS if is_common else hooks.tools if hooks.tools in origins else origins[0]
+    if origin == hooks.tools or not hooks.tools or matcher in ("*", ".*"):
+        return matcher, []
+    given = _alternatives(matcher)
+    # A matcher written for several harnesses also holds names that only one of them has, such as `apply_patch`.
+    kinds = {name: kind for t in ctx.targets if t.hooks for name, kind in t.hooks.wire.tool_kinds.items()}
+    equals = {name: _equals(name, origin, hooks.tools) or _of_kind(name, kinds.get(name), hooks) for name in given}
+    names = [own for name in given for own in equals[name] or [name]]
+    return matcher if names == given else "|".join(dict.fromkeys(names)), [n for n in given if not equals[n]]
+
+
+def _of_kind(name: str, kind: str | None, hooks: Hooks) -> list[str]:
+    if name in hooks.wire.tool_kinds:
+        return [name]
+    return hooks.tools[kind].split("|") if kind and kind in hooks.tools else []
+
+
+def _alternatives(matcher: str) -> list[str]:
+    """`^(A|B)$|C` as A, B and C."""
+    found = []
+    for part in split_list(matcher, "|"):
+        part = part.removeprefix("^").removesuffix("$")
+        group = re.fullmatch(r"\((?:\?:)?([^()]*)\)", part)
+        found += _alternatives(group[1]) if group else [part]
+    return found
+
+
+def _equals(name: str, origin: Mapping[str, str], tools: Mapping[str, str]) -> list[str]:
+    if mcp := re.fullmatch(r"mcp__(.+?)(?:__(.+))?", name):
+        if "mcp" not in tools or tools["mcp"] == COMMON_TOOLS["mcp"]:
+            return [name] if "mcp" in tools else []
+        return [tools["mcp"].removesuffix(".*").replace("{}", mcp[1]) + (mcp[2] or ".*")]
+    for kind, names in origin.items():
+        if name in names.split("|") and kind in tools:
+            own = tools[kind].split("|")
+            return [name] if set(own) <= set(names.split("|")) else own
+    return [name] if any(name in names.split("|") for names in tools.values()) else []

@@ -1,0 +1,75 @@
+"""One instruction file can hide another from a harness. Neither the user's text nor ours may go missing that way."""
+
+from __future__ import annotations
+
+import posixpath
+
+from agnostic_ai.model.outputs import CONFLICT, WARNING
+from agnostic_ai.render.instructions.entry_files import EntryFiles, import_line, rebased
+from agnostic_ai.render.instructions.loading import list_file
+from agnostic_ai.render.instructions.placement import Placement
+
+
+def keep_from_fallback(files: EntryFiles, placement: Placement) -> None:
+    """With no file of its own, it would load another harness's beside its rule files."""
+    ctx, target = files.ctx, placement.target
+    if not target.rules or _hider(files, placement) or placement.native & ctx.survey.hand_written.keys():
+        return
+    fallbacks = set(ctx.paths(target, placement.spec.fallbacks)) - placement.native
+    if any(posixpath.basename(path) in fallbacks for path in files.texts):
+        folder = ctx.named_path(target, target.rules.at, "rules-dir")
+        files.put(placement.own, f"This project's rules load from `{folder}/`.", [target], [])
+
+
+def carry_hidden(files: EntryFiles, placement: Placement) -> None:
+    """Keep loading the user's file that a new file of ours hides."""
+    ctx, hider = files.ctx, _hider(files, placement)
+    if placement.hidden is None or hider is None or _replacement(files, placement):
+        return
+    if placement.spec.imports:
+        files.put(hider, import_line(hider, placement.hidden), [placement.target], [], first=True)
+    elif not list_file(ctx, placement.target, placement.hidden, ctx.manifest.file):
+        message = f"a new {hider} would hide your {placement.hidden} from it; `agnostic-ai import` moves that text over"
+        ctx.note(placement.target, None, message, level=CONFLICT)
+
+
+def carry_hidden_below(files: EntryFiles, placement: Placement) -> None:
+    """A file at the root hides the fallbacks in every subfolder as well."""
+    ctx, written = files.ctx, files.ctx.survey.hand_written
+    if not placement.spec.imports or not _hider(files, placement) or ctx.is_global:
+        return
+    names = {at.project for at in placement.spec.fallbacks}
+    for path in written:
+        folder, name = posixpath.split(path)
+        if not folder or name not in names or ctx.real(f"{folder}/{placement.spec.at.project}") in written:
+            continue
+        bridge = (
+            f"{folder}/{placement.own if placement.own in placement.spec.alternatives else placement.spec.at.project}"
+        )
+        files.put(bridge, import_line(bridge, path), [placement.target], [])
+        files.record(files.parts.get(path, []), [placement.target], path, folder)
+
+
+def follow_replacement(files: EntryFiles, placement: Placement, text: str) -> None:
+    """The user's file is loaded in place of ours, so the text goes there as well, unless it would arrive twice."""
+    path = _replacement(files, placement)
+    if path is None or path == placement.text_file:
+        return
+    others = [peer.target.title for peer in files.peers(placement) if path in (*peer.loads, *peer.spec.may_read)]
+    if placement.spec.joins_replacement and not others:
+        files.put(path, rebased(text, path), [placement.target], files.sources[placement.text_file])
+        return
+    message = f"loads {path} in place of {placement.own}, so nothing arrives; move its text to the source"
+    files.ctx.note(placement.target, None, message, level=WARNING)
+
+
+def _replacement(files: EntryFiles, placement: Placement) -> str | None:
+    places = files.ctx.paths(placement.target, placement.spec.replaced_by)
+    return next((path for path in places if path in files.ctx.survey.hand_written), None)
+
+
+def _hider(files: EntryFiles, placement: Placement) -> str | None:
+    """The new file that ends the target's use of its fallbacks, if there is one."""
+    if placement.native & files.ctx.survey.hand_written.keys():
+        return None
+    return next((path for path in (placement.own, *sorted(placement.native)) if path in files.texts), None)

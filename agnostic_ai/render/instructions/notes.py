@@ -1,0 +1,91 @@
+"""Says where instructions arrive twice, cut, unscoped or not at all."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Mapping
+
+from agnostic_ai.formats.address import ABSENT, lookup
+from agnostic_ai.model.context import Context
+from agnostic_ai.model.outputs import BLOCK, WARNING
+from agnostic_ai.model.spec import INSTRUCTIONS
+from agnostic_ai.model.target import Target
+from agnostic_ai.render.instructions.entry_text import Part, rules_folder
+from agnostic_ai.render.instructions.placement import Placement, imported_by_hand
+
+_MARKER_BYTES = 100
+
+
+def check_part(ctx: Context, target: Target, part: Part, path: str, folder: str) -> None:
+    if not part.spec.reaches(target.name):
+        ctx.note_leak(target, part.spec, path)
+    elif part.is_pointer:
+        ctx.note(target, part.spec, f"it has no file filters, so {path} tells it when to read the rule", "globs")
+    elif part.rule and not folder and (part.rule.globs or part.rule.on_request):
+        has_folder = rules_folder(ctx, target, part.rule)
+        why = "another harness needs it there" if has_folder else "it has no file filters"
+        way_on = "; `sync.glob-rules: pointer` keeps the filter" if has_folder and part.rule.globs else ""
+        field = "globs" if part.rule.globs else "alwaysApply"
+        ctx.note(target, part.spec, f"always loaded from {path}, with its condition stated, as {why}{way_on}", field)
+    elif folder and target.instructions and target.instructions.nested == "start":
+        message = f"{path} is sure to load only in a session started in {folder}/, so the root file points to it"
+        ctx.note(target, part.spec, message, "scope")
+
+
+def check_placement(ctx: Context, placement: Placement, text_files: Mapping[str, str]) -> None:
+    """`holders` are the files with source text in them."""
+    if placement.text_file not in text_files:
+        return
+    target = placement.target
+    for path in sorted((placement.loads - {placement.text_file}) & text_files.keys()):
+        ctx.note(
+            target, None, f"loads both {placement.text_file} and {path}, so it gets the instructions twice", "duplicate"
+        )
+    usual = {
+        *ctx.paths(target, (placement.spec.at, *placement.spec.also_reads)),
+        *map(ctx.real, placement.spec.alternatives),
+    }
+    imported = {file for path in usual for file in imported_by_hand(ctx, path)}
+    if ctx.option(target, "file") and not placement.spec.listed and placement.own not in usual | imported:
+        ctx.note(target, None, f"it is not known to load {placement.own} by itself, so point it there", "file")
+    for path in map(ctx.real, placement.spec.imports_in):
+        if path != placement.text_file and placement.text_file in imported_by_hand(ctx, path):
+            message = f"loads {placement.text_file} by itself and through your `@` line in {path}, so it gets it twice"
+            ctx.note(target, None, message, "duplicate")
+    for path in sorted(set(placement.spec.may_read) & text_files.keys() - {placement.text_file}):
+        message = (
+            f"may load {path} beside {placement.text_file}; `outputs.<target>.file` can move {path} out of its way"
+        )
+        ctx.note(target, None, message, "duplicate")
+    if placement.spec.cap:
+        _check_cap(ctx, placement, placement.spec.cap, text_files)
+
+
+def _check_cap(ctx: Context, placement: Placement, cap: int, text_files: Mapping[str, str]) -> None:
+    """The root file and those on the way to a subfolder share one budget."""
+    target, name = placement.target, posixpath.basename(placement.text_file)
+
+    def size(path: str) -> int:
+        block = ctx.outputs.get((path, BLOCK))
+        return len((ctx.survey.hand_written.get(path, "") + (block.value if block else "")).encode()) + _MARKER_BYTES
+
+    nested = {
+        posixpath.dirname(path) + "/": size(path)
+        for path in {*text_files, *ctx.survey.hand_written}
+        if path != placement.text_file and path.endswith(f"/{name}") and not ctx.is_global
+    }
+    chains = (sum(n for above, n in nested.items() if folder.startswith(above)) for folder in nested)
+    total = size(placement.text_file) + max(chains, default=0)
+    key = placement.spec.cap_key
+    path = key and ctx.path(target, key.at)
+    chosen = lookup(ctx.survey.foreign.get(path, {}), key.address) if key and path else ABSENT
+    cap = chosen if isinstance(chosen, int) else cap
+    if total <= cap:
+        return
+    message = f"its instructions come to {total:,} bytes and it cuts them at {cap:,}"
+    if key and path and chosen is ABSENT:
+        ctx.entry(target, path, key.address, 1 << total.bit_length(), INSTRUCTIONS, ctx.manifest.file)
+        message += f"; sync raises `{key.address[-1]}` in {path}, which counts only once the project is trusted"
+    else:
+        message += "; shorten them, or move parts into skills"
+    ctx.note(target, None, message, "size", WARNING)

@@ -1,0 +1,1 @@
+"""The manifests' settings, for hooks and commands that do not load the whole source."""

@@ -1,0 +1,1 @@
+"""What should be on disk, for the chosen targets and this user."""

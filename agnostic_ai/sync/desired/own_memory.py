@@ -1,0 +1,88 @@
+"""Points a harness's own memory at the personal store, so that what it saves reaches the others.
+
+The setting holds an absolute path. It goes into the harness's personal file, which is kept out of git and the lock.
+"""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Container, Iterator, Mapping, Sequence
+
+from agnostic_ai import registry
+from agnostic_ai.base.errors import InputError
+from agnostic_ai.base.files import read_bytes
+from agnostic_ai.base.personal import personal_place
+from agnostic_ai.base.workspace import home_workspace
+from agnostic_ai.formats.address import ABSENT, canonical
+from agnostic_ai.model.outputs import PATTERNS, Output
+from agnostic_ai.model.paths import Paths
+from agnostic_ai.model.spec import Manifest
+from agnostic_ai.model.target import Target
+from agnostic_ai.native.locations import resolve_locations
+from agnostic_ai.sync.desired import ignoring
+from agnostic_ai.sync.state.disk import Disk
+from agnostic_ai.sync.state.documents import digest, open_document
+from agnostic_ai.sync.state.records import Records
+
+KIND = "memory"
+
+
+def memory_pointers(
+    disk: Disk, records: Records, manifest: Manifest, targets: Sequence[Target], files: Mapping[str, Sequence[Output]]
+) -> Iterator[Output]:
+    """`files` are the other outputs: a settings spec may hold the user's own choice."""
+    for target in targets if "memory" in manifest.builtins else ():
+        if not (memory := target.memory):
+            continue
+        keeper, personal = personal_place(disk.workspace, manifest.data)
+        store, path = personal / "memory", str(memory.settings[0].project)
+        slot = canonical((memory.folder_key,))
+        pointer = Output(path, slot, store.as_posix(), KIND, (target.name,), (manifest.file,))
+        is_private = disk.follow(path) == path and path not in disk.git.tracked
+        is_in_source = any(out.slot == slot for at in memory.settings for out in files.get(at.project or "", ()))
+        is_inside = keeper.is_global or keeper.contains(store)
+        if not is_private or not is_inside:
+            continue
+        ignores = list(_kept_from_git(disk, records, pointer, files))
+        if not is_in_source and not _is_set_by_user(disk, records, target, pointer):
+            yield from (pointer, *ignores)
+        elif disk.read(path):  # a file that we hid from git stays hidden
+            yield from (output for output in ignores if output.key in records.ledger.records)
+
+
+def is_pointer(key: tuple[str, str], targets: Sequence[str]) -> bool:
+    """Changing this setting by hand is how the user takes it over, so that is no conflict."""
+    memories = (registry.get_target(name).memory for name in targets if registry.canonical_name(name))
+    return any(key == (each.settings[0].project, canonical((each.folder_key,))) for each in memories if each)
+
+
+def _is_set_by_user(disk: Disk, records: Records, target: Target, pointer: Output) -> bool:
+    assert target.memory
+    home = Paths(Manifest("", {}), resolve_locations(home_workspace(), [target]))
+    project_files = [at.project for at in target.memory.settings if at.project]
+    record = records.ledger.records.get(pointer.key)
+    for path in (*project_files, *home.paths(target, target.memory.settings)):
+        if path in project_files and not disk.workspace.contains(disk.workspace.root / path):
+            continue
+        try:
+            value = open_document(path, pointer.slot, read_bytes(disk.workspace.root / path)).get(pointer.slot)
+        except (InputError, OSError):
+            return True  # a file that cannot be read may well hold the setting, and must not stop the sync
+        if value is ABSENT or (path == pointer.path and value == pointer.value):
+            continue
+        if path != pointer.path or not record or digest(value) not in record.digests:
+            return True
+    return False
+
+
+def _kept_from_git(disk: Disk, records: Records, pointer: Output, taken: Container[str]) -> Iterator[Output]:
+    """An ignore file beside it that ignores itself, which holds even if `git init` comes later."""
+    folder, name = posixpath.split(pointer.path)
+    path = posixpath.join(folder, ".gitignore")
+    beside = pointer._replace(path=path, slot=PATTERNS, value=f"/.gitignore\n/{name}")
+    is_free = path not in taken and disk.follow(path) == path and path not in disk.git.tracked
+    if is_free and not ignoring.has_user_content(disk, records, frozenset(), [beside]):
+        yield beside
+    else:
+        for block in ignoring.personal_block(disk, [pointer.path], pointer.specs[0]):
+            yield block._replace(slot=f"{block.slot} {KIND}")

@@ -1,0 +1,71 @@
+"""Which targets a run is for."""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple
+
+from agnostic_ai import registry
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.workspace import Workspace
+from agnostic_ai.model.paths import Paths
+from agnostic_ai.model.spec import Manifest, Source
+from agnostic_ai.model.target import At
+from agnostic_ai.native.locations import resolve_locations
+from agnostic_ai.sync.state.records import Records
+
+DEFAULT_TARGETS = ("claude", "codex")
+
+
+class Filters(NamedTuple):
+    """The target flags. They filter writes and move nothing."""
+
+    replace: tuple[str, ...] = ()
+    only: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+
+
+class Selection(NamedTuple):
+    shared_targets: tuple[str, ...]  # the committed set, which decides placement
+    own: tuple[str, ...]  # this user's set
+    selected: frozenset[str] | None  # None without filters
+    is_detected: bool
+
+    @property
+    def personal_targets(self) -> tuple[str, ...]:
+        return tuple(name for name in self.own if name not in self.shared_targets)
+
+    @property
+    def active(self) -> list[str]:
+        return sorted(self.own if self.selected is None else self.selected)
+
+    def selects(self, targets: tuple[str, ...]) -> bool:
+        return self.selected is None or not targets or not self.selected.isdisjoint(targets)
+
+
+def detect_targets(workspace: Workspace) -> tuple[str, ...]:
+    """The harnesses whose files are there."""
+    targets = registry.all_targets()
+    if workspace.is_global:
+        paths = Paths(Manifest("", {}), resolve_locations(workspace, targets))
+        signs = {target.name: paths.paths(target, (At(None, "."),)) for target in targets}
+    else:
+        signs = {target.name: [*filter(None, target.signs or [target.folder])] for target in targets}
+    return tuple(name for name, found in signs.items() if any(os.path.lexists(workspace.root / p) for p in found))
+
+
+def select_targets(workspace: Workspace, source: Source, records: Records, filters: Filters) -> Selection:
+    shared_targets = source.shared.manifest.targets
+    is_detected = shared_targets is None
+    if shared_targets is None:
+        # Recorded, since our own outputs, or one user's untracked files, would sway a second detection.
+        recorded = tuple(filter(registry.canonical_name, records.lock.targets or records.ledger.targets))
+        shared_targets = tuple(map(registry.require_name, recorded)) or detect_targets(workspace) or DEFAULT_TARGETS
+    personal = source.personal.manifest.targets
+    own = shared_targets if personal is None else personal
+    replace, only, exclude = (set(map(registry.require_name, names)) for names in filters)
+    own = tuple(sorted({*own, *replace}))
+    if absent := sorted(only - {*own, *shared_targets}):
+        raise bad_input(f"`{absent[0]}` is not one of this project's targets", f"add it, or use `-t {absent[0]}`")
+    selected = frozenset((only or replace or set(own)) - exclude) if any(filters) else None
+    return Selection(shared_targets, own, selected, is_detected)

@@ -1,0 +1,104 @@
+"""Looks at the tree, so that render need not."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from collections.abc import Container, Iterator, Sequence
+from pathlib import Path
+
+from agnostic_ai.base.errors import Findings
+from agnostic_ai.formats.markdown.blocks import hand_written
+from agnostic_ai.formats.text import read_text
+from agnostic_ai.model.outputs import Survey, is_entry
+from agnostic_ai.model.paths import Paths
+from agnostic_ai.model.spec import Project
+from agnostic_ai.model.target import Target
+from agnostic_ai.native.locations import resolve_locations
+from agnostic_ai.render.instructions.placement import SHARED_FILE
+from agnostic_ai.render.instructions.rules import read_rule
+from agnostic_ai.sync.state.disk import Disk
+from agnostic_ai.sync.state.documents import user_data
+from agnostic_ai.sync.state.records import Records
+
+_DEPENDENCY_FOLDERS = ("node_modules", "vendor", "venv")  # passed over where there is no git to ask
+
+
+def survey(
+    disk: Disk, records: Records, project: Project, targets: Sequence[Target], superseded: Container[str] = ()
+) -> Survey:
+    bare = resolve_locations(disk.workspace, targets)
+    paths, findings = Paths(project.manifest, bare), Findings()
+    entry_files = set(instruction_files(paths, project, targets))
+    entry_files.update(() if paths.is_global else _hidden_below(disk, targets, superseded))
+    watched = {path for target in targets for at in target.watched() if (path := paths.named_path(target, at))}
+    places = {path for t in targets for at, option in t.places() if (path := paths.named_path(t, at, option))}
+    places |= {path for t in targets if t.skills for path in paths.paths(t, t.skills.reads)}
+    real = {path: disk.follow(path) for path in entry_files | watched | places}
+    # A link that leaves the project is refused later, under its own name, if anything must be written there.
+    real = {path: found for path, found in real.items() if paths.is_global or not os.path.isabs(found)}
+
+    texts, foreign = {}, {}
+    for path in sorted({real[path] for path in entry_files & real.keys()}):
+        with findings.collecting():
+            if path not in superseded and (text := _hand_written(disk, path)).strip():
+                texts[path] = text
+    for path in sorted({real[path] for path in watched & real.keys()}):
+        with findings.collecting():
+            owned = [slot for slot in records.slots.get(path, ()) if is_entry(slot)]
+            if (found := disk.read(path)) and (data := user_data(disk.label(path), found.data, owned)) is not None:
+                foreign[path] = data
+    findings.raise_errors()
+    links = {path: found for path, found in real.items() if path != found}
+    prefix = "" if paths.is_global else disk.git.prefix
+    return bare._replace(links=links, hand_written=texts, foreign=foreign, git_prefix=prefix)
+
+
+def _hidden_below(disk: Disk, targets: Sequence[Target], superseded: Container[str]) -> Iterator[str]:
+    """The files in subfolders that a target falls back on, which a new root file of its own would hide."""
+    for spec in (target.instructions for target in targets):
+        if not (spec and spec.imports and spec.fallbacks and spec.at.project):
+            continue
+        own = (disk.follow(path) for path in (spec.at.project, *spec.alternatives))
+        if any(
+            not os.path.isabs(path) and path not in superseded and _hand_written(disk, path).strip() for path in own
+        ):
+            continue  # the user's own file hides them already
+        for path in _named_below(disk, [at.project for at in spec.fallbacks if at.project]):
+            yield from (path, f"{posixpath.dirname(path)}/{spec.at.project}")
+
+
+def _named_below(disk: Disk, names: list[str]) -> Iterator[str]:
+    """The files of these names in the project's subfolders, leaving out hidden and ignored ones."""
+    if disk.git.top and names:
+        listed = disk.git.run("ls-files", "-zco", "--exclude-standard", "--", *(f"*/{name}" for name in names))
+        yield from (path for path in os.fsdecode(listed).split("\0") if path and "/." not in f"/{path}")
+        return
+    for top, folders, files in os.walk(disk.workspace.root):
+        folders[:] = sorted(name for name in folders if name[0] != "." and name not in _DEPENDENCY_FOLDERS)
+        found = (disk.workspace.label(Path(top, name)) for name in names if name in files)
+        yield from (path for path in found if "/" in path)
+
+
+def _hand_written(disk: Disk, path: str) -> str:
+    found, label = disk.read(path), disk.label(path)
+    return hand_written(read_text(_as_text(found.data), label), label) if found else ""
+
+
+def _as_text(data: bytes) -> bytes:
+    """A file that we may only look at must not stop the run over its encoding."""
+    return data if b"\0" in data else data.decode(errors="replace").encode()
+
+
+def instruction_files(paths: Paths, project: Project, targets: Sequence[Target]) -> Iterator[str]:
+    names = {SHARED_FILE}
+    for target in targets:
+        if spec := target.instructions:
+            yield from filter(None, [paths.named_path(target, spec.at, "file")])
+            yield from paths.paths(target, (spec.at, *spec.also_reads, *spec.fallbacks, *spec.replaced_by))
+            yield from () if paths.is_global else spec.alternatives
+            names.add(posixpath.basename(spec.at.project or SHARED_FILE))
+    if not paths.is_global:
+        yield SHARED_FILE
+        for rule in project.of_kind("rules"):
+            yield from (f"{folder}/{name}" for folder in read_rule(rule, "").folders() for name in names)

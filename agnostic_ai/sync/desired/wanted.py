@@ -1,0 +1,182 @@
+"""All that should be on disk: the team's outputs, this user's additions, and the ignore blocks."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from agnostic_ai.base.errors import Findings, Problem
+from agnostic_ai.base.spelling import some
+from agnostic_ai.base.workspace import SOURCE
+from agnostic_ai.model.outputs import Note, Output, Survey
+from agnostic_ai.model.spec import Manifest, Source
+from agnostic_ai.registry import get_target
+from agnostic_ai.render.memory import merge_attributes
+from agnostic_ai.render.pipeline import render
+from agnostic_ai.source.manifest import GIT_EXCLUDE
+from agnostic_ai.sync.desired import ignoring
+from agnostic_ai.sync.desired.local_layer import merge_layers
+from agnostic_ai.sync.desired.own_memory import memory_pointers
+from agnostic_ai.sync.desired.selection import Selection
+from agnostic_ai.sync.desired.survey import survey
+from agnostic_ai.sync.migration.duplicate_hooks import duplicate_hooks
+from agnostic_ai.sync.migration.go_program import GoMigration
+from agnostic_ai.sync.state.disk import Disk
+from agnostic_ai.sync.state.documents import family, holds
+from agnostic_ai.sync.state.ledger import Key, Record
+from agnostic_ai.sync.state.records import Records, from_main_checkout
+
+Files = dict[str, list[Output]]
+
+
+class Wanted(NamedTuple):
+    files: Files = {}
+    notes: list[Note] = []
+    locked: frozenset[Key] = frozenset()  # what the lock lists
+    ignored: frozenset[str] = frozenset()  # files that git does not have, by our doing
+    listed: frozenset[str] = frozenset()  # files in the ignore block before this run
+    unmanaged: tuple[str, ...] = ()  # outputs that the manifest forbids
+    found: Mapping[Key, Record] = {}  # slots that are ours to replace, though no record says so yet
+    superseded: frozenset[str] = frozenset()  # files whose whole text the block replaces
+    warnings: tuple[Problem, ...] = ()  # about what the Go program left
+
+
+def is_unmanaged(manifest: Manifest, path: str) -> bool:
+    for pattern in manifest.get("sync", "unmanaged", default=()):
+        wanted, parts = pattern.removeprefix("./").strip("/").split("/"), path.split("/")
+        if len(parts) >= len(wanted) and all(p == w or fnmatchcase(p, w) for p, w in zip(parts, wanted, strict=False)):
+            return True
+    return False
+
+
+def gather(disk: Disk, records: Records, source: Source, selection: Selection) -> Wanted:
+    return _Gatherer(disk, records, source, selection).wanted()
+
+
+class _Gatherer:
+    def __init__(self, disk: Disk, records: Records, source: Source, selection: Selection) -> None:
+        self.disk = disk
+        self.records = records
+        self.source = source
+        self.selection = selection
+        self.shared_targets = [get_target(name) for name in selection.shared_targets]
+        self.personal_targets = [get_target(name) for name in selection.personal_targets]
+        self.listed = ignoring.listed_now(disk, source.shared.manifest) - ignoring.private_places(self.shared_targets)
+        self.go_migration = GoMigration(
+            disk, records, source.personal, self.shared_targets + self.personal_targets, self.listed
+        )
+        self.superseded = self.go_migration.superseded
+        self.unmanaged: set[str] = set()
+        self.found: dict[Key, Record] = {}
+
+    def wanted(self) -> Wanted:
+        facts = survey(
+            self.disk, self.records, self.source.personal, self.shared_targets + self.personal_targets, self.superseded
+        )
+        if self.disk.workspace.is_global:
+            outputs, notes = render(self.source.shared, facts, self.shared_targets, self.personal_targets)
+            wanted = Wanted(self.by_file(outputs.values()), notes)
+            self.take_over(wanted.files)
+        else:
+            wanted = self.for_project(facts)
+        wanted = wanted._replace(unmanaged=tuple(sorted(self.unmanaged)), found=self.found, superseded=self.superseded)
+        return wanted._replace(warnings=tuple(self.left_behind(wanted)))
+
+    def left_behind(self, wanted: Wanted) -> Iterator[Problem]:
+        manifest = self.source.shared.manifest
+        for path in self.go_migration.irreplaceable:
+            if path not in wanted.files and not is_unmanaged(manifest, path):
+                yield Problem("the Go program wrote this, and this one cannot", "it stays, and is now yours", path)
+        if old := self.go_migration.ignore_block:
+            going = (path for path, _ in self.found if path not in wanted.files)
+            if paths := ignoring.uncovered(self.disk, old, [*wanted.ignored, *going], self.shared_targets):
+                shown = some(paths, 5)
+                message = f"the block lists only files that sync can write again, so it no longer covers {shown}"
+                yield Problem(message, "ignore them outside it, or commit them", ignoring.ignore_file(manifest))
+
+    def for_project(self, facts: Survey) -> Wanted:
+        disk, shared = self.disk, self.source.shared
+        outputs, notes = render(shared, facts, self.shared_targets)
+        files = self.by_file(outputs.values())
+        self.take_over(files)
+        ignored = ignoring.managed_paths(disk, shared.manifest, files, self.has_user_content)
+        blocks = self.by_file(ignoring.managed_blocks(disk, shared.manifest, self.shared_targets, ignored))
+        blocks |= self.by_file(merge_attributes(shared.manifest))
+        locked = {out.key for path, outs in (files | blocks).items() if path not in ignored for out in outs}
+        locked = {key for key in locked if key[0] != GIT_EXCLUDE}
+        shared_paths, additions = {*files, *blocks}, []
+        if self.source.personal is not shared or self.personal_targets:
+            files, notes = self.with_personal(files, ignored, facts)
+            additions += self.private_block(files.keys() - shared_paths)
+        own = [target for target in self.shared_targets + self.personal_targets if target.name in self.selection.own]
+        additions += memory_pointers(disk, self.records, self.source.personal.manifest, own, files)
+        files = blocks | files
+        for path, outs in self.by_file(additions).items():
+            files[path] = [*files.get(path, ()), *outs]
+        ignored |= {GIT_EXCLUDE, *(files.keys() - shared_paths)}
+        self.found |= self.go_migration.records_for(self.records, files, with_leftovers=False)
+        return Wanted(files, notes, frozenset(locked), frozenset(ignored), self.listed)
+
+    def private_block(self, personal: Iterable[str]) -> list[Output]:
+        """Keeps this user's own files out of git. Those under the source folder are ignored already."""
+        paths = {path for path in personal if not path.startswith(f"{SOURCE}/")}
+        paths |= {path.name for path in self.disk.workspace.local_manifests if os.path.lexists(path)}
+        return ignoring.personal_block(self.disk, paths, self.source.shared.manifest.file)
+
+    def take_over(self, files: Files) -> None:
+        inherited = self.go_migration.records_for(self.records, files, with_leftovers=True)
+        copied = from_main_checkout(self.disk, self.records, self.listed)
+        self.found = inherited | duplicate_hooks(self.go_migration, files, inherited) | copied
+        self.records = self.records.with_proven(self.found)
+
+    def has_user_content(self, outputs: Sequence[Output]) -> bool:
+        is_generated = outputs[0].path in self.superseded
+        return not is_generated and ignoring.has_user_content(self.disk, self.records, self.listed, outputs)
+
+    def by_file(self, outputs: Iterable[Output]) -> Files:
+        """Group by real path, so that two names for one file are one file."""
+        findings = Findings()
+        merged: dict[str, dict[str, Output]] = {}
+        for output in outputs:
+            if is_unmanaged(self.source.personal.manifest, output.path):
+                self.unmanaged.add(output.path)
+                continue
+            with findings.collecting():
+                if output.path not in merged and (real := self.disk.writable(output.path)) != output.path:
+                    output = output._replace(path=real)
+                slots = merged.setdefault(output.path, {})
+                other = slots.get(output.slot) or next(iter(slots.values()), output)
+                if family(other.slot) != family(output.slot) or (
+                    other.slot == output.slot and not holds(other.value, output.value)
+                ):
+                    message = f"{' and '.join(other.specs[:1] + output.specs[:1])} want different content here"
+                    remedy = "remove the link that joins their files, or give one another path"
+                    findings.errors.append(Problem(message, remedy, self.disk.label(output.path)))
+                elif output.slot in slots:
+                    output = output._replace(targets=tuple(sorted({*other.targets, *output.targets})))
+                slots[output.slot] = output
+        findings.raise_errors()
+        return {path: list(slots.values()) for path, slots in merged.items()}
+
+    def with_personal(self, shared: Files, ignored: set[str], facts: Survey) -> tuple[Files, list[Note]]:
+        """Files that git would track come from the render without the local layer; the rest from the one with it."""
+        git = self.disk.git
+        seen = (shared.keys() | facts.hand_written.keys()) - ignored
+        # A file that only our own blocks ignore is about to leave them, since the team now has a use for it.
+        released = self.listed | ignoring.privately_listed(self.disk)
+        committed = git.tracked | (seen - git.ignored((seen & shared.keys()) - released))
+        outputs, notes = render(
+            self.source.personal, facts._replace(committed=committed), self.shared_targets, self.personal_targets
+        )
+        mine = self.by_file(outputs.values())
+        users = [path for path, outs in mine.items() if path not in shared and self.has_user_content(outs)]
+        public = committed | (set(users) - git.ignored(users))
+        shared_outputs = [output for path, outs in shared.items() if path in committed for output in outs]
+        twins = {
+            path: twin for t in self.shared_targets + self.personal_targets for path, twin in t.personal_twins.items()
+        }
+        twins = {path: twin for path, twin in twins.items() if twin not in git.tracked}
+        merged, lost = merge_layers(self.source.personal, self.selection.own, shared_outputs, mine, public, twins)
+        return self.by_file(merged), list(dict.fromkeys([*notes, *lost]))

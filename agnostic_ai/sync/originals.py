@@ -1,0 +1,93 @@
+"""The files from before the first sync that `clean` cannot give back, found in git's history.
+
+Only the ledger of the checkout that imported them holds them, and a clone has none.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache, partial
+from typing import Any
+
+from agnostic_ai import registry
+from agnostic_ai.base.errors import InputError
+from agnostic_ai.base.git import Git
+from agnostic_ai.base.spelling import some
+from agnostic_ai.formats.structured import parse_mapping
+from agnostic_ai.formats.text import read_text
+from agnostic_ai.model.outputs import is_entry
+from agnostic_ai.sync.clean import Cleaning
+from agnostic_ai.sync.state.lockfile import LOCK, parse_lock
+
+_WHERE = "what import took is still in .agnostic-ai/"
+
+
+def warnings_about_originals(done: Cleaning) -> list[str]:
+    git = done.disk.git
+    if done.disk.workspace.is_global or LOCK not in git.tracked or not done.changes:
+        return []
+    if not done.remembered and git.run("rev-parse", "--is-shallow-repository").strip() == b"true":
+        return [f"a shallow clone cannot tell which files had other content before the first sync; {_WHERE}"]
+    by_commit: dict[str, list[str]] = {}
+    for path, commit in sorted(_missing(done, git).items()):
+        by_commit.setdefault(commit, []).append(path)
+    return [
+        f"this checkout cannot give back {some(paths, 20)} as before the first sync, so a harness may lack"
+        f" something that it had; {_WHERE}, and `git checkout {commit}~ -- PATH` gets an original"
+        for commit, paths in by_commit.items()
+    ]
+
+
+def _missing(done: Cleaning, git: Git) -> dict[str, str]:
+    """Each path, with the commit that replaced it."""
+    changes = {change.path: change for change in done.changes}
+    signs = [sign for target in registry.all_targets() for sign in target.signs or [target.folder] if sign]
+    places = [at.project for target in registry.all_targets() for at, _ in target.places() if at.project]
+    native = tuple(f"{path}/" for path in (*signs, *places))
+    missing: dict[str, str] = {}
+    seen: set[str] = set()
+    outputs_before = cache(partial(_outputs_before, git))
+    for commit, status, path in _changed_with_lock(git):
+        change = changes.get(path)
+        if status == "D" and f"{path}/".startswith(native):
+            is_absent = change.after is None if change else not os.path.lexists(done.disk.locate(path))
+            if is_absent and path not in outputs_before(commit):
+                missing.setdefault(path, commit)
+        elif change and path not in seen and any(is_entry(verdict.slot) for verdict in change.verdicts):
+            seen.add(path)
+            is_at_risk = status == "M" and path not in done.remembered
+            if is_at_risk and _values(path, git.run("show", f"{commit}~:./{path}")) - _values(
+                path, change.after or b""
+            ):
+                missing.setdefault(path, commit)
+    return missing
+
+
+def _changed_with_lock(git: Git) -> Iterator[tuple[str, str, str]]:
+    """The commit, status and path of each change that was committed together with the lock, oldest first."""
+    options = ("--reverse", "--full-diff", "--relative", "--no-renames", "--no-show-signature", "--name-status", "-z")
+    log = os.fsdecode(git.run("log", *options, "--format=%x01%h", "--", LOCK))
+    for entry in log.split("\x01")[1:]:
+        commit, _, rest = entry.partition("\0")
+        yield from ((commit, status, path) for status, path in re.findall(r"([A-Z])\0([^\0]+)\0", rest))
+
+
+def _outputs_before(git: Git, commit: str) -> set[str]:
+    lock = parse_lock(git.run("show", f"{commit}~:./{LOCK}"))
+    return {path for path, _ in lock.owned - lock.adopted}
+
+
+def _values(path: str, data: bytes) -> set[str]:
+    def texts(value: Any) -> Iterator[str]:
+        if isinstance(value, Mapping | list):
+            for child in value.values() if isinstance(value, Mapping) else value:
+                yield from texts(child)
+        elif isinstance(value, str):
+            yield value
+
+    try:
+        return set(texts(parse_mapping(read_text(data, path), path)))
+    except InputError:
+        return set()

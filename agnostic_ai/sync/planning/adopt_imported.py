@@ -1,0 +1,93 @@
+"""Makes what `import` took sync's own, and keeps the user's originals for `clean` to give back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from agnostic_ai.base.files import write_atomic
+from agnostic_ai.formats.address import ABSENT
+from agnostic_ai.formats.markdown.blocks import defuse, without_go_output
+from agnostic_ai.formats.text import decode, unix_lines
+from agnostic_ai.model.outputs import BLOCK, FILE, is_entry
+from agnostic_ai.sync.planning.undo import UndoLog
+from agnostic_ai.sync.state.disk import Disk, OnDisk
+from agnostic_ai.sync.state.documents import digest, markers_of, open_document
+from agnostic_ai.sync.state.ledger import LEDGER, Displaced, Key, Record, first_ledger
+from agnostic_ai.sync.state.lockfile import LOCK
+from agnostic_ai.sync.state.records import Records
+
+
+class Claim(NamedTuple):
+    """A slot whose content the source now holds. A block's claim covers the text around it too."""
+
+    path: str
+    slot: str
+    targets: tuple[str, ...]
+    is_users: bool = True  # False for an output, edited or not: `clean` has nothing to give back
+    specs: tuple[str, ...] = ()
+
+
+class Adoption:
+    """Planned when it is made, so that a file which cannot be edited stops the import before any write."""
+
+    def __init__(self, disk: Disk, records: Records, claims: Iterable[Claim]) -> None:
+        if not records.is_ledger_native:  # one that came with a checkout must not become trusted by passing through
+            records = records._replace(ledger=first_ledger(disk.workspace)._replace(targets=records.ledger.targets))
+        self.disk = disk
+        self.records = records
+        self.claims: dict[Key, Claim] = {}
+        for claim in claims:
+            self.claims.setdefault((claim.path, claim.slot), claim)
+        self.files = {path: found for path, _ in self.claims if (found := disk.read(path))}
+        self.owned = dict(records.ledger.records)
+        self.wrapped: dict[str, bytes] = {}
+        values = {key: self._value(claim) for key, claim in self.claims.items() if claim.path in self.files}
+        self.taken = {key: value for key, value in values.items() if value is not ABSENT}
+        for key, value in self.taken.items():
+            claim = self.claims[key]
+            record = self.owned.get(key) or Record(specs=claim.specs, targets=claim.targets)
+            self.owned[key] = record.with_digest(digest(value))
+        self.undo_log = UndoLog(records, self.owned)
+        for key in (key for key in self.taken if self.claims[key].is_users):
+            self._keep_original(key, self.files[key[0]])
+
+    def _value(self, claim: Claim) -> Any:
+        """What the slot holds once the user's text has moved into it."""
+        label, data = self.disk.label(claim.path), self.files[claim.path].data
+        value = open_document(label, claim.slot, data).get(claim.slot)
+        if claim.slot == FILE or is_entry(claim.slot) or not claim.is_users:
+            return value
+        saved, markers = decode(data, label), markers_of(claim.slot)
+        is_first = claim.slot == BLOCK and value is ABSENT
+        text = without_go_output(saved.text) if is_first else markers.remove(saved.text, label)
+        if not text.strip():
+            return value
+        value = "\n\n".join([defuse(unix_lines(text).strip("\n")), *([] if value is ABSENT else [value])])
+        self.wrapped[claim.path] = saved.encode(markers.put("", value, saved.newline, label))
+        return value
+
+    def _keep_original(self, key: Key, found: OnDisk) -> None:
+        path, slot = key
+        if path in self.wrapped:
+            self.undo_log.note_write(path, self.disk.label(path), slot, found, self.wrapped[path], {}, drops_text=True)
+        elif slot == FILE or is_entry(slot):
+            self.undo_log.displaced[key] = Displaced(self.taken[key], found.mode)
+
+    def apply(self, backups: Iterable[str] = ()) -> None:
+        """Call it once the source is written. The records go first, so a kill leaves no block that looks edited."""
+        if not self.files:
+            return
+        workspace, lock = self.disk.workspace, self.records.lock
+        ledger = self.undo_log.written_into(self.records.ledger)
+        ledger = ledger._replace(spare_backups=(*ledger.spare_backups, *backups))
+        write_atomic(workspace.private_folder(workspace.state) / LEDGER, ledger.dump(workspace), 0o600, durable=True)
+        if not workspace.is_global:
+            # With these lines, a colleague's sync can finish the job if the import is committed first.
+            public = {key for key in self.taken if key[0] in self.disk.git.tracked}
+            adopted = {key for key in public if self.claims[key].is_users}
+            if (after := lock._replace(owned=lock.owned | public, adopted=lock.adopted | adopted)) != lock:
+                write_atomic(workspace.root / LOCK, after.dump())
+        for path, data in self.wrapped.items():
+            if self.disk.read_afresh(path) == self.files[path]:
+                write_atomic(self.disk.locate(path), data, durable=True)

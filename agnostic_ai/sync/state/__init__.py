@@ -1,0 +1,1 @@
+"""What is on disk, and what earlier runs recorded about it."""

@@ -1,0 +1,65 @@
+"""Copies of what sync replaces and could not write again."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Mapping
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from agnostic_ai.base.files import TEMP_SUFFIX, write_atomic
+from agnostic_ai.base.workspace import Workspace
+from agnostic_ai.sync.state.disk import Disk, OnDisk
+
+OUTSIDE = "_outside"  # holds files beyond the home, under their absolute paths
+
+
+def backups_folder(workspace: Workspace) -> Path:
+    return workspace.local / "backups"
+
+
+def back_up(disk: Disk, files: Mapping[str, OnDisk]) -> dict[str, str]:
+    """Save the files in one new folder, named for the time. Returns each copy's place, as messages show it."""
+    if not files:
+        return {}
+    parent = disk.workspace.private_folder(backups_folder(disk.workspace))
+    stamp = time.strftime("%Y%m%dT%H%M%SZ", time.gmtime())
+    names = (parent / (f"{stamp}-{number}" if number > 1 else stamp) for number in count(1))
+    folder = next(name for name in names if not os.path.lexists(name))
+    places = {}
+    for path, found in files.items():
+        name = Path(disk.label(path).removeprefix("~/"))
+        copy = folder / (Path(OUTSIDE, *name.parts[1:]) if name.is_absolute() else name)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        write_atomic(copy, found.data, found.mode, durable=True)
+        places[path] = disk.workspace.label(copy)
+    return places
+
+
+class Backup(NamedTuple):
+    name: str
+    files: dict[str, Path]  # the place that each copy came from, as messages show it
+
+
+def list_backups(workspace: Workspace) -> list[Backup]:
+    """Newest first. Links are passed over, since the folder may have come with a checkout."""
+    parent = backups_folder(workspace)
+    if not parent.is_dir() or not (workspace.is_global or workspace.contains(parent)):
+        return []
+    backups = []
+    for folder in sorted(parent.iterdir(), key=lambda path: (path.name[:16], len(path.name), path.name), reverse=True):
+        tops = () if folder.is_symlink() else os.walk(folder)
+        copies = sorted(Path(top, name) for top, _, names in tops for name in names if not name.endswith(TEMP_SUFFIX))
+        files = {_origin(workspace, c.relative_to(folder)): c for c in copies if c.is_file() and not c.is_symlink()}
+        backups += [Backup(folder.name, files)] if files else []
+    return backups
+
+
+def _origin(workspace: Workspace, name: Path) -> str:
+    if not workspace.is_global:
+        return name.as_posix()
+    if name.parts[0] == OUTSIDE:
+        return Path(workspace.root.anchor, *name.parts[1:]).as_posix()
+    return f"~/{name.as_posix()}"

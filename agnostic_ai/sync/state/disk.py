@@ -1,0 +1,121 @@
+"""The tree as it is now, and the bounds that no write may cross."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.git import Git
+from agnostic_ai.base.workspace import Workspace, enters_git
+from agnostic_ai.source.manifest import GIT_EXCLUDE
+
+GO_STATE_FILES = (".sync-state", "state/global.json", ".command-lock")  # in the source folder
+
+
+class OnDisk(NamedTuple):
+    data: bytes
+    mode: int
+
+
+class Disk:
+    """Paths are as in outputs: from the project root, or absolute for `--global`."""
+
+    def __init__(self, workspace: Workspace, sources: Iterable[str] = ()) -> None:
+        self.workspace = workspace
+        self.git = Git(workspace.root)
+        self._root = _posix(os.path.realpath(workspace.root)).rstrip("/") + "/"
+        source, state = (_posix(os.path.realpath(folder)) for folder in (workspace.source, workspace.state))
+        self._no_source = (f"{state}/context/", *(f"{source}/{name}/" for name in GO_STATE_FILES))
+        own = [workspace.source, *workspace.manifests, *workspace.local_manifests]
+        self._sources = tuple(_posix(path) + "/" for path in (*sources, *map(os.path.realpath, own)))
+        self._folders: dict[str, str] = {}
+        self._roomy: set[str] = set()  # folders that exist, or that nothing stands in the way of
+        self._files: dict[str, OnDisk | None] = {}
+
+    def label(self, path: str) -> str:
+        if not self.workspace.is_global:
+            return path
+        return "~/" + path.removeprefix(self._root) if path.startswith(self._root) else self.workspace.label(path)
+
+    def labels_for(self, typed: str) -> list[str]:
+        """What a person may mean by a path: from the working folder, else from the root; as named, else as linked."""
+        typed = os.path.expanduser(typed)
+        full = [os.path.abspath(typed), os.path.normpath(os.path.join(self._root, typed))]
+        paths = map(_posix, (*full, *map(os.path.realpath, full)))
+        home = "~/" * self.workspace.is_global
+        return list(dict.fromkeys(home + p.removeprefix(self._root) if p.startswith(self._root) else p for p in paths))
+
+    def locate(self, path: str) -> str:
+        if path == GIT_EXCLUDE and self.git.common_dir:
+            return os.path.join(self.git.common_dir, "info", "exclude")
+        is_plain = path[:1] not in "/\\" and path[1:2] != ":"  # the general join is slow, and this is called often
+        return self._root + path if is_plain else os.path.join(self._root, path)
+
+    def follow(self, path: str) -> str:
+        """The path with every link followed. It is absolute if it leaves the project."""
+        folder, name = os.path.split(path)
+        if folder not in self._folders:
+            # From its parent's answer, since `realpath` would look at every folder above it again.
+            is_top = os.path.dirname(folder) == folder or os.name == "nt"  # on Windows, junctions are not links
+            found = os.path.realpath(self.locate(folder)) if is_top else os.path.join(self._root, self.follow(folder))
+            self._folders[folder] = found
+        real = os.path.join(self._folders[folder], name)
+        real = _posix(os.path.realpath(real) if name in ("", ".", "..") or os.path.islink(real) else real)
+        return real if self.workspace.is_global else real.removeprefix(self._root)
+
+    def writable(self, path: str) -> str:
+        """The real path of an output, if it may be written."""
+        if path == GIT_EXCLUDE:
+            return path
+        real = self.follow(path)
+        if not self.workspace.is_global and (os.path.isabs(real) or enters_git(real)):
+            remedy = "replace the link with a file or folder, or list the path in `sync.unmanaged`"
+            raise bad_input(f"leads to {real}, outside the project's own files", remedy, path)
+        full = _posix(self.locate(real)) + "/"
+        if full.startswith(self._sources) and not full.startswith(self._no_source):
+            remedy = "remove the link or the `outputs` path that leads there"
+            raise bad_input(f"writing this would change the source at {self.label(real)}", remedy, self.label(path))
+        return real
+
+    def read(self, path: str) -> OnDisk | None:
+        """The regular file there, if there is one."""
+        if path not in self._files:
+            self._files[path] = self.read_afresh(path)
+        return self._files[path]
+
+    def read_afresh(self, path: str) -> OnDisk | None:
+        try:
+            mode = os.stat(self.locate(path)).st_mode
+            if not stat.S_ISREG(mode):
+                return None
+            with open(self.locate(path), "rb") as file:
+                return OnDisk(file.read(), stat.S_IMODE(mode))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            raise bad_input(f"cannot be read ({error.strerror})", "check it", self.label(path)) from None
+
+    def check_room(self, path: str, going: set[str]) -> None:
+        """Stop if something that is not being removed stands where this new file or its folders must go."""
+        full = self.locate(path)
+        if os.path.lexists(full):
+            inside = [os.path.join(top, name) for top, _, names in os.walk(full) for name in names]
+            if not inside or not {self.follow(file) for file in inside} <= going:
+                raise bad_input("sync must write a file here, but this is not one", "move it away", self.label(path))
+            return
+        folder, passed = os.path.dirname(path), []
+        while folder and folder not in self._roomy and not os.path.isdir(self.locate(folder)):
+            if os.path.lexists(self.locate(folder)) and folder not in going:
+                remedy = "`import` it if a harness reads it; else move it away, or choose another path under `outputs`"
+                raise bad_input("sync needs a folder here, but this is a file", remedy, self.label(folder))
+            passed.append(folder)
+            folder = os.path.dirname(folder)
+        if going.isdisjoint(passed):
+            self._roomy.update(passed, [folder])
+
+
+def _posix(path: str) -> str:
+    return path.replace(os.sep, "/")

@@ -1,0 +1,168 @@
+"""A file seen as slots: the whole of it, a marked block, or single entries."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Mapping
+from copy import deepcopy
+from typing import Any, Protocol
+
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.formats.address import ABSENT, ANY_LIST, Index, WrongShape, assign, canonical, discard, lookup
+from agnostic_ai.formats.markdown import blocks
+from agnostic_ai.formats.structured import parse_mapping, rewrite
+from agnostic_ai.formats.text import decode, unix_lines
+from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, is_entry
+
+
+class Unmarked(str):
+    """As a block's value: text that takes the place of the block, markers and all."""
+
+
+class Document(Protocol):
+    def get(self, slot: str) -> Any:
+        """The slot's value, or ABSENT."""
+
+    def edited(self, changes: Mapping[str, Any], moved: tuple[str, ...] = ()) -> bytes | None:
+        """The file with those slots set, or removed where the value is ABSENT. None if nothing is left.
+
+        The `moved` entries are appended again, in that order.
+        """
+
+
+def open_document(file: str, slot: str, data: bytes | None) -> Document:
+    """`slot` is any one of the file's slots, and `file` its name in messages."""
+    if slot == FILE:
+        return _WholeFile(data)
+    return _Entries(file, data) if is_entry(slot) else _Blocks(file, data)
+
+
+def family(slot: str) -> str:
+    """Slots of one family can share a file."""
+    return "entry" if is_entry(slot) else slot.partition(" ")[0]
+
+
+def digest(value: Any) -> str:
+    data = value if isinstance(value, bytes) else canonical(value).encode(errors="surrogatepass")
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def as_checked_in(value: Any) -> Any:
+    """A file's bytes as they were before a checkout gave it CRLF line ends."""
+    return value.replace(b"\r\n", b"\n") if isinstance(value, bytes) and b"\0" not in value else value
+
+
+def holds(current: Any, wanted: Any) -> bool:
+    if current is ABSENT or wanted is ABSENT:
+        return current is wanted
+    if isinstance(current, bytes):
+        return bool(current == wanted or as_checked_in(current) == wanted)
+    return current == wanted if isinstance(current, str) else canonical(current) == canonical(wanted)
+
+
+class _WholeFile:
+    def __init__(self, data: bytes | None) -> None:
+        self.data = data
+
+    def get(self, slot: str) -> Any:
+        return ABSENT if self.data is None else self.data
+
+    def edited(self, changes: Mapping[str, Any], moved: tuple[str, ...] = ()) -> bytes | None:
+        value = changes.get(FILE, self.data)
+        return None if value is ABSENT else value
+
+
+class _Blocks:
+    def __init__(self, file: str, data: bytes | None) -> None:
+        self.file = file
+        self.saved = decode(data or b"", file)
+
+    def get(self, slot: str) -> Any:
+        content = markers_of(slot).content(self.saved.text, self.file)
+        return ABSENT if content is None else content
+
+    def edited(self, changes: Mapping[str, Any], moved: tuple[str, ...] = ()) -> bytes | None:
+        text = self.saved.text
+        for slot, value in changes.items():
+            if value is ABSENT:
+                text = markers_of(slot).remove(text, self.file)
+                continue
+            if isinstance(value, Unmarked):
+                text = self.unmarked(text, markers_of(slot), value)
+                continue
+            if slot == BLOCK and self.get(slot) is ABSENT:
+                text = blocks.without_go_output(text)
+            text = markers_of(slot).put(text, value, self.saved.newline, self.file)
+        return self.saved.encode(text) if text.strip() else None
+
+    def unmarked(self, text: str, markers: blocks.Markers, plain: str) -> str:
+        plain = unix_lines(plain).strip("\n").replace("\n", self.saved.newline) + self.saved.newline
+        rest = markers.remove(text, self.file)
+        if plain.strip() in rest:
+            return rest
+        start, end, *_ = markers.find(text, self.file) or (0, 0)
+        return text[:start] + plain + text[end:]
+
+
+def markers_of(slot: str) -> blocks.Markers:
+    return (
+        blocks.MARKDOWN if slot == BLOCK else blocks.pattern_markers(slot.removeprefix(PATTERNS).strip() or "managed")
+    )
+
+
+class _Entries:
+    def __init__(self, file: str, data: bytes | None) -> None:
+        self.file = file
+        self.saved = decode(data or b"", file)
+        self.data = parse_mapping(self.saved.text, file)
+        self.index = Index()
+
+    def get(self, slot: str) -> Any:
+        return lookup(self.data, json.loads(slot), self.index)
+
+    def changed_data(self, changes: Mapping[str, Any], moved: tuple[str, ...] = ()) -> dict[str, Any]:
+        data, index = deepcopy(self.data), Index()
+        edits = [(json.loads(slot), value) for slot, value in changes.items()]
+        gone = [address for address, value in edits if value is ABSENT]
+        try:
+            for address, value in edits:
+                if value is not ABSENT and canonical(address) not in moved:
+                    self.put(data, address, value, gone, index)
+            for address in sorted(gone, key=lambda address: address[-1] == ANY_LIST):
+                discard(data, address)
+            for slot in moved:
+                self.put(data, json.loads(slot), changes[slot], gone, Index())
+                parent = lookup(data, json.loads(slot)[:-1])
+                parent[json.loads(slot)[-1]] = parent.pop(json.loads(slot)[-1])
+            for address, value in edits:
+                if value is not ABSENT and address[-1] == ANY_LIST:
+                    assign(data, address, value)
+        except WrongShape as error:
+            raise bad_input(f"{error}, so sync cannot add to it", "change it, or remove it", self.file) from None
+        return data
+
+    def put(self, data: Any, address: list[Any], value: Any, gone: list[list[Any]], index: Index) -> None:
+        """A new list item takes the position of one that is going, since Codex keys its trust by position."""
+        for old in list(gone):
+            if old == address[: len(old)] or address == old[: len(address)]:  # an entry that changes its shape
+                discard(data, old)
+                gone.remove(old)
+                index.clear()
+        instead_of = None
+        if isinstance(address[-1], dict) and lookup(data, address, index) is ABSENT:
+            siblings = (old for old in gone if old[:-1] == address[:-1] and old[-1] != ANY_LIST)
+            instead_of = next((old for old in siblings if lookup(data, old, index) is not ABSENT), None)
+        assign(data, address, deepcopy(value), instead_of, index)
+
+    def edited(self, changes: Mapping[str, Any], moved: tuple[str, ...] = ()) -> bytes | None:
+        data = self.changed_data(changes, moved)
+        text = rewrite(self.saved.text, data, self.file)
+        is_empty = not data and not blocks.without_comment_header(text).strip("{} \t\r\n")
+        return None if is_empty else self.saved.encode(text)
+
+
+def user_data(file: str, data: bytes, owned: list[str]) -> dict[str, Any] | None:
+    """A structured file's data without our entries. None if it has nothing else."""
+    rest = _Entries(file, data).changed_data(dict.fromkeys(owned, ABSENT))
+    return rest if rest or not owned else None

@@ -1,0 +1,123 @@
+"""The untracked record of what sync wrote in this worktree, which tells a stale output from an edited one."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.files import read_bytes
+from agnostic_ai.base.workspace import Workspace
+from agnostic_ai.model.outputs import FILE, is_entry
+from agnostic_ai.sync.state.lockfile import is_slot
+
+LEDGER = "ledger.json"
+FORMAT = 1
+RECENT_DIGESTS = 6
+
+Key = tuple[str, str]  # path and slot
+
+
+class Record(NamedTuple):
+    digests: tuple[str, ...] = ()  # newest first
+    specs: tuple[str, ...] = ()
+    targets: tuple[str, ...] = ()
+    adopted: bool = False  # the user had it before sync did
+    inherited: bool = False  # the Go program wrote it
+    is_optional: bool = False  # a key such as `version`, which the user's own hooks did without
+
+    @property
+    def predates_sync(self) -> bool:
+        return self.adopted or self.inherited
+
+    def with_digest(self, digest: str) -> Record:
+        if self.digests[:1] == (digest,):
+            return self
+        return self._replace(digests=tuple(dict.fromkeys((digest, *self.digests)))[:RECENT_DIGESTS])
+
+
+class Original(NamedTuple):
+    """A shared file that removing our part would not give back exactly, such as one that held `{}`."""
+
+    residue: str  # the digest of what removal leaves; empty if it leaves nothing
+    data: str  # the first bytes, as Latin-1
+
+
+class Displaced(NamedTuple):
+    """What a slot held before sync first replaced or removed it."""
+
+    value: Any  # as an output's
+    mode: int
+    is_unmarked: bool = False  # text that stood there with no markers, until a block took its place
+
+
+class Ledger(NamedTuple):
+    records: Mapping[Key, Record] = {}
+    originals: Mapping[str, Original] = {}
+    kept_folders: tuple[str, ...] = ()  # the user's, which were empty until sync wrote in them
+    targets: tuple[str, ...] = ()  # those detected for `--global`, which has no lock
+    pending: bool = False  # a run was cut short
+    place: str = ""
+    displaced: Mapping[Key, Displaced] = {}
+    spare_backups: tuple[str, ...] = ()  # copies of nothing but displaced content
+    found_local: tuple[str, ...] = ()  # the names in `local/` before the first sync, and `.` if it existed
+
+    def dump(self, workspace: Workspace) -> bytes:
+        fields = self._asdict() | {"place": place_of(workspace)}
+        fields["records"] = [[*key, *self.records[key]] for key in sorted(self.records)]
+        fields["displaced"] = [
+            [path, slot, value.decode("latin-1") if slot == FILE else value, *rest]
+            for (path, slot), (value, *rest) in self.displaced.items()
+        ]
+        return json.dumps({"format": FORMAT, **fields}, separators=(",", ":"), default=str).encode()
+
+
+def place_of(workspace: Workspace) -> str:
+    """Differs for a ledger that came with a checkout or a copy."""
+    return f"{os.stat(workspace.state).st_ino}:{workspace.root}"
+
+
+def first_ledger(workspace: Workspace) -> Ledger:
+    """Notes what is in `local/` before sync makes its own files there."""
+    if not workspace.local.is_dir():
+        return Ledger()
+    return Ledger(found_local=(".", *sorted(os.listdir(workspace.local))))
+
+
+def read_ledger(workspace: Workspace) -> Ledger | None:
+    """None if there is none, or it is damaged: then sync only knows less, and stops rather than overwrites."""
+    data = read_bytes(workspace.state / LEDGER)
+    try:
+        stored = json.loads(data or b"")
+        if stored["format"] > FORMAT:
+            file = workspace.label(workspace.state / LEDGER)
+            raise bad_input(f"written in format {stored['format']}, by a newer release", "upgrade agnostic-ai", file)
+        records = {
+            (path, slot): Record(_texts(digests), _texts(specs), _texts(targets), *map(bool, flags))
+            for path, slot, digests, specs, targets, *flags in stored["records"]
+            if path.isprintable() and is_slot(slot)
+        }
+        originals = {path: Original(*_texts(original)) for path, original in stored["originals"].items()}
+        folders, targets = _texts(stored["kept_folders"]), _texts(stored["targets"])
+        displaced = {
+            (path, slot): Displaced(_value(slot, value), int(mode) & 0o777, bool(is_unmarked))
+            for path, slot, value, mode, is_unmarked in stored.get("displaced", ())
+            if path.isprintable() and is_slot(slot)
+        }
+        spare, local = _texts(stored.get("spare_backups", [])), _texts(stored.get("found_local", []))
+        pending = bool(stored["pending"])
+        return Ledger(records, originals, folders, targets, pending, stored["place"], displaced, spare, local)
+    except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
+        return None
+
+
+def _value(slot: str, stored: Any) -> Any:
+    if is_entry(slot):
+        return stored
+    return stored.encode("latin-1") if slot == FILE else str(stored)
+
+
+def _texts(values: list[str]) -> tuple[str, ...]:
+    return tuple(map(str, values))

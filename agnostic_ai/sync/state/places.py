@@ -1,0 +1,42 @@
+"""Whose place a path is. A lock from a stranger may name any file, so leftovers are removed only from these."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from agnostic_ai import registry
+from agnostic_ai.base.workspace import Workspace
+from agnostic_ai.model.paths import Paths
+from agnostic_ai.model.spec import Manifest
+from agnostic_ai.model.target import Target
+from agnostic_ai.native.locations import resolve_locations
+
+
+class Places:
+    def __init__(self, workspace: Workspace, manifest: Manifest) -> None:
+        self.workspace = workspace
+        self.manifest = manifest
+
+    def owners(self, path: str) -> tuple[str, ...]:
+        """The targets, enabled or not, that could have written the path."""
+        return tuple(
+            name
+            for name, (fixed, nested) in self._by_target.items()
+            if f"{path}/".startswith(fixed) or any(place in f"/{path}/" for place in nested)
+        )
+
+    @cached_property
+    def _by_target(self) -> dict[str, tuple[tuple[str, ...], Sequence[str]]]:
+        targets = registry.all_targets()
+        survey = resolve_locations(self.workspace, targets)
+        both = Paths(self.manifest, survey), Paths(Manifest("", {}), survey._replace(moved_places={}))
+        return {target.name: (self._fixed(target, both), self._nested(target)) for target in targets}
+
+    def _fixed(self, target: Target, both: Sequence[Paths]) -> tuple[str, ...]:
+        found = (paths.named_path(target, at, option) for paths in both for at, option in target.places())
+        return tuple({f"{path}/" for path in found if path})
+
+    def _nested(self, target: Target) -> list[str]:
+        skills = target.skills and (target.skills.scoped or "workspaces" in target.skills.takes) and target.skills
+        return [f"/{part.at.project}/" for part in (skills, target.reviews) if part]

@@ -1,0 +1,148 @@
+"""GitHub Copilot: the CLI, VS Code and the cloud agent."""
+
+from agnostic_ai import plugin as api
+from agnostic_ai.render.mcp import write_servers
+
+SKILLS = api.At(".github/skills", "skills")
+CHAT_MODES = api.At(".github/chatmodes")
+VS_CODE = api.Mcp(
+    api.At(".vscode/mcp.json"),
+    ("servers",),
+    types={"stdio": "stdio", "http": "http", "sse": "sse"},
+    takes=api.same_names("cwd", "envFile"),
+    reference="${{env:{}}}",
+    defaults=False,
+    editor_variables=True,
+)
+TOOLS = {
+    "Read": ("read",),
+    "Grep": ("search",),
+    "Glob": ("search",),
+    "Edit": ("edit",),
+    "Write": ("edit",),
+    "Bash": ("execute",),
+    "WebFetch": ("web",),
+    "WebSearch": ("web",),
+    "Task": ("agent",),
+    "TodoWrite": ("todo",),
+}
+# VS Code's own names for the tools of each set.
+TOOL_ALIASES = {
+    "read": ("codebase", "readFile"),
+    "search": ("codebase", "usages", "fileSearch", "textSearch", "findTestFiles", "searchResults"),
+    "edit": ("editFiles", "createFile"),
+    "execute": ("runCommands", "runInTerminal", "shell"),
+    "web": ("fetch",),
+    "agent": ("runSubagent",),
+    "todo": ("todos",),
+}
+
+
+def frontmatter(rule: api.Rule) -> api.Json:
+    return {"description": rule.description or None, "applyTo": rule.joined_globs or "**"}
+
+
+def denied_url(rule: api.Permission) -> tuple[tuple[str, ...], str] | None:
+    tool, argument = rule.capability
+    if rule.decision == "deny" and tool == "WebFetch" and argument:
+        return ("deniedUrls",), argument.removeprefix("domain:")
+    return None
+
+
+TARGET = api.Target(
+    name="copilot",
+    title="GitHub Copilot",
+    evidence=api.Evidence("run", "1.0.102"),
+    folder=".github",
+    home=api.Home(".copilot", "COPILOT_HOME"),
+    signs=(
+        *(f".github/{name}" for name in ("copilot-instructions.md", "instructions", "agents", "chatmodes", "prompts")),
+        *(f".github/{name}" for name in ("skills", "copilot", "mcp.json")),
+    ),
+    instructions=api.Instructions(
+        api.At(".github/copilot-instructions.md", "copilot-instructions.md"),
+        also_reads=(api.At("AGENTS.md"), api.At("CLAUDE.md"), api.At("GEMINI.md")),
+        imports_in=(".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md"),
+    ),
+    rules=api.Rules(
+        api.At(".github/instructions", "instructions"),
+        frontmatter,
+        ".instructions.md",
+        hidden_by={".claude/rules": {"applyTo": "no-such-folder/copilot-has-its-own-copy"}},
+    ),
+    skills=api.Skills(
+        SKILLS,
+        reads=(SKILLS, api.At(".agents/skills", "~/.agents/skills"), api.At(".claude/skills")),
+        takes=("argument-hint", "disable-model-invocation", "user-invocable", "allowed-tools"),
+        mention="the /{} skill",
+    ),
+    agents=api.Agents(
+        api.At(".github/agents", "agents"),
+        api.same_names("name", "description", "model", "mcp-servers"),
+        api.tool_list(TOOLS, lambda server, tool: f"{server}/{tool}"),
+        suffix=".agent.md",
+        also_reads=(api.At(".claude/agents"),),
+        older={"at": CHAT_MODES, "suffix": ".chatmode.md"},
+        tool_aliases=TOOL_ALIASES,
+    ),
+    commands=api.Commands(
+        takes=api.same_names("description", "argument-hint"),
+        suffix=".prompt.md",
+        as_skills=True,
+        also_reads=(api.At(".claude/commands"),),
+    ),
+    hooks=api.Hooks(
+        api.At(".github/hooks/agnostic-ai.json", "hooks/agnostic-ai.json"),
+        {
+            "session-start": "sessionStart",
+            "prompt-submit": "userPromptSubmitted",
+            "before-tool": "preToolUse",
+            "after-tool": "postToolUse",
+            "stop": "agentStop",
+            "pre-compact": "preCompact",
+            "session-end": "sessionEnd",
+        },
+        {"shell": "bash|powershell", "edit": "edit|create", "read": "view", "web": "web_fetch", "mcp": "{}-.*"},
+        scripts=api.At(".github/hooks/scripts", "hooks/scripts"),
+        wire=api.Wire(
+            # The CLI reads the flat key, VS Code the nested one.
+            context={"additionalContext": "$text", **api.Wire().context},
+            block={"permissionDecision": "deny", "permissionDecisionReason": "$text"},
+            notice=None,
+            cap=60_000,
+            adapts=("session-start", "prompt-submit", "before-tool", "stop"),
+            resume={"decision": "block", "reason": "$text"},
+            keeps_last_text=True,
+            names_event=False,
+            transcripts="agnostic_ai.targets.copilot.transcripts",
+        ),
+        # Under Claude's event names it sends Claude's payloads, which is what a script written for them expects.
+        more_events="SessionStart|UserPromptSubmit|P(re|ost)ToolUse|Stop|PreCompact|SessionEnd|[sS]ubagentStop",
+        grouped=False,
+        scaffold={"version": 1},
+        command_key="bash",
+        windows=("powershell", "powershell"),
+        timeout=("timeoutSec", 1),
+        environment_field="env",
+        also_runs=(api.At(".claude/settings.json"),),
+        running_variable="COPILOT_CLI",
+    ),
+    mcp=api.Mcp(
+        api.At(".github/mcp.json", "mcp-config.json"),
+        takes=api.same_names("cwd", "timeout", "tools"),
+        finish=lambda entry: {**entry, "tools": entry.get("tools", ["*"])},
+        hidden_by=api.At(".mcp.json"),
+    ),
+    settings=api.Settings(
+        api.At(".github/copilot/settings.json", "settings.json"),
+        model=("model",),
+        effort=("effortLevel",),
+        permissions=api.permission_lists(denied_url),
+    ),
+    personal_twins={".github/hooks/agnostic-ai.json": ".github/hooks/agnostic-ai.local.json"},
+    extras=lambda ctx, target: write_servers(ctx, target._replace(title="VS Code"), VS_CODE),
+    extra_places=(VS_CODE.at, CHAT_MODES),
+    trust=api.Trust(
+        "start Copilot here and trust the folder", api.Key(api.At(None, "config.json"), ("trustedFolders",))
+    ),
+)

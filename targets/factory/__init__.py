@@ -1,0 +1,68 @@
+"""Factory Droid."""
+
+from agnostic_ai import plugin as api
+
+SETTINGS = api.At(".factory/settings.json", "settings.json")
+SKILLS = api.At(".factory/skills", "skills")
+TOOLS = {
+    "Read": ("Read",),
+    "Grep": ("Grep",),
+    "Glob": ("Glob", "LS"),
+    "Edit": ("Edit", "ApplyPatch"),
+    "Write": ("Create",),
+    "Bash": ("Execute",),
+    "WebFetch": ("FetchUrl",),
+    "WebSearch": ("WebSearch",),
+}
+# Its "denylist" only prompts.
+LISTS = {"allow": "commandAllowlist", "ask": "commandDenylist", "deny": "commandBlocklist"}
+
+
+def command_list(rule: api.Permission) -> tuple[tuple[str, ...], str] | None:
+    return ((LISTS[rule.decision],), rule.capability.command_glob) if rule.capability.tool == "Bash" else None
+
+
+TARGET = api.Target(
+    name="factory",
+    title="Factory Droid",
+    evidence=api.Evidence("run", "0.225.2"),
+    folder=".factory",
+    home=api.Home(".factory"),
+    aliases=("droid",),
+    instructions=api.Instructions(api.At("AGENTS.md", "AGENTS.md"), also_reads=(api.At("CLAUDE.md"),), cap=80_000),
+    skills=api.Skills(
+        SKILLS,
+        reads=(SKILLS, api.At(".agents/skills", "~/.agents/skills")),
+        takes=("disable-model-invocation", "user-invocable"),
+    ),
+    agents=api.Agents(
+        api.At(".factory/droids", "droids"),
+        api.same_names("name", "description", "model", "mcpServers", effort="reasoningEffort"),
+        api.tool_list(TOOLS),
+        name_pattern="a-z0-9_-",
+    ),
+    commands=api.Commands(api.At(".factory/commands", "commands"), api.same_names("description", "argument-hint")),
+    hooks=api.Hooks(
+        api.At(".factory/hooks.json", "hooks.json"),
+        api.COMMON_EVENTS,
+        {
+            "shell": "Execute",
+            "edit": "Edit|Create|ApplyPatch",
+            "read": "Read",
+            "web": "FetchUrl|WebSearch",
+            "mcp": "{}___.*",
+        },
+        scripts=api.At(".factory/hooks", "hooks"),
+        wire=api.Wire(cap=60_000, transcripts="agnostic_ai.targets.factory.transcripts"),
+        more_events="SubagentStop|Notification",
+        address=(),
+        fallback=api.Key(SETTINGS, ("hooks",)),
+    ),
+    mcp=api.Mcp(
+        api.At(".factory/mcp.json", "mcp.json"),
+        types={"stdio": "stdio", "http": "http", "sse": "sse"},
+        takes=api.same_names("timeout", "enabledTools", "disabledTools"),
+        expands_in=("env", "headers"),
+    ),
+    settings=api.Settings(SETTINGS, ("model",), ("reasoningEffort",), permissions=api.permission_lists(command_list)),
+)

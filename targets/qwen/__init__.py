@@ -1,0 +1,83 @@
+"""Qwen Code."""
+
+from agnostic_ai import plugin as api
+
+SETTINGS = api.inside(".qwen", "settings.json")
+SKILLS = api.inside(".qwen", "skills")
+TOOLS = {
+    "Read": ("read_file",),
+    "Grep": ("grep_search",),
+    "Glob": ("glob", "list_directory"),
+    "Edit": ("edit",),
+    "Write": ("write_file",),
+    "Bash": ("run_shell_command",),
+    "WebFetch": ("web_fetch",),
+    "WebSearch": ("web_search",),
+}
+MATCHERS = {
+    "shell": "run_shell_command",
+    "edit": "edit|write_file",
+    "read": "read_file",
+    "web": "web_fetch|web_search",
+    "mcp": "mcp__{}__.*",
+}
+
+
+def write_hooks(ctx: api.Context, target: api.Target, hooks: list[api.NativeHook]) -> None:
+    """It reads a timeout of 1000 or more as milliseconds."""
+    for hook in hooks:
+        if hook.handler.get("timeout", 0) >= 1000:
+            hook.handler["timeout"] *= 1000
+    api.write_entries(ctx, target, hooks)
+
+
+TARGET = api.Target(
+    name="qwen",
+    title="Qwen Code",
+    evidence=api.Evidence("run", "0.24.4"),
+    folder=".qwen",
+    home=api.Home(".qwen", "QWEN_HOME"),
+    signs=(".qwen", "QWEN.md"),
+    instructions=api.Instructions(
+        api.At("QWEN.md", "QWEN.md"),
+        also_reads=(api.At("AGENTS.md", "AGENTS.md"),),
+        nested="start",
+        imports_in=("QWEN.md", "AGENTS.md"),
+    ),
+    rules=api.Rules(api.inside(".qwen", "rules"), api.paths_frontmatter),
+    skills=api.Skills(SKILLS, reads=(SKILLS, api.SHARED_SKILLS), takes=("argument-hint", "disable-model-invocation")),
+    agents=api.Agents(
+        api.inside(".qwen", "agents"),
+        api.same_names("name", "description", "model", "color"),
+        api.tool_list(TOOLS, lambda server, tool: f"mcp__{server}__{tool}"),
+    ),
+    commands=api.Commands(
+        api.inside(".qwen", "commands"),
+        api.same_names("description"),
+        arguments="{{args}}",
+        braces=True,
+        older={"suffix": ".toml", "body_key": "prompt"},
+    ),
+    hooks=api.Hooks(
+        SETTINGS,
+        api.COMMON_EVENTS,
+        MATCHERS,
+        scripts=api.inside(".qwen", "hooks"),
+        wire=api.Wire(cap=60_000, root_only=True, transcripts="agnostic_ai.targets.qwen.transcripts"),
+        more_events="SubagentStart|SubagentStop|Notification|PermissionRequest|PostCompact|PostToolUseFailure",
+        root_variable="QWEN_PROJECT_DIR",
+        write=write_hooks,
+    ),
+    mcp=api.Mcp(
+        SETTINGS,
+        types={"stdio": None, "http": None, "sse": None},
+        url_keys={"http": "httpUrl"},
+        takes=api.same_names("cwd", "timeout", "oauth", "trust", "includeTools", "excludeTools"),
+        defaults=False,
+        also_reads=(api.At(".mcp.json"),),
+    ),
+    settings=api.Settings(SETTINGS, model=("model", "name"), permissions=api.claude_permissions, path_rules=True),
+    caveats=dict.fromkeys(("skills", "hooks", "mcps"), api.ROOT_ONLY),
+    ignore=api.At(".qwenignore"),
+    trust=api.Trust("run `qwen mcp approve` for the project's servers"),
+)
