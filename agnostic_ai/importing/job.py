@@ -23,12 +23,14 @@ from agnostic_ai.sync.run import Run
 
 
 class Job:
-    def __init__(self, run: Run, asked: Sequence[Target], team: Sequence[Target]) -> None:
+    def __init__(self, run: Run, asked: Sequence[Target], team: Sequence[Target], tidy: bool = False) -> None:
         """`team` is the manifest's targets as they will be. Those not `asked` for give up only what would clash."""
         self.report = Report()
         self.findings = Findings()
         self.tree = Tree(run, self.report)
         self.drafts = Drafts(run.disk.workspace, run.source)
+        # The home is no repository, and `--tidy` asks for the usual places.
+        self.keeps_places = not tidy and not self.tree.is_global
         self.asked = {target.name for target in asked}
         self.team: list[Target] = []
         for target in team:

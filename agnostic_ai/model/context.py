@@ -39,6 +39,12 @@ class Context(Paths):
         specs = self._kinds.get(kind, [])
         return specs if target is None else [spec for spec in specs if spec.reaches(target.name)]
 
+    def kept_places(self, spec: Spec, target: Target) -> list[str]:
+        """The paths where the target must go on finding the item. The home has none."""
+        if self.is_global or not spec.reaches(target.name):
+            return []
+        return spec.places(target.name)
+
     def peers(self, target: Target) -> list[Target]:
         """The other targets that this one's placement takes into account."""
         return [
@@ -64,9 +70,10 @@ class Context(Paths):
         kind: str,
         specs: Iterable[str],
         mode: int | None = None,
+        is_kept: bool = False,
     ) -> None:
         data = content.encode() if isinstance(content, str) else content
-        self.add(Output(path, FILE, data, kind, _names(readers), tuple(specs), mode))
+        self.add(Output(path, FILE, data, kind, _names(readers), tuple(specs), mode, is_kept=is_kept))
 
     def block(
         self, readers: Sequence[Target], path: str, text: str, kind: str, specs: Iterable[str], slot: str = BLOCK

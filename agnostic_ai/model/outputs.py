@@ -38,6 +38,7 @@ class Output(NamedTuple):
     specs: tuple[str, ...]  # the source files behind it
     mode: int | None = None  # of a copied file
     ordered: bool = False  # its position among our other entries there has meaning
+    is_kept: bool = False  # The file was the user's before import, so it keeps its spelling while it means the same.
 
     @property
     def key(self) -> tuple[str, str]:

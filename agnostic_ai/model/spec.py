@@ -11,7 +11,7 @@ Fields = Mapping[str, Any]
 
 BUILTIN, PROJECT, LOCAL = "builtin", "project", "local"
 ROUTING_FIELDS = ("target", "targets", "target-exclude", "targets-exclude")
-_DECIDING = frozenset((*ROUTING_FIELDS, "disabled"))
+_DECIDING = frozenset((*ROUTING_FIELDS, "disabled", "places"))
 
 
 class Kind(NamedTuple):
@@ -68,6 +68,12 @@ class Spec(NamedTuple):
             return False
         only = fields.get("target") or fields.get("targets")
         return (not only or target in only) and not self.native(target).get("disabled", fields.get("disabled"))
+
+    def places(self, target: str) -> list[str]:
+        """Where the target had this item before it was imported. A pack may not choose paths in the project."""
+        if self.layer not in (PROJECT, LOCAL):
+            return []
+        return list(self.fields.get("places", {}).get(target, ()))
 
     def native(self, target: str) -> Fields:
         """The `x-<target>` block."""

@@ -28,6 +28,7 @@ def check_project(project: Project, findings: Findings) -> None:
             for target in routed or ["", *named]:
                 findings.errors += _VIEW_CHECKS[spec.kind](spec, spec.fields_for(target))
         findings.errors += _capabilities(spec)
+        findings.errors += _places(spec)
         if spec.kind == "rules" and not spec.body:
             findings.warnings.append(
                 spec.problem("the rule has no text, so nothing is written", "add some below the frontmatter")
@@ -102,6 +103,14 @@ def _capabilities(spec: Spec) -> Iterator[Problem]:
             if parse_capability(text) is None:
                 known = [*CLAUDE_TOOLS, "Bash", "Grep", "Glob", "mcp:<server>"]
                 yield spec.problem(f"unknown capability `{text}`", suggestion(text, known), field)
+
+
+def _places(spec: Spec) -> Iterator[Problem]:
+    for paths in spec.fields.get("places", {}).values():
+        for path in paths:
+            if not is_inner_path(path) or enters_git(path) or path.startswith("~"):
+                remedy = "name a path from the project root, such as `.cursor/rules/api.mdc`"
+                yield spec.problem(f"`places` cannot hold `{path}`", remedy, "places")
 
 
 def _missing_scripts(spec: Spec, project: Project) -> Iterator[Problem]:

@@ -117,7 +117,7 @@ def _with_usual_names(fields: dict[str, Any], conformer: Conformer) -> dict[str,
         locate = partial(conformer.problem, (key,))
         if key in ROUTING_FIELDS and value:
             value = [target_name(typed, locate, conformer.findings) for typed in value]
-        elif key in ("model", "effort"):
+        elif key in ("model", "effort", "places"):
             value = by_target(value, locate, conformer.findings)
         elif key.startswith("x-"):
             name = target_name(key[2:], locate, conformer.findings)
