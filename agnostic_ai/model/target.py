@@ -78,6 +78,7 @@ class Instructions(NamedTuple):
     cap_key: Key | None = None  # raises the cap
     listed: bool = False  # its own file loads only when the listing names it
     injected: bool = False  # the user file is ours alone, and a start hook delivers it
+    skips_copies: bool = False  # It loads byte-identical instruction files once.
 
 
 class Rules(NamedTuple):

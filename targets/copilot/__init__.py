@@ -63,6 +63,7 @@ TARGET = api.Target(
         api.At(".github/copilot-instructions.md", "copilot-instructions.md"),
         also_reads=(api.At("AGENTS.md"), api.At("CLAUDE.md"), api.At("GEMINI.md")),
         imports_in=(".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md"),
+        skips_copies=True,
     ),
     rules=api.Rules(
         api.At(".github/instructions", "instructions"),
