@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Container
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from agnostic_ai.base.errors import Findings
 from agnostic_ai.formats.address import ABSENT
@@ -40,7 +41,9 @@ class Change(NamedTuple):
 
     @property
     def action(self) -> str:
-        return "delete" if self.after is None else "update" if self.before else "create"
+        if self.after is None:
+            return "delete"
+        return "update" if self.before else "create"
 
 
 class Plan(NamedTuple):
@@ -54,13 +57,24 @@ class Plan(NamedTuple):
 
 
 def make_plan(judge: SlotJudge, verdicts: list[Verdict], keep_edits: bool = False) -> Plan:
-    acting = {MISSING, STALE, LEFTOVER} | (set() if keep_edits else {EDITED, FOREIGN})
-    findings, changes = Findings(), []
+    acting = {MISSING, STALE, LEFTOVER}
+    if not keep_edits:
+        acting |= {EDITED, FOREIGN}
     records = _next_records(judge, verdicts, acting)
-    undo_log = UndoLog(
-        judge.records, records, (verdict.key for verdict in verdicts if verdict.state in (GONE, UNPROVEN))
-    )
-    for path, group in groupby((v for v in verdicts if v.state in acting), lambda verdict: verdict.path):
+    disowned = [verdict.key for verdict in verdicts if verdict.state in (GONE, UNPROVEN)]
+    undo_log = UndoLog(judge.records, records, disowned)
+    changes = _changes(judge, [verdict for verdict in verdicts if verdict.state in acting], undo_log)
+    if not judge.disk.workspace.is_global:
+        lock = _lock_change(judge, _next_lock(judge, verdicts, acting), records)
+        if lock:
+            changes.append(lock)
+    return Plan(verdicts, changes, _next_ledger(judge, changes, undo_log))
+
+
+def _changes(judge: SlotJudge, verdicts: list[Verdict], undo_log: UndoLog) -> list[Change]:
+    findings = Findings()
+    changes = []
+    for path, group in groupby(verdicts, lambda verdict: verdict.path):
         with findings.collecting():
             changes.append(_change(judge, path, list(group), undo_log))
     going = {change.path for change in changes if change.after is None}
@@ -69,43 +83,59 @@ def make_plan(judge: SlotJudge, verdicts: list[Verdict], keep_edits: bool = Fals
             with findings.collecting():
                 judge.disk.check_room(change.path, going)
     findings.raise_errors()
-
-    workspace, ledger = judge.disk.workspace, judge.records.ledger
-    if not workspace.is_global and (lock := _lock_change(judge, _next_lock(judge, verdicts, acting), records)):
-        changes.append(lock)
-    if not judge.records.has_ledger:
-        ledger = first_ledger(workspace)
-    ledger = undo_log.written_into(ledger)._replace(
-        kept_folders=tuple(sorted({*ledger.kept_folders, *_empty_folders(judge, changes)})),
-        targets=judge.selection.shared_targets if workspace.is_global and judge.selection.is_detected else (),
-        pending=False,
-    )
-    return Plan(verdicts, changes, ledger)
+    return changes
 
 
 def _change(judge: SlotJudge, path: str, verdicts: list[Verdict], undo_log: UndoLog) -> Change:
-    before, slot = judge.disk.read(path), verdicts[0].slot
-    edits = {verdict.slot: verdict.wanted for verdict in verdicts}
-    document, moved = judge.document(path, slot), []
-    if any(verdict.output and verdict.output.ordered for verdict in verdicts):
-        # Adding one ordered entry moves those that must follow it. One that the user's edit keeps stays put.
-        ordered = [out for out in judge.wanted.files[path] if out.ordered]
-        moved = [out for out in ordered if out.slot in edits or document.get(out.slot) == out.value]
-        edits |= {output.slot: output.value for output in moved}
-    after = document.edited(edits, tuple(output.slot for output in moved))
-    mode = verdicts[0].output.mode if verdicts[0].output else None
+    first = verdicts[0]
+    before = judge.disk.read(path)
+    after = _new_bytes(judge, path, verdicts)
+    mode = first.output.mode if first.output else None
     if before is None and not undo_log.displaced:
         return Change(path, before, after, mode, verdicts)
 
-    displacing = [v for v in verdicts if v.state == FOREIGN or (v.record.predates_sync and v.state != MISSING)]
-    taken = {v.slot: v.current for v in displacing if v.slot != BLOCK and v.key not in undo_log.displaced}
-    is_first_block = slot in (BLOCK, PATTERNS) and verdicts[0].current is ABSENT
-    is_replaced = before is not None and (path in judge.wanted.superseded or (slot == BLOCK and _has_go_output(before)))
-    drops_text = is_first_block and is_replaced
-    after = undo_log.note_write(path, judge.disk.label(path), slot, before, after, taken, drops_text)
-    has_more = any(v.state == EDITED or (v.needs_backup and v.slot not in taken) for v in verdicts)
-    needs_backup = before is not None and bool(taken or drops_text or has_more)
-    return Change(path, before, after, mode, verdicts, needs_backup, not has_more)
+    taken = _first_content(verdicts, undo_log)
+    drops_text = before is not None and _drops_text(judge, first, before)
+    after = undo_log.note_write(path, judge.disk.label(path), first.slot, before, after, taken, drops_text)
+    loses_more = any(_loses_later_content(verdict, taken) for verdict in verdicts)
+    needs_backup = before is not None and bool(taken or drops_text or loses_more)
+    return Change(path, before, after, mode, verdicts, needs_backup, only_displaces=not loses_more)
+
+
+def _new_bytes(judge: SlotJudge, path: str, verdicts: list[Verdict]) -> bytes | None:
+    document = judge.document(path, verdicts[0].slot)
+    edits = {verdict.slot: verdict.wanted for verdict in verdicts}
+    moved = []
+    if any(verdict.output and verdict.output.ordered for verdict in verdicts):
+        # Adding one ordered entry moves those that must follow it. An entry that the user edited stays put.
+        for output in judge.wanted.files[path]:
+            if output.ordered and (output.slot in edits or document.get(output.slot) == output.value):
+                edits[output.slot] = output.value
+                moved.append(output.slot)
+    return document.edited(edits, tuple(moved))
+
+
+def _first_content(verdicts: list[Verdict], undo_log: UndoLog) -> dict[str, Any]:
+    """By slot, the content from before sync that this write is the first to replace."""
+    taken = {}
+    for verdict in verdicts:
+        if verdict.slot == BLOCK or verdict.key in undo_log.displaced:
+            continue
+        if verdict.state == FOREIGN or (verdict.record.predates_sync and verdict.state != MISSING):
+            taken[verdict.slot] = verdict.current
+    return taken
+
+
+def _drops_text(judge: SlotJudge, verdict: Verdict, before: OnDisk) -> bool:
+    """Whether a file's first block takes the place of text that had no markers."""
+    if verdict.slot not in (BLOCK, PATTERNS) or verdict.current is not ABSENT:
+        return False
+    return verdict.path in judge.wanted.superseded or (verdict.slot == BLOCK and _has_go_output(before))
+
+
+def _loses_later_content(verdict: Verdict, taken: Container[str]) -> bool:
+    """Whether the write replaces something that `clean` would not give back."""
+    return verdict.state == EDITED or (verdict.needs_backup and verdict.slot not in taken)
 
 
 def _has_go_output(found: OnDisk) -> bool:
@@ -113,45 +143,67 @@ def _has_go_output(found: OnDisk) -> bool:
     return without_go_output(text) != text
 
 
-def _next_records(judge: SlotJudge, verdicts: list[Verdict], acting: set[str]) -> dict[tuple[str, str], Record]:
+def _next_records(judge: SlotJudge, verdicts: list[Verdict], acting: set[str]) -> dict[Key, Record]:
     records = dict(judge.records.ledger.records)
     for verdict in verdicts:
         if verdict.output and (verdict.state == FINE or verdict.state in acting):
-            record = verdict.record.with_digest(digest(verdict.output.value))
-            record = record._replace(adopted=True) if verdict.state == FOREIGN else record
-            if (record.specs, record.targets) != (verdict.output.specs, verdict.output.targets):
-                record = record._replace(specs=verdict.output.specs, targets=verdict.output.targets)
-            records[verdict.key] = record
+            records[verdict.key] = _next_record(verdict, verdict.output)
         elif verdict.state in (GONE, UNPROVEN, *acting):
             records.pop(verdict.key, None)
     return records
 
 
-def _next_lock(judge: SlotJudge, verdicts: list[Verdict], acting: set[str]) -> frozenset[tuple[str, str]]:
-    """What the manifest wants, less the user's content that still stands in its way, plus leftovers still there."""
-    old, states = judge.records.lock.owned, {verdict.key: verdict.state for verdict in verdicts}
+def _next_record(verdict: Verdict, output: Output) -> Record:
+    record = verdict.record.with_digest(digest(output.value))
+    if verdict.state == FOREIGN:
+        record = record._replace(adopted=True)
+    if (record.specs, record.targets) != (output.specs, output.targets):
+        record = record._replace(specs=output.specs, targets=output.targets)
+    return record
 
-    def is_ours(key: tuple[str, str]) -> bool:
-        if key not in states:  # filtered out of this run
-            return key in old or key in judge.records.ledger.records or judge.disk.read(key[0]) is None
+
+def _next_ledger(judge: SlotJudge, changes: list[Change], undo_log: UndoLog) -> Ledger:
+    workspace = judge.disk.workspace
+    ledger = judge.records.ledger if judge.records.has_ledger else first_ledger(workspace)
+    kept_folders = tuple(sorted({*ledger.kept_folders, *_empty_folders(judge, changes)}))
+    targets = _detected_targets(judge) if workspace.is_global else ()
+    return undo_log.written_into(ledger)._replace(kept_folders=kept_folders, targets=targets, pending=False)
+
+
+def _detected_targets(judge: SlotJudge) -> tuple[str, ...]:
+    return judge.selection.shared_targets if judge.selection.is_detected else ()
+
+
+def _next_lock(judge: SlotJudge, verdicts: list[Verdict], acting: set[str]) -> frozenset[Key]:
+    """What the manifest wants, less the user's content that still stands in its way, plus leftovers still there."""
+    old = judge.records.lock.owned
+    states = {verdict.key: verdict.state for verdict in verdicts}
+
+    def is_ours(key: Key) -> bool:
+        if key not in states:  # A target flag left the slot out of this run.
+            return judge.records.owns(key) or judge.disk.read(key[0]) is None
         return states[key] != FOREIGN or FOREIGN in acting
 
+    def is_still_there(key: Key) -> bool:
+        return key not in states or (states[key] == EDITED and EDITED not in acting)
+
     wanted = {output.key for outputs in judge.wanted.files.values() for output in outputs}
-    waiting = {key for key in old - wanted if key not in states or (states[key] == EDITED and EDITED not in acting)}
-    return frozenset(filter(is_ours, judge.wanted.locked)) | waiting
+    return frozenset(filter(is_ours, judge.wanted.locked)).union(filter(is_still_there, old - wanted))
 
 
 def _lock_change(judge: SlotJudge, owned: frozenset[Key], records: dict[Key, Record]) -> Change | None:
     old = judge.records.lock
-    adopted = old.adopted | {key for key in owned - old.owned if key in records and records[key].adopted}
-    lock = Lock(owned, judge.selection.shared_targets if judge.selection.is_detected else (), adopted)
-    before, data = judge.disk.read(LOCK), lock.dump()
+    newly_adopted = {key for key in owned - old.owned if key in records and records[key].adopted}
+    data = Lock(owned, _detected_targets(judge), old.adopted | newly_adopted).dump()
+    before = judge.disk.read(LOCK)
     if before and as_checked_in(before.data) == data:
         return None
     output = Output(LOCK, FILE, data, "lock", (), (judge.manifest.file,))
-    verdict = Verdict(LOCK, FILE, STALE if before else MISSING, before.data if before else ABSENT, output, Record())
-    if before is None:
+    if before:
+        verdict = Verdict(LOCK, FILE, STALE, before.data, output, Record())
+    else:
         judge.disk.check_room(LOCK, set())
+        verdict = Verdict(LOCK, FILE, MISSING, ABSENT, output, Record())
     return Change(LOCK, before, data, None, [verdict])
 
 

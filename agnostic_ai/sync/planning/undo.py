@@ -34,7 +34,7 @@ def reverted(label: str, data: bytes | None, values: Mapping[str, Any], original
 
 
 class UndoLog:
-    """Keeps one thing true across every write: reverting the file afterwards gives what reverting it before would."""
+    """Notes what each write displaces, so that `clean` gives the same file after the write as before it."""
 
     def __init__(self, old: Records, records: Mapping[Key, Record], disowned: Iterable[Key] = ()) -> None:
         """`records` are those after the writes. The `disowned` slots were deleted or taken over by the user."""

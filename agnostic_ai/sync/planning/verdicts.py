@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+import stat
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from agnostic_ai.base.errors import Findings, InputError
-from agnostic_ai.formats.address import ABSENT, canonical, lookup
+from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.markdown.blocks import GENERATED
-from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, Output, is_entry
+from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, Output
 from agnostic_ai.model.spec import Manifest
-from agnostic_ai.model.target import Hooks
-from agnostic_ai.registry import get_target, shipped_names
 from agnostic_ai.source.manifest import GIT_EXCLUDE
 from agnostic_ai.sync.desired.own_memory import is_pointer
 from agnostic_ai.sync.desired.selection import Selection
 from agnostic_ai.sync.desired.wanted import Wanted, is_unmanaged
 from agnostic_ai.sync.migration.go_program import has_go_header
+from agnostic_ai.sync.planning.scaffolds import is_scaffold_beside_users_hooks, is_scaffold_in_use
 from agnostic_ai.sync.state.disk import Disk
-from agnostic_ai.sync.state.documents import Document, as_checked_in, digest, family, holds, open_document, user_data
+from agnostic_ai.sync.state.documents import Document, as_checked_in, digest, family, holds, open_document
 from agnostic_ai.sync.state.ledger import Key, Record
 from agnostic_ai.sync.state.places import Places
 from agnostic_ai.sync.state.records import Records
@@ -68,10 +68,12 @@ class SlotJudge:
 
     def is_plausible(self, key: Key) -> bool:
         """Whether sync could ever have written the slot."""
-        path, name = key[0], os.path.basename(key[0])
+        path, slot = key
+        if path in self.generated or self.places.owners(path):
+            return True
+        name = os.path.basename(path)
         is_for_git = name in (".gitignore", ".gitattributes") or path == GIT_EXCLUDE
-        is_block_there = _has_markers(key[1]) and (is_for_git or bool(self.places.owners(name)))
-        return path in self.generated or is_block_there or bool(self.places.owners(path))
+        return _has_markers(slot) and (is_for_git or bool(self.places.owners(name)))
 
     def verdicts(self) -> list[Verdict]:
         """One for each slot of the selected targets."""
@@ -81,108 +83,113 @@ class SlotJudge:
             with findings.collecting():
                 found += self.judge_file(path)
         findings.raise_errors()
-        doubtful = sorted({verdict.path for verdict in found if verdict.state == _IN_DOUBT})
-        heads = self.disk.git.committed(doubtful) if doubtful and not self.disk.workspace.is_global else {}
-        return [self.by_git(v, heads.get(v.path)) if v.state == _IN_DOUBT else v for v in found]
+        return self.without_doubts(found)
 
     def document(self, path: str, slot: str) -> Document:
         if path not in self.documents:
-            found = None if path in self.wanted.superseded and slot != FILE else self.disk.read(path)
+            is_superseded = path in self.wanted.superseded and slot != FILE
+            found = None if is_superseded else self.disk.read(path)
             self.documents[path] = open_document(self.disk.label(path), slot, found.data if found else None)
         return self.documents[path]
 
     def judge_file(self, path: str) -> Iterator[Verdict]:
         outputs = self.wanted.files.get(path, [])
-        yield from (self.judge_output(output) for output in outputs if self.selection.selects(output.targets))
-        slots = {output.slot for output in outputs}
+        for output in outputs:
+            if self.selection.selects(output.targets):
+                yield self.judge_output(output)
+
+        wanted_slots = {output.slot for output in outputs}
         recorded = self.records.slots.get(path, [])
         for slot in recorded:
-            if slot not in slots:
-                record = self.records.ledger.records.get((path, slot)) or self.blank_record((path, slot))._replace(
-                    targets=self.places.owners(path)
-                )
-                is_compatible = family(slot) == family(outputs[0].slot if outputs else recorded[0])
-                if self.selection.selects(record.targets):
-                    verdict = Verdict(path, slot, GONE, ABSENT, None, record)
-                    yield self.judge_leftover(verdict) if is_compatible else verdict
+            if slot in wanted_slots:
+                continue
+            record = self.leftover_record((path, slot))
+            if not self.selection.selects(record.targets):
+                continue
+            verdict = Verdict(path, slot, GONE, ABSENT, None, record)
+            leading_slot = outputs[0].slot if outputs else recorded[0]
+            if family(slot) == family(leading_slot):
+                verdict = self.judge_leftover(verdict)
+            yield verdict
 
     def blank_record(self, key: Key) -> Record:
         return Record(adopted=key in self.records.lock.adopted)
 
+    def leftover_record(self, key: Key) -> Record:
+        if key in self.records.ledger.records:
+            return self.records.ledger.records[key]
+        return self.blank_record(key)._replace(targets=self.places.owners(key[0]))
+
     def judge_output(self, output: Output) -> Verdict:
         path, slot = output.key
         current = self.document(path, slot).get(slot)
-        record = self.records.ledger.records.get(output.key)
-        verdict = Verdict(path, slot, MISSING, current, output, record or self.blank_record(output.key))
+        record = self.records.ledger.records.get(output.key) or self.blank_record(output.key)
+        verdict = Verdict(path, slot, MISSING, current, output, record)
         if current is ABSENT:
-            is_optional = self.is_scaffold_beside_users_hooks(output.key, output.targets)
-            return verdict._replace(
-                record=verdict.record._replace(adopted=False, inherited=False, is_optional=is_optional)
-            )
-        # Bytes that we wrote are stale even if they differ only in line ends, since then the source changed.
-        if current == output.value if isinstance(current, bytes) else holds(current, output.value):
-            return self.found_in_place(verdict, record)
-        if digest(current) in verdict.record.digests[:1] or not holds(current, output.value):
-            return verdict._replace(state=STALE if self.wrote(verdict) else _IN_DOUBT)
-        return self.found_in_place(verdict, record)
+            is_optional = is_scaffold_beside_users_hooks(self.disk, self.records, output.key, output.targets)
+            return verdict._replace(record=record._replace(adopted=False, inherited=False, is_optional=is_optional))
+        if self.is_in_place(verdict):
+            return self.found_in_place(verdict, output)
+        return verdict._replace(state=STALE if self.wrote(verdict) else _IN_DOUBT)
 
-    def found_in_place(self, verdict: Verdict, record: Record | None) -> Verdict:
-        assert verdict.output
-        found, mode = self.disk.read(verdict.path), verdict.output.mode
-        has_wrong_mode = found and mode is not None and os.name != "nt" and (found.mode ^ mode) & 0o100
-        if record is None and not self.is_marked_ours(verdict):
+    def is_in_place(self, verdict: Verdict) -> bool:
+        if not holds(verdict.current, verdict.wanted):
+            return False
+        if not isinstance(verdict.current, bytes) or verdict.current == verdict.wanted:
+            return True
+        # Only the line ends differ. If sync wrote these very bytes, then it is the source that changed.
+        return digest(verdict.current) not in verdict.record.digests[:1]
+
+    def found_in_place(self, verdict: Verdict, output: Output) -> Verdict:
+        if verdict.key not in self.records.ledger.records and not self.is_marked_ours(verdict):
             verdict = verdict._replace(record=Record(adopted=True))
-        return verdict._replace(state=STALE if has_wrong_mode else FINE)
+        return verdict._replace(state=STALE if self.has_wrong_mode(output) else FINE)
+
+    def has_wrong_mode(self, output: Output) -> bool:
+        found = self.disk.read(output.path)
+        if found is None or output.mode is None or os.name == "nt":
+            return False
+        return bool((found.mode ^ output.mode) & stat.S_IXUSR)
 
     def is_marked_ours(self, verdict: Verdict) -> bool:
         """Whether anything but the ledger says that sync wrote the slot."""
-        if verdict.key in self.records.lock.owned or verdict.path in self.wanted.listed:
+        if self.is_shared(verdict) or verdict.path in self.wanted.listed:
             return True
-        return _has_markers(verdict.slot) or (verdict.slot == FILE and GENERATED.encode() in verdict.current)
+        return verdict.slot == FILE and GENERATED.encode() in verdict.current
+
+    def is_shared(self, verdict: Verdict) -> bool:
+        """Whether every clone can see that the slot is sync's."""
+        return verdict.key in self.records.lock.owned or _has_markers(verdict.slot)
 
     def wrote(self, verdict: Verdict) -> bool:
         digests = verdict.record.digests
-        return bool(digests) and (
-            digest(verdict.current) in digests or digest(as_checked_in(verdict.current)) in digests
-        )
+        if not digests:
+            return False
+        return digest(verdict.current) in digests or digest(as_checked_in(verdict.current)) in digests
 
     def judge_leftover(self, verdict: Verdict) -> Verdict:
+        """The verdict comes as GONE, and stays so unless there is something of ours to remove."""
         path, slot = verdict.key
-        try:
-            if self.disk.writable(path) != path or is_unmanaged(self.manifest, path) or self.is_renamed_by_case(path):
-                return verdict
-        except InputError:
+        if not self.may_remove_from(path):
             return verdict
         is_trusted = self.records.vouches_for(verdict.key)
         if not is_trusted and not _has_markers(slot) and not self.places.owners(path):
-            return verdict._replace(state=UNPROVEN) if self.disk.read(path) else verdict
+            return verdict._replace(state=UNPROVEN if self.disk.read(path) else GONE)
         verdict = verdict._replace(current=self.document(path, slot).get(slot))
-        if verdict.current is ABSENT or self.is_scaffold_in_use(verdict):
+        if verdict.current is ABSENT or is_scaffold_in_use(self.disk, self.records, verdict.key, verdict.record):
             return verdict
         if self.wrote(verdict):
             return verdict._replace(state=LEFTOVER, needs_backup=not is_trusted)
-        return verdict if is_pointer(verdict.key, verdict.record.targets) else verdict._replace(state=_IN_DOUBT)
+        if is_pointer(verdict.key, verdict.record.targets):
+            return verdict
+        return verdict._replace(state=_IN_DOUBT)
 
-    def is_scaffold_in_use(self, verdict: Verdict) -> bool:
-        """A key such as `version` stays while the user's own hooks need it, though ours have gone."""
-        record = verdict.record
-        if record.adopted:
-            return self.scaffolded_hooks(verdict.slot, record.targets) is not None
-        return not record.is_optional and self.is_scaffold_beside_users_hooks(verdict.key, record.targets)
-
-    def scaffolded_hooks(self, slot: str, targets: Sequence[str]) -> Hooks | None:
-        dialects = (get_target(name).hooks for name in targets if name in shipped_names())
-        return next(
-            (hooks for hooks in dialects if hooks and any(canonical([k]) == slot for k in hooks.scaffold)), None
-        )
-
-    def is_scaffold_beside_users_hooks(self, key: Key, targets: Sequence[str]) -> bool:
-        path, slot = key
-        found = self.disk.read(path) if is_entry(slot) else None
-        if not found or not (hooks := self.scaffolded_hooks(slot, targets)):
+    def may_remove_from(self, path: str) -> bool:
+        try:
+            is_real_path = self.disk.writable(path) == path
+        except InputError:
             return False
-        rest = user_data(self.disk.label(path), found.data, self.records.slots.get(path, [])) or {}
-        return lookup(rest, hooks.address) not in (ABSENT, {})
+        return is_real_path and not is_unmanaged(self.manifest, path) and not self.is_renamed_by_case(path)
 
     def is_renamed_by_case(self, path: str) -> bool:
         """Where case does not count, the old name and the new are one file."""
@@ -191,27 +198,53 @@ class SlotJudge:
             return False
         return any(path.casefold() == wanted.casefold() for wanted in self.wanted.files)
 
-    def by_git(self, verdict: Verdict, head: bytes | None) -> Verdict:
-        """Settle a slot that differs from all that the ledger knows."""
-        in_ledger = verdict.key in self.records.ledger.records
-        is_shared = verdict.key in self.records.lock.owned or _has_markers(verdict.slot)
-        is_committed = head is not None and _holds_same(verdict, head)
-        is_unmerged = is_shared and not self.disk.workspace.is_global and verdict.path in self.disk.git.unmerged
-        is_unknown_block = family(verdict.slot) == PATTERNS and not self.records.owns(verdict.key)
+    def without_doubts(self, verdicts: list[Verdict]) -> list[Verdict]:
+        """Git is asked once, for all the slots that differ from everything that the ledger knows."""
+        doubtful = sorted({verdict.path for verdict in verdicts if verdict.state == _IN_DOUBT})
+        heads = {} if self.disk.workspace.is_global else self.disk.git.committed(doubtful)
+        return [self.settle(v, heads.get(v.path)) if v.state == _IN_DOUBT else v for v in verdicts]
+
+    def settle(self, verdict: Verdict, head: bytes | None) -> Verdict:
+        """Settle a slot in doubt, given HEAD's copy of its file. The first row that fits decides.
+
+        The slot                          Still wanted    No longer wanted
+        was written by the Go program     stale           stale
+        is ours, and came from git        stale           leftover
+        is only in the lock               (see below)     unproven
+        is ours                           edited          edited
+        is the user's                     foreign         gone
+        """
         if self.is_from_go(verdict):
             return verdict._replace(state=STALE, record=Record(inherited=True))
-        if (is_shared and is_committed) or is_unmerged or is_unknown_block:
-            return verdict._replace(state=STALE if verdict.output else LEFTOVER, needs_backup=True)
-        # The ledger outlives a switch to a branch where the file is the user's own.
-        is_ours = is_shared or (not is_committed and (in_ledger or self.is_marked_ours(verdict)))
-        if verdict.output:
-            return verdict._replace(state=EDITED if is_ours else FOREIGN, needs_backup=True)
-        if not in_ledger:
+        is_committed = head is not None and _holds_same(verdict, head)
+        if self.came_from_git(verdict, is_committed):
+            state = STALE if verdict.output else LEFTOVER
+        elif not verdict.output and verdict.key not in self.records.ledger.records:
             return verdict._replace(state=UNPROVEN)
-        return verdict._replace(state=EDITED if is_ours else GONE, needs_backup=True)
+        elif self.is_ours(verdict, is_committed):
+            state = EDITED
+        else:
+            state = FOREIGN if verdict.output else GONE
+        return verdict._replace(state=state, needs_backup=True)
 
     def is_from_go(self, verdict: Verdict) -> bool:
         return verdict.slot == FILE and not self.records.owns(verdict.key) and has_go_header(verdict.current)
+
+    def came_from_git(self, verdict: Verdict, is_committed: bool) -> bool:
+        """Whether a checkout or a merge put this content in a slot of ours."""
+        if family(verdict.slot) == PATTERNS and not self.records.owns(verdict.key):
+            return True
+        if not self.is_shared(verdict) or self.disk.workspace.is_global:
+            return False
+        return is_committed or verdict.path in self.disk.git.unmerged
+
+    def is_ours(self, verdict: Verdict, is_committed: bool) -> bool:
+        if self.is_shared(verdict):
+            return True
+        # The ledger outlives a switch to a branch where the file is the user's own.
+        if is_committed:
+            return False
+        return verdict.key in self.records.ledger.records or self.is_marked_ours(verdict)
 
 
 def _has_markers(slot: str) -> bool:
