@@ -60,7 +60,14 @@ TARGET = api.Target(
     instructions=api.Instructions(
         api.At("AGENTS.md", "AGENTS.md"), may_read=("CLAUDE.md", ".cursorrules"), injected=True
     ),
-    rules=api.Rules(api.At(".cursor/rules"), api.mdc_frontmatter, ".mdc"),
+    rules=api.Rules(
+        api.At(".cursor/rules"),
+        api.mdc_frontmatter,
+        ".mdc",
+        scoped=True,
+        # Cursor does not read this folder, but teams keep its rules there and link to them.
+        older={"at": api.At(".agents/rules")},
+    ),
     skills=api.Skills(
         SKILLS,
         reads=(SKILLS, api.At(".agents/skills", "~/.agents/skills"), api.At(".claude/skills", "~/.claude/skills")),

@@ -24,6 +24,8 @@ class Item(NamedTuple):
     owners: tuple[Target, ...] = ()  # the harnesses that must keep it as it is; none if it comes from a converter
     claims: tuple[Claim, ...] = ()
     is_generated: bool = False  # an output whose spec is gone
+    place: str = ""  # Sync must keep the item at this path.
+    package: str = ""  # The item was found in a harness's folder inside this subfolder.
 
 
 class Remark(NamedTuple):

@@ -20,6 +20,7 @@ from agnostic_ai.importing.items import Remark, Report
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import PROJECT
 from agnostic_ai.model.target import At, Target
+from agnostic_ai.native.forms import earlier_folders, singular
 from agnostic_ai.native.locations import resolve_locations
 from agnostic_ai.source.includes import with_imports
 from agnostic_ai.source.reader import MAX_ASSET_BYTES, MAX_SPEC_BYTES
@@ -145,12 +146,11 @@ class Tree:
 
     def folders_for(self, target: Target, at: At, option: str) -> list[str]:
         """The target's folder for one kind, then the same folder under the harness's earlier names."""
-        found = [self.place(target, at, option)]
-        if found[0] and found[0].endswith(("/agents", "/commands", "/skills")):
-            found.append(self.real(found[0].removesuffix("s")))  # OpenCode's were named in the singular
-        if at.project and not self.is_global:
-            name = posixpath.basename(at.project)
-            found += [self.real(sign if sign.endswith(f"/{name}") else f"{sign}/{name}") for sign in target.signs]
+        own = self.place(target, at, option)
+        others = singular(own or "")
+        if not self.is_global:
+            others += earlier_folders(target, at)
+        found = [own, *map(self.real, others)]
         return list(dict.fromkeys(filter(None, found)))
 
     @cached_property

@@ -89,6 +89,8 @@ class Rules(NamedTuple):
     suffix: str = ".md"
     cap: int | None = None  # bytes a file
     hidden_by: Mapping[str, Json] = {}  # another harness's folder that it reads, and the fields that keep it out
+    scoped: bool = False  # It finds the folder inside a subfolder too.
+    older: Mapping[str, Any] = {}  # Import reads this other form too, given as the fields that differ in it.
 
 
 class Skills(NamedTuple):

@@ -101,7 +101,7 @@ UNREAD = [
     (".cursor/rules/plain.md", "MARK\n", "", "only from `*.mdc`"),
     (".claude/skills/loose.md", "MARK\n", "", "has a SKILL.md"),
     (".claude/hooks/unused.sh", "# MARK\n", "", "no imported hook names it"),
-    ("web/.cursor/rules/view.mdc", "MARK\n", "", "only at the project root"),
+    ("web/.cursor/commands/view.md", "MARK\n", "", "only at the project root"),
     (".codex/config.toml", '[[hooks.Stop]]\nhooks = [{command = "MARK"}]\n', "", "reads those in .codex/hooks.json"),
     (".mcp.json", '{"db": {"command": "MARK"}}', "", "under `mcpServers`"),
     (".cursor/mcp.json", '{"servers": {"db": {"command": "MARK"}}}', "", "under `mcpServers`"),

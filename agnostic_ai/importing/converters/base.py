@@ -19,11 +19,12 @@ from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.edits import prose
 from agnostic_ai.importing.items import Item, Remark, file_name, names
 from agnostic_ai.importing.job import Job
-from agnostic_ai.importing.kinds.prompts import SKILL_FILE, skill_bundles
+from agnostic_ai.importing.kinds.prompt_files import skill_bundles
 from agnostic_ai.importing.kinds.servers import STANDARD, read_server
 from agnostic_ai.importing.kinds.variables import Variables
 from agnostic_ai.model.spec import Asset
 from agnostic_ai.model.target import Json
+from agnostic_ai.native.forms import SKILL_FILE
 from agnostic_ai.sync.desired.selection import detect_targets
 from agnostic_ai.sync.state.disk import Disk
 

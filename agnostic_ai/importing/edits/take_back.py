@@ -18,13 +18,14 @@ from agnostic_ai.importing.items import Remark
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.documents import read_document
 from agnostic_ai.importing.kinds.hook_files import Handler, handler_at, handler_fields, handlers
-from agnostic_ai.importing.kinds.prompts import SKILL_FILE, reconcile
+from agnostic_ai.importing.kinds.prompts import reconcile
 from agnostic_ai.importing.kinds.servers import read_server, reconcile_server
 from agnostic_ai.importing.kinds.shell_commands import identity, with_source_scripts
 from agnostic_ai.importing.kinds.variables import Variables
 from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, Output
 from agnostic_ai.model.spec import INSTRUCTIONS, Spec
 from agnostic_ai.model.target import Json, Target
+from agnostic_ai.native.forms import SKILL_FILE
 from agnostic_ai.render.instructions.rules import read_rule
 from agnostic_ai.sync.planning.adopt_imported import Claim
 from agnostic_ai.sync.planning.verdicts import EDITED, FINE, MISSING, STALE, Verdict

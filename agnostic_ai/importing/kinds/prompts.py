@@ -1,160 +1,41 @@
-"""Rules, skills, agents and commands: finds their files and merges them into the source."""
+"""Rules, skills, agents and commands: merges them into the source."""
 
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
-from agnostic_ai import registry
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.spelling import some
 from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.edits import prose
-from agnostic_ai.importing.items import Item, Remark, file_name, names
+from agnostic_ai.importing.items import Item, Remark, names
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.documents import GLOB_KEYS, as_list, read_document
-from agnostic_ai.importing.kinds.tool_limits import unaliased, unknown_tools
-from agnostic_ai.importing.reports.mentions import named_by_settings, with_links_from
+from agnostic_ai.importing.kinds.packages import keep_own_globs, with_free_name
+from agnostic_ai.importing.kinds.prompt_files import find_items
+from agnostic_ai.importing.reports.mentions import named_by_settings
 from agnostic_ai.model.globs import expand_braces
 from agnostic_ai.model.outputs import FILE, Rendered
 from agnostic_ai.model.spec import Asset
 from agnostic_ai.model.target import Json, Target
-from agnostic_ai.render.injections import braced
+from agnostic_ai.native.forms import PROMPT_KINDS, SKILL_FILE, form_at
 from agnostic_ai.render.instructions.rules import RULE_FIELDS
-from agnostic_ai.sync.planning.adopt_imported import Claim
 from agnostic_ai.sync.state.disk import OnDisk
-
-SKILL_FILE = "SKILL.md"
 
 
 def import_prompts(job: Job) -> None:
     named: dict[str, dict[str, str]] = {target.name: {} for target in job.readers}
     for target in job.readers:
-        with suppress(InputError):  # the reader of settings reports it
+        with suppress(InputError):  # The reader of settings reports it.
             named[target.name] = named_by_settings(job.tree, target)
     # Skills go last, since some are only a command or an agent in another form.
-    for kind in ("rules", "commands", "agents", "skills"):
-        seen: set[str] = set()
-        for target in job.readers:
-            for item in _skills(job, target, seen) if kind == "skills" else _in_each_form(job, target, kind, seen):
-                with job.merging(item.origin):
-                    merge(job, item, named[target.name].get(item.claims[0].path, ""))
-
-
-def _in_each_form(job: Job, target: Target, kind: str, seen: set[str]) -> Iterator[Item]:
-    yield from _files(job, target, kind, seen)
-    if older := getattr(getattr(target, kind), "older", None):
-        part: dict[str, Any] = {kind: getattr(target, kind)._replace(**older)}
-        for item in _files(job, target._replace(**part), kind, seen):
-            # A chat mode's file was its title, and an agent's name holds no spaces.
-            yield item._replace(name="-".join(item.name.split()), owners=(target,))
-
-
-def _files(job: Job, target: Target, kind: str, seen: set[str]) -> Iterator[Item]:
-    part, tree = getattr(target, kind), job.tree
-    if part is None:
-        return
-    folders = tree.folders_for(target, part.at, f"{kind}-dir")
-    if not folders and part.suffix.count(".") > 1 and not tree.is_global:
-        # Sync writes no such files, but their suffix is telling.
-        folders = [*filter(None, map(tree.real, target.signs))]
-    # Where sync writes `x.agent.md`, a plain `x.md` is read too.
-    suffixes = (part.suffix, ".md") if kind == "agents" and part.suffix.endswith(".md") else (part.suffix,)
-    places = filter(None, (tree.paths.named_path(target, at, option) for at, option in target.places()))
-    inner = tuple(f"{place}/" for place in places if any(place.startswith(f"{folder}/") for folder in folders))
-    files = [found for folder in folders for found in tree.files(folder) if not found[1].startswith(inner)]
-    # `a-b` has the first right to its name, before `a/b` is flattened to it.
-    for name, path in sorted(files, key=lambda found: "/" in found[0]):
-        suffix = next((suffix for suffix in suffixes if name.endswith(suffix)), None)
-        is_readme = kind != "rules" and posixpath.basename(name).lower() == "readme.md"
-        if suffix is None or is_readme or path in seen or not tree.is_open(path, FILE):
-            continue
-        seen.add(path)
-        with job.findings.collecting():
-            stem = name.removesuffix(suffix)
-            item = read_document(kind, target, file_name(stem), tree.text(path), tree.label(path))
-            if not item.body:
-                tree.leave(path, "it has no text")
-                continue
-            if kind == "rules":
-                item = item._replace(body=tree.imports_from_root(path, item.body))
-            if "/" in stem and path.endswith(f"/{name}"):
-                folders_moved = posixpath.dirname(path), path.removesuffix(f"/{name}")
-                item = item._replace(body=with_links_from(tree, item.body, *folders_moved))
-            if target.name in job.asked and not item.is_generated:
-                job.report.notes += [Remark(item.origin, change) for change in _changes(target, item, stem)]
-            yield item._replace(claims=(Claim(path, FILE, (target.name,), not item.is_generated),))
-
-
-def _changes(target: Target, item: Item, stem: str) -> Iterator[str]:
-    if item.kind == "commands" and "/" in stem:
-        yield f"becomes /{item.name}: commands have no folders"
-    if item.kind == "commands" and target.commands and target.commands.braces and (kept := braced(item.body)):
-        yield f"{kept} works only where it is written with braces; the other harnesses get it as text"
-    if item.kind != "agents" or target.agents is None:
-        return
-    if "/" in stem and "name" not in item.native:
-        yield f"becomes `{item.name}`: agents have no folders"
-    if not item.native and not target.agents.body_key:
-        yield "has no frontmatter, and becomes an agent all the same; delete its spec if it is none"
-    if target.agents.limit and (tools := unknown_tools(target.agents.limit, unaliased(target.agents, item.native))):
-        yield f"the other harnesses get it without {some(tools)}, which the source has no word for"
-
-
-def _skill_folders(job: Job, target: Target) -> Iterator[tuple[str, tuple[Target, ...]]]:
-    """Its own folder, and each other that it reads unless that is one harness's alone."""
-    if target.skills is None:
-        return
-    own = job.tree.place(target, target.skills.at, "skills-dir")
-    read = [job.tree.place(target, at) for at in target.skills.reads]
-    for folder in filter(None, [own, *read, *job.tree.folders_for(target, target.skills.at, "skills-dir")]):
-        having = [t for t in registry.all_targets() if t.skills and folder == _own_skills(job, t)]
-        owners = tuple(t for t in job.readers if t in having)
-        if owners:
-            yield folder, (target,) if folder == own and len(owners) == 1 else owners
-        elif len(having) != 1 or not having[0].folder or f"{having[0].folder}/" not in folder:
-            yield folder, (target,)
-
-
-def _own_skills(job: Job, target: Target) -> str | None:
-    path = target.skills and job.tree.paths.named_path(target, target.skills.at, "skills-dir")
-    return path and job.tree.disk.follow(path)
-
-
-def _skills(job: Job, target: Target, seen: set[str]) -> Iterator[Item]:
-    tree = job.tree
-    for folder, owners in _skill_folders(job, target):
-        if folder in seen:
-            continue
-        seen.add(folder)
-        for home, files in skill_bundles(dict(tree.files(folder))).items():
-            path = files.pop(SKILL_FILE)
-            if path in seen or not tree.is_open(path, FILE):
-                continue
-            seen.add(path)
-            with job.findings.collecting():
-                name = file_name(posixpath.basename(home))
-                item = read_document("skills", owners[0], name, tree.text(path), tree.label(path))
-                assets = {name: found for name, real in files.items() if (found := tree.read(real))}
-                claims = (Claim(real, FILE, names(owners), not item.is_generated) for real in (path, *files.values()))
-                # A harness that was asked for takes its skills along from a folder that it shares.
-                if target.name in job.asked and not job.is_asked(owners):
-                    owners = (*owners, target)
-                yield item._replace(assets=assets, owners=owners, claims=tuple(claims))
-
-
-def skill_bundles(files: dict[str, str]) -> dict[str, dict[str, str]]:
-    """Each outermost folder that has a `SKILL.md`, with its files. Hidden folders are the harness's own."""
-    bundles: dict[str, dict[str, str]] = {}
-    for name, path in files.items():
-        parts = name.split("/")
-        homes = ("/".join(parts[:end]) for end in range(1, len(parts)))
-        home = next((home for home in homes if f"{home}/{SKILL_FILE}" in files), None)
-        if home and not name.startswith("."):
-            bundles.setdefault(home, {})[name.removeprefix(f"{home}/")] = path
-    return bundles
+    for kind in PROMPT_KINDS:
+        for target, item in find_items(job, kind):
+            with job.merging(item.origin):
+                merge(job, with_free_name(job.drafts, item), named[target.name].get(item.claims[0].path, ""))
 
 
 def merge(job: Job, item: Item, named_by: str = "") -> None:
@@ -179,17 +60,33 @@ def merge(job: Job, item: Item, named_by: str = "") -> None:
     is_new = draft is None or _must_stand_apart(job, item, draft)
     if draft is None or is_new:
         draft = _create(job, item, draft)
+    _keep_place(item, draft)
     before = draft.data()
     for owner in item.owners:
         draft.include(owner.name)
     _merge_body(job, item, draft)
     if not all(reconcile(job, item, draft, owner) for owner in item.owners):
+        _drop_place(item, draft)
         job.keep_native(item, draft, "stays as it is: sync cannot write it back for this harness")
         return
     _merge_assets(job, item, draft)
     if not is_new and not item.is_generated and draft.data() != before:
         job.differs(item.origin, draft, f"{' and '.join(names(item.owners))} keeps its own version")
+    keep_own_globs(item, draft)
     job.take(item, draft)
+
+
+def _keep_place(item: Item, draft: Draft) -> None:
+    if item.place:
+        for owner in item.owners:
+            draft.keep_at(owner.name, item.place)
+
+
+def _drop_place(item: Item, draft: Draft) -> None:
+    places = draft.fields.pop("places", {})
+    places = {name: paths for name, paths in places.items() if name not in names(item.owners)}
+    if places:
+        draft.fields["places"] = places
 
 
 def _other_form(job: Job, skill: Item) -> Draft | None:
@@ -247,12 +144,16 @@ def _merge_assets(job: Job, item: Item, draft: Draft) -> None:
 
 def view_of(job: Job, draft: Draft, target: Target) -> Item | None:
     """The item that the target would have after a sync."""
-    outputs = [output for output in job.preview(draft.spec(), target) if draft.label in output.specs]
+    spec = draft.spec()
+    if draft.kind == "rules":  # A rule at its usual place states its patterns from the root, as an Item does.
+        spec = spec._replace(fields={key: value for key, value in spec.fields.items() if key != "places"})
+    outputs = [output for output in job.preview(spec, target) if draft.label in output.specs]
     files = sorted((output for output in outputs if output.slot == FILE), key=lambda o: SKILL_FILE not in o.path)
     if not files:
         return None
     kind = "skills" if files[0].kind == "skills" else draft.kind
-    view = read_document(kind, target, draft.name, files[0].value.decode(), files[0].path)
+    form = form_at(target, kind, files[0].path)
+    view = read_document(kind, form, draft.name, files[0].value.decode(), files[0].path)
     home = posixpath.dirname(files[0].path) + "/"
     return view._replace(assets={out.path.removeprefix(home): OnDisk(out.value, 0) for out in files[1:]})
 
@@ -283,6 +184,8 @@ def reconcile(job: Job, item: Item, draft: Draft, target: Target, keys: Collecti
 def _rule_differences(item: Item, view: Item) -> Json:
     def when(rule: Item) -> tuple[set[str], Any]:
         globs = {part for glob in rule.fields.get("globs", ()) for part in expand_braces(glob.removeprefix("./"))}
+        if scope := rule.fields.get("scope"):
+            globs.add(f"{scope}/**")
         return globs, rule.fields.get("alwaysApply")
 
     free = {key: value for key, value in item.native.items() if key not in (*RULE_FIELDS, *GLOB_KEYS)}

@@ -26,6 +26,7 @@ class Claim(NamedTuple):
     targets: tuple[str, ...]
     is_users: bool = True  # False for an output, edited or not: `clean` has nothing to give back
     specs: tuple[str, ...] = ()
+    is_kept: bool = False  # The file stays at its path, so no clone's `clean` may remove it.
 
 
 class Adoption:
@@ -46,7 +47,7 @@ class Adoption:
         self.taken = {key: value for key, value in values.items() if value is not ABSENT}
         for key, value in self.taken.items():
             claim = self.claims[key]
-            record = self.owned.get(key) or Record(specs=claim.specs, targets=claim.targets)
+            record = self.owned.get(key) or Record(specs=claim.specs, targets=claim.targets, adopted=claim.is_kept)
             self.owned[key] = record.with_digest(digest(value))
         self.undo_log = UndoLog(records, self.owned)
         for key in (key for key in self.taken if self.claims[key].is_users):

@@ -1,0 +1,196 @@
+"""Finds the files of rules, skills, agents and commands, and reads each as an Item."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator
+
+from agnostic_ai import registry
+from agnostic_ai.base.spelling import some
+from agnostic_ai.importing.items import Item, Remark, file_name, names
+from agnostic_ai.importing.job import Job
+from agnostic_ai.importing.kinds.documents import read_document
+from agnostic_ai.importing.kinds.packages import in_package, package_folders
+from agnostic_ai.importing.kinds.tool_limits import unaliased, unknown_tools
+from agnostic_ai.importing.reports.mentions import with_links_from
+from agnostic_ai.model.outputs import FILE
+from agnostic_ai.model.target import Target
+from agnostic_ai.native.forms import SKILL_FILE, forms
+from agnostic_ai.render.injections import braced
+from agnostic_ai.sync.planning.adopt_imported import Claim
+
+
+def find_items(job: Job, kind: str) -> Iterator[tuple[Target, Item]]:
+    """Each item of the kind, with the target that it was found for. The root's items have the first right to a name."""
+    finder = _Finder(job, kind)
+    for target in job.readers:
+        for item in _with_places(job, list(finder.at_root(target))):
+            yield target, item
+    for target in job.readers:
+        for item in _with_places(job, list(finder.in_packages(target))):
+            yield target, item
+
+
+def _with_places(job: Job, items: list[Item]) -> Iterator[Item]:
+    """A file that git ignores gets no place, because a clone would take it for a copy that it has."""
+    if not job.keeps_places:
+        yield from items
+        return
+    git = job.tree.disk.git
+    ignored = git.ignored({item.claims[0].path for item in items} - git.tracked)
+    for item in items:
+        path = item.claims[0].path
+        if item.is_generated or path in ignored or item.kind != "rules":
+            yield item
+        else:
+            yield item._replace(place=path, claims=tuple(claim._replace(is_kept=True) for claim in item.claims))
+
+
+class _Finder:
+    def __init__(self, job: Job, kind: str) -> None:
+        self.job = job
+        self.tree = job.tree
+        self.kind = kind
+        self.seen: set[str] = set()  # These files, and folders of skills, have been read.
+        self.seen_skills: set[tuple[str, str]] = set()  # Each of these skill files has been read for this target.
+
+    def at_root(self, target: Target) -> Iterator[Item]:
+        if self.kind == "skills":
+            for folder, owners in _skill_folders(self.job, target):
+                yield from self.skills(target, folder, owners)
+            return
+        for form in forms(target, self.kind):
+            for item in self.documents(form, self.folders(form)):
+                name = item.name
+                if form is not target:
+                    # A chat mode's file name was its title, and an agent's name holds no spaces.
+                    name = "-".join(name.split())
+                yield item._replace(name=name, owners=(target,))
+
+    def in_packages(self, target: Target) -> Iterator[Item]:
+        for package, folder in package_folders(self.tree, target, self.kind):
+            if self.kind == "skills":
+                items = self.skills(target, folder, (target,))
+            else:
+                items = self.documents(target, [folder])
+            yield from (in_package(item, package) for item in items)
+
+    def folders(self, target: Target) -> list[str]:
+        part = getattr(target, self.kind)
+        folders = self.tree.folders_for(target, part.at, f"{self.kind}-dir")
+        if not folders and part.suffix.count(".") > 1 and not self.tree.is_global:
+            # Sync has no folder for such files, but their suffix is telling.
+            return [*filter(None, map(self.tree.real, target.signs))]
+        return folders
+
+    def documents(self, target: Target, folders: list[str]) -> Iterator[Item]:
+        tree = self.tree
+        suffixes = [getattr(target, self.kind).suffix]
+        if self.kind == "agents" and suffixes[0].endswith(".md"):
+            suffixes.append(".md")  # A harness that takes `x.agent.md` reads a plain `x.md` too.
+        places = filter(None, (tree.paths.named_path(target, at, option) for at, option in target.places()))
+        inner = tuple(f"{place}/" for place in places if any(place.startswith(f"{folder}/") for folder in folders))
+        files = [found for folder in folders for found in tree.files(folder) if not found[1].startswith(inner)]
+        # `a-b` has the first right to its name, before `a/b` is flattened to it.
+        for name, path in sorted(files, key=lambda found: "/" in found[0]):
+            suffix = next((suffix for suffix in suffixes if name.endswith(suffix)), None)
+            if suffix is None or _is_readme(name) or path in self.seen or not tree.is_open(path, FILE):
+                continue
+            self.seen.add(path)
+            with self.job.findings.collecting():
+                if item := self.document(target, path, name, name.removesuffix(suffix)):
+                    yield item
+
+    def document(self, target: Target, path: str, name: str, stem: str) -> Item | None:
+        job, tree = self.job, self.tree
+        item = read_document(self.kind, target, file_name(stem), tree.text(path), tree.label(path))
+        if not item.body:
+            tree.leave(path, "it has no text")
+            return None
+        if self.kind == "rules":
+            item = item._replace(body=tree.imports_from_root(path, item.body))
+        if "/" in stem and path.endswith(f"/{name}"):
+            old, new = posixpath.dirname(path), path.removesuffix(f"/{name}")
+            item = item._replace(body=with_links_from(tree, item.body, old, new))
+        if target.name in job.asked and not item.is_generated:
+            job.report.notes += [Remark(item.origin, change) for change in _changes(job, target, item, stem)]
+        return item._replace(claims=(Claim(path, FILE, (target.name,), not item.is_generated),))
+
+    def skills(self, target: Target, folder: str, owners: tuple[Target, ...]) -> Iterator[Item]:
+        if folder in self.seen:
+            return
+        self.seen.add(folder)
+        for home, files in skill_bundles(dict(self.tree.files(folder))).items():
+            # A skill that is linked into several folders is read for each, since every harness keeps its way to it.
+            found_for = {(files[SKILL_FILE], name) for name in names(owners)}
+            if found_for <= self.seen_skills or not self.tree.is_open(files[SKILL_FILE], FILE):
+                continue
+            self.seen_skills |= found_for
+            with self.job.findings.collecting():
+                item = self.skill(file_name(posixpath.basename(home)), files, owners)
+                # A harness that was asked for takes its skills along from a folder that it shares.
+                if target.name in self.job.asked and not self.job.is_asked(owners):
+                    item = item._replace(owners=(*owners, target))
+                yield item
+
+    def skill(self, name: str, files: dict[str, str], owners: tuple[Target, ...]) -> Item:
+        path = files.pop(SKILL_FILE)
+        item = read_document("skills", owners[0], name, self.tree.text(path), self.tree.label(path))
+        assets = {asset: found for asset, real in files.items() if (found := self.tree.read(real))}
+        claims = (Claim(real, FILE, names(owners), not item.is_generated) for real in (path, *files.values()))
+        return item._replace(assets=assets, owners=owners, claims=tuple(claims))
+
+
+def _is_readme(name: str) -> bool:
+    """`readme.instructions.md` is no README but a rule about them, since its suffix is a harness's own."""
+    return posixpath.basename(name).lower() in ("readme.md", "readme.mdc")
+
+
+def _changes(job: Job, target: Target, item: Item, stem: str) -> Iterator[str]:
+    elsewhere = ""
+    if job.keeps_places:
+        elsewhere = " in the other harnesses"
+    if item.kind == "commands" and "/" in stem:
+        yield f"becomes /{item.name}{elsewhere}: the source's commands have no folders"
+    if item.kind == "commands" and target.commands and target.commands.braces and (kept := braced(item.body)):
+        yield f"{kept} works only where it is written with braces; the other harnesses get it as text"
+    if item.kind != "agents" or target.agents is None:
+        return
+    if "/" in stem and "name" not in item.native:
+        yield f"becomes `{item.name}`{elsewhere}: the source's agents have no folders"
+    if not item.native and not target.agents.body_key:
+        yield "has no frontmatter, and becomes an agent all the same; delete its spec if it is none"
+    if target.agents.limit and (tools := unknown_tools(target.agents.limit, unaliased(target.agents, item.native))):
+        yield f"the other harnesses get it without {some(tools)}, which the source has no word for"
+
+
+def _skill_folders(job: Job, target: Target) -> Iterator[tuple[str, tuple[Target, ...]]]:
+    """The target's own folder and each other that it reads, unless that is another harness's alone, with its owners."""
+    if target.skills is None:
+        return
+    own = job.tree.place(target, target.skills.at, "skills-dir")
+    read = [job.tree.place(target, at) for at in target.skills.reads]
+    for folder in filter(None, [own, *read, *job.tree.folders_for(target, target.skills.at, "skills-dir")]):
+        having = [other for other in registry.all_targets() if other.skills and folder == _own_skills(job, other)]
+        owners = tuple(other for other in job.readers if other in having)
+        if owners:
+            yield folder, owners
+        elif len(having) != 1 or not having[0].folder or f"{having[0].folder}/" not in folder:
+            yield folder, (target,)
+
+
+def _own_skills(job: Job, target: Target) -> str | None:
+    path = target.skills and job.tree.paths.named_path(target, target.skills.at, "skills-dir")
+    return path and job.tree.disk.follow(path)
+
+
+def skill_bundles(files: dict[str, str]) -> dict[str, dict[str, str]]:
+    """Each outermost folder that has a `SKILL.md`, with its files. Hidden folders are the harness's own."""
+    bundles: dict[str, dict[str, str]] = {}
+    for name, path in files.items():
+        parts = name.split("/")
+        homes = ("/".join(parts[:end]) for end in range(1, len(parts)))
+        home = next((home for home in homes if f"{home}/{SKILL_FILE}" in files), None)
+        if home and not name.startswith("."):
+            bundles.setdefault(home, {})[name.removeprefix(f"{home}/")] = path
+    return bundles

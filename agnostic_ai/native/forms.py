@@ -1,0 +1,50 @@
+"""The forms in which a harness may have a rule, skill, agent or command: today's, and those that only import reads."""
+
+from __future__ import annotations
+
+import posixpath
+from typing import Any
+
+from agnostic_ai.model.target import At, Target
+
+PROMPT_KINDS = ("rules", "commands", "agents", "skills")
+SKILL_FILE = "SKILL.md"
+
+
+def forms(target: Target, kind: str) -> list[Target]:
+    """The target as declared, then as if its older form of this kind were the current one."""
+    part = getattr(target, kind)
+    if part is None:
+        return []
+    older = getattr(part, "older", None)
+    if not older:
+        return [target]
+    changed: dict[str, Any] = {kind: part._replace(**older)}
+    return [target, target._replace(**changed)]
+
+
+def form_at(target: Target, kind: str, path: str) -> Target:
+    """The form that a file's suffix calls for, which is the current one unless only an older one fits."""
+    fitting = (form for form in forms(target, kind) if path.endswith(getattr(getattr(form, kind), "suffix", "")))
+    return next(fitting, target)
+
+
+def earlier_folders(target: Target, at: At) -> list[str]:
+    """Where a project has this folder under the harness's earlier names."""
+    if not at.project:
+        return []
+    name = posixpath.basename(at.project)
+    folders = []
+    for sign in target.signs:
+        if sign.endswith(f"/{name}"):
+            folders.append(sign)
+        else:
+            folders.append(f"{sign}/{name}")
+    return folders
+
+
+def singular(folder: str) -> list[str]:
+    """OpenCode's folders were once named in the singular."""
+    if folder.endswith(("/agents", "/commands", "/skills")):
+        return [folder.removesuffix("s")]
+    return []
