@@ -15,9 +15,16 @@ def _format(file: str) -> Any:
     return import_module(f"agnostic_ai.formats.{_MODULES.get(file.rpartition('.')[2], 'jsonc')}")
 
 
+def parse(text: str, file: str) -> Any:
+    """The file's name gives its format."""
+    if not text.strip():
+        return {}
+    return _format(file).parse(text, file)
+
+
 def parse_mapping(text: str, file: str) -> dict[str, Any]:
-    """The data in a settings file. The file's name gives its format."""
-    data = _format(file).parse(text, file) if text.strip() else {}
+    """The data in a settings file."""
+    data = parse(text, file)
     if not isinstance(data, dict):
         found = "a list" if isinstance(data, list) else "a single value"
         raise bad_input(f"the top level is {found}, not an object with keys", "repair the file", file, 1)
