@@ -3,6 +3,7 @@
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.events import COMMON_EVENTS, COMMON_TOOLS
 from agnostic_ai.model.outputs import NOTE, WARNING
+from agnostic_ai.model.request import FirstRequest, Listing
 from agnostic_ai.model.target import (
     ROOT_ONLY,
     Agents,
@@ -74,12 +75,14 @@ __all__ = [
     "Environment",
     "Environments",
     "Evidence",
+    "FirstRequest",
     "Home",
     "Hooks",
     "Instructions",
     "Json",
     "Key",
     "Limits",
+    "Listing",
     "Machine",
     "Mcp",
     "NativeHook",

@@ -11,7 +11,6 @@ examples:
 from __future__ import annotations
 
 import argparse
-from collections import Counter
 from typing import Any
 
 from agnostic_ai.base.spelling import count
@@ -21,7 +20,7 @@ from agnostic_ai.doctor.finding import ERROR, NOTE, WARNING, Finding, tally
 from agnostic_ai.doctor.inspection import inspect_project
 from agnostic_ai.doctor.run import diagnose
 from agnostic_ai.model.spec import INSTRUCTIONS
-from agnostic_ai.native.loading import Load
+from agnostic_ai.native.loading import START_HOOK, Load, LoadedItem
 
 GROUP = "Start here"
 SHOWN_NOTES = 8
@@ -48,7 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     names = " ".join(args.targets + args.more).replace(",", " ").split()
-    inspection = inspect_project(open_workspace(args.is_global), names)
+    inspection = inspect_project(open_workspace(args.is_global), names, as_check=True)
     findings = diagnose(inspection)
     if args.json:
         loads = [_load_json(load) for load in inspection.loads]
@@ -56,13 +55,10 @@ def run(args: argparse.Namespace) -> int:
     else:
         for load in inspection.loads:
             _print_load(load, args.verbose)
-        shown = len(findings) if args.verbose else sum(finding.level != NOTE for finding in findings) + SHOWN_NOTES
-        for finding in findings[:shown]:
-            _print_finding(finding)
-        if findings[shown:]:
-            print(f"and {count(len(findings[shown:]), 'more note')}; -v lists them")
-        print("\n" * bool(findings) + f"{tally(findings).capitalize()}.")
-    return int(any(finding.level != NOTE for finding in findings))
+        _print_findings(findings, args.verbose)
+    if any(finding.level != NOTE for finding in findings):
+        return 1
+    return 0
 
 
 def _load_json(load: Load) -> dict[str, Any]:
@@ -76,19 +72,50 @@ def _load_json(load: Load) -> dict[str, Any]:
 def _print_load(load: Load, is_verbose: bool) -> None:
     print(f"{load.target.title} ({load.target.name}): about {load.tokens:,} tokens in every session")
     rows: list[tuple[int, str]] = []
-    for kind in dict.fromkeys([INSTRUCTIONS, "start hook", *_NOUNS]):
+    for kind in (INSTRUCTIONS, "memory", START_HOOK, *_NOUNS):
         items = load.of_kind(kind)
         if is_verbose or kind not in _NOUNS:
-            named = {"mcps": "server {name} in {label}", "hooks": "hook in {label}: {description}"}
-            rows += [(item.tokens, named.get(kind, "{label}").format(**item._asdict())) for item in items]
+            rows += [(item.tokens, _item_name(item)) for item in items]
         elif items:
-            sorts = Counter("from your home" for item in items if item.is_home)
-            sorts.update("on demand" for item in items if kind == "rules" and not item.text)
-            detail = "".join(f", {number} {sort}" for sort, number in sorts.items())
-            rows.append((sum(item.tokens for item in items), count(len(items), _NOUNS[kind]) + detail))
+            rows.append((sum(item.tokens for item in items), _summary(kind, items)))
     for tokens, text in rows or [(0, "nothing")]:
-        print(f"  {f'{tokens:,}' if tokens else '-':>7}  {text}")
+        figure = f"{tokens:,}" if tokens else "-"
+        print(f"  {figure:>7}  {text}")
     print()
+
+
+def _item_name(item: LoadedItem) -> str:
+    if item.kind == "mcps":
+        return f"server {item.name} in {item.label}"
+    if item.kind == "hooks":
+        return f"hook in {item.label}: {item.description}"
+    if item.importer:
+        return f"{item.label}, imported by {item.importer.name}"
+    return item.label
+
+
+def _summary(kind: str, items: list[LoadedItem]) -> str:
+    parts = [count(len(items), _NOUNS[kind])]
+    from_home = [item for item in items if item.is_home]
+    if from_home:
+        parts.append(f"{len(from_home)} from your home")
+    on_demand = [item for item in items if not item.text]
+    if kind == "rules" and on_demand:
+        parts.append(f"{len(on_demand)} on demand")
+    return ", ".join(parts)
+
+
+def _print_findings(findings: list[Finding], is_verbose: bool) -> None:
+    hidden = []
+    if not is_verbose:
+        hidden = [finding for finding in findings if finding.level == NOTE][SHOWN_NOTES:]
+    for finding in findings[: len(findings) - len(hidden)]:
+        _print_finding(finding)
+    if hidden:
+        print(f"and {count(len(hidden), 'more note')}; -v lists them")
+    if findings:
+        print()
+    print(f"{tally(findings).capitalize()}.")
 
 
 def _print_finding(finding: Finding) -> None:

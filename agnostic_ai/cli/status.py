@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    inspection = inspect_project(open_workspace(args.is_global))
+    inspection = inspect_project(open_workspace(args.is_global), as_check=True)
     workspace, project = inspection.workspace, inspection.project
     own = [spec for spec in project.specs if spec.layer != BUILTIN]
     kinds, layers = Counter(spec.kind for spec in own), Counter(spec.layer for spec in own)

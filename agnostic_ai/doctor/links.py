@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from urllib.parse import unquote
 
@@ -21,24 +21,34 @@ _NO_FILE = r"^(?:[a-zA-Z][\w+.-]*:|[#/~])|[${}<>*]|^\.\.\.$"
 
 def dead_links(inspection: Inspection) -> Iterator[Finding]:
     ignored = inspection.project.manifest.get("doctor", "check-references", "ignore", default=())
+    remedy = "correct it, add the file to the skill, or list it in `doctor.check-references.ignore`"
     for spec in inspection.project.of_kind("skills"):
-        pages = {"SKILL.md": (spec.file, spec.body)}
-        pages |= {n: (a.file, a.data.decode(errors="replace")) for n, a in spec.assets.items() if n.endswith(".md")}
-        for page, (file, text) in pages.items():
+        for page, file, text in _pages(spec):
             for link in dict.fromkeys(_links(text)):
-                is_ignored = any(
-                    fnmatchcase(name, glob) for glob in ignored for name in (link, link.removeprefix("./"))
-                )
-                if not is_ignored and not _leads_somewhere(inspection, spec, page, link):
-                    remedy = "correct it, add the file to the skill, or list it in `doctor.check-references.ignore`"
+                if not _is_ignored(link, ignored) and not _leads_somewhere(inspection, spec, page, link):
                     yield Finding(WARNING, "dead-link", f"the link to {link} leads nowhere", remedy, file=file)
+
+
+def _pages(spec: Spec) -> Iterator[tuple[str, str, str]]:
+    """The skill's Markdown files: each one's name in the skill, its source file and its text."""
+    yield "SKILL.md", spec.file, spec.body
+    for name, asset in spec.assets.items():
+        if name.endswith(".md"):
+            yield name, asset.file, asset.data.decode(errors="replace")
+
+
+def _is_ignored(link: str, globs: Sequence[str]) -> bool:
+    return any(fnmatchcase(link, glob) or fnmatchcase(link.removeprefix("./"), glob) for glob in globs)
 
 
 def _links(text: str) -> Iterator[str]:
     lines = text.splitlines()
     for line, is_prose in zip(lines, outside_code(lines), strict=True):
-        for found in re.findall(_LINK, re.sub(r"`[^`]*`", "", line)) if is_prose else ():
-            if not re.search(_NO_FILE, link := "".join(found)):
+        if not is_prose:
+            continue
+        for groups in re.findall(_LINK, re.sub(r"`[^`]*`", "", line)):
+            link = "".join(groups)
+            if not re.search(_NO_FILE, link):
                 yield unquote(re.split("[#?]", link)[0])
 
 

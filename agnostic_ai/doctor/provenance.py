@@ -54,27 +54,38 @@ def explain(inspection: Inspection, label: str) -> Explanation:
     targets = {name for part in parts for name in part.targets}
     notes = [n for n in inspection.run.notes if is_within(n.spec) or (n.spec in files and n.target in targets)]
     readers = [load.target.name for load in inspection.loads if any(is_within(item.label) for item in load.items)]
+    return Explanation(parts, fed, list(_merged(notes)), readers)
+
+
+def _merged(notes: list[Note]) -> Iterator[str]:
+    """Each note once, with all the harnesses that it holds for."""
     alike: dict[tuple[str, str], list[Note]] = {}
     for note in notes:
         alike.setdefault((note.spec, note.message), []).append(note)
-    merged = (same[0]._replace(target=", ".join(dict.fromkeys(n.target for n in same))) for same in alike.values())
-    return Explanation(parts, fed, list(map(str, merged)), readers)
+    for same in alike.values():
+        targets = dict.fromkeys(note.target for note in same)
+        yield str(same[0]._replace(target=", ".join(targets)))
 
 
 def _part(inspection: Inspection, verdict: Verdict, specs: dict[str, Spec]) -> OwnedPart:
-    slot, local = verdict.slot, inspection.workspace.label(inspection.workspace.local) + "/"
-    name = (
-        entry_name(slot) if is_entry(slot) else {FILE: "whole file", BLOCK: "managed block"}.get(slot, "pattern block")
-    )
-    origins = [
-        Origin(file, specs[file].layer, tuple(_beneath(specs[file])))
-        if file in specs
-        else Origin(file, "local" if file.startswith(local) else PROJECT)
-        for file in verdict.origin.specs
-    ]
+    origins = [_origin(inspection, file, specs) for file in verdict.origin.specs]
     state = "in sync" if verdict.state == FINE else verdict.state
     label = inspection.run.disk.label(verdict.path)
-    return OwnedPart(label, name, state, verdict.origin.targets, origins, verdict.record.adopted)
+    return OwnedPart(label, _part_name(verdict.slot), state, verdict.origin.targets, origins, verdict.record.adopted)
+
+
+def _part_name(slot: str) -> str:
+    if is_entry(slot):
+        return entry_name(slot)
+    return {FILE: "whole file", BLOCK: "managed block"}.get(slot, "pattern block")
+
+
+def _origin(inspection: Inspection, file: str, specs: dict[str, Spec]) -> Origin:
+    if file in specs:
+        return Origin(file, specs[file].layer, tuple(_beneath(specs[file])))
+    if file.startswith(inspection.workspace.label(inspection.workspace.local) + "/"):
+        return Origin(file, "local")
+    return Origin(file, PROJECT)
 
 
 def _beneath(spec: Spec) -> Iterator[tuple[str, str]]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from agnostic_ai.base.errors import Problem
 from agnostic_ai.base.spelling import count, some
-from agnostic_ai.doctor import links, machine_checks, text_checks
+from agnostic_ai.doctor import duplicates, links, machine_checks, reach, sizes
 from agnostic_ai.doctor.finding import ERROR, LEVELS, NOTE, WARNING, Finding
 from agnostic_ai.doctor.inspection import Inspection
 from agnostic_ai.memory.stores import stores_of
@@ -21,10 +21,13 @@ def diagnose(inspection: Inspection) -> list[Finding]:
     checks = (
         _drift,
         _source_warnings,
-        text_checks.caps,
-        text_checks.loaded_twice,
-        text_checks.long_descriptions,
-        text_checks.partial_reach,
+        _not_written,
+        sizes.caps,
+        sizes.conditional_rules,
+        sizes.large_starts,
+        duplicates.loaded_twice,
+        sizes.long_descriptions,
+        reach.partial_reach,
         machine_checks.programs,
         machine_checks.trust,
         machine_checks.hook_failures,
@@ -33,8 +36,9 @@ def diagnose(inspection: Inspection) -> list[Finding]:
         _notes,
     )
     merged: dict[Finding, set[str]] = {}
-    for finding in (finding for check in checks for finding in check(inspection)):
-        merged.setdefault(finding._replace(targets=()), set()).update(finding.targets)
+    for check in checks:
+        for finding in check(inspection):
+            merged.setdefault(finding._replace(targets=()), set()).update(finding.targets)
     findings = [finding._replace(targets=tuple(sorted(targets))) for finding, targets in merged.items()]
     return sorted(findings, key=lambda finding: LEVELS.index(finding.level))
 
@@ -48,16 +52,29 @@ def _drift(inspection: Inspection) -> Iterator[Finding]:
         yield Finding(ERROR, "drift", message, remedy, tuple(name for drift in drifts for name in drift.targets))
 
 
+def _not_written(inspection: Inspection) -> Iterator[Finding]:
+    """The ignored outputs that a fresh clone or worktree lacks. `sync --check` passes without them."""
+    disk = inspection.run.disk
+    paths = sorted(path for path in inspection.run.skipped if disk.read(path) is None)
+    if paths:
+        message = f"{count(len(paths), 'file')} that git ignores not written here yet, and not counted: {some(paths)}"
+        yield Finding(NOTE, "not-written", message, f"run {inspection.command('sync')}")
+
+
 def _source_warnings(inspection: Inspection) -> Iterator[Finding]:
     return (_from_problem(NOTE, "source", problem) for problem in inspection.run.source.warnings)
 
 
 def _memory(inspection: Inspection) -> Iterator[Finding]:
-    if "memory" in inspection.project.manifest.builtins and not inspection.workspace.is_global:
-        from agnostic_ai.memory.upkeep.lint import lint
+    manifest = inspection.project.manifest
+    if "memory" not in manifest.builtins or inspection.workspace.is_global:
+        return
+    from agnostic_ai.memory.upkeep.lint import lint
 
-        for found in lint(stores_of(inspection.workspace, inspection.project.manifest.data)):
-            yield _from_problem(WARNING if found.level == ERROR else NOTE, "memory", found.problem)
+    stores = stores_of(inspection.workspace, manifest.data)._replace(saves_settings=False)
+    for found in lint(stores):
+        level = WARNING if found.level == ERROR else NOTE
+        yield _from_problem(level, "memory", found.problem)
 
 
 def _from_problem(level: str, check: str, problem: Problem) -> Finding:
@@ -70,15 +87,21 @@ def _notes(inspection: Inspection) -> Iterator[Finding]:
     for note, way_on in failures.items():
         yield Finding(ERROR, "stopped", f"sync stops: {note.message}", way_on, (note.target,), note.spec)
     groups: dict[tuple[str, ...], list[outputs.Note]] = {}
-    for note in (note for note in inspection.run.notes if note not in failures):
-        cause = note.field if note.level == outputs.NOTE and note.field else note.message
-        groups.setdefault((note.level, note.target, note.kind, cause), []).append(note)
+    for note in inspection.run.notes:
+        if note not in failures:
+            groups.setdefault((note.level, note.target, note.kind, _cause(note)), []).append(note)
     alike: dict[tuple[str, ...], list[list[outputs.Note]]] = {}
     for group in groups.values():
         shape = (part for note in group for part in (note.level, note.kind, note.field, note.spec, _unnamed(note)))
         alike.setdefault(tuple(shape), []).append(group)
     for same in alike.values():
         yield _from_notes(same[0], tuple(sorted(group[0].target for group in same)))
+
+
+def _cause(note: outputs.Note) -> str:
+    if note.level == outputs.NOTE and note.field:
+        return note.field
+    return note.message
 
 
 def _unnamed(note: outputs.Note) -> str:
@@ -89,17 +112,31 @@ def _unnamed(note: outputs.Note) -> str:
 def _from_notes(group: list[outputs.Note], targets: tuple[str, ...]) -> Finding:
     """`group` has the notes of one of the targets; the others have the same."""
     note = group[0]
-    names = f"[{', '.join(targets)}]" if targets[1:] else note.target
-    entry = f"target: {names}, kind: {note.kind}" + (f", field: {note.field}" if note.field else "")
-    remedy = f"if that is fine, add `{{{entry}}}` to `coverage.accept`"
-    if note.level == outputs.WARNING and note.kind in ("agents", "skills", "commands"):
-        remedy = f"keep it from {'them' if targets[1:] else 'this harness'} with `target-exclude: {names}`; {remedy}"
-    elif note.level == outputs.WARNING and note.spec:
-        remedy = f"enforce it in the harness's own settings, or with a hook; {remedy}"
+    message = note.message
+    if len(targets) > 1:
+        message = _unnamed(note)
     others = len({other.message for other in group}) - 1
-    message = _unnamed(note) if targets[1:] else note.message
-    message += f" (and {others} like it; `agnostic-ai sync -v` lists them)" if others else ""
+    if others:
+        message += f" (and {others} like it; `agnostic-ai sync -v` lists them)"
+    level = WARNING
     # Sizes are judged from the files on disk instead.
-    level = NOTE if note.level == outputs.NOTE or note.field == "size" else WARNING
+    if note.level == outputs.NOTE or note.field == "size":
+        level = NOTE
     check = "lost" if note.level == outputs.WARNING else note.level
-    return Finding(level, check, message, remedy, targets, some(dict.fromkeys(other.spec for other in group)))
+    files = some(dict.fromkeys(other.spec for other in group))
+    return Finding(level, check, message, _remedy(note, targets), targets, files)
+
+
+def _remedy(note: outputs.Note, targets: tuple[str, ...]) -> str:
+    names, pronoun = note.target, "this harness"
+    if len(targets) > 1:
+        names, pronoun = f"[{', '.join(targets)}]", "them"
+    entry = f"target: {names}, kind: {note.kind}"
+    if note.field:
+        entry += f", field: {note.field}"
+    accept = f"if that is fine, add `{{{entry}}}` to `coverage.accept`"
+    if note.level == outputs.WARNING and note.kind in ("agents", "skills", "commands"):
+        return f"keep it from {pronoun} with `target-exclude: {names}`; {accept}"
+    if note.level == outputs.WARNING and note.spec:
+        return f"enforce it in the harness's own settings, or with a hook; {accept}"
+    return accept

@@ -29,12 +29,12 @@ def setting(stores: Stores, section: str, key: str) -> Setting:
     project, home = stores.workspace, home_workspace()
     value = (stores.settings.get(section) or {}).get(key)
     if value is not None and _has_manifest(project):
-        own = read_cache(project)["trusted_settings"]
+        own = read_cache(project, stores.saves_settings)["trusted_settings"]
         is_own = value == (own.get(section) or {}).get(key)
         # A relative path names one folder in the home manifest and another here.
         means_the_same = not isinstance(value, str) or os.path.isabs(os.path.expanduser(value))
-        return Setting(value, is_own or (means_the_same and value == _home_value(home, section, key)), project.root)
-    return Setting(_home_value(home, section, key), True, home.source)
+        return Setting(value, is_own or (means_the_same and value == _home_value(stores, section, key)), project.root)
+    return Setting(_home_value(stores, section, key), True, home.source)
 
 
 def save_setting(workspace: Workspace, section: str, values: dict[str, Any], *, is_own: bool) -> Path:
@@ -57,8 +57,11 @@ def save_setting(workspace: Workspace, section: str, values: dict[str, Any], *, 
     return path
 
 
-def _home_value(home: Workspace, section: str, key: str) -> Any:
-    return (read_cache(home)["settings"].get(section) or {}).get(key) if _has_manifest(home) else None
+def _home_value(stores: Stores, section: str, key: str) -> Any:
+    home = home_workspace()
+    if not _has_manifest(home):
+        return None
+    return (read_cache(home, stores.saves_settings)["settings"].get(section) or {}).get(key)
 
 
 def _has_manifest(workspace: Workspace) -> bool:

@@ -22,6 +22,7 @@ class Stores(NamedTuple):
     settings: Mapping[str, Any]  # the manifest, with the local one over it
     keeper: Workspace  # whose `local/` has the personal layers: the main checkout, or the home
     personal: Path  # holds memory/, inbox/, handoffs/, archive/, cache/ and BOARD.md
+    saves_settings: bool = True  # A command that only looks must not write the settings cache.
 
     @property
     def facts(self) -> Path:

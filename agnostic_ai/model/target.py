@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from agnostic_ai.model.request import FirstRequest
+
 if TYPE_CHECKING:
     from agnostic_ai.model.context import Context
     from agnostic_ai.model.values import Environment, Limits, NativeHook, Permission, Rule, Server
@@ -287,6 +289,7 @@ class Target(NamedTuple):
     extras: Callable[[Context, Target], None] | None = None  # its own quirks; runs last
     extra_places: tuple[At, ...] = ()  # the files and folders that its own code writes
     relocate: Callable[[Machine], Mapping[str, str]] | None = None  # files and folders, and where they are instead
+    first_request: FirstRequest = FirstRequest()
 
     def places(self) -> Iterator[tuple[At, str]]:
         """Every file and folder that sync may write for it, with the `outputs.<target>` option that moves it."""

@@ -40,9 +40,9 @@ def stored_cache(workspace: Workspace) -> SettingsCache | None:
         return None
 
 
-def read_cache(workspace: Workspace) -> SettingsCache:
+def read_cache(workspace: Workspace, saves: bool = True) -> SettingsCache:
     if (cache := stored_cache(workspace)) is not None:
         return cache
     from agnostic_ai.settings.cache_builder import rebuild_cache
 
-    return rebuild_cache(workspace)
+    return rebuild_cache(workspace, saves)

@@ -30,10 +30,12 @@ def dialect_of(name: str) -> dict[str, Any]:
 
 
 def refresh_cache(workspace: Workspace, source: Source, targets: Iterable[str]) -> SettingsCache:
-    return _save(workspace, source.personal, source.local_settings, targets)
+    cache = _build(workspace, source.personal, source.local_settings, targets)
+    _save(workspace, cache)
+    return cache
 
 
-def rebuild_cache(workspace: Workspace) -> SettingsCache:
+def rebuild_cache(workspace: Workspace, saves: bool = True) -> SettingsCache:
     """A spec that is half written must not switch the hooks off, so then the manifests alone serve."""
     try:
         source = load(workspace, "never")  # a hook must not wait for the network
@@ -44,10 +46,13 @@ def rebuild_cache(workspace: Workspace) -> SettingsCache:
         project = Project(manifest, ())
     lock = (read_bytes(workspace.source / "sync.lock") or b"").decode(errors="replace").splitlines()
     detected = [line.removeprefix("target ") for line in lock if line.startswith("target ")]
-    return _save(workspace, project, local, filter(registry.canonical_name, project.manifest.targets or detected))
+    cache = _build(workspace, project, local, filter(registry.canonical_name, project.manifest.targets or detected))
+    if saves:
+        _save(workspace, cache)
+    return cache
 
 
-def _save(workspace: Workspace, project: Project, local: Any, targets: Iterable[str]) -> SettingsCache:
+def _build(workspace: Workspace, project: Project, local: Any, targets: Iterable[str]) -> SettingsCache:
     names = list(targets)
     folders = [workspace.source / "settings", workspace.local / "settings"]
     folders += [workspace.root / path for path in [project.manifest.get("sources", "settings")] if path]
@@ -68,9 +73,12 @@ def _save(workspace: Workspace, project: Project, local: Any, targets: Iterable[
         ],
         "dialects": {name: dialect_of(name) for name in names if registry.get_target(name).hooks},
     }
+    result: SettingsCache = json.loads(json.dumps(cache))
+    return result
+
+
+def _save(workspace: Workspace, cache: SettingsCache) -> None:
     data = json.dumps(cache).encode()
     with suppress(OSError, InputError):  # in a read-only checkout the hooks are only slower
         if read_bytes(workspace.state / CACHE_FILE) != data:
             write_atomic(workspace.private_folder(workspace.state) / CACHE_FILE, data, 0o600)
-    result: SettingsCache = json.loads(data)
-    return result

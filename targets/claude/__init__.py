@@ -8,6 +8,8 @@ from agnostic_ai.model.target import OwnMemory
 from agnostic_ai.render.environments import argument_list
 from agnostic_ai.render.settings import merge_native, merge_overlay
 
+from .request import FIRST_REQUEST
+
 SETTINGS = api.At(".claude/settings.json", "settings.json")
 LAUNCH = api.At(".claude/launch.json")
 LAUNCH_FIELDS = api.same_names("cwd", "port", "env", "url") | {"auto-port": "autoPort"}
@@ -115,6 +117,7 @@ TARGET = api.Target(
     ),
     caveats={"hooks": api.ROOT_ONLY},
     refuses_models="",
+    first_request=FIRST_REQUEST,
     personal_twins={".claude/settings.json": ".claude/settings.local.json"},
     worktree_include=".worktreeinclude",
     private=tuple(

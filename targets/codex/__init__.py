@@ -12,6 +12,7 @@ from agnostic_ai.source.layers import merge_fields
 
 from . import policies
 from .environment import ENVIRONMENT, write_environment
+from .request import FIRST_REQUEST
 
 CONFIG = api.At(".codex/config.toml", "config.toml")
 SKILLS = api.At(".agents/skills", "~/.agents/skills")
@@ -120,6 +121,7 @@ TARGET = api.Target(
         (ENVIRONMENT,), ("setup", "setup-windows", "cleanup", "dev-commands"), write_environment
     ),
     refuses_models=CLAUDE_MODELS,
+    first_request=FIRST_REQUEST,
     model_shorthands=("sol", "terra", "luna", "astra"),
     overlays=("codex.config.toml", "codex.exec-policies.yaml"),
     extras=config,

@@ -3,6 +3,8 @@
 from agnostic_ai import plugin as api
 from agnostic_ai.render.mcp import write_servers
 
+from .request import FIRST_REQUEST
+
 SKILLS = api.At(".github/skills", "skills")
 CHAT_MODES = api.At(".github/chatmodes")
 VS_CODE = api.Mcp(
@@ -143,6 +145,7 @@ TARGET = api.Target(
     personal_twins={".github/hooks/agnostic-ai.json": ".github/hooks/agnostic-ai.local.json"},
     extras=lambda ctx, target: write_servers(ctx, target._replace(title="VS Code"), VS_CODE),
     extra_places=(VS_CODE.at, CHAT_MODES),
+    first_request=FIRST_REQUEST,
     trust=api.Trust(
         "start Copilot here and trust the folder", api.Key(api.At(None, "config.json"), ("trustedFolders",))
     ),

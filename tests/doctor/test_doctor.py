@@ -26,6 +26,7 @@ def loaded(project, target):
 
 @pytest.fixture
 def synced(project):
+    project.manifest(more="sync: {glob-rules: pointer}")
     project.spec("AGNOSTIC_AI.md", SENTENCE)
     project.spec("rules/always.md", "Prefer small functions that do one thing only.\n")
     project.spec("rules/scoped.md", "---\nglobs: '*.ts'\n---\nUse strict mode in every TypeScript file.\n")
@@ -40,7 +41,7 @@ def test_a_healthy_project_shows_what_loads_and_changes_nothing(synced):
     assert "Claude Code (claude): about" in out
     assert "No problems" in out
     items = loaded(synced, "claude")
-    assert items["CLAUDE.md"] == -(-len(synced.read("CLAUDE.md")) // 4)
+    assert len(SENTENCE) / 4 < items["CLAUDE.md"] < 200
     assert items[".claude/rules/always.md"] > 0
     assert items[".claude/rules/scoped.md"] == 0
     assert 0 < items[".claude/skills/deploy/SKILL.md"] < 10

@@ -1,0 +1,143 @@
+"""Finds what one harness loads twice."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from agnostic_ai.base.spelling import count, some
+from agnostic_ai.doctor.finding import NOTE, WARNING, Finding
+from agnostic_ai.doctor.inspection import Inspection
+from agnostic_ai.doctor.statements import statements, users_text
+from agnostic_ai.native.loading import TEXT_KINDS, Load, LoadedItem, tokens_in
+
+
+class _Passage(NamedTuple):
+    """A file's text, or the part of it inside or outside the managed block."""
+
+    item: LoadedItem
+    place: str
+    lines: list[str]
+
+
+class _Repeat(NamedTuple):
+    first: _Passage
+    second: _Passage
+    lines: list[str]
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether one of the two passages says nothing that the other does not."""
+        return len(self.lines) in (len(self.first.lines), len(self.second.lines))
+
+    @property
+    def tokens(self) -> int:
+        for passage in (self.second, self.first):
+            if len(self.lines) == len(set(statements(passage.item.text))):
+                return passage.item.tokens
+        return tokens_in(len("\n".join(self.lines).encode(errors="replace")))
+
+
+def loaded_twice(inspection: Inspection) -> Iterator[Finding]:
+    for load in inspection.loads:
+        kept: list[tuple[str, int]] = []
+        for repeat in _repeats(load):
+            first, second = repeat.first.item, repeat.second.item
+            if repeat.is_whole and _is_due_to_kept_file(inspection, first, second):
+                kept.append((_pair_name(first, second), repeat.tokens))
+            else:
+                yield _repeated_text(inspection, load, repeat)
+        for first, second in _namesakes(load):
+            if _is_due_to_kept_file(inspection, first, second):
+                kept.append((f"the {second.kind[:-1]} `{second.name}`", second.tokens))
+            elif second.kind != "rules":
+                yield from _repeated_name(inspection, load, first, second)
+        if any(tokens for _, tokens in kept):
+            yield _kept_copies(load, kept)
+
+
+def _repeats(load: Load) -> list[_Repeat]:
+    passages = [passage for item in load.of_kind(*TEXT_KINDS) for passage in _passages(item)]
+    first_seen: dict[str, int] = {}
+    shared: dict[tuple[int, int], list[str]] = {}
+    for index, passage in enumerate(passages):
+        for line in passage.lines:
+            earlier = first_seen.setdefault(line, index)
+            if earlier != index:
+                shared.setdefault((earlier, index), []).append(line)
+    return [_Repeat(passages[first], passages[second], lines) for (first, second), lines in shared.items()]
+
+
+def _passages(item: LoadedItem) -> list[_Passage]:
+    place = item.label
+    if item.importer:
+        place += f" (imported by {item.importer.name})"
+    every = statements(item.text)
+    own = statements(users_text(item))
+    ours = Counter(every) - Counter(own)
+    if own and ours:
+        return [
+            _Passage(item, f"your own text in {place}", list(dict.fromkeys(own))),
+            _Passage(item, f"the managed block of {place}", list(ours)),
+        ]
+    return [_Passage(item, place, list(dict.fromkeys(every)))]
+
+
+def _namesakes(load: Load) -> Iterator[tuple[LoadedItem, LoadedItem]]:
+    """The pairs of listed items that have one name."""
+    first_seen: dict[tuple[str, str], LoadedItem] = {}
+    for item in load.of_kind("rules", "skills", "agents"):
+        first = first_seen.setdefault((item.kind, item.name), item)
+        if first is not item and not item.text:
+            yield first, item
+
+
+def _is_due_to_kept_file(inspection: Inspection, first: LoadedItem, second: LoadedItem) -> bool:
+    """Whether sync writes both copies, and would write only one if import had kept no file at its place."""
+    outputs = []
+    for item in (first, second):
+        found = inspection.run.wanted.files.get(inspection.output_path(item.importer or item.path), ())
+        if not found:
+            return False
+        outputs += found
+    return first is not second and any(output.is_kept for output in outputs)
+
+
+def _pair_name(first: LoadedItem, second: LoadedItem) -> str:
+    importer = second.importer or first.importer
+    if first.path == second.path and importer:
+        return f"{first.label} (again through {importer.name})"
+    return f"{first.label} (again as {second.label})"
+
+
+def _kept_copies(load: Load, kept: list[tuple[str, int]]) -> Finding:
+    names = [name for name, _ in sorted(kept, key=lambda copy: -copy[1])]
+    total = sum(tokens for _, tokens in kept)
+    message = f"files kept at their places make it load about {total:,} tokens twice: {some(names)}"
+    remedy = "optional: `agnostic-ai import --tidy`, then sync, leaves one copy, but moves or deletes tracked files"
+    return Finding(NOTE, "kept-copy", message, remedy, (load.target.name,), tokens=total)
+
+
+def _repeated_text(inspection: Inspection, load: Load, repeat: _Repeat) -> Finding:
+    places = f"from {repeat.first.place} and from {repeat.second.place}"
+    message = f'{count(len(repeat.lines), "line")} loaded twice, {places}: "{repeat.lines[0][:60]}"'
+    remedy = f"keep the text in one spec only; {inspection.command('import all')} moves a hand-written copy there"
+    return Finding(WARNING, "duplicate", message, remedy, (load.target.name,))
+
+
+def _repeated_name(inspection: Inspection, load: Load, first: LoadedItem, second: LoadedItem) -> Iterator[Finding]:
+    outputs = inspection.outputs_at(first)
+    # Where sync itself needs two copies, its own note says so.
+    if outputs and inspection.outputs_at(second):
+        return
+    if any(spec.startswith("builtin:") for output in outputs for spec in output.specs):
+        return
+    manifest, targets = inspection.project.manifest, (load.target.name,)
+    message = f"the {second.kind[:-1]} `{second.name}` is in both {first.label} and {second.label}"
+    is_allowed = second.name in manifest.get("sync", "allow-global-names", default=())
+    if first.is_home == second.is_home:
+        yield Finding(WARNING, "duplicate", message, "remove or rename one of them", targets)
+    elif manifest.get("sync", "global-name-clash") != "ignore" and not is_allowed:
+        remedy = "rename one of them, or list the name in `sync.allow-global-names`"
+        yield Finding(WARNING, "name-clash", message, remedy, targets)
