@@ -135,6 +135,7 @@ class Commands(NamedTuple):
     also_reads: tuple[At, ...] = ()
     braces: bool = False  # runs `!{command}` and loads `@{file}`
     older: Mapping[str, Any] = {}  # as for agents
+    skills_at: At | None = None  # With `as_skills`, commands go to this folder, as skills that only the user invokes.
 
 
 class Wire(NamedTuple):

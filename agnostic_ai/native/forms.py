@@ -48,3 +48,17 @@ def singular(folder: str) -> list[str]:
     if folder.endswith(("/agents", "/commands", "/skills")):
         return [folder.removesuffix("s")]
     return []
+
+
+def known_folders(target: Target, kind: str) -> list[str]:
+    """Every folder of a project from which import takes this kind, unless the manifest or a link moves it."""
+    folders: list[str] = []
+    for form in forms(target, kind):
+        part = getattr(form, kind)
+        if part.at.project:
+            folders += [part.at.project, *singular(part.at.project), *earlier_folders(target, part.at)]
+        elif getattr(part, "suffix", "").count(".") > 1:
+            # Sync has no folder for such files, but their suffix is telling.
+            folders += target.signs
+        folders += [at.project for at in getattr(part, "reads", ()) if at.project]
+    return list(dict.fromkeys(folders))

@@ -65,13 +65,26 @@ def with_native(fields: Json, spec: Spec, target: Target) -> Json:
     return {key: value for key, value in merged.items() if value is not None and key != "disabled"}
 
 
-def prompt_file(ctx: Context, target: Target, fields: Json, body: str, body_key: str) -> str:
-    """An agent or command: Markdown, or TOML with the prompt under `body_key`."""
+def prompt_file(ctx: Context, target: Target, fields: Json, body: str, body_key: str, is_kept: bool = False) -> str:
+    """An agent or command: Markdown, or TOML with the prompt under `body_key`. A kept file has no header."""
+
+    def header(template: str) -> str:
+        if is_kept:
+            return ""
+        return ctx.header([target], template)
+
     if body_key:
-        return ctx.header([target], "# {}\n") + toml.dump(fields | {body_key: fields.get(body_key, body + "\n")})
-    if not fields:  # harnesses take the first line for the description
-        return markdown({}, body + ctx.header([target], "\n\n<!-- {} -->"))
-    return markdown(fields, ctx.header([target]) + body)
+        return header("# {}\n") + toml.dump(fields | {body_key: fields.get(body_key, body + "\n")})
+    if not fields:  # Harnesses take the first line for the description.
+        return markdown({}, body + header("\n\n<!-- {} -->"))
+    return markdown(fields, header("<!-- {} -->\n\n") + body)
+
+
+def default_fields(spec: Spec, body: str, is_kept: bool) -> Json:
+    """A kept file did without a description if its spec has none."""
+    if is_kept:
+        return {"name": spec.name}
+    return {"name": spec.name, "description": summary(spec, body)}
 
 
 def summary(spec: Spec, body: str) -> str:

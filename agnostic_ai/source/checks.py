@@ -47,7 +47,7 @@ def scope_of(spec: Spec, fields: Fields) -> str:
     return str(fields.get("scope") or spec.scope).replace("\\", "/").removeprefix("./").rstrip("/")
 
 
-def _rule(spec: Spec, fields: Fields) -> Iterator[Problem]:
+def _scope(spec: Spec, fields: Fields) -> Iterator[Problem]:
     scope = scope_of(spec, fields)
     if fields.get("scope") and (not is_inner_path(scope) or enters_git(scope) or re.search(r"[*?{]|^~", scope)):
         remedy = "name a folder in the project, such as `packages/api`; patterns go in `globs`"
@@ -85,7 +85,7 @@ def _server(spec: Spec, fields: Fields) -> Iterator[Problem]:
         yield spec.problem(f"the server has no `{'command' if is_local else 'url'}`", "add one", "type")
 
 
-_VIEW_CHECKS = {"rules": _rule, "reviews": _rule, "hooks": _hook, "mcps": _server}
+_VIEW_CHECKS = {"rules": _scope, "skills": _scope, "reviews": _scope, "hooks": _hook, "mcps": _server}
 
 
 def _capabilities(spec: Spec) -> Iterator[Problem]:
@@ -111,6 +111,8 @@ def _places(spec: Spec) -> Iterator[Problem]:
             if not is_inner_path(path) or enters_git(path) or path.startswith("~"):
                 remedy = "name a path from the project root, such as `.cursor/rules/api.mdc`"
                 yield spec.problem(f"`places` cannot hold `{path}`", remedy, "places")
+            elif spec.kind == "skills" and not path.endswith("/SKILL.md"):
+                yield spec.problem(f"`places` cannot hold `{path}`", "name the skill's `SKILL.md`", "places")
 
 
 def _missing_scripts(spec: Spec, project: Project) -> Iterator[Problem]:

@@ -66,7 +66,9 @@ def test_each_harness_has_its_own_items_once_and_the_others(lived_in):
     assert repo.frontmatter(".claude/rules/pkg-a.md")["paths"] == ["pkg/a/**"]
     assert repo.frontmatter(".claude/rules/sql.md")["paths"] == ["*.sql"]
     assert repo.holding("No default exports.") == [".claude/rules/style.md", "AGENTS.md"]
-    assert repo.holding("List the steps.") == [".agents/skills/plan/SKILL.md", ".claude/skills/plan/SKILL.md"]
+    assert repo.holding("List the steps.") == [
+        f".{name}/skills/plan/SKILL.md" for name in ("agents", "claude", "cursor")
+    ]
     assert repo.outputs()[".agents/skills/ship/run.sh"] == (b"#!/bin/sh\n", True)
     assert repo.frontmatter(".claude/agents/critic.md")["model"] == "opus"
     assert "grep_search" in repo.frontmatter(".gemini/agents/critic.md")["tools"]
@@ -210,7 +212,7 @@ def test_skills_whose_files_clash_stand_side_by_side(repo):
         repo.write(f"{folder}/skills/go/way.txt", f"turn {text}")
     adopt(repo, "claude", "codex")
     assert repo.holding("turn left") == [".claude/skills/go/way.txt"]
-    assert repo.holding("turn right") == [".agents/skills/go-codex/way.txt"]
+    assert repo.holding("turn right") == [".agents/skills/go/way.txt"]
 
 
 def test_an_enabled_harness_that_was_not_named_gives_up_only_its_copies(project):

@@ -6,7 +6,7 @@ import re
 import pytest
 from support import Project
 
-MOVED = [".claude/commands/git/ship.md", ".claude/settings.json", ".cursorrules"]
+MOVED = [".claude/settings.json", ".cursorrules"]
 
 
 @pytest.fixture(params=["one commit", "import committed first"])

@@ -18,7 +18,7 @@ def test_each_harness_gets_its_own_spelling(project, paths):
         project.write(path, FILES[path])
     assert not project.run("import", "all").err
     project.sync()
-    assert project.read(".agnostic-ai/commands/look.md") == PLAIN
+    assert project.read(".agnostic-ai/commands/look.md").endswith(f"\n---\n\n{PLAIN}")
     assert project.holding(PLAIN) == [".claude/commands/look.md", ".opencode/commands/look.md"]
     assert project.holding(BRACED) == [".gemini/commands/look.toml", ".qwen/commands/look.md"]
 
@@ -32,7 +32,7 @@ def test_what_has_no_twin_keeps_working_and_is_reported(project, text):
     project.write(".qwen/commands/look.md", f"See {text}\n")
     assert "the other harnesses get it as text" in project.run("import", "all").err
     assert "Claude Code does not expand" in project.sync("-v").text
-    assert project.read(".qwen/commands/look.md").endswith(f"\nSee {text}\n")
+    assert project.read(".qwen/commands/look.md") == f"See {text}\n"
     assert "!`" not in project.read(".claude/commands/look.md")
 
 

@@ -27,8 +27,8 @@ def test_folders_named_in_the_singular_are_read(project):
     before = project.outputs()
     assert not left(project, "opencode")
     project.sync()
-    assert project.holding("HELPER") == [".opencode/agents/helper.md"]
-    assert project.holding("SHIP") == [".opencode/commands/ship.md"]
+    assert project.holding("HELPER") == [".opencode/agent/helper.md"]
+    assert project.holding("SHIP") == [".opencode/command/ship.md"]
     project.run("clean")
     assert project.outputs() == before
 

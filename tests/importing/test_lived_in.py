@@ -115,7 +115,6 @@ def test_text_that_names_a_file_which_moves_is_pointed_out(repo):
     "path, text, note",
     [
         (".github/agents/a.agent.md", "---\ntools: [read, tracker/open]\n---\nAct.\n", "without tracker/open,"),
-        (".github/prompts/a.prompt.md", "---\ntools: [read]\n---\nAct.\n", "another harness's copy, without `tools`"),
         (".claude/agents/a.md", "---\ntools: Read, docker\n---\nAct.\n", "get it with no limit"),
         (".claude/agents/NOTES.md", "About the agents.\n", "has no frontmatter"),
         (".opencode/agents/team/lead.md", "---\ndescription: Leads\n---\nLead.\n", "becomes `team-lead`"),

@@ -14,24 +14,25 @@ def test_a_chat_mode_becomes_an_agent_with_its_tools(repo, by_a_colleague):
     repo.commit()
     synced = repo.clone() if by_a_colleague else repo
     synced.sync()
-    assert synced.holding("PLAN") == [".claude/agents/Deep-plan.md", ".github/agents/Deep-plan.agent.md"]
-    own = synced.frontmatter(".github/agents/Deep-plan.agent.md")
+    assert synced.holding("PLAN") == [".claude/agents/Deep-plan.md", ".github/chatmodes/Deep plan.chatmode.md"]
+    own = synced.frontmatter(".github/chatmodes/Deep plan.chatmode.md")
     assert own["tools"] == ["codebase", "edit/editFiles", "tracker/fetch"]
     assert synced.frontmatter(".claude/agents/Deep-plan.md")["tools"] == "Read, Grep, Glob, Edit, Write"
     repo.run("clean")
     assert repo.outputs() == before
 
 
-def test_a_chat_mode_that_was_copied_to_an_agent_stands_once(repo):
+def test_a_chat_mode_that_was_copied_to_an_agent_is_one_spec(repo):
     repo.write(".github/chatmodes/plan.chatmode.md", MODE)
     repo.write(".github/agents/plan.agent.md", MODE)
     repo.run("import", "all")
     repo.sync()
-    assert repo.holding("PLAN") == [".github/agents/plan.agent.md"]
+    assert repo.holding("PLAN") == [".github/agents/plan.agent.md", ".github/chatmodes/plan.chatmode.md"]
+    assert [file.name for file in (repo / ".agnostic-ai/agents").iterdir()] == ["plan.md"]
 
 
 def test_a_qwen_command_in_toml(repo):
     repo.write(".qwen/commands/ship.toml", 'description = "Ships"\nprompt = "SHIP {{args}}"\n')
     assert not repo.run("import", "all").err
     repo.sync()
-    assert repo.holding("SHIP {{args}}") == [".qwen/commands/ship.md"]
+    assert repo.holding("SHIP {{args}}") == [".qwen/commands/ship.toml"]

@@ -25,8 +25,9 @@ from agnostic_ai.importing.kinds.variables import Variables
 from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, Output
 from agnostic_ai.model.spec import INSTRUCTIONS, Spec
 from agnostic_ai.model.target import Json, Target
-from agnostic_ai.native.forms import SKILL_FILE
+from agnostic_ai.native.forms import SKILL_FILE, form_at
 from agnostic_ai.render.instructions.rules import read_rule
+from agnostic_ai.render.kept import source_body
 from agnostic_ai.sync.planning.adopt_imported import Claim
 from agnostic_ai.sync.planning.verdicts import EDITED, FINE, MISSING, STALE, Verdict
 from agnostic_ai.sync.state.disk import OnDisk
@@ -181,9 +182,10 @@ class _Edits:
         kind, label = "rules" if output.kind == INSTRUCTIONS else output.kind, self.tree.label(output.path)
         if getattr(target, kind) is None:
             raise _Stuck("the file joins several specs")
-        old, new = (read_document(kind, target, spec.name, read_text(data, label), label) for data in (base, current))
+        form = form_at(target, kind, output.path)
+        old, new = (read_document(kind, form, spec.name, read_text(data, label), label) for data in (base, current))
         draft = self.open(spec, output)
-        before, after = old.body, new.body
+        before, after = (source_body(self.tree.paths, target, kind, output.path, item.body) for item in (old, new))
         if kind == "rules":
             before, after = (self.tree.imports_from_root(output.path, text, draft.body) for text in (before, after))
         (body,), loose = carried_back(before, after, [draft.body], target.name)

@@ -7,15 +7,15 @@ from collections.abc import Iterator
 
 from agnostic_ai import registry
 from agnostic_ai.base.spelling import some
+from agnostic_ai.formats.markdown.links import flattened
 from agnostic_ai.importing.items import Item, Remark, file_name, names
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.documents import read_document
 from agnostic_ai.importing.kinds.packages import in_package, package_folders
 from agnostic_ai.importing.kinds.tool_limits import unaliased, unknown_tools
-from agnostic_ai.importing.reports.mentions import with_links_from
 from agnostic_ai.model.outputs import FILE
 from agnostic_ai.model.target import Target
-from agnostic_ai.native.forms import SKILL_FILE, forms
+from agnostic_ai.native.forms import SKILL_FILE, forms, known_folders
 from agnostic_ai.render.injections import braced
 from agnostic_ai.sync.planning.adopt_imported import Claim
 
@@ -40,7 +40,7 @@ def _with_places(job: Job, items: list[Item]) -> Iterator[Item]:
     ignored = git.ignored({item.claims[0].path for item in items} - git.tracked)
     for item in items:
         path = item.claims[0].path
-        if item.is_generated or path in ignored or item.kind != "rules":
+        if item.is_generated or path in ignored:
             yield item
         else:
             yield item._replace(place=path, claims=tuple(claim._replace(is_kept=True) for claim in item.claims))
@@ -76,12 +76,10 @@ class _Finder:
             yield from (in_package(item, package) for item in items)
 
     def folders(self, target: Target) -> list[str]:
-        part = getattr(target, self.kind)
-        folders = self.tree.folders_for(target, part.at, f"{self.kind}-dir")
-        if not folders and part.suffix.count(".") > 1 and not self.tree.is_global:
-            # Sync has no folder for such files, but their suffix is telling.
-            return [*filter(None, map(self.tree.real, target.signs))]
-        return folders
+        folders = self.tree.folders_for(target, getattr(target, self.kind).at, f"{self.kind}-dir")
+        if folders or self.tree.is_global:
+            return folders
+        return [*filter(None, map(self.tree.real, known_folders(target, self.kind)))]
 
     def documents(self, target: Target, folders: list[str]) -> Iterator[Item]:
         tree = self.tree
@@ -110,8 +108,7 @@ class _Finder:
         if self.kind == "rules":
             item = item._replace(body=tree.imports_from_root(path, item.body))
         if "/" in stem and path.endswith(f"/{name}"):
-            old, new = posixpath.dirname(path), path.removesuffix(f"/{name}")
-            item = item._replace(body=with_links_from(tree, item.body, old, new))
+            item = item._replace(body=flattened(item.body, path.removesuffix(f"/{name}"), posixpath.dirname(path)))
         if target.name in job.asked and not item.is_generated:
             job.report.notes += [Remark(item.origin, change) for change in _changes(job, target, item, stem)]
         return item._replace(claims=(Claim(path, FILE, (target.name,), not item.is_generated),))

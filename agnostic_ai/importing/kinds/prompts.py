@@ -23,6 +23,7 @@ from agnostic_ai.model.spec import Asset
 from agnostic_ai.model.target import Json, Target
 from agnostic_ai.native.forms import PROMPT_KINDS, SKILL_FILE, form_at
 from agnostic_ai.render.instructions.rules import RULE_FIELDS
+from agnostic_ai.render.kept import source_body
 from agnostic_ai.sync.state.disk import OnDisk
 
 
@@ -100,10 +101,21 @@ def _must_stand_apart(job: Job, item: Item, draft: Draft) -> bool:
     is_second = any((draft.label, name) in job.holders for name in names(item.owners))
     if is_second and not prose.reads_same(draft.body, item.body, names(item.owners)):
         return True
+    if is_second and item.place and _has_other_fields(job, item, draft):
+        return True
     if item.assets and draft.path.name.lower() != SKILL_FILE.lower():
         return True
     has_clash = any(draft.assets[name].data != file.data for name, file in item.assets.items() if name in draft.assets)
     return has_clash and not item.is_generated
+
+
+def _has_other_fields(job: Job, item: Item, draft: Draft) -> bool:
+    view = view_of(job, draft, item.owners[0])
+    if view is None:
+        return False
+    if item.kind == "rules":
+        return bool(_rule_differences(item, view))
+    return not all(_is_same(item.native.get(key), view.native.get(key)) for key in item.native | view.native)
 
 
 def _create(job: Job, item: Item, namesake: Draft | None) -> Draft:
@@ -154,8 +166,10 @@ def view_of(job: Job, draft: Draft, target: Target) -> Item | None:
     kind = "skills" if files[0].kind == "skills" else draft.kind
     form = form_at(target, kind, files[0].path)
     view = read_document(kind, form, draft.name, files[0].value.decode(), files[0].path)
+    view = view._replace(body=source_body(job.tree.paths, target, kind, files[0].path, view.body))
     home = posixpath.dirname(files[0].path) + "/"
-    return view._replace(assets={out.path.removeprefix(home): OnDisk(out.value, 0) for out in files[1:]})
+    beside = [out for out in files[1:] if out.path.startswith(home)]
+    return view._replace(assets={out.path.removeprefix(home): OnDisk(out.value, 0) for out in beside})
 
 
 def reconcile(job: Job, item: Item, draft: Draft, target: Target, keys: Collection[str] | None = None) -> bool:
@@ -168,9 +182,12 @@ def reconcile(job: Job, item: Item, draft: Draft, target: Target, keys: Collecti
         own = _rule_differences(item, view)
     else:
         own = {key: value for key, value in item.native.items() if not _is_same(value, view.native.get(key))}
-        own |= dict.fromkeys(view.native.keys() - item.native.keys() - {"name", "description"})
-    if item.kind == "skills" and draft.name != item.name:
-        own.pop("name", None)  # harnesses want a skill named as its folder
+        added = view.native.keys() - item.native.keys()
+        if not item.place:
+            added -= {"name", "description"}
+        own |= dict.fromkeys(sorted(added))
+    if item.kind == "skills" and draft.name != item.name and not item.place:
+        own.pop("name", None)  # Harnesses want a skill to be named as its folder.
     if item.kind == "skills" and item.is_generated:  # a copy that several harnesses share has the fields of each
         own = {key: value for key, value in own.items() if value is not None and key not in ("model", "effort")}
     own = {key: value for key, value in own.items() if keys is None or key in keys}

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from agnostic_ai.base.spelling import some
-from agnostic_ai.formats.markdown.prose import outside_code
 from agnostic_ai.importing.items import Remark
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.tree import Tree
@@ -17,7 +15,6 @@ from agnostic_ai.model.outputs import FILE
 from agnostic_ai.model.target import Target
 
 _PATH = r"[\w./-]*\w\.\w+"
-_LINK = r"(?<=\]\()[^\s()#:/][^\s()#:]*(?=[#)])"
 
 
 def named_by_settings(tree: Tree, target: Target) -> dict[str, str]:
@@ -40,18 +37,6 @@ def _texts(value: Any) -> Iterator[str]:
     elif isinstance(value, Mapping | list):
         for child in value.values() if isinstance(value, Mapping) else value:
             yield from _texts(child)
-
-
-def with_links_from(tree: Tree, text: str, old: str, new: str) -> str:
-    """The text with its relative Markdown links as they must be once it has moved between those folders."""
-
-    def moved(found: re.Match[str]) -> str:
-        path = posixpath.normpath(posixpath.join(old, found[0]))
-        return posixpath.relpath(path, new) if os.path.exists(tree.disk.locate(path)) else found[0]
-
-    lines = text.split("\n")
-    pairs = zip(lines, outside_code(lines), strict=True)
-    return "\n".join(re.sub(_LINK, moved, line) if is_prose else line for line, is_prose in pairs)
 
 
 def report_moved(job: Job, wanted: set[tuple[str, str]]) -> None:

@@ -17,6 +17,7 @@ from agnostic_ai.model.target import Target
 from agnostic_ai.native.locations import resolve_locations
 from agnostic_ai.render.instructions.placement import SHARED_FILE
 from agnostic_ai.render.instructions.rules import read_rule
+from agnostic_ai.sync.desired.skill_links import skill_links
 from agnostic_ai.sync.state.disk import Disk
 from agnostic_ai.sync.state.documents import user_data
 from agnostic_ai.sync.state.records import Records
@@ -34,6 +35,7 @@ def survey(
     watched = {path for target in targets for at in target.watched() if (path := paths.named_path(target, at))}
     places = {path for t in targets for at, option in t.places() if (path := paths.named_path(t, at, option))}
     places |= {path for t in targets if t.skills for path in paths.paths(t, t.skills.reads)}
+    places |= skill_links(disk, paths, project, targets)
     real = {path: disk.follow(path) for path in entry_files | watched | places}
     # A link that leaves the project is refused later, under its own name, if anything must be written there.
     real = {path: found for path, found in real.items() if paths.is_global or not os.path.isabs(found)}

@@ -80,6 +80,13 @@ class Disk:
             raise bad_input(f"writing this would change the source at {self.label(real)}", remedy, self.label(path))
         return real
 
+    def links_in(self, folder: str) -> list[str]:
+        """The paths of the links that lie directly in the folder."""
+        if not os.path.isdir(self.locate(folder)):
+            return []
+        paths = (f"{folder}/{name}" for name in sorted(os.listdir(self.locate(folder))))
+        return [path for path in paths if os.path.islink(self.locate(path))]
+
     def read(self, path: str) -> OnDisk | None:
         """The regular file there, if there is one."""
         if path not in self._files:

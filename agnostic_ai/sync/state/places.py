@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from agnostic_ai import registry
@@ -10,7 +11,9 @@ from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import Manifest
 from agnostic_ai.model.target import Target
+from agnostic_ai.native.forms import PROMPT_KINDS, known_folders
 from agnostic_ai.native.locations import resolve_locations
+from agnostic_ai.sync.state.disk import Disk
 
 
 class Places:
@@ -34,9 +37,30 @@ class Places:
         return {target.name: (self._fixed(target, both), self._nested(target)) for target in targets}
 
     def _fixed(self, target: Target, both: Sequence[Paths]) -> tuple[str, ...]:
-        found = (paths.named_path(target, at, option) for paths in both for at, option in target.places())
+        found = [paths.named_path(target, at, option) for paths in both for at, option in target.places()]
+        if not self.workspace.is_global:
+            found += self._kept(target)
         return tuple({f"{path}/" for path in found if path})
 
+    def _kept(self, target: Target) -> Iterator[str]:
+        """Where a file may have been kept since import: in a folder that import reads, or where a link there leads."""
+        for kind in PROMPT_KINDS:
+            for folder in known_folders(target, kind):
+                real = self._disk.follow(folder)
+                yield from (folder, real)
+                if not os.path.isabs(real):
+                    yield from map(self._disk.follow, self._disk.links_in(real))
+
+    @cached_property
+    def _disk(self) -> Disk:
+        return Disk(self.workspace)
+
     def _nested(self, target: Target) -> list[str]:
-        skills = target.skills and (target.skills.scoped or "workspaces" in target.skills.takes) and target.skills
-        return [f"/{part.at.project}/" for part in (skills, target.reviews) if part]
+        folders = []
+        if target.skills and (target.skills.scoped or "workspaces" in target.skills.takes):
+            folders += known_folders(target, "skills")
+        if target.rules and target.rules.scoped:
+            folders += known_folders(target, "rules")
+        if target.reviews and target.reviews.at.project:
+            folders.append(target.reviews.at.project)
+        return [f"/{folder}/" for folder in folders]

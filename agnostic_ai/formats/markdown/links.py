@@ -1,0 +1,45 @@
+"""Relative links in a text that moves between a folder and one of its subfolders."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Callable
+
+from agnostic_ai.formats.markdown.prose import outside_code
+
+_UPWARD_LINK = r"(?<=\]\()\.\./[^\s()#:]*(?=[#)])"
+
+
+def flattened(text: str, folder: str, subfolder: str) -> str:
+    """The text of a file in the subfolder, as it must read directly in the folder. `nested` undoes it."""
+
+    def from_folder(link: str) -> str:
+        moved = _moved(link, subfolder, folder)
+        if moved.startswith("../"):
+            return moved
+        return f"../{posixpath.basename(folder)}/{moved}"
+
+    return _with_links(text, from_folder)
+
+
+def nested(text: str, folder: str, subfolder: str) -> str:
+    """The text of a file directly in the folder, as it must read in the subfolder."""
+    return _with_links(text, lambda link: _moved(link, folder, subfolder))
+
+
+def _moved(link: str, old: str, new: str) -> str:
+    # Both folders get a deep common root, so that a link which leaves the project keeps all of its steps.
+    root = "/_" * link.count("../")
+    moved = posixpath.relpath(f"{root}/{old}/{link}", f"{root}/{new}")
+    if link.endswith("/"):
+        return f"{moved}/"
+    return moved
+
+
+def _with_links(text: str, change: Callable[[str], str]) -> str:
+    lines = text.split("\n")
+    for index, is_prose in enumerate(outside_code(list(lines))):
+        if is_prose:
+            lines[index] = re.sub(_UPWARD_LINK, lambda found: change(found[0]), lines[index])
+    return "\n".join(lines)
