@@ -33,6 +33,10 @@ def plugins() -> dict[str, EntryPoint]:
     return {point.name: point for point in entry_points(group=GROUP)}
 
 
+def is_installed(name: str) -> bool:
+    return name in shipped_names() or name in plugins()
+
+
 def all_names() -> list[str]:
     return sorted({*shipped_names(), *plugins()})
 

@@ -68,11 +68,15 @@ class Git:
 
     def committed(self, paths: Iterable[str]) -> dict[str, bytes]:
         """HEAD's copy of each path that it has."""
-        asked = [path for path in paths if "\n" not in path]
-        request = b"".join(os.fsencode(f"HEAD:{self.prefix}{path}\n") for path in asked)
+        return {path: data for (_, path), data in self.copies(("HEAD", path) for path in paths).items()}
+
+    def copies(self, versions: Iterable[tuple[str, str]]) -> dict[tuple[str, str], bytes]:
+        """The content of each revision and path that exists."""
+        asked = [(revision, path) for revision, path in versions if "\n" not in path]
+        request = b"".join(os.fsencode(f"{revision}:{self.prefix}{path}\n") for revision, path in asked)
         answer = self.run("cat-file", "--batch", stdin=request) if asked else b""
         copies, position = {}, 0
-        for path in asked:
+        for version in asked:
             end = answer.find(b"\n", position)
             if end < 0:
                 break
@@ -80,7 +84,7 @@ class Git:
             position = end + 1
             if size.isdigit():
                 if kind == b"blob":
-                    copies[path] = answer[position : position + int(size)]
+                    copies[version] = answer[position : position + int(size)]
                 position += int(size) + 1
         return copies
 

@@ -10,17 +10,28 @@ examples:
 from __future__ import annotations
 
 import argparse
+import posixpath
+from pathlib import Path
 
-from agnostic_ai.base.errors import bad_input
-from agnostic_ai.base.workspace import open_workspace
+from agnostic_ai.base.errors import InputError, bad_input
+from agnostic_ai.base.git import Git
+from agnostic_ai.base.spelling import count, some
+from agnostic_ai.base.workspace import MANIFEST, Workspace, find_project, open_workspace, project_at
 from agnostic_ai.cli import _sync_output as output
-from agnostic_ai.cli._console import add_global_flag, add_json_flag, print_json, tell
+from agnostic_ai.cli._console import add_global_flag, add_json_flag, annotate, error, paint, print_json, tell
+from agnostic_ai.model.spec import Manifest
+from agnostic_ai.source.load import load_manifests
 from agnostic_ai.sync.desired.selection import Filters
+from agnostic_ai.sync.nested import nested_projects
 from agnostic_ai.sync.report.drift import find_drift
-from agnostic_ai.sync.report.summary import as_json
-from agnostic_ai.sync.run import Options, Run, run_sync
+from agnostic_ai.sync.report.summary import Json, as_json
+from agnostic_ai.sync.run import Options, Run, run_against, run_sync
 
 GROUP = "Start here"
+_AFTER_AGAINST = {
+    "index": "This is about the files in the index: after a sync, stage them.",
+    "HEAD": "This is about the files in HEAD: after a sync, commit them.",
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,6 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--dry-run", "--plan", action="store_true", help="write nothing; list what would be written and deleted")
     add("--diff", action="store_true", help="write nothing; show the changes as diffs")
     add("--against", choices=("index", "HEAD"), help="with --check: judge what is staged, or what is committed")
+    add("-r", "--recursive", action="store_true", help="also run in each project beneath this one")
     add("--watch", action="store_true", help="sync again whenever the source changes")
     add("--watch-poll", action="store_true", help="the same by polling, for network and container mounts")
     for flags, text in (
@@ -54,56 +66,132 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    filters = Filters(tuple(args.target), tuple(args.only), tuple(getattr(args, "except")))
-    writes = not (args.check or args.dry_run or args.diff)
-    gitignore = args.gitignore and args.gitignore == "on"
-    options = Options(filters, args.check, writes, args.keep_edits, args.force, gitignore, args.untrack)
     args.is_global = args.is_global or args.scope == "user"
+    args.watch = args.watch or args.watch_poll
     _check_flags(args)
+    if args.recursive:
+        return _run_recursively(args)
     workspace = open_workspace(args.is_global)
-    if args.watch or args.watch_poll:
+    if args.watch:
         from agnostic_ai.cli._watch import watch
 
-        return watch(workspace, lambda: _report(run_sync(workspace, options), args), args.watch_poll)
-    if args.against:
-        from agnostic_ai.sync.git_export import snapshot
-
-        with snapshot(workspace, args.against) as copy:
-            status = _report(run_sync(copy, options), args)
-        if status and not args.json:
-            step = "stage" if args.against == "index" else "commit"
-            tell(f"This is about the files in {'the ' * (step == 'stage')}{args.against}: after a sync, {step} them.")
-        return status
-    return _report(run_sync(workspace, options), args)
+        return watch(workspace, lambda: _run_alone(workspace, args), args.watch_poll)
+    return _run_alone(workspace, args)
 
 
 def _check_flags(args: argparse.Namespace) -> None:
     if args.against and not args.check:
         raise bad_input("--against only compares", "add --check")
-    for flag in ("against", "gitignore", "untrack") if args.is_global else ():
-        if getattr(args, flag):
+    for flag in ("against", "gitignore", "untrack", "recursive"):
+        if args.is_global and getattr(args, flag):
             raise bad_input(f"--{flag} is for a project", "leave it out with --global")
-    for flag in ("against", "untrack") if args.watch or args.watch_poll else ():
-        if getattr(args, flag):
+    for flag in ("against", "untrack", "recursive"):
+        if args.watch and getattr(args, flag):
             raise bad_input(f"--{flag} does not go with --watch", "leave one out")
     if args.untrack and args.check:
         raise bad_input("--untrack does not go with --check", "use --dry-run to see what it would do")
 
 
-def _report(result: Run, args: argparse.Namespace) -> int:
-    drifts = find_drift(result) if args.check else []
+def _options(args: argparse.Namespace) -> Options:
+    filters = Filters(tuple(args.target), tuple(args.only), tuple(getattr(args, "except")))
+    writes = not (args.check or args.dry_run or args.diff)
+    gitignore = args.gitignore and args.gitignore == "on"
+    return Options(filters, args.check, writes, args.keep_edits, args.force, gitignore, args.untrack)
+
+
+def _command(args: argparse.Namespace) -> str:
+    if args.check:
+        return "sync --check"
+    if args.dry_run or args.diff:
+        return "sync --dry-run"
+    return "sync"
+
+
+def _run_alone(workspace: Workspace, args: argparse.Namespace) -> int:
+    status, report = _run_project(workspace, args)
     if args.json:
-        command = "sync" if result.options.write else "sync --check" if args.check else "sync --dry-run"
-        print_json(command, as_json(result, args.diff) | ({"untracked": result.untracked} if args.untrack else {}))
-    else:
-        output.print_notes(result, args.verbosity)
+        print_json(_command(args), report)
+    return status
+
+
+def _run_recursively(args: argparse.Namespace) -> int:
+    """A project that fails does not keep the others from running. The worst status is the command's."""
+    root, folders = _projects(args.against)
+    reports: list[Json] = []
+    for folder in folders:
+        if not args.json:
+            print(paint(f"{folder}/", "bold"))
+        try:
+            status, report = _run_project(project_at(root / folder), args)
+        except InputError as bad:
+            status, report = 2, _failure(root / folder, folder, bad, args)
+        reports.append({"path": folder, "status": status, **report})
+    failing = [str(report["path"]) for report in reports if report["status"]]
+    if args.json:
+        print_json(_command(args), {"projects": reports})
+    elif failing:
+        print(f"{len(failing)} of {count(len(folders), 'project')} failed: {', '.join(failing)}.")
+    return max(int(report["status"]) for report in reports)
+
+
+def _projects(revision: str | None) -> tuple[Path, list[str]]:
+    """The top of a monorepo needs no manifest of its own."""
+    project = find_project()
+    if project is None:
+        folders = nested_projects(Path.cwd(), Manifest("", {}), revision)
+        if not folders:
+            raise bad_input(f"no {MANIFEST} in this folder, above it or beneath it", "run `agnostic-ai init`")
+        return Path.cwd(), folders
+    return project.root, [".", *nested_projects(project.root, load_manifests(project).personal, revision)]
+
+
+def _failure(root: Path, folder: str, bad: InputError, args: argparse.Namespace) -> Json:
+    for problem in bad.problems:
+        error(str(problem._replace(file=posixpath.normpath(f"{folder}/{problem.file}"))))
         if args.format == "github":
-            output.print_annotations(result, drifts)
-        if args.check:
-            output.print_check(result, drifts, args.verbosity, args.diff)
-        else:
-            output.print_changes(result, args.verbosity, args.diff)
-    return 1 if drifts or result.is_stopped else 0
+            annotate("error", str(problem._replace(file="")), Git(root).prefix + problem.file, problem.line)
+    errors = [{"target": "", "message": str(p), "file": p.file, "line": p.line} for p in bad.problems]
+    return {"writes": [], "skipped": [], "warnings": [], "notes": [], "errors": errors}
+
+
+def _run_project(workspace: Workspace, args: argparse.Namespace) -> tuple[int, Json]:
+    if not args.against:
+        return _report(run_sync(workspace, _options(args)), workspace, args)
+    with run_against(workspace, args.against, _options(args)) as result:
+        status, report = _report(result, workspace, args)
+    if status and not args.json:
+        tell(_AFTER_AGAINST[args.against])
+    return status, report
+
+
+def _report(result: Run, workspace: Workspace, args: argparse.Namespace) -> tuple[int, Json]:
+    """Print the run, or under `--json` give its fields."""
+    drifts = []
+    left_out = []
+    if args.check:
+        drifts = find_drift(result)
+    if args.check and not args.recursive and not args.is_global:
+        left_out = nested_projects(workspace.root, result.source.personal.manifest, args.against)
+    status = int(bool(drifts) or result.is_stopped)
+    if args.json:
+        report = as_json(result, args.diff)
+        if args.untrack:
+            report["untracked"] = result.untracked
+        if left_out:
+            report["nested_projects"] = left_out
+        return status, report
+
+    output.print_notes(result, args.verbosity)
+    if args.format == "github":
+        output.print_annotations(result, drifts)
+    if args.check:
+        output.print_check(result, drifts, args.verbosity, args.diff)
+    else:
+        output.print_changes(result, args.verbosity, args.diff)
+    if left_out and args.verbosity >= 0:
+        names = some(left_out, output.LISTED_FILES)
+        print(f"Left out {count(len(left_out), 'nested project')}, which --recursive checks too: {names}.")
+    return status, {}
 
 
 def _names(text: str) -> list[str]:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from importlib import import_module
 from typing import Any
 
-from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.errors import InputError, Problem, bad_input
 from agnostic_ai.formats.address import canonical
+from agnostic_ai.formats.conflicts import find_hunks
 
 _MODULES = {"toml": "toml", "yaml": "yaml.editor", "yml": "yaml.editor"}
+_STRING = r"\"(?:[^\"\\\n]|\\.)*\"|'[^'\n]*'"
 
 
 def _format(file: str) -> Any:
@@ -19,7 +22,20 @@ def parse(text: str, file: str) -> Any:
     """The file's name gives its format."""
     if not text.strip():
         return {}
-    return _format(file).parse(text, file)
+    try:
+        return _format(file).parse(text, file)
+    except InputError:
+        hunks = find_hunks(text)
+        if not hunks:
+            raise
+    raise InputError(*(Problem("a merge conflict", "resolve it by hand", file, hunk.line) for hunk in hunks))
+
+
+def comments_in(text: str, file: str) -> list[str]:
+    comment = "#.*"
+    if file.rpartition(".")[2] not in _MODULES:
+        comment = r"(?s:/\*.*?\*/)|//.*"
+    return [found.strip() for found in re.findall(rf"{_STRING}|({comment})", text) if found]
 
 
 def parse_mapping(text: str, file: str) -> dict[str, Any]:

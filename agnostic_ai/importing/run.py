@@ -35,6 +35,7 @@ from agnostic_ai.source.load import load
 from agnostic_ai.sync.desired.selection import Filters, select_targets
 from agnostic_ai.sync.desired.wanted import gather
 from agnostic_ai.sync.planning.adopt_imported import Adoption
+from agnostic_ai.sync.planning.committed_edits import with_committed_edits
 from agnostic_ai.sync.planning.plan import Plan
 from agnostic_ai.sync.planning.verdicts import SlotJudge
 from agnostic_ai.sync.run import Options, Run
@@ -129,7 +130,8 @@ def _as_it_stands(workspace: Workspace) -> Run:
     records = read_records(disk)
     selection = select_targets(workspace, source, records, Filters())
     wanted = gather(disk, records, source, selection)
-    plan = Plan(SlotJudge(disk, records, wanted, selection, source.personal.manifest).verdicts(), [], records.ledger)
+    verdicts = SlotJudge(disk, records, wanted, selection, source.personal.manifest).verdicts()
+    plan = Plan(with_committed_edits(disk, verdicts), [], records.ledger)
     return Run(Options(), source, selection, disk, records, wanted, plan, [], frozenset())
 
 

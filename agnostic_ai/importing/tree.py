@@ -15,7 +15,6 @@ from agnostic_ai.formats.markdown.blocks import GENERATED
 from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.guards.secrets import is_env_file
-from agnostic_ai.importing.edits.history import is_committed_edit
 from agnostic_ai.importing.items import Remark, Report
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import PROJECT
@@ -41,8 +40,6 @@ class Tree:
         self.is_global = run.disk.workspace.is_global
         self.paths = Paths(self.manifest, resolve_locations(run.disk.workspace, registry.all_targets()))
         self.verdicts = {verdict.key: verdict for verdict in run.plan.verdicts}
-        self.committed_edits = {key for key, verdict in self.verdicts.items() if is_committed_edit(self.disk, verdict)}
-        self.verdicts |= {key: self.verdicts[key]._replace(state=EDITED) for key in self.committed_edits}
         self.written = {path for path, _ in self.verdicts}
         self.is_source_empty = not any(spec.layer == PROJECT for spec in run.source.shared.specs)
         self.settled: set[tuple[str, str]] = set()  # slots that an earlier step has dealt with

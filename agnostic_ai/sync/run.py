@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
-from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.files import locked
 from agnostic_ai.base.git import Git
 from agnostic_ai.base.workspace import Workspace
@@ -15,10 +17,12 @@ from agnostic_ai.source.layers import merge_fields
 from agnostic_ai.source.load import load
 from agnostic_ai.sync.desired.selection import Filters, Selection, select_targets
 from agnostic_ai.sync.desired.wanted import Wanted, gather
+from agnostic_ai.sync.planning.committed_edits import with_committed_edits
 from agnostic_ai.sync.planning.plan import Plan, make_plan
 from agnostic_ai.sync.planning.verdicts import SlotJudge
 from agnostic_ai.sync.report import note_policy
 from agnostic_ai.sync.state.disk import Disk
+from agnostic_ai.sync.state.merges import refuse_conflicted_source, set_conflicts_aside
 from agnostic_ai.sync.state.records import Records, read_records
 
 ATTEMPTS = 3
@@ -82,19 +86,38 @@ def run_sync(workspace: Workspace, options: Options) -> Run:
         raise bad_input("another program keeps changing this file", "close it and run sync again", path)
 
 
+@contextmanager
+def run_against(workspace: Workspace, revision: str, options: Options) -> Iterator[Run]:
+    """Check a copy of what git has. The copy starts with the likely files, and gains any other that the run misses."""
+    from agnostic_ai.sync.git_export import snapshot
+
+    with snapshot(workspace, revision) as copy:
+        while True:
+            try:
+                run = run_sync(copy.workspace, options)
+            except InputError:
+                if copy.add_everything():
+                    continue
+                raise
+            if not copy.add(run.disk.asked):
+                break
+        yield run
+
+
 def prepare(workspace: Workspace, source: Source, options: Options) -> Run:
     """Everything short of writing."""
     disk = Disk(workspace, source.elsewhere)
-    records = read_records(disk)
+    refuse_conflicted_source(disk, source)
+    records, conflicts = set_conflicts_aside(disk, read_records(disk))
     selection = select_targets(workspace, source, records, options.filters)
     released = disk.git.tracked.intersection(records.slots) if options.untrack else frozenset()
     if released:  # plan for the index as it will be; the ignore block still leaves out what holds the user's content
         disk.git.tracked -= released
     wanted = gather(disk, records, source, selection)
-    source = source._replace(warnings=(*source.warnings, *wanted.warnings))
+    source = source._replace(warnings=(*source.warnings, *conflicts, *wanted.warnings))
     manifest = source.personal.manifest
     judge = SlotJudge(disk, records, wanted, selection, manifest)
-    verdicts = judge.verdicts()
+    verdicts = with_committed_edits(disk, judge.verdicts())
     skipped: frozenset[str] = frozenset()
     if options.check and not records.has_ledger and not workspace.is_global:
         absent = [path for path in wanted.files if path not in wanted.listed and disk.read(path) is None]

@@ -199,7 +199,7 @@ def test_dry_run_shows_deletions_and_writes_nothing(project):
     assert project.tree() == before
 
 
-def test_a_committed_edit_is_backed_up_and_shown_in_a_fresh_clone(edited):
+def test_an_edit_that_no_history_shows_is_backed_up_and_shown_in_a_fresh_clone(edited):
     edited.commit()
     clone = edited.clone()
     assert clone.drift()[".claude/rules/style.md"] == "stale"

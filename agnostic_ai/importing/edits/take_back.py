@@ -104,7 +104,9 @@ class _Edits:
     def base(self, verdict: Verdict, output: Output) -> Any:
         """What the user's edit started from."""
         digests = verdict.record.digests
-        if digest(output.value) in digests[:1] or output.key in self.tree.committed_edits:
+        if verdict.base is not ABSENT:
+            return verdict.base
+        if digest(output.value) in digests[:1]:
             return output.value
         head = None if self.tree.is_global else self.tree.disk.git.committed([output.path]).get(output.path)
         try:

@@ -18,6 +18,7 @@ from agnostic_ai.sync.state.documents import digest
 from agnostic_ai.sync.state.ledger import LEDGER, Ledger
 from agnostic_ai.sync.state.lockfile import LOCK
 from agnostic_ai.sync.state.records import Records
+from agnostic_ai.sync.state.written import WRITTEN, Written
 
 
 class Overtaken(Exception):
@@ -26,9 +27,10 @@ class Overtaken(Exception):
 
 def apply(disk: Disk, records: Records, plan: Plan) -> dict[str, str]:
     """Make the changes. Returns where the backups went."""
-    if not plan.changes and plan.ledger == records.ledger and records.is_ledger_native:
-        return {}
     workspace = disk.workspace
+    written = Written(workspace)
+    if not plan.changes and plan.ledger == records.ledger and records.is_ledger_native and written.file.exists():
+        return {}
     workspace.private_folder(workspace.state)
     sweep(disk, records.ledger)
     backups = back_up(disk, {c.path: c.before for c in plan.changes if c.before and c.needs_backup})
@@ -38,6 +40,7 @@ def apply(disk: Disk, records: Records, plan: Plan) -> dict[str, str]:
         write_atomic(workspace.state / LEDGER, _intent(records, plan).dump(workspace), 0o600)
     _make_all(disk, sorted(plan.changes, key=_order), plan.ledger.kept_folders)
     write_atomic(workspace.state / LEDGER, plan.ledger.dump(workspace), 0o600)
+    written.save(plan.ledger, (verdict.output for verdict in plan.verdicts if verdict.output))
     drop_abandoned_blocks(disk)
     return backups
 
@@ -102,6 +105,7 @@ def sweep(disk: Disk, ledger: Ledger) -> None:
     """Remove the temporary files of a run that was killed."""
     workspace = disk.workspace
     _remove_temporary([str(workspace.state)], f".{LEDGER}.")
+    _remove_temporary([str(workspace.state)], f".{WRITTEN}.")
     _remove_temporary([str(workspace.local)], "..gitignore.")
     with suppress(OSError):
         newest = max(backups_folder(workspace).iterdir(), key=os.path.getmtime, default=None)

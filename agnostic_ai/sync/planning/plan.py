@@ -99,6 +99,8 @@ def _change(judge: SlotJudge, path: str, verdicts: list[Verdict], undo_log: Undo
     after = undo_log.note_write(path, judge.disk.label(path), first.slot, before, after, taken, drops_text)
     loses_more = any(_loses_later_content(verdict, taken) for verdict in verdicts)
     needs_backup = before is not None and bool(taken or drops_text or loses_more)
+    if path in judge.disk.conflicted:
+        return Change(path, judge.disk.conflicted[path], after, mode, verdicts, needs_backup=True)
     return Change(path, before, after, mode, verdicts, needs_backup, only_displaces=not loses_more)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from agnostic_ai.formats.address import ABSENT, canonical, lookup
 from agnostic_ai.model.outputs import is_entry
 from agnostic_ai.model.target import Hooks
-from agnostic_ai.registry import get_target, shipped_names
+from agnostic_ai.registry import get_target, is_installed
 from agnostic_ai.sync.state.disk import Disk
 from agnostic_ai.sync.state.documents import user_data
 from agnostic_ai.sync.state.ledger import Key, Record
@@ -37,7 +37,7 @@ def is_scaffold_beside_users_hooks(disk: Disk, records: Records, key: Key, targe
 
 def _scaffolded_hooks(slot: str, targets: Sequence[str]) -> Hooks | None:
     for name in targets:
-        if name not in shipped_names():
+        if not is_installed(name):
             continue
         hooks = get_target(name).hooks
         if hooks and any(canonical([key]) == slot for key in hooks.scaffold):

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from agnostic_ai.base.errors import Findings, InputError
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.markdown.blocks import GENERATED
+from agnostic_ai.formats.meaning import SCRIPTS, extension
 from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, Output
 from agnostic_ai.model.spec import Manifest
 from agnostic_ai.source.manifest import GIT_EXCLUDE
@@ -19,10 +20,11 @@ from agnostic_ai.sync.desired.wanted import Wanted, is_unmanaged
 from agnostic_ai.sync.migration.go_program import has_go_header
 from agnostic_ai.sync.planning.scaffolds import is_scaffold_beside_users_hooks, is_scaffold_in_use
 from agnostic_ai.sync.state.disk import Disk
-from agnostic_ai.sync.state.documents import Document, as_checked_in, digest, family, holds, open_document
+from agnostic_ai.sync.state.documents import Document, as_checked_in, digest, family, holds, means_same, open_document
 from agnostic_ai.sync.state.ledger import Key, Record
 from agnostic_ai.sync.state.places import Places
 from agnostic_ai.sync.state.records import Records
+from agnostic_ai.sync.state.written import Written
 
 FINE, MISSING, STALE, LEFTOVER = "fine", "missing", "stale", "leftover"
 EDITED = "edited"  # ours, and changed by hand
@@ -40,6 +42,8 @@ class Verdict(NamedTuple):
     output: Output | None  # None if it is no longer wanted
     record: Record  # as it stands; for a slot found in place, it says whether that is an adoption
     needs_backup: bool = False
+    is_from_head: bool = False  # The slot is ours and HEAD has this content, but no sync here wrote it.
+    base: Any = ABSENT  # For an edit that was committed, this is the value that it started from.
 
     @property
     def key(self) -> tuple[str, str]:
@@ -62,6 +66,7 @@ class SlotJudge:
         self.selection = selection
         self.manifest = manifest
         self.places = Places(disk.workspace, manifest)
+        self.written = Written(disk.workspace)
         self.documents: dict[str, Document] = {}
         self.generated = {*wanted.files, *(path for path, _ in records.proven)}
         self.records = records.narrowed_to(self.is_plausible).with_proven(wanted.found)
@@ -128,17 +133,25 @@ class SlotJudge:
         if current is ABSENT:
             is_optional = is_scaffold_beside_users_hooks(self.disk, self.records, output.key, output.targets)
             return verdict._replace(record=record._replace(adopted=False, inherited=False, is_optional=is_optional))
+        if path in self.disk.conflicted and self.is_shared(verdict):
+            return verdict._replace(state=STALE, needs_backup=True)
         if self.is_in_place(verdict):
             return self.found_in_place(verdict, output)
         return verdict._replace(state=STALE if self.wrote(verdict) else _IN_DOUBT)
 
     def is_in_place(self, verdict: Verdict) -> bool:
         if not holds(verdict.current, verdict.wanted):
-            return False
+            return self.is_respelled(verdict)
         if not isinstance(verdict.current, bytes) or verdict.current == verdict.wanted:
             return True
         # Only the line ends differ. If sync wrote these very bytes, then it is the source that changed.
         return digest(verdict.current) not in verdict.record.digests[:1]
+
+    def is_respelled(self, verdict: Verdict) -> bool:
+        # A script runs, so every change to its source is passed on, however small.
+        if extension(verdict.path) in SCRIPTS and digest(verdict.current) in verdict.record.digests:
+            return False
+        return means_same(*verdict.key, verdict.current, verdict.wanted)
 
     def found_in_place(self, verdict: Verdict, output: Output) -> Verdict:
         if verdict.key not in self.records.ledger.records and not self.is_marked_ours(verdict):
@@ -165,7 +178,9 @@ class SlotJudge:
         digests = verdict.record.digests
         if not digests:
             return False
-        return digest(verdict.current) in digests or digest(as_checked_in(verdict.current)) in digests
+        if digest(verdict.current) in digests or digest(as_checked_in(verdict.current)) in digests:
+            return True
+        return means_same(*verdict.key, verdict.current, self.written.last_value(verdict.slot, verdict.record))
 
     def judge_leftover(self, verdict: Verdict) -> Verdict:
         """The verdict comes as GONE, and stays so unless there is something of ours to remove."""
@@ -219,6 +234,7 @@ class SlotJudge:
         is_committed = head is not None and _holds_same(verdict, head)
         if self.came_from_git(verdict, is_committed):
             state = STALE if verdict.output else LEFTOVER
+            verdict = verdict._replace(is_from_head=is_committed and not self.is_being_merged(verdict.path))
         elif not verdict.output and verdict.key not in self.records.ledger.records:
             return verdict._replace(state=UNPROVEN)
         elif self.is_ours(verdict, is_committed):
@@ -236,7 +252,10 @@ class SlotJudge:
             return True
         if not self.is_shared(verdict) or self.disk.workspace.is_global:
             return False
-        return is_committed or verdict.path in self.disk.git.unmerged
+        return is_committed or self.is_being_merged(verdict.path)
+
+    def is_being_merged(self, path: str) -> bool:
+        return path in self.disk.conflicted or path in self.disk.git.unmerged
 
     def is_ours(self, verdict: Verdict, is_committed: bool) -> bool:
         if self.is_shared(verdict):
@@ -253,6 +272,7 @@ def _has_markers(slot: str) -> bool:
 
 def _holds_same(verdict: Verdict, data: bytes) -> bool:
     try:
-        return holds(verdict.current, open_document(verdict.path, verdict.slot, data).get(verdict.slot))
+        committed = open_document(verdict.path, verdict.slot, data).get(verdict.slot)
     except InputError:
         return False
+    return means_same(*verdict.key, verdict.current, committed)

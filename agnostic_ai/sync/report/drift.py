@@ -67,6 +67,8 @@ def _drift(run: Run, path: str, state: str, verdicts: list[Verdict]) -> Drift:
         return Drift(
             label, LEFTOVER, verdicts, cause, f"{sync}, which leaves it in place; delete it if it is not yours"
         )
+    if state == STALE and path in run.disk.conflicted:
+        return Drift(label, state, verdicts, "a merge conflict in sync's own part", sync)
     if state == STALE and holds(verdicts[0].current, verdicts[0].wanted):
         return Drift(label, state, verdicts, "its executable bit or line ends differ from the source's", sync)
     return Drift(label, state, verdicts, "no longer in the source" if state == LEFTOVER else "", sync)

@@ -34,6 +34,18 @@ class Disk:
         self._folders: dict[str, str] = {}
         self._roomy: set[str] = set()  # folders that exist, or that nothing stands in the way of
         self._files: dict[str, OnDisk | None] = {}
+        self.conflicted: dict[str, OnDisk] = {}  # These files really hold conflict markers, which `read` leaves out.
+
+    @property
+    def asked(self) -> list[str]:
+        """The paths that were read, whether or not a file was there."""
+        return list(self._files)
+
+    def show_instead(self, path: str, resolved: bytes) -> None:
+        found = self.read(path)
+        assert found
+        self.conflicted[path] = found
+        self._files[path] = found._replace(data=resolved)
 
     def label(self, path: str) -> str:
         if not self.workspace.is_global:

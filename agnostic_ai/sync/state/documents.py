@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any, Protocol
@@ -11,6 +12,7 @@ from typing import Any, Protocol
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.formats.address import ABSENT, ANY_LIST, Index, WrongShape, assign, canonical, discard, lookup
 from agnostic_ai.formats.markdown import blocks
+from agnostic_ai.formats.meaning import has_known_format, same_meaning
 from agnostic_ai.formats.structured import parse_mapping, rewrite
 from agnostic_ai.formats.text import decode, unix_lines
 from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, is_entry
@@ -59,6 +61,26 @@ def holds(current: Any, wanted: Any) -> bool:
     if isinstance(current, bytes):
         return bool(current == wanted or as_checked_in(current) == wanted)
     return current == wanted if isinstance(current, str) else canonical(current) == canonical(wanted)
+
+
+def can_be_respelled(path: str, slot: str) -> bool:
+    return slot == BLOCK or (slot == FILE and has_known_format(path))
+
+
+def means_same(path: str, slot: str, current: Any, wanted: Any) -> bool:
+    """Whether the slot holds the wanted value, as it is or as a formatter has respelled it."""
+    if holds(current, wanted):
+        return True
+    if current is ABSENT or wanted is ABSENT or not can_be_respelled(path, slot):
+        return False
+    if slot == BLOCK:
+        return same_meaning(current, wanted, "block.md")
+    # A formatter keeps the comments in data, so a change to their words is a change to the file.
+    return _words(current) == _words(wanted) and same_meaning(current, wanted, path)
+
+
+def _words(data: bytes) -> list[bytes]:
+    return sorted(re.findall(rb"[a-z]+", data.lower()))
 
 
 class _WholeFile:

@@ -38,6 +38,10 @@ class Records(NamedTuple):
         ledger = self.ledger._replace(records=records, displaced=displaced, originals=originals)
         return self._replace(ledger=ledger, slots=_by_path(self.lock.owned.union(records)))
 
+    def with_locked(self, keys: Iterable[Key]) -> Records:
+        lock = self.lock._replace(owned=self.lock.owned.union(keys))
+        return self._replace(lock=lock, slots=_by_path(lock.owned.union(self.ledger.records)))
+
     def with_proven(self, found: Mapping[Key, Record]) -> Records:
         if not found:
             return self

@@ -1,0 +1,107 @@
+"""A hand edit stays an edit once it is committed, and nothing else is taken for one."""
+
+import pytest
+
+RULE, SOURCE = ".claude/rules/style.md", ".agnostic-ai/rules/style.md"
+
+
+def replace(project, name, old, new):
+    assert old in project.read(name)
+    project.write(name, project.read(name).replace(old, new))
+
+
+@pytest.fixture
+def team(project):
+    project.spec("rules/style.md", "Use tabs.\n\nBe brief.\n")
+    project.spec("mcps/db.yaml", "command: db-server\n")
+    project.sync()
+    project.commit()
+    return project
+
+
+@pytest.mark.parametrize("in_clone", [False, True])
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [(RULE, "tabs", "spaces"), ("AGENTS.md", "tabs", "spaces"), (".mcp.json", "db-server", "pg")],
+)
+def test_a_committed_edit_is_edited_and_import_takes_it(team, in_clone, name, old, new):
+    replace(team, name, old, new)
+    team.commit()
+    if in_clone:
+        team = team.clone()
+    assert team.drift() == team.drift("--against", "HEAD") == {name: "edited"}
+    before = team.outputs()
+    assert "agnostic-ai import" in team.sync(status=1).out
+    assert team.outputs() == before
+    team.run("import", "all")
+    team.sync()
+    team.check()
+    assert new in team.read(SOURCE) + team.read(".agnostic-ai/mcps/db.yaml")
+
+
+def test_the_edit_outlives_a_later_change_of_its_source(team):
+    replace(team, RULE, "tabs", "spaces")
+    team.commit()
+    clone = team.clone()
+    replace(clone, SOURCE, "brief", "kind")
+    assert clone.drift() == {RULE: "edited", "AGENTS.md": "stale"}
+    clone.run("import", "all")
+    clone.sync()
+    assert "Use spaces.\n\nBe kind." in clone.read(RULE)
+
+
+def test_an_edit_is_found_in_a_merged_branch_and_beside_other_work(team):
+    team.git("checkout", "-qb", "topic")
+    team.spec("skills/s/SKILL.md", "---\ndescription: S\n---\nSkill.\n")
+    team.sync()
+    replace(team, "AGENTS.md", "tabs", "spaces")
+    team.commit()
+    team.git("checkout", "-q", "main")
+    replace(team, SOURCE, "brief.", "brief.\n\nBe kind.")
+    team.sync()
+    team.commit()
+    team.git("merge", "-q", "topic")
+    assert team.clone().drift() == {"AGENTS.md": "edited"}
+
+
+def test_an_edit_in_the_first_commit_is_known_where_it_was_made(project):
+    project.spec("rules/style.md", "Use tabs.\n")
+    project.sync()
+    replace(project, RULE, "tabs", "spaces")
+    project.commit()
+    assert project.drift() == {RULE: "edited"}
+
+
+def test_an_edit_that_was_replaced_is_forgotten(team):
+    replace(team, RULE, "tabs", "spaces")
+    team.commit()
+    team.sync("--force")
+    team.commit()
+    replace(team, SOURCE, "brief", "kind")
+    team.commit()
+    assert set(team.clone().drift().values()) == {"stale"}
+
+
+@pytest.mark.parametrize("last", ["tabs", "commas"])
+def test_a_late_sync_and_a_source_without_its_sync_are_stale(team, last):
+    colleague = team.clone("colleague")
+    colleague.sync()
+    replace(team, SOURCE, "tabs", "spaces")
+    team.commit()
+    team.sync()
+    team.commit()
+    replace(team, SOURCE, "spaces", last)
+    team.commit()
+    colleague.git("pull", "-q")
+    for checkout in (team, colleague, team.clone()):
+        assert checkout.drift() == {RULE: "stale", "AGENTS.md": "stale"}
+        checkout.sync()
+
+
+def test_outputs_of_another_release_are_stale(team):
+    """That release spelled the header otherwise, and its sync was committed with a change of the source."""
+    replace(team, SOURCE, "tabs", "spaces")
+    team.sync()
+    replace(team, RULE, "Edit the source", "Change the source")
+    team.commit()
+    assert team.clone().drift() == {RULE: "stale"}
