@@ -25,6 +25,7 @@ from agnostic_ai.importing.kinds.settings import import_settings
 from agnostic_ai.importing.kinds.variables import Variables
 from agnostic_ai.importing.manifest import choose_targets, next_manifest
 from agnostic_ai.importing.reports.clashes import yield_to_links, yield_to_native
+from agnostic_ai.importing.reports.forecast import Forecast, forecast
 from agnostic_ai.importing.reports.leftovers import report_ignored, report_other_harnesses, report_other_sources
 from agnostic_ai.importing.reports.mentions import report_moved
 from agnostic_ai.importing.reports.unread import report_unread
@@ -63,6 +64,7 @@ class Outcome(NamedTuple):
     report: Report
     added_targets: list[str]
     backups: dict[str, str] = {}
+    forecast: Forecast = Forecast()
 
 
 def run_import(workspace: Workspace, tools: Sequence[str], write: bool) -> Outcome:
@@ -111,6 +113,8 @@ def run_import(workspace: Workspace, tools: Sequence[str], write: bool) -> Outco
         if (before := read_bytes(path)) != data:
             writes.insert(0, Write(path, workspace.label(path), before, data, None, []))
         outcome = Outcome(writes, sorted(map(run.disk.label, adoption.files)), job.report, added)
+        written = {change.path: OnDisk(change.after, change.mode or 0o644) for change in writes}
+        outcome = outcome._replace(forecast=forecast(job, run, adoption, written))
         if not write:
             return outcome
         replaced = {_disk_path(workspace, w.path): OnDisk(w.before, 0o644) for w in writes if w.before is not None}

@@ -26,8 +26,12 @@ Fetching = Literal["borrow", "keep", "never"]
 
 def load(workspace: Workspace, fetching: Fetching = "borrow") -> Source:
     """Read everything once. Raises InputError with every problem found."""
-    findings = Findings()
-    loader = _Loader(Reader(workspace, findings))
+    return load_with(Reader(workspace, Findings()), fetching)
+
+
+def load_with(reader: Reader, fetching: Fetching = "borrow") -> Source:
+    workspace, findings = reader.workspace, reader.findings
+    loader = _Loader(reader)
     manifests = read_manifests(loader.reader)
     loader.read_packs(fetching)
     shared = loader.project(manifests.shared, with_local=False)
@@ -118,7 +122,7 @@ class _Loader:
             yield from self.specs_in[key]
 
     def instructions(self, path: Path, layer: str) -> list[Spec]:
-        if os.path.lexists(path):
+        if self.reader.exists(path):
             with self.reader.findings.collecting():
                 self.reader.check_inside(path)
                 file = self.reader.label(path)

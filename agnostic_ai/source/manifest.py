@@ -49,7 +49,7 @@ def read_manifests(reader: Reader) -> Manifests:
 
 
 def _read(reader: Reader, candidates: list[Path]) -> tuple[str, dict[str, Any]]:
-    present = [path for path in candidates if os.path.lexists(path)]
+    present = [path for path in candidates if reader.exists(path)]
     file, findings = reader.label((present or candidates)[0]), reader.findings
     if not present:
         return file, {}

@@ -31,6 +31,9 @@ class Reader:
             return f"builtin:{path.relative_to(self.builtins).as_posix()}"
         return self.workspace.label(path)
 
+    def exists(self, path: Path) -> bool:
+        return os.path.lexists(path)
+
     def check_inside(self, path: Path) -> None:
         """A link in a stranger's pull request must not copy a private file into an output."""
         self.visited.add(os.path.realpath(path))

@@ -108,7 +108,13 @@ def prepare(workspace: Workspace, source: Source, options: Options) -> Run:
     """Everything short of writing."""
     disk = Disk(workspace, source.elsewhere)
     refuse_conflicted_source(disk, source)
-    records, conflicts = set_conflicts_aside(disk, read_records(disk))
+    return prepare_on(disk, read_records(disk), source, options)
+
+
+def prepare_on(disk: Disk, records: Records, source: Source, options: Options) -> Run:
+    """The same for a given tree and records, which import passes as it is about to leave them."""
+    workspace = disk.workspace
+    records, conflicts = set_conflicts_aside(disk, records)
     selection = select_targets(workspace, source, records, options.filters)
     released = disk.git.tracked.intersection(records.slots) if options.untrack else frozenset()
     if released:  # plan for the index as it will be; the ignore block still leaves out what holds the user's content
