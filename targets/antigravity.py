@@ -54,6 +54,7 @@ TARGET = api.Target(
         ),
         more_events="PostInvocation",
         address=("agnostic-ai",),
+        named_sets=True,
         ungrouped_events=("SessionStart", "PreInvocation", "PostInvocation", "Stop"),
         names_type=False,
     ),

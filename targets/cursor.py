@@ -7,6 +7,12 @@ from agnostic_ai.model.values import WRITING_TOOLS
 
 CLI = api.At(".cursor/cli.json", "cli-config.json")
 WORKTREES, CLOUD = api.At(".cursor/worktrees.json"), api.At(".cursor/environment.json")
+ENVIRONMENT_KEYS = {
+    "setup": api.Key(WORKTREES, ("setup-worktree",)),
+    "setup-windows": api.Key(WORKTREES, ("setup-worktree-windows",)),
+    "install": api.Key(CLOUD, ("install",)),
+    "terminals": api.Key(CLOUD, ("terminals",)),
+}
 SKILLS = api.At(".cursor/skills", "skills")
 
 
@@ -127,6 +133,6 @@ TARGET = api.Target(
     ignore=api.At(".cursorignore"),
     reviews=api.Reviews(api.At(".cursor/BUGBOT.md")),
     environments=api.Environments(
-        (WORKTREES, CLOUD), ("setup", "setup-windows", "install", "terminals"), write_environment
+        (WORKTREES, CLOUD), tuple(ENVIRONMENT_KEYS), write_environment, keys=ENVIRONMENT_KEYS
     ),
 )

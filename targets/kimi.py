@@ -26,11 +26,14 @@ TARGET = api.Target(
         api.At(None, "hooks"),
         api.UNKNOWN_REPLIES,
         names_type=False,
-        write=api.one_list(
-            lambda hook: {"event": hook.event, "matcher": hook.matcher, **hook.handler}, "event", "matcher", "command"
-        ),
+        write=api.one_list(lambda hook: {"event": hook.event, "matcher": hook.matcher, **hook.handler}),
+        listed=api.HookList(("event", "matcher", "command")),
     ),
     mcp=api.Mcp(
-        api.inside(".kimi-code", "mcp.json"), types={"stdio": None, "http": None}, reference="", lift=name_token
+        api.inside(".kimi-code", "mcp.json"),
+        types={"stdio": None, "http": None},
+        reference="",
+        lift=name_token,
+        variable_keys=("bearerTokenEnvVar",),
     ),
 )

@@ -42,7 +42,8 @@ TARGET = api.Target(
         api.inside(".kiro", "scripts"),
         api.UNKNOWN_REPLIES,
         scaffold={"version": "v1"},
-        write=api.one_list(hook_entry, "name"),
+        write=api.one_list(hook_entry),
+        listed=api.HookList(("name",), event="trigger", command=("action", "command")),
     ),
     mcp=api.Mcp(
         api.inside(".kiro", "settings/mcp.json"),

@@ -27,9 +27,8 @@ TARGET = api.Target(
         api.UNKNOWN_REPLIES,
         has_shell=False,
         names_type=False,
-        write=api.one_list(
-            lambda hook: {"name": hook.name, "type": hook.event, "match": hook.matcher, **hook.handler}, "name"
-        ),
+        write=api.one_list(lambda hook: {"name": hook.name, "type": hook.event, "match": hook.matcher, **hook.handler}),
+        listed=api.HookList(("name",), event="type", matcher="match"),
     ),
     mcp=api.Mcp(
         CONFIG,

@@ -13,7 +13,7 @@ from typing import Any
 from agnostic_ai.base.workspace import Workspace, find_project, home_workspace, project_at
 from agnostic_ai.hooks.event import Event, Reply, field
 from agnostic_ai.hooks.reply import native_reply
-from agnostic_ai.model.events import COMMON_EVENTS
+from agnostic_ai.native.hook_events import portable_event
 from agnostic_ai.settings.cache import SettingsCache, read_cache
 
 MAX_PAYLOAD = 64 * 2**20
@@ -100,9 +100,7 @@ def _event(handler: Any, options: dict[str, str]) -> Event | None:
     dialect = cache.get("dialects", {}).get(target) or _dialect(target)
     if has_home and project and _project_runs_it(handler, read_cache(project), target, dialect, cwd == project.root):
         return None
-    named = payload.get("hook_event_name")
-    names = (on for events in (dialect["events"], COMMON_EVENTS) for on, native in events.items() if native == named)
-    name = options.get("event") or next(names, handler.EVENT)
+    name = options.get("event") or portable_event(payload.get("hook_event_name"), dialect["events"]) or handler.EVENT
     if name == "session-start" and dialect["start_flag"] and _field(payload, dialect["start_flag"]) is False:
         return None
     return Event(name, target, payload, dialect, project or _bare_project(cwd), cache, cwd, options)

@@ -27,6 +27,7 @@ class Survey(NamedTuple):
     committed: frozenset[str] = frozenset()  # files that personal text must stay out of
     git_prefix: str = ""
     moved_places: Mapping[str, Mapping[str, str]] = {}  # by target: a file or folder, and where it is instead
+    kept: Mapping[str, bytes] = {}  # These are the files that the `places` of servers, ignores and environments name.
 
 
 class Output(NamedTuple):

@@ -165,6 +165,15 @@ class Wire(NamedTuple):
     transcripts: str = ""  # the module that reads its conversations; see sessions/transcripts.py
 
 
+class HookList(NamedTuple):
+    """The keys of an item, for a harness that keeps all its hooks in one list."""
+
+    identity: tuple[str, ...]  # These keys together tell one hook from another.
+    event: str = "event"
+    matcher: str = "matcher"
+    command: tuple[str, ...] = ("command",)
+
+
 class Hooks(NamedTuple):
     at: At
     events: Mapping[str, str]  # portable name, native name
@@ -190,6 +199,8 @@ class Hooks(NamedTuple):
     also_runs: tuple[At, ...] = ()  # other harnesses' hook files
     running_variable: str = ""  # set while it runs a hook
     write: Callable[[Context, Target, list[NativeHook]], None] | None = None  # for hooks that are not entries
+    listed: HookList | None = None  # The hooks are one list at `address`, which `one_list` writes.
+    named_sets: bool = False  # Each top-level key of the file is a set of hooks, and `address` names ours.
 
 
 class Mcp(NamedTuple):
@@ -209,6 +220,8 @@ class Mcp(NamedTuple):
     finish: Callable[[Json], Json] | None = None  # reshapes the standard entry
     hidden_by: At | None = None  # while that exists, it is read in place of `at`
     also_reads: tuple[At, ...] = ()
+    variable_keys: tuple[str, ...] = ()  # `lift` puts variables' names here: a list for `env`, a map for `headers`.
+    more_files: tuple[Mcp, ...] = ()  # The target's own code writes its servers there too, and import reads them.
 
 
 class Settings(NamedTuple):
@@ -236,6 +249,8 @@ class Environments(NamedTuple):
     takes: tuple[str, ...]
     write: Callable[[Context, Target, Environment], None]
     by_hook: Mapping[str, str] = {}  # a field that its files lack, and the start hook that runs it in place of `{}`
+    keys: Mapping[str, Key] = {}  # Import reads each field from this key.
+    read_command: Callable[[Json], Json] = dict  # It turns one entry under `dev-commands` into the source's fields.
 
 
 class Trust(NamedTuple):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from agnostic_ai.formats.markdown.blocks import pattern_markers
 from agnostic_ai.model.capabilities import Capability
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.outputs import PATTERNS, WARNING
@@ -11,16 +12,15 @@ from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import Target
 from agnostic_ai.model.values import Permission
 from agnostic_ai.render.body import body_for
+from agnostic_ai.render.kept_entries import kept_text
 from agnostic_ai.render.settings import write_permissions
 
 
 def render_ignore(ctx: Context) -> None:
     for target in ctx.targets:
         specs = ctx.specs("ignore", target)
-        path = target.ignore and ctx.path(target, target.ignore, "ignore-file")
-        if path:
-            if lines := [line for spec in specs for line in _patterns(ctx, target, spec)]:
-                ctx.block([target], path, "\n".join(lines), "ignores", [spec.file for spec in specs], PATTERNS)
+        if path := target.ignore and ctx.path(target, target.ignore, "ignore-file"):
+            _write_block(ctx, target, specs, path)
             continue
         for spec in specs:
             if target.settings and target.settings.path_rules:
@@ -28,6 +28,24 @@ def render_ignore(ctx: Context) -> None:
             else:
                 ctx.unsupported(target, spec)
                 ctx.note(target, spec, "it can still read the ignored files", "patterns", WARNING)
+
+
+def _write_block(ctx: Context, target: Target, specs: list[Spec], path: str) -> None:
+    lines = [line for spec in specs for line in _patterns(ctx, target, spec)]
+    if any(path in ctx.kept_places(spec, target) for spec in specs):
+        lines = _lacking(lines, pattern_markers().remove(kept_text(ctx, path), path))
+    if lines:
+        ctx.block([target], path, "\n".join(lines), "ignores", [spec.file for spec in specs], PATTERNS)
+
+
+def _lacking(lines: list[str], hand_written: str) -> list[str]:
+    """The lines that a kept file lacks. An exception is repeated after a new line, since the last match wins."""
+    present = {line.strip() for line in hand_written.split("\n")}
+    lacking: list[str] = []
+    for line in lines:
+        if line.strip() not in present or (lacking and line.startswith("!")):
+            lacking.append(line)
+    return lacking
 
 
 def _patterns(ctx: Context, target: Target, spec: Spec) -> list[str]:
@@ -42,5 +60,7 @@ def _deny_reads(ctx: Context, target: Target, spec: Spec) -> None:
         if pattern.startswith("!"):
             ctx.note(target, spec, f"a deny rule has no exceptions, so `{pattern}` has no effect", "patterns")
         elif not pattern.startswith("#"):
-            rules.append(Permission("deny", Capability("Read", pattern + "**" * pattern.endswith("/")), spec))
+            if pattern.endswith("/"):
+                pattern += "**"
+            rules.append(Permission("deny", Capability("Read", pattern), spec))
     write_permissions(ctx, target, rules)

@@ -6,14 +6,17 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from agnostic_ai.formats.address import canonical
+from agnostic_ai.formats.address import ABSENT, canonical, lookup
 from agnostic_ai.formats.yaml.reader import Verbatim
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.outputs import WARNING
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import Json, Mcp, Target
 from agnostic_ai.model.values import Server
+from agnostic_ai.native.hook_layout import is_read_beside
+from agnostic_ai.native.servers import InSeconds, is_same_server, server_address
 from agnostic_ai.render.fields import translate
+from agnostic_ai.render.kept_entries import kept_data
 
 REFERENCE = r"(\$?)\$\{(?!workspaceFolder|userHome)(?:env:)?([A-Za-z_]\w*)(?::-([^}]*))?\}"
 _EDITOR_VARIABLE = r"(?<!\$)\$\{(?:workspaceFolder\w*|userHome|input:[^}]+)\}"
@@ -33,7 +36,7 @@ def renaming(**names: str) -> Callable[[Json], Json]:
 
 def in_seconds(key: str, then: Callable[[Json], Json] = dict) -> Callable[[Json], Json]:
     """An `Mcp.finish` for a harness whose timeout is not in milliseconds."""
-    return lambda entry: then(entry | ({key: -(-entry[key] // 1000)} if key in entry else {}))
+    return InSeconds(key, then)
 
 
 def render_servers(ctx: Context) -> None:
@@ -41,28 +44,43 @@ def render_servers(ctx: Context) -> None:
     # A target whose file another's can hide goes last, when it is known whether that file will exist.
     for target in sorted(ctx.targets, key=lambda t: (not ctx.is_shared(t), bool(t.mcp and t.mcp.hidden_by))):
         mcp = target.mcp
-        path = mcp and ctx.path(target, mcp.at, "mcp-file")
-        if not mcp or not path:
+        if mcp and (path := ctx.path(target, mcp.at, "mcp-file")):
+            _write_all(ctx, target, mcp, path, written)
+        else:
             for spec in _enabled(ctx, target):
                 ctx.unsupported(target, spec, ctx.user_level_hint(target, mcp and mcp.at, "servers"))
-            continue
-        hider = mcp.hidden_by and ctx.path(target, mcp.hidden_by)
-        if hider and (written.get(hider) or hider in ctx.survey.foreign) and not ctx.option(target, "mcp-file"):
-            _carry_over(ctx, target, mcp, path, hider)
-            path = hider
-        there = written.setdefault(path, {})
-        for spec in _enabled(ctx, target):
+    for target in ctx.targets:
+        if target.mcp:
+            _note_leaks(ctx, target, target.mcp, written)
+
+
+def _write_all(ctx: Context, target: Target, mcp: Mcp, own: str, written: dict[str, dict[str, Spec]]) -> None:
+    hider = mcp.hidden_by and ctx.path(target, mcp.hidden_by)
+    if not hider or ctx.option(target, "mcp-file") or not (written.get(hider) or hider in ctx.survey.foreign):
+        hider = None
+    if hider:
+        _carry_over(ctx, target, mcp, own, hider)
+    for spec in _enabled(ctx, target):
+        paths = [path for path in ctx.kept_places(spec, target) if path == own or is_read_beside(own, path)]
+        if hider or not paths:
+            paths.append(hider or own)
+        for path in paths:
+            there = written.setdefault(path, {})
+            address = server_address(mcp, spec.name)
             if spec.name in there:
-                if output := ctx.outputs.get((path, canonical((*mcp.address, spec.name)))):
+                if output := ctx.outputs.get((path, canonical(address))):
                     ctx.add(output._replace(targets=(target.name,)))
+            elif path == hider and lookup(ctx.survey.foreign.get(path, {}), address) is not ABSENT:
+                ctx.note(target, spec, f"it reads the `{spec.name}` that is written by hand in {path}")
             elif write_server(ctx, target, mcp, spec, path):
                 there[spec.name] = spec
-    for target in ctx.targets:
-        places = (target.mcp.at, target.mcp.hidden_by or target.mcp.at, *target.mcp.also_reads) if target.mcp else ()
-        for path in dict.fromkeys(ctx.paths(target, places)):
-            for spec in written.get(path, {}).values():
-                if not spec.reaches(target.name):
-                    ctx.note_leak(target, spec, path)
+
+
+def _note_leaks(ctx: Context, target: Target, mcp: Mcp, written: dict[str, dict[str, Spec]]) -> None:
+    for path in dict.fromkeys(ctx.paths(target, (mcp.at, mcp.hidden_by or mcp.at, *mcp.also_reads))):
+        for spec in written.get(path, {}).values():
+            if not spec.reaches(target.name):
+                ctx.note_leak(target, spec, path)
 
 
 def write_servers(ctx: Context, target: Target, mcp: Mcp) -> None:
@@ -101,9 +119,19 @@ def write_server(ctx: Context, target: Target, mcp: Mcp, spec: Spec, path: str) 
             message = f"`cwd` is left out: {target.title} cannot fill in `{extras.pop('cwd')}`"
             ctx.note(target, spec, message, "cwd", WARNING)
     entry |= translate(ctx, target, spec, extras, mcp.takes)
-    entry = (mcp.finish(entry) if mcp.finish else entry) | native
-    named = {mcp.name_key: spec.name} if mcp.name_key else {}
-    ctx.entry(target, path, (*mcp.address, named if mcp.listed else spec.name), named | entry, "mcps", spec.file)
+    # What `finish` adds is a default, so an entry without it means the same.
+    unfinished = entry | native
+    if mcp.finish:
+        entry = mcp.finish(dict(entry))
+    entry |= native
+    if mcp.name_key:
+        entry = {mcp.name_key: spec.name} | entry
+    address = server_address(mcp, spec.name)
+    if path in ctx.kept_places(spec, target):
+        current = lookup(kept_data(ctx, path), address)
+        if any(is_same_server(mcp, current, spelling) for spelling in (entry, unfinished)):
+            entry = current
+    ctx.entry(target, path, address, entry, "mcps", spec.file)
     return True
 
 
@@ -173,7 +201,9 @@ class _References(NamedTuple):
             raise _NotExpanded(field)
         if default is not None and not self.mcp.defaults:
             self.note_lost_default(name, field)
-        return self.mcp.reference.format(f"{name}:-{default}" if default is not None and self.mcp.defaults else name)
+        elif default is not None:
+            name = f"{name}:-{default}"
+        return self.mcp.reference.format(name)
 
     def is_own(self, field: str) -> bool:
         """Whether the user wrote the field for this target alone."""

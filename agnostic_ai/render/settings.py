@@ -14,6 +14,7 @@ from agnostic_ai.model.outputs import NOTE, WARNING
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import Settings, Target
 from agnostic_ai.model.values import DECISIONS, NativeHook, Permission
+from agnostic_ai.native.hook_layout import groups_by_event
 from agnostic_ai.render.fields import note_lost, resolved_fields
 from agnostic_ai.render.hooks.entries import write_entries
 from agnostic_ai.source.schema import load_schema
@@ -21,32 +22,44 @@ from agnostic_ai.source.schema import load_schema
 
 def render_settings(ctx: Context) -> None:
     for target in ctx.targets:
-        settings = target.settings
-        path = settings and ctx.path(target, settings.at)
-        if settings and settings.before:
-            settings.before(ctx, target)
+        if target.settings and target.settings.before:
+            target.settings.before(ctx, target)
         permissions = []
         for spec in ctx.specs("settings", target):
             fields = resolved_fields(ctx, target, spec)
             listed = fields.pop("permissions", {})
-            permissions += [Permission(d, c, spec) for d in DECISIONS for c in capabilities(listed.get(d, []))]
-            for decision in ("ask", "deny"):
-                for text in (text for text in listed.get(decision, ()) if not capabilities([text])):
-                    message = f"{target.title} cannot enforce `{decision}` for {text}: it deletes through the shell"
-                    ctx.note(target, spec, message, "permissions", WARNING)
+            permissions += _listed_permissions(ctx, target, spec, listed)
             permissions += _protected(ctx, target, spec, fields.pop("protected", None))
             if "default-mode" in listed:
                 fields["default-mode"] = listed["default-mode"]
             for key, value in fields.items():
-                if path and settings and (address := _address(ctx, settings, key)):
-                    ctx.entry(target, path, address, value, "settings", spec.file)
-                elif settings and key == "default-mode" and settings.default_mode:
-                    ctx.note(target, spec, "`default-mode` is written only by `agnostic-ai sync --global`", key)
-                elif path and key not in (*load_schema("settings")["properties"], "default-mode"):
-                    ctx.note(target, spec, f"`{key}` is not written; a native key goes under `x-{target.name}`", key)
-                else:
-                    note_lost(ctx, target, spec, key, value)
+                _write_setting(ctx, target, spec, key, value)
         write_permissions(ctx, target, permissions)
+
+
+def _listed_permissions(ctx: Context, target: Target, spec: Spec, listed: Mapping[str, Any]) -> list[Permission]:
+    permissions = []
+    for decision in DECISIONS:
+        texts = listed.get(decision, [])
+        permissions += [Permission(decision, capability, spec) for capability in capabilities(texts)]
+        for text in texts:
+            if decision != "allow" and not capabilities([text]):
+                message = f"{target.title} cannot enforce `{decision}` for {text}: it deletes through the shell"
+                ctx.note(target, spec, message, "permissions", WARNING)
+    return permissions
+
+
+def _write_setting(ctx: Context, target: Target, spec: Spec, key: str, value: Any) -> None:
+    settings = target.settings
+    path = settings and ctx.path(target, settings.at)
+    if path and settings and (address := _address(ctx, settings, key)):
+        ctx.entry(target, path, address, value, "settings", spec.file)
+    elif settings and key == "default-mode" and settings.default_mode:
+        ctx.note(target, spec, "`default-mode` is written only by `agnostic-ai sync --global`", key)
+    elif path and key not in (*load_schema("settings")["properties"], "default-mode"):
+        ctx.note(target, spec, f"`{key}` is not written; a native key goes under `x-{target.name}`", key)
+    else:
+        note_lost(ctx, target, spec, key, value)
 
 
 def render_native_settings(ctx: Context) -> None:
@@ -122,15 +135,8 @@ def merge_overlay(ctx: Context, target: Target, name: str) -> None:
 
 
 def _native_hooks(events: Any, source: str) -> list[NativeHook]:
-    try:
-        return [
-            NativeHook(source, event, group.get("matcher") or "", dict(handler))
-            for event, groups in events.items()
-            for group in groups
-            for handler in group["hooks"]
-        ]
-    except (AttributeError, KeyError, TypeError, ValueError):  # some other shape, which is merged as plain keys
-        return []
+    """Hooks in some other shape give none, and are merged as plain keys."""
+    return [NativeHook(source, *found) for found in groups_by_event(events)]
 
 
 def _address(ctx: Context, settings: Settings, key: str) -> tuple[str, ...]:

@@ -46,6 +46,14 @@ def write_launch(ctx: api.Context, target: api.Target, environment: api.Environm
         ctx.entry(target, str(ctx.path(target, LAUNCH)), address, entry, "environments", environment.sources[-1])
 
 
+def read_launch(entry: api.Json) -> api.Json:
+    arguments = entry.get("runtimeArgs")
+    if not isinstance(arguments, list):
+        arguments = []
+    fields = {key: entry[native] for key, native in LAUNCH_FIELDS.items() if native in entry}
+    return {"name": entry.get("name"), **fields, "command": [entry.get("runtimeExecutable"), *arguments]}
+
+
 TARGET = api.Target(
     name="claude",
     title="Claude Code",
@@ -108,7 +116,14 @@ TARGET = api.Target(
         path_rules=True,
         before=lambda ctx, target: merge_overlay(ctx, target, "claude.settings.json"),
     ),
-    environments=api.Environments((LAUNCH,), ("dev-commands",), write_launch, START_HOOKS),
+    environments=api.Environments(
+        (LAUNCH,),
+        ("dev-commands",),
+        write_launch,
+        START_HOOKS,
+        keys={"dev-commands": api.Key(LAUNCH, ("configurations",))},
+        read_command=read_launch,
+    ),
     memory=OwnMemory(
         (api.At(".claude/settings.local.json"), SETTINGS),
         "autoMemoryDirectory",

@@ -11,7 +11,7 @@ from agnostic_ai.render.settings import merge_overlay
 from agnostic_ai.source.layers import merge_fields
 
 from . import policies
-from .environment import ENVIRONMENT, write_environment
+from .environment import ENVIRONMENTS
 from .request import FIRST_REQUEST
 
 CONFIG = api.At(".codex/config.toml", "config.toml")
@@ -113,13 +113,12 @@ TARGET = api.Target(
         ),
         reference="",
         lift=name_variables,
+        variable_keys=("env_vars", "bearer_token_env_var", "env_http_headers"),
         finish=api.in_seconds("tool_timeout_sec", api.renaming(headers="http_headers")),
     ),
     settings=api.Settings(CONFIG, ("model",), ("model_reasoning_effort",), permissions=policies.write_derived),
     reviews=api.Reviews(api.At("AGENTS.md"), "## Code Review Rules"),
-    environments=api.Environments(
-        (ENVIRONMENT,), ("setup", "setup-windows", "cleanup", "dev-commands"), write_environment
-    ),
+    environments=ENVIRONMENTS,
     refuses_models=CLAUDE_MODELS,
     first_request=FIRST_REQUEST,
     model_shorthands=("sol", "terra", "luna", "astra"),

@@ -31,3 +31,15 @@ def _action(command: api.Json) -> api.Json:
     steps += [f"export {shlex.quote(f'{name}={value}')}" for name, value in command.get("env", {}).items()]
     line = " && ".join([*steps, shlex.join(words) if len(words) > 1 else "".join(words)])
     return {"name": command["name"], "icon": command.get("icon", "run"), "command": line}
+
+
+_KEYS = {
+    "name": api.Key(ENVIRONMENT, ("name",)),
+    "setup": api.Key(ENVIRONMENT, ("setup", "script")),
+    "setup-windows": api.Key(ENVIRONMENT, ("setup", "win32", "script")),
+    "cleanup": api.Key(ENVIRONMENT, ("cleanup", "script")),
+    "dev-commands": api.Key(ENVIRONMENT, ("actions",)),
+}
+ENVIRONMENTS = api.Environments(
+    (ENVIRONMENT,), ("setup", "setup-windows", "cleanup", "dev-commands"), write_environment, keys=_KEYS
+)

@@ -135,6 +135,7 @@ TARGET = api.Target(
         takes=api.same_names("cwd", "timeout", "tools"),
         finish=lambda entry: {**entry, "tools": entry.get("tools", ["*"])},
         hidden_by=api.At(".mcp.json"),
+        more_files=(VS_CODE,),
     ),
     settings=api.Settings(
         api.At(".github/copilot/settings.json", "settings.json"),

@@ -6,7 +6,7 @@ import re
 import pytest
 from support import Project
 
-MOVED = [".claude/settings.json", ".cursorrules"]
+MOVED = [".cursorrules"]
 
 
 @pytest.fixture(params=["one commit", "import committed first"])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from copy import deepcopy
 from typing import Any
 
@@ -15,36 +16,29 @@ from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.items import Item
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.hook_files import handlers
+from agnostic_ai.importing.kinds.keeping import is_kept
 from agnostic_ai.model.outputs import FILE, Output
-from agnostic_ai.model.target import Json, Target
-from agnostic_ai.render.environments import started_fields
+from agnostic_ai.model.target import Environments, Json, Target
+from agnostic_ai.render.environments import SCRIPT_FIELDS, is_plain, started_fields
 from agnostic_ai.sync.planning.adopt_imported import Claim
 from agnostic_ai.sync.planning.verdicts import EDITED, FOREIGN
 
-_PLACES: dict[str, list[tuple[str, ...]]] = {
-    "setup": [("setup-worktree",), ("setup", "script")],
-    "setup-windows": [("setup-worktree-windows",), ("setup", "win32", "script")],
-    "cleanup": [("cleanup", "script")],
-    "install": [("install",)],
-    "terminals": [("terminals",)],
-    "dev-commands": [("configurations",), ("actions",)],
-}
-_KNOWN_KEYS = {"$schema", "version", "name", *(address[0] for found in _PLACES.values() for address in found)}
-_COMMAND_FIELDS = {"autoPort": "auto-port"} | {key: key for key in ("name", "cwd", "port", "env", "url", "icon")}
+_FILE_KEYS = ("$schema", "version", "name")  # These say what the file is, and run nothing.
+_COMMAND_FIELDS = ("name", "cwd", "port", "auto-port", "env", "url", "icon", "command")
 
 
 def import_environments(job: Job) -> None:
     for target in job.readers:
         if target.environments and target.name in job.asked:
             with job.findings.collecting():
-                paths = [path for at in target.environments.places if (path := job.tree.place(target, at))]
-                _import(job, target, [path for path in paths if job.tree.data(path)], target.environments.takes)
-                _import_start_hooks(job, target)
+                _import(job, target, target.environments)
+                if target.environments.by_hook:
+                    _import_start_hooks(job, target)
 
 
 def _import_start_hooks(job: Job, target: Target) -> None:
     """The hooks that sync wrote for fields that the harness has no file for."""
-    for handler in handlers(job.tree, target) if target.environments and target.environments.by_hook else ():
+    for handler in handlers(job.tree, target):
         fields = started_fields(target, str(handler.entry.get("command")))
         if fields and job.tree.is_open(handler.path, handler.slot):
             draft = _draft(job)
@@ -63,16 +57,18 @@ def _draft(job: Job) -> Draft:
     return max(known, key=lambda draft: draft.name) if known else job.drafts.create("environments", "default")
 
 
-def _import(job: Job, target: Target, paths: list[str], takes: tuple[str, ...]) -> None:
+def _import(job: Job, target: Target, own: Environments) -> None:
     tree = job.tree
+    paths = [path for at in own.places if (path := tree.place(target, at)) and tree.data(path)]
     states = {verdict.state for verdict in tree.verdicts.values() if verdict.path in paths}
     if states and states.isdisjoint((EDITED, FOREIGN)) and not tree.is_source_empty:
         return
-    fields = {key: value for path in paths for key, value in _fields(tree.data(path)).items()}
+    known = {*_FILE_KEYS, *(key.address[0] for key in own.keys.values())}
     for path in paths:
-        if rest := [f"`{key}`" for key in tree.data(path) if key not in _KNOWN_KEYS]:
+        if rest := [f"`{key}`" for key in tree.data(path) if key not in known]:
             tree.leave(path, f"the source has no field for {some(rest)}")
-    if not fields:
+    fields = _fields(job, target, own)
+    if not fields.keys() & own.takes:
         return
     if find_secret(canonical(fields)):
         tree.leave(paths[0], "it stays as it is: it seems to hold a secret")
@@ -81,8 +77,13 @@ def _import(job: Job, target: Target, paths: list[str], takes: tuple[str, ...]) 
     before, item = deepcopy(draft.fields), Item("environments", draft.name, tree.label(paths[0]), {}, owners=(target,))
     job.drafts.fill(draft, {key: value for key, value in fields.items() if key not in draft.fields})
     draft.include(target.name)
+    for path in paths:
+        # The place also tells sync that this file's scripts need no call of their shell.
+        if "shell" in draft.fields or (is_kept(job, path, FILE) and not tree.is_generated(path)):
+            draft.keep_at(target.name, path)
     if (outputs := _if_faithful(job, draft, target)) is None:
-        draft.set_native(target.name, {key: fields.get(key) for key in takes if key in fields or key in draft.fields})
+        differing = [key for key in own.takes if key in fields or key in draft.fields]
+        draft.set_native(target.name, {key: fields.get(key) for key in differing})
         outputs = _if_faithful(job, draft, target)
         if outputs is not None:
             job.differs(item.origin, draft, f"{target.name} keeps its own version, under `x-{target.name}`")
@@ -96,24 +97,42 @@ def _import(job: Job, target: Target, paths: list[str], takes: tuple[str, ...]) 
     job.take(item._replace(claims=tuple(claim for claim in claims if tree.is_open(*claim[:2]))), draft)
 
 
-def _fields(data: Json) -> Json:
+def _fields(job: Job, target: Target, own: Environments) -> Json:
     fields: Json = {}
-    for field, addresses in _PLACES.items():
-        found = (lookup(data, address) for address in addresses)
-        if value := next((value for value in found if value is not ABSENT and value), None):
-            fields[field] = value.split("\n") if isinstance(value, str) else value
-    if isinstance(fields.get("dev-commands"), list):
-        fields["dev-commands"] = [_command(entry) for entry in fields["dev-commands"] if isinstance(entry, dict)]
-    if fields and "actions" in data and data.get("name", "default") != "default":
-        fields["name"] = data["name"]
+    for field, key in own.keys.items():
+        path = job.tree.place(target, key.at)
+        value = path and lookup(job.tree.data(path), key.address)
+        if value is ABSENT or not value or (field, value) == ("name", "default"):
+            continue
+        if field == "dev-commands" and isinstance(value, list):
+            value = [_command(own, entry) for entry in value if isinstance(entry, dict)]
+        elif field != "name" and isinstance(value, str):
+            value = _commands(value, is_one_script=field == "install")
+        fields[field] = value
+    lines = [line for field in SCRIPT_FIELDS if isinstance(fields.get(field), list) for line in fields[field]]
+    if not all(is_plain(str(line)) for line in lines):
+        fields["shell"] = _shell_of(lines)
     return fields
 
 
-def _command(entry: Json) -> Json:
-    arguments = entry.get("runtimeArgs")
-    words = [entry.get("runtimeExecutable"), *(arguments if isinstance(arguments, list) else [])]
-    fields = {ours: entry[theirs] for theirs, ours in _COMMAND_FIELDS.items() if theirs in entry}
-    return fields | {"command": entry.get("command") or words}
+def _commands(script: str, is_one_script: bool) -> list[str]:
+    """A script is split into lines only if each can run alone, as some harnesses run them."""
+    lines = script.split("\n")
+    if is_one_script or not all(map(is_plain, lines)):
+        return [script]
+    return lines
+
+
+def _shell_of(scripts: list[Any]) -> str:
+    """Scripts for a developer's machine are written for bash, unless their first line names zsh."""
+    if any(re.match(r"#!.*\bzsh\b", str(script)) for script in scripts):
+        return "zsh"
+    return "bash"
+
+
+def _command(own: Environments, entry: Json) -> Json:
+    fields = own.read_command(entry)
+    return {key: fields[key] for key in _COMMAND_FIELDS if key in fields}
 
 
 def _if_faithful(job: Job, draft: Draft, target: Target) -> list[Output] | None:
@@ -132,5 +151,6 @@ def _if_faithful(job: Job, draft: Draft, target: Target) -> list[Output] | None:
             current, written = lookup(data, json.loads(output.slot)), output.value
         if current is not ABSENT and current != written:
             return None
-        present += [] if current is ABSENT else [output]
+        if current is not ABSENT:
+            present.append(output)
     return present or None

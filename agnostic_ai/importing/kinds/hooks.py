@@ -5,40 +5,44 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import Counter
-from functools import cached_property
+from copy import deepcopy
 
 from agnostic_ai.base.secrets import find_secret
 from agnostic_ai.formats.address import canonical
 from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.items import Item, Remark, slug
 from agnostic_ai.importing.job import Job
-from agnostic_ai.importing.kinds.hook_files import Handler, handler_fields, handlers, portable_event, written_handlers
+from agnostic_ai.importing.kinds.hook_files import Handler, handler_fields, handlers, written_handlers
+from agnostic_ai.importing.kinds.keeping import is_kept, stays_as_written
 from agnostic_ai.importing.kinds.shell_commands import identity, with_source_scripts
 from agnostic_ai.model.events import COMMON_EVENTS
 from agnostic_ai.model.outputs import FILE
-from agnostic_ai.model.spec import PROJECT, ROUTING_FIELDS, Spec
+from agnostic_ai.model.spec import ROUTING_FIELDS
 from agnostic_ai.model.target import Hooks, Json, Target
+from agnostic_ai.native.hook_events import portable_event
+from agnostic_ai.native.hook_shell import TARGET_VARIABLE, unwrap
 from agnostic_ai.render.environments import started_fields
-from agnostic_ai.render.hooks.entries import TARGET_VARIABLE
 from agnostic_ai.sync.planning.adopt_imported import Claim
 from agnostic_ai.sync.planning.verdicts import FINE
 
-_ADAPTER = "agnostic-ai hook run "
+_TRIGGER_AND_COMMAND = ("on", "match", "event", "matcher", "command", "args")
 
 
 def import_hooks(job: Job) -> None:
     seen: set[tuple[str, str]] = set()
     staying: list[tuple[Target, Hooks, list[Handler]]] = []
     for target in job.readers:
+        if not target.hooks:
+            continue
         with job.findings.collecting():
-            found = [h for h in handlers(job.tree, target) if h[:2] not in seen and job.tree.is_open(*h[:2])]
-            seen |= {handler[:2] for handler in found}
+            found = [one for one in handlers(job.tree, target) if one.key not in seen and job.tree.is_open(*one.key)]
+            seen |= {handler.key for handler in found}
             # Sync knows an entry by its event, matcher and command, so it would write one over its twin.
-            counts = Counter(handler[:2] for handler in found if handler.slot != FILE)
-            twins = [handler for handler in found if counts[handler[:2]] > 1]
-            if target.hooks and twins:
+            counts = Counter(handler.key for handler in found if handler.slot != FILE)
+            twins = [handler for handler in found if counts[handler.key] > 1]
+            if twins:
                 staying.append((target, target.hooks, twins))
-            if target.hooks and found:
+            if found:
                 _Merger(job, target, target.hooks).merge([handler for handler in found if handler not in twins])
     for target, hooks, twins in staying:
         _Merger(job, target, hooks).leave_twins(twins)
@@ -46,8 +50,9 @@ def import_hooks(job: Job) -> None:
 
 def hook_name(fields: Json) -> str:
     words = [word for word in str(fields.get("command", "")).split() if re.search(r"\w", word)]
-    script = next((word for word in words if re.search(r"/[\w-]+\.\w+\W*$", word)), None)
-    what = posixpath.basename(script).partition(".")[0] if script else " ".join(words[:2]) or fields.get("type", "")
+    what = " ".join(words[:2]) or fields.get("type", "")
+    if scripts := [word for word in words if re.search(r"/[\w-]+\.\w+\W*$", word)]:
+        what = posixpath.basename(scripts[0]).partition(".")[0]
     event = fields.get("on") or re.sub("(?=[A-Z])", " ", fields["event"])
     return slug(f"{event} {what}")[:60].rstrip("-")
 
@@ -55,14 +60,8 @@ def hook_name(fields: Json) -> str:
 class _Merger:
     def __init__(self, job: Job, target: Target, hooks: Hooks) -> None:
         self.job, self.target, self.hooks = job, target, hooks
-        # What each spec would give this target if it were meant for it.
+        # This holds what each spec would give the target if it were meant for it.
         self.known = [(draft, view) for draft in job.drafts.of_kind("hooks") for view in self.views(draft, True)]
-
-    @cached_property
-    def is_readable(self) -> bool:
-        """Whether a command that sync writes for this target can be found again in its entry."""
-        probe = Spec("hooks", "test", "test", PROJECT, {"on": next(iter(self.hooks.events)), "command": ["marker"]})
-        return any("marker" in canonical(view.entry) for view in written_handlers(self.job.preview(probe, self.target)))
 
     def views(self, draft: Draft, unrouted: bool = False) -> list[Handler]:
         spec = draft.spec()
@@ -76,7 +75,7 @@ class _Merger:
         fields, _ = handler_fields(self.hooks, handler)
         what = [fields.get(key) for key in ("url", "server", "tool", "prompt")]
         command = identity(" ".join([fields.get("command", ""), *map(str, fields.get("args", ()))]))
-        return portable_event(self.hooks, handler.event) or handler.event, canonical([command, *what])
+        return portable_event(handler.event, self.hooks.events) or handler.event, canonical([command, *what])
 
     def merge(self, found: list[Handler]) -> None:
         # Exact matches first, so that a hook with another matcher cannot take their spec.
@@ -88,7 +87,7 @@ class _Merger:
     def leave_twins(self, twins: list[Handler]) -> None:
         for handler in twins:
             if draft := self.same(handler):
-                draft.exclude(self.target.name)
+                self.pass_by(draft, handler)
             why = "that have one matcher and one command stay as they are: sync cannot tell them apart"
             self.job.tree.leave(handler.path, f"`{handler.event}` hooks {why}")
 
@@ -99,7 +98,7 @@ class _Merger:
     def similar(self, handler: Handler) -> Draft | None:
         """The same action under another matcher, in a spec that this target does not have yet."""
         for draft, view in self.known:
-            verdict = self.job.tree.verdicts.get(view[:2])
+            verdict = self.job.tree.verdicts.get(view.key)
             is_held = (draft.label, self.target.name) in self.job.holders or (verdict and verdict.state == FINE)
             if not is_held and self.action(view) == self.action(handler):
                 return draft
@@ -107,31 +106,23 @@ class _Merger:
 
     def merge_one(self, handler: Handler) -> None:
         job, target = self.job, self.target
-        if started_fields(target, str(handler.entry.get(self.hooks.command_key))):
-            return  # it belongs to an environment
+        if started_fields(target, self.command_of(handler)):
+            return  # The hook belongs to an environment.
         fields, own = handler_fields(self.hooks, handler)
         is_generated = handler.slot == FILE or TARGET_VARIABLE in canonical(handler.entry)
         claim = Claim(handler.path, handler.slot, (target.name,), not is_generated)
         item = Item("hooks", handler.event, job.tree.label(handler.path), fields, owners=(target,), claims=(claim,))
         if fields.get("command", "").startswith("agnostic-ai hook ") and self.is_ours(fields["command"], claim):
             return
-        if (kind := fields.get("type", "command")) not in self.hooks.types:
-            if target.name in job.asked:
-                job.tree.leave(
-                    handler.path, f"a `{handler.event}` hook stays as it is: the source has no `{kind}` hooks"
-                )
-            return
         draft = self.same(handler) or self.similar(handler)
         if draft is None and target.name not in job.asked:
             return
-        if find_secret(canonical(handler.entry)):
-            job.tree.leave(handler.path, f"a `{handler.event}` hook stays as it is: it seems to hold a secret")
+        if obstacle := self.obstacle(handler, fields):
+            job.tree.leave(handler.path, f"a `{handler.event}` hook stays as it is: {obstacle}")
             return
-        if draft is None and not self.is_readable:
-            job.tree.leave(handler.path, "its hooks stay as they are: import does not read this layout")
-            return
+        must_stay = not is_generated and is_kept(job, *handler.key)
         if "command" in fields:
-            fields["command"] = with_source_scripts(job, target, fields["command"])
+            fields["command"] = with_source_scripts(job, target, fields["command"], must_stay)
         is_new = draft is None
         if draft is None:
             draft = job.drafts.create("hooks", hook_name(fields))
@@ -148,7 +139,59 @@ class _Merger:
                 job.differs(item.origin, draft, f"{target.name} keeps its own version, under `x-{target.name}`")
         if is_new:
             self.known += [(draft, view) for view in self.views(draft)]
+        if must_stay and not self.keep(handler, draft):
+            self.pass_by(draft, handler)
+            job.keep_native(item, draft, "has a hook that stays as it is: sync would spell it differently")
+            return
         job.take(item._replace(is_generated=is_generated), draft)
+
+    def command_of(self, handler: Handler) -> str:
+        return str(handler.entry.get(self.hooks.command_key, ""))
+
+    def obstacle(self, handler: Handler, fields: Json) -> str:
+        """Why no spec can hold the hook. The text is empty if one can."""
+        if fields.get("type", "command") not in self.hooks.types:
+            return f"the source has no `{fields['type']}` hooks"
+        if find_secret(canonical(handler.entry)):
+            return "it seems to hold a secret"
+        return ""
+
+    def keep(self, handler: Handler, draft: Draft) -> bool:
+        """Make sync write the handler where and as it is. If it cannot, the draft stays as it was."""
+        name, before = self.target.name, deepcopy(draft.fields)
+        draft.keep_at(name, handler.path)
+        views = self.views(draft)
+        # The target's own block would change every other copy that the spec gives this target.
+        if len(views) == 1:
+            draft.set_native(name, self.spelling(handler, views[0]))
+        if stays_as_written(self.job, draft, self.target, *handler.key):
+            return True
+        draft.fields = before
+        return False
+
+    def spelling(self, handler: Handler, view: Handler) -> Json:
+        """The fields in which the handler is spelled otherwise than sync would spell it."""
+        own: Json = {}
+        if view.matcher != handler.matcher:
+            own["matcher"] = handler.matcher
+        if self.command_of(view) != self.command_of(handler):
+            own["command"] = self.command_of(handler)
+        for key in ("type", "args"):
+            if key in handler.entry and key not in view.entry:
+                own[key] = handler.entry[key]
+        # A field that came from another harness's copy of the hook is taken out again.
+        fields, written = handler_fields(self.hooks, handler)[0], handler_fields(self.hooks, view)[0]
+        return own | {key: None for key in written if key not in (*fields, *_TRIGGER_AND_COMMAND)}
+
+    def pass_by(self, draft: Draft, handler: Handler) -> None:
+        """The handler stays the user's, so no harness that runs its file may get the spec as well."""
+        draft.exclude(self.target.name)
+        for peer in self.job.team:
+            runs_file = peer.hooks and handler.path in self.job.tree.paths.paths(peer, peer.hooks.also_runs)
+            if runs_file and (draft.label, peer.name) not in self.job.holders:
+                draft.exclude(peer.name)
+        if isinstance(excluded := draft.fields.get("target-exclude"), list):
+            excluded.sort()  # A second import must find nothing to change.
 
     def give_up(self, item: Item, draft: Draft, is_new: bool) -> None:
         why = "has a hook that stays as it is: sync cannot write it back for this harness"
@@ -170,7 +213,7 @@ class _Merger:
 
     def routing(self, handler: Handler) -> Json:
         """An event without a portable name goes only to the harnesses that share this one's names."""
-        if portable_event(self.hooks, handler.event):
+        if portable_event(handler.event, self.hooks.events):
             return {}
         is_common = self.hooks.events.items() <= COMMON_EVENTS.items()
         peers = [
@@ -194,26 +237,31 @@ class _Merger:
         if view is None:
             return False
         fields, written = handler_fields(self.hooks, handler)[0], handler_fields(self.hooks, view)[0]
-        triggers = ("on", "match", "event", "matcher", "command", "args")
         own = {key: value for key, value in own.items() if view.entry.get(key) != value}
-        own |= {key: value for key, value in fields.items() if key not in triggers and written.get(key) != value}
+        for key, value in fields.items():
+            if key not in _TRIGGER_AND_COMMAND and written.get(key) != value:
+                own[key] = value
         if _tools(view.matcher) != _tools(handler.matcher):
             own["matcher"] = handler.matcher
         # Under the harness's own name for the event, a script gets its payload and is heard in its dialect.
-        is_newly_adapted = _ADAPTER in canonical(view.entry) and _ADAPTER not in canonical(handler.entry)
+        is_newly_adapted = self.is_adapted(view) and not self.is_adapted(handler)
         if view.event != handler.event or (is_newly_adapted and handler.event not in COMMON_EVENTS.values()):
             own |= {"event": handler.event, "matcher": handler.matcher}
         draft.set_native(self.target.name, own)
         return bool(self.views(draft))
+
+    def is_adapted(self, handler: Handler) -> bool:
+        return unwrap(self.command_of(handler), self.hooks.has_shell).is_adapted
 
     def claim_supports(self, paths: set[str]) -> None:
         """The keys that only served the hooks go with the last of them."""
         job, name = self.job, (self.target.name,)
         claimed = {claim[:2] for claim in job.claims}
         for path in paths:
-            if all(handler[:2] in claimed for handler in handlers(job.tree, self.target) if handler.path == path):
-                is_module = (path, FILE) in claimed
-                keys = [] if is_module else [key for key in self.hooks.scaffold if key in job.tree.data(path)]
+            if (path, FILE) in claimed:
+                continue
+            if all(handler.key in claimed for handler in handlers(job.tree, self.target) if handler.path == path):
+                keys = [key for key in self.hooks.scaffold if key in job.tree.data(path)]
                 job.claims += [Claim(path, canonical([key]), name) for key in keys]
         if self.hooks.environment and (file := job.tree.place(self.target, self.hooks.environment.at)):
             slot = canonical((*self.hooks.environment.address, TARGET_VARIABLE))

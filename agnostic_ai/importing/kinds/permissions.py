@@ -21,6 +21,11 @@ _SAMPLES = (Capability("Bash", "git:*"), Capability("Read", "x"), Capability("We
 _SPEC = Spec("settings", "", "", "")
 
 
+def is_long_server_rule(value: Any) -> bool:
+    """`mcp__server__*` is the longer way to name a whole server."""
+    return isinstance(value, str) and bool(re.fullmatch(r"mcp__[\w-]+__\*", value))
+
+
 class Permissions:
     def __init__(self, job: Job, target: Target) -> None:
         self.job, self.target = job, target
@@ -45,8 +50,9 @@ class Permissions:
         if not isinstance(value, str):
             return None
         is_member = isinstance(address[-1], dict)
-        if is_member and (found := re.fullmatch(r"(mcp__[\w-]+)__\*", value)):  # the longer way to name a whole server
-            return self.read((*address[:-1], member(found[1])), found[1])
+        if is_member and is_long_server_rule(value):
+            short = value.removesuffix("__*")
+            return self.read((*address[:-1], member(short)), short)
         slots = {canonical(address), canonical(address[:-1] if address[-1] == "*" else address)}
         guesses = _guesses(value) if is_member else _guesses_from_keys(address[1:])
         for capability in dict.fromkeys(guesses):

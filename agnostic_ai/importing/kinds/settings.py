@@ -15,12 +15,13 @@ from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.items import Item, Remark
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.documents import as_list
-from agnostic_ai.importing.kinds.permissions import Permissions
+from agnostic_ai.importing.kinds.keeping import is_kept
+from agnostic_ai.importing.kinds.permissions import Permissions, is_long_server_rule
 from agnostic_ai.model.capabilities import Capability, capabilities
 from agnostic_ai.model.outputs import FILE, PATTERNS
 from agnostic_ai.model.target import At, Settings, Target
 from agnostic_ai.model.values import DECISIONS
-from agnostic_ai.render.hooks.entries import TARGET_VARIABLE
+from agnostic_ai.native.hook_shell import TARGET_VARIABLE
 from agnostic_ai.sync.planning.adopt_imported import Claim
 
 Address = tuple[Any, ...]
@@ -32,10 +33,12 @@ def import_settings(job: Job) -> None:
         with job.findings.collecting():
             _import_ignore_file(job, target)
     for target in asked:
+        own = target.settings and job.tree.place(target, target.settings.at)
+        if not target.settings or not own:
+            continue
         with job.findings.collecting():
-            own = target.settings and job.tree.place(target, target.settings.at)
-            for path in job.tree.with_siblings(own) if own else ():
-                if target.settings and job.tree.data(path):
+            for path in job.tree.with_siblings(own):
+                if job.tree.data(path):
                     _SettingsFile(job, target, target.settings, path, path == own).read()
 
 
@@ -73,9 +76,18 @@ def _import_ignore_file(job: Job, target: Target) -> None:
     text, label, markers = tree.text(path), tree.label(path), pattern_markers()
     written, block = markers.remove(text, label).strip(), markers.content(text, label)
     is_open = block is not None and tree.is_open(path, PATTERNS)
-    if (written or is_open) and not tree.has_untaken_edit(path, PATTERNS):
-        add_patterns(job, f"{written}\n{block if is_open else ''}".split("\n"), label)
-        job.claims.append(Claim(path, PATTERNS, (target.name,), bool(written)))
+    if not (written or is_open) or tree.has_untaken_edit(path, PATTERNS):
+        return
+    lines = written.split("\n")
+    if block and is_open:
+        lines += block.split("\n")
+    draft = add_patterns(job, lines, label)
+    # The lines of a tracked file stay outside the block, which then holds only what they lack.
+    stays = bool(written) and is_kept(job, path, FILE)
+    if stays:
+        draft.keep_at(target.name, path)
+    if is_open or not stays:
+        job.claims.append(Claim(path, PATTERNS, (target.name,), bool(written) and not stays))
 
 
 class _SettingsFile:
@@ -122,17 +134,27 @@ class _SettingsFile:
                 continue
             claim = Claim(self.path, slot, (self.target.name,), not job.tree.is_edited(self.path, slot))
             item = Item("settings", "", self.label, {}, claims=(claim,))
+            if self.would_move(address, value):
+                item = item._replace(claims=())
             if (slot, canonical(value)) in self.given:
-                job.claims.append(claim)
+                job.claims += item.claims
             elif _keys(address[:2]) in pinned:
                 job.tree.leave(self.path, f"`{describe(address[:2])}` stays as it is: its order gives it its meaning")
             elif draft := self.take(address, value):
                 job.take(item, draft)
 
+    def would_move(self, address: Address, value: Any) -> bool:
+        """Whether sync would write a tracked entry in another file or spelling. Such an entry stays the user's."""
+        if not is_kept(self.job, self.path, canonical(address)):
+            return False
+        return not self.is_own or (self.permissions.holds(address) and is_long_server_rule(value))
+
     def pinned_by_order(self, leaves: list[tuple[Address, Any]]) -> set[Address]:
         """Where the last match wins, an allowance after a refusal is an exception that the source cannot say."""
         ranks: dict[Address, list[int]] = {}
-        for address, value in leaves if self.permissions.is_ordered else ():
+        if not self.permissions.is_ordered:
+            return set()
+        for address, value in leaves:
             if self.permissions.holds(address) and value in DECISIONS:
                 ranks.setdefault(_keys(address[:2]), []).append(DECISIONS.index(value))
         return {address for address, found in ranks.items() if found != sorted(found)}
@@ -167,6 +189,8 @@ class _SettingsFile:
             job.tree.leave(self.path, f"`{describe(address)}` stays as it is: no other harness has such a rule")
             return None
         decision, capability = rule
+        if self.would_move(address, value):
+            return self.share_with_others(decision, str(capability))
         shared = job.drafts.find("settings", "permissions")
         listed = (shared.fields.get("permissions") or {}) if shared else {}
         rivals = [other for other in DECISIONS if other != decision and str(capability) in as_list(listed.get(other))]
@@ -175,11 +199,17 @@ class _SettingsFile:
         # The others keep their decision in a spec that passes this harness by.
         for other in rivals:
             shared.fields["permissions"][other] = [text for text in as_list(listed[other]) if text != str(capability)]
-            rest = job.drafts.named("settings", f"permissions-not-{name}")
-            rest.fields["target-exclude"] = name
-            rest.fields.setdefault("permissions", {}).setdefault(other, []).append(str(capability))
+            self.share_with_others(other, str(capability))
         job.differs(self.label, shared, f"{name} keeps `{decision}` for {capability}")
         return add_permission(job, decision, capability, self.label, only=name)
+
+    def share_with_others(self, decision: str, rule: str) -> Draft:
+        draft = self.job.drafts.named("settings", f"permissions-not-{self.target.name}")
+        draft.fields["target-exclude"] = self.target.name
+        listed = draft.fields.setdefault("permissions", {}).setdefault(decision, [])
+        if rule not in listed:
+            listed.append(rule)
+        return draft
 
     def take_native(self, address: Address, value: Any) -> Draft | None:
         try:
@@ -196,18 +226,27 @@ class _SettingsFile:
         self.take_named_files(text)
         if len(address) == 3 and address[0] in ("agent", "command") and address[2] in ("prompt", "template"):
             message = f"`{describe(address[:2])}` is kept as a setting, so no other harness gets that {address[0]}"
-            self.job.report.notes += [] if text.startswith("{file:") else [Remark(self.label, message)]
+            if not text.startswith("{file:"):
+                self.job.report.notes.append(Remark(self.label, message))
         return draft
 
     def take_named_files(self, text: str) -> None:
-        """A file in the harness's folder that a setting names, such as a status-line script, becomes an overlay."""
+        """A file in the harness's folder that a setting names, such as a status-line script, becomes an overlay.
+
+        A file that the repository tracks stays where it is.
+        """
         tree, target = self.job.tree, self.target
         folder = target.folder and tree.paths.named_path(target, At(target.folder))
-        for name in re.findall(rf"(?<![\w~-])(?<!~/){re.escape(folder)}/([\w./-]+)", text) if folder else ():
-            path = tree.real(f"{folder}/{name}") if posixpath.normpath(name) == name and name[0] != "." else None
+        if not folder:
+            return
+        for name in re.findall(rf"(?<![\w~-])(?<!~/){re.escape(folder)}/([\w./-]+)", text):
+            if posixpath.normpath(name) != name or name[0] == "." or name.endswith((".json", ".toml", ".md", ".env")):
+                continue
+            path = tree.real(f"{folder}/{name}")
             is_claimed = any(claim.path == path for claim in (*self.job.claims, *self.job.claims_if_wanted))
-            found = tree.read(path) if path and not is_claimed and tree.is_open(path, FILE) else None
-            if path and found and not name.endswith((".json", ".toml", ".md", ".env")):
+            if not path or is_claimed or not tree.is_open(path, FILE) or is_kept(self.job, path, FILE):
+                continue
+            if found := tree.read(path):
                 self.job.drafts.copies[self.job.drafts.workspace.source / "overlays" / target.name / name] = found
                 self.job.claims.append(Claim(path, FILE, (target.name,)))
 

@@ -1,44 +1,20 @@
-"""A hook's command without what sync put around it, and with its scripts moved into the source."""
+"""Compares the commands of hooks, and moves the scripts that they name into the source."""
 
 from __future__ import annotations
 
 import re
-import shlex
-from contextlib import suppress
 
 from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.importing.job import Job
+from agnostic_ai.importing.kinds.keeping import is_kept
 from agnostic_ai.model.outputs import FILE
-from agnostic_ai.model.target import Hooks, Target
-from agnostic_ai.render.hooks.commands import needs_helper, without_adapter
-from agnostic_ai.render.hooks.entries import TARGET_VARIABLE
+from agnostic_ai.model.target import Target
+from agnostic_ai.native.hook_shell import ROOT_VARIABLE as ROOT
+from agnostic_ai.render.hooks.scripts import needs_helper
 from agnostic_ai.sync.planning.adopt_imported import Claim
+from agnostic_ai.sync.state.disk import OnDisk
 
-ROOT = "CLAUDE_PROJECT_DIR"  # the source's name for the project root
 SCRIPTS = f"{SOURCE}/scripts"
-_WRAPPERS = (
-    r'\[ -z "(?:\$\{?\w+\}?)+" \] \|\| exit 0; ',
-    r"command -v agnostic-ai >/dev/null 2>&1 \|\| exit 0; ",
-    rf"export {TARGET_VARIABLE}=[\w-]+; ",
-    rf'export {ROOT}="\$\(git rev-parse --show-toplevel\)[^"]*"; ',
-    r'cd "\$\{?\w+\}?" \|\| exit 1; ',
-    r"while \[ ! -d \.agnostic-ai \].*?; done; ",
-)
-_RUNTIME_CALL = r"(agnostic-ai hook .*?) --target [\w-]+( --event [\w-]+)?( --global)?"
-
-
-def unwrapped(command: str, hooks: Hooks) -> str:
-    with suppress(ValueError):  # quotes that do not pair up
-        if not hooks.has_shell and len(words := shlex.split(command)) == 3 and words[:2] == ["sh", "-c"]:
-            command = words[2]
-    with suppress(ValueError):
-        command = without_adapter(command)
-    command = re.sub(f"^(?:{'|'.join(_WRAPPERS)})*", "", command.strip())
-    if found := re.fullmatch(_RUNTIME_CALL, command):
-        return found[1]
-    if hooks.root_variable:
-        command = re.sub(rf"(\$\{{?){hooks.root_variable}\b", rf"\g<1>{ROOT}", command)
-    return re.sub(r"\$\(git rev-parse --show-toplevel\)(?=[\"/\s]|$)", f"${ROOT}", command)
 
 
 def identity(command: str) -> str:
@@ -47,8 +23,12 @@ def identity(command: str) -> str:
     return " ".join(re.sub(rf"\S*(?:{re.escape(SCRIPTS)}|\.[\w/-]+/hooks(?:/scripts)?)/", "", command).split())
 
 
-def with_source_scripts(job: Job, target: Target, command: str) -> str:
-    """Take the scripts that the command names in the target's folder for them, and name the source's copies."""
+def with_source_scripts(job: Job, target: Target, command: str, must_stay: bool = False) -> str:
+    """Take the scripts that the command names in the target's folder for them, and name the source's copies.
+
+    A script that the repository tracks stays where it is, and every harness runs it there. So does each script of
+    a command that `must_stay` as it is written.
+    """
     assert target.hooks
     tree = job.tree
     folder = tree.paths.named_path(target, target.hooks.scripts, "hooks-dir")
@@ -67,6 +47,9 @@ def with_source_scripts(job: Job, target: Target, command: str) -> str:
         before = re.split(r"[\s;&|(=]", command[: found.start()])[-1].strip("\"'")
         if before not in ("", "./") and ROOT not in before:  # some other folder of the same name
             return found[0]
+        if must_stay or is_kept(job, files[found[1]], FILE):
+            tree.settled.update((files[name], FILE) for name in _with_helpers(job, found[1], files))
+            return found[0]
         _take_script(job, target, found[1], files)
         return f"{SCRIPTS}/{found[1]}"
 
@@ -74,16 +57,23 @@ def with_source_scripts(job: Job, target: Target, command: str) -> str:
 
 
 def _take_script(job: Job, target: Target, first: str, files: dict[str, str]) -> None:
-    """With the helpers beside it that it names, as sync will copy them."""
-    wanted = [first]
-    for name in wanted:
-        found = job.tree.read(files[name])
-        if found is None:
+    scripts = job.drafts.scripts
+    for name, found in _with_helpers(job, first, files).items():
+        if not job.tree.is_open(files[name], FILE):
             continue
-        scripts = job.drafts.scripts
         known = scripts.get(f"{target.name}/{name}") or scripts.get(name)
-        if job.tree.is_open(files[name], FILE):
-            if known is None or known.data != found.data:
-                job.drafts.add_script(name if known is None else f"{target.name}/{name}", found)
-            job.claims_if_wanted.append(Claim(files[name], FILE, (target.name,)))
-        wanted += [other for other in files if other not in wanted and needs_helper(name, found.data, other)]
+        if known is None:
+            job.drafts.add_script(name, found)
+        elif known.data != found.data:
+            job.drafts.add_script(f"{target.name}/{name}", found)
+        job.claims_if_wanted.append(Claim(files[name], FILE, (target.name,)))
+
+
+def _with_helpers(job: Job, first: str, files: dict[str, str]) -> dict[str, OnDisk]:
+    """A script, and the helpers beside it that it names."""
+    wanted, scripts = [first], {}
+    for name in wanted:
+        if found := job.tree.read(files[name]):
+            scripts[name] = found
+            wanted += [other for other in files if other not in wanted and needs_helper(name, found.data, other)]
+    return scripts

@@ -10,6 +10,7 @@ from agnostic_ai.model.capabilities import Capability
 from agnostic_ai.model.globs import split_list
 from agnostic_ai.model.target import Agents, Json
 from agnostic_ai.model.values import Limits
+from agnostic_ai.render.agents import claude_limits
 
 TOOLS = ("Read", "Grep", "Glob", "Edit", "Write", "Bash", "WebFetch", "WebSearch", "Task", "Skill", "TodoWrite")
 Facts = set[tuple[str, ...]]
@@ -22,7 +23,7 @@ def _written(limit: Limit, allowed: Sequence[str] | None, denied: Sequence[str] 
 
 
 def _has_source_words(limit: Limit) -> bool:
-    return _written(limit, ["Unheard"], ["Of"]) == {"tools": "Unheard", "disallowedTools": "Of"}
+    return limit is claude_limits
 
 
 def unaliased(agents: Agents, native: Json) -> Json:

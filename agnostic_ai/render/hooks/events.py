@@ -11,23 +11,26 @@ from agnostic_ai.model.globs import split_list
 from agnostic_ai.model.outputs import NOTE, WARNING
 from agnostic_ai.model.spec import Fields, Spec
 from agnostic_ai.model.target import Hooks, Target
+from agnostic_ai.native.hook_events import TOOL_EVENTS, portable_event
 
 
 class Inexpressible(Exception):
     """The target cannot take this hook; the text says why."""
 
 
-def portable_event(ctx: Context, fields: Fields) -> str | None:
-    if "on" in fields:
-        return "after-tool" if fields["on"] == "after-edit" else str(fields["on"])
-    dialects = [COMMON_EVENTS, *(target.hooks.events for target in ctx.targets if target.hooks)]
-    names = (on for events in dialects for on, native in events.items() if fields["event"] in (on, native))
-    return next(names, None)
+def event_of(ctx: Context, fields: Fields) -> str | None:
+    """The portable event of a hook spec, which may give it in the words of any enabled harness."""
+    event = fields.get("on") or fields.get("event")
+    if event == "after-edit":
+        return "after-tool"
+    if "on" in fields or event in COMMON_EVENTS:
+        return event
+    return portable_event(event, COMMON_EVENTS, *(target.hooks.events for target in ctx.targets if target.hooks))
 
 
 def trigger(ctx: Context, target: Target, hooks: Hooks, spec: Spec, fields: Fields) -> tuple[str, str]:
     """The native event and matcher. Another harness's names are translated where there is an equal."""
-    on, matcher = portable_event(ctx, fields), fields.get("matcher", "")
+    on, matcher = event_of(ctx, fields), fields.get("matcher", "")
     if "event" in fields:
         event = fields["event"]
         is_routed_here = "event" in spec.native(target.name) or spec.fields.get("target") == [target.name]
@@ -38,7 +41,7 @@ def trigger(ctx: Context, target: Target, hooks: Hooks, spec: Spec, fields: Fiel
         raise Inexpressible(f"{target.title} has no `{fields.get('event') or on}` event")
     if "match" in fields or fields.get("on") == "after-edit":
         matcher = _from_kinds(ctx, target, hooks, spec, fields.get("match", ["edit"]))
-    elif matcher and on in ("before-tool", "after-tool") and "matcher" not in spec.native(target.name):
+    elif matcher and on in TOOL_EVENTS and "matcher" not in spec.native(target.name):
         matcher, unknown = _translated(ctx, hooks, matcher, fields.get("event"))
         if unknown and spec.fields.get("target") != [target.name]:
             message = f"no tool like `{'|'.join(unknown)}` is known there, so that part of the matcher may never fire"
@@ -70,8 +73,13 @@ def _from_kinds(ctx: Context, target: Target, hooks: Hooks, spec: Spec, kinds: l
 def _translated(ctx: Context, hooks: Hooks, matcher: str, event: str | None) -> tuple[str, list[str]]:
     """The matcher in the target's tool names, and its alternatives that have no equal there."""
     origins = [t.hooks.tools for t in ctx.targets if t.hooks and event in t.hooks.events.values()]
-    is_common = not origins or event in COMMON_EVENTS.values()
-    origin: Mapping[str, str] = COMMON_TOOLS if is_common else hooks.tools if hooks.tools in origins else origins[0]
+    origin: Mapping[str, str]
+    if not origins or event in COMMON_EVENTS.values():
+        origin = COMMON_TOOLS
+    elif hooks.tools in origins:
+        origin = hooks.tools
+    else:
+        origin = origins[0]
     if origin == hooks.tools or not hooks.tools or matcher in ("*", ".*"):
         return matcher, []
     given = _alternatives(matcher)
@@ -79,7 +87,9 @@ def _translated(ctx: Context, hooks: Hooks, matcher: str, event: str | None) -> 
     kinds = {name: kind for t in ctx.targets if t.hooks for name, kind in t.hooks.wire.tool_kinds.items()}
     equals = {name: _equals(name, origin, hooks.tools) or _of_kind(name, kinds.get(name), hooks) for name in given}
     names = [own for name in given for own in equals[name] or [name]]
-    return matcher if names == given else "|".join(dict.fromkeys(names)), [n for n in given if not equals[n]]
+    if names != given:
+        matcher = "|".join(dict.fromkeys(names))
+    return matcher, [name for name in given if not equals[name]]
 
 
 def _of_kind(name: str, kind: str | None, hooks: Hooks) -> list[str]:

@@ -53,7 +53,13 @@ def survey(
     findings.raise_errors()
     links = {path: found for path, found in real.items() if path != found}
     prefix = "" if paths.is_global else disk.git.prefix
-    return bare._replace(links=links, hand_written=texts, foreign=foreign, git_prefix=prefix)
+    return bare._replace(links=links, hand_written=texts, foreign=foreign, git_prefix=prefix, kept=_kept(disk, project))
+
+
+def _kept(disk: Disk, project: Project) -> dict[str, bytes]:
+    specs = [spec for spec in project.specs if spec.kind in ("mcps", "ignore", "environments")]
+    paths = {path for spec in specs for name in spec.fields.get("places", ()) for path in spec.places(name)}
+    return {path: found.data for path in sorted(paths) if disk.follow(path) == path and (found := disk.read(path))}
 
 
 def _hidden_below(disk: Disk, targets: Sequence[Target], superseded: Container[str]) -> Iterator[str]:

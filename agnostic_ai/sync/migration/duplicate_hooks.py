@@ -10,18 +10,15 @@ from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.model.outputs import Output, is_entry
 from agnostic_ai.model.target import Hooks
-from agnostic_ai.native.hook_layout import InstalledHook, handlers_in
-from agnostic_ai.render.hooks.commands import without_adapter
+from agnostic_ai.native.hook_layout import InstalledHook, handler_in_slot, handlers_in
+from agnostic_ai.native.hook_shell import unwrap
 from agnostic_ai.sync.migration.go_program import GoMigration
 from agnostic_ai.sync.state.documents import digest
 from agnostic_ai.sync.state.ledger import Key, Record
 
-# What either program puts around the user's command.
-_WRAPPING = (
-    r'export \w+_PROJECT_DIR="\$\(git rev-parse --show-toplevel\)[^"]*"; |'
-    r"\[[^\]]*\] *(?:\|\||&&) *exit 0; *|export AGNOSTIC_AI_TARGET=\w+ *(?:;|&&) *|cd \S+ \|\| exit 1; "
-    r"|while \[ ! -d .*?done; |(?:\$\{?\w+_PROJECT_DIR\}?|\$\(git rev-parse --show-toplevel\)|(?<!\S)\.)/"
-)
+# The Go program puts these around the user's command. They are matched once the quotes are gone.
+_GO_WRAPPING = r"\[[^\]]*\] *(?:\|\||&&) *exit 0; *|export AGNOSTIC_AI_TARGET=\w+ *(?:;|&&) *|cd \S+ \|\| exit 1; "
+_PROJECT_ROOT = r"(?:\$\{?\w+_PROJECT_DIR\}?|\$\(git rev-parse --show-toplevel\)|(?<!\S)\.)/"
 _SOURCE_SCRIPTS = r"(?:(?:~|\$\{?HOME\}?)/)?\.agnostic-ai/scripts/"
 # It may call itself through a variable, and a script of its own may be missing from a fresh clone.
 _GO_ONLY = (
@@ -51,6 +48,8 @@ def duplicate_hooks(
         for handler in handlers_in(parse_mapping(read_text(site.data(path), label), label), hooks):
             if handler.slot in slots or site.records.owns((path, handler.slot)):
                 continue
+            if hooks.named_sets and json.loads(handler.slot)[0] != hooks.address[0]:
+                continue  # The hook is in one of the user's own sets.
             is_generated = site.is_evident and (
                 re.search(_GO_ONLY, handler.command) or any(script in handler.command for script in going)
             )
@@ -62,23 +61,22 @@ def duplicate_hooks(
 
 def _is_twin(handler: InstalledHook, output: Output, hooks: Hooks, scripts: str | None, is_generated: bool) -> bool:
     """A hand-written hook must also agree in its matcher and its other fields, or something of it would be lost."""
-    steps = json.loads(output.slot)[len(hooks.address) :]
-    if len(steps) < 2:  # a key that the file needs beside its hooks
+    wanted = handler_in_slot(output.slot, output.value)
+    if wanted is None or wanted.event != handler.event:
         return False
-    event, group = steps[:2]
-    command = output.value.get(hooks.command_key) if isinstance(output.value, dict) else None
-    if event != handler.event or not isinstance(group, dict):
+    if _bare(wanted.command, hooks, scripts) != _bare(handler.command, hooks, scripts):
         return False
-    if _bare(without_adapter(str(command)), scripts) != _bare(handler.command, scripts):
-        return False
-    ours, theirs = (set(matcher.split("|")) for matcher in (group.get("matcher") or "", handler.matcher))
+    ours, theirs = set(wanted.matcher.split("|")), set(handler.matcher.split("|"))
     if is_generated:
         return not ours.isdisjoint(theirs)
     rest = (key for key in handler.value if key not in (hooks.command_key, "matcher"))
-    return ours == theirs and all(output.value.get(key) == handler.value[key] for key in rest)
+    return ours == theirs and all(wanted.value.get(key) == handler.value[key] for key in rest)
 
 
-def _bare(command: str, scripts: str | None) -> str:
+def _bare(command: str, hooks: Hooks, scripts: str | None) -> str:
     """A script in the source and its copy in the target's `scripts` folder count as one."""
-    command = re.sub(_WRAPPING, "", re.sub("[\"']", "", command)).strip()
-    return re.sub(_SOURCE_SCRIPTS, lambda _: f"{scripts}/", command) if scripts else command
+    command = re.sub("[\"']", "", unwrap(command, hooks.has_shell).command)
+    command = re.sub(f"{_GO_WRAPPING}|{_PROJECT_ROOT}", "", command).strip()
+    if scripts:
+        return re.sub(_SOURCE_SCRIPTS, lambda _: f"{scripts}/", command)
+    return command

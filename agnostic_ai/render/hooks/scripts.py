@@ -1,0 +1,90 @@
+"""Copies the scripts that a hook's command names into the target's folder for them."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import shlex
+
+from agnostic_ai.model.context import Context
+from agnostic_ai.model.spec import Asset
+from agnostic_ai.model.target import Hooks, Target
+from agnostic_ai.render.hooks.events import Inexpressible
+from agnostic_ai.source.checks import NOT_IN_HOME, SCRIPT_REFERENCE
+
+_MODULES = (".js", ".cjs", ".mjs", ".ts")
+_IN_HOME = r"(?:~/|\"?\$\{?HOME\}?\"?/|\./)?"
+
+
+def with_own_scripts(ctx: Context, target: Target, hooks: Hooks, command: str) -> tuple[str, list[bytes]]:
+    """The command pointed at the target's copy of each script that it names, and those copies, which are made here."""
+    if not ctx.project.scripts or not re.search("/(scripts|hooks)/", command):
+        return command, []
+    scripts = _scripts_for(ctx, target)
+    copied: list[bytes] = []
+    folder = ctx.named_path(target, hooks.scripts, "hooks-dir")
+    names = "|".join(map(re.escape, sorted(scripts, key=len, reverse=True)))
+    lead = _IN_HOME if ctx.is_global else NOT_IN_HOME
+    pattern = rf"(?<![\w.-]){lead}\.(?:agnostic-ai/scripts|[a-z-]+/hooks)/({names})(?![\w./-])"
+
+    def repoint(found: re.Match[str]) -> str:
+        if folder is None:
+            raise Inexpressible(f"{target.title} has no folder for hook scripts")
+        copied.extend(_copy(ctx, target, scripts, found[1], folder))
+        if found[0].count('"') % 2:  # The match took one quote of a pair along.
+            return f'"{folder}/{found[1]}'
+        if quote_at(command, found.start()):
+            return f"{folder}/{found[1]}"
+        return f"{shlex.quote(folder)}/{found[1]}"
+
+    command = re.sub(pattern, repoint, command)
+    if missing := SCRIPT_REFERENCE.search(command):
+        raise Inexpressible(f"scripts/ has {missing[1]} only for other targets")
+    return command, copied
+
+
+def quote_at(command: str, position: int) -> str:
+    """The quote that is open at this position, if any."""
+    quote = ""
+    for token in re.findall(r"\\.|[\"']", command[:position]):
+        if token == quote:
+            quote = ""
+        elif not quote and len(token) == 1:
+            quote = token
+    return quote
+
+
+def needs_helper(name: str, data: bytes, other: str) -> bool:
+    """Whether a script names the other file, also as an import spells it, or needs it to load as a package."""
+    folder, file = posixpath.split(other)
+    loaded_by = {"__init__.py": (".py",), "package.json": _MODULES}.get(file, ())
+    if name.endswith(loaded_by) and (not folder or name.startswith(f"{folder}/")):
+        return True
+    stem, ending = posixpath.splitext(file)
+    words = [re.escape(file.removesuffix(".py"))]
+    if folder and stem in ("__init__", "index"):
+        stem = posixpath.basename(folder)
+        if ending == ".py":
+            words.append(rf"(?:from|import) \.*{re.escape(stem)}")
+    if ending in _MODULES:
+        words.append(rf"\./(?:[\w.-]+/)*{re.escape(stem)}(?=(?:\.js)?['\"])")
+    return bool(re.search(rf"(?<![\w-])(?:{'|'.join(words)})(?![\w-])".encode(), data))
+
+
+def _scripts_for(ctx: Context, target: Target) -> dict[str, Asset]:
+    prefix = f"{target.name}/"
+    own = {name.removeprefix(prefix): asset for name, asset in ctx.project.scripts.items() if name.startswith(prefix)}
+    return dict(ctx.project.scripts) | own
+
+
+def _copy(ctx: Context, target: Target, scripts: dict[str, Asset], first: str, folder: str) -> list[bytes]:
+    """Copy a script, and the helpers beside it that it names."""
+    wanted = [first]
+    for name in wanted:
+        asset = scripts[name]
+        ctx.file([target], f"{folder}/{name}", asset.data, "hooks", [asset.file], asset.mode)
+        for other in scripts:
+            is_twin = any(other.endswith(f"/{taken}") for taken in wanted)
+            if other not in wanted and not is_twin and needs_helper(name, asset.data, other):
+                wanted.append(other)
+    return [scripts[name].data for name in wanted]
