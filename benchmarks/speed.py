@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import hooks, report, syncs, tools
+from timing import hooks, large, report, syncs, tools
 
 
 def main():
@@ -29,12 +29,14 @@ def main():
         peers, node = ([], "") if args.alone else tools.install_peers(args.cache.absolute())
         runner = tools.Runner(scratch, args.cpu)
         hook_samples = hooks.measure(runner, ours, 5 if args.quick else 101)
+        large_samples = large.measure(runner, ours, 1 if args.quick else 7)
         samples = {scale: syncs.measure(runner, ours, peers, scale, count) for scale, count in rounds.items()}
 
     clock = "CPU" if args.cpu else "wall-clock"
     print(f"Medians of {clock} time. {platform.system()} on {platform.machine()}, {os.cpu_count()} cores, ", end="")
     print(f"Python {platform.python_version()}{node and f', Node {node}'}.\n")
-    print("\n\n".join([report.sync_table(samples), report.limits_table(samples), report.hook_table(hook_samples)]))
+    tables = [report.sync_table(samples), report.limits_table(samples), report.large_table(large_samples)]
+    print("\n\n".join([*tables, report.hook_table(hook_samples)]))
 
 
 if __name__ == "__main__":

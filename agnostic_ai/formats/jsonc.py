@@ -7,6 +7,7 @@ import re
 from typing import Any, NamedTuple
 
 from agnostic_ai.base.errors import bad_input
+from agnostic_ai.formats.json_layout import lay_out
 from agnostic_ai.formats.text import line_at
 
 MAX_DEPTH = 100
@@ -46,7 +47,7 @@ def rewrite(text: str, new: dict[str, Any], file: str) -> str:
     root = _Parser(text, file).document() if text else None
     if root is None:
         lead = text if not text or text.endswith("\n") else text + "\n"
-        return lead + json.dumps(new, indent=2, ensure_ascii=False) + "\n"
+        return lead + lay_out(new) + "\n"
     return text[: root.start] + _Editor(text, root).updated(root, new) + text[root.end :]
 
 
@@ -134,6 +135,7 @@ class _Editor:
     def __init__(self, text: str, root: Node) -> None:
         self.text = text
         self.newline = "\r\n" if "\r\n" in text else "\n"
+        self.has_lines = "\n" in text[root.start : root.end]
         self.unit = (self.indent_at(root.children[0].start) if root.children else "") or "  "
         self.rest_of_line = re.compile(r"(?:[ \t]*(?://[^\r\n]*|/\*[^\n]*?\*/))+(?=[ \t]*\r?\n)|")
 
@@ -141,10 +143,10 @@ class _Editor:
         line = self.text[self.text.rfind("\n", 0, position) + 1 : position]
         return line[: len(line) - len(line.lstrip(" \t"))]
 
-    def dump(self, value: Any, indent: str | None) -> str:
+    def dump(self, value: Any, indent: str | None, taken: int = 0) -> str:
         if indent is None:
             return json.dumps(value, ensure_ascii=False)
-        return json.dumps(value, indent=self.unit, ensure_ascii=False).replace("\n", self.newline + indent)
+        return lay_out(value, self.unit, indent, taken).replace("\n", self.newline)
 
     def updated(self, node: Node, new: Any) -> str:
         from agnostic_ai.formats.align import same, same_container
@@ -154,7 +156,23 @@ class _Editor:
         if not same_container(node.value, new):
             comments = self.comments_in(node)
             return comments + self.dump(new, self.indent_at(node.start))
+        if self.is_in_our_layout(node):
+            return self.dump(new, self.indent_at(node.start), self.columns_beside(node))
         return self.container(node, new)
+
+    def is_in_our_layout(self, node: Node) -> bool:
+        """A list of plain values that is laid out as ours would be may move to one line, or to several."""
+        if not isinstance(node.value, list) or any(child.node.children for child in node.children):
+            return False
+        ours = self.dump(node.value, self.indent_at(node.start), self.columns_beside(node))
+        return self.has_lines and self.text[node.start : node.end] == ours
+
+    def columns_beside(self, node: Node) -> int:
+        """The width of the node's key and comma."""
+        before = self.text[self.text.rfind("\n", 0, node.start) + 1 : node.start].lstrip(" \t")
+        if self.text.startswith(",", node.end):
+            return len(before) + 1
+        return len(before)
 
     def container(self, node: Node, new: Any) -> str:
         from agnostic_ai.formats.align import align
@@ -179,7 +197,8 @@ class _Editor:
         def add_until(stop: int) -> None:
             for key in keys[done:stop]:
                 name = f"{json.dumps(key, ensure_ascii=False)}: " if isinstance(key, str) else ""
-                result.append(_Piece(lead, name + self.dump(new[key], indent)))
+                comma = "" if key == keys[-1] else ","
+                result.append(_Piece(lead, name + self.dump(new[key], indent, len(name + comma))))
 
         for index, (child, piece) in enumerate(zip(node.children, pieces, strict=True)):
             position = new_position.get(index if child.key is None else child.key)

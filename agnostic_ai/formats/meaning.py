@@ -34,7 +34,7 @@ def same_meaning(first: bytes | str, second: bytes | str, file: str) -> bool:
         return False
     try:
         one, other = _as_text(first, file), _as_text(second, file)
-        if extension(file) in MARKDOWN:
+        if extension(file) in MARKDOWN or _is_markdown_named_yaml(one, file):
             return _same_document(one, other, file)
         if extension(file) in DATA:
             return _same_data(one, other, file)
@@ -49,6 +49,11 @@ def _as_text(content: bytes | str, file: str) -> str:
     if isinstance(content, bytes):
         return read_text(content, file)
     return content
+
+
+def _is_markdown_named_yaml(text: str, file: str) -> bool:
+    """Some harnesses keep a prompt with frontmatter in a `.yml` file."""
+    return extension(file) == "yml" and text.startswith("---\n") and "\n---\n<!--" in text.replace("\n\n", "\n")
 
 
 def _same_data(one: str, other: str, file: str) -> bool:

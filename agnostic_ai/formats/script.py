@@ -9,13 +9,13 @@ _TOKEN = re.compile(
       (?P<comment> //[^\n]* | /\*.*?\*/ )
     | (?P<string> "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*' )
     | `(?:[^`\\]|\\.)*`
-    | [\w$]+ | => | \|\| | \?\? | \?\. | && | \+\+ | -- | \S
+    | [\w$]+ | \.\.\. | => | \|\| | \?\? | \?\. | && | \+\+ | -- | \S
     """,
     re.DOTALL | re.VERBOSE,
 )
 _CLOSERS = {")", "]", "}", ">"}
 # Parentheses between two of these tokens group nothing that would otherwise fall apart.
-_LOOSE_BEFORE = {"", "=", "=>", "return", "async", "(", "[", "{", ",", ";", ":", "?", "||", "??"}
+_LOOSE_BEFORE = {"", "=", "=>", "return", "async", "...", "(", "[", "{", ",", ";", ":", "?", "||", "??"}
 _LOOSE_AFTER = {"", "=>", ")", "]", "}", ",", ";", ":", "?", "||", "??"}
 
 
@@ -54,6 +54,9 @@ def _without_idle_parentheses(tokens: list[str]) -> list[str]:
         elif token == ")" and opened:
             start = opened.pop()
             holds_element = padded[start + 1] == "<"
-            if holds_element or (padded[start - 1] in _LOOSE_BEFORE and padded[position + 1] in _LOOSE_AFTER):
+            after = padded[position + 1]
+            # Where semicolons are left out, a word after the parenthesis starts the next statement.
+            ends_loosely = after in _LOOSE_AFTER or after.isidentifier()
+            if holds_element or (padded[start - 1] in _LOOSE_BEFORE and ends_loosely):
                 idle.update((start, position))
     return [token for position, token in enumerate(tokens, 1) if position not in idle]

@@ -15,6 +15,7 @@ from agnostic_ai.formats.markdown.blocks import without_header
 from agnostic_ai.formats.markdown.frontmatter import parse_markdown
 from agnostic_ai.formats.yaml.reader import parse_yaml
 from agnostic_ai.model.spec import BUILTIN, LOCAL, ROUTING_FIELDS, Asset, Kind, Spec
+from agnostic_ai.source.fences import with_mended_fences
 from agnostic_ai.source.names import by_target, target_name
 from agnostic_ai.source.reader import Reader
 from agnostic_ai.source.schema import Conformer, without_nulls
@@ -61,6 +62,7 @@ def read_body(text: str, file: str, first_line: int, findings: Findings) -> str:
         locate = partial(Problem, file=file, line=first_line + text.count("\n", 0, found.start()))
         return "::targets " + " ".join(target_name(n, locate, findings) for n in found[1].replace(",", " ").split())
 
+    text = with_mended_fences(text)
     return without_header(_FENCE.sub(fence, text) if "::target" in text else text).strip("\n").rstrip()
 
 

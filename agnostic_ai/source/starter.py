@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from agnostic_ai import __version__
+from agnostic_ai.formats.json_layout import WIDTH
 
 DEMO = {
     "AGNOSTIC_AI.md": "# Demo project\n\nKeep changes small, and run the tests before you call a task done.\n",
@@ -38,8 +39,16 @@ DEMO = {
 def manifest_text(targets: Iterable[str], builtins: Iterable[str] = ("handoff", "memory")) -> str:
     return (
         f'requires: ">={__version__}"\n'
-        f"targets: [{', '.join(targets)}]\n"
+        f"{_targets_line(list(targets))}\n"
         f"builtins: [{', '.join(builtins)}]\n"
         "\n# Outputs are meant to be committed, so that they work for people without this program.\n"
         "# To keep them out of git instead:\n# gitignore:\n#   enabled: true\n"
     )
+
+
+def _targets_line(targets: list[str]) -> str:
+    """A list that a formatter would break is written with one name on each line."""
+    line = f"targets: [{', '.join(targets)}]"
+    if len(line) <= WIDTH:
+        return line
+    return "targets:" + "".join(f"\n  - {name}" for name in targets)

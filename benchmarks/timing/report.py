@@ -8,6 +8,7 @@ FIRST, CLONE = "First sync", "Check in a fresh clone"
 AGAIN = "Second sync, which records"
 SYNC, CHECK = "Sync, nothing changed", "Check, nothing changed"
 CHANGED = "Sync, one rule changed"
+STAGED = "Check against the index"
 BARE = "python -c pass"
 
 SPEED_UPS = {FIRST: {RULESYNC: 5, RULER: 1.5}, CLONE: {RULESYNC: 5}, SYNC: {RULESYNC: 20}, CHECK: {RULESYNC: 20}}
@@ -50,6 +51,13 @@ def limits_table(by_scale):
         cells = [f"{growth[t]:.1f} times" if t in growth else "" for t in TOOLS]
         rows.append([f"10x to 100x: {work.lower()}", *cells, f"at most 12: {_verdict(growth[OURS] <= 12)}"])
     return _table(["Measure", *TOOLS, "Target"], rows)
+
+
+def large_table(samples):
+    plain, staged = _seconds(samples[CLONE]), _seconds(samples[STAGED])
+    ratio = staged / plain
+    row = ["12,000 files", _time(plain), f"{_time(staged)} ({ratio:.1f} times)", f"at most 3: {_verdict(ratio <= 3)}"]
+    return _table(["Repository", CLONE, STAGED, "Target"], [row])
 
 
 def hook_table(samples):

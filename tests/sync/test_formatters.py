@@ -84,3 +84,37 @@ def test_a_small_change_to_a_skills_file_is_passed_on(project, name, old, new):
         project.spec(f"skills/s/{name}", text)
         project.sync()
         assert project.read(f".claude/skills/s/{name}") == text
+
+
+def test_json_is_laid_out_as_prettier_would(project):
+    short, long = ["a", "b"], ["a" * 40, "b" * 40]
+    for arguments, text in ((short, '"args": ["a", "b"]'), (long, '"args": [\n        "aaa'), (short, '["a", "b"]')):
+        project.spec("mcps/db.yaml", f"command: db\nargs: {arguments}\n")
+        project.sync()
+        assert text in project.read(".mcp.json")
+
+
+def test_the_sample_in_the_handoff_skill_has_prettiers_blank_line(project):
+    project.manifest(more="builtins: [handoff]")
+    project.sync()
+    assert "```md\n# Handoff\n\ntool:" in project.read(".claude/skills/handoff/SKILL.md")
+
+
+@pytest.mark.parametrize(
+    ("written", "formatted"),
+    [
+        ("- a\n::target gemini\n- b\n::end\n- c", "- a\n  ::target gemini\n- b\n  ::end\n- c"),
+        ("::target gemini\n|a|\n|-|\n|1|\n::end", "::target gemini\n\n| a |\n| - |\n| 1 |\n| ::end |"),
+        ("::target gemini\n> Quote.\n::end", "::target gemini\n\n> Quote.\n> ::end"),
+        (
+            "All.\n::target gemini\nGemini is to use `::end` here.\n::end\n::targets claude, codex\nThe rest.\n::end",
+            "All. ::target gemini Gemini is to use `::end` here. ::end\n::targets claude, codex The rest. ::end",
+        ),
+    ],
+)
+def test_fences_hold_after_a_formatter_has_run_over_the_source(project, written, formatted):
+    project.manifest("gemini, claude")
+    project.spec("AGNOSTIC_AI.md", f"{written}\n\nLast.\n")
+    project.sync()
+    project.spec("AGNOSTIC_AI.md", f"{formatted}\n\nLast.\n")
+    assert "unknown target" not in project.check().text
