@@ -33,6 +33,8 @@ def support(target: Target, is_global: bool = False) -> dict[str, str]:
         places["ignore"] = target.settings.at
     if target.environments:
         places["environments"] = target.environments.places[0]
+    if target.commands and target.commands.skills_at and not is_global:
+        places["commands"] = target.commands.skills_at
     found = {kind: at and paths.named_path(target, at) for kind, at in places.items()}
     found["rules"] = found["rules"] or found["instructions"]
     found["instructions"] = found["instructions"] or found["rules"]

@@ -119,7 +119,12 @@ class Tree:
 
     def files(self, folder: str | None, above: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
         """Each file beneath the folder: its name there, and its real path."""
-        if not folder or folder in above or not os.path.isdir(self.disk.locate(folder)):
+        if (
+            not folder
+            or folder in above
+            or self.disk.own_link_at(folder)
+            or not os.path.isdir(self.disk.locate(folder))
+        ):
             return
         for name in sorted(set(os.listdir(self.disk.locate(folder))) - LITTER):
             if not name.isprintable() or not (path := self.real(f"{folder}/{name}")):

@@ -10,6 +10,9 @@ from agnostic_ai.base.workspace import SOURCE
 # An output fills one slot of a file: one of these three, or an entry's address as JSON text.
 FILE, BLOCK, PATTERNS = "file", "block", "patterns"
 
+# A file with this mode is a link to a folder, and its bytes say where the link leads. Git stores links the same way.
+LINK_MODE = 0o120777
+
 NOTE, WARNING, UNSUPPORTED, CONFLICT = "note", "warning", "unsupported", "conflict"
 
 

@@ -104,6 +104,7 @@ class Skills(NamedTuple):
     claude_syntax: bool = False  # expands `$ARGUMENTS`, `$1` and !`command`
     mention: str = "the {} skill"
     extra_files: Callable[[Json, Mapping[str, bytes]], Mapping[str, bytes]] | None = None  # from fields and assets
+    follows_links: bool = False  # It was seen to load a skill whose folder is a link.
 
 
 class Agents(NamedTuple):
@@ -325,6 +326,8 @@ class Target(NamedTuple):
             yield self.ignore, "ignore-file"
         if self.hooks:
             yield self.hooks.scripts, "hooks-dir"
+        if self.commands and self.commands.skills_at:
+            yield self.commands.skills_at, ""
         others = [*self.extra_places, *self.watched(), *(self.environments.places if self.environments else ())]
         others += [At(path) for path in (*self.personal_twins.values(), self.worktree_include) if path]
         if self.instructions:

@@ -9,6 +9,7 @@ from agnostic_ai.model.target import At, Target
 
 PROMPT_KINDS = ("rules", "commands", "agents", "skills")
 SKILL_FILE = "SKILL.md"
+USER_ONLY = "disable-model-invocation"
 
 
 def forms(target: Target, kind: str) -> list[Target]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import Json, Skills, Target
+from agnostic_ai.native.forms import USER_ONLY
 from agnostic_ai.render.body import body_for
 from agnostic_ai.render.fields import resolved_fields, summary
 from agnostic_ai.render.kept import has_own_version, keepers_by_path
@@ -23,6 +24,7 @@ class Copy(NamedTuple):
     home: str
     readers: list[Reader]
     keepers: list[Reader]  # These had the skill here before import, so the files are written for them alone.
+    links: tuple[str, ...] = ()  # Sync makes each of these paths a link to the home.
 
 
 class Reader:
@@ -41,12 +43,13 @@ class Reader:
         has_one_folder = len(set(map(ctx.real, self.reads))) == 1
         # A bound reader cannot do with another harness's copy.
         self.is_bound = self.is_moved or has_one_folder or (is_first and not skills.lists_once)
-        self.goes_last = False
+        self.has_private_folder = bool(target.folder) and self.own.startswith(f"{target.folder}/")
+        self.is_user_only = False  # It takes a command as a skill that the model must not invoke.
         if kind == "commands" and target.commands and target.commands.skills_at:
             self.own = ctx.named_path(target, target.commands.skills_at) or self.own
-            self.reads.append(self.own)
+            self.reads = list(dict.fromkeys([*self.reads, self.own]))
             self.is_moved = self.is_bound = False
-            self.goes_last = True
+            self.is_user_only = True
         self._linked = {(posixpath.dirname(link), real) for link, real in ctx.survey.links.items()}
 
     def takes_scope(self, scope: str) -> bool:
@@ -67,6 +70,8 @@ class Reader:
         return [(rank, folder) for rank, folder in real if self._holds(folder, copy)]
 
     def _holds(self, folder: str, copy: Copy) -> bool:
+        if folder in map(posixpath.dirname, copy.links):
+            return True
         return copy.home.startswith(f"{folder}/") or (folder, copy.home) in self._linked
 
 
@@ -81,7 +86,7 @@ def skill_readers(ctx: Context, kind: str) -> list[Reader]:
     """Those with no choice go first, so that the others can share their copies."""
     readers = [Reader(ctx, target, target.skills, kind) for target in ctx.targets if target.skills]
     able = [reader for reader in readers if reader.own]
-    return sorted(able, key=lambda reader: (not ctx.is_shared(reader.target), reader.goes_last, not reader.is_bound))
+    return sorted(able, key=lambda reader: (not ctx.is_shared(reader.target), reader.is_user_only, not reader.is_bound))
 
 
 def place(ctx: Context, spec: Spec, readers: list[Reader]) -> list[Copy]:
@@ -96,20 +101,57 @@ def place(ctx: Context, spec: Spec, readers: list[Reader]) -> list[Copy]:
             continue
         if ctx.kept_places(spec, reader.target) and not reader.is_moved:
             continue
-        copy = _copy_to_share(ctx, spec, reader, list(copies.values()))
+        copy = _copy_to_share(ctx, spec, reader, list(copies.values())) or copies.get(reader.own_home(spec))
         if copy is None:
-            home = reader.own_home(spec)
-            copy = copies.setdefault(home, Copy(home, [], []))
+            copy = _own_copy(ctx, spec, reader, readers, list(copies.values()))
+            copies[copy.home] = copy
         if reader not in copy.readers:
             copy.readers.append(reader)
     return list(copies.values())
 
 
+def _own_copy(ctx: Context, spec: Spec, reader: Reader, readers: list[Reader], copies: list[Copy]) -> Copy:
+    """A new copy in the reader's own folder, or an earlier one with a link from there."""
+    home = reader.own_home(spec)
+    if linked := _copy_to_link(ctx, spec, reader, readers, copies):
+        return linked._replace(links=(*linked.links, home))
+    return Copy(home, [], [])
+
+
 def _in_turn(ctx: Context, spec: Spec, readers: list[Reader]) -> list[Reader]:
-    """A reader that cannot take a scope needs a copy at the root, which the others must then not be given twice."""
-    if not spec.scope:
-        return readers
+    if _wants_links(ctx, spec):
+        # The first reader gets the real copy. A folder that is no one harness's is the least likely to be ignored.
+        readers = sorted(readers, key=lambda reader: (not reader.is_bound, reader.has_private_folder))
+    # A reader that cannot take a scope needs a copy at the root, which the others must then not be given twice.
     return sorted(readers, key=lambda reader: (not ctx.is_shared(reader.target), reader.takes_scope(spec.scope)))
+
+
+def _wants_links(ctx: Context, spec: Spec) -> bool:
+    return spec.kind == "skills" and not ctx.is_global and bool(ctx.manifest.get("sync", "shared-skills"))
+
+
+def _copy_to_link(ctx: Context, spec: Spec, reader: Reader, readers: list[Reader], copies: list[Copy]) -> Copy | None:
+    """A copy that the reader can have through a link, where no other harness would depend on that link."""
+    if not _wants_links(ctx, spec) or not reader.skills.follows_links:
+        return None
+    link = Copy(reader.own_home(spec), [], [])
+    for other in readers:
+        if other.skills.follows_links or not spec.reaches(other.target.name) or not other.ways_to(link, spec.scope):
+            continue
+        if not any(other.ways_to(copy._replace(links=()), spec.scope) for copy in copies):
+            return None
+    return next((copy for copy in copies if _can_join(ctx, spec, copy, reader)), None)
+
+
+def _can_join(ctx: Context, spec: Spec, copy: Copy, reader: Reader) -> bool:
+    """Whether one file can say all that the reader and the copy's present readers each need."""
+    joined = copy._replace(readers=[*copy.readers, reader])
+    fields, body = document(ctx, spec, joined)
+    for needed, text in (document(ctx, spec, copy), document(ctx, spec, Copy("", [reader], []))):
+        if text != body or any(fields.get(key) != value for key, value in needed.items()):
+            return False
+    blocks = [spec.native(member.target.name) for member in joined.readers]
+    return not any(key in fields for block in blocks for key, value in block.items() if value is None)
 
 
 def _copy_to_share(ctx: Context, spec: Spec, reader: Reader, copies: list[Copy]) -> Copy | None:
@@ -146,6 +188,8 @@ def document(ctx: Context, spec: Spec, copy: Copy, report: bool = False) -> tupl
     fields: Json = {"name": spec.name}
     if not copy.keepers:
         fields["description"] = spec.fields.get("description") or summary(spec, body)
+    if all(reader.is_user_only for reader in group):
+        fields[USER_ONLY] = True
     for reader in deciders(ctx, group):
         own = resolved_fields(ctx, reader.target, spec) | dict(spec.native(reader.target.name))
         fields |= {key: value for key, value in own.items() if key not in PER_TARGET or key in reader.skills.takes}

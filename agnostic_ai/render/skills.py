@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterator
 
 from agnostic_ai.formats.markdown.frontmatter import markdown
 from agnostic_ai.model.context import Context
+from agnostic_ai.model.outputs import LINK_MODE
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import Target
-from agnostic_ai.native.forms import SKILL_FILE
+from agnostic_ai.native.forms import SKILL_FILE, USER_ONLY
 from agnostic_ai.render.commands import commands_as_skills
 from agnostic_ai.render.fields import note_lost, resolved_fields
 from agnostic_ai.render.injections import braced
@@ -44,7 +46,8 @@ def _converted(ctx: Context) -> Iterator[Spec]:
             wanting = [target for target in ctx.targets if _takes_as_skill(ctx, target, spec)]
             if wanting and spec.name not in taken:
                 taken.add(spec.name)
-                yield _as_skill(spec, wanting)
+                routing = {"target": [target.name for target in wanting], "places": {}}
+                yield spec._replace(fields={**spec.fields, **routing})
                 continue
             for target in wanting:
                 ctx.unsupported(target, spec, "it would become a skill, and there is one of that name")
@@ -58,14 +61,6 @@ def _takes_as_skill(ctx: Context, target: Target, spec: Spec) -> bool:
     return bool(ctx.option(target, "agents"))
 
 
-def _as_skill(spec: Spec, targets: list[Target]) -> Spec:
-    fields = {**spec.fields, "target": [target.name for target in targets], "places": {}}
-    for target in targets:
-        if spec.kind == "commands" and target.commands and target.commands.skills_at:
-            fields[f"x-{target.name}"] = {"disable-model-invocation": True, **spec.native(target.name)}
-    return spec._replace(fields=fields)
-
-
 def _write(ctx: Context, spec: Spec, copy: Copy) -> None:
     fields, body = document(ctx, spec, copy, report=True)
     targets = [reader.target for reader in copy.readers]
@@ -74,6 +69,8 @@ def _write(ctx: Context, spec: Spec, copy: Copy) -> None:
     workspace_homes = []
     for reader in copy.readers:
         own = spec.fields_for(reader.target.name)
+        if reader.is_user_only:
+            own = {USER_ONLY: True} | own
         if reader.skills.extra_files and reader in deciders(ctx, copy.readers):
             made |= reader.skills.extra_files(own, assets)
         if "workspaces" in reader.skills.takes and not ctx.is_global:
@@ -90,6 +87,8 @@ def _write(ctx: Context, spec: Spec, copy: Copy) -> None:
         for name, asset in spec.assets.items():
             if name not in made:
                 ctx.file(targets, f"{home}/{name}", asset.data, "skills", [asset.file], asset.mode)
+    for link in copy.links:
+        ctx.file(targets, link, posixpath.relpath(copy.home, posixpath.dirname(link)), "skills", [spec.file], LINK_MODE)
 
 
 def _note_losses(ctx: Context, spec: Spec, reader: Reader, body: str, copy: Copy) -> None:

@@ -72,6 +72,7 @@ def _judge(workspace: Workspace) -> tuple[SlotJudge, list[str]]:
         manifest = load_manifests(workspace).personal
         source = load(workspace)
         disk = Disk(workspace, source.elsewhere)
+        disk.claim_links(records.slots)
         selection = select_targets(workspace, source, records, Filters())
         verdicts = SlotJudge(disk, records, gather(disk, records, source, selection), selection, manifest).verdicts()
         records = records.with_proven(_shown_by_source(records, verdicts))

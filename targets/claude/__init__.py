@@ -74,6 +74,7 @@ TARGET = api.Target(
         scoped=True,
         claude_syntax=True,
         mention="/{}",
+        follows_links=True,
     ),
     agents=api.Agents(
         api.At(".claude/agents", "agents"),

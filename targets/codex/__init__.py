@@ -16,19 +16,27 @@ from .request import FIRST_REQUEST
 
 CONFIG = api.At(".codex/config.toml", "config.toml")
 SKILLS = api.At(".agents/skills", "~/.agents/skills")
+OWN_SKILLS = api.At(".codex/skills")
 SKILL_SIDECAR = "agents/openai.yaml"
 CONFIG_KEYS = {"sandbox": ("sandbox_mode",), "history-persistence": ("history", "persistence")}
 
 
 def skill_sidecar(fields: api.Json, assets: Mapping[str, bytes]) -> Mapping[str, bytes]:
-    wanted = {"policy": {"allow_implicit_invocation": False}} if fields.get("disable-model-invocation") else {}
+    wanted: api.Json = {}
+    if fields.get("disable-model-invocation"):
+        wanted = {"policy": {"allow_implicit_invocation": False}}
     wanted = merge_fields(
         wanted, {key: fields[key] for key in ("interface", "policy", "dependencies") if key in fields}
     )
     if not wanted:
         return {}
     own = parse_yaml(read_text(assets.get(SKILL_SIDECAR, b""), SKILL_SIDECAR), SKILL_SIDECAR).value
-    return {SKILL_SIDECAR: dump_yaml(merge_fields(own if isinstance(own, dict) else {}, wanted)).encode()}
+    if not isinstance(own, dict):
+        own = {}
+    merged = merge_fields(own, wanted)
+    if merged == own:
+        return {}
+    return {SKILL_SIDECAR: dump_yaml(merged).encode()}
 
 
 def limit(limits: api.Limits) -> api.Json:
@@ -80,11 +88,13 @@ TARGET = api.Target(
     ),
     skills=api.Skills(
         SKILLS,
+        reads=(SKILLS, OWN_SKILLS),
         takes=("disable-model-invocation",),
         lists_once=False,
         scoped=True,
         mention="${}",
         extra_files=skill_sidecar,
+        follows_links=True,
     ),
     agents=api.Agents(
         api.At(".codex/agents", "agents"),
@@ -93,7 +103,14 @@ TARGET = api.Target(
         suffix=".toml",
         body_key="developer_instructions",
     ),
-    commands=api.Commands(api.At(None, "prompts"), api.same_names("description", "argument-hint"), positional=True),
+    commands=api.Commands(
+        api.At(None, "prompts"),
+        api.same_names("description", "argument-hint"),
+        positional=True,
+        as_skills=True,
+        # Many harnesses read `.agents/skills`, and would offer the command a second time.
+        skills_at=OWN_SKILLS,
+    ),
     hooks=api.Hooks(
         api.At(".codex/hooks.json", "hooks.json"),
         api.COMMON_EVENTS,

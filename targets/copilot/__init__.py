@@ -78,6 +78,7 @@ TARGET = api.Target(
         reads=(SKILLS, api.At(".agents/skills", "~/.agents/skills"), api.At(".claude/skills")),
         takes=("argument-hint", "disable-model-invocation", "user-invocable", "allowed-tools"),
         mention="the /{} skill",
+        follows_links=True,
     ),
     agents=api.Agents(
         api.At(".github/agents", "agents"),

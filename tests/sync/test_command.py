@@ -68,6 +68,7 @@ def test_on_unsupported_error_fails_for_a_whole_spec_only(project):
     project.spec("agents/a.md", "---\ntools: Read\ncolor: red\n---\nAgent.\n")
     project.sync()
     project.spec("commands/c.md", "Command.\n")
+    project.spec("skills/c.md", "Codex would need this skill's name for the command.\n")
     assert "commands/c.md" in project.sync(status=1).err
     assert not project.holding("Command.")
 

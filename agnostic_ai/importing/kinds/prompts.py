@@ -21,7 +21,7 @@ from agnostic_ai.model.globs import expand_braces
 from agnostic_ai.model.outputs import FILE, Rendered
 from agnostic_ai.model.spec import Asset
 from agnostic_ai.model.target import Json, Target
-from agnostic_ai.native.forms import PROMPT_KINDS, SKILL_FILE, form_at
+from agnostic_ai.native.forms import PROMPT_KINDS, SKILL_FILE, USER_ONLY, form_at
 from agnostic_ai.render.instructions.rules import RULE_FIELDS
 from agnostic_ai.render.kept import source_body
 from agnostic_ai.sync.state.disk import OnDisk
@@ -44,11 +44,12 @@ def merge(job: Job, item: Item, named_by: str = "") -> None:
     drafts = job.drafts
     if job.is_builtin(item):
         return
+    if _is_command_as_skill(job, item):
+        _recover_command(job, item)
+        return
     draft = drafts.find(item.kind, item.name)
     if draft is None and item.kind == "skills" and (other := _other_form(job, item)):
-        if other.before is None and other.label not in job.converted:  # its own file may have had fewer fields
-            job.drafts.fill(other, {key: value for key, value in item.fields.items() if key not in other.fields})
-        job.take(item, other)
+        _take_as(job, item, other)
         return
     if draft and draft.label in job.converted:
         job.take(item, draft)
@@ -88,6 +89,32 @@ def _drop_place(item: Item, draft: Draft) -> None:
     places = {name: paths for name, paths in places.items() if name not in names(item.owners)}
     if places:
         draft.fields["places"] = places
+
+
+def _is_command_as_skill(job: Job, item: Item) -> bool:
+    """Sync writes only commands to the folder that a target has for them."""
+    if item.kind != "skills" or not item.is_generated or not item.fields.get(USER_ONLY):
+        return False
+    target = item.owners[0]
+    if not target.commands or not target.commands.skills_at:
+        return False
+    return item.claims[0].path.startswith(f"{job.tree.place(target, target.commands.skills_at)}/")
+
+
+def _recover_command(job: Job, skill: Item) -> None:
+    draft = job.drafts.find("commands", skill.name)
+    if draft is None and not job.is_asked(skill.owners):
+        return
+    fields = {key: value for key, value in skill.fields.items() if key != USER_ONLY}
+    command = skill._replace(kind="commands", fields=fields)
+    _take_as(job, command, draft or _create(job, command, None))
+
+
+def _take_as(job: Job, skill: Item, draft: Draft) -> None:
+    """Take a skill for the command or agent that it was made from, whose own file may have had fewer fields."""
+    if draft.before is None and draft.label not in job.converted:
+        job.drafts.fill(draft, {key: value for key, value in skill.fields.items() if key not in draft.fields})
+    job.take(skill, draft)
 
 
 def _other_form(job: Job, skill: Item) -> Draft | None:

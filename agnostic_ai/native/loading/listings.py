@@ -10,10 +10,10 @@ from agnostic_ai.formats.address import lookup
 from agnostic_ai.model.request import Listing
 from agnostic_ai.model.target import Target
 from agnostic_ai.native.files import NativeFiles, first_value
+from agnostic_ai.native.forms import USER_ONLY
 from agnostic_ai.native.loading.items import LoadedItem, item_at, size_of, with_heading
 from agnostic_ai.native.loading.rules import rule_files
 
-USER_ONLY = "disable-model-invocation"
 FIRST_LINE_CHARS = 100
 
 

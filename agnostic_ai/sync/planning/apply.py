@@ -9,7 +9,7 @@ from contextlib import suppress
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.files import TEMP_SUFFIX, write_atomic
 from agnostic_ai.formats.address import ABSENT
-from agnostic_ai.model.outputs import FILE
+from agnostic_ai.model.outputs import FILE, LINK_MODE
 from agnostic_ai.sync.desired.ignoring import drop_abandoned_blocks
 from agnostic_ai.sync.planning.plan import Change, Plan
 from agnostic_ai.sync.state.backups import back_up, backups_folder
@@ -90,8 +90,21 @@ def _make(disk: Disk, change: Change, kept_folders: tuple[str, ...], made: set[s
     if (folder := os.path.dirname(full)) not in made:
         os.makedirs(folder, exist_ok=True)
         made.add(folder)
+    if change.mode == LINK_MODE:
+        _link(full, os.fsdecode(change.after), disk.label(change.path))
+        return
     is_shared = change.before is not None and not any(verdict.slot == FILE for verdict in change.verdicts)
     write_atomic(full, change.after, change.mode, durable=is_shared)
+
+
+def _link(path: str, destination: str, label: str) -> None:
+    with suppress(FileNotFoundError):
+        os.unlink(path)
+    try:
+        os.symlink(os.path.normpath(destination), path, target_is_directory=True)
+    except OSError as error:
+        remedy = "allow links here (on Windows, with Developer Mode), or turn `sync.shared-skills` off"
+        raise bad_input(f"cannot make a link ({error.strerror})", remedy, label) from None
 
 
 def _prune(disk: Disk, folder: str, kept: tuple[str, ...]) -> None:

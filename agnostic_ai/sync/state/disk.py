@@ -10,6 +10,7 @@ from typing import NamedTuple
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.git import Git
 from agnostic_ai.base.workspace import Workspace, enters_git
+from agnostic_ai.model.outputs import LINK_MODE
 from agnostic_ai.source.manifest import GIT_EXCLUDE
 
 GO_STATE_FILES = (".sync-state", "state/global.json", ".command-lock")  # in the source folder
@@ -35,6 +36,24 @@ class Disk:
         self._roomy: set[str] = set()  # folders that exist, or that nothing stands in the way of
         self._files: dict[str, OnDisk | None] = {}
         self.conflicted: dict[str, OnDisk] = {}  # These files really hold conflict markers, which `read` leaves out.
+        self.own_links: frozenset[str] = frozenset()
+
+    def claim_links(self, recorded: Iterable[str]) -> None:
+        """Treat each link to a folder that sync made as a file, with nothing beneath it."""
+        links = [path for path in recorded if os.path.islink(self.locate(path))]
+        self.own_links = frozenset(
+            path
+            for path in links
+            if not os.path.isfile(self.locate(path)) and self.follow(os.path.dirname(path)) == os.path.dirname(path)
+        )
+
+    def own_link_at(self, path: str) -> str | None:
+        """The link of sync's own that is at the path, or above it."""
+        while self.own_links and path.strip("/"):
+            if path in self.own_links:
+                return path
+            path = path.rpartition("/")[0]
+        return None
 
     @property
     def asked(self) -> list[str]:
@@ -68,6 +87,8 @@ class Disk:
 
     def follow(self, path: str) -> str:
         """The path with every link followed. It is absolute if it leaves the project."""
+        if self.own_link_at(path):
+            return path
         folder, name = os.path.split(path)
         if folder not in self._folders:
             # From its parent's answer, since `realpath` would look at every folder above it again.
@@ -107,6 +128,10 @@ class Disk:
 
     def read_afresh(self, path: str) -> OnDisk | None:
         try:
+            if link := self.own_link_at(path):
+                if link != path:
+                    return None
+                return OnDisk(os.fsencode(_posix(os.readlink(self.locate(path)))), LINK_MODE)
             mode = os.stat(self.locate(path)).st_mode
             if not stat.S_ISREG(mode):
                 return None
@@ -119,6 +144,10 @@ class Disk:
 
     def check_room(self, path: str, going: set[str]) -> None:
         """Stop if something that is not being removed stands where this new file or its folders must go."""
+        if link := self.own_link_at(path):
+            if link not in going:
+                raise bad_input("sync needs a folder here, but this is a link", "remove it", self.label(link))
+            return
         full = self.locate(path)
         if os.path.lexists(full):
             inside = [os.path.join(top, name) for top, _, names in os.walk(full) for name in names]

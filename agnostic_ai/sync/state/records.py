@@ -59,6 +59,8 @@ def read_records(disk: Disk) -> Records:
             lock = parse_lock(found.data)
     ledger = read_ledger(workspace)
     slots = _by_path(lock.owned.union(ledger.records if ledger else ()))
+    if not workspace.is_global:
+        disk.claim_links(slots)
     is_native = ledger is not None and ledger.place == place_of(workspace)
     return Records(lock, ledger or Ledger(), ledger is not None, is_native, slots)
 
