@@ -11,6 +11,7 @@ from agnostic_ai.model.spec import Manifest, Project, Spec
 from agnostic_ai.render.instructions.loading import loads_by_itself
 
 STORE = f"{SOURCE}/memory"
+INDEX = f"{STORE}/MEMORY.md"
 HOOK = "agnostic-ai hook memory"
 _APPENDED_TO = ("MEMORY.md", "entries/*/*.md", "roles/*.md")
 

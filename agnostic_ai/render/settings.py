@@ -27,7 +27,8 @@ def render_settings(ctx: Context) -> None:
         permissions = []
         for spec in ctx.specs("settings", target):
             fields = resolved_fields(ctx, target, spec)
-            listed = fields.pop("permissions", {})
+            fields.pop("permissions", None)
+            listed = _shared_permissions(spec, target)
             permissions += _listed_permissions(ctx, target, spec, listed)
             permissions += _protected(ctx, target, spec, fields.pop("protected", None))
             if "default-mode" in listed:
@@ -35,6 +36,15 @@ def render_settings(ctx: Context) -> None:
             for key, value in fields.items():
                 _write_setting(ctx, target, spec, key, value)
         write_permissions(ctx, target, permissions)
+
+
+def _shared_permissions(spec: Spec, target: Target) -> Mapping[str, Any]:
+    """The target's own block replaces the keys that it has, but only adds to the restrictions."""
+    shared = spec.fields.get("permissions") or {}
+    own = spec.native(target.name).get("permissions", {})
+    if not isinstance(own, Mapping):
+        return {}
+    return {key: value for key, value in shared.items() if key in ("ask", "deny") or key not in own}
 
 
 def _listed_permissions(ctx: Context, target: Target, spec: Spec, listed: Mapping[str, Any]) -> list[Permission]:

@@ -7,16 +7,22 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from agnostic_ai.model.spec import LOCAL, Spec
+from agnostic_ai.source.restrictions import surviving
 
 
 def stack(specs: Iterable[Spec]) -> tuple[Spec, ...]:
-    """One spec for each kind and name, sorted. They are given lowest layer first."""
+    """One spec for each kind and name, sorted. They are given lowest layer first.
+
+    The restrictions of a settings spec outlive it, in a spec of their own.
+    """
     top: dict[tuple[str, str], Spec] = {}
     for spec in specs:
         lower = top.get((spec.kind, spec.name))
         if spec.layer == LOCAL:
             spec = _amended(lower or Spec(spec.kind, spec.name, "", ""), spec)
-        top[spec.kind, spec.name] = spec._replace(beneath=lower) if lower else spec
+        top[spec.kind, spec.name] = spec._replace(beneath=lower)
+        if lower and (restrictions := surviving(lower, spec)):
+            top[restrictions.kind, restrictions.name] = restrictions
     return tuple(top[key] for key in sorted(top))
 
 

@@ -16,6 +16,7 @@ from agnostic_ai.source.layers import stack
 from agnostic_ai.source.manifest import Manifests, read_manifests
 from agnostic_ai.source.packs.lock import read_pins
 from agnostic_ai.source.reader import Reader
+from agnostic_ai.source.restrictions import with_lifts_applied
 from agnostic_ai.source.specs import read_body, read_specs
 
 INSTRUCTIONS_FILE = "AGNOSTIC_AI.md"
@@ -98,7 +99,7 @@ class _Loader:
             specs += self.layer(workspace.local, LOCAL, {})
             scripts = scripts | self.assets(workspace.local / "scripts")
             overlays = overlays | self.assets(workspace.local / "overlays")
-        stacked = stack(specs)
+        stacked = stack(with_lifts_applied(specs, self.reader.findings))
         return Project(manifest, stacked, scripts, overlays, included_files(self.reader, manifest, stacked))
 
     def named_sources(self, manifest: Manifest) -> dict[str, Path]:

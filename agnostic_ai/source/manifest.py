@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from agnostic_ai.base.errors import Problem
 from agnostic_ai.base.resources import resource
-from agnostic_ai.base.spelling import squash, suggestion
+from agnostic_ai.base.spelling import near_miss, squash, suggestion
 from agnostic_ai.base.workspace import LOCAL_MANIFEST_NAMES, MANIFEST, OLD_MANIFEST, enters_git
 from agnostic_ai.formats.yaml.reader import parse_yaml
 from agnostic_ai.model.globs import is_inner_path
@@ -116,12 +116,12 @@ def _builtin(typed: str, path: KeyPath, conformer: Conformer) -> list[str]:
     known = builtin_names()
     if found := [name for name in known if squash(name) == squash(typed)]:
         return found
-    if typed in ("autosync", "rtk", "caveman", "side-conversation", "wrap-up"):  # the Go program has these
-        conformer.findings.warnings.append(conformer.problem(path, f"the builtin `{typed}` is not supported yet", ""))
-    else:
-        conformer.findings.errors.append(
-            conformer.problem(path, f"unknown builtin `{typed}`", suggestion(typed, known))
-        )
+    findings = conformer.findings
+    if meant := near_miss(typed, known):
+        findings.errors.append(conformer.problem(path, f"unknown builtin `{typed}`", f"did you mean `{meant}`?"))
+    else:  # The Go program gains builtins with its releases, so no list of them would stay whole.
+        message = f"the builtin `{typed}` is not supported yet, and is skipped"
+        findings.warnings.append(conformer.problem(path, message, suggestion(typed, known)))
     return []
 
 

@@ -19,6 +19,7 @@ from agnostic_ai.source.load import load, load_manifests
 from agnostic_ai.sync.desired.ignoring import drop_abandoned_blocks
 from agnostic_ai.sync.desired.selection import Filters, Selection, select_targets
 from agnostic_ai.sync.desired.wanted import Wanted, gather, is_unmanaged
+from agnostic_ai.sync.memory_index import remove_empty_index
 from agnostic_ai.sync.planning.apply import make_changes_or_stop, sweep
 from agnostic_ai.sync.planning.plan import Change
 from agnostic_ai.sync.planning.undo import former_value, reverted
@@ -60,6 +61,7 @@ def run_clean(workspace: Workspace, write: bool, force: bool) -> Cleaning:
         drop_abandoned_blocks(disk)
         if not kept and not stranded:
             _remove_spare_backups(workspace, ledger)
+        remove_empty_index(workspace)
         _remove_state(workspace, ledger)
         return Cleaning(disk, changes, kept, warnings, remembered, backups)
 

@@ -17,6 +17,7 @@ from agnostic_ai.source.layers import merge_fields
 from agnostic_ai.source.load import load
 from agnostic_ai.sync.desired.selection import Filters, Selection, select_targets
 from agnostic_ai.sync.desired.wanted import Wanted, gather
+from agnostic_ai.sync.memory_index import create_index
 from agnostic_ai.sync.planning.committed_edits import with_committed_edits
 from agnostic_ai.sync.planning.plan import Plan, make_plan
 from agnostic_ai.sync.planning.verdicts import SlotJudge
@@ -81,6 +82,7 @@ def run_sync(workspace: Workspace, options: Options) -> Run:
                 path = run.disk.label(str(changed))
                 continue
             _untrack(run)
+            create_index(workspace, source.personal.manifest)
             refresh_cache(workspace, source, run.selection.own)
             return run._replace(backups=backups)
         raise bad_input("another program keeps changing this file", "close it and run sync again", path)

@@ -39,7 +39,10 @@ def test_it_names_what_it_cannot_give_back_and_the_remedy_works(adopted, has_syn
     clone = adopted.clone()
     if has_synced:
         clone.sync()
-    source = clone.tree((".git/", ".agnostic-ai/local", ".agnostic-ai/sync.lock")).keys() - clone.outputs().keys()
+    source = (
+        clone.tree((".git/", ".agnostic-ai/local", ".agnostic-ai/sync.lock", ".agnostic-ai/memory/")).keys()
+        - clone.outputs().keys()
+    )
     warned = clone.run("clean", "--dry-run").err
 
     assert clone.run("clean").err == warned

@@ -14,7 +14,7 @@ from agnostic_ai.importing.items import Item, Remark, slug
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.hook_files import Handler, handler_fields, handlers, written_handlers
 from agnostic_ai.importing.kinds.keeping import is_kept, stays_as_written
-from agnostic_ai.importing.kinds.shell_commands import identity, with_source_scripts
+from agnostic_ai.importing.kinds.shell_commands import identity, settle_named_files, with_source_scripts
 from agnostic_ai.model.events import COMMON_EVENTS
 from agnostic_ai.model.outputs import FILE
 from agnostic_ai.model.spec import ROUTING_FIELDS
@@ -123,6 +123,7 @@ class _Merger:
         must_stay = not is_generated and is_kept(job, *handler.key)
         if "command" in fields:
             fields["command"] = with_source_scripts(job, target, fields["command"], must_stay)
+            settle_named_files(job, fields["command"])
         is_new = draft is None
         if draft is None:
             draft = job.drafts.create("hooks", hook_name(fields))

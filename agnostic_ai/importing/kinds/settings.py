@@ -17,6 +17,7 @@ from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.documents import as_list
 from agnostic_ai.importing.kinds.keeping import is_kept
 from agnostic_ai.importing.kinds.permissions import Permissions, is_long_server_rule
+from agnostic_ai.importing.kinds.shell_commands import settle_named_files
 from agnostic_ai.model.capabilities import Capability, capabilities
 from agnostic_ai.model.outputs import FILE, PATTERNS
 from agnostic_ai.model.target import At, Settings, Target
@@ -224,6 +225,7 @@ class _SettingsFile:
         draft.fields.setdefault(f"x-{self.target.name}", {})
         assign(draft.fields[f"x-{self.target.name}"], address, value)
         self.take_named_files(text)
+        settle_named_files(self.job, text)
         if len(address) == 3 and address[0] in ("agent", "command") and address[2] in ("prompt", "template"):
             message = f"`{describe(address[:2])}` is kept as a setting, so no other harness gets that {address[0]}"
             if not text.startswith("{file:"):

@@ -23,6 +23,13 @@ def identity(command: str) -> str:
     return " ".join(re.sub(rf"\S*(?:{re.escape(SCRIPTS)}|\.[\w/-]+/hooks(?:/scripts)?)/", "", command).split())
 
 
+def settle_named_files(job: Job, command: str) -> None:
+    """The tracked files that a command names are in use where they are, so import need not report them."""
+    for path in re.findall(r"(?<![\w.-])\.[\w-]+/[\w./-]+", command):
+        if is_kept(job, path, FILE) and not path.endswith((".json", ".toml", ".md")):
+            job.tree.settled.add((path, FILE))
+
+
 def with_source_scripts(job: Job, target: Target, command: str, must_stay: bool = False) -> str:
     """Take the scripts that the command names in the target's folder for them, and name the source's copies.
 
