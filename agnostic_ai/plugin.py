@@ -1,5 +1,6 @@
 """All that a target needs, under one name. This is the documented plugin API."""
 
+from agnostic_ai.formats.yaml.writer import Bare
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.events import COMMON_EVENTS, COMMON_TOOLS
 from agnostic_ai.model.outputs import NOTE, WARNING
@@ -29,6 +30,7 @@ from agnostic_ai.model.target import (
     same_names,
 )
 from agnostic_ai.model.values import Environment, Limits, NativeHook, Permission, Rule, Server
+from agnostic_ai.native.generated_text import with_stated_globs
 from agnostic_ai.render.agents import claude_limits, tool_list
 from agnostic_ai.render.hooks.entries import one_list, write_entries
 from agnostic_ai.render.hooks.plugins import plugin_writer
@@ -71,6 +73,7 @@ __all__ = [
     "WARNING",
     "Agents",
     "At",
+    "Bare",
     "Commands",
     "Context",
     "Environment",
@@ -115,5 +118,6 @@ __all__ = [
     "sole_reference",
     "tool_list",
     "trigger_frontmatter",
+    "with_stated_globs",
     "write_entries",
 ]

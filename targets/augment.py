@@ -7,10 +7,10 @@ SETTINGS, SCRIPTS = api.inside(".augment", "settings.json"), api.inside(".augmen
 
 def frontmatter(rule: api.Rule) -> api.Json:
     """It has no file filters, so the model is told when to ask for the rule."""
-    when = f"Applies to: {', '.join(rule.globs)}" if rule.globs else ""
-    description = ". ".join(filter(None, (rule.description, when))) or None
-    kind = "always_apply" if not rule.globs and not rule.on_request else "agent_requested" if description else "manual"
-    return {"type": kind, "description": description}
+    description = api.with_stated_globs(rule.description, rule.globs) or None
+    if rule.is_always:
+        return {"type": "always_apply", "description": description}
+    return {"type": "manual" if rule.is_manual else "agent_requested", "description": description}
 
 
 def write_scripts(ctx: api.Context, target: api.Target, hooks: list[api.NativeHook]) -> None:

@@ -16,6 +16,11 @@ ENVIRONMENT_KEYS = {
 SKILLS = api.At(".cursor/skills", "skills")
 
 
+def frontmatter(rule: api.Rule) -> api.Json:
+    """Cursor takes quotes as part of a pattern, so the patterns stand bare."""
+    return api.mdc_frontmatter(rule) | {"globs": api.Bare(rule.joined_globs) or None}
+
+
 def limit(limits: api.Limits) -> api.Json:
     limits.warn_lists_lost()
     can_write = limits.allowed is None or any(c.tool in (*WRITING_TOOLS, "Bash", "mcp") for c in limits.allowed)
@@ -68,8 +73,9 @@ TARGET = api.Target(
     ),
     rules=api.Rules(
         api.At(".cursor/rules"),
-        api.mdc_frontmatter,
+        frontmatter,
         ".mdc",
+        unmarked="on request",
         scoped=True,
         # Cursor does not read this folder, but teams keep its rules there and link to them.
         older={"at": api.At(".agents/rules")},

@@ -9,7 +9,7 @@ TARGET = api.Target(
     folder=".trae",
     home=api.Home(".trae"),
     # It reads AGENTS.md only if the user opts in, so everything goes to its rules folder.
-    rules=api.Rules(api.At(".trae/rules"), api.mdc_frontmatter),
+    rules=api.Rules(api.At(".trae/rules"), api.mdc_frontmatter, unmarked="on request"),
     skills=api.Skills(api.inside(".trae", "skills")),
     agents=api.plain_agents(api.inside(".trae", "agents")),
     commands=api.plain_commands(api.inside(".trae", "commands")),

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import tomllib
@@ -83,6 +84,8 @@ class Folder:
 
     def frontmatter(self, name):
         text = self.read(name)
+        if name.endswith(".mdc"):  # Cursor reads the rest of this line as it stands.
+            text = re.sub(r"(?m)^globs: (.+)$", lambda found: f"globs: {json.dumps(found[1])}", text, count=1)
         return yaml.safe_load(text[4 : text.index("\n---\n")]) if text.startswith("---\n") else {}
 
     def tree(self, without=(".git/",)):

@@ -11,10 +11,10 @@ from typing import Any
 from agnostic_ai.base.spelling import count, some
 from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.cli._console import error, print_diff, tell, warn
-from agnostic_ai.importing.items import Remark
+from agnostic_ai.importing.items import Remark, Write
 from agnostic_ai.importing.reports.forecast import Forecast, HarnessForecast
 from agnostic_ai.importing.reports.new_programs import Program
-from agnostic_ai.importing.run import Outcome, Write
+from agnostic_ai.importing.run import Outcome
 
 SHORT_LIST = 12  # A longer list of new files is summed up by folder.
 FEW_FILES = 3
@@ -26,6 +26,8 @@ def as_json(outcome: Outcome, with_diffs: bool) -> dict[str, Any]:
         "writes": [_write_json(write, with_diffs) for write in outcome.writes],
         "taken": outcome.taken,
         "added_targets": outcome.added_targets,
+        "suggested_targets": report.suggested_targets,
+        "moved": report.moved,
         "differences": _remarks_json(report.differences),
         "notes": _remarks_json(report.notes),
         "left": _remarks_json(report.left),
@@ -69,6 +71,7 @@ def print_outcome(outcome: Outcome, has_written: bool, args: argparse.Namespace)
     else:
         _print_writes(outcome.writes, has_written, args.verbose)
     _print_remarks(outcome, args.verbose)
+    _print_moves_and_suggestions(outcome, args)
     if not outcome.writes and not outcome.taken:
         print("Nothing was imported." if outcome.report.conflicts else "Nothing to import.")
         return
@@ -132,6 +135,18 @@ def _print_remarks(outcome: Outcome, is_verbose: bool) -> None:
         warn(f"set {variable.name} in your environment: {reason}")
     for remark in report.conflicts:
         error(str(remark))
+
+
+def _print_moves_and_suggestions(outcome: Outcome, args: argparse.Namespace) -> None:
+    moved, suggested = outcome.report.moved, outcome.report.suggested_targets
+    if moved:
+        shown = ", ".join(moved) if args.verbose else some(moved, 6)
+        print(f"The next sync removes {count(len(moved), 'file')}, whose content goes elsewhere: {shown}.")
+    if suggested:
+        command = ["agnostic-ai", "import", *suggested]
+        if args.is_global:
+            command.append("--global")
+        print(f"Not in `targets`, but with files here: {', '.join(suggested)}. To add them: {' '.join(command)}")
 
 
 def _print_summary(outcome: Outcome, has_written: bool) -> None:

@@ -6,6 +6,7 @@ examples:
   agnostic-ai import all              every harness whose files are here
   agnostic-ai import claude cursor    only these
   agnostic-ai import all --diff       show the specs that it would write
+  agnostic-ai import --tidy           stop keeping files where they were
   agnostic-ai import rulesync         convert .rulesync/ (or `ruler`, for .ruler/)
 """
 
@@ -22,10 +23,11 @@ GROUP = "Start here"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("tools", nargs="+", metavar="TOOL", help="a harness, `all`, `rulesync` or `ruler`")
+    parser.add_argument("tools", nargs="*", metavar="TOOL", help="a harness, `all`, `rulesync` or `ruler`")
     parser.add_argument("--dry-run", action="store_true", help="write nothing; list what would be written")
     parser.add_argument("--diff", action="store_true", help="write nothing; show the changes to the source as diffs")
     parser.add_argument("-v", "--verbose", action="store_true", help="name every file, however many there are")
+    parser.add_argument("--tidy", action="store_true", help="let sync move files, so that each item loads once")
     add_global_flag(parser)
     add_json_flag(parser)
 
@@ -35,8 +37,10 @@ def run(args: argparse.Namespace) -> int:
     from agnostic_ai.importing.run import run_import, tool_name
 
     tools = list(dict.fromkeys(map(tool_name, " ".join(args.tools).replace(",", " ").split())))
+    if not tools and not args.tidy:
+        raise bad_input("name what to import", "run `agnostic-ai import all`, or name a harness")
     writes = not (args.dry_run or args.diff)
-    outcome = run_import(_workspace(args.is_global), tools, writes)
+    outcome = run_import(_workspace(args.is_global), tools or ["all"], writes, args.tidy)
     if args.json:
         print_json("import" if writes else "import --dry-run", as_json(outcome, args.diff))
     else:

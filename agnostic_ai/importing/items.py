@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 from agnostic_ai.model.target import Json, Target
@@ -36,6 +37,19 @@ class Remark(NamedTuple):
         return f"{self.origin}: {self.message}"
 
 
+class Write(NamedTuple):
+    path: Path
+    label: str
+    before: bytes | None
+    after: bytes
+    mode: int | None
+    origins: list[str]
+
+    @property
+    def action(self) -> str:
+        return "create" if self.before is None else "update"
+
+
 class Variable(NamedTuple):
     """Stands for a secret that was written out."""
 
@@ -51,6 +65,8 @@ class Report:
         self.left: list[Remark] = []  # stays where it is, and stays the user's
         self.conflicts: list[Remark] = []  # edits that could not be taken back
         self.ignored: list[str] = []  # taken into the shared source, though git ignores them
+        self.moved: list[str] = []  # The next sync removes these files, since their content goes elsewhere.
+        self.suggested_targets: list[str] = []  # These harnesses have files here, but the manifest omits them.
         self.variables: list[Variable] = []
 
 

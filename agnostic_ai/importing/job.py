@@ -22,6 +22,12 @@ from agnostic_ai.sync.planning.adopt_imported import Claim
 from agnostic_ai.sync.run import Run
 
 
+def kept_files(manifest: Manifest) -> dict[str, list[str]]:
+    """By target, the instruction files that the manifest keeps."""
+    outputs = manifest.get("outputs", default={})
+    return {name: list(options["keep"]) for name, options in outputs.items() if options and options.get("keep")}
+
+
 class Job:
     def __init__(self, run: Run, asked: Sequence[Target], team: Sequence[Target], tidy: bool = False) -> None:
         """`team` is the manifest's targets as they will be. Those not `asked` for give up only what would clash."""
@@ -31,6 +37,8 @@ class Job:
         self.drafts = Drafts(run.disk.workspace, run.source)
         # The home is no repository, and `--tidy` asks for the usual places.
         self.keeps_places = not tidy and not self.tree.is_global
+        self.is_tidying = tidy
+        self.kept_files = kept_files(self.tree.manifest)
         self.asked = {target.name for target in asked}
         self.team: list[Target] = []
         for target in team:

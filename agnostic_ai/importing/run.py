@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from agnostic_ai import registry
 from agnostic_ai.base.files import locked, read_bytes, write_atomic
-from agnostic_ai.base.workspace import Workspace
+from agnostic_ai.base.workspace import MANIFEST_NAMES, Workspace
 from agnostic_ai.importing.converters import CONVERTERS
+from agnostic_ai.importing.converters.base import Converter
 from agnostic_ai.importing.edits.take_back import take_edits_back
-from agnostic_ai.importing.items import Report
-from agnostic_ai.importing.job import Job
+from agnostic_ai.importing.items import Report, Write
+from agnostic_ai.importing.job import Job, kept_files
 from agnostic_ai.importing.kinds.environments import import_environments
 from agnostic_ai.importing.kinds.hooks import import_hooks
 from agnostic_ai.importing.kinds.instructions import import_instructions
@@ -23,19 +24,21 @@ from agnostic_ai.importing.kinds.reviews import import_reviews
 from agnostic_ai.importing.kinds.servers import import_servers
 from agnostic_ai.importing.kinds.settings import import_settings
 from agnostic_ai.importing.kinds.variables import Variables
-from agnostic_ai.importing.manifest import choose_targets, next_manifest
+from agnostic_ai.importing.manifest import choose_targets, manifest_data, next_manifest
 from agnostic_ai.importing.reports.clashes import yield_to_links, yield_to_native
 from agnostic_ai.importing.reports.forecast import Forecast, forecast
 from agnostic_ai.importing.reports.leftovers import report_ignored, report_other_harnesses, report_other_sources
-from agnostic_ai.importing.reports.mentions import report_moved
+from agnostic_ai.importing.reports.moves import report_moves
 from agnostic_ai.importing.reports.unread import report_unread
+from agnostic_ai.importing.tidy import forget_places
+from agnostic_ai.importing.tracking import keep_source_tracked, without_deletions
 from agnostic_ai.model.outputs import FILE, Rendered
 from agnostic_ai.model.spec import INSTRUCTIONS, Manifest
 from agnostic_ai.render.pipeline import render
 from agnostic_ai.source.load import load
 from agnostic_ai.sync.desired.selection import Filters, select_targets
 from agnostic_ai.sync.desired.wanted import gather
-from agnostic_ai.sync.planning.adopt_imported import Adoption
+from agnostic_ai.sync.planning.adopt_imported import Adoption, Claim
 from agnostic_ai.sync.planning.committed_edits import with_committed_edits
 from agnostic_ai.sync.planning.plan import Plan
 from agnostic_ai.sync.planning.verdicts import SlotJudge
@@ -43,19 +46,6 @@ from agnostic_ai.sync.run import Options, Run
 from agnostic_ai.sync.state.backups import back_up
 from agnostic_ai.sync.state.disk import Disk, OnDisk
 from agnostic_ai.sync.state.records import read_records
-
-
-class Write(NamedTuple):
-    path: Path
-    label: str
-    before: bytes | None
-    after: bytes
-    mode: int | None
-    origins: list[str]
-
-    @property
-    def action(self) -> str:
-        return "create" if self.before is None else "update"
 
 
 class Outcome(NamedTuple):
@@ -67,64 +57,97 @@ class Outcome(NamedTuple):
     forecast: Forecast = Forecast()
 
 
-def run_import(workspace: Workspace, tools: Sequence[str], write: bool) -> Outcome:
+def run_import(workspace: Workspace, tools: Sequence[str], write: bool, tidy: bool = False) -> Outcome:
     """`tools` holds the names of targets and converters, or `all`."""
     guarded = workspace.source if workspace.is_global else workspace.root
     with locked(guarded) if guarded.is_dir() else nullcontext():
         run = _as_it_stands(workspace)
         converters = [CONVERTERS[name](run.disk) for name in tools if name in CONVERTERS]
         named = [name for name in tools if name not in CONVERTERS]
-        asked, team = choose_targets(run, named, [name for tool in converters for name in tool.targets()])
-        job = Job(run, asked, team)
-        variables = Variables(job)
-        take_edits_back(job, variables)
-        for converter in converters:
-            converter.convert(job, variables)
-        import_prompts(job)
-        import_instructions(job)
-        import_servers(job, variables)
-        import_hooks(job)
-        import_settings(job)
-        import_reviews(job)
-        import_environments(job)
-        job.findings.raise_errors()
-
-        report_unread(job, "all" in tools)
-        if "all" in tools:
-            report_other_harnesses(job)
-        if "all" in tools and not converters:
-            report_other_sources(job)
-        _route_as_found(job)
-        rendered = _render(job)
-        for give_way in (yield_to_native, yield_to_links):
-            if give_way(job, rendered):
-                rendered = _render(job)
-        wanted = {(job.tree.disk.follow(path), slot) for path, slot in rendered.outputs}
-        report_moved(job, wanted)
-        report_unused_fields(job, rendered)
-        claims = job.claims + [claim for claim in job.claims_if_wanted if claim[:2] in wanted]
+        targets = choose_targets(run, named, [name for tool in converters for name in tool.targets()])
+        job = Job(run, targets.asked, targets.team, tidy)
+        job.report.suggested_targets += targets.suggested
+        _read(job, converters)
+        _report_leftovers(job, reads_all="all" in tools, has_converters=bool(converters))
+        claims = _settle(job)
         # A block can be both edited and beside new text of the user's, and the first claim counts.
         adoption = Adoption(run.disk, run.records, sorted(claims, key=lambda claim: not claim.is_users))
-        writes = _writes(job)
-        if not writes and not adoption.files:
-            return Outcome([], [], job.report, [])
-        report_ignored(job, claims)
-        path, data, added = next_manifest(job, run)
-        if (before := read_bytes(path)) != data:
-            writes.insert(0, Write(path, workspace.label(path), before, data, None, []))
-        outcome = Outcome(writes, sorted(map(run.disk.label, adoption.files)), job.report, added)
-        written = {change.path: OnDisk(change.after, change.mode or 0o644) for change in writes}
-        outcome = outcome._replace(forecast=forecast(job, run, adoption, written))
-        if not write:
+        outcome = _planned(job, run, claims, adoption)
+        if not write or not (outcome.writes or outcome.taken):
             return outcome
-        replaced = {_disk_path(workspace, w.path): OnDisk(w.before, 0o644) for w in writes if w.before is not None}
-        originals = {claim.path for claim in claims if claim.is_users}
-        backups = back_up(run.disk, {**adoption.files, **replaced})
-        for change in writes:
-            change.path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomic(change.path, change.after, change.mode, durable=True)
-        adoption.apply(copy for path, copy in backups.items() if path in originals)
-        return outcome._replace(backups={run.disk.label(path): copy for path, copy in backups.items()})
+        return outcome._replace(backups=_write(run, outcome.writes, claims, adoption))
+
+
+def _read(job: Job, converters: Sequence[Converter]) -> None:
+    variables = Variables(job)
+    take_edits_back(job, variables)
+    if job.is_tidying:
+        forget_places(job)
+    for converter in converters:
+        converter.convert(job, variables)
+    import_prompts(job)
+    import_instructions(job)
+    import_servers(job, variables)
+    import_hooks(job)
+    import_settings(job)
+    import_reviews(job)
+    import_environments(job)
+    job.findings.raise_errors()
+
+
+def _report_leftovers(job: Job, reads_all: bool, has_converters: bool) -> None:
+    report_unread(job, reads_all)
+    if reads_all:
+        report_other_harnesses(job)
+    if reads_all and not has_converters:
+        report_other_sources(job)
+
+
+def _settle(job: Job) -> list[Claim]:
+    """Render the new source, give way where it would clash, and return the slots that sync takes over."""
+    _route_as_found(job)
+    rendered = _render(job)
+    for give_way in (yield_to_native, yield_to_links):
+        if give_way(job, rendered):
+            rendered = _render(job)
+    wanted = {(job.tree.disk.follow(path), slot) for path, slot in rendered.outputs}
+    report_unused_fields(job, rendered)
+    claims = job.claims + [claim for claim in job.claims_if_wanted if claim[:2] in wanted]
+    claims = without_deletions(job, claims, wanted)
+    report_moves(job, claims, wanted)
+    return claims
+
+
+def _planned(job: Job, run: Run, claims: list[Claim], adoption: Adoption) -> Outcome:
+    writes = _writes(job)
+    if not writes and not adoption.files and not _only_forgets_places(job, run):
+        return Outcome([], [], job.report, [])
+    report_ignored(job, claims)
+    path, data, added = next_manifest(job, run)
+    if (before := read_bytes(path)) != data:
+        writes.insert(0, Write(path, run.disk.workspace.label(path), before, data, None, []))
+    writes += keep_source_tracked(job, claims, writes)
+    written = {change.path: OnDisk(change.after, change.mode or 0o644) for change in writes}
+    taken = sorted(map(run.disk.label, adoption.files))
+    return Outcome(writes, taken, job.report, added, forecast=forecast(job, run, adoption, written))
+
+
+def _write(run: Run, writes: list[Write], claims: list[Claim], adoption: Adoption) -> dict[str, str]:
+    """Returns the backup of each file that changes or is taken over."""
+    workspace = run.disk.workspace
+    replaced = {_disk_path(workspace, w.path): OnDisk(w.before, 0o644) for w in writes if w.before is not None}
+    originals = {claim.path for claim in claims if claim.is_users}
+    backups = back_up(run.disk, {**adoption.files, **replaced})
+    for change in writes:
+        change.path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomic(change.path, change.after, change.mode, durable=True)
+    # The manifest is only added to, so its backup is as spare as those of the originals that `clean` gives back.
+    adoption.apply(copy for path, copy in backups.items() if path in originals or path in MANIFEST_NAMES)
+    return {run.disk.label(path): copy for path, copy in backups.items()}
+
+
+def _only_forgets_places(job: Job, run: Run) -> bool:
+    return job.is_tidying and bool(kept_files(run.source.shared.manifest))
 
 
 def _as_it_stands(workspace: Workspace) -> Run:
@@ -140,8 +163,7 @@ def _as_it_stands(workspace: Workspace) -> Run:
 
 
 def _render(job: Job) -> Rendered:
-    before = job.tree.manifest
-    manifest = Manifest(before.file, {**before.data, "targets": [target.name for target in job.team]})
+    manifest = Manifest(job.tree.manifest.file, manifest_data(job))
     return render(job.drafts.project(manifest), job.tree.paths.survey, job.team)
 
 

@@ -12,16 +12,16 @@ from agnostic_ai import registry
 from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.workspace import MANIFEST_NAMES
 from agnostic_ai.formats.markdown.blocks import GENERATED
+from agnostic_ai.formats.markdown.imports import with_imports
 from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.guards.secrets import is_env_file
 from agnostic_ai.importing.items import Remark, Report
 from agnostic_ai.model.paths import Paths
-from agnostic_ai.model.spec import PROJECT
+from agnostic_ai.model.spec import LOCAL, PROJECT
 from agnostic_ai.model.target import At, Target
 from agnostic_ai.native.forms import earlier_folders, singular
 from agnostic_ai.native.locations import resolve_locations
-from agnostic_ai.source.includes import with_imports
 from agnostic_ai.source.reader import MAX_ASSET_BYTES, MAX_SPEC_BYTES
 from agnostic_ai.sync.desired.wanted import is_unmanaged
 from agnostic_ai.sync.planning.verdicts import EDITED, FINE, LEFTOVER, STALE
@@ -41,6 +41,12 @@ class Tree:
         self.paths = Paths(self.manifest, resolve_locations(run.disk.workspace, registry.all_targets()))
         self.verdicts = {verdict.key: verdict for verdict in run.plan.verdicts}
         self.written = {path for path, _ in self.verdicts}
+        personal = {spec.file for spec in run.source.personal.specs if spec.layer == LOCAL}
+        self.personal_outputs = {
+            verdict.path
+            for verdict in run.plan.verdicts
+            if not personal.isdisjoint(verdict.origin.specs) or not run.selection.is_for_team(verdict.origin.targets)
+        }
         self.is_source_empty = not any(spec.layer == PROJECT for spec in run.source.shared.specs)
         self.settled: set[tuple[str, str]] = set()  # slots that an earlier step has dealt with
         self._data: dict[str, dict[str, Any]] = {}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 MAX_EXPANSION = 256
+EVERY_FILE = frozenset({"**", "**/*"})
 
 
 def split_list(text: str, separators: str = ",\n") -> list[str]:

@@ -31,6 +31,7 @@ class Survey(NamedTuple):
     git_prefix: str = ""
     moved_places: Mapping[str, Mapping[str, str]] = {}  # by target: a file or folder, and where it is instead
     kept: Mapping[str, bytes] = {}  # These are the files that the `places` of servers, ignores and environments name.
+    closed_folders: frozenset[str] = frozenset()  # No scoped rule may make a file in these folders.
 
 
 class Output(NamedTuple):

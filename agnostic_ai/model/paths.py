@@ -23,10 +23,18 @@ class Paths:
     def path(self, target: Target, at: At, option: str = "") -> str | None:
         """The real place, once the manifest's options and links are followed. None if it has none in this mode."""
         named = self.named_path(target, at, option)
+        if named and any(named.startswith(f"{file}/") for file in self.option(target, "keep", ())):
+            return None  # An older instruction file has the name of the folder, as `.clinerules` does.
         return named and self.real(named)
 
     def paths(self, target: Target, places: tuple[At, ...]) -> list[str]:
         return [path for at in places if (path := self.path(target, at))]
+
+    def kept_files(self, target: Target) -> list[str]:
+        """The instruction files that the target had before import, which go on holding the instructions."""
+        if self.is_global:
+            return []
+        return [self.real(path) for path in self.option(target, "keep", ())]
 
     def real(self, path: str) -> str:
         return self.survey.links.get(path, path)

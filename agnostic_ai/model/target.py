@@ -17,6 +17,7 @@ Json = dict[str, Any]
 CLAUDE_SHORT_MODELS = "sonnet|opus|haiku|fable|best|opusplan"
 CLAUDE_MODELS = f"{CLAUDE_SHORT_MODELS}|inherit|claude-.*"
 
+SHARED_FILE = "AGENTS.md"
 ROOT_ONLY = "loaded only in a session that is started at the project root"
 
 
@@ -29,6 +30,10 @@ class At(NamedTuple):
 
     project: str | None
     user: str | None = None
+
+
+# A pointer names a copy here when the spec's own file will not do, as for a pack's rule.
+ON_REQUEST = At(".agents/on-request", "~/.agents/on-request")
 
 
 class Key(NamedTuple):
@@ -82,6 +87,10 @@ class Instructions(NamedTuple):
     injected: bool = False  # the user file is ours alone, and a start hook delivers it
     skips_copies: bool = False  # It loads byte-identical instruction files once.
 
+    @property
+    def own_and_borrowed(self) -> tuple[At, ...]:
+        return self.at, *self.also_reads
+
 
 class Rules(NamedTuple):
     """A folder with one file a rule."""
@@ -93,6 +102,9 @@ class Rules(NamedTuple):
     hidden_by: Mapping[str, Json] = {}  # another harness's folder that it reads, and the fields that keep it out
     scoped: bool = False  # It finds the folder inside a subfolder too.
     older: Mapping[str, Any] = {}  # Import reads this other form too, given as the fields that differ in it.
+    # This is how it takes a file that has no patterns and names no mode: "always", "on request", or
+    # "on request if described" where some of its programs wait for the description and others load the file at once.
+    unmarked: str = "always"
 
 
 class Skills(NamedTuple):
@@ -331,7 +343,7 @@ class Target(NamedTuple):
         others = [*self.extra_places, *self.watched(), *(self.environments.places if self.environments else ())]
         others += [At(path) for path in (*self.personal_twins.values(), self.worktree_include) if path]
         if self.instructions:
-            others += map(At, self.instructions.alternatives)
+            others += [ON_REQUEST, *map(At, self.instructions.alternatives)]
             others += self.instructions.replaced_by if self.instructions.joins_replacement else ()
             others += [self.instructions.listing.at] if self.instructions.listing else []
         if self.hooks and self.hooks.environment:

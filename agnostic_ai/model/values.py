@@ -20,6 +20,15 @@ class Rule(NamedTuple):
     on_request: bool = False  # `alwaysApply: false` with no patterns: the model or the user asks for it
 
     @property
+    def is_always(self) -> bool:
+        return not self.globs and not self.on_request
+
+    @property
+    def is_manual(self) -> bool:
+        """With no description to go by, the model cannot ask for the rule, so only the user can."""
+        return self.on_request and not self.description
+
+    @property
     def joined_globs(self) -> str:
         """One comma-separated string, so with no comma inside a pattern."""
         return ",".join(dict.fromkeys(part for glob in self.globs for part in expand_braces(glob)))

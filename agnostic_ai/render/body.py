@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from agnostic_ai.formats.markdown.imports import import_lines
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.spec import INSTRUCTIONS, Spec
 from agnostic_ai.model.target import Target
-from agnostic_ai.source.includes import import_lines
 
 _VARIABLE = r"\{\{\$(?:((?:SKILLS|AGENTS|COMMANDS|RULES)_DIR|MCP_FILE)|(AGENT|SKILL):([^{}\s]+))\}\}"
 
@@ -21,9 +21,8 @@ def body_for(ctx: Context, spec: Spec, readers: Sequence[Target], report: bool =
     if "@" in text and spec.kind in (INSTRUCTIONS, "reviews"):
         text = _with_imports(ctx, spec, text, readers, report)
     if report and spec.kind == "rules":
-        for _, path in import_lines(text):
-            for target in (target for target in readers if not _follows_imports(target)):
-                ctx.note(target, spec, f"it does not load `@{path}`; put that text in the rule", "import")
+        for found in import_lines(text):
+            _note_unloaded(ctx, spec, readers, f"it does not load `@{found.path}`; put that text in the rule")
     if "{{$" in text:
         text = re.sub(_VARIABLE, lambda found: _variable(ctx, spec, found, readers, report), text)
     return text
@@ -36,16 +35,20 @@ def _with_imports(ctx: Context, spec: Spec, text: str, readers: Sequence[Target]
         return text
     mode = ctx.manifest.get("sync", "resolve-imports") if spec.kind == INSTRUCTIONS else "inline"
     lines: list[str | None] = list(text.split("\n"))
-    for index, path in import_lines(text):
+    for found in import_lines(text):
         if mode == "strip":
-            lines[index] = None
-        elif mode == "inline" and (asset := ctx.project.included.get(path)):
-            lines[index] = read_text(asset.data, asset.file).strip("\n")
+            lines[found.line] = None
+        elif mode == "inline" and (asset := ctx.project.included.get(found.path)):
+            lines[found.line] = read_text(asset.data, asset.file).strip("\n")
         elif report:
-            for target in readers:
-                if not _follows_imports(target):
-                    ctx.note(target, spec, f"it does not load `@{path}`; see `sync.resolve-imports`", "import")
+            _note_unloaded(ctx, spec, readers, f"it does not load `@{found.path}`; see `sync.resolve-imports`")
     return "\n".join(line for line in lines if line is not None)
+
+
+def _note_unloaded(ctx: Context, spec: Spec, readers: Sequence[Target], message: str) -> None:
+    for target in readers:
+        if not _follows_imports(target):
+            ctx.note(target, spec, message, "import")
 
 
 def _follows_imports(target: Target) -> bool:
@@ -59,8 +62,8 @@ def _without_fences(ctx: Context, spec: Spec, readers: Sequence[Target], report:
         if line.startswith("::targets "):
             named = set(line.split()[1:])
             is_open, is_kept = True, bool(named & deciders)
-            for target in readers if report else ():
-                if is_kept != (target.name in named):
+            for target in readers:
+                if report and is_kept != (target.name in named):
                     fate = "reaches it too" if is_kept else "cannot reach it"
                     message = f"text fenced for {', '.join(sorted(named))} {fate}, as they share a file"
                     ctx.note(target, spec, message, "::target")
@@ -83,8 +86,9 @@ def _variable(ctx: Context, spec: Spec, found: re.Match[str], readers: Sequence[
     if len(paths) == 1 and (path := paths.pop()):
         return path
     why = "the harnesses that share this file differ on it" if len(deciders) > 1 else "it has no such place"
-    for target in readers if report else ():
-        ctx.note(target, spec, f"{found[0]} stays as written: {why}", "variable")
+    if report:
+        for target in readers:
+            ctx.note(target, spec, f"{found[0]} stays as written: {why}", "variable")
     return found[0]
 
 

@@ -8,6 +8,7 @@ from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.outputs import PATTERNS, Output
 from agnostic_ai.model.spec import Manifest, Project, Spec
+from agnostic_ai.native.generated_text import role_notes
 from agnostic_ai.render.instructions.loading import loads_by_itself
 
 STORE = f"{SOURCE}/memory"
@@ -33,11 +34,7 @@ def _with_role(spec: Spec) -> Spec:
     fields = dict(spec.fields)
     if not (role := "-".join(re.findall(r"[\w.-]+", str(fields.pop("role", "")).lower())).strip(".-")):
         return spec
-    text = (
-        f"Your notes from earlier sessions are in `{STORE}/roles/{role}.md` at the project root: read them first, "
-        f'if the file exists. Add a lesson with `agnostic-ai memory note {role} "TEXT"`, and find older ones with '
-        f'`agnostic-ai memory search --role {role} "WORDS"`.'
-    )
+    text = role_notes(STORE, role)
     prompt = spec.body.rstrip("\n") or fields.get("description", "")
     return spec._replace(fields=fields, body=f"{prompt}\n\n{text}".lstrip("\n"))
 

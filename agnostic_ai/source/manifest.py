@@ -133,6 +133,11 @@ def _settle_paths(data: dict[str, Any], conformer: Conformer) -> None:
         for key in options or ()
         if key.rpartition("-")[2] in ("file", "dir")
     ]
+    for target, options in (data.get("outputs") or {}).items():
+        for file in (options or {}).get("keep") or ():
+            if not is_inner_path(file) or enters_git(file) or file.startswith("~"):
+                message, remedy = f"`{file}` is not inside the project", "give a relative path outside .git"
+                conformer.findings.errors.append(conformer.problem(("outputs", target, "keep"), message, remedy))
     if (data.get("gitignore") or {}).get("path") not in (None, GIT_EXCLUDE):
         places.append((data["gitignore"], ("gitignore", "path")))
     for holder, path in places:

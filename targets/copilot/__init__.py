@@ -41,6 +41,8 @@ TOOL_ALIASES = {
 
 
 def frontmatter(rule: api.Rule) -> api.Json:
+    if rule.on_request and rule.description:
+        return {"description": rule.description}
     return {"description": rule.description or None, "applyTo": rule.joined_globs or "**"}
 
 
@@ -72,6 +74,7 @@ TARGET = api.Target(
         frontmatter,
         ".instructions.md",
         hidden_by={".claude/rules": {"applyTo": "no-such-folder/copilot-has-its-own-copy"}},
+        unmarked="on request if described",
     ),
     skills=api.Skills(
         SKILLS,

@@ -63,9 +63,10 @@ def test_each_harness_has_its_own_items_once_and_the_others(lived_in):
         for text in ("Prices are in cents.", "Ask before a migration.", "Run the linter last."):
             assert repo.read(file).count(text) == 1
     assert repo.read("pkg/a/AGENTS.md").count("no dependencies") == 1
-    assert repo.frontmatter(".claude/rules/pkg-a.md")["paths"] == ["pkg/a/**"]
+    assert repo.read("pkg/a/CLAUDE.md") == repo.read("pkg/a/AGENTS.md")
     assert repo.frontmatter(".claude/rules/sql.md")["paths"] == ["*.sql"]
-    assert repo.holding("No default exports.") == [".claude/rules/style.md", "AGENTS.md"]
+    assert repo.holding("No default exports.") == [".claude/rules/style.md", ".cursor/rules/style.mdc"]
+    assert "`src/**/*.ts`" in repo.read("AGENTS.md")
     assert repo.holding("List the steps.") == [
         f".{name}/skills/plan/SKILL.md" for name in ("agents", "claude", "cursor")
     ]
@@ -311,7 +312,7 @@ def test_a_new_tool_joins_the_manifest_and_its_older_rules_file_makes_room(repo)
     repo.write("agnostic-ai.yaml", "# ours\ntargets: [claude]\n")
     repo.write(".clinerules", "Keep it short.\n")
     repo.write(".claude/rules/a.md", "---\npaths: ['*.py']\n---\nAnnotate.\n")
-    adopt(repo)
+    adopt(repo, "all", "cline", "--tidy")
     assert repo.read("agnostic-ai.yaml") == "# ours\ntargets: [claude, cline]\n"
     assert repo.holding("Keep it short.") == ["AGENTS.md", "CLAUDE.md"]
     assert repo.has(".clinerules/a.md")
@@ -321,11 +322,8 @@ def test_review_guidance_and_worktree_setup_are_shared(repo):
     repo.write("api/.cursor/BUGBOT.md", "Check each route.\n")
     repo.write(".cursor/worktrees.json", json.dumps({"setup-worktree": ["make install"]}))
     adopt(repo, "cursor", "codex")
-    assert (
-        repo.read("api/.cursor/BUGBOT.md").count("Check each route.")
-        == repo.read("api/AGENTS.md").count("Check each route.")
-        == 1
-    )
+    assert repo.holding("Check each route.") == ["api/.cursor/BUGBOT.md"]
+    assert "in `api/`, read `.agnostic-ai/reviews/api.md`" in repo.read("AGENTS.md")
     assert repo.data(".codex/environments/environment.toml")["setup"]["script"] == "make install"
 
 

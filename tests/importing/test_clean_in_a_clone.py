@@ -6,7 +6,7 @@ import re
 import pytest
 from support import Project
 
-MOVED = [".cursorrules"]
+MOVED = [".claude/commands/git/ship.md", ".claude/settings.json", ".cursorrules"]
 
 
 @pytest.fixture(params=["one commit", "import committed first"])
@@ -18,7 +18,7 @@ def adopted(repo, request):
     repo.write(".cursorrules", "Be brief.\n")
     repo.write("old.txt", "Deleted on purpose.\n")
     repo.commit()
-    repo.run("import", "all")
+    repo.run("import", "all", "--tidy")
     if request.param != "one commit":
         repo.commit()
     repo.sync()

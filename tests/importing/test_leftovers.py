@@ -122,8 +122,9 @@ def test_no_configuration_is_passed_over_in_silence(project, path, text, shown, 
     project.write(path, text)
     project.commit()
     before = project.outputs()
+    suggested = project.run("import", "all", "--dry-run", "--json").json["suggested_targets"]
     for _ in range(2):
-        (remark,) = project.run("import", "all", "--json").json["left"]
+        (remark,) = project.run("import", "all", *suggested, "--json").json["left"]
         assert remark["origin"] == (shown or path)
         assert reason in remark["message"]
         project.sync()

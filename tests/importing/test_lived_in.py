@@ -89,7 +89,7 @@ def test_what_stays_native_does_not_stop_the_sync_of_its_namesake(repo, path, te
 def test_a_description_that_runs_over_lines_is_read_whole(repo):
     description = 'Use it for tests. Examples:\n\n<example>\nContext: a bug\nuser: "Fix it"\n</example>'
     repo.write(".claude/agents/tester.md", f"---\nname: tester\ndescription: {description}\ntools: Read\n---\nTest.\n")
-    adopt(repo)
+    adopt(repo, "--tidy")
     assert repo.frontmatter(".claude/agents/tester.md") == {
         "name": "tester",
         "description": description,
@@ -100,7 +100,7 @@ def test_a_description_that_runs_over_lines_is_read_whole(repo):
 def test_links_still_lead_to_their_files_from_a_flattened_rule(repo):
     repo.write("docs/style.md", "Style.\n")
     repo.write(".github/instructions/web/css.instructions.md", "See [it](../../../docs/style.md#top), [x](gone.md).\n")
-    adopt(repo)
+    adopt(repo, "--tidy")
     assert "[it](../../docs/style.md#top), [x](gone.md)" in repo.read(".github/instructions/web-css.instructions.md")
 
 
@@ -108,7 +108,7 @@ def test_text_that_names_a_file_which_moves_is_pointed_out(repo):
     repo.write("CLAUDE.md", "Follow .claude/rules/web/css.md and .claude/rules/tone.md.\n")
     repo.write(".claude/rules/web/css.md", "Flat selectors.\n")
     repo.write(".claude/rules/tone.md", "Plain words.\n")
-    assert "AGNOSTIC_AI.md: names .claude/rules/web/css.md, which sync will move" in adopt(repo)
+    assert "AGNOSTIC_AI.md: names .claude/rules/web/css.md, which sync will move" in adopt(repo, "--tidy")
 
 
 @pytest.mark.parametrize(

@@ -66,12 +66,24 @@ def assert_same(after, before):
     assert not changed, "\n".join(f"{name}\n was {before.get(name)}\n now {after.get(name)}" for name in changed)
 
 
+def drop_specs_that_no_output_holds(folder, specs):
+    """A pointer names a spec's file and has none of its text, so such a spec cannot come back from the outputs."""
+    outputs = {name: data.decode() for name, (data, _) in folder.outputs().items()}
+    for name in specs:
+        is_pointed_to = any(f".agnostic-ai/{name}`" in text for text in outputs.values())
+        has_own_file = any(Path(path).name.partition(".")[0] == Path(name).stem for path in outputs)
+        if is_pointed_to and (name.startswith("reviews/") or not has_own_file):
+            (folder / ".agnostic-ai" / name).unlink()
+
+
 def assert_round_trip(project, targets, specs, more=""):
     project.manifest(", ".join(targets), more)
     (project / "pkg/api").mkdir(parents=True)
     for name, text in specs.items():
         text += f"target-exclude: {HOOKS_NOT_READ}\n" if name.startswith("hooks/") else ""
         project.spec(name, text.encode(), 0o755 if name.endswith(".sh") else None)
+    project.sync()
+    drop_specs_that_no_output_holds(project, specs)
     project.sync()
     before = meaning(project)
     shutil.rmtree(project / ".agnostic-ai")
@@ -104,12 +116,22 @@ def test_user_files(repo, home):
         if not name.startswith(("reviews", "environments", "ignore", "rules/api")):
             home.spec(name, text.encode())
     repo.sync("--global")
+    drop_specs_that_no_output_holds(home, SOURCE)
+    repo.sync("--global")
     before = meaning(home)
     shutil.rmtree(home / ".agnostic-ai")
     home.spec("agnostic-ai.yaml", manifest)
     repo.run("import", "all", "--global")
     repo.sync("--global")
     assert_same(meaning(home), before)
+
+
+def test_a_pointer_to_a_lost_spec_is_reported(project):
+    project.manifest("codex")
+    project.spec("rules/typed.md", SOURCE["rules/typed.md"])
+    project.sync()
+    shutil.rmtree(project / ".agnostic-ai")
+    assert "points to .agnostic-ai/rules/typed.md, which is gone" in project.run("import", "all").err
 
 
 def test_builtins_are_turned_on_and_not_copied(repo):

@@ -62,11 +62,12 @@ def test_an_override_or_a_file_with_another_reader_is_only_warned_about(project,
 def test_a_file_of_reviews_alone_neither_reaches_claude_nor_hides_the_users(project):
     project.spec("reviews/r.md", "REVIEW\n")
     project.sync()
-    assert project.holding("REVIEW") == ["AGENTS.md"]
+    assert project.holding("REVIEW") == []
+    assert project.holding("reviews/r.md") == ["AGENTS.md"]
     assert "AGENTS.md" not in project.read("CLAUDE.md")
     project.manifest("codex, opencode")
     project.write("CLAUDE.md", "MINE\n")
-    assert "not meant for OpenCode" in project.sync("-v").err
+    project.sync()
     assert project.data("opencode.json")["instructions"] == ["CLAUDE.md"]
 
 

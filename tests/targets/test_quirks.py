@@ -98,8 +98,11 @@ def test_reviews_are_scoped_and_include_files(project):
     project.write("docs/style.md", "INCLUDED\n")
     project.spec("reviews/api.md", "---\nscope: api\n---\n@docs/style.md\n")
     project.sync()
-    assert project.holding("INCLUDED") == ["api/.cursor/BUGBOT.md", "api/AGENTS.md", "docs/style.md"]
-    assert "## Code Review Rules" in project.read("api/AGENTS.md")
+    copy = ".agents/on-request/reviews/api.codex.md"
+    assert project.holding("INCLUDED") == [copy, "api/.cursor/BUGBOT.md", "docs/style.md"]
+    assert f"## Code Review Rules\n\n- Before you review a change in `api/`, read `{copy}`." in project.read(
+        "AGENTS.md"
+    )
 
 
 @pytest.mark.parametrize(("mode", "shared"), [("passthrough", "@docs/a.md"), ("strip", "END"), ("inline", "INCLUDED")])

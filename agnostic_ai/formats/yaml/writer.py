@@ -12,6 +12,10 @@ _RESERVED = {"true", "false", "null", "yes", "no", "on", "off", "y", "n"}
 _UNPRINTABLE = "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
 
 
+class Bare(str):
+    """A text that is written with no quotes, for a reader that would take them as part of it. It may be no YAML."""
+
+
 def dump_yaml(fields: Mapping[str, Any], indent: str = "") -> str:
     """Block YAML with each string on one line, since several harnesses read frontmatter line by line."""
     lines = []
@@ -34,6 +38,8 @@ def _item(value: Any, indent: str) -> str:
 
 def flow(value: Any) -> str:
     """JSON is YAML, and means the same under versions 1.1 and 1.2."""
+    if isinstance(value, Bare):
+        return value
     if isinstance(value, str) and _PLAIN.fullmatch(value) and value.lower() not in _RESERVED:
         return value
     text = json.dumps(value, ensure_ascii=False)

@@ -12,7 +12,6 @@ from agnostic_ai.base.secrets import find_secret
 from agnostic_ai.formats.address import canonical
 from agnostic_ai.importing.converters.base import Converter, mapping, target_for
 from agnostic_ai.importing.items import Item
-from agnostic_ai.importing.kinds.documents import as_list
 from agnostic_ai.importing.kinds.hook_files import trigger_fields
 from agnostic_ai.importing.kinds.hooks import hook_name
 from agnostic_ai.importing.kinds.settings import add_patterns, add_permission
@@ -22,6 +21,7 @@ from agnostic_ai.model.events import COMMON_EVENTS, COMMON_TOOLS
 from agnostic_ai.model.outputs import FILE
 from agnostic_ai.model.target import At, Hooks, Json
 from agnostic_ai.model.values import DECISIONS
+from agnostic_ai.native.rule_files import as_list
 from agnostic_ai.sync.planning.adopt_imported import Claim
 
 FOLDER = ".rulesync"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from agnostic_ai.formats.markdown.blocks import GENERATED
 from agnostic_ai.formats.markdown.prose import outside_code
+from agnostic_ai.native.generated_text import RULES_HEADING
 
 _SCAFFOLD = rf"\s*|<!--.*{GENERATED}.*-->"
 
@@ -46,7 +47,7 @@ def carried_back(before: str, after: str, bodies: list[str], target: str = "") -
             anchor, added = origins[above], [*old[above + 1 : start], *added]
         if not any(map(str.strip, added)) and anchor is None:
             continue
-        if anchor is None and end in origins and old[start - 1 : start] != ["## Rules"]:
+        if anchor is None and end in origins and old[start - 1 : start] != [RULES_HEADING]:
             written[origins[end]][:0] = added
         elif anchor is None:
             loose += added

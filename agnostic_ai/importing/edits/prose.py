@@ -9,6 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from agnostic_ai.formats.markdown.prose import outside_code
+from agnostic_ai.native.generated_text import APPLIES_TO, APPLIES_WHEN
 
 RIVAL_LIKENESS = 0.75  # above it, two passages are taken for two wordings of one point
 _ITEM = r"(?:[-*+]|\d+[.)])\s"
@@ -103,7 +104,7 @@ def without_copies(text: str, bodies: Iterable[str]) -> str:
             if keys[start] == wanted[0] and keys[start : start + len(wanted)] == wanted:
                 gone.update(range(start, start + len(wanted)))
     for index in reversed(range(len(found) - 1)):
-        if index + 1 in gone and found[index].key.startswith(("Applies to: ", "Applies when: ")):
+        if index + 1 in gone and found[index].key.startswith((APPLIES_TO, APPLIES_WHEN)):
             gone.add(index)
         elif index + 1 in gone and (depth := _depth(found[index])):
             kept = next((found[n] for n in range(index + 1, len(found)) if n not in gone), None)

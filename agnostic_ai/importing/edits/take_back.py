@@ -26,6 +26,7 @@ from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, Output
 from agnostic_ai.model.spec import INSTRUCTIONS, Spec
 from agnostic_ai.model.target import Json, Target
 from agnostic_ai.native.forms import SKILL_FILE, form_at
+from agnostic_ai.native.generated_text import pointed_file
 from agnostic_ai.render.instructions.rules import read_rule
 from agnostic_ai.render.kept import source_body
 from agnostic_ai.sync.planning.adopt_imported import Claim
@@ -153,6 +154,7 @@ class _Edits:
 
     def take_block(self, output: Output, target: Target, base: str, current: str) -> None:
         specs = [spec for file in output.specs if (spec := self.specs.get(file)) and spec.body]
+        specs = [spec for spec in specs if not _is_pointed_to(spec, base)]
         specs.sort(
             key=lambda spec: 2 * spec.is_personal if spec.kind == INSTRUCTIONS else 1 if spec.kind == "rules" else 3
         )
@@ -269,6 +271,12 @@ class _Edits:
             for name in (key, *_ALIASES.get(key, ())) if value is None else _ALIASES.get(key, ()):
                 draft.fields.pop(name, None)
             self.job.drafts.fill(draft, {key: value})
+
+
+def _is_pointed_to(spec: Spec, block: str) -> bool:
+    """Whether the block only says where the spec's text is."""
+    files = filter(None, map(pointed_file, block.split("\n")))
+    return any(file == spec.file or f"/{spec.kind}/{spec.name}." in file for file in files)
 
 
 def _patched(shared: Any, old: Any, new: Any, key: str) -> Any:

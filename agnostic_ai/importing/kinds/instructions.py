@@ -2,26 +2,32 @@
 
 from __future__ import annotations
 
-import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from agnostic_ai import registry
 from agnostic_ai.base.workspace import SOURCE
-from agnostic_ai.formats.markdown.blocks import MARKDOWN, hand_written
-from agnostic_ai.formats.markdown.prose import outside_code
+from agnostic_ai.formats.markdown.blocks import MARKDOWN
+from agnostic_ai.formats.markdown.imports import Import, without_import_lines
 from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.edits import prose
 from agnostic_ai.importing.edits.sections import split_sections
-from agnostic_ai.importing.items import Item, file_name, names
+from agnostic_ai.importing.items import Item, Remark, file_name, names, slug
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.documents import without_headers
+from agnostic_ai.importing.kinds.instruction_files import (
+    EntryFile,
+    Role,
+    find_entry_files,
+    own_files,
+    role_of,
+    users_text,
+)
 from agnostic_ai.importing.kinds.reviews import without_review
 from agnostic_ai.model.outputs import BLOCK, FILE
 from agnostic_ai.model.spec import INSTRUCTIONS
-from agnostic_ai.model.target import At, Target
-from agnostic_ai.render.instructions.placement import SHARED_FILE
+from agnostic_ai.model.target import SHARED_FILE, Target
+from agnostic_ai.native.generated_text import pointed_file, pointed_globs
 from agnostic_ai.render.instructions.rules import read_rule
 from agnostic_ai.sync.planning.adopt_imported import Claim
 from agnostic_ai.sync.planning.verdicts import FINE, STALE
@@ -30,135 +36,205 @@ _CONVERTERS_OWN_WORDS = r"<!--.*-->$|Please also reference the following|rules\[
 
 
 def import_instructions(job: Job) -> None:
-    _enable_keeper(job)
-    files = _entry_files(job)
-    for path in sorted(files, key=lambda path: not job.is_asked(files[path][1])):
+    files = find_entry_files(job)
+    for file in files.values():
         with job.findings.collecting():
-            _import_file(job, path, *files[path], set(files))
-    for target in job.readers:
-        for path in _legacy_files(job, target) if target.name in job.asked else ():
-            with job.findings.collecting():
-                claims = (Claim(path, FILE, (target.name,)),)
-                text = job.tree.text(path).strip("\n")
-                _add_text(job, Item(INSTRUCTIONS, "", path, {}, text, owners=(target,), claims=claims), "", False)
+            if not job.tree.has_untaken_edit(file.path, BLOCK):
+                _FileImport(job, file, files).take()
 
 
-def _own_files(job: Job, target: Target) -> list[str]:
-    if (spec := target.instructions) is None:
-        return []
-    places = [job.tree.place(target, spec.at, "file"), job.tree.place(target, spec.at)]
-    places += [job.tree.place(target, At(path)) for path in spec.alternatives]
-    return list(dict.fromkeys(filter(None, places)))
+class _FileImport:
+    def __init__(self, job: Job, file: EntryFile, files: Mapping[str, EntryFile]) -> None:
+        self.job = job
+        self.tree = job.tree
+        self.file = file
+        self.files = files
+        self.label = job.tree.label(file.path)
+        self.written = users_text(job, file.path)
+        self.block = self.generated_text()
+        # An older file goes whole unless git has it, since a folder may need its name.
+        self.is_leaving = file.is_legacy and self.block is None and not self.is_kept_by_git()
+        slot = FILE if self.is_leaving else BLOCK
+        claim = Claim(file.path, slot, names(file.owners), bool(self.written))
+        self.item = Item(INSTRUCTIONS, "", self.label, {}, owners=file.owners, claims=(claim,))
 
+    def is_kept_by_git(self) -> bool:
+        return self.job.keeps_places and self.file.path in self.tree.disk.git.tracked
 
-def _loads_shared(job: Job, target: Target) -> bool:
-    """Whether the target gets the shared file's text without that being its own file."""
-    spec, tree = target.instructions, job.tree
-    if spec is None or tree.is_global or not tree.real(SHARED_FILE) or not tree.read(SHARED_FILE):
-        return False
-    own = [path for path in _own_files(job, target) if tree.read(path)]
-    places = (*spec.also_reads, *(() if own else spec.fallbacks))
-    is_imported = spec.imports and any(SHARED_FILE in _imported(path, tree.text(path)).values() for path in own)
-    return is_imported or any(at.project == SHARED_FILE for at in places)
+    def generated_text(self) -> str | None:
+        whole = self.tree.text(self.file.path)
+        block = MARKDOWN.content(whole, self.label)
+        if block is None and not self.written and self.tree.is_source_empty:
+            return re.sub(r"(?m)^<!-- agnostic-ai:.*-->\n?", "", whole)  # The Go program wrote the whole file.
+        return block
 
+    def take(self) -> None:
+        job, file = self.job, self.file
+        text = self.without_bridges(self.written)
+        if self.written and not job.is_asked(file.owners) and not _is_replaced(job, text, file.folder):
+            return
+        role = role_of(job, file, self.files) if self.written and not self.is_leaving else Role.TEXT
+        if role is Role.BRIDGE:
+            return
+        if self.block and self.tree.is_open(file.path, BLOCK):
+            self.take_block(self.without_bridges(without_headers(self.block)))
+        if not self.written:
+            return
+        if draft := self.rule_of_its_own():
+            self.add_to(draft, self.as_written(), may_fence=False)
+        elif role in (Role.SUPPLEMENT, Role.SECOND) and not self.is_in_sync():
+            self.take_as_rule(role)
+        elif role is Role.SIGNPOST:
+            self.note("it only points to another file, so it now gets that file's text")
+            self.take_text("")
+        elif job.converted and not job.is_asked(file.owners):
+            self.take_text(_beyond_converted(job, text))
+        else:
+            self.take_text(prose.without_copies(text, _rules_reaching(job, file.owners, file.folder)))
 
-def _enable_keeper(job: Job) -> None:
-    """Taking the shared file for a harness that only borrows it would leave nobody to write it again."""
-    is_kept = any(job.tree.real(SHARED_FILE) in _own_files(job, target) for target in job.team)
-    if not is_kept and any(_loads_shared(job, target) for target in job.team if target.name in job.asked):
-        keeper = next((target for target in registry.all_targets() if SHARED_FILE in target.signs), None)
-        if keeper and job.tree.is_open(SHARED_FILE, BLOCK):
-            job.enable(keeper)
+    def note(self, message: str) -> None:
+        self.job.report.notes.append(Remark(self.label, message))
 
+    def is_in_sync(self) -> bool:
+        """Whether the file's block holds the source's instructions, so that the text beside it was added later."""
+        verdict = self.tree.verdicts.get((self.file.path, BLOCK))
+        if self.block is None or verdict is None or self.tree.is_source_empty:
+            return False
+        return verdict.state in (FINE, STALE)
 
-def _entry_files(job: Job) -> dict[str, tuple[str, tuple[Target, ...]]]:
-    """Each file by its real path, with its folder ('' for the root) and the targets that read it."""
-    tree = job.tree
-    files: dict[str, tuple[str, tuple[Target, ...]]] = {}
+    def without_bridges(self, text: str) -> str:
+        """Sync decides anew which instruction file imports which. Other imports get their path from the root."""
 
-    def add(path: str | None, folder: str, target: Target) -> None:
-        if path and tree.read(path) and target not in files.get(path, ("", ()))[1]:
-            folder, owners = files.get(path, (folder, ()))
-            files[path] = folder, (*owners, target)
+        def is_bridge(found: Import) -> bool:
+            file = found.seen_from(self.file.path)
+            return self.tree.disk.follow(file) in self.files or file.startswith(f"{SOURCE}/")
 
-    for target in job.readers:
-        for path in _own_files(job, target):
-            add(path, "", target)
-    for target in job.readers:
-        if _loads_shared(job, target):
-            add(tree.real(SHARED_FILE), "", target)
-    for target in job.readers:
-        if (spec := target.instructions) and spec.nested and spec.at.project:
-            read = {spec.at.project, *([SHARED_FILE] if spec.imports_shared or _loads_shared(job, target) else [])}
-            found = [f"{top}/{name}" for top, inside in tree.folders.items() for name in sorted(read & {*inside})]
-            ignored = tree.disk.git.ignored(found) if found else frozenset()
-            for path in found:
-                if path not in ignored or tree.is_generated(path):
-                    add(tree.real(path), posixpath.dirname(path), target)
-    return files
+        return self.from_root(without_import_lines(text, is_bridge).strip("\n").rstrip())
 
+    def as_written(self) -> str:
+        return self.from_root(self.written)
 
-def _legacy_files(job: Job, target: Target) -> Iterator[str]:
-    """An instruction file under an older name, which the harness still reads."""
-    candidates = [*target.signs, *filter(None, [target.rules and target.rules.at.project])]
-    for name in dict.fromkeys(() if job.tree.is_global else candidates):
-        path = job.tree.real(name) if name.endswith(("rules", "hints", ".md")) and name != SHARED_FILE else None
-        if path and path not in _own_files(job, target) and os.path.isfile(job.tree.disk.locate(path)):
-            yield from [path] if job.tree.is_open(path, FILE) else []
+    def from_root(self, text: str) -> str:
+        return text if self.file.folder else self.tree.imports_from_root(self.file.path, text)
 
-
-def _imported(path: str, text: str) -> dict[int, str]:
-    """The lines that are one `@file`, by their number, with the file's path from the root."""
-    lines = text.split("\n")
-    return {
-        number: posixpath.normpath(posixpath.join(posixpath.dirname(path), found[1]))
-        for number, is_prose in enumerate(outside_code(lines))
-        if is_prose and (found := re.fullmatch(r"@([^\s~/]\S*)\s*", lines[number]))
-    }
-
-
-def _without_bridges(job: Job, path: str, text: str, entry_files: set[str], is_root: bool) -> str:
-    """Sync decides anew which instruction file imports which. Other imports get their path from the root."""
-    lines: list[str | None] = list(text.split("\n"))
-    for number, file in _imported(path, text).items():
-        if job.tree.disk.follow(file) in entry_files or file.startswith(f"{SOURCE}/"):
-            lines[number] = None
-    text = "\n".join(line for line in lines if line is not None).strip("\n").rstrip()
-    return job.tree.imports_from_root(path, text) if is_root else text
-
-
-def _import_file(job: Job, path: str, folder: str, owners: tuple[Target, ...], entry_files: set[str]) -> None:
-    tree, label = job.tree, job.tree.label(path)
-    whole = tree.text(path)
-    block, written = MARKDOWN.content(whole, label), hand_written(whole, label).strip()
-    if block is None and not written and tree.is_source_empty:
-        block = re.sub(r"(?m)^<!-- agnostic-ai:.*-->\n?", "", whole)  # an output of the Go program
-    if tree.has_untaken_edit(path, BLOCK):
-        return
-    claims = (Claim(path, BLOCK, names(owners), bool(written)),)
-    item = Item(INSTRUCTIONS, "", label, {}, owners=owners, claims=claims)
-    text = _without_bridges(job, path, hand_written(whole, label), entry_files, not folder)
-    if written and not job.is_asked(owners) and not _is_replaced(job, text, folder):
-        return
-    if block and tree.is_open(path, BLOCK):
-        block = _without_bridges(job, path, without_headers(block), entry_files, not folder)
-        body, rules = split_sections(without_review(job, item._replace(body=block), folder))
-        _add_text(job, item._replace(body=body, is_generated=True), folder, False)
+    def take_block(self, block: str) -> None:
+        """Take an output whose source is gone."""
+        job, folder = self.job, self.file.folder
+        for line in block.split("\n"):
+            if file := pointed_file(line):
+                self.take_pointer(file, pointed_globs(line))
+        body, rules = split_sections(without_review(job, self.item._replace(body=block), folder))
+        if body:
+            draft = self.shared_draft()
+            self.add_to(draft, body, may_fence=False, is_generated=True)
+            if folder:
+                self.keep(draft)
+        else:
+            job.claims += self.item.claims
         for rule in rules:
-            _add_section(job, rule._replace(origin=label, owners=owners), folder)
-    if written and job.converted and not job.is_asked(owners):
-        _add_text(job, item._replace(body=_beyond_converted(job, text)), folder, False)
-    elif written:
-        verdict = tree.verdicts.get((path, BLOCK))
-        has_source_text = block is not None and verdict is not None and verdict.state in (FINE, STALE)
-        text = prose.without_copies(text, _rules_reaching(job, owners, folder))
-        _add_text(job, item._replace(body=text), folder, not has_source_text)
+            _add_section(job, rule._replace(origin=self.label, owners=self.file.owners), folder)
+
+    def take_pointer(self, file: str, globs: list[str]) -> None:
+        """The text behind a pointer comes back only if some harness had it in a file of its own."""
+        kind, name = posixpath.basename(posixpath.dirname(file)), posixpath.basename(file).partition(".")[0]
+        if draft := self.job.drafts.find(kind, name):
+            self.job.holders.update((draft.label, owner.name) for owner in self.file.owners)
+            if globs and draft.before is None and "globs" in draft.fields:
+                draft.fields["globs"] = globs  # A harness's own file may have had their braces expanded.
+        elif kind == "rules" and not self.tree.read(file):
+            self.note(f"it points to {file}, which is gone; restore that file, or sync drops the line")
+
+    def take_text(self, text: str) -> None:
+        draft = self.shared_draft()
+        if text:
+            self.add_to(draft, text, may_fence=not self.is_in_sync() and not self.file.is_legacy)
+        else:
+            self.job.claims += self.item.claims
+        if not self.is_in_sync():
+            self.keep(draft)
+
+    def take_as_rule(self, role: Role) -> None:
+        """The file becomes a rule that stays in it, word for word."""
+        job, file = self.job, self.file
+        draft = job.drafts.create("rules", slug(file.path.removesuffix(".md")))
+        if file.folder:
+            draft.fields["scope"] = file.folder
+        if role is Role.SUPPLEMENT:
+            draft.fields["target"] = list(names(self.keepers()))
+            remedy = f"to share it, move the text of {draft.label} to the instructions"
+            self.note(f"it builds on another instruction file, so no other harness gets it; {remedy}")
+        self.add_to(draft, self.as_written(), may_fence=False)
+        for keeper in self.keepers():
+            draft.keep_at(keeper.name, file.path)
+
+    def rule_of_its_own(self) -> Draft | None:
+        """The rule that an earlier import made of this very file."""
+        for draft in self.job.drafts.of_kind("rules"):
+            is_here = any(self.file.path in draft.spec().places(owner.name) for owner in self.file.owners)
+            if is_here and ("target" in draft.fields or not self.file.folder):
+                return draft
+        return None
+
+    def shared_draft(self) -> Draft:
+        if not self.file.folder:
+            return self.job.drafts.instructions()
+        name = file_name(self.file.folder)
+        for draft in self.job.drafts.of_kind("rules"):
+            is_folders = draft.fields.get("scope") == self.file.folder and "target" not in draft.fields
+            if is_folders and re.fullmatch(rf"{re.escape(name)}(-\d+)?", draft.name):
+                return draft
+        draft = self.job.drafts.create("rules", name)
+        draft.fields["scope"] = self.file.folder
+        return draft
+
+    def keepers(self) -> tuple[Target, ...]:
+        """The harnesses whose own file this is. The first that borrows it stands in if there is none."""
+        name = self.file.path.removeprefix(f"{self.file.folder}/")
+        owners = self.file.owners
+        own = tuple(owner for owner in owners if name in own_files(self.job, owner))
+        return own or owners[:1]
+
+    def keep(self, draft: Draft) -> None:
+        job, file = self.job, self.file
+        if not job.keeps_places or self.is_leaving:
+            return
+        if file.folder:
+            for keeper in self.keepers():
+                draft.keep_at(keeper.name, file.path)
+        elif not _is_written_anyway(job, file.path):
+            job.kept_files.setdefault(self.keepers()[0].name, []).append(file.path)
+
+    def add_to(self, draft: Draft, text: str, may_fence: bool, is_generated: bool = False) -> None:
+        job = self.job
+        owners, team, before = names(self.file.owners), names(tuple(job.team)), draft.body
+        is_first = all((draft.label, name) not in job.holders for name in owners)
+        if not before:
+            draft.body = text
+        elif is_generated and is_first and draft.before is None:
+            draft.body = prose.with_version(before, text, owners, team)
+        else:
+            draft.body = prose.with_additions(before, text, owners, team, may_fence and is_first)
+        if before and draft.body != before and not is_generated:
+            if draft.body.count("::target") > before.count("::target"):
+                how = "passages that it words differently are fenced, and the rest is shared with every harness"
+            else:
+                how = "what it adds is shared with every harness"
+            job.differs(self.label, draft, how)
+        job.take(self.item._replace(body=text, is_generated=is_generated), draft)
+
+
+def _is_written_anyway(job: Job, path: str) -> bool:
+    """The shared file stays where it is for as long as a harness has it for its own."""
+    return path == job.tree.real(SHARED_FILE) and any(path in own_files(job, target)[:1] for target in job.team)
 
 
 def _rules_reaching(job: Job, owners: tuple[Target, ...], folder: str) -> Iterator[str]:
     """People paste a rule's text into the file of a harness that has no rule files. Sync will put it there."""
     for spec in (draft.spec() for draft in job.drafts.of_kind("rules")):
         rule = read_rule(spec, "")
+        # A kept file must not lose text that sync would give back only as a pointer, or that is the file's own.
+        if job.keeps_places and (folder or not rule.is_always):
+            continue
         if all(map(spec.reaches, names(owners))) and rule.folders() in ([], [folder]):
             yield spec.body
 
@@ -166,7 +242,8 @@ def _rules_reaching(job: Job, owners: tuple[Target, ...], folder: str) -> Iterat
 def _is_replaced(job: Job, text: str, folder: str) -> bool:
     """Whether sync is about to put some of this same text beside it."""
     drafts = job.drafts.of_kind("rules")
-    drafts += filter(None, [job.drafts.find("rules", file_name(folder)) if folder else job.drafts.instructions()])
+    if not folder:
+        drafts.append(job.drafts.instructions())
     known = {key for draft in drafts if draft.origins for key in prose.substance(draft.body)}
     return not known.isdisjoint(prose.substance(text))
 
@@ -176,37 +253,6 @@ def _beyond_converted(job: Job, text: str) -> str:
     known = {key for label in job.converted for key in prose.substance(job.drafts.opened[label].body)}
     added = (p for p in prose.passages(text) if p.is_substance and p.key not in known)
     return prose.joined(passage for passage in added if not re.match(_CONVERTERS_OWN_WORDS, passage.text))
-
-
-def _scoped_rule(job: Job, folder: str) -> Draft:
-    """The rule that holds a subfolder's instruction file."""
-    name = file_name(folder)
-    for draft in job.drafts.of_kind("rules"):
-        if draft.fields.get("scope") == folder and draft.name.startswith(name):
-            return draft
-    draft = job.drafts.create("rules", name)
-    draft.fields["scope"] = folder
-    return draft
-
-
-def _add_text(job: Job, item: Item, folder: str, may_fence: bool) -> None:
-    if not item.body:
-        job.claims += item.claims
-        return
-    draft = _scoped_rule(job, folder) if folder else job.drafts.instructions()
-    owners, team, before = names(item.owners), names(tuple(job.team)), draft.body
-    is_first = all((draft.label, name) not in job.holders for name in owners)
-    if not before:
-        draft.body = item.body
-    elif item.is_generated and is_first and draft.before is None:
-        draft.body = prose.with_version(before, item.body, owners, team)
-    else:
-        draft.body = prose.with_additions(before, item.body, owners, team, may_fence and is_first)
-    if before and draft.body != before and not item.is_generated:
-        is_fenced = draft.body.count("::target") > before.count("::target")
-        how = "passages that it words differently are fenced, and the rest is" if is_fenced else "what it adds is"
-        job.differs(item.origin, draft, f"{how} shared with every harness")
-    job.take(item, draft)
 
 
 def _add_section(job: Job, rule: Item, folder: str) -> None:
@@ -222,7 +268,7 @@ def _add_section(job: Job, rule: Item, folder: str) -> None:
         draft.body = prose.with_version(draft.body, rule.body, names(rule.owners), names(tuple(job.team)))
     globs = draft.fields.get("globs")
     if draft.before is None and not globs and rule.fields.get("alwaysApply") is False:
-        job.drafts.fill(draft, rule.fields)  # its file was for a harness that has no rules on request
+        job.drafts.fill(draft, rule.fields)  # Its file was for a harness that has no rules on request.
     if folder and draft.before is None and globs and not any(glob.startswith((f"{folder}/", "{")) for glob in globs):
         draft.fields["globs"] = [*globs, f"{folder}/**"]
     job.take(rule, draft)

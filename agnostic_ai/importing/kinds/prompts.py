@@ -13,7 +13,7 @@ from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.edits import prose
 from agnostic_ai.importing.items import Item, Remark, names
 from agnostic_ai.importing.job import Job
-from agnostic_ai.importing.kinds.documents import GLOB_KEYS, as_list, read_document
+from agnostic_ai.importing.kinds.documents import read_document
 from agnostic_ai.importing.kinds.packages import keep_own_globs, with_free_name
 from agnostic_ai.importing.kinds.prompt_files import find_items
 from agnostic_ai.importing.reports.mentions import named_by_settings
@@ -22,6 +22,7 @@ from agnostic_ai.model.outputs import FILE, Rendered
 from agnostic_ai.model.spec import Asset
 from agnostic_ai.model.target import Json, Target
 from agnostic_ai.native.forms import PROMPT_KINDS, SKILL_FILE, USER_ONLY, form_at
+from agnostic_ai.native.rule_files import GLOB_KEYS, is_same_value
 from agnostic_ai.render.instructions.rules import RULE_FIELDS
 from agnostic_ai.render.kept import source_body
 from agnostic_ai.sync.state.disk import OnDisk
@@ -142,7 +143,7 @@ def _has_other_fields(job: Job, item: Item, draft: Draft) -> bool:
         return False
     if item.kind == "rules":
         return bool(_rule_differences(item, view))
-    return not all(_is_same(item.native.get(key), view.native.get(key)) for key in item.native | view.native)
+    return not all(is_same_value(item.native.get(key), view.native.get(key)) for key in item.native | view.native)
 
 
 def _create(job: Job, item: Item, namesake: Draft | None) -> Draft:
@@ -208,7 +209,7 @@ def reconcile(job: Job, item: Item, draft: Draft, target: Target, keys: Collecti
     if item.kind == "rules":
         own = _rule_differences(item, view)
     else:
-        own = {key: value for key, value in item.native.items() if not _is_same(value, view.native.get(key))}
+        own = {key: value for key, value in item.native.items() if not is_same_value(value, view.native.get(key))}
         added = view.native.keys() - item.native.keys()
         if not item.place:
             added -= {"name", "description"}
@@ -233,19 +234,12 @@ def _rule_differences(item: Item, view: Item) -> Json:
         return globs, rule.fields.get("alwaysApply")
 
     free = {key: value for key, value in item.native.items() if key not in (*RULE_FIELDS, *GLOB_KEYS)}
-    own = {key: value for key, value in free.items() if not _is_same(value, view.native.get(key))}
+    own = {key: value for key, value in free.items() if not is_same_value(value, view.native.get(key))}
     if when(item) != when(view):
         own |= dict.fromkeys(("paths", "applyTo")) | {key: item.fields.get(key) for key in ("globs", "alwaysApply")}
     if item.fields.get("description", view.fields.get("description")) != view.fields.get("description"):
         own["description"] = item.fields["description"]
     return own
-
-
-def _is_same(native: Any, written: Any) -> bool:
-    """`a, b`, `a b` and a list of the two are one value."""
-    if native == written or written is None or isinstance(native, dict) or isinstance(written, dict):
-        return bool(native == written)
-    return " ".join(as_list(native)) == " ".join(as_list(written))
 
 
 def report_unused_fields(job: Job, rendered: Rendered) -> None:

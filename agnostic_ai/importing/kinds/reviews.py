@@ -8,6 +8,7 @@ from agnostic_ai.importing.items import Item, file_name, names
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.documents import without_headers
 from agnostic_ai.model.outputs import BLOCK
+from agnostic_ai.native.generated_text import is_pointer
 from agnostic_ai.sync.planning.adopt_imported import Claim
 
 
@@ -38,9 +39,11 @@ def without_review(job: Job, item: Item, scope: str) -> str:
     text = f"\n{item.body}"
     for heading in {target.reviews.heading for target in item.owners if target.reviews} - {""}:
         rest, found, review = text.rpartition(f"\n{heading}\n")
-        if found:
-            add_review(job, item._replace(body=review.strip("\n")), scope)
-            text = rest
+        if not found:
+            continue
+        text = rest
+        if guidance := "\n".join(line for line in review.split("\n") if not is_pointer(line)).strip("\n"):
+            add_review(job, item._replace(body=guidance), scope)
     return text.strip("\n")
 
 

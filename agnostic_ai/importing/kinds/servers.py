@@ -11,10 +11,10 @@ from agnostic_ai.formats.address import canonical, lookup
 from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.items import Item, Remark
 from agnostic_ai.importing.job import Job
-from agnostic_ai.importing.kinds.documents import as_list
 from agnostic_ai.importing.kinds.keeping import is_kept, stays_as_written
 from agnostic_ai.importing.kinds.variables import Variables
 from agnostic_ai.model.target import At, Json, Mcp, Target
+from agnostic_ai.native.rule_files import as_list
 from agnostic_ai.native.servers import CONNECTION, misshapen_key, read_entry, server_address
 from agnostic_ai.sync.planning.adopt_imported import Claim
 

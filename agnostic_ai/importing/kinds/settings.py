@@ -14,7 +14,6 @@ from agnostic_ai.formats.markdown.blocks import pattern_markers
 from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.items import Item, Remark
 from agnostic_ai.importing.job import Job
-from agnostic_ai.importing.kinds.documents import as_list
 from agnostic_ai.importing.kinds.keeping import is_kept
 from agnostic_ai.importing.kinds.permissions import Permissions, is_long_server_rule
 from agnostic_ai.importing.kinds.shell_commands import settle_named_files
@@ -23,6 +22,7 @@ from agnostic_ai.model.outputs import FILE, PATTERNS
 from agnostic_ai.model.target import At, Settings, Target
 from agnostic_ai.model.values import DECISIONS
 from agnostic_ai.native.hook_shell import TARGET_VARIABLE
+from agnostic_ai.native.rule_files import as_list
 from agnostic_ai.sync.planning.adopt_imported import Claim
 
 Address = tuple[Any, ...]

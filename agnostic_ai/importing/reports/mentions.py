@@ -7,14 +7,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from agnostic_ai.base.spelling import some
-from agnostic_ai.importing.items import Remark
-from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.tree import Tree
-from agnostic_ai.model.outputs import FILE
 from agnostic_ai.model.target import Target
-
-_PATH = r"[\w./-]*\w\.\w+"
 
 
 def named_by_settings(tree: Tree, target: Target) -> dict[str, str]:
@@ -37,13 +31,3 @@ def _texts(value: Any) -> Iterator[str]:
     elif isinstance(value, Mapping | list):
         for child in value.values() if isinstance(value, Mapping) else value:
             yield from _texts(child)
-
-
-def report_moved(job: Job, wanted: set[tuple[str, str]]) -> None:
-    """Text is the user's to reword, so a spec that names a file which is about to go is only pointed out."""
-    going = {claim.path for claim in job.claims if claim.slot == FILE and claim[:2] not in wanted}
-    for draft in job.drafts.opened.values() if going and not job.tree.is_global else ():
-        bases = {"", *map(posixpath.dirname, draft.origins)}
-        paths = (posixpath.join(base, name) for name in set(re.findall(_PATH, draft.body)) for base in bases)
-        if named := sorted(going.intersection(map(posixpath.normpath, paths)) - set(draft.origins)):
-            job.report.notes.append(Remark(draft.label, f"names {some(named)}, which sync will move; reword that"))

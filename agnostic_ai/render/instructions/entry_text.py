@@ -6,32 +6,25 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from agnostic_ai.model.context import Context
-from agnostic_ai.model.spec import INSTRUCTIONS, PROJECT, Spec
+from agnostic_ai.model.spec import INSTRUCTIONS, Spec
 from agnostic_ai.model.target import Target
 from agnostic_ai.model.values import Rule
+from agnostic_ai.native.generated_text import RULES_HEADING
 from agnostic_ai.render.body import body_for
-from agnostic_ai.render.instructions.rules import read_rule, section
+from agnostic_ai.render.instructions.kept_places import has_kept_rule_file, instruction_readers
+from agnostic_ai.render.instructions.pointers import rule_pointer
+from agnostic_ai.render.instructions.rules import read_rule, rules_folder, section
 
 
 class Part(NamedTuple):
     spec: Spec
     text: str
     rule: Rule | None = None
-    is_pointer: bool = False  # says where the rule is, in place of its text
-
-
-def rules_folder(ctx: Context, target: Target, rule: Rule) -> str | None:
-    """The target's own folder for this rule. At user level, always-on rules stay with the instructions."""
-    if target.rules is None or (
-        ctx.is_global and not rule.globs and target.instructions and target.instructions.at.user
-    ):
-        return None
-    return ctx.path(target, target.rules.at, "rules-dir")
+    is_pointer: bool = False  # The text says when to read the rule, in place of the rule.
 
 
 def compose(ctx: Context, readers: Sequence[Target], with_personal: bool, report: bool) -> dict[str, list[Part]]:
-    """The parts by folder; the root is ''. A rule is inlined only if a reader has no other place for it."""
-    deciders = ctx.deciders(readers)
+    """The parts by folder; the root is ''. A rule takes part only if a reader has no other place for it."""
     parts: dict[str, list[Part]] = {"": []}
     for spec in ctx.specs(INSTRUCTIONS) + ctx.specs("rules"):
         if spec.is_personal and not with_personal:
@@ -40,34 +33,54 @@ def compose(ctx: Context, readers: Sequence[Target], with_personal: bool, report
             if text := body_for(ctx, spec, readers, report):
                 parts[""].append(Part(spec, text))
             continue
-        views = [(target, read_rule(spec, target.name)) for target in deciders if spec.reaches(target.name)]
-        needy = [(target, rule) for target, rule in views if not rules_folder(ctx, target, rule)]
+        needy = [target for target in ctx.deciders(readers) if needs_entry_file(ctx, spec, target)]
         if not needy or not (text := body_for(ctx, spec, readers, report)):
             continue
-        rule = needy[0][1]
-        folders = _folders(ctx, rule, [target for target, _ in needy])
-        if rule.globs and not folders and _points(ctx, spec):
-            pointer = section(spec.name, rule, f"Read `{spec.file}` before you work on such a file.", True)
-            parts[""].append(Part(spec, pointer, rule, is_pointer=True))
-            continue
-        for folder in folders or [""]:
-            parts.setdefault(folder, []).append(Part(spec, section(spec.name, rule, text, not folders), rule))
+        rule = read_rule(spec, needy[0].name)
+        if folders := _folders(ctx, spec, rule, needy):
+            for folder in folders:
+                parts.setdefault(folder, []).append(Part(spec, section(spec.name, rule, text, False), rule))
+        elif not rule.is_manual:
+            parts[""].append(root_part(ctx, spec, rule, text, readers))
     return parts
 
 
-def joined(parts: Sequence[Part], pointers: str = "") -> str:
+def needs_entry_file(ctx: Context, spec: Spec, target: Target) -> bool:
+    """Whether the rule is meant for the target, which has neither a rule file nor a kept place for it."""
+    if not spec.reaches(target.name) or rules_folder(ctx, target, read_rule(spec, target.name)):
+        return False
+    if has_kept_rule_file(ctx, spec, target):
+        return False
+    return not any(target in readers for readers in instruction_readers(ctx, spec).values())
+
+
+def root_part(ctx: Context, spec: Spec, rule: Rule, body: str, readers: Sequence[Target]) -> Part:
+    """The rule in a file that always loads. A condition stays one, unless the manifest asks for globs inline."""
+    is_inline = bool(rule.globs) and ctx.manifest.get("sync", "glob-rules") == "inline"
+    if rule.is_always or is_inline:
+        return Part(spec, section(spec.name, rule, body, True), rule)
+    return Part(spec, rule_pointer(ctx, spec, rule, readers), rule, is_pointer=True)
+
+
+def joined(parts: Sequence[Part], folder_pointers: Sequence[str] = ()) -> str:
     shared = [part.text for part in parts if not part.rule and not part.spec.is_personal]
     personal = [part.text for part in parts if not part.rule and part.spec.is_personal]
-    rules = [*filter(None, [pointers]), *(part.text for part in parts if part.rule)]
-    return "\n\n".join([*shared, *(["## Rules", *rules] if rules else []), *personal])
+    rules = [part.text for part in parts if part.rule and not part.is_pointer]
+    if pointers := [*folder_pointers, *(part.text for part in parts if part.is_pointer)]:
+        rules.insert(0, "\n".join(pointers))
+    if rules:
+        rules.insert(0, RULES_HEADING)
+    return "\n\n".join([*shared, *rules, *personal])
 
 
-def _points(ctx: Context, spec: Spec) -> bool:
-    """Only a project's own spec is sure to be in every clone."""
-    return bool(ctx.manifest.get("sync", "glob-rules") == "pointer" and spec.layer == PROJECT)
-
-
-def _folders(ctx: Context, rule: Rule, targets: list[Target]) -> list[str]:
+def _folders(ctx: Context, spec: Spec, rule: Rule, targets: list[Target]) -> list[str]:
+    """The subfolders whose instruction files can hold the rule. Empty if it must be named at the root."""
     if ctx.is_global or not all(target.instructions and target.instructions.nested for target in targets):
         return []
-    return rule.folders(all(ctx.option(target, "nested-glob-rules", True) for target in targets))
+    # The harness that keeps its own file for the rule would load a subfolder's file as well.
+    if any(ctx.kept_places(spec, target) for target in ctx.shared_targets):
+        return []
+    folders = rule.folders(all(ctx.option(target, "nested-glob-rules", True) for target in targets))
+    if not ctx.survey.closed_folders.isdisjoint(folders):
+        return []
+    return folders

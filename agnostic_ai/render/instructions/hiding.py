@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import posixpath
 
+from agnostic_ai.formats.markdown.imports import import_line, rebased
 from agnostic_ai.model.outputs import CONFLICT, WARNING
-from agnostic_ai.render.instructions.entry_files import EntryFiles, import_line, rebased
+from agnostic_ai.native.generated_text import placeholder
+from agnostic_ai.render.instructions.entry_files import EntryFiles
 from agnostic_ai.render.instructions.loading import list_file
 from agnostic_ai.render.instructions.placement import Placement
 
@@ -15,10 +17,10 @@ def keep_from_fallback(files: EntryFiles, placement: Placement) -> None:
     ctx, target = files.ctx, placement.target
     if not target.rules or _hider(files, placement) or placement.native & ctx.survey.hand_written.keys():
         return
-    fallbacks = set(ctx.paths(target, placement.spec.fallbacks)) - placement.native
+    fallbacks = set(ctx.paths(target, placement.instructions.fallbacks)) - placement.native
     if any(posixpath.basename(path) in fallbacks for path in files.texts):
         folder = ctx.named_path(target, target.rules.at, "rules-dir")
-        files.put(placement.own, f"This project's rules load from `{folder}/`.", [target], [])
+        files.put(placement.own, placeholder(str(folder)), [target], [])
 
 
 def carry_hidden(files: EntryFiles, placement: Placement) -> None:
@@ -26,7 +28,7 @@ def carry_hidden(files: EntryFiles, placement: Placement) -> None:
     ctx, hider = files.ctx, _hider(files, placement)
     if placement.hidden is None or hider is None or _replacement(files, placement):
         return
-    if placement.spec.imports:
+    if placement.instructions.imports:
         files.put(hider, import_line(hider, placement.hidden), [placement.target], [], first=True)
     elif not list_file(ctx, placement.target, placement.hidden, ctx.manifest.file):
         message = f"a new {hider} would hide your {placement.hidden} from it; `agnostic-ai import` moves that text over"
@@ -36,16 +38,15 @@ def carry_hidden(files: EntryFiles, placement: Placement) -> None:
 def carry_hidden_below(files: EntryFiles, placement: Placement) -> None:
     """A file at the root hides the fallbacks in every subfolder as well."""
     ctx, written = files.ctx, files.ctx.survey.hand_written
-    if not placement.spec.imports or not _hider(files, placement) or ctx.is_global:
+    if not placement.instructions.imports or not _hider(files, placement) or ctx.is_global:
         return
-    names = {at.project for at in placement.spec.fallbacks}
+    names = {at.project for at in placement.instructions.fallbacks}
     for path in written:
         folder, name = posixpath.split(path)
-        if not folder or name not in names or ctx.real(f"{folder}/{placement.spec.at.project}") in written:
+        if not folder or name not in names or ctx.real(f"{folder}/{placement.instructions.at.project}") in written:
             continue
-        bridge = (
-            f"{folder}/{placement.own if placement.own in placement.spec.alternatives else placement.spec.at.project}"
-        )
+        is_alternative = placement.own in placement.instructions.alternatives
+        bridge = f"{folder}/{placement.own if is_alternative else placement.instructions.at.project}"
         files.put(bridge, import_line(bridge, path), [placement.target], [])
         files.record(files.parts.get(path, []), [placement.target], path, folder)
 
@@ -55,8 +56,8 @@ def follow_replacement(files: EntryFiles, placement: Placement, text: str) -> No
     path = _replacement(files, placement)
     if path is None or path == placement.text_file:
         return
-    others = [peer.target.title for peer in files.peers(placement) if path in (*peer.loads, *peer.spec.may_read)]
-    if placement.spec.joins_replacement and not others:
+    is_shared = any(path in (*peer.loads, *peer.instructions.may_read) for peer in files.peers(placement))
+    if placement.instructions.joins_replacement and not is_shared:
         files.put(path, rebased(text, path), [placement.target], files.sources[placement.text_file])
         return
     message = f"loads {path} in place of {placement.own}, so nothing arrives; move its text to the source"
@@ -64,7 +65,7 @@ def follow_replacement(files: EntryFiles, placement: Placement, text: str) -> No
 
 
 def _replacement(files: EntryFiles, placement: Placement) -> str | None:
-    places = files.ctx.paths(placement.target, placement.spec.replaced_by)
+    places = files.ctx.paths(placement.target, placement.instructions.replaced_by)
     return next((path for path in places if path in files.ctx.survey.hand_written), None)
 
 

@@ -5,11 +5,13 @@ from __future__ import annotations
 import shlex
 
 from agnostic_ai.formats.address import member
+from agnostic_ai.formats.markdown.imports import import_line
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.spec import BUILTIN, INSTRUCTIONS, Spec
 from agnostic_ai.model.target import Target
-from agnostic_ai.render.instructions.entry_files import EntryFiles, import_line
-from agnostic_ai.render.instructions.placement import Placement, imported_by_hand
+from agnostic_ai.render.instructions.entry_files import EntryFiles
+from agnostic_ai.render.instructions.kept_places import imported_by_hand
+from agnostic_ai.render.instructions.placement import Placement
 
 
 def loads_by_itself(ctx: Context, target: Target) -> bool:
@@ -48,7 +50,7 @@ def add_start_hook(ctx: Context, target: Target, arguments: list[str], source: s
 def _import_file(files: EntryFiles, placement: Placement, file: str, source: str) -> None:
     """An `@` line goes only into a file that no other harness loads."""
     ctx, peers = files.ctx, files.peers(placement)
-    options = [placement.own, *map(ctx.real, placement.spec.alternatives)]
+    options = [placement.own, *map(ctx.real, placement.instructions.alternatives)]
     path = next((path for path in options if not any(path in other.loads for other in peers)), None)
     if path is None:
         ctx.note(placement.target, None, f"{file} is not imported, since other harnesses load {placement.own} too")

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from agnostic_ai.formats.address import ABSENT, lookup
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.outputs import BLOCK, WARNING
 from agnostic_ai.model.spec import INSTRUCTIONS
 from agnostic_ai.model.target import Target
-from agnostic_ai.render.instructions.entry_text import Part, rules_folder
-from agnostic_ai.render.instructions.placement import Placement, imported_by_hand
+from agnostic_ai.render.instructions.entry_text import Part
+from agnostic_ai.render.instructions.kept_places import imported_by_hand
+from agnostic_ai.render.instructions.placement import Placement
+from agnostic_ai.render.instructions.rules import rules_folder
 
 _MARKER_BYTES = 100
 
@@ -19,46 +21,59 @@ _MARKER_BYTES = 100
 def check_part(ctx: Context, target: Target, part: Part, path: str, folder: str) -> None:
     if not part.spec.reaches(target.name):
         ctx.note_leak(target, part.spec, path)
-    elif part.is_pointer:
+    elif part.is_pointer and part.rule and part.rule.globs:
         ctx.note(target, part.spec, f"it has no file filters, so {path} tells it when to read the rule", "globs")
-    elif part.rule and not folder and (part.rule.globs or part.rule.on_request):
-        has_folder = rules_folder(ctx, target, part.rule)
-        why = "another harness needs it there" if has_folder else "it has no file filters"
-        way_on = "; `sync.glob-rules: pointer` keeps the filter" if has_folder and part.rule.globs else ""
-        field = "globs" if part.rule.globs else "alwaysApply"
-        ctx.note(target, part.spec, f"always loaded from {path}, with its condition stated, as {why}{way_on}", field)
+    elif part.is_pointer:
+        message = f"it has no rules on request, so {path} tells it when to read the rule"
+        ctx.note(target, part.spec, message, "alwaysApply")
+    elif part.rule and part.rule.globs and not folder:
+        why = "another harness needs it there" if rules_folder(ctx, target, part.rule) else "it has no file filters"
+        message = f"always loaded from {path}, with its condition stated, as {why}"
+        ctx.note(target, part.spec, f"{message}; `sync.glob-rules: pointer` keeps the filter", "globs")
     elif folder and target.instructions and target.instructions.nested == "start":
         message = f"{path} is sure to load only in a session started in {folder}/, so the root file points to it"
         ctx.note(target, part.spec, message, "scope")
 
 
-def check_placement(ctx: Context, placement: Placement, text_files: Mapping[str, str]) -> None:
-    """`holders` are the files with source text in them."""
+def check_placement(
+    ctx: Context, placement: Placement, placements: Sequence[Placement], text_files: Mapping[str, str]
+) -> None:
+    """`text_files` are the files with source text in them, less the kept copies."""
     if placement.text_file not in text_files:
         return
     target = placement.target
-    for path in sorted((placement.loads - {placement.text_file}) & text_files.keys()):
-        ctx.note(
-            target, None, f"loads both {placement.text_file} and {path}, so it gets the instructions twice", "duplicate"
-        )
+    for path in _second_files(placement, placements, text_files):
+        message = f"loads both {placement.text_file} and {path}, so it gets the instructions twice"
+        ctx.note(target, None, message, "duplicate")
     usual = {
-        *ctx.paths(target, (placement.spec.at, *placement.spec.also_reads)),
-        *map(ctx.real, placement.spec.alternatives),
+        *ctx.paths(target, (placement.instructions.at, *placement.instructions.also_reads)),
+        *map(ctx.real, placement.instructions.alternatives),
     }
     imported = {file for path in usual for file in imported_by_hand(ctx, path)}
-    if ctx.option(target, "file") and not placement.spec.listed and placement.own not in usual | imported:
+    if ctx.option(target, "file") and not placement.instructions.listed and placement.own not in usual | imported:
         ctx.note(target, None, f"it is not known to load {placement.own} by itself, so point it there", "file")
-    for path in map(ctx.real, placement.spec.imports_in):
+    for path in map(ctx.real, placement.instructions.imports_in):
         if path != placement.text_file and placement.text_file in imported_by_hand(ctx, path):
             message = f"loads {placement.text_file} by itself and through your `@` line in {path}, so it gets it twice"
             ctx.note(target, None, message, "duplicate")
-    for path in sorted(set(placement.spec.may_read) & text_files.keys() - {placement.text_file}):
+    for path in sorted(set(placement.instructions.may_read) & text_files.keys() - {placement.text_file}):
         message = (
             f"may load {path} beside {placement.text_file}; `outputs.<target>.file` can move {path} out of its way"
         )
         ctx.note(target, None, message, "duplicate")
-    if placement.spec.cap:
-        _check_cap(ctx, placement, placement.spec.cap, text_files)
+    if placement.instructions.cap:
+        _check_cap(ctx, placement, placement.instructions.cap, text_files)
+
+
+def _second_files(placement: Placement, placements: Sequence[Placement], text_files: Mapping[str, str]) -> list[str]:
+    """The other files with the instructions that the target loads beside its own."""
+    if placement.text_file not in placement.loads:
+        return []
+    second = set(text_files)
+    for other in placements:
+        if not (placement.instructions.skips_copies and other.text_file == placement.text_file):
+            second.update(other.copies)
+    return sorted((second & placement.loads) - {placement.text_file})
 
 
 def _check_cap(ctx: Context, placement: Placement, cap: int, text_files: Mapping[str, str]) -> None:
@@ -76,7 +91,7 @@ def _check_cap(ctx: Context, placement: Placement, cap: int, text_files: Mapping
     }
     chains = (sum(n for above, n in nested.items() if folder.startswith(above)) for folder in nested)
     total = size(placement.text_file) + max(chains, default=0)
-    key = placement.spec.cap_key
+    key = placement.instructions.cap_key
     path = key and ctx.path(target, key.at)
     chosen = lookup(ctx.survey.foreign.get(path, {}), key.address) if key and path else ABSENT
     cap = chosen if isinstance(chosen, int) else cap

@@ -1,113 +1,147 @@
-"""Picks the instruction file of each target so that, as a set, each loads the text once."""
+"""Picks the instruction file of each target so that, as a set, each loads the text once and no kept file goes."""
 
 from __future__ import annotations
 
-import posixpath
-import re
-from collections.abc import Callable
 from typing import NamedTuple
 
 from agnostic_ai.model.context import Context
-from agnostic_ai.model.target import Instructions, Target
-
-SHARED_FILE = "AGENTS.md"
+from agnostic_ai.model.spec import INSTRUCTIONS
+from agnostic_ai.model.target import SHARED_FILE, Instructions, Target
+from agnostic_ai.render.instructions.entry_text import Part, compose
+from agnostic_ai.render.instructions.kept_places import has_kept_rule_file, imported_by_hand
 
 
 class Placement(NamedTuple):
     """One target's instruction files."""
 
     target: Target
-    spec: Instructions
-    own: str  # the file that it loads by itself
-    text_file: str  # the file with its text: `own`, or the shared file that `own` imports
-    native: frozenset[str]  # the files that count as its own
-    loads: frozenset[str]  # every root file that it loads, ours or not
-    hidden: str | None  # the user's file that `own` would hide from it
+    instructions: Instructions
+    own: str  # The target loads this file by itself.
+    text_file: str  # This file has its text: `own`, or the shared file that `own` imports or copies.
+    native: frozenset[str]  # These files count as its own.
+    loads: frozenset[str]  # It loads each of these root files, ours or not.
+    hidden: str | None  # `own` would hide this file of the user's from it.
+    kept: tuple[str, ...]  # The manifest says that these files go on holding the text.
+
+    @property
+    def copies(self) -> list[str]:
+        """The kept files that repeat `text_file`."""
+        return [path for path in self.kept if path != self.text_file]
 
 
-def place(ctx: Context, reads_same: Callable[[Target, list[Target]], bool]) -> list[Placement]:
-    """`reads_same` tells whether a target's text equals that of a group of targets."""
+def place(ctx: Context) -> list[Placement]:
     placements = [placement for target in ctx.targets if (placement := _first_choice(ctx, target))]
     if ctx.is_global:
         return placements
-    team = _settle(ctx, [placement for placement in placements if ctx.is_shared(placement.target)], [], reads_same)
-    return team + _settle(
-        ctx, [placement for placement in placements if not ctx.is_shared(placement.target)], team, reads_same
-    )
-
-
-def imported_by_hand(ctx: Context, path: str) -> set[str]:
-    found = re.findall(r"(?<!\S)@(\S+\.md)\b", ctx.survey.hand_written.get(path, ""))
-    return {ctx.real(posixpath.normpath(posixpath.join(posixpath.dirname(path), name))) for name in found}
+    shared = [placement for placement in placements if ctx.is_shared(placement.target)]
+    personal = [placement for placement in placements if not ctx.is_shared(placement.target)]
+    team = _Settling(ctx, shared, []).settled()
+    return team + _Settling(ctx, personal, team).settled()
 
 
 def _first_choice(ctx: Context, target: Target) -> Placement | None:
-    spec = target.instructions
-    own = spec and ctx.path(target, spec.at, "file")
-    if not spec or not own:
+    instructions = target.instructions
+    own = instructions and ctx.path(target, instructions.at, "file")
+    if not instructions or not own:
         return None
-    native = {own, *ctx.paths(target, (spec.at,)), *_alternatives(ctx, spec)}
-    loads = native | set(ctx.paths(target, spec.also_reads))
-    if spec.imports:
+    native = {own, *ctx.paths(target, (instructions.at,)), *_alternatives(ctx, instructions)}
+    loads = native | set(ctx.paths(target, instructions.also_reads))
+    if instructions.imports:
         loads = loads.union(*(imported_by_hand(ctx, path) for path in native))
     written = ctx.survey.hand_written
     hidden = None
-    if not native & written.keys():
-        hidden = next((path for path in ctx.paths(target, spec.fallbacks) if path in written), None)
-    return Placement(
-        target, spec, own, own, frozenset(native), frozenset(loads | {hidden} if hidden else loads), hidden
-    )
+    if native.isdisjoint(written):
+        hidden = next((path for path in ctx.paths(target, instructions.fallbacks) if path in written), None)
+    if hidden:
+        loads.add(hidden)
+    kept = tuple(ctx.kept_files(target))
+    return Placement(target, instructions, own, own, frozenset(native), frozenset(loads), hidden, kept)
 
 
-def _alternatives(ctx: Context, spec: Instructions) -> list[str]:
-    return [] if ctx.is_global else [ctx.real(path) for path in spec.alternatives]
+def _alternatives(ctx: Context, instructions: Instructions) -> list[str]:
+    if ctx.is_global:
+        return []
+    return [ctx.real(path) for path in instructions.alternatives]
 
 
-def _settle(
-    ctx: Context,
-    placements: list[Placement],
-    fixed: list[Placement],
-    reads_same: Callable[[Target, list[Target]], bool],
-) -> list[Placement]:
-    shared = ctx.real(SHARED_FILE)
+class _Settling:
+    """Moves each of the `placements` out of the others' way. The `fixed` ones count, and do not move."""
 
-    def read_by_another(placement: Placement, path: str) -> bool:
-        return any(path in other.loads for other in placements + fixed if other.target is not placement.target)
+    def __init__(self, ctx: Context, placements: list[Placement], fixed: list[Placement]) -> None:
+        self.ctx = ctx
+        self.placements = placements
+        self.fixed = fixed
+        self.shared = ctx.real(SHARED_FILE)
 
-    def is_free(placement: Placement) -> bool:
-        return not ctx.option(placement.target, "file")
+    def settled(self) -> list[Placement]:
+        is_shared_used = any(self.uses_shared(placement) for placement in self.placements + self.fixed)
+        settled = []
+        for first in self.placements:
+            own = self.own_file(first)
+            placement = first._replace(own=own, text_file=own)
+            if is_shared_used and self.must_share(first):
+                own = own if first.instructions.imports else self.shared
+                placement = first._replace(own=own, text_file=self.shared)
+            settled.append(placement)
+        group = [placement.target for placement in settled + self.fixed if placement.text_file == self.shared]
+        for index, placement in enumerate(settled):
+            if group and placement.text_file != self.shared and self.gains_by_sharing(placement, group):
+                settled[index] = placement._replace(text_file=self.shared)
+        return settled
 
-    must_import = [
-        placement
-        for placement in placements
-        if placement.spec.imports_shared and read_by_another(placement, placement.own)
-    ]
-    is_shared_used = bool(must_import) or any(placement.text_file == shared for placement in placements + fixed)
+    def other_readers(self, placement: Placement, path: str) -> list[Placement]:
+        others = (other for other in self.placements + self.fixed if other.target is not placement.target)
+        return [other for other in others if path in other.loads]
 
-    settled = []
-    for placement in placements:
-        if is_free(placement) and placement.own != shared:
-            options = [placement.own, *_alternatives(ctx, placement.spec)]
-            placement = placement._replace(
-                own=next((path for path in options if not read_by_another(placement, path)), placement.own)
-            )
-        if (
-            is_shared_used
-            and (placement in must_import or shared in placement.loads)
-            and (is_free(placement) or placement.spec.imports)
-        ):
-            placement = placement._replace(text_file=shared, own=placement.own if placement.spec.imports else shared)
-        else:
-            placement = placement._replace(text_file=placement.own)
-        settled.append(placement)
+    def is_free(self, placement: Placement) -> bool:
+        return not self.ctx.option(placement.target, "file")
 
-    group = [placement.target for placement in settled + fixed if placement.text_file == shared]
-    return [
-        placement._replace(text_file=shared)
-        if placement.spec.imports_shared
-        and placement.text_file != shared
-        and group
-        and reads_same(placement.target, group)
-        else placement
-        for placement in settled
-    ]
+    def must_import(self, placement: Placement) -> bool:
+        """A copy in its own file would reach another harness a second time."""
+        return placement.instructions.imports_shared and bool(self.other_readers(placement, placement.own))
+
+    def uses_shared(self, placement: Placement) -> bool:
+        return self.shared in (placement.text_file, *placement.kept) or self.must_import(placement)
+
+    def own_file(self, placement: Placement) -> str:
+        if not self.is_free(placement) or placement.own == self.shared:
+            return placement.own
+        options = [placement.own, *_alternatives(self.ctx, placement.instructions)]
+        kept = [path for path in options if path in placement.kept]
+        unshared = [path for path in options if not self.other_readers(placement, path)]
+        return [*kept, *unshared, placement.own][0]
+
+    def must_share(self, placement: Placement) -> bool:
+        """Whether the target gets the shared file's text in any case, so that its own would come second."""
+        if not self.is_free(placement) and not placement.instructions.imports:
+            return False
+        return self.shared in (*placement.loads, *placement.kept) or self.must_import(placement)
+
+    def gains_by_sharing(self, placement: Placement, group: list[Target]) -> bool:
+        if placement.own in placement.kept:
+            return self.gains_by_copying(placement, group)
+        return placement.instructions.imports_shared and self.parts([placement.target]) == self.parts(group)
+
+    def gains_by_copying(self, placement: Placement, group: list[Target]) -> bool:
+        """A harness that loads this kept file beside the shared one skips it, if the two are identical.
+
+        The price is that the target also gets the always-on rules that it has in kept files of its own.
+        """
+        target = placement.target
+        if not any(other.instructions.skips_copies for other in self.other_readers(placement, placement.own)):
+            return False
+        own = [part for part in self.parts([target])[""] if part.spec.kind == INSTRUCTIONS]
+        shared = self.parts(group)[""]
+        if own != [part for part in shared if part.spec.kind == INSTRUCTIONS]:
+            return False
+        if not all(part.spec.reaches(target.name) for part in shared):
+            return False
+        doubled = [part for part in shared if not part.is_pointer and has_kept_rule_file(self.ctx, part.spec, target)]
+        return _size(doubled) < _size(own)
+
+    def parts(self, targets: list[Target]) -> dict[str, list[Part]]:
+        return compose(self.ctx, targets, with_personal=False, report=False)
+
+
+def _size(parts: list[Part]) -> int:
+    return sum(len(part.text) for part in parts)

@@ -5,28 +5,61 @@ from __future__ import annotations
 import re
 
 from agnostic_ai.formats.markdown.prose import outside_code
+from agnostic_ai.model.context import Context
+from agnostic_ai.model.globs import EVERY_FILE
 from agnostic_ai.model.spec import Spec
-from agnostic_ai.model.target import Json
+from agnostic_ai.model.target import Json, Target
 from agnostic_ai.model.values import Rule
+from agnostic_ai.native.generated_text import applies_to, section_title
+from agnostic_ai.native.rule_files import takes_on_request
 from agnostic_ai.source.checks import scope_of
 
 _PATTERN_FIELDS = ("globs", "paths", "applyTo")
-RULE_FIELDS = ("name", "description", "tags", "globs", "paths", "applyTo", "alwaysApply", "scope")
+RULE_FIELDS = ("name", "description", "tags", "globs", "paths", "applyTo", "alwaysApply", "manual", "scope")
 
 
 def read_rule(spec: Spec, target: str) -> Rule:
     fields = spec.fields_for(target)
+    if fields.get("manual"):
+        return Rule("", on_request=True)
+    description = fields.get("description", "")
     scope = scope_of(spec, fields)
+    globs = _globs(spec, target)
+    if scope:
+        return Rule(description, tuple(dict.fromkeys([f"{scope}/**", *globs])), scope)
+    if fields.get("alwaysApply") or not EVERY_FILE.isdisjoint(globs):
+        return Rule(description)
+    if globs:
+        return Rule(description, tuple(dict.fromkeys(globs)))
+    return Rule(description, on_request=fields.get("alwaysApply") is False)
+
+
+def _globs(spec: Spec, target: str) -> list[str]:
+    fields = spec.fields_for(target)
     # These are three names for one field, so any of them in the target's own block replaces them all.
     keys = [key for key in _PATTERN_FIELDS if key in spec.native(target)] or _PATTERN_FIELDS
-    patterns = [pattern for key in keys for pattern in fields.get(key, ())]
-    globs = [pattern.strip("\"'").removeprefix("./") for pattern in patterns]
-    globs = [f"{glob}**" if glob.endswith("/") else glob for glob in globs if glob]
-    on_request = fields.get("alwaysApply") is False and not globs and not scope
-    if not scope and (fields.get("alwaysApply") or {"**", "**/*"} & set(globs)):
-        globs = []
-    globs = [f"{scope}/**", *globs] if scope else globs
-    return Rule(fields.get("description", ""), tuple(dict.fromkeys(globs)), scope, on_request)
+    globs = []
+    for pattern in (pattern for key in keys for pattern in fields.get(key, ())):
+        glob = pattern.strip("\"'").removeprefix("./")
+        if glob.endswith("/"):
+            glob += "**"
+        if glob:
+            globs.append(glob)
+    return globs
+
+
+def rules_folder(ctx: Context, target: Target, rule: Rule) -> str | None:
+    """The target's own folder for this rule. None if it has none, or if a file there would lose the condition."""
+    if target.rules is None:
+        return None
+    if rule.on_request and not takes_on_request(target.rules, rule):
+        return None
+    if ctx.is_global and rule.is_always and target.instructions and target.instructions.at.user:
+        return None  # At user level, always-on rules stay with the instructions.
+    folder = ctx.path(target, target.rules.at, "rules-dir")
+    if folder in ctx.kept_files(target):
+        return None  # An older instruction file has the folder's name, as `.clinerules` does.
+    return folder
 
 
 def paths_frontmatter(rule: Rule) -> Json:
@@ -36,28 +69,32 @@ def paths_frontmatter(rule: Rule) -> Json:
 
 def mdc_frontmatter(rule: Rule) -> Json:
     """Cursor's form, which others have copied."""
-    always = not rule.globs and not rule.on_request
-    return {"description": rule.description or None, "globs": rule.joined_globs or None, "alwaysApply": always}
+    return {"description": rule.description or None, "globs": rule.joined_globs or None, "alwaysApply": rule.is_always}
 
 
 def trigger_frontmatter(rule: Rule, globs: str | list[str]) -> Json:
     """Windsurf's form, which others have copied."""
-    on_request = "model_decision" if rule.description else "manual"
-    trigger = "glob" if rule.globs else on_request if rule.on_request else "always_on"
+    if rule.globs:
+        trigger = "glob"
+    elif rule.is_manual:
+        trigger = "manual"
+    elif rule.on_request:
+        trigger = "model_decision"
+    else:
+        trigger = "always_on"
     return {"trigger": trigger, "description": rule.description or None, "globs": globs or None}
 
 
 def section(name: str, rule: Rule, body: str, states_globs: bool) -> str:
     """The rule under `## Rules` in an instruction file."""
-    parts = [f"### {name}"]
+    parts = [section_title(name)]
     if states_globs and rule.globs:
-        parts.append("Applies to: " + ", ".join(f"`{glob}`" for glob in rule.globs))
-    elif rule.on_request and rule.description:
-        parts.append(f"Applies when: {rule.description}")
+        parts.append(applies_to(rule.globs))
     return "\n\n".join([*parts, _demoted(body)])
 
 
 def _demoted(body: str) -> str:
+    """The body with its headings pushed below the section's title."""
     if "#" not in body:
         return body
     lines = body.split("\n")

@@ -39,6 +39,9 @@ class Selection(NamedTuple):
     def active(self) -> list[str]:
         return sorted(self.own if self.selected is None else self.selected)
 
+    def is_for_team(self, targets: tuple[str, ...]) -> bool:
+        return not targets or any(name in self.shared_targets for name in targets)
+
     def selects(self, targets: tuple[str, ...]) -> bool:
         return self.selected is None or not targets or not self.selected.isdisjoint(targets)
 

@@ -7,15 +7,15 @@ import posixpath
 from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 
-from agnostic_ai.base.errors import Findings
+from agnostic_ai.base.errors import Findings, InputError
+from agnostic_ai.base.workspace import MANIFEST_NAMES
 from agnostic_ai.formats.markdown.blocks import hand_written
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.model.outputs import Survey, is_entry
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import Project
-from agnostic_ai.model.target import Target
+from agnostic_ai.model.target import SHARED_FILE, Target
 from agnostic_ai.native.locations import resolve_locations
-from agnostic_ai.render.instructions.placement import SHARED_FILE
 from agnostic_ai.render.instructions.rules import read_rule
 from agnostic_ai.sync.desired.skill_links import skill_links
 from agnostic_ai.sync.state.disk import Disk
@@ -36,6 +36,7 @@ def survey(
     places = {path for t in targets for at, option in t.places() if (path := paths.named_path(t, at, option))}
     places |= {path for t in targets if t.skills for path in paths.paths(t, t.skills.reads)}
     places |= skill_links(disk, paths, project, targets)
+    places.update(_usual_rule_files(paths, project, targets))
     real = {path: disk.follow(path) for path in entry_files | watched | places}
     # A link that leaves the project is refused later, under its own name, if anything must be written there.
     real = {path: found for path, found in real.items() if paths.is_global or not os.path.isabs(found)}
@@ -52,14 +53,56 @@ def survey(
                 foreign[path] = data
     findings.raise_errors()
     links = {path: found for path, found in real.items() if path != found}
-    prefix = "" if paths.is_global else disk.git.prefix
-    return bare._replace(links=links, hand_written=texts, foreign=foreign, git_prefix=prefix, kept=_kept(disk, project))
+    found_here = bare._replace(links=links, hand_written=texts, foreign=foreign, kept=_kept(disk, project))
+    if paths.is_global:
+        return found_here
+    return found_here._replace(git_prefix=disk.git.prefix, closed_folders=closed_folders(disk, project))
 
 
 def _kept(disk: Disk, project: Project) -> dict[str, bytes]:
     specs = [spec for spec in project.specs if spec.kind in ("mcps", "ignore", "environments")]
     paths = {path for spec in specs for name in spec.fields.get("places", ()) for path in spec.places(name)}
     return {path: found.data for path in sorted(paths) if disk.follow(path) == path and (found := disk.read(path))}
+
+
+def closed_folders(disk: Disk, project: Project) -> frozenset[str]:
+    """The rules' folders that are hidden, ignored, part of the source, outside the project or another project."""
+    folders = _rule_folders(project)
+    closed = {folder for folder in folders if _is_closed(disk, folder)}
+    # Git refuses a path that passes through a link, so it is asked about the real folder.
+    asked = {f"{disk.follow(folder)}/": folder for folder in sorted(folders - closed)}
+    return frozenset(closed.union(asked[path] for path in disk.git.ignored(asked)))
+
+
+def _rule_folders(project: Project) -> set[str]:
+    folders = set()
+    for spec in project.of_kind("rules"):
+        for target in ("", *(key.removeprefix("x-") for key in spec.fields if key.startswith("x-"))):
+            folders.update(read_rule(spec, target).folders())
+    return folders
+
+
+def _is_closed(disk: Disk, folder: str) -> bool:
+    parts = folder.split("/")
+    if any(part.startswith(".") for part in parts):
+        return True
+    try:
+        disk.writable(f"{folder}/{SHARED_FILE}")
+    except InputError:
+        return True
+    for depth in range(1, len(parts) + 1):
+        above = disk.locate("/".join(parts[:depth]))
+        if os.path.isfile(above) or any(os.path.lexists(f"{above}/{name}") for name in (".git", *MANIFEST_NAMES)):
+            return True
+    return False
+
+
+def _usual_rule_files(paths: Paths, project: Project, targets: Sequence[Target]) -> Iterator[str]:
+    """Where a kept rule would get new files. People link those names to the one file that they keep."""
+    kept = [spec for spec in project.of_kind("rules") if "places" in spec.fields]
+    for target in targets:
+        if target.rules and (folder := paths.named_path(target, target.rules.at, "rules-dir")):
+            yield from (f"{folder}/{spec.name}{target.rules.suffix}" for spec in kept)
 
 
 def _hidden_below(disk: Disk, targets: Sequence[Target], superseded: Container[str]) -> Iterator[str]:
@@ -104,9 +147,10 @@ def instruction_files(paths: Paths, project: Project, targets: Sequence[Target])
         if spec := target.instructions:
             yield from filter(None, [paths.named_path(target, spec.at, "file")])
             yield from paths.paths(target, (spec.at, *spec.also_reads, *spec.fallbacks, *spec.replaced_by))
-            yield from () if paths.is_global else spec.alternatives
+            yield from paths.kept_files(target)
+            if not paths.is_global:
+                yield from spec.alternatives
             names.add(posixpath.basename(spec.at.project or SHARED_FILE))
     if not paths.is_global:
         yield SHARED_FILE
-        for rule in project.of_kind("rules"):
-            yield from (f"{folder}/{name}" for folder in read_rule(rule, "").folders() for name in names)
+        yield from (f"{folder}/{name}" for folder in _rule_folders(project) for name in names)

@@ -17,6 +17,7 @@ from agnostic_ai.render.memory import merge_attributes
 from agnostic_ai.render.pipeline import render
 from agnostic_ai.source.manifest import GIT_EXCLUDE
 from agnostic_ai.sync.desired import ignoring
+from agnostic_ai.sync.desired.kept_spelling import with_kept_spelling
 from agnostic_ai.sync.desired.local_layer import merge_layers
 from agnostic_ai.sync.desired.own_memory import memory_pointers
 from agnostic_ai.sync.desired.selection import Selection
@@ -146,6 +147,7 @@ class _Gatherer:
             with findings.collecting():
                 if output.path not in merged and (real := self.disk.writable(output.path)) != output.path:
                     output = output._replace(path=real)
+                output = with_kept_spelling(self.disk, output)
                 slots = merged.setdefault(output.path, {})
                 other = slots.get(output.slot) or next(iter(slots.values()), output)
                 if family(other.slot) != family(output.slot) or (

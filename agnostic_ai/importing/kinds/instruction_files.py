@@ -1,0 +1,156 @@
+"""Finds the instruction files, and tells what part each plays beside the others in its folder."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from collections.abc import Iterator, Mapping
+from enum import Enum
+from typing import NamedTuple
+
+from agnostic_ai.formats.markdown.blocks import hand_written
+from agnostic_ai.formats.markdown.imports import imports_in, without_import_lines
+from agnostic_ai.importing.edits import prose
+from agnostic_ai.importing.job import Job
+from agnostic_ai.model.outputs import FILE
+from agnostic_ai.model.target import SHARED_FILE, At, Target
+
+# A file that names a longer one in this many characters or fewer is there to point at it.
+_SIGNPOST_SIZE = 300
+_SUPPLEMENT_SIZE = 1500
+
+
+class EntryFile(NamedTuple):
+    path: str
+    folder: str  # The root is ''.
+    owners: tuple[Target, ...]  # These targets read the file.
+    is_legacy: bool = False  # It has an older name, such as `.cursorrules`.
+
+
+class Role(Enum):
+    TEXT = "It holds instructions for every harness."
+    BRIDGE = "It only imports the shared file."
+    SIGNPOST = "It is the shared file, and only says to read another."
+    SUPPLEMENT = "It builds on another file, for its own harness."
+    SECOND = "Its harness has another root file, with different text."
+
+
+def find_entry_files(job: Job) -> dict[str, EntryFile]:
+    """Each file by its real path. Those of the harnesses that were asked for come first."""
+    files: dict[str, EntryFile] = {}
+    for path, folder, target in _readings(job):
+        if path and job.tree.read(path):
+            known = files.get(path, EntryFile(path, folder, ()))
+            if target not in known.owners:
+                files[path] = known._replace(owners=(*known.owners, target))
+    files = dict(sorted(files.items(), key=lambda found: not job.is_asked(found[1].owners)))
+    for target in job.readers:
+        if target.name in job.asked:
+            for path in _legacy_files(job, target):
+                files.setdefault(path, EntryFile(path, "", (target,), is_legacy=True))
+    return files
+
+
+def _readings(job: Job) -> Iterator[tuple[str | None, str, Target]]:
+    tree = job.tree
+    for target in job.readers:
+        yield from ((path, "", target) for path in own_files(job, target))
+    for target in job.readers:
+        if _loads_shared(job, target):
+            yield tree.real(SHARED_FILE), "", target
+    for target in job.readers:
+        instructions = target.instructions
+        if not instructions or not instructions.nested or not instructions.at.project:
+            continue
+        read = {instructions.at.project}
+        if instructions.imports_shared or _loads_shared(job, target):
+            read.add(SHARED_FILE)
+        found = [f"{top}/{name}" for top, inside in tree.folders.items() for name in sorted(read.intersection(inside))]
+        ignored = tree.disk.git.ignored(found)
+        for path in found:
+            if path not in ignored or tree.is_generated(path):
+                yield tree.real(path), posixpath.dirname(path), target
+
+
+def own_files(job: Job, target: Target) -> list[str]:
+    instructions = target.instructions
+    if instructions is None:
+        return []
+    places = [job.tree.place(target, instructions.at, "file"), job.tree.place(target, instructions.at)]
+    places += [job.tree.place(target, At(path)) for path in instructions.alternatives]
+    return list(dict.fromkeys(filter(None, places)))
+
+
+def _loads_shared(job: Job, target: Target) -> bool:
+    """Whether the target gets the shared file's text without that being its own file."""
+    instructions, tree = target.instructions, job.tree
+    if instructions is None or tree.is_global or not tree.real(SHARED_FILE) or not tree.read(SHARED_FILE):
+        return False
+    own = [path for path in own_files(job, target) if tree.read(path)]
+    if instructions.imports and any(tree.real(SHARED_FILE) in _imported(job, path, tree.text(path)) for path in own):
+        return True
+    places = list(instructions.also_reads)
+    if not own:
+        places += instructions.fallbacks
+    return any(at.project == SHARED_FILE for at in places)
+
+
+def _legacy_files(job: Job, target: Target) -> Iterator[str]:
+    """An instruction file under an older name, which the harness still reads."""
+    if job.tree.is_global:
+        return
+    for name in dict.fromkeys([*target.signs, *filter(None, [target.rules and target.rules.at.project])]):
+        if name == SHARED_FILE or not name.endswith(("rules", "hints", ".md")):
+            continue
+        path = job.tree.real(name)
+        if path and os.path.isfile(job.tree.disk.locate(path)) and job.tree.is_open(path, FILE):
+            yield path
+
+
+def _imported(job: Job, path: str, text: str) -> set[str]:
+    return {job.tree.disk.follow(found.seen_from(path)) for found in imports_in(text)}
+
+
+def users_text(job: Job, path: str) -> str:
+    return hand_written(job.tree.text(path), job.tree.label(path)).strip("\n").rstrip()
+
+
+def role_of(job: Job, file: EntryFile, files: Mapping[str, EntryFile]) -> Role:
+    """The part that the user's text in the file plays. With no places to keep, all text is simply shared."""
+    if not job.keeps_places:
+        return Role.TEXT
+    text = users_text(job, file.path)
+    beside = {path: users_text(job, path) for path, other in files.items() if other.folder == file.folder}
+    del beside[file.path]
+    longer = [path for path, other in beside.items() if len(other) > len(text)]
+    names_longer = any(posixpath.basename(path) in text for path in longer)
+    shared = job.tree.disk.follow(posixpath.join(file.folder, SHARED_FILE))
+
+    if file.path == shared:
+        return Role.SIGNPOST if names_longer and len(text) <= _SIGNPOST_SIZE else Role.TEXT
+    if shared in beside and shared in _imported(job, file.path, text):
+        rest = without_import_lines(text, lambda found: job.tree.disk.follow(found.seen_from(file.path)) == shared)
+        return Role.SUPPLEMENT if rest.strip() else Role.BRIDGE
+    imports_another = not _imported(job, file.path, text).isdisjoint(beside)
+    if imports_another or any(_is_mostly_copy(text, other) for other in beside.values()):
+        return Role.TEXT
+    if names_longer and len(text) <= _SUPPLEMENT_SIZE:
+        return Role.SUPPLEMENT
+    if _follows_own_file(job, file, beside):
+        return Role.SECOND
+    return Role.TEXT
+
+
+def _is_mostly_copy(text: str, other: str) -> bool:
+    passages = prose.substance(text)
+    return 2 * len(passages & prose.substance(other)) > len(passages)
+
+
+def _follows_own_file(job: Job, file: EntryFile, beside: Mapping[str, str]) -> bool:
+    """Whether the harness loads the file besides one that it prefers, as Claude does `.claude/CLAUDE.md`."""
+    for owner in file.owners:
+        own = own_files(job, owner)
+        preferred = own[: own.index(file.path)] if file.path in own else own
+        if not file.folder and (file.is_legacy or file.path in own) and any(map(beside.get, preferred)):
+            return True
+    return False
