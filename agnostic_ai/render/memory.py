@@ -6,7 +6,6 @@ import re
 
 from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.model.context import Context
-from agnostic_ai.model.outputs import PATTERNS, Output
 from agnostic_ai.model.spec import Manifest, Project, Spec
 from agnostic_ai.native.generated_text import role_notes
 from agnostic_ai.render.instructions.loading import loads_by_itself
@@ -17,12 +16,11 @@ HOOK = "agnostic-ai hook memory"
 _APPENDED_TO = ("MEMORY.md", "entries/*/*.md", "roles/*.md")
 
 
-def merge_attributes(manifest: Manifest) -> list[Output]:
+def merge_attributes(manifest: Manifest) -> list[str]:
     """Two branches that each append lines merge by keeping both."""
     if "memory" not in manifest.builtins:
         return []
-    lines = "\n".join(f"/{STORE}/{pattern} merge=union" for pattern in _APPENDED_TO)
-    return [Output(".gitattributes", PATTERNS, lines, "gitattributes", (), (manifest.file,))]
+    return [f"/{STORE}/{pattern} merge=union" for pattern in _APPENDED_TO]
 
 
 def with_roles(project: Project) -> Project:

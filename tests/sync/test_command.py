@@ -16,7 +16,7 @@ def test_a_misspelt_target_is_an_error(project):
 @pytest.mark.parametrize("flags", [("--only", "Claude"), ("--except", "codex"), ("-t", "claude-code")])
 def test_target_flags_filter_writes(project, flags):
     project.sync(*flags)
-    assert list(project.outputs()) == [".claude/rules/a.md", "CLAUDE.md"]
+    assert list(project.outputs()) == [".claude/rules/a.md", ".gitattributes", "CLAUDE.md"]
     project.check(*flags)
     assert project.drift() == {"AGENTS.md": "missing"}
     project.sync()

@@ -111,11 +111,11 @@ def managed_blocks(disk: Disk, manifest: Manifest, team: Sequence[Target], ignor
     if ignored and manifest.get("gitignore", "worktree-include", default=True):
         for file in filter(None, (target.worktree_include for target in team)):
             kept = _listed_in(disk, file) & {*private, LOCAL_MANIFEST_NAMES[0]}
-            blocks.append(_block(file, PATTERNS, _lines("", ignored | kept), manifest.file))
+            blocks.append(_block(file, PATTERNS, path_patterns("", ignored | kept), manifest.file))
     if manifest.get("gitignore", "ignore-worktree-include"):
         ignored.update(block.path for block in blocks if block.path not in disk.git.tracked)
     allowed = ["!" + pattern.removeprefix("!") for pattern in manifest.get("gitignore", "allow", default=())]
-    lines = [*_lines(_prefix(disk, path), {*ignored, *_PRIVATE, *(_listed_in(disk, path) & private)}), *allowed]
+    lines = [*path_patterns(_prefix(disk, path), {*ignored, *_PRIVATE, *(_listed_in(disk, path) & private)}), *allowed]
     return [_block(path, PATTERNS, lines, manifest.file), *blocks]
 
 
@@ -129,7 +129,7 @@ def uncovered(disk: Disk, old: Sequence[str], new: Iterable[str], team: Sequence
 
 def personal_block(disk: Disk, paths: Iterable[str], source: str) -> list[Output]:
     """Personal files are named in git's own untracked list, so that the team's `.gitignore` says nothing of them."""
-    lines = _lines(disk.git.prefix, paths)
+    lines = path_patterns(disk.git.prefix, paths)
     if not lines or not disk.git.common_dir:
         return []
     # Every worktree of a repository shares the file, so each has a block of its own.
@@ -181,6 +181,6 @@ def _prefix(disk: Disk, path: str) -> str:
     return disk.git.prefix if path == GIT_EXCLUDE else ""
 
 
-def _lines(prefix: str, paths: Iterable[str]) -> list[str]:
+def path_patterns(prefix: str, paths: Iterable[str]) -> list[str]:
     special = re.compile(r"[\\*?\[]| $")
     return ["/" + special.sub(r"\\\g<0>", prefix + path) for path in sorted(paths)]

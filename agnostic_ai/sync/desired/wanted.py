@@ -13,10 +13,10 @@ from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.model.outputs import Note, Output, Survey
 from agnostic_ai.model.spec import Manifest, Source
 from agnostic_ai.registry import get_target
-from agnostic_ai.render.memory import merge_attributes
 from agnostic_ai.render.pipeline import render
 from agnostic_ai.source.manifest import GIT_EXCLUDE
 from agnostic_ai.sync.desired import ignoring
+from agnostic_ai.sync.desired.attributes import attributes_block
 from agnostic_ai.sync.desired.kept_spelling import with_kept_spelling
 from agnostic_ai.sync.desired.local_layer import merge_layers
 from agnostic_ai.sync.desired.own_memory import memory_pointers
@@ -104,7 +104,7 @@ class _Gatherer:
         self.take_over(files)
         ignored = ignoring.managed_paths(disk, shared.manifest, files, self.has_user_content)
         blocks = self.by_file(ignoring.managed_blocks(disk, shared.manifest, self.shared_targets, ignored))
-        blocks |= self.by_file(merge_attributes(shared.manifest))
+        blocks |= self.by_file(attributes_block(disk, shared.manifest, files, ignored, self.listed))
         locked = {out.key for path, outs in (files | blocks).items() if path not in ignored for out in outs}
         locked = {key for key in locked if key[0] != GIT_EXCLUDE}
         shared_paths, additions = {*files, *blocks}, []

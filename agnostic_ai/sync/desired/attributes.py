@@ -1,0 +1,54 @@
+"""The block in `.gitattributes`: how memory files merge, and which files a code host may fold away in a diff."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from agnostic_ai.formats.markdown.blocks import defuse
+from agnostic_ai.model.outputs import FILE, PATTERNS, Output
+from agnostic_ai.model.spec import Manifest
+from agnostic_ai.render.memory import merge_attributes
+from agnostic_ai.sync.desired.ignoring import path_patterns
+from agnostic_ai.sync.state.disk import Disk
+
+ATTRIBUTES = ".gitattributes"
+
+
+def attributes_block(
+    disk: Disk, manifest: Manifest, files: Mapping[str, Sequence[Output]], ignored: set[str], listed: frozenset[str]
+) -> list[Output]:
+    """`files` are the team's outputs. `ignored` are those that our ignore block will list, and `listed` does now."""
+    lines = merge_attributes(manifest)
+    if manifest.get("sync", "linguist-generated", default=True):
+        generated = _generated_files([outputs[0] for outputs in files.values()]) - ignored
+        generated -= _ignored_in_every_clone(disk, generated - listed)
+        # A space would end the pattern.
+        patterns = (re.sub(r"\\? ", "[[:space:]]", pattern) for pattern in path_patterns("", generated))
+        lines += [f"{pattern} linguist-generated" for pattern in patterns]
+    if not lines:
+        return []
+    return [Output(ATTRIBUTES, PATTERNS, defuse("\n".join(lines)), "gitattributes", (), (manifest.file,))]
+
+
+def _generated_files(outputs: list[Output]) -> set[str]:
+    """A skill that the user had before keeps its whole folder unmarked."""
+    kept_skills = tuple(f"{os.path.dirname(out.path)}/" for out in outputs if out.is_kept and out.kind == "skills")
+    return {
+        out.path for out in outputs if out.slot == FILE and not out.is_kept and not out.path.startswith(kept_skills)
+    }
+
+
+def _ignored_in_every_clone(disk: Disk, paths: Iterable[str]) -> set[str]:
+    """The block is committed, so neither one person's excludes nor the state of the index may shape it."""
+    asked = b"".join(os.fsencode(f"./{path}") + b"\0" for path in sorted(paths))
+    if not asked:
+        return set()
+    command = ("-c", f"core.excludesFile={os.devnull}", "check-ignore", "--no-index", "--verbose", "-z", "--stdin")
+    fields = os.fsdecode(disk.git.run(*command, stdin=asked)).split("\0")
+    return {
+        path.removeprefix("./")
+        for file, pattern, path in zip(fields[0::4], fields[2::4], fields[3::4], strict=False)
+        if file.endswith(".gitignore") and not pattern.startswith("!")
+    }
