@@ -150,8 +150,10 @@ def _native_hooks(events: Any, source: str) -> list[NativeHook]:
 
 
 def _address(ctx: Context, settings: Settings, key: str) -> tuple[str, ...]:
-    mode = settings.default_mode if ctx.is_global else ()
-    return {"model": settings.model, "effort": settings.effort, "default-mode": mode}.get(key, ())
+    addresses = {"model": settings.model, "effort": settings.effort}
+    if ctx.is_global:
+        addresses["default-mode"] = settings.default_mode
+    return addresses.get(key, ())
 
 
 def _protected(ctx: Context, target: Target, spec: Spec, protected: Mapping[str, Any] | None) -> list[Permission]:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from agnostic_ai.base.errors import Problem
 from agnostic_ai.base.resources import resource
-from agnostic_ai.base.spelling import near_miss, squash, suggestion
+from agnostic_ai.base.spelling import near_miss, squash
 from agnostic_ai.base.workspace import LOCAL_MANIFEST_NAMES, MANIFEST, OLD_MANIFEST, enters_git
 from agnostic_ai.formats.yaml.reader import parse_yaml
 from agnostic_ai.model.globs import is_inner_path
@@ -69,8 +69,8 @@ def _read(reader: Reader, candidates: list[Path]) -> tuple[str, dict[str, Any]]:
             for path in _private_keys(data, load_schema("manifest")):
                 message = f"`{'.'.join(path)}` has no effect in the shared manifest, which a pull request can change"
                 findings.warnings.append(conformer.problem(path, message, f"move it to {LOCAL_MANIFEST_NAMES[0]}"))
-        for key in _PROJECT_ONLY if reader.workspace.is_global else ():
-            if data.pop(key, None):
+        for key in _PROJECT_ONLY:
+            if reader.workspace.is_global and data.pop(key, None):
                 findings.warnings.append(conformer.problem((key,), f"`{key}` has no effect with --global", ""))
         return file, data
     return file, {}
@@ -121,7 +121,7 @@ def _builtin(typed: str, path: KeyPath, conformer: Conformer) -> list[str]:
         findings.errors.append(conformer.problem(path, f"unknown builtin `{typed}`", f"did you mean `{meant}`?"))
     else:  # The Go program gains builtins with its releases, so no list of them would stay whole.
         message = f"the builtin `{typed}` is not supported yet, and is skipped"
-        findings.warnings.append(conformer.problem(path, message, suggestion(typed, known)))
+        findings.warnings.append(conformer.problem(path, message, f"this program has {', '.join(known)}"))
     return []
 
 

@@ -27,6 +27,10 @@ def adopt(repo, files, targets=FOUR):
     return imported
 
 
+def other_harnesses(files):
+    return [name for name in ("gemini", "qwen", "factory", "antigravity", "opencode") if name in str(list(files))]
+
+
 def commands(repo, name):
     return hook_commands(repo.data(name)) if repo.has(name) else []
 
@@ -46,6 +50,14 @@ UNTOUCHED = {
     "copilot hook": {".github/hooks/audit.json": flat("preToolUse", type="command", bash="./audit.sh", cwd="tools")},
     "editor's hook": {".github/hooks/audit.json": {"hooks": {"Stop": [{"type": "command", "command": "./audit.sh"}]}}},
     "one hook in two files": {CLAUDE: grouped("./a.sh", timeout=9), ".codex/hooks.json": grouped("a.sh")},
+    "one hook under two spellings": {
+        CLAUDE: {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": c} for c in ("./a.sh", "a.sh")]}]}}
+    },
+    "gemini hook": {".gemini/settings.json": grouped("$GEMINI_PROJECT_DIR/a.sh", "", "BeforeTool", timeout=1500)},
+    "qwen hook": {".qwen/settings.json": grouped("./a.sh", timeout=5000)},
+    "factory's other file": {".factory/settings.json": grouped("./a.sh", "Execute")},
+    "named set": {".agents/hooks.json": {"mine": {"Stop": [{"command": "./a.sh"}]}}, ".antigravity/settings.json": {}},
+    "opencode server": {"opencode.jsonc": {"mcp": {"db": {"type": "local", "command": ["db"], "enabled": True}}}},
     "claude server": {".mcp.json": {"mcpServers": {"db": STDIO, "web": {"url": "https://example.com/mcp"}}}},
     "cursor server": {".cursor/mcp.json": {"mcpServers": {"db": {"command": "db", "env": {"A": "${A}", "N": 1}}}}},
     "editor's server": {".vscode/mcp.json": {"servers": {"db": {"command": "db", "args": ["${workspaceFolder}"]}}}},
@@ -65,7 +77,7 @@ UNTOUCHED = {
 
 @pytest.mark.parametrize("files", UNTOUCHED.values(), ids=UNTOUCHED)
 def test_no_tracked_byte_changes(repo, files):
-    adopt(repo, files)
+    adopt(repo, files, ", ".join([FOUR, *other_harnesses(files)]))
     assert repo.git("diff", "HEAD") == ""
 
     source = repo.tree()

@@ -11,10 +11,8 @@ def test_an_unknown_builtin_warns_and_the_rest_is_synced(project, name):
     assert project.has(".claude/skills/handoff/SKILL.md")
 
 
-@pytest.mark.parametrize(("typed", "meant"), [("gaurds", "guards"), ("handof", "handoff"), ("memories", "memory")])
+@pytest.mark.parametrize(("typed", "meant"), [("gaurds", "guards"), ("handof", "handoff")])
 def test_a_slip_for_a_known_builtin_names_it(project, typed, meant):
     project.manifest("claude", f"builtins: [{typed}]\n")
 
-    result = project.sync(status=0 if typed == "memories" else 2)
-
-    assert f"did you mean `{meant}`?" in result.err
+    assert f"did you mean `{meant}`?" in project.sync(status=2).err

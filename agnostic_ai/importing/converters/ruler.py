@@ -39,8 +39,9 @@ class Ruler(Converter):
         if root and (text := tree.text(root)) and not any(mark in text for mark in (*_OUTPUT_MARKS, "agnostic-ai:")):
             self.add_instructions(self.document("rules", "", root))  # Ruler puts it before its own files
         self.read_rules(self.folder, "")
-        for scope in self.nested_folders() if settings.get("nested") else ():
-            self.read_rules(f"{scope}/{FOLDER}", scope)
+        if settings.get("nested"):
+            for scope in self.nested_folders():
+                self.read_rules(f"{scope}/{FOLDER}", scope)
         for item in self.documents("skills", f"{self.folder}/skills"):
             self.add(item)
         for item in self.documents("agents", f"{self.folder}/agents"):

@@ -46,7 +46,9 @@ class Rulesync(Converter):
         origin, data = self.part("hooks")
         for target, events in [("", data.get("hooks")), *_by_target(data, "hooks")]:
             for event, entries in mapping(events).items():
-                for entry in entries if isinstance(entries, list) else ():
+                if not isinstance(entries, list):
+                    continue
+                for entry in entries:
                     self.read_hook(origin, target, event, dict(mapping(entry)))
         if origin:
             self.claim_plugins()
@@ -97,7 +99,9 @@ class Rulesync(Converter):
         tree = self.job.tree
         for target in self.job.team:
             if target.hooks and (own := tree.place(target, target.hooks.at, "hooks-file")):
-                found = tree.files(posixpath.dirname(own)) if own.endswith(".js") else ()
+                if not own.endswith(".js"):
+                    continue
+                found = tree.files(posixpath.dirname(own))
                 plugins = [path for name, path in found if name.startswith("rulesync-hooks.")]
                 self.job.claims += [Claim(path, FILE, (target.name,)) for path in plugins if tree.is_open(path, FILE)]
 
@@ -135,8 +139,12 @@ def _by_target(data: Json, key: str) -> Iterator[tuple[str, Any]]:
 
 def _with_shared_limits(kind: str, fields: Json) -> Json:
     """An agent's tool list for one harness limits the others too, unless they have their own."""
-    for key, own in fields.items() if kind == "agents" else ():
-        agents = registry.get_target(key[2:]).agents if key.startswith("x-") else None
+    if kind != "agents":
+        return fields
+    for key, own in fields.items():
+        if not key.startswith("x-"):
+            continue
+        agents = registry.get_target(key[2:]).agents
         if agents and agents.limit and (limits := read_limits(agents.limit, own)).get("tools"):
             return {"tools": limits["tools"]} | fields
     return fields

@@ -124,10 +124,14 @@ class _Merger:
         if "command" in fields:
             fields["command"] = with_source_scripts(job, target, fields["command"], must_stay)
             settle_named_files(job, fields["command"])
+        routing = self.routing(handler)
+        if must_stay and draft and draft.spec().places(target.name) and handler.key not in job.tree.verdicts:
+            # The harness has the hook a second time, and one spec holds only one spelling for it.
+            draft, routing = None, {"target": [target.name]}
         is_new = draft is None
         if draft is None:
             draft = job.drafts.create("hooks", hook_name(fields))
-            job.drafts.fill(draft, fields | self.routing(handler))
+            job.drafts.fill(draft, fields | routing)
             if "if" in fields and not is_generated:
                 self.keep_conditional(item, draft)
         if draft.label not in job.converted:

@@ -107,8 +107,11 @@ class _SettingsFile:
         if target.mcp:
             yield target.mcp.address
         if target.hooks:
-            yield from (target.hooks.address, target.hooks.fallback.address if target.hooks.fallback else ())
-            yield (*target.hooks.environment.address, TARGET_VARIABLE) if target.hooks.environment else ()
+            yield target.hooks.address
+        if target.hooks and target.hooks.fallback:
+            yield target.hooks.fallback.address
+        if target.hooks and target.hooks.environment:
+            yield (*target.hooks.environment.address, TARGET_VARIABLE)
         if target.instructions and target.instructions.listing:
             yield target.instructions.listing.address
         if target.instructions and target.instructions.cap_key:

@@ -76,8 +76,11 @@ def _facts(value: Any, at: tuple[str, ...] = ()) -> Facts:
     """Each single thing that the fields say, as its keys and its value."""
     if isinstance(value, Mapping):
         return {fact for key, child in value.items() for fact in _facts(child, (*at, str(key)))}
-    items = split_list(value) if isinstance(value, str) else value if isinstance(value, list) else [value]
-    return {(*at, str(item)) for item in items}
+    if isinstance(value, str):
+        value = split_list(value)
+    if isinstance(value, list):
+        return {(*at, str(item)) for item in value}
+    return {(*at, str(value))}
 
 
 def _ignore(field: str, message: str) -> None:

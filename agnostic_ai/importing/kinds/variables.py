@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import count
+from itertools import chain, count
 
 from agnostic_ai.base.secrets import find_secret, is_secret_setting
 from agnostic_ai.formats.address import canonical
@@ -70,8 +70,8 @@ class Variables:
     def _reference(self, item: Item, wanted: str, value: str) -> str:
         """Two different secrets never get one name."""
         wanted = wanted if re.fullmatch(r"[A-Za-z_]\w*", wanted, re.ASCII) else _name(wanted)
-        for number in count():
-            name = wanted if not number else _name(item.name, wanted) if number == 1 else f"{wanted}_{number}"
+        numbered = (f"{wanted}_{number}" for number in count(2))
+        for name in chain([wanted, _name(item.name, wanted)], numbered):
             if self.values.get(name, value) == value and item.name in self.users.get(name, {item.name}):
                 break
         if name not in self.values:

@@ -95,7 +95,9 @@ def _translated(ctx: Context, hooks: Hooks, matcher: str, event: str | None) -> 
 def _of_kind(name: str, kind: str | None, hooks: Hooks) -> list[str]:
     if name in hooks.wire.tool_kinds:
         return [name]
-    return hooks.tools[kind].split("|") if kind and kind in hooks.tools else []
+    if kind and kind in hooks.tools:
+        return hooks.tools[kind].split("|")
+    return []
 
 
 def _alternatives(matcher: str) -> list[str]:
@@ -109,12 +111,19 @@ def _alternatives(matcher: str) -> list[str]:
 
 
 def _equals(name: str, origin: Mapping[str, str], tools: Mapping[str, str]) -> list[str]:
+    """The target's names for a tool of the origin's."""
     if mcp := re.fullmatch(r"mcp__(.+?)(?:__(.+))?", name):
-        if "mcp" not in tools or tools["mcp"] == COMMON_TOOLS["mcp"]:
-            return [name] if "mcp" in tools else []
+        if "mcp" not in tools:
+            return []
+        if tools["mcp"] == COMMON_TOOLS["mcp"]:
+            return [name]
         return [tools["mcp"].removesuffix(".*").replace("{}", mcp[1]) + (mcp[2] or ".*")]
     for kind, names in origin.items():
         if name in names.split("|") and kind in tools:
             own = tools[kind].split("|")
-            return [name] if set(own) <= set(names.split("|")) else own
-    return [name] if any(name in names.split("|") for names in tools.values()) else []
+            if set(own) <= set(names.split("|")):
+                return [name]
+            return own
+    if any(name in names.split("|") for names in tools.values()):
+        return [name]
+    return []

@@ -110,7 +110,8 @@ class GoMigration:
         for target in self.targets:
             for at, option in target.places():
                 place = self.paths.named_path(target, at, option)
-                candidates += [place] if place else []
+                if place:
+                    candidates.append(place)
                 if place and option.endswith("-dir"):
                     for top, _, names in os.walk(self.disk.locate(place)):
                         folder = place + top.removeprefix(self.disk.locate(place)).replace(os.sep, "/")
@@ -126,8 +127,9 @@ class GoMigration:
     @cached_property
     def irreplaceable(self) -> list[str]:
         """Its configuration files where no target of ours has a place. They still work, so they stay."""
-        found = self.headed if self.is_evident else ()
-        return [path for path in found if path.endswith(_CONFIG_SUFFIXES) and not self.places.owners(path)]
+        if not self.is_evident:
+            return []
+        return [path for path in self.headed if path.endswith(_CONFIG_SUFFIXES) and not self.places.owners(path)]
 
     @cached_property
     def copied_assets(self) -> list[str]:
@@ -174,7 +176,9 @@ class GoMigration:
             is_whole = self.is_untouched(path) and not self.disk.workspace.is_global
             if MARKDOWN.start not in text and (is_whole or without_go_output(text).strip() in bodies):
                 found.add(path)
-        return frozenset(found.union(self.whole_ignore_files() if self.is_evident else ()))
+        if self.is_evident:
+            found.update(self.whole_ignore_files())
+        return frozenset(found)
 
     def whole_ignore_files(self) -> Iterator[str]:
         """Those with no pattern of the user's. Left beside our block, their lines would outlive the source's."""
@@ -246,7 +250,9 @@ class GoMigration:
         data = parse_mapping(read_text(self.data(path), path), self.disk.label(path))
         servers = [t.mcp.address for t in self.targets if t.mcp and self.paths.named_path(t, t.mcp.at) == path]
         keys = _mapping(_mapping(self.state.get("merged")).get(path)).get("keys")
-        listed = (key.get("path") if isinstance(key, dict) else key for key in (keys if isinstance(keys, list) else ()))
+        if not isinstance(keys, list):
+            keys = []
+        listed = [_mapping(key).get("path", key) for key in keys]
         addresses = [tuple(_strings(address)) for address in listed if _strings(address)]
         if path in self.headed and self.is_untouched(path):
             addresses += [(*base, name) for base in servers for name in _mapping(lookup(data, base))]
@@ -273,4 +279,6 @@ def _mapping(value: Any) -> dict[str, Any]:
 
 
 def _strings(value: Any) -> list[str]:
-    return [item for item in value if isinstance(item, str) and item.isprintable()] if isinstance(value, list) else []
+    if not isinstance(value, list):
+        return []
+    return [item for item in value if isinstance(item, str) and item.isprintable()]
