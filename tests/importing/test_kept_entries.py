@@ -163,3 +163,16 @@ def test_an_imported_setup_script_runs_whole_and_in_bash_for_cursor(repo):
     assert repo.shell(command).status == 0
     assert repo.has("prepared")
     assert repo.git("diff", "HEAD") == ""
+
+
+def test_tidy_ends_a_double_run_that_was_there_before(repo):
+    adopt(repo, {CLAUDE: grouped("echo ran", "", "Stop"), CURSOR: flat("stop", command="echo ran")})
+    assert "also runs the copy in .claude/settings.json" in repo.sync("-v").text
+
+    repo.run("import", "--tidy")
+    repo.sync()
+
+    in_cursor = [
+        repo.shell(each, CURSOR_PROJECT_DIR=".").out for each in commands(repo, CLAUDE) + commands(repo, CURSOR)
+    ]
+    assert in_cursor == ["", "ran\n"]
