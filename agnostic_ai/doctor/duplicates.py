@@ -40,16 +40,17 @@ class _Repeat(NamedTuple):
 
 
 def loaded_twice(inspection: Inspection) -> Iterator[Finding]:
+    kept_paths = _kept_paths(inspection)
     for load in inspection.loads:
         kept: list[tuple[str, int]] = []
         for repeat in _repeats(load):
             first, second = repeat.first.item, repeat.second.item
-            if repeat.is_whole and _is_due_to_kept_file(inspection, first, second):
+            if repeat.is_whole and _is_due_to_kept_file(inspection, kept_paths, first, second):
                 kept.append((_pair_name(first, second), repeat.tokens))
             else:
                 yield _repeated_text(inspection, load, repeat)
         for first, second in _namesakes(load):
-            if _is_due_to_kept_file(inspection, first, second):
+            if _is_due_to_kept_file(inspection, kept_paths, first, second):
                 kept.append((f"the {second.kind[:-1]} `{second.name}`", second.tokens))
             elif second.kind != "rules":
                 yield from _repeated_name(inspection, load, first, second)
@@ -93,15 +94,21 @@ def _namesakes(load: Load) -> Iterator[tuple[LoadedItem, LoadedItem]]:
             yield first, item
 
 
-def _is_due_to_kept_file(inspection: Inspection, first: LoadedItem, second: LoadedItem) -> bool:
-    """Whether sync writes both copies, and would write only one if import had kept no file at its place."""
-    outputs = []
-    for item in (first, second):
-        found = inspection.run.wanted.files.get(inspection.output_path(item.importer or item.path), ())
-        if not found:
-            return False
-        outputs += found
-    return first is not second and any(output.is_kept for output in outputs)
+def _kept_paths(inspection: Inspection) -> set[str]:
+    """The files that sync writes only because a harness had them before import."""
+    project = inspection.project
+    paths = {path for path, outputs in inspection.run.wanted.files.items() if any(out.is_kept for out in outputs)}
+    for name in inspection.run.selection.own:
+        paths.update(project.manifest.get("outputs", name, "keep", default=()))
+        paths.update(path for spec in project.specs for path in spec.places(name))
+    return set(map(inspection.run.disk.follow, paths))
+
+
+def _is_due_to_kept_file(inspection: Inspection, kept_paths: set[str], first: LoadedItem, second: LoadedItem) -> bool:
+    """Whether sync writes both copies, and at least one of them at a kept place."""
+    paths = {inspection.output_path(item.importer or item.path) for item in (first, second)}
+    are_outputs = all(path in inspection.run.wanted.files or path in kept_paths for path in paths)
+    return first is not second and are_outputs and not paths.isdisjoint(kept_paths)
 
 
 def _pair_name(first: LoadedItem, second: LoadedItem) -> str:
