@@ -10,7 +10,10 @@ from agnostic_ai.base.spelling import count, some
 from agnostic_ai.doctor.finding import NOTE, WARNING, Finding
 from agnostic_ai.doctor.inspection import Inspection
 from agnostic_ai.doctor.statements import statements, users_text
-from agnostic_ai.native.loading import TEXT_KINDS, Load, LoadedItem, tokens_in
+from agnostic_ai.native.loading import TEXT_KINDS, Load, LoadedItem
+from agnostic_ai.registry import get_target
+
+SHARE_OF_A_COPY = 0.8  # Copies of one text differ in a few lines, such as those with a relative path.
 
 
 class _Passage(NamedTuple):
@@ -28,15 +31,15 @@ class _Repeat(NamedTuple):
 
     @property
     def is_whole(self) -> bool:
-        """Whether one of the two passages says nothing that the other does not."""
-        return len(self.lines) in (len(self.first.lines), len(self.second.lines))
+        """Whether one of the two passages is a copy of the other, or of a part of it."""
+        return len(self.lines) >= SHARE_OF_A_COPY * min(len(self.first.lines), len(self.second.lines))
 
     @property
     def tokens(self) -> int:
-        for passage in (self.second, self.first):
-            if len(self.lines) == len(set(statements(passage.item.text))):
-                return passage.item.tokens
-        return tokens_in(len("\n".join(self.lines).encode(errors="replace")))
+        """The share of the second file's cost that the repeated lines make up."""
+        item = self.second.item
+        share = sum(map(len, self.lines)) / sum(map(len, set(statements(item.text)) | set(self.lines)))
+        return round(item.tokens * share)
 
 
 def loaded_twice(inspection: Inspection) -> Iterator[Finding]:
@@ -50,7 +53,8 @@ def loaded_twice(inspection: Inspection) -> Iterator[Finding]:
             else:
                 yield _repeated_text(inspection, load, repeat)
         for first, second in _namesakes(load):
-            if _is_due_to_kept_file(inspection, kept_paths, first, second):
+            is_needed = _others_need_both(inspection, load, first, second)
+            if not is_needed and _is_due_to_kept_file(inspection, kept_paths, first, second):
                 kept.append((f"the {second.kind[:-1]} `{second.name}`", second.tokens))
             elif second.kind != "rules":
                 yield from _repeated_name(inspection, load, first, second)
@@ -61,10 +65,14 @@ def loaded_twice(inspection: Inspection) -> Iterator[Finding]:
 def _repeats(load: Load) -> list[_Repeat]:
     passages = [passage for item in load.of_kind(*TEXT_KINDS) for passage in _passages(item)]
     first_seen: dict[str, int] = {}
+    first_copies: dict[tuple[str, ...], int] = {}
     shared: dict[tuple[int, int], list[str]] = {}
     for index, passage in enumerate(passages):
+        original = first_copies.setdefault(tuple(passage.lines), index)
         for line in passage.lines:
             earlier = first_seen.setdefault(line, index)
+            if original != index:
+                earlier = original
             if earlier != index:
                 shared.setdefault((earlier, index), []).append(line)
     return [_Repeat(passages[first], passages[second], lines) for (first, second), lines in shared.items()]
@@ -89,8 +97,10 @@ def _namesakes(load: Load) -> Iterator[tuple[LoadedItem, LoadedItem]]:
     """The pairs of listed items that have one name."""
     first_seen: dict[tuple[str, str], LoadedItem] = {}
     for item in load.of_kind("rules", "skills", "agents"):
+        if item.text or item.is_masked:
+            continue
         first = first_seen.setdefault((item.kind, item.name), item)
-        if first is not item and not item.text:
+        if first is not item:
             yield first, item
 
 
@@ -105,10 +115,17 @@ def _kept_paths(inspection: Inspection) -> set[str]:
 
 
 def _is_due_to_kept_file(inspection: Inspection, kept_paths: set[str], first: LoadedItem, second: LoadedItem) -> bool:
-    """Whether sync writes both copies, and at least one of them at a kept place."""
-    paths = {inspection.output_path(item.importer or item.path) for item in (first, second)}
-    are_outputs = all(path in inspection.run.wanted.files or path in kept_paths for path in paths)
-    return first is not second and are_outputs and not paths.isdisjoint(kept_paths)
+    """Whether both copies are sync's doing, and at least one of them is at a kept place or comes through one."""
+    known = kept_paths.union(inspection.run.wanted.files)
+    ways = [{inspection.output_path(path) for path in (item.path, item.importer) if path} for item in (first, second)]
+    return first is not second and all(way & known for way in ways) and any(way & kept_paths for way in ways)
+
+
+def _others_need_both(inspection: Inspection, load: Load, first: LoadedItem, second: LoadedItem) -> bool:
+    """Whether each copy of a skill is in another harness's own folder, so that no layout does without one."""
+    others = [get_target(name) for name in inspection.run.selection.own if name != load.target.name]
+    folders = {inspection.site.find(other, other.skills.at, "skills-dir") for other in others if other.skills}
+    return all(folders.intersection(item.path.parents) for item in (first, second))
 
 
 def _pair_name(first: LoadedItem, second: LoadedItem) -> str:

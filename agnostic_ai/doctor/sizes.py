@@ -30,15 +30,14 @@ def caps(inspection: Inspection) -> Iterator[Finding]:
 
 def _instructions_cap(inspection: Inspection, load: Load) -> Iterator[Finding]:
     name = load.target.name
-    size = _longest_chain(inspection, load)
+    size, folder = _longest_chain(inspection, load)
+    subject = f"its instructions on the way to {folder}" if folder else "its instructions"
     cap = instruction_cap(load.target, (inspection.site, inspection.home))
     budget = inspection.project.manifest.get("lint", f"{name}-chain-bytes")
     if cap and size > cap:
-        yield Finding(
-            ERROR, "cap", f"its instructions are {size:,} bytes and it cuts them at {cap:,}", SHORTEN, (name,)
-        )
+        yield Finding(ERROR, "cap", f"{subject} are {size:,} bytes and it cuts them at {cap:,}", SHORTEN, (name,))
     elif budget and size > budget:
-        message = f"its instructions are {size:,} bytes, over `lint.{name}-chain-bytes` ({budget:,})"
+        message = f"{subject} are {size:,} bytes, over `lint.{name}-chain-bytes` ({budget:,})"
         yield Finding(WARNING, "budget", message, SHORTEN, (name,))
 
 
@@ -53,12 +52,15 @@ def _rule_cap(load: Load) -> Iterator[Finding]:
             yield Finding(ERROR, "cap", message, "split the rule", (load.target.name,), item.label)
 
 
-def _longest_chain(inspection: Inspection, load: Load) -> int:
-    """The root files and those on the way to a subfolder share one cap."""
+def _longest_chain(inspection: Inspection, load: Load) -> tuple[int, str]:
+    """The most bytes that the root files and those on the way to one subfolder come to, and that subfolder."""
     roots = inspection.own_items(load.of_kind(INSTRUCTIONS))
+    root_size = sum(item.size for item in roots)
     nested = _nested_sizes(inspection, load, {item.label for item in roots})
-    chains = [sum(size for above, size in nested.items() if folder.startswith(above)) for folder in nested]
-    return sum(item.size for item in roots) + max(chains, default=0)
+    chains = [(root_size, "")]
+    for folder in nested:
+        chains.append((root_size + sum(size for above, size in nested.items() if folder.startswith(above)), folder))
+    return max(chains)
 
 
 def _nested_sizes(inspection: Inspection, load: Load, roots: set[str]) -> dict[str, int]:
@@ -117,9 +119,22 @@ def conditional_rules(inspection: Inspection) -> Iterator[Finding]:
         if is_chosen:
             level, way = NOTE, "set `sync.glob-rules: pointer`"
         else:
-            level, way = WARNING, f"see {inspection.command('why ' + rules[0].file)}, and remove the copy that loads"
+            level, way = WARNING, f"remove the copy or the `@` import in {some(_carriers(inspection, load, rules))}"
         remedy = f"{way}; if that is fine, add `{{kind: rules, field: {ALWAYS_LOADED}}}` to `coverage.accept`"
         yield Finding(level, ALWAYS_LOADED, message, remedy, (name,), some(rule.file for rule in rules), tokens)
+
+
+def _carriers(inspection: Inspection, load: Load, rules: list[Spec]) -> list[str]:
+    """The files that hold or import the text of these rules."""
+    texts = inspection.own_items(load.of_kind(*TEXT_KINDS))
+    lines = [set(statements(item.text, shortest=1)) for item in texts]
+    files = []
+    for rule in rules:
+        own = set(statements(rule.body, shortest=1))
+        overlaps = [len(own & found) for found in lines]
+        item = texts[overlaps.index(max(overlaps))]
+        files.append(inspection.workspace.label(item.importer or item.path))
+    return list(dict.fromkeys(files))
 
 
 def _always_loaded(inspection: Inspection, load: Load) -> Iterator[Spec]:
@@ -131,7 +146,7 @@ def _always_loaded(inspection: Inspection, load: Load) -> Iterator[Spec]:
         if not spec.reaches(name):
             continue
         rule = read_rule(spec, name)
-        if spec.kind == "rules" and (rule.globs or rule.on_request):
+        if spec.kind == "rules" and not rule.is_always:
             conditional.append(spec)
         else:
             loaded -= set(statements(spec.body, shortest=1))

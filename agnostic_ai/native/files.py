@@ -23,8 +23,8 @@ from agnostic_ai.native.locations import resolve_locations
 
 MOST_BYTES = 20_000_000
 
-# The bytes that each real path is about to hold. None stands for a file that is about to be deleted.
-Planned = Mapping[Path, bytes | None]
+# What each real path is about to be: a file with these bytes, a link to this path, or nothing.
+Planned = Mapping[Path, bytes | Path | None]
 
 
 class NativeFiles:
@@ -36,6 +36,7 @@ class NativeFiles:
         self.workspace = workspace
         self.paths = Paths(manifest, resolve_locations(workspace, targets))
         self._planned = planned or {}
+        self._changes_links = any(isinstance(new, Path) or path.is_symlink() for path, new in self._planned.items())
         self._planned_names: dict[Path, set[str]] = {}
         for path, data in self._planned.items():
             if data is not None:
@@ -48,17 +49,31 @@ class NativeFiles:
         """The real path, or None if nothing is there or a link leads out of the project."""
         if not path or "\0" in str(path):
             return None
-        real = Path(os.path.realpath(self.workspace.root / path))
+        real = self._follow(self.workspace.root / path)
         if not self._exists(real):
             return None
         if self.workspace.is_global or self.workspace.contains(real):
             return real
         return None
 
+    def _follow(self, path: Path) -> Path:
+        """The real path, by the links that there will be."""
+        if not self._changes_links or path.parent == path:
+            return Path(os.path.realpath(path))
+        path = Path(os.path.normpath(self._follow(path.parent) / path.name))
+        planned = self._planned.get(path)
+        if isinstance(planned, Path):
+            return planned
+        if path in self._planned or path in self._planned_names:
+            return path
+        return Path(os.path.realpath(path))
+
     def _exists(self, path: Path) -> bool:
+        if path in self._planned_names:
+            return True
         if path in self._planned:
             return self._planned[path] is not None
-        return path in self._planned_names or os.path.exists(path)
+        return os.path.exists(path)
 
     def is_folder(self, path: Path) -> bool:
         return path in self._planned_names or os.path.isdir(path)
@@ -113,7 +128,8 @@ class NativeFiles:
 
     def _bytes(self, path: Path) -> bytes:
         if path in self._planned:
-            return self._planned[path] or b""
+            planned = self._planned[path]
+            return planned if isinstance(planned, bytes) else b""
         if path.is_file() and path.stat().st_size < MOST_BYTES:
             return path.read_bytes()
         return b""

@@ -59,6 +59,7 @@ def test_a_conditional_rule_that_always_loads_is_a_warning_until_it_is_accepted(
     project.write("CLAUDE.md", "@.agnostic-ai/rules/ts.md\n")
     [finding] = found(project, "always-loaded")
     assert (finding["level"], finding["file"]) == ("warning", ".agnostic-ai/rules/ts.md")
+    assert "import in CLAUDE.md" in finding["remedy"]
     project.manifest("claude", f"coverage: {{accept: [{finding['remedy'].split('`')[-4]}]}}")
     assert found(project, "always-loaded") == []
 

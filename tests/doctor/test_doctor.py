@@ -26,7 +26,6 @@ def loaded(project, target):
 
 @pytest.fixture
 def synced(project):
-    project.manifest(more="sync: {glob-rules: pointer}")
     project.spec("AGNOSTIC_AI.md", SENTENCE)
     project.spec("rules/always.md", "Prefer small functions that do one thing only.\n")
     project.spec("rules/scoped.md", "---\nglobs: '*.ts'\n---\nUse strict mode in every TypeScript file.\n")

@@ -37,4 +37,16 @@ def test_the_cost_that_doctor_names_is_what_tidy_saves(project, layout):
     copies, after = examine(project)
     [target] = finding["targets"]
     assert copies == []
-    assert before[target] - after[target] == pytest.approx(finding["tokens"], rel=0.1)
+    # Copilot still lists the rule that is hidden from it, with the heading of that list.
+    allowance = 200 if layout == "rule" else 20
+    assert before[target] - after[target] == pytest.approx(finding["tokens"], rel=0.1, abs=allowance)
+
+
+def test_copies_that_other_harnesses_need_are_not_blamed_on_kept_files(project):
+    project.manifest("claude, codex, cursor")
+    project.write(".claude/skills/deploy/SKILL.md", SKILL)
+    project.commit()
+    project.run("import", "all")
+    project.sync()
+    copies, _ = examine(project)
+    assert copies == []

@@ -64,6 +64,17 @@ def test_a_project_without_a_manifest(project):
     assert {name: entry["tokens_after"] for name, entry in found.items()} == doctor_tokens(project)
 
 
+def test_skills_that_come_through_links(project):
+    project.manifest("claude, codex", "sync: {shared-skills: true}")
+    project.write(
+        ".agents/skills/deploy/SKILL.md", f"---\nname: deploy\ndescription: {'Ship it. ' * 40}\n---\nSteps.\n"
+    )
+    found = forecast(project)
+    project.sync()
+    assert (project / ".claude/skills/deploy").is_symlink()
+    assert {name: entry["tokens_after"] for name, entry in found.items()} == doctor_tokens(project)
+
+
 def test_the_home(project, home):
     home.write(".agnostic-ai/agnostic-ai.yaml", "targets: [claude, codex]\n")
     home.write(".claude/CLAUDE.md", TEXT)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from agnostic_ai.base.errors import Findings
 from agnostic_ai.base.workspace import Workspace
+from agnostic_ai.model.outputs import LINK_MODE
 from agnostic_ai.model.spec import Asset, Source
 from agnostic_ai.native.files import Planned
 from agnostic_ai.source.load import load_with
@@ -29,9 +30,13 @@ def plan_next_sync(adoption: Adoption, written: Mapping[Path, OnDisk]) -> tuple[
         ledger = adoption.undo_log.written_into(records.ledger)
         records = records._replace(ledger=ledger, has_ledger=True, is_ledger_native=True).with_proven(adoption.owned)
     run = prepare_on(_ImportedDisk(workspace, source, files), records, source, Options())
-    planned: dict[Path, bytes | None] = {path: found.data for path, found in files.items()}
+    planned: dict[Path, bytes | Path | None] = {path: found.data for path, found in files.items()}
     for change in run.plan.changes:
-        planned[_real(run.disk.locate(change.path))] = change.after
+        place = Path(run.disk.locate(change.path))
+        if change.after is not None and change.mode == LINK_MODE:
+            planned[place] = Path(os.path.normpath(place.parent / os.fsdecode(change.after)))
+        else:
+            planned[place] = change.after
     return run, planned
 
 

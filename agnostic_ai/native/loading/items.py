@@ -28,6 +28,7 @@ class LoadedItem(NamedTuple):
     is_referenced: bool = False  # An instruction file or a setting pulls this document in.
     importer: Path | None = None  # The instruction file or rule whose imports lead to this document.
     is_unmanaged: bool = False  # It is at a place that sync leaves alone.
+    is_masked: bool = False  # Sync gave this rule of another harness a pattern that matches nothing.
 
     @property
     def size(self) -> int:

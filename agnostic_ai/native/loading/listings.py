@@ -64,7 +64,7 @@ def _rules(target: Target, site: NativeFiles) -> Iterator[_Entry]:
     for rule in rule_files(target, site):
         if rule.always_loads:
             continue
-        item = item_at(site, "rules", rule.path, rule.name)
+        item = item_at(site, "rules", rule.path, rule.name)._replace(is_masked=rule.is_masked)
         if listing is None:
             yield _Entry(item)
         else:

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from agnostic_ai.model.target import At, Rules, Target
-from agnostic_ai.model.values import Rule
+from agnostic_ai.model.target import At, Target
 from agnostic_ai.native.files import NativeFiles
+from agnostic_ai.native.rule_files import as_list, loads_at_start
 
 
 class RuleFile(NamedTuple):
@@ -16,6 +16,7 @@ class RuleFile(NamedTuple):
     path: Path
     always_loads: bool
     patterns: list[str]
+    is_masked: bool  # It has the fields that keep another harness's rule from applying here.
 
 
 def rule_files(target: Target, site: NativeFiles) -> Iterator[RuleFile]:
@@ -33,26 +34,13 @@ def rule_files(target: Target, site: NativeFiles) -> Iterator[RuleFile]:
             if target.first_request.pattern_fields:
                 always_loads = not patterns or ",".join(patterns) in target.first_request.match_all
             else:
-                always_loads = _reads_as_always(rules, fields)
-            yield RuleFile(Path(name).name.removesuffix(suffix), path, always_loads, patterns)
+                always_loads = loads_at_start(rules, fields)
+            is_masked = any(mask.items() <= fields.items() for mask in rules.hidden_by.values() if mask)
+            yield RuleFile(Path(name).name.removesuffix(suffix), path, always_loads, patterns, is_masked)
 
 
 def _patterns(target: Target, fields: Mapping[str, Any]) -> list[str]:
     for key in target.first_request.pattern_fields:
-        value = fields.get(key)
-        if isinstance(value, list) and value:
-            return [str(pattern).strip() for pattern in value]
-        if value:
-            return [pattern.strip() for pattern in str(value).split(",")]
+        if patterns := as_list(fields.get(key)):
+            return patterns
     return []
-
-
-def _reads_as_always(rules: Rules, fields: Mapping[str, Any]) -> bool:
-    """Compare the fields with those that the harness gets for an always-on rule and for a scoped one."""
-    always = rules.frontmatter(Rule(""))
-    scoped = rules.frontmatter(Rule("", ("src/**",)))
-    telling = [key for key in {*always, *scoped} if always.get(key) != scoped.get(key)]
-    stated = [key for key in telling if always.get(key) and key in fields]
-    if stated:
-        return all(fields[key] == always[key] for key in stated)
-    return not any(fields.get(key) for key in telling)

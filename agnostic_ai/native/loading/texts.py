@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from agnostic_ai.formats.markdown.prose import outside_code
+from agnostic_ai.formats.markdown.imports import imports_in
 from agnostic_ai.model.outputs import PERSONAL_CONTEXT
 from agnostic_ai.model.spec import INSTRUCTIONS, Project
 from agnostic_ai.model.target import At, Instructions, Key, Target
@@ -126,7 +126,8 @@ class _TextReader:
                 yield item._replace(is_referenced=True, importer=importer)
 
     def named_in(self, file: Path) -> Iterator[Path]:
-        for name in _imports(self.site.text(file)):
+        for found in imports_in(self.site.text(file)):
+            name = found.path
             if name.startswith("~/"):
                 path = self.site.resolve(Path.home() / name[2:])
             else:
@@ -181,10 +182,3 @@ def _own_memory_index(target: Target, site: NativeFiles) -> Path | None:
         if isinstance(folder, str):
             return site.resolve(f"{folder}/MEMORY.md")
     return None
-
-
-def _imports(text: str) -> Iterator[str]:
-    lines = text.split("\n")
-    for line, is_prose in zip(lines, outside_code(lines), strict=True):
-        if is_prose:
-            yield from re.findall(r"(?<!\S)@(~?[\w./-]*\w)", line)
