@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
 from agnostic_ai.base.errors import bad_input
@@ -44,6 +45,17 @@ class Context(Paths):
         if self.is_global or not spec.reaches(target.name):
             return []
         return spec.places(target.name)
+
+    def is_kept_for_another(self, spec: Spec, path: str) -> bool:
+        return self._kept_for.get(path, spec.file) != spec.file
+
+    @cached_property
+    def _kept_for(self) -> dict[str, str]:
+        """Each kept place, with the file of the spec that has it."""
+        placed = [spec for spec in self.project.specs if "places" in spec.fields]
+        return {
+            path: spec.file for spec in placed for target in self.targets for path in self.kept_places(spec, target)
+        }
 
     def peers(self, target: Target) -> list[Target]:
         """The other targets that this one's placement takes into account."""

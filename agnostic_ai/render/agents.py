@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
+from itertools import chain, count
 
 from agnostic_ai.model.capabilities import Capability, capabilities
 from agnostic_ai.model.context import Context
@@ -32,13 +33,20 @@ def render_agents(ctx: Context) -> None:
             elif path := _kept_file_to_read(ctx, spec, target, folder, kept):
                 borrowers[path].append(target)
             else:
-                copies.setdefault(f"{folder}/{_name(ctx, target, spec)}{target.agents.suffix}", []).append(target)
+                path = _free_path(ctx, spec, f"{folder}/{_name(ctx, target, spec)}", target.agents.suffix)
+                copies.setdefault(path, []).append(target)
         for path, group in kept.items():
             content = _content(ctx, spec, path, group, is_kept=True)
             ctx.file([*group, *borrowers[path]], path, content, "agents", [spec.file], is_kept=True)
         for path, group in copies.items():
             ctx.file(group, path, _content(ctx, spec, path, group, is_kept=False), "agents", [spec.file])
         _note_leaks(ctx, spec, [*kept, *copies])
+
+
+def _free_path(ctx: Context, spec: Spec, stem: str, suffix: str) -> str:
+    """An agent of another name may be kept in the file that is named like this one."""
+    paths = chain([f"{stem}{suffix}"], (f"{stem}-{number}{suffix}" for number in count(2)))
+    return next(path for path in paths if not ctx.is_kept_for_another(spec, path))
 
 
 def _kept_file_to_read(

@@ -39,8 +39,11 @@ def _place(ctx: Context, target: Target, spec: Spec) -> None:
         for path in kept:
             _write(ctx, form_at(target, "commands", path), spec, path, is_kept=True)
     elif folder:
-        if not _is_kept_in(ctx, spec, folder, target.commands.suffix):
-            _write(ctx, target, spec, f"{folder}/{spec.name}{target.commands.suffix}", is_kept=False)
+        path = f"{folder}/{spec.name}{target.commands.suffix}"
+        if ctx.is_kept_for_another(spec, path):
+            ctx.unsupported(target, spec, f"another command is kept at {path}")
+        elif not _is_kept_in(ctx, spec, folder, target.commands.suffix):
+            _write(ctx, target, spec, path, is_kept=False)
     elif not target.commands.as_skills:
         ctx.unsupported(target, spec, "it has no folder for commands here; a skill would reach it")
 

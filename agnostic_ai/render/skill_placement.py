@@ -9,7 +9,7 @@ from typing import NamedTuple
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import Json, Skills, Target
-from agnostic_ai.native.forms import USER_ONLY
+from agnostic_ai.native.forms import SKILL_FILE, USER_ONLY
 from agnostic_ai.render.body import body_for
 from agnostic_ai.render.fields import resolved_fields, summary
 from agnostic_ai.render.kept import has_own_version, keepers_by_path
@@ -102,6 +102,9 @@ def place(ctx: Context, spec: Spec, readers: list[Reader]) -> list[Copy]:
         if ctx.kept_places(spec, reader.target) and not reader.is_moved:
             continue
         copy = _copy_to_share(ctx, spec, reader, list(copies.values())) or copies.get(reader.own_home(spec))
+        if copy is None and ctx.is_kept_for_another(spec, f"{reader.own_home(spec)}/{SKILL_FILE}"):
+            ctx.unsupported(reader.target, spec, f"another skill is kept at {reader.own_home(spec)}")
+            continue
         if copy is None:
             copy = _own_copy(ctx, spec, reader, readers, list(copies.values()))
             copies[copy.home] = copy

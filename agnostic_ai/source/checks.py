@@ -19,6 +19,7 @@ SCRIPT_REFERENCE = re.compile(rf"(?<![\w.-]){NOT_IN_HOME}\.agnostic-ai/scripts/(
 
 
 def check_project(project: Project, findings: Findings) -> None:
+    findings.errors += _shared_places(project)
     for spec in project.specs:
         if spec.fields.get("disabled"):
             continue
@@ -113,6 +114,20 @@ def _places(spec: Spec) -> Iterator[Problem]:
                 yield spec.problem(f"`places` cannot hold `{path}`", remedy, "places")
             elif spec.kind == "skills" and not path.endswith("/SKILL.md"):
                 yield spec.problem(f"`places` cannot hold `{path}`", "name the skill's `SKILL.md`", "places")
+
+
+def _shared_places(project: Project) -> Iterator[Problem]:
+    """A spec that was copied to start another still names the first one's files."""
+    first: dict[str, Spec] = {}
+    for spec in project.specs:
+        if spec.fields.get("disabled") or spec.kind not in ("rules", "skills", "agents", "commands"):
+            continue
+        paths = {path for target in spec.fields.get("places", {}) for path in spec.places(target)}
+        for path in sorted(paths):
+            if spec.kind == "rules" and path.rpartition("/")[0] == scope_of(spec, spec.fields):
+                continue  # A folder's instruction file can hold several rules.
+            if (other := first.setdefault(path, spec)) is not spec:
+                yield spec.problem(f"{other.file} has the place `{path}` too", "remove it from the newer one", "places")
 
 
 def _missing_scripts(spec: Spec, project: Project) -> Iterator[Problem]:

@@ -1,5 +1,6 @@
 """Adoption leaves each skill, agent and command at its path, and gives other harnesses only what they lacked."""
 
+import os
 import shutil
 
 import pytest
@@ -193,3 +194,80 @@ def test_shared_rules_in_cursors_form_are_taken_and_a_readme_is_not(project):
     assert project.frontmatter(".claude/rules/one.md")["paths"] == ["src/**"]
     assert project.holding("ABOUT") == sorted(readmes)
     assert [file.name for file in (project / ".agnostic-ai/rules").iterdir()] == ["one.md"]
+
+
+def test_an_ignored_folder_is_no_package(project):
+    project.write(".gitignore", "dist/\n")
+    project.write("dist/app/.claude/skills/deploy/SKILL.md", skill("deploy"))
+    adopt(project)
+    assert project.holding("MARK") == ["dist/app/.claude/skills/deploy/SKILL.md"]
+    assert not project.has(".agnostic-ai/skills")
+
+
+def test_a_new_copy_never_takes_the_place_of_a_kept_file(project):
+    project.write(".claude/agents/plan.md", "---\nname: scout\ndescription: Looks\n---\n\nSCOUT\n")
+    project.write(".github/agents/plan.agent.md", "---\nname: plan\ndescription: Plans\n---\n\nPLAN\n")
+    project.write(".claude/skills/go/SKILL.md", skill("go", "LEFT"))
+    project.write(".claude/skills/go/way.txt", "left")
+    project.write(".agents/skills/go/SKILL.md", skill("go", "RIGHT"))
+    project.write(".agents/skills/go/way.txt", "right")
+    before = adopt(project)
+    assert before.items() <= project.outputs().items()
+    assert ".claude/agents/plan-2.md" in project.holding("PLAN")
+    project.manifest(f"{FOUR}, zed")
+    assert "another skill is kept at .agents/skills/go" in project.sync().err
+    assert before.items() <= project.outputs().items()
+
+
+def test_a_copied_spec_that_names_the_same_place_is_an_error(project):
+    project.write(".claude/commands/ship.md", "MARK\n")
+    adopt(project)
+    project.spec("commands/sink.md", project.read(".agnostic-ai/commands/ship.md"))
+    assert "has the place `.claude/commands/ship.md` too" in project.sync(status=2).err
+
+
+@pytest.mark.parametrize("link", [".claude/commands/ship.md", ".claude/skills/ship", "apps/web/.claude/skills/deploy"])
+def test_a_second_name_for_a_skill_makes_no_second_spec(project, link):
+    destination = project.write(".agents/skills/deploy/SKILL.md", skill("deploy"))
+    if not link.endswith(".md"):
+        destination = destination.parent
+    (project / link).parent.mkdir(parents=True)
+    (project / link).symlink_to(os.path.relpath(destination, (project / link).parent))
+    before = adopt(project)
+    assert before.items() <= project.outputs().items()
+    assert len(list((project / ".agnostic-ai").glob("[cs]*/**/*.md"))) == 1
+    project.clone().check()
+
+
+RULES = {
+    ".claude/rules/web/css.md": "MARK [a](../../../docs/a.md)\n",
+    "apps/web/.cursor/rules/view.mdc": "---\nglobs: src/**,*.css\nalwaysApply: false\n---\nMARK\n",
+    "apps/web/.cursor/rules/rooted.mdc": "---\nglobs: apps/web/src/**\nalwaysApply: false\n---\nMARK\n",
+    "apps/web/.cursor/rules/always.mdc": "---\nalwaysApply: true\n---\nMARK\n",
+    "apps/web/.cursor/rules/asked.mdc": "---\ndescription: Views\nalwaysApply: false\n---\nMARK\n",
+    ".agents/rules/one.mdc": "---\nglobs: src/**\nalwaysApply: false\n---\nMARK\n",
+}
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_a_rule_stays_as_written_and_goes_with_its_spec(project, rule):
+    project.write(rule, RULES[rule])
+    adopt(project, "claude, codex, cursor")
+    assert project.read(rule) == RULES[rule]
+    clone = project.clone()
+    clone.check()
+    shutil.rmtree(clone / ".agnostic-ai/rules")
+    clone.sync()
+    assert not clone.holding("MARK")
+
+
+def test_an_edited_pattern_of_a_packages_rule_stays_inside_the_package(project):
+    rule = "apps/web/.cursor/rules/view.mdc"
+    project.write(rule, "---\nglobs: src/**\nalwaysApply: false\n---\nMARK\n")
+    adopt(project)
+    edited = "---\nglobs: lib/**\nalwaysApply: false\n---\nMARK\n"
+    project.write(rule, edited)
+    project.run("import", "all")
+    project.sync()
+    assert project.read(rule) == edited
+    assert project.frontmatter(".claude/rules/apps-web-view.md")["paths"] == ["apps/web/lib/**"]

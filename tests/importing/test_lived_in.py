@@ -115,6 +115,7 @@ def test_text_that_names_a_file_which_moves_is_pointed_out(repo):
     "path, text, note",
     [
         (".github/agents/a.agent.md", "---\ntools: [read, tracker/open]\n---\nAct.\n", "without tracker/open,"),
+        (".github/prompts/a.prompt.md", "---\ntools: [read]\n---\nAct.\n", "without its `tools` limit"),
         (".claude/agents/a.md", "---\ntools: Read, docker\n---\nAct.\n", "get it with no limit"),
         (".claude/agents/NOTES.md", "About the agents.\n", "has no frontmatter"),
         (".opencode/agents/team/lead.md", "---\ndescription: Leads\n---\nLead.\n", "becomes `team-lead`"),
@@ -175,7 +176,7 @@ def test_a_hook_that_stays_beside_one_that_is_taken_is_not_imported_again(repo):
 def test_the_remedy_for_a_prompts_own_fields_works(repo):
     repo.manifest("claude, copilot", "outputs: {copilot: {commands-dir: .github/prompts}}")
     repo.write(".github/prompts/fix.prompt.md", "---\ntools: [read]\n---\nFix.\n")
-    assert not adopt(repo)
+    assert "another harness's copy" not in adopt(repo)
     assert repo.frontmatter(".github/prompts/fix.prompt.md")["tools"] == ["read"]
 
 

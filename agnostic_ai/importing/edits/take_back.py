@@ -18,6 +18,7 @@ from agnostic_ai.importing.items import Remark
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.documents import read_document
 from agnostic_ai.importing.kinds.hook_files import Handler, handler_at, handler_fields, handlers
+from agnostic_ai.importing.kinds.packages import in_package, keep_own_globs
 from agnostic_ai.importing.kinds.prompts import reconcile
 from agnostic_ai.importing.kinds.servers import read_server, reconcile_server
 from agnostic_ai.importing.kinds.shell_commands import identity, with_source_scripts
@@ -27,6 +28,7 @@ from agnostic_ai.model.spec import INSTRUCTIONS, Spec
 from agnostic_ai.model.target import Json, Target
 from agnostic_ai.native.forms import SKILL_FILE, form_at
 from agnostic_ai.native.generated_text import pointed_file
+from agnostic_ai.native.rule_files import package_of
 from agnostic_ai.render.instructions.rules import read_rule
 from agnostic_ai.render.kept import source_body
 from agnostic_ai.sync.planning.adopt_imported import Claim
@@ -188,6 +190,8 @@ class _Edits:
             raise _Stuck("the file joins several specs")
         form = form_at(target, kind, output.path)
         old, new = (read_document(kind, form, spec.name, read_text(data, label), label) for data in (base, current))
+        if kind == "rules" and target.rules and (package := package_of(target.rules, output.path)):
+            old, new = (in_package(item._replace(place=output.path), package) for item in (old, new))
         draft = self.open(spec, output)
         before, after = (source_body(self.tree.paths, target, kind, output.path, item.body) for item in (old, new))
         if kind == "rules":
@@ -198,6 +202,7 @@ class _Edits:
         if spec.kind != INSTRUCTIONS:
             keys = {key for key in old.native | new.native if old.native.get(key) != new.native.get(key)}
             reconcile(self.job, new, draft, target, keys)
+            keep_own_globs(new, draft)
 
     def take_server(self, output: Output, target: Target, base: Any, current: Any) -> None:
         assert target.mcp

@@ -18,10 +18,14 @@ def package_folders(tree: Tree, target: Target, kind: str) -> Iterator[tuple[str
     if not getattr(part, "scoped", False):
         return
     places = [at.project for at in (part.at, *getattr(part, "reads", ())) if at.project]
+    found = []
     for package, hidden in tree.hidden_folders.items():
         for place in dict.fromkeys(places):
             if place.partition("/")[0] in hidden and (folder := tree.real(f"{package}/{place}")):
-                yield package, folder
+                found.append((package, folder))
+    # A folder that git ignores holds a build or somebody's scratch copy, and is no package.
+    ignored = tree.disk.git.ignored({package for package, _ in found})
+    yield from ((package, folder) for package, folder in found if package not in ignored)
 
 
 def in_package(item: Item, package: str) -> Item:

@@ -53,6 +53,7 @@ class _Finder:
         self.kind = kind
         self.seen: set[str] = set()  # These files, and folders of skills, have been read.
         self.seen_skills: set[tuple[str, str]] = set()  # Each of these skill files has been read for this target.
+        self.first_home: dict[str, tuple[str, str]] = {}  # Each skill file has the package and name that came first.
 
     def at_root(self, target: Target) -> Iterator[Item]:
         if self.kind == "skills":
@@ -70,7 +71,7 @@ class _Finder:
     def in_packages(self, target: Target) -> Iterator[Item]:
         for package, folder in package_folders(self.tree, target, self.kind):
             if self.kind == "skills":
-                items = self.skills(target, folder, (target,))
+                items = self.skills(target, folder, (target,), package)
             else:
                 items = self.documents(target, [folder])
             yield from (in_package(item, package) for item in items)
@@ -95,6 +96,8 @@ class _Finder:
             if suffix is None or _is_readme(name) or path in self.seen or not tree.is_open(path, FILE):
                 continue
             self.seen.add(path)
+            if path.endswith(f"/{SKILL_FILE}") and not name.endswith(SKILL_FILE):
+                continue  # The file is a link to a skill, which is imported as that.
             with self.job.findings.collecting():
                 if item := self.document(target, path, name, name.removesuffix(suffix)):
                     yield item
@@ -113,7 +116,7 @@ class _Finder:
             job.report.notes += [Remark(item.origin, change) for change in _changes(job, target, item, stem)]
         return item._replace(claims=(Claim(path, FILE, (target.name,), not item.is_generated),))
 
-    def skills(self, target: Target, folder: str, owners: tuple[Target, ...]) -> Iterator[Item]:
+    def skills(self, target: Target, folder: str, owners: tuple[Target, ...], package: str = "") -> Iterator[Item]:
         if folder in self.seen:
             return
         self.seen.add(folder)
@@ -123,8 +126,11 @@ class _Finder:
             if found_for <= self.seen_skills or not self.tree.is_open(files[SKILL_FILE], FILE):
                 continue
             self.seen_skills |= found_for
+            first_package, name = self.first_home.setdefault(files[SKILL_FILE], (package, posixpath.basename(home)))
+            if first_package != package:
+                continue
             with self.job.findings.collecting():
-                item = self.skill(file_name(posixpath.basename(home)), files, owners)
+                item = self.skill(file_name(name), files, owners)
                 # A harness that was asked for takes its skills along from a folder that it shares.
                 if target.name in self.job.asked and not self.job.is_asked(owners):
                     item = item._replace(owners=(*owners, target))
@@ -151,6 +157,8 @@ def _changes(job: Job, target: Target, item: Item, stem: str) -> Iterator[str]:
         yield f"becomes /{item.name}{elsewhere}: the source's commands have no folders"
     if item.kind == "commands" and target.commands and target.commands.braces and (kept := braced(item.body)):
         yield f"{kept} works only where it is written with braces; the other harnesses get it as text"
+    if item.kind == "commands" and item.native.get("tools"):
+        yield "the other harnesses run it without its `tools` limit"
     if item.kind != "agents" or target.agents is None:
         return
     if "/" in stem and "name" not in item.native:
