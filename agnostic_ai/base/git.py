@@ -42,6 +42,10 @@ class Git:
             return self.git_dir
         return (self.git_dir / (self.git_dir / "commondir").read_text("utf-8", "replace").strip()).resolve()
 
+    @property
+    def is_shallow(self) -> bool:
+        return self.common_dir is not None and (self.common_dir / "shallow").is_file()
+
     def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
         if self.top is None:
             return b""

@@ -23,10 +23,11 @@ def has_known_format(file: str) -> bool:
     return extension(file) in MARKDOWN | DATA | SCRIPTS
 
 
-def same_meaning(first: bytes | str, second: bytes | str, file: str) -> bool:
+def same_meaning(first: bytes | str, second: bytes | str, file: str, holds_prose: bool = False) -> bool:
     """The file's name gives the format. Texts of another format, and texts that do not parse, must be equal.
 
     Layout, quotes, the order of keys and the comments in data do not count. Words and code do.
+    In data that `holds_prose`, such as an agent in TOML, the top-level texts are Markdown.
     """
     if first == second:
         return True
@@ -37,7 +38,7 @@ def same_meaning(first: bytes | str, second: bytes | str, file: str) -> bool:
         if extension(file) in MARKDOWN or _is_markdown_named_yaml(one, file):
             return _same_document(one, other, file)
         if extension(file) in DATA:
-            return _same_data(one, other, file)
+            return _same_data(one, other, file, holds_prose)
     except InputError:
         return False
     from agnostic_ai.formats.script import script_tokens
@@ -56,10 +57,19 @@ def _is_markdown_named_yaml(text: str, file: str) -> bool:
     return extension(file) == "yml" and text.startswith("---\n") and "\n---\n<!--" in text.replace("\n\n", "\n")
 
 
-def _same_data(one: str, other: str, file: str) -> bool:
+def _same_data(one: str, other: str, file: str, holds_prose: bool) -> bool:
     from agnostic_ai.formats.structured import parse
 
-    return _spelled_out(parse(one, file)) == _spelled_out(parse(other, file))
+    first, second = parse(one, file), parse(other, file)
+    if holds_prose and isinstance(first, dict) and isinstance(second, dict):
+        return first.keys() == second.keys() and all(_same_field(first[key], second[key]) for key in first)
+    return _spelled_out(first) == _spelled_out(second)
+
+
+def _same_field(one: Any, other: Any) -> bool:
+    if isinstance(one, str) and isinstance(other, str):
+        return _same_prose(one, other)
+    return _spelled_out(one) == _spelled_out(other)
 
 
 def _same_document(one: str, other: str, file: str) -> bool:
@@ -68,14 +78,18 @@ def _same_document(one: str, other: str, file: str) -> bool:
     first, second = parse_markdown(one, file), parse_markdown(other, file)
     if _spelled_out(first.fields) != _spelled_out(second.fields):
         return False
-    if first.body.strip("\n") == second.body.strip("\n"):
+    return _same_prose(first.body, second.body)
+
+
+def _same_prose(one: str, other: str) -> bool:
+    if one.strip("\n") == other.strip("\n"):
         return True
     # Most changes show in the letters, which spares the parser. They also cover text that a parser drops.
-    if _letters(first.body) != _letters(second.body):
+    if _letters(one) != _letters(other):
         return False
     from agnostic_ai.formats.markdown.outline import outline
 
-    return outline(first.body) == outline(second.body)
+    return outline(one) == outline(other)
 
 
 def _letters(text: str) -> str:

@@ -26,7 +26,7 @@ from agnostic_ai.sync.planning.undo import former_value, reverted
 from agnostic_ai.sync.planning.verdicts import EDITED, GONE, LEFTOVER, UNPROVEN, SlotJudge, Verdict
 from agnostic_ai.sync.state.backups import back_up, backups_folder
 from agnostic_ai.sync.state.disk import Disk
-from agnostic_ai.sync.state.documents import Unmarked, digest, family, holds, means_same
+from agnostic_ai.sync.state.documents import Unmarked, digest, family, holds
 from agnostic_ai.sync.state.ledger import Key, Ledger, Record
 from agnostic_ai.sync.state.lockfile import LOCK
 from agnostic_ai.sync.state.records import Records, read_records
@@ -88,7 +88,7 @@ def _shown_by_source(records: Records, verdicts: list[Verdict]) -> dict[Key, Rec
     shown = {}
     for verdict in verdicts:
         if verdict.output and (records.owns(verdict.key) or not verdict.record.predates_sync):
-            if means_same(*verdict.key, verdict.current, verdict.wanted):
+            if verdict.are_same(verdict.current, verdict.wanted):
                 shown[verdict.key] = verdict.record.with_digest(digest(verdict.current))
             elif verdict.state == EDITED and not records.owns(verdict.key):
                 shown[verdict.key] = verdict.record

@@ -186,7 +186,7 @@ def _make_repository(git: Git, top: Path, revision: str) -> None:
     (top / ".git/objects/info/alternates").write_bytes(os.fsencode(git.common_dir / "objects") + b"\n")
     if (git.common_dir / "info").is_dir():
         shutil.copytree(git.common_dir / "info", top / ".git/info", dirs_exist_ok=True)
-    if (git.common_dir / "shallow").is_file():
+    if git.is_shallow:
         shutil.copy(git.common_dir / "shallow", top / ".git")
     if head := _commit(git, revision):
         _git(top, "-c", f"core.hooksPath={os.devnull}", "update-ref", "--no-deref", "HEAD", head)

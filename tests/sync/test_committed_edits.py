@@ -1,6 +1,7 @@
 """A hand edit stays an edit once it is committed, and nothing else is taken for one."""
 
 import pytest
+from support import Project
 
 RULE, SOURCE = ".claude/rules/style.md", ".agnostic-ai/rules/style.md"
 
@@ -105,3 +106,26 @@ def test_outputs_of_another_release_are_stale(team):
     replace(team, RULE, "Edit the source", "Change the source")
     team.commit()
     assert team.clone().drift() == {RULE: "stale"}
+
+
+def test_a_shallow_clone_says_that_it_cannot_tell(team, tmp_path):
+    replace(team, RULE, "tabs", "spaces")
+    team.commit()
+    team.git("clone", "-q", "--depth=1", team.root.as_uri(), str(tmp_path / "shallow"))
+    shallow = Project(tmp_path / "shallow")
+    assert "git fetch --unshallow" in shallow.check(status=1).out
+    shallow.git("fetch", "-q", "--unshallow")
+    assert shallow.drift() == {RULE: "edited"}
+
+
+@pytest.mark.parametrize("name", [RULE, "AGENTS.md"])
+def test_a_switch_to_a_branch_that_was_never_synced_is_stale(team, name):
+    team.git("checkout", "-qb", "topic")
+    replace(team, SOURCE, "tabs", "spaces")
+    team.commit()
+    team.git("checkout", "-q", "main")
+    replace(team, SOURCE, "tabs", "commas")
+    team.sync()
+    team.commit()
+    team.git("checkout", "-q", "topic")
+    assert team.drift()[name] == "stale"

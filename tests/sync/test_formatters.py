@@ -118,3 +118,14 @@ def test_fences_hold_after_a_formatter_has_run_over_the_source(project, written,
     project.sync()
     project.spec("AGNOSTIC_AI.md", f"{formatted}\n\nLast.\n")
     assert "unknown target" not in project.check().text
+
+
+def test_a_prompt_inside_toml_is_markdown_too(project):
+    project.spec("agents/a.md", f"---\ndescription: A\n---\n\n{BODY}")
+    project.sync()
+    before = project.outputs()
+    respell(project, [".agnostic-ai/agents/a.md"])
+    project.sync()
+    assert project.outputs() == before
+    project.spec("agents/a.md", f"---\ndescription: A\n---\n\n{BODY.replace('npm test', 'npm  test')}")
+    assert project.drift()[".codex/agents/a.toml"] == "stale"

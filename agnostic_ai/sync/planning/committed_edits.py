@@ -21,7 +21,7 @@ from agnostic_ai.sync.desired.selection import Filters, select_targets
 from agnostic_ai.sync.desired.wanted import gather
 from agnostic_ai.sync.planning.verdicts import EDITED, Verdict
 from agnostic_ai.sync.state.disk import Disk
-from agnostic_ai.sync.state.documents import digest, family, means_same, open_document
+from agnostic_ai.sync.state.documents import digest, family, open_document
 from agnostic_ai.sync.state.ledger import Key
 from agnostic_ai.sync.state.lockfile import LOCK
 from agnostic_ai.sync.state.records import read_records
@@ -58,11 +58,11 @@ class _History:
             if not _may_be_edit(commit, verdict):
                 continue
             before, after = (self.value(verdict, revision) for revision in self.around(commit))
-            if before is ABSENT or after is ABSENT or means_same(*verdict.key, before, after):
+            if before is ABSENT or after is ABSENT or verdict.are_same(before, after):
                 continue
             if not _is_still_there(before, after, verdict):
                 continue
-            if means_same(*verdict.key, before, self.render(commit.name).get(verdict.key, ABSENT)):
+            if verdict.are_same(before, self.render(commit.name).get(verdict.key, ABSENT)):
                 return before
         if self.was_edited_here(verdict):
             return verdict.wanted
@@ -77,9 +77,9 @@ class _History:
             return False
         after = self.value(verdict, last.name)
         rendered = self.render(last.name).get(verdict.key, ABSENT)
-        is_new = not means_same(*verdict.key, after, self.value(verdict, f"{last.name}^"))
-        is_unchanged_since = means_same(*verdict.key, after, verdict.current)
-        return is_new and is_unchanged_since and means_same(*verdict.key, rendered, verdict.wanted)
+        is_new = not verdict.are_same(after, self.value(verdict, f"{last.name}^"))
+        is_unchanged_since = verdict.are_same(after, verdict.current)
+        return is_new and is_unchanged_since and verdict.are_same(rendered, verdict.wanted)
 
     @cached_property
     def commits(self) -> list[_Commit]:
@@ -159,7 +159,7 @@ def _is_still_there(before: Any, after: Any, verdict: Verdict) -> bool:
     old, new, current, wanted = (_lines(value) for value in (before, after, verdict.current, verdict.wanted))
     changed = {line for line in old + new if old.count(line) != new.count(line)}
     if not changed:  # The edit only moved or indented lines.
-        return means_same(*verdict.key, after, verdict.current)
+        return verdict.are_same(after, verdict.current)
     # Joined lines are searched, since a formatter may have wrapped them anew.
     edited, on_disk, from_source = "".join(new), "".join(current), "".join(wanted)
     return any(edited.count(line) == on_disk.count(line) != from_source.count(line) for line in changed)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from agnostic_ai.base.errors import Findings, InputError
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.markdown.blocks import GENERATED
-from agnostic_ai.formats.meaning import SCRIPTS, extension
+from agnostic_ai.formats.meaning import MARKDOWN, SCRIPTS, extension
 from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, Output
 from agnostic_ai.model.spec import Manifest
 from agnostic_ai.source.manifest import GIT_EXCLUDE
@@ -57,6 +57,11 @@ class Verdict(NamedTuple):
     def origin(self) -> Output | Record:
         """Has the specs and the targets."""
         return self.output or self.record
+
+    def are_same(self, one: Any, other: Any) -> bool:
+        """Whether two values of this slot mean the same."""
+        is_from_markdown = any(extension(spec) in MARKDOWN for spec in self.origin.specs)
+        return means_same(self.path, self.slot, one, other, is_from_markdown)
 
 
 class SlotJudge:
@@ -151,7 +156,7 @@ class SlotJudge:
         # A script runs, so every change to its source is passed on, however small.
         if extension(verdict.path) in SCRIPTS and digest(verdict.current) in verdict.record.digests:
             return False
-        return means_same(*verdict.key, verdict.current, verdict.wanted)
+        return verdict.are_same(verdict.current, verdict.wanted)
 
     def found_in_place(self, verdict: Verdict, output: Output) -> Verdict:
         if verdict.key not in self.records.ledger.records and not self.is_marked_ours(verdict):
@@ -180,7 +185,7 @@ class SlotJudge:
             return False
         if digest(verdict.current) in digests or digest(as_checked_in(verdict.current)) in digests:
             return True
-        return means_same(*verdict.key, verdict.current, self.written.last_value(verdict.slot, verdict.record))
+        return verdict.are_same(verdict.current, self.written.last_value(verdict.slot, verdict.record))
 
     def judge_leftover(self, verdict: Verdict) -> Verdict:
         """The verdict comes as GONE, and stays so unless there is something of ours to remove."""
@@ -275,4 +280,4 @@ def _holds_same(verdict: Verdict, data: bytes) -> bool:
         committed = open_document(verdict.path, verdict.slot, data).get(verdict.slot)
     except InputError:
         return False
-    return means_same(*verdict.key, verdict.current, committed)
+    return verdict.are_same(verdict.current, committed)

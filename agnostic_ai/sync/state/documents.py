@@ -67,7 +67,7 @@ def can_be_respelled(path: str, slot: str) -> bool:
     return slot == BLOCK or (slot == FILE and has_known_format(path))
 
 
-def means_same(path: str, slot: str, current: Any, wanted: Any) -> bool:
+def means_same(path: str, slot: str, current: Any, wanted: Any, holds_prose: bool) -> bool:
     """Whether the slot holds the wanted value, as it is or as a formatter has respelled it."""
     if holds(current, wanted):
         return True
@@ -76,11 +76,12 @@ def means_same(path: str, slot: str, current: Any, wanted: Any) -> bool:
     if slot == BLOCK:
         return same_meaning(current, wanted, "block.md")
     # A formatter keeps the comments in data, so a change to their words is a change to the file.
-    return _words(current) == _words(wanted) and same_meaning(current, wanted, path)
+    return _words(current) == _words(wanted) and same_meaning(current, wanted, path, holds_prose)
 
 
 def _words(data: bytes) -> list[bytes]:
-    return sorted(re.findall(rb"[a-z]+", data.lower()))
+    """A line break that is written as an escape is no letter."""
+    return sorted(re.findall(rb"[a-z]+", data.replace(b"\\n", b" ").lower()))
 
 
 class _WholeFile:
