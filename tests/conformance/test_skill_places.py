@@ -20,7 +20,7 @@ def test_a_linked_skill_is_listed_once(project, harness, name):
 @pytest.fixture
 def with_a_command(project):
     project.manifest("claude, codex, copilot")
-    project.spec("commands/ship.md", "BODY_MARK\n")
+    project.spec("commands/ship.md", "---\ndescription: Ships\n---\nBODY_MARK\n")
     project.spec("skills/deploy.md", SKILL)
     project.sync()
     project.commit()
