@@ -72,7 +72,7 @@ def test_files_written_by_hand(project, compare, name):
     project.manifest(", ".join(HARNESSES))
     project.write("AGENTS.md", f"{prose('agents', 80)}\nSee @docs/more.md for more.\n")
     project.write(".github/copilot-instructions.md", project.read("AGENTS.md"))
-    project.write("CLAUDE.md", f"@AGENTS.md\n\n<!--\n{prose('a comment', 40)}-->\n")
+    project.write("CLAUDE.md", f"@AGENTS.md\n@.claude/rules/globs.md\n\n<!--\n{prose('a comment', 40)}-->\n")
     project.write("CLAUDE.local.md", prose("mine", 40))
     project.write("docs/more.md", prose("more", 40))
     project.write(".claude/rules/globs.md", f"---\nglobs: '*.ts'\n---\n{prose('a key that is not read', 40)}")

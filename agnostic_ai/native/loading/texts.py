@@ -61,7 +61,7 @@ class _TextReader:
         if spec:
             yield from self.instructions(spec)
         for rule in rule_files(self.target, self.site):
-            if rule.always_loads and rule.path not in self.loaded:
+            if rule.always_loads and not self.is_skipped(rule.path):
                 yield self.item("rules", rule.path, self.request.rule_wrapper)._replace(name=rule.name)
                 if spec and spec.imports:
                     yield from self.imports_of(rule.path)
@@ -83,14 +83,17 @@ class _TextReader:
             # Files are compared with their imports in place, so equal texts that import different files both load.
             content = (text, *self.named_in(path))
             is_copy = spec.skips_copies and content in contents
-            is_loaded = path in self.loaded and not self.request.repeats_imports
-            if is_copy or is_loaded or not text.strip():
+            if is_copy or self.is_skipped(path) or not text.strip():
                 continue
             contents.add(content)
             item = self.item(INSTRUCTIONS, path, self.request.file_wrapper)
             yield item._replace(is_referenced=path not in standard, is_unmanaged=path in unmanaged)
             if spec.imports or path in importers:
                 yield from self.imports_of(path)
+
+    def is_skipped(self, path: Path) -> bool:
+        """Whether an import has loaded the file already, and the harness notices that."""
+        return path in self.loaded and not self.request.repeats_imports
 
     def own_files(self, spec: Instructions) -> list[Path]:
         site, target = self.site, self.target
