@@ -23,6 +23,7 @@ from agnostic_ai.importing.kinds.prompts import import_prompts, report_unused_fi
 from agnostic_ai.importing.kinds.reviews import import_reviews
 from agnostic_ai.importing.kinds.servers import import_servers
 from agnostic_ai.importing.kinds.settings import import_settings
+from agnostic_ai.importing.kinds.unloaded_rules import hold_back_unloaded_rules
 from agnostic_ai.importing.kinds.variables import Variables
 from agnostic_ai.importing.manifest import choose_targets, manifest_data, next_manifest
 from agnostic_ai.importing.reports.clashes import yield_to_links, yield_to_native
@@ -86,6 +87,7 @@ def _read(job: Job, converters: Sequence[Converter]) -> None:
     for converter in converters:
         converter.convert(job, variables)
     import_prompts(job)
+    hold_back_unloaded_rules(job)
     import_instructions(job)
     import_servers(job, variables)
     import_hooks(job)

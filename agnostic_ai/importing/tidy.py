@@ -7,18 +7,21 @@ from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.job import Job
 from agnostic_ai.model.spec import PROJECT
 from agnostic_ai.model.target import SHARED_FILE
+from agnostic_ai.native.generated_text import is_quiet_bridge
 
 
 def forget_places(job: Job) -> None:
     job.kept_files.clear()
     for spec in job.drafts.source.shared.specs:
         if spec.layer == PROJECT and "places" in spec.fields:
-            draft = job.drafts.open(spec)
-            del draft.fields["places"]
-            if draft.kind == "rules":
-                _drop_bridge(draft)
+            _forget(job.drafts.open(spec))
 
 
-def _drop_bridge(rule: Draft) -> None:
-    """A rule that was an instruction file may import the shared one, which sync now delivers by itself."""
-    rule.body = without_import_lines(rule.body, lambda found: found.path == SHARED_FILE).strip("\n")
+def _forget(draft: Draft) -> None:
+    if draft.kind == "rules":
+        if is_quiet_bridge(draft.body):
+            return  # The rule is only an import that loads nothing twice.
+        # A rule that was an instruction file may import the shared one, which sync now delivers by itself.
+        body = without_import_lines(draft.body, lambda found: found.path == SHARED_FILE)
+        draft.body = "\n".join(line for line in body.split("\n") if not is_quiet_bridge(line)).strip("\n")
+    del draft.fields["places"]

@@ -88,9 +88,16 @@ class Context(Paths):
         self.add(Output(path, FILE, data, kind, _names(readers), tuple(specs), mode, is_kept=is_kept))
 
     def block(
-        self, readers: Sequence[Target], path: str, text: str, kind: str, specs: Iterable[str], slot: str = BLOCK
+        self,
+        readers: Sequence[Target],
+        path: str,
+        text: str,
+        kind: str,
+        specs: Iterable[str],
+        slot: str = BLOCK,
+        is_kept: bool = False,
     ) -> None:
-        self.add(Output(path, slot, defuse(text).strip("\n"), kind, _names(readers), tuple(specs)))
+        self.add(Output(path, slot, defuse(text).strip("\n"), kind, _names(readers), tuple(specs), is_kept=is_kept))
 
     def entry(
         self, target: Target, path: str, address: Address, value: Any, kind: str, spec: str, ordered: bool = False

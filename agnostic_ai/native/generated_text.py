@@ -19,6 +19,7 @@ _REVIEW_POINTER = "- Before you review a change, read `{}`."
 _SCOPED_REVIEW_POINTER = "- Before you review a change in `{}/`, read `{}`."
 # Each pointer comes with the position of the file among its blanks.
 _POINTERS = {_FOLDER_POINTER: 2, _GLOB_POINTER: 1, _REQUEST_POINTER: 1, _REVIEW_POINTER: 1, _SCOPED_REVIEW_POINTER: 2}
+_QUIET_BRIDGE = "**@{}** <!-- In bold, so that {}, which reads that file by itself, does not load it twice. -->"
 _PLACEHOLDER = "This project's rules load from `{}/`."
 _ROLE_NOTES = (
     "Your notes from earlier sessions are in `{}/roles/{}.md` at the project root: read them first, if the file "
@@ -59,6 +60,15 @@ def pointed_globs(line: str) -> list[str]:
 
 def is_pointer(line: str) -> bool:
     return pointed_file(line) is not None
+
+
+def quiet_bridge(file: str, title: str) -> str:
+    """Claude follows an import in bold, and Copilot does not."""
+    return _QUIET_BRIDGE.format(file, title)
+
+
+def is_quiet_bridge(line: str) -> bool:
+    return re.fullmatch(_pattern(_QUIET_BRIDGE), line) is not None
 
 
 def placeholder(folder: str) -> str:

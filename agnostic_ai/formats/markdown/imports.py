@@ -14,7 +14,8 @@ _ALONE = r"^@(?P<alone>\S*\.\w+)(?=\s*$)"
 # In a sentence, `@pytest.fixture` and `@scope/package` are no imports, so there a path must look like a file's.
 _FILE = r"(?:[\w.~-]*/)+[\w.-]*\.\w+|[\w.-]+\.(?:md|mdc|mdx|txt|rst|json|ya?ml|toml)|README"
 _IN_SENTENCE = rf"(?<!\S)@(?P<in_sentence>{_FILE})(?![\w/-]|\.\w)"
-_IMPORT = f"{_CODE_SPAN}|{_ALONE}|{_IN_SENTENCE}"
+_IN_BOLD = rf"(?<=\*\*)@(?P<in_bold>{_FILE})(?=\*\*)"
+_IMPORT = f"{_CODE_SPAN}|{_ALONE}|{_IN_SENTENCE}|{_IN_BOLD}"
 
 
 class Import(NamedTuple):
@@ -23,6 +24,7 @@ class Import(NamedTuple):
     start: int  # The columns include the `@`.
     end: int
     is_alone: bool  # Nothing else stands on the line.
+    is_bold: bool  # Only a harness that parses the Markdown, as Claude does, follows such an import.
 
     def seen_from(self, importer: str) -> str:
         """The path from the project root, given the file that holds the import."""
@@ -38,8 +40,10 @@ def imports_in(text: str) -> Iterator[Import]:
         if not is_prose or "@" not in lines[index]:
             continue
         for found in re.finditer(_IMPORT, lines[index]):
-            if path := found["alone"] or found["in_sentence"]:
-                yield Import(posixpath.normpath(path), index, found.start(), found.end(), bool(found["alone"]))
+            if path := found["alone"] or found["in_sentence"] or found["in_bold"]:
+                yield Import(
+                    posixpath.normpath(path), index, *found.span(), bool(found["alone"]), bool(found["in_bold"])
+                )
 
 
 def import_lines(text: str) -> list[Import]:

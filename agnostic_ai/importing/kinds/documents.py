@@ -76,7 +76,7 @@ def _rule_fields(target: Target, native: Json) -> Json:
     if rule.on_request:
         fields["alwaysApply"] = False
     if rule.is_manual and native.get("description"):
-        fields |= {"description": native["description"], "manual": True}
+        fields |= {"description": native["description"], "load": "manual"}
     return fields
 
 

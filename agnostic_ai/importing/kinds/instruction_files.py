@@ -32,7 +32,7 @@ class Role(Enum):
     BRIDGE = "It only imports the shared file."
     SIGNPOST = "It is the shared file, and only says to read another."
     SUPPLEMENT = "It builds on another file, for its own harness."
-    SECOND = "Its harness has another root file, with different text."
+    SECOND = "Its harness loads it besides a main file, whose text is different."
 
 
 def find_entry_files(job: Job) -> dict[str, EntryFile]:
@@ -136,9 +136,14 @@ def role_of(job: Job, file: EntryFile, files: Mapping[str, EntryFile]) -> Role:
         return Role.TEXT
     if names_longer and len(text) <= _SUPPLEMENT_SIZE:
         return Role.SUPPLEMENT
-    if _follows_own_file(job, file, beside):
+    is_aside = len(text) <= _SUPPLEMENT_SIZE < len(beside.get(shared, "")) and _loads_both(file, files[shared])
+    if is_aside or _follows_own_file(job, file, beside):
         return Role.SECOND
     return Role.TEXT
+
+
+def _loads_both(file: EntryFile, shared: EntryFile) -> bool:
+    return not file.folder and all(owner in shared.owners for owner in file.owners)
 
 
 def _is_mostly_copy(text: str, other: str) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 
 from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.formats.markdown.blocks import MARKDOWN
-from agnostic_ai.formats.markdown.imports import Import, without_import_lines
+from agnostic_ai.formats.markdown.imports import Import, import_lines, with_imports, without_import_lines
 from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.edits import prose
 from agnostic_ai.importing.edits.sections import split_sections
@@ -27,7 +27,7 @@ from agnostic_ai.importing.kinds.reviews import without_review
 from agnostic_ai.model.outputs import BLOCK, FILE
 from agnostic_ai.model.spec import INSTRUCTIONS
 from agnostic_ai.model.target import SHARED_FILE, Target
-from agnostic_ai.native.generated_text import pointed_file, pointed_globs
+from agnostic_ai.native.generated_text import is_quiet_bridge, pointed_file, pointed_globs, quiet_bridge
 from agnostic_ai.render.instructions.rules import read_rule
 from agnostic_ai.sync.planning.adopt_imported import Claim
 from agnostic_ai.sync.planning.verdicts import FINE, STALE
@@ -74,6 +74,8 @@ class _FileImport:
         if self.written and not job.is_asked(file.owners) and not _is_replaced(job, text, file.folder):
             return
         role = role_of(job, file, self.files) if self.written and not self.is_leaving else Role.TEXT
+        if role in (Role.BRIDGE, Role.SUPPLEMENT) and self.quiet_the_bridge():
+            role = Role.SUPPLEMENT
         if role is Role.BRIDGE:
             return
         if self.block and self.tree.is_open(file.path, BLOCK):
@@ -91,6 +93,25 @@ class _FileImport:
             self.take_text(_beyond_converted(job, text))
         else:
             self.take_text(prose.without_copies(text, _rules_reaching(job, file.owners, file.folder)))
+
+    def quiet_the_bridge(self) -> bool:
+        """Keep a harness that reads the shared file by itself from following this file's import of it too.
+
+        The user's line changes only if the shared file is about to grow, since all new text would load twice.
+        """
+        job, path = self.job, self.file.path
+        doubling = [t.title for t in job.team if t.instructions and path in t.instructions.imports_in]
+        is_followed = any(owner.instructions and owner.instructions.imports for owner in self.file.owners)
+        if not doubling or not is_followed or self.is_in_sync() or not _shared_file_grows(job, self.files):
+            return False
+        lines = self.written.split("\n")
+        for found in import_lines(self.written):
+            if found.seen_from(path) == SHARED_FILE:
+                lines[found.line] = quiet_bridge(found.path, doubling[0])
+        before, self.written = self.written, "\n".join(lines)
+        if self.written != before:
+            self.note(f"its `@{SHARED_FILE}` is set in bold, which keeps {doubling[0]} from loading that file twice")
+        return self.written != before
 
     def note(self, message: str) -> None:
         self.job.report.notes.append(Remark(self.label, message))
@@ -115,7 +136,19 @@ class _FileImport:
         return self.from_root(self.written)
 
     def from_root(self, text: str) -> str:
-        return text if self.file.folder else self.tree.imports_from_root(self.file.path, text)
+        if self.file.folder:
+            return text
+        return self.tree.imports_from_root(self.file.path, with_imports(text, self.as_mention))
+
+    def as_mention(self, file: str) -> str | None:
+        """An `@path` that leads nowhere from this file loads nothing. From the root it would, so it becomes code."""
+        tree, folder = self.tree, posixpath.dirname(self.file.path)
+        if tree.is_global or not folder or file.startswith(("/", "~", "../")):
+            return None
+        if tree.disk.read(posixpath.join(folder, file)) or not tree.disk.read(file):
+            return None
+        self.note("an `@path` that starts at the project root loads nothing from here, so it is put in backticks")
+        return f"`@{file}`"
 
     def take_block(self, block: str) -> None:
         """Take an output whose source is gone."""
@@ -161,6 +194,7 @@ class _FileImport:
             draft.fields["scope"] = file.folder
         if role is Role.SUPPLEMENT:
             draft.fields["target"] = list(names(self.keepers()))
+        if role is Role.SUPPLEMENT and not is_quiet_bridge(self.written):
             remedy = f"to share it, move the text of {draft.label} to the instructions"
             self.note(f"it builds on another instruction file, so no other harness gets it; {remedy}")
         self.add_to(draft, self.as_written(), may_fence=False)
@@ -221,6 +255,12 @@ class _FileImport:
                 how = "what it adds is shared with every harness"
             job.differs(self.label, draft, how)
         job.take(self.item._replace(body=text, is_generated=is_generated), draft)
+
+
+def _shared_file_grows(job: Job, files: Mapping[str, EntryFile]) -> bool:
+    """Whether the import brings text that always loads, from a rule or from a third instruction file."""
+    rules = (read_rule(draft.spec(), "") for draft in job.drafts.of_kind("rules") if draft.origins)
+    return any(rule.is_always for rule in rules) or sum(not file.folder for file in files.values()) > 2
 
 
 def _is_written_anyway(job: Job, path: str) -> bool:

@@ -8,11 +8,12 @@ import re
 from collections.abc import Collection, Container, Iterable
 
 from agnostic_ai.base.spelling import some
-from agnostic_ai.base.workspace import SOURCE
+from agnostic_ai.base.workspace import MANIFEST_NAMES
 from agnostic_ai.importing.items import Remark
 from agnostic_ai.importing.job import Job
 from agnostic_ai.model.outputs import BLOCK, FILE
 from agnostic_ai.sync.planning.adopt_imported import Claim
+from agnostic_ai.sync.state.lockfile import LOCK
 
 _PATH = r"[\w./-]*\w"
 
@@ -56,8 +57,10 @@ def _tracked_candidates(job: Job, going: Collection[str]) -> list[str]:
     names = "\n".join(sorted({posixpath.basename(path) for path in going}))
     listed = job.tree.disk.git.run("grep", "-zlIF", "-f", "-", stdin=os.fsencode(names))
     outputs = {*job.tree.written, *(claim.path for claim in job.claims)}
-    found = (path for path in os.fsdecode(listed).split("\0") if path and not path.endswith(f"{SOURCE}/sync.lock"))
-    return [path for path in found if not (path in outputs and path.endswith((".md", ".mdc", ".gitattributes")))]
+    found = set(os.fsdecode(listed).split("\0")) - {"", LOCK, *MANIFEST_NAMES}
+    return [
+        path for path in sorted(found) if not (path in outputs and path.endswith((".md", ".mdc", ".gitattributes")))
+    ]
 
 
 def _named(text: str, folders: Collection[str], going: Collection[str]) -> list[str]:

@@ -129,7 +129,10 @@ class _TextReader:
                 yield item._replace(is_referenced=True, importer=importer)
 
     def named_in(self, file: Path) -> Iterator[Path]:
+        parses_markdown = bool(self.target.instructions and self.target.instructions.imports)
         for found in imports_in(self.site.text(file)):
+            if found.is_bold and not parses_markdown:
+                continue
             name = found.path
             if name.startswith("~/"):
                 path = self.site.resolve(Path.home() / name[2:])

@@ -46,7 +46,8 @@ class EntryFiles:
         return [other for other in self.placements if other.target.name in names]
 
     def write(self) -> None:
+        kept = self.headerless.union(*(placement.kept for placement in self.placements))
         for path, texts in self.texts.items():
             readers, kind = self.readers[path], self.kinds.get(path, INSTRUCTIONS)
             header = "" if path in self.headerless else self.ctx.header(readers)
-            self.ctx.block(readers, path, header + "\n\n".join(texts), kind, self.sources[path])
+            self.ctx.block(readers, path, header + "\n\n".join(texts), kind, self.sources[path], is_kept=path in kept)

@@ -15,7 +15,7 @@ from agnostic_ai.render.instructions.placement import Placement
 def keep_from_fallback(files: EntryFiles, placement: Placement) -> None:
     """With no file of its own, it would load another harness's beside its rule files."""
     ctx, target = files.ctx, placement.target
-    if not target.rules or _hider(files, placement) or placement.native & ctx.survey.hand_written.keys():
+    if not target.rules or _hider(files, placement) or placement.had_own:
         return
     fallbacks = set(ctx.paths(target, placement.instructions.fallbacks)) - placement.native
     if any(posixpath.basename(path) in fallbacks for path in files.texts):
@@ -71,6 +71,6 @@ def _replacement(files: EntryFiles, placement: Placement) -> str | None:
 
 def _hider(files: EntryFiles, placement: Placement) -> str | None:
     """The new file that ends the target's use of its fallbacks, if there is one."""
-    if placement.native & files.ctx.survey.hand_written.keys():
+    if placement.had_own:
         return None
     return next((path for path in (placement.own, *sorted(placement.native)) if path in files.texts), None)

@@ -6,6 +6,7 @@ import posixpath
 
 from agnostic_ai.formats.markdown.imports import imports_in, rebased
 from agnostic_ai.model.context import Context
+from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import SHARED_FILE, Target
 from agnostic_ai.render.instructions.rules import read_rule
@@ -21,11 +22,15 @@ def kept_rule_files(ctx: Context, spec: Spec, target: Target) -> list[str]:
 
 def has_kept_rule_file(ctx: Context, spec: Spec, target: Target) -> bool:
     """Whether the target loads the rule from a kept file. A file elsewhere is kept only for people and other tools."""
+    return any(is_in_own_folder(ctx, target, path) for path in kept_rule_files(ctx, spec, target))
+
+
+def is_in_own_folder(paths: Paths, target: Target, path: str) -> bool:
+    """Whether the rule file lies in one of the harness's folders, under today's name or an earlier one."""
     if target.rules is None:
         return False
-    own = [ctx.path(target, target.rules.at, "rules-dir"), target.rules.at.project, target.folder, *target.signs]
-    paths = kept_rule_files(ctx, spec, target)
-    return any(f"/{folder}/" in f"/{path}" for path in paths for folder in own if folder)
+    own = [paths.path(target, target.rules.at, "rules-dir"), target.rules.at.project, target.folder, *target.signs]
+    return any(f"/{folder}/" in f"/{path}" for folder in own if folder)
 
 
 def _is_instruction_file(target: Target, path: str) -> bool:
@@ -37,13 +42,14 @@ def _is_instruction_file(target: Target, path: str) -> bool:
     return path in names or posixpath.basename(path) in names
 
 
-def imported_by_hand(ctx: Context, path: str) -> set[str]:
+def imported_by_hand(ctx: Context, path: str, with_bold: bool = True) -> set[str]:
     """The files that the user's own text in this instruction file imports, be it outside the block or in a rule."""
     texts = [ctx.survey.hand_written.get(path, "")]
     for spec in ctx.specs("rules"):
         if "places" in spec.fields and any(path in kept_instruction_files(ctx, spec, t) for t in ctx.targets):
             texts.append(as_kept_text(spec, spec.body, path))
-    return {ctx.real(found.seen_from(path)) for text in texts for found in imports_in(text)}
+    imports = [found for text in texts for found in imports_in(text)]
+    return {ctx.real(found.seen_from(path)) for found in imports if with_bold or not found.is_bold}
 
 
 def as_kept_text(spec: Spec, body: str, path: str) -> str:

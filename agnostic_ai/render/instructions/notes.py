@@ -53,7 +53,7 @@ def check_placement(
     if ctx.option(target, "file") and not placement.instructions.listed and placement.own not in usual | imported:
         ctx.note(target, None, f"it is not known to load {placement.own} by itself, so point it there", "file")
     for path in map(ctx.real, placement.instructions.imports_in):
-        if path != placement.text_file and placement.text_file in imported_by_hand(ctx, path):
+        if path != placement.text_file and placement.text_file in imported_by_hand(ctx, path, with_bold=False):
             message = f"loads {placement.text_file} by itself and through your `@` line in {path}, so it gets it twice"
             ctx.note(target, None, message, "duplicate")
     for path in sorted(set(placement.instructions.may_read) & text_files.keys() - {placement.text_file}):

@@ -8,7 +8,7 @@ from agnostic_ai.model.context import Context
 from agnostic_ai.model.spec import INSTRUCTIONS
 from agnostic_ai.model.target import SHARED_FILE, Instructions, Target
 from agnostic_ai.render.instructions.entry_text import Part, compose
-from agnostic_ai.render.instructions.kept_places import has_kept_rule_file, imported_by_hand
+from agnostic_ai.render.instructions.kept_places import has_kept_rule_file, imported_by_hand, kept_instruction_files
 
 
 class Placement(NamedTuple):
@@ -21,6 +21,7 @@ class Placement(NamedTuple):
     native: frozenset[str]  # These files count as its own.
     loads: frozenset[str]  # It loads each of these root files, ours or not.
     hidden: str | None  # `own` would hide this file of the user's from it.
+    had_own: bool  # The user had a file of its own, so it never loaded its fallbacks.
     kept: tuple[str, ...]  # The manifest says that these files go on holding the text.
 
     @property
@@ -49,13 +50,15 @@ def _first_choice(ctx: Context, target: Target) -> Placement | None:
     if instructions.imports:
         loads = loads.union(*(imported_by_hand(ctx, path) for path in native))
     written = ctx.survey.hand_written
+    kept = tuple(ctx.kept_files(target))
+    kept_rules = (path for spec in ctx.specs("rules") for path in kept_instruction_files(ctx, spec, target))
+    had_own = not native.isdisjoint([*written, *kept, *kept_rules])
     hidden = None
-    if native.isdisjoint(written):
+    if not had_own:
         hidden = next((path for path in ctx.paths(target, instructions.fallbacks) if path in written), None)
     if hidden:
         loads.add(hidden)
-    kept = tuple(ctx.kept_files(target))
-    return Placement(target, instructions, own, own, frozenset(native), frozenset(loads), hidden, kept)
+    return Placement(target, instructions, own, own, frozenset(native), frozenset(loads), hidden, had_own, kept)
 
 
 def _alternatives(ctx: Context, instructions: Instructions) -> list[str]:

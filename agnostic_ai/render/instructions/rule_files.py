@@ -15,10 +15,10 @@ from agnostic_ai.native.rule_files import can_mark_on_request, inside_package, p
 from agnostic_ai.render.body import body_for
 from agnostic_ai.render.fields import with_native
 from agnostic_ai.render.instructions.entry_text import Part, root_part
-from agnostic_ai.render.instructions.kept_places import has_kept_rule_file, kept_rule_files
+from agnostic_ai.render.instructions.kept_places import has_kept_rule_file, is_in_own_folder, kept_rule_files
 from agnostic_ai.render.instructions.loading import add_start_hook, list_file
 from agnostic_ai.render.instructions.pointers import write_copy
-from agnostic_ai.render.instructions.rules import RULE_FIELDS, read_rule, rules_folder
+from agnostic_ai.render.instructions.rules import RULE_FIELDS, read_rule, rules_folder, stated_rule
 from agnostic_ai.render.kept import body_at
 
 Delivered = Container[tuple[str, str, str]]
@@ -65,6 +65,8 @@ def _write_new(ctx: Context, target: Target, rules: Rules, spec: Spec, folder: s
 
 def _write_kept(ctx: Context, target: Target, spec: Spec, path: str, delivered: Delivered) -> None:
     rules, rule = target.rules, read_rule(spec, target.name)
+    if not is_in_own_folder(ctx, target, path):
+        rule = stated_rule(spec, target.name)  # No harness loads this file, so it may go on saying what it said.
     if rules is None:
         ctx.note(target, spec, f"{path} is not written: it has no rule files", "places", WARNING)
         return

@@ -12,16 +12,25 @@ from agnostic_ai.model.target import Json, Target
 from agnostic_ai.model.values import Rule
 from agnostic_ai.native.generated_text import applies_to, section_title
 from agnostic_ai.native.rule_files import takes_on_request
+from agnostic_ai.render.fields import summary
 from agnostic_ai.source.checks import scope_of
 
 _PATTERN_FIELDS = ("globs", "paths", "applyTo")
-RULE_FIELDS = ("name", "description", "tags", "globs", "paths", "applyTo", "alwaysApply", "manual", "scope")
+RULE_FIELDS = ("name", "description", "tags", "globs", "paths", "applyTo", "alwaysApply", "load", "scope")
 
 
 def read_rule(spec: Spec, target: str) -> Rule:
     fields = spec.fields_for(target)
-    if fields.get("manual"):
+    if fields.get("load") == "manual":
         return Rule("", on_request=True)
+    if fields.get("load") == "on-request":
+        return Rule(fields.get("description") or summary(spec, spec.body), on_request=True)
+    return stated_rule(spec, target)
+
+
+def stated_rule(spec: Spec, target: str) -> Rule:
+    """When the rule applies by its patterns, scope and `alwaysApply`, which `load` can overrule."""
+    fields = spec.fields_for(target)
     description = fields.get("description", "")
     scope = scope_of(spec, fields)
     globs = _globs(spec, target)
