@@ -30,6 +30,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from pathlib import Path
 
 from harnesses import HARNESSES, NotInstalled, Setup
@@ -62,6 +63,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
     add("--input-tokens", type=int, default=10, help="usage reported with a scripted call; large provokes compaction")
     add("--full", action="store_true", help="print method, path and headers too, for every request")
     add("--timeout", type=float, default=120, metavar="SECONDS")
+    add("--patience", type=float, default=3, metavar="SECONDS", help="from RATE_LIMIT or KILL until it is killed")
     split = argv.index("--") if "--" in argv else len(argv)
     args = parser.parse_args(argv[:split])
     args.extra = argv[split + 1 :]
@@ -126,16 +128,10 @@ def run_inside(argv: list[str]) -> int:
     except NotInstalled as error:
         return fail(str(error))
     env = {**os.environ, "PWD": str(project), **harness_env, **dict(args.env)}
+    process = subprocess.Popen(command + args.extra, cwd=project, env=env, stdin=subprocess.DEVNULL, stdout=sys.stderr)
+    threading.Thread(target=kill_when_stopped, args=(process, server, args.patience), daemon=True).start()
     try:
-        status: int | str = subprocess.run(
-            command + args.extra,
-            cwd=project,
-            env=env,
-            stdin=subprocess.DEVNULL,
-            stdout=sys.stderr,
-            timeout=args.timeout,
-            check=False,
-        ).returncode
+        status: int | str = process.wait(args.timeout)
     except subprocess.TimeoutExpired:
         status = "timeout"
 
@@ -144,6 +140,13 @@ def run_inside(argv: list[str]) -> int:
         print(json.dumps(record, ensure_ascii=False))
     print(f"probe: {args.harness} ended with {status} after {len(posts)} request(s)", file=sys.stderr)
     return 0 if status == 0 and posts else 1
+
+
+def kill_when_stopped(process: subprocess.Popen, server: MockModel, patience: float) -> None:
+    """Some harnesses retry a 429 for ever, and a request at KILL is never answered."""
+    server.stopped.wait()
+    time.sleep(patience)
+    process.kill()
 
 
 def fail(message: str) -> int:
