@@ -192,6 +192,11 @@ def test_an_import_that_loaded_nothing_does_not_start_to(repo):
     assert max(tokens(repo).values()) < len(LONG) / 4
 
 
+def test_a_kept_file_in_a_subfolder_counts_against_the_codex_cap(repo):
+    adopt(repo, {"AGENTS.md": LONG, "docs/AGENTS.md": LONG * 10})
+    assert repo.data(".codex/config.toml")["project_doc_max_bytes"] == 65536
+
+
 def test_review_guidance_reaches_only_reviewers(repo):
     adopt(repo, {".cursor/BUGBOT.md": "REVIEW\n"})
     assert repo.holding("REVIEW\n") == [".cursor/BUGBOT.md"]

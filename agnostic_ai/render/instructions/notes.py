@@ -62,7 +62,7 @@ def check_placement(
         )
         ctx.note(target, None, message, "duplicate")
     if placement.instructions.cap:
-        _check_cap(ctx, placement, placement.instructions.cap, text_files)
+        _check_cap(ctx, placement, placement.instructions.cap)
 
 
 def _second_files(placement: Placement, placements: Sequence[Placement], text_files: Mapping[str, str]) -> list[str]:
@@ -76,25 +76,15 @@ def _second_files(placement: Placement, placements: Sequence[Placement], text_fi
     return sorted((second & placement.loads) - {placement.text_file})
 
 
-def _check_cap(ctx: Context, placement: Placement, cap: int, text_files: Mapping[str, str]) -> None:
-    """The root file and those on the way to a subfolder share one budget."""
-    target, name = placement.target, posixpath.basename(placement.text_file)
-
-    def size(path: str) -> int:
-        block = ctx.outputs.get((path, BLOCK))
-        return len((ctx.survey.hand_written.get(path, "") + (block.value if block else "")).encode()) + _MARKER_BYTES
-
-    nested = {
-        posixpath.dirname(path) + "/": size(path)
-        for path in {*text_files, *ctx.survey.hand_written}
-        if path != placement.text_file and path.endswith(f"/{name}") and not ctx.is_global
-    }
-    chains = (sum(n for above, n in nested.items() if folder.startswith(above)) for folder in nested)
-    total = size(placement.text_file) + max(chains, default=0)
+def _check_cap(ctx: Context, placement: Placement, cap: int) -> None:
+    target, total = placement.target, _largest_load(ctx, placement.text_file)
     key = placement.instructions.cap_key
     path = key and ctx.path(target, key.at)
-    chosen = lookup(ctx.survey.foreign.get(path, {}), key.address) if key and path else ABSENT
-    cap = chosen if isinstance(chosen, int) else cap
+    chosen = ABSENT
+    if key and path:
+        chosen = lookup(ctx.survey.foreign.get(path, {}), key.address)
+    if isinstance(chosen, int):
+        cap = chosen
     if total <= cap:
         return
     message = f"its instructions come to {total:,} bytes and it cuts them at {cap:,}"
@@ -104,3 +94,21 @@ def _check_cap(ctx: Context, placement: Placement, cap: int, text_files: Mapping
     else:
         message += "; shorten them, or move parts into skills"
     ctx.note(target, None, message, "size", WARNING)
+
+
+def _largest_load(ctx: Context, root_file: str) -> int:
+    """The root file and its namesakes on the way to a subfolder share one budget."""
+    if ctx.is_global:
+        return _size(ctx, root_file)
+    ending = "/" + posixpath.basename(root_file)
+    paths = {*ctx.survey.hand_written, *(path for path, slot in ctx.outputs if slot == BLOCK)} - {root_file}
+    nested = {posixpath.dirname(path) + "/": _size(ctx, path) for path in paths if path.endswith(ending)}
+    chains = (sum(size for above, size in nested.items() if folder.startswith(above)) for folder in nested)
+    return _size(ctx, root_file) + max(chains, default=0)
+
+
+def _size(ctx: Context, path: str) -> int:
+    text = ctx.survey.hand_written.get(path, "")
+    if block := ctx.outputs.get((path, BLOCK)):
+        text += block.value
+    return len(text.encode()) + _MARKER_BYTES
