@@ -1,9 +1,6 @@
 """Cursor: the editor and `cursor-agent`."""
 
 from agnostic_ai import plugin as api
-from agnostic_ai.formats.address import member
-from agnostic_ai.model.capabilities import Capability
-from agnostic_ai.model.values import WRITING_TOOLS
 
 CLI = api.At(".cursor/cli.json", "cli-config.json")
 WORKTREES, CLOUD = api.At(".cursor/worktrees.json"), api.At(".cursor/environment.json")
@@ -23,11 +20,11 @@ def frontmatter(rule: api.Rule) -> api.Json:
 
 def limit(limits: api.Limits) -> api.Json:
     limits.warn_lists_lost()
-    can_write = limits.allowed is None or any(c.tool in (*WRITING_TOOLS, "Bash", "mcp") for c in limits.allowed)
+    can_write = limits.allowed is None or any(c.tool in (*api.WRITING_TOOLS, "Bash", "mcp") for c in limits.allowed)
     return {"readonly": True} if limits.readonly or not can_write else {}
 
 
-def permission(capability: Capability) -> str | None:
+def permission(capability: api.Capability) -> str | None:
     tool, argument = capability
     if tool == "Bash":  # it matches one command word
         word = capability.command_prefix if argument else "*"
@@ -45,7 +42,7 @@ def write_permissions(ctx: api.Context, target: api.Target, permissions: list[ap
     kept = {rule[:2]: (text, rule.spec.file) for rule in permissions if (text := permission(rule.capability))}
     kept = {key: found for key, found in kept.items() if key[0] != "ask"}
     for (decision, _), (text, source) in kept.items():
-        ctx.entry(target, path, ("permissions", decision, member(text)), text, "settings", source)
+        ctx.entry(target, path, ("permissions", decision, api.member(text)), text, "settings", source)
     for decision in ("allow", "deny") if kept else ():
         ctx.require_list(target, path, ("permissions", decision), "settings")
     return [rule for rule in permissions if rule[:2] not in kept]

@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 
 from agnostic_ai import plugin as api
-from agnostic_ai.formats.yaml.writer import dump_yaml
-from agnostic_ai.source.layers import merge_fields
 
 REVIEW = api.At(".ellipsis/code-review.yaml")
 ENGINES = ("claude_code", "codex", "gemini")
@@ -21,9 +19,9 @@ def write_review(ctx: api.Context, target: api.Target, texts: Mapping[str, str],
     prompt = "\n\n".join(
         f"For changes in `{scope}/`:\n\n{text}" if scope else text for scope, text in sorted(texts.items())
     )
-    document = merge_fields({"ellipsis": {"kind": "code_review"}}, blocks)
-    document["reviewers"] = [merge_fields(reviewer or {}, {engine: {"prompt": prompt}})]
-    content = ctx.header([target], "# {}\n") + dump_yaml(document)
+    document = api.merge_fields({"ellipsis": {"kind": "code_review"}}, blocks)
+    document["reviewers"] = [api.merge_fields(reviewer or {}, {engine: {"prompt": prompt}})]
+    content = ctx.header([target], "# {}\n") + api.dump_yaml(document)
     ctx.file([target], str(ctx.path(target, REVIEW, "review-file")), content, "reviews", sources)
 
 

@@ -3,7 +3,6 @@
 import re
 
 from agnostic_ai import plugin as api
-from agnostic_ai.formats.address import member
 
 CONFIG = api.At(None, "config.yaml")
 PROJECT_SKILLS = "${PWD}/.agents/skills"
@@ -24,7 +23,7 @@ def command_list(rule: api.Permission) -> tuple[tuple[str, ...], str] | None:
 
 def extras(ctx: api.Context, target: api.Target) -> None:
     if config := ctx.path(target, CONFIG):
-        address = ("skills", "external_dirs", member(PROJECT_SKILLS))
+        address = ("skills", "external_dirs", api.member(PROJECT_SKILLS))
         ctx.entry(target, config, address, PROJECT_SKILLS, "skills", ctx.manifest.file)
         return
     if ctx.specs("skills", target):

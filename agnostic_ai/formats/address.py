@@ -7,7 +7,7 @@ the value, any other mapping an item with those fields (null for a field that it
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Final
 
 Step = str | dict[str, Any]
@@ -20,9 +20,9 @@ ABSENT: Final[Any] = type("Absent", (), {"__repr__": lambda self: "ABSENT"})()
 ANY_LIST: Final[Step] = {"*": None}
 _CANONICAL = json.JSONEncoder(sort_keys=True, ensure_ascii=False, separators=(",", ":"), default=str)
 
-# Top-level keys beneath which a lone string is short for a mapping, and the key that it stands under. A target adds
-# its own. Anywhere, a lone string is short for a list of one.
-SHORT_FORMS: dict[str, str] = {}
+# A lone string is always short for a list of one. Some files also let it stand for a mapping: for a top-level key,
+# this function gives the key that such a string stands under.
+ShortKey = Callable[[str], str | None]
 
 
 class WrongShape(Exception):
@@ -40,7 +40,11 @@ class Index:
         """Every position that the step may pick."""
         _, done, positions = self.tables.get((id(items), *step), (items, 0, {}))
         for position, item in enumerate(items[done:], done):
-            fields = {"=": item} if "=" in step else item if isinstance(item, dict) else {}
+            fields = {}
+            if "=" in step:
+                fields = {"=": item}
+            elif isinstance(item, dict):
+                fields = item
             positions.setdefault(_texts(map(fields.get, step)), []).append(position)
         self.tables[id(items), *step] = items, len(items), positions
         return positions.get(_texts(step.values()), [])
@@ -72,21 +76,26 @@ def describe(address: Address) -> str:
     return text
 
 
-def lookup(data: Any, address: Address, index: Index | None = None) -> Any:
+def lookup(data: Any, address: Address, index: Index | None = None, short_key: ShortKey | None = None) -> Any:
     if address[-1] == ANY_LIST:
         return [] if isinstance(lookup(data, address[:-1]), list) else ABSENT
     for trail in _trails(data, address, index):
         container, key = trail[-1]
         return container[key]
     if len(address) > 1:
-        parent = lookup(data, address[:-1], index)
+        parent = lookup(data, address[:-1], index, short_key)
         if isinstance(parent, str):
-            return lookup(_long_form(parent, address[0], address[-1]), address[-1:])
+            return lookup(_long_form(parent, address[0], address[-1], short_key), address[-1:])
     return ABSENT
 
 
 def assign(
-    data: Any, address: Address, value: Any, instead_of: Address | None = None, index: Index | None = None
+    data: Any,
+    address: Address,
+    value: Any,
+    instead_of: Address | None = None,
+    index: Index | None = None,
+    short_key: ShortKey | None = None,
 ) -> None:
     """Set the entry where it is (or where `instead_of` is), else append it, making containers on the way."""
     if address[-1] == ANY_LIST:
@@ -99,27 +108,38 @@ def assign(
         if index:
             index.clear()
         return
+    _append(data, address, value, index, short_key)
+
+
+def _append(data: Any, address: Address, value: Any, index: Index | None, short_key: ShortKey | None) -> None:
     for depth, step in enumerate(address):
-        if not _fits(step, data):
-            expected = "a mapping" if isinstance(step, str) else "a list"
-            raise WrongShape(f"`{describe(address[:depth])}` is not {expected}")
+        _require_shape(data, step, address[:depth])
         is_last = depth == len(address) - 1
-        child = value if is_last else {} if isinstance(address[depth + 1], str) else []
-        if isinstance(step, str):
-            if data.get(step) is None:
-                data[step] = child
-                if index and isinstance(child, str):  # it may be a field that picks the item
-                    index.clear()
-            elif isinstance(data[step], str):
-                data[step] = value if is_last else _long_form(data[step], address[0], address[depth + 1])
-                if index:
-                    index.clear()
-            data = data[step]
-        elif (position := next(_keys(data, step, index), None)) is not None:
+        if isinstance(step, dict):
+            position = next(_keys(data, step, index), None)
+            if position is None:
+                position = len(data)
+                fields = {name: field for name, field in step.items() if field is not None}
+                data.append(value if is_last else fields)
             data = data[position]
-        else:
-            data.append(child if is_last else {name: field for name, field in step.items() if field is not None})
-            data = data[-1]
+            continue
+        old = data.get(step)
+        if is_last:
+            data[step] = value
+        elif old is None:
+            data[step] = _container_for(address[depth + 1])
+        elif isinstance(old, str):
+            data[step] = _long_form(old, address[0], address[depth + 1], short_key)
+        data = data[step]
+        # A string may be a field that picks a list item, so the index is stale once one changes.
+        if index and (isinstance(old, str) or isinstance(data, str)):
+            index.clear()
+
+
+def _container_for(step: Step) -> Any:
+    if isinstance(step, str):
+        return {}
+    return []
 
 
 def discard(data: Any, address: Address) -> None:
@@ -137,15 +157,21 @@ def discard(data: Any, address: Address) -> None:
             return
 
 
-def _long_form(text: str, top: Step, step: Step) -> Any:
+def _long_form(text: str, top: Step, step: Step, short_key: ShortKey | None) -> Any:
     """The container that a lone string is short for, where `step` must go into it; else the string."""
     if isinstance(step, dict):
-        return [text] if "=" in step else text
-    return {SHORT_FORMS[top]: text} if isinstance(top, str) and top in SHORT_FORMS else text
+        if "=" in step:
+            return [text]
+    elif short_key and isinstance(top, str) and (key := short_key(top)):
+        return {key: text}
+    return text
 
 
-def _fits(step: Step, data: Any) -> bool:
-    return isinstance(data, dict if isinstance(step, str) else list)
+def _require_shape(data: Any, step: Step, place: Address) -> None:
+    if isinstance(step, str) and not isinstance(data, dict):
+        raise WrongShape(f"`{describe(place)}` is not a mapping")
+    if isinstance(step, dict) and not isinstance(data, list):
+        raise WrongShape(f"`{describe(place)}` is not a list")
 
 
 def _trails(data: Any, address: Address, index: Index | None = None) -> Iterator[list[tuple[Any, Any]]]:

@@ -12,9 +12,6 @@ from agnostic_ai.formats.text import line_at
 
 MAX_DEPTH = 100
 
-# The names of files that are JSON5, which adds bare keys and single quotes. A target adds its own.
-JSON5_NAMES: set[str] = set()
-
 _TRIVIA = r"(?s)(?:\s+|//[^\n]*|/\*.*?\*/)*+"
 _JSON5_NUMBER = r"[-+]?(?:0[xX][\da-fA-F]+|\.\d+|\d+\.(?!\d))|\+(?:\d+\.\d+|[1-9]\d*|0)"
 _COMMENT = r"(?s)//[^\r\n]*|/\*.*?\*/"
@@ -34,17 +31,17 @@ class Child(NamedTuple):
     comma: int | None
 
 
-def parse(text: str, file: str) -> Any:
+def parse(text: str, file: str, is_json5: bool = False) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError):
-        root = _Parser(text, file).document()
+        root = _Parser(text, file, is_json5).document()
         return {} if root is None else root.value
 
 
-def rewrite(text: str, new: dict[str, Any], file: str) -> str:
+def rewrite(text: str, new: dict[str, Any], file: str, is_json5: bool = False) -> str:
     """The text, changed as little as possible to hold `new`."""
-    root = _Parser(text, file).document() if text else None
+    root = _Parser(text, file, is_json5).document() if text else None
     if root is None:
         lead = text if not text or text.endswith("\n") else text + "\n"
         return lead + lay_out(new) + "\n"
@@ -52,12 +49,12 @@ def rewrite(text: str, new: dict[str, Any], file: str) -> str:
 
 
 class _Parser:
-    def __init__(self, text: str, file: str) -> None:
+    def __init__(self, text: str, file: str, is_json5: bool = False) -> None:
         self.text = text
         self.file = file
         self.trivia = re.compile(_TRIVIA)
         self.decoder = json.JSONDecoder()
-        self.is_json5 = file.rpartition("/")[2] in JSON5_NAMES
+        self.is_json5 = is_json5
 
     def document(self) -> Node | None:
         start = self.skip(0)

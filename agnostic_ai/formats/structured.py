@@ -3,27 +3,45 @@
 from __future__ import annotations
 
 import re
-from importlib import import_module
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
 
 from agnostic_ai.base.errors import InputError, Problem, bad_input
 from agnostic_ai.formats.address import canonical
 from agnostic_ai.formats.conflicts import find_hunks
 
-_MODULES = {"toml": "toml", "yaml": "yaml.editor", "yml": "yaml.editor"}
 _STRING = r"\"(?:[^\"\\\n]|\\.)*\"|'[^'\n]*'"
+_TOML, _YAML = (".toml",), (".yaml", ".yml")
 
 
-def _format(file: str) -> Any:
-    return import_module(f"agnostic_ai.formats.{_MODULES.get(file.rpartition('.')[2], 'jsonc')}")
+class _Format(NamedTuple):
+    parse: Callable[[str, str], Any]
+    rewrite: Callable[[str, dict[str, Any], str], str]
 
 
-def parse(text: str, file: str) -> Any:
-    """The file's name gives its format."""
+def _format(file: str, is_json5: bool) -> _Format:
+    """Each format's library is slow to import, so only the one that is needed loads."""
+    if is_json5 or not file.endswith(_TOML + _YAML):
+        from agnostic_ai.formats import jsonc
+
+        is_json5 = is_json5 or file.endswith(".json5")
+        return _Format(partial(jsonc.parse, is_json5=is_json5), partial(jsonc.rewrite, is_json5=is_json5))
+    if file.endswith(_TOML):
+        from agnostic_ai.formats import toml
+
+        return _Format(toml.parse, toml.rewrite)
+    from agnostic_ai.formats.yaml import editor
+
+    return _Format(editor.parse, editor.rewrite)
+
+
+def parse(text: str, file: str, is_json5: bool = False) -> Any:
+    """The file's name gives its format, unless the caller knows that it is JSON5."""
     if not text.strip():
         return {}
     try:
-        return _format(file).parse(text, file)
+        return _format(file, is_json5).parse(text, file)
     except InputError:
         hunks = find_hunks(text)
         if not hunks:
@@ -33,27 +51,27 @@ def parse(text: str, file: str) -> Any:
 
 def comments_in(text: str, file: str) -> list[str]:
     comment = "#.*"
-    if file.rpartition(".")[2] not in _MODULES:
+    if not file.endswith(_TOML + _YAML):
         comment = r"(?s:/\*.*?\*/)|//.*"
     return [found.strip() for found in re.findall(rf"{_STRING}|({comment})", text) if found]
 
 
-def parse_mapping(text: str, file: str) -> dict[str, Any]:
+def parse_mapping(text: str, file: str, is_json5: bool = False) -> dict[str, Any]:
     """The data in a settings file."""
-    data = parse(text, file)
+    data = parse(text, file, is_json5)
     if not isinstance(data, dict):
         found = "a list" if isinstance(data, list) else "a single value"
         raise bad_input(f"the top level is {found}, not an object with keys", "repair the file", file, 1)
     return data
 
 
-def rewrite(text: str, new: dict[str, Any], file: str) -> str:
+def rewrite(text: str, new: dict[str, Any], file: str, is_json5: bool = False) -> str:
     """The text changed to hold `new`. An edit of the user's text is read back before it is trusted."""
     if not text:
-        return str(_format(file).rewrite(text, new, file))
+        return _format(file, is_json5).rewrite(text, new, file)
     try:
-        result: str = _format(file).rewrite(text, new, file)
-        is_sound = canonical(parse_mapping(result, file)) == canonical(new)
+        result = _format(file, is_json5).rewrite(text, new, file)
+        is_sound = canonical(parse_mapping(result, file, is_json5)) == canonical(new)
     except Exception:  # each editing library has its own errors for layouts that it cannot keep
         is_sound = False
     if not is_sound:

@@ -13,7 +13,6 @@ from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.workspace import MANIFEST_NAMES
 from agnostic_ai.formats.markdown.blocks import GENERATED
 from agnostic_ai.formats.markdown.imports import with_imports
-from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.guards.secrets import is_env_file
 from agnostic_ai.importing.items import Remark, Report
@@ -22,6 +21,7 @@ from agnostic_ai.model.spec import LOCAL, PROJECT
 from agnostic_ai.model.target import At, Target
 from agnostic_ai.native.forms import earlier_folders, singular
 from agnostic_ai.native.locations import resolve_locations
+from agnostic_ai.native.syntax import parse_native
 from agnostic_ai.source.reader import MAX_ASSET_BYTES, MAX_SPEC_BYTES
 from agnostic_ai.sync.desired.wanted import is_unmanaged
 from agnostic_ai.sync.planning.verdicts import EDITED, FINE, LEFTOVER, STALE
@@ -103,7 +103,7 @@ class Tree:
     def data(self, path: str) -> dict[str, Any]:
         if path not in self._data:
             found, label = self.read(path), self.label(path)
-            self._data[path] = parse_mapping(read_text(found.data, label), label) if found else {}
+            self._data[path] = parse_native(read_text(found.data, label), label) if found else {}
         return self._data[path]
 
     def imports_from_root(self, path: str, text: str, source: str = "") -> str:

@@ -245,6 +245,8 @@ class Settings(NamedTuple):
     permissions: Callable[[Context, Target, list[Permission]], list[Permission]] | None = None  # returns the lost ones
     path_rules: bool = False  # `Edit(/path)` and `Read(path)` rules work, so they serve `protected` and ignore specs
     before: Callable[[Context, Target], None] | None = None  # writes what the settings specs may override
+    # Beneath each of these top-level keys, a lone string is short for a mapping that has the string under this key.
+    short_forms: Mapping[str, str] = {}
 
 
 class Reviews(NamedTuple):
@@ -319,6 +321,7 @@ class Target(NamedTuple):
     extra_places: tuple[At, ...] = ()  # the files and folders that its own code writes
     relocate: Callable[[Machine], Mapping[str, str]] | None = None  # files and folders, and where they are instead
     first_request: FirstRequest = FirstRequest()
+    json5: tuple[At, ...] = ()  # These files are JSON5, which allows bare keys and single quotes.
 
     def places(self) -> Iterator[tuple[At, str]]:
         """Every file and folder that sync may write for it, with the `outputs.<target>` option that moves it."""

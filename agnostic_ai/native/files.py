@@ -14,12 +14,12 @@ from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.workspace import Workspace, home_workspace
 from agnostic_ai.formats.address import ABSENT, lookup
 from agnostic_ai.formats.markdown.frontmatter import parse_markdown
-from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import Manifest
 from agnostic_ai.model.target import At, Key, Target
 from agnostic_ai.native.locations import resolve_locations
+from agnostic_ai.native.syntax import parse_native
 
 MOST_BYTES = 20_000_000
 
@@ -136,7 +136,7 @@ class NativeFiles:
 
     def data(self, path: Path | None) -> dict[str, Any]:
         try:
-            return parse_mapping(self.text(path), str(path))
+            return parse_native(self.text(path), str(path))
         except InputError:
             return {}
 

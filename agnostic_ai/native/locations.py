@@ -29,7 +29,7 @@ def resolve_locations(workspace: Workspace, targets: Sequence[Target]) -> Survey
             variable=lambda name: os.environ.get(name, "").strip() if workspace.is_global else "",
             absolute=_absolute,
             exists=lambda path: os.path.lexists(workspace.root / path),
-            data=lambda path: _data(workspace.root / path),
+            data=lambda path: _data(workspace.root / path, bool(target.json5)),
         )
         return dict(target.relocate(machine)) if target.relocate else {}
 
@@ -48,9 +48,9 @@ def _absolute(path: str) -> str:
     return Path(os.path.abspath(os.path.expanduser(path))).as_posix()
 
 
-def _data(path: Path) -> dict[str, Any]:
+def _data(path: Path, is_json5: bool) -> dict[str, Any]:
     """A broken file must not stop a run for other targets. It is reported once something has to go into it."""
     try:
-        return parse_mapping(read_text(read_bytes(path) or b"", path.as_posix()), path.as_posix())
+        return parse_mapping(read_text(read_bytes(path) or b"", path.as_posix()), path.as_posix(), is_json5)
     except (InputError, OSError):
         return {}

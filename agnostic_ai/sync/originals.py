@@ -15,9 +15,9 @@ from agnostic_ai import registry
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.git import Git
 from agnostic_ai.base.spelling import some
-from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.model.outputs import is_entry
+from agnostic_ai.native.syntax import parse_native
 from agnostic_ai.sync.clean import Cleaning
 from agnostic_ai.sync.state.lockfile import LOCK, parse_lock
 
@@ -88,6 +88,6 @@ def _values(path: str, data: bytes) -> set[str]:
             yield value
 
     try:
-        return set(texts(parse_mapping(read_text(data, path), path)))
+        return set(texts(parse_native(read_text(data, path), path)))
     except InputError:
         return set()

@@ -1,12 +1,6 @@
 """Claude Code."""
 
 from agnostic_ai import plugin as api
-from agnostic_ai.formats import jsonc
-from agnostic_ai.formats.address import canonical
-from agnostic_ai.formats.text import read_text
-from agnostic_ai.model.target import OwnMemory
-from agnostic_ai.render.environments import argument_list
-from agnostic_ai.render.settings import merge_native, merge_overlay
 
 from .request import FIRST_REQUEST
 
@@ -25,13 +19,13 @@ AGENT_FIELDS = ("model", "effort", "memory", "maxTurns", "background", "color", 
 
 def manifest_settings(ctx: api.Context, target: api.Target) -> None:
     if path := ctx.path(target, SETTINGS):
-        merge_native(ctx, target, path, ctx.option(target, "settings", {}), ctx.manifest.file)
+        api.merge_native(ctx, target, path, ctx.option(target, "settings", {}), ctx.manifest.file)
 
 
 def write_in_overlay_order(ctx: api.Context, target: api.Target, hooks: list[api.NativeHook]) -> None:
     if overlay := ctx.project.overlays.get("claude.settings.hook-events.json"):
-        listed = jsonc.parse(read_text(overlay.data, overlay.file), overlay.file)
-        order = canonical(listed.get("events") if isinstance(listed, dict) else listed)
+        listed = api.parse_json(api.read_text(overlay.data, overlay.file), overlay.file)
+        order = api.canonical(listed.get("events") if isinstance(listed, dict) else listed)
         hooks = sorted(hooks, key=lambda hook: order.find(f'"{hook.event}"') % (len(order) + 1))
     api.write_entries(ctx, target, hooks)
 
@@ -39,7 +33,7 @@ def write_in_overlay_order(ctx: api.Context, target: api.Target, hooks: list[api
 def write_launch(ctx: api.Context, target: api.Target, environment: api.Environment) -> None:
     environment.write_keys(ctx, target, LAUNCH, {"version": "0.0.1"})
     for command in environment.fields["dev-commands"]:
-        program, *arguments = argument_list(command["command"])
+        program, *arguments = api.argument_list(command["command"])
         entry = {"name": command["name"], "runtimeExecutable": program, "runtimeArgs": arguments}
         entry |= {native: command[key] for key, native in LAUNCH_FIELDS.items() if key in command}
         address = ("configurations", {"name": command["name"]})
@@ -115,7 +109,7 @@ TARGET = api.Target(
         default_mode=("permissions", "defaultMode"),
         permissions=api.claude_permissions,
         path_rules=True,
-        before=lambda ctx, target: merge_overlay(ctx, target, "claude.settings.json"),
+        before=lambda ctx, target: api.merge_overlay(ctx, target, "claude.settings.json"),
     ),
     environments=api.Environments(
         (LAUNCH,),
@@ -125,7 +119,7 @@ TARGET = api.Target(
         keys={"dev-commands": api.Key(LAUNCH, ("configurations",))},
         read_command=read_launch,
     ),
-    memory=OwnMemory(
+    memory=api.OwnMemory(
         (api.At(".claude/settings.local.json"), SETTINGS),
         "autoMemoryDirectory",
         "autoMemoryEnabled",

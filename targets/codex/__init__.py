@@ -3,12 +3,6 @@
 from collections.abc import Mapping
 
 from agnostic_ai import plugin as api
-from agnostic_ai.formats.text import read_text
-from agnostic_ai.formats.yaml.reader import parse_yaml
-from agnostic_ai.formats.yaml.writer import dump_yaml
-from agnostic_ai.model.target import CLAUDE_MODELS
-from agnostic_ai.render.settings import merge_overlay
-from agnostic_ai.source.layers import merge_fields
 
 from . import policies
 from .environment import ENVIRONMENTS
@@ -25,18 +19,18 @@ def skill_sidecar(fields: api.Json, assets: Mapping[str, bytes]) -> Mapping[str,
     wanted: api.Json = {}
     if fields.get("disable-model-invocation"):
         wanted = {"policy": {"allow_implicit_invocation": False}}
-    wanted = merge_fields(
+    wanted = api.merge_fields(
         wanted, {key: fields[key] for key in ("interface", "policy", "dependencies") if key in fields}
     )
     if not wanted:
         return {}
-    own = parse_yaml(read_text(assets.get(SKILL_SIDECAR, b""), SKILL_SIDECAR), SKILL_SIDECAR).value
+    own = api.parse_yaml(api.read_text(assets.get(SKILL_SIDECAR, b""), SKILL_SIDECAR), SKILL_SIDECAR).value
     if not isinstance(own, dict):
         own = {}
-    merged = merge_fields(own, wanted)
+    merged = api.merge_fields(own, wanted)
     if merged == own:
         return {}
-    return {SKILL_SIDECAR: dump_yaml(merged).encode()}
+    return {SKILL_SIDECAR: api.dump_yaml(merged).encode()}
 
 
 def limit(limits: api.Limits) -> api.Json:
@@ -67,7 +61,7 @@ def config(ctx: api.Context, target: api.Target) -> None:
     path = str(ctx.path(target, CONFIG))
     for key, value in ctx.option(target, "config", {}).items():
         ctx.entry(target, path, CONFIG_KEYS.get(key, (key.replace("-", "_"),)), value, "settings", ctx.manifest.file)
-    merge_overlay(ctx, target, "codex.config.toml")
+    api.merge_overlay(ctx, target, "codex.config.toml")
     policies.write_declared(ctx, target)
 
 
@@ -136,7 +130,7 @@ TARGET = api.Target(
     settings=api.Settings(CONFIG, ("model",), ("model_reasoning_effort",), permissions=policies.write_derived),
     reviews=api.Reviews(api.At("AGENTS.md"), "## Code Review Rules"),
     environments=ENVIRONMENTS,
-    refuses_models=CLAUDE_MODELS,
+    refuses_models=api.CLAUDE_MODELS,
     first_request=FIRST_REQUEST,
     model_shorthands=("sol", "terra", "luna", "astra"),
     overlays=("codex.config.toml", "codex.exec-policies.yaml"),

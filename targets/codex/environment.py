@@ -3,7 +3,6 @@
 import shlex
 
 from agnostic_ai import plugin as api
-from agnostic_ai.formats import toml
 
 ENVIRONMENT = api.At(".codex/environments/environment.toml")
 
@@ -21,7 +20,7 @@ def write_environment(ctx: api.Context, target: api.Target, environment: api.Env
         "cleanup": script("cleanup"),
         "actions": [_action(command) for command in fields.get("dev-commands", ())] or None,
     }
-    content = ctx.header([target], "# {}\n") + toml.dump(document)
+    content = ctx.header([target], "# {}\n") + api.dump_toml(document)
     ctx.file([target], str(ctx.path(target, ENVIRONMENT)), content, "environments", environment.sources)
 
 

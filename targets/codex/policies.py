@@ -3,10 +3,6 @@
 import json
 
 from agnostic_ai import plugin as api
-from agnostic_ai.base.errors import Findings, bad_input
-from agnostic_ai.formats.text import read_text
-from agnostic_ai.formats.yaml.reader import parse_yaml
-from agnostic_ai.source.schema import Conformer
 
 # Codex appends the user's own approvals to the default file in its home, so ours has another name there.
 RULES = api.At(".codex/rules/default.rules", "rules/agnostic-ai.rules")
@@ -40,14 +36,9 @@ def _declared(ctx: api.Context, target: api.Target) -> tuple[list[api.Json], str
     asset = named or ctx.project.overlays.get("codex.exec-policies.yaml")
     if asset is None:
         return [], ""
-    listed, lines = parse_yaml(read_text(asset.data, asset.file), asset.file)
-    if not isinstance(listed, list | None):
-        raise bad_input("expected a list of policies", "start each with `- pattern:`", asset.file, 1)
-    place, findings = ("outputs", target.name, "exec-policies"), Findings()
-    conformer = Conformer(asset.file, {(*place, *path): n for path, n in lines.items()}, findings, warn_unknown=False)
-    checked = conformer.conform({"outputs": {target.name: {"exec-policies": listed or []}}}, "manifest")
-    findings.raise_errors()
-    return checked["outputs"][target.name]["exec-policies"], asset.file
+    if not isinstance(api.parse_yaml(api.read_text(asset.data, asset.file), asset.file).value, list | None):
+        raise api.bad_input("expected a list of policies", "start each with `- pattern:`", asset.file, 1)
+    return api.option_from_file(target, "exec-policies", asset) or [], asset.file
 
 
 def _write(ctx: api.Context, target: api.Target, policies: list[api.Json], sources: list[str]) -> None:

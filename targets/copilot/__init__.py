@@ -1,7 +1,6 @@
 """GitHub Copilot: the CLI, VS Code and the cloud agent."""
 
 from agnostic_ai import plugin as api
-from agnostic_ai.render.mcp import write_servers
 
 from .request import FIRST_REQUEST
 
@@ -148,7 +147,7 @@ TARGET = api.Target(
         permissions=api.permission_lists(denied_url),
     ),
     personal_twins={".github/hooks/agnostic-ai.json": ".github/hooks/agnostic-ai.local.json"},
-    extras=lambda ctx, target: write_servers(ctx, target._replace(title="VS Code"), VS_CODE),
+    extras=lambda ctx, target: api.write_servers(ctx, target._replace(title="VS Code"), VS_CODE),
     extra_places=(VS_CODE.at, CHAT_MODES),
     first_request=FIRST_REQUEST,
     trust=api.Trust(

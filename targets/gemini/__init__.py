@@ -1,8 +1,6 @@
 """Gemini CLI."""
 
 from agnostic_ai import plugin as api
-from agnostic_ai.formats import toml
-from agnostic_ai.model.target import CLAUDE_MODELS
 
 SETTINGS = api.At(".gemini/settings.json", "settings.json")
 SKILLS = api.At(".gemini/skills", "skills")
@@ -35,7 +33,7 @@ def write_policies(ctx: api.Context, target: api.Target, permissions: list[api.P
             for name in TOOLS[tool]
         ]
     if path and rules:
-        content = ctx.header([target], "# {}\n") + toml.dump({"rule": rules})
+        content = ctx.header([target], "# {}\n") + api.dump_toml({"rule": rules})
         ctx.file([target], path, content, "settings", dict.fromkeys(rule.spec.file for rule in permissions))
     return lost
 
@@ -103,7 +101,7 @@ TARGET = api.Target(
     ignore=api.At(".geminiignore"),
     caveats=dict.fromkeys(("skills", "hooks", "mcps"), api.ROOT_ONLY)
     | {"agents": "listed only once you acknowledge each in Gemini"},
-    refuses_models=CLAUDE_MODELS,
+    refuses_models=api.CLAUDE_MODELS,
     extra_places=(POLICIES,),
     trust=api.Trust(
         "start Gemini here and trust the folder", api.Key(api.At(None, "trustedFolders.json"), ()), '"TRUST_'

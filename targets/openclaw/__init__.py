@@ -4,11 +4,8 @@ import json
 import re
 
 from agnostic_ai import plugin as api
-from agnostic_ai.formats.address import lookup
-from agnostic_ai.formats.jsonc import JSON5_NAMES
 
 CONFIG = api.At(None, "openclaw.json")
-JSON5_NAMES.add("openclaw.json")
 PLUGIN = "extensions/agnostic-ai"
 PLUGIN_FILES = {
     "package.json": {
@@ -64,7 +61,6 @@ def relocate(machine: api.Machine) -> dict[str, str]:
         profile = machine.variable("OPENCLAW_PROFILE")
         state = f"{home}/.openclaw" + (f"-{profile}" if profile.lower() not in ("", "default") else "")
     config = absolute(machine.variable("OPENCLAW_CONFIG_PATH") or f"{state}/openclaw.json")
-    JSON5_NAMES.add(config.rpartition("/")[2])
     workspace = _configured_workspace(machine.data(config)) or machine.variable("OPENCLAW_WORKSPACE_DIR")
     workspace = re.sub(r"\$\{([A-Z_][A-Z0-9_]*)\}", lambda found: machine.variable(found[1]) or found[0], workspace)
     moves = {usual: state, f"{usual}/openclaw.json": config}
@@ -76,10 +72,10 @@ def relocate(machine: api.Machine) -> dict[str, str]:
 
 def _configured_workspace(config: api.Json) -> str:
     """That of the only agent, or else of `main`."""
-    entries = lookup(config, ("agents", "entries"))
+    entries = api.lookup(config, ("agents", "entries"))
     names = list(entries) if isinstance(entries, dict) else []
-    own = lookup(config, ("agents", "entries", names[0] if len(names) == 1 else "main", "workspace"))
-    shared = lookup(config, ("agents", "defaults", "workspace"))
+    own = api.lookup(config, ("agents", "entries", names[0] if len(names) == 1 else "main", "workspace"))
+    shared = api.lookup(config, ("agents", "defaults", "workspace"))
     if isinstance(own, str):
         return own
     return (f"{shared}/main" if len(names) > 1 else shared) if isinstance(shared, str) else ""
@@ -128,4 +124,5 @@ TARGET = api.Target(
     ),
     extra_places=(api.At(None, PLUGIN),),
     relocate=relocate,
+    json5=(CONFIG,),
 )

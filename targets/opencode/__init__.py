@@ -1,13 +1,8 @@
 """OpenCode."""
 
 from agnostic_ai import plugin as api
-from agnostic_ai.formats.address import SHORT_FORMS
-from agnostic_ai.model.capabilities import Capability
-from agnostic_ai.model.target import CLAUDE_MODELS
-from agnostic_ai.model.values import DECISIONS
 
 CONFIG = api.At("opencode.json", "opencode.json")
-SHORT_FORMS["permission"] = "*"
 SKILLS = api.At(".opencode/skills", "skills")
 TOOLS = {
     "Read": "read",
@@ -25,7 +20,7 @@ TOOLS = {
 }
 
 
-def permission_key(capability: Capability) -> tuple[str, str] | None:
+def permission_key(capability: api.Capability) -> tuple[str, str] | None:
     """The tool and the pattern."""
     tool, argument = capability
     if tool == "mcp":
@@ -51,7 +46,7 @@ def write_permissions(ctx: api.Context, target: api.Target, permissions: list[ap
     path = str(target.settings and ctx.path(target, target.settings.at))
     keys = [(permission_key(rule.capability), rule) for rule in permissions]
     has_patterns = {key[0] for key, _ in keys if key and key[1] != "*"}
-    for key, rule in sorted(keys, key=lambda pair: DECISIONS.index(pair[1].decision)):
+    for key, rule in sorted(keys, key=lambda pair: api.DECISIONS.index(pair[1].decision)):
         if key:
             address = ("permission", *(key if key[0] in has_patterns else key[:1]))
             ctx.entry(target, path, address, rule.decision, "settings", rule.spec.file, True)
@@ -130,8 +125,8 @@ TARGET = api.Target(
         defaults=False,
         finish=server_entry,
     ),
-    settings=api.Settings(CONFIG, model=("model",), permissions=write_permissions),
-    refuses_models=CLAUDE_MODELS,
+    settings=api.Settings(CONFIG, model=("model",), permissions=write_permissions, short_forms={"permission": "*"}),
+    refuses_models=api.CLAUDE_MODELS,
     personal_twins=dict.fromkeys(("opencode.json", "opencode.jsonc"), ".opencode/opencode.json"),
     relocate=commented_config,
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from functools import partial
 
 from agnostic_ai.formats.address import ABSENT, canonical, lookup
 from agnostic_ai.importing.drafts import Draft
@@ -10,6 +11,7 @@ from agnostic_ai.importing.job import Job
 from agnostic_ai.model.outputs import is_entry
 from agnostic_ai.model.spec import Manifest, Project
 from agnostic_ai.model.target import Target
+from agnostic_ai.native.syntax import short_key
 from agnostic_ai.render.pipeline import render
 from agnostic_ai.sync.planning.verdicts import FOREIGN
 
@@ -31,7 +33,7 @@ def stays_as_written(job: Job, draft: Draft, target: Target, path: str, slot: st
     outputs = render(project, tree.paths.survey._replace(kept={path: found.data}), [target]).outputs
     for output in outputs.values():
         if output.path == path and is_entry(output.slot):
-            current = lookup(tree.data(path), json.loads(output.slot))
+            current = lookup(tree.data(path), json.loads(output.slot), short_key=partial(short_key, path))
             if current is not ABSENT and canonical(current) != canonical(output.value):
                 return False
     return (path, slot) in outputs

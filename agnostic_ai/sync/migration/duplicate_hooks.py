@@ -6,12 +6,12 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 
-from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.model.outputs import Output, is_entry
 from agnostic_ai.model.target import Hooks
 from agnostic_ai.native.hook_layout import InstalledHook, handler_in_slot, handlers_in
 from agnostic_ai.native.hook_shell import unwrap
+from agnostic_ai.native.syntax import parse_native
 from agnostic_ai.sync.migration.go_program import GoMigration
 from agnostic_ai.sync.state.documents import digest
 from agnostic_ai.sync.state.ledger import Key, Record
@@ -45,7 +45,7 @@ def duplicate_hooks(
             continue
         slots = {output.slot for output in files.get(path, ())}
         scripts = site.paths.named_path(target, hooks.scripts, "hooks-dir")
-        for handler in handlers_in(parse_mapping(read_text(site.data(path), label), label), hooks):
+        for handler in handlers_in(parse_native(read_text(site.data(path), label), label), hooks):
             if handler.slot in slots or site.records.owns((path, handler.slot)):
                 continue
             if hooks.named_sets and json.loads(handler.slot)[0] != hooks.address[0]:

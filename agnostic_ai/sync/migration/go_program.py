@@ -15,7 +15,6 @@ from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.workspace import MANIFEST_NAMES, SOURCE
 from agnostic_ai.formats.address import ABSENT, canonical, lookup, member
 from agnostic_ai.formats.markdown.blocks import GENERATED, MARKDOWN, without_go_output
-from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text, unix_lines
 from agnostic_ai.model.context import HEADER
 from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, Output, is_entry
@@ -23,6 +22,7 @@ from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import INSTRUCTIONS, Project
 from agnostic_ai.model.target import Target
 from agnostic_ai.native.locations import resolve_locations
+from agnostic_ai.native.syntax import parse_native
 from agnostic_ai.sync.desired.survey import instruction_files
 from agnostic_ai.sync.state.disk import GO_STATE_FILES, Disk
 from agnostic_ai.sync.state.documents import as_checked_in, digest, family, holds, open_document
@@ -247,7 +247,7 @@ class GoMigration:
 
     def recorded_entries(self, path: str) -> list[str]:
         """The single settings and servers that its ledger names; in a file under its header, every one."""
-        data = parse_mapping(read_text(self.data(path), path), self.disk.label(path))
+        data = parse_native(read_text(self.data(path), path), self.disk.label(path))
         servers = [t.mcp.address for t in self.targets if t.mcp and self.paths.named_path(t, t.mcp.at) == path]
         keys = _mapping(_mapping(self.state.get("merged")).get(path)).get("keys")
         if not isinstance(keys, list):

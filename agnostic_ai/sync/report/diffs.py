@@ -8,9 +8,9 @@ from typing import Any
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.formats.address import ABSENT, ANY_LIST, describe
 from agnostic_ai.formats.markdown.blocks import GENERATED
-from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.model.outputs import FILE, is_entry
+from agnostic_ai.native.syntax import parse_native
 from agnostic_ai.sync.planning.verdicts import Verdict
 
 
@@ -39,7 +39,7 @@ def changed_keys(verdict: Verdict) -> list[str]:
     old, new = verdict.current, verdict.wanted
     if verdict.slot == FILE and verdict.path.endswith((".json", ".toml")) and ABSENT not in (old, new):
         try:
-            old, new = (parse_mapping(read_text(data, verdict.path), verdict.path) for data in (old, new))
+            old, new = (parse_native(read_text(data, verdict.path), verdict.path) for data in (old, new))
         except InputError:
             return []
     elif not is_entry(verdict.slot):

@@ -7,15 +7,17 @@ import json
 import re
 from collections.abc import Mapping
 from copy import deepcopy
+from functools import partial
 from typing import Any, Protocol
 
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.formats.address import ABSENT, ANY_LIST, Index, WrongShape, assign, canonical, discard, lookup
 from agnostic_ai.formats.markdown import blocks
 from agnostic_ai.formats.meaning import has_known_format, same_meaning
-from agnostic_ai.formats.structured import parse_mapping, rewrite
+from agnostic_ai.formats.structured import rewrite
 from agnostic_ai.formats.text import decode, unix_lines
 from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, is_entry
+from agnostic_ai.native.syntax import parse_with_syntax, short_key
 
 
 class Unmarked(str):
@@ -138,11 +140,12 @@ class _Entries:
     def __init__(self, file: str, data: bytes | None) -> None:
         self.file = file
         self.saved = decode(data or b"", file)
-        self.data = parse_mapping(self.saved.text, file)
+        self.data, self.is_json5 = parse_with_syntax(self.saved.text, file)
+        self.short_key = partial(short_key, file)
         self.index = Index()
 
     def get(self, slot: str) -> Any:
-        return lookup(self.data, json.loads(slot), self.index)
+        return lookup(self.data, json.loads(slot), self.index, self.short_key)
 
     def changed_data(self, changes: Mapping[str, Any], moved: tuple[str, ...] = ()) -> dict[str, Any]:
         data, index = deepcopy(self.data), Index()
@@ -176,11 +179,11 @@ class _Entries:
         if isinstance(address[-1], dict) and lookup(data, address, index) is ABSENT:
             siblings = (old for old in gone if old[:-1] == address[:-1] and old[-1] != ANY_LIST)
             instead_of = next((old for old in siblings if lookup(data, old, index) is not ABSENT), None)
-        assign(data, address, deepcopy(value), instead_of, index)
+        assign(data, address, deepcopy(value), instead_of, index, self.short_key)
 
     def edited(self, changes: Mapping[str, Any], moved: tuple[str, ...] = ()) -> bytes | None:
         data = self.changed_data(changes, moved)
-        text = rewrite(self.saved.text, data, self.file)
+        text = rewrite(self.saved.text, data, self.file, self.is_json5)
         is_empty = not data and not blocks.without_comment_header(text).strip("{} \t\r\n")
         return None if is_empty else self.saved.encode(text)
 

@@ -1,11 +1,19 @@
-"""All that a target needs, under one name. This is the documented plugin API."""
+"""All that a target's declaration needs. Targets use these names as `agnostic_ai.plugin.NAME`."""
 
-from agnostic_ai.formats.yaml.writer import Bare
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.formats.address import canonical, lookup, member
+from agnostic_ai.formats.jsonc import parse as parse_json
+from agnostic_ai.formats.text import read_text
+from agnostic_ai.formats.toml import dump as dump_toml
+from agnostic_ai.formats.yaml.reader import parse_yaml
+from agnostic_ai.formats.yaml.writer import Bare, dump_yaml
+from agnostic_ai.model.capabilities import Capability
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.events import COMMON_EVENTS, COMMON_TOOLS
 from agnostic_ai.model.outputs import NOTE, WARNING
 from agnostic_ai.model.request import FirstRequest, Listing
 from agnostic_ai.model.target import (
+    CLAUDE_MODELS,
     ROOT_ONLY,
     Agents,
     At,
@@ -20,6 +28,7 @@ from agnostic_ai.model.target import (
     Key,
     Machine,
     Mcp,
+    OwnMemory,
     Reviews,
     Rules,
     Settings,
@@ -29,14 +38,17 @@ from agnostic_ai.model.target import (
     Wire,
     same_names,
 )
-from agnostic_ai.model.values import Environment, Limits, NativeHook, Permission, Rule, Server
+from agnostic_ai.model.values import DECISIONS, WRITING_TOOLS, Environment, Limits, NativeHook, Permission, Rule, Server
 from agnostic_ai.native.generated_text import with_stated_globs
 from agnostic_ai.render.agents import claude_limits, tool_list
+from agnostic_ai.render.environments import argument_list
 from agnostic_ai.render.hooks.entries import one_list, write_entries
 from agnostic_ai.render.hooks.plugins import plugin_writer
 from agnostic_ai.render.instructions.rules import mdc_frontmatter, paths_frontmatter, trigger_frontmatter
-from agnostic_ai.render.mcp import in_seconds, renaming, sole_reference
-from agnostic_ai.render.settings import claude_permissions, permission_lists
+from agnostic_ai.render.mcp import in_seconds, renaming, sole_reference, write_servers
+from agnostic_ai.render.settings import claude_permissions, merge_native, merge_overlay, permission_lists
+from agnostic_ai.source.layers import merge_fields
+from agnostic_ai.source.options import option_from_file
 
 PEER_REPORTS = Evidence("peer reports")
 SHARED_SKILLS = At(".agents/skills", "~/.agents/skills")
@@ -63,17 +75,21 @@ def plain_commands(at: At, *fields: str) -> Commands:
 
 
 __all__ = [
+    "CLAUDE_MODELS",
     "COMMON_EVENTS",
     "COMMON_TOOLS",
+    "DECISIONS",
     "NOTE",
     "PEER_REPORTS",
     "ROOT_ONLY",
     "SHARED_SKILLS",
     "UNKNOWN_REPLIES",
     "WARNING",
+    "WRITING_TOOLS",
     "Agents",
     "At",
     "Bare",
+    "Capability",
     "Commands",
     "Context",
     "Environment",
@@ -91,6 +107,7 @@ __all__ = [
     "Machine",
     "Mcp",
     "NativeHook",
+    "OwnMemory",
     "Permission",
     "Reviews",
     "Rule",
@@ -101,18 +118,32 @@ __all__ = [
     "Target",
     "Trust",
     "Wire",
+    "argument_list",
+    "bad_input",
+    "canonical",
     "claude_limits",
     "claude_permissions",
     "common_events",
+    "dump_toml",
+    "dump_yaml",
     "in_seconds",
     "inside",
+    "lookup",
     "mdc_frontmatter",
+    "member",
+    "merge_fields",
+    "merge_native",
+    "merge_overlay",
     "one_list",
+    "option_from_file",
+    "parse_json",
+    "parse_yaml",
     "paths_frontmatter",
     "permission_lists",
     "plain_agents",
     "plain_commands",
     "plugin_writer",
+    "read_text",
     "renaming",
     "same_names",
     "sole_reference",
@@ -120,4 +151,5 @@ __all__ = [
     "trigger_frontmatter",
     "with_stated_globs",
     "write_entries",
+    "write_servers",
 ]
