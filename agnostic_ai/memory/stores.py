@@ -86,6 +86,20 @@ class Stores(NamedTuple):
         old = decode(read_bytes(path) or b"", self.workspace.label(path))
         write_atomic(os.path.realpath(path), old.encode(text.replace("\n", old.newline)), durable=True)
 
+    def keep_copy(self, scope: str, path: Path) -> Path:
+        """Copy a file to the backups, before text that may exist nowhere else is replaced. Returns the copy."""
+        from agnostic_ai.memory.wording import short_hash, today
+
+        if scope == "global":
+            home = home_workspace()
+            folder = home.private_folder(home.local / "backups/memory")
+        else:
+            folder = self.personal_folder("backups/memory")
+        data = path.read_bytes()
+        copy = folder / f"{path.stem}.{today()}.{short_hash(data.hex(), length=6)}.md"
+        write_atomic(copy, data, durable=True)
+        return copy
+
     def personal_folder(self, name: str = "") -> Path:
         """Make a folder among the personal layers, ready to write in."""
         return self.keeper.private_folder(self.personal / name)

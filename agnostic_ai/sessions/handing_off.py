@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.errors import InputError, Problem, bad_input
 from agnostic_ai.base.files import locked, write_atomic
 from agnostic_ai.base.git import Git
 from agnostic_ai.formats.markdown.blocks import MARKDOWN, defuse
@@ -31,7 +32,7 @@ def write(stores: Stores, body: str, tool: str, pivot: str | None) -> Saved:
     branch, head = current_branch(git), head_of(git)
     tool = tool or heartbeats.tool_at_work(stores)
     with locked(stores.personal_folder(FOLDER)):
-        board_text = _prepare(stores)
+        _log_interrupted_handoff(stores)
         last = handoffs.newest(stores, branch, branch).get(branch)
         old_goal = " ".join(last.sections.get(GOAL, ())) if last and last.status != FINISHED else ""
         goal = "" if GOAL in split_sections(body) or pivot is not None else old_goal
@@ -40,7 +41,12 @@ def write(stores: Stores, body: str, tool: str, pivot: str | None) -> Saved:
             turn = f'from "{old_goal}" to "{handoff.title}"' if old_goal not in ("", handoff.title) else handoff.title
             handoff = handoff._replace(pivot=pivot or turn or "a change of direction")
         _save(handoff)
-        return _publish(stores, handoff, board_text, branch)
+        # The handoff came on stdin and exists nowhere else, so it is saved before the views that may fail.
+        try:
+            return _publish(stores, handoff, _board_text(stores), branch)
+        except InputError as error:
+            saved = Problem("the handoff is saved, and the rest is not", file=stores.workspace.label(handoff.path))
+            raise InputError(*error.problems, saved) from None
 
 
 def finish(stores: Stores, branch: str, tool: str) -> Saved | None:
@@ -50,7 +56,8 @@ def finish(stores: Stores, branch: str, tool: str) -> Saved | None:
     if branch not in handoffs.newest(stores, here, branch):
         return None
     with locked(stores.personal_folder(FOLDER)):
-        board_text = _prepare(stores)
+        board_text = _board_text(stores)
+        _log_interrupted_handoff(stores)
         last = handoffs.newest(stores, here, branch)[branch]
         if last.status == FINISHED:
             _write_board(stores, board_text, here)
@@ -64,19 +71,32 @@ def finish(stores: Stores, branch: str, tool: str) -> Saved | None:
         return _publish(stores, closing, board_text, here)
 
 
-def _prepare(stores: Stores) -> str:
-    """The board's text. Whatever would stop the run halfway stops it here, and a killed run's log entry is added."""
+def _board_text(stores: Stores) -> str:
+    """The board is only a view, so a damaged one moves to the backups and is written afresh."""
     path = stores.personal / board.BOARD
     stores.shared_folder(stores.log)
     if not stores.allows("personal", path):
         raise bad_input("a link leads out of the project", "replace it with a file", stores.workspace.label(path))
-    text = stores.read("personal", path)
-    MARKDOWN.find(text, stores.workspace.label(path))
-    for name in handoffs.numbered_names(stores)[:1]:
-        last = None if name in text else handoffs.read_handoff(stores, stores.personal / FOLDER / name)
-        if last and last.status != FINISHED and last.worktree == str(stores.workspace.root):
-            project_log.add_entry(stores, last)
+    try:
+        text = stores.read("personal", path)
+        MARKDOWN.find(text, stores.workspace.label(path))
+    except InputError:
+        stores.keep_copy("personal", path)
+        path.unlink()
+        return ""
     return text
+
+
+def _log_interrupted_handoff(stores: Stores) -> None:
+    """Add the log entry of a run that was killed. A failure here must not cost the new handoff."""
+    with suppress(InputError, OSError):
+        text = _board_text(stores)
+        for name in handoffs.numbered_names(stores)[:1]:
+            if name in text:
+                continue
+            last = handoffs.read_handoff(stores, stores.personal / FOLDER / name)
+            if last and last.status != FINISHED and last.worktree == str(stores.workspace.root):
+                project_log.add_entry(stores, last)
 
 
 def _next_path(stores: Stores, branch: str) -> Path:
