@@ -22,32 +22,69 @@ def read_bytes(path: Path | str) -> bytes | None:
 
 
 def write_atomic(path: Path | str, data: bytes, mode: int | None = None, *, durable: bool = False) -> None:
-    """Replace a file in one step, keeping its mode unless one is given.
+    """Replace a file in one step. It keeps its owner and group, and its mode unless one is given.
 
     `durable` also waits for the disk. Use it for content that cannot be generated again.
     """
     folder, name = os.path.split(path)
-    temp = os.path.join(folder, f".{name[:100]}.{os.getpid()}{TEMP_SUFFIX}")
-    if mode is None:
-        with suppress(FileNotFoundError):
-            mode = stat.S_IMODE(os.stat(path).st_mode)
+    # Fifty characters of any script fit in a file name, together with the rest.
+    temp = os.path.join(folder, f".{name[:50]}.{os.getpid()}{TEMP_SUFFIX}")
     try:
-        handle = _create(temp, 0o666 if mode is None else 0o600)
-        try:
-            rest = memoryview(data)
-            while rest:
-                rest = rest[os.write(handle, rest) :]
-            if durable:
-                os.fsync(handle)
-        finally:
-            os.close(handle)
-        if mode is not None:
-            os.chmod(temp, mode)
-        os.replace(temp, path)
-    except BaseException:
+        _replace(path, temp, data, mode, durable)
+    except BaseException as error:
         with suppress(OSError):
             os.unlink(temp)
+        if isinstance(error, OSError):
+            # The system names the temporary file or, when the disk is full, no file at all.
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
         raise
+
+
+def _replace(path: Path | str, temp: str, data: bytes, mode: int | None, durable: bool) -> None:
+    old = _regular_file_status(path)
+    if mode is None and old:
+        mode = stat.S_IMODE(old.st_mode)
+    _fill(_create(temp, 0o666 if mode is None else 0o600), data, durable)
+    if old and not _give_owner(temp, old) and old.st_nlink == 1 and os.access(path, os.W_OK):
+        # Only root may give a file away, so another user's file keeps its owner only if it is written in place.
+        _fill(os.open(path, os.O_WRONLY | os.O_TRUNC | getattr(os, "O_NOFOLLOW", 0)), data, durable)
+        os.unlink(temp)
+        return
+    if mode is not None:
+        os.chmod(temp, mode)
+    os.replace(temp, path)
+
+
+def _regular_file_status(path: Path | str) -> os.stat_result | None:
+    try:
+        status = os.lstat(path)
+    except FileNotFoundError:
+        return None
+    return status if stat.S_ISREG(status.st_mode) else None
+
+
+def _fill(handle: int, data: bytes, durable: bool) -> None:
+    """Write all of the data to an open file, and close it."""
+    try:
+        rest = memoryview(data)
+        while rest:
+            rest = rest[os.write(handle, rest) :]
+        if durable:
+            os.fsync(handle)
+    finally:
+        os.close(handle)
+
+
+def _give_owner(path: str, old: os.stat_result) -> bool:
+    """Give a new file the owner and group of the one that it replaces. Returns whether it has them."""
+    new = os.stat(path)
+    if (new.st_uid, new.st_gid) == (old.st_uid, old.st_gid):
+        return True
+    try:
+        os.chown(path, old.st_uid, old.st_gid)
+    except OSError:
+        return False
+    return True
 
 
 def _create(path: str, mode: int) -> int:

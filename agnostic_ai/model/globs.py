@@ -48,6 +48,11 @@ def is_inner_path(path: str) -> bool:
     return not re.search(r"[\x00-\x1f\\:]", path) and all(part not in ("", ".", "..") for part in path.split("/"))
 
 
+def is_recordable_name(path: str) -> bool:
+    """Whether a line of the lock can hold the path. Any script will do, but no control character or stray byte."""
+    return path.isprintable() or not re.search(r"[\x00-\x1f\x7f\ud800-\udfff]", path)
+
+
 def covers(pattern: str, path: str) -> bool:
     """Whether a root-anchored pattern of `*`, `?` and `**` matches the path or a folder above it."""
     wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}

@@ -8,14 +8,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from agnostic_ai.base.errors import Findings, Problem, bad_input
+from agnostic_ai.base.files import TEMP_SUFFIX
 from agnostic_ai.base.resources import resource
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.formats.text import read_text
+from agnostic_ai.model.globs import is_recordable_name
 from agnostic_ai.model.spec import Asset
 
 MAX_SPEC_BYTES = 2 * 2**20
 MAX_ASSET_BYTES = 64 * 2**20
-_LITTER = {".git", ".DS_Store", "__pycache__", "Thumbs.db", "desktop.ini"}
+_LITTER = {".git", ".DS_Store", "__pycache__", "Thumbs.db", "desktop.ini", "Icon\r"}
 
 
 class Reader:
@@ -76,7 +78,7 @@ class Reader:
     def _walk(self, folder: str, prefix: str, above: tuple[str, ...]) -> Iterator[str]:
         try:
             with os.scandir(folder) as listing:
-                entries = [entry for entry in listing if entry.name not in _LITTER and entry.name[:2] != ".#"]
+                entries = [entry for entry in listing if not _is_litter(entry.name)]
         except OSError as error:
             label = self.label(Path(folder))
             raise bad_input(f"cannot be listed ({error.strerror})", "make it a readable folder", label) from None
@@ -86,7 +88,7 @@ class Reader:
                 if entry.is_symlink():
                     self.check_inside(Path(entry.path))
                     real = os.path.realpath(entry.path)
-                if not entry.name.isprintable() and ("\n" in entry.name or "\t" in entry.name or not _is_utf8(entry)):
+                if not is_recordable_name(entry.name):
                     self.refuse(entry.path, "the name holds a control character or is not UTF-8", "rename it")
                 elif not os.path.isdir(entry) if entry.is_symlink() else not entry.is_dir():
                     yield prefix + entry.name
@@ -99,5 +101,6 @@ class Reader:
         self.findings.errors.append(Problem(message, remedy, ascii(self.label(Path(path)))[1:-1]))
 
 
-def _is_utf8(entry: os.DirEntry[str]) -> bool:
-    return not any("\ud800" <= char <= "\udfff" for char in entry.name)
+def _is_litter(name: str) -> bool:
+    """Whether the file was left by the system, an editor or a run of ours that was killed."""
+    return name in _LITTER or name.startswith(".#") or name.endswith(TEMP_SUFFIX)

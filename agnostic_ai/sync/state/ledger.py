@@ -97,14 +97,14 @@ def read_ledger(workspace: Workspace) -> Ledger | None:
         records = {
             (path, slot): Record(_texts(digests), _texts(specs), _texts(targets), *map(bool, flags))
             for path, slot, digests, specs, targets, *flags in stored["records"]
-            if path.isprintable() and is_slot(slot)
+            if "\0" not in path and is_slot(slot)
         }
         originals = {path: Original(*_texts(original)) for path, original in stored["originals"].items()}
         folders, targets = _texts(stored["kept_folders"]), _texts(stored["targets"])
         displaced = {
             (path, slot): Displaced(_value(slot, value), int(mode) & 0o777, bool(is_unmarked))
             for path, slot, value, mode, is_unmarked in stored.get("displaced", ())
-            if path.isprintable() and is_slot(slot)
+            if "\0" not in path and is_slot(slot)
         }
         spare, local = _texts(stored.get("spare_backups", [])), _texts(stored.get("found_local", []))
         pending = bool(stored["pending"])
