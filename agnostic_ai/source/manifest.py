@@ -59,7 +59,7 @@ def _read(reader: Reader, candidates: list[Path]) -> tuple[str, dict[str, Any]]:
     with findings.collecting():
         if present[0].is_symlink() and candidates == reader.workspace.manifests:
             reader.check_inside(present[0])
-        value, lines = parse_yaml(reader.text(present[0], file), file)
+        value, lines = parse_yaml(reader.text(present[0], file), file, is_source=True)
         conformer = Conformer(file, lines, findings, warn_unknown=True)
         data = conformer.conform(value, "manifest")
         check_requires(data.get("requires") or "", file, lines.get(("requires",)), findings)

@@ -92,10 +92,10 @@ def _folder_scope(reader: Reader, kind: Kind, home: str) -> str:
 def _read_spec(reader: Reader, kind: Kind, path: str, spec: Spec) -> Spec:
     text, findings = reader.text(path, spec.file), reader.findings
     if kind.is_markdown:
-        data, body, lines, body_line = parse_markdown(text, spec.file)
+        data, body, lines, body_line = parse_markdown(text, spec.file, is_source=True)
         body = read_body(body, spec.file, body_line, findings)
     else:
-        (data, lines), body = parse_yaml(text, spec.file), ""
+        (data, lines), body = parse_yaml(text, spec.file, is_source=True), ""
     errors = len(findings.errors)
     conformer = Conformer(spec.file, lines, findings, warn_unknown=False)
     fields = _with_usual_names(conformer.conform(data, kind.schema), conformer)

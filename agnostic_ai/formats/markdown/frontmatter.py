@@ -19,17 +19,23 @@ class Markdown(NamedTuple):
     body_line: int = 1
 
 
-def parse_markdown(text: str, file: str) -> Markdown:
+def parse_markdown(text: str, file: str, *, is_source: bool = False) -> Markdown:
     """An unclosed block, or one that is no mapping, is body text."""
     found = _BLOCK.match(text)
     if not found or not re.search(r"^\s*[\"']?[\w-]+[\"']?\s*:|\A\s*(\Z|\{)", found[1], re.MULTILINE):
         return Markdown({}, text, {})
     from agnostic_ai.formats.yaml.reader import parse_yaml
 
-    fields, lines = parse_yaml(found[1], file, line_at(text, found.start(1)))
+    fields, lines = parse_yaml(found[1], file, line_at(text, found.start(1)), is_source=is_source)
     if fields is not None and not isinstance(fields, dict):
         return Markdown({}, text, {})
     return Markdown(fields or {}, text[found.end() :], lines, line_at(text, found.end()))
+
+
+def frontmatter_text(text: str) -> str:
+    """The lines between the two `---` lines, as they were written. Empty if there are none."""
+    found = _BLOCK.match(text)
+    return found[1] if found else ""
 
 
 def markdown(fields: Mapping[str, Any], body: str) -> str:

@@ -55,7 +55,9 @@ def rewrite(text: str, new: dict[str, Any], file: str) -> str:
 
 
 def _root(text: str) -> Node | None:
-    events = yaml.parse(text, yaml.SafeLoader)  # the C parser's positions are not always in characters
+    # The C parser's positions are not always in characters. The Python parser's are, but it refuses tabs as spaces.
+    spaced = re.sub(r"(?m)(?<=\S)[ \t]+|^[ \t]+(?=#|$)", lambda gap: " " * len(gap[0]), text)
+    events = yaml.parse(spaced, yaml.SafeLoader)
     first = next((event for event in events if isinstance(event, yaml.NodeEvent)), None)
     return _node(text, first, events) if first else None
 

@@ -6,14 +6,15 @@ forgets lines, so the values are built here.
 
 from __future__ import annotations
 
-import json
 import re
 from typing import Any, NamedTuple
 
 import yaml
 
-from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.errors import InputError, Problem, bad_input
 from agnostic_ai.formats.text import line_at
+from agnostic_ai.formats.yaml import slips
+from agnostic_ai.formats.yaml.values import WrittenFloat
 
 MAX_DEPTH = 64
 MAX_NODES = 200_000
@@ -25,20 +26,10 @@ _WORDS: dict[str, Any] = {"": None, "~": None}
 for _word, _value in (("null", None), ("true", True), ("false", False)):
     _WORDS |= dict.fromkeys((_word, _word.title(), _word.upper()), _value)
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,200})(\.[0-9]+(?:[eE][-+]?[0-9]{1,2})?)?")
-_PROSE_KEYS = {"description", "argument-hint", "command", "reason", "statusMessage", "prompt", "title", "when_to_use"}
 
 
 class Verbatim(str):
     """A string tagged `!literal`: it holds no references and is meant to be there."""
-
-
-class WrittenFloat(float):
-    """A number that remembers its spelling, since `1.10` may be a version."""
-
-    spelling = ""
-
-    def __str__(self) -> str:
-        return self.spelling
 
 
 class Parsed(NamedTuple):
@@ -46,23 +37,24 @@ class Parsed(NamedTuple):
     lines: dict[KeyPath, int]
 
 
-def parse_yaml(text: str, file: str, first_line: int = 1) -> Parsed:
-    if "\xa0" in text:  # pasted from a web page; where a space is syntax, it can mean nothing else
-        text = re.sub(
-            r"(?m)^[ \xa0]*(?:-[ \xa0]+)?(?:[\w-]+:[ \xa0]+)?", lambda lead: lead[0].replace("\xa0", " "), text
-        )
+def parse_yaml(text: str, file: str, first_line: int = 1, *, is_source: bool = False) -> Parsed:
+    """In the source a repeated key is an error, and a `#` inside a value's quotes is text.
+
+    Any other file is read as its harness reads it: the last of a repeated key counts, and the `#` starts a comment.
+    """
+    text = slips.with_plain_spaces(text)
     try:
-        return _parse(text, file, first_line)
+        return _parse(text, file, first_line, is_source)
     except _Broken as broken:
-        mended = _mend_outside_blocks(_with_spaces(text))
         cause = broken
-        if mended != text:
-            try:
-                return _parse(mended, file, first_line)
-            except _Broken as still_broken:
-                cause = still_broken
-        line = min(cause.line, text.rstrip("\n").count("\n") + 1)
-        raise bad_input(f"invalid YAML: {cause}", _remedy(text, line), file, line + first_line - 1) from None
+    mended = slips.mended(text)
+    if mended != text:
+        try:
+            return _parse(mended, file, first_line, is_source)
+        except _Broken as still_broken:
+            cause = still_broken
+    line = min(cause.line, text.rstrip("\n").count("\n") + 1)
+    raise bad_input(f"invalid YAML: {cause}", slips.remedy(text, line), file, line + first_line - 1)
 
 
 class _Broken(Exception):
@@ -71,20 +63,32 @@ class _Broken(Exception):
         self.line = line
 
 
-def _parse(text: str, file: str, first_line: int) -> Parsed:
+def _parse(text: str, file: str, first_line: int, is_source: bool) -> Parsed:
     try:
-        return _Builder(text, file, first_line).document()
+        return _Builder(text, file, first_line, is_source).document()
     except yaml.MarkedYAMLError as error:
-        unclosed = error.context_mark and re.search("flow|quoted|simple key", error.context or "")
-        mark = error.context_mark if unclosed else error.problem_mark
-        raise _Broken(error.problem or "cannot be read", mark.line + 1 if mark else 1) from None
+        raise _Broken(error.problem or "cannot be read", _line_to_mend(error)) from None
     except yaml.YAMLError:
         found = re.search("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]", text)
         raise _Broken("a control character", line_at(text, found.start()) if found else 1) from None
 
 
+def _line_to_mend(error: yaml.MarkedYAMLError) -> int:
+    """An unclosed bracket or quote is noticed far below the line that opened it, which PyYAML gives as context."""
+    if error.context_mark and re.search("flow|quoted|simple key", error.context or ""):
+        return error.context_mark.line + 1
+    if error.problem_mark:
+        return error.problem_mark.line + 1
+    return 1
+
+
 class _Builder:
-    def __init__(self, text: str, file: str, first_line: int) -> None:
+    def __init__(self, text: str, file: str, first_line: int, is_source: bool) -> None:
+        self.is_source = is_source
+        self.repeats: list[Problem] = []
+        self.lines_with_hash: dict[int, str] = {}
+        if is_source and "#" in text:
+            self.lines_with_hash = {index: line for index, line in enumerate(text.split("\n")) if "#" in line}
         self.events = yaml.parse(text, _Loader)
         self.file = file
         self.first_line = first_line
@@ -99,7 +103,10 @@ class _Builder:
                 value = self.node(event, ())
                 if value is not None and found is not None:
                     raise _Broken("a second document, where one is expected", self.line(event) - self.first_line + 1)
-                found = found if value is None else value
+                if value is not None:
+                    found = value
+        if self.repeats:
+            raise InputError(*self.repeats)
         return Parsed(found, self.lines)
 
     def line(self, event: Any) -> int:
@@ -113,20 +120,29 @@ class _Builder:
                 raise _Broken(f"`*{event.anchor}` names no anchor", self.line(event) - self.first_line + 1)
             value, size = self.anchors[event.anchor]
             self.nodes += size
-            self.check_limits(event, len(path) + _depth(value) if self.nodes <= MAX_NODES else 0)
+            self.check_limits(event, 0)  # The size is checked first, since measuring the depth visits every value.
+            self.check_limits(event, len(path) + _depth(value))
             return value
         self.check_limits(event, len(path))
         if event.tag and event.tag != "!literal" and not event.tag.startswith("tag:yaml.org,2002:"):
             raise _Broken(f"unknown tag `{event.tag}`", self.line(event) - self.first_line + 1)
         if isinstance(event, yaml.ScalarEvent):
-            self.nodes += len(event.value) // 100  # an alias of a long text weighs more
+            self.nodes += len(event.value) // 100  # An alias of a long text weighs more.
             value = _scalar(event)
+            if not event.style and not event.tag and self.lines_with_hash:
+                value = self.uncut(event, value)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = self.sequence(path)
         else:
             value = self.mapping(path)
         if event.anchor:
             self.anchors[event.anchor] = value, self.nodes - before
+        return value
+
+    def uncut(self, event: Any, value: Any) -> Any:
+        line = self.lines_with_hash.get(event.end_mark.line, "")
+        if line and isinstance(value, str) and re.search(rf"{re.escape(value)}\s+#", line):
+            return slips.uncut(value, line)
         return value
 
     def check_limits(self, event: Any, depth: int) -> None:
@@ -149,6 +165,9 @@ class _Builder:
             if not isinstance(event, yaml.ScalarEvent):
                 raise _Broken("a key must be plain text", self.line(event) - self.first_line + 1)
             key = event.value.strip()
+            if self.is_source and key in own:
+                message = f"`{key}` is also on line {self.lines[*path, key]}, and one of the two would be lost"
+                self.repeats.append(Problem(message, "join them under one key", self.file, self.line(event)))
             self.lines[*path, key] = self.line(event)
             value = self.node(next(self.events), (*path, key))
             bases = value if isinstance(value, list) else [value]
@@ -161,8 +180,11 @@ class _Builder:
 
 
 def _depth(value: Any) -> int:
-    children = value.values() if isinstance(value, dict) else value if isinstance(value, list) else None
-    return 0 if children is None else 1 + max(map(_depth, children), default=0)
+    if isinstance(value, dict):
+        value = list(value.values())
+    if not isinstance(value, list):
+        return 0
+    return 1 + max(map(_depth, value), default=0)
 
 
 def _scalar(event: Any) -> Any:
@@ -181,53 +203,3 @@ def _scalar(event: Any) -> Any:
     value = WrittenFloat(text)
     value.spelling = text
     return value
-
-
-def _with_spaces(text: str) -> str:
-    """Tabs have one meaning as long as no line is indented with spaces."""
-    return text if re.search(r"(?m)^\t* +\S", text) else re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), text)
-
-
-def _mend_outside_blocks(text: str) -> str:
-    """Mend each line, except those inside a `|` or `>` scalar."""
-    lines, block_indent = [], None
-    for line in text.split("\n"):
-        indent = len(line) - len(line.lstrip())
-        if block_indent is not None and (indent > block_indent or not line.strip()):
-            lines.append(line)
-            continue
-        block_indent = indent if re.search(r"[:-]\s+[|>][-+0-9]*\s*$", line) else None
-        lines.append(_mend(line))
-    return "\n".join(lines)
-
-
-def _mend(line: str) -> str:
-    """Quote a value that has only one possible meaning, such as `*.ts` or `Use for: tests`."""
-    found = re.fullmatch(r"( *(?:- +)?([\w-]+):[ \t]+| *- +)(\S.*?)\s*", line)
-    if not found:
-        return line
-    lead, key, value = found.groups()
-    is_pattern_key = key in ("globs", "paths")
-    if is_pattern_key and re.fullmatch(r"\[[^\"']*\]", value):
-        items = re.findall(r"(?:\{[^}]*\}|[^,])+", value[1:-1])
-        return lead + json.dumps([item.strip() for item in items], ensure_ascii=False)
-    is_pattern = bool(re.match(r"\*(?![\w-]+$)|[@`]", value)) or (is_pattern_key and value[0] in "*{!")
-    is_prose = key in _PROSE_KEYS and bool(re.match(r"[^\"'\[{|>&!#].*:(\s|$)|\[.*\]\s*[^\s#]|<", value))
-    # A shell command whose first word is quoted: "$ROOT"/check.sh
-    is_prose |= key == "command" and bool(re.match(r'"[^"\\]*"\s*[^\s#]', value))
-    if is_pattern and not is_prose:
-        value = re.sub(r"\s+#.*", "", value)
-    return lead + json.dumps(value, ensure_ascii=False) if is_pattern or is_prose else line
-
-
-def _remedy(text: str, line: int) -> str:
-    content = text.split("\n")[line - 1]
-    if re.match(r" *\t", content):
-        return "indent with spaces, not tabs"
-    if content.startswith("```"):
-        return "remove the Markdown fence lines"
-    if not content.replace("\t", "").isprintable():
-        return "remove the invisible character"
-    if re.search(r"^(<{7}|={7}|>{7})", text, re.MULTILINE):
-        return "resolve the merge conflict"
-    return "check the indentation, close brackets and quotes, and quote a value that holds `: `"

@@ -7,6 +7,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from agnostic_ai.formats.yaml.values import WrittenFloat
+
 _PLAIN = re.compile(r"[^\W\d][\w ./()*,;'+=$?!@-]*(?<! )")
 _RESERVED = {"true", "false", "null", "yes", "no", "on", "off", "y", "n"}
 _UNPRINTABLE = "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
@@ -42,8 +44,21 @@ def flow(value: Any) -> str:
         return value
     if isinstance(value, str) and _PLAIN.fullmatch(value) and value.lower() not in _RESERVED:
         return value
-    text = json.dumps(value, ensure_ascii=False)
-    return text if text.isascii() and "\x7f" not in text else re.sub(_UNPRINTABLE, _escape, text)
+    text = _json(value)
+    if text.isascii() and "\x7f" not in text:
+        return text
+    return re.sub(_UNPRINTABLE, _escape, text)
+
+
+def _json(value: Any) -> str:
+    """JSON in which a number keeps the spelling that it was read with."""
+    if isinstance(value, WrittenFloat):
+        return value.spelling
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_json, value)) + "]"
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{_json(str(key))}: {_json(child)}" for key, child in value.items()) + "}"
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _escape(found: re.Match[str]) -> str:
