@@ -8,13 +8,16 @@ import select
 import sys
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from agnostic_ai.base.workspace import Workspace, find_project, home_workspace, project_at
 from agnostic_ai.hooks.event import Event, Reply, field
 from agnostic_ai.hooks.reply import native_reply
 from agnostic_ai.native.hook_events import portable_event
 from agnostic_ai.settings.cache import SettingsCache, read_cache
+
+if TYPE_CHECKING:
+    from agnostic_ai.handlers._contract import Handler
 
 MAX_PAYLOAD = 64 * 2**20
 PAYLOAD_WAIT = 5  # seconds
@@ -23,18 +26,19 @@ PAYLOAD_WAIT = 5  # seconds
 def main(arguments: list[str]) -> int:
     name, flags = (arguments[0], arguments[1:]) if arguments else ("", [])
     options: dict[str, str] = {}
-    handler: Any = None
+    is_guard = False
     event = None
     try:
         options = _options(flags)
         handler = _handler(name)
-        if unknown := options.keys() - {"target", "event", "global", *getattr(handler, "FLAGS", ())}:
+        is_guard = handler.IS_GUARD
+        if unknown := options.keys() - {"target", "event", "global", *handler.FLAGS}:
             raise ValueError(f"unknown flag --{min(unknown)}")
         event = _event(handler, options)
         if event is not None:
             return _say(event, handler.handle(event))
     except Exception as error:
-        _report(name, options, f"{type(error).__name__}: {error}", getattr(handler, "IS_GUARD", False), event)
+        _report(name, options, f"{type(error).__name__}: {error}", is_guard, event)
     return 0
 
 
@@ -69,7 +73,7 @@ def _options(flags: list[str]) -> dict[str, str]:
     return options
 
 
-def _handler(name: str) -> Any:
+def _handler(name: str) -> Handler:
     module = f"agnostic_ai.handlers.{name.replace('-', '_')}"
     try:
         return import_module(module)
@@ -79,7 +83,7 @@ def _handler(name: str) -> Any:
         raise
 
 
-def _event(handler: Any, options: dict[str, str]) -> Event | None:
+def _event(handler: Handler, options: dict[str, str]) -> Event | None:
     """None if there is nothing to do: the project's own copy of this hook runs, or the session has started before."""
     try:
         payload = read_payload()
@@ -118,8 +122,10 @@ def _dialect(target: str) -> dict[str, Any]:
     return dialect_of(target)
 
 
-def _project_runs_it(handler: Any, cache: SettingsCache, target: str, dialect: dict[str, Any], at_root: bool) -> bool:
-    is_enabled = getattr(handler, "BUILTIN", None) in cache["settings"].get("builtins", ())
+def _project_runs_it(
+    handler: Handler, cache: SettingsCache, target: str, dialect: dict[str, Any], at_root: bool
+) -> bool:
+    is_enabled = handler.BUILTIN in cache["settings"].get("builtins", ())
     is_installed = is_enabled and dialect["in_projects"] and target in cache["targets"]
     return bool(is_installed and (at_root or not dialect["root_only"]))
 

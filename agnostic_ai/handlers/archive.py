@@ -14,6 +14,8 @@ from agnostic_ai.settings.cache import read_cache
 
 EVENT = "stop"
 BUILTIN = "archive"
+FLAGS = ()
+IS_GUARD = False
 
 
 def handle(event: Event) -> None:

@@ -14,6 +14,8 @@ from agnostic_ai.sessions.suggest_state import is_suggesting
 
 EVENT = "session-start"
 BUILTIN = "handoff-hook"
+FLAGS = ()
+IS_GUARD = False
 
 
 def handle(event: Event) -> Reply | None:

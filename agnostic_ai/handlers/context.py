@@ -9,6 +9,8 @@ from agnostic_ai.hooks.event import Event, Reply
 
 EVENT = "session-start"
 FLAGS = ("file",)
+BUILTIN = ""
+IS_GUARD = False
 
 
 def handle(event: Event) -> Reply:

@@ -8,6 +8,7 @@ from agnostic_ai.hooks.event import Event, Reply
 EVENT = "before-tool"
 BUILTIN = "guards"
 IS_GUARD = True
+FLAGS = ()
 
 
 def handle(event: Event) -> Reply | None:

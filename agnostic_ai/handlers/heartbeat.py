@@ -16,6 +16,8 @@ from agnostic_ai.sessions.transcripts import typed_text
 
 EVENT = "prompt-submit"
 BUILTIN = "handoff-hook"
+FLAGS = ()
+IS_GUARD = False
 
 
 def handle(event: Event) -> Reply | None:

@@ -15,6 +15,7 @@ from agnostic_ai.hooks.state import State
 EVENT = "prompt-submit"
 BUILTIN = "skill-hints"
 FLAGS = ("only",)  # `--only index` builds the index, however long that takes
+IS_GUARD = False
 
 TIME_LIMIT = 2.0
 QUIET_SECONDS = 30 * 60  # for a skill that was just suggested

@@ -19,6 +19,7 @@ from agnostic_ai.memory.upkeep.inbox import import_mark
 EVENT = "session-start"
 BUILTIN = "memory"
 FLAGS = ("loaded",)  # of `index` and `context`, those that the harness has already
+IS_GUARD = False
 
 
 def handle(event: Event) -> Reply:

@@ -7,6 +7,8 @@ from agnostic_ai.hooks.event import Event, Reply
 
 EVENT = "before-tool"
 IS_GUARD = True
+BUILTIN = ""
+FLAGS = ()
 
 
 def handle(event: Event) -> Reply:

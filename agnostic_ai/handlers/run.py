@@ -16,6 +16,7 @@ from agnostic_ai.model.events import COMMON_EVENTS
 EVENT = "session-start"
 FLAGS = ("argv",)
 IS_GUARD = True
+BUILTIN = ""
 
 
 def handle(event: Event) -> Reply:

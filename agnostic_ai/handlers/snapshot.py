@@ -15,6 +15,8 @@ from agnostic_ai.sessions.suggest_state import is_suggesting
 
 EVENT = "pre-compact"
 BUILTIN = "handoff-hook"
+FLAGS = ()
+IS_GUARD = False
 
 
 def handle(event: Event) -> None:
