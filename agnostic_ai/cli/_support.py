@@ -4,35 +4,29 @@ from __future__ import annotations
 
 from agnostic_ai import registry
 from agnostic_ai.base.resources import resource
+from agnostic_ai.model.kinds import (
+    IN_TARGET_LISTS,
+    INSTRUCTIONS,
+    KIND_NAMES,
+    KINDS,
+    Kind,
+)
 from agnostic_ai.model.outputs import Survey
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import Manifest
-from agnostic_ai.model.target import At, Target
+from agnostic_ai.model.target import At, Environments, Target
 
-KINDS = (
-    "instructions",
-    "rules",
-    "skills",
-    "agents",
-    "commands",
-    "hooks",
-    "mcp",
-    "settings",
-    "ignore",
-    "reviews",
-    "environments",
-)
+COLUMNS = tuple(IN_TARGET_LISTS.get(kind, kind) for kind in KIND_NAMES)
 
 
 def support(target: Target, is_global: bool = False) -> dict[str, str]:
-    """Each kind that it takes, and the path that it is written to."""
+    """Each kind that the target takes, and the path that it is written to."""
     paths = Paths(Manifest("", {}), Survey("~" if is_global else None))
-    places: dict[str, At | None] = {kind: getattr(getattr(target, kind), "at", None) for kind in KINDS}
-    places["ignore"] = target.ignore
+    places = {INSTRUCTIONS: target.instructions and target.instructions.at}
+    for kind in KINDS:
+        places[kind.folder] = _main_place(kind, target)
     if not target.ignore and target.settings and target.settings.path_rules:
         places["ignore"] = target.settings.at
-    if target.environments:
-        places["environments"] = target.environments.places[0]
     if target.commands and target.commands.skills_at and not is_global:
         places["commands"] = target.commands.skills_at
     found = {kind: at and paths.named_path(target, at) for kind, at in places.items()}
@@ -40,7 +34,16 @@ def support(target: Target, is_global: bool = False) -> dict[str, str]:
     found["instructions"] = found["instructions"] or found["rules"]
     if target.commands and target.commands.as_skills:
         found["commands"] = found["commands"] or found["skills"]
-    return {kind: path for kind, path in found.items() if path}
+    return {IN_TARGET_LISTS.get(kind, kind): path for kind, path in found.items() if path}
+
+
+def _main_place(kind: Kind, target: Target) -> At | None:
+    part = kind.part(target)
+    if part is None or isinstance(part, At):
+        return part
+    if isinstance(part, Environments):
+        return part.places[0]
+    return part.at
 
 
 def evidence(target: Target) -> str:
@@ -55,7 +58,7 @@ def evidence(target: Target) -> str:
 def markdown_table() -> str:
     """An overview of all targets, then each one's paths."""
     targets = registry.all_targets()
-    lines = [f"| Target | Evidence | {' | '.join(KINDS)} |", "|---" * (len(KINDS) + 2) + "|"]
+    lines = [f"| Target | Evidence | {' | '.join(COLUMNS)} |", "|---" * (len(COLUMNS) + 2) + "|"]
     lines += map(_overview_row, targets)
     lines += ["", "P: in a project. U: at user level, with `--global`."]
     for target in targets:
@@ -65,7 +68,7 @@ def markdown_table() -> str:
 
 def _overview_row(target: Target) -> str:
     levels = {"P": support(target), "U": support(target, True)}
-    marks = ["".join(mark for mark, paths in levels.items() if kind in paths) for kind in KINDS]
+    marks = ["".join(mark for mark, paths in levels.items() if kind in paths) for kind in COLUMNS]
     return f"| [{target.name}](#{target.name}) | {evidence(target)} | {' | '.join(marks)} |"
 
 
@@ -76,7 +79,7 @@ def _section(target: Target) -> list[str]:
         summary += f" `{target.home.variable}` moves its user folder."
     lines = ["", f"## {target.name}", "", summary, "", "| Kind | Project | User |", "|---|---|---|"]
     project, user = support(target), support(target, True)
-    for kind in KINDS:
+    for kind in COLUMNS:
         if kind in project or kind in user:
             lines.append(f"| {kind} | {_cell(project.get(kind))} | {_cell(user.get(kind))} |")
     details = resource("targets") / target.name / "support.md"

@@ -19,20 +19,16 @@ from agnostic_ai.cli._console import add_global_flag, add_json_flag, paint, prin
 from agnostic_ai.doctor.finding import ERROR, NOTE, WARNING, Finding, tally
 from agnostic_ai.doctor.inspection import inspect_project
 from agnostic_ai.doctor.run import diagnose
+from agnostic_ai.model.kinds import (
+    BY_NAME,
+)
 from agnostic_ai.model.spec import INSTRUCTIONS
 from agnostic_ai.native.loading import START_HOOK, Load, LoadedItem
 
 GROUP = "Start here"
 SHOWN_NOTES = 8
 _COLOURS = {ERROR: "red", WARNING: "yellow", NOTE: "dim"}
-_NOUNS = {
-    "rules": "rule",
-    "skills": "skill",
-    "agents": "agent",
-    "commands": "command",
-    "hooks": "hook",
-    "mcps": "server",
-}
+_COUNTED_KINDS = ("rules", "skills", "agents", "commands", "hooks", "mcps")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -72,9 +68,9 @@ def _load_json(load: Load) -> dict[str, Any]:
 def _print_load(load: Load, is_verbose: bool) -> None:
     print(f"{load.target.title} ({load.target.name}): about {load.tokens:,} tokens in every session")
     rows: list[tuple[int, str]] = []
-    for kind in (INSTRUCTIONS, "memory", START_HOOK, *_NOUNS):
+    for kind in (INSTRUCTIONS, "memory", START_HOOK, *_COUNTED_KINDS):
         items = load.of_kind(kind)
-        if is_verbose or kind not in _NOUNS:
+        if is_verbose or kind not in _COUNTED_KINDS:
             rows += [(item.tokens, _item_name(item)) for item in items]
         elif items:
             rows.append((sum(item.tokens for item in items), _summary(kind, items)))
@@ -95,7 +91,7 @@ def _item_name(item: LoadedItem) -> str:
 
 
 def _summary(kind: str, items: list[LoadedItem]) -> str:
-    parts = [count(len(items), _NOUNS[kind])]
+    parts = [count(len(items), BY_NAME[kind].noun)]
     from_home = [item for item in items if item.is_home]
     if from_home:
         parts.append(f"{len(from_home)} from your home")

@@ -12,7 +12,10 @@ import json
 
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.spelling import suggestion
-from agnostic_ai.model.spec import KINDS
+from agnostic_ai.model.kinds import (
+    BY_NAME,
+    KINDS,
+)
 from agnostic_ai.source.schema import load_schema
 
 GROUP = "For harnesses and tools"
@@ -25,7 +28,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    name = {kind.folder: kind.schema for kind in KINDS}.get(args.kind, args.kind)
+    name = args.kind
+    if name in BY_NAME:
+        name = BY_NAME[name].schema
     if name not in NAMES:
         raise bad_input(f"unknown kind `{name}`", suggestion(name, NAMES))
     print(json.dumps(load_schema(name), indent=2))

@@ -10,6 +10,9 @@ from agnostic_ai.base.spelling import count, some
 from agnostic_ai.doctor.finding import NOTE, WARNING, Finding
 from agnostic_ai.doctor.inspection import Inspection
 from agnostic_ai.doctor.statements import statements, users_text
+from agnostic_ai.model.kinds import (
+    BY_NAME,
+)
 from agnostic_ai.native.loading import TEXT_KINDS, Load, LoadedItem
 from agnostic_ai.registry import get_target
 
@@ -55,7 +58,7 @@ def loaded_twice(inspection: Inspection) -> Iterator[Finding]:
         for first, second in _namesakes(load):
             is_needed = _others_need_both(inspection, load, first, second)
             if not is_needed and _is_due_to_kept_file(inspection, kept_paths, first, second):
-                kept.append((f"the {second.kind[:-1]} `{second.name}`", second.tokens))
+                kept.append((f"the {BY_NAME[second.kind].noun} `{second.name}`", second.tokens))
             elif second.kind != "rules":
                 yield from _repeated_name(inspection, load, first, second)
         if any(tokens for _, tokens in kept):
@@ -158,7 +161,7 @@ def _repeated_name(inspection: Inspection, load: Load, first: LoadedItem, second
     if any(spec.startswith("builtin:") for output in outputs for spec in output.specs):
         return
     manifest, targets = inspection.project.manifest, (load.target.name,)
-    message = f"the {second.kind[:-1]} `{second.name}` is in both {first.label} and {second.label}"
+    message = f"the {BY_NAME[second.kind].noun} `{second.name}` is in both {first.label} and {second.label}"
     is_allowed = second.name in manifest.get("sync", "allow-global-names", default=())
     if first.is_home == second.is_home:
         yield Finding(WARNING, "duplicate", message, "remove or rename one of them", targets)

@@ -9,6 +9,9 @@ from agnostic_ai.doctor.finding import WARNING, Finding
 from agnostic_ai.doctor.inspection import Inspection
 from agnostic_ai.doctor.statements import users_text
 from agnostic_ai.formats.address import canonical
+from agnostic_ai.model.kinds import (
+    has_part,
+)
 from agnostic_ai.model.outputs import BLOCK, FILE
 from agnostic_ai.model.spec import INSTRUCTIONS
 from agnostic_ai.model.target import Target
@@ -54,11 +57,7 @@ def _shown(item: LoadedItem) -> str:
 
 
 def _takes(target: Target, kind: str) -> bool:
-    if kind in TEXT_KINDS:
-        return True
-    if kind == "mcps":
-        return target.mcp is not None
-    return getattr(target, kind) is not None
+    return kind in TEXT_KINDS or has_part(target, kind)
 
 
 def _is_hand_written(inspection: Inspection, item: LoadedItem) -> bool:

@@ -17,14 +17,16 @@ from agnostic_ai.formats.structured import parse_mapping, rewrite
 from agnostic_ai.formats.text import decode, read_text
 from agnostic_ai.formats.yaml.writer import dump_yaml
 from agnostic_ai.importing.items import file_name, slug
-from agnostic_ai.model.spec import INSTRUCTIONS, KINDS, LOCAL, PROJECT, Asset, Manifest, Project, Source, Spec
+from agnostic_ai.model.kinds import (
+    BY_NAME,
+)
+from agnostic_ai.model.spec import INSTRUCTIONS, LOCAL, PROJECT, Asset, Manifest, Project, Source, Spec
 from agnostic_ai.model.target import Json
 from agnostic_ai.source.checks import check_project
 from agnostic_ai.source.reader import MAX_ASSET_BYTES, Reader
 from agnostic_ai.source.specs import read_body, read_specs
 from agnostic_ai.sync.state.disk import OnDisk
 
-_KINDS = {kind.folder: kind for kind in KINDS}
 _INSTRUCTIONS_NAME = "AGNOSTIC_AI"
 
 
@@ -37,7 +39,7 @@ class Draft:
         self.before = read_bytes(path)
         self.assets = dict(loaded.assets) if loaded else {}
         self.origins: list[str] = []
-        self.is_markdown = kind not in _KINDS or _KINDS[kind].is_markdown
+        self.is_markdown = kind not in BY_NAME or BY_NAME[kind].is_markdown
         text = read_text(self.before or b"", self.label)
         self.fields: Json = {}
         self.body = text
@@ -79,7 +81,7 @@ class Draft:
         if (data := self.data()) not in self._read:
             reader = _OneFile(self.workspace, findings, self.path.name, data)
             specs = read_specs(
-                reader, _KINDS[self.kind], self.path.parent, self.loaded.layer if self.loaded else PROJECT
+                reader, BY_NAME[self.kind], self.path.parent, self.loaded.layer if self.loaded else PROJECT
             )
             findings.raise_errors()
             self._read = {data: specs[0]}
@@ -155,7 +157,7 @@ class Drafts:
         """A new spec. It gets a number after its name if that is taken."""
         moved = self.source.shared.manifest.get("sources", kind)
         folder = self.workspace.root / os.path.expanduser(moved) if moved else self.workspace.source / kind
-        ending = "/SKILL.md" if kind == "skills" else ".md" if _KINDS[kind].is_markdown else ".yaml"
+        ending = "/SKILL.md" if kind == "skills" else ".md" if BY_NAME[kind].is_markdown else ".yaml"
         for number in count(1):
             free = (name if kind == "mcps" else file_name(name)) + (f"-{number}" if number > 1 else "")
             path = folder / (file_name(free) + ending)

@@ -11,8 +11,9 @@ from agnostic_ai.base.errors import Findings, InputError, Problem
 from agnostic_ai.importing.drafts import Draft, Drafts
 from agnostic_ai.importing.items import Item, Remark, Report, names
 from agnostic_ai.importing.tree import Tree
+from agnostic_ai.model.kinds import KINDS
 from agnostic_ai.model.outputs import Output
-from agnostic_ai.model.spec import BUILTIN, KINDS, Manifest, Project, Spec
+from agnostic_ai.model.spec import BUILTIN, Manifest, Project, Spec
 from agnostic_ai.model.target import Target
 from agnostic_ai.render.pipeline import render
 from agnostic_ai.source.manifest import builtin_names

@@ -10,6 +10,7 @@ from agnostic_ai.base.errors import bad_input
 from agnostic_ai.formats.address import ANY_LIST, Address, canonical
 from agnostic_ai.formats.markdown.blocks import GENERATED, defuse
 from agnostic_ai.formats.toml import representable
+from agnostic_ai.model.kinds import KindName
 from agnostic_ai.model.outputs import BLOCK, FILE, NOTE, UNSUPPORTED, Note, Output, Survey, is_entry
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import BUILTIN, INSTRUCTIONS, Project, Spec
@@ -36,7 +37,7 @@ class Context(Paths):
         for spec in project.specs:
             self._kinds.setdefault(spec.kind, []).append(spec)
 
-    def specs(self, kind: str, target: Target | None = None) -> list[Spec]:
+    def specs(self, kind: KindName, target: Target | None = None) -> list[Spec]:
         specs = self._kinds.get(kind, [])
         return specs if target is None else [spec for spec in specs if spec.reaches(target.name)]
 

@@ -6,33 +6,14 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from agnostic_ai.base.errors import Problem
+from agnostic_ai.model.kinds import INSTRUCTIONS as INSTRUCTIONS
+from agnostic_ai.model.kinds import KindName
 
 Fields = Mapping[str, Any]
 
 BUILTIN, PROJECT, LOCAL = "builtin", "project", "local"
 ROUTING_FIELDS = ("target", "targets", "target-exclude", "targets-exclude")
 _DECIDING = frozenset((*ROUTING_FIELDS, "disabled", "places"))
-
-
-class Kind(NamedTuple):
-    folder: str
-    schema: str
-    is_markdown: bool
-
-
-KINDS = (
-    Kind("rules", "rule", True),
-    Kind("skills", "skill", True),
-    Kind("agents", "agent", True),
-    Kind("commands", "command", True),
-    Kind("hooks", "hook", False),
-    Kind("mcps", "mcp", False),
-    Kind("settings", "settings", False),
-    Kind("ignore", "ignore", True),
-    Kind("reviews", "review", True),
-    Kind("environments", "environment", False),
-)
-INSTRUCTIONS = "instructions"
 
 
 class Asset(NamedTuple):
@@ -44,7 +25,7 @@ class Asset(NamedTuple):
 
 
 class Spec(NamedTuple):
-    kind: str  # a folder in KINDS, or INSTRUCTIONS
+    kind: KindName
     name: str
     file: str  # as messages show it
     layer: str
@@ -120,7 +101,7 @@ class Project(NamedTuple):
     overlays: Mapping[str, Asset] = {}  # by path under overlays/
     included: Mapping[str, Asset] = {}  # project files that the source names, by that name
 
-    def of_kind(self, kind: str) -> list[Spec]:
+    def of_kind(self, kind: KindName) -> list[Spec]:
         return [spec for spec in self.specs if spec.kind == kind]
 
 

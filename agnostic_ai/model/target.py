@@ -9,6 +9,7 @@ from agnostic_ai.model.request import FirstRequest
 
 if TYPE_CHECKING:
     from agnostic_ai.model.context import Context
+    from agnostic_ai.model.kinds import KindName
     from agnostic_ai.model.values import Environment, Limits, NativeHook, Permission, Rule, Server
 
 Json = dict[str, Any]
@@ -310,7 +311,7 @@ class Target(NamedTuple):
     environments: Environments | None = None
     trust: Trust | None = None
     memory: OwnMemory | None = None
-    caveats: Mapping[str, str] = {}  # by kind of spec: when it does not arrive, though it is written
+    caveats: Mapping[KindName, str] = {}  # by kind of spec: when it does not arrive, though it is written
     refuses_models: str = CLAUDE_SHORT_MODELS  # a regex; such a name is withheld unless given for this target
     model_shorthands: tuple[str, ...] = ()  # the Go program expands these, differently from release to release
     personal_twins: Mapping[str, str] = {}  # a shared file, and the untracked one that it reads as well

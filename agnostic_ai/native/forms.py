@@ -5,29 +5,45 @@ from __future__ import annotations
 import posixpath
 from typing import Any
 
-from agnostic_ai.model.target import At, Target
+from agnostic_ai.model.kinds import (
+    prompt_part,
+)
+from agnostic_ai.model.target import At, Skills, Target
 
-PROMPT_KINDS = ("rules", "commands", "agents", "skills")
 SKILL_FILE = "SKILL.md"
 USER_ONLY = "disable-model-invocation"
 
 
 def forms(target: Target, kind: str) -> list[Target]:
     """The target as declared, then as if its older form of this kind were the current one."""
-    part = getattr(target, kind)
+    part = prompt_part(target, kind)
     if part is None:
         return []
-    older = getattr(part, "older", None)
-    if not older:
+    if isinstance(part, Skills) or not part.older:
         return [target]
-    changed: dict[str, Any] = {kind: part._replace(**older)}
+    changed: dict[str, Any] = {kind: part._replace(**part.older)}
     return [target, target._replace(**changed)]
 
 
 def form_at(target: Target, kind: str, path: str) -> Target:
     """The form that a file's suffix calls for, which is the current one unless only an older one fits."""
-    fitting = (form for form in forms(target, kind) if path.endswith(getattr(getattr(form, kind), "suffix", "")))
+    fitting = (form for form in forms(target, kind) if path.endswith(suffix_of(form, kind)))
     return next(fitting, target)
+
+
+def suffix_of(target: Target, kind: str) -> str:
+    """The ending of the target's files of this kind. A skill is a folder, and has none."""
+    part = prompt_part(target, kind)
+    if part is None or isinstance(part, Skills):
+        return ""
+    return part.suffix
+
+
+def place_of(target: Target, kind: str) -> At:
+    part = prompt_part(target, kind)
+    if part is None:
+        return At(None)
+    return part.at
 
 
 def earlier_folders(target: Target, at: At) -> list[str]:
@@ -55,11 +71,12 @@ def known_folders(target: Target, kind: str) -> list[str]:
     """Every folder of a project from which import takes this kind, unless the manifest or a link moves it."""
     folders: list[str] = []
     for form in forms(target, kind):
-        part = getattr(form, kind)
-        if part.at.project:
-            folders += [part.at.project, *singular(part.at.project), *earlier_folders(target, part.at)]
-        elif getattr(part, "suffix", "").count(".") > 1:
+        at = place_of(form, kind)
+        if at.project:
+            folders += [at.project, *singular(at.project), *earlier_folders(target, at)]
+        elif suffix_of(form, kind).count(".") > 1:
             # Sync has no folder for such files, but their suffix is telling.
             folders += target.signs
-        folders += [at.project for at in getattr(part, "reads", ()) if at.project]
+    if kind == "skills" and target.skills:
+        folders += [at.project for at in target.skills.reads if at.project]
     return list(dict.fromkeys(folders))

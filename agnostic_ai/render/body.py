@@ -8,6 +8,9 @@ from collections.abc import Sequence
 from agnostic_ai.formats.markdown.imports import import_lines
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.model.context import Context
+from agnostic_ai.model.kinds import (
+    prompt_part,
+)
 from agnostic_ai.model.spec import INSTRUCTIONS, Spec
 from agnostic_ai.model.target import Target
 
@@ -93,5 +96,7 @@ def _variable(ctx: Context, spec: Spec, found: re.Match[str], readers: Sequence[
 
 
 def _place(ctx: Context, target: Target, variable: str) -> str | None:
-    part = getattr(target, variable.partition("_")[0].lower())
+    if variable == "MCP_FILE":
+        return target.mcp and ctx.named_path(target, target.mcp.at, "mcp-file")
+    part = prompt_part(target, variable.removesuffix("_DIR").lower())
     return ctx.named_path(target, part.at, variable.lower().replace("_", "-")) if part else None

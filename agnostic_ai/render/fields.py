@@ -10,8 +10,11 @@ from agnostic_ai.formats import toml
 from agnostic_ai.formats.markdown.frontmatter import markdown
 from agnostic_ai.model.capabilities import capabilities
 from agnostic_ai.model.context import Context
+from agnostic_ai.model.kinds import (
+    BY_NAME,
+)
 from agnostic_ai.model.outputs import NOTE, WARNING
-from agnostic_ai.model.spec import KINDS, Spec
+from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import Json, Target
 from agnostic_ai.source.schema import load_schema
 
@@ -19,7 +22,6 @@ _RESTRICTIONS = ("disable-model-invocation", "permissionMode", "if", "failClosed
 # A server's two lists of tools, in every harness's spelling.
 TOOL_FILTERS = (("enabled_tools", "enabledTools", "includeTools"), ("disabled_tools", "disabledTools", "excludeTools"))
 _LABELS = ("name", "description", "tags")  # nothing behaves differently without them
-_SCHEMAS = {kind.folder: kind.schema for kind in KINDS}
 
 
 def resolved_fields(ctx: Context, target: Target, spec: Spec) -> Json:
@@ -40,7 +42,7 @@ def resolved_fields(ctx: Context, target: Target, spec: Spec) -> Json:
 def translate(
     ctx: Context, target: Target, spec: Spec, fields: Json, takes: Mapping[str, str], takes_unknown: bool = False
 ) -> Json:
-    known = load_schema(_SCHEMAS[spec.kind])["properties"]
+    known = load_schema(BY_NAME[spec.kind].schema)["properties"]
     result = {}
     for key, value in fields.items():
         if key not in takes and spec.kind == "mcps":

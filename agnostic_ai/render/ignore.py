@@ -35,7 +35,7 @@ def _write_block(ctx: Context, target: Target, specs: list[Spec], path: str) -> 
     if any(path in ctx.kept_places(spec, target) for spec in specs):
         lines = _lacking(lines, pattern_markers().remove(kept_text(ctx, path), path))
     if lines:
-        ctx.block([target], path, "\n".join(lines), "ignores", [spec.file for spec in specs], PATTERNS)
+        ctx.block([target], path, "\n".join(lines), "ignore", [spec.file for spec in specs], PATTERNS)
 
 
 def _lacking(lines: list[str], hand_written: str) -> list[str]:

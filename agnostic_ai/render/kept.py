@@ -6,6 +6,9 @@ import posixpath
 
 from agnostic_ai.formats.markdown.links import flattened, nested
 from agnostic_ai.model.context import Context
+from agnostic_ai.model.kinds import (
+    has_part,
+)
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import Target
@@ -41,7 +44,7 @@ def keepers_by_path(ctx: Context, spec: Spec) -> dict[str, list[Target]]:
     """Each kept place of the item, with the targets that had it there."""
     keepers: dict[str, list[Target]] = {}
     for target in ctx.targets:
-        if getattr(target, spec.kind):
+        if has_part(target, spec.kind):
             for path in ctx.kept_places(spec, target):
                 keepers.setdefault(path, []).append(target)
     return keepers

@@ -9,7 +9,8 @@ from typing import Literal
 
 from agnostic_ai.base.errors import Findings, Problem
 from agnostic_ai.base.workspace import Workspace
-from agnostic_ai.model.spec import BUILTIN, INSTRUCTIONS, KINDS, LOCAL, PROJECT, Asset, Manifest, Project, Source, Spec
+from agnostic_ai.model.kinds import KINDS
+from agnostic_ai.model.spec import BUILTIN, INSTRUCTIONS, LOCAL, PROJECT, Asset, Manifest, Project, Source, Spec
 from agnostic_ai.source.checks import check_project
 from agnostic_ai.source.includes import included_files
 from agnostic_ai.source.layers import stack

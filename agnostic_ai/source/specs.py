@@ -14,7 +14,8 @@ from agnostic_ai.base.errors import Findings, InputError, Problem
 from agnostic_ai.formats.markdown.blocks import without_header
 from agnostic_ai.formats.markdown.frontmatter import parse_markdown
 from agnostic_ai.formats.yaml.reader import parse_yaml
-from agnostic_ai.model.spec import BUILTIN, LOCAL, ROUTING_FIELDS, Asset, Kind, Spec
+from agnostic_ai.model.kinds import Kind
+from agnostic_ai.model.spec import BUILTIN, LOCAL, ROUTING_FIELDS, Asset, Spec
 from agnostic_ai.source.fences import with_mended_fences
 from agnostic_ai.source.names import by_target, target_name
 from agnostic_ai.source.reader import Reader

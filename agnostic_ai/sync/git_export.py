@@ -20,7 +20,7 @@ from typing import Any
 from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.git import Git
 from agnostic_ai.base.workspace import SOURCE, Workspace, project_at
-from agnostic_ai.model.spec import KINDS
+from agnostic_ai.model.kinds import KINDS
 from agnostic_ai.source.load import load_manifests
 from agnostic_ai.source.packs import copies
 from agnostic_ai.source.packs.content import read_files

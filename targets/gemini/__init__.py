@@ -99,8 +99,12 @@ TARGET = api.Target(
     ),
     settings=api.Settings(SETTINGS, model=("model", "name"), permissions=write_policies),
     ignore=api.At(".geminiignore"),
-    caveats=dict.fromkeys(("skills", "hooks", "mcps"), api.ROOT_ONLY)
-    | {"agents": "listed only once you acknowledge each in Gemini"},
+    caveats={
+        "skills": api.ROOT_ONLY,
+        "hooks": api.ROOT_ONLY,
+        "mcps": api.ROOT_ONLY,
+        "agents": "listed only once you acknowledge each in Gemini",
+    },
     refuses_models=api.CLAUDE_MODELS,
     extra_places=(POLICIES,),
     trust=api.Trust(

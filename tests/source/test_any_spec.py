@@ -7,7 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from support import Project
 
-from agnostic_ai.model.spec import KINDS
+from agnostic_ai.model.kinds import KINDS
 from agnostic_ai.registry import shipped_names
 from agnostic_ai.source.schema import load_schema
 

@@ -12,6 +12,9 @@ from agnostic_ai.base.errors import Findings, InputError, bad_input
 from agnostic_ai.base.spelling import suggestion
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.cli._console import add_json_flag, paint, print_json, warn
+from agnostic_ai.model.kinds import (
+    KINDS,
+)
 from agnostic_ai.model.spec import Manifest, Project, Spec
 from agnostic_ai.source.checks import check_project
 from agnostic_ai.source.load import load_pack
@@ -21,7 +24,7 @@ from agnostic_ai.source.packs.fetch import fetch_latest, fetch_pinned
 from agnostic_ai.source.packs.layer import borrowed
 from agnostic_ai.source.packs.lock import Pin, fault_in, write_pins
 
-ACTIVE_KINDS = ("hooks", "mcps", "settings", "environments")
+ACTIVE_KINDS = tuple(kind.folder for kind in KINDS if kind.runs_programs)
 ACTIVE_FIELDS = ("hooks", "mcpServers", "allowed-tools", "permissionMode")  # in a skill, agent or command
 NOTHING = Project(Manifest("", {}), ())
 

@@ -23,6 +23,9 @@ from agnostic_ai.importing.kinds.prompts import reconcile
 from agnostic_ai.importing.kinds.servers import read_server, reconcile_server
 from agnostic_ai.importing.kinds.shell_commands import identity, with_source_scripts
 from agnostic_ai.importing.kinds.variables import Variables
+from agnostic_ai.model.kinds import (
+    has_part,
+)
 from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, Output
 from agnostic_ai.model.spec import INSTRUCTIONS, Spec
 from agnostic_ai.model.target import Json, Target
@@ -37,7 +40,7 @@ from agnostic_ai.sync.state.disk import OnDisk
 from agnostic_ai.sync.state.documents import digest, open_document
 
 # An edited setting or environment has no lines to trace, and is read as if the user had written all of it.
-_TRACEABLE = (INSTRUCTIONS, "skills", "agents", "commands", "hooks", "mcps", "ignores", "reviews")
+_TRACEABLE = (INSTRUCTIONS, "skills", "agents", "commands", "hooks", "mcps", "ignore", "reviews")
 _ALIASES = {"tools": ("can",), "globs": ("paths", "applyTo")}
 _TRIGGER = ("on", "match", "event", "matcher")
 _SAME_HOOK_LIKENESS = 0.6
@@ -186,7 +189,7 @@ class _Edits:
         if spec is None or is_sidecar or output.kind not in (INSTRUCTIONS, "skills", "agents", "commands"):
             raise _Stuck("the file is made from the spec's fields")
         kind, label = "rules" if output.kind == INSTRUCTIONS else output.kind, self.tree.label(output.path)
-        if getattr(target, kind) is None:
+        if not has_part(target, kind):
             raise _Stuck("the file joins several specs")
         form = form_at(target, kind, output.path)
         old, new = (read_document(kind, form, spec.name, read_text(data, label), label) for data in (base, current))

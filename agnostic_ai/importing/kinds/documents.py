@@ -11,8 +11,12 @@ from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.yaml.repair import parse_loosely
 from agnostic_ai.importing.items import Item
 from agnostic_ai.importing.kinds.tool_limits import read_limits, unaliased
+from agnostic_ai.model.kinds import (
+    BY_NAME,
+    prompt_part,
+)
 from agnostic_ai.model.spec import ROUTING_FIELDS
-from agnostic_ai.model.target import Json, Target
+from agnostic_ai.model.target import Agents, Commands, Json, Skills, Target
 from agnostic_ai.native.generated_text import split_role_notes
 from agnostic_ai.native.rule_files import read_native_rule
 from agnostic_ai.registry import all_targets
@@ -24,14 +28,8 @@ _PER_TARGET = ("model", "effort")
 
 
 def read_document(kind: str, target: Target, name: str, text: str, origin: str) -> Item:
-    part = getattr(target, kind)
-    if body_key := getattr(part, "body_key", ""):
-        native = parse_mapping(text, origin)
-        body = str(native.pop(body_key, ""))
-    else:
-        takes = getattr(part, "takes", ())
-        keys = {*load_schema(kind[:-1])["properties"], *(takes.values() if isinstance(takes, Mapping) else takes)}
-        native, body = parse_loosely(text, origin, keys)[:2]
+    part = prompt_part(target, kind)
+    native, body = _split(kind, target, text, origin)
     body = without_headers(body)
     native = {key: value for key, value in native.items() if value is not None}
     if kind == "rules":
@@ -40,12 +38,13 @@ def read_document(kind: str, target: Target, name: str, text: str, origin: str) 
         reserved = (*ROUTING_FIELDS, "name", "disabled", "scope")
         fields = {key: value for key, value in native.items() if key not in reserved and not key.startswith("x-")}
     else:
-        fields = _taken(part.takes, native, load_schema(kind[:-1])["properties"])
-    if kind == "commands" and part.arguments:
+        assert isinstance(part, Agents | Commands)
+        fields = _taken(part.takes, native, load_schema(BY_NAME[kind].schema)["properties"])
+    if isinstance(part, Commands) and part.arguments:
         body = body.replace(part.arguments, "$ARGUMENTS")
-    if kind == "commands" and part.braces:
+    if isinstance(part, Commands) and part.braces:
         body = from_braces(body)
-    if kind == "agents":
+    if isinstance(part, Agents):
         fields = {key: value for key, value in fields.items() if part.always.get(key) != value}
         fields |= read_limits(part.limit, unaliased(part, native)) if part.limit else {}
         if re.fullmatch(r"\w[\w.-]*", str(native.get("name", ""))):
@@ -55,6 +54,20 @@ def read_document(kind: str, target: Target, name: str, text: str, origin: str) 
     fields = {key: {target.name: value} if key in _PER_TARGET else value for key, value in fields.items()}
     fields = {key: value for key, value in fields.items() if value is not None}
     return Item(kind, name, origin, fields, body, native, owners=(target,), is_generated=GENERATED in text)
+
+
+def _split(kind: str, target: Target, text: str, origin: str) -> tuple[Json, str]:
+    """The file's fields and its prompt."""
+    part = prompt_part(target, kind)
+    keys = set(load_schema(BY_NAME[kind].schema)["properties"])
+    if isinstance(part, Skills):
+        keys.update(part.takes)
+    elif isinstance(part, Agents | Commands):
+        if part.body_key:
+            fields = parse_mapping(text, origin)
+            return fields, str(fields.pop(part.body_key, ""))
+        keys.update(part.takes.values())
+    return parse_loosely(text, origin, keys)[:2]
 
 
 def without_headers(body: str) -> str:

@@ -7,17 +7,23 @@ from collections.abc import Iterator
 from agnostic_ai.importing.drafts import Draft, Drafts
 from agnostic_ai.importing.items import Item, slug
 from agnostic_ai.importing.tree import Tree
-from agnostic_ai.model.target import Target
+from agnostic_ai.model.kinds import (
+    prompt_part,
+)
+from agnostic_ai.model.target import Rules, Skills, Target
 from agnostic_ai.native.rule_files import GLOB_KEYS, as_list
 from agnostic_ai.source.checks import scope_of
 
 
 def package_folders(tree: Tree, target: Target, kind: str) -> Iterator[tuple[str, str]]:
     """Each package in which the target finds this kind, with the real path of its folder there."""
-    part = getattr(target, kind)
-    if not getattr(part, "scoped", False):
+    part = prompt_part(target, kind)
+    if not isinstance(part, Rules | Skills) or not part.scoped:
         return
-    places = [at.project for at in (part.at, *getattr(part, "reads", ())) if at.project]
+    declared = [part.at]
+    if isinstance(part, Skills):
+        declared += part.reads
+    places = [at.project for at in declared if at.project]
     found = []
     for package, hidden in tree.hidden_folders.items():
         for place in dict.fromkeys(places):

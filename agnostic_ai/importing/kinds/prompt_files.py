@@ -15,7 +15,7 @@ from agnostic_ai.importing.kinds.packages import in_package, package_folders
 from agnostic_ai.importing.kinds.tool_limits import unaliased, unknown_tools
 from agnostic_ai.model.outputs import FILE
 from agnostic_ai.model.target import Target
-from agnostic_ai.native.forms import SKILL_FILE, forms, known_folders
+from agnostic_ai.native.forms import SKILL_FILE, forms, known_folders, place_of, suffix_of
 from agnostic_ai.render.injections import braced
 from agnostic_ai.sync.planning.adopt_imported import Claim
 
@@ -77,14 +77,14 @@ class _Finder:
             yield from (in_package(item, package) for item in items)
 
     def folders(self, target: Target) -> list[str]:
-        folders = self.tree.folders_for(target, getattr(target, self.kind).at, f"{self.kind}-dir")
+        folders = self.tree.folders_for(target, place_of(target, self.kind), f"{self.kind}-dir")
         if folders or self.tree.is_global:
             return folders
         return [*filter(None, map(self.tree.real, known_folders(target, self.kind)))]
 
     def documents(self, target: Target, folders: list[str]) -> Iterator[Item]:
         tree = self.tree
-        suffixes = [getattr(target, self.kind).suffix]
+        suffixes = [suffix_of(target, self.kind)]
         if self.kind == "agents" and suffixes[0].endswith(".md"):
             suffixes.append(".md")  # A harness that takes `x.agent.md` reads a plain `x.md` too.
         places = filter(None, (tree.paths.named_path(target, at, option) for at, option in target.places()))

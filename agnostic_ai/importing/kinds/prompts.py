@@ -18,10 +18,11 @@ from agnostic_ai.importing.kinds.packages import keep_own_globs, with_free_name
 from agnostic_ai.importing.kinds.prompt_files import find_items
 from agnostic_ai.importing.reports.mentions import named_by_settings
 from agnostic_ai.model.globs import expand_braces
+from agnostic_ai.model.kinds import PROMPT_KINDS
 from agnostic_ai.model.outputs import FILE, Rendered
 from agnostic_ai.model.spec import Asset
 from agnostic_ai.model.target import Json, Target
-from agnostic_ai.native.forms import PROMPT_KINDS, SKILL_FILE, USER_ONLY, form_at
+from agnostic_ai.native.forms import SKILL_FILE, USER_ONLY, form_at
 from agnostic_ai.native.rule_files import GLOB_KEYS, is_same_value
 from agnostic_ai.render.instructions.rules import RULE_FIELDS
 from agnostic_ai.render.kept import source_body

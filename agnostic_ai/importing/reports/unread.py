@@ -12,8 +12,12 @@ from functools import partial
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.hook_files import STRUCTURED
 from agnostic_ai.importing.tree import LITTER
+from agnostic_ai.model.kinds import (
+    prompt_part,
+)
 from agnostic_ai.model.outputs import FILE
 from agnostic_ai.model.target import At, Target
+from agnostic_ai.native.forms import suffix_of
 
 _GENERAL_FOLDERS = (".github", ".vscode")  # most of what they hold is not a harness's
 _NO_CONFIGURATION = r"(?i)\..*|(readme|licen[cs]e)(\..*)?|.*\.local\..*|.*[.-]lock(b|\.\w+)?|(package|tsconfig)\.json"
@@ -95,7 +99,7 @@ def _twins(job: Job) -> set[str]:
 
 def _folders(job: Job, target: Target) -> list[str]:
     tree = job.tree
-    parts = [(getattr(target, kind), f"{kind}-dir") for kind in ("rules", "agents", "commands")]
+    parts = [(prompt_part(target, kind), f"{kind}-dir") for kind in ("rules", "agents", "commands")]
     found = [tree.place(target, part.at, option) for part, option in parts if part] + [_programs(job, target)]
     if tree.is_global:  # the rest of a harness's home is mostly its state
         found += [tree.place(target, At(None, name)) for name in ("policies", "rules") if target.home]
@@ -146,9 +150,9 @@ def _reason(job: Job, target: Target, path: str) -> str:
     if target.skills and is_in(job.tree.place(target, target.skills.at, "skills-dir")):
         return "not in a folder that has a SKILL.md"
     for kind in ("commands", "agents", "rules"):
-        part = getattr(target, kind)
-        if part and is_in(job.tree.place(target, part.at, f"{kind}-dir")) and not path.endswith(part.suffix):
-            return f"import reads {target.title}'s {kind} only from `*{part.suffix}`"
+        part, suffix = prompt_part(target, kind), suffix_of(target, kind)
+        if part and is_in(job.tree.place(target, part.at, f"{kind}-dir")) and not path.endswith(suffix):
+            return f"import reads {target.title}'s {kind} only from `*{suffix}`"
     return f"import does not know what {target.title} does with it"
 
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from agnostic_ai.base.errors import Findings, InputError
 from agnostic_ai.base.workspace import Workspace
-from agnostic_ai.model.spec import KINDS, Asset
+from agnostic_ai.model.kinds import KINDS
+from agnostic_ai.model.spec import Asset
 from agnostic_ai.source.reader import Reader
 
 Files = Mapping[str, Asset]

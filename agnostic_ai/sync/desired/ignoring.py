@@ -15,6 +15,9 @@ from agnostic_ai.base.workspace import LOCAL_MANIFEST_NAMES, SOURCE
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.markdown.blocks import GENERATED, defuse
 from agnostic_ai.model.globs import is_inner_path
+from agnostic_ai.model.kinds import (
+    IN_GITIGNORE_COMMIT,
+)
 from agnostic_ai.model.outputs import FILE, PATTERNS, Output, is_entry
 from agnostic_ai.model.spec import Manifest
 from agnostic_ai.model.target import Target
@@ -92,7 +95,8 @@ def managed_paths(
     committed = set(manifest.get("gitignore", "commit", default=()))
 
     def is_committed(output: Output) -> bool:
-        return not committed.isdisjoint([output.kind, *(f"{target}:{output.kind}" for target in output.targets)])
+        kind = IN_GITIGNORE_COMMIT.get(output.kind, output.kind)
+        return not committed.isdisjoint([kind, *(f"{target}:{kind}" for target in output.targets)])
 
     return {
         path

@@ -8,10 +8,11 @@ from functools import cached_property
 
 from agnostic_ai import registry
 from agnostic_ai.base.workspace import Workspace
+from agnostic_ai.model.kinds import PROMPT_KINDS
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import Manifest
 from agnostic_ai.model.target import Target
-from agnostic_ai.native.forms import PROMPT_KINDS, known_folders
+from agnostic_ai.native.forms import known_folders
 from agnostic_ai.native.locations import resolve_locations
 from agnostic_ai.sync.state.disk import Disk
 
