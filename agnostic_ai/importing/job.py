@@ -104,7 +104,9 @@ class Job:
 
     def is_builtin(self, item: Item) -> bool:
         """An output of a builtin turns that builtin on, and becomes no spec."""
-        for builtin, spec in self.builtin_specs if item.is_generated else ():
+        if not item.is_generated:
+            return False
+        for builtin, spec in self.builtin_specs:
             if (spec.kind, spec.name) == (item.kind, item.name) and not self.drafts.find(item.kind, item.name):
                 self.builtins.add(builtin)
                 self.claims += item.claims

@@ -173,9 +173,11 @@ class Tree:
 
     @cached_property
     def _walked(self) -> dict[str, tuple[list[str], list[str]]]:
+        if self.is_global:
+            return {}
         found = {}
         root = self.disk.locate("")
-        for top, folders, files in () if self.is_global else os.walk(root):
+        for top, folders, files in os.walk(root):
             folder = os.path.relpath(top, root).replace(os.sep, "/")
             if folder != "." and not {".git", "pyvenv.cfg", *MANIFEST_NAMES}.isdisjoint(folders + files):
                 folders.clear()

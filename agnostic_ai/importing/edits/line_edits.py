@@ -25,38 +25,93 @@ class _Line(NamedTuple):
 def carried_back(before: str, after: str, bodies: list[str], target: str = "") -> tuple[list[str], str]:
     """The bodies with the edit made, and the text that was added where there is no body, such as at the very end."""
     old, new = before.split("\n"), after.split("\n")
-    source = [_Line(index, text) for index, body in enumerate(bodies) for text in body.split("\n")]
-    origins = _origins(old, source, target)
-    written: list[list[str]] = [[line.text] for line in source]  # what stands in place of each source line
-    untraced = {n: source[n] for n in set(range(len(source))) - set(origins.values())}
-    loose: list[str] = []
+    carrier = _Carrier(old, bodies, target)
     for action, start, end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-        if action == "equal":
-            continue
-        added, traced = new[new_start:new_end], [origins[n] for n in range(start, end) if n in origins]
-        lost = [old[n] for n in range(start, end) if n not in origins and not re.fullmatch(_SCAFFOLD, old[n])]
-        if lost and (any(map(str.strip, added)) or not any(source[n].text.strip() for n in traced)):
-            if _is_there(added, list(untraced.values())):  # the same edit came from another output
-                continue
-            raise Untraceable(lost[0])
+        if action != "equal":
+            carrier.replace(start, end, new[new_start:new_end])
+    return carrier.bodies(len(bodies)), "\n".join(carrier.loose).strip("\n")
+
+
+class _Carrier:
+    """Makes each change of the generated lines in the source lines that they came from."""
+
+    def __init__(self, old: list[str], bodies: list[str], target: str) -> None:
+        self.old = old
+        self.source = [_Line(index, text) for index, body in enumerate(bodies) for text in body.split("\n")]
+        self.origins = _origins(old, self.source, target)
+        traced = set(self.origins.values())
+        self.untraced = {position: line for position, line in enumerate(self.source) if position not in traced}
+        self.written = [[line.text] for line in self.source]  # These lines stand in place of each source line.
+        self.loose: list[str] = []
+
+    def replace(self, start: int, end: int, added: list[str]) -> None:
+        """Put `added` in place of the generated lines from `start` to `end`."""
+        traced = [self.origins[number] for number in range(start, end) if number in self.origins]
+        if lost := self.lost_line(start, end, added, traced):
+            if _is_there(added, list(self.untraced.values())):
+                return  # The same edit came from another output.
+            raise Untraceable(lost)
         for position in traced:
-            written[position] = []
-        anchor = traced[0] if traced else origins.get(start - 1)
-        above = next((n for n in reversed(range(start)) if old[n].strip()), -1)
-        if anchor is None and end not in origins and above in origins:  # after the last line of a body
-            anchor, added = origins[above], [*old[above + 1 : start], *added]
-        if not any(map(str.strip, added)) and anchor is None:
-            continue
-        if anchor is None and end in origins and old[start - 1 : start] != [RULES_HEADING]:
-            written[origins[end]][:0] = added
-        elif anchor is None:
-            loose += added
-        elif traced or not _is_there(added, [untraced[n] for n in untraced if abs(n - anchor) <= len(added) + 2]):
-            written[anchor] += _at_source_depth(added, old, origins, source, source[anchor].body)
-    edited: list[list[str]] = [[] for _ in bodies]
-    for line, texts in zip(source, written, strict=True):
-        edited[line.body] += texts
-    return ["\n".join(lines).strip("\n") for lines in edited], "\n".join(loose).strip("\n")
+            self.written[position] = []
+        if traced:
+            self.append(traced[0], added)
+        else:
+            self.insert(start, end, added)
+
+    def lost_line(self, start: int, end: int, added: list[str], traced: list[int]) -> str | None:
+        """A line of sync's own that the change touches. It may go only along with a body's text."""
+        own = (self.old[number] for number in range(start, end) if number not in self.origins)
+        lost = next((line for line in own if not re.fullmatch(_SCAFFOLD, line)), None)
+        only_removes_text = not _has_text(added) and _has_text([self.source[position].text for position in traced])
+        if only_removes_text:
+            return None
+        return lost
+
+    def insert(self, start: int, end: int, added: list[str]) -> None:
+        anchor = self.origins.get(start - 1)
+        above = next((number for number in reversed(range(start)) if self.old[number].strip()), -1)
+        if anchor is None and end not in self.origins and above in self.origins:
+            # The text comes after the last line of a body.
+            anchor, added = self.origins[above], [*self.old[above + 1 : start], *added]
+        if anchor is not None:
+            near = [line for position, line in self.untraced.items() if abs(position - anchor) <= len(added) + 2]
+            if not _is_there(added, near):
+                self.append(anchor, added)
+        elif not _has_text(added):
+            return
+        elif end in self.origins and self.old[start - 1 : start] != [RULES_HEADING]:
+            self.written[self.origins[end]][:0] = added
+        else:
+            self.loose += added
+
+    def append(self, anchor: int, added: list[str]) -> None:
+        """Sync pushes an inlined rule's headings down, so new ones come up by as much."""
+        body = self.source[anchor].body
+        shifts = [
+            _depth(self.old[number]) - _depth(self.source[position].text)
+            for number, position in self.origins.items()
+            if self.source[position].body == body
+        ]
+        shift = max(shifts, default=0)
+        for line, is_prose in zip(added, outside_code(added), strict=True):
+            if is_prose and _depth(line) > shift:
+                line = line[shift:]
+            self.written[anchor].append(line)
+
+    def bodies(self, count: int) -> list[str]:
+        edited: list[list[str]] = [[] for _ in range(count)]
+        for line, texts in zip(self.source, self.written, strict=True):
+            edited[line.body] += texts
+        return ["\n".join(lines).strip("\n") for lines in edited]
+
+
+def _has_text(lines: list[str]) -> bool:
+    return any(map(str.strip, lines))
+
+
+def _depth(line: str) -> int:
+    found = re.match(r"(#{1,6})\s", line)
+    return len(found[1]) if found else 0
 
 
 def _plain(line: str) -> str:
@@ -78,28 +133,21 @@ def _origins(old: list[str], source: list[_Line], target: str) -> dict[int, int]
     for action, start, end, first, last in matcher.get_opcodes():
         if action == "equal":
             origins |= dict(zip(range(start, end), shown[first:last], strict=True))
-        for position in shown[first:last] if action == "replace" else ():
-            pieces = re.split(r"\{\{\$[^{}]*\}\}", source[position].text)
-            filled = ".+".join(map(re.escape, pieces))
-            fits = (n for n in range(start, end) if len(pieces) > 1 and re.fullmatch(filled, old[n]))
-            origins |= dict.fromkeys([n for n in fits if n not in origins][:1], position)
+        elif action == "replace":
+            for position in shown[first:last]:
+                free = (number for number in range(start, end) if number not in origins)
+                fitting = next((number for number in free if _is_filled_in(source[position].text, old[number])), None)
+                if fitting is not None:
+                    origins[fitting] = position
     return origins
+
+
+def _is_filled_in(source: str, generated: str) -> bool:
+    """Whether the generated line is the source line with its variables filled in."""
+    pieces = re.split(r"\{\{\$[^{}]*\}\}", source)
+    return len(pieces) > 1 and re.fullmatch(".+".join(map(re.escape, pieces)), generated) is not None
 
 
 def _is_there(added: list[str], source: list[_Line]) -> bool:
     wanted = {_plain(line) for line in added if line.strip()}
     return bool(wanted) and wanted <= {_plain(line.text) for line in source}
-
-
-def _at_source_depth(
-    added: list[str], old: list[str], origins: dict[int, int], source: list[_Line], body: int
-) -> list[str]:
-    """Sync pushes an inlined rule's headings down, so new ones come up by as much."""
-
-    def depth(line: str) -> int:
-        return len(found[1]) if (found := re.match(r"(#{1,6})\s", line)) else 0
-
-    shifts = (depth(old[n]) - depth(source[at].text) for n, at in origins.items() if source[at].body == body)
-    shift = max(shifts, default=0)
-    flags = outside_code(added)
-    return [line[shift:] if ok and depth(line) > shift else line for line, ok in zip(added, flags, strict=True)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from difflib import SequenceMatcher
 from functools import cache
 from typing import NamedTuple
@@ -38,7 +38,9 @@ class Passage(NamedTuple):
 @cache
 def _key(text: str) -> str:
     """Heading levels do not count, since sync shifts them; nor does the wrapping of prose."""
-    return text if "```" in text or "~~~" in text else " ".join(re.sub(rf"^{_HEADING}", "# ", text).split())
+    if "```" in text or "~~~" in text:
+        return text
+    return " ".join(re.sub(rf"^{_HEADING}", "# ", text).split())
 
 
 @cache
@@ -97,24 +99,38 @@ def reads_same(body: str, text: str, targets: Collection[str]) -> bool:
 def without_copies(text: str, bodies: Iterable[str]) -> str:
     """The text without each of the bodies that it holds whole, and without the headings that only led to one."""
     found = passages(text)
-    keys, gone = [passage.key for passage in found], set[int]()
-    for body in bodies:
-        wanted = [passage.key for passage in passages(body)]
-        for start in range(len(keys)) if substance(body) else ():
-            if keys[start] == wanted[0] and keys[start : start + len(wanted)] == wanted:
-                gone.update(range(start, start + len(wanted)))
+    gone = {index for body in bodies for index in _positions_of(body, found)}
+    if not gone:
+        return text
     for index in reversed(range(len(found) - 1)):
-        if index + 1 in gone and found[index].key.startswith((APPLIES_TO, APPLIES_WHEN)):
+        if index + 1 in gone and _only_leads_to_copy(found, index, gone):
             gone.add(index)
-        elif index + 1 in gone and (depth := _depth(found[index])):
-            kept = next((found[n] for n in range(index + 1, len(found)) if n not in gone), None)
-            if kept is None or 0 < _depth(kept) <= depth:
-                gone.add(index)
-    return joined(passage for index, passage in enumerate(found) if index not in gone) if gone else text
+    return joined(passage for index, passage in enumerate(found) if index not in gone)
+
+
+def _positions_of(body: str, found: list[Passage]) -> Iterator[int]:
+    """The positions of the passages that make up a whole copy of the body."""
+    if not substance(body):
+        return
+    keys, wanted = [passage.key for passage in found], [passage.key for passage in passages(body)]
+    for start, key in enumerate(keys):
+        if key == wanted[0] and keys[start : start + len(wanted)] == wanted:
+            yield from range(start, start + len(wanted))
+
+
+def _only_leads_to_copy(found: list[Passage], index: int, gone: set[int]) -> bool:
+    """Whether the passage is a stated condition, or a heading with nothing left under it."""
+    if found[index].key.startswith((APPLIES_TO, APPLIES_WHEN)):
+        return True
+    depth = _depth(found[index])
+    kept = next((found[later] for later in range(index + 1, len(found)) if later not in gone), None)
+    return depth > 0 and (kept is None or 0 < _depth(kept) <= depth)
 
 
 def _depth(passage: Passage) -> int:
-    return len(passage.text) - len(passage.text.lstrip("#")) if re.match(_HEADING, passage.text) else 0
+    if not re.match(_HEADING, passage.text):
+        return 0
+    return len(passage.text) - len(passage.text.lstrip("#"))
 
 
 def with_version(body: str, text: str, owners: Collection[str], team: Collection[str]) -> str:
@@ -140,14 +156,23 @@ class _Merge:
         matcher = SequenceMatcher(None, [p.key for p in old], [p.key for p in new], autojunk=False)
         for action, start, end, new_start, new_end in matcher.get_opcodes():
             if action == "equal":
-                merged += [p if p.only is None else p._replace(only=p.only | self.owners) for p in old[start:end]]
+                merged += map(self._extended, old[start:end])
             else:
                 merged += self._both(old[start:end], new[new_start:new_end])
         merged = [passage for passage in merged if passage.only != frozenset()]
         self.result = body if merged == old else joined(merged)
 
+    def _extended(self, passage: Passage) -> Passage:
+        """The passage, which now reaches the owners too."""
+        if passage.only is None:
+            return passage
+        return passage._replace(only=passage.only | self.owners)
+
     def _withdrawn(self, passage: Passage) -> Passage:
-        return passage._replace(only=self.others if passage.only is None else passage.only - self.owners)
+        """The passage, which no longer reaches the owners."""
+        if passage.only is None:
+            return passage._replace(only=self.others)
+        return passage._replace(only=passage.only - self.owners)
 
     def _both(self, old: list[Passage], new: list[Passage]) -> list[Passage]:
         if self.is_exact:
@@ -175,7 +200,6 @@ class _Merge:
         if 2 * len(mine & theirs) < min(len(mine), len(theirs)):  # cheap, and rules out nearly every pair
             return False
         # Letters tell short lines apart best; on long passages they would take seconds.
-        is_long = len(old.key) + len(new.key) > 400
-        pair = (old.key.split(), new.key.split()) if is_long else (list(old.key), list(new.key))
-        matcher = SequenceMatcher(None, *pair, autojunk=False)
+        split = str.split if len(old.key) + len(new.key) > 400 else list
+        matcher = SequenceMatcher(None, split(old.key), split(new.key), autojunk=False)
         return matcher.quick_ratio() >= RIVAL_LIKENESS and matcher.ratio() >= RIVAL_LIKENESS

@@ -63,17 +63,25 @@ def _import(job: Job, target: Target, own: Environments) -> None:
     states = {verdict.state for verdict in tree.verdicts.values() if verdict.path in paths}
     if states and states.isdisjoint((EDITED, FOREIGN)) and not tree.is_source_empty:
         return
-    known = {*_FILE_KEYS, *(key.address[0] for key in own.keys.values())}
-    for path in paths:
-        if rest := [f"`{key}`" for key in tree.data(path) if key not in known]:
-            tree.leave(path, f"the source has no field for {some(rest)}")
+    _report_unknown_keys(job, own, paths)
     fields = _fields(job, target, own)
     if not fields.keys() & own.takes:
         return
     if find_secret(canonical(fields)):
         tree.leave(paths[0], "it stays as it is: it seems to hold a secret")
         return
-    draft = _draft(job)
+    _merge(job, target, own, paths, fields)
+
+
+def _report_unknown_keys(job: Job, own: Environments, paths: list[str]) -> None:
+    known = {*_FILE_KEYS, *(key.address[0] for key in own.keys.values())}
+    for path in paths:
+        if rest := [f"`{key}`" for key in job.tree.data(path) if key not in known]:
+            job.tree.leave(path, f"the source has no field for {some(rest)}")
+
+
+def _merge(job: Job, target: Target, own: Environments, paths: list[str], fields: Json) -> None:
+    tree, draft = job.tree, _draft(job)
     before, item = deepcopy(draft.fields), Item("environments", draft.name, tree.label(paths[0]), {}, owners=(target,))
     job.drafts.fill(draft, {key: value for key, value in fields.items() if key not in draft.fields})
     draft.include(target.name)

@@ -59,17 +59,20 @@ def _readings(job: Job) -> Iterator[tuple[str | None, str, Target]]:
         if _loads_shared(job, target):
             yield tree.real(SHARED_FILE), "", target
     for target in job.readers:
-        instructions = target.instructions
-        if not instructions or not instructions.nested or not instructions.at.project:
-            continue
-        read = {instructions.at.project}
-        if instructions.imports_shared or _loads_shared(job, target):
-            read.add(SHARED_FILE)
-        found = [f"{top}/{name}" for top, inside in tree.folders.items() for name in sorted(read.intersection(inside))]
-        ignored = tree.disk.git.ignored(found)
-        for path in found:
-            if path not in ignored or tree.is_generated(path):
-                yield tree.real(path), posixpath.dirname(path), target
+        yield from ((tree.real(path), posixpath.dirname(path), target) for path in _in_subfolders(job, target))
+
+
+def _in_subfolders(job: Job, target: Target) -> list[str]:
+    """The target's instruction files below the root. One that git ignores is personal, unless sync wrote it."""
+    instructions, tree = target.instructions, job.tree
+    if not instructions or not instructions.nested or not instructions.at.project:
+        return []
+    read = {instructions.at.project}
+    if instructions.imports_shared or _loads_shared(job, target):
+        read.add(SHARED_FILE)
+    found = [f"{top}/{name}" for top, inside in tree.folders.items() for name in sorted(read.intersection(inside))]
+    ignored = tree.disk.git.ignored(found)
+    return [path for path in found if path not in ignored or tree.is_generated(path)]
 
 
 def own_files(job: Job, target: Target) -> list[str]:
@@ -122,24 +125,27 @@ def role_of(job: Job, file: EntryFile, files: Mapping[str, EntryFile]) -> Role:
     text = users_text(job, file.path)
     beside = {path: users_text(job, path) for path, other in files.items() if other.folder == file.folder}
     del beside[file.path]
-    longer = [path for path, other in beside.items() if len(other) > len(text)]
-    names_longer = any(posixpath.basename(path) in text for path in longer)
     shared = job.tree.disk.follow(posixpath.join(file.folder, SHARED_FILE))
 
     if file.path == shared:
-        return Role.SIGNPOST if names_longer and len(text) <= _SIGNPOST_SIZE else Role.TEXT
-    if shared in beside and shared in _imported(job, file.path, text):
+        return Role.SIGNPOST if _points_to_longer(text, beside, _SIGNPOST_SIZE) else Role.TEXT
+    imported = _imported(job, file.path, text).intersection(beside)
+    if shared in imported:
         rest = without_import_lines(text, lambda found: job.tree.disk.follow(found.seen_from(file.path)) == shared)
         return Role.SUPPLEMENT if rest.strip() else Role.BRIDGE
-    imports_another = not _imported(job, file.path, text).isdisjoint(beside)
-    if imports_another or any(_is_mostly_copy(text, other) for other in beside.values()):
+    if imported or any(_is_mostly_copy(text, other) for other in beside.values()):
         return Role.TEXT
-    if names_longer and len(text) <= _SUPPLEMENT_SIZE:
+    if _points_to_longer(text, beside, _SUPPLEMENT_SIZE):
         return Role.SUPPLEMENT
     is_aside = len(text) <= _SUPPLEMENT_SIZE < len(beside.get(shared, "")) and _loads_both(file, files[shared])
     if is_aside or _follows_own_file(job, file, beside):
         return Role.SECOND
     return Role.TEXT
+
+
+def _points_to_longer(text: str, beside: Mapping[str, str], limit: int) -> bool:
+    longer = (path for path, other in beside.items() if len(other) > len(text))
+    return len(text) <= limit and any(posixpath.basename(path) in text for path in longer)
 
 
 def _loads_both(file: EntryFile, shared: EntryFile) -> bool:

@@ -73,15 +73,25 @@ class _FileImport:
         text = self.without_bridges(self.written)
         if self.written and not job.is_asked(file.owners) and not _is_replaced(job, text, file.folder):
             return
-        role = role_of(job, file, self.files) if self.written and not self.is_leaving else Role.TEXT
-        if role in (Role.BRIDGE, Role.SUPPLEMENT) and self.quiet_the_bridge():
-            role = Role.SUPPLEMENT
+        role = self.role()
         if role is Role.BRIDGE:
             return
         if self.block and self.tree.is_open(file.path, BLOCK):
             self.take_block(self.without_bridges(without_headers(self.block)))
-        if not self.written:
-            return
+        if self.written:
+            self.take_written(role, text)
+
+    def role(self) -> Role:
+        if not self.written or self.is_leaving:
+            return Role.TEXT
+        role = role_of(self.job, self.file, self.files)
+        if role in (Role.BRIDGE, Role.SUPPLEMENT) and self.quiet_the_bridge():
+            return Role.SUPPLEMENT
+        return role
+
+    def take_written(self, role: Role, text: str) -> None:
+        """`text` is the user's text without its imports of other instruction files."""
+        job, file = self.job, self.file
         if draft := self.rule_of_its_own():
             self.add_to(draft, self.as_written(), may_fence=False)
         elif role in (Role.SUPPLEMENT, Role.SECOND) and not self.is_in_sync():

@@ -8,30 +8,37 @@ from agnostic_ai.importing.items import Item, file_name, names
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.documents import without_headers
 from agnostic_ai.model.outputs import BLOCK
+from agnostic_ai.model.target import Target
 from agnostic_ai.native.generated_text import is_pointer
 from agnostic_ai.sync.planning.adopt_imported import Claim
 
 
 def import_reviews(job: Job) -> None:
-    tree = job.tree
     for target in job.readers:
         reviews = target.reviews
         if not reviews or reviews.heading or reviews.write or target.name not in job.asked:
             continue
-        name = tree.paths.named_path(target, reviews.at, "review-file")
-        for scope in ("", *tree.folders) if name else ():
+        name = job.tree.paths.named_path(target, reviews.at, "review-file")
+        if not name:
+            continue
+        for scope in ("", *job.tree.folders):
             named = f"{scope}/{name}".lstrip("/")
-            if not tree.read(named) or not (path := tree.real(named)):
-                continue
-            with job.findings.collecting():
-                text, label = tree.text(path), tree.label(path)
-                if tree.has_untaken_edit(path, BLOCK):
-                    continue
-                written = hand_written(text, label).strip()
-                block = MARKDOWN.content(text, label) if tree.is_open(path, BLOCK) else None
-                if body := "\n\n".join(filter(None, [written, without_headers(block or "")])):
-                    claims = (Claim(path, BLOCK, (target.name,), bool(written)),)
-                    add_review(job, Item("reviews", "", label, {}, body, owners=(target,), claims=claims), scope)
+            if job.tree.read(named) and (path := job.tree.real(named)):
+                with job.findings.collecting():
+                    _import_file(job, target, path, scope)
+
+
+def _import_file(job: Job, target: Target, path: str, scope: str) -> None:
+    tree = job.tree
+    text, label = tree.text(path), tree.label(path)
+    if tree.has_untaken_edit(path, BLOCK):
+        return
+    written, block = hand_written(text, label).strip(), ""
+    if tree.is_open(path, BLOCK):
+        block = without_headers(MARKDOWN.content(text, label) or "")
+    if body := "\n\n".join(filter(None, [written, block])):
+        claims = (Claim(path, BLOCK, (target.name,), bool(written)),)
+        add_review(job, Item("reviews", "", label, {}, body, owners=(target,), claims=claims), scope)
 
 
 def without_review(job: Job, item: Item, scope: str) -> str:
@@ -49,7 +56,8 @@ def without_review(job: Job, item: Item, scope: str) -> str:
 
 def add_review(job: Job, item: Item, scope: str) -> None:
     draft = job.drafts.named("reviews", file_name(scope) if scope else "review")
-    draft.fields |= {"scope": scope} if scope else {}
+    if scope:
+        draft.fields["scope"] = scope
     team = names(tuple(job.team))
     draft.body = prose.with_additions(draft.body, item.body, names(item.owners), team, may_fence=False)
     job.take(item, draft)

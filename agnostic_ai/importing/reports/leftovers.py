@@ -37,7 +37,9 @@ def report_other_sources(job: Job) -> None:
 def report_other_harnesses(job: Job) -> None:
     declared = {sign for target in registry.all_targets() for sign in (target.folder, *target.signs)}
     for title, paths in _WITHOUT_TARGET.items():
-        for path in paths if declared.isdisjoint(paths) else ():
+        if not declared.isdisjoint(paths):
+            continue
+        for path in paths:
             if os.path.lexists(job.tree.disk.locate(path)):
                 job.tree.leave(path, f"there is no target for {title}, so sync could not write it back")
 

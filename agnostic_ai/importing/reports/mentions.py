@@ -14,9 +14,11 @@ from agnostic_ai.model.target import Target
 def named_by_settings(tree: Tree, target: Target) -> dict[str, str]:
     """The files that the harness's settings load by path, each with that settings file."""
     own = target.settings and tree.place(target, target.settings.at)
+    if not own:
+        return {}
     listing = target.instructions and target.instructions.listing
     named = {}
-    for file in tree.with_siblings(own) if own else ():
+    for file in tree.with_siblings(own):
         data = {key: value for key, value in tree.data(file).items() if not listing or (key,) != listing.address}
         for text in _texts(data):
             if found := re.fullmatch(r"\{file:(.+)\}|(\S+\.\w+)", text):
@@ -28,6 +30,8 @@ def named_by_settings(tree: Tree, target: Target) -> dict[str, str]:
 def _texts(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value
-    elif isinstance(value, Mapping | list):
-        for child in value.values() if isinstance(value, Mapping) else value:
+    elif isinstance(value, Mapping):
+        yield from _texts(list(value.values()))
+    elif isinstance(value, list):
+        for child in value:
             yield from _texts(child)

@@ -33,8 +33,9 @@ def report_unread(job: Job, is_all: bool) -> None:
     tree, sweep = job.tree, _Sweep(job)
     asked = [target for target in job.readers if target.name in job.asked]
     for target in asked:
-        replacing = (tree.place(target, at) for at in (target.instructions.replaced_by if target.instructions else ()))
-        sweep.name(replacing, f"{target.title} gives it precedence; move its text to the source, and delete it")
+        if target.instructions:
+            replacing = (tree.place(target, at) for at in target.instructions.replaced_by)
+            sweep.name(replacing, f"{target.title} gives it precedence; move its text to the source, and delete it")
         sweep.name(_personal_files(job, target), "it is personal, and the source is shared")
     places = {tree.place(target, at, option) for target in asked for at, option in target.places()}
     sweep.known.update(filter(None, places - _twins(job)))
@@ -43,8 +44,10 @@ def report_unread(job: Job, is_all: bool) -> None:
             sweep.folder(folder, partial(_reason, job, target))
         for folder in _nested_folders(job, target):
             sweep.folder(folder, lambda _: "import reads a harness's folder only at the project root")
+    if not is_all or tree.is_global:
+        return
     why = "no imported harness reads it; if it is one's own, name that one to `import`, or move it by hand"
-    for pattern in _UNCLAIMED if is_all and not tree.is_global else ():
+    for pattern in _UNCLAIMED:
         for path in filter(None, map(tree.real, _matching(job, pattern))):
             sweep.name([path], why)
             sweep.folder(path, lambda _: why)
@@ -71,9 +74,11 @@ class _Sweep:
     def folder(self, folder: str, reason: Callable[[str], str]) -> None:
         """What git ignores in a harness's folder is taken for its logs and caches."""
         unread = self.take_new(_files(self.job, folder))
-        ignored = frozenset() if self.tree.is_global else self.tree.disk.git.ignored(unread)
+        if not self.tree.is_global:
+            ignored = self.tree.disk.git.ignored(unread)
+            unread = [path for path in unread if path not in ignored]
         by_reason: dict[str, list[str]] = {}
-        for path in (path for path in unread if path not in ignored):
+        for path in unread:
             by_reason.setdefault(reason(path), []).append(path)
         for why, paths in by_reason.items():
             for name in _shortened(self.job, folder, paths):
@@ -85,16 +90,20 @@ def _matching(job: Job, pattern: str) -> list[str]:
 
 
 def _personal_files(job: Job, target: Target) -> list[str]:
+    if job.tree.is_global:
+        return []
     files = [path for path in target.personal_twins.values() if path not in _twins(job) or ".local." in path]
     if target.instructions and (path := target.instructions.at.project):
         files.append(re.sub(r"\.md$", ".local.md", path))
-    return [] if job.tree.is_global else list(filter(None, map(job.tree.real, files)))
+    return list(filter(None, map(job.tree.real, files)))
 
 
 def _twins(job: Job) -> set[str]:
     """A file that sync uses for personal settings is the team's if git tracks it."""
+    if job.tree.is_global:
+        return set()
     twins = {path for target in job.team for path in target.personal_twins.values()}
-    return set() if job.tree.is_global else twins & job.tree.disk.git.tracked
+    return twins & job.tree.disk.git.tracked
 
 
 def _folders(job: Job, target: Target) -> list[str]:
@@ -161,9 +170,11 @@ def _shortened(job: Job, top: str, paths: list[str]) -> list[str]:
     listed, names = set(paths), {}
     is_whole: dict[str, bool] = {}
     for path in paths:
+        if not path.startswith(f"{top}/"):
+            continue
         parts = path.split("/")
         above = ("/".join(parts[:end]) for end in range(max(2, top.count("/") + 1), len(parts)))
-        for folder in above if path.startswith(f"{top}/") else ():
+        for folder in above:
             if folder not in is_whole:
                 inside = set(_files(job, folder))
                 is_whole[folder] = len(inside) > 1 and inside <= listed

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+from collections.abc import Mapping
 
 from agnostic_ai.formats.markdown.imports import import_line, rebased
 from agnostic_ai.model.outputs import CONFLICT, WARNING
@@ -12,8 +13,19 @@ from agnostic_ai.render.instructions.loading import list_file
 from agnostic_ai.render.instructions.placement import Placement
 
 
-def keep_from_fallback(files: EntryFiles, placement: Placement) -> None:
-    """With no file of its own, it would load another harness's beside its rule files."""
+def mend_hiding(files: EntryFiles, text_files: Mapping[str, str]) -> None:
+    """`text_files` has the source's text in each file that holds some."""
+    for placement in files.placements:
+        _keep_from_fallback(files, placement)
+    for placement in files.placements:
+        _carry_hidden(files, placement)
+        _carry_hidden_below(files, placement)
+        if placement.text_file in text_files:
+            _follow_replacement(files, placement, text_files[placement.text_file])
+
+
+def _keep_from_fallback(files: EntryFiles, placement: Placement) -> None:
+    """With no file of its own, the target would load another harness's beside its rule files."""
     ctx, target = files.ctx, placement.target
     if not target.rules or _hider(files, placement) or placement.had_own:
         return
@@ -23,7 +35,7 @@ def keep_from_fallback(files: EntryFiles, placement: Placement) -> None:
         files.put(placement.own, placeholder(str(folder)), [target], [])
 
 
-def carry_hidden(files: EntryFiles, placement: Placement) -> None:
+def _carry_hidden(files: EntryFiles, placement: Placement) -> None:
     """Keep loading the user's file that a new file of ours hides."""
     ctx, hider = files.ctx, _hider(files, placement)
     if placement.hidden is None or hider is None or _replacement(files, placement):
@@ -35,7 +47,7 @@ def carry_hidden(files: EntryFiles, placement: Placement) -> None:
         ctx.note(placement.target, None, message, level=CONFLICT)
 
 
-def carry_hidden_below(files: EntryFiles, placement: Placement) -> None:
+def _carry_hidden_below(files: EntryFiles, placement: Placement) -> None:
     """A file at the root hides the fallbacks in every subfolder as well."""
     ctx, written = files.ctx, files.ctx.survey.hand_written
     if not placement.instructions.imports or not _hider(files, placement) or ctx.is_global:
@@ -51,7 +63,7 @@ def carry_hidden_below(files: EntryFiles, placement: Placement) -> None:
         files.record(files.parts.get(path, []), [placement.target], path, folder)
 
 
-def follow_replacement(files: EntryFiles, placement: Placement, text: str) -> None:
+def _follow_replacement(files: EntryFiles, placement: Placement, text: str) -> None:
     """The user's file is loaded in place of ours, so the text goes there as well, unless it would arrive twice."""
     path = _replacement(files, placement)
     if path is None or path == placement.text_file:

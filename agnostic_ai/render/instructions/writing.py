@@ -36,13 +36,7 @@ def render_instructions(ctx: Context) -> None:
         _bridge(files, placement)
         if placement.instructions.listed and placement.own in text_files:
             list_file(ctx, placement.target, placement.own, ctx.manifest.file)
-    for placement in placements:
-        hiding.keep_from_fallback(files, placement)
-    for placement in placements:
-        hiding.carry_hidden(files, placement)
-        hiding.carry_hidden_below(files, placement)
-        if placement.text_file in text_files:
-            hiding.follow_replacement(files, placement, text_files[placement.text_file])
+    hiding.mend_hiding(files, text_files)
     files.write()
     for target in ctx.targets:
         write_rest(ctx, target, files.delivered)
