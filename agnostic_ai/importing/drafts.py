@@ -17,9 +17,7 @@ from agnostic_ai.formats.structured import parse_mapping, rewrite
 from agnostic_ai.formats.text import decode, read_text
 from agnostic_ai.formats.yaml.writer import dump_yaml
 from agnostic_ai.importing.items import file_name, slug
-from agnostic_ai.model.kinds import (
-    BY_NAME,
-)
+from agnostic_ai.model.kinds import BY_NAME
 from agnostic_ai.model.spec import INSTRUCTIONS, LOCAL, PROJECT, Asset, Manifest, Project, Source, Spec
 from agnostic_ai.model.target import Json
 from agnostic_ai.source.checks import check_project
@@ -78,16 +76,13 @@ class Draft:
             body = read_body(self.body, self.label, 1, findings)
             findings.raise_errors()
             return Spec(INSTRUCTIONS, self.name, self.label, PROJECT, body=body)
+        layer, scope = (self.loaded.layer, self.loaded.scope) if self.loaded else (PROJECT, "")
         if (data := self.data()) not in self._read:
             reader = _OneFile(self.workspace, findings, self.path.name, data)
-            specs = read_specs(
-                reader, BY_NAME[self.kind], self.path.parent, self.loaded.layer if self.loaded else PROJECT
-            )
+            specs = read_specs(reader, BY_NAME[self.kind], self.path.parent, layer)
             findings.raise_errors()
             self._read = {data: specs[0]}
-        return self._read[data]._replace(
-            name=self.name, assets=self.assets, scope=self.loaded.scope if self.loaded else ""
-        )
+        return self._read[data]._replace(name=self.name, assets=self.assets, scope=scope)
 
     def set_native(self, target: str, fields: Mapping[str, Any]) -> None:
         if fields:
@@ -157,9 +152,11 @@ class Drafts:
         """A new spec. It gets a number after its name if that is taken."""
         moved = self.source.shared.manifest.get("sources", kind)
         folder = self.workspace.root / os.path.expanduser(moved) if moved else self.workspace.source / kind
-        ending = "/SKILL.md" if kind == "skills" else ".md" if BY_NAME[kind].is_markdown else ".yaml"
+        ending = _ending(kind)
         for number in count(1):
-            free = (name if kind == "mcps" else file_name(name)) + (f"-{number}" if number > 1 else "")
+            free = name if kind == "mcps" else file_name(name)
+            if number > 1:
+                free += f"-{number}"
             path = folder / (file_name(free) + ending)
             is_taken = os.path.lexists(path) or self.workspace.label(path).lower() in map(str.lower, self.opened)
             if not is_taken and _key(kind, free) not in self._known:
@@ -252,6 +249,12 @@ class _OneFile(Reader):
 
     def asset(self, path: Path | str, label: str, limit: int = MAX_ASSET_BYTES) -> Asset:
         return Asset(label, self.data, 0o644)
+
+
+def _ending(kind: str) -> str:
+    if kind == "skills":
+        return "/SKILL.md"
+    return ".md" if BY_NAME[kind].is_markdown else ".yaml"
 
 
 def _key(kind: str, name: str) -> tuple[str, str]:

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
-from typing import Any
 
 from agnostic_ai.formats.markdown.blocks import GENERATED
 from agnostic_ai.formats.structured import parse_mapping
@@ -32,26 +30,20 @@ def read_document(kind: str, target: Target, name: str, text: str, origin: str) 
     native, body = _split(kind, target, text, origin)
     body = without_headers(body)
     native = {key: value for key, value in native.items() if value is not None}
-    if kind == "rules":
-        fields = _rule_fields(target, native)
-    elif kind == "skills":
-        reserved = (*ROUTING_FIELDS, "name", "disabled", "scope")
-        fields = {key: value for key, value in native.items() if key not in reserved and not key.startswith("x-")}
-    else:
-        assert isinstance(part, Agents | Commands)
-        fields = _taken(part.takes, native, load_schema(BY_NAME[kind].schema)["properties"])
-    if isinstance(part, Commands) and part.arguments:
-        body = body.replace(part.arguments, "$ARGUMENTS")
-    if isinstance(part, Commands) and part.braces:
-        body = from_braces(body)
-    if isinstance(part, Agents):
-        fields = {key: value for key, value in fields.items() if part.always.get(key) != value}
-        fields |= read_limits(part.limit, unaliased(part, native)) if part.limit else {}
+    if isinstance(part, Commands):
+        fields, body = _taken(kind, part, native), _command_body(part, body)
+    elif isinstance(part, Agents):
+        fields = _agent_fields(part, native)
+        body, fields["role"] = split_role_notes(body)
         if re.fullmatch(r"\w[\w.-]*", str(native.get("name", ""))):
             name = str(native["name"])
-        body, fields["role"] = split_role_notes(body)
+    elif kind == "rules":
+        fields = _rule_fields(target, native)
+    else:
+        reserved = (*ROUTING_FIELDS, "name", "disabled", "scope")
+        fields = {key: value for key, value in native.items() if key not in reserved and not key.startswith("x-")}
     # One vendor's model would make another's agent fail.
-    fields = {key: {target.name: value} if key in _PER_TARGET else value for key, value in fields.items()}
+    fields |= {key: {target.name: fields[key]} for key in _PER_TARGET if key in fields}
     fields = {key: value for key, value in fields.items() if value is not None}
     return Item(kind, name, origin, fields, body, native, owners=(target,), is_generated=GENERATED in text)
 
@@ -74,9 +66,25 @@ def without_headers(body: str) -> str:
     return re.sub(_HEADER, "", body).strip("\n").rstrip()
 
 
-def _taken(takes: Mapping[str, str], native: Json, known: Mapping[str, Any]) -> Json:
+def _command_body(commands: Commands, body: str) -> str:
+    if commands.arguments:
+        body = body.replace(commands.arguments, "$ARGUMENTS")
+    if commands.braces:
+        body = from_braces(body)
+    return body
+
+
+def _agent_fields(agents: Agents, native: Json) -> Json:
+    fields = {key: value for key, value in _taken("agents", agents, native).items() if agents.always.get(key) != value}
+    if agents.limit:
+        fields |= read_limits(agents.limit, unaliased(agents, native))
+    return fields
+
+
+def _taken(kind: str, part: Agents | Commands, native: Json) -> Json:
     """The fields that mean the same everywhere. Those whose shape the schema leaves open stay the harness's own."""
-    source_names = {theirs: ours for ours, theirs in takes.items()}
+    known = load_schema(BY_NAME[kind].schema)["properties"]
+    source_names = {theirs: ours for ours, theirs in part.takes.items()}
     fields = {source_names[key]: value for key, value in native.items() if key in source_names}
     return {key: value for key, value in fields.items() if key != "name" and "type" in known.get(key, ())}
 

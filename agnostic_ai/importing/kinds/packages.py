@@ -7,9 +7,7 @@ from collections.abc import Iterator
 from agnostic_ai.importing.drafts import Draft, Drafts
 from agnostic_ai.importing.items import Item, slug
 from agnostic_ai.importing.tree import Tree
-from agnostic_ai.model.kinds import (
-    prompt_part,
-)
+from agnostic_ai.model.kinds import prompt_part
 from agnostic_ai.model.target import Rules, Skills, Target
 from agnostic_ai.native.rule_files import GLOB_KEYS, as_list
 from agnostic_ai.source.checks import scope_of

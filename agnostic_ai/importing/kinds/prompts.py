@@ -61,6 +61,11 @@ def merge(job: Job, item: Item, named_by: str = "") -> None:
     if named_by and not item.is_generated:
         job.keep_native(item, draft or _create(job, item, None), f"stays as it is: {named_by} names its file")
         return
+    _merge_into(job, item, draft)
+
+
+def _merge_into(job: Job, item: Item, draft: Draft | None) -> None:
+    """`draft` is the item's namesake in the source, if it has one."""
     is_new = draft is None or _must_stand_apart(job, item, draft)
     if draft is None or is_new:
         draft = _create(job, item, draft)
@@ -207,24 +212,29 @@ def reconcile(job: Job, item: Item, draft: Draft, target: Target, keys: Collecti
     if view is None:
         # At user level a rule that always applies goes into the instruction file.
         return bool(job.preview(draft.spec(), target))
-    if item.kind == "rules":
-        own = _rule_differences(item, view)
-    else:
-        own = {key: value for key, value in item.native.items() if not is_same_value(value, view.native.get(key))}
-        added = view.native.keys() - item.native.keys()
-        if not item.place:
-            added -= {"name", "description"}
-        own |= dict.fromkeys(sorted(added))
-    if item.kind == "skills" and draft.name != item.name and not item.place:
-        own.pop("name", None)  # Harnesses want a skill to be named as its folder.
-    if item.kind == "skills" and item.is_generated:  # a copy that several harnesses share has the fields of each
-        own = {key: value for key, value in own.items() if value is not None and key not in ("model", "effort")}
+    own = _rule_differences(item, view) if item.kind == "rules" else _field_differences(item, view, draft)
     own = {key: value for key, value in own.items() if keys is None or key in keys}
     for key in [key for key in ("model", "effort") if isinstance(own.get(key), str)]:
         if isinstance(draft.fields.get(key, {}), dict) and key not in draft.spec().native(target.name):
             draft.fields[key] = draft.fields.get(key, {}) | {target.name: own.pop(key)}
     draft.set_native(target.name, own)
     return not own or bool(job.preview(draft.spec(), target))
+
+
+def _field_differences(item: Item, view: Item, draft: Draft) -> Json:
+    """The fields that make the view equal to the item. None removes a field."""
+    own = {key: value for key, value in item.native.items() if not is_same_value(value, view.native.get(key))}
+    added = view.native.keys() - item.native.keys()
+    if not item.place:
+        added -= {"name", "description"}
+    own |= dict.fromkeys(sorted(added))
+    if item.kind != "skills":
+        return own
+    if draft.name != item.name and not item.place:
+        own.pop("name", None)  # Harnesses want a skill to be named as its folder.
+    if item.is_generated:  # A copy that several harnesses share has the fields of each.
+        own = {key: value for key, value in own.items() if value is not None and key not in ("model", "effort")}
+    return own
 
 
 def _rule_differences(item: Item, view: Item) -> Json:

@@ -12,9 +12,7 @@ from functools import partial
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.hook_files import STRUCTURED
 from agnostic_ai.importing.tree import LITTER
-from agnostic_ai.model.kinds import (
-    prompt_part,
-)
+from agnostic_ai.model.kinds import prompt_part
 from agnostic_ai.model.outputs import FILE
 from agnostic_ai.model.target import At, Target
 from agnostic_ai.native.forms import suffix_of
