@@ -3,14 +3,43 @@
 from __future__ import annotations
 
 import argparse
+import io
 import json
 import os
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, TextIO
 
 JSON_VERSION = "1"
 _COLOURS = {"red": 31, "green": 32, "yellow": 33, "dim": 2, "bold": 1}
+_DIFF_COLOURS = {"+": "green", "-": "red", "@": "dim"}
+
+
+def prepare_streams() -> None:
+    """Results are UTF-8 whatever the locale. A stream that the caller closed discards what it is given."""
+    if sys.stdout is None:
+        sys.stdout = _null_stream()
+    if sys.stderr is None:
+        sys.stderr = _null_stream()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if isinstance(sys.stderr, io.TextIOWrapper):
+        sys.stderr.reconfigure(errors="backslashreplace")
+
+
+def _null_stream() -> TextIO:
+    return open(os.devnull, "w", encoding="utf-8")
+
+
+def drop_if_broken(stream: TextIO) -> bool:
+    """Flush the stream, or discard its text if that fails: Python would try again on its way out, and exit with 120."""
+    try:
+        stream.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        return True
+    return False
 
 
 def paint(text: str, colour: str, stream: TextIO | None = None) -> str:
@@ -20,8 +49,11 @@ def paint(text: str, colour: str, stream: TextIO | None = None) -> str:
 
 
 def tell(text: str) -> None:
-    sys.stdout.flush()  # so that the two streams stay in order in a CI log
-    print(text, file=sys.stderr)
+    """A message that cannot be delivered must not stop the work that it is about."""
+    with suppress(OSError):
+        sys.stdout.flush()  # This keeps the two streams in order in a CI log.
+    with suppress(OSError):
+        print(text, file=sys.stderr)
 
 
 def warn(text: str) -> None:
@@ -38,18 +70,23 @@ def print_json(command: str, fields: Mapping[str, Any]) -> None:
 
 def print_diff(diff: str) -> None:
     for line in diff.splitlines():
-        colour = {"+": "green", "-": "red", "@": "dim"}.get(line[:1])
-        print(paint(line, colour) if colour else line)
+        if colour := _DIFF_COLOURS.get(line[:1]):
+            line = paint(line, colour)
+        print(line)
 
 
 def annotate(level: str, message: str, file: str = "", line: int | None = None) -> None:
-    """A GitHub Actions workflow command."""
+    """Print a GitHub Actions workflow command."""
+    place = ""
+    if file:
+        place = " file=" + _percent_encoded(file, "%\r\n:,")
+    if file and line:
+        place += f",line={line}"
+    print(f"::{level}{place}::" + _percent_encoded(message, "%\r\n"))
 
-    def escape(text: str, special: str) -> str:
-        return "".join(f"%{ord(char):02X}" if char in special else char for char in text)
 
-    place = " file=" + escape(file, "%\r\n:,") + (f",line={line}" if line else "") if file else ""
-    print(f"::{level}{place}::" + escape(message, "%\r\n"))
+def _percent_encoded(text: str, special: str) -> str:
+    return text.translate({ord(char): f"%{ord(char):02X}" for char in special})
 
 
 def add_global_flag(parser: argparse.ArgumentParser) -> None:

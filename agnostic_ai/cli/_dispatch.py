@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 import argparse
-import io
 import keyword
 import os
+import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from importlib import import_module
+from itertools import pairwise, takewhile
 from typing import Any, NoReturn
 
 import agnostic_ai
 from agnostic_ai import cli
 from agnostic_ai.base.errors import InputError, Problem, bad_input
 from agnostic_ai.base.spelling import suggestion
-from agnostic_ai.cli._console import annotate, error, paint, print_json
+from agnostic_ai.cli._console import annotate, drop_if_broken, error, paint, prepare_streams, print_json
 
 GROUPS = ("Start here", "Source and outputs", "Memory and sessions", "For harnesses and tools")
 # The first group holds these alone, in this order, each with its example.
 FIRST_STEPS = {"init": "agnostic-ai init", "sync": "agnostic-ai sync --check", "doctor": "agnostic-ai doctor"}
+# These commands' JSON has the same lists after an error as after a run.
+REPORTS_WRITES = ("sync", "clean", "import", "restore", "validate")
 GO_COMMANDS = {
     "lint": "run `agnostic-ai validate` for the specs, and `agnostic-ai doctor` for the size budgets",
     "upgrade": "install the newer release as you did this one",
@@ -45,8 +49,12 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         unknown = message.removeprefix("unrecognized arguments: ")
         flags = [flag for action in self._actions for flag in action.option_strings if flag.startswith("--")]
-        hint = suggestion(unknown.split()[0].partition("=")[0], flags) if unknown.startswith("-") else ""
-        raise bad_input(message, hint if hint.endswith("?") else f"see `{self.prog} --help`")
+        hint = ""
+        if unknown.startswith("-"):
+            hint = suggestion(unknown.split()[0].partition("=")[0], flags)
+        if not hint.endswith("?"):
+            hint = f"see `{self.prog} --help`"
+        raise bad_input(message, hint)
 
 
 def command_names(package: Any) -> list[str]:
@@ -55,7 +63,10 @@ def command_names(package: Any) -> list[str]:
 
 
 def load_command(package: Any, name: str) -> Any:
-    return import_module(f"{package.__name__}.{name.replace('-', '_')}{'_' * keyword.iskeyword(name)}")
+    module = name.replace("-", "_")
+    if keyword.iskeyword(module):
+        module += "_"
+    return import_module(f"{package.__name__}.{module}")
 
 
 def has_subcommands(command: Any) -> bool:
@@ -84,51 +95,73 @@ def summary(command: Any) -> str:
 def overview(package: Any, words: Sequence[str]) -> str:
     program = " ".join(["agnostic-ai", *words])
     commands = {name: load_command(package, name) for name in command_names(package)}
-    first = {} if words else {name: commands.pop(name) for name in FIRST_STEPS if name in commands}
-    lines = [f"usage: {program} COMMAND [options]", "", str((package if words else agnostic_ai).__doc__).strip()]
-    for group in ("Commands",) if words else GROUPS:
-        rows = []
-        for name, command in first.items() if group == GROUPS[0] else ():
-            rows += [f"  {paint(f'{name:<13}', 'bold')}{summary(command)}", f"{'':<15}$ {FIRST_STEPS[name]}"]
-        for name, command in commands.items():
-            if words or group == (GROUPS[1] if GROUPS[0] == command.GROUP else command.GROUP):
-                rows.append(f"  {name:<13}{summary(command)}")
-        lines += ["", f"{group}:", *rows] if rows else []
+    if words:
+        description = package.__doc__
+        groups = {"Commands": [_row(name, command) for name, command in commands.items()]}
+    else:
+        description = agnostic_ai.__doc__
+        groups = _main_groups(commands)
+    lines = [f"usage: {program} COMMAND [options]", "", str(description).strip()]
+    for title, rows in groups.items():
+        if rows:
+            lines += ["", f"{title}:", *rows]
     return "\n".join([*lines, "", f"`{program} COMMAND --help` shows a command's options."])
 
 
+def _main_groups(commands: Mapping[str, Any]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {title: [] for title in GROUPS}
+    for name, example in FIRST_STEPS.items():
+        groups[GROUPS[0]] += [f"  {paint(f'{name:<13}', 'bold')}{summary(commands[name])}", f"{'':<15}$ {example}"]
+    for name, command in commands.items():
+        if name in FIRST_STEPS:
+            continue
+        title = command.GROUP
+        if title == GROUPS[0]:
+            title = GROUPS[1]
+        groups[title].append(_row(name, command))
+    return groups
+
+
+def _row(name: str, command: Any) -> str:
+    return f"  {name:<13}{summary(command)}"
+
+
 def dispatch(arguments: list[str]) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
+    words: list[str] = []
     try:
-        status = _run(arguments)
+        status = _run(arguments, words)
         sys.stdout.flush()
         return status
     except InputError as bad:
-        return _fail(arguments, bad.problems)
+        return _fail(arguments, words, bad.problems)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except OSError as cause:
-        file = str(cause.filename2 or cause.filename or "")
-        return _fail(arguments, [Problem(cause.strerror or str(cause), "mend that and run the command again", file)])
+        return _fail(arguments, words, [_system_problem(cause)])
+    except UnicodeEncodeError as cause:
+        return _fail(arguments, words, [_name_problem(cause)])
     except KeyboardInterrupt:
         return 130
+    finally:
+        drop_if_broken(sys.stdout)
+        drop_if_broken(sys.stderr)
 
 
-def _run(arguments: list[str]) -> int:
+def _run(arguments: list[str], words: list[str]) -> int:
+    """Each word that names the command is added to `words`, so that an error can say whose it is."""
     if arguments[:1] in (["--version"], ["-V"], ["version"]):
         print(f"agnostic-ai {agnostic_ai.__version__}")
         return 0
-    rest = [*arguments[1:], "--help"] if arguments[:1] == ["help"] else list(arguments)
+    rest = list(arguments)
+    if rest[:1] == ["help"]:
+        rest = [*rest[1:], "--help"]
     command: Any = cli
-    words: list[str] = []
     while has_subcommands(command):
-        name = rest.pop(0) if rest else "--help"
-        if name in ("-h", "--help"):
+        if not rest or rest[0] in ("-h", "--help"):
             print(overview(command, words))
             return 0
+        name = rest.pop(0)
         words.append(name)
         if command is cli and name in GO_COMMANDS:
             raise bad_input(f"the Go program's command `{name}` is not supported yet", GO_COMMANDS[name])
@@ -138,13 +171,38 @@ def _run(arguments: list[str]) -> int:
     return int(command.run(build_parser(command, words).parse_args(rest)))
 
 
-def _fail(arguments: list[str], problems: Sequence[Problem]) -> int:
+def _system_problem(cause: OSError) -> Problem:
+    file = str(cause.filename2 or cause.filename or "")
+    if drop_if_broken(sys.stdout) and not file:
+        file = "stdout"
+    return Problem(cause.strerror or str(cause), "mend that and run the command again", file)
+
+
+def _name_problem(cause: UnicodeEncodeError) -> Problem:
+    """Python holds the stray bytes of a file name or an argument as surrogates, which no text file can take."""
+    before = re.split(r"[\n\"']", cause.object[: cause.start])[-1][-60:]
+    after = re.split(r"[\n\"']", cause.object[cause.start :])[0][:30]
+    remedy = "rename that file or folder, or give the text as UTF-8"
+    return Problem(f"`{before}{after}` is not UTF-8, so it cannot be saved", remedy)
+
+
+def _fail(arguments: list[str], words: list[str], problems: Sequence[Problem]) -> int:
     for problem in problems:
         error(str(problem))
-        if "github" in arguments or "--format=github" in arguments:
-            annotate("error", str(problem._replace(file="")), problem.file, problem.line)
-    if "--json" in arguments:
-        errors = [{"target": "", "message": str(p), "file": p.file, "line": p.line} for p in problems]
-        lists: dict[str, list[Any]] = {name: [] for name in ("writes", "skipped", "warnings", "notes")}
-        print_json(arguments[0], {**lists, "errors": errors})
+    # The arguments may be what is wrong, so the two flags are looked for without the command's own parser.
+    flags = list(takewhile(lambda word: word != "--", arguments))
+    with suppress(OSError):
+        if "--format=github" in flags or ("--format", "github") in pairwise(flags):
+            for problem in problems:
+                annotate("error", str(problem._replace(file="")), problem.file, problem.line)
+        if "--json" in flags:
+            _print_errors(" ".join(words), problems)
     return 2
+
+
+def _print_errors(command: str, problems: Sequence[Problem]) -> None:
+    fields: dict[str, list[Any]] = {}
+    if command in REPORTS_WRITES:
+        fields = {"writes": [], "skipped": [], "warnings": [], "notes": []}
+    fields["errors"] = [{"target": "", "message": str(p), "file": p.file, "line": p.line} for p in problems]
+    print_json(command, fields)

@@ -10,12 +10,14 @@ from typing import Any
 
 from agnostic_ai import registry
 from agnostic_ai.base.errors import InputError, bad_input
+from agnostic_ai.base.files import TEMP_SUFFIX
 from agnostic_ai.base.workspace import MANIFEST_NAMES
 from agnostic_ai.formats.markdown.blocks import GENERATED
 from agnostic_ai.formats.markdown.imports import with_imports
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.guards.secrets import is_env_file
 from agnostic_ai.importing.items import Remark, Report
+from agnostic_ai.model.globs import is_recordable_name
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import LOCAL, PROJECT
 from agnostic_ai.model.target import At, Target
@@ -123,6 +125,12 @@ class Tree:
         found = self.disk.read(path)
         return found is not None and GENERATED.encode() in found.data
 
+    def has_usable_name(self, path: str) -> bool:
+        if is_recordable_name(path):
+            return True
+        self.leave(ascii(path)[1:-1], "the name holds a control character or is not UTF-8; rename it to import it")
+        return False
+
     def files(self, folder: str | None, above: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
         """Each file beneath the folder: its name there, and its real path."""
         if (
@@ -133,7 +141,9 @@ class Tree:
         ):
             return
         for name in sorted(set(os.listdir(self.disk.locate(folder))) - LITTER):
-            if not name.isprintable() or not (path := self.real(f"{folder}/{name}")):
+            if name == "Icon\r" or name.endswith(TEMP_SUFFIX) or not self.has_usable_name(f"{folder}/{name}"):
+                continue
+            if not (path := self.real(f"{folder}/{name}")):
                 continue
             if is_env_file(name) and path not in self.written and os.path.isfile(self.disk.locate(path)):
                 self.leave(path, "an env file may hold secrets")
@@ -179,9 +189,11 @@ class Tree:
         root = self.disk.locate("")
         for top, folders, files in os.walk(root):
             folder = os.path.relpath(top, root).replace(os.sep, "/")
-            if folder != "." and not {".git", "pyvenv.cfg", *MANIFEST_NAMES}.isdisjoint(folders + files):
+            is_other_project = folder != "." and not {".git", "pyvenv.cfg", *MANIFEST_NAMES}.isdisjoint(folders + files)
+            has_markdown = any(name.endswith(".md") for name in files)
+            if is_other_project or (has_markdown and not self.has_usable_name(folder)):
                 folders.clear()
-            elif folder != ".":
+            elif folder != "." and is_recordable_name(folder):
                 found[folder] = files, [name for name in folders if name[0] == "."]
             folders[:] = sorted(name for name in folders if name[0] != "." and name not in _NOT_OURS)
         return found

@@ -14,6 +14,7 @@ from agnostic_ai.base.files import read_bytes
 from agnostic_ai.base.personal import personal_place
 from agnostic_ai.base.workspace import home_workspace
 from agnostic_ai.formats.address import ABSENT, canonical
+from agnostic_ai.model.globs import is_recordable_name
 from agnostic_ai.model.outputs import PATTERNS, Output
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import Manifest
@@ -41,7 +42,7 @@ def memory_pointers(
         is_private = disk.follow(path) == path and path not in disk.git.tracked
         is_in_source = any(out.slot == slot for at in memory.settings for out in files.get(at.project or "", ()))
         is_inside = keeper.is_global or keeper.contains(store)
-        if not is_private or not is_inside:
+        if not is_private or not is_inside or not is_recordable_name(str(store)):
             continue
         ignores = list(_kept_from_git(disk, records, pointer, files))
         if not is_in_source and not _is_set_by_user(disk, records, target, pointer):
