@@ -11,7 +11,7 @@ from agnostic_ai.base.errors import InputError, Problem, bad_input
 from agnostic_ai.formats.address import canonical
 from agnostic_ai.formats.conflicts import find_hunks
 
-_STRING = r"\"(?:[^\"\\\n]|\\.)*\"|'[^'\n]*'"
+_STRING = r"\"(?:[^\"\\\n]|\\.)*\"|(?<!\w)'[^'\n]*'"
 _TOML, _YAML = (".toml",), (".yaml", ".yml")
 
 

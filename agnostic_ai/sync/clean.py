@@ -13,7 +13,7 @@ from agnostic_ai.base.files import locked, read_bytes
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.markdown.blocks import without_header
-from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS
+from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, is_entry
 from agnostic_ai.model.spec import Manifest
 from agnostic_ai.source.load import load, load_manifests
 from agnostic_ai.sync.desired.ignoring import drop_abandoned_blocks
@@ -21,7 +21,7 @@ from agnostic_ai.sync.desired.selection import Filters, Selection, select_target
 from agnostic_ai.sync.desired.wanted import Wanted, gather, is_unmanaged
 from agnostic_ai.sync.memory_index import remove_empty_index
 from agnostic_ai.sync.planning.apply import make_changes_or_stop, sweep
-from agnostic_ai.sync.planning.plan import Change
+from agnostic_ai.sync.planning.plan import Change, drops_comments
 from agnostic_ai.sync.planning.undo import former_value, reverted
 from agnostic_ai.sync.planning.verdicts import EDITED, GONE, LEFTOVER, UNPROVEN, SlotJudge, Verdict
 from agnostic_ai.sync.state.backups import back_up, backups_folder
@@ -175,6 +175,8 @@ def _change(judge: SlotJudge, path: str, values: dict[str, Any], verdicts: list[
     modes = (ledger.displaced[path, slot].mode for slot in values if (path, slot) in ledger.displaced)
     mode = next(modes, None) if before is None or FILE in values else None
     needs_backup = any(verdict.needs_backup or verdict.state != LEFTOVER for verdict in verdicts)
+    if any(map(is_entry, values)) and drops_comments(path, before, after):
+        needs_backup = True
     return Change(path, before, after, mode, verdicts, needs_backup)
 
 

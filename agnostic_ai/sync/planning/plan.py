@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Container
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from agnostic_ai.base.errors import Findings
 from agnostic_ai.formats.address import ABSENT
-from agnostic_ai.formats.markdown.blocks import without_go_output
-from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, Output
+from agnostic_ai.formats.markdown.blocks import without_comment_header, without_go_output
+from agnostic_ai.formats.structured import comments_in
+from agnostic_ai.formats.text import read_text
+from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, Output, is_entry
 from agnostic_ai.sync.planning.undo import UndoLog
 from agnostic_ai.sync.planning.verdicts import (
     EDITED,
@@ -98,6 +101,8 @@ def _change(judge: SlotJudge, path: str, verdicts: list[Verdict], undo_log: Undo
     drops_text = before is not None and _drops_text(judge, first, before)
     after = undo_log.note_write(path, judge.disk.label(path), first.slot, before, after, taken, drops_text)
     loses_more = any(_loses_later_content(verdict, taken) for verdict in verdicts)
+    if is_entry(first.slot) and drops_comments(path, before, after):
+        loses_more = True
     needs_backup = before is not None and bool(taken or drops_text or loses_more)
     if path in judge.disk.conflicted:
         return Change(path, judge.disk.conflicted[path], after, mode, verdicts, needs_backup=True)
@@ -138,6 +143,15 @@ def _drops_text(judge: SlotJudge, verdict: Verdict, before: OnDisk) -> bool:
 def _loses_later_content(verdict: Verdict, taken: Container[str]) -> bool:
     """Whether the write replaces something that `clean` would not give back."""
     return verdict.state == EDITED or (verdict.needs_backup and verdict.slot not in taken)
+
+
+def drops_comments(path: str, before: OnDisk | None, after: bytes | None) -> bool:
+    """Whether an edit of a settings file's entries loses a comment. Sync writes none there, so each is the user's."""
+    if before is None:
+        return False
+    old = without_comment_header(read_text(before.data, path))
+    new = read_text(after or b"", path)
+    return bool(Counter(comments_in(old, path)) - Counter(comments_in(new, path)))
 
 
 def _has_go_output(found: OnDisk) -> bool:

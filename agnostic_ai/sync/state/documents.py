@@ -81,9 +81,9 @@ def means_same(path: str, slot: str, current: Any, wanted: Any, holds_prose: boo
     return _words(current) == _words(wanted) and same_meaning(current, wanted, path, holds_prose)
 
 
-def _words(data: bytes) -> list[bytes]:
-    """A line break that is written as an escape is no letter."""
-    return sorted(re.findall(rb"[a-z]+", data.replace(b"\\n", b" ").lower()))
+def _words(data: bytes) -> list[str]:
+    """The words in any script. A line break that is written as an escape is no letter."""
+    return sorted(re.findall(r"[^\W\d_]+", data.decode(errors="replace").replace("\\n", " ").lower()))
 
 
 class _WholeFile:
