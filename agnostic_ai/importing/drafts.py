@@ -12,7 +12,7 @@ from typing import Any
 from agnostic_ai.base.errors import Findings, InputError, bad_input
 from agnostic_ai.base.files import read_bytes
 from agnostic_ai.base.workspace import Workspace
-from agnostic_ai.formats.markdown.frontmatter import markdown, parse_markdown
+from agnostic_ai.formats.markdown.frontmatter import commented_markdown, parse_markdown
 from agnostic_ai.formats.structured import parse_mapping, rewrite
 from agnostic_ai.formats.text import decode, read_text
 from agnostic_ai.formats.yaml.writer import dump_yaml
@@ -37,6 +37,7 @@ class Draft:
         self.before = read_bytes(path)
         self.assets = dict(loaded.assets) if loaded else {}
         self.origins: list[str] = []
+        self.native_frontmatter = ""  # A new spec keeps the comments of the file that it came from.
         self.is_markdown = kind not in BY_NAME or BY_NAME[kind].is_markdown
         text = read_text(self.before or b"", self.label)
         self.fields: Json = {}
@@ -60,7 +61,7 @@ class Draft:
         elif not self.is_markdown:
             text = rewrite(head, self.fields, self.label) if head else _new_yaml(self.fields)
         elif not self._first[0]:
-            text = markdown(self.fields, self.body)
+            text = commented_markdown(self.fields, self.body, self.native_frontmatter)
         else:
             if self.fields != self._first[0]:
                 inner = "\n".join(head.strip().split("\n")[1:-1]) + "\n"

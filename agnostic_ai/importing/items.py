@@ -27,6 +27,7 @@ class Item(NamedTuple):
     is_generated: bool = False  # an output whose spec is gone
     place: str = ""  # Sync must keep the item at this path.
     package: str = ""  # The item was found in a harness's folder inside this subfolder.
+    frontmatter: str = ""  # This is the text as it was written, with its comments.
 
 
 class Remark(NamedTuple):

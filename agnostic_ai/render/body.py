@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from agnostic_ai.formats.markdown import fences
 from agnostic_ai.formats.markdown.imports import import_lines
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.model.context import Context
@@ -19,8 +20,9 @@ _VARIABLE = r"\{\{\$(?:((?:SKILLS|AGENTS|COMMANDS|RULES)_DIR|MCP_FILE)|(AGENT|SK
 
 def body_for(ctx: Context, spec: Spec, readers: Sequence[Target], report: bool = True) -> str:
     text = spec.body
-    if "::targets" in text:
+    if "::target" in text:
         text = _without_fences(ctx, spec, readers, report)
+    text = fences.unescaped(text)
     if "@" in text and spec.kind in (INSTRUCTIONS, "reviews"):
         text = _with_imports(ctx, spec, text, readers, report)
     if report and spec.kind == "rules":
@@ -36,7 +38,9 @@ def _with_imports(ctx: Context, spec: Spec, text: str, readers: Sequence[Target]
     followers = [bool(target.instructions and target.instructions.imports) for target in ctx.deciders(readers)]
     if spec.kind == INSTRUCTIONS and all(followers):
         return text
-    mode = ctx.manifest.get("sync", "resolve-imports") if spec.kind == INSTRUCTIONS else "inline"
+    mode = "inline"
+    if spec.kind == INSTRUCTIONS:
+        mode = ctx.manifest.get("sync", "resolve-imports")
     lines: list[str | None] = list(text.split("\n"))
     for found in import_lines(text):
         if mode == "strip":
@@ -60,39 +64,55 @@ def _follows_imports(target: Target) -> bool:
 
 def _without_fences(ctx: Context, spec: Spec, readers: Sequence[Target], report: bool) -> str:
     deciders = {target.name for target in ctx.deciders(readers)}
-    kept, is_open, is_kept = [], False, True
-    for line in spec.body.split("\n"):
-        if line.startswith("::targets "):
-            named = set(line.split()[1:])
-            is_open, is_kept = True, bool(named & deciders)
-            for target in readers:
-                if report and is_kept != (target.name in named):
-                    fate = "reaches it too" if is_kept else "cannot reach it"
-                    message = f"text fenced for {', '.join(sorted(named))} {fate}, as they share a file"
-                    ctx.note(target, spec, message, "::target")
-        elif is_open and line.rstrip() == "::end":
-            is_open, is_kept = False, True
-        elif is_kept:
-            kept.append(line)
-    return "\n".join(kept).strip("\n")
+    lines = spec.body.split("\n")
+    if report:
+        for marker in fences.markers(lines).values():
+            if marker.targets:
+                _note_shared_fence(ctx, spec, readers, set(marker.targets), deciders)
+    return "\n".join(lines[index] for index in fences.lines_for(lines, deciders)).strip("\n")
+
+
+def _note_shared_fence(
+    ctx: Context, spec: Spec, readers: Sequence[Target], named: set[str], deciders: set[str]
+) -> None:
+    """Harnesses that share a file get the same text, whichever of them a fence names."""
+    is_kept = bool(named & deciders)
+    fate = "reaches it too" if is_kept else "cannot reach it"
+    for target in readers:
+        if is_kept != (target.name in named):
+            message = f"text fenced for {', '.join(sorted(named))} {fate}, as they share a file"
+            ctx.note(target, spec, message, "::target")
 
 
 def _variable(ctx: Context, spec: Spec, found: re.Match[str], readers: Sequence[Target], report: bool) -> str:
     place, kind, name = found.groups()
     deciders = ctx.deciders(readers)
     if kind:
-        neutral = f"the {{}} {kind.lower()}"
-        parts = [target.agents if kind == "AGENT" else target.skills for target in deciders]
-        forms = {part.mention if part else neutral for part in parts}
-        return (forms.pop() if len(forms) == 1 else neutral).format(name)
+        return _mention(kind, deciders).format(name)
     paths = {_place(ctx, target, place) for target in deciders}
     if len(paths) == 1 and (path := paths.pop()):
         return path
-    why = "the harnesses that share this file differ on it" if len(deciders) > 1 else "it has no such place"
+    why = "it has no such place"
+    if len(deciders) > 1:
+        why = "the harnesses that share this file differ on it"
     if report:
         for target in readers:
             ctx.note(target, spec, f"{found[0]} stays as written: {why}", "variable")
     return found[0]
+
+
+def _mention(kind: str, deciders: Sequence[Target]) -> str:
+    """How the harnesses name an agent or a skill. It is plain words unless they all have the same form."""
+    neutral = f"the {{}} {kind.lower()}"
+    forms = set()
+    for target in deciders:
+        part = target.agents if kind == "AGENT" else target.skills
+        if part is None:
+            return neutral
+        forms.add(part.mention)
+    if len(forms) == 1:
+        return forms.pop()
+    return neutral
 
 
 def _place(ctx: Context, target: Target, variable: str) -> str | None:

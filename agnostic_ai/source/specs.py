@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from agnostic_ai.base.errors import Findings, InputError, Problem
+from agnostic_ai.formats.markdown import fences
 from agnostic_ai.formats.markdown.blocks import without_header
 from agnostic_ai.formats.markdown.frontmatter import parse_markdown
 from agnostic_ai.formats.yaml.reader import parse_yaml
 from agnostic_ai.model.kinds import Kind
 from agnostic_ai.model.spec import BUILTIN, LOCAL, ROUTING_FIELDS, Asset, Spec
-from agnostic_ai.source.fences import with_mended_fences
+from agnostic_ai.registry import shipped_names
 from agnostic_ai.source.names import by_target, target_name
 from agnostic_ai.source.reader import Reader
 from agnostic_ai.source.schema import Conformer, without_nulls
@@ -25,7 +26,6 @@ _MARKDOWN = (".md", ".markdown", ".mdc")
 _YAML = (".yaml", ".yml")
 _SPEC_LIKE = (*_MARKDOWN, *_YAML, ".json", ".toml", ".txt")
 _NATIVE_TYPES = ("skills", "agents", "commands", "settings")  # their `x-<target>` fields are the harness's own
-_FENCE = re.compile(r"(?m)^::targets?[ \t]+(\S.*)$")
 
 
 def read_specs(reader: Reader, kind: Kind, folder: Path, layer: str) -> list[Spec]:
@@ -58,13 +58,14 @@ def read_specs(reader: Reader, kind: Kind, folder: Path, layer: str) -> list[Spe
 
 def read_body(text: str, file: str, first_line: int, findings: Findings) -> str:
     """The text without an old header, its fences naming targets in their usual spelling."""
-
-    def fence(found: re.Match[str]) -> str:
-        locate = partial(Problem, file=file, line=first_line + text.count("\n", 0, found.start()))
-        return "::targets " + " ".join(target_name(n, locate, findings) for n in found[1].replace(",", " ").split())
-
-    text = with_mended_fences(text)
-    return without_header(_FENCE.sub(fence, text) if "::target" in text else text).strip("\n").rstrip()
+    if "::target" in text:
+        lines = fences.mended(text, shipped_names()).split("\n")
+        for index, marker in fences.markers(lines).items():
+            if marker.targets is not None:
+                locate = partial(Problem, file=file, line=first_line + index)
+                lines[index] = fences.opening(target_name(name, locate, findings) for name in marker.targets)
+        text = "\n".join(lines)
+    return without_header(text).strip("\n").rstrip()
 
 
 def _skill_bundles(files: list[str]) -> dict[str, list[str]]:

@@ -43,3 +43,14 @@ def markdown(fields: Mapping[str, Any], body: str) -> str:
     if not fields and not text.startswith("---"):
         return text
     return f"---\n{dump_yaml(fields)}---\n\n{text}"
+
+
+def commented_markdown(fields: Mapping[str, Any], body: str, earlier_frontmatter: str) -> str:
+    """Markdown with these fields, and with the comments of the frontmatter that they were read from."""
+    if not fields or "#" not in earlier_frontmatter:
+        return markdown(fields, body)
+    from agnostic_ai.formats.yaml.comments import dump_with_comments
+
+    text = body.strip("\n") + "\n"
+    head = dump_with_comments(fields, earlier_frontmatter)
+    return f"---\n{head}---\n\n{text}"

@@ -12,6 +12,7 @@ from agnostic_ai import registry
 from agnostic_ai.base.secrets import find_secret
 from agnostic_ai.base.spelling import squash
 from agnostic_ai.formats.address import canonical
+from agnostic_ai.formats.markdown import fences
 from agnostic_ai.formats.markdown.frontmatter import parse_markdown
 from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text
@@ -84,7 +85,7 @@ class Converter(ABC):
         own = str(fields.pop("name", None) or "") if kind == "agents" else ""
         fields.pop("name", None)
         name = posixpath.basename(name) if kind == "skills" else own or name
-        return Item(kind, file_name(name), label, fields, body.strip("\n").rstrip())
+        return Item(kind, file_name(name), label, fields, fences.escaped(body).strip("\n").rstrip())
 
     def add(self, item: Item) -> Draft:
         """A spec of that name with other content is not replaced: the new one stands beside it."""
@@ -110,7 +111,9 @@ class Converter(ABC):
 
     def add_instructions(self, item: Item, only: Iterable[str] = ()) -> None:
         draft, team = self.job.drafts.instructions(), names(tuple(self.job.team))
-        text = f"::targets {' '.join(only)}\n{item.body}\n::end" if only else item.body
+        text = item.body
+        if only:
+            text = f"{fences.opening(only)}\n{text}\n{fences.END}"
         draft.body = prose.with_additions(draft.body, text, [*only] or team, team, False) if draft.body else text
         self.record(draft, item.origin)
 

@@ -6,6 +6,7 @@ import re
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from agnostic_ai.formats.markdown import fences
 from agnostic_ai.formats.markdown.blocks import GENERATED
 from agnostic_ai.formats.markdown.prose import outside_code
 from agnostic_ai.native.generated_text import RULES_HEADING
@@ -120,14 +121,7 @@ def _plain(line: str) -> str:
 
 def _origins(old: list[str], source: list[_Line], target: str) -> dict[int, int]:
     """For each generated line, the position of the source line that it came from."""
-    shown, is_hidden = [], False
-    for position, line in enumerate(source):
-        if fence := re.match(r"::targets?\s(.*)", line.text):
-            is_hidden = bool(target) and target not in fence[1].replace(",", " ").split()
-        elif line.text.rstrip() == "::end":
-            is_hidden = False
-        elif not is_hidden:
-            shown.append(position)
+    shown = fences.lines_for([line.text for line in source], [target] if target else None)
     matcher = SequenceMatcher(None, [*map(_plain, old)], [_plain(source[n].text) for n in shown], autojunk=False)
     origins: dict[int, int] = {}
     for action, start, end, first, last in matcher.get_opcodes():

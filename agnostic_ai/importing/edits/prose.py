@@ -8,6 +8,7 @@ from difflib import SequenceMatcher
 from functools import cache
 from typing import NamedTuple
 
+from agnostic_ai.formats.markdown import fences
 from agnostic_ai.formats.markdown.prose import outside_code
 from agnostic_ai.native.generated_text import APPLIES_TO, APPLIES_WHEN
 
@@ -52,13 +53,15 @@ def passages(body: str) -> list[Passage]:
     lines = body.split("\n")
     found: list[Passage] = []
     gap, only, is_open, fence_gap = 0, None, False, 0
-    for line, is_prose in zip(lines, outside_code(lines), strict=True):
-        if fence := re.match(r"::targets?[ \t]+(\S.*)", line):
-            only, is_open = frozenset(fence[1].replace(",", " ").split()), False
+    markers = fences.markers(lines)
+    for index, is_prose in enumerate(outside_code(lines)):
+        line, marker = lines[index], markers.get(index)
+        if marker and marker.targets is not None:
+            only, is_open = frozenset(marker.targets), False
             if not gap and found and found[-1].only and found[-1].only.isdisjoint(only):
                 gap = fence_gap  # alternatives share the blank line before the first
             fence_gap = gap
-        elif only is not None and line.rstrip() == "::end":
+        elif marker:
             only, is_open = None, False
         elif is_prose and not line.strip():
             gap, is_open = gap + 1, False
@@ -76,16 +79,18 @@ def joined(found: Iterable[Passage]) -> str:
     for passage in found:
         gap = passage.gap
         if passage.only != only and only is not None:
-            lines.append("::end")
+            lines.append(fences.END)
             if passage.only and passage.only.isdisjoint(only) and gap == fence_gap:
                 gap = 0
         lines += [""] * gap
         if passage.only != only and passage.only is not None:
-            lines.append(f"::target{'s' * (len(passage.only) > 1)} {' '.join(sorted(passage.only))}")
+            lines.append(fences.opening(sorted(passage.only)))
             fence_gap = passage.gap
         lines.append(passage.text)
         only = passage.only
-    return "\n".join([*lines, *(["::end"] if only else [])]).strip("\n")
+    if only:
+        lines.append(fences.END)
+    return "\n".join(lines).strip("\n")
 
 
 def substance(body: str) -> set[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 
 from agnostic_ai.base.files import read_bytes
+from agnostic_ai.formats.markdown import fences
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.importing.edits.line_edits import carried_back
 from agnostic_ai.importing.edits.spec_editor import SpecEditor, Stuck, changed_keys
@@ -44,6 +45,7 @@ def take_new_assets(editor: SpecEditor, output: Output) -> None:
 
 def take_block(editor: SpecEditor, output: Output, target: Target, base: str, current: str) -> None:
     drafts, specs = editor.job.drafts, _specs_in_block(editor, output, base)
+    base, current = fences.escaped(base), fences.escaped(current)
     bodies = [drafts.open(spec).body if drafts.is_editable(spec) else spec.body for spec in specs]
     is_root_file = output.kind == INSTRUCTIONS and not all(read_rule(spec, "").folders() for spec in specs)
     ending = ""

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import re
 
+from agnostic_ai.formats.markdown import fences
 from agnostic_ai.formats.markdown.blocks import GENERATED
+from agnostic_ai.formats.markdown.frontmatter import frontmatter_text
+from agnostic_ai.formats.markdown.prose import sub_outside_examples
 from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.yaml.repair import parse_loosely
 from agnostic_ai.importing.items import Item
@@ -28,7 +31,7 @@ _PER_TARGET = ("model", "effort")
 def read_document(kind: str, target: Target, name: str, text: str, origin: str) -> Item:
     part = prompt_part(target, kind)
     native, body = _split(kind, target, text, origin)
-    body = without_headers(body)
+    body = fences.escaped(without_headers(body))
     native = {key: value for key, value in native.items() if value is not None}
     if isinstance(part, Commands):
         fields, body = _taken(kind, part, native), _command_body(part, body)
@@ -45,7 +48,8 @@ def read_document(kind: str, target: Target, name: str, text: str, origin: str) 
     # One vendor's model would make another's agent fail.
     fields |= {key: {target.name: fields[key]} for key in _PER_TARGET if key in fields}
     fields = {key: value for key, value in fields.items() if value is not None}
-    return Item(kind, name, origin, fields, body, native, owners=(target,), is_generated=GENERATED in text)
+    item = Item(kind, name, origin, fields, body, native, owners=(target,), is_generated=GENERATED in text)
+    return item._replace(frontmatter=frontmatter_text(text))
 
 
 def _split(kind: str, target: Target, text: str, origin: str) -> tuple[Json, str]:
@@ -63,7 +67,7 @@ def _split(kind: str, target: Target, text: str, origin: str) -> tuple[Json, str
 
 
 def without_headers(body: str) -> str:
-    return re.sub(_HEADER, "", body).strip("\n").rstrip()
+    return sub_outside_examples(_HEADER, lambda found: "", body).strip("\n").rstrip()
 
 
 def _command_body(commands: Commands, body: str) -> str:

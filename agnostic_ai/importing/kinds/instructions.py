@@ -7,8 +7,10 @@ import re
 from collections.abc import Iterator, Mapping
 
 from agnostic_ai.base.workspace import SOURCE
+from agnostic_ai.formats.markdown import fences
 from agnostic_ai.formats.markdown.blocks import MARKDOWN
 from agnostic_ai.formats.markdown.imports import Import, import_lines, with_imports, without_import_lines
+from agnostic_ai.formats.markdown.prose import sub_outside_examples
 from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.edits import prose
 from agnostic_ai.importing.edits.sections import split_sections
@@ -65,7 +67,8 @@ class _FileImport:
         whole = self.tree.text(self.file.path)
         block = MARKDOWN.content(whole, self.label)
         if block is None and not self.written and self.tree.is_source_empty:
-            return re.sub(r"(?m)^<!-- agnostic-ai:.*-->\n?", "", whole)  # The Go program wrote the whole file.
+            # The Go program wrote the whole file.
+            return sub_outside_examples(r"(?m)^<!-- agnostic-ai:.*-->\n?", lambda found: "", whole)
         return block
 
     def take(self) -> None:
@@ -146,6 +149,8 @@ class _FileImport:
         return self.from_root(self.written)
 
     def from_root(self, text: str) -> str:
+        """The text as the source must hold it: its imports start at the root, and no line of it is a fence."""
+        text = fences.escaped(text)
         if self.file.folder:
             return text
         return self.tree.imports_from_root(self.file.path, with_imports(text, self.as_mention))
@@ -259,7 +264,7 @@ class _FileImport:
         else:
             draft.body = prose.with_additions(before, text, owners, team, may_fence and is_first)
         if before and draft.body != before and not is_generated:
-            if draft.body.count("::target") > before.count("::target"):
+            if len(fences.markers(draft.body.split("\n"))) > len(fences.markers(before.split("\n"))):
                 how = "passages that it words differently are fenced, and the rest is shared with every harness"
             else:
                 how = "what it adds is shared with every harness"

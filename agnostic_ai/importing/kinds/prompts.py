@@ -155,6 +155,7 @@ def _has_other_fields(job: Job, item: Item, draft: Draft) -> bool:
 def _create(job: Job, item: Item, namesake: Draft | None) -> Draft:
     draft = job.drafts.create(item.kind, f"{item.name}-{item.owners[0].name}" if namesake else item.name)
     draft.body = item.body
+    draft.native_frontmatter = item.frontmatter
     job.drafts.fill(draft, item.fields)
     for key in ("tools", "disallowedTools"):
         if item.kind == "agents" and item.fields.get(key) and key not in draft.fields:

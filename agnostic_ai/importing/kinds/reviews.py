@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from agnostic_ai.formats.markdown import fences
 from agnostic_ai.formats.markdown.blocks import MARKDOWN, hand_written
 from agnostic_ai.importing.edits import prose
 from agnostic_ai.importing.items import Item, file_name, names
@@ -36,7 +37,7 @@ def _import_file(job: Job, target: Target, path: str, scope: str) -> None:
     written, block = hand_written(text, label).strip(), ""
     if tree.is_open(path, BLOCK):
         block = without_headers(MARKDOWN.content(text, label) or "")
-    if body := "\n\n".join(filter(None, [written, block])):
+    if body := fences.escaped("\n\n".join(filter(None, [written, block]))):
         claims = (Claim(path, BLOCK, (target.name,), bool(written)),)
         add_review(job, Item("reviews", "", label, {}, body, owners=(target,), claims=claims), scope)
 
