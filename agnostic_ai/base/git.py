@@ -1,22 +1,68 @@
-"""The few questions that we ask git. Outside a repository, or without git, every answer is empty."""
+"""The one way to git. Outside a repository every answer is empty. Inside one, a git that fails is an error."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
+
+from agnostic_ai.base.errors import InputError, Problem
+
+# These commands answer "no" or "nothing found" with exit status 1.
+_ANSWER_WITH_ONE = ("check-ignore", "config", "grep", "rev-parse", "show-ref", "symbolic-ref")
+# These commands read neither a file's content nor an object that a partial clone would have to fetch.
+_READ_NO_CONTENT = ("check-ignore", "config", "for-each-ref", "init", "ls-files", "rev-parse", "symbolic-ref")
+# An unpacked archive brings its own `.git/config`, and a clone can hold a bare repository as ordinary files.
+_SAFE_SETTINGS = {
+    "core.fsmonitor": "",
+    "core.hooksPath": os.devnull,
+    "log.showSignature": "false",
+    "safe.bareRepository": "explicit",
+}
+_SAFE_OPTIONS = {
+    "diff": ("--ignore-submodules=dirty", "--no-ext-diff", "--no-textconv"),
+    "log": ("--no-ext-diff", "--no-textconv"),
+    "show": ("--no-ext-diff", "--no-textconv"),
+    "status": ("--ignore-submodules=dirty",),
+}
+_PROGRAM_KEYS = (
+    r"^(filter\..*\.(clean|smudge|process)|core\.(sshcommand|gitproxy|askpass|alternaterefscommand)"
+    r"|credential\.(.*\.)?helper|remote\..*\.uploadpack)$"
+)
+_SAFE_PROTOCOLS = "file:git:http:https:ssh"
+# Git sets these for its hooks. They name the user's repository, and would turn a command for another one on it.
+REPOSITORY_VARIABLES = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_PREFIX",
+)
+_SUBMODULE_MODE = "160000"
+
+
+class GitError(InputError):
+    """Git is missing or gave no answer."""
+
+    def __init__(self, command: str, cause: str, remedy: str) -> None:
+        super().__init__(Problem(f"`git {command}` failed: {cause}", remedy))
+        self.cause = cause
 
 
 class Git:
     """Paths are relative to `folder`, which may lie below the top of the worktree."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, is_another: bool = False, runs_filters: bool = False) -> None:
         self.folder = folder
+        self.is_another = is_another  # This is a submodule or a temporary repository, not the project's.
+        self.runs_filters = runs_filters  # Whether the user has approved the filters in the repository's own config.
 
     @cached_property
     def top(self) -> Path | None:
-        return next((path for path in (self.folder, *self.folder.parents) if (path / ".git").exists()), None)
+        return next(filter(is_worktree, (self.folder, *self.folder.parents)), None)
 
     @property
     def prefix(self) -> str:
@@ -27,7 +73,7 @@ class Git:
 
     @cached_property
     def git_dir(self) -> Path | None:
-        """This worktree's own git folder. Found without a process, so hooks may ask."""
+        """This worktree's own git folder. It is found without a process, so hooks may ask."""
         if self.top is None:
             return None
         marker = self.top / ".git"
@@ -46,29 +92,151 @@ class Git:
     def is_shallow(self) -> bool:
         return self.common_dir is not None and (self.common_dir / "shallow").is_file()
 
-    def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
+    @property
+    def has_commits(self) -> bool:
+        return bool(self.run("rev-parse", "--quiet", "--verify", "HEAD"))
+
+    def init(self, *options: str) -> None:
+        """Make the folder an empty repository."""
+        self.top = self.folder
+        self.run("init", "--quiet", "--template=", *options)
+
+    def run(
+        self,
+        *arguments: str,
+        stdin: bytes = b"",
+        variables: Mapping[str, str] | None = None,
+        timeout: float | None = None,
+    ) -> bytes:
+        """The command's output. A branch with no commits has an empty log. Any other failure raises GitError."""
         if self.top is None:
             return b""
         import subprocess
 
+        position = _position_of_command(arguments)
+        name = arguments[position]
+        options = _SAFE_OPTIONS.get(name, ())
+        command = ["git", "--no-optional-locks", *arguments[: position + 1], *options, *arguments[position + 1 :]]
+        environment = self._environment(name) | dict(variables or {})
         try:
-            command = ["git", "--no-optional-locks", *arguments]
-            return subprocess.run(command, cwd=self.folder, input=stdin, capture_output=True, check=False).stdout
-        except OSError:
+            done = subprocess.run(
+                command,
+                cwd=self.folder,
+                env=environment,
+                input=stdin,
+                capture_output=True,
+                timeout=timeout,
+                # Where git may not ask for a password, ssh must have no terminal to ask on either.
+                start_new_session=name == "fetch" and environment.get("GIT_TERMINAL_PROMPT") == "0",
+            )
+        except FileNotFoundError:
+            raise GitError(name, "git is not on PATH", "install git") from None
+        except OSError as error:
+            raise GitError(name, f"git cannot be started ({error.strerror})", "install git again") from None
+        except subprocess.TimeoutExpired:
+            raise GitError(name, f"no answer in {timeout} seconds", "check the network") from None
+        if done.returncode == 0 or (done.returncode == 1 and name in _ANSWER_WITH_ONE):
+            return done.stdout
+        if self._is_hollow():
             return b""
+        if name == "log" and not self.has_commits:
+            return b""
+        cause = " ".join(done.stderr.decode(errors="replace").removeprefix("fatal: ").split())
+        raise GitError(name, cause or f"exit status {done.returncode}", "make git work here, then run this again")
+
+    def _is_hollow(self) -> bool:
+        """Whether `.git` is a folder with neither objects nor an index, and no repository lies above it."""
+        assert self.top
+        marker = self.top / ".git"
+        if not marker.is_dir() or not {"objects", "index", "commondir"}.isdisjoint(os.listdir(marker)):
+            return False
+        return not any(map(is_worktree, self.top.parents))
+
+    def _environment(self, command: str) -> dict[str, str]:
+        """The variables that keep git from running a program that the repository's own config names."""
+        environment = dict(os.environ)
+        if self.is_another:
+            for name in REPOSITORY_VARIABLES:
+                environment.pop(name, None)
+        environment.setdefault("GIT_ALLOW_PROTOCOL", _SAFE_PROTOCOLS)
+        settings = dict(_SAFE_SETTINGS)
+        if command not in _READ_NO_CONTENT:
+            for key in self.own_programs:
+                if not key.startswith("filter."):
+                    environment["GIT_ALLOW_PROTOCOL"] = "none"
+                elif not self.runs_filters:
+                    settings[key] = ""
+                    settings[key.rpartition(".")[0] + ".required"] = "false"
+        # This is the form in which git hands `-c` to its children. Unlike `-c`, it takes a key with `=` in it.
+        pairs = [f"{_quoted(key)}={_quoted(value)}" for key, value in settings.items()]
+        environment["GIT_CONFIG_PARAMETERS"] = " ".join([environment.get("GIT_CONFIG_PARAMETERS", ""), *pairs]).strip()
+        return environment
+
+    @cached_property
+    def own_programs(self) -> dict[str, str]:
+        """The filters and transport programs in the repository's own config, by key. The user's config is not here."""
+        fields = os.fsdecode(self.run("config", "-z", "--show-scope", "--get-regexp", _PROGRAM_KEYS)).split("\0")
+        programs = {}
+        for scope, entry in zip(fields[0::2], fields[1::2], strict=False):
+            if scope in ("local", "worktree"):
+                key, _, value = entry.partition("\n")
+                programs[key] = value
+        return programs
 
     @cached_property
     def tracked(self) -> frozenset[str]:
-        return _paths(self.run("ls-files", "-z"))
+        """The files that this repository or one of its submodules tracks."""
+        paths = _paths(self.run("ls-files", "-z"))
+        if self.top is None or not (self.top / ".gitmodules").exists():
+            return paths
+        for name in self.submodules:
+            if is_worktree(self.folder / name):
+                paths |= {f"{name}/{path}" for path in Git(self.folder / name, is_another=True).tracked}
+        return paths
+
+    @cached_property
+    def submodules(self) -> frozenset[str]:
+        entries = _paths(self.run("ls-files", "-z", "--stage"))
+        return frozenset(entry.partition("\t")[2] for entry in entries if entry.startswith(_SUBMODULE_MODE))
 
     @cached_property
     def unmerged(self) -> frozenset[str]:
         return frozenset(line.partition("\t")[2] for line in _paths(self.run("ls-files", "-z", "--unmerged")))
 
     def ignored(self, paths: Iterable[str]) -> frozenset[str]:
-        asked = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
-        answer = self.run("check-ignore", "-z", "--stdin", stdin=asked) if asked else b""
+        """The paths that git ignores. A path through a link or into a submodule is judged where it really lies."""
+        asked = list(paths)
+        try:
+            return self._ignored_here(asked)
+        except GitError:  # Git refuses the whole question when one path is such a path.
+            return frozenset(self._ignored_anywhere(asked))
+
+    def _ignored_here(self, paths: Sequence[str]) -> frozenset[str]:
+        if not paths:
+            return frozenset()
+        request = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
+        answer = self.run("check-ignore", "-z", "--stdin", stdin=request)
         return frozenset(path.removeprefix("./") for path in _paths(answer))
+
+    def _ignored_anywhere(self, paths: Sequence[str]) -> Iterator[str]:
+        by_repository: dict[str, list[tuple[str, str]]] = {}
+        for path in paths:
+            folder, _, name = path.rpartition("/")
+            real = Path(os.path.realpath(self.folder / folder), name)
+            if not real.is_relative_to(self.folder.resolve()):
+                continue
+            inner = real.relative_to(self.folder.resolve()).as_posix()
+            holder = next((name for name in self.submodules if inner.startswith(f"{name}/")), "")
+            by_repository.setdefault(holder, []).append((path, inner.removeprefix(f"{holder}/")))
+        for holder, pairs in by_repository.items():
+            inner_paths = [inner for _, inner in pairs]
+            if not holder:
+                found = self._ignored_here(inner_paths)
+            elif is_worktree(self.folder / holder):
+                found = Git(self.folder / holder, is_another=True).ignored(inner_paths)
+            else:
+                continue
+            yield from (path for path, inner in pairs if inner in found)
 
     def committed(self, paths: Iterable[str]) -> dict[str, bytes]:
         """HEAD's copy of each path that it has."""
@@ -77,8 +245,10 @@ class Git:
     def copies(self, versions: Iterable[tuple[str, str]]) -> dict[tuple[str, str], bytes]:
         """The content of each revision and path that exists."""
         asked = [(revision, path) for revision, path in versions if "\n" not in path]
+        if not asked:
+            return {}
         request = b"".join(os.fsencode(f"{revision}:{self.prefix}{path}\n") for revision, path in asked)
-        answer = self.run("cat-file", "--batch", stdin=request) if asked else b""
+        answer = self.run("cat-file", "--batch", stdin=request)
         copies, position = {}, 0
         for version in asked:
             end = answer.find(b"\n", position)
@@ -91,6 +261,27 @@ class Git:
                     copies[version] = answer[position : position + int(size)]
                 position += int(size) + 1
         return copies
+
+
+def is_worktree(folder: Path) -> bool:
+    """Whether the folder is the top of a worktree. Sandboxes leave an empty `.git` folder, which is no repository."""
+    marker = folder / ".git"
+    if not os.path.isdir(marker):
+        return os.path.exists(marker)
+    return os.path.exists(marker / "HEAD") or not os.access(marker, os.R_OK) or bool(os.listdir(marker))
+
+
+def _position_of_command(arguments: Sequence[str]) -> int:
+    position = 0
+    while arguments[position].startswith("-"):
+        if arguments[position] in ("-c", "-C"):
+            position += 1
+        position += 1
+    return position
+
+
+def _quoted(text: str) -> str:
+    return "'" + text.replace("'", "'\\''") + "'"
 
 
 def _paths(output: bytes) -> frozenset[str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from agnostic_ai.base.git import Git
+from agnostic_ai.base.git import Git, GitError
 from agnostic_ai.guards.command import Command, CommandOptions
 from agnostic_ai.guards.effects import DELETE_TREE, READ, Effect
 
@@ -66,7 +66,13 @@ class GitCall:
         if self.options.after_dashes or len(words) != 1 or self.options.has("b B orphan"):
             return bool(self.options.after_dashes) or len(words) > 1
         is_path = "*" in words[0] or words[0] == ":/" or os.path.lexists(os.path.join(self.folder, words[0]))
-        return is_path and not Git(Path(self.folder)).run("for-each-ref", f"refs/*/{words[0]}", f"refs/*/*/{words[0]}")
+        return is_path and not self._is_ref(words[0])
+
+    def _is_ref(self, name: str) -> bool:
+        try:
+            return bool(Git(Path(self.folder)).run("for-each-ref", f"refs/*/{name}", f"refs/*/*/{name}"))
+        except GitError:  # The guard must still give a verdict, and a path is the reading that can lose work.
+            return False
 
     def new_branch(self) -> str:
         """The branch that it switches to, if any."""

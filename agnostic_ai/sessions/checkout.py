@@ -77,6 +77,8 @@ def since(git: Git, earlier: str, head: str, shown: int = 0) -> Since:
         return Since()
     if not head or not re.fullmatch(r"[0-9a-f]{4,64}|", earlier):  # it comes from a file, and goes to a command line
         return Since(is_known=False)
+    if earlier and not _lines(git, "rev-parse", "-q", "--verify", f"{earlier}^{{commit}}"):
+        return Since(is_known=False)
     counts = "".join(
         _lines(git, "rev-list", "--left-right", "--count", f"{earlier}...{head}" if earlier else head, "--")
     )

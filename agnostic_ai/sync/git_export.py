@@ -9,7 +9,6 @@ import os
 import posixpath
 import re
 import shutil
-import subprocess
 import tempfile
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
@@ -18,13 +17,13 @@ from pathlib import Path
 from typing import Any
 
 from agnostic_ai.base.errors import InputError, bad_input
-from agnostic_ai.base.git import Git
+from agnostic_ai.base.git import REPOSITORY_VARIABLES, Git
 from agnostic_ai.base.workspace import SOURCE, Workspace, project_at
 from agnostic_ai.model.kinds import KINDS
 from agnostic_ai.source.load import load_manifests
 from agnostic_ai.source.packs import copies
 from agnostic_ai.source.packs.content import read_files
-from agnostic_ai.source.packs.fetch import REPOSITORY_VARIABLES, fetch_pinned
+from agnostic_ai.source.packs.fetch import fetch_pinned
 from agnostic_ai.source.packs.lock import read_pins
 from agnostic_ai.sync.state.lockfile import LOCK, parse_lock
 
@@ -166,10 +165,10 @@ def _listing(git: Git, revision: str) -> bytes:
     if revision != INDEX:
         if not _commit(git, revision):
             raise bad_input("there is no commit yet", "commit first, or use --against index")
-        return _git(git.top, "ls-tree", "-rz", revision)
+        return Git(git.top).run("ls-tree", "-rz", revision)
     if git.unmerged:
         raise bad_input("this file has a merge conflict", "resolve it and stage the result", min(git.unmerged))
-    return _git(git.top, "ls-files", "-z", "--stage")
+    return Git(git.top).run("ls-files", "-z", "--stage")
 
 
 def _commit(git: Git, revision: str) -> str:
@@ -182,20 +181,20 @@ def _make_repository(git: Git, top: Path, revision: str) -> None:
     """The new repository borrows the objects of the real one, so it has the same history."""
     assert git.common_dir
     object_format = git.run("rev-parse", "--show-object-format").decode().strip()
-    _git(top, "init", "--quiet", "--template=", f"--object-format={object_format}")
+    Git(top).init(f"--object-format={object_format}")
     (top / ".git/objects/info/alternates").write_bytes(os.fsencode(git.common_dir / "objects") + b"\n")
     if (git.common_dir / "info").is_dir():
         shutil.copytree(git.common_dir / "info", top / ".git/info", dirs_exist_ok=True)
     if git.is_shallow:
         shutil.copy(git.common_dir / "shallow", top / ".git")
     if head := _commit(git, revision):
-        _git(top, "-c", f"core.hooksPath={os.devnull}", "update-ref", "--no-deref", "HEAD", head)
+        Git(top).run("update-ref", "--no-deref", "HEAD", head)
 
 
 def _export_submodule(repository: Path, fields: str, folder: Path) -> None:
     if not (repository / ".git").exists():
         return
-    listing = _git(repository, "ls-tree", "-rz", max(fields.split(), key=len))
+    listing = Git(repository).run("ls-tree", "-rz", max(fields.split(), key=len))
     with tempfile.TemporaryDirectory(prefix="agnostic-ai-") as temporary:
         index = Path(temporary, "index")
         _with_index(repository, index, "update-index", "-z", "--index-info", stdin=listing)
@@ -212,9 +211,9 @@ def _checkout(folder: Path) -> tuple[str, ...]:
 
 def _with_index(repository: Path, index: Path, *arguments: str, stdin: bytes = b"") -> None:
     """The real repository runs the command, so that its filters apply, but on an index of our own."""
-    settings = ["core.splitIndex=false", "core.sparseCheckout=false", "core.fsmonitor=false"]
-    flags = [word for setting in (*settings, f"core.hooksPath={os.devnull}") for word in ("-c", setting)]
-    _git(repository, *flags, *arguments, stdin=stdin, GIT_INDEX_FILE=str(index), GIT_LFS_SKIP_SMUDGE="1")
+    flags = ("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false")
+    variables = {"GIT_INDEX_FILE": str(index), "GIT_LFS_SKIP_SMUDGE": "1"}
+    Git(repository, runs_filters=True).run(*flags, *arguments, stdin=stdin, variables=variables)
 
 
 def _texts_in(data: Any) -> Iterator[str]:
@@ -244,12 +243,3 @@ def _without_repository_variables() -> Iterator[None]:
         yield
     finally:
         os.environ.update(hidden)
-
-
-def _git(folder: Path, *arguments: str, stdin: bytes = b"", **variables: str) -> bytes:
-    """Unlike the pipeline's questions, these must not fail in silence."""
-    command = ["git", "--no-optional-locks", *arguments]
-    done = subprocess.run(command, cwd=folder, input=stdin, env=os.environ | variables, capture_output=True)
-    if done.returncode:
-        raise bad_input(f"git failed: {done.stderr.decode(errors='replace').strip()}", "mend that, or drop --against")
-    return done.stdout

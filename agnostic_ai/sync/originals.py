@@ -58,9 +58,7 @@ def _missing(done: Cleaning, git: Git) -> dict[str, str]:
         elif change and path not in seen and any(is_entry(verdict.slot) for verdict in change.verdicts):
             seen.add(path)
             is_at_risk = status == "M" and path not in done.remembered
-            if is_at_risk and _values(path, git.run("show", f"{commit}~:./{path}")) - _values(
-                path, change.after or b""
-            ):
+            if is_at_risk and _values(path, _before(git, commit, path)) - _values(path, change.after or b""):
                 missing.setdefault(path, commit)
     return missing
 
@@ -74,8 +72,14 @@ def _changed_with_lock(git: Git) -> Iterator[tuple[str, str, str]]:
         yield from ((commit, status, path) for status, path in re.findall(r"([A-Z])\0([^\0]+)\0", rest))
 
 
+def _before(git: Git, commit: str, path: str) -> bytes:
+    """The file in the commit's parent. It is empty if there is no parent or no such file."""
+    version = f"{commit}~", path
+    return git.copies([version]).get(version, b"")
+
+
 def _outputs_before(git: Git, commit: str) -> set[str]:
-    lock = parse_lock(git.run("show", f"{commit}~:./{LOCK}"))
+    lock = parse_lock(_before(git, commit, LOCK))
     return {path for path, _ in lock.owned - lock.adopted}
 
 

@@ -4,26 +4,16 @@ from __future__ import annotations
 
 import os
 import re
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from agnostic_ai.base.errors import InputError, bad_input
+from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.git import Git, GitError
 from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.source.packs.content import FOLDERS, Files, digest_of, read_files
 from agnostic_ai.source.packs.lock import PACKS_LOCK, Pin
 
-# Git sets these for its hooks. They name the user's repository, and would turn our commands on it.
-REPOSITORY_VARIABLES = (
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_COMMON_DIR",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-    "GIT_PREFIX",
-)
 TIMEOUT_SECONDS = 300
 
 
@@ -82,59 +72,41 @@ def _read(top: Path, pin: Pin) -> Files:
 
 def _from_git(url: str, pin: Pin, revision: str) -> tuple[str, Files]:
     with tempfile.TemporaryDirectory(prefix="agnostic-ai-pack-") as temporary:
-        folder = Path(temporary).resolve()
-        _git(folder, pin, "init", "--quiet", "--template=")
-        (folder / ".git/info").mkdir(exist_ok=True)
-        (folder / ".git/info/attributes").write_text("* -text -filter -ident\n")  # the same bytes for everyone
+        git = Git(Path(temporary).resolve(), is_another=True)
         try:
-            _git(folder, pin, "fetch", "--quiet", "--depth=1", "--", url, revision)
-            revision = "FETCH_HEAD"
-        except InputError:
-            if not re.fullmatch(r"[0-9a-f]{7,64}", revision):
-                raise
-            # Not every server hands out a commit by its id, and none by a short one.
-            _git(folder, pin, "fetch", "--quiet", "--", url, "+refs/heads/*:refs/pack/*", "+refs/tags/*:refs/tags/*")
-        try:
-            sha = _git(folder, pin, "rev-parse", "--verify", f"{revision}^{{commit}}").strip()
-        except InputError:
+            sha = _check_out(git, url, revision)
+        except GitError as error:
+            message = f"cannot get the pack `{pin.name}` from {pin.source}: {error.cause}"
+            raise bad_input(message, "check the address, the ref and your access") from None
+        if not sha:
             remedy = f"name another, or run `agnostic-ai packs update {pin.name}`"
-            raise bad_input(f"{pin.source} has no commit {revision}", remedy) from None
-        _git(folder, pin, "read-tree", "--reset", "-u", sha)
-        return sha, _read(folder, pin)
+            raise bad_input(f"{pin.source} has no commit {revision}", remedy)
+        return sha, _read(git.folder, pin)
 
 
-def _git(folder: Path, pin: Pin, *arguments: str) -> str:
-    environment = {name: value for name, value in os.environ.items() if name not in REPOSITORY_VARIABLES}
-    environment.setdefault("GIT_ALLOW_PROTOCOL", "file:git:http:https:ssh")
-    is_attended = sys.stdin is not None and sys.stdin.isatty()
-    if not is_attended:
-        environment["GIT_TERMINAL_PROMPT"] = "0"
-    failed = f"cannot get the pack `{pin.name}` from {pin.source}"
+def _check_out(git: Git, url: str, revision: str) -> str:
+    """Fill the empty folder with the revision's files. The result is the commit, or empty if there is none."""
+    git.init()
+    (git.folder / ".git/info").mkdir(exist_ok=True)
+    # With no conversions, everyone gets the same bytes.
+    (git.folder / ".git/info/attributes").write_text("* -text -filter -ident\n")
     try:
-        done = subprocess.run(
-            [
-                "git",
-                "-c",
-                f"core.hooksPath={os.devnull}",
-                "-c",
-                "gc.auto=0",
-                "-c",
-                "maintenance.auto=false",
-                *arguments,
-            ],
-            cwd=folder,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=TIMEOUT_SECONDS,
-            start_new_session=not is_attended,  # so that ssh has no terminal to ask on
-            check=False,
-        )
-    except FileNotFoundError:
-        raise bad_input(f"{failed}: git is not on PATH", "install git") from None
-    except subprocess.TimeoutExpired:
-        raise bad_input(f"{failed}: no answer in {TIMEOUT_SECONDS} seconds", "check the network") from None
-    if done.returncode:
-        cause = done.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
-        raise bad_input(f"{failed}: {cause}", "check the address, the ref and your access")
-    return done.stdout.decode()
+        _fetch(git, "--depth=1", "--", url, revision)
+        revision = "FETCH_HEAD"
+    except GitError:
+        if not re.fullmatch(r"[0-9a-f]{7,64}", revision):
+            raise
+        # Not every server hands out a commit by its id, and none by a short one.
+        _fetch(git, "--", url, "+refs/heads/*:refs/pack/*", "+refs/tags/*:refs/tags/*")
+    sha = git.run("rev-parse", "--quiet", "--verify", f"{revision}^{{commit}}").decode().strip()
+    if sha:
+        git.run("read-tree", "--reset", "-u", sha)
+    return sha
+
+
+def _fetch(git: Git, *arguments: str) -> None:
+    variables = {}
+    if sys.stdin is None or not sys.stdin.isatty():
+        variables["GIT_TERMINAL_PROMPT"] = "0"
+    no_upkeep = ("-c", "gc.auto=0", "-c", "maintenance.auto=false")
+    git.run(*no_upkeep, "fetch", "--quiet", *arguments, variables=variables, timeout=TIMEOUT_SECONDS)

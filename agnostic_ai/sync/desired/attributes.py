@@ -42,13 +42,16 @@ def _generated_files(outputs: list[Output]) -> set[str]:
 
 def _ignored_in_every_clone(disk: Disk, paths: Iterable[str]) -> set[str]:
     """The block is committed, so neither one person's excludes nor the state of the index may shape it."""
-    asked = b"".join(os.fsencode(f"./{path}") + b"\0" for path in sorted(paths))
+    # Git refuses a path beneath a link, so the link that sync is about to replace stands for it.
+    names = {path: disk.own_link_at(path) or path for path in paths if disk.follow(path) == path}
+    asked = b"".join(os.fsencode(f"./{name}") + b"\0" for name in sorted(set(names.values())))
     if not asked:
         return set()
     command = ("-c", f"core.excludesFile={os.devnull}", "check-ignore", "--no-index", "--verbose", "-z", "--stdin")
     fields = os.fsdecode(disk.git.run(*command, stdin=asked)).split("\0")
-    return {
+    ignored = {
         path.removeprefix("./")
         for file, pattern, path in zip(fields[0::4], fields[2::4], fields[3::4], strict=False)
         if file.endswith(".gitignore") and not pattern.startswith("!")
     }
+    return {path for path, name in names.items() if name in ignored}
