@@ -2,18 +2,10 @@
 
 from __future__ import annotations
 
-import codecs
+import json
 from typing import NamedTuple
 
 from agnostic_ai.base.errors import bad_input
-
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 
 
 class Decoded(NamedTuple):
@@ -21,27 +13,26 @@ class Decoded(NamedTuple):
 
     text: str
     encoding: str = "utf-8"
-    mark: bytes = b""
 
     @property
     def newline(self) -> str:
         return "\r\n" if "\r\n" in self.text else "\n"
 
     def encode(self, text: str) -> bytes:
-        return self.mark + text.encode(self.encoding)
+        return text.encode(self.encoding)
 
 
 def decode(data: bytes, file: str) -> Decoded:
-    mark, encoding = next(((mark, name) for mark, name in _MARKS if data.startswith(mark)), (b"", _unmarked(data)))
+    encoding = json.detect_encoding(data)
     try:
-        text = data[len(mark) :].decode(encoding)
+        text = data.decode(encoding)
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        cause = f"byte 0x{error.object[error.start]:02x} is not {encoding.upper()}, so the encoding is unknown"
+        line = error.object.count(b"\n", 0, error.start) + 1
+        cause = f"byte 0x{error.object[error.start]:02x} is not {error.encoding.upper()}, so the encoding is unknown"
         raise bad_input(cause, "save the file as UTF-8", file, line) from None
     if "\0" in text:
         raise bad_input("a NUL byte: this is not text", "save the file as UTF-8", file, line_at(text, text.index("\0")))
-    return Decoded(text, encoding, mark)
+    return Decoded(text, encoding)
 
 
 def read_text(data: bytes, file: str) -> str:
@@ -57,13 +48,3 @@ def unix_lines(text: str) -> str:
 
 def line_at(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
-
-
-def _unmarked(data: bytes) -> str:
-    """UTF-16 with no byte-order mark shows in the zero beside each ASCII letter."""
-    if len(data) >= 4 and not len(data) % 2:
-        if data[1] == data[3] == 0 and data[0] and data[2]:
-            return "utf-16-le"
-        if data[0] == data[2] == 0 and data[1] and data[3]:
-            return "utf-16-be"
-    return "utf-8"

@@ -15,47 +15,50 @@ def parse(text: str, file: str) -> Any:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        found = re.search(r" \(at line (\d+).*", str(error))
-        cause = str(error).replace(found[0], "") if found else str(error)
-        line = int(found[1]) if found else text.rstrip().count("\n") + 1
+        # Before Python 3.14, tomllib gives the line only in its message.
+        cause, line = str(error), text.rstrip().count("\n") + 1
+        if found := re.search(r" \(at line (\d+).*", cause):
+            cause, line = cause.replace(found[0], ""), int(found[1])
         raise bad_input(f"invalid TOML: {cause}", "repair the file", file, line) from None
 
 
 def dump(values: Mapping[str, Any]) -> str:
-    """A new file. tomlkit, which edits, takes several times as long to import and to write one."""
-    plain = representable(values)
-    if any(isinstance(value, list) and value and isinstance(value[0], dict) for value in plain.values()):
-        import tomlkit  # writes `[[tables]]`, to which a person can append one more
+    """The text of a new file."""
+    import tomlkit
 
-        return tomlkit.dumps(_item(plain))
-    import tomli_w
-
-    # A multi-line string would lose its carriage returns.
-    return tomli_w.dumps(plain, multiline_strings="\\r" not in repr(plain))
+    return tomlkit.dumps(_item(representable(values)))
 
 
 def representable(value: Any) -> Any:
     """TOML has no null."""
     if isinstance(value, Mapping):
         return {key: representable(child) for key, child in value.items() if child is not None}
-    return [representable(item) for item in value if item is not None] if isinstance(value, list | tuple) else value
+    if isinstance(value, list | tuple):
+        return [representable(item) for item in value if item is not None]
+    return value
 
 
 def rewrite(text: str, new: dict[str, Any], file: str) -> str:
     """The text, changed as little as possible to hold `new`."""
     if not text:
         return dump(new)
+    if text.count("\r\n") == text.count("\n") > 0:
+        return _edited(text.replace("\r\n", "\n"), new, file).replace("\n", "\r\n")
+    return _edited(text, new, file)
+
+
+def _edited(text: str, new: dict[str, Any], file: str) -> str:
     import tomlkit
 
-    is_crlf = text.count("\r\n") == text.count("\n") > 0
-    plain = text.replace("\r\n", "\n") if is_crlf else text
-    document = tomlkit.parse(plain if plain.endswith("\n") else plain + "\n")
+    document = tomlkit.parse(text.removesuffix("\n") + "\n")
     # A table header in the midst of dotted keys would take in the keys that follow it.
     dotted = {key.key for key, _ in document.body if key and key.is_dotted()}
-    _update(document, parse(plain, file), new, dotted)
-    result = _with_lost_comments(plain, tomlkit.dumps(document))
-    result = result.rstrip("\n") + ("\n" * max(1, len(plain) - len(plain.rstrip("\n"))) if result.strip() else "")
-    return result.replace("\n", "\r\n") if is_crlf else result
+    _update(document, parse(text, file), new, dotted)
+    result = _with_lost_comments(text, tomlkit.dumps(document)).rstrip("\n")
+    if not result.strip():
+        return result
+    final_line_breaks = len(text) - len(text.rstrip("\n"))
+    return result + "\n" * max(1, final_line_breaks)
 
 
 def _update(
@@ -130,7 +133,9 @@ def _item(value: Any) -> Any:
         return {key: _item(child) for key, child in value.items()}
     if isinstance(value, list | tuple):
         return [_item(child) for child in value]
-    # Readable where it is safe: a multi-line string drops a first line break and changes carriage returns.
+    # A multi-line string is easier to read, but it drops a first line break and changes carriage returns.
     if isinstance(value, str) and "\n" in value and not re.search(r"\A\n|[\x00-\x08\x0b-\x1f\x7f]|'''|'\Z", value):
         return tomlkit.string(value, literal=True, multiline=True)
-    return float(value) if isinstance(value, float) else value
+    if isinstance(value, float):
+        return float(value)  # A number from YAML remembers a spelling that TOML may not allow.
+    return value

@@ -37,7 +37,7 @@ def load_schema(name: str) -> Schema:
         return {key: value for key, value in load_schema(node["$ref"].split(".")[0]).items() if key != "$schema"}
 
     schema: Schema = json.loads((resource("schemas") / f"{name}.schema.json").read_bytes(), object_hook=inline)
-    for part in sorted((resource("schemas") / name).glob("*.schema.json")):  # a key with a file of its own
+    for part in sorted((resource("schemas") / name).glob("*.schema.json")):  # Each file there is one key.
         key = part.name.split(".")[0]
         schema["properties"][key] = inline({"$ref": f"{name}/{key}"})
     for base in schema.pop("allOf", ()):
@@ -63,8 +63,13 @@ class Conformer:
             return {}
         result = self.mapping(data or {}, schema, at)
         for key, value in list(result.items()):
-            if key in schema["properties"] and value is not None and not _is_valid(name, key, without_nulls(value)):
-                self.explain(without_nulls(value), schema["properties"][key], (*at, key))
+            if key not in schema["properties"] or value is None:
+                continue
+            given = without_nulls(value)
+            if passes_quickly(name, key, given):
+                continue
+            if problems := self.schema_problems(given, schema["properties"][key], (*at, key)):
+                self.findings.errors += problems
                 del result[key]
         return result
 
@@ -96,21 +101,27 @@ class Conformer:
         if value is None or not types:
             return value
         if isinstance(value, dict):
-            return self.mapping(value, schema, path) if "object" in types else value
+            if "object" in types:
+                return self.mapping(value, schema, path)
+            return value
         if types[0] == "array":
-            items = _as_list(value, schema.get("x-split")) if "string" in types else value
-            if not isinstance(items, list):
-                return items
-            return [self.value(item, schema["items"], (*path, i)) for i, item in enumerate(items) if item is not None]
+            if "string" in types:
+                value = _as_list(value, schema.get("x-split"))
+            if not isinstance(value, list):
+                return value
+            return [self.value(item, schema["items"], (*path, i)) for i, item in enumerate(value) if item is not None]
         if isinstance(value, list):
             # `argument-hint: [file]` is meant as text, though YAML reads a list.
-            is_hint = path[-1] == "argument-hint" and not any(isinstance(item, dict | list) for item in value)
-            return f"[{', '.join(map(str, value))}]" if is_hint else value
+            if path[-1] == "argument-hint" and not any(isinstance(item, dict | list) for item in value):
+                return f"[{', '.join(map(str, value))}]"
+            return value
         return _as_scalar(value, types[0], schema.get("enum", ()))
 
-    def explain(self, value: Any, schema: Schema, path: KeyPath) -> None:
+    def schema_problems(self, value: Any, schema: Schema, path: KeyPath) -> list[Problem]:
+        """jsonschema has the last word on whether a value is wrong."""
         from jsonschema import Draft7Validator
 
+        problems = []
         for error in Draft7Validator(schema).iter_errors(value):
             here = (*path, *error.absolute_path)
             rule: Any = error.schema
@@ -123,7 +134,8 @@ class Conformer:
                 cause, remedy = f"cannot be {shown}", suggestion(str(error.instance), _words(rule["pattern"]))
             else:
                 cause, remedy = f"is wrong: {error.message}", "correct it"
-            self.findings.errors.append(self.problem(here, f"`{_dotted(here)}` {cause}", remedy))
+            problems.append(self.problem(here, f"`{_dotted(here)}` {cause}", remedy))
+        return problems
 
 
 def without_nulls(value: Any) -> Any:
@@ -132,8 +144,8 @@ def without_nulls(value: Any) -> Any:
     return {key: without_nulls(child) for key, child in value.items() if child is not None}
 
 
-def _is_valid(name: str, key: str, value: Any) -> bool:
-    """jsonschema takes longer to import than a sync should take, so it only explains what this rejects."""
+def passes_quickly(name: str, key: str, value: Any) -> bool:
+    """jsonschema takes longer to import than a sync should take, so it sees only what fastjsonschema rejects."""
     try:
         _validator(name, key)(value)
     except ValueError:
@@ -159,14 +171,22 @@ def _compiled(schema: str) -> Callable[[Any], Any]:
 
 def _types(schema: Schema) -> list[str]:
     types = schema.get("type", [])
-    return [types] if isinstance(types, str) else types
+    if isinstance(types, str):
+        return [types]
+    return list(types)
 
 
 def _as_list(value: Any, split: str | None) -> Any:
     if isinstance(value, list):
         if split not in ("commas", "tools"):
             return value
-        return [part for item in value for part in (split_list(item) if isinstance(item, str) else [item])]
+        parts: list[Any] = []
+        for item in value:
+            if isinstance(item, str):
+                parts += split_list(item)
+            else:
+                parts.append(item)
+        return parts
     if not isinstance(value, str) or split is None:
         return [value]
     if split == "words":
@@ -176,11 +196,13 @@ def _as_list(value: Any, split: str | None) -> Any:
             return shlex.split(value)
         except ValueError:
             return [value]
-    return split_list(value, ",\n" if split == "commas" else ",\n |")
+    if split == "commas":
+        return split_list(value, ",\n")
+    return split_list(value, ",\n |")
 
 
 def _as_scalar(value: Any, wanted: str, choices: Any) -> Any:
-    text = str(value).lower() if isinstance(value, bool) else value if isinstance(value, str) else str(value)
+    text = _as_text(value)
     if wanted == "boolean":
         return _BOOLEANS.get(text.strip().lower(), value)
     if wanted in ("integer", "number"):
@@ -188,6 +210,14 @@ def _as_scalar(value: Any, wanted: str, choices: Any) -> Any:
             return int(float(text))
         return value
     return next((choice for choice in choices if squash(choice) == squash(text)), text)
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value  # `str()` would drop the mark of a `!literal` string.
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value)
 
 
 def _words(pattern: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""YAML 1.2 with line numbers, limits, and mercy for the slips that people make in frontmatter.
+"""YAML with line numbers, limits, and mercy for the slips that people make in frontmatter.
 
 PyYAML's C parser yields the events. Its own constructor is YAML 1.1 (`on` is true), recurses without bound and
 forgets lines, so the values are built here.
