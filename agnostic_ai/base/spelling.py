@@ -20,13 +20,14 @@ def near_miss(word: str, valid: Iterable[str]) -> str | None:
     return best if distance <= allowed else None
 
 
-def suggestion(word: str, valid: Iterable[str]) -> str:
-    """A remedy for a word that is not among the valid ones."""
+def suggestion(word: str, valid: Iterable[str], otherwise: str = "") -> str:
+    """A remedy for a word that is not among the valid ones. With no close word, it is `otherwise` or a list of all."""
     from difflib import get_close_matches
 
     words = list(valid)
-    best = near_miss(word, words) or next(iter(get_close_matches(word, words, 1, 0.7)), None)
-    return f"did you mean `{best}`?" if best else f"use one of: {', '.join(words)}"
+    if best := near_miss(word, words) or next(iter(get_close_matches(word, words, 1, 0.7)), None):
+        return f"did you mean `{best}`?"
+    return otherwise or f"use one of: {', '.join(words)}"
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

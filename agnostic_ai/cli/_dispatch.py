@@ -47,14 +47,18 @@ class Parser(argparse.ArgumentParser):
         super().__init__(*args, **options)
 
     def error(self, message: str) -> NoReturn:
-        unknown = message.removeprefix("unrecognized arguments: ")
-        flags = [flag for action in self._actions for flag in action.option_strings if flag.startswith("--")]
-        hint = ""
-        if unknown.startswith("-"):
-            hint = suggestion(unknown.split()[0].partition("=")[0], flags)
-        if not hint.endswith("?"):
-            hint = f"see `{self.prog} --help`"
-        raise bad_input(message, hint)
+        raise bad_input(message, f"see `{self.prog} --help`")
+
+    def parse_all(self, words: list[str]) -> argparse.Namespace:
+        """Like `parse_args`, but a mistyped flag gets a suggestion."""
+        args, unknown = self.parse_known_args(words)
+        if not unknown:
+            return args
+        remedy = f"see `{self.prog} --help`"
+        if unknown[0].startswith("-"):
+            flags = [flag for action in self._actions for flag in action.option_strings if flag.startswith("--")]
+            remedy = suggestion(unknown[0].partition("=")[0], flags, remedy)
+        raise bad_input(f"unrecognized arguments: {' '.join(unknown)}", remedy)
 
 
 def command_names(package: Any) -> list[str]:
@@ -168,7 +172,7 @@ def _run(arguments: list[str], words: list[str]) -> int:
         if name not in command_names(command):
             raise bad_input(f"unknown command `{' '.join(words)}`", suggestion(name, command_names(command)))
         command = load_command(command, name)
-    return int(command.run(build_parser(command, words).parse_args(rest)))
+    return int(command.run(build_parser(command, words).parse_all(rest)))
 
 
 def _system_problem(cause: OSError) -> Problem:

@@ -37,10 +37,8 @@ def run(args: argparse.Namespace) -> int:
     known = [label for label, answer in answers.items() if answer.parts or answer.fed or answer.notes]
     present = [label for label in labels if os.path.lexists(inspection.workspace.root / label.removeprefix("~/"))]
     if not known and not present:
-        hint = suggestion(args.path, map(disk.label, inspection.run.wanted.files))
-        raise bad_input(
-            "no such file, and sync writes none", hint if hint.endswith("?") else "check the path", args.path
-        )
+        remedy = suggestion(args.path, map(disk.label, inspection.run.wanted.files), "check the path")
+        raise bad_input("no such file, and sync writes none", remedy, args.path)
     label = (known or present)[0]
     answer = answers[label]
     if args.json:

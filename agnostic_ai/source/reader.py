@@ -7,7 +7,7 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
-from agnostic_ai.base.errors import Findings, Problem, bad_input
+from agnostic_ai.base.errors import Findings, InputError, Problem, bad_input
 from agnostic_ai.base.files import TEMP_SUFFIX
 from agnostic_ai.base.resources import resource
 from agnostic_ai.base.workspace import Workspace
@@ -21,6 +21,11 @@ _LITTER = {".git", ".DS_Store", "__pycache__", "Thumbs.db", "desktop.ini", "Icon
 
 
 class Reader:
+    # This is the error for a path that leads outside.
+    outside = Problem(
+        "this path leads out of the project", "copy the files in, or name the folder under `sources` in the manifest"
+    )
+
     def __init__(self, workspace: Workspace, findings: Findings) -> None:
         self.workspace = workspace
         self.findings = findings
@@ -42,8 +47,7 @@ class Reader:
         if self.workspace.is_global or self.workspace.contains(path):
             return
         if not any(path.resolve().is_relative_to(folder) for folder in self.named_folders):
-            remedy = "copy the files in, or name the folder under `sources` in the manifest"
-            raise bad_input("this path leads out of the project", remedy, self.label(path))
+            raise InputError(self.outside._replace(file=self.label(path)))
 
     def asset(self, path: Path | str, label: str, limit: int = MAX_ASSET_BYTES) -> Asset:
         try:

@@ -27,8 +27,8 @@ def select(disk: Disk, backups: Sequence[Backup], words: Sequence[str]) -> dict[
     for word in words[bool(named) :]:
         found = next(filter(None, (_beneath(newest, label) for label in disk.labels_for(word))), None)
         if not found:
-            hint = suggestion(word, [*newest, *(backup.name for backup in backups), LATEST])
-            remedy = hint if hint.endswith("?") else "`agnostic-ai restore` lists them"
+            names = [*newest, *(backup.name for backup in backups), LATEST]
+            remedy = suggestion(word, names, "`agnostic-ai restore` lists them")
             raise bad_input(f"no backup is named `{word}`, or holds such a file", remedy)
         chosen |= found
     return chosen or newest

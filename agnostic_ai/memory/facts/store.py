@@ -146,8 +146,7 @@ def _remedy(stores: Stores, wanted: str, names: list[str]) -> str:
                 f"`agnostic-ai memory list --role {entry.role}` shows it, and `memory supersede {wanted}` retires it"
             )
             return f"that is an entry: {commands}"
-    hint = suggestion(wanted, names) if names else ""
-    return hint if hint.endswith("?") else "see `agnostic-ai memory list`"
+    return suggestion(wanted, names, "see `agnostic-ai memory list`")
 
 
 def add_fact(

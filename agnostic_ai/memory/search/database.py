@@ -107,8 +107,8 @@ class Database:
 def _with_tables(connection: sqlite3.Connection, more: str = "") -> sqlite3.Connection:
     try:
         connection.executescript(f"BEGIN; {_TABLES} {more} COMMIT;")
-    except sqlite3.OperationalError as error:
-        if "fts5" not in str(error):
+    except sqlite3.OperationalError:
+        if connection.execute("SELECT sqlite_compileoption_used('ENABLE_FTS5')").fetchone()[0]:
             raise
         raise bad_input("this Python's SQLite has no FTS5", "use a Python from python.org, uv or your system") from None
     return connection

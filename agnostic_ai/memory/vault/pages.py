@@ -83,8 +83,8 @@ class Wiki:
         if len(names) > 1:
             raise bad_input(f"several pages are named `{typed}`", f"give one of: {', '.join(names)}")
         if not names:
-            hint = suggestion(wanted, [posixpath.basename(name)[:-3] for name in self.pages])
-            remedy = hint if hint.endswith("?") else "find it with `agnostic-ai memory search WORDS --in vault`"
+            titles = [posixpath.basename(name)[:-3] for name in self.pages]
+            remedy = suggestion(wanted, titles, "find it with `agnostic-ai memory search WORDS --in vault`")
             raise bad_input(f"the vault has no page `{typed}`", remedy)
         return self.pages[names[0]]
 

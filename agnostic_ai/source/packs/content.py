@@ -7,7 +7,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from agnostic_ai.base.errors import Findings, InputError
+from agnostic_ai.base.errors import Findings, InputError, Problem
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.model.kinds import KINDS
 from agnostic_ai.model.spec import Asset
@@ -24,6 +24,7 @@ def read_files(folder: Path, name: str, bounds: Path | None = None) -> Files:
     root = (bounds or folder).resolve()
     reader = Reader(Workspace(root, root), Findings())
     reader.named_folders.clear()
+    reader.outside = Problem("this link leads out of the pack", "replace it with the files")
     files = {f"{kind}/{path}": asset for kind in FOLDERS for path, asset in reader.assets(folder / kind).items()}
     for single in SINGLE_FILES:
         if os.path.lexists(folder / single):
@@ -31,11 +32,7 @@ def read_files(folder: Path, name: str, bounds: Path | None = None) -> Files:
                 reader.check_inside(folder / single)
                 files[single] = reader.asset(folder / single, single)
     if errors := reader.findings.errors:
-        for index, error in enumerate(errors):
-            if "out of the project" in error.message:
-                error = error._replace(message="this link leads out of the pack", remedy="replace it with the files")
-            errors[index] = error._replace(file=f"{error.file} in the pack `{name}`")
-        raise InputError(*errors)
+        raise InputError(*(error._replace(file=f"{error.file} in the pack `{name}`") for error in errors))
     return files
 
 
