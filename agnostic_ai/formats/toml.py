@@ -127,15 +127,26 @@ def _comment_lines(text: str) -> set[str]:
 
 
 def _item(value: Any) -> Any:
-    import tomlkit
-
     if isinstance(value, Mapping):
         return {key: _item(child) for key, child in value.items()}
     if isinstance(value, list | tuple):
         return [_item(child) for child in value]
-    # A multi-line string is easier to read, but it drops a first line break and changes carriage returns.
-    if isinstance(value, str) and "\n" in value and not re.search(r"\A\n|[\x00-\x08\x0b-\x1f\x7f]|'''|'\Z", value):
-        return tomlkit.string(value, literal=True, multiline=True)
+    if isinstance(value, str) and "\n" in value:
+        return _on_several_lines(value)
     if isinstance(value, float):
         return float(value)  # A number from YAML remembers a spelling that TOML may not allow.
     return value
+
+
+def _on_several_lines(text: str) -> Any:
+    """A multi-line string is easier to read, so text goes into the first kind that holds it without escapes."""
+    from tomlkit.items import String, StringType, Trivia
+
+    if re.search(r"[\x00-\x08\x0b-\x1f\x7f]", text):
+        return text
+    lines = "\n" + text  # TOML drops a line break that follows the opening quotes.
+    if "\\" not in text and '"""' not in text and not text.endswith('"'):
+        return String(StringType.MLB, text, lines, Trivia())
+    if "'''" not in text and not text.endswith("'"):
+        return String(StringType.MLL, text, lines, Trivia())
+    return text
