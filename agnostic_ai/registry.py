@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+import sys
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.resources import resource
 from agnostic_ai.base.spelling import squash, suggestion
@@ -30,6 +32,8 @@ def plugins() -> dict[str, EntryPoint]:
     # Reading package metadata takes longer than a whole sync, so only a name that we do not ship gets here.
     from importlib.metadata import entry_points
 
+    for folder in sys.path:
+        inputs.stamp(folder)  # Installing or removing a plugin changes one of these folders.
     return {point.name: point for point in entry_points(group=GROUP)}
 
 
@@ -48,6 +52,7 @@ def get_target(name: str) -> Target:
     if name in shipped_names():
         target = import_module(f"{GROUP}.{name}").TARGET
     else:
+        inputs.note_plugin()
         try:
             target = plugins()[name].load()
         except Exception as error:

@@ -9,11 +9,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from agnostic_ai.base import inputs
+
 TEMP_SUFFIX = ".agnostic-ai-tmp"
 
 
 def read_bytes(path: Path | str) -> bytes | None:
     """The file's content, or None if there is no such file."""
+    inputs.name_file(path)
     try:
         with open(path, "rb", buffering=0) as file:
             return file.read()

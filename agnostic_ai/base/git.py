@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import InputError, Problem
 
 # These commands answer "no" or "nothing found" with exit status 1.
@@ -62,7 +63,9 @@ class Git:
 
     @cached_property
     def top(self) -> Path | None:
-        return next(filter(is_worktree, (self.folder, *self.folder.parents)), None)
+        found = next(filter(is_worktree, (self.folder, *self.folder.parents)), None)
+        inputs.note(("worktree", str(self.folder)), found)
+        return found
 
     @property
     def prefix(self) -> str:
@@ -77,20 +80,22 @@ class Git:
         if self.top is None:
             return None
         marker = self.top / ".git"
-        if marker.is_dir():
+        if inputs.is_dir(marker):
             return marker
+        inputs.name_file(marker)
         return (self.top / marker.read_text("utf-8", "replace").removeprefix("gitdir:").strip()).resolve()
 
     @cached_property
     def common_dir(self) -> Path | None:
         """The git folder that all worktrees share."""
-        if self.git_dir is None or not (self.git_dir / "commondir").is_file():
+        if self.git_dir is None or not inputs.is_file(self.git_dir / "commondir"):
             return self.git_dir
+        inputs.name_file(self.git_dir / "commondir")
         return (self.git_dir / (self.git_dir / "commondir").read_text("utf-8", "replace").strip()).resolve()
 
     @property
     def is_shallow(self) -> bool:
-        return self.common_dir is not None and (self.common_dir / "shallow").is_file()
+        return self.common_dir is not None and inputs.is_file(self.common_dir / "shallow")
 
     @property
     def has_commits(self) -> bool:
@@ -111,6 +116,16 @@ class Git:
         """The command's output. A branch with no commits has an empty log. Any other failure raises GitError."""
         if self.top is None:
             return b""
+        start = partial(self._start, arguments, stdin, variables, timeout)
+        if variables or not inputs.is_git_question(arguments):
+            inputs.give_up()
+            return start()
+        repository = "another" if self.is_another else "own"
+        return inputs.git_output(("git", str(self.folder), repository, os.fsdecode(stdin), *arguments), start)
+
+    def _start(
+        self, arguments: Sequence[str], stdin: bytes, variables: Mapping[str, str] | None, timeout: float | None
+    ) -> bytes:
         import subprocess
 
         position = _position_of_command(arguments)
@@ -187,7 +202,7 @@ class Git:
     def tracked(self) -> frozenset[str]:
         """The files that this repository or one of its submodules tracks."""
         paths = _paths(self.run("ls-files", "-z"))
-        if self.top is None or not (self.top / ".gitmodules").exists():
+        if self.top is None or not inputs.exists(self.top / ".gitmodules"):
             return paths
         for name in self.submodules:
             if is_worktree(self.folder / name):

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.git import Git
 from agnostic_ai.base.workspace import Workspace, home_workspace, project_at
 
@@ -32,4 +33,4 @@ def personal_place(workspace: Workspace, settings: Mapping[str, Any]) -> tuple[W
 
 def tool_home(variable: str, default: str) -> Path:
     """Another tool's folder in the home, unless the variable moves it."""
-    return Path(os.environ.get(variable) or Path.home() / default).expanduser()
+    return Path(inputs.variable(variable) or Path.home() / default).expanduser()

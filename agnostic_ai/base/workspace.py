@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import bad_input
 
 SOURCE = ".agnostic-ai"
@@ -51,7 +52,7 @@ class Workspace(NamedTuple):
 
     def contains(self, path: Path) -> bool:
         """Whether the path stays inside the project, and out of `.git`, once links are followed."""
-        real = Path(os.path.realpath(path))
+        real = Path(inputs.real_path(path))
         return real.is_relative_to(self.root) and not enters_git(real.relative_to(self.root).as_posix())
 
     def private_folder(self, folder: Path) -> Path:
@@ -81,18 +82,18 @@ def home_workspace() -> Workspace:
 
 
 def project_at(root: Path) -> Workspace:
-    root = root.resolve()
+    root = Path(inputs.real_path(root))
     return Workspace(root, root / SOURCE)
 
 
 def find_project(start: Path | None = None) -> Workspace | None:
     """The nearest project at or above `start`. The home's source is no project."""
     here = (start or Path.cwd()).resolve()
-    home_source = home_workspace().source.resolve()
+    home_source = Path(inputs.real_path(home_workspace().source))
     for folder in (here, *here.parents):
         if home_source in (folder, folder / SOURCE):
             continue
-        if any(os.path.lexists(folder / name) for name in MANIFEST_NAMES):
+        if any(inputs.lexists(folder / name) for name in MANIFEST_NAMES):
             return project_at(folder)
     return None
 
@@ -101,7 +102,7 @@ def open_workspace(is_global: bool = False) -> Workspace:
     """The workspace that a command works on."""
     if is_global:
         home = home_workspace()
-        if not home.source.is_dir():
+        if not inputs.is_dir(home.source):
             raise bad_input("there is no home source", "run `agnostic-ai init --global`", home.label(home.source))
         return home
     project = find_project()

@@ -12,7 +12,7 @@ import sys
 
 def main(arguments: list[str]) -> int:
     if arguments[:1] == ["hook"] and arguments[1:2] not in ([], ["-h"], ["--help"], ["paths"]):
-        from agnostic_ai.handlers._main import main as run_hook  # skips argparse, and never fails
+        from agnostic_ai.handlers._main import main as run_hook  # A hook skips argparse, and never fails.
 
         return run_hook(arguments[1:])
     from agnostic_ai.cli._dispatch import dispatch
@@ -22,13 +22,13 @@ def main(arguments: list[str]) -> int:
 
 def run() -> None:
     """The whole process, as opposed to `main`, which leaves the interpreter as it found it."""
-    gc.set_threshold(200_000)  # a run is short and makes few cycles, so the usual pace of collection is waste
+    gc.set_threshold(200_000)  # A run is short and makes few cycles, so the usual pace of collection is waste.
     arguments = sys.argv[1:]
     if arguments[:1] == ["sync"]:
-        from agnostic_ai.shortcut import replay_or_run
+        from agnostic_ai.sync.unchanged import answer_or_run
 
-        status = replay_or_run(arguments, lambda: main(arguments))
+        status = answer_or_run(arguments[1:], lambda: main(arguments))
     else:
         status = main(arguments)
-    gc.freeze()  # spares the last collection, on the way out
+    gc.freeze()  # This spares the last collection, on the way out.
     sys.exit(status)

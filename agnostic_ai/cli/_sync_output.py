@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import sys
 from collections import Counter
+from collections.abc import Iterator
 
 from agnostic_ai.base.spelling import count, some
 from agnostic_ai.cli._console import annotate, error, paint, print_diff, tell, warn
 from agnostic_ai.model.outputs import CONFLICT, NOTE, PATTERNS, Note
+from agnostic_ai.sync.planning.plan import Change
 from agnostic_ai.sync.planning.verdicts import EDITED, FOREIGN, STALE, UNPROVEN
 from agnostic_ai.sync.report.diffs import removed_lines, unified
 from agnostic_ai.sync.report.drift import Drift, find_drift
@@ -14,50 +17,87 @@ from agnostic_ai.sync.report.summary import group_notes, unchanged
 from agnostic_ai.sync.run import Run
 
 LISTED_FILES = 40
+LISTED_KEYS = 8
+LISTED_SPECS = 3
 SHOWN_LINES = 10
 _DONE = {"create": "created", "update": "updated", "delete": "deleted"}
 
 
 def print_notes(run: Run, verbosity: int) -> None:
     """Verbosity is -1 for `-q`, 0, or 1 for `-v`."""
-    failed = {note for note, _ in run.failures}
     for note, way_on in run.failures:
         error(f"{note}; {way_on}")
-    if verbosity < 0:
-        return
+    if verbosity >= 0:
+        for line in note_lines(run, verbosity):
+            tell(line)
+
+
+def note_lines(run: Run, verbosity: int) -> list[str]:
+    """The warnings and notes that do not stop the run."""
+    lines = []
     if run.selection.is_detected:
-        tell(f"The manifest names no `targets`, so sync uses {', '.join(run.selection.shared_targets)}.")
-    for problem in run.source.warnings:
-        warn(str(problem))
+        lines.append(f"The manifest names no `targets`, so sync uses {', '.join(run.selection.shared_targets)}.")
+    lines.extend(_warning(str(problem)) for problem in run.source.warnings)
+    failed = {note for note, _ in run.failures}
     notes = [note for note in run.notes if note not in failed and note.level != CONFLICT]
-    _print_warnings([note for note in notes if note.level != NOTE], verbosity)
+    lines.extend(_losses([note for note in notes if note.level != NOTE], verbosity))
     plain = [note for note in notes if note.level == NOTE]
     if verbosity or run.source.personal.manifest.get("sync", "dropped-summary"):
-        for note in plain:
-            tell(f"note: {note}")
+        lines.extend(f"note: {note}" for note in plain)
     elif plain:
-        by_target = ", ".join(f"{name} {n}" for name, n in sorted(Counter(note.target for note in plain).items()))
-        tell(f"{count(len(plain), 'note')} on what a harness takes differently ({by_target}); -v lists them.")
+        lines.append(_note_count(plain))
+    return lines
 
 
-def _print_warnings(notes: list[Note], verbosity: int) -> None:
+def _warning(text: str) -> str:
+    return f"{paint('warning:', 'yellow', sys.stderr)} {text}"
+
+
+def _note_count(notes: list[Note]) -> str:
+    counts = Counter(note.target for note in notes)
+    by_target = ", ".join(f"{target} {number}" for target, number in sorted(counts.items()))
+    return f"Not all of the source carries over as written: -v shows {count(len(notes), 'note')} ({by_target})."
+
+
+def _losses(notes: list[Note], verbosity: int) -> Iterator[str]:
     """One line for all the harnesses that lose the same thing."""
-    losers: dict[tuple[str, tuple[str, ...]], list[str]] = {}
+    targets_by_loss: dict[tuple[str, tuple[str, ...]], list[str]] = {}
     for group in group_notes(notes):
-        losers.setdefault((group[0].message, tuple(note.spec for note in group)), []).append(group[0].target)
-    for (message, files), targets in losers.items():
-        names, specs = some(dict.fromkeys(targets), len(targets)), some(files, len(files) if verbosity else 3)
-        warn(": ".join(filter(None, (names, message))) + (f" ({specs})" if specs else ""))
+        specs = tuple(note.spec for note in group)
+        targets_by_loss.setdefault((group[0].message, specs), []).append(group[0].target)
+    for (message, specs), targets in targets_by_loss.items():
+        line = message
+        if names := some(dict.fromkeys(targets), len(targets)):
+            line = f"{names}: {line}"
+        if files := some(specs, len(specs) if verbosity else LISTED_SPECS):
+            line = f"{line} ({files})"
+        yield _warning(line)
 
 
 def print_check(run: Run, drifts: list[Drift], verbosity: int, with_diffs: bool) -> None:
     for drift in drifts:
         _print_drift(drift, with_diffs or (drift.state == EDITED and verbosity >= 0))
-    skipped = f" Skipped {count(len(run.skipped), 'ignored file')}, which a checkout lacks." if run.skipped else ""
     if drifts:
-        print(f"{count(len({drift.path for drift in drifts}), 'file')} out of sync.{skipped}")
+        print(f"{count(len({drift.path for drift in drifts}), 'file')} out of sync.{_skipped(run)}")
     elif verbosity >= 0:
-        print(f"In sync: {count(len(unchanged(run)), 'file')} for {_targets(run)}.{skipped}")
+        print(in_sync_line(run))
+
+
+def in_sync_line(run: Run) -> str:
+    return f"In sync: {count(len(unchanged(run)), 'file')} for {_targets(run)}.{_skipped(run)}"
+
+
+def _skipped(run: Run) -> str:
+    if not run.skipped:
+        return ""
+    return f" Skipped {count(len(run.skipped), 'ignored file')}, which a checkout lacks."
+
+
+def left_out_lines(nested: list[str]) -> list[str]:
+    if not nested:
+        return []
+    names = some(nested, LISTED_FILES)
+    return [f"Left out {count(len(nested), 'nested project')}, which --recursive checks too: {names}."]
 
 
 def print_annotations(run: Run, drifts: list[Drift]) -> None:
@@ -69,10 +109,14 @@ def print_annotations(run: Run, drifts: list[Drift]) -> None:
 
 
 def print_changes(run: Run, verbosity: int, with_diffs: bool) -> None:
-    conflicts = [] if run.options.force else find_drift(run, (EDITED, FOREIGN))
+    conflicts = []
+    if not run.options.force:
+        conflicts = find_drift(run, (EDITED, FOREIGN))
+    blocked: set[str] = set()
     if run.is_stopped:
         for drift in conflicts:
             _print_drift(drift, verbosity >= 0)
+            blocked.update(verdict.path for verdict in drift.verdicts)
         if run.options.write:
             error("stopped; nothing was written")
             return
@@ -80,27 +124,58 @@ def print_changes(run: Run, verbosity: int, with_diffs: bool) -> None:
         warn(f"{drift.path} stays: it was {drift.cause}; delete it if it is not yours")
     if verbosity < 0:
         return
-    blocked = {verdict.path for drift in conflicts for verdict in drift.verdicts} if run.is_stopped else set()
     changes = sorted((change for change in run.plan.changes if change.path not in blocked), key=lambda c: c.path)
+    _print_files(run, changes, verbosity, with_diffs)
+    _print_kept_and_untracked(run, conflicts)
+    print(summary_line(run, changes, run.options.write))
+
+
+def _print_files(run: Run, changes: list[Change], verbosity: int, with_diffs: bool) -> None:
     lists_all = verbosity or not run.options.write or len(changes) <= LISTED_FILES
     for change in changes:
         label = run.disk.label(change.path)
         if lists_all or change.action == "delete" or change.path in run.backups:
-            word = _DONE[change.action] if run.options.write else f"would {change.action}"
-            backup = f" (backup: {run.backups[change.path]})" if change.path in run.backups else ""
-            print(f"{paint(word, 'red' if change.action == 'delete' else 'green')} {label}{backup}")
+            print(_change_line(run, change))
         if with_diffs:
             print_diff(unified(label, change.before and change.before.data, change.after))
         elif change.needs_backup and change.verdicts[0].slot != PATTERNS:
-            _print_removed([line for v in change.verdicts if v.state == STALE for line in removed_lines(v, label)])
-    for drift in conflicts if run.options.keep_edits else ():
-        print(f"{paint('kept', 'yellow')} {drift.path} ({drift.cause})")
+            stale = [verdict for verdict in change.verdicts if verdict.state == STALE]
+            _print_removed([line for verdict in stale for line in removed_lines(verdict, label)])
+
+
+def _change_line(run: Run, change: Change) -> str:
+    word = _DONE[change.action]
+    if not run.options.write:
+        word = f"would {change.action}"
+    colour = "red" if change.action == "delete" else "green"
+    line = f"{paint(word, colour)} {run.disk.label(change.path)}"
+    if change.path in run.backups:
+        line += f" (backup: {run.backups[change.path]})"
+    return line
+
+
+def _print_kept_and_untracked(run: Run, conflicts: list[Drift]) -> None:
+    if run.options.keep_edits:
+        for drift in conflicts:
+            print(f"{paint('kept', 'yellow')} {drift.path} ({drift.cause})")
     for path in run.untracked:
-        print(f"{'untracked' if run.options.write else 'would untrack'} {path}")
+        if run.options.write:
+            print(f"untracked {path}")
+        else:
+            print(f"would untrack {path}")
+
+
+def summary_line(run: Run, changes: list[Change], is_written: bool) -> str:
     counts = Counter(change.action for change in changes)
-    parts = [f"{counts[a]} {done if run.options.write else 'to ' + a}" for a, done in _DONE.items() if counts[a]]
-    summary = ", ".join([*parts, f"{len(unchanged(run))} unchanged"])
-    print(f"{'Synced' if run.options.write else 'Dry run for'} {_targets(run)}: {summary}.")
+    actions = [action for action in _DONE if counts[action]]
+    if is_written:
+        opening = "Synced"
+        parts = [f"{counts[action]} {_DONE[action]}" for action in actions]
+    else:
+        opening = "Dry run for"
+        parts = [f"{counts[action]} to {action}" for action in actions]
+    parts.append(f"{len(unchanged(run))} unchanged")
+    return f"{opening} {_targets(run)}: {', '.join(parts)}."
 
 
 def _targets(run: Run) -> str:
@@ -108,8 +183,14 @@ def _targets(run: Run) -> str:
 
 
 def _details(drift: Drift) -> list[str]:
-    keys, specs = some(drift.keys, 8), some(drift.specs)
-    return list(filter(None, (drift.cause, keys and f"keys: {keys}", specs and f"from: {specs}")))
+    details = []
+    if drift.cause:
+        details.append(drift.cause)
+    if keys := some(drift.keys, LISTED_KEYS):
+        details.append(f"keys: {keys}")
+    if specs := some(drift.specs, LISTED_SPECS):
+        details.append(f"from: {specs}")
+    return details
 
 
 def _print_drift(drift: Drift, with_diff: bool) -> None:

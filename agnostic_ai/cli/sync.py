@@ -11,21 +11,27 @@ from __future__ import annotations
 
 import argparse
 import posixpath
+import sys
+from contextlib import suppress
 from pathlib import Path
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.git import Git
-from agnostic_ai.base.spelling import count, some
+from agnostic_ai.base.spelling import count
 from agnostic_ai.base.workspace import MANIFEST, Workspace, find_project, open_workspace, project_at
 from agnostic_ai.cli import _sync_output as output
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, annotate, error, paint, print_json, tell
 from agnostic_ai.model.spec import Manifest
 from agnostic_ai.source.load import load_manifests
 from agnostic_ai.sync.desired.selection import Filters
-from agnostic_ai.sync.nested import nested_projects
+from agnostic_ai.sync.nested import nested_projects, nested_projects_on
+from agnostic_ai.sync.next_run import look_again, would_sync_write
 from agnostic_ai.sync.report.drift import find_drift
 from agnostic_ai.sync.report.summary import Json, as_json
 from agnostic_ai.sync.run import Options, Run, run_against, run_sync
+from agnostic_ai.sync.unchanged import CHECK, SYNC
+from agnostic_ai.sync.unchanged.record import store
 
 GROUP = "Start here"
 _AFTER_AGAINST = {
@@ -156,12 +162,38 @@ def _failure(root: Path, folder: str, bad: InputError, args: argparse.Namespace)
 
 def _run_project(workspace: Workspace, args: argparse.Namespace) -> tuple[int, Json]:
     if not args.against:
-        return _report(run_sync(workspace, _options(args)), workspace, args)
+        result = run_sync(workspace, _options(args))
+        status, report = _report(result, workspace, args)
+        recording = inputs.current()
+        if recording and status == 0:
+            _remember(result, recording)
+        return status, report
     with run_against(workspace, args.against, _options(args)) as result:
         status, report = _report(result, workspace, args)
     if status and not args.json:
         tell(_AFTER_AGAINST[args.against])
     return status, report
+
+
+def _remember(result: Run, recording: inputs.Recording) -> None:
+    """Store what the next plain sync and check would print. If that fails, they are only slower."""
+    sys.stdout.flush()
+    with suppress(InputError, OSError):
+        settled = look_again(result, recording)
+        if settled.is_stopped or find_drift(settled):
+            return
+        notes = output.note_lines(settled, 0)
+        left_out = output.left_out_lines(_nested_in(settled))
+        replies = {CHECK: {"notes": notes, "results": [output.in_sync_line(settled), *left_out]}}
+        if not would_sync_write(settled):
+            replies[SYNC] = {"notes": notes, "results": [output.summary_line(settled, [], is_written=True)]}
+        store(recording, replies, settled.disk.workspace.is_global)
+
+
+def _nested_in(result: Run) -> list[str]:
+    if result.disk.workspace.is_global:
+        return []
+    return nested_projects_on(result.disk, result.source.personal.manifest)
 
 
 def _report(result: Run, workspace: Workspace, args: argparse.Namespace) -> tuple[int, Json]:
@@ -170,8 +202,10 @@ def _report(result: Run, workspace: Workspace, args: argparse.Namespace) -> tupl
     left_out = []
     if args.check:
         drifts = find_drift(result)
-    if args.check and not args.recursive and not args.is_global:
+    if args.against and not args.recursive:
         left_out = nested_projects(workspace.root, result.source.personal.manifest, args.against)
+    elif args.check and not args.recursive:
+        left_out = _nested_in(result)
     status = int(bool(drifts) or result.is_stopped)
     if args.json:
         report = as_json(result, args.diff)
@@ -188,9 +222,9 @@ def _report(result: Run, workspace: Workspace, args: argparse.Namespace) -> tupl
         output.print_check(result, drifts, args.verbosity, args.diff)
     else:
         output.print_changes(result, args.verbosity, args.diff)
-    if left_out and args.verbosity >= 0:
-        names = some(left_out, output.LISTED_FILES)
-        print(f"Left out {count(len(left_out), 'nested project')}, which --recursive checks too: {names}.")
+    if args.verbosity >= 0:
+        for line in output.left_out_lines(left_out):
+            print(line)
     return status, {}
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.files import read_bytes
 from agnostic_ai.base.workspace import Workspace
@@ -26,9 +27,9 @@ def resolve_locations(workspace: Workspace, targets: Sequence[Target]) -> Survey
     def moves(target: Target) -> dict[str, str]:
         machine = Machine(
             place=lambda at: paths.named_path(target, at) or "",
-            variable=lambda name: os.environ.get(name, "").strip() if workspace.is_global else "",
+            variable=lambda name: inputs.variable(name).strip() if workspace.is_global else "",
             absolute=_absolute,
-            exists=lambda path: os.path.lexists(workspace.root / path),
+            exists=lambda path: inputs.lexists(workspace.root / path),
             data=lambda path: _data(workspace.root / path, bool(target.json5)),
         )
         return dict(target.relocate(machine)) if target.relocate else {}
@@ -40,7 +41,7 @@ def _moved_homes(targets: Sequence[Target]) -> dict[str, str]:
     return {
         target.name: _absolute(os.path.join(value, target.home.beneath))
         for target in targets
-        if target.home and target.home.variable and (value := os.environ.get(target.home.variable))
+        if target.home and target.home.variable and (value := inputs.variable(target.home.variable))
     }
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import Problem
 from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.formats.markdown.imports import import_lines
@@ -28,10 +29,10 @@ def included_files(reader: Reader, manifest: Manifest, specs: Iterable[Spec]) ->
         path = (workspace.source if workspace.is_global else workspace.root) / name
         with reader.findings.collecting():
             reader.check_inside(path)
-            if not path.is_file() and source == manifest.file:
+            if not inputs.is_file(path) and source == manifest.file:
                 message = f"there is no {name}, so none of its command rules is enforced"
                 reader.findings.warnings.append(Problem(message, "add it, or correct the path", source))
-            elif not path.is_file():
+            elif not inputs.is_file(path):
                 reader.findings.errors.append(Problem(f"there is no {name}", "add it, or correct the path", source))
             elif not reader.label(path.resolve()).startswith(_NEVER_INLINED[:3]):
                 found[name] = reader.asset(path, name, MAX_SPEC_BYTES)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import Findings, Problem
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.model.kinds import KINDS
@@ -107,8 +108,8 @@ class _Loader:
         folders = {}
         for kind, path in manifest.get("sources", default={}).items():
             folders[kind] = self.workspace.root / os.path.expanduser(path.replace("\\", "/"))
-            self.reader.named_folders.append(folders[kind].resolve())
-            if folders[kind] != self.workspace.source / kind and not folders[kind].exists():
+            self.reader.named_folders.append(Path(inputs.real_path(folders[kind])))
+            if folders[kind] != self.workspace.source / kind and not inputs.exists(folders[kind]):
                 message = f"`sources.{kind}` names {path}, which does not exist"
                 self.reader.findings.warnings.append(Problem(message, "correct the path", manifest.file))
         return folders

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import Problem
 from agnostic_ai.base.resources import resource
 from agnostic_ai.base.spelling import near_miss, squash
@@ -57,7 +58,7 @@ def _read(reader: Reader, candidates: list[Path]) -> tuple[str, dict[str, Any]]:
         findings.warnings.append(Problem("this is the manifest's old name", f"rename it to {MANIFEST}", file))
     findings.warnings += [Problem(f"not read, since {file} exists", "remove it", reader.label(p)) for p in present[1:]]
     with findings.collecting():
-        if present[0].is_symlink() and candidates == reader.workspace.manifests:
+        if inputs.is_link(present[0]) and candidates == reader.workspace.manifests:
             reader.check_inside(present[0])
         value, lines = parse_yaml(reader.text(present[0], file), file, is_source=True)
         conformer = Conformer(file, lines, findings, warn_unknown=True)

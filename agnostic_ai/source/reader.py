@@ -7,6 +7,7 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import Findings, InputError, Problem, bad_input
 from agnostic_ai.base.files import TEMP_SUFFIX
 from agnostic_ai.base.resources import resource
@@ -39,11 +40,11 @@ class Reader:
         return self.workspace.label(path)
 
     def exists(self, path: Path) -> bool:
-        return os.path.lexists(path)
+        return inputs.lexists(path)
 
     def check_inside(self, path: Path) -> None:
         """A link in a stranger's pull request must not copy a private file into an output."""
-        self.visited.add(os.path.realpath(path))
+        self.visited.add(inputs.real_path(path))
         if self.workspace.is_global or self.workspace.contains(path):
             return
         if not any(path.resolve().is_relative_to(folder) for folder in self.named_folders):
@@ -57,7 +58,9 @@ class Reader:
             if status.st_size > limit:
                 raise bad_input(f"larger than the limit of {limit >> 20} MiB", "split it or move it out", label)
             with open(path, "rb", buffering=0) as file:
-                return Asset(label, file.read(), status.st_mode & 0o777)
+                data = file.read()
+            inputs.note_file(path, data, status.st_mode)
+            return Asset(label, data, status.st_mode & 0o777)
         except OSError as error:
             raise bad_input(f"cannot be read ({error.strerror})", "check the path and its permissions", label) from None
 
@@ -74,15 +77,14 @@ class Reader:
     def files(self, folder: Path) -> list[str]:
         """Every file beneath the folder, as sorted relative paths."""
         with self.findings.collecting():
-            if os.path.lexists(folder):
+            if inputs.lexists(folder):
                 self.check_inside(folder)
-                return sorted(self._walk(str(folder), "", (os.path.realpath(folder),)))
+                return sorted(self._walk(str(folder), "", (inputs.real_path(folder),)))
         return []
 
     def _walk(self, folder: str, prefix: str, above: tuple[str, ...]) -> Iterator[str]:
         try:
-            with os.scandir(folder) as listing:
-                entries = [entry for entry in listing if not _is_litter(entry.name)]
+            entries = [entry for entry in inputs.scan(folder) if not _is_litter(entry.name)]
         except OSError as error:
             label = self.label(Path(folder))
             raise bad_input(f"cannot be listed ({error.strerror})", "make it a readable folder", label) from None
@@ -91,7 +93,7 @@ class Reader:
                 real = os.path.join(above[-1], entry.name)
                 if entry.is_symlink():
                     self.check_inside(Path(entry.path))
-                    real = os.path.realpath(entry.path)
+                    real = inputs.real_path(entry.path)
                 if not is_recordable_name(entry.name):
                     self.refuse(entry.path, "the name holds a control character or is not UTF-8", "rename it")
                 elif not os.path.isdir(entry) if entry.is_symlink() else not entry.is_dir():

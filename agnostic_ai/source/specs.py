@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import Findings, InputError, Problem
 from agnostic_ai.formats.markdown import fences
 from agnostic_ai.formats.markdown.blocks import without_header
@@ -88,7 +89,7 @@ def _asset(reader: Reader, folder: Path, label: str, name: str, layer: str) -> A
 def _folder_scope(reader: Reader, kind: Kind, home: str) -> str:
     parent = posixpath.dirname(home)
     is_scoped = parent and kind.folder in ("rules", "skills", "reviews") and not reader.workspace.is_global
-    return parent if is_scoped and (reader.workspace.root / parent).is_dir() else ""
+    return parent if is_scoped and inputs.is_dir(reader.workspace.root / parent) else ""
 
 
 def _read_spec(reader: Reader, kind: Kind, path: str, spec: Spec) -> Spec:

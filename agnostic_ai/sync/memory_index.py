@@ -9,16 +9,26 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.model.spec import Manifest
 from agnostic_ai.render.memory import INDEX
 
 
 def create_index(workspace: Workspace, manifest: Manifest) -> None:
-    path = _index(workspace)
-    if path and "memory" in manifest.builtins and not os.path.lexists(path):
+    path = missing_index(workspace, manifest)
+    if path:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch()
+
+
+def missing_index(workspace: Workspace, manifest: Manifest) -> Path | None:
+    if "memory" not in manifest.builtins:
+        return None
+    path = _index(workspace)
+    if path is None or inputs.lexists(path):
+        return None
+    return path
 
 
 def remove_empty_index(workspace: Workspace) -> None:
@@ -33,6 +43,6 @@ def remove_empty_index(workspace: Workspace) -> None:
 def _index(workspace: Workspace) -> Path | None:
     """A store that is reached through a link is not sync's to fill or to empty."""
     path = workspace.root / INDEX
-    if workspace.is_global or path.is_symlink() or path.parent.is_symlink() or not workspace.contains(path):
+    if workspace.is_global or inputs.is_link(path) or inputs.is_link(path.parent) or not workspace.contains(path):
         return None
     return path

@@ -7,16 +7,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from agnostic_ai.base.errors import InputError, bad_input
+from agnostic_ai.base import inputs
+from agnostic_ai.base.errors import InputError, Problem, bad_input
 from agnostic_ai.base.files import locked
 from agnostic_ai.base.git import Git
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.model.outputs import CONFLICT, Note
 from agnostic_ai.model.spec import Source
+from agnostic_ai.render.pipeline import render
 from agnostic_ai.source.layers import merge_fields
 from agnostic_ai.source.load import load
+from agnostic_ai.sync.desired.renders import Renders
 from agnostic_ai.sync.desired.selection import Filters, Selection, select_targets
-from agnostic_ai.sync.desired.wanted import Wanted, gather
+from agnostic_ai.sync.desired.wanted import Renderer, Wanted, gather
 from agnostic_ai.sync.memory_index import create_index
 from agnostic_ai.sync.planning.committed_edits import with_committed_edits
 from agnostic_ai.sync.planning.plan import Plan, make_plan
@@ -51,6 +54,8 @@ class Run(NamedTuple):
     skipped: frozenset[str]  # ignored files that a check without a ledger cannot judge
     backups: dict[str, str] = {}
     untracked: tuple[str, ...] = ()  # what `untrack` takes out of the index
+    renderer: Renderer = render
+    load_warnings: tuple[Problem, ...] = ()
 
     @property
     def failures(self) -> list[tuple[Note, str]]:
@@ -67,6 +72,8 @@ class Run(NamedTuple):
 def run_sync(workspace: Workspace, options: Options) -> Run:
     with locked(workspace.source if workspace.is_global else workspace.root):
         source = _with_overrides(load(workspace, "keep" if options.write else "borrow"), options)
+        if recording := inputs.current():
+            recording.mark()  # The source's inputs still count if the tree is looked at again after a write.
         if not options.write:
             return prepare(workspace, source, options)
         from agnostic_ai.settings.cache_builder import refresh_cache
@@ -106,14 +113,14 @@ def run_against(workspace: Workspace, revision: str, options: Options) -> Iterat
         yield run
 
 
-def prepare(workspace: Workspace, source: Source, options: Options) -> Run:
+def prepare(workspace: Workspace, source: Source, options: Options, renderer: Renderer | None = None) -> Run:
     """Everything short of writing."""
     disk = Disk(workspace, source.elsewhere)
     refuse_conflicted_source(disk, source)
-    return prepare_on(disk, read_records(disk), source, options)
+    return prepare_on(disk, read_records(disk), source, options, renderer or Renders())
 
 
-def prepare_on(disk: Disk, records: Records, source: Source, options: Options) -> Run:
+def prepare_on(disk: Disk, records: Records, source: Source, options: Options, renderer: Renderer = render) -> Run:
     """The same for a given tree and records, which import passes as it is about to leave them."""
     workspace = disk.workspace
     records, conflicts = set_conflicts_aside(disk, records)
@@ -121,7 +128,8 @@ def prepare_on(disk: Disk, records: Records, source: Source, options: Options) -
     released = disk.git.tracked.intersection(records.slots) if options.untrack else frozenset()
     if released:  # plan for the index as it will be; the ignore block still leaves out what holds the user's content
         disk.git.tracked -= released
-    wanted = gather(disk, records, source, selection)
+    wanted = gather(disk, records, source, selection, renderer)
+    loaded = source
     source = source._replace(warnings=(*source.warnings, *conflicts, *wanted.warnings))
     manifest = source.personal.manifest
     judge = SlotJudge(disk, records, wanted, selection, manifest)
@@ -135,7 +143,21 @@ def prepare_on(disk: Disk, records: Records, source: Source, options: Options) -
     plan = make_plan(judge, verdicts, options.keep_edits)
     notes = note_policy.unaccepted(manifest, (note for note in wanted.notes if selection.selects((note.target,))))
     untracked = tuple(sorted(released & wanted.ignored))
-    return Run(options, source, selection, disk, records, wanted, plan, notes, skipped, {}, untracked)
+    return Run(
+        options,
+        source,
+        selection,
+        disk,
+        records,
+        wanted,
+        plan,
+        notes,
+        skipped,
+        {},
+        untracked,
+        renderer,
+        loaded.warnings,
+    )
 
 
 def _with_overrides(source: Source, options: Options) -> Source:

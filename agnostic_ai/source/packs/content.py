@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import hashlib
-import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import Findings, InputError, Problem
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.model.kinds import KINDS
@@ -27,7 +27,7 @@ def read_files(folder: Path, name: str, bounds: Path | None = None) -> Files:
     reader.outside = Problem("this link leads out of the pack", "replace it with the files")
     files = {f"{kind}/{path}": asset for kind in FOLDERS for path, asset in reader.assets(folder / kind).items()}
     for single in SINGLE_FILES:
-        if os.path.lexists(folder / single):
+        if inputs.lexists(folder / single):
             with reader.findings.collecting():
                 reader.check_inside(folder / single)
                 files[single] = reader.asset(folder / single, single)

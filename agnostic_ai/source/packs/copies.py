@@ -8,6 +8,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.files import read_bytes, write_atomic
 from agnostic_ai.base.workspace import Workspace
@@ -21,14 +22,14 @@ INSTALLED, MISSING, OUTDATED, EDITED = "installed", "missing", "outdated", "edit
 
 def folder_of(workspace: Workspace, name: str) -> Path:
     folder = workspace.source / "packs" / name
-    if not workspace.contains(folder) or folder.is_symlink() or folder.parent.is_symlink():
+    if not workspace.contains(folder) or inputs.is_link(folder) or inputs.is_link(folder.parent):
         raise bad_input("a link stands where a pack's copy must go", "remove the link", workspace.label(folder))
     return folder
 
 
 def state_of(workspace: Workspace, pin: Pin) -> str:
     folder = folder_of(workspace, pin.name)
-    files = read_files(folder, pin.name) if folder.is_dir() else {}
+    files = read_files(folder, pin.name) if inputs.is_dir(folder) else {}
     if not files:
         return MISSING
     digest, receipt = digest_of(files), _receipt(folder)
@@ -89,7 +90,7 @@ def _delete(path: Path) -> None:
 
 def _receipt(folder: Path) -> dict[str, str] | None:
     try:
-        receipt = None if (folder / RECEIPT).is_symlink() else json.loads(read_bytes(folder / RECEIPT) or b"")
+        receipt = None if inputs.is_link(folder / RECEIPT) else json.loads(read_bytes(folder / RECEIPT) or b"")
     except (OSError, RecursionError, ValueError):
         return None
     return receipt if isinstance(receipt, dict) else None

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import Findings
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.source.packs import copies
@@ -46,6 +47,7 @@ def pinned_folder(workspace: Workspace, pin: Pin, keep: bool) -> Iterator[Path]:
     if state != copies.INSTALLED:
         from agnostic_ai.source.packs.fetch import fetch_pinned
 
+        inputs.give_up()  # What is fetched lies outside the named inputs.
         files = fetch_pinned(workspace.root, pin)
         if not keep:
             with borrowed(files) as folder:

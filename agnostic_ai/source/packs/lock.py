@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import json
-import os
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import Findings, bad_input
 from agnostic_ai.base.files import write_atomic
 from agnostic_ai.base.workspace import Workspace, enters_git
@@ -50,7 +50,7 @@ def fault_in(pin: Pin) -> str | None:
 def read_pins(workspace: Workspace) -> list[Pin]:
     """In the lock's order, in which a later pack's spec replaces an earlier one's."""
     path = workspace.root / PACKS_LOCK
-    if workspace.is_global or not os.path.lexists(path):
+    if workspace.is_global or not inputs.lexists(path):
         return []
     reader = Reader(workspace, Findings())
     reader.check_inside(path)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import os
 from typing import NamedTuple
 
 from agnostic_ai import registry
+from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.model.paths import Paths
@@ -54,7 +54,7 @@ def detect_targets(workspace: Workspace) -> tuple[str, ...]:
         signs = {target.name: paths.paths(target, (At(None, "."),)) for target in targets}
     else:
         signs = {target.name: [*filter(None, target.signs or [target.folder])] for target in targets}
-    return tuple(name for name, found in signs.items() if any(os.path.lexists(workspace.root / p) for p in found))
+    return tuple(name for name, found in signs.items() if any(inputs.lexists(workspace.root / p) for p in found))
 
 
 def select_targets(workspace: Workspace, source: Source, records: Records, filters: Filters) -> Selection:

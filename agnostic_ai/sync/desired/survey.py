@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import posixpath
 from collections.abc import Container, Iterator, Sequence
-from pathlib import Path
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import Findings, InputError
 from agnostic_ai.base.workspace import MANIFEST_NAMES
 from agnostic_ai.formats.markdown.blocks import hand_written
@@ -21,8 +21,6 @@ from agnostic_ai.sync.desired.skill_links import skill_links
 from agnostic_ai.sync.state.disk import Disk
 from agnostic_ai.sync.state.documents import user_data
 from agnostic_ai.sync.state.records import Records
-
-_DEPENDENCY_FOLDERS = ("node_modules", "vendor", "venv")  # passed over where there is no git to ask
 
 
 def survey(
@@ -92,7 +90,7 @@ def _is_closed(disk: Disk, folder: str) -> bool:
         return True
     for depth in range(1, len(parts) + 1):
         above = disk.locate("/".join(parts[:depth]))
-        if os.path.isfile(above) or any(os.path.lexists(f"{above}/{name}") for name in (".git", *MANIFEST_NAMES)):
+        if inputs.is_file(above) or any(inputs.lexists(f"{above}/{name}") for name in (".git", *MANIFEST_NAMES)):
             return True
     return False
 
@@ -115,20 +113,8 @@ def _hidden_below(disk: Disk, targets: Sequence[Target], superseded: Container[s
             not os.path.isabs(path) and path not in superseded and _hand_written(disk, path).strip() for path in own
         ):
             continue  # the user's own file hides them already
-        for path in _named_below(disk, [at.project for at in spec.fallbacks if at.project]):
+        for path in disk.files_named([at.project for at in spec.fallbacks if at.project]):
             yield from (path, f"{posixpath.dirname(path)}/{spec.at.project}")
-
-
-def _named_below(disk: Disk, names: list[str]) -> Iterator[str]:
-    """The files of these names in the project's subfolders, leaving out hidden and ignored ones."""
-    if disk.git.top and names:
-        listed = disk.git.run("ls-files", "-zco", "--exclude-standard", "--", *(f"*/{name}" for name in names))
-        yield from (path for path in os.fsdecode(listed).split("\0") if path and "/." not in f"/{path}")
-        return
-    for top, folders, files in os.walk(disk.workspace.root):
-        folders[:] = sorted(name for name in folders if name[0] != "." and name not in _DEPENDENCY_FOLDERS)
-        found = (disk.workspace.label(Path(top, name)) for name in names if name in files)
-        yield from (path for path in found if "/" in path)
 
 
 def _hand_written(disk: Disk, path: str) -> str:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import Findings, Problem
 from agnostic_ai.base.spelling import some
 from agnostic_ai.base.workspace import SOURCE
-from agnostic_ai.model.outputs import Note, Output, Survey
+from agnostic_ai.model.outputs import Note, Output, Rendered, Survey
 from agnostic_ai.model.spec import Manifest, Source
 from agnostic_ai.registry import get_target
 from agnostic_ai.render.pipeline import render
@@ -30,6 +30,7 @@ from agnostic_ai.sync.state.ledger import Key, Record
 from agnostic_ai.sync.state.records import Records, from_main_checkout
 
 Files = dict[str, list[Output]]
+Renderer = Callable[..., Rendered]
 
 
 class Wanted(NamedTuple):
@@ -52,12 +53,13 @@ def is_unmanaged(manifest: Manifest, path: str) -> bool:
     return False
 
 
-def gather(disk: Disk, records: Records, source: Source, selection: Selection) -> Wanted:
-    return _Gatherer(disk, records, source, selection).wanted()
+def gather(disk: Disk, records: Records, source: Source, selection: Selection, renderer: Renderer = render) -> Wanted:
+    return _Gatherer(disk, records, source, selection, renderer).wanted()
 
 
 class _Gatherer:
-    def __init__(self, disk: Disk, records: Records, source: Source, selection: Selection) -> None:
+    def __init__(self, disk: Disk, records: Records, source: Source, selection: Selection, renderer: Renderer) -> None:
+        self.render = renderer
         self.disk = disk
         self.records = records
         self.source = source
@@ -77,7 +79,7 @@ class _Gatherer:
             self.disk, self.records, self.source.personal, self.shared_targets + self.personal_targets, self.superseded
         )
         if self.disk.workspace.is_global:
-            outputs, notes = render(self.source.shared, facts, self.shared_targets, self.personal_targets)
+            outputs, notes = self.render(self.source.shared, facts, self.shared_targets, self.personal_targets)
             wanted = Wanted(self.by_file(outputs.values()), notes)
             self.take_over(wanted.files)
         else:
@@ -99,7 +101,7 @@ class _Gatherer:
 
     def for_project(self, facts: Survey) -> Wanted:
         disk, shared = self.disk, self.source.shared
-        outputs, notes = render(shared, facts, self.shared_targets)
+        outputs, notes = self.render(shared, facts, self.shared_targets)
         files = self.by_file(outputs.values())
         self.take_over(files)
         ignored = ignoring.managed_paths(disk, shared.manifest, files, self.has_user_content)
@@ -123,7 +125,7 @@ class _Gatherer:
     def private_block(self, personal: Iterable[str]) -> list[Output]:
         """Keeps this user's own files out of git. Those under the source folder are ignored already."""
         paths = {path for path in personal if not path.startswith(f"{SOURCE}/")}
-        paths |= {path.name for path in self.disk.workspace.local_manifests if os.path.lexists(path)}
+        paths |= {path.name for path in self.disk.workspace.local_manifests if inputs.lexists(path)}
         return ignoring.personal_block(self.disk, paths, self.source.shared.manifest.file)
 
     def take_over(self, files: Files) -> None:
@@ -169,7 +171,7 @@ class _Gatherer:
         # A file that only our own blocks ignore is about to leave them, since the team now has a use for it.
         released = self.listed | ignoring.privately_listed(self.disk)
         committed = git.tracked | (seen - git.ignored((seen & shared.keys()) - released))
-        outputs, notes = render(
+        outputs, notes = self.render(
             self.source.personal, facts._replace(committed=committed), self.shared_targets, self.personal_targets
         )
         mine = self.by_file(outputs.values())

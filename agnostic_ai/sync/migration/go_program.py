@@ -11,6 +11,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.workspace import MANIFEST_NAMES, SOURCE
 from agnostic_ai.formats.address import ABSENT, canonical, lookup, member
@@ -69,7 +70,7 @@ class GoMigration:
         found = []
         for path in paths:
             with suppress(InputError, ValueError):
-                if os.path.isfile(self.disk.locate(path)):
+                if inputs.is_file(self.disk.locate(path)):
                     found.append(self.disk.writable(path))
         return list(dict.fromkeys(found))
 
@@ -113,7 +114,7 @@ class GoMigration:
                 if place:
                     candidates.append(place)
                 if place and option.endswith("-dir"):
-                    for top, _, names in os.walk(self.disk.locate(place)):
+                    for top, _, names in inputs.walk(self.disk.locate(place)):
                         folder = place + top.removeprefix(self.disk.locate(place)).replace(os.sep, "/")
                         candidates += [f"{folder}/{name}" for name in names]
         if not self.disk.workspace.is_global:

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.files import TEMP_SUFFIX, write_atomic
 from agnostic_ai.formats.address import ABSENT
@@ -28,9 +29,9 @@ class Overtaken(Exception):
 def apply(disk: Disk, records: Records, plan: Plan) -> dict[str, str]:
     """Make the changes. Returns where the backups went."""
     workspace = disk.workspace
-    written = Written(workspace)
-    if not plan.changes and plan.ledger == records.ledger and records.is_ledger_native and written.file.exists():
+    if is_done(disk, records, plan):
         return {}
+    written = Written(workspace)
     workspace.private_folder(workspace.state)
     sweep(disk, records.ledger)
     backups = back_up(disk, {c.path: c.before for c in plan.changes if c.before and c.needs_backup})
@@ -43,6 +44,13 @@ def apply(disk: Disk, records: Records, plan: Plan) -> dict[str, str]:
     written.save(plan.ledger, (verdict.output for verdict in plan.verdicts if verdict.output))
     drop_abandoned_blocks(disk)
     return backups
+
+
+def is_done(disk: Disk, records: Records, plan: Plan) -> bool:
+    """Whether applying the plan would write nothing, not even a record."""
+    if plan.changes or plan.ledger != records.ledger or not records.is_ledger_native:
+        return False
+    return inputs.exists(Written(disk.workspace).file)
 
 
 def make_changes_or_stop(disk: Disk, changes: Iterable[Change], kept_folders: tuple[str, ...]) -> None:

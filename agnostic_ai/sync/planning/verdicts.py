@@ -7,6 +7,7 @@ import stat
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import Findings, InputError
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.markdown.blocks import GENERATED
@@ -214,7 +215,7 @@ class SlotJudge:
     def is_renamed_by_case(self, path: str) -> bool:
         """Where case does not count, the old name and the new are one file."""
         other = self.disk.locate(path.swapcase())
-        if path in self.wanted.files or path == path.swapcase() or not os.path.exists(other):
+        if path in self.wanted.files or path == path.swapcase() or not inputs.exists(other):
             return False
         return any(path.casefold() == wanted.casefold() for wanted in self.wanted.files)
 

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import os
-import stat
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.git import Git
-from agnostic_ai.base.workspace import Workspace, enters_git
+from agnostic_ai.base.workspace import MANIFEST_NAMES, Workspace, enters_git
 from agnostic_ai.model.outputs import LINK_MODE
 from agnostic_ai.source.manifest import GIT_EXCLUDE
+from agnostic_ai.sync.state.search import files_below
 
-GO_STATE_FILES = (".sync-state", "state/global.json", ".command-lock")  # in the source folder
+GO_STATE_FILES = (".sync-state", "state/global.json", ".command-lock")  # These lie in the source folder.
 
 
 class OnDisk(NamedTuple):
@@ -27,24 +28,26 @@ class Disk:
     def __init__(self, workspace: Workspace, sources: Iterable[str] = ()) -> None:
         self.workspace = workspace
         self.git = Git(workspace.root)
-        self._root = _posix(os.path.realpath(workspace.root)).rstrip("/") + "/"
-        source, state = (_posix(os.path.realpath(folder)) for folder in (workspace.source, workspace.state))
+        self._root = _posix(inputs.real_path(workspace.root)).rstrip("/") + "/"
+        source, state = (_posix(inputs.real_path(folder)) for folder in (workspace.source, workspace.state))
         self._no_source = (f"{state}/context/", *(f"{source}/{name}/" for name in GO_STATE_FILES))
         own = [workspace.source, *workspace.manifests, *workspace.local_manifests]
-        self._sources = tuple(_posix(path) + "/" for path in (*sources, *map(os.path.realpath, own)))
+        self._sources = tuple(_posix(path) + "/" for path in (*sources, *map(inputs.real_path, own)))
         self._folders: dict[str, str] = {}
-        self._roomy: set[str] = set()  # folders that exist, or that nothing stands in the way of
+        self._roomy: set[str] = set()  # These folders exist, or nothing stands in their way.
+        self._searched_names: set[str] = set()
+        self._found_below: list[str] = []
         self._files: dict[str, OnDisk | None] = {}
         self.conflicted: dict[str, OnDisk] = {}  # These files really hold conflict markers, which `read` leaves out.
         self.own_links: frozenset[str] = frozenset()
 
     def claim_links(self, recorded: Iterable[str]) -> None:
         """Treat each link to a folder that sync made as a file, with nothing beneath it."""
-        links = [path for path in recorded if os.path.islink(self.locate(path))]
+        links = [path for path in recorded if inputs.is_link(self.locate(path))]
         self.own_links = frozenset(
             path
             for path in links
-            if not os.path.isfile(self.locate(path)) and self.follow(os.path.dirname(path)) == os.path.dirname(path)
+            if not inputs.is_file(self.locate(path)) and self.follow(os.path.dirname(path)) == os.path.dirname(path)
         )
 
     def own_link_at(self, path: str) -> str | None:
@@ -69,35 +72,53 @@ class Disk:
     def label(self, path: str) -> str:
         if not self.workspace.is_global:
             return path
-        return "~/" + path.removeprefix(self._root) if path.startswith(self._root) else self.workspace.label(path)
+        if path.startswith(self._root):
+            return "~/" + path.removeprefix(self._root)
+        return self.workspace.label(path)
 
     def labels_for(self, typed: str) -> list[str]:
         """What a person may mean by a path: from the working folder, else from the root; as named, else as linked."""
         typed = os.path.expanduser(typed)
-        full = [os.path.abspath(typed), os.path.normpath(os.path.join(self._root, typed))]
-        paths = map(_posix, (*full, *map(os.path.realpath, full)))
-        home = "~/" * self.workspace.is_global
-        return list(dict.fromkeys(home + p.removeprefix(self._root) if p.startswith(self._root) else p for p in paths))
+        named = [os.path.abspath(typed), os.path.normpath(os.path.join(self._root, typed))]
+        labels = []
+        for path in map(_posix, (*named, *map(os.path.realpath, named))):
+            if not path.startswith(self._root):
+                labels.append(path)
+            elif self.workspace.is_global:
+                labels.append(self.label(path))
+            else:
+                labels.append(path.removeprefix(self._root))
+        return list(dict.fromkeys(labels))
 
     def locate(self, path: str) -> str:
         if path == GIT_EXCLUDE and self.git.common_dir:
             return os.path.join(self.git.common_dir, "info", "exclude")
-        is_plain = path[:1] not in "/\\" and path[1:2] != ":"  # the general join is slow, and this is called often
-        return self._root + path if is_plain else os.path.join(self._root, path)
+        if path[:1] in "/\\" or path[1:2] == ":":
+            return os.path.join(self._root, path)
+        return self._root + path  # The general join is slow, and this is called for every output.
 
     def follow(self, path: str) -> str:
         """The path with every link followed. It is absolute if it leaves the project."""
         if self.own_link_at(path):
             return path
         folder, name = os.path.split(path)
+        real = self._real_folder(folder) + name
+        if name in ("", ".", "..") or inputs.is_link(real):
+            real = _posix(inputs.real_path(real))
+        if self.workspace.is_global:
+            return real
+        return real.removeprefix(self._root)
+
+    def _real_folder(self, folder: str) -> str:
+        """Ends in a slash. It comes from the parent's answer, since `realpath` would look at every folder again."""
         if folder not in self._folders:
-            # From its parent's answer, since `realpath` would look at every folder above it again.
-            is_top = os.path.dirname(folder) == folder or os.name == "nt"  # on Windows, junctions are not links
-            found = os.path.realpath(self.locate(folder)) if is_top else os.path.join(self._root, self.follow(folder))
-            self._folders[folder] = found
-        real = os.path.join(self._folders[folder], name)
-        real = _posix(os.path.realpath(real) if name in ("", ".", "..") or os.path.islink(real) else real)
-        return real if self.workspace.is_global else real.removeprefix(self._root)
+            # On Windows a junction is no link, so only `realpath` sees through it.
+            if os.path.dirname(folder) == folder or os.name == "nt":
+                real = inputs.real_path(self.locate(folder))
+            else:
+                real = os.path.join(self._root, self.follow(folder))
+            self._folders[folder] = _posix(real).rstrip("/") + "/"
+        return self._folders[folder]
 
     def writable(self, path: str) -> str:
         """The real path of an output, if it may be written."""
@@ -115,10 +136,22 @@ class Disk:
 
     def links_in(self, folder: str) -> list[str]:
         """The paths of the links that lie directly in the folder."""
-        if not os.path.isdir(self.locate(folder)):
+        if not inputs.is_dir(self.locate(folder)):
             return []
-        paths = (f"{folder}/{name}" for name in sorted(os.listdir(self.locate(folder))))
-        return [path for path in paths if os.path.islink(self.locate(path))]
+        return sorted(f"{folder}/{entry.name}" for entry in inputs.scan(self.locate(folder)) if entry.is_symlink())
+
+    def files_named(self, names: Collection[str]) -> list[str]:
+        """The files of these names in the project's subfolders, leaving out hidden and ignored ones."""
+        if not self._searched_names.issuperset(names):
+            # The search visits every folder, so it also collects the manifests that a check asks for next.
+            self._searched_names.update(names, MANIFEST_NAMES)
+            self._found_below = files_below(self.git, sorted(self._searched_names))
+        return [path for path in self._found_below if f"/{path}".endswith(tuple(f"/{name}" for name in names))]
+
+    def would_search_find(self, path: str) -> bool:
+        """Whether a file at the path would be among those that `files_named` has searched for."""
+        folder, _, name = path.rpartition("/")
+        return bool(folder) and name in self._searched_names
 
     def read(self, path: str) -> OnDisk | None:
         """The regular file there, if there is one."""
@@ -127,20 +160,20 @@ class Disk:
         return self._files[path]
 
     def read_afresh(self, path: str) -> OnDisk | None:
+        link = self.own_link_at(path)
+        if link and link != path:
+            return None
         try:
-            if link := self.own_link_at(path):
-                if link != path:
-                    return None
-                return OnDisk(os.fsencode(_posix(os.readlink(self.locate(path)))), LINK_MODE)
-            mode = os.stat(self.locate(path)).st_mode
-            if not stat.S_ISREG(mode):
-                return None
-            with open(self.locate(path), "rb") as file:
-                return OnDisk(file.read(), stat.S_IMODE(mode))
+            if link:
+                return OnDisk(os.fsencode(_posix(inputs.read_link(self.locate(path)))), LINK_MODE)
+            found = inputs.read_file(self.locate(path))
         except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError as error:
             raise bad_input(f"cannot be read ({error.strerror})", "check it", self.label(path)) from None
+        if found is None:
+            return None
+        return OnDisk(*found)
 
     def check_room(self, path: str, going: set[str]) -> None:
         """Stop if something that is not being removed stands where this new file or its folders must go."""

@@ -7,6 +7,7 @@ import os
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.files import read_bytes
 from agnostic_ai.base.workspace import Workspace
@@ -76,7 +77,7 @@ class Ledger(NamedTuple):
 
 def place_of(workspace: Workspace) -> str:
     """Differs for a ledger that came with a checkout or a copy."""
-    return f"{os.stat(workspace.state).st_ino}:{workspace.root}"
+    return f"{inputs.inode(workspace.state)}:{workspace.root}"
 
 
 def first_ledger(workspace: Workspace) -> Ledger:

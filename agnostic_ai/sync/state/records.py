@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.workspace import project_at
 from agnostic_ai.model.outputs import PATTERNS
@@ -53,7 +54,7 @@ class Records(NamedTuple):
 def read_records(disk: Disk) -> Records:
     workspace, lock = disk.workspace, Lock()
     if not workspace.is_global:
-        if not workspace.contains(workspace.root / LOCK) or (workspace.root / LOCK).is_symlink():
+        if not workspace.contains(workspace.root / LOCK) or inputs.is_link(workspace.root / LOCK):
             raise bad_input("a link stands where the lock must be written", "remove the link", LOCK)
         if found := disk.read(LOCK):
             lock = parse_lock(found.data)
