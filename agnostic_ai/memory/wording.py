@@ -28,13 +28,28 @@ def is_date(text: str) -> bool:
     if not (found := re.fullmatch(r"([1-9][0-9]{3})-(0[1-9]|1[0-2])-([0-9]{2})", text)):
         return False
     year, month, day = map(int, found.groups())  # without `datetime`, which a hook cannot afford
-    is_leap = year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)
-    return 1 <= day <= (28 + is_leap if month == 2 else 30 if month in (4, 6, 9, 11) else 31)
+    return 1 <= day <= _days_in_month(year, month)
+
+
+def _days_in_month(year: int, month: int) -> int:
+    if month in (4, 6, 9, 11):
+        return 30
+    if month != 2:
+        return 31
+    if year % 4 == 0 and (year % 100 != 0 or year % 400 == 0):
+        return 29
+    return 28
+
+
+def date_or_empty(text: str) -> str:
+    return text if is_date(text) else ""
 
 
 def expiry_mark(expires: str) -> str:
     """What to put before a text wherever it is shown. It holds through the day that it names."""
-    return f"[EXPIRED {expires}] " if is_date(expires) and expires < today() else ""
+    if is_date(expires) and expires < today():
+        return f"[EXPIRED {expires}] "
+    return ""
 
 
 def one_line(text: str, limit: int | None = None) -> str:

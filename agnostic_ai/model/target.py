@@ -323,6 +323,7 @@ class Target(NamedTuple):
     relocate: Callable[[Machine], Mapping[str, str]] | None = None  # files and folders, and where they are instead
     first_request: FirstRequest = FirstRequest()
     json5: tuple[At, ...] = ()  # These files are JSON5, which allows bare keys and single quotes.
+    memory_reader: str = ""  # This names a module that `memory import` reads its memory with. See `plugin.memory`.
 
     def places(self) -> Iterator[tuple[At, str]]:
         """Every file and folder that sync may write for it, with the `outputs.<target>` option that moves it."""

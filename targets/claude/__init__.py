@@ -54,6 +54,7 @@ TARGET = api.Target(
     evidence=api.Evidence("run", "2.1.358"),
     folder=".claude",
     home=api.Home(".claude", "CLAUDE_CONFIG_DIR"),
+    memory_reader="agnostic_ai.targets.claude.memory",
     signs=(".claude", "CLAUDE.md", ".mcp.json"),
     instructions=api.Instructions(
         api.At("CLAUDE.md", "CLAUDE.md"),

@@ -71,6 +71,7 @@ TARGET = api.Target(
     evidence=api.Evidence("run", "0.177.3"),
     folder=".codex",
     home=api.Home(".codex", "CODEX_HOME"),
+    memory_reader="agnostic_ai.targets.codex.memory",
     signs=(".codex", "AGENTS.md"),
     aliases=("openai-codex",),
     instructions=api.Instructions(

@@ -44,6 +44,7 @@ TARGET = api.Target(
     evidence=api.Evidence("run", "0.72.0"),
     folder=".gemini",
     home=api.Home(".gemini", "GEMINI_CLI_HOME", ".gemini"),
+    memory_reader="agnostic_ai.targets.gemini.memory",
     signs=(".gemini", "GEMINI.md"),
     instructions=api.Instructions(api.At("GEMINI.md", "GEMINI.md"), imports=True, imports_shared=True),
     skills=api.Skills(SKILLS, reads=(api.At(".agents/skills", "../.agents/skills"), SKILLS)),

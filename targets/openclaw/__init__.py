@@ -86,6 +86,7 @@ TARGET = api.Target(
     title="OpenClaw",
     evidence=api.Evidence("run", "2026.9.6"),
     home=api.Home(".openclaw", "OPENCLAW_STATE_DIR"),
+    memory_reader="agnostic_ai.targets.openclaw.memory",
     signs=(".openclaw",),
     instructions=api.Instructions(api.At("AGENTS.md", "workspace/AGENTS.md"), nested="start", cap=20_000),
     skills=api.Skills(

@@ -12,6 +12,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from agnostic_ai import registry
 from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.files import write_atomic
 from agnostic_ai.base.spelling import suggestion
@@ -26,7 +27,8 @@ from agnostic_ai.memory.upkeep.review import accept
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("sources", nargs="*", metavar="SOURCE", help=f"{', '.join(source_names())}; by default all")
+    shipped = ", ".join(source_names(registry.shipped_names()))
+    parser.add_argument("sources", nargs="*", metavar="SOURCE", help=f"{shipped}; by default all")
     parser.add_argument("-t", "--target", action="append", default=[], metavar="SOURCE", help="the same, as a flag")
     parser.add_argument("--from", "--path", dest="place", type=Path, metavar="PATH", help="read this file or folder")
     parser.add_argument("--accept", action="store_true", help="save them at once, with no review")
@@ -36,16 +38,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    known = source_names(registry.all_names())
     args.sources += args.target
-    if not args.sources and args.place and args.place.name in source_names() and not args.place.exists():
-        args.sources, args.place = [args.place.name], None  # `--from claude`
-    names = list(dict.fromkeys(map(_source_name, args.sources))) or source_names()
-    place = args.place and args.place.expanduser().absolute()
-    if place and len(names) > 1:
-        raise bad_input("--from needs exactly one source", f"name one before it: {', '.join(names)}")
-    if place and not place.exists():
-        raise bad_input("there is no such file or folder", "check the path after --from", str(args.place))
-    stores, reports, status = open_stores(), [], 0
+    # People write `--from claude` for the source of that name.
+    if not args.sources and args.place and args.place.name in known and not args.place.exists():
+        args.sources, args.place = [args.place.name], None
+    names = list(dict.fromkeys(_source_name(typed, known) for typed in args.sources)) or known
+    place = _checked_place(args.place, names)
+    stores = open_stores()
+    reports = []
+    status = 0
     for name in names:
         try:
             reports.append(_take(stores, read_source(stores, name, place, args.scope), args))
@@ -54,24 +56,42 @@ def run(args: argparse.Namespace) -> int:
                 raise
             error(f"{name} is left out: {problem}")
             status = 2
+    _print_summary(reports, args)
+    if args.accept:
+        for scope in stores.scopes:
+            _shared.warn_if_over_budget(stores, scope)
+    return status or int(any(report["failed"] for report in reports))
+
+
+def _checked_place(typed: Path | None, names: list[str]) -> Path | None:
+    if typed is None:
+        return None
+    if len(names) > 1:
+        raise bad_input("--from needs exactly one source", f"name one before it: {', '.join(names)}")
+    place = typed.expanduser().absolute()
+    if not place.exists():
+        raise bad_input("there is no such file or folder", "check the path after --from", str(typed))
+    return place
+
+
+def _print_summary(reports: list[dict[str, Any]], args: argparse.Namespace) -> None:
     if args.json:
         print_json("memory import", {"sources": reports})
     elif not any(report["found"] or report["refused"] for report in reports):
-        print("Found no memory to import." + " Name its file or folder with --from." * (not place))
+        message = "Found no memory to import."
+        if not args.place:
+            message += " Name its file or folder with --from."
+        print(message)
     elif any(report["new"] for report in reports) and not args.accept and not args.dry_run:
         print(f"Nothing is saved until you run `{REVIEW}`.")
-    for scope in stores.scopes if args.accept else ():
-        _shared.warn_if_over_budget(stores, scope)
-    return status or int(any(report["failed"] for report in reports))
 
 
 def _take(stores: Stores, intake: Intake, args: argparse.Namespace) -> dict[str, Any]:
     fresh = new_proposals(stores, intake.found)
     outcomes = []
     if args.accept and not args.dry_run:
-        ids = {proposal.id for proposal in intake.found}
-        queued = [p._replace(scope=args.scope or p.scope) for p in inbox.waiting(stores) if p.id in ids]
-        outcomes = accept(stores, fresh := queued + fresh)
+        fresh = _already_waiting(stores, intake, args.scope) + fresh
+        outcomes = accept(stores, fresh)
     elif not args.dry_run:
         fresh = inbox.propose_all(stores, fresh)
     if not args.dry_run and any(place.exists() for place in intake.places):
@@ -81,12 +101,8 @@ def _take(stores: Stores, intake: Intake, args: argparse.Namespace) -> dict[str,
     print_outcomes(failed)
     for problem in intake.refused:
         warn(str(problem))
-    if not args.json and intake.found:
-        print_proposals(fresh if args.dry_run else [])
-        fate = "new" if args.dry_run else "saved" if args.accept else "proposed"
-        print(f"{intake.source}: {len(fresh) - len(failed)} {fate}, {len(intake.found) - len(fresh)} known already")
-    elif not args.json and args.sources:
-        print(f"{intake.source}: nothing in {', '.join(map(str, intake.places))}")
+    if not args.json:
+        _print_source(intake, fresh, len(failed), args)
     return {
         "source": intake.source,
         "found": len(intake.found),
@@ -97,9 +113,30 @@ def _take(stores: Stores, intake: Intake, args: argparse.Namespace) -> dict[str,
     }
 
 
-def _source_name(typed: str) -> str:
+def _already_waiting(stores: Stores, intake: Intake, scope: str | None) -> list[inbox.Proposal]:
+    ids = {proposal.id for proposal in intake.found}
+    return [each._replace(scope=scope or each.scope) for each in inbox.waiting(stores) if each.id in ids]
+
+
+def _print_source(intake: Intake, fresh: list[inbox.Proposal], failed: int, args: argparse.Namespace) -> None:
+    if not intake.found:
+        if args.sources:
+            print(f"{intake.source}: nothing in {', '.join(map(str, intake.places))}")
+        return
+    fate = "proposed"
+    if args.dry_run:
+        print_proposals(fresh)
+        fate = "new"
+    elif args.accept:
+        fate = "saved"
+    print(f"{intake.source}: {len(fresh) - failed} {fate}, {len(intake.found) - len(fresh)} known already")
+
+
+def _source_name(typed: str, known: list[str]) -> str:
     """`cerebro` and `claude-code` are understood."""
-    for name in source_names():
+    if typed in known:
+        return typed
+    for name in known:
         if name.rpartition("-")[2] in typed.lower().replace("_", "-").split("-"):
             return name
-    raise bad_input(f"unknown source `{typed}`", suggestion(typed, source_names()))
+    raise bad_input(f"unknown source `{typed}`", suggestion(typed, known))

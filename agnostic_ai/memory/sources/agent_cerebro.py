@@ -13,20 +13,22 @@ from pathlib import Path
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.personal import tool_home
 from agnostic_ai.memory.entries.store import parse_entries
-from agnostic_ai.memory.sources._reading import text_of
-from agnostic_ai.memory.stores import Stores
+from agnostic_ai.memory.sources.reading import Surroundings, text_of
 from agnostic_ai.memory.upkeep.inbox import Proposal
-from agnostic_ai.memory.wording import as_name, is_date
+from agnostic_ai.memory.wording import as_name, date_or_empty
 
 _COLUMNS = ("id", "role", "category", "text", "tags", "created_at", "invalidated_at", "superseded_by")
 
 
-def places(stores: Stores) -> list[Path]:
+def places(around: Surroundings) -> list[Path]:
     return [tool_home("AGENT_CEREBRO_HOME", ".agent-cerebro")]
 
 
-def read(stores: Stores, place: Path) -> Iterator[Proposal]:
-    for path in [place] if place.is_file() else [*place.glob("memory.sqlite3"), *sorted(place.glob("*.md"))]:
+def read(around: Surroundings, place: Path) -> Iterator[Proposal]:
+    paths = [place]
+    if not place.is_file():
+        paths = [*place.glob("memory.sqlite3"), *sorted(place.glob("*.md"))]
+    for path in paths:
         if path.suffix != ".md":
             yield from _entries(path)
             continue
@@ -44,7 +46,7 @@ def _entries(path: Path) -> Iterator[Proposal]:
                 role=as_name(role),
                 category=as_name(category),
                 tags=",".join(map(as_name, _tags(tags))),
-                date=str(created)[:10] if is_date(str(created)[:10]) else "",
+                date=date_or_empty(str(created)[:10]),
             )
 
 

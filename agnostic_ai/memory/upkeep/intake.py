@@ -18,19 +18,24 @@ from agnostic_ai.memory.wording import normal
 
 class Intake(NamedTuple):
     source: str
-    places: list[Path]  # that were looked in
+    places: list[Path]  # These were looked in, whether or not they exist.
     found: list[Proposal]
     refused: list[Problem]
 
 
 def read_source(stores: Stores, name: str, place: Path | None = None, scope: str | None = None) -> Intake:
-    source = load_source(name)
-    ours = {os.path.realpath(folder) for folder in stores.scopes.values()}
-    places = [place] if place else [p for p in dict.fromkeys(source.places(stores)) if os.path.realpath(p) not in ours]
+    source, around = load_source(name, stores.workspace)
+    if place:
+        places = [place]
+    else:
+        ours = {os.path.realpath(folder) for folder in stores.scopes.values()}
+        places = [each for each in dict.fromkeys(source.places(around)) if os.path.realpath(each) not in ours]
     found, refused = [], []
     for each in filter(os.path.exists, places):
-        for proposal in source.read(stores, each):
-            chosen = scope if scope and proposal.action == "add" else proposal.scope
+        for proposal in source.read(around, each):
+            chosen = proposal.scope
+            if scope and proposal.action == "add":
+                chosen = scope
             try:
                 found.append(inbox.checked(proposal._replace(source=f"import {name}", scope=chosen)))
             except InputError as error:

@@ -41,6 +41,7 @@ TARGET = api.Target(
     title="Hermes Agent",
     evidence=api.Evidence("run", "0.19.0"),
     home=api.Home(".hermes", "HERMES_HOME"),
+    memory_reader="agnostic_ai.targets.hermes.memory",
     signs=(".hermes.md", "HERMES.md", ".hermes"),
     instructions=api.Instructions(
         api.At("AGENTS.md", "agnostic-ai.md"),
