@@ -56,8 +56,12 @@ def _print_loads(loads: list[MemoryLoad]) -> None:
     if loads:
         print("\nAt session start")
     for name, way, size, cap in loads:
-        share = f": {size:,} of {cap:,} characters" + ", so the oldest lines are cut" * (size > cap) if cap else ""
-        print(f"  {name:<13}{way}{share}")
+        line = f"  {name:<13}{way}"
+        if cap:
+            line += f": {size:,} of {cap:,} characters"
+        if cap and size > cap:
+            line += ", so the oldest lines are cut"
+        print(line)
 
 
 def _print_uses(uses: list[Use]) -> None:

@@ -2,25 +2,33 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from datetime import date
+from itertools import chain
 from typing import NamedTuple
 
 from agnostic_ai import registry
-from agnostic_ai.base.workspace import find_project, home_workspace
+from agnostic_ai.base.workspace import Workspace, find_project, home_workspace
 from agnostic_ai.memory.briefing import WHOLE, briefing
 from agnostic_ai.memory.facts.ages import last_confirmed
 from agnostic_ai.memory.facts.recalls import Recalls, read_recalls
 from agnostic_ai.memory.facts.store import Fact, read_facts
 from agnostic_ai.memory.stores import Stores
+from agnostic_ai.model.spec import INSTRUCTIONS, Source
 from agnostic_ai.model.target import Target
-from agnostic_ai.settings.cache import read_cache
+from agnostic_ai.render.memory import HOOK
+from agnostic_ai.source.load import load
+from agnostic_ai.sync.desired.selection import Filters, select_targets
+from agnostic_ai.sync.desired.wanted import gather
+from agnostic_ai.sync.state.disk import Disk
+from agnostic_ai.sync.state.records import read_records
 
 STALE_DAYS = 180
 
 
 class Use(NamedTuple):
     fact: Fact
-    confirmed: str  # the day of its last check or, if it has had none, of its writing
+    confirmed: str  # This is the day of its last check or, if it has had none, of its writing.
     recalls: Recalls
 
     @property
@@ -35,7 +43,7 @@ class Use(NamedTuple):
 class MemoryLoad(NamedTuple):
     target: str
     way: str
-    characters: int  # of the start hook's text, uncut
+    characters: int  # This is the length of the start hook's text before it is cut.
     cap: int | None
 
 
@@ -46,19 +54,42 @@ def fact_uses(stores: Stores) -> list[Use]:
 
 
 def harness_loads(stores: Stores) -> list[MemoryLoad]:
-    workspace = find_project() or home_workspace()
-    names = read_cache(workspace)["targets"] if workspace.source.is_dir() or not workspace.is_global else []
-    return [_load(stores, registry.get_target(registry.require_name(name)), workspace.is_global) for name in names]
+    """How each target gets the index, as the outputs that sync would write show it."""
+    workspace = find_project()
+    home = home_workspace()
+    if workspace is None and not home.source.is_dir():
+        return []
+    source = load(workspace or home, "never")
+    if workspace and "memory" not in source.personal.manifest.builtins and home.source.is_dir():
+        home_source = load(home, "never")
+        if "memory" in home_source.personal.manifest.builtins:  # The global hook runs in this project too.
+            workspace, source = home, home_source
+    return _loads(stores, workspace or home, source)
 
 
-def _load(stores: Stores, target: Target, is_global: bool) -> MemoryLoad:
-    spec, hooks = target.instructions, target.hooks
-    by_itself = bool(spec and (spec.listing or (spec.imports and not spec.imports_shared and not is_global)))
-    if not (hooks and "session-start" in hooks.events and (hooks.at.user if is_global else hooks.at.project)):
-        return MemoryLoad(
-            target.name, "loads the project's index" if by_itself else "is told where the index is", 0, None
-        )
-    size = len(briefing(stores, WHOLE[1], {"project": WHOLE} if by_itself else {}))
-    return MemoryLoad(
-        target.name, "loads the project's index; start hook" if by_itself else "start hook", size, hooks.wire.cap
-    )
+def _loads(stores: Stores, workspace: Workspace, source: Source) -> list[MemoryLoad]:
+    disk = Disk(workspace, source.elsewhere)
+    records = read_records(disk)
+    selection = select_targets(workspace, source, records, Filters())
+    start_hooks = {spec.file for spec in source.personal.of_kind("hooks") if HOOK in spec.fields.get("command", ())}
+    if not start_hooks:
+        return [MemoryLoad(name, "gets no index, since the `memory` builtin is off", 0, None) for name in selection.own]
+    kinds: dict[str, set[str]] = defaultdict(set)
+    for output in chain.from_iterable(gather(disk, records, source, selection).files.values()):
+        if start_hooks.intersection(output.specs):
+            for name in output.targets:
+                kinds[name].add(output.kind)
+    return [_load(stores, registry.get_target(name), kinds[name]) for name in selection.own]
+
+
+def _load(stores: Stores, target: Target, kinds: set[str]) -> MemoryLoad:
+    """`kinds` are those of the outputs that render made of the memory's start hook for this target."""
+    ways = []
+    loaded = {}
+    if INSTRUCTIONS in kinds:
+        ways.append("loads the project's index")
+        loaded["project"] = WHOLE
+    if "hooks" not in kinds or target.hooks is None:
+        return MemoryLoad(target.name, "; ".join(ways) or "is told where the index is", 0, None)
+    size = len(briefing(stores, WHOLE[1], loaded))
+    return MemoryLoad(target.name, "; ".join([*ways, "start hook"]), size, target.hooks.wire.cap)
