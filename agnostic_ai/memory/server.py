@@ -16,6 +16,7 @@ from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.memory.facts.index import INDEX, pointers, read_index
 from agnostic_ai.memory.facts.recalls import record_recalls
 from agnostic_ai.memory.facts.store import find_fact, parse_fact, read_facts
+from agnostic_ai.memory.layers import LayerName
 from agnostic_ai.memory.search.documents import list_documents, read_document
 from agnostic_ai.memory.search.searcher import DEFAULT_LIMIT, Searcher, checked_within
 from agnostic_ai.memory.stores import Stores, open_stores
@@ -42,7 +43,7 @@ def build_server() -> MCPServer:
 
 def search(
     query: str,
-    sources: list[Literal["facts", "entries", "vault", "handoffs", "archive"]] | None = None,
+    sources: list[LayerName] | None = None,
     role: Annotated[str, Field(description="only this role's entries and notes")] = "",
     category: Annotated[str, Field(description="only entries of this category")] = "",
     limit: Annotated[int, Field(ge=1, le=100)] = DEFAULT_LIMIT,
@@ -51,7 +52,7 @@ def search(
     with _stores() as stores:
         searcher = Searcher(stores)
         hits = searcher.search(query, checked_within(sources, role or None, category or None), limit)
-        record_recalls(stores, [hit.path for hit in hits if hit.source == "facts"])
+        record_recalls(stores, [hit.path for hit in hits if hit.is_fact])
     lines = [hit.summary(stores.workspace, query) for hit in hits] or ["Nothing found."]
     text = "\n".join(lines + [f"warning: {problem}" for problem in searcher.warnings])
     found: dict[str, Any] = {"hits": [hit.fields(stores.workspace) for hit in hits]}
@@ -102,7 +103,7 @@ def _file(stores: Stores, asked: str) -> str:
         raise bad_input(f"`{asked}` is not a file of the memory", "give a path that `search` returned")
     document = document or documents[str(find_fact(stores, asked).path)]
     text, path = read_document(document.path), Path(document.path)
-    if document.source != "facts" or path.name == INDEX:
+    if document.layer.shape != "fact" or path.name == INDEX:
         return text
     record_recalls(stores, [path])
     return parse_fact(text, path).mark + text

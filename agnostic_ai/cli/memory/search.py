@@ -16,7 +16,7 @@ from agnostic_ai.base.spelling import count
 from agnostic_ai.cli._console import JSON_VERSION, add_json_flag, print_json, tell, warn
 from agnostic_ai.cli._progress import ProgressLine
 from agnostic_ai.memory.facts.recalls import record_recalls
-from agnostic_ai.memory.search.documents import SOURCES
+from agnostic_ai.memory.layers import LAYER_NAMES
 from agnostic_ai.memory.search.searcher import DEFAULT_LIMIT, Searcher, checked_limit, checked_within
 from agnostic_ai.memory.stores import open_stores
 
@@ -25,7 +25,7 @@ COMMAND = "memory search"
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("query", nargs="*", help="any text; `-` reads a query a line, and prints a JSON line for each")
-    parser.add_argument("--in", dest="sources", action="append", metavar="A,B", help=f"of: {','.join(SOURCES)}")
+    parser.add_argument("--in", dest="sources", action="append", metavar="A,B", help=f"of: {','.join(LAYER_NAMES)}")
     parser.add_argument("--role", help="only this role's entries and notes")
     parser.add_argument("--category", help="only entries of this category")
     parser.add_argument("--limit", type=int, default=DEFAULT_LIMIT, metavar="N", help="most hits (default %(default)s)")
@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
             print(json.dumps({"version": JSON_VERSION, "query": asked, "hits": found}), flush=True)
         return 0
     hits = searcher.search(query, within, limit)
-    record_recalls(stores, [hit.path for hit in hits if hit.source == "facts"])
+    record_recalls(stores, [hit.path for hit in hits if hit.is_fact])
     if args.json:
         print_json(COMMAND, {"hits": [hit.fields(stores.workspace) for hit in hits]})
     elif hits:

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import json
+import os
 import sqlite3
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from agnostic_ai.base.workspace import Workspace
-from agnostic_ai.memory.search.documents import SOURCES
+from agnostic_ai.memory.layers import LAYER_NAMES, LAYERS
 from agnostic_ai.memory.search.keywords import Scores, among
 from agnostic_ai.memory.search.words import fold, query_words
-from agnostic_ai.memory.wording import one_line, today, visible
+from agnostic_ai.memory.wording import expiry_mark, one_line, visible
 
 EXCERPT = 280
 
@@ -26,8 +27,11 @@ class Hit(NamedTuple):
 
     @property
     def mark(self) -> str:
-        expires = self.details.get("expires")
-        return f"[EXPIRED {expires}] " if expires and expires < today() else ""
+        return expiry_mark(self.details.get("expires", ""))
+
+    @property
+    def is_fact(self) -> bool:
+        return LAYERS[self.source].shape == "fact"
 
     def fields(self, workspace: Workspace) -> dict[str, Any]:
         place = {"source": self.source, "path": workspace.label(self.path), "line": self.line}
@@ -49,15 +53,16 @@ def best_hits(connection: sqlite3.Connection, scores: Scores, limit: int) -> lis
         FROM passages JOIN files ON files.id = file WHERE passages.id IN {among(scores)}"""
     )
     candidates = []
-    for passage, unit, source, path, line, text, details, *place in rows:
+    for passage, unit, source, stored_path, line, text, details, *place in rows:
+        path = os.fsdecode(stored_path)
         labels = {key: value for key, value in zip(("scope", "role", "category"), place, strict=True) if value}
-        hit = Hit(source, path, line, text, scores[passage], labels | json.loads(details))
-        order = (round(hit.score, 9), -SOURCES.index(source), hit.details.get("date", ""), path, line)
+        hit = Hit(source, stored_path, line, text, scores[passage], labels | json.loads(details))
+        order = (round(hit.score, 9), -LAYER_NAMES.index(source), hit.details.get("date", ""), path, line)
         candidates.append((order, (path, unit), hit))
     hits: dict[tuple[str, int], Hit] = {}
     for _, unit, hit in sorted(candidates, key=lambda candidate: candidate[0], reverse=True):
         hits.setdefault(unit, hit)
-    return [hit._replace(path=Path(hit.path)) for hit in list(hits.values())[:limit]]
+    return [hit._replace(path=Path(os.fsdecode(hit.path))) for hit in list(hits.values())[:limit]]
 
 
 def excerpt(text: str, query: str) -> str:

@@ -7,8 +7,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
-from agnostic_ai.memory.search.documents import SOURCES
-from agnostic_ai.memory.search.updating import LONG_SOURCES
+from agnostic_ai.memory.layers import LAYER_NAMES, LAYERS
 from agnostic_ai.memory.search.words import query_phrases, query_words, term
 
 COLUMN_WEIGHTS = "1.0, 1.0, 0.5"  # the text, its heading, the neighbouring turns
@@ -22,7 +21,7 @@ Scores = dict[int, float]  # by passage, from 0 to 1
 class Within(NamedTuple):
     """The part of memory to search."""
 
-    sources: tuple[str, ...] = SOURCES
+    sources: tuple[str, ...] = LAYER_NAMES
     role: str = ""
     category: str = ""
 
@@ -61,7 +60,7 @@ def _best_passages(
 ) -> list[tuple[int, int, float]]:
     condition = _in_files(connection, files)
     if (likeliest := _likeliest(connection, terms, condition, wanted)) is not None:
-        facts = among(file for file, source in files.items() if source == "facts")
+        facts = among(file for file, source in files.items() if LAYERS[source].shape == "fact")
         likeliest.update(name for (name,) in connection.execute(f"SELECT id FROM passages WHERE file IN {facts}"))
         condition = f"+rowid IN {among(sorted(likeliest))}"
     ranked = f"""SELECT rowid AS id, -bm25(passage_words, {COLUMN_WEIGHTS}) AS score FROM passage_words
@@ -112,7 +111,7 @@ def _with_file_scores(
     connection: sqlite3.Connection, terms: list[str], files: dict[int, str], rows: list[tuple[int, int, float]]
 ) -> Scores:
     """A passage of a page or conversation rises when the whole file is about the query."""
-    long_files = {file for _, file, _ in rows if files[file] in LONG_SOURCES}
+    long_files = {file for _, file, _ in rows if LAYERS[files[file]].has_long_files}
     whole = (
         f"SELECT rowid, -bm25(file_words) FROM file_words WHERE file_words MATCH ? AND +rowid IN {among(long_files)}"
     )
@@ -124,7 +123,7 @@ def _with_file_scores(
         passage: (score + lift * file_scores.get(file, 0.0)) / (1 + FILE_WEIGHT) if file in long_files else score
         for passage, file, score in rows
     }
-    turns = among(passage for passage, file, _ in rows if files[file] == "archive")
+    turns = among(passage for passage, file, _ in rows if LAYERS[files[file]].shape == "conversation")
     for passage, size in connection.execute(f"SELECT id, length(text) FROM passages WHERE id IN {turns}"):
         # BM25 favours short texts, but a short turn is mostly a question or a "thanks", and seldom the answer.
         scores[passage] *= (min(size, FULL_TURN) / FULL_TURN) ** LENGTH_POWER

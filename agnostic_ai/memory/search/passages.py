@@ -34,18 +34,24 @@ class Passage(NamedTuple):
 
 
 def cut(document: SearchedFile, text: str) -> Iterable[Passage]:
-    if document.source == "entries":
-        return _entries(document, text)
-    if document.source == "facts":
-        return _index_lines(text) if os.path.basename(document.path) == index.INDEX else _fact(document, text)
-    if document.source == "archive" and (conversation := conversations.parse(text)):
-        return _turns(conversation, text)
-    return _page(document, text)
+    match document.layer.shape:
+        case "entries":
+            return _entries(document, text)
+        case "fact":
+            if os.path.basename(document.path) == index.INDEX:
+                return _index_lines(text)
+            return _fact(document, text)
+        case "conversation":
+            if conversation := conversations.parse(text):
+                return _turns(conversation, text)
+            return _page(document, text)
+        case "page":
+            return _page(document, text)
 
 
 def cut_appended(document: SearchedFile, known: str, added: str) -> list[Passage] | None:
     """The passages of lines added to an entries file. None if they may change what the known lines mean."""
-    if document.source != "entries" or not known.endswith("\n") or not added.startswith("- "):
+    if document.layer.shape != "entries" or not known.endswith("\n") or not added.startswith("- "):
         return None
     if _replaced_ids(added):
         return None
@@ -106,7 +112,9 @@ def _page(document: SearchedFile, text: str) -> list[Passage]:
         fields, body, first = split_header(text, document.path)
     except InputError:
         fields, body, first = {}, text, 1
-    title, section = Path(document.path).stem if document.source == "vault" else "", ""
+    title = section = ""
+    if document.layer.is_titled_by_name:
+        title = Path(document.path).stem
     labels = " ".join(str(fields.get(key) or "") for key in ("title", "description", "aliases", "tags", "branch"))
     details = {"date": date} if is_date(date := str(fields.get("date") or "")[:10]) else {}
     passages = []

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from agnostic_ai.base.errors import InputError, Problem, bad_input
 from agnostic_ai.base.spelling import near_miss, suggestion
+from agnostic_ai.memory.layers import LAYER_NAMES
 from agnostic_ai.memory.search.database import Database
-from agnostic_ai.memory.search.documents import SOURCES, list_documents
+from agnostic_ai.memory.search.documents import list_documents
 from agnostic_ai.memory.search.hits import Hit, best_hits
 from agnostic_ai.memory.search.keywords import Within, keyword_scores
 from agnostic_ai.memory.search.semantic import open_model
@@ -96,9 +97,9 @@ class Searcher:
 def checked_within(sources: Sequence[str] | None, role: str | None, category: str | None) -> Within:
     """Each source may be a list with commas. Only entries have a role and a category."""
     names = []
-    for typed in " ".join(sources or SOURCES).replace(",", " ").split() or [""]:
-        if not (name := typed if typed in SOURCES else near_miss(typed, SOURCES)):
-            raise bad_input(f"`{typed}` is not a place to search", suggestion(typed, SOURCES))
+    for typed in " ".join(sources or LAYER_NAMES).replace(",", " ").split() or [""]:
+        if not (name := typed if typed in LAYER_NAMES else near_miss(typed, LAYER_NAMES)):
+            raise bad_input(f"`{typed}` is not a place to search", suggestion(typed, LAYER_NAMES))
         names.append(name)
     given = {label: value for label, value in (("role", role), ("category", category)) if value is not None}
     if given and "entries" not in names:

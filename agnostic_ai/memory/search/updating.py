@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sqlite3
 import time
 import zlib
@@ -16,7 +17,6 @@ from agnostic_ai.memory.search.words import indexed
 if TYPE_CHECKING:
     from agnostic_ai.memory.search.passages import Passage
 
-LONG_SOURCES = ("vault", "handoffs", "archive")  # their files are also scored as a whole
 _HELD_AT_ONCE = 2000
 
 Progress = Callable[[str, int, int], None]  # what is being done, how many are done, and of how many
@@ -33,11 +33,11 @@ def update(connection: sqlite3.Connection, documents: Mapping[str, SearchedFile]
     for file, path, stamp, *place in connection.execute(
         "SELECT id, path, stamp, source, scope, role, category FROM files"
     ).fetchall():
-        document = documents.get(path)
-        if document is None or place != [document.source, document.scope, document.role, document.category]:
+        document = documents.get(os.fsdecode(path))
+        if document is None or place != [document.layer.name, document.scope, document.role, document.category]:
             _remove_file(connection, file)
         elif stamp == document.stamp:
-            current.add(path)
+            current.add(document.path)
     stale = [document for path, document in documents.items() if path not in current]
     for done, document in enumerate(stale, 1):
         _update_file(connection, document)
@@ -50,11 +50,12 @@ def _update_file(connection: sqlite3.Connection, document: SearchedFile) -> None
     stamp = "" if abs(time.time() - document.changed) < step else document.stamp
     text = read_document(document.path)
     digest = _checksum(text)
+    path = _as_stored(document.path)
     find = "SELECT id, stamp, length, digest FROM files WHERE path = ?"
-    if not (row := connection.execute(find, [document.path]).fetchone()):
-        place = document.path, document.source, document.scope, document.role, document.category
+    if not (row := connection.execute(find, [path]).fetchone()):
+        place = path, document.layer.name, document.scope, document.role, document.category
         connection.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, '', 0, 0)", place)
-        row = connection.execute(find, [document.path]).fetchone()
+        row = connection.execute(find, [path]).fetchone()
     file, old_stamp, old_length, old_digest = row
     is_changed = (len(text), digest) != (old_length, old_digest)
     if is_changed:
@@ -71,7 +72,7 @@ def _index_text(connection: sqlite3.Connection, file: int, document: SearchedFil
         _add_passages(connection, file, appended)
         return
     passages = cut(document, text)
-    if document.source in LONG_SOURCES:
+    if document.layer.has_long_files:
         passages = list(passages)
         parts = [*dict.fromkeys(passage.heading for passage in passages), *(passage.text for passage in passages)]
         words = "\n".join(map(indexed, parts))
@@ -123,6 +124,15 @@ def _remove_file(connection: sqlite3.Connection, file: int) -> None:
     _remove_passages(connection, [name for (name,) in names])
     for table in ("files", "file_words"):
         connection.execute(f"DELETE FROM {table} WHERE rowid = ?", [file])
+
+
+def _as_stored(path: str) -> str | bytes:
+    """SQLite takes no text that is not Unicode, so a path through such a folder is stored as its bytes."""
+    try:
+        path.encode()
+    except UnicodeEncodeError:
+        return os.fsencode(path)
+    return path
 
 
 def _checksum(text: str) -> int:
