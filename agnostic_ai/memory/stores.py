@@ -15,6 +15,7 @@ from agnostic_ai.base.workspace import Workspace, find_project, home_workspace, 
 from agnostic_ai.formats.text import decode, read_text
 
 SCOPES = ("project", "personal", "global")
+BACKUPS = "backups/memory"
 
 
 class Stores(NamedTuple):
@@ -88,17 +89,10 @@ class Stores(NamedTuple):
 
     def keep_copy(self, scope: str, path: Path) -> Path:
         """Copy a file to the backups, before text that may exist nowhere else is replaced. Returns the copy."""
-        from agnostic_ai.memory.wording import short_hash, today
-
         if scope == "global":
             home = home_workspace()
-            folder = home.private_folder(home.local / "backups/memory")
-        else:
-            folder = self.personal_folder("backups/memory")
-        data = path.read_bytes()
-        copy = folder / f"{path.stem}.{today()}.{short_hash(data.hex(), length=6)}.md"
-        write_atomic(copy, data, durable=True)
-        return copy
+            return copy_into(home.private_folder(home.local / BACKUPS), path)
+        return copy_into(self.personal_folder(BACKUPS), path)
 
     def personal_folder(self, name: str = "") -> Path:
         """Make a folder among the personal layers, ready to write in."""
@@ -110,6 +104,16 @@ class Stores(NamedTuple):
             raise bad_input("a link leads out of the project", "replace it with a folder", self.workspace.label(folder))
         folder.mkdir(parents=True, exist_ok=True)
         return folder
+
+
+def copy_into(folder: Path, path: Path) -> Path:
+    """The copy is named for the day and its content, so a repeat makes no second one. Only the user may read it."""
+    from agnostic_ai.memory.wording import short_hash, today
+
+    data = path.read_bytes()
+    copy = folder / f"{path.stem}.{today()}.{short_hash(data.hex(), length=6)}.md"
+    write_atomic(copy, data, 0o600, durable=True)
+    return copy
 
 
 def stores_of(workspace: Workspace, settings: Mapping[str, Any]) -> Stores:

@@ -49,8 +49,8 @@ def commented_markdown(fields: Mapping[str, Any], body: str, earlier_frontmatter
     """Markdown with these fields, and with the comments of the frontmatter that they were read from."""
     if not fields or "#" not in earlier_frontmatter:
         return markdown(fields, body)
-    from agnostic_ai.formats.yaml.comments import dump_with_comments
+    from agnostic_ai.formats.yaml.comments import dump_as_edit
 
     text = body.strip("\n") + "\n"
-    head = dump_with_comments(fields, earlier_frontmatter)
+    head = dump_as_edit(fields, earlier_frontmatter)
     return f"---\n{head}---\n\n{text}"

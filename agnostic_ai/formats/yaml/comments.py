@@ -15,11 +15,9 @@ from agnostic_ai.formats.yaml.writer import dump_yaml
 _FILE = "frontmatter.yaml"
 
 
-def dump_with_comments(fields: Mapping[str, Any], earlier: str) -> str:
+def dump_as_edit(fields: Mapping[str, Any], earlier: str) -> str:
     """The fields as an edit of the earlier text. A comment whose line is gone moves to the top."""
     comments = Counter(comments_in(earlier, _FILE))
-    if not comments:
-        return dump_yaml(fields)
     text = _edited(earlier, fields) or dump_yaml(fields)
     homeless = comments - Counter(comments_in(text, _FILE))
     return "".join(f"{comment}\n" for comment in homeless.elements()) + text

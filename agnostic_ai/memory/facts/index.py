@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 from agnostic_ai.base.files import locked
@@ -79,13 +80,27 @@ def editing(stores: Stores, scope: str) -> Iterator[list[str]]:
     """Lock a store and give its index's lines, which are saved if they change. Not re-entrant."""
     folder = stores.writable(scope)
     with locked(folder):
-        before = read_index(stores, scope)
-        lines = list(before)
+        lines = read_index(stores, scope)
+        # This write is refused, before the caller saves a fact that could get no line.
         if not stores.allows(scope, folder / INDEX):
-            stores.write(scope, folder / INDEX, "")  # refuses, before the caller writes a fact that has no line
+            stores.write(scope, folder / INDEX, "")
+        before = list(lines)
         yield lines
         if lines != before:
-            stores.write(scope, folder / INDEX, "".join(f"{line}\n" for line in lines))
+            save(stores, scope, lines)
+
+
+def save(stores: Stores, scope: str, lines: list[str]) -> Path | None:
+    """Any line may have been written by hand, so the index is backed up if it loses one. Returns that copy."""
+    path = stores.folder_of(scope) / INDEX
+    before = read_index(stores, scope)
+    if lines == before:
+        return None
+    copy = None
+    if set(before) - set(lines):
+        copy = stores.keep_copy(scope, path)
+    stores.write(scope, path, "".join(f"{line}\n" for line in lines))
+    return copy
 
 
 def put_pointer(lines: list[str], title: str, target: str, hook: str) -> None:

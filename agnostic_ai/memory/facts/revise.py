@@ -9,11 +9,11 @@ from contextlib import suppress
 from typing import Any
 
 from agnostic_ai.base.errors import InputError
-from agnostic_ai.formats.markdown.frontmatter import parse_markdown
-from agnostic_ai.formats.yaml.writer import dump_yaml
+from agnostic_ai.formats.markdown.frontmatter import frontmatter_text, parse_markdown
+from agnostic_ai.formats.yaml.comments import dump_as_edit
 from agnostic_ai.memory.facts import index
 from agnostic_ai.memory.facts.ages import oldest_first
-from agnostic_ai.memory.facts.store import Fact, fact_paths, keep_copy, read_fact, read_facts
+from agnostic_ai.memory.facts.store import Fact, fact_paths, parse_fact, read_fact, read_facts
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.wording import checked_text, one_line, today
 
@@ -33,8 +33,10 @@ def update_fact(
     expires: str | None = None,
 ) -> Fact:
     """Change what is given, and mark the fact as checked today. An empty `expires` removes the expiry."""
-    text = None if text is None else checked_text(text)
-    description = None if description is None else one_line(checked_text(description, "the description"))
+    if text is not None:
+        text = checked_text(text)
+    if description is not None:
+        description = one_line(checked_text(description, "the description"))
     with index.editing(stores, fact.scope) as lines:
         old = read_fact(stores, fact.scope, fact.path)
         if old.problem:
@@ -42,54 +44,67 @@ def update_fact(
         if text is not None and description is None and not old.has_own_description:
             description = old._replace(body=text, description="").summary
         metadata = {"type": type, "checked": today(), "expires": expires}
-        content = _rewritten(stores.read(old.scope, old.path), old, text, description, metadata)
-        if text not in (None, old.body):
-            keep_copy(stores, old)
+        before = stores.read(old.scope, old.path)
+        content = _rewritten(before, old, text, description, metadata)
+        new = parse_fact(content, old.path, old.scope)
+        if _loses_text(before, content):
+            stores.keep_copy(old.scope, old.path)
+        # The index goes first. If the run is cut short, the fact still differs, so a second run finishes the job.
+        _renew_pointer(lines, old, new)
+        index.save(stores, old.scope, lines)
         stores.write(old.scope, old.path, content)
-        new = read_fact(stores, old.scope, old.path)
-        pointer = next((each for each in index.pointers(lines) if each.target == old.path.name), None)
-        if pointer is None or new.summary != old.summary:
-            index.put_pointer(lines, _title(pointer, old, new), new.path.name, new.hook)
-        elif new.expires != old.expires:
-            hook = new._replace(description=pointer.hook.removesuffix(f"(until {old.expires})")).hook
-            index.put_pointer(lines, pointer.title, new.path.name, hook)
     return new
 
 
-def _title(pointer: index.Pointer | None, old: Fact, new: Fact) -> str:
-    return pointer.title if pointer and pointer.title != old.title else new.title
+def _loses_text(before: str, after: str) -> bool:
+    """Whether any line is lost but the date of the last check."""
+    lost = set(before.split("\n")) - set(after.split("\n"))
+    return any(line.strip() and not re.fullmatch(_CHECK, f"{line}\n") for line in lost)
+
+
+def _renew_pointer(lines: list[str], old: Fact, new: Fact) -> None:
+    """A line's own title and wording stay for as long as the fact's summary does."""
+    pointer = next((each for each in index.pointers(lines) if each.target == old.path.name), None)
+    if pointer is None:
+        index.put_pointer(lines, new.title, new.path.name, new.hook)
+    elif new.summary != old.summary:
+        title = new.title if pointer.title == old.title else pointer.title
+        index.put_pointer(lines, title, new.path.name, new.hook)
+    elif new.expires != old.expires:
+        wording = pointer.hook.removesuffix(f"(until {old.expires})").removesuffix(f"(until {new.expires})")
+        index.put_pointer(lines, pointer.title, new.path.name, new._replace(description=wording).hook)
 
 
 def _rewritten(content: str, old: Fact, text: str | None, description: str | None, changes: dict[str, Any]) -> str:
     """Other fields, and comments among them, stay."""
     fields, body, _, _ = parse_markdown(content, str(old.path))
-    head = re.sub(r"\A\s*---.*\n|^(?:---|\.\.\.)\s*\Z", "", content[: len(content) - len(body)], flags=re.MULTILINE)
+    head = frontmatter_text(content[: len(content) - len(body)])
     new = dict(fields) or {"name": old.name, "description": old.summary}
     if description is not None:
         new["description"] = description
-    metadata = dict(new["metadata"]) if isinstance(new.get("metadata"), dict) else {}
-    is_flat = bool(new.get("metadata")) and not metadata  # it holds something else of the user's
+    if text is not None:
+        body = text
+    return f"---\n{dump_as_edit(_with_metadata(new, changes), head)}---\n\n{body.strip()}\n"
+
+
+def _with_metadata(fields: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """A change of None leaves its key alone, and an empty one removes it. A key at the top level stays there."""
+    fields = dict(fields)
+    metadata = {}
+    if isinstance(fields.get("metadata"), dict):
+        metadata = dict(fields["metadata"])
+    holds_something_else = bool(fields.get("metadata")) and not metadata
     for key, value in changes.items():
-        holder = new if (key in new and key not in metadata) or is_flat else metadata
-        if value:
-            holder[key] = value
-        elif value is not None:
+        if value == "":
             metadata.pop(key, None)
-            new.pop(key, None)
-    new |= {"metadata": metadata} if metadata else {}
-    head = _edited_head(head, new, str(old.path)) if fields else head + dump_yaml(new)
-    return f"---\n{head}---\n\n{(body if text is None else text).strip()}\n"
-
-
-def _edited_head(head: str, fields: dict[str, Any], file: str) -> str:
-    from yaml import YAMLError
-
-    from agnostic_ai.formats.yaml.editor import rewrite
-
-    try:
-        return rewrite(head, fields, file)
-    except YAMLError:  # we read `description: Use for: tests`, which is not YAML; written anew, it is
-        return "".join(re.findall(r"(?m)^#.*\n", head)) + dump_yaml(fields)
+            fields.pop(key, None)
+        elif value and (holds_something_else or (key in fields and key not in metadata)):
+            fields[key] = value
+        elif value:
+            metadata[key] = value
+    if metadata:
+        fields["metadata"] = metadata
+    return fields
 
 
 def rebuild_index(stores: Stores, scope: str) -> list[str]:
@@ -99,29 +114,39 @@ def rebuild_index(stores: Stores, scope: str) -> list[str]:
     with index.editing(stores, scope) as lines:
         changes = [f"kept the later check of {name}" for name in _settle_checks(stores, scope)]
         facts = {fact.path.name: fact for fact in read_facts(stores, scope)}
-        kept: list[str] = []
-        places: dict[str, int] = {}
-        is_conflicted = index.has_conflict(lines)
-        for line in lines:
-            pointer = index.parse_pointer(line)
-            if is_conflicted and re.fullmatch(index.CONFLICT_MARK, line):
-                changes.append("removed the marks of a merge conflict")
-            elif pointer is None:
-                kept.append(line)
-            elif is_dead(stores, scope, pointer):
-                changes.append(f"removed the dead line for {pointer.target}")
-            elif pointer.target in places:
-                changes.append(f"removed a second line for {pointer.target}")
-                if pointer.target in facts and pointer.hook == facts[pointer.target].hook:
-                    kept[places[pointer.target]] = line
-            else:
-                places[pointer.target] = len(kept)
-                kept.append(line)
-        for fact in oldest_first(stores, [fact for name, fact in facts.items() if name not in places]):
-            kept.append(index.pointer_line(fact.title, fact.path.name, fact.hook))
+        lines[:] = _without_faulty_lines(stores, scope, lines, facts, changes)
+        listed = {pointer.target for pointer in index.pointers(lines)}
+        for fact in oldest_first(stores, [fact for name, fact in facts.items() if name not in listed]):
+            lines.append(index.pointer_line(fact.title, fact.path.name, fact.hook))
             changes.append(f"added a line for {fact.path.name}")
-        lines[:] = kept
+        if copy := index.save(stores, scope, lines):
+            changes.append(f"the old index is in {stores.workspace.label(copy)}")
     return list(dict.fromkeys(changes))
+
+
+def _without_faulty_lines(
+    stores: Stores, scope: str, lines: list[str], facts: dict[str, Fact], changes: list[str]
+) -> list[str]:
+    """The lines without conflict marks, dead lines and second lines. Each removal is added to `changes`."""
+    kept: list[str] = []
+    places: dict[str, int] = {}
+    is_conflicted = index.has_conflict(lines)
+    for line in lines:
+        pointer = index.parse_pointer(line)
+        if is_conflicted and re.fullmatch(index.CONFLICT_MARK, line):
+            changes.append("removed the marks of a merge conflict")
+        elif pointer is None:
+            kept.append(line)
+        elif is_dead(stores, scope, pointer):
+            changes.append(f"removed the dead line for {pointer.target}")
+        elif pointer.target in places:
+            changes.append(f"removed a second line for {pointer.target}")
+            if pointer.target in facts and pointer.hook == facts[pointer.target].hook:
+                kept[places[pointer.target]] = line
+        else:
+            places[pointer.target] = len(kept)
+            kept.append(line)
+    return kept
 
 
 def _settle_checks(stores: Stores, scope: str) -> Iterator[str]:

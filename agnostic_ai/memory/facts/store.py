@@ -21,7 +21,6 @@ from agnostic_ai.memory.wording import (
     normal,
     one_line,
     same_name,
-    short_hash,
     today,
 )
 
@@ -189,21 +188,7 @@ def add_fact(
 def remove_fact(stores: Stores, fact: Fact) -> Path:
     """Take a fact and its line out of the store. The file is kept among the backups; its new path is returned."""
     with index.editing(stores, fact.scope) as lines:
-        copy = keep_copy(stores, fact)
+        copy = stores.keep_copy(fact.scope, fact.path)
         index.drop_pointer(lines, fact.path.name)
         fact.path.unlink()
-    return copy
-
-
-def keep_copy(stores: Stores, fact: Fact) -> Path:
-    from agnostic_ai.base.files import write_atomic
-    from agnostic_ai.base.workspace import home_workspace
-
-    home, data = home_workspace(), fact.path.read_bytes()
-    is_global = fact.scope == "global"
-    folder = (
-        home.private_folder(home.local / "backups/memory") if is_global else stores.personal_folder("backups/memory")
-    )
-    copy = folder / f"{fact.name}.{today()}.{short_hash(data.hex(), length=6)}.md"
-    write_atomic(copy, data, durable=True)
     return copy

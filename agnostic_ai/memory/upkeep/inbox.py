@@ -129,5 +129,9 @@ def settle(stores: Stores, proposals: Iterable[Proposal], verdict: str) -> None:
 
 
 def withdraw(stores: Stores, proposals: Iterable[Proposal]) -> None:
+    """A file that someone wrote or reworded in the folder exists nowhere else, so it is backed up."""
     for proposal in proposals:
-        (stores.personal / "inbox" / f"{proposal.id}.md").unlink(missing_ok=True)
+        path = stores.personal / "inbox" / f"{proposal.id}.md"
+        if proposal.id != proposal.identity and path.is_file() and stores.allows("personal", path):
+            stores.keep_copy("personal", path)
+        path.unlink(missing_ok=True)

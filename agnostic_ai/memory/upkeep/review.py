@@ -11,7 +11,7 @@ from agnostic_ai.base.files import locked
 from agnostic_ai.memory.entries.roles import add_notes
 from agnostic_ai.memory.entries.store import NewEntry, find_live_entry, retire_entry, store_entries
 from agnostic_ai.memory.facts.revise import rebuild_index, update_fact
-from agnostic_ai.memory.facts.store import TYPES, Fact, add_fact, fact_paths, find_fact, keep_copy, remove_fact
+from agnostic_ai.memory.facts.store import TYPES, Fact, add_fact, fact_paths, find_fact, remove_fact
 from agnostic_ai.memory.stores import SCOPES, Stores
 from agnostic_ai.memory.upkeep import inbox
 from agnostic_ai.memory.upkeep.inbox import Proposal
@@ -137,7 +137,7 @@ def _clean(stores: Stores, proposal: Proposal) -> str:
     for path in stored_files(stores, proposal.scope):
         if stores.workspace.label(path) == proposal.name:
             with locked(path.parent):
-                keep_copy(stores, Fact(path.stem, proposal.scope, path, ""))  # what looks like a secret may be none
+                stores.keep_copy(proposal.scope, path)  # What looks like a secret may be none.
                 stores.write(proposal.scope, path, cleaned(stores.read(proposal.scope, path)))
             return f"cleaned {proposal.name}"
     raise bad_input(f"{proposal.name} is gone", "dismiss the proposal")

@@ -6,12 +6,14 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from agnostic_ai.base.errors import InputError, Problem, bad_input
 from agnostic_ai.base.spelling import suggestion
 from agnostic_ai.formats.markdown.blocks import MARKDOWN
+from agnostic_ai.formats.markdown.prose import example_lines
 from agnostic_ai.formats.text import line_at
 from agnostic_ai.memory.header import split_header
 from agnostic_ai.memory.vault.folder import Vault
@@ -119,14 +121,39 @@ def parse_page(name: str, text: str, file: str = "") -> Page:
         fields, body, _ = split_header(text, file)
     except InputError:
         fields, body = {}, text
-    prose = _CODE.sub(lambda found: found[0] if found[0][0] == "`" and "\n" not in found[0] else "", body)
-    heading = re.search(r"(?m)^# +(.+)", prose)
-    title = fields.get("title") or (heading[1] if heading else posixpath.basename(name)[:-3])
-    first = re.search(r"(?m)^[^#\s|].*(?:\n[^#\s|*-].*)*", prose)
-    summary = fields.get("description") or fields.get("summary") or (first[0].lstrip("-*> ") if first else "")
+    prose = _CODE.sub(_only_code_spans, _without_code_blocks(body))
+    title = fields.get("title") or _first_heading(prose) or posixpath.basename(name)[:-3]
+    summary = fields.get("description") or fields.get("summary") or _first_paragraph(prose)
     aliases = fields.get("aliases") or []
-    names = tuple(map(str, aliases if isinstance(aliases, list) else [aliases]))
-    return Page(name, _plain(str(title)), _plain(str(summary)), names, tuple(_links(text)))
+    if not isinstance(aliases, list):
+        aliases = [aliases]
+    return Page(name, _plain(str(title)), _plain(str(summary)), tuple(map(str, aliases)), tuple(_links(text, body)))
+
+
+def _without_code_blocks(text: str) -> str:
+    """The text with each line of a code block left empty."""
+    if not re.search("```|~~~|    |\t", text):
+        return text
+    lines = text.split("\n")
+    for index in example_lines(lines):
+        lines[index] = ""
+    return "\n".join(lines)
+
+
+def _only_code_spans(found: re.Match[str]) -> str:
+    if found[0].startswith("`") and "\n" not in found[0]:
+        return found[0]
+    return ""
+
+
+def _first_heading(prose: str) -> str:
+    found = re.search(r"(?m)^# +(.+)", prose)
+    return found[1] if found else ""
+
+
+def _first_paragraph(prose: str) -> str:
+    found = re.search(r"(?m)^[^#\s|].*(?:\n[^#\s|*-].*)*", prose)
+    return found[0].lstrip("-*> ") if found else ""
 
 
 def _read_page(vault: Vault, name: str) -> Page:
@@ -139,20 +166,32 @@ def _read_page(vault: Vault, name: str) -> Page:
     return Page(name, posixpath.basename(name)[:-3], problem=problem)
 
 
-def _links(text: str) -> Iterator[Link]:
-    start, end = text.find(MARKDOWN.start), text.find(MARKDOWN.end)
-    generated = range(line_at(text, start), line_at(text, end)) if 0 <= start < end else range(0)
-    prose = _CODE.sub(lambda found: " " + "\n" * found[0].count("\n"), text)
+def _links(text: str, body: str) -> Iterator[Link]:
+    """Links in the frontmatter count too, and indentation there makes no code block."""
+    generated = _generated_lines(text)
+    head = text[: text.rfind(body)]
+    prose = _CODE.sub(lambda found: " " + "\n" * found[0].count("\n"), head + _without_code_blocks(body))
     for number, line in enumerate(prose.split("\n"), 1):
         for found in _LINK.finditer(line):
-            written = found["wiki"] or found["bracketed"] or found["plain"]
-            if found["wiki"]:
-                target = re.split(r"\\?\||#", written)[0].strip()
-            else:
-                is_url = re.match(r"[A-Za-z][\w+.-]*:|//", written)
-                target = "" if is_url else unquote(written.partition("#")[0]).replace("\0", "")
-            if target:
+            if target := _target_of(found):
                 yield Link(target, number, bool(found["wiki"]), number in generated)
+
+
+def _generated_lines(text: str) -> range:
+    with suppress(InputError):
+        if span := MARKDOWN.find(text, ""):
+            return range(line_at(text, span.start), line_at(text, span.content_end))
+    return range(0)
+
+
+def _target_of(link: re.Match[str]) -> str:
+    """Empty for a URL."""
+    if link["wiki"]:
+        return re.split(r"\\?\||#", link["wiki"])[0].strip()
+    written = link["bracketed"] or link["plain"]
+    if re.match(r"[A-Za-z][\w+.-]*:|//", written):
+        return ""
+    return unquote(written.partition("#")[0]).replace("\0", "")
 
 
 def _plain(text: str) -> str:

@@ -11,13 +11,14 @@ from agnostic_ai.base.errors import InputError, Problem
 from agnostic_ai.base.files import locked
 from agnostic_ai.formats.markdown.blocks import MARKDOWN, defuse
 from agnostic_ai.memory.facts.index import pointer_line, pointers, read_index
-from agnostic_ai.memory.stores import Stores
+from agnostic_ai.memory.stores import BACKUPS, Stores, copy_into
 from agnostic_ai.memory.vault.folder import CONTENTS, LOG, SECTIONS, Vault, locate_vault
 from agnostic_ai.memory.vault.pages import Page, Wiki
 from agnostic_ai.memory.walk import markdown_files
 
 UNFILED = ("daily", "inbox", "raw")  # left off the contents page, and never orphans
 FOLDERS = (*(f"wiki/{section}" for section in SECTIONS), *UNFILED)
+_NO_PAGES = "No pages yet."
 _STARTERS = {
     CONTENTS: "# Vault\n",
     LOG: "# Log\n",
@@ -51,8 +52,16 @@ def write_contents(vault: Vault, *, dry_run: bool = False) -> tuple[int, bool]:
         old = vault.read(CONTENTS)
         new = MARKDOWN.put(old, defuse(_contents(pages)), "\n", vault.label(CONTENTS))
         if new != old and not dry_run:
+            _keep_hand_written_lines(vault, old, new)
             vault.write(CONTENTS, new)
     return len(pages), new != old
+
+
+def _keep_hand_written_lines(vault: Vault, old: str, new: str) -> None:
+    """A line that leaves the list may have been written or reworded by hand, so the page is backed up first."""
+    if set(old.split("\n")) - {*new.split("\n"), _NO_PAGES, ""}:
+        workspace = vault.workspace
+        copy_into(workspace.private_folder(workspace.local / BACKUPS), vault.checked(CONTENTS))
 
 
 def vault_findings(stores: Stores) -> list[tuple[str, Problem]]:
@@ -101,7 +110,7 @@ def _contents(pages: list[Page]) -> str:
         for folder, lines in sections.items()
         if lines
     ]
-    return "\n\n".join(parts) or "No pages yet."
+    return "\n\n".join(parts) or _NO_PAGES
 
 
 def _contents_line(page: Page) -> str:
