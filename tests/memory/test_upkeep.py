@@ -96,6 +96,7 @@ def test_only_files_that_are_gone_are_reported(project, in_git):
 
 
 def test_health_counts_recalls_outside_git(project):
+    project.manifest(more="builtins: [memory]")
     fact(project, "old", "Queues drain hourly", f"checked: {date.today() - timedelta(200)}")
     fact(project, "unread", "Nobody asks")
     project.commit()
