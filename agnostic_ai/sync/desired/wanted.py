@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
+from itertools import chain
 from typing import NamedTuple
 
 from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import Findings, Problem
-from agnostic_ai.base.spelling import some
 from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.model.outputs import Note, Output, Rendered, Survey
 from agnostic_ai.model.spec import Manifest, Source
@@ -23,7 +23,8 @@ from agnostic_ai.sync.desired.own_memory import memory_pointers
 from agnostic_ai.sync.desired.selection import Selection
 from agnostic_ai.sync.desired.survey import survey
 from agnostic_ai.sync.migration.duplicate_hooks import duplicate_hooks
-from agnostic_ai.sync.migration.go_program import GoMigration
+from agnostic_ai.sync.migration.go_program import GoTraces
+from agnostic_ai.sync.migration.takeover import Takeover
 from agnostic_ai.sync.state.disk import Disk
 from agnostic_ai.sync.state.documents import family, holds
 from agnostic_ai.sync.state.ledger import Key, Record
@@ -67,10 +68,9 @@ class _Gatherer:
         self.shared_targets = [get_target(name) for name in selection.shared_targets]
         self.personal_targets = [get_target(name) for name in selection.personal_targets]
         self.listed = ignoring.listed_now(disk, source.shared.manifest) - ignoring.private_places(self.shared_targets)
-        self.go_migration = GoMigration(
-            disk, records, source.personal, self.shared_targets + self.personal_targets, self.listed
-        )
-        self.superseded = self.go_migration.superseded
+        targets = self.shared_targets + self.personal_targets
+        self.takeover = Takeover(GoTraces(disk, records, source.personal, targets, self.listed))
+        self.superseded = self.takeover.superseded
         self.unmanaged: set[str] = set()
         self.found: dict[Key, Record] = {}
 
@@ -89,15 +89,10 @@ class _Gatherer:
 
     def left_behind(self, wanted: Wanted) -> Iterator[Problem]:
         manifest = self.source.shared.manifest
-        for path in self.go_migration.irreplaceable:
-            if path not in wanted.files and not is_unmanaged(manifest, path):
-                yield Problem("the Go program wrote this, and this one cannot", "it stays, and is now yours", path)
-        if old := self.go_migration.ignore_block:
-            going = (path for path, _ in self.found if path not in wanted.files)
-            if paths := ignoring.uncovered(self.disk, old, [*wanted.ignored, *going], self.shared_targets):
-                shown = some(paths, 5)
-                message = f"the block lists only files that sync can write again, so it no longer covers {shown}"
-                yield Problem(message, "ignore them outside it, or commit them", ignoring.ignore_file(manifest))
+        yield from self.takeover.stranded_files(lambda path: path in wanted.files or is_unmanaged(manifest, path))
+        going = (path for path, _ in self.found if path not in wanted.files)
+        covered = chain(wanted.ignored, going)
+        yield from self.takeover.exposed_files(covered, self.shared_targets, ignoring.ignore_file(manifest))
 
     def for_project(self, facts: Survey) -> Wanted:
         disk, shared = self.disk, self.source.shared
@@ -119,7 +114,7 @@ class _Gatherer:
         for path, outs in self.by_file(additions).items():
             files[path] = [*files.get(path, ()), *outs]
         ignored |= {GIT_EXCLUDE, *(files.keys() - shared_paths)}
-        self.found |= self.go_migration.records_for(self.records, files, with_leftovers=False)
+        self.found |= self.takeover.records_for(self.records, files, with_leftovers=False)
         return Wanted(files, notes, frozenset(locked), frozenset(ignored), self.listed)
 
     def private_block(self, personal: Iterable[str]) -> list[Output]:
@@ -129,9 +124,9 @@ class _Gatherer:
         return ignoring.personal_block(self.disk, paths, self.source.shared.manifest.file)
 
     def take_over(self, files: Files) -> None:
-        inherited = self.go_migration.records_for(self.records, files, with_leftovers=True)
+        inherited = self.takeover.records_for(self.records, files, with_leftovers=True)
         copied = from_main_checkout(self.disk, self.records, self.listed)
-        self.found = inherited | duplicate_hooks(self.go_migration, files, inherited) | copied
+        self.found = inherited | duplicate_hooks(self.takeover.traces, files, inherited) | copied
         self.records = self.records.with_proven(self.found)
 
     def has_user_content(self, outputs: Sequence[Output]) -> bool:

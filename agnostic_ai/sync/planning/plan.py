@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 
 from agnostic_ai.base.errors import Findings
 from agnostic_ai.formats.address import ABSENT
-from agnostic_ai.formats.markdown.blocks import without_comment_header, without_go_output
+from agnostic_ai.formats.markdown.blocks import without_comment_header
 from agnostic_ai.formats.structured import comments_in
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, Output, is_entry
+from agnostic_ai.sync.migration.marks import has_go_output
 from agnostic_ai.sync.planning.undo import UndoLog
 from agnostic_ai.sync.planning.verdicts import (
     EDITED,
@@ -137,7 +138,7 @@ def _drops_text(judge: SlotJudge, verdict: Verdict, before: OnDisk) -> bool:
     """Whether a file's first block takes the place of text that had no markers."""
     if verdict.slot not in (BLOCK, PATTERNS) or verdict.current is not ABSENT:
         return False
-    return verdict.path in judge.wanted.superseded or (verdict.slot == BLOCK and _has_go_output(before))
+    return verdict.path in judge.wanted.superseded or (verdict.slot == BLOCK and has_go_output(before.data))
 
 
 def _loses_later_content(verdict: Verdict, taken: Container[str]) -> bool:
@@ -152,11 +153,6 @@ def drops_comments(path: str, before: OnDisk | None, after: bytes | None) -> boo
     old = without_comment_header(read_text(before.data, path))
     new = read_text(after or b"", path)
     return bool(Counter(comments_in(old, path)) - Counter(comments_in(new, path)))
-
-
-def _has_go_output(found: OnDisk) -> bool:
-    text = found.data.decode("utf-8-sig", "replace")
-    return without_go_output(text) != text
 
 
 def _next_records(judge: SlotJudge, verdicts: list[Verdict], acting: set[str]) -> dict[Key, Record]:

@@ -18,7 +18,7 @@ from agnostic_ai.source.manifest import GIT_EXCLUDE
 from agnostic_ai.sync.desired.own_memory import is_pointer
 from agnostic_ai.sync.desired.selection import Selection
 from agnostic_ai.sync.desired.wanted import Wanted, is_unmanaged
-from agnostic_ai.sync.migration.go_program import has_go_header
+from agnostic_ai.sync.migration.marks import has_go_header
 from agnostic_ai.sync.planning.scaffolds import is_scaffold_beside_users_hooks, is_scaffold_in_use
 from agnostic_ai.sync.state.disk import Disk
 from agnostic_ai.sync.state.documents import Document, as_checked_in, digest, family, holds, means_same, open_document

@@ -12,9 +12,8 @@ from agnostic_ai.base.git import Git
 from agnostic_ai.base.workspace import MANIFEST_NAMES, Workspace, enters_git
 from agnostic_ai.model.outputs import LINK_MODE
 from agnostic_ai.source.manifest import GIT_EXCLUDE
+from agnostic_ai.sync.migration.marks import GO_STATE_FILES
 from agnostic_ai.sync.state.search import files_below
-
-GO_STATE_FILES = (".sync-state", "state/global.json", ".command-lock")  # These lie in the source folder.
 
 
 class OnDisk(NamedTuple):
