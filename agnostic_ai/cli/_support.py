@@ -22,19 +22,24 @@ COLUMNS = tuple(IN_TARGET_LISTS.get(kind, kind) for kind in KIND_NAMES)
 def support(target: Target, is_global: bool = False) -> dict[str, str]:
     """Each kind that the target takes, and the path that it is written to."""
     paths = Paths(Manifest("", {}), Survey("~" if is_global else None))
-    places = {INSTRUCTIONS: target.instructions and target.instructions.at}
-    for kind in KINDS:
-        places[kind.folder] = _main_place(kind, target)
-    if not target.ignore and target.settings and target.settings.path_rules:
-        places["ignore"] = target.settings.at
-    if target.commands and target.commands.skills_at and not is_global:
-        places["commands"] = target.commands.skills_at
+    places = _main_places(target, is_global)
     found = {kind: at and paths.named_path(target, at) for kind, at in places.items()}
     found["rules"] = found["rules"] or found["instructions"]
     found["instructions"] = found["instructions"] or found["rules"]
     if target.commands and target.commands.as_skills:
         found["commands"] = found["commands"] or found["skills"]
     return {IN_TARGET_LISTS.get(kind, kind): path for kind, path in found.items() if path}
+
+
+def _main_places(target: Target, is_global: bool) -> dict[str, At | None]:
+    places: dict[str, At | None] = {INSTRUCTIONS: target.instructions and target.instructions.at}
+    for kind in KINDS:
+        places[kind.folder] = _main_place(kind, target)
+    if not target.ignore and target.settings and target.settings.path_rules:
+        places["ignore"] = target.settings.at
+    if target.commands and target.commands.skills_at and not is_global:
+        places["commands"] = target.commands.skills_at
+    return places
 
 
 def _main_place(kind: Kind, target: Target) -> At | None:

@@ -50,7 +50,7 @@ _TARGET_OPTIONS = ("target", "targets", "only", "except", "tools")
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("shell", choices=SCRIPTS, help="the shell that will read the script")
-    parser.add_argument("--complete", help=argparse.SUPPRESS)  # the command line up to the cursor
+    parser.add_argument("--complete", help=argparse.SUPPRESS)  # The shell passes the line up to the cursor.
 
 
 def run(args: argparse.Namespace) -> int:
@@ -69,11 +69,18 @@ def _candidates(words: Sequence[str], typed: str) -> Iterable[str]:
     command: Any = cli
     rest = list(words)
     while has_subcommands(command):
+        if not rest and typed.startswith("-"):
+            return ["--help"]
         if not rest:
-            return ["--help"] if typed.startswith("-") else command_names(command)
+            return command_names(command)
         if rest[0] not in command_names(command):
             return []
         command = load_command(command, rest.pop(0))
+    return _arguments(command, rest, typed)
+
+
+def _arguments(command: Any, rest: list[str], typed: str) -> Iterable[str]:
+    """The flags of the command, or the values that fit after the words in `rest`."""
     actions = [action for action in build_parser(command, ())._actions if action.help != argparse.SUPPRESS]
     if typed.startswith("-"):
         return [flag for action in actions for flag in action.option_strings if flag.startswith("--")]

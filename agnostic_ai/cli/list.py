@@ -7,6 +7,7 @@ example:
 from __future__ import annotations
 
 import argparse
+from collections.abc import Sequence
 
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.spelling import near_miss, suggestion
@@ -15,6 +16,7 @@ from agnostic_ai.cli._console import add_global_flag, add_json_flag, print_json,
 from agnostic_ai.model.kinds import (
     KIND_NAMES,
 )
+from agnostic_ai.model.spec import Spec
 from agnostic_ai.source.load import load
 from agnostic_ai.sync.desired.selection import Filters, select_targets
 from agnostic_ai.sync.state.disk import Disk
@@ -39,20 +41,36 @@ def run(args: argparse.Namespace) -> int:
     for problem in source.warnings:
         warn(str(problem))
     specs = [spec for name in KIND_NAMES if kind in (None, name) for spec in source.personal.of_kind(name)]
-    reached = [[name for name in targets if spec.reaches(name)] for spec in specs]
     if args.json:
-        rows = [
-            {"kind": s.kind, "name": s.name, "layer": s.layer, "path": s.file, "targets": names}
-            | {"description": s.fields.get("description", "")}
-            for s, names in zip(specs, reached, strict=True)
-        ]
-        print_json("list", {"targets": targets, "specs": rows})
-        return 0
-    width = max((len(spec.name) for spec in specs), default=0)
-    layer_width = max((len(spec.layer) for spec in specs), default=0)
-    for spec, names in zip(specs, reached, strict=True):
-        who = "all targets" if names == targets else ", ".join(names) or "off"
-        print(f"{spec.kind:<13}{spec.name:<{width + 2}}{spec.layer:<{layer_width + 2}}{who}")
-    if not specs:
+        print_json("list", {"targets": targets, "specs": [_as_json(spec, targets) for spec in specs]})
+    elif specs:
+        _print_table(specs, targets)
+    else:
         print(f"No {kind or 'specs'} in {workspace.label(workspace.source)}.")
     return 0
+
+
+def _reached(spec: Spec, targets: Sequence[str]) -> list[str]:
+    return [name for name in targets if spec.reaches(name)]
+
+
+def _as_json(spec: Spec, targets: Sequence[str]) -> dict[str, object]:
+    return {
+        "kind": spec.kind,
+        "name": spec.name,
+        "layer": spec.layer,
+        "path": spec.file,
+        "targets": _reached(spec, targets),
+        "description": spec.fields.get("description", ""),
+    }
+
+
+def _print_table(specs: list[Spec], targets: Sequence[str]) -> None:
+    name_width = max(len(spec.name) for spec in specs) + 2
+    layer_width = max(len(spec.layer) for spec in specs) + 2
+    for spec in specs:
+        reached = _reached(spec, targets)
+        who = ", ".join(reached) or "off"
+        if len(reached) == len(targets):
+            who = "all targets"
+        print(f"{spec.kind:<13}{spec.name:<{name_width}}{spec.layer:<{layer_width}}{who}")

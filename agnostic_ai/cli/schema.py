@@ -24,7 +24,7 @@ NAMES = ("manifest", *(kind.schema for kind in KINDS))
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("kind", nargs="?", default="manifest", help=f"one of {', '.join(NAMES)} (default: manifest)")
-    parser.add_argument("--json", action="store_true", help=argparse.SUPPRESS)  # it always is
+    parser.add_argument("--json", action="store_true", help=argparse.SUPPRESS)  # The output is JSON either way.
 
 
 def run(args: argparse.Namespace) -> int:

@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    # Overlays and collisions show only in a render, so this is the pipeline with its drift left unsaid.
+    # Overlays and collisions show only in a render, so validate runs the pipeline and does not report drift.
     result = run_sync(open_workspace(args.is_global), Options(keep_edits=True))
     specs = len(result.source.personal.specs)
     if args.json:

@@ -16,7 +16,7 @@ Address = Sequence[Step]
 ABSENT: Final[Any] = type("Absent", (), {"__repr__": lambda self: "ABSENT"})()
 
 
-# As a last step: the list itself, which must exist. Its value reads as `[]`, whatever it holds.
+# As a last step, this names the list itself, which must exist. Its value reads as `[]`, whatever it holds.
 ANY_LIST: Final[Step] = {"*": None}
 _CANONICAL = json.JSONEncoder(sort_keys=True, ensure_ascii=False, separators=(",", ":"), default=str)
 
@@ -30,10 +30,11 @@ class WrongShape(Exception):
 
 
 class Index:
-    """Spares a run of look-ups a scan of the list each. Valid while only `assign` with it changes the data."""
+    """Lets many look-ups share one scan of a list. It stays valid while only `assign`, given it, changes the data."""
 
     def __init__(self) -> None:
-        # By list and field names: the list (which keeps its id in use), how much of it is indexed, and the positions.
+        # A key is the id of a list and some field names. Its value holds the list, which keeps that id in use, the
+        # number of items indexed so far, and their positions by field values.
         self.tables: dict[tuple[Any, ...], tuple[list[Any], int, dict[tuple[str, ...], list[int]]]] = {}
 
     def candidates(self, items: list[Any], step: dict[str, Any]) -> list[int]:
@@ -69,8 +70,10 @@ def canonical(value: Any) -> str:
 def describe(address: Address) -> str:
     text = ""
     for step in address:
-        if isinstance(step, str):
-            text += f".{step}" if text else step
+        if isinstance(step, str) and text:
+            text += f".{step}"
+        elif isinstance(step, str):
+            text = step
         else:
             text += f"[{', '.join(str(value) for value in step.values() if value is not None)}]"
     return text
@@ -78,7 +81,9 @@ def describe(address: Address) -> str:
 
 def lookup(data: Any, address: Address, index: Index | None = None, short_key: ShortKey | None = None) -> Any:
     if address[-1] == ANY_LIST:
-        return [] if isinstance(lookup(data, address[:-1]), list) else ABSENT
+        if isinstance(lookup(data, address[:-1]), list):
+            return []
+        return ABSENT
     for trail in _trails(data, address, index):
         container, key = trail[-1]
         return container[key]

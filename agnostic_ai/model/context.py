@@ -31,7 +31,7 @@ class Context(Paths):
         self.targets = self.shared_targets + self.personal_targets
         self.outputs: dict[tuple[str, str], Output] = {}
         self.notes: list[Note] = []
-        self.added_hooks: list[Spec] = []  # asked for by other blocks
+        self.added_hooks: list[Spec] = []  # Other steps of render ask for these hooks.
         self._shared_names = {target.name for target in shared_targets}
         self._kinds: dict[str, list[Spec]] = {}
         for spec in project.specs:
@@ -39,7 +39,9 @@ class Context(Paths):
 
     def specs(self, kind: KindName, target: Target | None = None) -> list[Spec]:
         specs = self._kinds.get(kind, [])
-        return specs if target is None else [spec for spec in specs if spec.reaches(target.name)]
+        if target is None:
+            return specs
+        return [spec for spec in specs if spec.reaches(target.name)]
 
     def kept_places(self, spec: Spec, target: Target) -> list[str]:
         """The paths where the target must go on finding the item. The home has none."""
@@ -60,9 +62,10 @@ class Context(Paths):
 
     def peers(self, target: Target) -> list[Target]:
         """The other targets that this one's placement takes into account."""
-        return [
-            other for other in (self.shared_targets if self.is_shared(target) else self.targets) if other is not target
-        ]
+        candidates = self.targets
+        if self.is_shared(target):
+            candidates = self.shared_targets
+        return [other for other in candidates if other is not target]
 
     def is_shared(self, target: Target) -> bool:
         return target.name in self._shared_names
@@ -72,8 +75,9 @@ class Context(Paths):
         return [target for target in readers if self.is_shared(target)] or list(readers)
 
     def header(self, readers: Sequence[Target], template: str = "<!-- {} -->\n\n") -> str:
-        is_wanted = any(self.option(target, "provenance-header", True) for target in self.deciders(readers))
-        return template.format(HEADER) if is_wanted else ""
+        if any(self.option(target, "provenance-header", True) for target in self.deciders(readers)):
+            return template.format(HEADER)
+        return ""
 
     def file(
         self,
@@ -85,8 +89,9 @@ class Context(Paths):
         mode: int | None = None,
         is_kept: bool = False,
     ) -> None:
-        data = content.encode() if isinstance(content, str) else content
-        self.add(Output(path, FILE, data, kind, _names(readers), tuple(specs), mode, is_kept=is_kept))
+        if isinstance(content, str):
+            content = content.encode()
+        self.add(Output(path, FILE, content, kind, _names(readers), tuple(specs), mode, is_kept=is_kept))
 
     def block(
         self,
@@ -103,7 +108,8 @@ class Context(Paths):
     def entry(
         self, target: Target, path: str, address: Address, value: Any, kind: str, spec: str, ordered: bool = False
     ) -> None:
-        value = representable(value) if path.endswith(".toml") else value
+        if path.endswith(".toml"):
+            value = representable(value)
         self.add(Output(path, canonical(address), value, kind, (target.name,), (spec,), ordered=ordered))
 
     def require_list(self, target: Target, path: str, address: tuple[str, ...], kind: str) -> None:
@@ -122,7 +128,9 @@ class Context(Paths):
                     return
                 if self.manifest.get("sync", "collision-policy") != "prefer-spec":
                     raise _collision(earlier, output, self.manifest.file)
-            specs = (*earlier.specs, *output.specs) if is_equal else output.specs
+            specs = output.specs
+            if is_equal:
+                specs = (*earlier.specs, *specs)
             targets = sorted({*earlier.targets, *output.targets})
             output = output._replace(targets=tuple(targets), specs=tuple(dict.fromkeys(specs)))
         self.outputs[output.key] = output
@@ -138,8 +146,9 @@ class Context(Paths):
         self.note(target, spec, message, level=NOTE if spec.layer == BUILTIN else UNSUPPORTED)
 
     def user_level_hint(self, target: Target, at: At | None, what: str) -> str:
-        has_one = at and at.user and not self.is_global
-        return f"{target.title} takes {what} only at user level, from `agnostic-ai sync --global`" if has_one else ""
+        if self.is_global or not at or not at.user:
+            return ""
+        return f"{target.title} takes {what} only at user level, from `agnostic-ai sync --global`"
 
     def note_leak(self, target: Target, spec: Spec, path: str) -> None:
         self.note(target, spec, f"not meant for {target.title}, which loads it from {path} all the same", "targets")

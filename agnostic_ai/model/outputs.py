@@ -22,27 +22,27 @@ PERSONAL_CONTEXT = SOURCE + "/local/state/context/{}.md"
 class Survey(NamedTuple):
     """The few facts about the tree that placement needs."""
 
-    user_home: str | None = None  # set for `--global`
-    moved_homes: Mapping[str, str] = {}  # by target
-    links: Mapping[str, str] = {}  # a place, and the one that it really is
-    hand_written: Mapping[str, str] = {}  # an instruction file, and the user's text in it
-    foreign: Mapping[str, Mapping[str, Any]] = {}  # a structured file, and the user's data in it
-    committed: frozenset[str] = frozenset()  # files that personal text must stay out of
+    user_home: str | None = None  # Only `--global` sets the user's home.
+    moved_homes: Mapping[str, str] = {}  # Each target whose Home a variable moves has its new place here.
+    links: Mapping[str, str] = {}  # Each place behind a link maps to its real path.
+    hand_written: Mapping[str, str] = {}  # Each instruction file maps to the user's text in it.
+    foreign: Mapping[str, Mapping[str, Any]] = {}  # Each structured file maps to the user's data in it.
+    committed: frozenset[str] = frozenset()  # Personal text must stay out of these files.
     git_prefix: str = ""
-    moved_places: Mapping[str, Mapping[str, str]] = {}  # by target: a file or folder, and where it is instead
+    moved_places: Mapping[str, Mapping[str, str]] = {}  # These are the results of each target's `relocate`.
     kept: Mapping[str, bytes] = {}  # These are the files that the `places` of servers, ignores and environments name.
     closed_folders: frozenset[str] = frozenset()  # No scoped rule may make a file in these folders.
 
 
 class Output(NamedTuple):
-    path: str  # from the project root; absolute for `--global`
+    path: str  # The path starts at the project root, or is absolute for `--global`.
     slot: str
-    value: Any  # bytes for a file, text for a block, data for an entry
+    value: Any  # A file has bytes, a block has text and an entry has data.
     kind: str
     targets: tuple[str, ...]
-    specs: tuple[str, ...]  # the source files behind it
-    mode: int | None = None  # of a copied file
-    ordered: bool = False  # its position among our other entries there has meaning
+    specs: tuple[str, ...]  # The output is made from these source files.
+    mode: int | None = None  # A copied file keeps its mode.
+    ordered: bool = False  # The entry's position among our other entries has meaning.
     is_kept: bool = False  # The file was the user's before import, so it keeps its spelling while it means the same.
 
     @property
@@ -53,7 +53,7 @@ class Output(NamedTuple):
 class Note(NamedTuple):
     """Something that does not reach a target as written."""
 
-    level: str  # NOTE; WARNING for a lost restriction; UNSUPPORTED for a whole spec; CONFLICT stops the run
+    level: str  # WARNING marks a lost restriction and UNSUPPORTED a lost spec. CONFLICT stops the run.
     target: str
     kind: str
     spec: str

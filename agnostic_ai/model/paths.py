@@ -54,12 +54,16 @@ class Paths:
         if not path or not moves:
             return path
         nearest = max((old for old in moves if f"{path}/".startswith(f"{old}/")), key=len, default=None)
-        return path if nearest is None else moves[nearest] + path.removeprefix(nearest)
+        if nearest is None:
+            return path
+        return moves[nearest] + path.removeprefix(nearest)
 
     def _user_path(self, target: Target, path: str) -> str | None:
         user_home, moved = str(self.survey.user_home), self.survey.moved_homes.get(target.name)
-        if path.startswith(("~/", "^/")):
-            return posixpath.join(moved if moved and path[0] == "^" else user_home, path[2:])
+        if path.startswith("~/"):
+            return posixpath.join(user_home, path[2:])
+        if path.startswith("^/"):
+            return posixpath.join(moved or user_home, path[2:])
         if target.home is None:
             return None
         return posixpath.normpath(posixpath.join(moved or posixpath.join(user_home, target.home.path), path))

@@ -27,18 +27,18 @@ class Asset(NamedTuple):
 class Spec(NamedTuple):
     kind: KindName
     name: str
-    file: str  # as messages show it
+    file: str  # This is the path as messages show it.
     layer: str
     fields: Fields = {}
     body: str = ""
     scope: str = ""
     assets: Mapping[str, Asset] = {}
     lines: Mapping[tuple[str | int, ...], int] = {}
-    beneath: Spec | None = None  # the lower layer's spec that this one replaces or changes
+    beneath: Spec | None = None  # This spec replaces or changes that one of a lower layer.
 
     @property
     def is_personal(self) -> bool:
-        """Only the local layer has it."""
+        """Whether only the local layer has the spec."""
         return self.layer == LOCAL and self.beneath is None
 
     def reaches(self, target: str) -> bool:
@@ -87,7 +87,9 @@ class Manifest(NamedTuple):
     def targets(self) -> tuple[str, ...] | None:
         """Sorted, so that their order in the file changes nothing. None if the file leaves them open."""
         named = self.get("targets")
-        return None if named is None else tuple(sorted(set(named)))
+        if named is None:
+            return None
+        return tuple(sorted(set(named)))
 
     @property
     def builtins(self) -> tuple[str, ...]:
@@ -97,9 +99,9 @@ class Manifest(NamedTuple):
 class Project(NamedTuple):
     manifest: Manifest
     specs: tuple[Spec, ...]
-    scripts: Mapping[str, Asset] = {}  # by path under scripts/
-    overlays: Mapping[str, Asset] = {}  # by path under overlays/
-    included: Mapping[str, Asset] = {}  # project files that the source names, by that name
+    scripts: Mapping[str, Asset] = {}  # The keys are paths under scripts/.
+    overlays: Mapping[str, Asset] = {}  # The keys are paths under overlays/.
+    included: Mapping[str, Asset] = {}  # The source names these project files, and the keys are those names.
 
     def of_kind(self, kind: KindName) -> list[Spec]:
         return [spec for spec in self.specs if spec.kind == kind]
@@ -109,7 +111,7 @@ class Source(NamedTuple):
     """The project as the team has it, and as this user has it."""
 
     shared: Project
-    personal: Project  # the same object when there is no local layer
+    personal: Project  # This is `shared` itself when there is no local layer.
     warnings: tuple[Problem, ...]
-    elsewhere: tuple[str, ...] = ()  # real paths that were read through a link or `sources`; no output may go there
-    local_settings: Fields = {}  # the local manifest alone
+    elsewhere: tuple[str, ...] = ()  # Links or `sources` led to these real paths, so no output may go there.
+    local_settings: Fields = {}  # These are the settings of the local manifest alone.

@@ -60,11 +60,16 @@ def commands_as_skills(ctx: Context, target: Target, spec: Spec) -> bool:
 
 
 def _folder(ctx: Context, target: Target) -> str | None:
-    return ctx.path(target, target.commands.at, "commands-dir") if target.commands else None
+    if not target.commands:
+        return None
+    return ctx.path(target, target.commands.at, "commands-dir")
 
 
 def _read_from_peer(ctx: Context, target: Target, spec: Spec) -> str | None:
-    reads = ctx.paths(target, target.commands.also_reads) if target.commands else []
+    """The folder of another harness from which the target already loads the command, if any."""
+    if not target.commands:
+        return None
+    reads = ctx.paths(target, target.commands.also_reads)
     folders = (_folder(ctx, peer) for peer in ctx.peers(target) if reads and spec.reaches(peer.name))
     return next((folder for folder in folders if folder in reads), None)
 

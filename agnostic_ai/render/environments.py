@@ -79,8 +79,9 @@ def is_plain(command: str) -> bool:
 
 def _in_shell(commands: list[str], shell: str | None) -> str:
     """A list stops at its first failure. One script for a named shell runs as it is written."""
-    flags = "-c" if shell and len(commands) == 1 else "-ec"
-    return shlex.join([shell or "sh", flags, "\n".join(commands)])
+    if shell and len(commands) == 1:
+        return shlex.join([shell, "-c", commands[0]])
+    return shlex.join([shell or "sh", "-ec", "\n".join(commands)])
 
 
 def start_command(template: str, commands: list[str], folder: str, shell: str | None) -> Finished:
@@ -110,4 +111,6 @@ def argument_list(command: list[str]) -> list[str]:
     if len(command) > 1:
         return command
     line = "".join(command)
-    return line.split() if re.fullmatch(r"[\w./-]+( +[\w./:=@,+-]+)*", line) else ["sh", "-c", line]
+    if re.fullmatch(r"[\w./-]+( +[\w./:=@,+-]+)*", line):
+        return line.split()
+    return ["sh", "-c", line]

@@ -19,9 +19,9 @@ from agnostic_ai.model.target import Json, Target
 from agnostic_ai.source.schema import load_schema
 
 _RESTRICTIONS = ("disable-model-invocation", "permissionMode", "if", "failClosed", "tools", "can", "readonly", "hooks")
-# A server's two lists of tools, in every harness's spelling.
+# A server has two lists of tools, and each is given here in every harness's spelling.
 TOOL_FILTERS = (("enabled_tools", "enabledTools", "includeTools"), ("disabled_tools", "disabledTools", "excludeTools"))
-_LABELS = ("name", "description", "tags")  # nothing behaves differently without them
+_LABELS = ("name", "description", "tags")  # No harness behaves differently without these fields.
 
 
 def resolved_fields(ctx: Context, target: Target, spec: Spec) -> Json:
@@ -120,4 +120,6 @@ def _model_and_effort(ctx: Context, target: Target, spec: Spec) -> tuple[str | N
 
 
 def _pick(value: Any, target: Target) -> Any:
-    return value.get(target.name, value.get("default")) if isinstance(value, Mapping) else value
+    if isinstance(value, Mapping):
+        return value.get(target.name, value.get("default"))
+    return value

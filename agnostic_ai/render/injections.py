@@ -9,16 +9,19 @@ from agnostic_ai.formats.markdown.prose import outside_code
 _BRACED_SHELL = r"!\{((?:[^{}\n]|\{[^{}\n]*\})+)\}"
 # `@app.route` is no file, so a name without a folder needs the ending of a document.
 _FILE = r"(?<!\S)@((?!\.\.)(?:[\w.-]+/)+[\w.-]*\w\.\w+|[\w.-]+\.(?:md|txt|json|toml|ya?ml))(?=[.,;:)]?(?:\s|$))"
-_BRACED = r"(?<!\S)(?:!\{|@\{(?!(?:u|upstream|push)\})[^\s{}=]+\})"  # git has `@{upstream}`, and PowerShell `@{a=1}`
+# Git's `@{upstream}` and PowerShell's `@{a=1}` name no file.
+_BRACED = r"(?<!\S)(?:!\{|@\{(?!(?:u|upstream|push)\})[^\s{}=]+\})"
 
 
 def to_braces(body: str) -> str:
     def spelled(found: re.Match[str], is_prose: bool) -> str:
         _, shell, file = found.groups()
-        # One side quotes the arguments for the shell and the other pastes them, so such a command has no twin.
+        # `!{...}` quotes arguments for the shell and !`...` pastes them, so a command with arguments stays as it is.
         if shell and not re.search(r"\$(ARGUMENTS|\d)", shell) and re.fullmatch(_BRACED_SHELL, f"!{{{shell}}}"):
             return f"!{{{shell}}}"
-        return f"@{{{file}}}" if file and is_prose else found[0]
+        if file and is_prose:
+            return f"@{{{file}}}"
+        return found[0]
 
     def line_spelled(line: str, is_prose: bool) -> str:
         return re.sub(rf"{_BRACED_SHELL}|(?<!\S)!`([^`]+)`|`[^`]*`|{_FILE}", lambda f: spelled(f, is_prose), line)
@@ -31,12 +34,16 @@ def from_braces(body: str) -> str:
     """Only what `to_braces` gives back unchanged is respelled, so the harness keeps exactly what it had."""
     written = to_braces(body)
     for found in reversed(list(re.finditer(rf"{_BRACED_SHELL}|@\{{([^{{}}\s]+)\}}", body))):
-        tried = body[: found.start()] + (f"!`{found[1]}`" if found[1] else f"@{found[2]}") + body[found.end() :]
-        body = tried if to_braces(tried) == written else body
+        plain = f"@{found[2]}"
+        if found[1]:
+            plain = f"!`{found[1]}`"
+        tried = body[: found.start()] + plain + body[found.end() :]
+        if to_braces(tried) == written:
+            body = tried
     return body
 
 
 def braced(body: str) -> str | None:
-    """The first that is still in braces, as a note shows it."""
+    """The first command or file that is still in braces, as a note shows it."""
     found = re.search(_BRACED, body)
     return found[0].replace("!{", "!{command}") if found else None

@@ -30,7 +30,7 @@ def render(
     project: Project, survey: Survey, shared_targets: Sequence[Target], personal_targets: Sequence[Target] = ()
 ) -> Rendered:
     ctx, findings = Context(with_roles(project), survey, shared_targets, personal_targets), Findings()
-    # Hooks follow the blocks that ask for hooks. For one entry, the later step wins.
+    # Other steps may ask for a hook, so hooks come after them. Where two steps write one entry, the later wins.
     for step in (
         render_instructions,
         render_environments,
@@ -55,20 +55,36 @@ def _render_extras(ctx: Context) -> None:
     for target in ctx.targets:
         if target.extras:
             target.extras(ctx, target)
-        for kind, caveat in () if ctx.is_global else target.caveats.items():
-            if any(spec.layer != BUILTIN for spec in ctx.specs(kind, target)):
-                ctx.notes.append(Note(NOTE, target.name, kind, "", "caveat", f"{kind}: {caveat}"))
-        movable = {option for _, option in target.places()}
-        for option in () if ctx.is_global else ctx.manifest.get("outputs", target.name, default={}):
-            if option in _PLACE_OPTIONS and option not in movable:
-                message = f"`outputs.{target.name}.{option}` has no effect: it has no such place"
-                ctx.notes.append(Note(WARNING, target.name, "settings", ctx.manifest.file, option, message))
-        folder = ctx.path(target, At(target.folder, ".")) if target.folder else None
-        for name, asset in ctx.project.overlays.items():
-            if folder and name.startswith(f"{target.name}/"):
-                path = folder + name.removeprefix(target.name)
-                ctx.file([target], path, asset.data, "settings", [asset.file], asset.mode)
-            elif name.startswith((f"{target.name}.", f"{target.name}/")) and name not in target.overlays:
-                remedy = f"put its keys under `x-{target.name}` in a settings spec"
-                remedy = f"it takes {' and '.join(target.overlays)}" if target.overlays else remedy
-                ctx.notes.append(Note(WARNING, target.name, "settings", asset.file, "", f"not read; {remedy}"))
+        if not ctx.is_global:
+            _note_caveats(ctx, target)
+            _note_idle_options(ctx, target)
+        _copy_overlays(ctx, target)
+
+
+def _note_caveats(ctx: Context, target: Target) -> None:
+    for kind, caveat in target.caveats.items():
+        if any(spec.layer != BUILTIN for spec in ctx.specs(kind, target)):
+            ctx.notes.append(Note(NOTE, target.name, kind, "", "caveat", f"{kind}: {caveat}"))
+
+
+def _note_idle_options(ctx: Context, target: Target) -> None:
+    """Warn of each option in the manifest that moves a place which the target lacks."""
+    movable = {option for _, option in target.places()}
+    for option in ctx.manifest.get("outputs", target.name, default={}):
+        if option in _PLACE_OPTIONS and option not in movable:
+            message = f"`outputs.{target.name}.{option}` has no effect: it has no such place"
+            ctx.notes.append(Note(WARNING, target.name, "settings", ctx.manifest.file, option, message))
+
+
+def _copy_overlays(ctx: Context, target: Target) -> None:
+    """Copy `overlays/<target>/` into the target's folder, and warn of an overlay that nothing reads."""
+    folder = target.folder and ctx.path(target, At(target.folder, "."))
+    for name, asset in ctx.project.overlays.items():
+        if folder and name.startswith(f"{target.name}/"):
+            path = folder + name.removeprefix(target.name)
+            ctx.file([target], path, asset.data, "settings", [asset.file], asset.mode)
+        elif name.startswith((f"{target.name}.", f"{target.name}/")) and name not in target.overlays:
+            remedy = f"put its keys under `x-{target.name}` in a settings spec"
+            if target.overlays:
+                remedy = f"it takes {' and '.join(target.overlays)}"
+            ctx.notes.append(Note(WARNING, target.name, "settings", asset.file, "", f"not read; {remedy}"))

@@ -22,12 +22,12 @@ class Copy(NamedTuple):
     """One folder that holds the skill."""
 
     home: str
-    readers: list[Reader]
-    keepers: list[Reader]  # These had the skill here before import, so the files are written for them alone.
+    readers: list[SkillReader]
+    keepers: list[SkillReader]  # These had the skill here before import, so the files are written for them alone.
     links: tuple[str, ...] = ()  # Sync makes each of these paths a link to the home.
 
 
-class Reader:
+class SkillReader:
     """A target, with the folders where it looks for skills."""
 
     def __init__(self, ctx: Context, target: Target, skills: Skills, kind: str) -> None:
@@ -82,14 +82,14 @@ def _is_moved(ctx: Context, target: Target, skills: Skills) -> bool:
     return bool(ctx.option(target, "skills-dir")) or ctx.path(target, skills.at) != ctx.real(skills.at.project or "")
 
 
-def skill_readers(ctx: Context, kind: str) -> list[Reader]:
+def skill_readers(ctx: Context, kind: str) -> list[SkillReader]:
     """Those with no choice go first, so that the others can share their copies."""
-    readers = [Reader(ctx, target, target.skills, kind) for target in ctx.targets if target.skills]
+    readers = [SkillReader(ctx, target, target.skills, kind) for target in ctx.targets if target.skills]
     able = [reader for reader in readers if reader.own]
     return sorted(able, key=lambda reader: (not ctx.is_shared(reader.target), reader.is_user_only, not reader.is_bound))
 
 
-def place(ctx: Context, spec: Spec, readers: list[Reader]) -> list[Copy]:
+def place(ctx: Context, spec: Spec, readers: list[SkillReader]) -> list[Copy]:
     copies: dict[str, Copy] = {}
     for path, targets in keepers_by_path(ctx, spec).items():
         keepers = [reader for reader in readers if reader.target in targets]
@@ -113,7 +113,7 @@ def place(ctx: Context, spec: Spec, readers: list[Reader]) -> list[Copy]:
     return list(copies.values())
 
 
-def _own_copy(ctx: Context, spec: Spec, reader: Reader, readers: list[Reader], copies: list[Copy]) -> Copy:
+def _own_copy(ctx: Context, spec: Spec, reader: SkillReader, readers: list[SkillReader], copies: list[Copy]) -> Copy:
     """A new copy in the reader's own folder, or an earlier one with a link from there."""
     home = reader.own_home(spec)
     if linked := _copy_to_link(ctx, spec, reader, readers, copies):
@@ -121,7 +121,7 @@ def _own_copy(ctx: Context, spec: Spec, reader: Reader, readers: list[Reader], c
     return Copy(home, [], [])
 
 
-def _in_turn(ctx: Context, spec: Spec, readers: list[Reader]) -> list[Reader]:
+def _in_turn(ctx: Context, spec: Spec, readers: list[SkillReader]) -> list[SkillReader]:
     if _wants_links(ctx, spec):
         # The first reader gets the real copy. A folder that is no one harness's is the least likely to be ignored.
         readers = sorted(readers, key=lambda reader: (not reader.is_bound, reader.has_private_folder))
@@ -133,7 +133,9 @@ def _wants_links(ctx: Context, spec: Spec) -> bool:
     return spec.kind == "skills" and not ctx.is_global and bool(ctx.manifest.get("sync", "shared-skills"))
 
 
-def _copy_to_link(ctx: Context, spec: Spec, reader: Reader, readers: list[Reader], copies: list[Copy]) -> Copy | None:
+def _copy_to_link(
+    ctx: Context, spec: Spec, reader: SkillReader, readers: list[SkillReader], copies: list[Copy]
+) -> Copy | None:
     """A copy that the reader can have through a link, where no other harness would depend on that link."""
     if not _wants_links(ctx, spec) or not reader.skills.follows_links:
         return None
@@ -146,7 +148,7 @@ def _copy_to_link(ctx: Context, spec: Spec, reader: Reader, readers: list[Reader
     return next((copy for copy in copies if _can_join(ctx, spec, copy, reader)), None)
 
 
-def _can_join(ctx: Context, spec: Spec, copy: Copy, reader: Reader) -> bool:
+def _can_join(ctx: Context, spec: Spec, copy: Copy, reader: SkillReader) -> bool:
     """Whether one file can say all that the reader and the copy's present readers each need."""
     joined = copy._replace(readers=[*copy.readers, reader])
     fields, body = document(ctx, spec, joined)
@@ -157,7 +159,7 @@ def _can_join(ctx: Context, spec: Spec, copy: Copy, reader: Reader) -> bool:
     return not any(key in fields for block in blocks for key, value in block.items() if value is None)
 
 
-def _copy_to_share(ctx: Context, spec: Spec, reader: Reader, copies: list[Copy]) -> Copy | None:
+def _copy_to_share(ctx: Context, spec: Spec, reader: SkillReader, copies: list[Copy]) -> Copy | None:
     """The copy that the reader finds first, if it can do with that one."""
     own_rank = reader.reads.index(reader.own)
     found = [(rank, copy) for copy in copies for rank, _ in reader.ways_to(copy, spec.scope)]
@@ -174,13 +176,13 @@ def _copy_to_share(ctx: Context, spec: Spec, reader: Reader, copies: list[Copy])
     return None
 
 
-def _serves(ctx: Context, spec: Spec, copy: Copy, reader: Reader) -> bool:
+def _serves(ctx: Context, spec: Spec, copy: Copy, reader: SkillReader) -> bool:
     if copy.keepers:
         return not has_own_version(ctx, spec, reader.target, [keeper.target for keeper in copy.keepers])
     return document(ctx, spec, Copy("", [reader], [])) == document(ctx, spec, copy)
 
 
-def deciders(ctx: Context, group: Sequence[Reader]) -> list[Reader]:
+def deciders(ctx: Context, group: Sequence[SkillReader]) -> list[SkillReader]:
     return [reader for reader in group if ctx.is_shared(reader.target)] or list(group)
 
 

@@ -15,10 +15,10 @@ from agnostic_ai.native.forms import SKILL_FILE, USER_ONLY
 from agnostic_ai.render.commands import commands_as_skills
 from agnostic_ai.render.fields import note_lost, resolved_fields
 from agnostic_ai.render.injections import braced
-from agnostic_ai.render.skill_placement import PER_TARGET, Copy, Reader, deciders, document, place, skill_readers
+from agnostic_ai.render.skill_placement import PER_TARGET, Copy, SkillReader, deciders, document, place, skill_readers
 from agnostic_ai.source.checks import scope_of
 
-# Harnesses that do not act on these ignore them, so they can stay in a copy that several read.
+# A harness ignores those of these fields that it does not act on, so they can stay in a copy that several read.
 _BEHAVIOUR = ("argument-hint", "disable-model-invocation", "user-invocable", "allowed-tools", "context", "agent")
 _CONDITIONS = ("hooks", "paths", "tools", "can", "readonly")
 
@@ -64,23 +64,14 @@ def _takes_as_skill(ctx: Context, target: Target, spec: Spec) -> bool:
 def _write(ctx: Context, spec: Spec, copy: Copy) -> None:
     fields, body = document(ctx, spec, copy, report=True)
     targets = [reader.target for reader in copy.readers]
-    assets = {name: asset.data for name, asset in spec.assets.items()}
-    made: dict[str, bytes] = {}
-    workspace_homes = []
+    made = _extra_files(ctx, spec, copy)
     for reader in copy.readers:
-        own = spec.fields_for(reader.target.name)
-        if reader.is_user_only:
-            own = {USER_ONLY: True} | own
-        if reader.skills.extra_files and reader in deciders(ctx, copy.readers):
-            made |= reader.skills.extra_files(own, assets)
-        if "workspaces" in reader.skills.takes and not ctx.is_global:
-            workspace_homes += [f"{name.strip('/')}/{reader.own}/{spec.name}" for name in own.get("workspaces", ())]
         _note_losses(ctx, spec, reader, body, copy)
     is_kept = bool(copy.keepers)
     if not is_kept:
         body = ctx.header(targets) + body
     text = markdown(fields, body)
-    for home in (copy.home, *workspace_homes):
+    for home in (copy.home, *_workspace_homes(ctx, spec, copy)):
         ctx.file(targets, f"{home}/{SKILL_FILE}", text, "skills", [spec.file], is_kept=is_kept)
         for name, data in made.items():
             ctx.file(targets, f"{home}/{name}", data, "skills", [spec.file])
@@ -91,7 +82,28 @@ def _write(ctx: Context, spec: Spec, copy: Copy) -> None:
         ctx.file(targets, link, posixpath.relpath(copy.home, posixpath.dirname(link)), "skills", [spec.file], LINK_MODE)
 
 
-def _note_losses(ctx: Context, spec: Spec, reader: Reader, body: str, copy: Copy) -> None:
+def _extra_files(ctx: Context, spec: Spec, copy: Copy) -> dict[str, bytes]:
+    """The files that harnesses want beside `SKILL.md`, made from the skill's fields."""
+    made: dict[str, bytes] = {}
+    assets = {name: asset.data for name, asset in spec.assets.items()}
+    for reader in deciders(ctx, copy.readers):
+        if reader.skills.extra_files:
+            fields = spec.fields_for(reader.target.name)
+            if reader.is_user_only:
+                fields = {USER_ONLY: True} | fields
+            made |= reader.skills.extra_files(fields, assets)
+    return made
+
+
+def _workspace_homes(ctx: Context, spec: Spec, copy: Copy) -> Iterator[str]:
+    """The skill's folder in each subfolder that its `workspaces` field names."""
+    for reader in copy.readers:
+        if "workspaces" in reader.skills.takes and not ctx.is_global:
+            for name in spec.fields_for(reader.target.name).get("workspaces", ()):
+                yield f"{name.strip('/')}/{reader.own}/{spec.name}"
+
+
+def _note_losses(ctx: Context, spec: Spec, reader: SkillReader, body: str, copy: Copy) -> None:
     target = reader.target
     for key, value in resolved_fields(ctx, target, spec).items():
         if key in (*_BEHAVIOUR, *PER_TARGET, *_CONDITIONS) and key not in reader.skills.takes:
@@ -104,7 +116,7 @@ def _note_losses(ctx: Context, spec: Spec, reader: Reader, body: str, copy: Copy
         ctx.note(target, spec, f"offered in the whole project, not only in {spec.scope}/", "scope")
 
 
-def _note_arrival(ctx: Context, spec: Spec, reader: Reader, copies: list[Copy]) -> None:
+def _note_arrival(ctx: Context, spec: Spec, reader: SkillReader, copies: list[Copy]) -> None:
     ways = sorted(way for copy in copies for way in reader.ways_to(copy, spec.scope))
     folders = list(dict.fromkeys(folder for _, folder in ways))
     if not folders:

@@ -12,6 +12,7 @@ from agnostic_ai.formats.yaml.reader import Verbatim
 from agnostic_ai.model.capabilities import CLAUDE_TOOLS, parse_capability
 from agnostic_ai.model.events import COMMON_EVENTS
 from agnostic_ai.model.globs import is_inner_path
+from agnostic_ai.model.kinds import PROMPT_KINDS
 from agnostic_ai.model.spec import Fields, Project, Spec
 
 NOT_IN_HOME = r"(?<!~/)(?<!HOME/)(?<!HOME}/)(?<!HOME\"/)(?<!HOME}\"/)"
@@ -56,23 +57,38 @@ def _scope(spec: Spec, fields: Fields) -> Iterator[Problem]:
 
 
 def _hook(spec: Spec, fields: Fields) -> Iterator[Problem]:
+    for check in (_hook_event, _hook_matcher, _hook_action, _hook_decision):
+        yield from check(spec, fields)
+
+
+def _hook_event(spec: Spec, fields: Fields) -> Iterator[Problem]:
     if "on" not in fields and "event" not in fields:
         yield spec.problem("the hook has no event", "add `on: before-tool` or another event")
     elif "on" in spec.fields and "event" in spec.fields:
         yield spec.problem("`on` and `event` are both set", "keep one", "event")
-    if "match" in fields and fields.get("on") not in ("before-tool", "after-tool"):
-        yield spec.problem("`match` needs `on: before-tool` or `on: after-tool`", "change `on`, or remove it", "match")
-    needed = {"command": ["command"], "http": ["url"], "mcp_tool": ["server", "tool"], "prompt": ["prompt"]}
-    for field in needed[fields.get("type", "command")]:
-        if not fields.get(field) or not all(str(value).strip() for value in fields[field] if field == "command"):
-            yield spec.problem(f"the hook has no `{field}`", "add one", field)
-    if "match" in spec.fields and "matcher" in spec.fields:
-        yield spec.problem("`match` and `matcher` are both set", "keep one", "matcher")
     event = fields.get("event", "")
     for meant in COMMON_EVENTS.values():
         if event[:1].isupper() and event != meant and event.lower() == meant.lower():
             yield spec.problem(f"unknown event `{event}`", f"did you mean `{meant}`?", "event")
-    is_gate = fields.get("on") == "before-tool" or event == COMMON_EVENTS["before-tool"]
+
+
+def _hook_matcher(spec: Spec, fields: Fields) -> Iterator[Problem]:
+    if "match" in fields and fields.get("on") not in ("before-tool", "after-tool"):
+        yield spec.problem("`match` needs `on: before-tool` or `on: after-tool`", "change `on`, or remove it", "match")
+    if "match" in spec.fields and "matcher" in spec.fields:
+        yield spec.problem("`match` and `matcher` are both set", "keep one", "matcher")
+
+
+def _hook_action(spec: Spec, fields: Fields) -> Iterator[Problem]:
+    needed = {"command": ["command"], "http": ["url"], "mcp_tool": ["server", "tool"], "prompt": ["prompt"]}
+    for field in needed[fields.get("type", "command")]:
+        has_blank_command = field == "command" and any(not str(line).strip() for line in fields.get(field) or ())
+        if not fields.get(field) or has_blank_command:
+            yield spec.problem(f"the hook has no `{field}`", "add one", field)
+
+
+def _hook_decision(spec: Spec, fields: Fields) -> Iterator[Problem]:
+    is_gate = fields.get("on") == "before-tool" or fields.get("event") == COMMON_EVENTS["before-tool"]
     is_posix = fields.get("type", "command") == "command" and fields.get("shell") != "powershell"
     if "decision" in fields and not (is_gate and is_posix and "commandWindows" not in fields):
         yield spec.problem("`decision` needs `on: before-tool` and a POSIX command", "remove it", "decision")
@@ -81,9 +97,11 @@ def _hook(spec: Spec, fields: Fields) -> Iterator[Problem]:
 def _server(spec: Spec, fields: Fields) -> Iterator[Problem]:
     if fields.get("command") and fields.get("url"):
         yield spec.problem("`command` and `url` are both set", "keep one", "url")
-    is_local = fields.get("type", "http" if fields.get("url") else "stdio") == "stdio"
-    if not fields.get("command" if is_local else "url"):
-        yield spec.problem(f"the server has no `{'command' if is_local else 'url'}`", "add one", "type")
+    needed = "command"
+    if fields.get("type") != "stdio" and (fields.get("type") or fields.get("url")):
+        needed = "url"
+    if not fields.get(needed):
+        yield spec.problem(f"the server has no `{needed}`", "add one", "type")
 
 
 _VIEW_CHECKS = {"rules": _scope, "skills": _scope, "reviews": _scope, "hooks": _hook, "mcps": _server}
@@ -97,8 +115,10 @@ def _capabilities(spec: Spec) -> Iterator[Problem]:
         lists = [(field, spec.fields.get(field, ())) for field in ("tools", "can", "disallowedTools")]
         if "tools" in spec.fields and "can" in spec.fields:
             yield spec.problem("`tools` and `can` are both set", "keep one", "can")
+    elif spec.kind in ("skills", "commands"):
+        lists = [("allowed-tools", spec.fields.get("allowed-tools", ()))]
     else:
-        lists = [("allowed-tools", spec.fields.get("allowed-tools", ()))] if spec.kind in ("skills", "commands") else []
+        return
     for field, texts in lists:
         for text in texts:
             if parse_capability(text) is None:
@@ -120,7 +140,7 @@ def _shared_places(project: Project) -> Iterator[Problem]:
     """A spec that was copied to start another still names the first one's files."""
     first: dict[str, Spec] = {}
     for spec in project.specs:
-        if spec.fields.get("disabled") or spec.kind not in ("rules", "skills", "agents", "commands"):
+        if spec.fields.get("disabled") or spec.kind not in PROMPT_KINDS:
             continue
         paths = {path for target in spec.fields.get("places", {}) for path in spec.places(target)}
         for path in sorted(paths):
@@ -148,10 +168,11 @@ def _rule_as_matcher(spec: Spec) -> Iterator[Problem]:
 
 def _unusable_fields(spec: Spec) -> Iterator[Problem]:
     fields = spec.fields
-    for field in ("args", "env") if fields.get("url") else ("headers",) if fields.get("command") else ():
-        if fields.get(field):
-            kind, other = ("remote", "headers") if fields.get("url") else ("local", "env")
-            yield spec.problem(f"`{field}` has no effect on a {kind} server", f"use `{other}`, or remove it", field)
+    for field in ("args", "env"):
+        if fields.get("url") and fields.get(field):
+            yield spec.problem(f"`{field}` has no effect on a remote server", "use `headers`, or remove it", field)
+    if fields.get("headers") and fields.get("command") and not fields.get("url"):
+        yield spec.problem("`headers` has no effect on a local server", "use `env`, or remove it", "headers")
     for field in ("env", "headers"):
         for name, value in fields.get(field, {}).items():
             if not isinstance(value, Verbatim) and (bare := re.fullmatch(r"(?:\w+ )?\$([A-Z_][A-Z\d_]*)", value)):

@@ -16,7 +16,7 @@ from agnostic_ai.formats.markdown import fences
 from agnostic_ai.formats.markdown.blocks import without_header
 from agnostic_ai.formats.markdown.frontmatter import parse_markdown
 from agnostic_ai.formats.yaml.reader import parse_yaml
-from agnostic_ai.model.kinds import Kind
+from agnostic_ai.model.kinds import PROMPT_KINDS, Kind
 from agnostic_ai.model.spec import BUILTIN, LOCAL, ROUTING_FIELDS, Asset, Spec
 from agnostic_ai.registry import shipped_names
 from agnostic_ai.source.names import by_target, target_name
@@ -26,7 +26,7 @@ from agnostic_ai.source.schema import Conformer, without_nulls
 _MARKDOWN = (".md", ".markdown", ".mdc")
 _YAML = (".yaml", ".yml")
 _SPEC_LIKE = (*_MARKDOWN, *_YAML, ".json", ".toml", ".txt")
-_NATIVE_TYPES = ("skills", "agents", "commands", "settings")  # their `x-<target>` fields are the harness's own
+_NATIVE_TYPES = ("skills", "agents", "commands", "settings")  # Their `x-<target>` fields go unchecked.
 
 
 def read_specs(reader: Reader, kind: Kind, folder: Path, layer: str) -> list[Spec]:
@@ -34,20 +34,22 @@ def read_specs(reader: Reader, kind: Kind, folder: Path, layer: str) -> list[Spe
     if not files:
         return []
     label = reader.label(folder)
-    bundles = _skill_bundles(files) if kind.folder == "skills" else {}
+    bundles = {}
+    if kind.folder == "skills":
+        bundles = _skill_bundles(files)
     bundled = {name for names in bundles.values() for name in names}
     specs = []
     for name in files:
         if name in bundled or any(part.startswith(".") for part in name.split("/")):
             continue
         file = f"{label}/{name}"
-        if not name.lower().endswith(_MARKDOWN if kind.is_markdown else _YAML):
-            if name.lower().endswith(_SPEC_LIKE) and "readme" not in name.lower():
-                remedy = f"{kind.folder} are {'.md' if kind.is_markdown else '.yaml'} files"
-                reader.findings.warnings.append(Problem("not read", remedy, file))
+        if not _is_spec_file(kind, name):
+            _warn_if_misplaced(reader, kind, name, file)
             continue
+        home = posixpath.splitext(name)[0]
+        if name in bundles:
+            home = posixpath.dirname(name)
         with reader.findings.collecting():
-            home = posixpath.dirname(name) if name in bundles else posixpath.splitext(name)[0]
             spec = _read_spec(reader, kind, os.path.join(folder, name), Spec(kind.folder, home, file, layer))
             assets = {
                 other.removeprefix(f"{home}/"): _asset(reader, folder, label, other, layer)
@@ -69,6 +71,19 @@ def read_body(text: str, file: str, first_line: int, findings: Findings) -> str:
     return without_header(text).strip("\n").rstrip()
 
 
+def _is_spec_file(kind: Kind, name: str) -> bool:
+    if kind.is_markdown:
+        return name.lower().endswith(_MARKDOWN)
+    return name.lower().endswith(_YAML)
+
+
+def _warn_if_misplaced(reader: Reader, kind: Kind, name: str, file: str) -> None:
+    """Warn of a file that looks like a spec, but has the wrong format for its folder."""
+    if name.lower().endswith(_SPEC_LIKE) and "readme" not in name.lower():
+        ending = ".md" if kind.is_markdown else ".yaml"
+        reader.findings.warnings.append(Problem("not read", f"{kind.folder} are {ending} files", file))
+
+
 def _skill_bundles(files: list[str]) -> dict[str, list[str]]:
     """Each outermost `SKILL.md`, with the other files in its folder."""
     entries = {posixpath.dirname(name): name for name in files if name.lower().endswith("/skill.md")}
@@ -77,19 +92,25 @@ def _skill_bundles(files: list[str]) -> dict[str, list[str]]:
         parts = name.split("/")
         folders = ("/".join(parts[:end]) for end in range(1, len(parts)))
         if entry := next((entries[folder] for folder in folders if folder in entries), None):
-            bundles.setdefault(entry, []).extend([name] if name != entry else [])
+            others = bundles.setdefault(entry, [])
+            if name != entry:
+                others.append(name)
     return bundles
 
 
 def _asset(reader: Reader, folder: Path, label: str, name: str, layer: str) -> Asset:
     asset = reader.asset(os.path.join(folder, name), f"{label}/{name}")
-    return asset._replace(mode=0o644) if layer == BUILTIN else asset  # installers do not keep modes
+    if layer == BUILTIN:
+        return asset._replace(mode=0o644)  # Installers do not keep modes.
+    return asset
 
 
 def _folder_scope(reader: Reader, kind: Kind, home: str) -> str:
     parent = posixpath.dirname(home)
     is_scoped = parent and kind.folder in ("rules", "skills", "reviews") and not reader.workspace.is_global
-    return parent if is_scoped and inputs.is_dir(reader.workspace.root / parent) else ""
+    if is_scoped and inputs.is_dir(reader.workspace.root / parent):
+        return parent
+    return ""
 
 
 def _read_spec(reader: Reader, kind: Kind, path: str, spec: Spec) -> Spec:
@@ -108,7 +129,7 @@ def _read_spec(reader: Reader, kind: Kind, path: str, spec: Spec) -> Spec:
         elif fields[key] and kind.folder not in _NATIVE_TYPES:
             fields[key] = conformer.conform(fields[key], kind.schema, (key,))
     if len(findings.errors) > errors:
-        raise InputError()  # what is left of it would only raise further, misleading errors
+        raise InputError()  # The rest of the spec would only raise further, misleading errors.
     if spec.layer != LOCAL:
         fields = {k: v if k.startswith("x-") else without_nulls(v) for k, v in fields.items() if v is not None}
     return spec._replace(fields=fields, body=body, lines=lines)
@@ -139,9 +160,11 @@ def _named(specs: list[Spec], findings: Findings) -> list[Spec]:
     named: dict[str, Spec] = {}
     for spec in specs:
         stem = posixpath.basename(spec.name)
-        default = stem if stems[stem.casefold()] < 2 else spec.name.replace("/", "-")
+        default = stem
+        if stems[stem.casefold()] > 1:
+            default = spec.name.replace("/", "-")
         name = (spec.fields.get("name") or default).strip()
-        names_a_file = spec.kind in ("rules", "skills", "agents", "commands")
+        names_a_file = spec.kind in PROMPT_KINDS
         if names_a_file and re.search(r'[\x00-\x1f/\\:*?"<>|]|^\.|\.$|^$', name):
             remedy = "use letters, digits, `-`, `_` and inner dots"
             findings.errors.append(spec.problem(f"`{name}` cannot name a file", remedy, "name"))
