@@ -10,7 +10,7 @@ import pytest
 from agnostic_ai import plugin
 
 TARGETS = Path(__file__).parents[2] / "targets"
-FILES = sorted(path for path in TARGETS.rglob("*.py") if path.name not in ("transcripts.py", "memory.py"))
+FILES = sorted(path for path in TARGETS.rglob("*.py") if path.name != "transcripts.py")
 each_file = pytest.mark.parametrize("path", FILES, ids=lambda path: path.relative_to(TARGETS).as_posix())
 
 RELEASED_NAMES = """

@@ -17,12 +17,22 @@ PLUGIN_SUFFIXES = (".js", ".ts")
 
 def hooks(target: Target, site: NativeFiles) -> Iterator[LoadedItem]:
     for path, dialect in _hook_files(target, site):
+        if site.is_folder(path):
+            yield from _scripts_by_event(site, path, dialect)
+            continue
         if path.suffix in PLUGIN_SUFFIXES:
             yield item_at(site, "hooks", path, path.name)
             continue
         for handler in handlers_in(site.data(path), dialect):
             item = item_at(site, "hooks", path, handler.slot)
             yield item._replace(description=handler.command, event=handler.event)
+
+
+def _scripts_by_event(site: NativeFiles, folder: Path, dialect: Hooks) -> Iterator[LoadedItem]:
+    """A harness with a folder of hooks runs the file that is named after the event."""
+    for name, path in site.children(folder).items():
+        if name in dialect.events.values():
+            yield item_at(site, "hooks", path)._replace(description=name, event=name)
 
 
 def _hook_files(target: Target, site: NativeFiles) -> Iterator[tuple[Path, Hooks]]:
