@@ -1,21 +1,45 @@
 """Google Antigravity: the editor, the app and `agy`."""
 
+import re
+
 from agnostic_ai import plugin as api
 
-ACTIONS = {
-    "Bash": "command",
-    "Read": "read_file",
-    "Edit": "write_file",
-    "Write": "write_file",
-    "WebFetch": "read_url",
-    "mcp": "mcp",
-}
+FILE_ACTIONS = {"Read": "read_file({})", "Edit": "write_file({})", "Write": "write_file({})"}
 
 
-def permission(rule: api.Permission) -> tuple[tuple[str, ...], str] | None:
+def spell_command(rule: api.Permission) -> api.Spelling:
+    """Each word of a rule is a regular expression."""
+    if rule.capability.command_glob == "*":
+        return api.whole("*")
+    words = api.command_words(rule.capability, rule.restricts)
+    return words._replace(texts=tuple(re.sub(r"[][.+?^$(){}|\\]", r"\\\g<0>", text) for text in words.texts))
+
+
+def spell_path(rule: api.Permission) -> api.Spelling:
+    """A rule names one file or folder. It has no globs, so a bare name holds only at the top of the project."""
+    if rule.capability.argument in ("", "*"):
+        return api.whole("*")
+    base, glob = api.path_pattern(rule.capability.argument, rule.restricts)
+    path = glob.removeprefix("**/").removesuffix("**")
+    if not path or base == api.HOME or re.search(r"[][*?{}\\]", path):
+        return api.LOST
+    if base == api.SYSTEM:
+        path = f"/{path}"
+    return api.Spelling((path,), is_whole=not glob.startswith("**/"))
+
+
+def spell(rule: api.Permission) -> api.Spelling:
     tool, argument = rule.capability
-    subject = rule.capability.command_prefix or argument.removeprefix("domain:") or "*"
-    return (("permissions", rule.decision), f"{ACTIONS[tool]}({subject})") if tool in ACTIONS else None
+    if tool == "Bash":
+        return spell_command(rule).inside("command({})")
+    if tool in FILE_ACTIONS:
+        return spell_path(rule).inside(FILE_ACTIONS[tool])
+    if tool == "mcp":
+        server, _, name = argument.partition("/")
+        return api.whole(f"mcp({server}/{name or '*'})")
+    if tool == "WebFetch" and (rule.restricts or not argument):  # A domain stands for its subdomains too.
+        return api.whole(f"read_url({argument.removeprefix('domain:').removeprefix('*.') or '*'})")
+    return api.LOST
 
 
 TARGET = api.Target(
@@ -65,10 +89,11 @@ TARGET = api.Target(
         takes=api.same_names("cwd", "disabledTools"),
         reference="",
     ),
+    # It reads no permissions from a repository.
     settings=api.Settings(
-        api.At(".antigravity/settings.json", "~/.gemini/antigravity-cli/settings.json"),
-        permissions=api.permission_lists(permission),
+        api.At(None, "~/.gemini/antigravity-cli/settings.json"), permissions=api.strictest_wins(spell)
     ),
+    extra_places=(api.At(".antigravity/settings.json"),),  # Sync removes what release 1.0.0 wrote there.
     ignore=api.At(".geminiignore"),
     refuses_models="(?!(inherit|flash_lite|flash|pro)$).*",
 )

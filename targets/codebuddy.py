@@ -22,5 +22,5 @@ TARGET = api.Target(
         SETTINGS, api.COMMON_EVENTS, api.COMMON_TOOLS, api.inside(".codebuddy", "hooks"), api.UNKNOWN_REPLIES
     ),
     mcp=api.Mcp(api.At(".mcp.json", ".mcp.json")),
-    settings=api.Settings(SETTINGS, permissions=api.claude_permissions),
+    settings=api.Settings(SETTINGS, permissions=api.strictest_wins(api.claude_rule_with_globs), read_rules=True),
 )

@@ -11,6 +11,7 @@ ENVIRONMENT_KEYS = {
     "terminals": api.Key(CLOUD, ("terminals",)),
 }
 SKILLS = api.At(".cursor/skills", "skills")
+LISTS = {"allow": ("permissions", "allow"), "deny": ("permissions", "deny")}
 
 
 def frontmatter(rule: api.Rule) -> api.Json:
@@ -24,28 +25,56 @@ def limit(limits: api.Limits) -> api.Json:
     return {"readonly": True} if limits.readonly or not can_write else {}
 
 
-def permission(capability: api.Capability) -> str | None:
-    tool, argument = capability
-    if tool == "Bash":  # it matches one command word
-        word = capability.command_prefix if argument else "*"
-        return f"Shell({word})" if word and " " not in word else None
+def spell_command(rule: api.Permission) -> api.Spelling:
+    """It matches the first word, and after a colon a glob of the arguments."""
+    word, _, arguments = rule.capability.command_glob.partition(" ")
+    if (word, arguments) == ("*", ""):
+        return api.whole("*")
+    if ":" in word or "*" in word:
+        return api.LOST
+    if arguments == "*" or (rule.restricts and not arguments):
+        return api.whole(word)
+    if not arguments:
+        return api.LOST
+    if not arguments.endswith(" *"):
+        return api.whole(f"{word}:{arguments}")
+    bare = f"{word}:{arguments.removesuffix(' *')}"
+    if rule.restricts:
+        return api.whole(f"{bare}*")
+    return api.whole(f"{bare} *", bare)
+
+
+def spell_path(rule: api.Permission) -> api.Spelling:
+    """Its globs start at the project, or at `/`. That it knows `~` is not documented."""
+    argument = rule.capability.argument
+    spelling = api.path_globs(argument, rule.restricts, {api.PROJECT: "", api.HOME: "~/", api.SYSTEM: "/"})
+    return spelling._replace(is_whole=not argument.startswith(api.HOME))
+
+
+def spell(rule: api.Permission) -> api.Spelling:
+    tool, argument = rule.capability
+    if tool == "Bash":
+        return spell_command(rule).inside("Shell({})")
     if tool == "mcp":
-        return f"Mcp({argument.replace('/', ':') if '/' in argument else argument + ':*'})"
+        server, _, name = argument.partition("/")
+        return api.whole(f"Mcp({server}:{name or '*'})")
     if tool == "WebFetch":
-        return f"WebFetch({argument.removeprefix('domain:') or '*'})"
-    name = {"Read": "Read", "Edit": "Write", "Write": "Write"}.get(tool)
-    return name and f"{name}({argument.removeprefix('./').removeprefix('/') or '**'})"
+        return api.whole(f"WebFetch({argument.removeprefix('domain:') or '*'})")
+    if tool == "Read":
+        return spell_path(rule).inside("Read({})")
+    if tool in ("Edit", "Write"):
+        return spell_path(rule).inside("Write({})")
+    return api.LOST
 
 
 def write_permissions(ctx: api.Context, target: api.Target, permissions: list[api.Permission]) -> list[api.Permission]:
+    """It has no `ask` list, and refuses a file that lacks one of the other two."""
     path = str(ctx.path(target, CLI))
-    kept = {rule[:2]: (text, rule.spec.file) for rule in permissions if (text := permission(rule.capability))}
-    kept = {key: found for key, found in kept.items() if key[0] != "ask"}
-    for (decision, _), (text, source) in kept.items():
-        ctx.entry(target, path, ("permissions", decision, api.member(text)), text, "settings", source)
-    for decision in ("allow", "deny") if kept else ():
-        ctx.require_list(target, path, ("permissions", decision), "settings")
-    return [rule for rule in permissions if rule[:2] not in kept]
+    lost = api.strictest_wins(spell, LISTS)(ctx, target, permissions)
+    if any(output.path == path for output in ctx.outputs.values()):
+        for address in LISTS.values():
+            ctx.require_list(target, path, address, "settings")
+    return lost
 
 
 def write_environment(ctx: api.Context, target: api.Target, environment: api.Environment) -> None:

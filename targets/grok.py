@@ -3,6 +3,52 @@
 from agnostic_ai import plugin as api
 
 CONFIG = api.inside(".grok", "config.toml")
+PATH_RULES = {"Read": "Read({})", "Edit": "Edit({})", "Write": "Edit({})", "NotebookEdit": "Edit({})"}
+WHOLE_TOOLS = (*PATH_RULES, "Bash", "Grep", "Glob", "WebFetch", "WebSearch")
+LISTS = {decision: ("permission", decision) for decision in api.DECISIONS}
+
+
+def spell_command(rule: api.Permission) -> api.Spelling:
+    """A pattern is a glob, or the start of a command with no regard for the end of a word."""
+    glob = rule.capability.command_glob
+    if rule.restricts and (prefix := rule.capability.command_prefix):
+        return api.whole(f"{prefix}:*")
+    if rule.restricts and glob.endswith(" *"):
+        return api.whole(glob, glob.removesuffix(" *"))
+    if rule.restricts or "*" in glob:
+        return api.whole(glob)
+    return api.LOST
+
+
+def spell_path(rule: api.Permission) -> api.Spelling:
+    """It matches a path as the model wrote it, which may be in full. So a restriction holds beneath any folder."""
+    argument = rule.capability.argument
+    pattern = api.path_pattern(argument, rule.restricts)
+    if rule.restricts and pattern.base != api.SYSTEM:
+        argument = "**/" + pattern.glob.removeprefix("**/")
+    elif not rule.restricts and pattern.glob.startswith("*"):
+        return api.LOST  # It could allow files outside the project too.
+    spelling = api.path_globs(argument, rule.restricts, {api.PROJECT: "", api.SYSTEM: "/"})
+    if pattern.may_enter_project:
+        return api.in_part(*spelling.texts)
+    return spelling
+
+
+def spell(rule: api.Permission) -> api.Spelling:
+    tool, argument = rule.capability
+    if tool == "mcp":
+        server, _, name = argument.partition("/")
+        return api.whole(f"MCPTool({server}__{name or '*'})")
+    if tool in WHOLE_TOOLS and argument in ("", "*"):
+        return api.whole(tool)
+    if tool == "Bash":
+        return spell_command(rule).inside("Bash({})")
+    if tool in PATH_RULES:
+        return spell_path(rule).inside(PATH_RULES[tool])
+    if tool == "WebFetch" and rule.restricts:  # A domain stands for its subdomains too.
+        return api.whole(f"WebFetch({argument.replace('domain:*.', 'domain:')})")
+    return api.LOST
+
 
 TARGET = api.Target(
     name="grok",
@@ -22,7 +68,5 @@ TARGET = api.Target(
         api.UNKNOWN_REPLIES,
     ),
     mcp=api.Mcp(CONFIG, ("mcp_servers",), types={"stdio": None, "http": None}, reference=""),
-    settings=api.Settings(
-        CONFIG, permissions=api.permission_lists(lambda rule: (("permission", rule.decision), str(rule.capability)))
-    ),
+    settings=api.Settings(CONFIG, permissions=api.strictest_wins(spell, LISTS), read_rules=True),
 )

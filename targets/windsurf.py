@@ -2,10 +2,25 @@
 
 from agnostic_ai import plugin as api
 
+WHOLE_TOOLS = {"Read": "read", "Edit": "edit", "Write": "edit", "Grep": "grep", "Glob": "glob", "Bash": "exec"}
+PATH_RULES = {"Read": "Read({})", "Edit": "Write({})", "Write": "Write({})"}
+BASES = {api.PROJECT: "", api.HOME: "~/", api.SYSTEM: "/"}
 
-def command_rule(rule: api.Permission) -> tuple[tuple[str, ...], str] | None:
-    prefix = rule.capability.command_prefix
-    return (("permissions", rule.decision), f"Exec({prefix})") if prefix else None
+
+def spell(rule: api.Permission) -> api.Spelling:
+    tool, argument = rule.capability
+    if tool in WHOLE_TOOLS and argument in ("", "*"):
+        return api.whole(WHOLE_TOOLS[tool])
+    if tool == "Bash":
+        return api.command_words(rule.capability, rule.restricts).inside("Exec({})")
+    if tool in PATH_RULES:
+        return api.path_globs(argument, rule.restricts, BASES).inside(PATH_RULES[tool])
+    if tool == "mcp":
+        server, _, name = argument.partition("/")
+        return api.whole(f"mcp__{server}__{name or '*'}")
+    if tool == "WebFetch" and argument.startswith("domain:") and "*" not in argument:
+        return api.whole(f"Fetch({argument})")
+    return api.LOST
 
 
 TARGET = api.Target(
@@ -34,6 +49,6 @@ TARGET = api.Target(
         defaults=False,
         finish=api.renaming(type="transport"),
     ),
-    settings=api.Settings(api.inside(".devin", "config.json"), permissions=api.permission_lists(command_rule)),
+    settings=api.Settings(api.inside(".devin", "config.json"), permissions=api.strictest_wins(spell)),
     ignore=api.At(".devinignore"),
 )

@@ -133,6 +133,8 @@ class Agents(NamedTuple):
     mention: str = "the {} agent"
     older: Mapping[str, Any] = {}  # an older form that import reads, as the fields of this part that differ in it
     tool_aliases: Mapping[str, tuple[str, ...]] = {}  # a name that sync writes, and others that import takes for it
+    listed_tools: Callable[[Json], list[str] | None] | None = None  # It reads a list that `limit` writes as denials.
+    respell: Callable[[str], str] | None = None  # It rewrites what the harness would take for a template in a prompt.
 
 
 class Commands(NamedTuple):
@@ -246,6 +248,8 @@ class Settings(NamedTuple):
     permissions: Callable[[Context, Target, list[Permission]], list[Permission]] | None = None  # returns the lost ones
     path_rules: bool = False  # `Edit(/path)` and `Read(path)` rules work, so they serve `protected` and ignore specs
     before: Callable[[Context, Target], None] | None = None  # writes what the settings specs may override
+    read_rules: bool = False  # `Read(path)` rules serve ignore specs, though `protected` takes a hook.
+    last_match_wins: bool = False  # Sync then looks at the rules that the user wrote in the file.
     # Beneath each of these top-level keys, a lone string is short for a mapping that has the string under this key.
     short_forms: Mapping[str, str] = {}
 
@@ -363,6 +367,8 @@ class Target(NamedTuple):
             yield from (self.hooks.at, self.hooks.fallback.at)
         if self.mcp and self.mcp.hidden_by:
             yield from (self.mcp.at, self.mcp.hidden_by)
+        if self.settings and self.settings.last_match_wins:
+            yield self.settings.at
 
 
 def same_names(*fields: str, **renamed: str) -> dict[str, str]:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from agnostic_ai.base.workspace import enters_git
 from agnostic_ai.model.capabilities import Capability
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.globs import expand_braces, folder_of
+from agnostic_ai.model.patterns import WRITING_TOOLS as WRITING_TOOLS
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import At, Json, Target
 
@@ -42,7 +43,26 @@ class Rule(NamedTuple):
         return [folder for folder in folders if not any(folder.startswith(f"{other}/") for other in folders)]
 
 
-WRITING_TOOLS = ("Write", "Edit", "NotebookEdit")
+DECISIONS = ("allow", "ask", "deny")
+
+
+class Permission(NamedTuple):
+    decision: str
+    capability: Capability
+    spec: Spec
+
+    @property
+    def restricts(self) -> bool:
+        return self.decision != "allow"
+
+
+class Policy(NamedTuple):
+    """The permissions that an agent works under, which its own list of tools must not undo."""
+
+    rules: Sequence[Permission] = ()
+    native: Sequence[Mapping[str, Any]] = ()  # These settings are written by hand, or under `x-<target>`.
+    git_prefix: str = ""
+    is_global: bool = False
 
 
 class Limits(NamedTuple):
@@ -51,6 +71,7 @@ class Limits(NamedTuple):
     readonly: bool
     note: Callable[[str, str], None]  # field and message, for what is narrower than asked
     warn: Callable[[str, str], None]  # likewise, for what is wider
+    policy: Policy = Policy()
 
     @property
     def refused(self) -> list[Capability]:
@@ -78,15 +99,6 @@ class NativeHook(NamedTuple):
     matcher: str
     handler: Json
     name: str = ""  # unique among the target's hooks
-
-
-DECISIONS = ("allow", "ask", "deny")
-
-
-class Permission(NamedTuple):
-    decision: str
-    capability: Capability
-    spec: Spec
 
 
 class Environment(NamedTuple):

@@ -11,6 +11,24 @@ from agnostic_ai.model.capabilities import Capability
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.events import COMMON_EVENTS, COMMON_TOOLS
 from agnostic_ai.model.outputs import NOTE, WARNING
+from agnostic_ai.model.patterns import (
+    HOME,
+    LOST,
+    PATH_TOOLS,
+    PROJECT,
+    SYSTEM,
+    PathPattern,
+    Spelling,
+    command_globs,
+    command_words,
+    in_part,
+    path_globs,
+    path_pattern,
+    path_wildcards,
+    whole,
+    wildcard_covers,
+    wildcards_meet,
+)
 from agnostic_ai.model.request import FirstRequest, Listing
 from agnostic_ai.model.target import (
     CLAUDE_MODELS,
@@ -38,15 +56,32 @@ from agnostic_ai.model.target import (
     Wire,
     same_names,
 )
-from agnostic_ai.model.values import DECISIONS, WRITING_TOOLS, Environment, Limits, NativeHook, Permission, Rule, Server
+from agnostic_ai.model.values import (
+    DECISIONS,
+    WRITING_TOOLS,
+    Environment,
+    Limits,
+    NativeHook,
+    Permission,
+    Policy,
+    Rule,
+    Server,
+)
 from agnostic_ai.native.generated_text import with_stated_globs
-from agnostic_ai.render.agents import claude_limits, tool_list
 from agnostic_ai.render.environments import argument_list
 from agnostic_ai.render.hooks.entries import one_list, write_entries
 from agnostic_ai.render.hooks.plugins import plugin_writer
 from agnostic_ai.render.instructions.rules import mdc_frontmatter, paths_frontmatter, trigger_frontmatter
 from agnostic_ai.render.mcp import in_seconds, renaming, sole_reference, write_servers
-from agnostic_ai.render.settings import claude_permissions, merge_native, merge_overlay, permission_lists
+from agnostic_ai.render.permissions import (
+    claude_permissions,
+    claude_rule_with_globs,
+    permission_lists,
+    strictest_wins,
+    translate_rules,
+)
+from agnostic_ai.render.settings import merge_native, merge_overlay
+from agnostic_ai.render.tool_lists import claude_limits, tool_list
 from agnostic_ai.source.layers import merge_fields
 from agnostic_ai.source.options import option_from_file
 
@@ -79,10 +114,15 @@ __all__ = [
     "COMMON_EVENTS",
     "COMMON_TOOLS",
     "DECISIONS",
+    "HOME",
+    "LOST",
     "NOTE",
+    "PATH_TOOLS",
     "PEER_REPORTS",
+    "PROJECT",
     "ROOT_ONLY",
     "SHARED_SKILLS",
+    "SYSTEM",
     "UNKNOWN_REPLIES",
     "WARNING",
     "WRITING_TOOLS",
@@ -108,13 +148,16 @@ __all__ = [
     "Mcp",
     "NativeHook",
     "OwnMemory",
+    "PathPattern",
     "Permission",
+    "Policy",
     "Reviews",
     "Rule",
     "Rules",
     "Server",
     "Settings",
     "Skills",
+    "Spelling",
     "Target",
     "Trust",
     "Wire",
@@ -123,9 +166,13 @@ __all__ = [
     "canonical",
     "claude_limits",
     "claude_permissions",
+    "claude_rule_with_globs",
+    "command_globs",
+    "command_words",
     "common_events",
     "dump_toml",
     "dump_yaml",
+    "in_part",
     "in_seconds",
     "inside",
     "lookup",
@@ -138,6 +185,9 @@ __all__ = [
     "option_from_file",
     "parse_json",
     "parse_yaml",
+    "path_globs",
+    "path_pattern",
+    "path_wildcards",
     "paths_frontmatter",
     "permission_lists",
     "plain_agents",
@@ -147,8 +197,13 @@ __all__ = [
     "renaming",
     "same_names",
     "sole_reference",
+    "strictest_wins",
     "tool_list",
+    "translate_rules",
     "trigger_frontmatter",
+    "whole",
+    "wildcard_covers",
+    "wildcards_meet",
     "with_stated_globs",
     "write_entries",
     "write_servers",

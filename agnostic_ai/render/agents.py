@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from itertools import chain, count
 
-from agnostic_ai.model.capabilities import Capability, capabilities
+from agnostic_ai.model.capabilities import capabilities
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.outputs import NOTE, WARNING
 from agnostic_ai.model.spec import Spec
@@ -14,6 +14,7 @@ from agnostic_ai.model.target import Agents, Json, Target
 from agnostic_ai.model.values import Limits
 from agnostic_ai.render.fields import default_fields, prompt_file, resolved_fields, translate, with_native
 from agnostic_ai.render.kept import body_at, has_own_version, keepers_by_path
+from agnostic_ai.render.permissions import policy_of
 
 _LIMIT_FIELDS = ("tools", "can", "disallowedTools", "readonly")
 
@@ -102,6 +103,9 @@ def _content(ctx: Context, spec: Spec, path: str, group: list[Target], is_kept: 
         for key in sorted(wanted[target.name].keys() - fields.keys()):
             ctx.note(target, spec, f"`{key}` is left out, since other harnesses read {path} too", key, WARNING)
     assert first.agents
+    if first.agents.respell and not is_kept and first.agents.respell(body) != body:
+        ctx.note(first, spec, "its prompt is respelled where the harness would take it for a template", "body")
+        body = first.agents.respell(body)
     return prompt_file(ctx, first, fields, body, first.agents.body_key, is_kept)
 
 
@@ -131,7 +135,7 @@ def _fields(ctx: Context, target: Target, agents: Agents, spec: Spec, body: str,
     fields = translate(ctx, target, spec, shared, agents.takes, agents.takes_unknown)
     fields = fields | {key: value for key, value in agents.always.items() if key not in fields}
     if limits.allowed is not None or limits.refused:
-        fields |= (agents.limit or _no_limits)(limits)
+        fields |= (agents.limit or _no_limits)(limits._replace(policy=policy_of(ctx, target)))
     return with_native(fields, spec, target)
 
 
@@ -140,38 +144,3 @@ def _no_limits(limits: Limits) -> Json:
     if limits.readonly:
         limits.warn("readonly", "the `readonly` limit is lost: its agents cannot be made read-only")
     return {}
-
-
-def claude_limits(limits: Limits) -> Json:
-    """Claude's two comma-separated lists, which others have copied."""
-    fields: Json = {}
-    if limits.allowed is not None:
-        fields["tools"] = ", ".join(map(str, limits.allowed)) or []
-    if limits.refused:
-        fields["disallowedTools"] = ", ".join(map(str, limits.refused))
-    return fields
-
-
-def tool_list(
-    names: Mapping[str, tuple[str, ...]], mcp: Callable[[str, str], str] | None = None, key: str = "tools"
-) -> Callable[[Limits], Json]:
-    """Limits as one list of allowed tools. `names` maps Claude's tools; `mcp` spells a server and a tool, or `*`."""
-
-    def limit(limits: Limits) -> Json:
-        refused = {name for capability in limits.refused for name in names.get(capability.tool, ())}
-        if limits.allowed is None:
-            limits.note("tools", "it has no list of denied tools, so the agent gets only its other built-in ones")
-        tools: list[str] = []
-        for capability in map(Capability, names) if limits.allowed is None else limits.allowed:
-            if capability.tool == "mcp" and mcp:
-                server, _, tool = capability.argument.partition("/")
-                tools.append(mcp(server, tool or "*"))
-            elif capability.tool not in names:
-                limits.note("tools", f"it has no tool like `{capability}`")
-            else:
-                if capability.argument:
-                    limits.warn("tools", f"the limit in `{capability}` is lost: the agent gets the whole tool")
-                tools += [name for name in names[capability.tool] if name not in refused]
-        return {key: list(dict.fromkeys(tools))}
-
-    return limit

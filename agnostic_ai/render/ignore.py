@@ -13,21 +13,42 @@ from agnostic_ai.model.target import Target
 from agnostic_ai.model.values import Permission
 from agnostic_ai.render.body import body_for
 from agnostic_ai.render.kept_entries import kept_text
-from agnostic_ai.render.settings import write_permissions
 
 
 def render_ignore(ctx: Context) -> None:
     for target in ctx.targets:
         specs = ctx.specs("ignore", target)
-        if path := target.ignore and ctx.path(target, target.ignore, "ignore-file"):
+        if path := _ignore_file(ctx, target):
             _write_block(ctx, target, specs, path)
             continue
         for spec in specs:
-            if target.settings and target.settings.path_rules:
-                _deny_reads(ctx, target, spec)
+            if _has_read_rules(target):
+                _note_exceptions(ctx, target, spec)
             else:
                 ctx.unsupported(target, spec)
                 ctx.note(target, spec, "it can still read the ignored files", "patterns", WARNING)
+
+
+def denied_reads(ctx: Context, target: Target) -> list[Permission]:
+    """The ignored files as permission rules, for a target that has such rules and no ignore file."""
+    if _ignore_file(ctx, target) or not _has_read_rules(target):
+        return []
+    rules = []
+    for spec in ctx.specs("ignore", target):
+        for pattern in map(str.strip, _patterns(ctx, target, spec)):
+            if pattern.endswith("/"):
+                pattern += "**"
+            if not pattern.startswith(("!", "#")):
+                rules.append(Permission("deny", Capability("Read", pattern), spec))
+    return rules
+
+
+def _ignore_file(ctx: Context, target: Target) -> str | None:
+    return target.ignore and ctx.path(target, target.ignore, "ignore-file")
+
+
+def _has_read_rules(target: Target) -> bool:
+    return bool(target.settings and (target.settings.path_rules or target.settings.read_rules))
 
 
 def _write_block(ctx: Context, target: Target, specs: list[Spec], path: str) -> None:
@@ -54,13 +75,7 @@ def _patterns(ctx: Context, target: Target, spec: Spec) -> list[str]:
     return [line for line in "\n".join(blocks or [body]).split("\n") if line.strip()]
 
 
-def _deny_reads(ctx: Context, target: Target, spec: Spec) -> None:
-    rules = []
+def _note_exceptions(ctx: Context, target: Target, spec: Spec) -> None:
     for pattern in map(str.strip, _patterns(ctx, target, spec)):
         if pattern.startswith("!"):
             ctx.note(target, spec, f"a deny rule has no exceptions, so `{pattern}` has no effect", "patterns")
-        elif not pattern.startswith("#"):
-            if pattern.endswith("/"):
-                pattern += "**"
-            rules.append(Permission("deny", Capability("Read", pattern), spec))
-    write_permissions(ctx, target, rules)

@@ -1,22 +1,23 @@
-"""Model, permissions and protected paths, and native settings that pass through."""
+"""The model, protected paths, and native settings that pass through."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from agnostic_ai.formats.address import member
 from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text
-from agnostic_ai.model.capabilities import Capability, capabilities
+from agnostic_ai.model.capabilities import capabilities
 from agnostic_ai.model.context import Context
-from agnostic_ai.model.outputs import NOTE, WARNING
+from agnostic_ai.model.outputs import WARNING
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import Settings, Target
-from agnostic_ai.model.values import DECISIONS, NativeHook, Permission
+from agnostic_ai.model.values import NativeHook
 from agnostic_ai.native.hook_layout import groups_by_event
 from agnostic_ai.render.fields import note_lost, resolved_fields
 from agnostic_ai.render.hooks.entries import write_entries
+from agnostic_ai.render.permissions import shared_permissions, write_permissions
 from agnostic_ai.source.schema import load_schema
 
 
@@ -24,39 +25,26 @@ def render_settings(ctx: Context) -> None:
     for target in ctx.targets:
         if target.settings and target.settings.before:
             target.settings.before(ctx, target)
-        permissions = []
         for spec in ctx.specs("settings", target):
             fields = resolved_fields(ctx, target, spec)
             fields.pop("permissions", None)
-            listed = _shared_permissions(spec, target)
-            permissions += _listed_permissions(ctx, target, spec, listed)
-            permissions += _protected(ctx, target, spec, fields.pop("protected", None))
+            listed = shared_permissions(spec, target)
+            _warn_of_deletions(ctx, target, spec, listed)
+            if protected := fields.pop("protected", None):
+                _protect_by_hook(ctx, target, spec, protected)
             if "default-mode" in listed:
                 fields["default-mode"] = listed["default-mode"]
             for key, value in fields.items():
                 _write_setting(ctx, target, spec, key, value)
-        write_permissions(ctx, target, permissions)
+        write_permissions(ctx, target)
 
 
-def _shared_permissions(spec: Spec, target: Target) -> Mapping[str, Any]:
-    """The target's own block replaces the keys that it has, but only adds to the restrictions."""
-    shared = spec.fields.get("permissions") or {}
-    own = spec.native(target.name).get("permissions", {})
-    if not isinstance(own, Mapping):
-        return {}
-    return {key: value for key, value in shared.items() if key in ("ask", "deny") or key not in own}
-
-
-def _listed_permissions(ctx: Context, target: Target, spec: Spec, listed: Mapping[str, Any]) -> list[Permission]:
-    permissions = []
-    for decision in DECISIONS:
-        texts = listed.get(decision, [])
-        permissions += [Permission(decision, capability, spec) for capability in capabilities(texts)]
-        for text in texts:
-            if decision != "allow" and not capabilities([text]):
+def _warn_of_deletions(ctx: Context, target: Target, spec: Spec, listed: Mapping[str, Any]) -> None:
+    for decision in ("ask", "deny"):
+        for text in listed.get(decision, []):
+            if not capabilities([text]):
                 message = f"{target.title} cannot enforce `{decision}` for {text}: it deletes through the shell"
                 ctx.note(target, spec, message, "permissions", WARNING)
-    return permissions
 
 
 def _write_setting(ctx: Context, target: Target, spec: Spec, key: str, value: Any) -> None:
@@ -81,38 +69,6 @@ def render_native_settings(ctx: Context) -> None:
                 merge_native(ctx, target, path, spec.native(target.name), spec.file)
             elif spec.native(target.name) and not (target.settings and target.settings.before):
                 ctx.note(target, spec, f"{target.title} has no settings file", f"x-{target.name}")
-
-
-def write_permissions(ctx: Context, target: Target, permissions: list[Permission]) -> None:
-    write = target.settings and target.settings.permissions
-    lost: dict[tuple[str, str], list[Permission]] = {}
-    for permission in write(ctx, target, permissions) if write and permissions else permissions:
-        lost.setdefault((permission.spec.file, permission.decision), []).append(permission)
-    for (_, decision), group in lost.items():
-        rules = ", ".join(str(permission.capability) for permission in group)
-        message = f"{target.title} cannot enforce `{decision}` for {rules}"
-        ctx.note(target, group[0].spec, message, "permissions", NOTE if decision == "allow" else WARNING)
-
-
-def permission_lists(
-    place: Callable[[Permission], tuple[tuple[str, ...], str] | None],
-) -> Callable[[Context, Target, list[Permission]], list[Permission]]:
-    """Permissions as members of lists in the settings file. `place` gives the list and the text, or None."""
-
-    def write(ctx: Context, target: Target, permissions: list[Permission]) -> list[Permission]:
-        path = target.settings and ctx.path(target, target.settings.at)
-        lost = []
-        for permission in permissions:
-            if path and (found := place(permission)):
-                ctx.entry(target, path, (*found[0], member(found[1])), found[1], "settings", permission.spec.file)
-            else:
-                lost.append(permission)
-        return lost
-
-    return write
-
-
-claude_permissions = permission_lists(lambda rule: (("permissions", rule.decision), str(rule.capability)))
 
 
 def merge_native(ctx: Context, target: Target, path: str, data: Mapping[str, Any], source: str) -> None:
@@ -156,16 +112,10 @@ def _address(ctx: Context, settings: Settings, key: str) -> tuple[str, ...]:
     return addresses.get(key, ())
 
 
-def _protected(ctx: Context, target: Target, spec: Spec, protected: Mapping[str, Any] | None) -> list[Permission]:
-    if not protected:
-        return []
+def _protect_by_hook(ctx: Context, target: Target, spec: Spec, protected: Mapping[str, Any]) -> None:
     if target.settings and target.settings.path_rules:
-        paths = [path.removeprefix("./").strip("/") for path in protected["paths"]]
-        patterns = [pattern for path in paths for pattern in dict.fromkeys((path, path.removesuffix("/**") + "/**"))]
-        anchor = "./" if ctx.is_global else "/"  # in user settings, `/` starts at the settings file
-        return [Permission(protected.get("decision", "ask"), Capability("Edit", anchor + p), spec) for p in patterns]
+        return
     if protected.get("decision", "ask") == "ask":
         ctx.note(target, spec, "it cannot ask about protected paths, so a hook refuses those edits", "protected")
     fields = {"on": "before-tool", "match": ["edit"], "command": ["agnostic-ai hook protect"], "target": [target.name]}
     ctx.added_hooks.append(Spec("hooks", "protect", spec.file, spec.layer, fields))
-    return []

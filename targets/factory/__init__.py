@@ -15,11 +15,14 @@ TOOLS = {
     "WebSearch": ("WebSearch",),
 }
 # Its "denylist" only prompts.
-LISTS = {"allow": "commandAllowlist", "ask": "commandDenylist", "deny": "commandBlocklist"}
+LISTS = {"allow": ("commandAllowlist",), "ask": ("commandDenylist",), "deny": ("commandBlocklist",)}
 
 
-def command_list(rule: api.Permission) -> tuple[tuple[str, ...], str] | None:
-    return ((LISTS[rule.decision],), rule.capability.command_glob) if rule.capability.tool == "Bash" else None
+def spell(rule: api.Permission) -> api.Spelling:
+    """An entry matches a command's first words. A `*` is not a glob: `git push *` lets a bare `git push` run."""
+    if rule.capability.tool != "Bash":
+        return api.LOST
+    return api.command_words(rule.capability, rule.restricts)
 
 
 TARGET = api.Target(
@@ -64,5 +67,5 @@ TARGET = api.Target(
         takes=api.same_names("timeout", "enabledTools", "disabledTools"),
         expands_in=("env", "headers"),
     ),
-    settings=api.Settings(SETTINGS, ("model",), ("reasoningEffort",), permissions=api.permission_lists(command_list)),
+    settings=api.Settings(SETTINGS, ("model",), ("reasoningEffort",), permissions=api.strictest_wins(spell, LISTS)),
 )

@@ -1,5 +1,7 @@
 """Gemini CLI."""
 
+import re
+
 from agnostic_ai import plugin as api
 
 SETTINGS = api.At(".gemini/settings.json", "settings.json")
@@ -18,24 +20,38 @@ TOOLS = {
 DECISIONS = {"allow": ("allow", 100), "ask": ("ask_user", 200), "deny": ("deny", 300)}
 
 
+def spell(rule: api.Permission) -> api.Spelling:
+    """Each text is a tool, and for the shell perhaps a space and the first words of a command."""
+    tool, argument = rule.capability
+    if tool == "Bash" and argument not in ("", "*"):
+        return api.command_words(rule.capability, rule.restricts).inside("run_shell_command {}")
+    if argument not in ("", "*"):
+        return api.LOST
+    if tool == "Edit" and rule.restricts:
+        return api.whole(*TOOLS["Edit"], *TOOLS["Write"])
+    return api.whole(*TOOLS.get(tool, ()))
+
+
 def write_policies(ctx: api.Context, target: api.Target, permissions: list[api.Permission]) -> list[api.Permission]:
+    """The matching rule of the highest priority wins."""
     path = ctx.path(target, POLICIES)
-    rules: list[api.Json] = []
-    lost = []
-    for rule in permissions:
-        tool, prefix = rule.capability.tool, rule.capability.command_prefix
-        if not path or tool not in TOOLS or (rule.capability.argument and not prefix):
-            lost.append(rule)
-            continue
+    if not path:
+        return permissions
+    written, lost = api.translate_rules(permissions, spell)
+    rules = []
+    for rule, text in written:
+        name, _, prefix = text.partition(" ")
         decision, priority = DECISIONS[rule.decision]
-        rules += [
-            {"toolName": name, "commandPrefix": prefix, "decision": decision, "priority": priority}
-            for name in TOOLS[tool]
-        ]
-    if path and rules:
+        rules.append({"toolName": name, "commandPrefix": prefix or None, "decision": decision, "priority": priority})
+    if rules:
         content = ctx.header([target], "# {}\n") + api.dump_toml({"rule": rules})
         ctx.file([target], path, content, "settings", dict.fromkeys(rule.spec.file for rule in permissions))
     return lost
+
+
+def without_placeholders(prompt: str) -> str:
+    """It fails an agent whose prompt holds `${NAME}`, and has no escape. Both new forms mean the same to a shell."""
+    return re.sub(r"\$\{(\w+)\}", r"${\1-}", re.sub(r"\$\{([A-Za-z_]\w*)\}(?!\w)", r"$\1", prompt))
 
 
 TARGET = api.Target(
@@ -53,6 +69,7 @@ TARGET = api.Target(
         api.same_names("name", "description", "model", "temperature", "max_turns", "kind", maxTurns="max_turns"),
         api.tool_list(TOOLS, lambda server, tool: f"mcp_{server}_{tool}"),
         name_pattern="a-z0-9_-",
+        respell=without_placeholders,
     ),
     commands=api.Commands(
         api.At(".gemini/commands", "commands"),

@@ -5,6 +5,7 @@ import re
 from agnostic_ai import plugin as api
 
 CONFIG = api.At(None, "config.yaml")
+LISTS = {"allow": ("command_allowlist",), "deny": ("approvals", "deny")}
 PROJECT_SKILLS = "${PWD}/.agents/skills"
 # One hit makes its scanner drop the whole file. These are the kinds that honest instructions run into.
 SCANNER_HITS = (
@@ -16,9 +17,10 @@ SCANNER_HITS = (
 )
 
 
-def command_list(rule: api.Permission) -> tuple[tuple[str, ...], str] | None:
-    address = {"allow": ("command_allowlist",), "deny": ("approvals", "deny")}.get(rule.decision)
-    return (address, rule.capability.command_glob) if address and rule.capability.tool == "Bash" else None
+def spell(rule: api.Permission) -> api.Spelling:
+    if rule.capability.tool != "Bash":
+        return api.LOST
+    return api.command_globs(rule.capability)
 
 
 def extras(ctx: api.Context, target: api.Target) -> None:
@@ -87,7 +89,7 @@ TARGET = api.Target(
         defaults=False,
         finish=api.in_seconds("timeout", api.renaming(type="transport")),
     ),
-    settings=api.Settings(CONFIG, permissions=api.permission_lists(command_list)),
+    settings=api.Settings(CONFIG, permissions=api.strictest_wins(spell, LISTS)),
     extras=extras,
     trust=api.Trust("accept each hook when Hermes asks"),
 )

@@ -2,55 +2,10 @@
 
 from agnostic_ai import plugin as api
 
+from . import permissions
+
 CONFIG = api.At("opencode.json", "opencode.json")
 SKILLS = api.At(".opencode/skills", "skills")
-TOOLS = {
-    "Read": "read",
-    "Grep": "grep",
-    "Glob": "glob",
-    "Edit": "edit",
-    "Write": "edit",
-    "NotebookEdit": "edit",
-    "Bash": "bash",
-    "WebFetch": "webfetch",
-    "WebSearch": "websearch",
-    "Task": "task",
-    "Skill": "skill",
-    "TodoWrite": "todowrite",
-}
-
-
-def permission_key(capability: api.Capability) -> tuple[str, str] | None:
-    """The tool and the pattern."""
-    tool, argument = capability
-    if tool == "mcp":
-        return argument.replace("/", "_") if "/" in argument else f"{argument}_*", "*"
-    if tool not in TOOLS or (argument and tool.startswith("Web")):
-        return None
-    return TOOLS[tool], capability.command_glob if tool == "Bash" else argument.removeprefix("./").lstrip("/") or "*"
-
-
-def limit(limits: api.Limits) -> api.Json:
-    rules: api.Json = {} if limits.allowed is None else {"*": {"*": "deny"}}
-    for decision, listed in (("allow", limits.allowed or []), ("deny", limits.refused)):
-        for capability in listed:
-            if key := permission_key(capability):
-                rules.setdefault(key[0], {})[key[1]] = decision
-            else:
-                (limits.note if decision == "allow" else limits.warn)("tools", f"it has no tool like `{capability}`")
-    return {"permission": {tool: found["*"] if list(found) == ["*"] else found for tool, found in rules.items()}}
-
-
-def write_permissions(ctx: api.Context, target: api.Target, permissions: list[api.Permission]) -> list[api.Permission]:
-    """Its last matching rule wins, so they are written from allow to deny."""
-    path = str(target.settings and ctx.path(target, target.settings.at))
-    keys = [(permission_key(rule.capability), rule) for rule in permissions]
-    has_patterns = {key[0] for key, _ in keys if key and key[1] != "*"}
-    for key, rule in sorted(keys, key=lambda pair: api.DECISIONS.index(pair[1].decision)):
-        if key:
-            address = ("permission", *(key if key[0] in has_patterns else key[:1]))
-            ctx.entry(target, path, address, rule.decision, "settings", rule.spec.file, True)
-    return [rule for key, rule in keys if key is None]
 
 
 def server_entry(entry: api.Json) -> api.Json:
@@ -84,8 +39,9 @@ TARGET = api.Target(
     agents=api.Agents(
         api.At(".opencode/agents", "agents"),
         api.same_names("description", "model", "mode", "temperature", "steps", "permission", maxTurns="steps"),
-        limit,
+        permissions.limit,
         always={"mode": "subagent"},
+        listed_tools=permissions.listed_tools,
     ),
     commands=api.Commands(
         api.At(".opencode/commands", "commands"),
@@ -125,7 +81,14 @@ TARGET = api.Target(
         defaults=False,
         finish=server_entry,
     ),
-    settings=api.Settings(CONFIG, model=("model",), permissions=write_permissions, short_forms={"permission": "*"}),
+    settings=api.Settings(
+        CONFIG,
+        model=("model",),
+        permissions=permissions.write_permissions,
+        read_rules=True,
+        last_match_wins=True,
+        short_forms={"permission": "*"},
+    ),
     refuses_models=api.CLAUDE_MODELS,
     personal_twins=dict.fromkeys(("opencode.json", "opencode.jsonc"), ".opencode/opencode.json"),
     relocate=commented_config,

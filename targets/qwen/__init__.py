@@ -23,6 +23,14 @@ MATCHERS = {
 }
 
 
+def spell(rule: api.Permission) -> api.Spelling:
+    """It takes a command with no `*` for a prefix, so one exact command cannot be allowed."""
+    tool, argument = rule.capability
+    if tool == "Bash" and argument and "*" not in argument and not rule.restricts:
+        return api.LOST
+    return api.claude_rule_with_globs(rule)
+
+
 def write_hooks(ctx: api.Context, target: api.Target, hooks: list[api.NativeHook]) -> None:
     """It reads a timeout of 1000 or more as milliseconds."""
     for hook in hooks:
@@ -49,7 +57,7 @@ TARGET = api.Target(
     agents=api.Agents(
         api.inside(".qwen", "agents"),
         api.same_names("name", "description", "model", "color"),
-        api.tool_list(TOOLS, lambda server, tool: f"mcp__{server}__{tool}"),
+        api.tool_list(TOOLS, lambda server, tool: f"mcp__{server}__{tool}", takes_empty=False),
     ),
     commands=api.Commands(
         api.inside(".qwen", "commands"),
@@ -76,7 +84,7 @@ TARGET = api.Target(
         defaults=False,
         also_reads=(api.At(".mcp.json"),),
     ),
-    settings=api.Settings(SETTINGS, model=("model", "name"), permissions=api.claude_permissions, path_rules=True),
+    settings=api.Settings(SETTINGS, model=("model", "name"), permissions=api.strictest_wins(spell), path_rules=True),
     caveats=dict.fromkeys(("skills", "hooks", "mcps"), api.ROOT_ONLY),
     ignore=api.At(".qwenignore"),
     trust=api.Trust("run `qwen mcp approve` for the project's servers"),

@@ -285,7 +285,7 @@ def test_permissions_keep_their_meaning(repo):
     repo.write("opencode.json", json.dumps({"permission": native}))
     repo.write(".claude/settings.json", json.dumps({"permissions": {"deny": ["WebFetch"]}}))
     adopt(repo)
-    assert repo.data("opencode.json")["permission"] == native
+    assert repo.data("opencode.json")["permission"] == native | {"edit": {"*.lock": "deny", "*.lock/*": "deny"}}
     assert list(repo.data("opencode.json")["permission"]["bash"]) == ["*", "ls *"]
     assert sorted(repo.data(".claude/settings.json")["permissions"]["deny"]) == ["Edit(*.lock)", "WebFetch"]
 

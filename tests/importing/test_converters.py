@@ -52,7 +52,7 @@ def test_rulesync(repo):
     assert "Version routes." in repo.read("api/AGENTS.md")
     assert "Repair $ARGUMENTS." in repo.read(".opencode/commands/fix.md")
     assert repo.frontmatter(".claude/agents/scout.md")["model"] == "haiku"
-    assert repo.frontmatter(".opencode/agents/scout.md")["permission"] == {"*": "deny", "read": "allow"}
+    assert repo.frontmatter(".opencode/agents/scout.md")["permission"].keys() & {"read", "bash"} == {"bash"}
     assert repo.outputs()[".agents/skills/ship/run.sh"] == (b"true\n", True)
     assert "db" in repo.data(".mcp.json")["mcpServers"] and not repo.has(".codex/config.toml")
     settings = repo.data(".claude/settings.json")

@@ -112,11 +112,9 @@ def test_a_tool_limit_is_translated_or_warned_about(project):
     assert project.frontmatter(".claude/agents/a.md")["tools"] == "Read, Grep"
     assert project.frontmatter(".factory/droids/a.md")["tools"] == ["Read", "Grep"]
     assert project.frontmatter(".gemini/agents/a.md")["tools"] == ["read_file", "read_many_files", "grep_search"]
-    assert project.frontmatter(".opencode/agents/a.md") == {
-        "description": "Look around.",
-        "mode": "subagent",
-        "permission": {"*": "deny", "read": "allow", "grep": "allow"},
-    }
+    permission = project.frontmatter(".opencode/agents/a.md")["permission"]
+    assert set(permission.values()) == {"deny"}
+    assert {"*_*", "bash", "edit", "glob"} <= permission.keys() and not {"read", "grep"} & permission.keys()
 
 
 def test_tiers_and_native_blocks(project):
@@ -148,7 +146,8 @@ def test_permissions_overlays_and_ignore(project):
     denied = ["WebFetch", "Bash(git push:*)", "Read(.env)", "Read(secrets/**)"]
     assert project.data(".claude/settings.json") == {"model": "opus", "permissions": {"deny": denied}}
     assert 'pattern = ["git", "push"]' in project.read(".codex/rules/default.rules")
-    assert project.data(".cursor/cli.json") == {"permissions": {"deny": ["Read(.env)"], "allow": []}}
+    denied = ["Shell(git:push*)", "Read(.env)", "Read(**/.env)", "Read(**/.env/**)"]
+    assert project.data(".cursor/cli.json") == {"permissions": {"deny": denied, "allow": []}}
     assert project.holding("\nsecrets/\n") == [".cursorignore", ".geminiignore", ".qoderignore"]
     assert "warning: gemini: Gemini CLI cannot enforce `deny` for Bash(git push:*), Read(.env)" in warnings
     project.check()

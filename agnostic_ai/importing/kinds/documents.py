@@ -11,7 +11,7 @@ from agnostic_ai.formats.markdown.prose import sub_outside_examples
 from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.yaml.repair import parse_loosely
 from agnostic_ai.importing.items import Item
-from agnostic_ai.importing.kinds.tool_limits import read_limits, unaliased
+from agnostic_ai.importing.kinds.tool_limits import agent_limits
 from agnostic_ai.model.kinds import (
     BY_NAME,
     prompt_part,
@@ -80,9 +80,7 @@ def _command_body(commands: Commands, body: str) -> str:
 
 def _agent_fields(agents: Agents, native: Json) -> Json:
     fields = {key: value for key, value in _taken("agents", agents, native).items() if agents.always.get(key) != value}
-    if agents.limit:
-        fields |= read_limits(agents.limit, unaliased(agents, native))
-    return fields
+    return fields | agent_limits(agents, native)
 
 
 def _taken(kind: str, part: Agents | Commands, native: Json) -> Json:

@@ -15,14 +15,16 @@ from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.items import Item, Remark
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.keeping import is_kept
-from agnostic_ai.importing.kinds.permissions import Permissions, is_long_server_rule
+from agnostic_ai.importing.kinds.permissions import Permissions, entry_key
 from agnostic_ai.importing.kinds.shell_commands import settle_named_files
 from agnostic_ai.model.capabilities import Capability, capabilities
 from agnostic_ai.model.outputs import FILE, PATTERNS
+from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import At, Settings, Target
-from agnostic_ai.model.values import DECISIONS
+from agnostic_ai.model.values import DECISIONS, Permission
 from agnostic_ai.native.hook_shell import TARGET_VARIABLE
 from agnostic_ai.native.rule_files import as_list
+from agnostic_ai.render.permissions import shared_permissions
 from agnostic_ai.sync.planning.adopt_imported import Claim
 
 Address = tuple[Any, ...]
@@ -100,6 +102,33 @@ class _SettingsFile:
         self.elsewhere = list(self.other_parts())
         specs = [draft.spec() for kind in ("settings", "ignore") for draft in job.drafts.of_kind(kind)]
         self.given = {(out.slot, canonical(out.value)) for spec in specs for out in job.preview(spec, target)}
+        self.leaves_found = list(self.leaves((), job.tree.data(path)))
+        present = {entry_key(address, value) for address, value in self.leaves_found}
+        self.readings = {
+            canonical(address): self.permissions.read(address, value, present)
+            for address, value in self.leaves_found
+            if self.permissions.holds(address)
+        }
+        self.respelled = self.respelled_rules(specs)
+
+    def respelled_rules(self, specs: list[Spec]) -> set[str]:
+        """The slots of the rules that sync would add to or leave out. Where order counts, their neighbours too."""
+        restrictions = [
+            Permission(decision, capability, spec)
+            for spec in specs
+            for decision in ("ask", "deny")
+            for capability in capabilities(as_list(shared_permissions(spec, self.target).get(decision)))
+            if spec.reaches(self.target.name)
+        ]
+        slots = {
+            slot
+            for slot, reading in self.readings.items()
+            if reading and (not reading.is_exact or self.permissions.withholds(reading, restrictions))
+        }
+        if not self.permissions.is_ordered:
+            return slots
+        tools = [json.loads(slot)[:2] for slot in slots]
+        return {slot for slot in self.readings if json.loads(slot)[:2] in tools}
 
     def other_parts(self) -> Iterator[Address]:
         """The keys that are read as servers or hooks, or that sync fills by itself."""
@@ -130,15 +159,14 @@ class _SettingsFile:
 
     def read(self) -> None:
         job = self.job
-        leaves = list(self.leaves((), job.tree.data(self.path)))
-        pinned = self.pinned_by_order(leaves)
-        for address, value in leaves:
+        pinned = self.pinned_by_order(self.leaves_found)
+        for address, value in self.leaves_found:
             slot = canonical(address)
             if not job.tree.is_open(self.path, slot):
                 continue
             claim = Claim(self.path, slot, (self.target.name,), not job.tree.is_edited(self.path, slot))
             item = Item("settings", "", self.label, {}, claims=(claim,))
-            if self.would_move(address, value):
+            if self.would_move(address):
                 item = item._replace(claims=())
             if (slot, canonical(value)) in self.given:
                 job.claims += item.claims
@@ -147,11 +175,11 @@ class _SettingsFile:
             elif draft := self.take(address, value):
                 job.take(item, draft)
 
-    def would_move(self, address: Address, value: Any) -> bool:
+    def would_move(self, address: Address) -> bool:
         """Whether sync would write a tracked entry in another file or spelling. Such an entry stays the user's."""
         if not is_kept(self.job, self.path, canonical(address)):
             return False
-        return not self.is_own or (self.permissions.holds(address) and is_long_server_rule(value))
+        return not self.is_own or canonical(address) in self.respelled
 
     def pinned_by_order(self, leaves: list[tuple[Address, Any]]) -> set[Address]:
         """Where the last match wins, an allowance after a refusal is an exception that the source cannot say."""
@@ -168,7 +196,7 @@ class _SettingsFile:
         if field and isinstance(value, str):
             return self.take_choice(field, address, value)
         if self.permissions.holds(address):
-            return self.take_permission(address, value)
+            return self.take_permission(address)
         # In the home these files also hold what the harness keeps for itself, such as the folders that it trusts.
         if (self.job.tree.is_global or not self.is_own) and not self.job.tree.is_edited(self.path, canonical(address)):
             only = "the model, effort and permissions"
@@ -187,13 +215,13 @@ class _SettingsFile:
             self.take_native(address, value)  # an overlay or the manifest would win over the spec
         return draft
 
-    def take_permission(self, address: Address, value: Any) -> Draft | None:
+    def take_permission(self, address: Address) -> Draft | None:
         job, name = self.job, self.target.name
-        if (rule := self.permissions.read(address, value)) is None:
+        if (rule := self.readings[canonical(address)]) is None:
             job.tree.leave(self.path, f"`{describe(address)}` stays as it is: no other harness has such a rule")
             return None
-        decision, capability = rule
-        if self.would_move(address, value):
+        decision, capability, _ = rule
+        if self.would_move(address):
             return self.share_with_others(decision, str(capability))
         shared = job.drafts.find("settings", "permissions")
         listed = (shared.fields.get("permissions") or {}) if shared else {}

@@ -10,7 +10,7 @@ from agnostic_ai.model.capabilities import Capability
 from agnostic_ai.model.globs import split_list
 from agnostic_ai.model.target import Agents, Json
 from agnostic_ai.model.values import Limits
-from agnostic_ai.render.agents import claude_limits
+from agnostic_ai.render.tool_lists import claude_limits
 
 TOOLS = ("Read", "Grep", "Glob", "Edit", "Write", "Bash", "WebFetch", "WebSearch", "Task", "Skill", "TodoWrite")
 Facts = set[tuple[str, ...]]
@@ -48,6 +48,14 @@ def unknown_tools(limit: Limit, native: Json) -> list[str]:
         return []
     lists = {key: native.get(key) or [] for key, value in _written(limit, []).items() if value == []}
     return sorted(fact[-1] for fact in _facts(lists) - _facts(_written(limit, TOOLS)))
+
+
+def agent_limits(agents: Agents, native: Json) -> Json:
+    if agents.listed_tools and (listed := agents.listed_tools(native)) is not None:
+        return {"tools": listed}
+    if agents.limit is None:
+        return {}
+    return read_limits(agents.limit, unaliased(agents, native))
 
 
 def read_limits(limit: Limit, native: Json) -> Json:
