@@ -12,46 +12,61 @@ from agnostic_ai.formats.align import align, same, same_container
 from agnostic_ai.formats.yaml.reader import parse_yaml
 from agnostic_ai.formats.yaml.writer import dump_yaml, flow
 
-Splice = tuple[int, int, str]  # start, end, and what goes there
+Splice = tuple[int, int, str]  # The text takes the place of what lies between the two offsets.
 
 
 class Node(NamedTuple):
     start: int
-    end: int  # of its last character, not of the comments that follow
+    end: int  # A node ends before the comments that follow it.
     is_flow: bool = False
     children: tuple[Child, ...] = ()
 
 
 class Child(NamedTuple):
-    start: int  # of the key, or of the dash
+    start: int  # A child starts at its key or its dash.
     key: str | None
-    lead_end: int  # after the colon or the dash
+    lead_end: int  # This offset is just after the colon or the dash.
     node: Node
 
 
 def parse(text: str, file: str) -> Any:
     value = parse_yaml(text, file).value
-    return {} if value is None else value
+    if value is None:
+        return {}
+    return value
 
 
 def rewrite(text: str, new: dict[str, Any], file: str) -> str:
     """The text, changed as little as possible to hold `new`."""
-    newline = "\r\n" if "\r\n" in text else "\n"
-    plain = text.replace("\r\n", "\n")
-    has_end = not plain or plain.endswith("\n")
-    plain += "" if has_end else "\n"
-    old, root = parse(plain, file), _root(plain)
+    if "\r\n" in text:
+        return _edited(text.replace("\r\n", "\n"), new, file).replace("\n", "\r\n")
+    return _edited(text, new, file)
+
+
+def _edited(text: str, new: dict[str, Any], file: str) -> str:
+    has_end = not text or text.endswith("\n")
+    if not has_end:
+        text += "\n"
+    old, root = parse(text, file), _root(text)
     if root is None or not old:
-        rest = plain[: root.start] + plain[root.end :].removeprefix("\n") if root and root.is_flow else plain
-        return (rest + (dump_yaml(new) if new else "")).replace("\n", newline)
+        return _filled(text, root, new)
     result, position = "", 0
-    for start, end, content in sorted(_Editor(plain).splices(root, old, new), key=lambda splice: splice[:2]):
-        result += plain[position:start] + content
+    for start, end, content in sorted(_Editor(text).splices(root, old, new), key=lambda splice: splice[:2]):
+        result += text[position:start] + content
         position = end
-    result += plain[position:]
+    result += text[position:]
     if not has_end and same(parse(result.removesuffix("\n"), file), new):
         result = result.removesuffix("\n")
-    return result.replace("\n", newline)
+    return result
+
+
+def _filled(text: str, root: Node | None, new: dict[str, Any]) -> str:
+    """A file that holds no data keeps its comments, and loses an empty `{}`."""
+    if root and root.is_flow:
+        text = text[: root.start] + text[root.end :].removeprefix("\n")
+    if new:
+        text += dump_yaml(new)
+    return text
 
 
 def _root(text: str) -> Node | None:
@@ -59,7 +74,9 @@ def _root(text: str) -> Node | None:
     spaced = re.sub(r"(?m)(?<=\S)[ \t]+|^[ \t]+(?=#|$)", lambda gap: " " * len(gap[0]), text)
     events = yaml.parse(spaced, yaml.SafeLoader)
     first = next((event for event in events if isinstance(event, yaml.NodeEvent)), None)
-    return _node(text, first, events) if first else None
+    if first is None:
+        return None
+    return _node(text, first, events)
 
 
 def _node(text: str, event: Any, events: Iterator[Any]) -> Node:
@@ -78,11 +95,16 @@ def _node(text: str, event: Any, events: Iterator[Any]) -> Node:
         elif event.flow_style:
             children.append(Child(node.start, None, node.start, node))
         else:
-            after = children[-1].node.end if children else start
-            dash = None if text[after] == "-" else re.compile(r"(?m)^ *(-)(?=\s)").search(text, after)
-            position = dash.start(1) if dash else start
+            after = start
+            if children:
+                after = children[-1].node.end
+            position = start
+            if text[after] != "-" and (dash := re.compile(r"(?m)^ *(-)(?=\s)").search(text, after)):
+                position = dash.start(1)
             children.append(Child(position, None, position + 1, node))
-    return Node(start, end if event.flow_style else children[-1].node.end, bool(event.flow_style), tuple(children))
+    if not event.flow_style:
+        end = children[-1].node.end
+    return Node(start, end, bool(event.flow_style), tuple(children))
 
 
 class _Editor:
@@ -90,26 +112,44 @@ class _Editor:
         self.text = text
 
     def splices(self, node: Node, old: Any, new: Any) -> Iterator[Splice]:
-        """For a container that has children."""
-        staying: dict[int, Any] = {}  # a child's index, and its key or position in `new`
+        """The changes to a container that has children."""
         if isinstance(new, dict):
-            last = {child.key: index for index, child in enumerate(node.children)}  # of a repeated key, the last counts
-            staying = {last[key]: key for key in new if key in last}
-            gone = [i for i, child in enumerate(node.children) if child.key in old and child.key not in new]
-            # What a merge key brings in is overridden only where it changes.
-            added = {k: v for k, v in new.items() if k not in last and not (k in old and same(old[k], v))}
-            insertions: list[tuple[int, Any]] = [(len(node.children), added)] if added else []
-        else:
-            staying = dict(align(old, new))
-            gone = [index for index in range(len(old)) if index not in staying]
-            insertions = [
-                (min((i for i, later in staying.items() if later > position), default=len(old)), [item])
-                for position, item in enumerate(new)
-                if position not in staying.values()
-            ]
-        for index, key in staying.items():
-            yield from self.changed(node, node.children[index], old[key if isinstance(new, dict) else index], new[key])
-        yield from (self.in_flow if node.is_flow else self.in_block)(node, gone, insertions)
+            return self.mapping_splices(node, old, new)
+        return self.list_splices(node, old, new)
+
+    def mapping_splices(self, node: Node, old: dict[str, Any], new: dict[str, Any]) -> Iterator[Splice]:
+        last = {child.key: child for child in node.children}  # The last of a repeated key counts.
+        added = {}
+        for key, value in new.items():
+            if key in last:
+                yield from self.changed(node, last[key], old[key], value)
+            elif key not in old or not same(old[key], value):
+                added[key] = value  # What a merge key brings in is overridden only where it changes.
+        gone = [index for index, child in enumerate(node.children) if child.key in old and child.key not in new]
+        insertions = []
+        if added:
+            insertions.append((len(node.children), added))
+        yield from self.removals_and_insertions(node, gone, insertions)
+
+    def list_splices(self, node: Node, old: list[Any], new: list[Any]) -> Iterator[Splice]:
+        staying = align(old, new)
+        for index, position in staying.items():
+            yield from self.changed(node, node.children[index], old[index], new[position])
+        gone = [index for index in range(len(old)) if index not in staying]
+        insertions = []
+        for position, item in enumerate(new):
+            if position not in staying.values():
+                following = (index for index, later in staying.items() if later > position)
+                insertions.append((min(following, default=len(old)), [item]))
+        yield from self.removals_and_insertions(node, gone, insertions)
+
+    def removals_and_insertions(
+        self, node: Node, gone: list[int], insertions: list[tuple[int, Any]]
+    ) -> Iterator[Splice]:
+        """Each insertion is a container whose children go before the child at an index."""
+        if node.is_flow:
+            return self.in_flow(node, gone, insertions)
+        return self.in_block(node, gone, insertions)
 
     def changed(self, parent: Node, child: Child, old: Any, new: Any) -> Iterator[Splice]:
         node = child.node
@@ -136,7 +176,9 @@ class _Editor:
         for index in gone:
             yield children[index].start - column, self.line_end(children[index].node.end), ""
         for index, value in insertions:
-            position = self.line_end(children[index - 1].node.end) if index else children[0].start - column
+            position = children[0].start - column
+            if index:
+                position = self.line_end(children[index - 1].node.end)
             yield position, position, _block(value, column)
 
     def in_flow(self, node: Node, gone: list[int], insertions: list[tuple[int, Any]]) -> Iterator[Splice]:
@@ -145,7 +187,7 @@ class _Editor:
         if not kept:
             yield node.start + 1, node.end - 1, ", ".join(_unbracketed(value) for _, value in insertions)
             return
-        for index in gone:  # each takes one comma along
+        for index in gone:  # Each removed child takes one comma along.
             if index < kept[0]:
                 yield children[index].start, children[index + 1].start, ""
             else:
@@ -164,7 +206,7 @@ class _Editor:
 
 
 def _unbracketed(container: Any) -> str:
-    """Its children as they stand between brackets, where only a simple word can do without quotes."""
+    """The container's children as they stand between brackets, where only a simple word can do without quotes."""
     if isinstance(container, list) and all(
         isinstance(item, str) and re.fullmatch(r"[\w./-]+", item) for item in container
     ):
