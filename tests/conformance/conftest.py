@@ -44,10 +44,21 @@ def ready(name):
 def harness(project, home):
     """`harness("codex", calls=[("exec_command", {"cmd": "ls"})])` runs it in the project, with the temp home."""
 
-    def run(name, calls=(), cwd=".", prompt="PROBE_PROMPT", env=None, probe_flags=(), flags=(), must_reach_model=True):
+    def run(
+        name,
+        calls=(),
+        cwd=".",
+        prompt="PROBE_PROMPT",
+        env=None,
+        probe_flags=(),
+        flags=(),
+        must_reach_model=True,
+        subagent_calls=(),
+    ):
         ready(name)
         command = [sys.executable, PROBE / "probe.py", name, project / cwd, "--home", home.root, "--prompt", prompt]
         command += [f"--call={tool}={json.dumps(arguments)}" for tool, arguments in calls]
+        command += [f"--subagent-call={tool}={json.dumps(arguments)}" for tool, arguments in subagent_calls]
         command += [f"--env={key}={value}" for key, value in (env or {}).items()]
         # The probe refuses the home of the process that starts it, so that one gets another.
         outer = os.environ | {"HARNESS_PREFIX": str(PREFIX), "HOME": str(home.root.parent / "no-home")}

@@ -1,4 +1,7 @@
-"""Installs pinned harnesses into a cache folder. Their install scripts never run."""
+"""Installs pinned harnesses into a cache folder, from their makers' packages or conda-forge.
+
+No install script runs: npm ignores them, and pip takes only wheels.
+"""
 
 import json
 import os
@@ -6,6 +9,7 @@ import platform
 import shutil
 import subprocess
 import sys
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -13,67 +17,134 @@ from agnostic_ai.base.files import locked
 
 PREFIX = Path(os.environ.get("HARNESS_PREFIX") or Path(__file__).parents[2] / ".cache/harnesses").absolute()
 PROCESSOR = "arm64" if platform.machine() == "aarch64" else "x64"
-NPM = {
-    "claude": ("@anthropic-ai/claude-code", "2.1.358"),
-    "codex": ("@openai/codex", "0.177.3"),
-    "copilot": ("@github/copilot", "1.0.102"),
-    "factory": (f"@factory/cli-linux-{PROCESSOR}", "0.225.2"),  # the program itself, without its launcher
-    "gemini": ("@google/gemini-cli", "0.72.0"),
-    "openclaw": ("openclaw", "2026.9.6"),
-    "opencode": ("opencode-ai", "1.19.5"),
-    "pi": ("@earendil-works/pi-coding-agent", "1.10.0"),
-    "qoder": ("@qoder-ai/qodercli", "1.1.52"),
-    "qwen": ("@qwen-code/qwen-code", "0.24.4"),
-}
-HERMES = "hermes-agent[mcp]==0.19.0"
 NODE = (24, 16)
-RUN_ON_ANY_NODE = ("claude", "codex", "factory", "hermes", "opencode")
+
+
+@dataclass(frozen=True)
+class Npm:
+    package: str
+    version: str
+    folder: str = "."
+    needs_new_node: bool = True
+
+    def install(self, environment):
+        if self.needs_new_node:
+            install_node(environment)
+        prefix = PREFIX / self.folder
+        manifest = prefix / "node_modules" / self.package / "package.json"
+        if manifest.exists() and json.loads(manifest.read_text())["version"] == self.version:
+            return
+        pin = f"{self.package}@{self.version}"
+        run(environment, "npm", "install", "--ignore-scripts", "--save-exact", "--prefix", prefix, pin)
+
+
+@dataclass(frozen=True)
+class PyPI:
+    package: str
+    version: str
+    folder: str
+    extras: str = ""
+    companions: tuple[str, ...] = ()
+    # These come first, from conda-forge: the Python that the package needs, and libraries that have no wheel.
+    base: tuple[str, ...] = ()
+
+    def install(self, environment):
+        prefix = PREFIX / self.folder
+        record = f"{self.package.replace('-', '_')}-{self.version}.dist-info"
+        if any(prefix.glob(f"lib/*/site-packages/{record}")):
+            return
+        if self.base:
+            install_from_conda_forge(["pip", *self.base], self.folder, environment)
+        else:
+            run(environment, sys.executable, "-m", "venv", prefix)
+        pins = [f"{self.package}{self.extras}=={self.version}", *self.companions]
+        run(environment, prefix / "bin/pip", "install", "--quiet", "--no-compile", "--only-binary=:all:", *pins)
+
+
+@dataclass(frozen=True)
+class CondaForge:
+    package: str
+    version: str
+    folder: str
+
+    def install(self, environment):
+        if not any(PREFIX.glob(f"{self.folder}/conda-meta/{self.package}-{self.version}-*.json")):
+            install_from_conda_forge([f"{self.package}=={self.version}"], self.folder, environment)
+
+
+PINS = {
+    "aider": PyPI("aider-chat", "0.86.2", "aider", base=("python=3.12",)),
+    "claude": Npm("@anthropic-ai/claude-code", "2.1.358", needs_new_node=False),
+    "cline": Npm(f"@cline/cli-linux-{PROCESSOR}", "3.0.76", "cline"),
+    "codebuddy": Npm("@tencent-ai/agent-sdk", "0.3.201", "codebuddy"),
+    "codex": Npm("@openai/codex", "0.177.3", needs_new_node=False),
+    "continue": Npm("@continuedev/cli", "1.5.47", "continue"),
+    "copilot": Npm("@github/copilot", "1.0.102"),
+    "crush": CondaForge("crush", "0.46.1", "crush"),
+    "factory": Npm(f"@factory/cli-linux-{PROCESSOR}", "0.225.2", needs_new_node=False),
+    "gemini": Npm("@google/gemini-cli", "0.72.0"),
+    "hermes": PyPI("hermes-agent", "0.19.0", "hermes", extras="[mcp]"),
+    "kilo": Npm(f"@kilocode/cli-linux-{PROCESSOR}", "7.7.9", "kilo", needs_new_node=False),
+    "kimi": Npm("@moonshot-ai/kimi-code", "2.1.0", "kimi"),
+    "openclaw": Npm("openclaw", "2026.9.6", "openclaw"),
+    "opencode": Npm("opencode-ai", "1.19.5", needs_new_node=False),
+    "openhands": PyPI(
+        "openhands",
+        "1.16.0",
+        "openhands",
+        companions=("openhands-sdk==1.21.0",),
+        base=("python=3.12", "func_timeout=4.3.5"),
+    ),
+    "pi": Npm("@earendil-works/pi-coding-agent", "1.10.0"),
+    "qoder": Npm("@qoder-ai/qodercli", "1.1.52"),
+    "qwen": Npm("@qwen-code/qwen-code", "0.24.4"),
+    "vibe": PyPI("mistral-vibe", "3.0.2", "vibe", base=("python=3.12",)),
+}
+# The maker's SDK holds CodeBuddy's CLI, which has a release number of its own.
+RELEASES = {name: pin.version for name, pin in PINS.items()} | {"codebuddy": "2.117.0"}
 
 
 @cache
 def isolation_problem():
     if platform.system() != "Linux" or not shutil.which("unshare"):
         return "it takes Linux and `unshare`"
-    as_root = ["--map-root-user"] if os.geteuid() else []
-    tried = subprocess.run(
-        ["unshare", *as_root, "--net", "--pid", "--fork", "--mount-proc", "true"], capture_output=True
-    )
-    return tried.stderr.decode() or "unshare failed" if tried.returncode else None
+    command = ["unshare", "--net", "--pid", "--fork", "--mount-proc"]
+    if os.geteuid():
+        command.append("--map-root-user")
+    tried = subprocess.run([*command, "true"], capture_output=True, text=True)
+    if tried.returncode:
+        return tried.stderr or "unshare failed"
+    return None
 
 
 def install(name, environment):
     PREFIX.mkdir(parents=True, exist_ok=True)
-
-    def run(*command):
-        subprocess.run(command, env=environment, check=True)
-
     with locked(PREFIX):
-        if name not in RUN_ON_ANY_NODE:
-            install_node(environment)
-        if name == "hermes":
-            if not (PREFIX / "hermes/bin/hermes").exists():
-                run(sys.executable, "-m", "venv", PREFIX / "hermes")
-                run(PREFIX / "hermes/bin/pip", "install", "--quiet", HERMES)
-            return
-        package, version = NPM[name]
-        prefix = PREFIX / "openclaw" if name == "openclaw" else PREFIX
-        manifest = prefix / "node_modules" / package / "package.json"
-        if not manifest.exists() or json.loads(manifest.read_text())["version"] != version:
-            run("npm", "install", "--ignore-scripts", "--save-exact", "--prefix", prefix, f"{package}@{version}")
+        PINS[name].install(environment)
+
+
+def run(environment, *command):
+    subprocess.run(command, env=environment, check=True)
+
+
+def install_from_conda_forge(wanted, folder, environment):
+    if not shutil.which("micromamba", path=environment["PATH"]):
+        raise RuntimeError(f"this harness needs micromamba on PATH, to install {', '.join(wanted)}")
+    run(environment, "micromamba", "create", "-y", "-q", "-p", PREFIX / folder, "-c", "conda-forge", *wanted)
 
 
 def install_node(environment):
-    """A Node that is new enough: the one on PATH, else conda-forge's."""
-    path = os.pathsep.join([str(PREFIX / "node/bin"), environment["PATH"]])
-    if node := shutil.which("node", path=path):
-        version = subprocess.run([node, "--version"], capture_output=True, text=True).stdout
-        if tuple(map(int, version.lstrip("v").split(".")[:2])) >= NODE:
-            if not Path(node).is_relative_to(PREFIX):
-                (PREFIX / "node/bin").mkdir(parents=True, exist_ok=True)
-                (PREFIX / "node/bin/node").symlink_to(node)
-            return
-    wanted = f"nodejs>={NODE[0]}.{NODE[1]}"
-    if not shutil.which("micromamba", path=path):
-        raise RuntimeError(f"this harness needs {wanted} on PATH, or micromamba to install it")
-    command = ["micromamba", "create", "-y", "-q", "-p", PREFIX / "node", "-c", "conda-forge", wanted]
-    subprocess.run(command, env=environment, check=True)
+    """Puts a Node that is new enough in the cache: a link to the one on PATH, or else conda-forge's."""
+    cached = PREFIX / "node/bin/node"
+    node = shutil.which("node", path=os.pathsep.join([str(cached.parent), environment["PATH"]]))
+    if node is None or node_release(node) < NODE:
+        install_from_conda_forge([f"nodejs>={NODE[0]}.{NODE[1]}"], "node", environment)
+    elif not cached.exists():
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        cached.symlink_to(node)
+
+
+def node_release(node):
+    version = subprocess.run([node, "--version"], capture_output=True, text=True).stdout
+    major, minor = version.lstrip("v").split(".")[:2]
+    return int(major), int(minor)

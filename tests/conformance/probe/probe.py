@@ -8,9 +8,8 @@ line; the harness's own output goes to stderr. Arguments after `--` are handed
 to the harness.
 
 Harnesses are looked for under $HARNESS_PREFIX (default: "harness" in the system
-temp folder), as left by `npm install --ignore-scripts --prefix`. OpenClaw has its
-own npm prefix, openclaw/, and Hermes a venv, hermes/. A Node in node/bin is
-preferred to the one on PATH. The file system is not isolated.
+temp folder), as ../install.py leaves them. A Node in node/bin is preferred to the
+one on PATH. The file system is not isolated.
 
 Exit status: 0 the harness sent a request and ended well; 1 it failed, timed out
 or sent none; 2 it could not be started.
@@ -33,8 +32,9 @@ import threading
 import time
 from pathlib import Path
 
-from harnesses import HARNESSES, NotInstalled, Setup
-from mock_model import MockModel
+from harnesses import HARNESSES
+from launch import NotInstalled, Setup
+from mock_model import MockModel, Subagent
 
 INSIDE = "--inside-namespace"
 SIOCSIFFLAGS, IFF_UP = 0x8914, 0x1
@@ -58,6 +58,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
     add("--home", type=Path, metavar="DIR", help="use and keep this throwaway HOME; mock settings are merged into it")
     add("--prompt", default="PROBE_PROMPT")
     add("--call", type=tool_call, action="append", default=[], metavar="TOOL=JSON", help="script a tool call")
+    add("--subagent-call", type=tool_call, action="append", default=[], metavar="TOOL=JSON", help="for a subagent")
     add("--env", type=assignment, action="append", default=[], metavar="NAME=VALUE", help="set for the harness")
     add("--untrusted", action="store_true", help="leave out the step that trusts the project")
     add("--input-tokens", type=int, default=10, help="usage reported with a scripted call; large provokes compaction")
@@ -119,6 +120,8 @@ def run_inside(argv: list[str]) -> int:
     with socket.socket() as handle:
         fcntl.ioctl(handle, SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
     server = MockModel(args.call, args.input_tokens)
+    if args.subagent_call:
+        server.subagent = Subagent(args.subagent_call, args.prompt)
     threading.Thread(target=server.serve_forever, daemon=True).start()
 
     prefix, project = Path(os.environ.pop("HARNESS_PREFIX")), args.project.resolve()
@@ -129,6 +132,8 @@ def run_inside(argv: list[str]) -> int:
         return fail(str(error))
     env = {**os.environ, "PWD": str(project), **harness_env, **dict(args.env)}
     process = subprocess.Popen(command + args.extra, cwd=project, env=env, stdin=subprocess.DEVNULL, stdout=sys.stderr)
+    if args.subagent_call:
+        server.subagent = Subagent(args.subagent_call, args.prompt)
     threading.Thread(target=kill_when_stopped, args=(process, server, args.patience), daemon=True).start()
     try:
         status: int | str = process.wait(args.timeout)
