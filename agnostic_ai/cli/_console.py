@@ -65,7 +65,12 @@ def error(text: str) -> None:
 
 
 def print_json(command: str, fields: Mapping[str, Any]) -> None:
-    print(json.dumps({"version": JSON_VERSION, "command": command, **fields}, indent=2, ensure_ascii=False))
+    text = json.dumps({"version": JSON_VERSION, "command": command, **fields}, indent=2, ensure_ascii=False)
+    try:
+        print(text)
+    except OSError as cause:
+        cause.filename = "stdout"
+        raise
 
 
 def print_diff(diff: str) -> None:

@@ -87,12 +87,12 @@ class Stores(NamedTuple):
         old = decode(read_bytes(path) or b"", self.workspace.label(path))
         write_atomic(os.path.realpath(path), old.encode(text.replace("\n", old.newline)), durable=True)
 
-    def keep_copy(self, scope: str, path: Path) -> Path:
-        """Copy a file to the backups, before text that may exist nowhere else is replaced. Returns the copy."""
+    def keep_copy(self, scope: str, path: Path, start: int = 0) -> Path:
+        """Back up a file, from the byte `start`, before text that may exist nowhere else goes. Returns the copy."""
         if scope == "global":
             home = home_workspace()
-            return copy_into(home.private_folder(home.local / BACKUPS), path)
-        return copy_into(self.personal_folder(BACKUPS), path)
+            return copy_into(home.private_folder(home.local / BACKUPS), path, start)
+        return copy_into(self.personal_folder(BACKUPS), path, start)
 
     def personal_folder(self, name: str = "") -> Path:
         """Make a folder among the personal layers, ready to write in."""
@@ -106,11 +106,11 @@ class Stores(NamedTuple):
         return folder
 
 
-def copy_into(folder: Path, path: Path) -> Path:
+def copy_into(folder: Path, path: Path, start: int = 0) -> Path:
     """The copy is named for the day and its content, so a repeat makes no second one. Only the user may read it."""
     from agnostic_ai.memory.wording import short_hash, today
 
-    data = path.read_bytes()
+    data = path.read_bytes()[start:]
     copy = folder / f"{path.stem}.{today()}.{short_hash(data.hex(), length=6)}.md"
     write_atomic(copy, data, 0o600, durable=True)
     return copy

@@ -50,6 +50,8 @@ def archive(stores: Stores, target: str, reader: Reader, transcript: Transcript)
                 batch, mark = _beyond_archived(stores, path, mark, reader, transcript, batch)
             turns = _turns(batch.messages, mark.turns)
             if turns or batch.has_more or (mark.end and batch.from_start and batch.position != mark.position):
+                if path.exists() and path.stat().st_size > mark.end:  # What looks half written may be a note.
+                    stores.keep_copy("personal", path, mark.end)
                 _append(path, head, mark, turns, batch.position)
         added += len(turns)
         if not batch.has_more:

@@ -42,11 +42,14 @@ def write(stores: Stores, body: str, tool: str, pivot: str | None) -> Saved:
             handoff = handoff._replace(pivot=pivot or turn or "a change of direction")
         _save(handoff)
         # The handoff came on stdin and exists nowhere else, so it is saved before the views that may fail.
+        saved = Problem("the handoff is saved, and the rest is not", file=stores.workspace.label(handoff.path))
         try:
             return _publish(stores, handoff, _board_text(stores), branch)
         except InputError as error:
-            saved = Problem("the handoff is saved, and the rest is not", file=stores.workspace.label(handoff.path))
             raise InputError(*error.problems, saved) from None
+        except OSError as error:
+            cause = Problem(error.strerror or str(error), "mend that before the next handoff", error.filename or "")
+            raise InputError(cause, saved) from None
 
 
 def finish(stores: Stores, branch: str, tool: str) -> Saved | None:

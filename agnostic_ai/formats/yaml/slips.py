@@ -74,6 +74,8 @@ def _indented_with_spaces(text: str) -> str:
 
 def _mended_line(line: str) -> str:
     """Quote a value that has only one possible meaning, such as `*.ts` or `Use for: tests`."""
+    if not line.strip() or line.lstrip().startswith("#"):
+        return line.lstrip(" \t")
     found = re.fullmatch(r"( *(?:- +)?([\w-]+):[ \t]+| *- +)(\S.*?)\s*", line)
     if not found:
         return line
