@@ -1,0 +1,51 @@
+"""How an error is reported, and what happens when it or a result cannot be printed."""
+
+import os
+
+import pytest
+
+needs_full_device = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="no device here is always full")
+
+
+@pytest.mark.parametrize("redirection", [">&-", "2>&-", ">&- 2>&-"])
+def test_sync_does_its_work_with_a_closed_stream(project, redirection):
+    project.spec("AGNOSTIC_AI.md", "SHARED\n")
+    result = project.shell(f"agnostic-ai sync {redirection}")
+    assert result.status == 0 and "Traceback" not in result.text
+    assert project.holding("SHARED")
+    for _ in range(2):
+        assert project.shell(f"agnostic-ai sync --check {redirection}").status == 0
+
+
+@needs_full_device
+@pytest.mark.parametrize("command", ["sync", "sync --check", "targets --json", "memory list", "--help"])
+def test_a_full_stdout_is_an_error_that_names_it(project, command):
+    project.sync()
+    result = project.shell(f"agnostic-ai {command} >/dev/full")
+    assert result.status == 2
+    assert result.err.startswith("error: stdout: No space left") and result.err.count("\n") == 1
+
+
+@needs_full_device
+def test_a_full_stderr_leaves_the_exit_status_alone(project):
+    assert project.shell("agnostic-ai memory show nothing 2>/dev/full").status == 2
+
+
+def test_results_are_utf8_in_any_locale(project):
+    project.run("memory", "add", "Größe 名前")
+    assert "Größe 名前" in project.shell("agnostic-ai memory list", PYTHONIOENCODING="ascii").out
+
+
+def test_only_the_format_flag_asks_for_annotations(project):
+    assert project.run("memory", "show", "github", status=2).out == ""
+    project.write("agnostic-ai.yaml", "targets: [\n")
+    for flags in (["--format", "github"], ["--format=github"]):
+        assert project.check(*flags, status=2).out.startswith("::error file=agnostic-ai.yaml")
+
+
+def test_an_error_in_json_names_the_whole_command(project):
+    report = project.run("memory", "show", "nothing", "--json", status=2).json
+    assert report.keys() == {"version", "command", "errors"}
+    assert report["command"] == "memory show"
+    assert project.run("memory", "show", "--", "--json", status=2).out == ""
+    assert project.sync("--json", "--nonsense", status=2).json["writes"] == []
