@@ -37,7 +37,7 @@ class Section(NamedTuple):
                 if len(line) < room:
                     kept.append(line)
                     room -= len(line) + 1
-                elif len(line) < 1000:  # one runaway line must not push out all that is older
+                elif len(line) < 1000:  # One runaway line must not push out all that is older.
                     break
             kept = [_LEFT_OUT.format(len(self.lines) - len(kept)), *reversed(kept)]
         return "\n".join([self.title, *kept])
@@ -47,13 +47,17 @@ def briefing(stores: Stores, room: int, loaded: Mapping[str, tuple[int, int]]) -
     """`loaded` has the scopes whose index the harness loads by itself, with the lines and bytes that it takes."""
     sections = [part for scope in stores.scopes for part in _sections(stores, scope, loaded.get(scope)) if part.lines]
     waiting = len(waiting_paths(stores))
-    last = f"{count(waiting, 'memory proposal')} waiting: tell the user to run `agnostic-ai memory review`."
-    room -= len(last) if waiting else 0
+    closing = ""
+    if waiting:
+        closing = f"{count(waiting, 'memory proposal')} waiting: tell the user to run `agnostic-ai memory review`."
+    room -= len(closing)
+    # The smallest section is served first, so that the room which it leaves goes to the larger ones.
     shares = {}
     for done, section in enumerate(sorted(sections, key=lambda section: section.size)):
         shares[section.title] = min(section.size, room // (len(sections) - done))
         room -= shares[section.title]
-    return "\n\n".join([*(section.within(shares[section.title]) for section in sections), *[last] * bool(waiting)])
+    parts = [section.within(shares[section.title]) for section in sections]
+    return "\n\n".join(filter(None, [*parts, closing]))
 
 
 def _sections(stores: Stores, scope: str, loaded: tuple[int, int] | None) -> list[Section]:
@@ -62,18 +66,23 @@ def _sections(stores: Stores, scope: str, loaded: tuple[int, int] | None) -> lis
         lines = index.read_index(stores, scope)
     except (InputError, OSError) as error:
         return [Section(f"{_TITLES[scope]} cannot be read; tell the user:", [str(error)])]
-    marks = _expiry_marks(stores, scope) if lines else {}
-    taken = _taken(lines, *loaded) if loaded else 0
-    expired = [
-        f"- {marks[p.target]}{p.target}" for p in index.pointers(lines[:taken] if marks else []) if p.target in marks
-    ]
+    if not lines:
+        return []
+    marks = _expiry_marks(stores, scope)
+    title = _TITLES[scope]
+    taken = 0
+    if loaded:
+        taken = _taken(lines, *loaded)
+    if taken:
+        title += ", continued"
     rest = [_marked(line, marks) for line in dict.fromkeys(lines[taken:]) if line.strip()]
     rest = [visible(line) for line in rest if not re.fullmatch(index.CONFLICT_MARK, line)]
-    title = _TITLES[scope] + ", continued" * bool(taken)
-    return [
-        Section(f"{title}. Each link is a file in {folder}; read it when it bears on the task.", rest),
-        Section(f"These facts in {folder} have expired; do not take them as current:", expired),
-    ]
+    sections = [Section(f"{title}. Each link is a file in {folder}; read it when it bears on the task.", rest)]
+    if marks:
+        targets = [pointer.target for pointer in index.pointers(lines[:taken])]
+        expired = [f"- {marks[target]}{target}" for target in targets if target in marks]
+        sections.append(Section(f"These facts in {folder} have expired; do not take them as current:", expired))
+    return sections
 
 
 def _taken(lines: list[str], most_lines: int, most_bytes: int) -> int:
@@ -92,10 +101,11 @@ def _expiry_marks(stores: Stores, scope: str) -> dict[str, str]:
             if b"expires" in data or b"\0" in data:
                 marks[path.name] = parse_fact(stores.read(scope, path), path, scope).mark
         except (InputError, OSError):
-            continue  # lint reports it
+            continue  # `memory lint` reports this file.
     return {name: mark for name, mark in marks.items() if mark}
 
 
 def _marked(line: str, marks: Mapping[str, str]) -> str:
-    pointer = index.parse_pointer(line) if marks else None
-    return f"- {marks[pointer.target]}{line.lstrip()[2:]}" if pointer and pointer.target in marks else line
+    if marks and (pointer := index.parse_pointer(line)) and pointer.target in marks:
+        return f"- {marks[pointer.target]}{line.lstrip()[2:]}"
+    return line

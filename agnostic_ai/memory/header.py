@@ -13,8 +13,10 @@ _LINE = re.compile(r"( *)([A-Za-z_][\w-]*):(?: +(.*?))? *")
 
 def split_header(text: str, file: str) -> tuple[dict[str, Any], str, int]:
     """The fields, the body and the body's first line. A plain value may come back as a string whatever its type."""
-    end = text.find("\n---\n", 3) if text.startswith("---\n") else -1
-    fields = _plain_fields(text[4:end]) if end > 0 else None
+    end = text.find("\n---\n", 3)
+    fields = None
+    if text.startswith("---\n") and end > 0:
+        fields = _plain_fields(text[4:end])
     if fields is None:
         fields, body, _, line = parse_markdown(text, file)
     else:
@@ -29,13 +31,19 @@ def _plain_fields(block: str) -> dict[str, Any] | None:
     parent = ""
     for line in filter(str.strip, block.split("\n")):
         found = _LINE.fullmatch(line)
-        value = _scalar(found[3] or "") if found else None
-        if not found or value is None or (found[1] and not (parent and found[3])):
+        if not found:
             return None
-        if found[1]:
-            fields[parent] = {**(fields[parent] or {}), found[2]: value}
+        indent, key, written = found.groups("")
+        value = _scalar(written)
+        if value is None:
+            return None
+        if not indent:
+            fields[key] = value
+            parent = "" if written else key
+        elif parent and written:
+            fields[parent] = {**(fields[parent] or {}), key: value}
         else:
-            fields[found[2]], parent = value, "" if found[3] else found[2]
+            return None
     return fields
 
 
@@ -45,6 +53,8 @@ def _scalar(text: str) -> str | None:
             return str(json.loads(text))
         except ValueError:
             return None
-    if text.startswith("'"):
-        return text[1:-1].replace("''", "'") if re.fullmatch(r"'(?:[^']|'')*'", text) else None
-    return None if text.startswith((*"[{|>&*!#",)) or " #" in text or text in ("~", "null") else text
+    if re.fullmatch(r"'(?:[^']|'')*'", text):
+        return text[1:-1].replace("''", "'")
+    if text.startswith((*"'[{|>&*!#",)) or " #" in text or text in ("~", "null"):
+        return None
+    return text

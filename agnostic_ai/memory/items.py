@@ -8,47 +8,71 @@ from textwrap import dedent
 from typing import NamedTuple
 
 _BULLET = re.compile(r"(?:[-*+]|\d+[.)]) +")
+_HEADING = re.compile(r"(#{1,6}) +(.*)")
+_RULE = re.compile(r"[-*_=]{3,}\s*")
+_FENCE = re.compile(r"\s*(`{3,}|~{3,})")
 
 
 class Statement(NamedTuple):
     text: str
     line: int
-    headings: tuple[str, ...] = ()  # outermost first
-    comment: str = ""  # an HTML comment on the line before it
+    headings: tuple[str, ...] = ()  # The outermost heading comes first.
+    comment: str = ""  # This is the HTML comment on the line before the statement.
 
 
 def split_items(text: str, first_line: int = 1) -> Iterator[Statement]:
     """Each paragraph, and each list item with what is indented under it. Code stays with the text before it."""
     headings: dict[int, str] = {}
-    lines: list[str] = []
-    start, comment, fence, after_blank = Statement("", 0), "", "", False
+    comment = ""
+    for number, lines in _groups(text, first_line):
+        if heading := _HEADING.match(lines[0]):
+            depth = len(heading[1])
+            headings = {level: title for level, title in headings.items() if level < depth}
+            headings[depth] = heading[2].strip()
+        elif _is_comment(lines[0]):
+            comment = lines[0]
+        elif not _RULE.fullmatch(lines[0]):
+            if content := _content(lines):
+                yield Statement(content, number, tuple(headings.values()), comment)
+            comment = ""
+
+
+def _groups(text: str, first_line: int) -> list[tuple[int, list[str]]]:
+    """The lines of each statement, with its line number. A heading, a comment and a rule each stand alone."""
+    groups: list[tuple[int, list[str]]] = []
+    fence = ""
+    is_open = is_after_blank = False
     for number, line in enumerate(text.split("\n"), first_line):
-        mark = re.match(r"\s*(`{3,}|~{3,})", line)
-        heading = re.match(r"(#{1,6}) +(.*)", line)
-        is_comment = line.startswith("<!--") and line.rstrip().endswith("-->")
-        is_break = heading or is_comment or re.fullmatch(r"[-*_=]{3,}\s*", line)
-        goes_on = not line.strip() or line[0] in " \t" or mark or not (after_blank or is_break or _BULLET.match(line))
-        if fence or (lines and goes_on):
-            lines.append(line)
-        else:
-            yield from _finished(start, lines)
-            lines = []
-            if heading:
-                headings = {level: title for level, title in headings.items() if level < len(heading[1])}
-                headings[len(heading[1])] = heading[2].strip()
-            elif is_comment:
-                comment = line
-            elif line.strip() and not is_break:
-                lines, start, comment = [line], Statement("", number, tuple(headings.values()), comment), ""
-        if mark and (not fence or mark[1].startswith(fence)):
-            fence = "" if fence else mark[1]
-        after_blank = not line.strip()
-    yield from _finished(start, lines)
+        if fence or (is_open and _goes_on(line, is_after_blank)):
+            groups[-1][1].append(line)
+        elif line.strip():
+            groups.append((number, [line]))
+            is_open = not _is_break(line)
+        mark = _FENCE.match(line)
+        if mark and not fence:
+            fence = mark[1]
+        elif mark and mark[1].startswith(fence):
+            fence = ""
+        is_after_blank = not line.strip()
+    return groups
 
 
-def _finished(start: Statement, lines: list[str]) -> Iterator[Statement]:
-    if lines:
-        first = lines[0].strip()
-        bullet = _BULLET.match(first + " ")
-        if text := (first[bullet.end() if bullet else 0 :] + "\n" + dedent("\n".join(lines[1:]))).strip():
-            yield start._replace(text=text)
+def _goes_on(line: str, is_after_blank: bool) -> bool:
+    if not line.strip() or line[0] in " \t" or _FENCE.match(line):
+        return True
+    return not (is_after_blank or _is_break(line) or _BULLET.match(line))
+
+
+def _is_break(line: str) -> bool:
+    return bool(_HEADING.match(line) or _is_comment(line) or _RULE.fullmatch(line))
+
+
+def _is_comment(line: str) -> bool:
+    return line.startswith("<!--") and line.rstrip().endswith("-->")
+
+
+def _content(lines: list[str]) -> str:
+    first = lines[0].strip()
+    if bullet := _BULLET.match(first + " "):
+        first = first[bullet.end() :]
+    return (first + "\n" + dedent("\n".join(lines[1:]))).strip()

@@ -28,7 +28,7 @@ INSTRUCTIONS = (
     "The memory that all coding agents on this project share. Call `read` with no path at the start of a task, "
     "`search` before you work something out again, and `propose` what a later session will need."
 )
-READ_AT_ONCE = 20_000  # characters
+READ_AT_ONCE = 20_000  # This is a number of characters.
 
 
 def build_server() -> MCPServer:
@@ -65,7 +65,9 @@ def read(
 ) -> str:
     """Read a file of the memory. With no path, read the index: one line for each fact."""
     with _stores() as stores:
-        return _from_line(_file(stores, path) if path else _indexes(stores), line)
+        if path:
+            return _from_line(_file(stores, path), line)
+        return _from_line(_indexes(stores), line)
 
 
 def propose(

@@ -12,11 +12,11 @@ from agnostic_ai.memory.search.words import STOP_WORDS, unspaced_pairs
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.wording import slug
 
-SIMILAR = 0.5  # worth showing to someone who is storing a text
-CLOSE = 0.75  # worth reporting unasked
-SAME_MEANING = 0.6  # cosine of embeddings
+SIMILAR = 0.5  # Such an overlap is worth showing to someone who is storing a text.
+CLOSE = 0.75  # Such an overlap is worth reporting unasked.
+SAME_MEANING = 0.6  # This is a cosine of embeddings.
 SHOWN = 3
-_RECENT, _COMPARED = 20, 12  # bound the work for each text in a very large file
+_RECENT, _COMPARED = 20, 12  # These bound the work for each text in a very large file.
 _FILLER = STOP_WORDS | {"no", "not", "never", "dont", "always", "apply"}
 
 
@@ -27,11 +27,15 @@ def words(text: str) -> frozenset[str]:
 
 @cache
 def _stems(token: str) -> tuple[str, ...]:
-    parts = (part for word in slug(token).split("-") for part in ([word] if word.isascii() else unspaced_pairs(word)))
-    stems = (
-        (word, re.sub("e?(?:ed)?(?:ing)?s?$", "", word, count=1)) for word in parts if word and word not in _FILLER
-    )
-    return tuple(stem if len(stem) > 1 else word for word, stem in stems)
+    parts: list[str] = []
+    for word in slug(token).split("-"):
+        parts += [word] if word.isascii() else unspaced_pairs(word)
+    return tuple(_stem(word) for word in parts if word and word not in _FILLER)
+
+
+def _stem(word: str) -> str:
+    stem = re.sub("e?(?:ed)?(?:ing)?s?$", "", word, count=1)
+    return stem if len(stem) > 1 else word
 
 
 def overlap(left: frozenset[str], right: frozenset[str]) -> float:
@@ -48,10 +52,12 @@ def gist(text: str) -> str:
 
 def most_similar(stores: Stores, text: str, others: Sequence[str]) -> list[int]:
     """The positions of the few closest texts, by shared words and, with semantic search on, by meaning."""
+    if not others:
+        return []
     own = words(gist(text))
     overlaps = ((place, overlap(own, words(gist(others[place])))) for place in _sharing_words(own, others))
     scores = {place: score for place, score in overlaps if score >= SIMILAR}
-    for place, score in enumerate(_by_meaning(stores, text, others) if others else ()):
+    for place, score in enumerate(_by_meaning(stores, text, others)):
         if score >= SAME_MEANING:
             scores[place] = max(score, scores.get(place, 0))
     return sorted(scores, key=lambda place: (-scores[place], -place))[:SHOWN]

@@ -20,9 +20,9 @@ BACKUPS = "backups/memory"
 
 class Stores(NamedTuple):
     workspace: Workspace
-    settings: Mapping[str, Any]  # the manifest, with the local one over it
-    keeper: Workspace  # whose `local/` has the personal layers: the main checkout, or the home
-    personal: Path  # holds memory/, inbox/, handoffs/, archive/, cache/ and BOARD.md
+    settings: Mapping[str, Any]  # These are the manifest's, with the local manifest over it.
+    keeper: Workspace  # The keeper's `local/` has the personal layers. It is the main checkout or the home.
+    personal: Path  # This folder holds memory/, inbox/, handoffs/, archive/, cache/ and BOARD.md.
     saves_settings: bool = True  # A command that only looks must not write the settings cache.
 
     @property
@@ -57,6 +57,12 @@ class Stores(NamedTuple):
             del folders["project"]
         return folders
 
+    def chosen_scopes(self, scope: str | None) -> list[str]:
+        """The one that was asked for, or else all."""
+        if scope:
+            return [scope]
+        return list(self.scopes)
+
     def folder_of(self, scope: str) -> Path:
         return self.scopes.get(scope, self.global_facts)
 
@@ -77,8 +83,9 @@ class Stores(NamedTuple):
 
     def read(self, scope: str, path: Path) -> str:
         """A store's file as text; empty if it is missing or lies outside."""
-        data = read_bytes(path) if self.allows(scope, path) and path.is_file() else None
-        return read_text(data, self.workspace.label(path)) if data else ""
+        if not self.allows(scope, path) or not path.is_file():
+            return ""
+        return read_text(read_bytes(path) or b"", self.workspace.label(path))
 
     def write(self, scope: str, path: Path, text: str) -> None:
         """Replace a store's file, keeping its encoding and line ends. The caller holds the lock."""

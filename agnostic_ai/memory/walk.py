@@ -11,7 +11,7 @@ from pathlib import Path
 def markdown_files(folder: Path, allows: Callable[[Path], bool], depth: int) -> Iterator[tuple[str, os.stat_result]]:
     for item in store_files(folder, allows, depth):
         if item.name.lower().endswith(".md"):
-            with suppress(OSError):  # removed meanwhile
+            with suppress(OSError):  # The file may have been removed meanwhile.
                 yield item.path, item.stat()
 
 

@@ -16,7 +16,7 @@ INVISIBLE = (
     "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u180e\u200b\u2028-\u202e\u2060-\u2064\u2066-\u2069\ufeff"
     "\U000e0000-\U000e007f]|(?<=[A-Za-z])[\u200c-\u200f]|[\u200c\u200d](?=[A-Za-z])"
 )
-_NAME_BYTES = 200  # most file systems allow 255, and a backup's name is longer
+_NAME_BYTES = 200  # Most file systems allow 255, and a backup's name is longer.
 _DEVICE = r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)"
 
 
@@ -27,7 +27,7 @@ def today() -> str:
 def is_date(text: str) -> bool:
     if not (found := re.fullmatch(r"([1-9][0-9]{3})-(0[1-9]|1[0-2])-([0-9]{2})", text)):
         return False
-    year, month, day = map(int, found.groups())  # without `datetime`, which a hook cannot afford
+    year, month, day = map(int, found.groups())  # A hook cannot afford to import `datetime`.
     return 1 <= day <= _days_in_month(year, month)
 
 
@@ -57,7 +57,9 @@ def one_line(text: str, limit: int | None = None) -> str:
     if limit is None or len(line) <= limit:
         return line
     cut = line[: limit - 1]
-    return (cut.rpartition(" ")[0] if " " in cut[limit // 2 :] else cut).rstrip(" ,;:") + "…"
+    if " " in cut[limit // 2 :]:
+        cut = cut.rpartition(" ")[0]
+    return cut.rstrip(" ,;:") + "…"
 
 
 def normal(text: str) -> str:
@@ -109,7 +111,9 @@ def as_name(text: str | None) -> str:
         return checked_name(str(text or ""), "name")
     except InputError:
         name = slug(redact(str(text or "")))[:50].strip("-") or "general"
-        return f"{name}-1" if re.fullmatch(_DEVICE, name) else name
+        if re.fullmatch(_DEVICE, name):
+            name += "-1"
+        return name
 
 
 def checked_text(text: str, what: str = "the text") -> str:
@@ -126,6 +130,13 @@ def checked_text(text: str, what: str = "the text") -> str:
     return text
 
 
+def checked_description(text: str) -> str:
+    """A description is one line, and may be left out."""
+    if not text.strip():
+        return ""
+    return one_line(checked_text(text, "the description"))
+
+
 def visible(text: str) -> str:
     return re.sub(INVISIBLE, "", re.sub("\r\n?|[\x0b\x0c\x85\u2028\u2029]", "\n", text))
 
@@ -137,4 +148,6 @@ def cleaned(text: str) -> str:
 def days_in(span: str) -> int | None:
     """For a span such as 30d, 6w, 3m or 1y. None for any other text."""
     found = re.fullmatch(r"\+?(\d{1,6}) ?([dwmy])", span.strip().lower())
-    return int(found[1]) * {"d": 1, "w": 7, "m": 30, "y": 365}[found[2]] if found else None
+    if not found:
+        return None
+    return int(found[1]) * {"d": 1, "w": 7, "m": 30, "y": 365}[found[2]]

@@ -54,11 +54,13 @@ def _expiry(text: str) -> str:
 
 
 def text_of(argument: str) -> str:
-    return read_text(sys.stdin.buffer.read(), "standard input") if argument == "-" else argument
+    if argument == "-":
+        return read_text(sys.stdin.buffer.read(), "standard input")
+    return argument
 
 
 def chosen_scopes(stores: Stores, args: argparse.Namespace) -> list[str]:
-    return [args.scope] if args.scope else list(stores.scopes)
+    return stores.chosen_scopes(args.scope)
 
 
 def fact_json(stores: Stores, fact: Fact) -> dict[str, Any]:
@@ -104,9 +106,16 @@ def print_clash(text: str, olds: Sequence[tuple[str, str]], remedy: str) -> None
 
 
 def print_fact_clash(fact: Fact, similar: Sequence[Fact]) -> None:
-    olds = [(other.name if other.scope == "project" else other.key, other.mark + other.body) for other in similar]
+    olds = [(_shortest_name(other), other.mark + other.body) for other in similar]
     which = olds[0][0] if len(olds) == 1 else "NAME"
     print_clash(fact.body, olds, f"If the old one no longer holds: agnostic-ai memory forget {which}")
+
+
+def _shortest_name(fact: Fact) -> str:
+    """A bare name finds the project's fact first, so any other needs its scope."""
+    if fact.scope == "project":
+        return fact.name
+    return fact.key
 
 
 def warn_if_over_budget(stores: Stores, scope: str) -> None:

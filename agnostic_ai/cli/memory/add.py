@@ -29,7 +29,9 @@ def run(args: argparse.Namespace) -> int:
     stores = open_stores()
     options = {key: getattr(args, key) for key in ("scope", "name", "description", "type", "expires")}
     fact, is_new = add_fact(stores, _shared.text_of(args.text), **{key: v for key, v in options.items() if v})
-    similar = _shared.similar_facts(stores, fact) if is_new else []
+    similar = []
+    if is_new:
+        similar = _shared.similar_facts(stores, fact)
     if args.json:
         others = [_shared.fact_json(stores, other) for other in similar]
         print_json("memory add", {"stored": is_new, "fact": _shared.fact_json(stores, fact), "similar": others})

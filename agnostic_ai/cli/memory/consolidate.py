@@ -30,6 +30,11 @@ def run(args: argparse.Namespace) -> int:
         print_json("memory consolidate", {"proposals": [each._asdict() for each in proposals], "waiting": waiting})
     elif not args.quiet:
         print_proposals(proposals)
-        made = count(len(proposals), "new proposal") + ", not queued" * args.dry_run
-        print(f"{made}; {waiting} waiting" + f": {REVIEW}" * bool(waiting))
+        summary = count(len(proposals), "new proposal")
+        if args.dry_run:
+            summary += ", not queued"
+        summary += f"; {waiting} waiting"
+        if waiting:
+            summary += f": {REVIEW}"
+        print(summary)
     return 0

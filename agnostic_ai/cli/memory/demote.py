@@ -49,7 +49,9 @@ def _unpromoted(stores: Stores, vault: Vault, args: argparse.Namespace) -> str:
         page = Wiki(vault).find(args.name)
     except InputError:
         return ""
-    return vault.label(page.name) if unpromote(stores, vault, page, args.scope) else ""
+    if not unpromote(stores, vault, page, args.scope):
+        return ""
+    return vault.label(page.name)
 
 
 def _report(args: argparse.Namespace, fact: str | None, page: str, message: str) -> int:

@@ -44,4 +44,6 @@ def run(args: argparse.Namespace) -> int:
                 print(f"{problem} [{finding.code}]")
         totals = f"{count(errors, 'error')}, {count(len(findings) - errors, 'warning')}"
         tell(f"{totals}. `agnostic-ai memory consolidate` proposes repairs.")
-    return 1 if errors or (findings and args.strict) else 0
+    if errors or (findings and args.strict):
+        return 1
+    return 0

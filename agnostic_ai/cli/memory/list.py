@@ -14,7 +14,7 @@ from agnostic_ai.cli._console import add_json_flag, print_json, warn
 from agnostic_ai.cli.memory import _shared
 from agnostic_ai.memory.entries.roles import OVERFLOW, read_notes, role_paths
 from agnostic_ai.memory.entries.store import entry_paths, read_entries
-from agnostic_ai.memory.facts.store import TYPES, read_facts
+from agnostic_ai.memory.facts.store import TYPES, Fact, read_facts
 from agnostic_ai.memory.stores import Stores, open_stores
 from agnostic_ai.memory.wording import same_name
 
@@ -41,15 +41,19 @@ def run(args: argparse.Namespace) -> int:
         print_json(
             "memory list", {"facts": [_shared.fact_json(stores, fact) for fact in facts], "roles": sorted(roles)}
         )
-        return 0
+    else:
+        _print_facts(facts)
+        if roles and not args.scope and not args.type:
+            print(f"{count(len(roles), 'role')} (see --role): {', '.join(sorted(roles))}")
+    return 0
+
+
+def _print_facts(facts: list[Fact]) -> None:
     width = max((len(fact.name) for fact in facts), default=0)
     for fact in facts:
         print(f"{fact.scope:<10}{fact.name:<{width + 2}}{fact.mark}{_shared.brief(fact.hook)}")
     if not facts:
         print("No facts. Save one with `agnostic-ai memory add TEXT`.")
-    if roles and not args.scope and not args.type:
-        print(f"{count(len(roles), 'role')} (see --role): {', '.join(sorted(roles))}")
-    return 0
 
 
 def _list_entries(stores: Stores, args: argparse.Namespace) -> int:

@@ -25,13 +25,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     stores = open_stores()
     path, added, earlier, moved = add_notes(stores, args.role, [NewEntry(_shared.text_of(args.text))])
-    similar = _shared.similar_entries(stores, added[0], earlier) if added else []
+    similar = []
+    if added:
+        similar = _shared.similar_entries(stores, added[0], earlier)
     label = stores.workspace.label(path)
     if args.json:
         others = [_shared.entry_json(stores, note) for note in similar]
         print_json("memory note", {"stored": bool(added), "path": label, "moved": moved, "similar": others})
         return 0
-    print(f"{'Noted' if added else 'Already noted'} in {label}")
+    if added:
+        print(f"Noted in {label}")
+    else:
+        print(f"Already noted in {label}")
     if moved:
         print(f"Moved {count(moved, 'older note')} to the entries of {path.stem}/{OVERFLOW}, where search finds them")
     olds = [(note.date or "undated", note.text) for note in similar]

@@ -27,7 +27,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     stores = open_stores()
     vault = open_vault(stores)
-    page, scope = Wiki(vault).find(args.page), args.scope or ("project" if vault.is_shared else "personal")
+    page = Wiki(vault).find(args.page)
+    scope = args.scope or vault.scope
     line = promote(stores, vault, page, scope, args.description)
     index = stores.workspace.label(stores.folder_of(scope) / INDEX)
     if args.json:

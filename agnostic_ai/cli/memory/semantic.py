@@ -43,8 +43,10 @@ def run(args: argparse.Namespace) -> int:
         warn(str(problem))
     if args.json:
         print_json("memory semantic", {"semantic": is_on, "model": model})
+    elif is_on:
+        print(f"Search by meaning is on, with {model}.")
     else:
-        print(f"Search by meaning is on, with {model}." if is_on else "Search by meaning is off.")
+        print("Search by meaning is off.")
     return 0
 
 
@@ -56,4 +58,7 @@ def _turn_on(typed: str | None, is_global: bool) -> None:
     source = model_source(chosen) if chosen.is_own else DEFAULT_MODEL
     tell(f"Loading {source}")
     load_model(source, may_download=True)
-    save_and_tell(workspace, "search", {"semantic": True} | ({"model": str(source)} if typed or chosen.value else {}))
+    values: dict[str, bool | str] = {"semantic": True}
+    if chosen.value:
+        values["model"] = str(source)
+    save_and_tell(workspace, "search", values)

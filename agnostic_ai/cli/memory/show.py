@@ -32,8 +32,10 @@ def run(args: argparse.Namespace) -> int:
         print_json("memory show", {"fact": _shared.fact_json(stores, fact)})
         return 0
     details = [fact.type, fact.checked and f"checked {fact.checked}", fact.expires and f"until {fact.expires}"]
-    known = ", ".join(filter(None, details))
-    print(visible(f"{fact.mark}{stores.workspace.label(fact.path)}" + f" ({known})" * bool(known)))
+    heading = f"{fact.mark}{stores.workspace.label(fact.path)}"
+    if known := ", ".join(filter(None, details)):
+        heading += f" ({known})"
+    print(visible(heading))
     if fact.has_own_description:
         print(visible(fact.description))
     print(f"\n{visible(fact.body)}")

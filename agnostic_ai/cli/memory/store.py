@@ -27,27 +27,34 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     stores = open_stores()
-    old = find_live_entry(stores, args.supersede) if args.supersede else None
-    if old and not (same_name(args.role, old.role) and same_name(args.category, old.category)):
-        raise bad_input(
-            f"{old.id} is in {old.role}/{old.category}", f"run `agnostic-ai memory supersede {old.id} TEXT`"
-        )
+    supersedes = ""
+    if args.supersede:
+        old = find_live_entry(stores, args.supersede)
+        if not (same_name(args.role, old.role) and same_name(args.category, old.category)):
+            remedy = f"run `agnostic-ai memory supersede {old.id} TEXT`"
+            raise bad_input(f"{old.id} is in {old.role}/{old.category}", remedy)
+        supersedes = old.id
     tags = list(filter(None, map(str.strip, args.tags.split(","))))
-    draft = NewEntry(_shared.text_of(args.text), tags=tags, supersedes=old.id if old else "")
+    draft = NewEntry(_shared.text_of(args.text), tags=tags, supersedes=supersedes)
     store_and_report(stores, args.role, args.category, draft, "memory store" if args.json else "")
     return 0
 
 
 def store_and_report(stores: Stores, role: str, category: str, draft: NewEntry, json_command: str) -> None:
     [(entry, is_new)] = store_entries(stores, role, category, [draft])
-    others = [other for other in read_entries(stores, role) if other.id != entry.id] if is_new else []
-    similar = _shared.similar_entries(stores, entry.text, others)
+    similar = []
+    if is_new:
+        others = [other for other in read_entries(stores, role) if other.id != entry.id]
+        similar = _shared.similar_entries(stores, entry.text, others)
     if json_command:
         fields = {"stored": is_new, "entry": _shared.entry_json(stores, entry), "supersedes": draft.supersedes or None}
         print_json(json_command, fields | {"similar": [_shared.entry_json(stores, other) for other in similar]})
         return
-    replaces = f"; it supersedes {draft.supersedes}" if draft.supersedes else ""
-    print(f"{'Stored' if is_new else 'Already stored as'} {entry.id} in {entry.role}/{entry.category}{replaces}")
+    verb = "Stored" if is_new else "Already stored as"
+    message = f"{verb} {entry.id} in {entry.role}/{entry.category}"
+    if draft.supersedes:
+        message += f"; it supersedes {draft.supersedes}"
+    print(message)
     olds = [(other.id, other.text) for other in similar]
     which = olds[0][0] if len(olds) == 1 else "ID"
     _shared.print_clash(entry.text, olds, f"If the old one no longer holds: agnostic-ai memory supersede {which}")

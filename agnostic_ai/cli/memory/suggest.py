@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     try:
         return _run(stores, args)
     except InputError as error:
-        if args.background:  # nobody sees its output, so `doctor` must
+        if args.background:  # Nobody sees a background run's output, so `doctor` reports the failure.
             log_failure(stores.workspace, "archive", "", f"memory suggest: {error}")
         raise
 
@@ -59,15 +59,19 @@ def _run(stores: Stores, args: argparse.Namespace) -> int:
     if suggest_state.is_suggesting():
         raise bad_input("`memory suggest` was started by its own command", "name a command that only answers")
     settings = _settings(stores, args)
-    with locked(stores.personal_folder(FOLDER)):  # one run at a time, so that no turn is paid for twice
+    with locked(stores.personal_folder(FOLDER)):  # Runs take turns, so that no turn is paid for twice.
         digest = _digest(stores, args)
-        queued = _queue(stores, settings, digest) if digest.turns else []
+        queued = []
+        if digest.turns:
+            queued = _queue(stores, settings, digest)
     if args.json:
         rows = [{key: getattr(proposal, key) for key in ("id", "text", "reason", "scope")} for proposal in queued]
         print_json("memory suggest", {"turns": digest.turns, "proposals": rows})
     elif digest.turns:
         summary = f"{count(len(queued), 'new proposal')} from {count(digest.turns, 'turn')}."
-        print(*(f"- {p.text}" for p in queued), summary + " Run `agnostic-ai memory review`." * bool(queued), sep="\n")
+        if queued:
+            summary += " Run `agnostic-ai memory review`."
+        print(*(f"- {proposal.text}" for proposal in queued), summary, sep="\n")
     else:
         print("No new turns in the archive. The `archive` builtin or `agnostic-ai archive import` fills it.")
     return 0
@@ -96,9 +100,12 @@ def _settings(stores: Stores, args: argparse.Namespace) -> SuggestSettings:
 
 
 def _digest(stores: Stores, args: argparse.Namespace) -> suggest.SettingsCache:
-    found = list(archived(stores))
-    chosen = [named(found, args.session)] if args.session else found
-    return suggest.digest(stores, chosen, {} if args.again else suggest_state.marks(stores, SENT))
+    chosen = list(archived(stores))
+    if args.session:
+        chosen = [named(chosen, args.session)]
+    if args.again:
+        return suggest.digest(stores, chosen, {})
+    return suggest.digest(stores, chosen, suggest_state.marks(stores, SENT))
 
 
 def _queue(stores: Stores, settings: SuggestSettings, digest: suggest.SettingsCache) -> list[Proposal]:
@@ -112,8 +119,9 @@ def _queue(stores: Stores, settings: SuggestSettings, digest: suggest.SettingsCa
         raise bad_input(f"the command failed: {cause}", remedy)
     usable = []
     for proposal in proposals:
-        with suppress(InputError):
-            usable += [checked(proposal)] * (REDACTED not in proposal.text)
+        if REDACTED not in proposal.text:
+            with suppress(InputError):
+                usable.append(checked(proposal))
     if len(usable) < len(proposals):
         warn(f"{count(len(proposals) - len(usable), 'proposal')} left out for holding a likely secret")
     queued = propose_all(stores, usable)

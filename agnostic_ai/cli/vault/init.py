@@ -11,7 +11,7 @@ import os
 from pathlib import Path
 
 from agnostic_ai.base.errors import bad_input
-from agnostic_ai.base.workspace import enters_git
+from agnostic_ai.base.workspace import Workspace, enters_git
 from agnostic_ai.cli._console import add_json_flag, print_json, tell
 from agnostic_ai.cli._preferences import save_and_tell, settings_workspace
 from agnostic_ai.memory.preferences import setting
@@ -28,24 +28,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     stores = open_stores()
-    owner = settings_workspace(args.is_global) if args.folder or args.is_global else None
-    if owner:
+    owner = None
+    if args.folder or args.is_global:
+        owner = settings_workspace(args.is_global)
         folder = os.path.expanduser(args.folder or owner.source / "vault")
         vault = Vault(Path(os.path.realpath(folder)), stores.workspace)
     else:
         vault = locate_vault(stores)
-    if enters_git(vault.folder.name) or vault.folder.is_relative_to(stores.workspace.root / ".git"):
-        raise bad_input("the vault cannot be in `.git`", "choose another folder")
-    if vault.folder.exists() and not vault.folder.is_dir():
-        raise bad_input("this is a file, and the vault is a folder", "choose another path", vault.label())
+    _check_place(vault)
     if vault.folder.is_relative_to(stores.workspace.local):
         stores.workspace.private_folder(vault.folder)
     earlier = find_vault(stores)
     made = create_vault(vault)
     if owner:
-        path = vault.folder.as_posix() if owner.is_global else vault.label()
-        is_own = owner.is_global or not vault.is_shared or _is_overridden(stores)
-        save_and_tell(owner, "vault", {"path": path}, is_own=is_own)
+        _save_place(stores, owner, vault)
         _tell_of_other_vault(vault, earlier)
     if args.json:
         print_json("vault init", {"path": vault.label(), "created": made})
@@ -54,6 +50,21 @@ def run(args: argparse.Namespace) -> int:
     if "vault" not in (stores.settings.get("builtins") or ()):
         tell("To give agents the filing skill, add `vault` to `builtins` in the manifest and run `agnostic-ai sync`.")
     return 0
+
+
+def _check_place(vault: Vault) -> None:
+    if enters_git(vault.folder.name) or vault.folder.is_relative_to(vault.workspace.root / ".git"):
+        raise bad_input("the vault cannot be in `.git`", "choose another folder")
+    if vault.folder.exists() and not vault.folder.is_dir():
+        raise bad_input("this is a file, and the vault is a folder", "choose another path", vault.label())
+
+
+def _save_place(stores: Stores, owner: Workspace, vault: Vault) -> None:
+    if owner.is_global:
+        save_and_tell(owner, "vault", {"path": vault.folder.as_posix()}, is_own=True)
+    else:
+        is_own = not vault.is_shared or _is_overridden(stores)
+        save_and_tell(owner, "vault", {"path": vault.label()}, is_own=is_own)
 
 
 def _tell_of_other_vault(vault: Vault, earlier: Vault | None) -> None:

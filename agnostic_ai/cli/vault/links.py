@@ -36,5 +36,8 @@ def run(args: argparse.Namespace) -> int:
     }
     print(wiki.vault.label(page.name))
     for title, names in lists.items():
-        print(visible("\n  ".join([f"{title}:", *dict.fromkeys(names)])) if names else f"{title}: none")
+        if names:
+            print(visible("\n  ".join([f"{title}:", *dict.fromkeys(names)])))
+        else:
+            print(f"{title}: none")
     return 0

@@ -13,6 +13,7 @@ from agnostic_ai.formats.yaml.reader import parse_yaml
 from agnostic_ai.formats.yaml.writer import dump_yaml, flow
 
 Splice = tuple[int, int, str]  # The text takes the place of what lies between the two offsets.
+_DASH = re.compile(r"(?m)^ *(-)(?=\s)")
 
 
 class Node(NamedTuple):
@@ -73,10 +74,10 @@ def _root(text: str) -> Node | None:
     # The C parser's positions are not always in characters. The Python parser's are, but it refuses tabs as spaces.
     spaced = re.sub(r"(?m)(?<=\S)[ \t]+|^[ \t]+(?=#|$)", lambda gap: " " * len(gap[0]), text)
     events = yaml.parse(spaced, yaml.SafeLoader)
-    first = next((event for event in events if isinstance(event, yaml.NodeEvent)), None)
-    if first is None:
-        return None
-    return _node(text, first, events)
+    for event in events:
+        if isinstance(event, yaml.NodeEvent):
+            return _node(text, event, events)
+    return None
 
 
 def _node(text: str, event: Any, events: Iterator[Any]) -> Node:

@@ -12,19 +12,20 @@ from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.wording import checked_name, checked_text, normal, same_name, today
 
 MAX_LINES = 80
-OVERFLOW = "notes"  # the category that takes what no longer fits
+OVERFLOW = "notes"  # This category takes the notes that no longer fit.
 
 
 class Noted(NamedTuple):
     path: Path
     added: list[str]
-    earlier: list[Entry]  # the notes that were there before
+    earlier: list[Entry]  # These notes were there before.
     moved: int
 
 
 def role_paths(stores: Stores) -> list[Path]:
-    paths = sorted(stores.roles.glob("*.md")) if stores.allows("project", stores.roles) else []
-    return [path for path in paths if path.is_file() and stores.allows("project", path)]
+    if not stores.allows("project", stores.roles):
+        return []
+    return [path for path in sorted(stores.roles.glob("*.md")) if path.is_file() and stores.allows("project", path)]
 
 
 def read_notes(stores: Stores, path: Path) -> list[Entry]:
@@ -40,7 +41,9 @@ def add_notes(stores: Stores, role: str, drafts: Sequence[NewEntry]) -> Noted:
     with locked(stores.shared_folder(stores.roles)):
         path = next((path for path in role_paths(stores) if same_name(role, path.stem)), stores.roles / f"{role}.md")
         before = stores.read("project", path)
-        lines = before.rstrip("\n").split("\n") if before.strip() else [f"# {role}", ""]
+        lines = [f"# {role}", ""]
+        if before.strip():
+            lines = before.rstrip("\n").split("\n")
         earlier = read_notes(stores, path)
         known, added = {normal(note.text) for note in earlier}, []
         for draft in drafts:
@@ -49,7 +52,7 @@ def add_notes(stores: Stores, role: str, drafts: Sequence[NewEntry]) -> Noted:
                 added.append(draft.text)
                 lines.append(f"- [{draft.date or today()}] {fold(draft.text)}")
         lines, overflow = _split_overflow(lines, path)
-        if overflow:  # stored first, so that a kill between the two writes loses nothing
+        if overflow:  # The entries are stored first, so that a kill between the two writes loses nothing.
             append_entries(stores, role, OVERFLOW, overflow)
         if (after := "\n".join(lines) + "\n") != before:
             stores.write("project", path, after)
@@ -61,16 +64,24 @@ def _split_overflow(lines: list[str], path: Path) -> tuple[list[str], list[NewEn
     gone: set[int] = set()
     moved = []
     notes = parse_entries("\n".join(lines), path)
-    newest = notes[-1] if notes and notes[-1].line == len(lines) else None
+    if notes and notes[-1].line == len(lines):
+        notes.pop()  # The note that was just added stays.
     for note in sorted(notes, key=lambda note: (not note.date, note.date, note.line)):
-        if len(lines) - len(gone) > MAX_LINES and note is not newest:
+        if len(lines) - len(gone) > MAX_LINES:
             moved.append(NewEntry(note.text, note.date))
-            gone.add(place := note.line - 1)
-            while (place := place + 1) < len(lines) and lines[place][:1] in (" ", "\t") and lines[place].strip():
-                gone.add(place)
+            gone.update(_places_of(note, lines))
     kept = [line for place, line in enumerate(lines) if place not in gone]
     if (excess := len(kept) - MAX_LINES) > 0:
         prose = "\n".join(kept[1 : excess + 1]).strip()
-        moved += [NewEntry(prose)] if prose else []
+        if prose:
+            moved.append(NewEntry(prose))
         del kept[1 : excess + 1]
     return kept, moved
+
+
+def _places_of(note: Entry, lines: list[str]) -> range:
+    """The indexes of the note's line, and of the lines that are indented under it."""
+    end = note.line
+    while end < len(lines) and lines[end].startswith((" ", "\t")) and lines[end].strip():
+        end += 1
+    return range(note.line - 1, end)

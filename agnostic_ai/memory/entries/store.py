@@ -33,7 +33,7 @@ class Entry(NamedTuple):
     path: Path
     line: int
     tags: tuple[str, ...] = ()
-    superseded_by: str = ""  # the id of the line that replaced or retired it
+    superseded_by: str = ""  # This is the id of the line that replaced or retired the entry.
 
 
 class NewEntry(NamedTuple):
@@ -50,7 +50,7 @@ def parse_entries(text: str, path: Path) -> list[Entry]:
     replaced: dict[str, str] = {}
     continues = False
     for number, line in enumerate(text.split("\n"), 1):
-        if plain := _PLAIN.fullmatch(line):  # nearly every line of a large file
+        if plain := _PLAIN.fullmatch(line):  # Nearly every line of a large file has this form.
             entries.append(Entry(plain[3], role, category, plain[2], plain[1], path, number))
             continues = True
             continue
@@ -60,16 +60,30 @@ def parse_entries(text: str, path: Path) -> list[Entry]:
                 entries[-1] = entries[-1]._replace(text=f"{entries[-1].text}\n{line.strip()}")
             continue
         body, marks = _split_marks(line[2:].strip())
-        dated = _DATED.match(body)
-        body = unfold(body[dated.end() :] if dated else body)
-        name = marks.get("id") or short_hash(role, category, normal(body), "0")
+        entry = _parse_entry(body, marks, path, number)
         if old := marks.get("supersedes") or marks.get("retires"):
-            replaced[old] = name
-        continues = bool(body) and "retires" not in marks
+            replaced[old] = entry.id
+        continues = bool(entry.text) and "retires" not in marks
         if continues:
-            tags = tuple(marks["tags"].split(",")) if "tags" in marks else ()
-            entries.append(Entry(name, role, category, body, dated[1] if dated else "", path, number, tags))
-    return [entry._replace(superseded_by=replaced[entry.id]) if entry.id in replaced else entry for entry in entries]
+            entries.append(entry)
+    for place, entry in enumerate(entries):
+        if entry.id in replaced:
+            entries[place] = entry._replace(superseded_by=replaced[entry.id])
+    return entries
+
+
+def _parse_entry(body: str, marks: dict[str, str], path: Path, line: int) -> Entry:
+    """A line that was written by hand may lack its date and its id."""
+    role, category = path.parent.name, path.stem
+    date = ""
+    if dated := _DATED.match(body):
+        date, body = dated[1], body[dated.end() :]
+    text = unfold(body)
+    name = marks.get("id") or short_hash(role, category, normal(text), "0")
+    tags: tuple[str, ...] = ()
+    if "tags" in marks:
+        tags = tuple(marks["tags"].split(","))
+    return Entry(name, role, category, text, date, path, line, tags)
 
 
 def fold(text: str) -> str:
@@ -125,7 +139,8 @@ def append_entries(stores: Stores, role: str, category: str, drafts: Sequence[Ne
     path = next(iter(entry_paths(stores, role, category)), usual)
     with locked(stores.shared_folder(path.parent)):
         lines = stores.read("project", path).removesuffix("\n").split("\n")
-        lines = lines if any(lines) else [HEADER]
+        if not any(lines):
+            lines = [HEADER]
         known, size = parse_entries("\n".join(lines), path), len(lines)
         live = {normal(entry.text): entry for entry in known if not entry.superseded_by}
         used = {entry.id for entry in known}

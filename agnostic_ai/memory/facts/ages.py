@@ -16,7 +16,9 @@ from agnostic_ai.memory.wording import is_date
 def last_confirmed(stores: Stores, facts: Sequence[Fact]) -> dict[Path, str]:
     """Its `checked` date or, without one, the day on which it was written: by git, since a clone has new files."""
     undated = [fact for fact in facts if not is_date(fact.checked)]
-    committed = _commit_dates(stores) if any(fact.scope == "project" for fact in undated) else {}
+    committed = {}
+    if any(fact.scope == "project" for fact in undated):
+        committed = _commit_dates(stores)
     written = {
         fact.path: committed.get(fact.path) or date.fromtimestamp(fact.path.stat().st_mtime).isoformat()
         for fact in undated

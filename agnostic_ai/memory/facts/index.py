@@ -13,7 +13,7 @@ from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.wording import one_line
 
 INDEX = "MEMORY.md"
-MAX_LINES, MAX_CHARACTERS = 100, 9_000  # the second fits the smallest room that a start hook has
+MAX_LINES, MAX_CHARACTERS = 100, 9_000  # The characters fit the smallest room that a start hook has.
 CONFLICT_MARK = r"(?:<{7}|>{7}|\|{7})(?: .*)?|={7}"
 _POINTER = re.compile(r"\s*[-*+] +\[((?:\\.|[^\\])*?)\]\((<[^>]*>|[^)]*)\)\s*[:\u2014\u2013-]?\s*(.*)")
 
@@ -21,13 +21,15 @@ _POINTER = re.compile(r"\s*[-*+] +\[((?:\\.|[^\\])*?)\]\((<[^>]*>|[^)]*)\)\s*[:\
 class Pointer(NamedTuple):
     line: int
     title: str
-    target: str  # relative to the index
+    target: str  # The path starts at the index's folder.
     hook: str
 
     @property
     def fact(self) -> str:
         """The name of the fact that it points to; empty for a page elsewhere or a URL."""
-        return self.target[:-3] if self.target.endswith(".md") and not re.search(r"[/\\:]", self.target) else ""
+        if not self.target.endswith(".md") or re.search(r"[/\\:]", self.target):
+            return ""
+        return self.target.removesuffix(".md")
 
 
 def parse_pointer(text: str, line: int = 0) -> Pointer | None:
@@ -72,7 +74,9 @@ def over_budget(lines: list[str]) -> str:
 
 def read_index(stores: Stores, scope: str) -> list[str]:
     text = stores.read(scope, stores.folder_of(scope) / INDEX)
-    return text.removesuffix("\n").split("\n") if text else []
+    if not text:
+        return []
+    return text.removesuffix("\n").split("\n")
 
 
 @contextmanager

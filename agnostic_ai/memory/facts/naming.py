@@ -14,7 +14,7 @@ from agnostic_ai.memory.wording import normal, short_hash, slug
 
 WORDS, BYTES = 3, 36
 _CODE = r"-[a-z]\d[a-z]\d$"
-_LETTERS = "abcdefghijkmnpqrstuvwxyz"  # none that looks like a digit
+_LETTERS = "abcdefghijkmnpqrstuvwxyz"  # None of these looks like a digit.
 _WEAK = ("go", "goes", "get", "gets", "use", "uses", "via", "always", "must", "only", "please")
 _NEGATIONS = ("no", "not", "never", "dont")
 
@@ -28,7 +28,9 @@ def topic(text: str) -> str:
     while len(telling) > 1 and (telling[-1] in _NEGATIONS or len("-".join(telling)) > BYTES):
         telling.pop()
     name = "-".join(telling)
-    return (name if len(telling) > 1 else name.encode()[:BYTES].decode(errors="ignore")) or "fact"
+    if len(telling) <= 1:
+        name = name.encode()[:BYTES].decode(errors="ignore")
+    return name or "fact"
 
 
 def free_name(text: str, taken: Container[str]) -> str:

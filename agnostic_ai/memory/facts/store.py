@@ -14,10 +14,11 @@ from agnostic_ai.memory.facts.naming import free_name, topic, without_code
 from agnostic_ai.memory.header import split_header
 from agnostic_ai.memory.stores import SCOPES, Stores
 from agnostic_ai.memory.wording import (
+    checked_description,
     checked_name,
     checked_text,
+    date_or_empty,
     expiry_mark,
-    is_date,
     normal,
     one_line,
     same_name,
@@ -30,16 +31,16 @@ _NOT_FACTS = ("memory.md", "readme.md")
 
 
 class Fact(NamedTuple):
-    name: str  # the file's stem
+    name: str  # The name is the file's stem.
     scope: str
     path: Path
     body: str
     description: str = ""
     type: str = ""
-    checked: str = ""  # YYYY-MM-DD, or empty
-    expires: str = ""  # the last day on which it holds
+    checked: str = ""  # The date is YYYY-MM-DD, or empty.
+    expires: str = ""  # This is the last day on which the fact holds.
     body_line: int = 1
-    problem: Problem | None = None  # why the file, or its frontmatter, could not be read
+    problem: Problem | None = None  # This says why the file, or its frontmatter, could not be read.
 
     @property
     def is_expired(self) -> bool:
@@ -62,14 +63,18 @@ class Fact(NamedTuple):
     @property
     def title(self) -> str:
         """From the name. A generated name comes from the text, and must not outlive a correction."""
-        is_generated = without_code(self.name) != self.name
-        words = re.sub(r"[-_]+", " ", topic(self.body) if is_generated else self.name)
+        name = self.name
+        if without_code(name) != name:
+            name = topic(self.body)
+        words = re.sub(r"[-_]+", " ", name)
         return words[:1].upper() + words[1:]
 
     @property
     def hook(self) -> str:
         """The index line's text. It names the expiry, since some harnesses load the index as it is."""
-        return self.summary + (f" (until {self.expires})" if self.expires else "")
+        if self.expires:
+            return f"{self.summary} (until {self.expires})"
+        return self.summary
 
     @property
     def key(self) -> str:
@@ -82,11 +87,12 @@ def parse_fact(text: str, path: Path, scope: str = "project") -> Fact:
         fields, body, line = split_header(text, str(path))
     except InputError as error:
         return Fact(path.stem, scope, path, text.strip(), problem=error.problems[0])
-    values = fields | (fields["metadata"] if isinstance(fields.get("metadata"), dict) else {})
+    if isinstance(fields.get("metadata"), dict):
+        fields = fields | fields["metadata"]
     description, kind, checked, expires = (
-        str(values.get(key) or "").strip() for key in ("description", "type", "checked", "expires")
+        str(fields.get(key) or "").strip() for key in ("description", "type", "checked", "expires")
     )
-    checked, expires = (date[:10] if is_date(date[:10]) else date for date in (checked, expires))
+    checked, expires = (date_or_empty(date[:10]) or date for date in (checked, expires))
     return Fact(path.stem, scope, path, body, description, kind, checked, expires, line)
 
 
@@ -113,8 +119,7 @@ def fact_paths(stores: Stores, scope: str) -> list[Path]:
 
 def read_facts(stores: Stores, scope: str | None = None) -> list[Fact]:
     """One scope's facts, or those of all three."""
-    scopes = [scope] if scope else stores.scopes
-    return [read_fact(stores, each, path) for each in scopes for path in fact_paths(stores, each)]
+    return [read_fact(stores, each, path) for each in stores.chosen_scopes(scope) for path in fact_paths(stores, each)]
 
 
 def find_fact(stores: Stores, name: str, scope: str | None = None) -> Fact:
@@ -122,29 +127,33 @@ def find_fact(stores: Stores, name: str, scope: str | None = None) -> Fact:
     prefix, _, wanted = normal(name).removesuffix(".md").rpartition("/")
     if prefix in SCOPES and scope in (None, prefix):
         scope, prefix = prefix, ""
-    known = [(each, path) for each in ([scope] if scope else stores.scopes) for path in fact_paths(stores, each)]
-    if prefix:
-        exact = [
-            pair for pair in known if os.path.abspath(name) == str(pair[1]) or stores.workspace.label(pair[1]) == name
-        ]
-    else:
-        exact = [pair for pair in known if wanted and same_name(wanted, pair[1].stem)]
-    begun = [pair for pair in known if not prefix and without_code(normal(pair[1].stem)) == wanted]
-    if exact or len(begun) == 1:
-        return read_fact(stores, *(exact or begun)[0])
-    raise bad_input(f"no fact is named `{name}`", _remedy(stores, wanted, [path.stem for _, path in begun or known]))
+    known = [(each, path) for each in stores.chosen_scopes(scope) for path in fact_paths(stores, each)]
+    for each, path in known:
+        is_named = _is_path_of(stores, name, path) if prefix else bool(wanted) and same_name(wanted, path.stem)
+        if is_named:
+            return read_fact(stores, each, path)
+    # A generated name may be given without its code, if only one fact has it.
+    alike = []
+    if not prefix:
+        alike = [(each, path) for each, path in known if without_code(normal(path.stem)) == wanted]
+    if len(alike) == 1:
+        return read_fact(stores, *alike[0])
+    raise bad_input(f"no fact is named `{name}`", _remedy(stores, wanted, [path.stem for _, path in alike or known]))
+
+
+def _is_path_of(stores: Stores, typed: str, path: Path) -> bool:
+    return os.path.abspath(typed) == str(path) or stores.workspace.label(path) == typed
 
 
 def _remedy(stores: Stores, wanted: str, names: list[str]) -> str:
     from agnostic_ai.base.spelling import suggestion
     from agnostic_ai.memory.entries.store import read_entries
 
-    for entry in read_entries(stores) if re.fullmatch("[0-9a-f]{8}", wanted) else ():
-        if entry.id == wanted:
-            commands = (
-                f"`agnostic-ai memory list --role {entry.role}` shows it, and `memory supersede {wanted}` retires it"
-            )
-            return f"that is an entry: {commands}"
+    if re.fullmatch("[0-9a-f]{8}", wanted):
+        for entry in read_entries(stores):
+            if entry.id == wanted:
+                shows = f"`agnostic-ai memory list --role {entry.role}` shows it"
+                return f"that is an entry: {shows}, and `memory supersede {wanted}` retires it"
     return suggestion(wanted, names, "see `agnostic-ai memory list`")
 
 
@@ -160,10 +169,8 @@ def add_fact(
 ) -> tuple[Fact, bool]:
     """The fact, and whether it is new: a repeat gives the stored one. Secrets and taken names are refused."""
     text = checked_text(text)
-    description = one_line(checked_text(description, "the description")) if description.strip() else ""
-    name = checked_name(name.removesuffix(".md"), "fact's name") if name else ""
-    if f"{name}.md" in _NOT_FACTS:
-        raise bad_input(f"`{name}` is a reserved name", "choose another --name")
+    description = checked_description(description)
+    name = _checked_fact_name(name)
     with index.editing(stores, scope) as lines:
         stored, folder = read_facts(stores, scope), stores.folder_of(scope)
         if same := next((fact for fact in stored if normal(fact.body) == normal(text)), None):
@@ -174,15 +181,30 @@ def add_fact(
         if name in taken:
             raise bad_input(f"a fact is already named `{name}`", f"run `agnostic-ai memory update {name}`, or rename")
         name = name or free_name(text, taken)
-        kind = type or ("project" if scope == "project" else "user")
-        # With a date in it, a fact that two branches add on different days would conflict. Git knows the day.
-        checked = "" if scope == "project" else today()
-        fact = Fact(name, scope, folder / f"{name}.md", text, description, kind, checked, expires)
-        metadata = {key: value for key in ("type", "checked", "expires") if (value := getattr(fact, key))}
-        content = markdown({"name": name, "description": description or fact.summary, "metadata": metadata}, text)
+        fact = Fact(name, scope, folder / f"{name}.md", text, description, type or "project", "", expires)
+        # A project fact gets no date, or two branches that add it on different days would conflict. Git knows the day.
+        if scope != "project":
+            fact = fact._replace(type=type or "user", checked=today())
+        content = _file_text(fact)
         stores.write(scope, fact.path, content)
         index.put_pointer(lines, fact.title, fact.path.name, fact.hook)
     return parse_fact(content, fact.path, scope), True
+
+
+def _checked_fact_name(name: str) -> str:
+    if not name:
+        return ""
+    name = checked_name(name.removesuffix(".md"), "fact's name")
+    if f"{name}.md" in _NOT_FACTS:
+        raise bad_input(f"`{name}` is a reserved name", "choose another --name")
+    return name
+
+
+def _file_text(fact: Fact) -> str:
+    metadata = {"type": fact.type, "checked": fact.checked, "expires": fact.expires}
+    metadata = {key: value for key, value in metadata.items() if value}
+    fields = {"name": fact.name, "description": fact.description or fact.summary, "metadata": metadata}
+    return markdown(fields, fact.body)
 
 
 def remove_fact(stores: Stores, fact: Fact) -> Path:

@@ -15,7 +15,7 @@ from agnostic_ai.base.git import Git
 from agnostic_ai.memory.search.words import TOKENIZER
 from agnostic_ai.memory.stores import Stores
 
-FORMAT = 1  # raise it when the tables, the passages or the tokens change
+FORMAT = 1  # Raise this when the tables, the passages or the tokens change.
 FILE = "index.sqlite3"
 _TABLES = f"""
 CREATE TABLE files (
@@ -74,7 +74,7 @@ class Database:
             with closing(self._open()) as connection, connection:
                 return work(connection)
         except _DAMAGE as error:
-            if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY:  # someone has it open in `sqlite3`
+            if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY:  # Another program has it open.
                 raise
         self._remove()
         with closing(self._open()) as connection, connection:

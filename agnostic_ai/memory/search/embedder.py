@@ -6,7 +6,7 @@ import os
 from functools import cache
 from pathlib import Path
 
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read when onnxruntime is imported
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # onnxruntime reads this when it is imported.
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 import numpy as np
@@ -25,7 +25,7 @@ MAX_TOKENS = 256
 class Embedder:
     def __init__(self, tokenizer: Path, weights: Path) -> None:
         status = weights.stat()
-        self.name = f"{weights}:{status.st_size}:{status.st_mtime_ns}"  # vectors of two models must never meet
+        self.name = f"{weights}:{status.st_size}:{status.st_mtime_ns}"  # Vectors of two models must never meet.
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
@@ -58,21 +58,27 @@ def load_embedder(source: str | Path, may_download: bool) -> Embedder:
 def _loaded(tokenizer: Path, weights: Path) -> Embedder:
     try:
         return Embedder(tokenizer, weights)
-    except Exception as error:  # both libraries raise types of their own, with no common base
+    except Exception as error:  # Both libraries raise types of their own, with no common base.
         remedy = "replace it with a sentence-embedding model in ONNX form"
         raise bad_input(f"the model does not load: {_first_line(error)}", remedy, str(weights)) from None
 
 
 def _in_folder(folder: Path) -> tuple[Path, Path] | None:
-    weights = next((folder / name for name in WEIGHT_FILES if (folder / name).is_file()), None)
-    return (folder / TOKENIZER_FILE, weights) if weights and (folder / TOKENIZER_FILE).is_file() else None
+    if not (folder / TOKENIZER_FILE).is_file():
+        return None
+    for name in WEIGHT_FILES:
+        if (folder / name).is_file():
+            return folder / TOKENIZER_FILE, folder / name
+    return None
 
 
 def _in_hub_cache(name: str) -> tuple[Path, Path] | None:
     from huggingface_hub import try_to_load_from_cache
 
     tokenizer = try_to_load_from_cache(name, TOKENIZER_FILE)
-    return _in_folder(Path(tokenizer).parent) if isinstance(tokenizer, str) else None
+    if not isinstance(tokenizer, str):
+        return None
+    return _in_folder(Path(tokenizer).parent)
 
 
 def _download(name: str) -> tuple[Path, Path]:
@@ -88,7 +94,7 @@ def _download(name: str) -> tuple[Path, Path]:
                 return tokenizer, Path(hf_hub_download(name, weights))
             except RemoteEntryNotFoundError:
                 continue
-    except Exception as error:  # the HTTP client's errors come through as they are
+    except Exception as error:  # The HTTP client's errors come through as they are.
         raise bad_input(f"cannot download {name}: {_first_line(error)}", remedy) from None
     raise bad_input(f"{name} has no ONNX weights", remedy)
 

@@ -35,8 +35,10 @@ class Hit(NamedTuple):
 
     def fields(self, workspace: Workspace) -> dict[str, Any]:
         place = {"source": self.source, "path": workspace.label(self.path), "line": self.line}
-        expiry = {"expired": bool(self.mark)} if "expires" in self.details else {}
-        return place | {"text": self.mark + self.text, "score": round(self.score, 4)} | self.details | expiry
+        fields = place | {"text": self.mark + self.text, "score": round(self.score, 4)} | self.details
+        if "expires" in self.details:
+            fields["expired"] = bool(self.mark)
+        return fields
 
     def summary(self, workspace: Workspace, query: str) -> str:
         """Two lines: where it is, and the part that bears on the query."""

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from agnostic_ai.memory.layers import LAYER_NAMES, LAYERS
 from agnostic_ai.memory.search.words import query_phrases, query_words, term
 
-COLUMN_WEIGHTS = "1.0, 1.0, 0.5"  # the text, its heading, the neighbouring turns
+COLUMN_WEIGHTS = "1.0, 1.0, 0.5"  # These weigh the text, its heading and the neighbouring turns.
 FILE_WEIGHT = 0.5
-FULL_TURN, LENGTH_POWER = 400, 0.1  # a turn of a tenth as many characters keeps four fifths of its score
-SCORED_AT_MOST = 8000  # scoring is the slow part of a search in a large index
+FULL_TURN, LENGTH_POWER = 400, 0.1  # A turn of a tenth as many characters keeps four fifths of its score.
+SCORED_AT_MOST = 8000  # Scoring is the slow part of a search in a large index.
 
-Scores = dict[int, float]  # by passage, from 0 to 1
+Scores = dict[int, float]  # Each passage scores from 0 to 1.
 
 
 class Within(NamedTuple):
@@ -72,9 +72,9 @@ def _best_passages(
 def _in_files(connection: sqlite3.Connection, files: dict[int, str]) -> str:
     """An SQL condition. It lists the passages inside or those outside, whichever are fewer."""
     lengths = dict(connection.execute("SELECT id, length FROM files"))
-    is_most = 2 * sum(lengths[file] for file in files) > sum(lengths.values())
-    listed = among(lengths.keys() - files.keys() if is_most else files)
-    return f"+rowid {'NOT IN' if is_most else 'IN'} (SELECT id FROM passages WHERE file IN {listed})"
+    if 2 * sum(lengths[file] for file in files) > sum(lengths.values()):
+        return f"+rowid NOT IN (SELECT id FROM passages WHERE file IN {among(lengths.keys() - files.keys())})"
+    return f"+rowid IN (SELECT id FROM passages WHERE file IN {among(files)})"
 
 
 def _likeliest(connection: sqlite3.Connection, terms: list[str], condition: str, wanted: int) -> set[int] | None:
@@ -89,18 +89,24 @@ def _likeliest(connection: sqlite3.Connection, terms: list[str], condition: str,
         return None
 
     def matching(expression: str) -> set[int]:
+        if not expression:
+            return set()
         latest = f"SELECT rowid FROM passage_words WHERE passage_words MATCH ? AND {condition} ORDER BY rowid DESC"
-        return {name for (name,) in connection.execute(f"{latest} LIMIT {most}", [expression])} if expression else set()
+        return {name for (name,) in connection.execute(f"{latest} LIMIT {most}", [expression])}
 
     rarest_first = sorted(filter(counts.__getitem__, terms), key=counts.__getitem__)
     rare = sum(total <= most // 2 for total in accumulate(counts[each] for each in rarest_first))
     common = rarest_first[rare:]
-    chosen = matching(" AND ".join(common)) if len(common) > 1 else set()
+    chosen: set[int] = set()
+    if len(common) > 1:
+        chosen = matching(" AND ".join(common))
     if len(chosen) < wanted and len(common) > 2:
         pairs = [f"({each} AND ({_any(common[place + 1 :])}))" for place, each in enumerate(common[:-1][:3])]
         chosen |= matching(_any(pairs))
     chosen |= matching(_any(rarest_first[:rare]))
-    return chosen if len(chosen) >= wanted else chosen | matching(_any(common))
+    if len(chosen) < wanted:
+        chosen |= matching(_any(common))
+    return chosen
 
 
 def _any(terms: list[str]) -> str:
@@ -115,14 +121,17 @@ def _with_file_scores(
     whole = (
         f"SELECT rowid, -bm25(file_words) FROM file_words WHERE file_words MATCH ? AND +rowid IN {among(long_files)}"
     )
-    file_scores = dict(connection.execute(whole, [_any(terms)])) if long_files else {}
+    file_scores: dict[int, float] = {}
+    if long_files:
+        file_scores = dict(connection.execute(whole, [_any(terms)]))
     # The two tables score on different scales, so the best file is made worth as much as the best passage.
     best_passage = max((score for _, file, score in rows if file in long_files), default=0.0)
     lift = FILE_WEIGHT * best_passage / max(file_scores.values(), default=1.0)
-    scores = {
-        passage: (score + lift * file_scores.get(file, 0.0)) / (1 + FILE_WEIGHT) if file in long_files else score
-        for passage, file, score in rows
-    }
+    scores = {}
+    for passage, file, score in rows:
+        if file in long_files:
+            score = (score + lift * file_scores.get(file, 0.0)) / (1 + FILE_WEIGHT)
+        scores[passage] = score
     turns = among(passage for passage, file, _ in rows if LAYERS[files[file]].shape == "conversation")
     for passage, size in connection.execute(f"SELECT id, length(text) FROM passages WHERE id IN {turns}"):
         # BM25 favours short texts, but a short turn is mostly a question or a "thanks", and seldom the answer.

@@ -18,7 +18,7 @@ from agnostic_ai.memory.header import split_header
 from agnostic_ai.memory.search.documents import SearchedFile
 from agnostic_ai.memory.wording import is_date
 
-MAX_PASSAGE = 1200  # characters: about what a MiniLM reads
+MAX_PASSAGE = 1200  # A MiniLM reads about this many characters.
 MAX_NEIGHBOUR = 600
 ENTRIES_STRETCH = 2**20
 _MONTHS = "January February March April May June July August September October November December"
@@ -27,10 +27,10 @@ _MONTHS = "January February March April May June July August September October N
 class Passage(NamedTuple):
     line: int
     text: str
-    unit: int = 0  # passages of one file that share this give one hit: a fact, a page, a turn or an entry
-    heading: str = ""  # searched, but not shown: a title, description, tags or date
-    nearby: str = ""  # the neighbouring turns, since an answer rarely repeats its question
-    details: dict[str, Any] = {}  # more fields of the hit
+    unit: int = 0  # A file's passages with the same unit give one hit: a fact, a page, a turn or an entry.
+    heading: str = ""  # A title, description, tags or date is searched, but not shown.
+    nearby: str = ""  # The neighbouring turns count too, since an answer rarely repeats its question.
+    details: dict[str, Any] = {}  # These become further fields of the hit.
 
 
 def cut(document: SearchedFile, text: str) -> Iterable[Passage]:
@@ -56,12 +56,15 @@ def cut_appended(document: SearchedFile, known: str, added: str) -> list[Passage
     if _replaced_ids(added):
         return None
     passages, replaced = list(_entries(document, added, known.count("\n"))), _replaced_ids(known)
-    return None if any(passage.details["id"] in replaced for passage in passages) else passages
+    if any(passage.details["id"] in replaced for passage in passages):
+        return None
+    return passages
 
 
 def _entries(document: SearchedFile, text: str, lines_before: int = 0) -> Iterator[Passage]:
     """A file in which no line replaces another is parsed a stretch at a time, to save memory."""
-    start, stretch = 0, len(text) if _replaced_ids(text) else ENTRIES_STRETCH
+    start = 0
+    stretch = len(text) if _replaced_ids(text) else ENTRIES_STRETCH
     while start < len(text):
         end = text.find("\n- ", start + stretch) + 1 or len(text)
         for entry in parse_entries(text[start:end], Path(document.path)):
@@ -78,10 +81,13 @@ def _replaced_ids(text: str) -> set[str]:
 
 def _fact(document: SearchedFile, text: str) -> Iterator[Passage]:
     fact = parse_fact(text, Path(document.path), document.scope)
-    details = {"name": fact.name} | ({"expires": fact.expires} if is_date(fact.expires) else {})
+    details = {"name": fact.name}
+    if is_date(fact.expires):
+        details["expires"] = fact.expires
     # A name is made from the fact's first words and outlives edits, so it counts only when there is no description.
     heading = fact.description or fact.name
-    for line, piece in _pieces(fact.body or fact.description, fact.body_line if fact.body else 1):
+    pieces = _pieces(fact.body, fact.body_line) if fact.body else _pieces(fact.description, 1)
+    for line, piece in pieces:
         yield Passage(line, piece, heading=heading, details=details)
 
 
@@ -96,12 +102,17 @@ def _index_lines(text: str) -> Iterator[Passage]:
 def _turns(conversation: conversations.Conversation, text: str) -> Iterator[Passage]:
     lines, turns = text.split("\n"), conversation.turns
     for place, turn in enumerate(turns):
-        before = turns[place - 1].text[-MAX_NEIGHBOUR:] if place else ""
-        after = turns[place + 1].text[:MAX_NEIGHBOUR] if place + 1 < len(turns) else ""
+        before = after = ""
+        if place > 0:
+            before = turns[place - 1].text[-MAX_NEIGHBOUR:]
+        if place + 1 < len(turns):
+            after = turns[place + 1].text[:MAX_NEIGHBOUR]
         date = (turn.time or conversation.date)[:10]
         details = {"session": conversation.session, "turn": turn.number, "target": conversation.target}
         details |= {"speaker": turn.role, "date": date}
-        first = turn.line + 1 + (lines[turn.line : turn.line + 1] == [""])
+        first = turn.line + 1
+        if lines[turn.line : turn.line + 1] == [""]:  # A blank line follows the turn's heading.
+            first += 1
         for line, piece in _pieces(turn.text, first):
             yield Passage(line, piece, turn.number, _date_words(date), f"{before}\n{after}", details)
 
@@ -116,11 +127,17 @@ def _page(document: SearchedFile, text: str) -> list[Passage]:
     if document.layer.is_titled_by_name:
         title = Path(document.path).stem
     labels = " ".join(str(fields.get(key) or "") for key in ("title", "description", "aliases", "tags", "branch"))
-    details = {"date": date} if is_date(date := str(fields.get("date") or "")[:10]) else {}
+    date = str(fields.get("date") or "")[:10]
+    details = {}
+    if is_date(date):
+        details["date"] = date
     passages = []
     for line, paragraph in _paragraphs(body, first):
         for level, words in re.findall(r"(?m)^(#{1,6}) (.*)", re.split(r"(?m)^[^#\n]", paragraph, maxsplit=1)[0]):
-            title, section = (f"{title} {words}"[:200], "") if level == "#" else (title, words[:200])
+            if level == "#":
+                title, section = f"{title} {words}"[:200], ""
+            else:
+                section = words[:200]
         heading = f"{title} {section} {labels} {_date_words(date)}"
         passages += [Passage(at, piece, heading=heading, details=details) for at, piece in _pieces(paragraph, line)]
     return passages or [Passage(1, Path(document.path).stem, heading=labels)]
@@ -131,16 +148,20 @@ def _paragraphs(text: str, first: int) -> Iterator[tuple[int, str]]:
     lines: list[str] = []
     start, is_generated, is_code, has_text = first, False, False, False
     for number, line in enumerate(text.split("\n"), first):
-        is_generated = is_generated or line == MARKDOWN.start
+        if line == MARKDOWN.start and not is_code:
+            is_generated = True
         if is_generated:
             is_generated, line = line != MARKDOWN.end, ""
-        is_code ^= line.lstrip().startswith(("```", "~~~"))
+        if line.lstrip().startswith(("```", "~~~")):
+            is_code = not is_code
         is_text = is_code or bool(line.strip() and not re.match(r"#{1,6} ", line))
         if has_text and not is_text:
             yield start, "\n".join(lines)
             lines, has_text = [], False
+        if not lines:
+            start = number
         if lines or line.strip():
-            start, has_text = start if lines else number, is_text
+            has_text = is_text
             lines.append(line)
     if lines:
         yield start, "\n".join(lines).rstrip()
@@ -162,4 +183,6 @@ def _pieces(text: str, line: int) -> Iterator[tuple[int, str]]:
 
 def _date_words(date: str) -> str:
     """Both ways in which people write a date."""
-    return f"{date} {int(date[8:])} {_MONTHS.split()[int(date[5:7]) - 1]}" if is_date(date) else ""
+    if not is_date(date):
+        return ""
+    return f"{date} {int(date[8:])} {_MONTHS.split()[int(date[5:7]) - 1]}"

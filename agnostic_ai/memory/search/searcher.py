@@ -91,14 +91,14 @@ class Searcher:
             hits = best_hits(connection, scores, limit)
             if len(hits) == limit or len(scores) < wanted:
                 return hits
-            wanted *= 8  # a few long pages took all the places
+            wanted *= 8  # A few long pages took all the places, so look at more passages.
 
 
 def checked_within(sources: Sequence[str] | None, role: str | None, category: str | None) -> Within:
     """Each source may be a list with commas. Only entries have a role and a category."""
     names = []
     for typed in " ".join(sources or LAYER_NAMES).replace(",", " ").split() or [""]:
-        if not (name := typed if typed in LAYER_NAMES else near_miss(typed, LAYER_NAMES)):
+        if not (name := near_miss(typed, LAYER_NAMES)):
             raise bad_input(f"`{typed}` is not a place to search", suggestion(typed, LAYER_NAMES))
         names.append(name)
     given = {label: value for label, value in (("role", role), ("category", category)) if value is not None}

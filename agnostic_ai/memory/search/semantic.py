@@ -57,4 +57,6 @@ def similarities(stores: Stores, text: str, others: Sequence[str]) -> list[float
     from agnostic_ai.memory.search.database import Database
     from agnostic_ai.memory.search.vectors import cosines
 
-    return Database(stores).run(lambda connection: cosines(connection, model, text, others)) if others else []
+    if not others:
+        return []
+    return Database(stores).run(lambda connection: cosines(connection, model, text, others))

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _HELD_AT_ONCE = 2000
 
-Progress = Callable[[str, int, int], None]  # what is being done, how many are done, and of how many
+Progress = Callable[[str, int, int], None]  # It is given the activity, the number done and the total.
 
 
 def text_digest(text: str) -> int:
@@ -47,7 +47,9 @@ def update(connection: sqlite3.Connection, documents: Mapping[str, SearchedFile]
 def _update_file(connection: sqlite3.Connection, document: SearchedFile) -> None:
     # File times move in steps, so an edit just after this reading could leave the stamp as it is: look again next time.
     step = 0.05 if document.changed % 1 else 2.0
-    stamp = "" if abs(time.time() - document.changed) < step else document.stamp
+    stamp = document.stamp
+    if abs(time.time() - document.changed) < step:
+        stamp = ""
     text = read_document(document.path)
     digest = _checksum(text)
     path = _as_stored(document.path)
@@ -59,7 +61,10 @@ def _update_file(connection: sqlite3.Connection, document: SearchedFile) -> None
     file, old_stamp, old_length, old_digest = row
     is_changed = (len(text), digest) != (old_length, old_digest)
     if is_changed:
-        _index_text(connection, file, document, text, old_length if _checksum(text[:old_length]) == old_digest else 0)
+        unchanged = 0
+        if _checksum(text[:old_length]) == old_digest:
+            unchanged = old_length
+        _index_text(connection, file, document, text, unchanged)
     if is_changed or stamp != old_stamp:
         change = "UPDATE files SET stamp = ?, length = ?, digest = ? WHERE id = ?"
         connection.execute(change, (stamp, len(text), digest, file))

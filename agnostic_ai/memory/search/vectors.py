@@ -17,8 +17,8 @@ from agnostic_ai.memory.search.embedder import Embedder
 from agnostic_ai.memory.search.keywords import Scores, among, coverage
 from agnostic_ai.memory.search.updating import Progress, text_digest
 
-RELATED = 0.25  # below this cosine, a passage with none of the query's words is no hit
-MEANING_WEIGHT = 0.6  # the keywords' weight is the share of the query that their best passage has
+RELATED = 0.25  # Below this cosine, a passage with none of the query's words is no hit.
+MEANING_WEIGHT = 0.6  # The keywords' weight is the share of the query that their best passage has.
 _SAVED_AT_ONCE = 128
 _COMPARED_AT_ONCE = 4096
 
@@ -26,7 +26,7 @@ _COMPARED_AT_ONCE = 4096
 def embed_missing(database: Database, model: Embedder, progress: Progress) -> None:
     """The index is free while the model runs, and an interrupted run keeps what it has done."""
     with ExitStack() as stack:
-        with suppress(OSError, InputError):  # then the index is in memory, and nobody shares it
+        with suppress(OSError, InputError):  # If this fails, the index is in memory and needs no lock.
             stack.enter_context(locked(database.folder("embedding")))
         missing = database.run(partial(_missing, model=model))
         for start in range(0, len(missing), _SAVED_AT_ONCE):

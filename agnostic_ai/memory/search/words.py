@@ -83,7 +83,10 @@ def unspaced_pairs(word: str) -> list[str]:
     words = []
     for needs_pairs, chars in groupby(word, is_unspaced):
         run = "".join(chars)
-        words += [run[start : start + 2] for start in range(len(run) - 1)] if needs_pairs and len(run) > 2 else [run]
+        if needs_pairs and len(run) > 2:
+            words += [run[start : start + 2] for start in range(len(run) - 1)]
+        else:
+            words.append(run)
     return words
 
 
@@ -100,4 +103,6 @@ def is_unspaced(char: str) -> bool:
 def _plain(char: str) -> str:
     if any(low <= ord(char) <= high for low, high in _IGNORED):
         return ""
-    return _PLAIN.get(char, char) if unicodedata.category(char)[0] in "LNM" else " "
+    if unicodedata.category(char)[0] not in "LNM":
+        return " "
+    return _PLAIN.get(char, char)

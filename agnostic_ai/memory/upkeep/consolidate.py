@@ -46,7 +46,7 @@ def _storable(proposals: list[Proposal]) -> Iterator[Proposal]:
         try:
             yield inbox.checked(proposal._replace(text=cleaned(proposal.text), reason=cleaned(proposal.reason)))
         except InputError:
-            continue  # an empty or oversized fact, which a person must look at
+            continue  # A person must look at a fact that is empty or oversized.
 
 
 def _is_index_fault(finding: MemoryFinding) -> bool:
@@ -89,7 +89,7 @@ def _demotions(stores: Stores) -> Iterator[Proposal]:
         if not index.over_budget([line for number, line in enumerate(lines, 1) if number not in gone]):
             return
         gone.add(places[fact.path.name])
-        if not fact.is_expired:  # that one is proposed for forgetting
+        if not fact.is_expired:  # An expired fact is proposed for forgetting instead.
             yield _about(fact, "demote", f"the index is over budget, and this fact was recalled {recalls.times} times")
 
 

@@ -33,13 +33,13 @@ def daily_proposals(stores: Stores) -> Iterator[Proposal]:
         try:
             _, body, line = split_header(vault.read(name), name)
         except InputError:
-            continue  # lint reports it
+            continue  # `memory lint` reports this file.
         for item in filter(_may_last, split_items(body, line)):
-            reason, scope = f"from {vault.label(name)}:{item.line}", "project" if vault.is_shared else "personal"
+            reason = f"from {vault.label(name)}:{item.line}"
             try:
-                yield inbox.checked(Proposal(item.text, reason=reason, scope=scope, type="project"))
+                yield inbox.checked(Proposal(item.text, reason=reason, scope=vault.scope, type="project"))
             except InputError:
-                continue  # a secret, which lint reports too
+                continue  # The statement holds a secret, which `memory lint` reports.
 
 
 def _may_last(item: Statement) -> bool:

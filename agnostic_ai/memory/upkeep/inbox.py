@@ -16,24 +16,24 @@ from agnostic_ai.memory.wording import checked_text, normal, short_hash, today
 
 VERSION = "1"
 DECIDED = "decided.txt"
-NEW_TEXT = ("add", "store", "note")  # a fact, an entry, a role's note
+NEW_TEXT = ("add", "store", "note")  # These actions save a fact, an entry and a role's note.
 
 
 class Proposal(NamedTuple):
     text: str
-    source: str = ""  # who proposes it: a command, a tool or a file
+    source: str = ""  # The source is the command, tool or file that proposes it.
     reason: str = ""
-    action: str = "add"  # one of NEW_TEXT, or a repair that `review.py` knows
+    action: str = "add"  # The action is one of NEW_TEXT, or a repair that `review.py` knows.
     scope: str = "project"
-    name: str = ""  # the fact's name, or the entry's id
+    name: str = ""  # This is the fact's name, or the entry's id.
     description: str = ""
     type: str = ""
     expires: str = ""
     role: str = ""
     category: str = ""
-    tags: str = ""  # separated by commas
+    tags: str = ""  # Commas separate the tags.
     date: str = ""
-    id: str = ""  # set by `propose`
+    id: str = ""  # `propose` sets the id.
 
     @property
     def identity(self) -> str:

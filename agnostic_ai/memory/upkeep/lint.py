@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ from agnostic_ai.memory.vault.folder import find_vault
 from agnostic_ai.memory.vault.upkeep import vault_findings
 from agnostic_ai.memory.wording import INVISIBLE, is_date, normal
 
-ADVICE = ("similar",)  # these do not fail a run: two texts can be close and both right
+ADVICE = ("similar",)  # These codes do not fail a run, since two texts can be close and both right.
 _REBUILD = "run `agnostic-ai memory index`"
 
 
@@ -32,7 +33,7 @@ class MemoryFinding(NamedTuple):
     code: str
     problem: Problem
     scope: str = "project"
-    subject: Fact | Entry | Path | None = None  # what a repair would change
+    subject: Fact | Entry | Path | None = None  # A repair would change the subject.
 
     @property
     def level(self) -> str:
@@ -46,14 +47,16 @@ def lint(stores: Stores, scopes: Sequence[str] = ()) -> list[MemoryFinding]:
 def stored_files(stores: Stores, scope: str) -> list[Path]:
     """Every file of a scope that a model may be given."""
     paths = [stores.folder_of(scope) / index.INDEX, *fact_paths(stores, scope)]
-    return paths + (role_paths(stores) + entry_paths(stores) if scope == "project" else [])
+    if scope == "project":
+        paths += role_paths(stores) + entry_paths(stores)
+    return paths
 
 
 class _Linter:
     def __init__(self, stores: Stores, scopes: Sequence[str]) -> None:
         self.stores = stores
         self.scopes = scopes
-        self.texts: dict[Path, str] = {}  # those that could be read
+        self.texts: dict[Path, str] = {}  # Only files that could be read are here.
 
     def finding(
         self, code: str, message: str, remedy: str, scope: str, subject: Fact | Entry | Path, line: int = 1
@@ -67,14 +70,17 @@ class _Linter:
             if self.stores.folder_of(scope) / index.INDEX in self.texts:
                 yield from self.of_index(scope)
         facts = [fact for scope in self.scopes for fact in read_facts(self.stores, scope) if fact.path in self.texts]
-        yield from (f for f in self.of_facts(facts) if not (isinstance(f.subject, Fact) and _allows(f.subject.body, f)))
+        yield from filterfalse(_is_silenced_by_its_fact, self.of_facts(facts))
         if "project" in self.scopes:
             yield from self.of_roles()
             yield from self.of_vault()
 
     def of_files(self, scope: str) -> Iterator[MemoryFinding]:
         folder = self.stores.folder_of(scope)
-        for path in [folder, *folder.glob("*")] if self.stores.allows(scope, folder) else [folder]:
+        paths = [folder]
+        if self.stores.allows(scope, folder):
+            paths += folder.glob("*")
+        for path in paths:
             if os.path.islink(path) and not self.stores.allows(scope, path):
                 yield self.finding("unreadable", "a link leads out of the project", "replace it", scope, path)
         for path in stored_files(self.stores, scope):
@@ -85,19 +91,24 @@ class _Linter:
                 yield MemoryFinding("unreadable", error.problems[0], scope)
 
     def of_text(self, scope: str, path: Path, text: str) -> Iterator[MemoryFinding]:
-        lines = text.split("\n")
-        secret = find_secret(text)
-        for number, line in enumerate(lines[secret.line - 1 :], secret.line) if secret else ():
-            if found := find_secret(line):
-                remedy = "remove it, and change it if it was ever committed"
-                finding = self.finding("secret", f"this looks like {found.kind}", remedy, scope, path, number)
-                yield from () if _allows(line, finding) else [finding]
+        yield from self.of_secrets(scope, path, text)
         if hidden := re.search(INVISIBLE, text):
             message = f"the invisible character U+{ord(hidden[0]):04X}, which a model reads and a reviewer does not"
             yield self.finding("invisible", message, "delete it", scope, path, line_at(text, hidden.start()))
         if conflict := re.search(r"(?m)^<{7} .*\n(?=(?s:.*)^>{7} )", text):
             remedy = _REBUILD if path.name == index.INDEX else "keep the right side, and delete the marks"
             yield self.finding("conflict", "an unresolved merge", remedy, scope, path, line_at(text, conflict.start()))
+
+    def of_secrets(self, scope: str, path: Path, text: str) -> Iterator[MemoryFinding]:
+        first = find_secret(text)
+        if not first:
+            return
+        for number, line in enumerate(text.split("\n")[first.line - 1 :], first.line):
+            if found := find_secret(line):
+                remedy = "remove it, and change it if it was ever committed"
+                finding = self.finding("secret", f"this looks like {found.kind}", remedy, scope, path, number)
+                if not _allows(line, finding):
+                    yield finding
 
     def of_index(self, scope: str) -> Iterator[MemoryFinding]:
         path, lines = self.stores.folder_of(scope) / index.INDEX, index.read_index(self.stores, scope)
@@ -143,7 +154,8 @@ class _Linter:
         for old, new, code in _repeats([fact.body for fact in ordered]):
             # Of two copies, the team's stays. Of two versions, the one checked last is more likely right.
             keep, drop = ordered[new], ordered[old]
-            keep, drop = (drop, keep) if drop.scope == "project" != keep.scope else (keep, drop)
+            if drop.scope == "project" and keep.scope != "project":
+                keep, drop = drop, keep
             message = f"{_RELATIONS[code]} {self.stores.workspace.label(keep.path)}"
             yield self.finding(code, message, "merge them, or forget one", drop.scope, drop, drop.body_line)
 
@@ -171,8 +183,10 @@ class _Linter:
         from agnostic_ai.memory.vault.pages import Wiki
 
         for name, page in Wiki(vault).pages.items():
-            for finding in () if page.problem else self.of_text("project", vault.folder / name, vault.read(name)):
-                if finding.code == "secret" or not name.startswith("raw/"):  # sources are kept as they came
+            if page.problem:
+                continue
+            for finding in self.of_text("project", vault.folder / name, vault.read(name)):
+                if finding.code == "secret" or not name.startswith("raw/"):  # Sources are kept as they came.
                     yield finding._replace(subject=None)
 
 
@@ -188,6 +202,10 @@ def _repeats(texts: Sequence[str]) -> Iterator[tuple[int, int, str]]:
         last[text] = place
     distinct = sorted(last.values())
     yield from ((distinct[old], distinct[new], "similar") for old, new in close_pairs([texts[p] for p in distinct]))
+
+
+def _is_silenced_by_its_fact(finding: MemoryFinding) -> bool:
+    return isinstance(finding.subject, Fact) and _allows(finding.subject.body, finding)
 
 
 def _allows(text: str, finding: MemoryFinding) -> bool:

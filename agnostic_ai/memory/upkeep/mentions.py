@@ -16,6 +16,9 @@ _EXTENSIONS = (
     "|lock|lua|md|mdx|mjs|php|proto|ps1|py|rb|rs|rst|scala|scss|sh|sql|svelte|swift|tf|toml|ts|tsx|txt|vue|xml|yaml|yml"
 )
 _PATH = re.compile(r"(?<![^\s`(\[\"'])(?:\./)?((?:[\w.-]+/)*[\w.-]*[\w-]/?)(?::\d+)*(?=[.,;:!?]*(?:[\s`)\]\"']|$))")
+# Names such as Node.js look like files.
+_PRODUCT_IN_CODE = r"^[A-Z][a-z]+\.js$"
+_PRODUCT_IN_PROSE = r"^[^/]+\.(?:js|c|h)$|/[A-Z][a-z]+\.js$"
 _MOST_FILES = 200_000
 
 
@@ -54,8 +57,8 @@ class ProjectFiles:
         if ".." in word or len(word) > 200 or (slash and "." in first[1:]):
             return False
         if re.search(rf"[\w-]\.(?:{_EXTENSIONS})$", word):
-            is_product = re.search(r"^[A-Z][a-z]+\.js$" if is_code else r"^[^/]+\.(?:js|c|h)$|/[A-Z][a-z]+\.js$", word)
-            return not is_product
+            product = _PRODUCT_IN_CODE if is_code else _PRODUCT_IN_PROSE
+            return not re.search(product, word)
         return bool(slash) and is_code and (word.endswith("/") or os.path.isdir(self.workspace.root / first))
 
     def _has(self, path: str) -> bool:
@@ -68,10 +71,16 @@ class ProjectFiles:
     def _listing(self) -> str:
         names = os.fsdecode(self.git.run("ls-files", "-z", "--cached", "--others", "--exclude-standard")).split("\0")
         deleted = set(os.fsdecode(self.git.run("ls-files", "-z", "--deleted")).split("\0"))
-        for folder, folders, files in os.walk(self.workspace.root) if self.git.top is None else ():
-            folders[:] = [
-                name for name in folders if name not in ("node_modules", ".venv") and len(names) < _MOST_FILES
-            ]
+        if self.git.top is None:
+            names += self._walked()
+        return "".join(f"/{name}\n" for name in names if name not in deleted)
+
+    def _walked(self) -> list[str]:
+        names: list[str] = []
+        for folder, folders, files in os.walk(self.workspace.root):
+            folders[:] = [name for name in folders if name not in ("node_modules", ".venv")]
             inside = os.path.relpath(folder, self.workspace.root).replace(os.sep, "/")
             names += [f"{inside}/{name}" for name in files]
-        return "".join(f"/{name}\n" for name in names if name not in deleted)
+            if len(names) >= _MOST_FILES:
+                break
+        return names

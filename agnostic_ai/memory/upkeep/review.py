@@ -15,23 +15,25 @@ from agnostic_ai.memory.facts.store import TYPES, Fact, add_fact, fact_paths, fi
 from agnostic_ai.memory.stores import SCOPES, Stores
 from agnostic_ai.memory.upkeep import inbox
 from agnostic_ai.memory.upkeep.inbox import Proposal
-from agnostic_ai.memory.wording import as_name, cleaned, is_date, normal, slug
+from agnostic_ai.memory.wording import as_name, cleaned, date_or_empty, normal, slug
 
-DEMOTED = ("project", "facts")  # the role and category that take a demoted fact where there is no vault
+DEMOTED = ("project", "facts")  # This role and category take a demoted fact where there is no vault.
 
 
 class ReviewOutcome(NamedTuple):
     proposal: Proposal
     result: str = ""
-    error: str = ""  # the proposal is still waiting
+    error: str = ""  # After an error, the proposal is still waiting.
 
 
 def accept(stores: Stores, proposals: Sequence[Proposal]) -> list[ReviewOutcome]:
     """One that fails does not stop the others. Entries and notes of one file are written together."""
     batches: dict[tuple[str, ...], list[Proposal]] = defaultdict(list)
     for proposal in proposals:
-        is_batched = proposal.action in ("store", "note")
-        batches[(proposal.action, proposal.role, proposal.category) if is_batched else (proposal.id,)].append(proposal)
+        if proposal.action in ("store", "note"):
+            batches[proposal.action, proposal.role, proposal.category].append(proposal)
+        else:
+            batches[(proposal.id,)].append(proposal)
     outcomes = []
     for batch in batches.values():
         try:
@@ -49,7 +51,8 @@ def accept_edited(stores: Stores, proposal: Proposal, text: str) -> ReviewOutcom
         result = _apply(stores, [proposal._replace(text=text)])
     elif proposal.action in ("forget", "verify", "demote"):
         fact = find_fact(stores, proposal.name, proposal.scope)
-        result = f"updated {update_fact(stores, fact, text=text, expires='' if fact.is_expired else None).name}"
+        expires = "" if fact.is_expired else None  # New words for an expired fact make it hold again.
+        result = f"updated {update_fact(stores, fact, text=text, expires=expires).name}"
     elif proposal.action == "retire":
         old = find_live_entry(stores, proposal.name)
         [(entry, _)] = store_entries(stores, old.role, old.category, [NewEntry(text, "", old.tags, old.id)])
@@ -62,14 +65,14 @@ def accept_edited(stores: Stores, proposal: Proposal, text: str) -> ReviewOutcom
 
 def _apply(stores: Stores, batch: list[Proposal]) -> str:
     first = batch[0]
-    drafts = [NewEntry(p.text, p.date if is_date(p.date) else "", list(filter(None, p.tags.split(",")))) for p in batch]
+    drafts = [NewEntry(p.text, date_or_empty(p.date), list(filter(None, p.tags.split(",")))) for p in batch]
     if first.action == "store":
         store_entries(stores, first.role, first.category, drafts)
         return f"stored in {first.role}/{first.category}"
+    if first.action == "trim":  # Adding no notes brings the file back to its limit.
+        drafts = []
     if first.action in ("note", "trim"):
-        return (
-            f"updated {stores.workspace.label(add_notes(stores, first.role, drafts * (first.action == 'note')).path)}"
-        )
+        return f"updated {stores.workspace.label(add_notes(stores, first.role, drafts).path)}"
     if first.action not in _ACTIONS or first.scope not in SCOPES:
         file = stores.workspace.label(stores.personal / "inbox" / f"{first.id}.md")
         raise bad_input(f"cannot `{first.action}` in `{first.scope}`", "mend the file, or dismiss it", file)
@@ -79,15 +82,17 @@ def _apply(stores: Stores, batch: list[Proposal]) -> str:
 def _add(stores: Stores, proposal: Proposal) -> str:
     """A name that is taken or unusable is no reason to lose the fact: it gets another."""
     taken = {"memory", "readme", *(path.stem.lower() for path in fact_paths(stores, proposal.scope))}
-    name = as_name(proposal.name) if slug(proposal.name) else ""
+    name = ""
+    if slug(proposal.name) and as_name(proposal.name) not in taken:
+        name = as_name(proposal.name)
     fact, _ = add_fact(
         stores,
         proposal.text,
         scope=proposal.scope,
-        name="" if name in taken else name,
+        name=name,
         description=proposal.description,
         type=proposal.type if proposal.type in TYPES else "",
-        expires=proposal.expires if is_date(proposal.expires) else "",
+        expires=date_or_empty(proposal.expires),
     )
     return f"saved the {fact.scope} fact {fact.name}"
 
@@ -118,10 +123,12 @@ def _demote(stores: Stores, proposal: Proposal) -> str:
     if vault and vault.is_shared:
         demote(stores, vault, fact, page := f"wiki/concepts/{fact.name}.md")
         return f"moved {fact.name} to {vault.label(page)}"
-    parts = [fact.description * fact.has_own_description, fact.body, fact.expires and f"Holds until {fact.expires}."]
-    store_entries(
-        stores, *DEMOTED, [NewEntry("\n".join(filter(None, parts)), fact.checked if is_date(fact.checked) else "")]
-    )
+    parts = [fact.body]
+    if fact.has_own_description:
+        parts.insert(0, fact.description)
+    if fact.expires:
+        parts.append(f"Holds until {fact.expires}.")
+    store_entries(stores, *DEMOTED, [NewEntry("\n".join(filter(None, parts)), date_or_empty(fact.checked))])
     remove_fact(stores, fact)
     return f"moved {fact.name} to the entries of {'/'.join(DEMOTED)}"
 

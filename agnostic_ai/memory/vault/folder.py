@@ -19,13 +19,18 @@ SECTIONS = ("concepts", "entities", "projects", "decisions", "how-tos")
 
 
 class Vault(NamedTuple):
-    folder: Path  # with links resolved
+    folder: Path  # Links in this path are resolved.
     workspace: Workspace
 
     @property
     def is_shared(self) -> bool:
         """Whether it travels with the repository."""
         return self.workspace.contains(self.folder) and not self.folder.is_relative_to(self.workspace.local)
+
+    @property
+    def scope(self) -> str:
+        """The store of facts that has the same readers."""
+        return "project" if self.is_shared else "personal"
 
     def label(self, name: str = "") -> str:
         return self.workspace.label(self.folder / name)

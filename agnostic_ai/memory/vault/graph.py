@@ -8,9 +8,9 @@ from agnostic_ai.memory.vault.pages import Wiki
 
 
 class Graph(NamedTuple):
-    titles: dict[str, str]  # by page
+    titles: dict[str, str]  # The keys are the pages' names.
     links: list[tuple[str, str]]
-    broken: list[tuple[str, str]]  # a page, and the target as written
+    broken: list[tuple[str, str]]  # Each is a page and its link's target, as written.
 
 
 def graph_of(wiki: Wiki) -> Graph:

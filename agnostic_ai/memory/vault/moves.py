@@ -9,14 +9,14 @@ from pathlib import Path
 
 from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.files import locked
-from agnostic_ai.formats.markdown.frontmatter import markdown, parse_markdown
+from agnostic_ai.formats.markdown.frontmatter import commented_markdown, frontmatter_text, parse_markdown
 from agnostic_ai.memory.facts import index
 from agnostic_ai.memory.facts.store import Fact, remove_fact
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.vault.folder import CONTENTS, LOG, SECTIONS, Vault
 from agnostic_ai.memory.vault.pages import Page, Wiki
 from agnostic_ai.memory.vault.upkeep import write_contents
-from agnostic_ai.memory.wording import checked_text, today
+from agnostic_ai.memory.wording import checked_description, checked_text, today
 
 _SECTION_OF_TYPE = {"project": "projects", "user": "entities", "feedback": "how-tos"}
 
@@ -25,8 +25,8 @@ def promote(stores: Stores, vault: Vault, page: Page, scope: str, hook: str) -> 
     """Add or renew the page's line in an index, and return it."""
     if scope == "project" and not vault.is_shared:
         raise bad_input("the vault is not in the repository, so the line would be dead for others", "use --personal")
-    title, hook = checked_text(page.title, "the title"), hook or page.summary
-    hook = checked_text(hook, "the description") if hook else ""
+    title = checked_text(page.title, "the title")
+    hook = checked_description(hook or page.summary)
     target = _target(stores, vault, page, scope)
     with index.editing(stores, scope) as lines:
         index.put_pointer(lines, title, target, hook)
@@ -36,7 +36,7 @@ def promote(stores: Stores, vault: Vault, page: Page, scope: str, hook: str) -> 
 def unpromote(stores: Stores, vault: Vault, page: Page, scope: str | None) -> list[str]:
     """Take the page's line out of the indexes, and return the scopes that had one."""
     scopes = []
-    for each in [scope] if scope else stores.scopes:
+    for each in stores.chosen_scopes(scope):
         target = _target(stores, vault, page, each)
         if any(pointer.target == target for pointer in index.pointers(index.read_index(stores, each))):
             with index.editing(stores, each) as lines:
@@ -48,11 +48,16 @@ def unpromote(stores: Stores, vault: Vault, page: Page, scope: str | None) -> li
 def destination(wiki: Wiki, fact: Fact, place: str) -> str:
     """The page for a fact. `place` is a folder, a section of `wiki/`, a page, or a new page's path with `.md`."""
     place = posixpath.normpath(place.replace("\\", "/") or _SECTION_OF_TYPE.get(fact.type, "concepts"))
-    place = f"wiki/{place}" if place in SECTIONS else place.removeprefix(f"{wiki.vault.label()}/")
+    if place in SECTIONS:
+        place = f"wiki/{place}"
+    elif place.startswith(f"{wiki.vault.label()}/"):
+        place = place.removeprefix(f"{wiki.vault.label()}/")
     if place.removeprefix("wiki/") in SECTIONS or (wiki.vault.folder / place).is_dir():
         name = posixpath.normpath(f"{place}/{fact.name}.md")
+    elif place.endswith(".md") and "/" in place:
+        name = place
     else:
-        name = place if place.endswith(".md") and "/" in place else wiki.find(place).name
+        name = wiki.find(place).name
     path = wiki.vault.folder / name
     if not wiki.vault.allows(path) or posixpath.isabs(name) or any(part[0] == "." for part in name.split("/")):
         raise bad_input(f"`{place}` is not in the vault", "give a folder such as `wiki/decisions`, or a page")
@@ -70,25 +75,47 @@ def demote(stores: Stores, vault: Vault, fact: Fact, name: str) -> None:
         if not old.strip():
             vault.write(name, _as_page(stores, fact))
         elif f"\n{fact.body}\n" not in f"\n{old}\n":
-            until = f"Holds until {fact.expires}." if fact.expires else ""
-            description = "" if fact.description.rstrip("…") in " ".join(fact.body.split()) else fact.description
-            parts = [old.rstrip("\n"), f"## {fact.title}", description, fact.body, until]
-            vault.write(name, "\n\n".join(filter(None, parts)) + "\n")
-        line = f"- {today()} moved the fact `{fact.name}` to `{name}`\n"
-        vault.write(LOG, log.rstrip("\n") + ("\n" if re.search(r"(?m)^- .*\n*\Z", log) else "\n\n" * bool(log)) + line)
+            vault.write(name, old.rstrip("\n") + f"\n\n{_as_section(fact)}\n")
+        vault.write(LOG, _with_item(log, f"{today()} moved the fact `{fact.name}` to `{name}`"))
     write_contents(vault)
     remove_fact(stores, fact)
 
 
+def _as_section(fact: Fact) -> str:
+    parts = [f"## {fact.title}"]
+    if fact.description.rstrip("…") not in " ".join(fact.body.split()):
+        parts.append(fact.description)
+    parts.append(fact.body)
+    if fact.expires:
+        parts.append(f"Holds until {fact.expires}.")
+    return "\n\n".join(filter(None, parts))
+
+
+def _with_item(text: str, item: str) -> str:
+    """The text with one more item in the list at its end, or with a new list there."""
+    if not text:
+        return f"- {item}\n"
+    if re.search(r"(?m)^- .*\n*\Z", text):
+        return text.rstrip("\n") + f"\n- {item}\n"
+    return text.rstrip("\n") + f"\n\n- {item}\n"
+
+
 def _as_page(stores: Stores, fact: Fact) -> str:
-    """Every field is kept. Obsidian shows no nested ones, so those under `metadata` move up."""
-    fields = parse_markdown(stores.read(fact.scope, fact.path), stores.workspace.label(fact.path)).fields
-    nested = fields.pop("metadata") if isinstance(fields.get("metadata"), dict) else {}
-    return markdown(nested | fields, fact.body if fact.body.startswith("# ") else f"# {fact.title}\n\n{fact.body}")
+    """Every field and comment is kept. Obsidian shows no nested fields, so those under `metadata` move up."""
+    text = stores.read(fact.scope, fact.path)
+    fields = parse_markdown(text, stores.workspace.label(fact.path)).fields
+    if isinstance(fields.get("metadata"), dict):
+        nested = fields.pop("metadata")
+        fields = nested | fields
+    body = fact.body
+    if not body.startswith("# "):
+        body = f"# {fact.title}\n\n{body}"
+    return commented_markdown(fields, body, frontmatter_text(text))
 
 
 def _target(stores: Stores, vault: Vault, page: Page, scope: str) -> str:
     """Relative where the index and the vault move together."""
     path, folder = vault.folder / page.name, stores.folder_of(scope)
-    together = all(each.is_relative_to(stores.workspace.root) for each in (path, folder)) and scope != "global"
-    return Path(os.path.relpath(path, folder) if together else path).as_posix()
+    if scope != "global" and all(each.is_relative_to(stores.workspace.root) for each in (path, folder)):
+        path = Path(os.path.relpath(path, folder))
+    return path.as_posix()

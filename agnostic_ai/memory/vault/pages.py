@@ -29,14 +29,14 @@ _CODE = re.compile(r"^ *(```|~~~).*?(?:^ *\1|\Z)|``[^\n]+?``|`[^`\n]+`|<!--.*?(?
 
 
 class Link(NamedTuple):
-    target: str  # as written, without its heading and label
+    target: str  # The target is as written, without its heading and label.
     line: int
     is_wiki: bool
-    is_generated: bool  # in the contents list
+    is_generated: bool  # The link is in the contents list.
 
 
 class Page(NamedTuple):
-    name: str  # the path in the vault, with `/` and `.md`
+    name: str  # The name is the path in the vault, with `/` and `.md`.
     title: str
     summary: str = ""
     aliases: tuple[str, ...] = ()
@@ -47,7 +47,7 @@ class Page(NamedTuple):
 class Edge(NamedTuple):
     page: str
     link: Link
-    to: str  # a page or attachment; empty if the link is broken
+    to: str  # This is a page or an attachment, or empty if the link is broken.
 
 
 class Wiki:
@@ -92,7 +92,9 @@ class Wiki:
 
     def _resolve(self, page: Page, link: Link) -> str:
         from_root, beside = self._at(link.target), self._at(posixpath.join(posixpath.dirname(page.name), link.target))
-        found = (from_root or beside) if link.is_wiki else (beside or from_root)
+        found = beside or from_root
+        if link.is_wiki:
+            found = from_root or beside
         return found or next(iter(self._ending_in(link.target)), "") or self._aliases.get(normal(link.target), "")
 
     def _at(self, path: str) -> str:

@@ -16,7 +16,7 @@ from agnostic_ai.memory.vault.folder import CONTENTS, LOG, SECTIONS, Vault, loca
 from agnostic_ai.memory.vault.pages import Page, Wiki
 from agnostic_ai.memory.walk import markdown_files
 
-UNFILED = ("daily", "inbox", "raw")  # left off the contents page, and never orphans
+UNFILED = ("daily", "inbox", "raw")  # Pages here are left off the contents page, and are never orphans.
 FOLDERS = (*(f"wiki/{section}" for section in SECTIONS), *UNFILED)
 _NO_PAGES = "No pages yet."
 _STARTERS = {
@@ -34,7 +34,7 @@ def create_vault(vault: Vault) -> list[str]:
     with locked(vault.folder):
         for name in FOLDERS:
             if not os.path.lexists(vault.folder / name):
-                vault.write(f"{name}/.gitkeep", "")  # git keeps no empty folder
+                vault.write(f"{name}/.gitkeep", "")  # Git keeps no empty folder.
                 made.append(f"{name}/")
         for name, text in _STARTERS.items():
             if not os.path.lexists(vault.folder / name):
@@ -74,7 +74,7 @@ def vault_findings(stores: Stores) -> list[tuple[str, Problem]]:
     edges = wiki.edges()
     findings = [("unreadable", page.problem) for page in wiki.pages.values() if page.problem]
     for page, link, to in edges:
-        if not to and not page.startswith("raw/"):  # those are the user's sources, kept as they came
+        if not to and not page.startswith("raw/"):  # `raw/` holds the user's sources, kept as they came.
             remedy = "run `agnostic-ai vault index`" if link.is_generated else "write that page, or mend the link"
             problem = Problem(f"the link to `{link.target}` leads nowhere", remedy, vault.label(page), link.line)
             findings.append(("broken-link", problem))
@@ -114,7 +114,7 @@ def _contents(pages: list[Page]) -> str:
 
 
 def _contents_line(page: Page) -> str:
-    if re.search(r"[\[\]|#^]", page.name):  # a wiki link cannot name such a file
+    if re.search(r"[\[\]|#^]", page.name):  # A wiki link cannot name such a file.
         return pointer_line(page.title, page.name, page.summary)
     title = re.sub(r"[\[\]|`]", "", page.title)
     return f"- [[{page.name[:-3]}|{title}]]: {page.summary.replace('<!--', '')}".removesuffix(": ")

@@ -33,7 +33,7 @@ class Adoption:
     """Planned when it is made, so that a file which cannot be edited stops the import before any write."""
 
     def __init__(self, disk: Disk, records: Records, claims: Iterable[Claim]) -> None:
-        if not records.is_ledger_native:  # one that came with a checkout must not become trusted by passing through
+        if not records.is_ledger_native:  # A ledger that came with a checkout must not become trusted here.
             records = records._replace(ledger=first_ledger(disk.workspace)._replace(targets=records.ledger.targets))
         self.disk = disk
         self.records = records
@@ -60,11 +60,14 @@ class Adoption:
         if claim.slot == FILE or is_entry(claim.slot) or not claim.is_users:
             return value
         saved, markers = decode(data, label), markers_of(claim.slot)
-        is_first = claim.slot == BLOCK and value is ABSENT
-        text = without_go_output(saved.text) if is_first else markers.remove(saved.text, label)
+        if claim.slot == BLOCK and value is ABSENT:
+            text = without_go_output(saved.text)
+        else:
+            text = markers.remove(saved.text, label)
         if not text.strip():
             return value
-        value = "\n\n".join([defuse(unix_lines(text).strip("\n")), *([] if value is ABSENT else [value])])
+        own = defuse(unix_lines(text).strip("\n"))
+        value = own if value is ABSENT else f"{own}\n\n{value}"
         self.wrapped[claim.path] = saved.encode(markers.put("", value, saved.newline, label))
         return value
 

@@ -82,8 +82,11 @@ def _order(change: Change) -> int:
     """Deletions make room, ignore blocks precede the personal files that they hide, and the lock goes last."""
     if change.path == LOCK:
         return 3
-    is_ignore_block = any(verdict.output and verdict.output.kind == "gitignore" for verdict in change.verdicts)
-    return 0 if change.after is None else 1 if is_ignore_block else 2
+    if change.after is None:
+        return 0
+    if any(verdict.output and verdict.output.kind == "gitignore" for verdict in change.verdicts):
+        return 1
+    return 2
 
 
 def _make(disk: Disk, change: Change, kept_folders: tuple[str, ...], made: set[str]) -> None:
@@ -116,7 +119,7 @@ def _link(path: str, destination: str, label: str) -> None:
 
 
 def _prune(disk: Disk, folder: str, kept: tuple[str, ...]) -> None:
-    with suppress(OSError):  # the first folder that is not empty ends it
+    with suppress(OSError):  # The first folder that is not empty ends the loop.
         while folder and folder not in kept and not os.path.samefile(disk.locate(folder), disk.workspace.root):
             os.rmdir(disk.locate(folder))
             folder = os.path.dirname(folder)

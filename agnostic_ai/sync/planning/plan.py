@@ -39,9 +39,9 @@ class Change(NamedTuple):
     before: OnDisk | None
     after: bytes | None  # None deletes the file
     mode: int | None
-    verdicts: list[Verdict]  # the slots that change
+    verdicts: list[Verdict]  # These are the slots that change.
     needs_backup: bool = False
-    only_displaces: bool = False  # the backup holds nothing that `clean` would not give back
+    only_displaces: bool = False  # The backup holds nothing that `clean` would not give back.
 
     @property
     def action(self) -> str:
@@ -52,8 +52,8 @@ class Change(NamedTuple):
 
 class Plan(NamedTuple):
     verdicts: list[Verdict]
-    changes: list[Change]  # with edited and foreign slots overwritten, unless they are kept
-    ledger: Ledger  # once the changes are made
+    changes: list[Change]  # They overwrite edited and foreign slots, unless those are kept.
+    ledger: Ledger  # This is the ledger once the changes are made.
 
     @property
     def conflicts(self) -> list[Verdict]:

@@ -17,7 +17,9 @@ from agnostic_ai.sync.state.records import Records
 def former_value(displaced: Mapping[Key, Displaced], key: Key) -> Any:
     if key not in displaced:
         return ABSENT
-    return Unmarked(displaced[key].value) if displaced[key].is_unmarked else displaced[key].value
+    if displaced[key].is_unmarked:
+        return Unmarked(displaced[key].value)
+    return displaced[key].value
 
 
 def reverted(label: str, data: bytes | None, values: Mapping[str, Any], original: Original | None) -> bytes | None:
@@ -27,7 +29,8 @@ def reverted(label: str, data: bytes | None, values: Mapping[str, Any], original
         edits = {
             s: value for s, value in values.items() if isinstance(value, Unmarked) or not holds(document.get(s), value)
         }
-        data = document.edited(edits) if edits else data
+        if edits:
+            data = document.edited(edits)
     if original and original.residue == _residue(data):
         return original.data.encode("latin-1", "replace")
     return data
@@ -70,8 +73,9 @@ class UndoLog:
         if before:
             self.displaced |= {(path, name): Displaced(value, before.mode) for name, value in taken.items()}
         if before and drops_text:
-            earlier = self.displaced[path, slot].value + "\n" if (path, slot) in self.displaced else ""
-            text = earlier + _dropped(label, slot, before.data, after)
+            text = _dropped(label, slot, before.data, after)
+            if earlier := self.displaced.get((path, slot)):
+                text = f"{earlier.value}\n{text}"
             self.displaced[path, slot] = Displaced(text, before.mode, is_unmarked=True)
         if first is None:
             return after

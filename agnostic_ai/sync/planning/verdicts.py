@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from agnostic_ai.base import inputs
@@ -28,10 +28,10 @@ from agnostic_ai.sync.state.records import Records
 from agnostic_ai.sync.state.written import Written
 
 FINE, MISSING, STALE, LEFTOVER = "fine", "missing", "stale", "leftover"
-EDITED = "edited"  # ours, and changed by hand
-FOREIGN = "foreign"  # the user's, where an output must go
-UNPROVEN = "unproven"  # listed in the lock and no longer wanted, but nothing shows that sync wrote it
-GONE = "gone"  # recorded, but not ours any more
+EDITED = "edited"  # The slot is ours, and was changed by hand.
+FOREIGN = "foreign"  # The user's content stands where an output must go.
+UNPROVEN = "unproven"  # The lock lists a slot that is no longer wanted, but nothing shows that sync wrote it.
+GONE = "gone"  # The slot is recorded, but is not ours any more.
 _IN_DOUBT = "in doubt"
 
 
@@ -40,8 +40,8 @@ class Verdict(NamedTuple):
     slot: str
     state: str
     current: Any
-    output: Output | None  # None if it is no longer wanted
-    record: Record  # as it stands; for a slot found in place, it says whether that is an adoption
+    output: Output | None  # The output is None if the slot is no longer wanted.
+    record: Record  # For a slot that was found in place, the record says whether that is an adoption.
     needs_backup: bool = False
     is_from_head: bool = False  # The slot is ours and HEAD has this content, but no sync here wrote it.
     base: Any = ABSENT  # For an edit that was committed, this is the value that it started from.
@@ -143,7 +143,9 @@ class SlotJudge:
             return verdict._replace(state=STALE, needs_backup=True)
         if self.is_in_place(verdict):
             return self.found_in_place(verdict, output)
-        return verdict._replace(state=STALE if self.wrote(verdict) else _IN_DOUBT)
+        if self.wrote(verdict):
+            return verdict._replace(state=STALE)
+        return verdict._replace(state=_IN_DOUBT)
 
     def is_in_place(self, verdict: Verdict) -> bool:
         if not holds(verdict.current, verdict.wanted):
@@ -162,7 +164,9 @@ class SlotJudge:
     def found_in_place(self, verdict: Verdict, output: Output) -> Verdict:
         if verdict.key not in self.records.ledger.records and not self.is_marked_ours(verdict):
             verdict = verdict._replace(record=Record(adopted=True))
-        return verdict._replace(state=STALE if self.has_wrong_mode(output) else FINE)
+        if self.has_wrong_mode(output):
+            return verdict._replace(state=STALE)
+        return verdict._replace(state=FINE)
 
     def has_wrong_mode(self, output: Output) -> bool:
         found = self.disk.read(output.path)
@@ -195,7 +199,9 @@ class SlotJudge:
             return verdict
         is_trusted = self.records.vouches_for(verdict.key)
         if not is_trusted and not _has_markers(slot) and not self.places.owners(path):
-            return verdict._replace(state=UNPROVEN if self.disk.read(path) else GONE)
+            if self.disk.read(path):
+                return verdict._replace(state=UNPROVEN)
+            return verdict
         verdict = verdict._replace(current=self.document(path, slot).get(slot))
         if verdict.current is ABSENT or is_scaffold_in_use(self.disk, self.records, verdict.key, verdict.record):
             return verdict
@@ -222,8 +228,15 @@ class SlotJudge:
     def without_doubts(self, verdicts: list[Verdict]) -> list[Verdict]:
         """Git is asked once, for all the slots that differ from everything that the ledger knows."""
         doubtful = sorted({verdict.path for verdict in verdicts if verdict.state == _IN_DOUBT})
-        heads = {} if self.disk.workspace.is_global else self.disk.git.committed(doubtful)
-        return [self.settle(v, heads.get(v.path)) if v.state == _IN_DOUBT else v for v in verdicts]
+        heads: Mapping[str, bytes] = {}
+        if not self.disk.workspace.is_global:
+            heads = self.disk.git.committed(doubtful)
+        settled = []
+        for verdict in verdicts:
+            if verdict.state == _IN_DOUBT:
+                verdict = self.settle(verdict, heads.get(verdict.path))
+            settled.append(verdict)
+        return settled
 
     def settle(self, verdict: Verdict, head: bytes | None) -> Verdict:
         """Settle a slot in doubt, given HEAD's copy of its file. The first row that fits decides.
