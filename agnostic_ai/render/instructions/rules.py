@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import Any
+
 import re
 
 from agnostic_ai.formats.markdown.prose import outside_code
@@ -25,15 +28,18 @@ def read_rule(spec: Spec, target: str) -> Rule:
         return Rule("", on_request=True)
     if fields.get("load") == "on-request":
         return Rule(fields.get("description") or summary(spec, spec.body), on_request=True)
-    return stated_rule(spec, target)
+    return _stated_rule(spec, target, fields)
 
 
 def stated_rule(spec: Spec, target: str) -> Rule:
     """When the rule applies by its patterns, scope and `alwaysApply`, which `load` can overrule."""
-    fields = spec.fields_for(target)
+    return _stated_rule(spec, target, spec.fields_for(target))
+
+
+def _stated_rule(spec: Spec, target: str, fields: Mapping[str, Any]) -> Rule:
     description = fields.get("description", "")
     scope = scope_of(spec, fields)
-    globs = _globs(spec, target)
+    globs = _globs(fields, spec.native(target))
     if scope:
         return Rule(description, tuple(dict.fromkeys([f"{scope}/**", *globs])), scope)
     if fields.get("alwaysApply") or not EVERY_FILE.isdisjoint(globs):
@@ -43,10 +49,9 @@ def stated_rule(spec: Spec, target: str) -> Rule:
     return Rule(description, on_request=fields.get("alwaysApply") is False)
 
 
-def _globs(spec: Spec, target: str) -> list[str]:
-    fields = spec.fields_for(target)
+def _globs(fields: Mapping[str, Any], native: Mapping[str, Any]) -> list[str]:
     # These are three names for one field, so any of them in the target's own block replaces them all.
-    keys = [key for key in _PATTERN_FIELDS if key in spec.native(target)] or _PATTERN_FIELDS
+    keys = [key for key in _PATTERN_FIELDS if key in native] or _PATTERN_FIELDS
     globs = []
     for pattern in (pattern for key in keys for pattern in fields.get(key, ())):
         glob = pattern.strip("\"'").removeprefix("./")

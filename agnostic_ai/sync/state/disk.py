@@ -33,6 +33,8 @@ class Disk:
         own = [workspace.source, *workspace.manifests, *workspace.local_manifests]
         self._sources = tuple(_posix(path) + "/" for path in (*sources, *map(inputs.real_path, own)))
         self._folders: dict[str, str] = {}
+        self._followed: dict[str, str] = {}
+        self._links: dict[str, bool] = {}
         self._roomy: set[str] = set()  # These folders exist, or nothing stands in their way.
         self._searched_names: set[str] = set()
         self._found_below: list[str] = []
@@ -42,7 +44,7 @@ class Disk:
 
     def claim_links(self, recorded: Iterable[str]) -> None:
         """Treat each link to a folder that sync made as a file, with nothing beneath it."""
-        links = [path for path in recorded if inputs.is_link(self.locate(path))]
+        links = [path for path in recorded if self._is_link(self.locate(path))]
         self.own_links = frozenset(
             path
             for path in links
@@ -100,13 +102,23 @@ class Disk:
         """The path with every link followed. It is absolute if it leaves the project."""
         if self.own_link_at(path):
             return path
+        if path not in self._followed:
+            self._followed[path] = self._follow_afresh(path)
+        return self._followed[path]
+
+    def _follow_afresh(self, path: str) -> str:
         folder, name = os.path.split(path)
         real = self._real_folder(folder) + name
-        if name in ("", ".", "..") or inputs.is_link(real):
+        if name in ("", ".", "..") or self._is_link(real):
             real = _posix(inputs.real_path(real))
         if self.workspace.is_global:
             return real
         return real.removeprefix(self._root)
+
+    def _is_link(self, full: str) -> bool:
+        if full not in self._links:
+            self._links[full] = inputs.is_link(full)
+        return self._links[full]
 
     def _real_folder(self, folder: str) -> str:
         """Ends in a slash. It comes from the parent's answer, since `realpath` would look at every folder again."""
