@@ -29,8 +29,9 @@ lint: $(VENV)/.installed-dev
 docs: $(VENV)/.installed-dev
 	"$(BIN)/python" docs/generate.py
 
+# ONLY names sections and flags, as in: make bench ONLY="1x hooks --cpu"
 bench: $(VENV)/.installed
-	"$(BIN)/python" benchmarks/speed.py
+	@"$(BIN)/python" benchmarks/speed.py $(ONLY)
 
 # ONLY narrows the cases, as in: make conformance ONLY="claude or codex"
 conformance: $(VENV)/.installed-dev

@@ -30,13 +30,19 @@ def measure(runner, ours, rounds):
             payload = {"cwd": str(root), "session_id": "session", "transcript_path": str(transcript), **fields}
             command = bare if name == BARE else [program, "hook", name, "--target", "claude"]
             sample = runner.time(command, root, json.dumps(payload))
-            if expected not in sample.output if expected else sample.output:
+            if not _is_as_expected(sample.output, expected):
                 sys.exit(f"hook {name} did not answer as expected:\n{sample.output}")
             samples[name].append(sample)
     archived = "".join(path.read_text() for path in (root / ".agnostic-ai/local/archive").rglob("*.md"))
     if f"round-{rounds}" not in archived:
         sys.exit("hook archive did not keep the last turn")
     return {name: taken[1:] for name, taken in samples.items()}  # the first round builds the caches
+
+
+def _is_as_expected(output, expected):
+    if not expected:
+        return not output
+    return expected in output
 
 
 def _furnish(runner, program, root):

@@ -20,6 +20,7 @@ def measure(runner, ours, rounds):
     runner.git(runner.scratch, "clone", "-q", root, clone)
     samples = defaultdict(list)
     for _ in range(rounds):
+        runner.forget_records()  # Without this, every check but the first would find that nothing has changed.
         samples[CLONE].append(runner.time(ours.check, clone))
         samples[STAGED].append(runner.time([*ours.check, "--against", "index"], clone))
     return samples

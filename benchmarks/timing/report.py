@@ -5,13 +5,12 @@ from statistics import median
 
 OURS, RULESYNC, RULER = TOOLS = "agnostic-ai", "rulesync", "ruler"
 FIRST, CLONE = "First sync", "Check in a fresh clone"
-AGAIN = "Second sync, which records"
 SYNC, CHECK = "Sync, nothing changed", "Check, nothing changed"
 CHANGED = "Sync, one rule changed"
 STAGED = "Check against the index"
 BARE = "python -c pass"
 
-SPEED_UPS = {FIRST: {RULESYNC: 5, RULER: 1.5}, CLONE: {RULESYNC: 5}, SYNC: {RULESYNC: 20}, CHECK: {RULESYNC: 20}}
+SPEED_UPS = {FIRST: {RULESYNC: 7, RULER: 1.5}, CLONE: {RULESYNC: 5}, SYNC: {RULESYNC: 20}, CHECK: {RULESYNC: 20}}
 TARGETED_SCALES = (1, 10)
 HOOK_LIMITS = {"memory": 4, "guard": 4, "hints": 4, "brief": 6, "archive": 6}
 
@@ -23,34 +22,58 @@ def progress(text):
 def sync_table(by_scale):
     rows = []
     for scale, samples in by_scale.items():
-        for work in (FIRST, CLONE, AGAIN, SYNC, CHECK, CHANGED):
-            times = {tool: _seconds(samples[work, tool]) for tool in TOOLS if samples[work, tool]}
-            ratios = {tool: times[tool] / times[OURS] for tool in times}
-            cells = [f"{_time(times[t])} ({ratios[t]:.1f} times)" if t in times else "" for t in TOOLS[1:]]
-            wanted = SPEED_UPS.get(work, {}) if scale in TARGETED_SCALES else {}
-            verdicts = [f"{t} {n} times: {_verdict(ratios[t] >= n)}" for t, n in wanted.items() if t in times]
-            if work == CHANGED and scale in TARGETED_SCALES:
-                verdicts = [f"no slower than the first: {_verdict(times[OURS] <= _seconds(samples[FIRST, OURS]))}"]
-            rows.append([f"{scale}x", work, _time(times[OURS]), *cells, "; ".join(verdicts)])
+        for work in (FIRST, CLONE, SYNC, CHECK, CHANGED):
+            times = _times(samples, work)
+            cells = {tool: f"{_time(taken)} ({taken / times[OURS]:.1f} times)" for tool, taken in times.items()}
+            cells[OURS] = _time(times[OURS])
+            rows.append([f"{scale}x", work, *_by_tool(cells), _speed_verdict(scale, work, samples)])
     return _table(["Size", "Work", *TOOLS, "Target"], rows)
 
 
+def _speed_verdict(scale, work, samples):
+    if scale not in TARGETED_SCALES:
+        return ""
+    times = _times(samples, work)
+    if work == CHANGED:
+        return f"no slower than the first: {_verdict(times[OURS] <= _seconds(samples[FIRST, OURS]))}"
+    verdicts = []
+    for tool, wanted in SPEED_UPS[work].items():
+        if tool in times:
+            verdicts.append(f"{tool} {wanted} times: {_verdict(times[tool] / times[OURS] >= wanted)}")
+    return "; ".join(verdicts)
+
+
 def limits_table(by_scale):
-    rows = []
-    for scale, samples in by_scale.items():
-        peaks = {t: median(s.megabytes for s in samples[FIRST, t]) for t in TOOLS if samples[FIRST, t]}
-        verdict = ""
-        if scale == 1 and RULESYNC in peaks:
-            verdict = f"a third of rulesync's: {_verdict(peaks[OURS] <= peaks[RULESYNC] / 3)}"
-        elif scale == 100:
-            verdict = f"under 200 MB: {_verdict(peaks[OURS] < 200)}"
-        rows.append([f"Peak memory at {scale}x", *(f"{peaks[t]:.0f} MB" if t in peaks else "" for t in TOOLS), verdict])
-    for work in (FIRST, CLONE, SYNC, CHANGED) if 100 in by_scale else ():
-        large, small = by_scale[100], by_scale[10]
-        growth = {t: _seconds(large[work, t]) / _seconds(small[work, t]) for t in TOOLS if large[work, t]}
-        cells = [f"{growth[t]:.1f} times" if t in growth else "" for t in TOOLS]
-        rows.append([f"10x to 100x: {work.lower()}", *cells, f"at most 12: {_verdict(growth[OURS] <= 12)}"])
+    rows = [_memory_row(scale, samples) for scale, samples in by_scale.items()]
+    if 10 in by_scale and 100 in by_scale:
+        rows += [_growth_row(work, by_scale[10], by_scale[100]) for work in (FIRST, CLONE, SYNC, CHANGED)]
     return _table(["Measure", *TOOLS, "Target"], rows)
+
+
+def _memory_row(scale, samples):
+    peaks = {tool: median(sample.megabytes for sample in samples[FIRST, tool]) for tool in _times(samples, FIRST)}
+    verdict = ""
+    if scale == 1 and RULESYNC in peaks:
+        verdict = f"a third of rulesync's: {_verdict(peaks[OURS] <= peaks[RULESYNC] / 3)}"
+    elif scale == 100:
+        verdict = f"under 200 MB: {_verdict(peaks[OURS] < 200)}"
+    cells = {tool: f"{peak:.0f} MB" for tool, peak in peaks.items()}
+    return [f"Peak memory at {scale}x", *_by_tool(cells), verdict]
+
+
+def _growth_row(work, small, large):
+    growth = {tool: taken / _seconds(small[work, tool]) for tool, taken in _times(large, work).items()}
+    cells = {tool: f"{factor:.1f} times" for tool, factor in growth.items()}
+    return [f"10x to 100x: {work.lower()}", *_by_tool(cells), f"at most 12: {_verdict(growth[OURS] <= 12)}"]
+
+
+def _times(samples, work):
+    """The median for each tool that did this work."""
+    return {tool: _seconds(samples[work, tool]) for tool in TOOLS if samples[work, tool]}
+
+
+def _by_tool(cells):
+    return [cells.get(tool, "") for tool in TOOLS]
 
 
 def large_table(samples):
@@ -75,7 +98,9 @@ def _seconds(samples):
 
 
 def _time(seconds):
-    return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.2f} s"
+    if seconds < 1:
+        return f"{seconds * 1000:.0f} ms"
+    return f"{seconds:.2f} s"
 
 
 def _verdict(is_met):

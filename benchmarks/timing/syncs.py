@@ -5,9 +5,9 @@ import shutil
 import sys
 from collections import defaultdict
 
-from timing.report import AGAIN, CHANGED, CHECK, CLONE, FIRST, SYNC, progress
+from timing.report import CHANGED, CHECK, CLONE, FIRST, SYNC, progress
 
-LARGEST_FOR_ALL = 10  # beyond it the other tools take minutes, so they do one first sync and no more
+LARGEST_FOR_ALL = 10  # Beyond this size the other tools take minutes, so they do one first sync and no more.
 MARKER = "- A line that was added later.\n"
 
 
@@ -20,7 +20,7 @@ def measure(runner, ours, peers, scale, rounds):
             if is_brief and number:
                 continue
             progress(f"{scale}x, round {number + 1} of {rounds}: {tool.name}")
-            folder = runner.scratch / "work"
+            folder = runner.scratch / f"work-{scale}-{number}"  # No record of an earlier round applies here.
             for work, sample in _one_round(runner, tool, folder, scale, tool is ours):
                 samples[work, tool.name].append(sample._replace(output=""))
                 if is_brief:
@@ -38,19 +38,17 @@ def _one_round(runner, tool, folder, scale, is_ours):
         _expect((root / output).exists(), f"{tool.name} did not write {output}")
     yield FIRST, first
 
-    runner.commit(root)
-    if tool.check:
-        runner.git(folder, "clone", "-q", "project", "clone")
-        yield CLONE, runner.time(tool.check, folder / "clone")
-    if is_ours:
-        before = _stamps(root)
-        yield AGAIN, runner.time(tool.sync, root)
-        runner.time(tool.check, root)
+    before = _stamps(root)
     yield SYNC, runner.time(tool.sync, root)
     if tool.check:
         yield CHECK, runner.time(tool.check, root)
     if is_ours:
         _expect(_stamps(root) == before, "a run with nothing to do rewrote a file")
+
+    runner.commit(root)
+    if tool.check:
+        runner.git(folder, "clone", "-q", "project", "clone")
+        yield CLONE, runner.time(tool.check, folder / "clone")
 
     rule.write_text(rule.read_text() + MARKER)
     changed = runner.time(tool.sync, root)

@@ -55,6 +55,9 @@ class Runner:
         megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
         return Sample(usage.ru_utime + usage.ru_stime if self.counts_cpu else elapsed, megabytes, text)
 
+    def forget_records(self):
+        shutil.rmtree(self.scratch / f"agnostic-ai-{os.getuid()}", ignore_errors=True)
+
     def git(self, folder, *arguments):
         settings = ("user.name=bench", "user.email=bench@example.com", "gc.auto=0", "maintenance.auto=false")
         self.time(["git", *(word for setting in settings for word in ("-c", setting)), *arguments], folder)
@@ -116,7 +119,7 @@ def _npm(node, prefix, *packages):
 
 
 def _run(*command, **variables):
-    done = subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
+    done = subprocess.run(command, env=os.environ | variables, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     if done.returncode:
         sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stdout}{done.stderr}")
     return done.stdout
