@@ -24,8 +24,8 @@ _LAYER_PARTS = (*(kind.folder for kind in KINDS), "scripts", "overlays", INSTRUC
 
 
 class _Watched(NamedTuple):
-    inputs: frozenset[Path]  # files and folders, present or not
-    folders: frozenset[Path]  # each is watched without its subfolders, which keeps the rest of a large project out
+    inputs: frozenset[Path]  # These files and folders need not exist.
+    folders: frozenset[Path]  # Each is watched without its subfolders, which keeps a large project out.
 
     def matters(self, changed: str) -> bool:
         path = Path(changed)
@@ -45,7 +45,7 @@ def watch(workspace: Workspace, sync: Callable[[], int], polls: bool) -> int:
     with suppress(KeyboardInterrupt):
         while True:
             watched = _watched(workspace, watched.inputs)
-            with suppress(FileNotFoundError):  # a folder went after it was listed
+            with suppress(FileNotFoundError):  # A folder may go after it was listed.
                 _follow(workspace, watched, sync, polls)
     return 0
 

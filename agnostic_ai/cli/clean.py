@@ -13,7 +13,7 @@ from __future__ import annotations
 import argparse
 
 from agnostic_ai.base.spelling import count
-from agnostic_ai.base.workspace import open_workspace
+from agnostic_ai.base.workspace import Workspace, open_workspace
 from agnostic_ai.cli._changes import changes_json, print_changes
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, paint, print_json, tell, warn
 from agnostic_ai.sync.clean import run_clean
@@ -52,8 +52,23 @@ def run(args: argparse.Namespace) -> int:
     for path, state in kept.items():
         cause = "changed by hand" if state == EDITED else "nothing shows that sync wrote it"
         print(f"{paint('kept', 'yellow')} {path} ({cause})")
-    files = count(len(done.changes), "file")
-    print("Nothing to clean." if not done.changes else f"Would clean {files}." if args.dry_run else f"Cleaned {files}.")
-    if not args.dry_run and (backups := list_backups(workspace)):
-        tell(f"Left {count(len(backups), 'backup')}; `agnostic-ai restore{' --global' * args.is_global}` lists them.")
+    print(_summary(len(done.changes), args.dry_run))
+    if not args.dry_run:
+        _mention_backups(workspace)
     return 0
+
+
+def _summary(files: int, is_dry_run: bool) -> str:
+    if not files:
+        return "Nothing to clean."
+    if is_dry_run:
+        return f"Would clean {count(files, 'file')}."
+    return f"Cleaned {count(files, 'file')}."
+
+
+def _mention_backups(workspace: Workspace) -> None:
+    command = "agnostic-ai restore"
+    if workspace.is_global:
+        command += " --global"
+    if backups := list_backups(workspace):
+        tell(f"Left {count(len(backups), 'backup')}; `{command}` lists them.")

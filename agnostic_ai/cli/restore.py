@@ -36,17 +36,24 @@ def run(args: argparse.Namespace) -> int:
     workspace = open_workspace(args.is_global)
     if args.list or not args.what:
         return _list(list_backups(workspace), args.json)
-    disk, is_dry = Disk(workspace), args.dry_run or args.diff
+    disk = Disk(workspace)
+    is_dry = args.dry_run or args.diff
+    saved = {}
     with locked(workspace.source if workspace.is_global else workspace.root):
         changes = plan_restore(disk, select(disk, list_backups(workspace), args.what))
-        saved = {} if is_dry else restore(disk, changes)
+        if not is_dry:
+            saved = restore(disk, changes)
     if args.json:
-        print_json("restore" + " --dry-run" * is_dry, {"writes": changes_json(disk, changes, saved), "errors": []})
+        command = "restore"
+        if is_dry:
+            command += " --dry-run"
+        print_json(command, {"writes": changes_json(disk, changes, saved), "errors": []})
         return 0
     print_changes(disk, changes, saved, {"create": "restore", "update": "restore"}, is_dry)
-    for change in changes if args.diff else ():
-        before = change.before and change.before.data
-        print_diff(unified(disk.label(change.path), before, change.after, ("on disk", "in the backup")))
+    if args.diff:
+        for change in changes:
+            before = change.before and change.before.data
+            print_diff(unified(disk.label(change.path), before, change.after, ("on disk", "in the backup")))
     if not changes:
         print("Nothing to restore: the files equal their backups.")
     elif not is_dry:

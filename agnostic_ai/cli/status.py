@@ -9,6 +9,8 @@ from __future__ import annotations
 import argparse
 from collections import Counter
 from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
 
 from agnostic_ai.base.spelling import count, some
 from agnostic_ai.base.workspace import open_workspace
@@ -19,7 +21,7 @@ from agnostic_ai.doctor.run import diagnose
 from agnostic_ai.memory.facts.store import fact_paths
 from agnostic_ai.memory.stores import stores_of
 from agnostic_ai.memory.upkeep.inbox import waiting_paths
-from agnostic_ai.model.spec import BUILTIN
+from agnostic_ai.model.spec import BUILTIN, Spec
 from agnostic_ai.sync.report.drift import find_drift
 from agnostic_ai.sync.state.backups import list_backups
 
@@ -33,34 +35,76 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     inspection = inspect_project(open_workspace(args.is_global), as_check=True)
-    workspace, project = inspection.workspace, inspection.project
-    own = [spec for spec in project.specs if spec.layer != BUILTIN]
-    kinds, layers = Counter(spec.kind for spec in own), Counter(spec.layer for spec in own)
-    drifts, findings, memory = find_drift(inspection.run), diagnose(inspection), _memory(inspection)
-    files, backups = len(inspection.run.wanted.files), len(list_backups(workspace))
-    root = workspace.source if workspace.is_global else workspace.root
     if args.json:
-        report = {"root": str(root), "targets": inspection.run.selection.active, "builtins": project.manifest.builtins}
-        outputs = {"files": files, "in_sync": not drifts, "drift": {drift.path: drift.state for drift in drifts}}
-        counts = {"specs": kinds, "layers": layers, "memory": memory, "backups": backups}
-        health = {level: sum(finding.level == level for finding in findings) for level in LEVELS}
-        tokens = {load.target.name: load.tokens for load in inspection.loads}
-        print_json("status", {**report, **outputs, **counts, "tokens": tokens, "findings": health})
+        print_json("status", _report(inspection))
         return 0
-    states = _listed(Counter(drift.state for drift in drifts))
+    for name, text in _rows(inspection).items():
+        print(f"{name:<10}{text}")
+    return 0
+
+
+def _report(inspection: Inspection) -> dict[str, Any]:
+    specs = _own_specs(inspection)
+    drifts = find_drift(inspection.run)
+    levels = Counter(finding.level for finding in diagnose(inspection))
+    return {
+        "root": str(_root(inspection)),
+        "targets": inspection.run.selection.active,
+        "builtins": inspection.project.manifest.builtins,
+        "files": len(inspection.run.wanted.files),
+        "in_sync": not drifts,
+        "drift": {drift.path: drift.state for drift in drifts},
+        "specs": Counter(spec.kind for spec in specs),
+        "layers": Counter(spec.layer for spec in specs),
+        "memory": _memory(inspection),
+        "backups": len(list_backups(inspection.workspace)),
+        "tokens": {load.target.name: load.tokens for load in inspection.loads},
+        "findings": {level: levels[level] for level in LEVELS},
+    }
+
+
+def _rows(inspection: Inspection) -> dict[str, str]:
+    specs = _own_specs(inspection)
+    kinds = Counter(spec.kind for spec in specs)
+    layers = Counter(spec.layer for spec in specs)
+    title = "Home" if inspection.workspace.is_global else "Project"
     rows = {
-        "Home" if workspace.is_global else "Project": str(root),
+        title: str(_root(inspection)),
         "Targets": ", ".join(f"{load.target.name} (~{load.tokens:,} tokens)" for load in inspection.loads) or "none",
         "Specs": ", ".join(f"{kind} {number}" for kind, number in kinds.items()) or "none",
-        "Layers": _listed(layers) if len(layers) > 1 else "",
-        "Builtins": ", ".join(project.manifest.builtins),
-        "Outputs": f"{states} ({some(d.path for d in drifts)})" if drifts else f"{count(files, 'file')}, in sync",
-        "Memory": _listed(memory) and f"facts: {_listed(memory)}",
-        "Backups": f"{backups}; {inspection.command('restore')} lists them" if backups else "",
-        "Health": tally(findings) + (f"; see {inspection.command('doctor')}" if findings else ""),
     }
-    print("\n".join(f"{name:<10}{text}" for name, text in rows.items() if text))
-    return 0
+    if len(layers) > 1:
+        rows["Layers"] = _listed(layers)
+    if builtins := inspection.project.manifest.builtins:
+        rows["Builtins"] = ", ".join(builtins)
+    rows["Outputs"] = _outputs(inspection)
+    if facts := _listed(_memory(inspection)):
+        rows["Memory"] = f"facts: {facts}"
+    if backups := list_backups(inspection.workspace):
+        rows["Backups"] = f"{len(backups)}; {inspection.command('restore')} lists them"
+    findings = diagnose(inspection)
+    rows["Health"] = tally(findings)
+    if findings:
+        rows["Health"] += f"; see {inspection.command('doctor')}"
+    return rows
+
+
+def _root(inspection: Inspection) -> Path:
+    if inspection.workspace.is_global:
+        return inspection.workspace.source
+    return inspection.workspace.root
+
+
+def _own_specs(inspection: Inspection) -> list[Spec]:
+    return [spec for spec in inspection.project.specs if spec.layer != BUILTIN]
+
+
+def _outputs(inspection: Inspection) -> str:
+    drifts = find_drift(inspection.run)
+    if not drifts:
+        return f"{count(len(inspection.run.wanted.files), 'file')}, in sync"
+    states = Counter(drift.state for drift in drifts)
+    return f"{_listed(states)} ({some(drift.path for drift in drifts)})"
 
 
 def _memory(inspection: Inspection) -> dict[str, int]:

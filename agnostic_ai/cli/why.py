@@ -46,14 +46,19 @@ def run(args: argparse.Namespace) -> int:
         print_json("why", {"path": label, **parts, "loaded_by": answer.readers, "notes": answer.notes})
     else:
         _print(label, answer)
-    return 0 if known else 1
+    if not known:
+        return 1
+    return 0
 
 
 def _is_users_file(typed: str) -> bool:
     """Whether only the home source can have written the path."""
-    path, home, project = Path(os.path.abspath(os.path.expanduser(typed))), home_workspace(), find_project()
-    is_in_project = project is not None and project.contains(path)
-    return not is_in_project and home.source.is_dir() and path.is_relative_to(home.root)
+    path = Path(os.path.abspath(os.path.expanduser(typed)))
+    project = find_project()
+    if project is not None and project.contains(path):
+        return False
+    home = home_workspace()
+    return home.source.is_dir() and path.is_relative_to(home.root)
 
 
 def _part_json(part: OwnedPart) -> dict[str, Any]:
@@ -86,5 +91,9 @@ def _print(label: str, answer: Explanation) -> None:
 
 
 def _summary(part: OwnedPart) -> str:
-    targets = f" for {', '.join(part.targets)}" if part.targets else ""
-    return f"{part.part}{targets}: {part.state}" + " (yours before sync)" * part.is_adopted
+    subject = part.part
+    if part.targets:
+        subject += f" for {', '.join(part.targets)}"
+    if part.is_adopted:
+        return f"{subject}: {part.state} (yours before sync)"
+    return f"{subject}: {part.state}"

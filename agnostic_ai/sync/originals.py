@@ -19,6 +19,7 @@ from agnostic_ai.formats.text import read_text
 from agnostic_ai.model.outputs import is_entry
 from agnostic_ai.native.syntax import parse_native
 from agnostic_ai.sync.clean import Cleaning
+from agnostic_ai.sync.planning.plan import Change
 from agnostic_ai.sync.state.lockfile import LOCK, parse_lock
 
 _WHERE = "what import took is still in .agnostic-ai/"
@@ -43,24 +44,41 @@ def warnings_about_originals(done: Cleaning) -> list[str]:
 def _missing(done: Cleaning, git: Git) -> dict[str, str]:
     """Each path, with the commit that replaced it."""
     changes = {change.path: change for change in done.changes}
-    signs = [sign for target in registry.all_targets() for sign in target.signs or [target.folder] if sign]
-    places = [at.project for target in registry.all_targets() for at, _ in target.places() if at.project]
-    native = tuple(f"{path}/" for path in (*signs, *places))
+    native = _native_places()
     missing: dict[str, str] = {}
     seen: set[str] = set()
     outputs_before = cache(partial(_outputs_before, git))
     for commit, status, path in _changed_with_lock(git):
         change = changes.get(path)
         if status == "D" and f"{path}/".startswith(native):
-            is_absent = change.after is None if change else not os.path.lexists(done.disk.locate(path))
-            if is_absent and path not in outputs_before(commit):
+            if _is_absent_afterwards(done, path, change) and path not in outputs_before(commit):
                 missing.setdefault(path, commit)
         elif change and path not in seen and any(is_entry(verdict.slot) for verdict in change.verdicts):
             seen.add(path)
-            is_at_risk = status == "M" and path not in done.remembered
-            if is_at_risk and _values(path, _before(git, commit, path)) - _values(path, change.after or b""):
+            if status == "M" and path not in done.remembered and _loses_values(git, commit, change):
                 missing.setdefault(path, commit)
     return missing
+
+
+def _native_places() -> tuple[str, ...]:
+    """The files and folders of all harnesses, each ending in a slash."""
+    paths: list[str | None] = []
+    for target in registry.all_targets():
+        paths.extend(target.signs or [target.folder])
+        paths.extend(at.project for at, _ in target.places())
+    return tuple(f"{path}/" for path in paths if path)
+
+
+def _is_absent_afterwards(done: Cleaning, path: str, change: Change | None) -> bool:
+    if change:
+        return change.after is None
+    return not os.path.lexists(done.disk.locate(path))
+
+
+def _loses_values(git: Git, commit: str, change: Change) -> bool:
+    """Whether the cleaned file lacks a text that it held before the commit."""
+    before = _values(change.path, _before(git, commit, change.path))
+    return not before.issubset(_values(change.path, change.after or b""))
 
 
 def _changed_with_lock(git: Git) -> Iterator[tuple[str, str, str]]:
@@ -84,14 +102,17 @@ def _outputs_before(git: Git, commit: str) -> set[str]:
 
 
 def _values(path: str, data: bytes) -> set[str]:
-    def texts(value: Any) -> Iterator[str]:
-        if isinstance(value, Mapping | list):
-            for child in value.values() if isinstance(value, Mapping) else value:
-                yield from texts(child)
-        elif isinstance(value, str):
-            yield value
-
     try:
-        return set(texts(parse_native(read_text(data, path), path)))
+        return set(_texts_in(parse_native(read_text(data, path), path)))
     except InputError:
         return set()
+
+
+def _texts_in(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Mapping):
+        yield from _texts_in(list(value.values()))
+    elif isinstance(value, list):
+        for item in value:
+            yield from _texts_in(item)

@@ -13,7 +13,7 @@ from agnostic_ai.base.files import locked
 from agnostic_ai.base.git import Git
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.model.outputs import CONFLICT, Note
-from agnostic_ai.model.spec import Source
+from agnostic_ai.model.spec import Project, Source
 from agnostic_ai.render.pipeline import render
 from agnostic_ai.source.layers import merge_fields
 from agnostic_ai.source.load import load
@@ -23,7 +23,7 @@ from agnostic_ai.sync.desired.wanted import Renderer, Wanted, gather
 from agnostic_ai.sync.memory_index import create_index
 from agnostic_ai.sync.planning.committed_edits import with_committed_edits
 from agnostic_ai.sync.planning.plan import Plan, make_plan
-from agnostic_ai.sync.planning.verdicts import SlotJudge
+from agnostic_ai.sync.planning.verdicts import SlotJudge, Verdict
 from agnostic_ai.sync.report import note_policy
 from agnostic_ai.sync.state.disk import Disk
 from agnostic_ai.sync.state.merges import refuse_conflicted_source, set_conflicts_aside
@@ -38,8 +38,8 @@ class Options(NamedTuple):
     write: bool = False
     keep_edits: bool = False
     force: bool = False
-    gitignore: bool | None = None  # overrides `gitignore.enabled`
-    untrack: bool = False  # take the outputs that the ignore block would list out of git's index
+    gitignore: bool | None = None  # This overrides `gitignore.enabled`.
+    untrack: bool = False  # This takes the outputs that the ignore block would list out of git's index.
 
 
 class Run(NamedTuple):
@@ -50,12 +50,12 @@ class Run(NamedTuple):
     records: Records
     wanted: Wanted
     plan: Plan
-    notes: list[Note]  # of the selected targets, less the accepted ones
-    skipped: frozenset[str]  # ignored files that a check without a ledger cannot judge
+    notes: list[Note]  # These are the selected targets' notes, less the accepted ones.
+    skipped: frozenset[str]  # A check without a ledger cannot judge these ignored files.
     backups: dict[str, str] = {}
-    untracked: tuple[str, ...] = ()  # what `untrack` takes out of the index
-    renderer: Renderer = render
-    load_warnings: tuple[Problem, ...] = ()
+    untracked: tuple[str, ...] = ()  # `untrack` takes these out of the index.
+    renderer: Renderer = render  # It holds this run's renders, for a second look after writing.
+    load_warnings: tuple[Problem, ...] = ()  # The source had these warnings before the tree was looked at.
 
     @property
     def failures(self) -> list[tuple[Note, str]]:
@@ -122,52 +122,56 @@ def prepare(workspace: Workspace, source: Source, options: Options, renderer: Re
 
 def prepare_on(disk: Disk, records: Records, source: Source, options: Options, renderer: Renderer = render) -> Run:
     """The same for a given tree and records, which import passes as it is about to leave them."""
-    workspace = disk.workspace
     records, conflicts = set_conflicts_aside(disk, records)
-    selection = select_targets(workspace, source, records, options.filters)
-    released = disk.git.tracked.intersection(records.slots) if options.untrack else frozenset()
-    if released:  # plan for the index as it will be; the ignore block still leaves out what holds the user's content
+    selection = select_targets(disk.workspace, source, records, options.filters)
+    released: frozenset[str] = frozenset()
+    if options.untrack:
+        # The plan is for the index as it will be. The ignore block still leaves out what holds the user's content.
+        released = disk.git.tracked.intersection(records.slots)
         disk.git.tracked -= released
     wanted = gather(disk, records, source, selection, renderer)
-    loaded = source
-    source = source._replace(warnings=(*source.warnings, *conflicts, *wanted.warnings))
     manifest = source.personal.manifest
     judge = SlotJudge(disk, records, wanted, selection, manifest)
     verdicts = with_committed_edits(disk, judge.verdicts())
     skipped: frozenset[str] = frozenset()
-    if options.check and not records.has_ledger and not workspace.is_global:
-        absent = [path for path in wanted.files if path not in wanted.listed and disk.read(path) is None]
-        unseen = wanted.listed | disk.git.ignored(absent) | wanted.ignored
-        skipped = frozenset(verdict.path for verdict in verdicts if verdict.path in unseen and verdict.output)
+    if options.check and not records.has_ledger and not disk.workspace.is_global:
+        skipped = _ignored_outputs(disk, wanted, verdicts)
         verdicts = [verdict for verdict in verdicts if verdict.path not in skipped]
-    plan = make_plan(judge, verdicts, options.keep_edits)
-    notes = note_policy.unaccepted(manifest, (note for note in wanted.notes if selection.selects((note.target,))))
-    untracked = tuple(sorted(released & wanted.ignored))
+    selected_notes = [note for note in wanted.notes if selection.selects((note.target,))]
     return Run(
-        options,
-        source,
-        selection,
-        disk,
-        records,
-        wanted,
-        plan,
-        notes,
-        skipped,
-        {},
-        untracked,
-        renderer,
-        loaded.warnings,
+        options=options,
+        source=source._replace(warnings=(*source.warnings, *conflicts, *wanted.warnings)),
+        selection=selection,
+        disk=disk,
+        records=records,
+        wanted=wanted,
+        plan=make_plan(judge, verdicts, options.keep_edits),
+        notes=note_policy.unaccepted(manifest, selected_notes),
+        skipped=skipped,
+        untracked=tuple(sorted(released & wanted.ignored)),
+        renderer=renderer,
+        load_warnings=source.warnings,
     )
+
+
+def _ignored_outputs(disk: Disk, wanted: Wanted, verdicts: list[Verdict]) -> frozenset[str]:
+    """A fresh clone lacks these files, and has no ledger to judge them by."""
+    absent = [path for path in wanted.files if path not in wanted.listed and disk.read(path) is None]
+    ignored = wanted.listed | disk.git.ignored(absent) | wanted.ignored
+    return frozenset(verdict.path for verdict in verdicts if verdict.path in ignored and verdict.output)
+
+
+def _with_gitignore(project: Project, is_enabled: bool) -> Project:
+    data = merge_fields(project.manifest.data, {"gitignore": {"enabled": is_enabled}})
+    return project._replace(manifest=project.manifest._replace(data=data))
 
 
 def _with_overrides(source: Source, options: Options) -> Source:
     if options.gitignore is not None:
-        change = {"gitignore": {"enabled": options.gitignore}}
-        shared, personal = (
-            project._replace(manifest=project.manifest._replace(data=merge_fields(project.manifest.data, change)))
-            for project in (source.shared, source.personal)
-        )
-        source = source._replace(shared=shared, personal=shared if source.personal is source.shared else personal)
+        shared = personal = _with_gitignore(source.shared, options.gitignore)
+        if source.personal is not source.shared:
+            personal = _with_gitignore(source.personal, options.gitignore)
+        source = source._replace(shared=shared, personal=personal)
     if options.untrack and not source.shared.manifest.get("gitignore", "enabled"):
         remedy = "set `gitignore: {enabled: true}` in the manifest"
         raise bad_input("--untrack needs the managed ignore block", remedy, source.shared.manifest.file)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import Any
-
-import re
 
 from agnostic_ai.formats.markdown.prose import outside_code
 from agnostic_ai.model.context import Context

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator, Mapping, Sequence
+from itertools import chain
 
 from agnostic_ai.formats.address import canonical
 from agnostic_ai.model.outputs import NOTE, Note, Output
@@ -27,22 +28,32 @@ def merge_layers(
     kept = {output.key: output for output in team}
     amended = {spec.file for spec in project.specs if spec.beneath}
     private, moved, lost = [], [], []
-    for output in (output for outputs in mine.values() for output in outputs):
-        # A twin's hooks add to the shared file's, so a changed one would run beside the team's version.
-        would_double = output.kind == "hooks" and (output.key in kept or not amended.isdisjoint(output.specs))
+    own_outputs = list(chain.from_iterable(mine.values()))
+    for output in own_outputs:
         if output.path not in public:
-            private += [output] if set(output.targets) & set(own_targets) else []
+            if set(output.targets).intersection(own_targets):
+                private.append(output)
         elif output.key in kept and holds(kept[output.key].value, output.value):
             kept[output.key] = output
-        elif output.path in twins and not would_double:
+        elif output.path in twins and not _would_run_twice(output, kept, amended):
             moved.append(output._replace(path=twins[output.path]))
         else:
             lost.append(output)
-    wanted = {output.key for outputs in mine.values() for output in outputs}
+    wanted = {output.key for output in own_outputs}
     lost += [kept[key] for key in sorted(kept.keys() - wanted)]
+    return [*kept.values(), *private, *moved, *_scaffolds(moved)], _notes_on(lost, team)
+
+
+def _would_run_twice(output: Output, team_keys: Container[tuple[str, str]], amended_specs: set[str]) -> bool:
+    """A twin's hooks add to the shared file's, so a changed hook would run beside the team's version."""
+    if output.kind != "hooks":
+        return False
+    return output.key in team_keys or not amended_specs.isdisjoint(output.specs)
+
+
+def _notes_on(lost: list[Output], team: Sequence[Output]) -> list[Note]:
     team_specs = {spec for output in team for spec in output.specs}
-    notes = [note for output in lost for note in _not_written(output, team_specs)]
-    return [*kept.values(), *private, *moved, *_scaffolds(moved)], notes
+    return [note for output in lost for note in _not_written(output, team_specs)]
 
 
 def _not_written(output: Output, team_specs: set[str]) -> Iterator[Note]:
@@ -56,5 +67,7 @@ def _scaffolds(moved: list[Output]) -> Iterator[Output]:
     """A twin hook file needs the keys that the shared one has beside its hooks."""
     for output in {output.path: output for output in moved if output.kind == "hooks"}.values():
         hooks = get_target(output.targets[0]).hooks
-        for key, value in hooks.scaffold.items() if hooks else ():
+        if hooks is None:
+            continue
+        for key, value in hooks.scaffold.items():
             yield output._replace(slot=canonical([key]), value=value)

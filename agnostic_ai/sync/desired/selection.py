@@ -26,9 +26,9 @@ class Filters(NamedTuple):
 
 
 class Selection(NamedTuple):
-    shared_targets: tuple[str, ...]  # the committed set, which decides placement
-    own: tuple[str, ...]  # this user's set
-    selected: frozenset[str] | None  # None without filters
+    shared_targets: tuple[str, ...]  # The committed set decides placement.
+    own: tuple[str, ...]  # These are the targets of this user.
+    selected: frozenset[str] | None  # This is None if no flag filters the targets.
     is_detected: bool
 
     @property
@@ -37,7 +37,9 @@ class Selection(NamedTuple):
 
     @property
     def active(self) -> list[str]:
-        return sorted(self.own if self.selected is None else self.selected)
+        if self.selected is None:
+            return sorted(self.own)
+        return sorted(self.selected)
 
     def is_for_team(self, targets: tuple[str, ...]) -> bool:
         return not targets or any(name in self.shared_targets for name in targets)
@@ -61,14 +63,17 @@ def select_targets(workspace: Workspace, source: Source, records: Records, filte
     shared_targets = source.shared.manifest.targets
     is_detected = shared_targets is None
     if shared_targets is None:
-        # Recorded, since our own outputs, or one user's untracked files, would sway a second detection.
+        # The first detection is recorded, since our outputs or one user's untracked files would sway a second.
         recorded = tuple(filter(registry.canonical_name, records.lock.targets or records.ledger.targets))
         shared_targets = tuple(map(registry.require_name, recorded)) or detect_targets(workspace) or DEFAULT_TARGETS
-    personal = source.personal.manifest.targets
-    own = shared_targets if personal is None else personal
+    own = source.personal.manifest.targets
+    if own is None:
+        own = shared_targets
     replace, only, exclude = (set(map(registry.require_name, names)) for names in filters)
     own = tuple(sorted({*own, *replace}))
     if absent := sorted(only - {*own, *shared_targets}):
         raise bad_input(f"`{absent[0]}` is not one of this project's targets", f"add it, or use `-t {absent[0]}`")
-    selected = frozenset((only or replace or set(own)) - exclude) if any(filters) else None
+    selected = None
+    if any(filters):
+        selected = frozenset((only or replace or set(own)) - exclude)
     return Selection(shared_targets, own, selected, is_detected)

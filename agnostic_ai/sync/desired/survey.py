@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import posixpath
 from collections.abc import Container, Iterator, Sequence
+from typing import Any
 
 from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import Findings, InputError
@@ -27,34 +28,66 @@ def survey(
     disk: Disk, records: Records, project: Project, targets: Sequence[Target], superseded: Container[str] = ()
 ) -> Survey:
     bare = resolve_locations(disk.workspace, targets)
-    paths, findings = Paths(project.manifest, bare), Findings()
+    paths = Paths(project.manifest, bare)
     entry_files = set(instruction_files(paths, project, targets))
-    entry_files.update(() if paths.is_global else _hidden_below(disk, targets, superseded))
+    if not paths.is_global:
+        entry_files.update(_hidden_below(disk, targets, superseded))
     watched = {path for target in targets for at in target.watched() if (path := paths.named_path(target, at))}
-    places = {path for t in targets for at, option in t.places() if (path := paths.named_path(t, at, option))}
-    places |= {path for t in targets if t.skills for path in paths.paths(t, t.skills.reads)}
-    places |= skill_links(disk, paths, project, targets)
-    places.update(_usual_rule_files(paths, project, targets))
-    real = {path: disk.follow(path) for path in entry_files | watched | places}
-    # A link that leaves the project is refused later, under its own name, if anything must be written there.
-    real = {path: found for path, found in real.items() if paths.is_global or not os.path.isabs(found)}
+    real = _real_paths(disk, entry_files | watched | _places(disk, paths, project, targets))
 
-    texts, foreign = {}, {}
-    for path in sorted({real[path] for path in entry_files & real.keys()}):
+    findings = Findings()
+    real_entry_files = {real[path] for path in entry_files & real.keys()}
+    real_watched = {real[path] for path in watched & real.keys()}
+    found = bare._replace(
+        links={path: real_path for path, real_path in real.items() if path != real_path},
+        hand_written=_hand_written_texts(disk, real_entry_files, superseded, findings),
+        foreign=_foreign_data(disk, records, real_watched, findings),
+    )
+    findings.raise_errors()
+    found = found._replace(kept=_kept(disk, project))
+    if paths.is_global:
+        return found
+    return found._replace(git_prefix=disk.git.prefix, closed_folders=closed_folders(disk, project))
+
+
+def _places(disk: Disk, paths: Paths, project: Project, targets: Sequence[Target]) -> set[str]:
+    """The files and folders that the targets write to or read from, any of which may be a link."""
+    places = skill_links(disk, paths, project, targets)
+    places.update(_usual_rule_files(paths, project, targets))
+    for target in targets:
+        places.update(filter(None, (paths.named_path(target, at, option) for at, option in target.places())))
+        if target.skills:
+            places.update(paths.paths(target, target.skills.reads))
+    return places
+
+
+def _real_paths(disk: Disk, paths: set[str]) -> dict[str, str]:
+    """A link that leaves the project is left out. It is refused later, if anything must be written there."""
+    real = {path: disk.follow(path) for path in paths}
+    if disk.workspace.is_global:
+        return real
+    return {path: real_path for path, real_path in real.items() if not os.path.isabs(real_path)}
+
+
+def _hand_written_texts(disk: Disk, paths: set[str], superseded: Container[str], findings: Findings) -> dict[str, str]:
+    texts = {}
+    for path in sorted(paths):
         with findings.collecting():
             if path not in superseded and (text := _hand_written(disk, path)).strip():
                 texts[path] = text
-    for path in sorted({real[path] for path in watched & real.keys()}):
+    return texts
+
+
+def _foreign_data(disk: Disk, records: Records, paths: set[str], findings: Findings) -> dict[str, Any]:
+    """What each settings file holds besides the entries that sync owns."""
+    foreign = {}
+    for path in sorted(paths):
         with findings.collecting():
             owned = [slot for slot in records.slots.get(path, ()) if is_entry(slot)]
-            if (found := disk.read(path)) and (data := user_data(disk.label(path), found.data, owned)) is not None:
+            found = disk.read(path)
+            if found and (data := user_data(disk.label(path), found.data, owned)) is not None:
                 foreign[path] = data
-    findings.raise_errors()
-    links = {path: found for path, found in real.items() if path != found}
-    found_here = bare._replace(links=links, hand_written=texts, foreign=foreign, kept=_kept(disk, project))
-    if paths.is_global:
-        return found_here
-    return found_here._replace(git_prefix=disk.git.prefix, closed_folders=closed_folders(disk, project))
+    return foreign
 
 
 def _kept(disk: Disk, project: Project) -> dict[str, bytes]:
@@ -112,19 +145,24 @@ def _hidden_below(disk: Disk, targets: Sequence[Target], superseded: Container[s
         if any(
             not os.path.isabs(path) and path not in superseded and _hand_written(disk, path).strip() for path in own
         ):
-            continue  # the user's own file hides them already
+            continue  # The user's own file hides them already.
         for path in disk.files_named([at.project for at in spec.fallbacks if at.project]):
             yield from (path, f"{posixpath.dirname(path)}/{spec.at.project}")
 
 
 def _hand_written(disk: Disk, path: str) -> str:
-    found, label = disk.read(path), disk.label(path)
-    return hand_written(read_text(_as_text(found.data), label), label) if found else ""
+    found = disk.read(path)
+    if found is None:
+        return ""
+    label = disk.label(path)
+    return hand_written(read_text(_as_text(found.data), label), label)
 
 
 def _as_text(data: bytes) -> bytes:
     """A file that we may only look at must not stop the run over its encoding."""
-    return data if b"\0" in data else data.decode(errors="replace").encode()
+    if b"\0" in data:
+        return data
+    return data.decode(errors="replace").encode()
 
 
 def instruction_files(paths: Paths, project: Project, targets: Sequence[Target]) -> Iterator[str]:

@@ -24,8 +24,9 @@ def unified(name: str, old: Any, new: Any, sides: tuple[str, str] = ("on disk", 
 
 
 def slot_diff(verdict: Verdict, label: str) -> str:
-    name = f"{label}: {entry_name(verdict.slot)}" if is_entry(verdict.slot) else label
-    return unified(name, verdict.current, verdict.wanted)
+    if is_entry(verdict.slot):
+        label += f": {entry_name(verdict.slot)}"
+    return unified(label, verdict.current, verdict.wanted)
 
 
 def removed_lines(verdict: Verdict, label: str) -> list[str]:
@@ -37,14 +38,18 @@ def removed_lines(verdict: Verdict, label: str) -> list[str]:
 def changed_keys(verdict: Verdict) -> list[str]:
     """For JSON and TOML, the dotted keys that differ."""
     old, new = verdict.current, verdict.wanted
-    if verdict.slot == FILE and verdict.path.endswith((".json", ".toml")) and ABSENT not in (old, new):
-        try:
-            old, new = (parse_native(read_text(data, verdict.path), verdict.path) for data in (old, new))
-        except InputError:
-            return []
-    elif not is_entry(verdict.slot):
+    if is_entry(verdict.slot):
+        return _differing_keys(old, new, [entry_name(verdict.slot)])
+    if verdict.slot != FILE or not verdict.path.endswith((".json", ".toml")) or ABSENT in (old, new):
         return []
-    base = [entry_name(verdict.slot)] if is_entry(verdict.slot) else []
+    try:
+        old, new = (parse_native(read_text(data, verdict.path), verdict.path) for data in (old, new))
+    except InputError:
+        return []
+    return _differing_keys(old, new, [])
+
+
+def _differing_keys(old: Any, new: Any, base: list[str]) -> list[str]:
     if not isinstance(old, dict) or not isinstance(new, dict):
         return base
     from deepdiff import DeepDiff
@@ -66,5 +71,6 @@ def _lines(value: Any, name: str) -> list[str] | None:
             return read_text(value, name).splitlines()
         except InputError:
             return None
-    text = value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False, default=str)
-    return text.splitlines()
+    if isinstance(value, str):
+        return value.splitlines()
+    return json.dumps(value, indent=2, ensure_ascii=False, default=str).splitlines()

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from agnostic_ai.sync.planning.verdicts import EDITED, FINE, FOREIGN, GONE, LEFTOVER, STALE, UNPROVEN, Verdict
+from agnostic_ai.sync.planning.verdicts import EDITED, FOREIGN, LEFTOVER, MISSING, STALE, UNPROVEN, Verdict
 from agnostic_ai.sync.report.diffs import changed_keys, slot_diff
 from agnostic_ai.sync.run import Run
 from agnostic_ai.sync.state.documents import holds
 from agnostic_ai.sync.state.lockfile import LOCK
 
+_DRIFTED = (MISSING, STALE, LEFTOVER, EDITED, FOREIGN, UNPROVEN)
+
 
 class Drift(NamedTuple):
-    path: str  # as messages show it
-    state: str  # missing, stale, edited or leftover
+    path: str  # This is the path as messages show it.
+    state: str  # This is missing, stale, edited or leftover.
     verdicts: list[Verdict]
     cause: str
     remedy: str
@@ -36,22 +38,25 @@ class Drift(NamedTuple):
 
 
 def all_verdicts(run: Run) -> list[Verdict]:
-    """With the lock's, if that is to change."""
+    """The plan's verdicts, and one for the lock if that is to change."""
     lock = [verdict for change in run.plan.changes if change.path == LOCK for verdict in change.verdicts]
     return [*run.plan.verdicts, *lock]
 
 
-def find_drift(run: Run, states: tuple[str, ...] = ()) -> list[Drift]:
+def find_drift(run: Run, states: tuple[str, ...] = _DRIFTED) -> list[Drift]:
     """One finding for each file and state. `states` narrows them."""
     groups: dict[tuple[str, str], list[Verdict]] = {}
     for verdict in all_verdicts(run):
-        if verdict.state in states if states else verdict.state not in (FINE, GONE):
+        if verdict.state in states:
             groups.setdefault((verdict.path, verdict.state), []).append(verdict)
     return [_drift(run, path, state, verdicts) for (path, state), verdicts in sorted(groups.items())]
 
 
 def _drift(run: Run, path: str, state: str, verdicts: list[Verdict]) -> Drift:
-    label, scope = run.disk.label(path), " --global" * run.disk.workspace.is_global
+    label = run.disk.label(path)
+    scope = ""
+    if run.disk.workspace.is_global:
+        scope = " --global"
     sync = f"run `agnostic-ai sync{scope}`"
     ways_on = (
         f"move the change into the source (`agnostic-ai import{scope}` does that), "
@@ -60,7 +65,9 @@ def _drift(run: Run, path: str, state: str, verdicts: list[Verdict]) -> Drift:
     if state == FOREIGN:
         return Drift(label, EDITED, verdicts, "sync did not write this, and the source says otherwise", ways_on)
     if state == EDITED:
-        cause = "changed by hand" + ("" if verdicts[0].output else ", and its spec is gone")
+        cause = "changed by hand"
+        if not verdicts[0].output:
+            cause += ", and its spec is gone"
         return Drift(label, EDITED, verdicts, cause, ways_on)
     if state == UNPROVEN:
         cause = "in the lock, but nothing shows that sync wrote it"
@@ -74,4 +81,6 @@ def _drift(run: Run, path: str, state: str, verdicts: list[Verdict]) -> Drift:
         return Drift(label, state, verdicts, cause, sync)
     if state == STALE and holds(verdicts[0].current, verdicts[0].wanted):
         return Drift(label, state, verdicts, "its executable bit or line ends differ from the source's", sync)
-    return Drift(label, state, verdicts, "no longer in the source" if state == LEFTOVER else "", sync)
+    if state == LEFTOVER:
+        return Drift(label, state, verdicts, "no longer in the source", sync)
+    return Drift(label, state, verdicts, "", sync)

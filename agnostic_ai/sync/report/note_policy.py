@@ -12,12 +12,13 @@ from agnostic_ai.model.spec import Manifest
 def unaccepted(manifest: Manifest, notes: Iterable[Note]) -> list[Note]:
     accepted = manifest.get("coverage", "accept", default=())
     is_silent = manifest.get("on-unsupported") == "silent"
-    return [
-        note
-        for note in notes
-        if note.level == CONFLICT
-        or not ((is_silent and note.level == UNSUPPORTED) or any(_accepts(entry, note) for entry in accepted))
-    ]
+    kept = []
+    for note in notes:
+        is_silenced = is_silent and note.level == UNSUPPORTED
+        is_accepted = any(_accepts(entry, note) for entry in accepted)
+        if note.level == CONFLICT or not (is_silenced or is_accepted):
+            kept.append(note)
+    return kept
 
 
 def failing(manifest: Manifest, notes: Iterable[Note]) -> list[tuple[Note, str]]:

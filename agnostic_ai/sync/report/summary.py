@@ -36,26 +36,39 @@ def as_json(run: Run, with_diffs: bool) -> Json:
         "warnings": [],
         "notes": [],
     }
-    conflicts = find_drift(run, (EDITED, FOREIGN))
     if run.options.check:
         report["writes"] = [_drift_json(drift, with_diffs) for drift in find_drift(run)]
     else:
-        if not (run.is_stopped and run.options.write):
-            report["writes"] = [_change_json(run, change, with_diffs) for change in run.plan.changes]
-        left = find_drift(run, (UNPROVEN,)) + ([] if run.options.force else conflicts)
-        report["skipped"] = [_drift_json(drift, with_diffs) for drift in left]
-        if not run.options.force and not run.options.keep_edits:
-            report["errors"] = [
-                {"target": (drift.targets or [""])[0], "message": f"{drift.path}: {drift.cause}; {drift.remedy}"}
-                for drift in conflicts
-            ]
+        _add_changes(report, run, with_diffs)
     for action, paths in (("skip", unchanged(run)), ("ignored", run.skipped), ("unmanaged", run.wanted.unmanaged)):
         report["skipped"] += [_left_json(run, path, action) for path in sorted(paths)]
-    report["errors"] += [{"target": note.target, "message": f"{note}; {way}"} for note, way in run.failures]
-    report["warnings"] = [{"target": "", "kind": "source", "count": 1, "message": str(w)} for w in run.source.warnings]
+    for note, way_on in run.failures:
+        report["errors"].append({"target": note.target, "message": f"{note}; {way_on}"})
+    for warning in run.source.warnings:
+        report["warnings"].append({"target": "", "kind": "source", "count": 1, "message": str(warning)})
     for group in group_notes(run.notes):
-        report["notes" if group[0].level == NOTE else "warnings"].append(note_json(group))
+        if group[0].level == NOTE:
+            report["notes"].append(note_json(group))
+        else:
+            report["warnings"].append(note_json(group))
     return report
+
+
+def _add_changes(report: Json, run: Run, with_diffs: bool) -> None:
+    if not (run.is_stopped and run.options.write):
+        report["writes"] = [_change_json(run, change, with_diffs) for change in run.plan.changes]
+    report["skipped"] = [_drift_json(drift, with_diffs) for drift in find_drift(run, (UNPROVEN,))]
+    if run.options.force:
+        return
+    for drift in find_drift(run, (EDITED, FOREIGN)):
+        report["skipped"].append(_drift_json(drift, with_diffs))
+        if not run.options.keep_edits:
+            message = f"{drift.path}: {drift.cause}; {drift.remedy}"
+            report["errors"].append({"target": _first(drift.targets), "message": message})
+
+
+def _first(targets: list[str]) -> str:
+    return next(iter(targets), "")
 
 
 def note_json(group: list[Note]) -> Json:
@@ -65,7 +78,7 @@ def note_json(group: list[Note]) -> Json:
 
 
 def _file_json(path: str, action: str, size: int, targets: list[str], specs: Iterable[str]) -> Json:
-    main = {"target": targets[0] if targets else "", "path": path, "action": action, "bytes": size}
+    main = {"target": _first(targets), "path": path, "action": action, "bytes": size}
     return main | {"targets": targets, "specs": list(dict.fromkeys(specs))}
 
 
@@ -73,19 +86,26 @@ def _drift_json(drift: Drift, with_diff: bool) -> Json:
     size = sum(len(verdict.wanted) for verdict in drift.verdicts if isinstance(verdict.wanted, bytes))
     entry = _file_json(drift.path, drift.state, size, drift.targets, drift.specs)
     entry |= {"keys": drift.keys, "remedy": drift.remedy}
-    return entry | {"diff": drift.diff} if with_diff or drift.state == EDITED else entry
+    if with_diff or drift.state == EDITED:
+        entry["diff"] = drift.diff
+    return entry
 
 
 def _change_json(run: Run, change: Change, with_diff: bool) -> Json:
     drift = Drift(run.disk.label(change.path), "", change.verdicts, "", "")
     entry = _file_json(drift.path, change.action, len(change.after or b""), drift.targets, drift.specs)
-    entry |= {"backup": run.backups[change.path]} if change.path in run.backups else {}
-    return entry | {"diff": drift.diff} if with_diff else entry
+    if change.path in run.backups:
+        entry["backup"] = run.backups[change.path]
+    if with_diff:
+        entry["diff"] = drift.diff
+    return entry
 
 
 def _left_json(run: Run, path: str, action: str) -> Json:
     outputs = run.wanted.files.get(path, [])
-    found = run.disk.read(path) if outputs else None
+    size = 0
+    if outputs and (found := run.disk.read(path)):
+        size = len(found.data)
     targets = sorted({target for output in outputs for target in output.targets})
     specs = (spec for output in outputs for spec in output.specs)
-    return _file_json(run.disk.label(path), action, len(found.data) if found else 0, targets, specs)
+    return _file_json(run.disk.label(path), action, size, targets, specs)
