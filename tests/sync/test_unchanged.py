@@ -185,6 +185,18 @@ def test_a_check_in_a_clone_leaves_no_trace_there_and_does_not_stand_for_a_sync(
     assert clone.has(".agnostic-ai/local/state/ledger.json")
 
 
+def test_untracking_a_personal_settings_file_is_noticed(project):
+    project.manifest("qoder")
+    project.spec("hooks/team.yaml", "on: stop\ncommand: team\n")
+    project.spec("local/hooks/mine.yaml", "on: stop\ncommand: mine\n")
+    project.write(".qoder/settings.local.json", "{}\n")
+    project.commit()
+    command(project, "sync")
+    assert is_replayed(project, *CHECK)
+    project.git("rm", "--cached", ".qoder/settings.local.json")
+    assert command(project, *CHECK)[0][0] == 1
+
+
 def test_a_record_cannot_make_git_write(project, scratch):
     project.commit()
     command(project, "sync")

@@ -176,6 +176,8 @@ class _Gatherer:
         twins = {
             path: twin for t in self.shared_targets + self.personal_targets for path, twin in t.personal_twins.items()
         }
+        for twin in twins.values():
+            inputs.kind(self.disk.locate(twin))  # Whether git tracks a path counts as an input only once it is named.
         twins = {path: twin for path, twin in twins.items() if twin not in git.tracked}
         merged, lost = merge_layers(self.source.personal, self.selection.own, shared_outputs, mine, public, twins)
         return self.by_file(merged), list(dict.fromkeys([*notes, *lost]))
