@@ -2,33 +2,44 @@
 
 from __future__ import annotations
 
-import json
+import glob
 import os
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import Any, BinaryIO
 
 from agnostic_ai.memory.wording import slug
-from agnostic_ai.sessions.transcripts import Batch, Message, Position, Transcript
-
-Record = dict[str, Any]
+from agnostic_ai.sessions.record_files import TAIL_BYTES, checksum, last_lines, newest_first, not_filed_elsewhere, parse_record
+from agnostic_ai.sessions.record_files import Record as Record
+from agnostic_ai.sessions.steps import Message, Reading, Step, Tasks
+from agnostic_ai.sessions.transcripts import Batch, Position, Transcript
 
 BATCH_BYTES = 4 * 2**20
-TAIL_BYTES = 2 * 2**20
 HEAD_LINES = 200
 REMEMBERED_IDS = 8
+UNKNOWN_SHAPE = (AttributeError, IndexError, KeyError, TypeError, ValueError)
 
 
 class JsonLines:
-    """A `Reader`, once a harness has said where its files are and what their records mean."""
+    """A `Reader`, once a harness has said where its files are and what their records mean.
+
+    A subclass gives `files` (or `patterns`), `origin` and `message`. With `work_steps` its sessions show their work too.
+    """
+
+    # These patterns match near the start of the lines that are worth parsing in the older part of a long transcript.
+    request_sign = rb'"user'
+    work_sign = rb""
+
+    def patterns(self, session: str) -> list[str]:
+        """Glob patterns of the files that may hold the session, which is `*` for all."""
+        return []
 
     def files(self, session: str = "*") -> Iterable[Path]:
         """The files that may hold the session."""
-        raise NotImplementedError
+        return [Path(name) for pattern in self.patterns(session) for name in glob.glob(pattern)]
 
     def origin(self, record: Record, path: Path) -> tuple[str, str] | None:
         """The session's id and working folder, if this record gives them."""
@@ -37,14 +48,31 @@ class JsonLines:
     def message(self, record: Record) -> Message | None:
         raise NotImplementedError
 
+    def work_steps(self, record: Record) -> Iterable[Step]:
+        """The record's steps other than its message: calls, results, a summary or a stop."""
+        return ()
+
+    def is_subagent(self, record: Record) -> bool:
+        """Whether the record that gives the origin shows a subagent's session, which no user took part in."""
+        return False
+
+    def parent(self, record: Record) -> str:
+        """The session that this one was forked from, if the record that gives the origin names one."""
+        return ""
+
+    def present_tasks(self, transcript: Transcript) -> Tasks | None:
+        """The task list, where the harness keeps it outside the transcript."""
+        return None
+
     def session_named_by(self, path: Path) -> str:
-        """For an excerpt, which has no opening record."""
-        uuid = re.search(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$", path.stem)
-        return uuid[0] if uuid else path.stem
+        """The id of an excerpt, which has no opening record."""
+        if uuid := re.search(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$", path.stem):
+            return uuid[0]
+        return path.stem
 
     def is_kept_for(self, transcript: Transcript, root: Path) -> bool:
         """The usual way is a folder named after the path, with `-` for its punctuation."""
-        return slug(str(root)) in (slug(folder.name) for folder in transcript.path.parents[:2])
+        return slug(str(root)) in (slug(folder.name) for folder in transcript.path.parents[:3])
 
     def has_compacted(self, transcript: Transcript, offset: int) -> bool:
         return True
@@ -56,80 +84,150 @@ class JsonLines:
     def settle(self, transcript: Transcript) -> None:
         pass
 
+    def unreadable(self) -> list[Path]:
+        return []
+
     def find(self) -> Iterator[Transcript]:
         for path in sorted(self.files()):
-            with suppress(OSError):  # the harness may be clearing old ones away
+            with suppress(OSError):  # The harness may be clearing old files away.
                 yield from self.within(path)
 
-    def within(self, path: Path) -> list[Transcript]:
+    def recent(self, root: Path) -> Iterator[tuple[float, Transcript]]:
+        patterns = self.patterns("*")
+        names = [name for pattern in patterns for name in glob.glob(pattern)] if patterns else map(str, self.files())
+        for changed, name in newest_first(not_filed_elsewhere(names, root)):
+            with suppress(OSError):
+                for transcript in self.within(Path(name)) or self._if_damaged(Path(name)):
+                    yield changed, transcript
+
+    def opening(self, path: Path) -> tuple[Record, Transcript] | None:
+        """The record that gives the origin, and what it says."""
         with open(path, "rb") as file:
-            for record in filter(None, map(_record, islice(file, HEAD_LINES))):
-                with suppress(AttributeError, KeyError, TypeError):
+            for record in filter(None, map(parse_record, islice(file, HEAD_LINES))):
+                with suppress(*UNKNOWN_SHAPE):
                     if (origin := self.origin(record, path)) and origin[0]:
-                        return [Transcript(path, str(origin[0]), str(origin[1] or ""))]
-            file.seek(0)
-            return [Transcript(path, self.session_named_by(path))] if any(map(self._said, map(_record, file))) else []
+                        return record, Transcript(path, str(origin[0]), str(origin[1] or ""))
+        return None
+
+    def within(self, path: Path) -> list[Transcript]:
+        if opening := self.opening(path):
+            record, transcript = opening
+            return [] if self.is_subagent(record) else [transcript]
+        with open(path, "rb") as file:
+            if any(map(self._said, map(parse_record, file))):
+                return [Transcript(path, self.session_named_by(path))]
+        return []
 
     def locate(self, session: str, path: str) -> Transcript | None:
-        is_plain = session.replace("-", "").replace("_", "").isalnum()
-        paths = [Path(path).expanduser()] if path else self.files(session) if is_plain else ()
+        paths: Iterable[Path] = ()
+        if path:
+            paths = [Path(path).expanduser()]
+        elif re.fullmatch(r"[\w-]+", session):
+            paths = self.files(session)
         for found in filter(os.path.isfile, paths):
             if session and path:
-                return Transcript(found, session)
-            if fitting := [t for t in self.within(found) if session in ("", t.session)]:
-                return fitting[0]
+                opening = self.opening(found)
+                return None if opening and self.is_subagent(opening[0]) else Transcript(found, session)
+            for transcript in self.within(found):
+                if session in ("", transcript.session):
+                    return transcript
+        return None
+
+    def copied_from(self, transcript: Transcript, is_archived: Callable[[str], bool]) -> Transcript | None:
+        with suppress(*UNKNOWN_SHAPE):
+            if (opening := self.opening(transcript.path)) and (parent := self.parent(opening[0])):
+                return self.locate(parent, "")
         return None
 
     def read(self, transcript: Transcript, position: Position) -> Batch:
         with open(transcript.path, "rb") as file:
             start = position.get("offset", 0)
-            if not isinstance(start, int) or start <= 0 or _checksum(file, start) != position.get("check"):
-                start = 0
-            recent: list[int] = list(position.get("recent", ())) if start else []
-            file.seek(offset := start)
-            messages: list[Message] = []
-            said, has_more, in_replay = None, False, bool(start and position.get("replay"))
+            if not isinstance(start, int) or start <= 0 or checksum(file, start) != position.get("check"):
+                start, position = 0, {}
+            recent: list[int] = list(position.get("recent", ()))
+            in_replay = bool(position.get("replay"))
+            steps: list[Step] = []
+            said = None
+            offset = file.seek(start)
             for line in file:
-                if (record := _record(line)) is None and not line.endswith(b"\n"):
-                    break  # the harness is still writing it
+                record = parse_record(line)
+                if record is None and not line.endswith(b"\n"):
+                    break  # The harness is still writing this line.
                 offset += len(line)
-                in_replay = self.is_replay(record, in_replay) if record else in_replay
-                if in_replay and messages and messages[-1] is said:
-                    messages.pop()
-                if (said := None if in_replay else self._said(record)) and _is_new(said, recent):
-                    messages.append(said)
-                if has_more := offset - start >= BATCH_BYTES:
+                if record:
+                    in_replay = self.is_replay(record, in_replay)
+                if in_replay and steps and steps[-1] is said:
+                    steps.pop()
+                said = None
+                if record and not in_replay:
+                    if (said := self._said(record)) and _is_new(said, recent):
+                        steps.append(said)
+                    steps += self._work_of(record)
+                if offset - start >= BATCH_BYTES:
                     break
-            position = {"offset": offset, "check": _checksum(file, offset)} | ({"recent": recent} if recent else {})
-        return Batch(messages, position | ({"replay": True} if in_replay else {}), not start, has_more)
+            position = {"offset": offset, "check": checksum(file, offset)}
+        position |= {key: value for key, value in (("recent", recent), ("replay", in_replay)) if value}
+        messages = [step for step in steps if isinstance(step, Message)]
+        return Batch(messages, position, not start, offset - start >= BATCH_BYTES, steps)
+
+    def work(self, transcript: Transcript, in_full: bool) -> Reading:
+        from agnostic_ai.sessions.skimming import skim
+
+        damaged = 0
+
+        def steps_of(line: bytes) -> list[Step]:
+            nonlocal damaged
+            record = parse_record(line)
+            if record is None and line.strip():
+                damaged += 1
+            return self._steps_of(record)
+
+        with open(transcript.path, "rb") as file:
+            if in_full:
+                steps, is_skimmed = [step for line in file for step in steps_of(line)], False
+            else:
+                steps, is_skimmed = skim(file, steps_of, self.request_sign, self.work_sign)
+        return Reading(steps, self.present_tasks(transcript), is_skimmed, damaged)
+
+    def last_active(self, transcript: Transcript) -> object:
+        steps = (step for record in self.last_records(transcript) for step in self._steps_of(record))
+        return next((step.time for step in islice(steps, 5) if step.time), None)
 
     def last_prompts(self, transcript: Transcript, count: int) -> list[str]:
-        said = map(self._said, (_record(line) for line in _last_lines(transcript.path) if b"user" in line))
-        return list(islice((m.text for m in said if m and m.role == "user"), count))[::-1]
+        records = (parse_record(line) for line in last_lines(transcript.path) if b"user" in line)
+        prompts = (said.text for said in map(self._said, records) if said and said.role == "user")
+        return list(islice(prompts, count))[::-1]
 
     def last_records(self, transcript: Transcript) -> Iterator[Record]:
         """Newest first."""
-        return filter(None, map(_record, _last_lines(transcript.path)))
+        return filter(None, map(parse_record, last_lines(transcript.path)))
+
+    def _if_damaged(self, path: Path) -> list[Transcript]:
+        """A file that is not even JSON is listed, so that the user can be told why it was passed over."""
+        with open(path, "rb") as file:
+            line = file.readline(TAIL_BYTES)
+        if line.strip() and parse_record(line) is None:
+            return [Transcript(path, self.session_named_by(path))]
+        return []
+
+    def _steps_of(self, record: Record | None) -> list[Step]:
+        if not record:
+            return []
+        if said := self._said(record):
+            return [said, *self._work_of(record)]
+        return self._work_of(record)
 
     def _said(self, record: Record | None) -> Message | None:
         try:
             return self.message(record) if record else None
-        except (AttributeError, KeyError, TypeError):  # a record of a shape that this version does not know
+        except UNKNOWN_SHAPE:
             return None
 
-
-def _record(line: bytes) -> Record | None:
-    try:
-        record = json.loads(line.decode("utf-8", "replace").lstrip("\ufeff"))
-    except (RecursionError, ValueError):
-        return None
-    return record if isinstance(record, dict) else None
-
-
-def _checksum(file: BinaryIO, offset: int) -> int:
-    """Of the bytes just before the offset, to notice that a file was replaced or rewound."""
-    file.seek(max(0, offset - 1024))
-    return zlib.crc32(file.read(min(offset, 1024)))
+    def _work_of(self, record: Record) -> list[Step]:
+        steps: list[Step] = []
+        with suppress(*UNKNOWN_SHAPE):
+            steps.extend(self.work_steps(record))
+        return steps
 
 
 def _is_new(said: Message, recent: list[int]) -> bool:
@@ -140,9 +238,3 @@ def _is_new(said: Message, recent: list[int]) -> bool:
         return False
     recent[:] = [*recent, key][-REMEMBERED_IDS:]
     return True
-
-
-def _last_lines(path: Path) -> Iterator[bytes]:
-    with open(path, "rb") as file:
-        file.seek(max(0, file.seek(0, os.SEEK_END) - TAIL_BYTES))
-        return reversed(file.read(TAIL_BYTES).split(b"\n"))

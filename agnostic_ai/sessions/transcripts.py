@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, cast
 
 from agnostic_ai.base.partial_imports import import_alone
+from agnostic_ai.sessions.steps import Message as Message
+from agnostic_ai.sessions.steps import Reading, Step
 
 _SHIPPED = "agnostic_ai.targets."
 
-Position = dict[str, Any]  # a reader's own note of how far it has read; stored as JSON
+Position = dict[str, Any]  # A position is a reader's own note of how far it has read. It is stored as JSON.
 
-# What harnesses, and our own hooks, wrap around text that nobody typed.
-INJECTED = ("system-reminder", "system_reminder", "hook_context", "agnostic-ai-request")
+WORK_STATE_TAG = "agnostic-ai-work-state"
+# Harnesses, and our own hooks, put these tags around text that nobody typed.
+INJECTED = ("system-reminder", "system_reminder", "hook_context", "agnostic-ai-request", WORK_STATE_TAG)
 
 
 class Transcript(NamedTuple):
@@ -24,18 +27,16 @@ class Transcript(NamedTuple):
     cwd: str = ""
 
 
-class Message(NamedTuple):
-    role: str  # user or assistant
-    text: str
-    time: object = None  # as the harness wrote it
-    id: str = ""  # set where the harness may write one message several times
-
-
 class Batch(NamedTuple):
     messages: list[Message]
     position: Position
-    from_start: bool  # there was no position, or the transcript has been rewritten since
+    from_start: bool  # There was no position, or the transcript has been rewritten since.
     has_more: bool = False
+    steps: Sequence[Step] = ()  # These include the messages. A reader that knows only messages leaves them out.
+
+    @property
+    def all_steps(self) -> Sequence[Step]:
+        return self.steps or self.messages
 
 
 class Reader(Protocol):
@@ -64,6 +65,39 @@ class Reader(Protocol):
         """Oldest first, at a bounded cost."""
 
 
+class WorkReader(Reader, Protocol):
+    """A reader that can also find and read the latest work quickly. Every `JsonLines` is one."""
+
+    def recent(self, root: Path) -> Iterator[tuple[float, Transcript]]:
+        """Conversations with the time of their last change, newest first. Those of other folders may be left out."""
+
+    def last_active(self, transcript: Transcript) -> object:
+        """The time of the last step. Closing a session can change its file long after that."""
+
+    def work(self, transcript: Transcript, in_full: bool) -> Reading:
+        """The session's steps. Unless they are wanted in full, a long session may be skimmed."""
+
+    def copied_from(self, transcript: Transcript, is_archived: Callable[[str], bool]) -> Transcript | None:
+        """The session whose history this one, a fork, begins with."""
+
+    def unreadable(self) -> list[Path]:
+        """Transcripts in a form that cannot be read, such as compressed ones."""
+
+
+def as_work_reader(reader: Reader) -> WorkReader | None:
+    if hasattr(reader, "work"):
+        return cast(WorkReader, reader)
+    return None
+
+
+def every_step(reader: Reader, transcript: Transcript) -> Iterator[Step]:
+    batch = reader.read(transcript, {})
+    yield from batch.all_steps
+    while batch.has_more:
+        batch = reader.read(transcript, batch.position)
+        yield from batch.all_steps
+
+
 def reader_of(dialect: Mapping[str, Any]) -> Reader | None:
     name = dialect.get("transcripts")
     if not name:
@@ -81,27 +115,59 @@ def reader_of(dialect: Mapping[str, Any]) -> Reader | None:
 def texts_of(content: Any) -> list[str]:
     """The prose in a string or a list of blocks, without thoughts, tool calls and their results."""
     if not isinstance(content, list):
-        return [content] if isinstance(content, str) else []
-    blocks = [{"text": block} if isinstance(block, str) else block for block in content]
-    prose = (b for b in blocks if isinstance(b, dict) and str(b.get("type", "text")).endswith("text"))
-    return [block["text"] for block in prose if isinstance(block.get("text"), str) and not block.get("thought")]
+        content = [content]
+    texts = []
+    for block in content:
+        if isinstance(block, str):
+            texts.append(block)
+        elif isinstance(block, dict) and _is_prose(block):
+            texts.append(block["text"])
+    return texts
+
+
+def text_of(content: Any) -> str:
+    return "\n".join(texts_of(content))
+
+
+def blocks_of(content: Any) -> list[dict[str, Any]]:
+    if not isinstance(content, list):
+        return []
+    return [block for block in content if isinstance(block, dict)]
 
 
 def message(role: Any, content: Any, time: object, injected: tuple[str, ...] = (), id: str = "") -> Message | None:
     """None unless the user or the model says something. `injected` names further tags that the harness adds."""
-    if role not in ("user", "assistant"):
+    if role == "user":
+        texts = [typed_text(text, injected) for text in texts_of(content)]
+    elif role == "assistant":
+        texts = [text.strip() for text in texts_of(content)]
+    else:
         return None
-    texts = [typed_text(text, injected) if role == "user" else text.strip() for text in texts_of(content)]
-    return Message(role, "\n\n".join(filter(None, texts)), time, id) if any(texts) else None
+    if not any(texts):
+        return None
+    return Message(role, "\n\n".join(filter(None, texts)), time, id)
 
 
 def typed_text(text: str, injected: tuple[str, ...] = ()) -> str:
     """A prompt without the context that was added to it."""
-    for tag in (*INJECTED, *injected) if "</" in text else ():
-        close = f"</{tag}>"
-        if close in text:
-            *closed, rest = text.split(close)
-            opens = (re.search(rf"<{re.escape(tag)}[\s>]", piece) for piece in closed)
-            kept = (piece[: at.start()] if at else piece + close for piece, at in zip(closed, opens, strict=True))
-            text = "".join(kept) + rest
+    if "</" in text:
+        for tag in (*INJECTED, *injected):
+            text = _without_tag(text, tag)
     return text.strip()
+
+
+def _without_tag(text: str, tag: str) -> str:
+    closing = f"</{tag}>"
+    *closed, rest = text.split(closing)
+    kept = []
+    for piece in closed:
+        if opening := re.search(rf"<{re.escape(tag)}[\s>]", piece):
+            kept.append(piece[: opening.start()])
+        else:
+            kept.append(piece + closing)
+    return "".join(kept) + rest
+
+
+def _is_prose(block: dict[str, Any]) -> bool:
+    is_text = str(block.get("type", "text")).endswith("text") and isinstance(block.get("text"), str)
+    return is_text and not block.get("thought")

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
-from agnostic_ai.base.personal import tool_home
-from agnostic_ai.sessions.json_lines import JsonLines, Record
-from agnostic_ai.sessions.transcripts import Message, message
+from agnostic_ai.plugin import transcripts as api
+from agnostic_ai.plugin.transcripts import Record, tool_calls
 
 INJECTED = (
     *("command-message", "local-command-caveat", "local-command-stdout", "local-command-stderr"),
@@ -16,31 +18,164 @@ INJECTED = (
     *("ide_opened_file", "ide_selection", "ide_diagnostics"),
 )
 NOT_SAID = ("isMeta", "isSidechain", "isCompactSummary", "isApiErrorMessage")
+INTERRUPTION = "[Request interrupted by user"
+NO_REPLY = "No response requested."
+REFUSAL = r"(?s)The user doesn't want to proceed.*?the user said:\s*(.+?)(?:\n\nNote: The user's next message.*)?$"
+SUMMARY_OPENING = r"^This session is being continued[^\n]*\n+"
+SUMMARY_CLOSINGS = ("\nIf you need specific details from before compaction", "\nPlease continue the conversation from")
 
 
-class Claude(JsonLines):
-    def files(self, session: str = "*") -> Iterable[Path]:
-        return tool_home("CLAUDE_CONFIG_DIR", ".claude").glob(f"projects/*/{session}.jsonl")
+def _new_task(call: api.Call) -> api.Step:
+    return api.Tasks((api.Task(str(call.argument("subject"))),), call.time, is_partial=True)
+
+
+def _changed_task(call: api.Call) -> api.Step:
+    status = call.argument("status")
+    task = api.Task(str(call.argument("subject")), status and tool_calls.task_state(status), str(call.argument("taskId")))
+    return api.Tasks((task,), call.time, is_partial=True)
+
+
+def _written_file(call: api.Call) -> api.Step:
+    """In plan mode the plan is written to a file in Claude's home."""
+    if re.search(r"\.claude[/\\]plans[/\\]", str(call.argument("file_path"))):
+        return api.Plan(str(call.argument("content")), call.time)
+    return tool_calls.edit(call)
+
+
+TOOLS: api.Tools = {
+    **dict.fromkeys(("Bash", "PowerShell"), tool_calls.command),
+    **dict.fromkeys(("Edit", "MultiEdit", "NotebookEdit"), tool_calls.edit),
+    "Write": _written_file,
+    "TodoWrite": tool_calls.task_list,
+    "TaskCreate": _new_task,
+    "TaskUpdate": _changed_task,
+    "ExitPlanMode": tool_calls.plan,
+    "AskUserQuestion": tool_calls.question,
+}
+
+
+class Claude(api.JsonLines):
+    request_sign = rb'"role": ?"user", ?"content": ?(?:"|\[\{"type": ?"(?:text|image))'
+    work_sign = (
+        rb'"name": ?"(?:Edit|MultiEdit|Write|TodoWrite|TaskCreate|TaskUpdate|ExitPlanMode|AskUserQuestion)"'
+        rb'|"(?:queued_command"|Task #|User has answered|The user doesn)'
+    )
+
+    def patterns(self, session: str) -> list[str]:
+        return api.under(_home(), f"projects/*/{session}.jsonl")
 
     def origin(self, record: Record, path: Path) -> tuple[str, str] | None:
-        is_message = record["type"] in ("user", "assistant") and "content" in record["message"]
-        return (record["sessionId"], record.get("cwd", "")) if is_message else None
+        if record["type"] in ("user", "assistant") and "content" in record["message"]:
+            return record["sessionId"], record.get("cwd", "")
+        return None
 
-    def message(self, record: Record) -> Message | None:
+    def is_subagent(self, record: Record) -> bool:
+        return bool(record.get("isSidechain") and record.get("agentId"))
+
+    def parent(self, record: Record) -> str:
+        return str(record["forkedFrom"]["sessionId"])
+
+    def copied_from(self, transcript: api.Transcript, is_archived: Callable[[str], bool]) -> api.Transcript | None:
+        """`--fork-session` names no parent, but its copy keeps the id of the first message."""
+        if named := super().copied_from(transcript, is_archived):
+            return named
+        if not (first := _first_id(str(transcript.path))):
+            return None
+        for name in sorted(os.listdir(transcript.path.parent)):
+            session = name.removesuffix(".jsonl")
+            if session not in (name, transcript.session) and is_archived(session):
+                path = os.path.join(transcript.path.parent, name)
+                if _first_id(path) == first:
+                    return api.Transcript(Path(path), session)
+        return None
+
+    def message(self, record: Record) -> api.Message | None:
         if any(map(record.get, NOT_SAID)):
             return None
-        if record["type"] == "attachment":  # a prompt typed while the model was working is saved as one
+        if record["type"] == "attachment":  # A prompt that is typed while the model works is saved as an attachment.
             attachment = record["attachment"]
-            if (attachment["type"], attachment["commandMode"]) != ("queued_command", "prompt"):
+            if (attachment["type"], attachment.get("commandMode")) != ("queued_command", "prompt"):
                 return None
-            return message("user", attachment["prompt"], record.get("timestamp"), INJECTED)
-        said = message(record["type"], record["message"]["content"], record.get("timestamp"), INJECTED)
-        if said is None or said.text.startswith("[Request interrupted by user"):
+            return api.message("user", attachment["prompt"], record.get("timestamp"), INJECTED)
+        said = api.message(record["type"], record["message"]["content"], record.get("timestamp"), INJECTED)
+        if said is None or said.text.startswith(INTERRUPTION) or said.text == NO_REPLY:
             return None
         if said.text.startswith("<command-name>"):
             words = re.split(r"</?command-(?:name|args)>", said.text)
             return said._replace(text=" ".join(filter(None, map(str.strip, words))))
+        if said.text.startswith("<bash-input>"):
+            return said._replace(text="!" + said.text.removeprefix("<bash-input>").removesuffix("</bash-input>"))
         return said
+
+    def work_steps(self, record: Record) -> Iterator[api.Step]:
+        if record.get("isSidechain"):
+            return
+        time = record.get("timestamp")
+        if record.get("subtype") == "api_error":  # Claude writes this while it waits to try again.
+            status = record["error"].get("status", "")
+            yield api.stop_on_error(f"API error {status}".strip(), time)
+        if record["type"] not in ("user", "assistant"):
+            return
+        content = record["message"]["content"]
+        if record.get("isApiErrorMessage"):
+            yield api.stop_on_error(api.text_of(content), time, record.get("error"))
+        elif record.get("isCompactSummary"):
+            yield api.Summary(_summary(api.text_of(content)), time)
+        elif api.text_of(content).startswith(INTERRUPTION):
+            yield api.Stop(api.INTERRUPTED, "", time)
+        elif record["message"].get("stop_reason") == "tool_use":
+            yield api.Activity(time)
+        for block in api.blocks_of(content):
+            if block.get("type") == "tool_use":
+                yield api.call_step(TOOLS, block["name"], block.get("id"), block.get("input"), time)
+            elif block.get("type") == "tool_result":
+                yield from _result(block, time)
+
+    def present_tasks(self, transcript: api.Transcript) -> api.Tasks | None:
+        """Subagents change the list too, which the transcript does not show."""
+        if not re.fullmatch(r"[\w-]+", transcript.session):
+            return None
+        paths = sorted((_home() / "tasks" / transcript.session).glob("*.json"), key=lambda p: (len(p.name), p.name))
+        with suppress(OSError):
+            if items := tool_calls.tasks_in([api.parse_record(path.read_bytes()) for path in paths]):
+                return api.Tasks(items)
+        return None
+
+
+def _home() -> Path:
+    return api.tool_home("CLAUDE_CONFIG_DIR", ".claude")
+
+
+@lru_cache(maxsize=4096)
+def _first_id(path: str) -> str:
+    with suppress(OSError):
+        if opening := READER.opening(Path(path)):
+            return str(opening[0].get("uuid") or "")
+    return ""
+
+
+def _result(block: Record, time: object) -> Iterator[api.Step]:
+    output, has_failed = api.typed_text(api.text_of(block.get("content"))), bool(block.get("is_error"))
+    status = None
+    if exited := re.match(r"(?:Error: )?Exit code (\d+)\n?", output):
+        output, status = output[exited.end() :], int(exited[1])
+    elif not has_failed and not output.startswith("Command running in background"):
+        status = 0
+    yield api.Result(block["tool_use_id"], output, time, has_failed, status)
+    if created := re.match(r"Task #(\d+) created successfully: (.+)", output):
+        yield api.Tasks((api.Task(created[2], "", created[1]),), time, is_partial=True)
+    elif has_failed and (refusal := re.match(REFUSAL, output)):
+        yield api.Question("", "May I make this tool call?", time, f"No. {refusal[1]}")
+
+
+def _summary(text: str) -> str:
+    """The summary without Claude's instructions around it, and without the analysis that older versions put first."""
+    text = re.sub(SUMMARY_OPENING, "", api.typed_text(text))
+    for closing in SUMMARY_CLOSINGS:
+        text = text.partition(closing)[0]
+    if text.startswith("Analysis:") and "\nSummary:" in text:
+        text = text.partition("\nSummary:")[2]
+    return text.removeprefix("Summary:").strip()
 
 
 READER = Claude()

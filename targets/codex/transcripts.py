@@ -2,30 +2,64 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
-from agnostic_ai.base.personal import tool_home
-from agnostic_ai.sessions.json_lines import JsonLines, Record
-from agnostic_ai.sessions.transcripts import Message, message, texts_of
+from agnostic_ai.plugin import transcripts as api
+from agnostic_ai.plugin.transcripts import Record, tool_calls
 
 INJECTED = (
     *("environment_context", "user_instructions", "skill", "turn_aborted", "user_shell_command"),
     *("subagent_notification", "hook_prompt"),
 )
+CALLS = ("function_call", "custom_tool_call", "local_shell_call")
+OUTPUTS = ("function_call_output", "custom_tool_call_output")
+EXITED = r"(?m)^(?:Process exited with code|Exit code:) (-?\d+)$"
+SUMMARY_OPENING = r"^Another language model started to solve this problem[^\n]*\n+"
 
 
-class Codex(JsonLines):
-    def files(self, session: str = "*") -> Iterable[Path]:
-        home, name = tool_home("CODEX_HOME", ".codex"), f"rollout-*-{session}.jsonl"
-        return [*home.glob(f"sessions/*/*/*/{name}"), *home.glob(f"archived_sessions/{name}")]
+def _poll(call: api.Call) -> api.Step:
+    return api.Alias(call.id, f"process {call.argument('session_id')}", call.time)
+
+
+TOOLS: api.Tools = {
+    **dict.fromkeys(("exec_command", "shell", "shell_command", "local_shell", "container.exec"), tool_calls.command),
+    "write_stdin": _poll,
+    "apply_patch": tool_calls.edit,
+    "update_plan": tool_calls.task_list,
+    "request_user_input": tool_calls.question,
+}
+
+
+class Codex(api.JsonLines):
+    request_sign = rb'"role": ?"user"'
+    work_sign = rb'"(?:compacted|update_plan|apply_patch|FileChange|Plan|request_user_input)"|"\{\\"answers'
+
+    def patterns(self, session: str) -> list[str]:
+        name = f"rollout-*-{session}.jsonl"
+        return api.under(_home(), f"sessions/*/*/*/{name}", f"archived_sessions/{name}")
+
+    def unreadable(self) -> list[Path]:
+        return [*_home().glob("sessions/*/*/*/rollout-*.jsonl.zst"), *_home().glob("archived_sessions/*.jsonl.zst")]
 
     def origin(self, record: Record, path: Path) -> tuple[str, str] | None:
-        return (record["payload"]["id"], record["payload"].get("cwd")) if record["type"] == "session_meta" else None
+        if record["type"] != "session_meta":
+            return None
+        return record["payload"]["id"], record["payload"].get("cwd")
 
-    def message(self, record: Record) -> Message | None:
+    def is_subagent(self, record: Record) -> bool:
+        source = record["payload"].get("source")
+        return record["payload"].get("thread_source") == "subagent" or (isinstance(source, dict) and "subagent" in source)
+
+    def parent(self, record: Record) -> str:
+        return str(record["payload"].get("forked_from_id") or "")
+
+    def message(self, record: Record) -> api.Message | None:
         item = record["payload"]
         if record["type"] != "response_item" or item["type"] != "message":
+            return None
+        if (record.get("metadata") or {}).get("compaction_output"):
             return None
         content = item["content"]
         if item["role"] == "user":
@@ -33,8 +67,72 @@ class Codex(JsonLines):
             kinds = (item.get("internal_chat_message_metadata_passthrough") or {}).get("content_item_kinds") or ()
             if len(kinds) == len(content):
                 content = [b for b, kind in zip(content, kinds, strict=True) if kind.startswith(("user", "unknown"))]
-            content = [text for text in texts_of(content) if not text.startswith("# AGENTS.md instructions")]
-        return message(item["role"], content, record.get("timestamp"), INJECTED)
+            content = [text for text in api.texts_of(content) if not text.startswith("# AGENTS.md instructions")]
+            # The editor extension puts the open files first.
+            content = [text.rpartition("## My request for Codex:")[2] for text in content]
+        return api.message(item["role"], content, record.get("timestamp"), INJECTED)
+
+    def work_steps(self, record: Record) -> Iterator[api.Step]:
+        item, time = record["payload"], record.get("timestamp")
+        if record["type"] == "compacted" and item.get("message"):
+            yield api.Summary(re.sub(SUMMARY_OPENING, "", item["message"]), time)
+        elif record["type"] == "event_msg":
+            yield from _event(item, time)
+        elif record["type"] != "response_item":
+            return
+        elif item["type"] in CALLS:
+            arguments = item.get("arguments") or item.get("input") or item.get("action")
+            yield api.call_step(TOOLS, item.get("name", "local_shell"), item.get("call_id"), arguments, time)
+        elif item["type"] in OUTPUTS:
+            yield _output(item["call_id"], api.text_of(item["output"]), time)
+        elif item.get("phase") == "commentary":
+            yield api.Activity(time)
+
+
+def _home() -> Path:
+    return api.tool_home("CODEX_HOME", ".codex")
+
+
+def _output(call_id: str, output: str, time: object) -> api.Step:
+    if output.startswith('{"output"') and (wrapped := api.parse_record(output.encode(errors="replace"))):
+        status = wrapped["metadata"]["exit_code"]
+        return api.Result(call_id, str(wrapped["output"]), time, bool(status), status)
+    header, has_body, body = output.partition("Output:\n")
+    if running := re.search(r"Process running with session ID (\d+)", header[:400]):
+        return api.Alias(f"process {running[1]}", call_id, time)
+    status = api.exit_status(EXITED, header)
+    if status is not None and has_body:
+        return api.Result(call_id, body, time, bool(status), status)
+    return api.Result(call_id, output, time, output.startswith("apply_patch verification failed"))
+
+
+def _event(event: Record, time: object) -> Iterator[api.Step]:
+    if event["type"] == "item_completed":
+        yield from _completed(event["item"]["type"], event["item"]["id"], event["item"], time)
+    elif event["type"] in ("exec_command_end", "patch_apply_end"):
+        yield from _completed(event["type"], event["call_id"], event, time)
+    elif event["type"] == "turn_aborted":
+        yield api.Stop(api.INTERRUPTED, "", time)
+    elif event["type"] == "error":
+        yield api.stop_on_error(str(event["message"]), time, event.get("codex_error_info"))
+    elif event["type"] == "task_complete" and (error := event.get("error")):
+        yield api.stop_on_error(str(error["message"]), time, error.get("codex_error_info"))
+    elif event["type"] == "task_complete" and event.get("last_agent_message"):
+        yield api.Stop(api.FINISHED, "", time)
+
+
+def _completed(kind: str, call_id: str, item: Record, time: object) -> Iterator[api.Step]:
+    """A model that calls its tools from a script leaves no record of them but these."""
+    if kind in ("CommandExecution", "exec_command_end"):
+        status = item.get("exit_code")
+        yield api.Command(call_id, tool_calls.command_text(item.get("command", "")), time)
+        yield api.Result(call_id, str(item.get("aggregated_output") or ""), time, bool(status), status)
+    elif kind in ("FileChange", "patch_apply_end"):
+        has_failed = item.get("success") is False or item.get("status") in ("failed", "declined")
+        yield api.Edit(call_id, tuple(item.get("changes") or ()), time)
+        yield api.Result(call_id, str(item.get("stderr") or ""), time, has_failed)
+    elif kind == "Plan":
+        yield api.Plan(str(item["text"]), time)
 
 
 READER = Codex()

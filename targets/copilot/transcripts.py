@@ -3,45 +3,122 @@
 from __future__ import annotations
 
 import os
+import re
 import time
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from agnostic_ai.base.personal import tool_home
-from agnostic_ai.sessions.json_lines import JsonLines, Record
-from agnostic_ai.sessions.transcripts import Message, Transcript, message
+from agnostic_ai.plugin import transcripts as api
+from agnostic_ai.plugin.transcripts import Record, tool_calls
 
 ROLES = {"user.message": "user", "assistant.message": "assistant"}
 PAUSE, PAUSES = 0.02, 25
+EXITED = r"<[^<>\n]*with exit code (-?\d+)>"
+QUOTED = r"'((?:[^']|'')*)'"
 
 
-class Copilot(JsonLines):
-    def files(self, session: str = "*") -> Iterable[Path]:
-        return tool_home("COPILOT_HOME", ".copilot").glob(f"session-state/{session}/events.jsonl")
+def _sql(call: api.Call) -> api.Step:
+    """Copilot's task list is a table, which the model changes with SQL. These are its two usual statements."""
+    query, items = str(call.argument("query")), []
+    if re.match(r"(?i)\s*insert\b[\w ]* into todos\s*\(\s*id\s*,\s*title", query):
+        rows = re.findall(rf"\(\s*{QUOTED}\s*,\s*{QUOTED}", re.split(r"(?i)into todo_deps", query)[0])
+        items = [api.Task(title.replace("''", "'"), api.PENDING, key) for key, title in rows]
+    for status, keys in re.findall(r"(?i)update todos set status\s*=\s*'(\w+)'[^;]*?where id([^;]+)", query):
+        items += [api.Task("", tool_calls.task_state(status), key) for key in re.findall(QUOTED, keys)]
+    if not items:
+        return api.Activity(call.time)
+    return api.Tasks(tuple(items), call.time, is_partial=True)
+
+
+def _created_file(call: api.Call) -> api.Step:
+    if re.search(r"session-state[/\\][\w-]+[/\\]plan\.md$", str(call.argument("path"))):
+        return api.Plan(str(call.argument("file_text")), call.time)
+    return tool_calls.edit(call)
+
+
+TOOLS: api.Tools = {
+    **dict.fromkeys(("bash", "shell", "powershell"), tool_calls.command),
+    **dict.fromkeys(("edit", "str_replace", "apply_patch"), tool_calls.edit),
+    "create": _created_file,
+    "sql": _sql,
+    "update_todo": tool_calls.task_list,
+    "ask_user": tool_calls.question,
+}
+
+
+class Copilot(api.JsonLines):
+    request_sign = rb'"user\.message"'
+    work_sign = rb'"(?:session\.compaction_complete|create|edit|apply_patch|sql|update_todo)"'
+
+    def patterns(self, session: str) -> list[str]:
+        return api.under(api.tool_home("COPILOT_HOME", ".copilot"), f"session-state/{session}/events.jsonl")
 
     def origin(self, record: Record, path: Path) -> tuple[str, str] | None:
-        data = record["data"]
-        return (data["sessionId"], data.get("context", {}).get("cwd")) if record["type"] == "session.start" else None
+        if record["type"] != "session.start":
+            return None
+        return record["data"]["sessionId"], record["data"].get("context", {}).get("cwd")
 
     def session_named_by(self, path: Path) -> str:
-        return path.absolute().parent.name if path.name == "events.jsonl" else super().session_named_by(path)
+        if path.name == "events.jsonl":
+            return path.absolute().parent.name
+        return super().session_named_by(path)
 
-    def message(self, record: Record) -> Message | None:
+    def message(self, record: Record) -> api.Message | None:
         data = record["data"]
-        is_subagents = record.get("agentId") or data.get("parentToolCallId")
-        if is_subagents or str(data.get("source")).startswith(("skill", "system")):
+        if _is_subagents(record) or str(data.get("source")).startswith(("skill", "system")):
             return None
-        return message(ROLES.get(record["type"]), data["content"], record.get("timestamp"))
+        return api.message(ROLES.get(record["type"]), data["content"], record.get("timestamp"))
 
-    def settle(self, transcript: Transcript) -> None:
+    def work_steps(self, record: Record) -> Iterator[api.Step]:
+        if _is_subagents(record):
+            return
+        kind, data, when = record["type"], record["data"], record.get("timestamp")
+        if kind == "assistant.message" and data.get("toolRequests"):
+            yield api.Activity(when)
+        elif kind == "tool.execution_start":
+            yield api.call_step(TOOLS, data["toolName"], data["toolCallId"], data.get("arguments"), when)
+        elif kind == "tool.execution_complete":
+            yield _result(data, when)
+        elif kind == "session.compaction_complete" and data.get("summaryContent"):
+            yield api.Summary(str(data["summaryContent"]), when)
+        elif kind == "session.error":
+            yield api.stop_on_error(str(data["message"]), when, data.get("errorType"))
+        elif kind == "abort":
+            yield api.Stop(api.INTERRUPTED, "", when)
+
+    def present_tasks(self, transcript: api.Transcript) -> api.Tasks | None:
+        path = transcript.path.with_name("session.db")
+        if not path.is_file():
+            return None
+        with suppress(api.InputError), api.opened_database(path, "Copilot") as database:
+            rows = database.execute("SELECT title, status, id FROM todos ORDER BY rowid").fetchall()
+            if rows:
+                return api.Tasks(tuple(api.Task(str(t), tool_calls.task_state(s), str(key)) for t, s, key in rows))
+        return None
+
+    def settle(self, transcript: api.Transcript) -> None:
         """Events reach the file about a tenth of a second late, which is after the stop hook has started."""
-        for _ in range(PAUSES if os.environ.get("COPILOT_CLI") else 0):
+        if not os.environ.get("COPILOT_CLI"):
+            return
+        for _ in range(PAUSES):
             # A reply whose stop hooks have ended is the previous one.
             records = (r for r in self.last_records(transcript) if r.get("type") in (*ROLES, "hook.end"))
             last = next((r for r in records if r.get("data", {}).get("hookType") in (None, "agentStop")), {})
             if last.get("type") == "assistant.message" and not last.get("data", {}).get("toolRequests"):
                 return
             time.sleep(PAUSE)
+
+
+def _is_subagents(record: Record) -> bool:
+    return bool(record.get("agentId") or record["data"].get("parentToolCallId"))
+
+
+def _result(data: Record, when: object) -> api.Result:
+    output = str((data.get("result") or {}).get("content") or (data.get("error") or {}).get("message") or "")
+    status = api.exit_status(EXITED, output)
+    has_failed = bool(status) or data.get("success") is False
+    return api.Result(data["toolCallId"], re.sub(EXITED, "", output), when, has_failed, status)
 
 
 READER = Copilot()

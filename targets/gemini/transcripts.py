@@ -3,21 +3,34 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+import re
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from agnostic_ai.base.personal import tool_home
-from agnostic_ai.sessions.json_lines import JsonLines, Record
-from agnostic_ai.sessions.transcripts import Message, Transcript, message
+from agnostic_ai.plugin import transcripts as api
+from agnostic_ai.plugin.transcripts import Record, tool_calls
 
 ROLES = {"user": "user", "gemini": "assistant"}
-COMPACTED = "Got it. Thanks for the additional context!"  # what it has the model say after the summary
+COMPACTED = "Got it. Thanks for the additional context!"  # Gemini has the model say this after a summary.
+ENDED = ("success", "error", "cancelled")
+EXITED = r"(?m)^Exit Code: (-?\d+)$"
+SHELL_FRAME = r"(?m)^(?:</?untrusted_context>|(?:Exit Code|Process Group PGID|Signal|Directory): .*)$\n?|^Output: "
+TOOLS: api.Tools = {
+    **dict.fromkeys(("write_file", "replace"), tool_calls.edit),
+    "run_shell_command": tool_calls.command,
+    "write_todos": tool_calls.task_list,
+    "exit_plan_mode": tool_calls.plan,
+    "ask_user": tool_calls.question,
+}
 
 
-class Gemini(JsonLines):
-    def files(self, session: str = "*") -> Iterable[Path]:
-        return tool_home("GEMINI_CLI_HOME", "").glob(f".gemini/tmp/*/chats/session-*-{session[:8]}.jsonl")
+class Gemini(api.JsonLines):
+    request_sign = rb'"type": ?"user", ?"content": ?(?!\[\{"functionResponse)[\["]'
+    work_sign = rb'"name": ?"(?:write_file|replace|write_todos|exit_plan_mode|ask_user)"'
+
+    def patterns(self, session: str) -> list[str]:
+        return api.under(api.tool_home("GEMINI_CLI_HOME", ""), f".gemini/tmp/*/chats/session-*-{session[:8]}.jsonl")
 
     def origin(self, record: Record, path: Path) -> tuple[str, str] | None:
         if "type" in record:
@@ -26,14 +39,17 @@ class Gemini(JsonLines):
             return record["sessionId"], (path.parent.parent / ".project_root").read_text("utf-8", "replace").strip()
         return record["sessionId"], ""
 
-    def is_kept_for(self, transcript: Transcript, root: Path) -> bool:
+    def is_subagent(self, record: Record) -> bool:
+        return record.get("kind") == "subagent"
+
+    def is_kept_for(self, transcript: api.Transcript, root: Path) -> bool:
         folder = transcript.path.parent.parent
         with suppress(AttributeError, OSError, ValueError):
             listed = json.loads((folder.parent.parent / "projects.json").read_bytes())
             return bool(listed.get("projects", listed).get(str(root)) == folder.name)
         return False
 
-    def has_compacted(self, transcript: Transcript, offset: int) -> bool:
+    def has_compacted(self, transcript: api.Transcript, offset: int) -> bool:
         """Gemini announces a compaction before every turn."""
         with open(transcript.path, "rb") as file:
             file.seek(offset)
@@ -43,11 +59,45 @@ class Gemini(JsonLines):
         """The turns that it keeps are written again with new ids, up to the next record that is no turn."""
         return record.get("content") == [{"text": COMPACTED}] or (follows_replay and "type" in record)
 
-    def message(self, record: Record) -> Message | None:
+    def message(self, record: Record) -> api.Message | None:
         # What was shown leaves out the files that `@name` pulls in. A reply is written again as its tool calls run.
         content = record.get("displayContent") or record["content"]
         role, time = ROLES.get(record["type"]), record.get("timestamp")
-        return message(role, content, time, ("session_context", "state_snapshot"), record.get("id", ""))
+        return api.message(role, content, time, ("session_context", "state_snapshot"), record.get("id", ""))
+
+    def work(self, transcript: api.Transcript, in_full: bool) -> api.Reading:
+        """A summary is saved as the user's turn, and only the fixed reply that follows shows what it is."""
+        reading = super().work(transcript, in_full)
+        steps: list[api.Step] = []
+        for step in reading.steps:
+            if not (isinstance(step, api.Message) and step.text == COMPACTED):
+                steps.append(step)
+            elif steps and isinstance(steps[-1], api.Message) and steps[-1].role == "user":
+                steps[-1] = api.Summary(steps[-1].text, step.time)
+        return reading._replace(steps=steps)
+
+    def work_steps(self, record: Record) -> Iterator[api.Step]:
+        text, time = api.text_of(record["content"]), record.get("timestamp")
+        if record["type"] == "error":
+            yield api.stop_on_error(text, time)
+        elif record["type"] == "info" and text.startswith("Request cancelled"):
+            yield api.Stop(api.INTERRUPTED, "", time)
+        elif record["type"] == "user" and "</state_snapshot>" in text:
+            yield api.Summary(text.partition("<state_snapshot>")[2].partition("</state_snapshot>")[0].strip(), time)
+        for call in api.blocks_of(record.get("toolCalls")):
+            yield api.call_step(TOOLS, call["name"], call.get("id"), call.get("args"), time)
+            if call.get("status") in ENDED:
+                yield _result(call, time)
+
+
+def _result(call: Record, time: object) -> api.Result:
+    responses = [part["functionResponse"]["response"] for part in call.get("result") or () if "functionResponse" in part]
+    output = "\n".join(str(response.get("output") or response.get("error") or "") for response in responses)
+    status = api.exit_status(EXITED, output)
+    if status is None and call["status"] == "success":
+        status = 0  # Gemini states the exit code only when it is not zero.
+    has_failed = bool(status) or call["status"] != "success"
+    return api.Result(call["id"], re.sub(SHELL_FRAME, "", output), time, has_failed, status)
 
 
 READER = Gemini()

@@ -2,28 +2,65 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
-from agnostic_ai.base.personal import tool_home
-from agnostic_ai.sessions.json_lines import JsonLines, Record
-from agnostic_ai.sessions.transcripts import Message, message
+from agnostic_ai.plugin import transcripts as api
+from agnostic_ai.plugin.transcripts import Record, tool_calls
+
+EXITED = r"Command exited with code (-?\d+)$"
+TOOLS: api.Tools = {"bash": tool_calls.command, "edit": tool_calls.edit, "write": tool_calls.edit}
 
 
-class Pi(JsonLines):
-    def files(self, session: str = "*") -> Iterable[Path]:
-        return tool_home("PI_CODING_AGENT_DIR", ".pi/agent").glob(f"sessions/*/*_{session}.jsonl")
+class Pi(api.JsonLines):
+    request_sign = rb'"role": ?"user"'
+    work_sign = rb'"(?:compaction|edit|write)"'
+
+    def patterns(self, session: str) -> list[str]:
+        return api.under(api.tool_home("PI_CODING_AGENT_DIR", ".pi/agent"), f"sessions/*/*_{session}.jsonl")
 
     def origin(self, record: Record, path: Path) -> tuple[str, str] | None:
-        return (record["id"], record.get("cwd", "")) if record["type"] == "session" else None
+        if record["type"] != "session":
+            return None
+        return record["id"], record.get("cwd", "")
+
+    def parent(self, record: Record) -> str:
+        return self.session_named_by(Path(record["parentSession"]))
 
     def session_named_by(self, path: Path) -> str:
-        return path.stem.partition("_")[2] if path.stem[:4].isdigit() and "_" in path.stem else path.stem
+        if path.stem[:4].isdigit() and "_" in path.stem:
+            return path.stem.partition("_")[2]
+        return path.stem
 
-    def message(self, record: Record) -> Message | None:
+    def message(self, record: Record) -> api.Message | None:
         if record["type"] != "message":
             return None
-        return message(record["message"]["role"], record["message"]["content"], record.get("timestamp"), ("skill",))
+        said = record["message"]
+        return api.message(said["role"], said["content"], record.get("timestamp"), ("skill",))
+
+    def work_steps(self, record: Record) -> Iterator[api.Step]:
+        time = record.get("timestamp")
+        if record["type"] == "compaction":
+            yield api.Summary(str(record["summary"]), time)
+            return
+        said = record["message"]
+        if said["role"] == "toolResult":
+            yield _result(said, time)
+        elif said.get("stopReason") == "error":
+            yield api.stop_on_error(str(said.get("errorMessage", "")), time)
+        elif said.get("stopReason") == "aborted":
+            yield api.Stop(api.INTERRUPTED, "", time)
+        for block in api.blocks_of(said["content"]):
+            if block.get("type") == "toolCall":
+                yield api.call_step(TOOLS, block["name"], block.get("id"), block.get("arguments"), time)
+
+
+def _result(said: Record, time: object) -> api.Result:
+    output = api.text_of(said["content"])
+    if not said.get("isError"):
+        return api.Result(said["toolCallId"], output, time, status=0)
+    return api.Result(said["toolCallId"], re.sub(EXITED, "", output), time, True, api.exit_status(EXITED, output))
 
 
 READER = Pi()

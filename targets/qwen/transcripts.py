@@ -2,29 +2,77 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
-from agnostic_ai.base.personal import tool_home
-from agnostic_ai.sessions.json_lines import JsonLines, Record
-from agnostic_ai.sessions.transcripts import Message, message
+from agnostic_ai.plugin import transcripts as api
+from agnostic_ai.plugin.transcripts import Record, tool_calls
 
 INJECTED = ("qwen:user-prompt-submit-context", "task-notification")
+EXITED = r"(?m)^Exit Code: (-?\d+)$"
+SHELL_FRAME = r"(?s)^Command: .*?\nOutput: |\n(?:Error: \(none\)\n)?Exit Code: \S+\nSignal: .*"
+TOOLS: api.Tools = {
+    **dict.fromkeys(("write_file", "edit", "notebook_edit"), tool_calls.edit),
+    "run_shell_command": tool_calls.command,
+    "todo_write": tool_calls.task_list,
+    "exit_plan_mode": tool_calls.plan,
+    "ask_user_question": tool_calls.question,
+}
 
 
-class Qwen(JsonLines):
-    def files(self, session: str = "*") -> Iterable[Path]:
-        return tool_home("QWEN_HOME", ".qwen").glob(f"projects/*/chats/{session}.jsonl")
+class Qwen(api.JsonLines):
+    request_sign = rb'"type": ?"user"'
+    work_sign = rb'"(?:chat_compression|write_file|edit|todo_write|exit_plan_mode|ask_user_question)"'
+
+    def patterns(self, session: str) -> list[str]:
+        return api.under(api.tool_home("QWEN_HOME", ".qwen"), f"projects/*/chats/{session}.jsonl")
 
     def origin(self, record: Record, path: Path) -> tuple[str, str] | None:
-        return (record["sessionId"], record.get("cwd", "")) if "parts" in record["message"] else None
-
-    def message(self, record: Record) -> Message | None:
-        if record.get("isSidechain") or (
-            record["type"] == "user" and record.get("provenance", "real_user") != "real_user"
-        ):
+        if "parts" not in record["message"]:
             return None
-        return message(record["type"], record["message"]["parts"], record.get("timestamp"), INJECTED)
+        return record["sessionId"], record.get("cwd", "")
+
+    def parent(self, record: Record) -> str:
+        return str(record["forkedFrom"]["sessionId"])
+
+    def message(self, record: Record) -> api.Message | None:
+        is_injected = record["type"] == "user" and record.get("provenance", "real_user") != "real_user"
+        if record.get("isSidechain") or is_injected:
+            return None
+        return api.message(record["type"], record["message"]["parts"], record.get("timestamp"), INJECTED)
+
+    def work_steps(self, record: Record) -> Iterator[api.Step]:
+        if record.get("isSidechain"):
+            return
+        time = record.get("timestamp")
+        if record["type"] == "system":
+            yield from _system_steps(record["subtype"], record["systemPayload"], time)
+            return
+        for part in api.blocks_of(record["message"]["parts"]):
+            if call := part.get("functionCall"):
+                name, arguments = call["name"], call.get("args")
+                if name == "tool_call":  # A tool that is loaded on demand is called through this one.
+                    name, arguments = arguments["name"], arguments["arguments"]
+                yield api.call_step(TOOLS, name, call.get("id"), arguments, time)
+            elif answer := part.get("functionResponse"):
+                yield _result(answer, time)
+
+
+def _system_steps(kind: str, payload: Record, time: object) -> Iterator[api.Step]:
+    if kind == "chat_compression":
+        yield api.Summary(api.text_of(payload["compressedHistory"][0]["parts"]), time)
+    elif kind == "ui_telemetry":
+        event = payload["uiEvent"]
+        if event["event.name"] == "qwen-code.api_error" and not event.get("subagent_name"):
+            yield api.stop_on_error(str(event.get("error_message", "")), time, event.get("status_code"))
+
+
+def _result(answer: Record, time: object) -> api.Result:
+    response = answer["response"]
+    output = str(response.get("output") or response.get("error") or "")
+    status = api.exit_status(EXITED, output)
+    return api.Result(answer["id"], re.sub(SHELL_FRAME, "", output), time, bool(status) or "error" in response, status)
 
 
 READER = Qwen()

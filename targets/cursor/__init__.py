@@ -142,6 +142,7 @@ TARGET = api.Target(
             notice=None,
             resume={"followup_message": "$text"},
             adapts=("session-start", "prompt-submit", "before-tool", "stop"),  # output that is no valid reply blocks
+            transcripts="agnostic_ai.targets.cursor.transcripts",
         ),
         more_events=r"(before|after)[A-Z]\w+|subagent(Start|Stop)|postToolUseFailure",
         grouped=False,

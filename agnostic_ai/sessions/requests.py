@@ -1,0 +1,50 @@
+"""Tells a request that states a task from one that only agrees, or only asks to go on."""
+
+from __future__ import annotations
+
+import re
+
+_FILLER = """
+    a again agreed ahead all alright also and approved are awesome back can carry cheers claude codex commit continue
+    cool copilot correct could cursor did do does done droid exactly excellent fine finish for from gemini go going
+    good got great handoff hello hey hi i in is it its just keep last left let lets lgtm look looks makes me more next
+    nice no nope now of off ok okay on one opencode perfect pi pick plan please pls previous proceed push qwen ready
+    rest resume retry right run s sense session should so sounds start step stopped sure task thank thanks that thats
+    the them then these this those thx to try up us was we were what where with work worked works would y yea yeah yep
+    yes you your yup
+    si sí ja oui sim да vale dale adelante continúa continua sigue weiter mach bitte danke gracias merci vas
+"""
+FILLER = frozenset(_FILLER.split())
+_GOES_ON = r"(?i)\b(?:continue|resume|carry on|go on|keep going|pick up|left off|take over|handoff|finish (?:the|it|what|up))\b"
+_FIRST_UNSPACED = "\u2e80"  # The scripts from here on put no spaces between words.
+SUBSTANTIAL_WORDS = 2
+LONG = 120  # A request of this many characters is substantial whatever its words are.
+
+
+def own_words(text: str) -> int:
+    """How many words say something about a task."""
+    if len(text) >= LONG:
+        return len(text) // 5
+    words = [word for word in re.findall(r"\w+", text.lower()) if word not in FILLER]
+    spaced = sum(1 for word in words if word[0] < _FIRST_UNSPACED)
+    return spaced + sum(len(word) for word in words if word[0] >= _FIRST_UNSPACED) // 3
+
+
+def is_substantial(text: str) -> bool:
+    return own_words(text) >= SUBSTANTIAL_WORDS
+
+
+def asks_to_go_on(text: str) -> bool:
+    return len(text) < 2 * LONG and bool(re.search(_GOES_ON, text))
+
+
+def go_on_with(target: str, session: str) -> str:
+    """The request with which `switch` ends its prompt. It lets a later switch find the session before."""
+    return f"Continue the work of {target} session {session}."
+
+
+def session_handed_over(text: str) -> tuple[str, str] | None:
+    """The target and session that a request made by `go_on_with` names."""
+    if found := re.fullmatch(r'[\s"]*Continue the work of ([\w-]+) session (\S+)\."?', text):
+        return found[1], found[2]
+    return None

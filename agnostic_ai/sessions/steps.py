@@ -1,0 +1,120 @@
+"""The typed steps of a session. Every harness's reader yields these, and the work state and the archive read them.
+
+Each step has a `time`, which is whatever the harness wrote. A step with an `id` is a tool call, which
+`joining.Joiner` completes with the `Result` of that id.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+PENDING, IN_PROGRESS, BLOCKED, DONE, DROPPED = "pending", "in progress", "blocked", "done", "dropped"
+FINISHED, LIMITED, FAILED, INTERRUPTED = "finished", "limited", "failed", "interrupted"
+
+_LIMIT_WORDS = r"(?i)\b429\b|rate.?limit|usage.?limit|quota|resource.exhausted|limit reached|hit your .{0,20}limit"
+
+
+class Message(NamedTuple):
+    """A request of the user, or a reply of the model."""
+
+    role: str  # The role is user or assistant.
+    text: str
+    time: object = None
+    id: str = ""  # The id is set where the harness may write one message several times.
+
+
+class Question(NamedTuple):
+    """What the agent asked through a tool, and what the user answered."""
+
+    id: str
+    text: str
+    time: object = None
+    answer: str = ""
+
+
+class Plan(NamedTuple):
+    text: str
+    time: object = None
+
+
+class Task(NamedTuple):
+    text: str
+    state: str = PENDING
+    key: str = ""
+
+
+class Tasks(NamedTuple):
+    """The task list. A partial one changes the items with the same keys, and its empty fields change nothing."""
+
+    items: tuple[Task, ...]
+    time: object = None
+    is_partial: bool = False
+
+
+class Result(NamedTuple):
+    id: str
+    output: str
+    time: object = None
+    has_failed: bool = False
+    status: int | None = None  # This is a command's exit status, where the harness records it.
+
+
+class Edit(NamedTuple):
+    id: str
+    paths: tuple[str, ...]
+    time: object = None
+    result: Result | None = None
+
+
+class Command(NamedTuple):
+    id: str
+    text: str
+    time: object = None
+    result: Result | None = None
+
+
+class Alias(NamedTuple):
+    """A result that names `id` belongs to the call `original`, as when a long command is polled."""
+
+    id: str
+    original: str
+    time: object = None
+
+
+class Activity(NamedTuple):
+    """The model is at work on something that is not worth a record, such as reading a file."""
+
+    time: object = None
+
+
+class Summary(NamedTuple):
+    """What a compaction kept of the conversation."""
+
+    text: str
+    time: object = None
+
+
+class Stop(NamedTuple):
+    reason: str
+    text: str = ""
+    time: object = None
+
+
+Step = Message | Question | Plan | Tasks | Result | Edit | Command | Alias | Activity | Summary | Stop
+
+
+class Reading(NamedTuple):
+    """A session's steps, oldest first, and what kept them from being complete."""
+
+    steps: list[Step]
+    tasks: Tasks | None = None  # Some harnesses keep the present list beside the transcript.
+    is_skimmed: bool = False  # The older part of a long transcript was searched only for its main steps.
+    damaged: int = 0  # This many records could not be read.
+
+
+def stop_on_error(text: str, time: object, code: object = "") -> Stop:
+    """Providers have no common code for a limit, so their own words must tell it from another failure."""
+    if re.search(_LIMIT_WORDS, f"{code} {text}"):
+        return Stop(LIMITED, text, time)
+    return Stop(FAILED, text, time)

@@ -1,0 +1,77 @@
+"""The files that a session edited, beside what git says of them now."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from agnostic_ai.base.git import Git
+from agnostic_ai.sessions import checkout
+from agnostic_ai.sessions.excerpts import line_excerpt, size_of
+from agnostic_ai.sessions.work.finding import Finder
+from agnostic_ai.sessions.work.parts import Written, fitting
+from agnostic_ai.sessions.work.state import Work
+
+PATH_BYTES = 200
+MOST_OTHERS = 30
+_STATES = {"?": "new, untracked", "A": "added", "D": "deleted", "R": "renamed", "U": "in conflict"}
+
+
+class Files(NamedTuple):
+    edited: dict[str, str]  # This maps each path to its state in git, and the newest edit is the last.
+    others: dict[str, str]  # These have uncommitted changes too, such as those that a command made.
+    branch: str = ""  # The branch is empty outside git, and for a session of another folder.
+    head: str = ""
+
+
+def files_of(finder: Finder, work: Work) -> Files:
+    began_in = work.session.transcript.cwd or str(finder.root)
+    if not finder.is_ours(work.session):
+        return Files({relative_path(path, began_in, Path(began_in)): "" for path in work.edits}, {})
+    paths = [relative_path(path, began_in, finder.root) for path in work.edits]
+    if finder.top is None:
+        return Files(dict.fromkeys(paths, ""), {})
+    git = Git(finder.root)
+    status = checkout.status(git)
+    changes = {line[3:].rpartition(" -> ")[2]: _STATES.get(line.strip()[0], "modified") for line in status.changes}
+    edited = {path: _state_of(path, changes) for path in paths}
+    others = {path: state for path, state in changes.items() if path not in edited}
+    return Files(edited, others, checkout.current_branch(git), status.head)
+
+
+def relative_path(path: str, cwd: str, root: Path) -> str:
+    """A path from the root, or in full if it lies outside."""
+    whole = Path(os.path.normpath(os.path.join(cwd, path)))
+    if not whole.is_relative_to(root):
+        whole = Path(os.path.realpath(whole))
+    if whole.is_relative_to(root):
+        return whole.relative_to(root).as_posix()
+    return path
+
+
+def written_files(files: Files, room: int) -> Written:
+    heading = ""
+    if files.branch:
+        heading = line_excerpt(f"Git is now on {files.branch} at {files.head[:7] or 'no commit'}.", PATH_BYTES)
+    newest = list(files.edited.items())[-room // 10 :]
+    lines = [_line("edited", path, state) for path, state in newest]
+    order = list(reversed(range(len(lines))))
+    lines += [_line("also uncommitted", path, state) for path, state in list(files.others.items())[:MOST_OTHERS]]
+    order += range(len(order), len(lines))
+    written = fitting(lines, order, room - size_of(heading) - 1, "file")
+    missing = len(files.edited) + len(files.others) - len(written.text.splitlines())
+    return Written(f"{heading}\n{written.text}".strip(), f"{missing} of the files" if missing else "")
+
+
+def _line(label: str, path: str, state: str) -> str:
+    line = f"- {label}: {line_excerpt(path, PATH_BYTES)}"
+    return f"{line} ({state})" if state else line
+
+
+def _state_of(path: str, changes: dict[str, str]) -> str:
+    if os.path.isabs(path):
+        return "outside the worktree"
+    # Git lists a new folder in place of the files in it.
+    names = (path, *(f"{folder.as_posix()}/" for folder in Path(path).parents))
+    return next((changes[name] for name in names if name in changes), "no uncommitted change")
