@@ -11,6 +11,7 @@ TARGET = api.Target(
     name="kilo",
     title="Kilo Code",
     evidence=api.PEER_REPORTS,
+    launch=api.Launch("kilo", "--prompt", ("run",)),
     folder=".kilo",
     home=api.Home(".config/kilo"),
     signs=(".kilo", "kilo.jsonc", ".kilocode"),

@@ -172,7 +172,12 @@ def _run(arguments: list[str], words: list[str]) -> int:
         if name not in command_names(command):
             raise bad_input(f"unknown command `{' '.join(words)}`", suggestion(name, command_names(command)))
         command = load_command(command, name)
-    return int(command.run(build_parser(command, words).parse_all(rest)))
+    parser = build_parser(command, words)
+    if "--" in rest and parser.get_default("passed_on") is not None:  # The command hands these words to a program.
+        split = rest.index("--")
+        parser.set_defaults(passed_on=rest[split + 1 :])
+        rest = rest[:split]
+    return int(command.run(parser.parse_all(rest)))
 
 
 def _system_problem(cause: OSError) -> Problem:

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from agnostic_ai.hooks.event import Event
 from agnostic_ai.memory.stores import Stores, stores_of
 from agnostic_ai.sessions.transcripts import Reader, Transcript, reader_of
 from agnostic_ai.settings.cache import SettingsCache, read_cache
+
+if TYPE_CHECKING:
+    from agnostic_ai.sessions.work.finding import Finder
 
 
 def project_digest(event: Event) -> SettingsCache:
@@ -22,3 +27,9 @@ def event_transcript(event: Event) -> tuple[Reader, Transcript] | None:
 
 def event_stores(event: Event) -> Stores:
     return stores_of(event.workspace, project_digest(event).get("settings", {}))
+
+
+def event_finder(event: Event) -> Finder:
+    from agnostic_ai.sessions.work.finding import HOOK_PATIENCE, Finder, known_readers
+
+    return Finder(event.workspace.root, known_readers(event.cache.get("dialects", {})), HOOK_PATIENCE)

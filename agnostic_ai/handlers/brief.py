@@ -5,12 +5,13 @@ from __future__ import annotations
 from contextlib import suppress
 
 from agnostic_ai.base.git import Git
-from agnostic_ai.handlers._session import event_stores
+from agnostic_ai.handlers._session import event_finder, event_stores
 from agnostic_ai.hooks.event import Event, Reply
 from agnostic_ai.sessions import heartbeats
 from agnostic_ai.sessions.brief import brief
 from agnostic_ai.sessions.checkout import current_branch
 from agnostic_ai.sessions.suggest_state import is_suggesting
+from agnostic_ai.sessions.transcripts import WORK_STATE_TAG
 
 EVENT = "session-start"
 BUILTIN = "handoff-hook"
@@ -27,6 +28,10 @@ def handle(event: Event) -> Reply | None:
         heartbeats.expire(stores)
         if event.session:
             with heartbeats.beating(stores, event.target, event.session, branch) as fields:
-                fields |= {"has_ended": False, "compacting": -1 if is_compacted else fields["compacting"]}
+                fields["has_ended"] = False
+                if is_compacted:
+                    fields["compacting"] = -1
     own = heartbeats.Heartbeat(event.session, event.target, branch)
-    return Reply(brief(stores, own, after_compaction=is_compacted))
+    if is_compacted or f"<{WORK_STATE_TAG}>" in event.prompt:
+        return Reply(brief(stores, own, is_compacted))
+    return Reply(brief(stores, own, is_compacted, event_finder(event)))

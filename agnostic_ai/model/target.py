@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from agnostic_ai.model.launch import Launch
 from agnostic_ai.model.request import FirstRequest
 
 if TYPE_CHECKING:
@@ -327,6 +328,7 @@ class Target(NamedTuple):
     relocate: Callable[[Machine], Mapping[str, str]] | None = None  # files and folders, and where they are instead
     first_request: FirstRequest = FirstRequest()
     json5: tuple[At, ...] = ()  # These files are JSON5, which allows bare keys and single quotes.
+    launch: Launch | None = None  # This says how `switch` starts it.
     memory_reader: str = ""  # This names a module that `memory import` reads its memory with. See `plugin.memory`.
 
     def places(self) -> Iterator[tuple[At, str]]:

@@ -10,6 +10,7 @@ from agnostic_ai.formats.yaml.writer import Bare, dump_yaml
 from agnostic_ai.model.capabilities import Capability
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.events import COMMON_EVENTS, COMMON_TOOLS
+from agnostic_ai.model.launch import Launch
 from agnostic_ai.model.outputs import NOTE, WARNING
 from agnostic_ai.model.patterns import (
     HOME,
@@ -142,6 +143,7 @@ __all__ = [
     "Instructions",
     "Json",
     "Key",
+    "Launch",
     "Limits",
     "Listing",
     "Machine",

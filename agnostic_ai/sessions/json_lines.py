@@ -12,7 +12,14 @@ from itertools import islice
 from pathlib import Path
 
 from agnostic_ai.memory.wording import slug
-from agnostic_ai.sessions.record_files import TAIL_BYTES, checksum, last_lines, newest_first, not_filed_elsewhere, parse_record
+from agnostic_ai.sessions.record_files import (
+    TAIL_BYTES,
+    checksum,
+    last_lines,
+    newest_first,
+    not_filed_elsewhere,
+    parse_record,
+)
 from agnostic_ai.sessions.record_files import Record as Record
 from agnostic_ai.sessions.steps import Message, Reading, Step, Tasks
 from agnostic_ai.sessions.transcripts import Batch, Position, Transcript
@@ -26,7 +33,7 @@ UNKNOWN_SHAPE = (AttributeError, IndexError, KeyError, TypeError, ValueError)
 class JsonLines:
     """A `Reader`, once a harness has said where its files are and what their records mean.
 
-    A subclass gives `files` (or `patterns`), `origin` and `message`. With `work_steps` its sessions show their work too.
+    A subclass gives `files` (or `patterns`), `origin` and `message`. `work_steps` adds what the agent did.
     """
 
     # These patterns match near the start of the lines that are worth parsing in the older part of a long transcript.

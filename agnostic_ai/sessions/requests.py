@@ -12,10 +12,14 @@ _FILLER = """
     rest resume retry right run s sense session should so sounds start step stopped sure task thank thanks that thats
     the them then these this those thx to try up us was we were what where with work worked works would y yea yeah yep
     yes you your yup
+    able any be been being didn doesn don has have how ll m not re still t there they ve why will won yet
     si sí ja oui sim да vale dale adelante continúa continua sigue weiter mach bitte danke gracias merci vas
 """
 FILLER = frozenset(_FILLER.split())
-_GOES_ON = r"(?i)\b(?:continue|resume|carry on|go on|keep going|pick up|left off|take over|handoff|finish (?:the|it|what|up))\b"
+_GOES_ON = (
+    r"(?i)\b(?:continue|resume|carry on|go on|keep going|pick up|left off|take over|handoff"
+    r"|finish (?:the|it|what|up))\b"
+)
 _FIRST_UNSPACED = "\u2e80"  # The scripts from here on put no spaces between words.
 SUBSTANTIAL_WORDS = 2
 LONG = 120  # A request of this many characters is substantial whatever its words are.
@@ -25,6 +29,8 @@ def own_words(text: str) -> int:
     """How many words say something about a task."""
     if len(text) >= LONG:
         return len(text) // 5
+    if re.fullmatch(r"/[\w:-]+", text):
+        return 1  # A command with no arguments names a routine, and is no task by itself.
     words = [word for word in re.findall(r"\w+", text.lower()) if word not in FILLER]
     spaced = sum(1 for word in words if word[0] < _FIRST_UNSPACED)
     return spaced + sum(len(word) for word in words if word[0] >= _FIRST_UNSPACED) // 3

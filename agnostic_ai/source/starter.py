@@ -36,7 +36,7 @@ DEMO = {
 }
 
 
-def manifest_text(targets: Iterable[str], builtins: Iterable[str] = ("handoff", "memory")) -> str:
+def manifest_text(targets: Iterable[str], builtins: Iterable[str] = ("handoff", "handoff-hook", "memory")) -> str:
     return (
         f'requires: ">={__version__}"\n'
         f"{_targets_line(list(targets))}\n"

@@ -52,6 +52,7 @@ TARGET = api.Target(
     name="claude",
     title="Claude Code",
     evidence=api.Evidence("run", "2.1.358"),
+    launch=api.Launch("claude"),
     folder=".claude",
     home=api.Home(".claude", "CLAUDE_CONFIG_DIR"),
     memory_reader="agnostic_ai.targets.claude.memory",

@@ -31,7 +31,9 @@ def _new_task(call: api.Call) -> api.Step:
 
 def _changed_task(call: api.Call) -> api.Step:
     status = call.argument("status")
-    task = api.Task(str(call.argument("subject")), status and tool_calls.task_state(status), str(call.argument("taskId")))
+    task = api.Task(
+        str(call.argument("subject")), status and tool_calls.task_state(status), str(call.argument("taskId"))
+    )
     return api.Tasks((task,), call.time, is_partial=True)
 
 
@@ -96,8 +98,13 @@ class Claude(api.JsonLines):
             attachment = record["attachment"]
             if (attachment["type"], attachment.get("commandMode")) != ("queued_command", "prompt"):
                 return None
+            if api.text_of(attachment["prompt"]).startswith("<task-notification>"):
+                return None
             return api.message("user", attachment["prompt"], record.get("timestamp"), INJECTED)
-        said = api.message(record["type"], record["message"]["content"], record.get("timestamp"), INJECTED)
+        content = record["message"]["content"]
+        if isinstance(content, str) and content.startswith("<task-notification>"):  # More text follows the tag.
+            return None
+        said = api.message(record["type"], content, record.get("timestamp"), INJECTED)
         if said is None or said.text.startswith(INTERRUPTION) or said.text == NO_REPLY:
             return None
         if said.text.startswith("<command-name>"):

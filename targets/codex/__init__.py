@@ -69,6 +69,7 @@ TARGET = api.Target(
     name="codex",
     title="Codex",
     evidence=api.Evidence("run", "0.177.3"),
+    launch=api.Launch("codex", headless=("exec", "e")),
     folder=".codex",
     home=api.Home(".codex", "CODEX_HOME"),
     memory_reader="agnostic_ai.targets.codex.memory",

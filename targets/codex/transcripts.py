@@ -50,7 +50,9 @@ class Codex(api.JsonLines):
 
     def is_subagent(self, record: Record) -> bool:
         source = record["payload"].get("source")
-        return record["payload"].get("thread_source") == "subagent" or (isinstance(source, dict) and "subagent" in source)
+        return record["payload"].get("thread_source") == "subagent" or (
+            isinstance(source, dict) and "subagent" in source
+        )
 
     def parent(self, record: Record) -> str:
         return str(record["payload"].get("forked_from_id") or "")

@@ -56,6 +56,7 @@ TARGET = api.Target(
     name="copilot",
     title="GitHub Copilot",
     evidence=api.Evidence("run", "1.0.102"),
+    launch=api.Launch("copilot", "-i", ("-p", "--prompt")),
     folder=".github",
     home=api.Home(".copilot", "COPILOT_HOME"),
     signs=(

@@ -90,6 +90,7 @@ TARGET = api.Target(
     name="cursor",
     title="Cursor",
     evidence=api.Evidence("vendor docs"),
+    launch=api.Launch("cursor-agent"),
     folder=".cursor",
     home=api.Home(".cursor"),
     signs=(".cursor", ".cursorrules"),

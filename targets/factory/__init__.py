@@ -29,6 +29,7 @@ TARGET = api.Target(
     name="factory",
     title="Factory Droid",
     evidence=api.Evidence("run", "0.225.2"),
+    launch=api.Launch("droid", headless=("exec",)),
     folder=".factory",
     home=api.Home(".factory"),
     aliases=("droid",),

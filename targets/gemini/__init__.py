@@ -58,6 +58,7 @@ TARGET = api.Target(
     name="gemini",
     title="Gemini CLI",
     evidence=api.Evidence("run", "0.72.0"),
+    launch=api.Launch("gemini", "-i", ("-p", "--prompt")),
     folder=".gemini",
     home=api.Home(".gemini", "GEMINI_CLI_HOME", ".gemini"),
     memory_reader="agnostic_ai.targets.gemini.memory",

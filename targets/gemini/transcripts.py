@@ -91,7 +91,9 @@ class Gemini(api.JsonLines):
 
 
 def _result(call: Record, time: object) -> api.Result:
-    responses = [part["functionResponse"]["response"] for part in call.get("result") or () if "functionResponse" in part]
+    responses = [
+        part["functionResponse"]["response"] for part in call.get("result") or () if "functionResponse" in part
+    ]
     output = "\n".join(str(response.get("output") or response.get("error") or "") for response in responses)
     status = api.exit_status(EXITED, output)
     if status is None and call["status"] == "success":

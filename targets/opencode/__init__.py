@@ -24,6 +24,7 @@ TARGET = api.Target(
     name="opencode",
     title="OpenCode",
     evidence=api.Evidence("run", "1.19.5"),
+    launch=api.Launch("opencode", "--prompt", ("run",)),
     folder=".opencode",
     home=api.Home(".config/opencode", "XDG_CONFIG_HOME", "opencode"),
     signs=(".opencode", "opencode.json", "opencode.jsonc"),

@@ -110,7 +110,9 @@ class OpenCode:
     def last_prompts(self, transcript: api.Transcript, count: int) -> list[str]:
         with api.opened_database(transcript.path, OWNER) as database:
             rows = database.execute(f"{MESSAGES} {NEWEST_FIRST} LIMIT 500", [transcript.session])
-            steps = (step for row in rows if json.loads(row[2]).get("role") == "user" for step in _steps(database, *row))
+            steps = (
+                step for row in rows if json.loads(row[2]).get("role") == "user" for step in _steps(database, *row)
+            )
             return list(islice((step.text for step in steps if isinstance(step, api.Message)), count))[::-1]
 
 

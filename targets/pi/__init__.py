@@ -8,6 +8,7 @@ TARGET = api.Target(
     name="pi",
     title="pi",
     evidence=api.Evidence("run", "1.10.0"),
+    launch=api.Launch("pi"),
     folder=".pi",
     home=api.Home(".pi/agent", "PI_CODING_AGENT_DIR"),
     instructions=api.Instructions(

@@ -43,6 +43,7 @@ TARGET = api.Target(
     name="qwen",
     title="Qwen Code",
     evidence=api.Evidence("run", "0.24.4"),
+    launch=api.Launch("qwen", "-i", ("-p", "--prompt")),
     folder=".qwen",
     home=api.Home(".qwen", "QWEN_HOME"),
     signs=(".qwen", "QWEN.md"),

@@ -95,7 +95,7 @@ def test_a_file_of_another_kind_is_refused_before_anything_is_written(project, h
     result = project.run("archive", "import", "--target", "claude", *files, status=2)
     assert "holds no claude conversation" in result.err and "missing.jsonl: there is no such file" in result.err
     assert not project.has(".agnostic-ai/local/archive")
-    assert "there are readers for claude" in project.run("archive", "import", "--target", "cursor", status=2).err
+    assert "there are readers for claude" in project.run("archive", "import", "--target", "kiro", status=2).err
 
 
 KEYS = st.sampled_from(["type", "message", "payload", "data", "content", "parts", "role", "text", "id", "sessionId"])

@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.git import Git
 from agnostic_ai.sessions import checkout
 from agnostic_ai.sessions.excerpts import line_excerpt, size_of
@@ -21,8 +22,7 @@ _STATES = {"?": "new, untracked", "A": "added", "D": "deleted", "R": "renamed", 
 class Files(NamedTuple):
     edited: dict[str, str]  # This maps each path to its state in git, and the newest edit is the last.
     others: dict[str, str]  # These have uncommitted changes too, such as those that a command made.
-    branch: str = ""  # The branch is empty outside git, and for a session of another folder.
-    head: str = ""
+    git: str = ""  # This sentence is empty outside git, and for a session of another folder.
 
 
 def files_of(finder: Finder, work: Work) -> Files:
@@ -33,11 +33,14 @@ def files_of(finder: Finder, work: Work) -> Files:
     if finder.top is None:
         return Files(dict.fromkeys(paths, ""), {})
     git = Git(finder.root)
-    status = checkout.status(git)
+    try:
+        status = checkout.status(git)
+    except InputError as error:
+        return Files(dict.fromkeys(paths, ""), {}, f"The git state is unknown: {error.problems[0].message}.")
     changes = {line[3:].rpartition(" -> ")[2]: _STATES.get(line.strip()[0], "modified") for line in status.changes}
     edited = {path: _state_of(path, changes) for path in paths}
     others = {path: state for path, state in changes.items() if path not in edited}
-    return Files(edited, others, checkout.current_branch(git), status.head)
+    return Files(edited, others, f"Git is now on {checkout.current_branch(git)} at {status.head[:7] or 'no commit'}.")
 
 
 def relative_path(path: str, cwd: str, root: Path) -> str:
@@ -51,10 +54,8 @@ def relative_path(path: str, cwd: str, root: Path) -> str:
 
 
 def written_files(files: Files, room: int) -> Written:
-    heading = ""
-    if files.branch:
-        heading = line_excerpt(f"Git is now on {files.branch} at {files.head[:7] or 'no commit'}.", PATH_BYTES)
-    newest = list(files.edited.items())[-room // 10 :]
+    heading = line_excerpt(files.git, PATH_BYTES)
+    newest = list(files.edited.items())[-1 - room // 10 :]
     lines = [_line("edited", path, state) for path, state in newest]
     order = list(reversed(range(len(lines))))
     lines += [_line("also uncommitted", path, state) for path, state in list(files.others.items())[:MOST_OTHERS]]

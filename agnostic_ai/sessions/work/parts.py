@@ -50,7 +50,7 @@ def later_requests(work: Work, room: int) -> Written:
 def earlier_requests(work: Work, room: int) -> Written:
     """The first request often sets the terms for all the others, so it is kept before the newer ones."""
     earlier = work.requests[: max(0, _place_of_lead(work))]
-    entries = [_entry(request) for request in earlier if request.is_answer or own_words(request.text)]
+    entries = list(dict.fromkeys(_entry(each) for each in earlier if each.is_answer or own_words(each.text)))
     order = list(range(len(entries)))
     return _listed(entries, order[:1] + order[:0:-1], room, "earlier request")
 
