@@ -60,7 +60,7 @@ class Claude(api.JsonLines):
     request_sign = rb'"role": ?"user", ?"content": ?(?:"|\[\{"type": ?"(?:text|image))'
     work_sign = (
         rb'"name": ?"(?:Edit|MultiEdit|Write|TodoWrite|TaskCreate|TaskUpdate|ExitPlanMode|AskUserQuestion)"'
-        rb'|"(?:queued_command"|Task #|User has answered|The user doesn)'
+        rb'|"(?:queued_command"|Task #|User has answered|Your questions have|The user answered|The user doesn)'
     )
 
     def patterns(self, session: str) -> list[str]:

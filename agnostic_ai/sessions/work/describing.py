@@ -23,6 +23,7 @@ LIMIT = 9000
 NO_LIMIT = 10**7
 COMMANDS, COMMANDS_IN_FULL = 8, 100
 LEFT_OUT_BYTES = 420
+ROUNDS = 4
 OFFERED = "It is background: the user's request comes first. Take this work up only if they ask you to go on with it."
 ASKED_FOR = "Check it against the files before you rely on it."
 RECORD = (
@@ -41,7 +42,7 @@ class Part(NamedTuple):
     title: str
     write: Callable[[int], Written]
     rank: int  # In each round, a part of lower rank is served first.
-    rooms: tuple[int, ...]  # These are the most bytes that it may have after each round.
+    rooms: tuple[int, ...]  # These are the most bytes that it may have after each round. The last one stays.
 
 
 def describe(work: Work, files: Files, handoff: Handoff | None, advice: str, limit: int = LIMIT) -> str:
@@ -106,15 +107,20 @@ def _parts(work: Work, files: Files, handoff: Handoff | None, in_full: bool) -> 
     """The parts in the order in which they are shown."""
     lead = work.lead.text if work.lead else ""
     most = COMMANDS_IN_FULL if in_full else COMMANDS
-    failure_rooms = (300, 300, 600) if parts.has_passed_since(work) else (700, 1400, 2000)
+    failure_rooms: tuple[int, ...] = (300, 300, 600) if parts.has_passed_since(work) else (700, 1400, 2000)
     if in_full:
-        failure_rooms = (20_000,) * 3
+        failure_rooms = (20_000,)
     listed = [
         Part("The user's request", partial(prose, lead, "the request"), 0, (2000, 6000, NO_LIMIT)),
         Part("What the user said after it", partial(parts.later_requests, work), 1, (600, 1400, NO_LIMIT)),
-        Part("Earlier requests, oldest first", partial(parts.earlier_requests, work), 2, (800, 2600, NO_LIMIT)),
-        Part("Summary at the last compaction", partial(prose, work.summary, "the summary"), 6, (600, 2200, NO_LIMIT)),
-        Part(_titled("Plan", work), partial(prose, work.plan, "the plan"), 5, (500, 1600, NO_LIMIT)),
+        Part("Earlier requests, oldest first", partial(parts.earlier_requests, work), 2, (850, 2000, 3000, NO_LIMIT)),
+        Part(
+            "Summary at the last compaction",
+            partial(prose, work.summary, "the summary"),
+            6,
+            (600, 2200, 4000, NO_LIMIT),
+        ),
+        Part(_titled("Plan", work), partial(prose, work.plan, "the plan"), 5, (500, 1600, 3000, NO_LIMIT)),
         Part(_titled("Tasks", work), partial(parts.task_list, work.tasks), 3, (700, 1500, NO_LIMIT)),
         Part("Files", partial(written_files, files), 7, (450, 900, NO_LIMIT)),
         Part("Last commands, oldest first", partial(parts.last_commands, work, most), 9, (350, 700, NO_LIMIT)),
@@ -145,13 +151,13 @@ def _titled(name: str, work: Work) -> str:
 def _shared_out(listed: list[Part], room: int) -> dict[str, Written]:
     """Every part first gets a little, so that none is lost for a longer one. Later rounds let the main ones grow."""
     written: dict[str, Written] = {}
-    for round_number in range(3):
+    for round_number in range(ROUNDS):
         for part in sorted(listed, key=lambda part: part.rank):
             before = written.get(part.title)
             if before and not before.left_out:
                 continue
             taken = size_of(_section(part, before or Written()))
-            allowed = min(part.rooms[round_number], room + taken - size_of(f"## {part.title}\n\n\n"))
+            allowed = min(part.rooms[: round_number + 1][-1], room + taken - size_of(f"## {part.title}\n\n\n"))
             new = part.write(max(allowed, 0))
             grows_by = size_of(_section(part, new)) - taken
             if grows_by <= room and (before is None or grows_by >= 0):

@@ -13,7 +13,8 @@ from agnostic_ai.sessions.requests import own_words
 from agnostic_ai.sessions.steps import Command, Task
 from agnostic_ai.sessions.work.state import Request, Work
 
-SHORTEST_REQUEST = 240
+SHORTEST_REQUEST = 400
+CHATTER_WORDS = 3  # A request with fewer words of its own is the first to be left out.
 CONTEXT_BYTES = 400
 COMMAND_BYTES = 200
 TASK_BYTES = 240
@@ -51,8 +52,9 @@ def earlier_requests(work: Work, room: int) -> Written:
     """The first request often sets the terms for all the others, so it is kept before the newer ones."""
     earlier = work.requests[: max(0, _place_of_lead(work))]
     entries = list(dict.fromkeys(_entry(each) for each in earlier if each.is_answer or own_words(each.text)))
-    order = list(range(len(entries)))
-    return _listed(entries, order[:1] + order[:0:-1], room, "earlier request")
+    places = list(range(len(entries)))
+    order = sorted(places[:1] + places[:0:-1], key=lambda place: own_words(entries[place]) < CHATTER_WORDS)
+    return _listed(entries, order, room, "earlier request")
 
 
 def task_list(tasks: Sequence[Task], room: int) -> Written:
