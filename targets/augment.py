@@ -6,15 +6,17 @@ SETTINGS, SCRIPTS = api.inside(".augment", "settings.json"), api.inside(".augmen
 
 
 def frontmatter(rule: api.Rule) -> api.Json:
-    """It has no file filters, so the model is told when to ask for the rule."""
+    """Augment has no file filters, so the model is told when to ask for the rule."""
     description = api.with_stated_globs(rule.description, rule.globs) or None
     if rule.is_always:
         return {"type": "always_apply", "description": description}
-    return {"type": "manual" if rule.is_manual else "agent_requested", "description": description}
+    if rule.is_manual:
+        return {"type": "manual", "description": description}
+    return {"type": "agent_requested", "description": description}
 
 
 def write_scripts(ctx: api.Context, target: api.Target, hooks: list[api.NativeHook]) -> None:
-    """It runs script files only."""
+    """Augment runs script files only."""
     for hook in hooks:
         script = f"{ctx.path(target, SCRIPTS, 'hooks-dir')}/agnostic-ai-{hook.name}.sh"
         content = "#!/bin/sh\n" + ctx.header([target], "# {}\n") + hook.handler["command"] + "\n"

@@ -9,7 +9,7 @@ STEP = """printf %s "$payload" | sh -c {} >&2\n[ $? -ne 2 ] || {{ echo '{{"cance
 
 
 def write_scripts(ctx: api.Context, target: api.Target, hooks: list[api.NativeHook]) -> None:
-    """It runs one executable an event, named for the event, and has no matchers."""
+    """Cline runs one executable an event, named for the event, and has no matchers."""
     for event in dict.fromkeys(hook.event for hook in hooks):
         group = [hook for hook in hooks if hook.event == event]
         steps = "".join(STEP.format(shlex.quote(hook.handler["command"])) for hook in group)

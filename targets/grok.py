@@ -21,7 +21,7 @@ def spell_command(rule: api.Permission) -> api.Spelling:
 
 
 def spell_path(rule: api.Permission) -> api.Spelling:
-    """It matches a path as the model wrote it, which may be in full. So a restriction holds beneath any folder."""
+    """Grok matches a path as the model wrote it, which may be in full. So a restriction holds beneath any folder."""
     argument = rule.capability.argument
     pattern = api.path_pattern(argument, rule.restricts)
     if rule.restricts and pattern.base != api.SYSTEM:

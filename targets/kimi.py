@@ -4,7 +4,7 @@ from agnostic_ai import plugin as api
 
 
 def name_token(server: api.Server) -> api.Server:
-    """It expands nothing, but has a field that names a token's variable."""
+    """Kimi expands nothing, but has a field that names a token's variable."""
     name = api.sole_reference(server.headers.get("Authorization", ""), "Bearer ")
     headers = {key: value for key, value in server.headers.items() if not name or key != "Authorization"}
     return server._replace(headers=headers, lifted={"bearerTokenEnvVar": name})

@@ -4,8 +4,14 @@ from agnostic_ai import plugin as api
 
 
 def frontmatter(rule: api.Rule) -> api.Json:
-    on_request = "auto" if rule.description else "manual"
-    inclusion = "fileMatch" if rule.globs else on_request if rule.on_request else "always"
+    if rule.globs:
+        inclusion = "fileMatch"
+    elif rule.is_manual:
+        inclusion = "manual"
+    elif rule.on_request:
+        inclusion = "auto"
+    else:
+        inclusion = "always"
     return {
         "inclusion": inclusion,
         "description": rule.description or None,

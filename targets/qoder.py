@@ -7,8 +7,12 @@ SKILLS = api.At(".qoder/skills", "skills")
 
 
 def frontmatter(rule: api.Rule) -> api.Json:
-    trigger = "model_decision" if rule.description else "manual"
-    return api.paths_frontmatter(rule) | {"trigger": trigger if rule.on_request else None}
+    trigger = None
+    if rule.is_manual:
+        trigger = "manual"
+    elif rule.on_request:
+        trigger = "model_decision"
+    return api.paths_frontmatter(rule) | {"trigger": trigger}
 
 
 TARGET = api.Target(

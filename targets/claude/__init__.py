@@ -25,7 +25,9 @@ def manifest_settings(ctx: api.Context, target: api.Target) -> None:
 def write_in_overlay_order(ctx: api.Context, target: api.Target, hooks: list[api.NativeHook]) -> None:
     if overlay := ctx.project.overlays.get("claude.settings.hook-events.json"):
         listed = api.parse_json(api.read_text(overlay.data, overlay.file), overlay.file)
-        order = api.canonical(listed.get("events") if isinstance(listed, dict) else listed)
+        if isinstance(listed, dict):
+            listed = listed.get("events")
+        order = api.canonical(listed)
         hooks = sorted(hooks, key=lambda hook: order.find(f'"{hook.event}"') % (len(order) + 1))
     api.write_entries(ctx, target, hooks)
 

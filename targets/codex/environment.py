@@ -11,7 +11,9 @@ def write_environment(ctx: api.Context, target: api.Target, environment: api.Env
     fields = environment.fields
 
     def script(key: str) -> api.Json | None:
-        return {"script": "\n".join(fields[key])} if key in fields else None
+        if key not in fields:
+            return None
+        return {"script": "\n".join(fields[key])}
 
     document = {
         "version": 1,
@@ -26,9 +28,15 @@ def write_environment(ctx: api.Context, target: api.Target, environment: api.Env
 
 def _action(command: api.Json) -> api.Json:
     words = command["command"]
-    steps = [f"cd {shlex.quote(command['cwd'])}"] if "cwd" in command else []
+    steps = []
+    if "cwd" in command:
+        steps.append(f"cd {shlex.quote(command['cwd'])}")
     steps += [f"export {shlex.quote(f'{name}={value}')}" for name, value in command.get("env", {}).items()]
-    line = " && ".join([*steps, shlex.join(words) if len(words) > 1 else "".join(words)])
+    if len(words) > 1:
+        steps.append(shlex.join(words))
+    else:
+        steps += words  # One string is a whole command line already.
+    line = " && ".join(steps)
     return {"name": command["name"], "icon": command.get("icon", "run"), "command": line}
 
 

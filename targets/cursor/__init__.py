@@ -22,11 +22,13 @@ def frontmatter(rule: api.Rule) -> api.Json:
 def limit(limits: api.Limits) -> api.Json:
     limits.warn_lists_lost()
     can_write = limits.allowed is None or any(c.tool in (*api.WRITING_TOOLS, "Bash", "mcp") for c in limits.allowed)
-    return {"readonly": True} if limits.readonly or not can_write else {}
+    if limits.readonly or not can_write:
+        return {"readonly": True}
+    return {}
 
 
 def spell_command(rule: api.Permission) -> api.Spelling:
-    """It matches the first word, and after a colon a glob of the arguments."""
+    """Cursor matches the first word, and after a colon a glob of the arguments."""
     word, _, arguments = rule.capability.command_glob.partition(" ")
     if (word, arguments) == ("*", ""):
         return api.whole("*")
@@ -45,7 +47,7 @@ def spell_command(rule: api.Permission) -> api.Spelling:
 
 
 def spell_path(rule: api.Permission) -> api.Spelling:
-    """Its globs start at the project, or at `/`. That it knows `~` is not documented."""
+    """Cursor's globs start at the project, or at `/`. That it knows `~` is not documented."""
     argument = rule.capability.argument
     spelling = api.path_globs(argument, rule.restricts, {api.PROJECT: "", api.HOME: "~/", api.SYSTEM: "/"})
     return spelling._replace(is_whole=not argument.startswith(api.HOME))
@@ -68,7 +70,7 @@ def spell(rule: api.Permission) -> api.Spelling:
 
 
 def write_permissions(ctx: api.Context, target: api.Target, permissions: list[api.Permission]) -> list[api.Permission]:
-    """It has no `ask` list, and refuses a file that lacks one of the other two."""
+    """Cursor has no `ask` list, and refuses a file that lacks one of the other two."""
     path = str(ctx.path(target, CLI))
     lost = api.strictest_wins(spell, LISTS)(ctx, target, permissions)
     if any(output.path == path for output in ctx.outputs.values()):

@@ -6,7 +6,7 @@ from agnostic_ai import plugin as api
 
 SETTINGS = api.At(".gemini/settings.json", "settings.json")
 SKILLS = api.At(".gemini/skills", "skills")
-POLICIES = api.At(None, "policies/agnostic-ai.toml")  # the project tier is documented as not working
+POLICIES = api.At(None, "policies/agnostic-ai.toml")  # Gemini documents that project policies do not work.
 TOOLS = {
     "Read": ("read_file", "read_many_files"),
     "Grep": ("grep_search",),

@@ -42,43 +42,57 @@ def write_plugin(ctx: api.Context, target: api.Target, hooks: list[api.NativeHoo
 
 
 def denied_tool(rule: api.Permission) -> tuple[tuple[str, ...], str] | None:
-    """Only denials: its allow list would switch off every tool that is not on it."""
+    """Only denials are written, since an allow list would switch off every tool that is not on it."""
     tool, argument = rule.capability
-    return (("tools", "deny"), TOOLS[tool]) if rule.decision == "deny" and tool in TOOLS and not argument else None
+    if rule.decision == "deny" and tool in TOOLS and not argument:
+        return ("tools", "deny"), TOOLS[tool]
+    return None
 
 
 def relocate(machine: api.Machine) -> dict[str, str]:
-    """Its state folder, its config and its workspace each move by themselves."""
+    """OpenClaw's state folder, config and workspace each move by themselves."""
     usual = state = machine.place(api.At(None, "."))
     if not usual:
         return {}
     home = machine.absolute(machine.variable("OPENCLAW_HOME") or "~")
 
     def absolute(path: str) -> str:
-        return machine.absolute(home + path[1:] if path[:2] in ("~", "~/") else path)
+        if path == "~" or path.startswith("~/"):
+            path = home + path[1:]
+        return machine.absolute(path)
 
     if not machine.variable("OPENCLAW_STATE_DIR"):
         profile = machine.variable("OPENCLAW_PROFILE")
-        state = f"{home}/.openclaw" + (f"-{profile}" if profile.lower() not in ("", "default") else "")
+        state = f"{home}/.openclaw"
+        if profile.lower() not in ("", "default"):
+            state += f"-{profile}"
     config = absolute(machine.variable("OPENCLAW_CONFIG_PATH") or f"{state}/openclaw.json")
     workspace = _configured_workspace(machine.data(config)) or machine.variable("OPENCLAW_WORKSPACE_DIR")
     workspace = re.sub(r"\$\{([A-Z_][A-Z0-9_]*)\}", lambda found: machine.variable(found[1]) or found[0], workspace)
     moves = {usual: state, f"{usual}/openclaw.json": config}
     moves[f"{usual}/workspace"] = absolute(workspace or f"{state}/workspace")
-    if state != machine.absolute("~/.openclaw"):  # only the default install reads the shared skills
+    if state != machine.absolute("~/.openclaw"):  # Only the default install reads the shared skills.
         moves[machine.place(api.SHARED_SKILLS)] = f"{state}/skills"
     return moves
 
 
 def _configured_workspace(config: api.Json) -> str:
-    """That of the only agent, or else of `main`."""
-    entries = api.lookup(config, ("agents", "entries"))
-    names = list(entries) if isinstance(entries, dict) else []
-    own = api.lookup(config, ("agents", "entries", names[0] if len(names) == 1 else "main", "workspace"))
-    shared = api.lookup(config, ("agents", "defaults", "workspace"))
+    """The workspace of the only agent, or else of the agent `main`."""
+    agents = api.lookup(config, ("agents", "entries"))
+    if not isinstance(agents, dict):
+        agents = {}
+    name = "main"
+    if len(agents) == 1:
+        (name,) = agents
+    own = api.lookup(agents, (name, "workspace"))
     if isinstance(own, str):
         return own
-    return (f"{shared}/main" if len(names) > 1 else shared) if isinstance(shared, str) else ""
+    shared = api.lookup(config, ("agents", "defaults", "workspace"))
+    if not isinstance(shared, str):
+        return ""
+    if len(agents) > 1:
+        return f"{shared}/main"
+    return shared
 
 
 TARGET = api.Target(

@@ -17,7 +17,10 @@ def server_entry(entry: api.Json) -> api.Json:
 def commented_config(machine: api.Machine) -> dict[str, str]:
     """A user who keeps an `opencode.jsonc` gets no second file beside it."""
     plain = machine.place(CONFIG)
-    return {plain: f"{plain}c"} if machine.exists(f"{plain}c") and not machine.exists(plain) else {}
+    commented = f"{plain}c"
+    if machine.exists(commented) and not machine.exists(plain):
+        return {plain: commented}
+    return {}
 
 
 TARGET = api.Target(

@@ -62,7 +62,7 @@ def spell(capability: api.Capability, restricts: bool, git_prefix: str) -> api.S
 
 
 def spell_path(tool: str, pattern: api.PathPattern, restricts: bool, git_prefix: str) -> api.Spelling:
-    """It matches the path from the root of the git repository, and the folder of a file outside that in full."""
+    """OpenCode matches the path from the root of the git repository, and the folder of a file outside that in full."""
     globs = pattern.with_contents if restricts else [pattern.glob]
     if restricts and pattern.glob.startswith("**"):
         return api.path_wildcards(globs, restricts).inside(tool + " {}")

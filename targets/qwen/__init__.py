@@ -24,7 +24,7 @@ MATCHERS = {
 
 
 def spell(rule: api.Permission) -> api.Spelling:
-    """It takes a command with no `*` for a prefix, so one exact command cannot be allowed."""
+    """Qwen takes a command with no `*` for a prefix, so one exact command cannot be allowed."""
     tool, argument = rule.capability
     if tool == "Bash" and argument and "*" not in argument and not rule.restricts:
         return api.LOST
@@ -32,7 +32,7 @@ def spell(rule: api.Permission) -> api.Spelling:
 
 
 def write_hooks(ctx: api.Context, target: api.Target, hooks: list[api.NativeHook]) -> None:
-    """It reads a timeout of 1000 or more as milliseconds."""
+    """Qwen reads a timeout of 1000 or more as milliseconds."""
     for hook in hooks:
         if hook.handler.get("timeout", 0) >= 1000:
             hook.handler["timeout"] *= 1000
