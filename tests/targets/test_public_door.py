@@ -10,7 +10,7 @@ import pytest
 from agnostic_ai import plugin
 
 TARGETS = Path(__file__).parents[2] / "targets"
-FILES = sorted(path for path in TARGETS.rglob("*.py") if path.name != "transcripts.py")
+FILES = sorted(TARGETS.rglob("*.py"))
 each_file = pytest.mark.parametrize("path", FILES, ids=lambda path: path.relative_to(TARGETS).as_posix())
 
 RELEASED_NAMES = """
@@ -54,6 +54,13 @@ def test_every_released_name_is_still_exported():
     assert set(RELEASED_NAMES.split()) <= set(dir(plugin))
 
 
-def test_the_package_alone_loads_no_declaration():
-    code = "import sys, agnostic_ai.plugin; print('agnostic_ai.model.target' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+def test_transcript_readers_load_no_declaration():
+    """A hook loads a reader on every prompt, and has no time for render."""
+    modules = [f"agnostic_ai.targets.{path.parent.name}.transcripts" for path in TARGETS.glob("*/transcripts.py")]
+    code = f"""
+import sys
+from agnostic_ai.sessions.transcripts import reader_of
+print(all([reader_of({{"transcripts": name}}) for name in {modules}]), "agnostic_ai.model.target" in sys.modules)
+"""
+    assert modules
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["True", "False"]

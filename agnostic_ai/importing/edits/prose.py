@@ -17,7 +17,7 @@ _ITEM = r"(?:[-*+]|\d+[.)])\s"
 _HEADING = r"#{1,6}\s"
 
 
-class Passage(NamedTuple):
+class Paragraph(NamedTuple):
     """A paragraph, heading, list item or code block."""
 
     text: str
@@ -49,9 +49,9 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(re.findall(r"\w+", text))
 
 
-def passages(body: str) -> list[Passage]:
+def passages(body: str) -> list[Paragraph]:
     lines = body.split("\n")
-    found: list[Passage] = []
+    found: list[Paragraph] = []
     gap, only, is_open, fence_gap = 0, None, False, 0
     markers = fences.markers(lines)
     for index, is_prose in enumerate(outside_code(lines)):
@@ -68,12 +68,12 @@ def passages(body: str) -> list[Passage]:
         elif is_open and not (is_prose and re.match(f"{_ITEM}|{_HEADING}", line)):
             found[-1] = found[-1]._replace(text=f"{found[-1].text}\n{line}")
         else:
-            found.append(Passage(line, gap if found else 1, only))
+            found.append(Paragraph(line, gap if found else 1, only))
             gap, is_open = 0, not (is_prose and re.match(_HEADING, line))
     return found
 
 
-def joined(found: Iterable[Passage]) -> str:
+def joined(found: Iterable[Paragraph]) -> str:
     lines: list[str] = []
     only, fence_gap = None, 0
     for passage in found:
@@ -113,7 +113,7 @@ def without_copies(text: str, bodies: Iterable[str]) -> str:
     return joined(passage for index, passage in enumerate(found) if index not in gone)
 
 
-def _positions_of(body: str, found: list[Passage]) -> Iterator[int]:
+def _positions_of(body: str, found: list[Paragraph]) -> Iterator[int]:
     """The positions of the passages that make up a whole copy of the body."""
     if not substance(body):
         return
@@ -123,7 +123,7 @@ def _positions_of(body: str, found: list[Passage]) -> Iterator[int]:
             yield from range(start, start + len(wanted))
 
 
-def _only_leads_to_copy(found: list[Passage], index: int, gone: set[int]) -> bool:
+def _only_leads_to_copy(found: list[Paragraph], index: int, gone: set[int]) -> bool:
     """Whether the passage is a stated condition, or a heading with nothing left under it."""
     if found[index].key.startswith((APPLIES_TO, APPLIES_WHEN)):
         return True
@@ -132,7 +132,7 @@ def _only_leads_to_copy(found: list[Passage], index: int, gone: set[int]) -> boo
     return depth > 0 and (kept is None or 0 < _depth(kept) <= depth)
 
 
-def _depth(passage: Passage) -> int:
+def _depth(passage: Paragraph) -> int:
     if not re.match(_HEADING, passage.text):
         return 0
     return len(passage.text) - len(passage.text.lstrip("#"))
@@ -157,7 +157,7 @@ class _Merge:
         old, new = passages(body), passages(text)
         self.present = {passage.key for passage in old if passage.reaches(owners) and passage.is_substance}
         self.offered = {passage.key for passage in new}
-        merged: list[Passage] = []
+        merged: list[Paragraph] = []
         matcher = SequenceMatcher(None, [p.key for p in old], [p.key for p in new], autojunk=False)
         for action, start, end, new_start, new_end in matcher.get_opcodes():
             if action == "equal":
@@ -167,22 +167,22 @@ class _Merge:
         merged = [passage for passage in merged if passage.only != frozenset()]
         self.result = body if merged == old else joined(merged)
 
-    def _extended(self, passage: Passage) -> Passage:
+    def _extended(self, passage: Paragraph) -> Paragraph:
         """The passage, which now reaches the owners too."""
         if passage.only is None:
             return passage
         return passage._replace(only=passage.only | self.owners)
 
-    def _withdrawn(self, passage: Passage) -> Passage:
+    def _withdrawn(self, passage: Paragraph) -> Paragraph:
         """The passage, which no longer reaches the owners."""
         if passage.only is None:
             return passage._replace(only=self.others)
         return passage._replace(only=passage.only - self.owners)
 
-    def _both(self, old: list[Passage], new: list[Passage]) -> list[Passage]:
+    def _both(self, old: list[Paragraph], new: list[Paragraph]) -> list[Paragraph]:
         if self.is_exact:
             return [*map(self._withdrawn, old), *(passage._replace(only=self.owners) for passage in new)]
-        added: list[Passage] = []
+        added: list[Paragraph] = []
         for passage in new:
             if passage.key in self.present:
                 continue
@@ -196,7 +196,7 @@ class _Merge:
             added[0] = added[0]._replace(gap=1)
         return old + added
 
-    def _are_rivals(self, old: Passage, new: Passage) -> bool:
+    def _are_rivals(self, old: Paragraph, new: Paragraph) -> bool:
         if not self.may_fence or not self.others or old.key in self.offered or not old.reaches(self.owners):
             return False
         if not old.is_substance or not new.is_substance:
