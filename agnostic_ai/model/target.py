@@ -30,7 +30,9 @@ class At(NamedTuple):
     has been moved, and then starts there.
     """
 
+    # This path starts at the project root. None means that the harness has no such place in a project.
     project: str | None
+    # This path is used with `--global`. None means that the harness has no such place for a user.
     user: str | None = None
 
 
@@ -41,52 +43,57 @@ ON_REQUEST = At(".agents/on-request", "~/.agents/on-request")
 class Key(NamedTuple):
     """A key in a JSON, TOML or YAML file."""
 
-    at: At
-    address: tuple[str, ...]
+    at: At  # This is the file that holds the key.
+    address: tuple[str, ...]  # These keys lead to it from the top of the file.
 
 
 class Home(NamedTuple):
     """The harness's folder under the user's home, and the variable that moves it."""
 
-    path: str
-    variable: str = ""
-    beneath: str = ""  # where the folder is, when the variable names a parent
+    path: str  # This path starts at the user's home.
+    variable: str = ""  # This environment variable moves the folder.
+    beneath: str = ""  # If the variable names a parent folder, this is the path from there.
 
 
 class Machine(NamedTuple):
     """What a target may look at to find out where its files are."""
 
-    place: Callable[[At], str]  # where a place would be; empty if it has none in this mode
-    variable: Callable[[str], str]  # from the environment; always empty in a project
-    absolute: Callable[[str], str]  # a path as the user typed it, in full
-    exists: Callable[[str], bool]
-    data: Callable[[str], Json]  # of a settings file; empty if it is absent or broken
+    place: Callable[[At], str]  # It gives the path of a place, or an empty string if there is none in this mode.
+    variable: Callable[[str], str]  # It reads an environment variable. In a project, the answer is always empty.
+    absolute: Callable[[str], str]  # It expands a path as the user typed it into a full one.
+    exists: Callable[[str], bool]  # It says whether there is a file, folder or link at a path.
+    data: Callable[[str], Json]  # It parses a settings file. The result is empty if the file is absent or broken.
 
 
 class Evidence(NamedTuple):
-    source: str  # "run", "vendor docs" or "peer reports"
-    version: str = ""
+    source: str  # The facts come from a "run", from "vendor docs" or from "peer reports".
+    version: str = ""  # The facts hold for this version of the harness.
 
 
 class Instructions(NamedTuple):
     """The always-loaded Markdown file."""
 
-    at: At
-    alternatives: tuple[str, ...] = ()  # loaded as well, and used when `at` would reach another harness
-    also_reads: tuple[At, ...] = ()
-    may_read: tuple[str, ...] = ()  # reported but not measured: worth a note, not a move
-    fallbacks: tuple[At, ...] = ()  # loaded only while it has no file of its own
-    replaced_by: tuple[At, ...] = ()  # while one exists, its own file is not loaded
-    joins_replacement: bool = False  # so our block goes there too; not for a file that is meant to override
-    imports: bool = False  # follows `@path` lines
-    imports_in: tuple[str, ...] = ()  # or only in these files, which sync does not rely on
-    imports_shared: bool = False  # and reliably enough to import AGENTS.md in place of a copy
-    listing: Key | None = None  # a list of more files to load
+    at: At  # This is the harness's own instruction file.
+    # The harness loads these files too, and sync uses one when `at` would reach another harness.
+    alternatives: tuple[str, ...] = ()
+    also_reads: tuple[At, ...] = ()  # The harness also loads these files, which belong to other harnesses.
+    # The harness is reported to load these files, but that was not measured. Sync only notes it.
+    may_read: tuple[str, ...] = ()
+    fallbacks: tuple[At, ...] = ()  # The harness loads these files only while it has no file of its own.
+    replaced_by: tuple[At, ...] = ()  # While one of these files exists, the harness does not load its own.
+    # Sync writes its block into the replacing file too. Leave this off if that is meant to override.
+    joins_replacement: bool = False
+    imports: bool = False  # The harness follows `@path` imports.
+    imports_in: tuple[str, ...] = ()  # The harness follows imports only in these files, and sync does not rely on that.
+    # Imports are so reliable that sync writes `@AGENTS.md` in place of a copy of the text.
+    imports_shared: bool = False
+    listing: Key | None = None  # This setting lists more files for the harness to load.
     nested: str = "lazy"  # a subfolder's file loads: "lazy" after a read there, "start" if started there, "" never
     cap: int | None = None  # bytes
     cap_key: Key | None = None  # raises the cap
-    listed: bool = False  # its own file loads only when the listing names it
-    injected: bool = False  # the user file is ours alone, and a start hook delivers it
+    listed: bool = False  # The harness loads its own file only when `listing` names it.
+    # The harness does not load the user file, so sync owns it whole and a start hook delivers it.
+    injected: bool = False
     skips_copies: bool = False  # It loads byte-identical instruction files once.
 
     @property
@@ -97,11 +104,12 @@ class Instructions(NamedTuple):
 class Rules(NamedTuple):
     """A folder with one file a rule."""
 
-    at: At
-    frontmatter: Callable[[Rule], Json]
-    suffix: str = ".md"
-    cap: int | None = None  # bytes a file
-    hidden_by: Mapping[str, Json] = {}  # another harness's folder that it reads, and the fields that keep it out
+    at: At  # This is the folder.
+    frontmatter: Callable[[Rule], Json]  # It gives the frontmatter that states a rule's conditions.
+    suffix: str = ".md"  # A rule's file name ends with this.
+    cap: int | None = None  # The harness reads at most this many bytes of each file.
+    # Each folder of another harness that this one reads maps to the fields that make it skip a file there.
+    hidden_by: Mapping[str, Json] = {}
     scoped: bool = False  # It finds the folder inside a subfolder too.
     older: Mapping[str, Any] = {}  # Import reads this other form too, given as the fields that differ in it.
     # This is how it takes a file that has no patterns and names no mode: "always", "on request", or
@@ -110,48 +118,52 @@ class Rules(NamedTuple):
 
 
 class Skills(NamedTuple):
-    at: At
-    reads: tuple[At, ...] = ()  # every folder that it loads, the winner of a name clash first
-    takes: tuple[str, ...] = ()  # the source's fields that it acts on
-    lists_once: bool = True  # a name in two folders is listed once
-    scoped: bool = False  # finds the folder inside a subfolder too
-    claude_syntax: bool = False  # expands `$ARGUMENTS`, `$1` and !`command`
-    mention: str = "the {} skill"
-    extra_files: Callable[[Json, Mapping[str, bytes]], Mapping[str, bytes]] | None = None  # from fields and assets
+    at: At  # Sync writes the harness's own copies to this folder.
+    # The harness loads all these folders. Where two skills share a name, the earlier folder wins.
+    reads: tuple[At, ...] = ()
+    takes: tuple[str, ...] = ()  # The harness acts on these fields of the source.
+    lists_once: bool = True  # A name that is in two folders is listed once.
+    scoped: bool = False  # The harness finds the folder inside a subfolder too.
+    claude_syntax: bool = False  # The harness expands `$ARGUMENTS`, `$1` and !`command` in a skill.
+    mention: str = "the {} skill"  # A prompt refers to a skill in these words, with `{}` for its name.
+    # It makes more files for the skill's folder from the skill's fields and assets.
+    extra_files: Callable[[Json, Mapping[str, bytes]], Mapping[str, bytes]] | None = None
     follows_links: bool = False  # It was seen to load a skill whose folder is a link.
 
 
 class Agents(NamedTuple):
-    at: At
-    takes: Mapping[str, str]  # the source's field, and the harness's name for it
-    limit: Callable[[Limits], Json] | None = None  # tool lists and read-only, as fields
-    always: Json = {}
-    suffix: str = ".md"
-    body_key: str = ""  # for TOML: the key that holds the prompt
-    takes_unknown: bool = False
-    also_reads: tuple[At, ...] = ()
-    name_pattern: str = ""  # the characters that a name may hold, as the inside of a regex class
-    mention: str = "the {} agent"
-    older: Mapping[str, Any] = {}  # an older form that import reads, as the fields of this part that differ in it
-    tool_aliases: Mapping[str, tuple[str, ...]] = {}  # a name that sync writes, and others that import takes for it
+    at: At  # This is the folder with one file for each agent.
+    takes: Mapping[str, str]  # Each field of the source that the harness acts on maps to the harness's name for it.
+    limit: Callable[[Limits], Json] | None = None  # It turns an agent's tool lists and `readonly` into fields.
+    always: Json = {}  # Every agent gets these fields.
+    suffix: str = ".md"  # An agent's file name ends with this.
+    body_key: str = ""  # If this is set, the file is TOML and this key holds the prompt.
+    takes_unknown: bool = False  # Fields that the source's schema does not know are passed through.
+    also_reads: tuple[At, ...] = ()  # The harness also loads the agents in these folders of other harnesses.
+    name_pattern: str = ""  # A name may hold only these characters, given as the inside of a regex class.
+    mention: str = "the {} agent"  # A prompt refers to an agent in these words, with `{}` for its name.
+    older: Mapping[str, Any] = {}  # Import reads this older form too, given as the fields that differ in it.
+    # Each tool name that sync writes maps to other names that import takes for it.
+    tool_aliases: Mapping[str, tuple[str, ...]] = {}
     listed_tools: Callable[[Json], list[str] | None] | None = None  # It reads a list that `limit` writes as denials.
     respell: Callable[[str], str] | None = None  # It rewrites what the harness would take for a template in a prompt.
 
 
 class Commands(NamedTuple):
-    at: At = At(None)
+    at: At = At(None)  # This is the folder with one file for each command.
+    # Each field of the source that the harness acts on maps to the harness's name for it.
     takes: Mapping[str, str] = {}
-    suffix: str = ".md"
-    body_key: str = ""
-    arguments: str = "$ARGUMENTS"
-    positional: bool = False  # expands `$1`
-    runs_shell: bool = False  # expands !`command`
-    takes_unknown: bool = False
-    always: Json = {}
-    as_skills: bool = False  # it has no commands, but runs a skill as `/name`
-    also_reads: tuple[At, ...] = ()
-    braces: bool = False  # runs `!{command}` and loads `@{file}`
-    older: Mapping[str, Any] = {}  # as for agents
+    suffix: str = ".md"  # A command's file name ends with this.
+    body_key: str = ""  # If this is set, the file is TOML and this key holds the prompt.
+    arguments: str = "$ARGUMENTS"  # This is the harness's spelling of `$ARGUMENTS`.
+    positional: bool = False  # The harness expands `$1`.
+    runs_shell: bool = False  # The harness expands !`command`.
+    takes_unknown: bool = False  # Fields that the source's schema does not know are passed through.
+    always: Json = {}  # Every command gets these fields.
+    as_skills: bool = False  # The harness runs a skill as `/name`, so a command with no folder becomes a skill.
+    also_reads: tuple[At, ...] = ()  # The harness also loads the commands in these folders of other harnesses.
+    braces: bool = False  # The harness runs `!{command}` and loads `@{file}`.
+    older: Mapping[str, Any] = {}  # Import reads this older form too, given as the fields that differ in it.
     skills_at: At | None = None  # With `as_skills`, commands go to this folder, as skills that only the user invokes.
 
 
@@ -168,87 +180,95 @@ class Wire(NamedTuple):
             "permissionDecisionReason": "$text",
         }
     }
-    resume: Json | None = None  # refuses a stop, where exit status 2 does not
+    resume: Json | None = None  # This reply refuses a stop, where exit status 2 does not.
     notice: Json | None = {"systemMessage": "$text"}  # for the user, not the model
     cap: int = 9_500  # characters of context
     passed: Json | None = None  # what it must hear when a tool call may go ahead
     start_flag: tuple[str, ...] = ()  # its start event fires every turn, and this payload field marks the first
     adapts: tuple[str, ...] = ()  # events where plain output or exit status 2 must be turned into its JSON
     keeps_last_text: bool = False  # of several prompt hooks, only the last one's text arrives
-    known: bool = True  # false if its replies are undocumented, so that no builtin hook is installed
-    names_event: bool = True  # the payload says which event it is
-    root_only: bool = False  # project hooks run only in a session started at the root
-    tool_kinds: Mapping[str, str] = {}  # tool names in payloads that the matchers do not spell
-    transcripts: str = ""  # the module that reads its conversations; see sessions/transcripts.py
+    known: bool = True  # The replies are documented. If they are not, no builtin hook is installed.
+    names_event: bool = True  # The payload says which event it is.
+    root_only: bool = False  # A project's hooks run only in a session that is started at its root.
+    tool_kinds: Mapping[str, str] = {}  # Each tool name in payloads that `Hooks.tools` does not spell maps to its kind.
+    transcripts: str = ""  # This module's `READER` reads the harness's conversations.
 
 
 class HookList(NamedTuple):
     """The keys of an item, for a harness that keeps all its hooks in one list."""
 
     identity: tuple[str, ...]  # These keys together tell one hook from another.
-    event: str = "event"
-    matcher: str = "matcher"
-    command: tuple[str, ...] = ("command",)
+    event: str = "event"  # This key holds the event.
+    matcher: str = "matcher"  # This key holds the matcher.
+    command: tuple[str, ...] = ("command",)  # These keys lead to the command.
 
 
 class Hooks(NamedTuple):
-    at: At
-    events: Mapping[str, str]  # portable name, native name
-    tools: Mapping[str, str]  # shell, edit, read, web and mcp (with `{}` for the server), as matchers
-    scripts: At
-    wire: Wire = Wire()
-    more_events: str = ""  # a regex of the native events that have no portable name
-    address: tuple[str, ...] = ("hooks",)
-    grouped: bool = True  # handlers sit in a group for each matcher
-    ungrouped_events: tuple[str, ...] = ()
-    has_shell: bool = True  # runs the command through a shell
-    scaffold: Json = {}  # keys that the file needs beside its hooks
-    types: tuple[str, ...] = ("command",)
-    names_type: bool = True
-    takes: tuple[str, ...] = ()
+    at: At  # This is the file that holds the hooks.
+    events: Mapping[str, str]  # Each portable event maps to the harness's name for it.
+    # `shell`, `edit`, `read`, `web` and `mcp` each map to a matcher. In the last, `{}` is the server.
+    tools: Mapping[str, str]
+    scripts: At  # Sync copies the scripts that hooks run into this folder.
+    wire: Wire = Wire()  # This describes the payloads that the harness sends and the replies that it takes.
+    more_events: str = ""  # This regex matches the native events that have no portable name.
+    address: tuple[str, ...] = ("hooks",)  # These keys lead to the hooks from the top of the file.
+    grouped: bool = True  # An event's handlers sit in one group for each matcher.
+    ungrouped_events: tuple[str, ...] = ()  # These native events list their handlers directly, even with `grouped`.
+    has_shell: bool = True  # The harness runs a command through a shell.
+    scaffold: Json = {}  # The file needs these keys beside its hooks.
+    types: tuple[str, ...] = ("command",)  # The harness has these types of handler.
+    names_type: bool = True  # Each handler states its `type`.
+    takes: tuple[str, ...] = ()  # The harness acts on these further fields of a hook.
     command_key: str = "command"
     windows: tuple[str, str] | None = None  # the key of the Windows command, and its shell: "cmd" or "powershell"
     timeout: tuple[str, int] = ("timeout", 1)  # the key, and its units in a second
-    root_variable: str = ""  # holds the project root, wherever the session started
-    environment: Key | None = None  # variables for every hook
-    environment_field: str = ""  # or for each hook
-    fallback: Key | None = None  # read only while its own file is absent
-    also_runs: tuple[At, ...] = ()  # other harnesses' hook files
-    running_variable: str = ""  # set while it runs a hook
-    write: Callable[[Context, Target, list[NativeHook]], None] | None = None  # for hooks that are not entries
+    root_variable: str = ""  # This variable holds the project root, wherever the session started.
+    environment: Key | None = None  # This setting holds variables for every hook.
+    environment_field: str = ""  # This key of a handler holds variables for that hook alone.
+    fallback: Key | None = None  # The harness reads hooks from here only while its own file is absent.
+    also_runs: tuple[At, ...] = ()  # The harness also runs the hooks in these files of other harnesses.
+    running_variable: str = ""  # The harness sets this variable while it runs a hook.
+    # It writes the hooks, where they are not plain entries in a settings file.
+    write: Callable[[Context, Target, list[NativeHook]], None] | None = None
     listed: HookList | None = None  # The hooks are one list at `address`, which `one_list` writes.
     named_sets: bool = False  # Each top-level key of the file is a set of hooks, and `address` names ours.
 
 
 class Mcp(NamedTuple):
-    at: At
-    address: tuple[str, ...] = ("mcpServers",)
-    types: Mapping[str, str | None] = {"stdio": None, "http": "http", "sse": "sse"}  # transport, and its `type`
-    url_keys: Mapping[str, str] = {}  # by transport, where not `url`
+    at: At  # This is the file that holds the servers.
+    address: tuple[str, ...] = ("mcpServers",)  # These keys lead to the servers from the top of the file.
+    # Each transport that the harness has maps to its `type`, or to None if it states none.
+    types: Mapping[str, str | None] = {"stdio": None, "http": "http", "sse": "sse"}
+    url_keys: Mapping[str, str] = {}  # A transport maps to the key of its URL, where that is not `url`.
+    # Each further field of the source that the harness acts on maps to the harness's name for it.
     takes: Mapping[str, str] = {}
-    reference: str = "${{{}}}"  # a variable, with `{}` for its name; empty if it expands none
-    defaults: bool = True  # expands `${NAME:-default}`
+    # This is a reference to a variable, with `{}` for its name. It is empty if the harness expands none.
+    reference: str = "${{{}}}"
+    defaults: bool = True  # The harness expands `${NAME:-default}`.
+    # The harness expands variables in these fields.
     expands_in: tuple[str, ...] = ("command", "args", "env", "url", "headers")
-    editor_variables: bool = False  # expands `${workspaceFolder}` and its like
-    runs_prefix: str = ""  # it runs a value in `env` or `headers` that starts with this
-    name_key: str = ""  # the entry repeats its name under this key
-    listed: bool = False  # the servers are a list, not a map
-    lift: Callable[[Server], Server] | None = None  # moves references into fields of the harness's own
-    finish: Callable[[Json], Json] | None = None  # reshapes the standard entry
-    hidden_by: At | None = None  # while that exists, it is read in place of `at`
-    also_reads: tuple[At, ...] = ()
+    editor_variables: bool = False  # The harness expands `${workspaceFolder}` and its like.
+    runs_prefix: str = ""  # The harness runs a value in `env` or `headers` that starts with this.
+    name_key: str = ""  # An entry repeats its name under this key.
+    listed: bool = False  # The servers are a list and not a map.
+    lift: Callable[[Server], Server] | None = None  # It moves references to variables into fields of the harness's own.
+    finish: Callable[[Json], Json] | None = None  # It reshapes the standard entry into the harness's own.
+    hidden_by: At | None = None  # While this file exists, the harness reads it in place of `at`.
+    also_reads: tuple[At, ...] = ()  # The harness also starts the servers in these files.
     variable_keys: tuple[str, ...] = ()  # `lift` puts variables' names here: a list for `env`, a map for `headers`.
     more_files: tuple[Mcp, ...] = ()  # The target's own code writes its servers there too, and import reads them.
 
 
 class Settings(NamedTuple):
-    at: At
-    model: tuple[str, ...] = ()
-    effort: tuple[str, ...] = ()
-    default_mode: tuple[str, ...] = ()
-    permissions: Callable[[Context, Target, list[Permission]], list[Permission]] | None = None  # returns the lost ones
-    path_rules: bool = False  # `Edit(/path)` and `Read(path)` rules work, so they serve `protected` and ignore specs
-    before: Callable[[Context, Target], None] | None = None  # writes what the settings specs may override
+    at: At  # This is the settings file.
+    model: tuple[str, ...] = ()  # These keys lead to the default model.
+    effort: tuple[str, ...] = ()  # These keys lead to the reasoning effort.
+    default_mode: tuple[str, ...] = ()  # These keys lead to the permission mode.
+    # It writes the permissions, and returns those that it cannot.
+    permissions: Callable[[Context, Target, list[Permission]], list[Permission]] | None = None
+    path_rules: bool = False  # `Edit(/path)` and `Read(path)` rules work, so they serve `protected` and ignore specs.
+    # It runs first, and writes what the settings specs may override.
+    before: Callable[[Context, Target], None] | None = None
     read_rules: bool = False  # `Read(path)` rules serve ignore specs, though `protected` takes a hook.
     last_match_wins: bool = False  # Sync then looks at the rules that the user wrote in the file.
     # Beneath each of these top-level keys, a lone string is short for a mapping that has the string under this key.
@@ -258,18 +278,20 @@ class Settings(NamedTuple):
 class Reviews(NamedTuple):
     """Where its code reviewer reads guidance. A scoped review goes to the same path inside its folder."""
 
-    at: At
-    heading: str = ""  # for a file that is its instruction file too
-    write: Callable[[Context, Target, Mapping[str, str], list[str]], None] | None = None  # text by scope; sources
+    at: At  # This is the file.
+    heading: str = ""  # The guidance goes under this heading, if the file is the harness's instruction file too.
+    # It writes a format of the harness's own, given the text for each scope and the source files.
+    write: Callable[[Context, Target, Mapping[str, str], list[str]], None] | None = None
 
 
 class Environments(NamedTuple):
     """Its worktree set-up and development commands."""
 
-    places: tuple[At, ...]
-    takes: tuple[str, ...]
-    write: Callable[[Context, Target, Environment], None]
-    by_hook: Mapping[str, str] = {}  # a field that its files lack, and the start hook that runs it in place of `{}`
+    places: tuple[At, ...]  # `write` may write these files.
+    takes: tuple[str, ...]  # `write` acts on these fields of the source.
+    write: Callable[[Context, Target, Environment], None]  # It writes the merged environment into the harness's files.
+    # Each field that the files lack maps to a start hook that runs it in place of `{}`.
+    by_hook: Mapping[str, str] = {}
     keys: Mapping[str, Key] = {}  # Import reads each field from this key.
     read_command: Callable[[Json], Json] = dict  # It turns one entry under `dev-commands` into the source's fields.
 
@@ -277,55 +299,61 @@ class Environments(NamedTuple):
 class Trust(NamedTuple):
     """What the user must grant before the project's hooks and servers run, and where the harness records it."""
 
-    how: str  # the remedy for an untrusted project
-    folders: Key | None = None  # in a user file: a list of folders, or a map keyed by them
-    granted: str = ""  # for a map: a regex that the JSON of a trusted folder's value matches
-    hooks: Key | None = None  # in a user file: a map with a key for each trusted hook
-    hook_key: str = "{file}:{event}:{group}:{index}"  # the event is in snake case
+    how: str  # This tells the user how to trust a project.
+    folders: Key | None = None  # This setting in a user file is a list of the trusted folders, or a map keyed by them.
+    granted: str = ""  # In such a map, the JSON of a trusted folder's value matches this regex.
+    hooks: Key | None = None  # This setting in a user file has a key for each trusted hook.
+    hook_key: str = "{file}:{event}:{group}:{index}"  # This is the form of those keys. The event is in snake case.
     how_hooks: str = ""
 
 
 class OwnMemory(NamedTuple):
     """The harness's own memory, where it is laid out like ours and a setting can move it."""
 
-    settings: tuple[At, ...]  # the files that it reads, the winner first; sync writes the first, which is personal
-    folder_key: str
-    switch_key: str = ""  # false turns it off
-    off_variable: str = ""
-    cap: tuple[int, int] = (200, 25_000)  # the lines and bytes of the index that it loads
+    # The harness reads these files, and the earliest wins. Sync writes the first, which is personal.
+    settings: tuple[At, ...]
+    folder_key: str  # This key names the memory's folder.
+    switch_key: str = ""  # Setting this key to false turns the memory off.
+    off_variable: str = ""  # This environment variable turns the memory off.
+    cap: tuple[int, int] = (200, 25_000)  # The harness loads at most this many lines and bytes of the index.
 
 
 class Target(NamedTuple):
-    name: str
-    title: str
-    evidence: Evidence
-    folder: str = ""  # what `outputs.<target>.dir` moves
-    home: Home | None = None
-    signs: tuple[str, ...] = ()  # paths that show a project uses it; default: its folder
-    aliases: tuple[str, ...] = ()
-    instructions: Instructions | None = None
-    rules: Rules | None = None
-    skills: Skills | None = None
-    agents: Agents | None = None
-    commands: Commands | None = None
-    hooks: Hooks | None = None
-    mcp: Mcp | None = None
-    settings: Settings | None = None
-    ignore: At | None = None
-    reviews: Reviews | None = None
-    environments: Environments | None = None
-    trust: Trust | None = None
-    memory: OwnMemory | None = None
-    caveats: Mapping[KindName, str] = {}  # by kind of spec: when it does not arrive, though it is written
-    refuses_models: str = CLAUDE_SHORT_MODELS  # a regex; such a name is withheld unless given for this target
-    model_shorthands: tuple[str, ...] = ()  # the Go program expands these, differently from release to release
-    personal_twins: Mapping[str, str] = {}  # a shared file, and the untracked one that it reads as well
-    worktree_include: str = ""  # lists the ignored files that it copies into a new worktree
-    private: tuple[str, ...] = ()  # files and `folders/` that the harness itself keeps for one user
-    overlays: tuple[str, ...] = ()  # the files in overlays/ that it reads, beside its own folder there
-    extras: Callable[[Context, Target], None] | None = None  # its own quirks; runs last
-    extra_places: tuple[At, ...] = ()  # the files and folders that its own code writes
-    relocate: Callable[[Machine], Mapping[str, str]] | None = None  # files and folders, and where they are instead
+    name: str  # The manifest and the command line use this name.
+    title: str  # Messages use this name.
+    evidence: Evidence  # This says how the declaration's facts are known.
+    folder: str = ""  # This is the harness's folder in a project, which `outputs.<target>.dir` moves.
+    home: Home | None = None  # This is the harness's folder for a user.
+    signs: tuple[str, ...] = ()  # These paths show that a project uses the harness. The default is its folder.
+    aliases: tuple[str, ...] = ()  # People may type these names for it too.
+    instructions: Instructions | None = None  # This describes the file that it always loads.
+    rules: Rules | None = None  # This describes its folder of rules.
+    skills: Skills | None = None  # This describes its skills.
+    agents: Agents | None = None  # This describes its subagents.
+    commands: Commands | None = None  # This describes its slash commands.
+    hooks: Hooks | None = None  # This describes its hooks.
+    mcp: Mcp | None = None  # This describes its MCP servers.
+    settings: Settings | None = None  # This describes its model and permission settings.
+    ignore: At | None = None  # This file lists the paths that it must not read.
+    reviews: Reviews | None = None  # This describes the guidance for its code reviewer.
+    environments: Environments | None = None  # This describes how it sets up a worktree.
+    trust: Trust | None = None  # This describes what the user must grant before a project's programs run.
+    memory: OwnMemory | None = None  # This describes its own memory, which sync can point at ours.
+    # A kind of spec maps to the case in which it does not arrive, though it is written.
+    caveats: Mapping[KindName, str] = {}
+    # A model that matches this regex is withheld, unless the spec names it for this target.
+    refuses_models: str = CLAUDE_SHORT_MODELS
+    model_shorthands: tuple[str, ...] = ()  # The Go program expands these model names, and sync warns that it does not.
+    personal_twins: Mapping[str, str] = {}  # Each shared file maps to an untracked one that the harness reads as well.
+    worktree_include: str = ""  # This file lists the ignored files that the harness copies into a new worktree.
+    private: tuple[str, ...] = ()  # The harness keeps these files and `folders/` for one user.
+    overlays: tuple[str, ...] = ()  # The target reads these files in overlays/, beside its own folder there.
+    # It writes the target's quirks, after the other steps of render.
+    extras: Callable[[Context, Target], None] | None = None
+    extra_places: tuple[At, ...] = ()  # The target's own code writes these files and folders.
+    # It maps each file or folder that the user has moved to its real place.
+    relocate: Callable[[Machine], Mapping[str, str]] | None = None
+    # This says what the harness adds at the start of a session, for the token count.
     first_request: FirstRequest = FirstRequest()
     json5: tuple[At, ...] = ()  # These files are JSON5, which allows bare keys and single quotes.
     launch: Launch | None = None  # This says how `switch` starts it.

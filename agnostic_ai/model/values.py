@@ -15,9 +15,10 @@ from agnostic_ai.model.target import At, Json, Target
 
 
 class Rule(NamedTuple):
-    description: str
-    globs: tuple[str, ...] = ()  # the scope among them; empty for a rule that always applies
-    scope: str = ""
+    description: str  # This says when the rule applies. It may be empty.
+    # The rule applies to these patterns, which include its scope. A rule without any has no file condition.
+    globs: tuple[str, ...] = ()
+    scope: str = ""  # The rule belongs to this folder of the project.
     on_request: bool = False  # `alwaysApply: false` with no patterns: the model or the user asks for it
 
     @property
@@ -47,9 +48,9 @@ DECISIONS = ("allow", "ask", "deny")
 
 
 class Permission(NamedTuple):
-    decision: str
-    capability: Capability
-    spec: Spec
+    decision: str  # This is one of DECISIONS.
+    capability: Capability  # The decision is about this tool and argument.
+    spec: Spec  # This spec states the permission.
 
     @property
     def restricts(self) -> bool:
@@ -59,19 +60,19 @@ class Permission(NamedTuple):
 class Policy(NamedTuple):
     """The permissions that an agent works under, which its own list of tools must not undo."""
 
-    rules: Sequence[Permission] = ()
+    rules: Sequence[Permission] = ()  # These are the permissions of the settings specs.
     native: Sequence[Mapping[str, Any]] = ()  # These settings are written by hand, or under `x-<target>`.
-    git_prefix: str = ""
-    is_global: bool = False
+    git_prefix: str = ""  # This is the path from the repository's root to the project.
+    is_global: bool = False  # The agent is written for a user and not for a project.
 
 
 class Limits(NamedTuple):
-    allowed: list[Capability] | None  # None for all tools
-    denied: list[Capability]
-    readonly: bool
-    note: Callable[[str, str], None]  # field and message, for what is narrower than asked
-    warn: Callable[[str, str], None]  # likewise, for what is wider
-    policy: Policy = Policy()
+    allowed: list[Capability] | None  # The agent may use only these tools. None allows all.
+    denied: list[Capability]  # The agent may not use these tools.
+    readonly: bool  # The agent may not change files.
+    note: Callable[[str, str], None]  # Call it with a field and a message where the result allows less than was asked.
+    warn: Callable[[str, str], None]  # Call it with a field and a message where the result allows more than was asked.
+    policy: Policy = Policy()  # The agent works under these permissions.
 
     @property
     def refused(self) -> list[Capability]:
@@ -84,28 +85,28 @@ class Limits(NamedTuple):
 
 
 class Server(NamedTuple):
-    transport: str
-    command: str
-    args: list[str]
-    env: dict[str, str]
-    url: str
-    headers: dict[str, str]
-    lifted: Json = {}  # fields of the harness's own that took references over
+    transport: str  # This is "stdio", "http" or "sse".
+    command: str  # A local server starts with this program.
+    args: list[str]  # The program gets these arguments.
+    env: dict[str, str]  # The program gets these variables.
+    url: str  # A remote server is at this address.
+    headers: dict[str, str]  # Each request to a remote server has these headers.
+    lifted: Json = {}  # These fields of the harness's own have taken over references to variables.
 
 
 class NativeHook(NamedTuple):
-    source: str
-    event: str
-    matcher: str
-    handler: Json
-    name: str = ""  # unique among the target's hooks
+    source: str  # This is the file of the hook's spec.
+    event: str  # This is the harness's name for the event.
+    matcher: str  # This is the matcher in the harness's tool names. An empty one matches all.
+    handler: Json  # This is the entry as the harness takes it.
+    name: str = ""  # No other hook of the target has this name.
 
 
 class Environment(NamedTuple):
     """All of a target's environment specs as one: for each key, the last file wins."""
 
-    fields: Json
-    sources: list[str]
+    fields: Json  # These are the merged fields.
+    sources: list[str]  # These are the files of the specs.
 
     def write_keys(self, ctx: Context, target: Target, at: At, values: Json) -> None:
         for key, value in values.items():
