@@ -5,6 +5,17 @@ import re
 from agnostic_ai import plugin as api
 
 FILE_ACTIONS = {"Read": "read_file({})", "Edit": "write_file({})", "Write": "write_file({})"}
+REPLACEMENT = {"TargetFile": "file_path", "TargetContent": "old_string", "ReplacementContent": "new_string"}
+HOOK_TOOLS = (
+    api.Tool("run_command", "Bash", {"CommandLine": "command"}),
+    api.Tool("replace_file_content|multi_replace_file_content", "Edit", REPLACEMENT, each=("ReplacementChunks",)),
+    api.Tool("write_to_file", "Write", {"TargetFile": "file_path", "CodeContent": "content"}),
+    api.Tool("view_file", "Read", {"AbsolutePath": "file_path"}),
+    api.Tool("grep_search", "Grep", {"SearchPath": "path", "Query": "pattern"}),
+    api.Tool("find_by_name", "Glob", {"SearchDirectory": "path", "Pattern": "pattern"}),
+    api.Tool("read_url_content", "WebFetch", {"Url": "url"}),
+    api.Tool("search_web", "WebSearch"),
+)
 
 
 def spell_command(rule: api.Permission) -> api.Spelling:
@@ -62,21 +73,48 @@ TARGET = api.Target(
     commands=api.Commands(as_skills=True),
     hooks=api.Hooks(
         api.inside(".agents", "hooks.json"),
-        api.common_events("pre-compact", "session-end") | {"prompt-submit": "PreInvocation"},
-        {"shell": "run_command", "edit": "replace_file_content|write_to_file", "read": "view_file"},
+        {
+            "prompt-submit": "PreInvocation",
+            "session-start": "PreInvocation",  # Its `SessionStart` is not documented, and only the CLI fires it.
+            "before-tool": "PreToolUse",
+            "after-tool": "PostToolUse",
+            "stop": "Stop",
+        },
+        {
+            "shell": "run_command",
+            "edit": "replace_file_content|multi_replace_file_content|write_to_file",
+            "read": "view_file",
+            "web": "read_url_content|search_web",
+        },
         scripts=api.inside(".agents", "scripts"),
         wire=api.Wire(
             context={"injectSteps": [{"ephemeralMessage": "$text"}]},
-            start_context={"injectSteps": [{"systemMessage": {"systemMessage": "$text"}}]},
+            start_context={"injectSteps": [{"userMessage": "$text"}]},  # This step stays in the conversation.
             context_events=("session-start", "prompt-submit"),
             block={"decision": "deny", "reason": "$text"},
-            passed={"decision": "allow"},
+            # It demands a decision. `allow` may approve the call, while `ask` leaves what the user allowed as it is.
+            passed={"decision": "ask"},
+            ask={"decision": "force_ask", "reason": "$text"},
+            allow={"decision": "allow"},
             notice=None,
-            adapts=("session-start", "prompt-submit", "before-tool", "stop"),
-            resume={"decision": "continue"},
+            adapts=api.EVERY_EVENT,
+            resume={"decision": "continue", "reason": "$text"},
+            calls=HOOK_TOOLS,
+            payload={
+                "session_id": "conversationId",
+                "transcript_path": "transcriptPath",
+                "cwd": "workspacePaths.0",
+                "tool_name": "toolCall.name",
+                "tool_input": "toolCall.args",
+            },
+            step_counter="invocationNum",
             names_event=False,
         ),
-        more_events="PostInvocation",
+        caveats={
+            "prompt-submit": "it does not give the prompt's text to a hook",
+            "before-tool": "a hook there must decide, so a call that passes gets `ask`, which may prompt you",
+        },
+        more_events="PostInvocation|SessionStart",
         address=("agnostic-ai",),
         named_sets=True,
         ungrouped_events=("SessionStart", "PreInvocation", "PostInvocation", "Stop"),

@@ -4,20 +4,32 @@ import shlex
 
 from agnostic_ai import plugin as api
 
-HOOKS = api.At(".clinerules/hooks")
-STEP = """printf %s "$payload" | sh -c {} >&2\n[ $? -ne 2 ] || {{ echo '{{"cancel":true}}'; exit 0; }}\n"""
+HOOKS = api.At(".clinerules/hooks", "hooks")
+FILE_LISTS = ("files", "file_paths", "paths", "input")
+# The script gives one reply: the first refusal, or else the last answer. Exit status 2 refuses without agnostic-ai too.
+SCRIPT_START = """
+payload=$(cat)
+reply='{"cancel":false}'
+step() {
+  answer=$(printf %s "$payload" | sh -c "$1")
+  [ $? -ne 2 ] || answer='{"cancel":true,"errorMessage":"Blocked by a hook."}'
+  case $answer in
+    *'"cancel":true'* | *'"cancel": true'*) printf '%s\\n' "$answer"; exit 0 ;;
+    '{'*) reply=$answer ;;
+  esac
+}
+"""
+SCRIPT_END = """printf '%s\\n' "$reply"\n"""
 
 
 def write_scripts(ctx: api.Context, target: api.Target, hooks: list[api.NativeHook]) -> None:
-    """Cline runs one executable an event, named for the event, and has no matchers."""
+    """Cline runs one executable an event, named for the event, and leaves the matchers to `hook run`."""
     for event in dict.fromkeys(hook.event for hook in hooks):
         group = [hook for hook in hooks if hook.event == event]
-        steps = "".join(STEP.format(shlex.quote(hook.handler["command"])) for hook in group)
-        content = f"#!/bin/sh\n{ctx.header([target], '# {}')}\npayload=$(cat)\n{steps}echo '{{\"cancel\":false}}'\n"
+        steps = "".join(f"step {shlex.quote(hook.handler['command'])}\n" for hook in group)
+        content = f"#!/bin/sh\n{ctx.header([target], '# {}')}{SCRIPT_START}{steps}{SCRIPT_END}"
         path = f"{ctx.path(target, HOOKS, 'hooks-file')}/{event}"
         ctx.file([target], path, content, "hooks", [hook.source for hook in group], 0o755)
-        if any(hook.matcher for hook in group):
-            ctx.note(target, None, f"it has no matchers, so every {event} hook runs for every tool", "matcher")
 
 
 TARGET = api.Target(
@@ -35,9 +47,45 @@ TARGET = api.Target(
     hooks=api.Hooks(
         HOOKS,
         api.common_events() | {"session-start": "TaskStart", "stop": "TaskComplete", "session-end": "SessionShutdown"},
-        {},
-        api.At(".cline/scripts"),
-        api.UNKNOWN_REPLIES,
+        {
+            "shell": "run_commands|execute_command",
+            "edit": "editor|apply_patch|write_to_file|replace_in_file",
+            "read": "read_files|read_file",
+            "web": "fetch_web_content",
+        },
+        api.inside(".cline", "scripts"),
+        api.Wire(
+            context={"cancel": False, "contextModification": "$text"},
+            context_events=api.TOOL_EVENTS,
+            block={"cancel": True, "errorMessage": "$text"},
+            refuse_prompt={"cancel": True, "errorMessage": "$text"},
+            notice=None,
+            adapts=api.EVERY_EVENT,
+            calls=(
+                api.Tool(
+                    "run_commands|execute_command",
+                    "Bash",
+                    {"commands": "command", "input": "command"},
+                    ("commands", "input"),
+                ),
+                api.Tool("editor", "Edit", {"path": "file_path", "old_text": "old_string", "new_text": "new_string"}),
+                api.Tool("replace_in_file", "Edit", {"path": "file_path", "diff": "new_string"}),
+                api.Tool("apply_patch", "Edit", {"input": "patch"}),
+                api.Tool("write_to_file", "Write", {"path": "file_path"}),
+                api.Tool("read_files|read_file", "Read", dict.fromkeys(("path", *FILE_LISTS), "file_path"), FILE_LISTS),
+                api.Tool("fetch_web_content", "WebFetch", each=("requests",)),
+            ),
+            payload={
+                "session_id": "taskId",
+                "prompt": "userPromptSubmit.prompt",
+                "tool_name": "preToolUse.toolName|postToolUse.toolName",
+                "tool_input": "tool_call.input|tool_result.input|preToolUse.parameters|postToolUse.parameters",
+                "tool_response": "postToolUse.result",
+            },
+            ignores_matchers=True,
+            names_event=False,
+        ),
+        caveats={"before-tool": "a refusal ends the run there, since it cannot refuse one call and go on"},
         write=write_scripts,
     ),
     mcp=api.Mcp(

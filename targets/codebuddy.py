@@ -19,7 +19,7 @@ TARGET = api.Target(
     agents=api.plain_agents(api.inside(".codebuddy", "agents")),
     commands=api.plain_commands(api.inside(".codebuddy", "commands")),
     hooks=api.Hooks(
-        SETTINGS, api.COMMON_EVENTS, api.COMMON_TOOLS, api.inside(".codebuddy", "hooks"), api.UNKNOWN_REPLIES
+        SETTINGS, api.COMMON_EVENTS, api.COMMON_TOOLS, api.inside(".codebuddy", "hooks"), api.CLAUDE_REPLIES
     ),
     mcp=api.Mcp(api.At(".mcp.json", ".mcp.json")),
     settings=api.Settings(SETTINGS, permissions=api.strictest_wins(api.claude_rule_with_globs), read_rules=True),

@@ -16,13 +16,8 @@ TARGET = api.Target(
     commands=api.Commands(
         api.inside(".continue", "prompts"), api.same_names("name", "description"), always={"invokable": True}
     ),
-    hooks=api.Hooks(
-        api.inside(".continue", "settings.json"),
-        api.COMMON_EVENTS,
-        {},
-        api.inside(".continue", "hooks"),
-        api.UNKNOWN_REPLIES,
-    ),
+    # Its CLI reads a hook file but fires no event. Earlier versions of sync wrote hooks to these places.
+    extra_places=(api.inside(".continue", "settings.json"), api.inside(".continue", "hooks")),
     mcp=api.Mcp(
         api.inside(".continue", "mcpServers/agnostic-ai.json"), reference="${{{{ secrets.{} }}}}", defaults=False
     ),

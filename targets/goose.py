@@ -18,9 +18,41 @@ TARGET = api.Target(
     hooks=api.Hooks(
         api.At(f"{PLUGIN}/hooks/hooks.json", f"~/{PLUGIN}/hooks/hooks.json"),
         api.common_events("pre-compact"),
-        {},
+        {
+            "shell": "developer__shell|shell",
+            "edit": "developer__text_editor|developer__write|developer__edit|write|edit",
+            "read": "developer__text_editor",
+            "mcp": "{}__.*",
+        },
         api.At(f"{PLUGIN}/scripts", f"~/{PLUGIN}/scripts"),
-        api.UNKNOWN_REPLIES,
+        api.Wire(
+            context_events=(),
+            block={"decision": "block", "reason": "$text"},
+            resume={"decision": "block", "reason": "$text"},
+            notice=None,
+            adapts=api.EVERY_EVENT,
+            calls=(
+                api.Tool("developer__shell|shell", "Bash"),
+                api.Tool("developer__write|write", "Write", {"path": "file_path"}),
+                api.Tool(
+                    "developer__edit|edit", "Edit", {"path": "file_path", "before": "old_string", "after": "new_string"}
+                ),
+                api.Tool("developer__text_editor", "Read", {"path": "file_path"}, when={"command": "view"}),
+                api.Tool(
+                    "developer__text_editor",
+                    "Write",
+                    {"path": "file_path", "file_text": "content"},
+                    when={"command": "write"},
+                ),
+                api.Tool(
+                    "developer__text_editor",
+                    "Edit",
+                    {"path": "file_path", "old_str": "old_string", "new_str": "new_string"},
+                ),
+            ),
+            payload={"prompt": "message", "cwd": "working_dir"},
+            names_event=False,
+        ),
     ),
     mcp=api.Mcp(
         api.At(None, "config.yaml"),

@@ -14,8 +14,28 @@ TARGET = api.Target(
     hooks=api.Hooks(
         api.At(".openhands/hooks.json"),
         api.common_events("pre-compact"),
-        {},
+        {"shell": "terminal", "edit": "file_editor", "read": "file_editor"},
         api.At(".openhands/hooks"),
-        api.UNKNOWN_REPLIES,
+        api.Wire(
+            context={"additionalContext": "$text"},
+            context_events=("prompt-submit",),
+            block={"decision": "deny", "reason": "$text"},
+            resume={"decision": "deny", "reason": "$text"},
+            refuse_prompt={"decision": "deny", "reason": "$text"},
+            notice=None,
+            adapts=api.EVERY_EVENT,
+            calls=(
+                api.Tool("terminal", "Bash"),
+                api.Tool("file_editor", "Read", {"path": "file_path"}, when={"command": "view"}),
+                api.Tool(
+                    "file_editor", "Write", {"path": "file_path", "file_text": "content"}, when={"command": "create"}
+                ),
+                api.Tool(
+                    "file_editor", "Edit", {"path": "file_path", "old_str": "old_string", "new_str": "new_string"}
+                ),
+            ),
+            payload={"prompt": "message", "cwd": "working_dir"},
+            names_event=False,
+        ),
     ),
 )

@@ -4,6 +4,15 @@ from agnostic_ai import plugin as api
 
 CONFIG = api.inside(".vibe", "config.toml")
 
+
+def hook_entry(hook: api.NativeHook) -> api.Json:
+    """It reads a matcher as a glob, unless that starts with `re:`."""
+    matcher = hook.matcher
+    if not matcher.startswith("re:") and ("|" in matcher or ".*" in matcher):
+        matcher = f"re:{matcher}"
+    return {"name": hook.name, "type": hook.event, "match": matcher, **hook.handler}
+
+
 TARGET = api.Target(
     name="vibe",
     title="Mistral Vibe",
@@ -22,12 +31,42 @@ TARGET = api.Target(
     hooks=api.Hooks(
         api.inside(".vibe", "hooks.toml"),
         {"before-tool": "pre_tool", "after-tool": "post_tool", "stop": "post_agent"},
-        {},
+        {
+            "shell": "bash|file_system.bash",
+            "edit": "edit|write_file|search_replace|file_system.write_file|file_system.search_replace",
+            "read": "read_file|file_system.read_file",
+            "web": "web_fetch|web_search",
+            "mcp": "{}_.*",
+        },
         api.inside(".vibe", "hooks"),
-        api.UNKNOWN_REPLIES,
+        api.Wire(
+            context={"hook_specific_output": {"additional_context": "$text"}},
+            context_events=("after-tool",),
+            block={"decision": "deny", "reason": "$text"},
+            resume={"decision": "deny", "reason": "$text"},
+            rewrite={"hook_specific_output": {"tool_input": "$text"}},
+            notice={"system_message": "$text"},
+            adapts=api.EVERY_EVENT,  # Exit status 2 and plain output are failures there, which block nothing.
+            calls=(
+                api.Tool("bash|file_system.bash", "Bash"),
+                api.Tool("edit", "Edit"),
+                api.Tool(
+                    "search_replace|file_system.search_replace",
+                    "Edit",
+                    {"old_str": "old_string", "new_str": "new_string"},
+                    ("content",),
+                ),
+                api.Tool("write_file|file_system.write_file", "Write", {"path": "file_path"}),
+                api.Tool("read_file|file_system.read_file", "Read", {"path": "file_path"}),
+                api.Tool("grep", "Grep"),
+                api.Tool("web_fetch", "WebFetch"),
+                api.Tool("web_search", "WebSearch"),
+            ),
+            payload={"tool_response": "tool_output"},
+        ),
         has_shell=False,
         names_type=False,
-        write=api.one_list(lambda hook: {"name": hook.name, "type": hook.event, "match": hook.matcher, **hook.handler}),
+        write=api.one_list(hook_entry),
         listed=api.HookList(("name",), event="type", matcher="match"),
     ),
     mcp=api.Mcp(

@@ -12,8 +12,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from agnostic_ai.base.files import read_bytes
 from agnostic_ai.base.spelling import count
-from agnostic_ai.doctor.finding import ERROR, NOTE, WARNING, Finding
+from agnostic_ai.doctor.finding import NOTE, WARNING, Finding
 from agnostic_ai.doctor.inspection import Inspection
 from agnostic_ai.formats.address import canonical
 from agnostic_ai.hooks.log import FAILURES
@@ -21,7 +22,6 @@ from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import At, Key, Trust
 from agnostic_ai.native.loading import Load
 
-PROGRAM = "agnostic-ai"
 RECENT_DAYS = 7
 
 
@@ -67,6 +67,13 @@ def _hook_trust(inspection: Inspection, load: Load, step: Trust, store: Key, lev
     events = inspection.site.value(target, Key(hooks.at, hooks.address), "hooks-file")
     if not file or not isinstance(events, dict):
         return
+    if step.hooks_from_main_checkout and (main_file := _in_main_checkout(inspection, file)):
+        if read_bytes(main_file) != read_bytes(file):
+            message = f"in a linked worktree it runs the main checkout's hooks, and {main_file} does not have these"
+            remedy = "merge this branch into the main checkout, and run `agnostic-ai sync` there"
+            yield Finding(WARNING, "trust", message, remedy, (target.name,), inspection.workspace.label(file))
+            return
+        file = main_file
     keys = list(_hook_keys(step, file, events))
     trusted = inspection.home.value(target, store)
     if not isinstance(trusted, dict):
@@ -82,6 +89,16 @@ def _hook_trust(inspection: Inspection, load: Load, step: Trust, store: Key, lev
         yield Finding(WARNING, "trust", message, step.how_hooks, (target.name,), label)
 
 
+def _in_main_checkout(inspection: Inspection, file: Path) -> Path | None:
+    """The file's counterpart in the main checkout. The result is None outside a linked worktree."""
+    git = inspection.run.disk.git
+    if inspection.workspace.is_global or not git.top or not git.common_dir or git.common_dir.name != ".git":
+        return None
+    if git.common_dir.parent == git.top or not file.is_relative_to(git.top):
+        return None
+    return git.common_dir.parent / file.relative_to(git.top)
+
+
 def _hook_keys(step: Trust, file: Path, events: dict[str, Any]) -> Iterator[str]:
     """The keys under which the harness records its trust in each hook."""
     for event, groups in events.items():
@@ -95,24 +112,9 @@ def _hook_keys(step: Trust, file: Path, events: dict[str, Any]) -> Iterator[str]
 
 
 def programs(inspection: Inspection) -> Iterator[Finding]:
-    callers = _callers(inspection)
-    if callers and not shutil.which(PROGRAM):
-        message = f"`{PROGRAM}` is not on PATH, so the hooks that call it do nothing"
-        remedy = f"install it with `pipx install {PROGRAM}` or `uv tool install {PROGRAM}`, or add its folder to PATH"
-        yield Finding(ERROR, "path", message, remedy, callers)
     for spec in inspection.project.of_kind("mcps"):
         if any(map(spec.reaches, inspection.run.selection.active)):
             yield from _server_needs(inspection, spec)
-
-
-def _callers(inspection: Inspection) -> tuple[str, ...]:
-    """The harnesses with a hook that calls this program."""
-    names: set[str] = set()
-    for outputs in inspection.run.wanted.files.values():
-        for output in outputs:
-            if output.kind == "hooks" and f"{PROGRAM} hook" in str(output.value):
-                names.update(output.targets)
-    return tuple(name for name in inspection.run.selection.active if name in names)
 
 
 def _server_needs(inspection: Inspection, spec: Spec) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from agnostic_ai.base.errors import Problem
 from agnostic_ai.base.spelling import count, some
-from agnostic_ai.doctor import duplicates, links, machine_checks, reach, sizes
+from agnostic_ai.doctor import duplicates, hook_checks, links, machine_checks, reach, sizes
 from agnostic_ai.doctor.finding import ERROR, LEVELS, NOTE, WARNING, Finding
 from agnostic_ai.doctor.inspection import Inspection
 from agnostic_ai.memory.stores import stores_of
@@ -28,6 +28,8 @@ def diagnose(inspection: Inspection) -> list[Finding]:
         duplicates.loaded_twice,
         sizes.long_descriptions,
         reach.partial_reach,
+        hook_checks.missing_program,
+        hook_checks.windows_shells,
         machine_checks.programs,
         machine_checks.trust,
         machine_checks.hook_failures,

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 from agnostic_ai.base.workspace import Workspace, find_project, home_workspace, project_at
 from agnostic_ai.hooks.event import Event, Reply, field
-from agnostic_ai.hooks.reply import native_reply
+from agnostic_ai.hooks.reply import native_reply, refuses_by_status
+from agnostic_ai.hooks.steps import is_repeat
 from agnostic_ai.native.hook_events import portable_event
 from agnostic_ai.settings.cache import SettingsCache, read_cache
 
@@ -91,7 +92,7 @@ def _event(handler: Handler, options: dict[str, str]) -> Event | None:
         if handler.EVENT != "session-start":  # at the start there is nothing in it that a hook must have
             raise
         payload = {}
-    places = (payload.get("cwd"), *(field(payload, "workspace_roots", "workspacePaths") or ()))
+    places = (payload.get("cwd"), *(field(payload, "workspace_roots", "workspacePaths", "workspaceRoots") or ()))
     cwd = next((Path(p) for p in places if isinstance(p, str) and os.path.isdir(p)), None) or Path.cwd()
     cwd, project = cwd.resolve(), find_project(cwd)
     if project is None and "global" not in options:  # the agent has wandered out of the project that has the hook
@@ -102,12 +103,16 @@ def _event(handler: Handler, options: dict[str, str]) -> Event | None:
     has_home = ("global" in options or project is None) and home.source.is_dir()
     cache = read_cache(home) if has_home else read_cache(project) if project else {}
     dialect = cache.get("dialects", {}).get(target) or _dialect(target)
-    if has_home and project and _project_runs_it(handler, read_cache(project), target, dialect, cwd == project.root):
-        return None
     name = options.get("event") or portable_event(payload.get("hook_event_name"), dialect["events"]) or handler.EVENT
     if name == "session-start" and dialect["start_flag"] and _field(payload, dialect["start_flag"]) is False:
         return None
-    return Event(name, target, payload, dialect, project or _bare_project(cwd), cache, cwd, options)
+    event = Event(name, target, payload, dialect, project or _bare_project(cwd), cache, cwd, options)
+    if has_home and project and _project_runs_it(handler, read_cache(project), target, dialect, cwd == project.root):
+        _say(event, None)  # Some harnesses take silence as a refusal.
+        return None
+    if dialect["step_counter"] and is_repeat(event, handler.handle.__module__):
+        return None
+    return event
 
 
 def _field(payload: Any, path: list[str]) -> Any:
@@ -141,6 +146,9 @@ def _say(event: Event, reply: Reply | None) -> int:
     if text := reply.verbatim or native_reply(event, reply):
         sys.stdout.buffer.write(text.encode(errors="replace") + b"\n")
         sys.stdout.flush()
+    if refuses_by_status(event, reply):
+        sys.stderr.buffer.write(reply.block.encode(errors="replace") + b"\n")
+        return 2
     return reply.status
 
 

@@ -11,6 +11,7 @@ from agnostic_ai.base.personal import tool_home
 from agnostic_ai.handlers._session import event_stores
 from agnostic_ai.handlers.context import personal_text
 from agnostic_ai.hooks.event import Event, Reply
+from agnostic_ai.hooks.reply import size_of
 from agnostic_ai.memory.briefing import WHOLE, briefing
 from agnostic_ai.memory.facts.index import INDEX
 from agnostic_ai.memory.stores import Stores
@@ -31,8 +32,20 @@ def handle(event: Event) -> Reply:
         loaded["personal"] = tuple(own["cap"])
         notice = _left_behind(event, stores)
     personal = "" if "context" in has else personal_text(event)
-    parts = [personal, briefing(stores, event.dialect["cap"] - len(personal) - 2, loaded)]
+    room = event.dialect["cap"] - size_of(personal, event.dialect) - 2
+    parts = [personal, _briefing_within(event, stores, room, loaded)]
     return Reply("\n\n".join(filter(None, parts)), notice=notice)
+
+
+def _briefing_within(event: Event, stores: Stores, room: int, loaded: dict[str, tuple[int, int]]) -> str:
+    """The briefing shares out characters, while the room is in the harness's own unit."""
+    text = briefing(stores, room, loaded)
+    while (size := size_of(text, event.dialect)) > room:
+        shorter = briefing(stores, len(text) * room // size, loaded)
+        if len(shorter) >= len(text):
+            break
+        text = shorter
+    return text
 
 
 def _left_behind(event: Event, stores: Stores) -> str:

@@ -17,30 +17,43 @@ _EDIT_TOOL = r"(?i)(?<!todo)(edit|write|creat|replace|patch|insert|delete)"
 
 def edited_paths(payload: dict[str, Any], target: str) -> list[dict[str, str]]:
     """Each change's `action` (add, update, delete or move), its `path`, and for a move where it is `from`."""
-    here = Path.cwd()
-    base = here / (payload["cwd"] if isinstance(payload.get("cwd"), str) else "")
-    event = Event("after-tool", target, payload, _dialect(target), project_at(here), {}, base)
-
-    def change(action: str, path: str) -> dict[str, str]:
-        return {"action": action, "path": _from(here, base / os.path.expanduser(path))}
-
+    here = cwd = Path.cwd()
+    if isinstance(payload.get("cwd"), str):
+        cwd = here / payload["cwd"]
+    event = Event("after-tool", target, payload, _dialect(target), project_at(here), {}, cwd)
     # An event that is for edits alone names the file and no tool.
-    arguments = event.tool_input or field(payload, "tool_info") or ({} if event.tool else payload)
+    arguments = event.tool_input or field(payload, "tool_info") or {}
+    if not arguments and not event.tool:
+        arguments = payload
     is_edit = event.tool_kind == "edit" or (not event.tool_kind and _is_edit(event))
     texts = [arguments[key] for key in ("command", "input", "patch", "patchText") if key in arguments]
     patch = next((text for text in map(str, texts) if "*** Begin Patch" in text), "")
-    changes = []
     if patch and (is_edit or patch.lstrip().startswith("apply_patch")):
-        for verb, path, moved_to in re.findall(_PATCH_LINE, patch):
-            changes.append(change("delete" if moved_to else verb.lower(), path))
-            if moved_to:
-                changes.append(change("move", moved_to) | {"from": changes[-1]["path"]})
-    elif is_edit:
-        if event.tool and not named_paths(arguments) and set(arguments) <= {"input"}:
-            raise ValueError(f"the arguments of `{event.tool}` name no file")
-        action = "delete" if "delete" in event.tool.lower() else "update"
-        changes = [change(action, path) for path in named_paths(arguments)]
+        return _patch_changes(event, patch)
+    if is_edit:
+        return _tool_changes(event, arguments)
+    return []
+
+
+def _patch_changes(event: Event, patch: str) -> list[dict[str, str]]:
+    changes = []
+    for verb, path, moved_to in re.findall(_PATCH_LINE, patch):
+        if moved_to:
+            changes.append({"action": "delete", "path": _shown(event, path)})
+            changes.append({"action": "move", "path": _shown(event, moved_to), "from": _shown(event, path)})
+        else:
+            changes.append({"action": verb.lower(), "path": _shown(event, path)})
     return changes
+
+
+def _tool_changes(event: Event, arguments: dict[str, Any]) -> list[dict[str, str]]:
+    paths = event.named_paths or named_paths(arguments)
+    if event.tool and not paths and set(arguments) <= {"input"}:
+        raise ValueError(f"the arguments of `{event.tool}` name no file")
+    action = "update"
+    if "delete" in event.tool.lower():
+        action = "delete"
+    return [{"action": action, "path": path} for path in dict.fromkeys(_shown(event, path) for path in paths)]
 
 
 def _is_edit(event: Event) -> bool:
@@ -60,7 +73,9 @@ def _dialect(target: str) -> dict[str, Any]:
         raise ValueError(str(unknown)) from None
 
 
-def _from(here: Path, path: Path) -> str:
-    """Relative if it is beneath the folder that the hook runs in."""
-    full = Path(os.path.abspath(path))
-    return str(full.relative_to(here) if full.is_relative_to(here) else full)
+def _shown(event: Event, path: str) -> str:
+    """A path is relative if it is beneath the folder that the hook runs in."""
+    full = Path(os.path.abspath(event.cwd / os.path.expanduser(path)))
+    if full.is_relative_to(Path.cwd()):
+        return str(full.relative_to(Path.cwd()))
+    return str(full)

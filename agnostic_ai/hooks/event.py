@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from agnostic_ai.base.workspace import Workspace
+from agnostic_ai.hooks.calls import ToolCall, common_calls, declared_tool
+from agnostic_ai.model.events import COMMON_TOOLS
 from agnostic_ai.settings.cache import SettingsCache
 
 _PATH_KEYS = (
@@ -22,17 +24,25 @@ _PATH_KEYS = (
     "AbsolutePath",
     "TargetFile",
 )
+# These spellings of Claude's fields are read from any harness, since `hook paths` may not know its target.
+_SPELLINGS = {
+    "session_id": "sessionId|conversation_id|conversationId",
+    "transcript_path": "transcriptPath",
+    "prompt": "initialPrompt|extra.user_message",
+    "tool_name": "toolName|toolCall.name",
+    "tool_input": "toolArgs|toolCall.args",
+}
 
 
 class Event(NamedTuple):
-    name: str  # portable: session-start, before-tool, ...
+    name: str  # This is the portable name, such as `before-tool`.
     target: str
     payload: dict[str, Any]
     dialect: dict[str, Any]
-    workspace: Workspace  # the project; without a manifest, the repository or the working folder
-    cache: SettingsCache  # the project's, or the home's for a hook installed there
+    workspace: Workspace  # Without a manifest, the project is the repository or the working folder.
+    cache: SettingsCache  # A hook that is installed in the home has the home's settings.
     cwd: Path
-    options: dict[str, str] = {}  # the hook's own flags
+    options: dict[str, str] = {}  # These are the hook's own flags.
 
     def setting(self, *keys: str, default: Any = None, trusted: bool = False) -> Any:
         """A manifest value. With `trusted`, only from the local or home manifest: use that for commands to run."""
@@ -41,70 +51,122 @@ class Event(NamedTuple):
             value = value.get(key) if isinstance(value, dict) else None
         return default if value is None else value
 
+    def value(self, key: str) -> Any:
+        """The field that Claude's payload has under this key, wherever this harness puts it."""
+        places = "|".join([key, self.dialect.get("payload", {}).get(key, ""), _SPELLINGS.get(key, "")])
+        return next(filter(None, (_at(self.payload, place) for place in places.split("|"))), None)
+
     @property
     def session(self) -> str:
-        return str(field(self.payload, "session_id", "sessionId", "conversation_id", "conversationId") or "")
+        return str(self.value("session_id") or "")
 
     @property
     def transcript(self) -> str:
-        return str(field(self.payload, "transcript_path", "transcriptPath") or "")
+        return str(self.value("transcript_path") or "")
 
     @property
     def prompt(self) -> str:
-        return str(
-            field(self.payload, "prompt", "initialPrompt") or field(self.payload.get("extra"), "user_message") or ""
-        )
+        return str(self.value("prompt") or "")
 
     @property
     def tool(self) -> str:
-        return str(field(self.payload, "tool_name", "toolName") or field(self.payload.get("toolCall"), "name") or "")
+        return str(self.value("tool_name") or "")
+
+    @property
+    def call(self) -> ToolCall:
+        """The tool call as the harness gave it."""
+        return ToolCall(self.tool, _arguments(self.value("tool_input")))
+
+    @property
+    def calls(self) -> list[ToolCall]:
+        """The tool call in Claude's words, once for each of its files or commands."""
+        return common_calls(self.dialect, self.call, self.cache.get("servers", ()))
 
     @property
     def tool_input(self) -> dict[str, Any]:
-        return tool_input(self.payload)
+        """The harness's own fields, and for a shell tool all that it runs under `command`."""
+        arguments = self.call.input
+        commands = [call.input.get("command") for call in self.calls if call.name == "Bash"]
+        if commands and all(isinstance(command, str) for command in commands):
+            return {"command": "\n".join(map(str, commands))} | arguments
+        return arguments
 
     @property
     def tool_kind(self) -> str:
-        """shell, edit, read or web; empty for any other tool."""
-        kinds = (kind for kind, names in self.dialect["tools"].items() if self.tool in names.split("|"))
-        return str(self.dialect["tool_kinds"].get(self.tool) or next(kinds, ""))
+        """The kind is shell, edit, read or web, and is empty for any other tool."""
+        if tool := declared_tool(self.dialect, self.call):
+            return _kind_in(COMMON_TOOLS, tool["common"])
+        return str(self.dialect["tool_kinds"].get(self.tool) or _kind_in(self.dialect["tools"], self.tool))
+
+    @property
+    def named_paths(self) -> list[str]:
+        """The files that a file tool touches, as the call spells them."""
+        inputs = [self.call.input, *(call.input for call in self.calls)]
+        return list(dict.fromkeys(path for arguments in inputs for path in named_paths(arguments)))
 
     @property
     def paths(self) -> list[Path]:
         """The files that a file tool touches, as absolute paths."""
-        return [Path(os.path.abspath(self.cwd / os.path.expanduser(path))) for path in named_paths(self.tool_input)]
+        paths = (Path(os.path.abspath(self.cwd / os.path.expanduser(path))) for path in self.named_paths)
+        return list(dict.fromkeys(paths))
 
 
 class Reply(NamedTuple):
-    context: str = ""  # for the model
-    block: str = ""  # the reason to refuse a tool call or a stop
-    notice: str = ""  # for the user
-    verbatim: str = ""  # a user's hook spoke the harness's dialect itself
-    status: int = 0  # only a user's own hook may make this another
+    context: str = ""  # This text goes to the model.
+    block: str = ""  # This is the reason to refuse a tool call, a prompt or a stop.
+    notice: str = ""  # This text goes to the user.
+    verbatim: str = ""  # A user's hook spoke the harness's dialect itself.
+    status: int = 0  # Only a user's own hook may make this another.
+    ask: str = ""  # This is the reason to ask the user about a tool call.
+    approves: bool = False  # The tool call goes ahead without the user's approval.
+    new_input: dict[str, Any] | None = None  # The tool call goes ahead with this input.
+    halt: str = ""  # This is the reason to end the agent's turn.
 
 
 def field(payload: Any, *names: str) -> Any:
-    return next((payload[name] for name in names if payload.get(name)), None) if isinstance(payload, dict) else None
+    """The value of the first of these names that has one."""
+    if not isinstance(payload, dict):
+        return None
+    return next((payload[name] for name in names if payload.get(name)), None)
 
 
-def tool_input(payload: dict[str, Any]) -> dict[str, Any]:
-    value = field(payload, "tool_input", "toolArgs") or field(payload.get("toolCall"), "args") or {}
+def named_paths(arguments: dict[str, Any], with_deleted: bool = True) -> list[str]:
+    """The paths in a file tool's arguments, or in the patch that they hold."""
+    paths = []
+    for key in _PATH_KEYS:
+        if isinstance(arguments.get(key), list):
+            paths += arguments[key]
+        else:
+            paths.append(arguments.get(key))
+    verbs = "Add File|Update File|Move to"
+    if with_deleted:
+        verbs += "|Delete File"
+    for key in ("command", "input", "patch", "patchText"):
+        if isinstance(arguments.get(key), str) and "*** " in arguments[key]:
+            paths += re.findall(rf"(?m)^\*\*\* (?:{verbs}): (.+?)\s*$", arguments[key])
+    return list(dict.fromkeys(path for path in paths if isinstance(path, str) and path))
+
+
+def _at(value: Any, place: str) -> Any:
+    """The value at a dotted place, such as `toolCall.name`."""
+    for key in place.split("."):
+        value = field(value, key)
+    return value
+
+
+def _arguments(value: Any) -> dict[str, Any]:
+    """Some harnesses give a tool's input as JSON text, and some tools take one text or list."""
     if isinstance(value, str):
         try:
             value = json.loads(value)
         except ValueError:
             return {"input": value}
-    if not isinstance(value, dict):
-        return {}
-    return {"command": value["CommandLine"], **value} if "CommandLine" in value else value
+    if isinstance(value, list):
+        return {"input": value}
+    if isinstance(value, dict):
+        return value
+    return {}
 
 
-def named_paths(arguments: dict[str, Any], with_deleted: bool = True) -> list[str]:
-    """The paths in a file tool's arguments, or in the patch that they hold."""
-    values = [arguments[key] for key in _PATH_KEYS if key in arguments]
-    paths = [path for value in values for path in (value if isinstance(value, list) else [value])]
-    verbs = "Add File|Update File|Move to" + "|Delete File" * with_deleted
-    for key in ("command", "input", "patch", "patchText"):
-        if isinstance(arguments.get(key), str) and "*** " in arguments[key]:
-            paths += re.findall(rf"(?m)^\*\*\* (?:{verbs}): (.+?)\s*$", arguments[key])
-    return list(dict.fromkeys(path for path in paths if isinstance(path, str) and path))
+def _kind_in(tools: dict[str, str], name: str) -> str:
+    return next((kind for kind, names in tools.items() if name in names.split("|")), "")

@@ -1,5 +1,6 @@
 """Claude's names for events and tools. The source format takes them as everyone's, and most harnesses copy them."""
 
+COMMON_DIALECT = "claude"
 COMMON_EVENTS = {
     "session-start": "SessionStart",
     "prompt-submit": "UserPromptSubmit",

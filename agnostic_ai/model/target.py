@@ -167,13 +167,26 @@ class Commands(NamedTuple):
     skills_at: At | None = None  # With `as_skills`, commands go to this folder, as skills that only the user invokes.
 
 
-class Wire(NamedTuple):
-    """How `agnostic-ai hook` answers. In the templates, `$text` and `$event` are filled in."""
+class Tool(NamedTuple):
+    """A harness's tool, and the tool of Claude's that does the same."""
 
-    context: Json = {"hookSpecificOutput": {"hookEventName": "$event", "additionalContext": "$text"}}
+    names: str  # These are the harness's names for it, joined by `|`.
+    common: str
+    fields: Mapping[str, str] = {}  # Each input field maps to Claude's name for it, or to `patch` if it holds one.
+    each: tuple[str, ...] = ()  # One of these fields lists several commands, files or edits.
+    when: Mapping[str, str] = {}  # The tool does this job only when its input has these values.
+
+
+class Wire(NamedTuple):
+    """How `agnostic-ai hook` reads a payload and answers it. In the templates, `$text` and `$event` are filled in.
+
+    A refusal that has no template is exit status 2, with the reason on stderr.
+    """
+
+    context: Json | str = {"hookSpecificOutput": {"hookEventName": "$event", "additionalContext": "$text"}}
     start_context: Json | None = None  # where the start event takes another shape
     context_events: tuple[str, ...] = ("session-start", "prompt-submit", "after-tool")
-    block: Json = {
+    block: Json | None = {
         "hookSpecificOutput": {
             "hookEventName": "$event",
             "permissionDecision": "deny",
@@ -182,16 +195,29 @@ class Wire(NamedTuple):
     }
     resume: Json | None = None  # This reply refuses a stop, where exit status 2 does not.
     notice: Json | None = {"systemMessage": "$text"}  # for the user, not the model
-    cap: int = 9_500  # characters of context
+    cap: int = 9_500  # This much context arrives whole, counted in `cap_unit`.
     passed: Json | None = None  # what it must hear when a tool call may go ahead
     start_flag: tuple[str, ...] = ()  # its start event fires every turn, and this payload field marks the first
-    adapts: tuple[str, ...] = ()  # events where plain output or exit status 2 must be turned into its JSON
+    adapts: tuple[str, ...] = ()  # At these events a hook that was written for Claude needs translation.
     keeps_last_text: bool = False  # of several prompt hooks, only the last one's text arrives
     known: bool = True  # The replies are documented. If they are not, no builtin hook is installed.
     names_event: bool = True  # The payload says which event it is.
     root_only: bool = False  # A project's hooks run only in a session that is started at its root.
     tool_kinds: Mapping[str, str] = {}  # Each tool name in payloads that `Hooks.tools` does not spell maps to its kind.
     transcripts: str = ""  # This module's `READER` reads the harness's conversations.
+
+    calls: tuple[Tool, ...] = ()  # Where two tools do one job, a hook in this dialect is told of the first.
+    payload: Mapping[str, str] = {}  # Each of Claude's payload fields maps to its dotted places here, joined by `|`.
+    refuse_prompt: Json | None = None
+    ask: Json | None = None  # Without this template, a hook that wants the user asked refuses the call.
+    allow: Json | None = None  # It approves a tool call in the user's place.
+    rewrite: Json | None = None  # It changes a tool call, and `$text` is the new input.
+    halt: Json | None = None  # It ends the agent's turn.
+    cap_unit: str = "characters"  # The other unit is "bytes".
+    takes_plain_output: bool = False  # Output that is not JSON does no harm at any event, so it is passed on.
+    failure_blocks: bool = False  # A hook in this dialect refuses a tool call with any status but 0.
+    ignores_matchers: bool = False  # Some of its programs run a tool hook for every tool.
+    step_counter: str = ""  # Its start and prompt events fire at every step of a turn, which this field counts from 0.
 
 
 class HookList(NamedTuple):
@@ -220,7 +246,7 @@ class Hooks(NamedTuple):
     names_type: bool = True  # Each handler states its `type`.
     takes: tuple[str, ...] = ()  # The harness acts on these further fields of a hook.
     command_key: str = "command"
-    windows: tuple[str, str] | None = None  # the key of the Windows command, and its shell: "cmd" or "powershell"
+    windows: tuple[str, str] | None = None  # This is the Windows command's key and shell: cmd, powershell or none.
     timeout: tuple[str, int] = ("timeout", 1)  # the key, and its units in a second
     root_variable: str = ""  # This variable holds the project root, wherever the session started.
     environment: Key | None = None  # This setting holds variables for every hook.
@@ -232,6 +258,16 @@ class Hooks(NamedTuple):
     write: Callable[[Context, Target, list[NativeHook]], None] | None = None
     listed: HookList | None = None  # The hooks are one list at `address`, which `one_list` writes.
     named_sets: bool = False  # Each top-level key of the file is a set of hooks, and `address` names ours.
+    # Without a `windows` field, this shell runs `command` on Windows: "sh", "cmd", "powershell", or "piped powershell"
+    # where the payload is piped into the line. It is empty where that is not known.
+    windows_shell: str = ""
+    obeys_borrowed: bool = False  # A hook in `also_runs` can refuse its tool calls.
+    caveats: Mapping[str, str] = {}  # Each portable event maps to what a user must know about a hook on it.
+
+    @property
+    def gives_start_text(self) -> bool:
+        """Whether a builtin start hook can tell the model anything."""
+        return self.wire.known and "session-start" in self.events and "session-start" in self.wire.context_events
 
 
 class Mcp(NamedTuple):
@@ -305,6 +341,7 @@ class Trust(NamedTuple):
     hooks: Key | None = None  # This setting in a user file has a key for each trusted hook.
     hook_key: str = "{file}:{event}:{group}:{index}"  # This is the form of those keys. The event is in snake case.
     how_hooks: str = ""
+    hooks_from_main_checkout: bool = False  # In a linked worktree it reads the hook file of the main checkout.
 
 
 class OwnMemory(NamedTuple):

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
-TARGET_VARIABLE = "AGNOSTIC_AI_TARGET"
-ROOT_VARIABLE = "CLAUDE_PROJECT_DIR"  # This is the source's name for the project root.
+from agnostic_ai.native.hook_windows import posix_part, with_first_step
+from agnostic_ai.native.hook_words import ROOT_VARIABLE, TARGET_VARIABLE, as_word
+
+# A desktop app often lacks the terminal's PATH. These are the folders of pipx, uv and Homebrew.
+USUAL_FOLDERS = ("$HOME/.local/bin", "/opt/homebrew/bin", "/usr/local/bin", "/home/linuxbrew/.linuxbrew/bin")
 GIT_ROOT = "$(git rev-parse --show-toplevel)"
 
 # Each template is both written and matched. `{name}` is a gap, and `{script}` is the inner command as one quoted word.
@@ -17,10 +20,8 @@ _NO_SHELL = "sh -c {script}"
 _NAME_TARGET = f"export {TARGET_VARIABLE}={{target}}; "
 _ENTER_ROOT = 'cd "{variable}" || exit 1; '
 _CLIMB_TO_ROOT = 'while [ ! -d .agnostic-ai ] && [ "$PWD" != / ]; do cd ..; done; '
-_ADAPTER = (
-    "$(command -v agnostic-ai >/dev/null && echo agnostic-ai hook run --target {target} --event {event} --)"
-    " sh -c {script}"
-)
+_FIND_PROGRAM = f'export PATH="$PATH:{":".join(USUAL_FOLDERS)}"; '
+_ADAPTER = "$(command -v agnostic-ai >/dev/null && echo {call} --) sh -c {script}"
 # Any answer but `allow` becomes exit status 2, with the answer as the reason. This is plain shell and needs no program.
 _VERDICT = (
     """verdict=$(eval {script}); code=$?; case $(printf %s "$verdict" | tr -d '[:space:]') in"""
@@ -28,15 +29,13 @@ _VERDICT = (
 )
 _EXPORT_ROOT = f'export {ROOT_VARIABLE}="{{root}}"; '
 _IF_INSTALLED = "command -v agnostic-ai >/dev/null 2>&1 || exit 0; "
-_IF_INSTALLED_ON_WINDOWS = {
-    "cmd": 'cmd /d /c "where /q agnostic-ai && {} || exit 0"',
-    "powershell": "if (Get-Command agnostic-ai -ErrorAction SilentlyContinue) {{ {} }}",
-}
+_IF_INSTALLED_OR_SAY = "command -v agnostic-ai >/dev/null 2>&1 || exec echo {reply}; "
 _GAPS = {
     "variables": r"(?:\$\{?\w+\}?)+",
     "variable": r"\$\{?\w+\}?",
     "target": r"[\w-]+",
-    "event": r"[\w-]+",
+    "call": r"agnostic-ai hook run [\w +~./-]+?",
+    "reply": r"'[^']*'",
     "root": re.escape(GIT_ROOT) + r'(?:\\.|[^"\\])*',
     "script": "(.*)",
 }
@@ -53,21 +52,22 @@ class Wrapping(NamedTuple):
     starts_at_root: bool = False
     root_variable: str = ""  # The harness holds the project root in this variable.
     exports_target: bool = False
+    dialect: str = "claude"  # The command was written for this harness.
+    matcher: str = ""  # `hook run` applies this matcher, since the harness does not.
 
 
 class Unwrapped(NamedTuple):
     command: str
     prints_verdict: bool = False
     is_adapted: bool = False
+    dialect: str = ""  # An adapted command that version 1.0.0 wrote names none.
 
 
 def wrap(command: str, wrapping: Wrapping) -> str:
-    if wrapping.exported_root:
-        command = _EXPORT_ROOT.format(root=wrapping.exported_root) + command
-    if wrapping.prints_verdict:
-        command = _VERDICT.format(script=shlex.quote(command))
+    command = inner_script(command, wrapping)
     if wrapping.adapted_event:
-        command = _ADAPTER.format(target=wrapping.target, event=wrapping.adapted_event, script=shlex.quote(command))
+        call = run_call(wrapping, wrapping.adapted_event)
+        command = _FIND_PROGRAM + _ADAPTER.format(call=call, script=shlex.quote(command))
     if wrapping.starts_at_root and wrapping.root_variable:
         command = _ENTER_ROOT.format(variable=f"${{{wrapping.root_variable}}}") + command
     elif wrapping.starts_at_root:
@@ -77,39 +77,64 @@ def wrap(command: str, wrapping: Wrapping) -> str:
     return command
 
 
+def inner_script(command: str, wrapping: Wrapping) -> str:
+    """The script that `hook run` is given."""
+    if wrapping.exported_root:
+        command = _EXPORT_ROOT.format(root=wrapping.exported_root) + command
+    if wrapping.prints_verdict:
+        command = _VERDICT.format(script=shlex.quote(command))
+    return command
+
+
+def run_call(wrapping: Wrapping, event: str) -> str:
+    call = f"agnostic-ai hook run --target {wrapping.target} --event {event} --dialect {wrapping.dialect}"
+    if wrapping.matcher:
+        call += f" --matcher {as_word(wrapping.matcher)}"
+    return call
+
+
 def in_shell(command: str) -> str:
     """The command for a harness that starts programs without a shell."""
     return _NO_SHELL.format(script=shlex.quote(command))
 
 
-def standing_down(command: str, running_variables: Iterable[str]) -> str:
+def standing_down(command: str, running_variables: Sequence[str]) -> str:
     """The command does nothing in a harness that sets one of these variables."""
-    return _STAND_DOWN.format(variables="".join(f"${name}" for name in running_variables)) + command
+    step = _STAND_DOWN.format(variables="".join(f"${name}" for name in running_variables))
+    return with_first_step(command, step, running_variables)
 
 
-def if_installed(call: str) -> str:
-    """A call of this program that does nothing where the program is absent."""
-    return _IF_INSTALLED + call
-
-
-def if_installed_on_windows(call: str, shell: str) -> str:
-    return _IF_INSTALLED_ON_WINDOWS[shell].format(call)
+def if_installed(call: str, reply: str = "") -> str:
+    """A call of this program. Where the program is absent, it only prints the reply that the harness needs."""
+    if reply:
+        return _FIND_PROGRAM + _IF_INSTALLED_OR_SAY.format(reply=shlex.quote(reply)) + call
+    return _FIND_PROGRAM + _IF_INSTALLED + call
 
 
 def unwrap(command: str, has_shell: bool = True) -> Unwrapped:
     """Take off all that the functions above put on, from the outside in."""
-    command = _without_lead(_STAND_DOWN, command.strip())
+    command = _without_lead(_STAND_DOWN, posix_part(command.strip()))
     if not has_shell:
         command = _script_in(_NO_SHELL, command) or command
-    for lead in (_IF_INSTALLED, _NAME_TARGET, _ENTER_ROOT, _CLIMB_TO_ROOT):
+    for lead in (_NAME_TARGET, _ENTER_ROOT, _CLIMB_TO_ROOT, _FIND_PROGRAM, _IF_INSTALLED, _IF_INSTALLED_OR_SAY):
         command = _without_lead(lead, command)
     if call := re.fullmatch(_RUNTIME_CALL, command):
         return Unwrapped(call[1])
     adapted = _script_in(_ADAPTER, command)
+    dialect = ""
+    if adapted and (named := re.match(r"[^)]* --dialect ([\w-]+)", command)):
+        dialect = named[1]
     command = adapted or command
     judged = _script_in(_VERDICT, command)
     command = judged or command
-    return Unwrapped(_without_lead(_EXPORT_ROOT, command), bool(judged), bool(adapted))
+    return Unwrapped(_without_lead(_EXPORT_ROOT, command), bool(judged), bool(adapted), dialect)
+
+
+def stated_event(command: str) -> str | None:
+    """The portable event that a call of this program names. Two of them may share one native event."""
+    if found := re.search(r"agnostic-ai hook run --target [\w-]+ --event ([\w-]+)", command):
+        return found[1]
+    return None
 
 
 def _pattern(template: str) -> str:

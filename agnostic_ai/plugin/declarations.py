@@ -53,6 +53,7 @@ from agnostic_ai.model.target import (
     Settings,
     Skills,
     Target,
+    Tool,
     Trust,
     Wire,
     same_names,
@@ -69,6 +70,7 @@ from agnostic_ai.model.values import (
     Server,
 )
 from agnostic_ai.native.generated_text import with_stated_globs
+from agnostic_ai.native.hook_events import TOOL_EVENTS
 from agnostic_ai.render.environments import argument_list
 from agnostic_ai.render.hooks.entries import one_list, write_entries
 from agnostic_ai.render.hooks.plugins import plugin_writer
@@ -89,6 +91,22 @@ from agnostic_ai.source.options import option_from_file
 PEER_REPORTS = Evidence("peer reports")
 SHARED_SKILLS = At(".agents/skills", "~/.agents/skills")
 UNKNOWN_REPLIES = Wire(known=False)
+EVERY_EVENT = tuple(COMMON_EVENTS)
+CLAUDE_REPLIES = Wire(
+    resume={"decision": "block", "reason": "$text"},
+    refuse_prompt={"decision": "block", "reason": "$text"},
+    ask={
+        "hookSpecificOutput": {
+            "hookEventName": "$event",
+            "permissionDecision": "ask",
+            "permissionDecisionReason": "$text",
+        }
+    },
+    allow={"hookSpecificOutput": {"hookEventName": "$event", "permissionDecision": "allow"}},
+    rewrite={"hookSpecificOutput": {"hookEventName": "$event", "updatedInput": "$text"}},
+    halt={"continue": False, "stopReason": "$text"},
+    takes_plain_output=True,
+)
 
 
 def inside(folder: str, name: str) -> At:
@@ -112,9 +130,11 @@ def plain_commands(at: At, *fields: str) -> Commands:
 
 __all__ = [
     "CLAUDE_MODELS",
+    "CLAUDE_REPLIES",
     "COMMON_EVENTS",
     "COMMON_TOOLS",
     "DECISIONS",
+    "EVERY_EVENT",
     "HOME",
     "LOST",
     "NOTE",
@@ -124,6 +144,7 @@ __all__ = [
     "ROOT_ONLY",
     "SHARED_SKILLS",
     "SYSTEM",
+    "TOOL_EVENTS",
     "UNKNOWN_REPLIES",
     "WARNING",
     "WRITING_TOOLS",
@@ -161,6 +182,7 @@ __all__ = [
     "Skills",
     "Spelling",
     "Target",
+    "Tool",
     "Trust",
     "Wire",
     "argument_list",

@@ -12,7 +12,7 @@ from agnostic_ai.base.files import read_bytes
 from agnostic_ai.base.workspace import Workspace
 
 CACHE_FILE = "hook-settings.json"
-FORMAT = 2
+FORMAT = 4
 
 SettingsCache = dict[str, Any]
 

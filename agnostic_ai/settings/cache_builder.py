@@ -26,7 +26,8 @@ def dialect_of(name: str) -> dict[str, Any]:
         raise ValueError(f"{name} has no hooks")
     declared = {"events": dict(hooks.events), "tools": dict(hooks.tools), "in_projects": bool(hooks.at.project)}
     memory = target.memory and {**target.memory._asdict(), "home": target.home}
-    return {**declared, "memory": memory, **hooks.wire._asdict()}
+    wire = hooks.wire._asdict() | {"calls": [tool._asdict() for tool in hooks.wire.calls]}
+    return {**declared, "root_variable": hooks.root_variable, "memory": memory, **wire}
 
 
 def refresh_cache(workspace: Workspace, source: Source, targets: Iterable[str]) -> SettingsCache:
@@ -71,6 +72,7 @@ def _build(workspace: Workspace, project: Project, local: Any, targets: Iterable
             for spec in project.of_kind("settings")
             if "protected" in spec.fields and not spec.fields.get("disabled")
         ],
+        "servers": [spec.name for spec in project.of_kind("mcps")],
         "dialects": {name: dialect_of(name) for name in names if registry.get_target(name).hooks},
     }
     result: SettingsCache = json.loads(json.dumps(cache))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from agnostic_ai import registry
 from agnostic_ai.base.errors import Findings, Problem
 from agnostic_ai.base.spelling import suggestion
 from agnostic_ai.base.workspace import enters_git
@@ -57,8 +58,14 @@ def _scope(spec: Spec, fields: Fields) -> Iterator[Problem]:
 
 
 def _hook(spec: Spec, fields: Fields) -> Iterator[Problem]:
-    for check in (_hook_event, _hook_matcher, _hook_action, _hook_decision):
+    for check in (_hook_event, _hook_matcher, _hook_action, _hook_decision, _hook_dialect):
         yield from check(spec, fields)
+
+
+def _hook_dialect(spec: Spec, fields: Fields) -> Iterator[Problem]:
+    name = fields.get("dialect")
+    if name is not None and not (name in registry.all_names() and registry.get_target(name).hooks):
+        yield spec.problem(f"`{name}` is no target with hooks", "name one, such as `claude`", "dialect")
 
 
 def _hook_event(spec: Spec, fields: Fields) -> Iterator[Problem]:

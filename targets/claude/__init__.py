@@ -93,7 +93,13 @@ TARGET = api.Target(
         api.COMMON_EVENTS,
         api.COMMON_TOOLS,
         scripts=api.At(".claude/hooks", "hooks"),
-        wire=api.Wire(root_only=True, transcripts="agnostic_ai.targets.claude.transcripts"),
+        wire=api.CLAUDE_REPLIES._replace(
+            context_events=("session-start", "prompt-submit", "before-tool", "after-tool"),
+            calls=(api.Tool("Edit", "Edit"), api.Tool("MultiEdit", "Edit", each=("edits",))),
+            root_only=True,
+            transcripts="agnostic_ai.targets.claude.transcripts",
+        ),
+        windows_shell="powershell",  # It prefers Git Bash, which reads the other half of the line.
         more_events=r"[A-Z]\w+",
         types=("command", "http", "mcp_tool", "prompt"),
         takes=("statusMessage", "async", "asyncRewake", "shell", "if", "once", "continueOnBlock"),

@@ -112,7 +112,20 @@ TARGET = api.Target(
         api.COMMON_EVENTS,
         {"shell": "Bash", "edit": "Edit|Write", "mcp": "mcp__{}__.*"},
         scripts=api.At(".codex/hooks", "hooks"),
-        wire=api.Wire(tool_kinds={"apply_patch": "edit"}, transcripts="agnostic_ai.targets.codex.transcripts"),
+        wire=api.CLAUDE_REPLIES._replace(
+            context_events=("session-start", "prompt-submit", "before-tool", "after-tool"),
+            ask=None,
+            allow=None,
+            rewrite=None,
+            cap_unit="bytes",  # It cuts at 2,500 tokens, and counts four bytes as one.
+            adapts=api.TOOL_EVENTS,
+            tool_kinds={"apply_patch": "edit"},
+            calls=(
+                api.Tool("apply_patch", "Edit", {"command": "patch"}),
+                api.Tool("apply_patch", "Write", {"command": "patch"}),
+            ),
+            transcripts="agnostic_ai.targets.codex.transcripts",
+        ),
         more_events="SubagentStart|SubagentStop|PermissionRequest|PostCompact",
         takes=("statusMessage", "async", "additionalContextLimit"),
         windows=("commandWindows", "cmd"),
@@ -143,6 +156,7 @@ TARGET = api.Target(
         api.Key(CONFIG, ("projects",)),
         '"trusted"',
         api.Key(CONFIG, ("hooks", "state")),
+        hooks_from_main_checkout=True,
         how_hooks="review them with /hooks in Codex",
     ),
 )

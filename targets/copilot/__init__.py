@@ -37,6 +37,29 @@ TOOL_ALIASES = {
     "agent": ("runSubagent",),
     "todo": ("todos",),
 }
+# The CLI's name for each tool comes first, and those of VS Code follow.
+VS_CODE_EDIT = {"filePath": "file_path", "oldString": "old_string", "newString": "new_string"}
+HOOK_TOOLS = (
+    api.Tool("bash|powershell|run_in_terminal", "Bash"),
+    api.Tool("edit", "Edit", {"path": "file_path", "old_str": "old_string", "new_str": "new_string"}),
+    api.Tool("replace_string_in_file|multi_replace_string_in_file", "Edit", VS_CODE_EDIT, each=("replacements",)),
+    api.Tool("insert_edit_into_file|edit_notebook_file", "Edit", {"filePath": "file_path", "code": "new_string"}),
+    api.Tool("apply_patch", "Edit", {"input": "patch"}),
+    api.Tool("create", "Write", {"path": "file_path", "file_text": "content"}),
+    api.Tool("create_file", "Write", {"filePath": "file_path"}),
+    api.Tool("view", "Read", {"path": "file_path"}),
+    api.Tool("read_file", "Read", {"filePath": "file_path"}),
+    api.Tool("grep|rg", "Grep"),
+    api.Tool("grep_search", "Grep", {"query": "pattern", "includePattern": "path"}),
+    api.Tool("glob|file_search", "Glob", {"query": "pattern"}),
+    api.Tool("web_fetch", "WebFetch"),
+    api.Tool("fetch_webpage", "WebFetch", {"urls": "url"}, each=("urls",)),
+)
+
+
+def in_both_shapes(**fields: str) -> api.Json:
+    """The CLI reads the flat keys of a reply, and VS Code those inside `hookSpecificOutput`."""
+    return {**fields, "hookSpecificOutput": {"hookEventName": "$event", **fields}}
 
 
 def frontmatter(rule: api.Rule) -> api.Json:
@@ -112,13 +135,28 @@ TARGET = api.Target(
         {"shell": "bash|powershell", "edit": "edit|create", "read": "view", "web": "web_fetch", "mcp": "{}-.*"},
         scripts=api.At(".github/hooks/scripts", "hooks/scripts"),
         wire=api.Wire(
-            # The CLI reads the flat key, VS Code the nested one.
-            context={"additionalContext": "$text", **api.Wire().context},
-            block={"permissionDecision": "deny", "permissionDecisionReason": "$text"},
+            context=in_both_shapes(additionalContext="$text"),
+            context_events=("session-start", "prompt-submit", "before-tool", "after-tool"),
+            block=in_both_shapes(permissionDecision="deny", permissionDecisionReason="$text"),
+            ask=in_both_shapes(permissionDecision="ask", permissionDecisionReason="$text"),
+            allow=in_both_shapes(permissionDecision="allow"),
+            rewrite={
+                "modifiedArgs": "$text",
+                "hookSpecificOutput": {"hookEventName": "$event", "updatedInput": "$text"},
+            },
+            resume=in_both_shapes(decision="block", reason="$text"),
             notice=None,
             cap=60_000,
-            adapts=("session-start", "prompt-submit", "before-tool", "stop"),
-            resume={"decision": "block", "reason": "$text"},
+            adapts=api.EVERY_EVENT,
+            calls=HOOK_TOOLS,
+            payload={
+                "session_id": "sessionId",
+                "tool_name": "toolName",
+                "tool_input": "toolArgs",
+                "tool_response": "toolResult",
+            },
+            failure_blocks=True,
+            ignores_matchers=True,
             keeps_last_text=True,
             names_event=False,
             transcripts="agnostic_ai.targets.copilot.transcripts",
@@ -133,6 +171,7 @@ TARGET = api.Target(
         environment_field="env",
         also_runs=(api.At(".claude/settings.json"),),
         running_variable="COPILOT_CLI",
+        obeys_borrowed=True,
     ),
     mcp=api.Mcp(
         api.At(".github/mcp.json", "mcp-config.json"),

@@ -122,7 +122,24 @@ TARGET = api.Target(
         },
         {"shell": "exec", "edit": "edit|write|apply_patch", "read": "read", "web": "web_fetch|web_search"},
         scripts=api.At(None, "scripts"),
-        wire=api.Wire(context_events=("session-start", "prompt-submit"), cap=20_000, notice=None),
+        wire=api.Wire(
+            context_events=("session-start", "prompt-submit"),
+            cap=20_000,
+            notice=None,
+            adapts=api.TOOL_EVENTS,
+            calls=(
+                api.Tool("exec", "Bash"),
+                api.Tool(
+                    "edit", "Edit", {"path": "file_path", "oldText": "old_string", "newText": "new_string"}, ("edits",)
+                ),
+                api.Tool("write", "Write", {"path": "file_path"}),
+                api.Tool("read", "Read", {"path": "file_path"}),
+                api.Tool("apply_patch", "Edit", {"input": "patch"}),
+                api.Tool("web_fetch", "WebFetch"),
+                api.Tool("web_search", "WebSearch"),
+            ),
+        ),
+        windows=("withoutShell", "none"),
         environment_field="env",
         write=write_plugin,
     ),

@@ -34,7 +34,23 @@ TARGET = api.Target(
         },
         {"shell": "bash", "edit": "edit|write", "read": "read"},
         scripts=api.inside(".pi", "scripts"),
-        wire=api.Wire(cap=60_000, notice=None, transcripts="agnostic_ai.targets.pi.transcripts"),
+        wire=api.Wire(
+            cap=60_000,
+            notice=None,
+            adapts=api.TOOL_EVENTS,
+            calls=(
+                api.Tool("bash", "Bash"),
+                api.Tool(
+                    "edit", "Edit", {"path": "file_path", "oldText": "old_string", "newText": "new_string"}, ("edits",)
+                ),
+                api.Tool("write", "Write", {"path": "file_path"}),
+                api.Tool("read", "Read", {"path": "file_path"}),
+                api.Tool("grep", "Grep"),
+                api.Tool("find", "Glob"),
+            ),
+            transcripts="agnostic_ai.targets.pi.transcripts",
+        ),
+        windows=("withoutShell", "none"),
         environment_field="env",
         write=api.plugin_writer(__file__, "extension.js.j2"),
     ),

@@ -115,7 +115,7 @@ def test_a_changed_hook_command_replaces_the_old_one(synced):
     synced.sync()
     for file in (".codex/hooks.json", ".claude/settings.json"):
         (command,) = [command for command in hook_commands(synced.data(file)) if "lint.sh" in command]
-        assert command.endswith("./lint.sh --all")
+        assert command.rstrip("'").endswith("./lint.sh --all")
 
 
 def test_a_server_added_beside_ours_is_imported(synced):

@@ -5,6 +5,7 @@ import json
 import pytest
 from support import hook_commands
 
+MORE = {"decision": "block", "reason": "MORE"}
 FILES = {
     "claude": ".claude/settings.json",
     "codex": ".codex/hooks.json",
@@ -46,8 +47,8 @@ def test_a_regex_matcher_names_the_targets_tools(project, target, matcher, nativ
     [
         ("cursor", "echo MORE >&2; exit 2", {"followup_message": "MORE"}),
         ("cursor", """echo '{"decision": "block", "reason": "MORE"}'""", {"followup_message": "MORE"}),
-        ("copilot", "echo MORE >&2; exit 2", {"decision": "block", "reason": "MORE"}),
-        ("antigravity", "exit 2", {"decision": "continue"}),
+        ("copilot", "echo MORE >&2; exit 2", MORE | {"hookSpecificOutput": {"hookEventName": "Stop", **MORE}}),
+        ("antigravity", "echo MORE >&2; exit 2", {"decision": "continue", "reason": "MORE"}),
     ],
 )
 def test_a_stop_hook_keeps_the_agent_going(project, target, command, reply):
@@ -120,7 +121,7 @@ def test_a_servers_fields_take_each_targets_form(project):
     [
         ("codex", "hooks/h.yaml", "event: PreToolUse\nmatcher: Bash|Read\ncommand: x", "warning", "like `Read`"),
         ("cursor", "hooks/h.yaml", "on: session-start\nmatcher: compact\ncommand: x", "note", "`compact`"),
-        ("cursor", "hooks/h.yaml", "on: prompt-submit\ncommand: x", "note", "does not reach the model"),
+        ("cline", "hooks/h.yaml", "on: session-start\ncommand: x", "note", "does not reach the model"),
         ("claude, cursor", "hooks/h.yaml", "on: stop\ntype: prompt\nprompt: x", "note", "cannot stand down"),
         ("claude", "hooks/h.yaml", "event: PreTooluse\ncommand: x", "error", "did you mean `PreToolUse`"),
         ("claude", "hooks/h.yaml", "on: before-tool\nmatch: any\nmatcher: A\ncommand: x", "error", "both set"),

@@ -67,7 +67,7 @@ def test_a_file_that_would_be_hidden_stops_the_run(project):
             "preToolUse",
             {"permission": "deny", "agent_message": "NO", "user_message": "NO"},
         ),
-        ("""echo '{"permission": "ask"}' """, "preToolUse", {"permission": "ask"}),
+        ("""echo '{"permission": "allow"}' """, "preToolUse", None),
         ("echo chatter that would block", "preToolUse", None),
         ("exit 1", "preToolUse", None),
     ],

@@ -14,7 +14,9 @@ from agnostic_ai.model.outputs import FILE, Output, is_entry
 from agnostic_ai.model.target import Hooks, Json, Target
 from agnostic_ai.native.hook_events import TOOL_EVENTS, portable_event
 from agnostic_ai.native.hook_layout import MalformedHook, handler_in_slot, read_hook_file
-from agnostic_ai.native.hook_shell import GIT_ROOT, ROOT_VARIABLE, TARGET_VARIABLE, unwrap
+from agnostic_ai.native.hook_shell import GIT_ROOT, stated_event, unwrap
+from agnostic_ai.native.hook_windows import users_windows_command
+from agnostic_ai.native.hook_words import ROOT_VARIABLE, TARGET_VARIABLE
 
 STRUCTURED = (".json", ".jsonc", ".toml", ".yaml", ".yml")
 _PAYLOAD = ("url", "headers", "allowedEnvVars", "server", "tool", "input", "prompt", "model")
@@ -105,9 +107,16 @@ def handler_fields(hooks: Hooks, handler: Handler) -> tuple[Json, Json]:
     if isinstance(command, str):
         unwrapped = unwrap(command, hooks.has_shell)
         fields["command"] = _with_source_root(unwrapped.command, hooks)
+        if "on" in fields and (on := stated_event(command)) and hooks.events.get(on) == handler.event:
+            fields["on"] = on
         if unwrapped.prints_verdict:
             fields["decision"] = "stdout"
-    if hooks.windows and (windows := own.pop(hooks.windows[0], None)) and "agnostic-ai hook" not in str(windows):
+    windows = users_windows_command(str(command))
+    if hooks.windows:
+        windows = str(own.pop(hooks.windows[0], ""))
+    if "agnostic-ai hook" in windows:
+        windows = users_windows_command(windows)
+    if windows:
         fields["commandWindows"] = windows
     if seconds := _seconds(own.pop(hooks.timeout[0], None), hooks.timeout[1]):
         fields["timeout"] = seconds
@@ -136,7 +145,9 @@ def _seconds(timeout: Any, units_a_second: int) -> float | None:
 
 def trigger_fields(hooks: Hooks, event: str, matcher: str) -> Json:
     on = portable_event(event, hooks.events)
-    fields: Json = {"on": on} if on else {"event": event}
+    fields: Json = {"event": event}
+    if on:
+        fields = {"on": on}
     if matcher in ("", "*", ".*"):
         return fields
     if on is None or on not in TOOL_EVENTS:
@@ -156,7 +167,7 @@ def trigger_fields(hooks: Hooks, event: str, matcher: str) -> Json:
 def _kind_of(hooks: Hooks, name: str) -> str | None:
     for kind, names in hooks.tools.items():
         lead, is_server, tail = names.partition("{}")
-        if not is_server and name in names.split("|"):
+        if not is_server and kind != "mcp" and name in names.split("|"):
             return kind
         if is_server and (found := re.fullmatch(rf"{re.escape(lead)}([\w-]+){re.escape(tail)}", name)):
             return f"{kind}:{found[1]}"

@@ -15,16 +15,18 @@ from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.hook_files import Handler, handler_fields, handlers, written_handlers
 from agnostic_ai.importing.kinds.keeping import is_kept, stays_as_written
 from agnostic_ai.importing.kinds.shell_commands import identity, settle_named_files, with_source_scripts
-from agnostic_ai.model.events import COMMON_EVENTS
+from agnostic_ai.model.events import COMMON_DIALECT, COMMON_EVENTS
 from agnostic_ai.model.outputs import FILE
 from agnostic_ai.model.spec import ROUTING_FIELDS
 from agnostic_ai.model.target import Hooks, Json, Target
 from agnostic_ai.native.hook_events import portable_event
-from agnostic_ai.native.hook_shell import TARGET_VARIABLE, unwrap
+from agnostic_ai.native.hook_shell import unwrap
+from agnostic_ai.native.hook_words import TARGET_VARIABLE
 from agnostic_ai.render.environments import started_fields
 from agnostic_ai.sync.planning.adopt_imported import Claim
 from agnostic_ai.sync.planning.verdicts import FINE
 
+_COMMON = COMMON_EVENTS.items()
 _TRIGGER_AND_COMMAND = ("on", "match", "event", "matcher", "command", "args")
 
 
@@ -129,6 +131,9 @@ class _Merger:
             # The harness has the hook a second time, and one spec holds only one spelling for it.
             draft, routing = None, {"target": [target.name]}
         is_new = draft is None
+        dialect = self.dialect(handler, is_generated)
+        if is_new and dialect not in ("", COMMON_DIALECT):
+            fields["dialect"] = dialect
         if draft is None:
             draft = job.drafts.create("hooks", hook_name(fields))
             job.drafts.fill(draft, fields | routing)
@@ -136,6 +141,7 @@ class _Merger:
                 self.keep_conditional(item, draft)
         if draft.label not in job.converted:
             draft.include(target.name)
+            self.record_dialect(draft, dialect)
             before = draft.data()
             if not self.reconcile(handler, draft, own):
                 self.give_up(item, draft, is_new)
@@ -152,6 +158,22 @@ class _Merger:
 
     def command_of(self, handler: Handler) -> str:
         return str(handler.entry.get(self.hooks.command_key, ""))
+
+    def dialect(self, handler: Handler, is_generated: bool) -> str:
+        """The harness that the handler's command was written for. The text is empty where that cannot be told."""
+        unwrapped = unwrap(self.command_of(handler), self.hooks.has_shell)
+        if is_generated or unwrapped.is_adapted or not unwrapped.command:
+            return unwrapped.dialect
+        # Some harnesses send Claude's payloads under Claude's names for the events.
+        is_borrowed_event = handler.event in COMMON_EVENTS.values() and not self.hooks.events.items() & _COMMON
+        if is_borrowed_event or not self.hooks.wire.adapts:
+            return COMMON_DIALECT
+        return self.target.name
+
+    def record_dialect(self, draft: Draft, dialect: str) -> None:
+        """A command that two harnesses ran as it is has served both, so each keeps giving it its own payloads."""
+        if dialect and dialect != draft.spec().fields_for(self.target.name).get("dialect", COMMON_DIALECT):
+            draft.set_native(self.target.name, {"dialect": dialect})
 
     def obstacle(self, handler: Handler, fields: Json) -> str:
         """Why no spec can hold the hook. The text is empty if one can."""
@@ -248,15 +270,10 @@ class _Merger:
                 own[key] = value
         if _tools(view.matcher) != _tools(handler.matcher):
             own["matcher"] = handler.matcher
-        # Under the harness's own name for the event, a script gets its payload and is heard in its dialect.
-        is_newly_adapted = self.is_adapted(view) and not self.is_adapted(handler)
-        if view.event != handler.event or (is_newly_adapted and handler.event not in COMMON_EVENTS.values()):
+        if view.event != handler.event:
             own |= {"event": handler.event, "matcher": handler.matcher}
         draft.set_native(self.target.name, own)
         return bool(self.views(draft))
-
-    def is_adapted(self, handler: Handler) -> bool:
-        return unwrap(self.command_of(handler), self.hooks.has_shell).is_adapted
 
     def claim_supports(self, paths: set[str]) -> None:
         """The keys that only served the hooks go with the last of them."""

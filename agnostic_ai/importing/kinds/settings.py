@@ -22,7 +22,7 @@ from agnostic_ai.model.outputs import FILE, PATTERNS
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import At, Settings, Target
 from agnostic_ai.model.values import DECISIONS, Permission
-from agnostic_ai.native.hook_shell import TARGET_VARIABLE
+from agnostic_ai.native.hook_words import TARGET_VARIABLE
 from agnostic_ai.native.rule_files import as_list
 from agnostic_ai.render.permissions import shared_permissions
 from agnostic_ai.sync.planning.adopt_imported import Claim

@@ -168,7 +168,7 @@ def memory_texts(target: Target, project: Project, site: NativeFiles, items: lis
         found.append(item_at(site, "memory", index)._replace(text=text, cost=cost))
         loaded.add(index)
     hooks = target.hooks
-    if not hooks or not hooks.wire.known or "session-start" not in hooks.events or not runs_our_hooks(site, items):
+    if not hooks or not hooks.gives_start_text or not runs_our_hooks(site, items):
         return found
     specs = [spec for spec in project.of_kind("hooks") if spec.reaches(target.name)]
     files = [file for spec in specs for file in spec.fields.get("loads", ())]

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import posixpath
 import re
 import shlex
 
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.target import Hooks, Target
-from agnostic_ai.native.hook_shell import GIT_ROOT, ROOT_VARIABLE, Wrapping, if_installed, if_installed_on_windows, wrap
+from agnostic_ai.native.hook_shell import GIT_ROOT, Wrapping, if_installed
+from agnostic_ai.native.hook_words import ROOT_VARIABLE
 from agnostic_ai.render.hooks.events import Inexpressible
 from agnostic_ai.render.hooks.scripts import quote_at, with_own_scripts
 
@@ -32,17 +34,19 @@ def is_runtime_call(command: str) -> bool:
 
 
 def runtime_call(ctx: Context, target: Target, hooks: Hooks, command: str, on: str | None) -> tuple[str, str]:
-    """`agnostic-ai hook NAME` for a POSIX shell and for Windows. Both do nothing where the program is absent."""
+    """The command for a POSIX shell, which does nothing where the program is absent, and the call inside it."""
     if not hooks.wire.known:
         raise Inexpressible(f"the replies that {target.title} takes from a hook are not documented")
+    if on == "session-start" and not hooks.gives_start_text:
+        raise Inexpressible(f"{target.title} takes no text from a start hook")
     call = f"{command} --target {target.name}"
     if on and not hooks.wire.names_event:
         call += f" --event {on}"
     if ctx.is_global:
         call += " --global"
-    if not hooks.windows:
-        return if_installed(call), ""
-    return if_installed(call), if_installed_on_windows(call, hooks.windows[1])
+    if on == "before-tool" and hooks.wire.passed:
+        return if_installed(call, json.dumps(hooks.wire.passed)), call
+    return if_installed(call), call
 
 
 def with_arguments(command: str, arguments: list[str]) -> str:
@@ -57,8 +61,11 @@ def with_arguments(command: str, arguments: list[str]) -> str:
 
 def user_command(
     ctx: Context, target: Target, hooks: Hooks, command: str, wrapping: Wrapping, has_unseen_scripts: bool
-) -> str:
-    """A script that is not in the source may read the root variable, so `has_unseen_scripts` always sets it."""
+) -> tuple[str, Wrapping]:
+    """The command with the target's scripts and root, and the wrapping that it then needs.
+
+    A script that is not in the source may read the root variable, so `has_unseen_scripts` always sets it.
+    """
     command, scripts = with_own_scripts(ctx, target, hooks, command)
     # A relative path means the project root, but hooks run wherever the session is.
     if not ctx.is_global and re.search(_RELATIVE_PATH, command) and not re.match(_CHOOSES_FOLDER, command):
@@ -68,7 +75,7 @@ def user_command(
     reads_root = has_unseen_scripts or any(ROOT_VARIABLE.encode() in text for text in (command.encode(), *scripts))
     if reads_root and not hooks.root_variable:
         wrapping = wrapping._replace(exported_root=root)
-    return wrap(command, wrapping)
+    return command, wrapping
 
 
 def kept_command(ctx: Context, hooks: Hooks, command: str) -> str:

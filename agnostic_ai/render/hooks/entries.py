@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from agnostic_ai.formats.address import ABSENT, Step, lookup
 from agnostic_ai.model.context import Context
+from agnostic_ai.model.outputs import WARNING
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import Hooks, Json, Target
 from agnostic_ai.model.values import NativeHook
@@ -94,9 +95,24 @@ def _own_copy(ctx: Context, target: Target, spec: Spec) -> list[NativeHook]:
         return translate(ctx, target, spec, is_kept=True)
     # A kept hook never stands down, so a harness that runs that file has the hook already.
     for peer in ctx.peers(target):
-        if any(_also_runs(ctx, target, path) for path in _kept_places(ctx, peer, spec)):
-            return []
+        for path in _kept_places(ctx, peer, spec):
+            if _also_runs(ctx, target, path) and _borrowed_copy_serves(ctx, target, spec, path):
+                return []
     return translate(ctx, target, spec, is_kept=False)
+
+
+def _borrowed_copy_serves(ctx: Context, target: Target, spec: Spec, path: str) -> bool:
+    """A kept hook is not translated, which matters where it checks tool calls."""
+    assert target.hooks
+    if event_of(ctx, spec.fields) != "before-tool":
+        return True
+    if target.hooks.obeys_borrowed:
+        message = f"it runs the copy in {path} and may give it other tool names; `agnostic-ai import --tidy` ends that"
+        ctx.note(target, spec, message, "dialect", WARNING)
+    else:
+        message = f"it also runs the copy in {path}, which cannot block there; `agnostic-ai import --tidy` ends that"
+        ctx.note(target, spec, message, "duplicate")
+    return target.hooks.obeys_borrowed
 
 
 def _kept_places(ctx: Context, target: Target, spec: Spec) -> list[str]:

@@ -13,6 +13,8 @@ from agnostic_ai.model.spec import Fields, Spec
 from agnostic_ai.model.target import Hooks, Target
 from agnostic_ai.native.hook_events import TOOL_EVENTS, portable_event
 
+_LOSS_LEVELS = {"before-tool": WARNING, "after-tool": NOTE}
+
 
 class Inexpressible(Exception):
     """The target cannot take this hook; the text says why."""
@@ -45,7 +47,7 @@ def trigger(ctx: Context, target: Target, hooks: Hooks, spec: Spec, fields: Fiel
         matcher, unknown = _translated(ctx, hooks, matcher, fields.get("event"))
         if unknown and spec.fields.get("target") != [target.name]:
             message = f"no tool like `{'|'.join(unknown)}` is known there, so that part of the matcher may never fire"
-            ctx.note(target, spec, message, "matcher", WARNING if on == "before-tool" else NOTE)
+            ctx.note(target, spec, message, "matcher", _LOSS_LEVELS[on])
     elif matcher and on == "session-start" and not _tells_starts_apart(hooks):
         ctx.note(target, spec, f"it does not say why a session starts, so `{matcher}` may not hold", "matcher")
     return hooks.events[str(on)], matcher
@@ -61,6 +63,8 @@ def _from_kinds(ctx: Context, target: Target, hooks: Hooks, spec: Spec, kinds: l
         return ""
     matchers = []
     for kind, _, server in (text.partition(":") for text in kinds):
+        if kind == "mcp" and "{}" not in hooks.tools.get(kind, "{}"):
+            ctx.note(target, spec, "it does not name a tool's server, so the hook runs for every server", "match")
         if kind in hooks.tools:
             matchers.append(hooks.tools[kind].replace("{}", re.sub(r"([^\w-])", r"\\\1", server)))
         elif len(kinds) > 1:
@@ -83,20 +87,22 @@ def _translated(ctx: Context, hooks: Hooks, matcher: str, event: str | None) -> 
     if origin == hooks.tools or not hooks.tools or matcher in ("*", ".*"):
         return matcher, []
     given = _alternatives(matcher)
-    # A matcher written for several harnesses also holds names that only one of them has, such as `apply_patch`.
-    kinds = {name: kind for t in ctx.targets if t.hooks for name, kind in t.hooks.wire.tool_kinds.items()}
-    equals = {name: _equals(name, origin, hooks.tools) or _of_kind(name, kinds.get(name), hooks) for name in given}
+    equals = {name: _equals(name, origin, hooks.tools) or _by_job(ctx, name, hooks) for name in given}
     names = [own for name in given for own in equals[name] or [name]]
     if names != given:
         matcher = "|".join(dict.fromkeys(names))
     return matcher, [name for name in given if not equals[name]]
 
 
-def _of_kind(name: str, kind: str | None, hooks: Hooks) -> list[str]:
-    if name in hooks.wire.tool_kinds:
+def _by_job(ctx: Context, name: str, hooks: Hooks) -> list[str]:
+    """The target's tools that do the job of a tool outside the kinds, such as `Grep` or another's `apply_patch`."""
+    if name in hooks.wire.tool_kinds or any(name in tool.names.split("|") for tool in hooks.wire.calls):
         return [name]
-    if kind and kind in hooks.tools:
-        return hooks.tools[kind].split("|")
+    if same := [tool.names for tool in hooks.wire.calls if tool.common == name]:
+        return "|".join(same).split("|")
+    kinds = {name: kind for t in ctx.targets if t.hooks for name, kind in t.hooks.wire.tool_kinds.items()}
+    if kinds.get(name) in hooks.tools:
+        return hooks.tools[kinds[name]].split("|")
     return []
 
 
@@ -106,7 +112,10 @@ def _alternatives(matcher: str) -> list[str]:
     for part in split_list(matcher, "|"):
         part = part.removeprefix("^").removesuffix("$")
         group = re.fullmatch(r"\((?:\?:)?([^()]*)\)", part)
-        found += _alternatives(group[1]) if group else [part]
+        if group:
+            found += _alternatives(group[1])
+        else:
+            found.append(part)
     return found
 
 

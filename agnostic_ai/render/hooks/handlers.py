@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 
 from agnostic_ai.model.context import Context
-from agnostic_ai.model.events import COMMON_EVENTS
 from agnostic_ai.model.outputs import WARNING
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import Hooks, Json, Target
 from agnostic_ai.model.values import NativeHook
 from agnostic_ai.native.hook_events import TOOL_EVENTS
-from agnostic_ai.native.hook_shell import TARGET_VARIABLE, Wrapping, in_shell
+from agnostic_ai.native.hook_shell import Wrapping, in_shell, inner_script, run_call, wrap
+from agnostic_ai.native.hook_windows import for_both, shares_line, windows_field
+from agnostic_ai.native.hook_words import TARGET_VARIABLE, as_word
 from agnostic_ai.render.fields import note_lost
 from agnostic_ai.render.hooks.commands import (
     Finished,
@@ -22,7 +23,9 @@ from agnostic_ai.render.hooks.commands import (
     windows_command,
     with_arguments,
 )
+from agnostic_ai.render.hooks.dialects import dialect_of, needs_translation, note_native_names
 from agnostic_ai.render.hooks.events import Inexpressible, event_of, trigger
+from agnostic_ai.render.hooks.scripts import with_own_scripts
 from agnostic_ai.source.checks import SCRIPT_REFERENCE
 
 _TYPE_FIELDS = {
@@ -31,32 +34,43 @@ _TYPE_FIELDS = {
     "mcp_tool": ("server", "tool", "input"),
     "prompt": ("prompt", "model"),
 }
-_READ_HERE = ("on", "match", "event", "matcher", "type", "command", "commandWindows", "args", "timeout", "loads")
+_TRIGGER = ("on", "match", "event", "matcher")
+_READ_HERE = (*_TRIGGER, "type", "dialect", "command", "commandWindows", "args", "timeout", "loads")
+_TEXT_EVENTS = {"session-start": "start", "prompt-submit": "prompt"}
 
 
 def translate(ctx: Context, target: Target, spec: Spec, is_kept: bool) -> list[NativeHook]:
     """A hook that `is_kept` was written for this target, so it gets no shell text around it."""
     fields = _fields_for(target, spec)
     try:
-        hooks = _dialect_for(ctx, target, fields)
+        hooks = _hooks_for(ctx, target, fields)
         event, matcher = trigger(ctx, target, hooks, spec, fields)
-        handlers = _Handlers(ctx, target, hooks, spec, fields, is_kept).build()
+        handlers = _Handlers(ctx, target, hooks, spec, fields, is_kept).build(matcher)
     except Inexpressible as why:
         ctx.unsupported(target, spec, str(why))
         if event_of(ctx, fields) == "before-tool":
             ctx.note(target, spec, "this hook cannot block anything here", "on", WARNING)
         return []
-    on = event_of(ctx, fields)
-    if matcher and not hooks.tools and on in TOOL_EVENTS:
-        ctx.note(target, spec, f"its tool names are not known, so `{matcher}` is written as given", "matcher")
-    if on == "prompt-submit" and hooks.wire.known and on not in hooks.wire.context_events:
-        ctx.note(target, spec, "it takes no text from a prompt hook, so the output does not reach the model", "on")
+    _note_limits(ctx, target, hooks, spec, event_of(ctx, fields) or "", matcher)
     names = [spec.name, *(f"{spec.name}-{number}" for number in range(2, len(handlers) + 1))]
     return [NativeHook(spec.file, event, matcher, each, name) for each, name in zip(handlers, names, strict=False)]
 
 
 def is_powershell(fields: Json) -> bool:
     return fields.get("shell") == "powershell"
+
+
+def _note_limits(ctx: Context, target: Target, hooks: Hooks, spec: Spec, on: str, matcher: str) -> None:
+    if matcher and not hooks.tools and on in TOOL_EVENTS:
+        ctx.note(target, spec, f"its tool names are not known, so `{matcher}` is written as given", "matcher")
+    if on == "before-tool" and not hooks.wire.known:
+        message = "its payloads and replies are not documented, so this hook may not block there"
+        ctx.note(target, spec, message, "on", WARNING)
+    if on in _TEXT_EVENTS and hooks.wire.known and on not in hooks.wire.context_events:
+        message = f"it takes no text from a {_TEXT_EVENTS[on]} hook, so the output does not reach the model"
+        ctx.note(target, spec, message, "on")
+    if on in hooks.caveats:
+        ctx.note(target, spec, hooks.caveats[on], "event")
 
 
 def _fields_for(target: Target, spec: Spec) -> Json:
@@ -71,7 +85,7 @@ def _fields_for(target: Target, spec: Spec) -> Json:
     return fields
 
 
-def _dialect_for(ctx: Context, target: Target, fields: Json) -> Hooks:
+def _hooks_for(ctx: Context, target: Target, fields: Json) -> Hooks:
     hooks = target.hooks
     if not hooks or not ctx.path(target, hooks.at, "hooks-file"):
         raise Inexpressible(ctx.user_level_hint(target, hooks and hooks.at, "hooks"))
@@ -95,8 +109,9 @@ class _Handlers:
         self.native = spec.native(target.name)
         self.on = event_of(ctx, fields)
         self.prints_verdict = fields.pop("decision", None) == "stdout"
+        self.dialect = dialect_of(ctx, target, fields)
 
-    def build(self) -> list[Json]:
+    def build(self, matcher: str) -> list[Json]:
         kind = self.fields.get("type", "command")
         lead: Json = {}
         if self.hooks.names_type or kind != "command" or (self.is_kept and "type" in self.native):
@@ -104,7 +119,7 @@ class _Handlers:
         options = self.options(kind)
         if kind != "command":
             return [lead | options]
-        return [lead | self.command_fields(command) | options for command in self.fields.get("command", ())]
+        return [lead | self.command_fields(command, matcher) | options for command in self.fields.get("command", ())]
 
     def options(self, kind: str) -> Json:
         options: Json = {}
@@ -118,23 +133,45 @@ class _Handlers:
                 note_lost(self.ctx, self.target, self.spec, key, value)
         return options
 
-    def command_fields(self, command: str) -> Json:
+    def command_fields(self, command: str, matcher: str) -> Json:
         if self.is_kept and not self.needs_sync(command):
             return self.kept_fields(command)
-        ctx, target, hooks = self.ctx, self.target, self.hooks
         is_finished = isinstance(command, Finished) or is_powershell(self.fields)
         command = self.command_line(command).strip()
-        windows = self.fields.get("commandWindows")
-        if windows and hooks.windows:
-            windows = windows_command(ctx, target, hooks, windows)
-        environment: Json = {}
         if is_runtime_call(command):
-            command, windows = runtime_call(ctx, target, hooks, command, self.on)
-        elif not is_finished:
-            command, environment = self.wrapped(command)
-        if not hooks.has_shell:
+            command, call = runtime_call(self.ctx, self.target, self.hooks, command, self.on)
+            return self.for_every_system(command, call)
+        if is_finished:
+            return self.posix_field(command) | self.windows_fields(self.own_windows_command())
+        if self.runs_as_imported():
+            command, _ = with_own_scripts(self.ctx, self.target, self.hooks, command)
+            command = kept_command(self.ctx, self.hooks, command)
+            return self.posix_field(command) | self.windows_fields(self.own_windows_command())
+        return self.wrapped(command, matcher) | self.environment()
+
+    def runs_as_imported(self) -> bool:
+        """Shell text around the command would break it on Windows, and these harnesses start hooks at the root."""
+        is_own = self.fields.get("dialect") == self.target.name and not self.prints_verdict
+        return is_own and shares_line(self.hooks.windows_shell) and not self.hooks.environment
+
+    def posix_field(self, command: str) -> Json:
+        if not self.hooks.has_shell:
             command = in_shell(command)
-        return {hooks.command_key: command} | self.windows_fields(windows) | environment
+        return {self.hooks.command_key: command}
+
+    def for_every_system(self, command: str, call: str, otherwise: str = "") -> Json:
+        """The fields that run `command` in sh, and make `call` on Windows where that is possible."""
+        if self.hooks.windows:
+            key, shell = self.hooks.windows
+            return self.posix_field(command) | {key: windows_field(call, shell, otherwise)}
+        if shares_line(self.hooks.windows_shell):
+            command = for_both(call, self.hooks.windows_shell, command)
+        return self.posix_field(command)
+
+    def own_windows_command(self) -> str:
+        if command := self.fields.get("commandWindows"):
+            return windows_command(self.ctx, self.target, self.hooks, command)
+        return ""
 
     def needs_sync(self, command: str) -> bool:
         """Whether the spec has gained something that no harness runs as it is written."""
@@ -162,28 +199,49 @@ class _Handlers:
             note_lost(self.ctx, self.target, self.spec, "commandWindows", command)
         return {}
 
-    def wrapped(self, command: str) -> tuple[str, Json]:
-        """The command, and the handler's fields that tell the user's script which harness runs it."""
+    def wrapped(self, command: str, matcher: str) -> Json:
         ctx, target, hooks = self.ctx, self.target, self.hooks
-        wrapping = Wrapping(target.name, prints_verdict=self.prints_verdict, adapted_event=self.adapted_event())
-        settings_file = hooks.environment and ctx.path(target, hooks.environment.at)
-        if not hooks.environment_field and not settings_file:
+        wrapping = Wrapping(target.name, prints_verdict=self.prints_verdict, dialect=self.dialect)
+        if needs_translation(target, self.dialect, self.on, self.prints_verdict):
+            wrapping = wrapping._replace(adapted_event=self.on)
+            note_native_names(ctx, target, self.spec, self.dialect, command)
+        if hooks.wire.ignores_matchers and self.on in TOOL_EVENTS and matcher not in ("*", ".*"):
+            wrapping = wrapping._replace(matcher=matcher)
+        if not hooks.environment_field and not self.settings_file():
             wrapping = wrapping._replace(exports_target=True)
         has_unseen_scripts = "places" in self.spec.fields and "/" in command
-        command = user_command(ctx, target, hooks, command, wrapping, has_unseen_scripts)
-        if hooks.environment_field:
-            return command, {hooks.environment_field: {TARGET_VARIABLE: target.name}}
-        if hooks.environment and settings_file:
-            address = (*hooks.environment.address, TARGET_VARIABLE)
-            ctx.entry(target, settings_file, address, target.name, "hooks", self.spec.file)
-        return command, {}
+        command, wrapping = user_command(ctx, target, hooks, command, wrapping, has_unseen_scripts)
+        if self.on and self.calls_program_on_windows(wrapping):
+            call = self.windows_call(command, wrapping, self.on)
+            return self.for_every_system(wrap(command, wrapping), call, self.own_windows_command())
+        return self.posix_field(wrap(command, wrapping)) | self.windows_fields(self.own_windows_command())
 
-    def adapted_event(self) -> str | None:
-        """A hook that is written under the harness's own event name speaks its dialect already."""
-        if self.on not in self.hooks.wire.adapts:
-            return None
-        event = self.fields.get("event")
-        speaks_dialect = event in self.hooks.events.values() and event not in COMMON_EVENTS.values()
-        if speaks_dialect and not self.prints_verdict:
-            return None
-        return self.on
+    def calls_program_on_windows(self, wrapping: Wrapping) -> bool:
+        """`hook run` finds a POSIX shell there. A command that was written for Windows needs it only to translate."""
+        hooks = self.hooks
+        if not hooks.windows:
+            return bool(wrapping.adapted_event) and shares_line(hooks.windows_shell)
+        if "commandWindows" in self.fields:
+            return bool(wrapping.adapted_event) and hooks.windows[1] != "cmd"
+        return hooks.wire.known and self.dialect != self.target.name
+
+    def windows_call(self, command: str, wrapping: Wrapping, on: str) -> str:
+        call = run_call(wrapping, on)
+        if wrapping.starts_at_root:
+            call += " --from root"
+        if own := self.own_windows_command():
+            return f"{call} --powershell {as_word(own)}"
+        return f"{call} --sh {as_word(inner_script(command, wrapping._replace(exported_root='')))}"
+
+    def settings_file(self) -> str | None:
+        return self.hooks.environment and self.ctx.path(self.target, self.hooks.environment.at)
+
+    def environment(self) -> Json:
+        """The handler's fields that tell the user's script which harness runs it."""
+        hooks, name = self.hooks, self.target.name
+        if hooks.environment_field:
+            return {hooks.environment_field: {TARGET_VARIABLE: name}}
+        if hooks.environment and (file := self.settings_file()):
+            address = (*hooks.environment.address, TARGET_VARIABLE)
+            self.ctx.entry(self.target, file, address, name, "hooks", self.spec.file)
+        return {}

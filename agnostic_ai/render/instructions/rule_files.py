@@ -122,7 +122,7 @@ def _write_personal(ctx: Context, target: Target, parts: list[Part]) -> None:
     path, sources = PERSONAL_CONTEXT.format(target.name), [part.spec.file for part in parts]
     if not list_file(ctx, target, path, sources[0]):
         hooks = target.hooks
-        if not (hooks and hooks.at.project and hooks.wire.known and "session-start" in hooks.events):
+        if not (hooks and hooks.at.project and hooks.gives_start_text):
             for part in parts:
                 ctx.unsupported(target, part.spec, "its instruction file is shared with the team")
             return

@@ -1,0 +1,46 @@
+"""What doctor says about hooks that cannot run or block on this machine."""
+
+import os
+from unittest.mock import patch
+
+from support import BIN, Project
+
+
+def test_a_hook_that_needs_the_absent_program_to_block_is_named(project, home):
+    project.manifest("claude, gemini")
+    project.spec("hooks/h.yaml", "on: before-tool\ncommand: exit 2\n")
+    project.sync()
+    with patch.dict(os.environ, PATH=os.defpath):
+        [line] = [line for line in project.run("doctor", status=1).out.splitlines() if "able to block" in line]
+        assert ("gemini" in line, "claude" in line) == (True, False)
+        (home / ".local/bin").mkdir(parents=True)
+        (home / ".local/bin/agnostic-ai").symlink_to(BIN / "agnostic-ai")
+        assert "able to block" not in project.run("doctor", status=None).out
+
+
+def worktree_of(project):
+    project.commit()
+    project.git("worktree", "add", "-q", "../second")
+    return Project(project.root.parent / "second")
+
+
+def test_codex_does_not_run_a_hook_that_only_a_worktree_has(project):
+    project.manifest("codex")
+    second = worktree_of(project)
+    second.spec("hooks/hello.yaml", "on: session-start\ncommand: echo hello\n")
+    second.sync()
+    assert "main checkout's hooks" in second.run("doctor", status=None).out
+
+
+def test_a_worktree_has_the_main_checkouts_trust(project, home):
+    project.manifest("codex")
+    project.spec("hooks/hello.yaml", "on: session-start\ncommand: echo hello\n")
+    project.sync()
+    second = worktree_of(project)
+    second.sync()
+    trusted = f'[projects."{project.root}"]\ntrust_level = "trusted"\n'
+    home.write(".codex/config.toml", trusted)
+    assert "not trusted yet" in second.run("doctor", status=None).out
+    key = f"{project.root}/.codex/hooks.json:session_start:0:0"
+    home.write(".codex/config.toml", f'{trusted}[hooks.state."{key}"]\ntrusted_hash = "x"\n')
+    assert "trust" not in second.run("doctor", status=None).out
