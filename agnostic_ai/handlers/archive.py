@@ -1,9 +1,9 @@
-"""Append a session's new turns to its conversation file, and start `memory suggest` when it is due."""
+"""Append a session's new turns and steps to its file, catch up on others, and start `memory suggest` when it is due."""
 
 from __future__ import annotations
 
 from agnostic_ai.base.workspace import home_workspace
-from agnostic_ai.handlers._session import event_stores, event_transcript, project_digest
+from agnostic_ai.handlers._session import event_finder, event_stores, event_transcript, project_digest
 from agnostic_ai.hooks.event import Event
 from agnostic_ai.memory.search.background import refresh_in_background
 from agnostic_ai.memory.stores import Stores
@@ -19,18 +19,35 @@ IS_GUARD = False
 
 
 def handle(event: Event) -> None:
-    if suggest_state.is_suggesting() or not (found := event_transcript(event)):
+    if suggest_state.is_suggesting():
+        return
+    if event.name == "session-start":
+        _catch_up(event, event_stores(event))
+        return
+    found = event_transcript(event)
+    if found is None:
         return
     reader, transcript = found
     if event.name == EVENT:
         reader.settle(transcript)
     stores = event_stores(event)
-    progress = archive(stores, event.target, reader, transcript)
-    if event.name == EVENT and progress.added:
+    progress = archive(stores, event.target, reader, transcript, has_ended=event.name == "session-end")
+    if event.name != EVENT:
+        return
+    if progress.added and progress.added == progress.turns:  # The start hook may be missing, or not yet trusted.
+        _catch_up(event, stores)
+    if progress.has_grown:
         refresh_in_background(stores)
-    if event.name == EVENT and _is_suggestion_due(event, stores, progress):
+    if _is_suggestion_due(event, stores, progress):
         suggest_state.advance(stores, TRIED, {progress.path.name: progress.turns})
         _start_suggesting(event, progress)
+
+
+def _catch_up(event: Event, stores: Stores) -> None:
+    from agnostic_ai.sessions.catching_up import catch_up
+
+    if catch_up(stores, event_finder(event), event.session):
+        refresh_in_background(stores)
 
 
 def _is_suggestion_due(event: Event, stores: Stores, progress: Progress) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from agnostic_ai.base.errors import InputError
@@ -12,31 +12,53 @@ from agnostic_ai.formats.text import unix_lines
 from agnostic_ai.memory.header import split_header
 
 FORMAT = 1
-FOLDER = "archive"  # among the personal layers
-BOOKMARK = "<!-- read "  # starts the line that closes each append and says how far the transcript was read
+FOLDER = "archive"  # The folder is among the personal layers.
+BOOKMARK = "<!-- read "  # A line that starts so closes each append, and says how far the transcript was read.
 
-_HEADING = re.compile(r"## (\d{1,9}) (user|assistant)(?: (\d\S*))?\s*")
+SPEAKERS = ("user", "assistant")
+EDIT = "edit"
+STEP_KINDS = ("command", "failure", EDIT, "plan", "answer", "stop")
+
+# A turn's heading is `## 7 user`. A step of work that follows that turn is `## 7+ command`.
+_NAMES = rf"(?: ({'|'.join(SPEAKERS)})|\+ ({'|'.join(STEP_KINDS)}))"
+_HEADING = re.compile(rf"## (\d{{1,9}}){_NAMES}(?: (\d\S*))?\s*")
 # Text that starts like one of our own lines gains a backslash, which Markdown does not show.
-_RESERVED = rf"\\*(?:## \d+ (?:user|assistant)|{BOOKMARK})"
+_RESERVED = rf"\\*(?:## \d+{_NAMES}|{BOOKMARK})"
 
 
 class Turn(NamedTuple):
-    number: int  # of the message in its conversation, from 1
-    role: str  # user or assistant
+    """A message, or the record of a step of work."""
+
+    number: int  # Messages count from 1. A step has the number of the message before it.
+    role: str  # The role is one of SPEAKERS or STEP_KINDS.
     text: str
-    time: str = ""  # UTC, ISO 8601
-    line: int = 0  # of its heading; set by the parser
+    time: str = ""  # Times are in UTC and ISO 8601.
+    line: int = 0  # The parser sets this to the line of the heading.
+
+    @property
+    def is_step(self) -> bool:
+        return self.role not in SPEAKERS
 
 
 class Conversation(NamedTuple):
-    session: str  # the harness's own id
+    session: str  # This is the harness's own id.
     target: str
-    date: str  # when it began: UTC, ISO 8601
+    date: str  # This is when it began.
     turns: tuple[Turn, ...] = ()
+    steps: tuple[Turn, ...] = ()
+
+    @property
+    def records(self) -> list[Turn]:
+        """The turns, each followed by its steps."""
+        return sorted([*self.turns, *self.steps], key=lambda record: record.number)
 
     @property
     def last_active(self) -> str:
-        return max([self.date, *(turn.time for turn in self.turns)])
+        return max([self.date, *(record.time for record in (*self.turns, *self.steps))])
+
+    def holding(self, records: Sequence[Turn]) -> Conversation:
+        turns = tuple(record for record in records if not record.is_step)
+        return self._replace(turns=turns, steps=tuple(record for record in records if record.is_step))
 
 
 def file_name(target: str, session: str) -> str:
@@ -55,11 +77,11 @@ def safe_name(text: str) -> str:
 def render(conversation: Conversation) -> str:
     fields = {"format": FORMAT} | {key: getattr(conversation, key) for key in ("session", "target", "date")}
     head = "".join(f"{key}: {json.dumps(value)}\n" for key, value in fields.items())
-    return f"---\n{head}---\n{render_turns(conversation.turns)}"
+    return f"---\n{head}---\n{render_turns(conversation.records)}"
 
 
 def render_turns(turns: Iterable[Turn]) -> str:
-    return "".join(f"\n## {f'{t.number} {t.role} {t.time}'.rstrip()}\n\n{_escape(t.text)}\n" for t in turns)
+    return "".join(f"\n{_heading(turn)}\n\n{_escape(turn.text)}\n" for turn in turns)
 
 
 def parse(text: str) -> Conversation | None:
@@ -75,11 +97,16 @@ def parse(text: str) -> Conversation | None:
     found = ((index, _HEADING.fullmatch(line)) for index, line in enumerate(lines) if line.startswith("## "))
     headings = [(index, match) for index, match in found if match]
     stops = [index for index, _ in headings[1:]] + [len(lines)]
-    turns = tuple(
-        Turn(int(match[1]), match[2], _unescape(lines[index + 1 : stop]), match[3] or "", index + 1)
+    records = [
+        Turn(int(match[1]), match[2] or match[3], _unescape(lines[index + 1 : stop]), match[4] or "", index + 1)
         for (index, match), stop in zip(headings, stops, strict=False)
-    )
-    return Conversation(fields["session"], fields.get("target", ""), fields.get("date", ""), turns)
+    ]
+    return Conversation(fields["session"], fields.get("target", ""), fields.get("date", "")).holding(records)
+
+
+def _heading(turn: Turn) -> str:
+    number = f"{turn.number}+" if turn.is_step else turn.number
+    return f"## {number} {turn.role} {turn.time}".rstrip()
 
 
 def _escape(text: str) -> str:

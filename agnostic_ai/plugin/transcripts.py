@@ -3,6 +3,7 @@
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.personal import tool_home
 from agnostic_ai.sessions import tool_calls
+from agnostic_ai.sessions.clock import seconds_of
 from agnostic_ai.sessions.database import is_database, opened_database
 from agnostic_ai.sessions.json_lines import UNKNOWN_SHAPE, JsonLines
 from agnostic_ai.sessions.record_files import Record, parse_record, under
@@ -78,6 +79,7 @@ __all__ = [
     "message",
     "opened_database",
     "parse_record",
+    "seconds_of",
     "stop_on_error",
     "text_of",
     "texts_of",

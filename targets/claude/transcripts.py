@@ -81,14 +81,17 @@ class Claude(api.JsonLines):
         """`--fork-session` names no parent, but its copy keeps the id of the first message."""
         if named := super().copied_from(transcript, is_archived):
             return named
-        if not (first := _first_id(str(transcript.path))):
+        opening = self.opening(transcript.path)
+        if opening is None or not opening[0].get("uuid"):
             return None
-        for name in sorted(os.listdir(transcript.path.parent)):
-            session = name.removesuffix(".jsonl")
+        first, folder = opening[0], str(transcript.path.parent)
+        began = api.seconds_of(first.get("timestamp"))
+        for name in sorted(os.listdir(folder)):
+            session, path = name.removesuffix(".jsonl"), os.path.join(folder, name)
             if session not in (name, transcript.session) and is_archived(session):
-                path = os.path.join(transcript.path.parent, name)
-                if _first_id(path) == first:
-                    return api.Transcript(Path(path), session)
+                with suppress(OSError):
+                    if os.path.getmtime(path) >= began and _first_id(path) == first["uuid"]:
+                        return api.Transcript(Path(path), session)
         return None
 
     def message(self, record: Record) -> api.Message | None:
@@ -155,9 +158,8 @@ def _home() -> Path:
 
 @lru_cache(maxsize=4096)
 def _first_id(path: str) -> str:
-    with suppress(OSError):
-        if opening := READER.opening(Path(path)):
-            return str(opening[0].get("uuid") or "")
+    if opening := READER.opening(Path(path)):
+        return str(opening[0].get("uuid") or "")
     return ""
 
 

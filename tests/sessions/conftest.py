@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from sessions.stopped import Claude
 
 
 class Chat:
@@ -46,3 +47,9 @@ def start_chat(project):
 @pytest.fixture
 def chat(start_chat):
     return start_chat("aaaaaaaa-1111")
+
+
+@pytest.fixture
+def claude(project, home):
+    """`claude("one", age=60)` begins a session in the project."""
+    return lambda session="one", age=0, cwd=".": Claude(home, (project / cwd).resolve(), session, age)

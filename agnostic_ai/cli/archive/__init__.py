@@ -1,7 +1,7 @@
 """Take in, read and prune past conversations. `memory search --in archive` searches them.
 
 example:
-  agnostic-ai archive import --target claude
+  agnostic-ai archive import
 """
 
 GROUP = "Memory and sessions"

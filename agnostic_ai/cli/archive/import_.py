@@ -1,6 +1,7 @@
-"""Take in past conversations from a harness's own transcripts. A repeat adds only what is new.
+"""Take in past conversations from the harnesses' own transcripts. A repeat adds only what is new.
 
-example:
+examples:
+  agnostic-ai archive import
   agnostic-ai archive import --target codex
 """
 
@@ -14,81 +15,114 @@ from agnostic_ai import registry
 from agnostic_ai.base.errors import Findings, bad_input
 from agnostic_ai.base.git import Git
 from agnostic_ai.base.spelling import count
-from agnostic_ai.cli._console import add_json_flag, print_json
+from agnostic_ai.cli._console import add_json_flag, print_json, warn
 from agnostic_ai.cli._progress import ProgressLine
+from agnostic_ai.cli._work import readers_with, require_reader
 from agnostic_ai.memory.search.background import refresh_in_background
 from agnostic_ai.memory.stores import Stores, open_stores
 from agnostic_ai.sessions.archive import archive
-from agnostic_ai.sessions.transcripts import Reader, Transcript, reader_of
+from agnostic_ai.sessions.transcripts import Reader, Transcript, as_work_reader
+from agnostic_ai.sessions.work.naming import writer_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "files", nargs="*", metavar="FILE", type=Path, help="files or folders; by default, this project's"
     )
-    parser.add_argument("-t", "--target", required=True, help="the harness that wrote them")
+    parser.add_argument("-t", "--target", help="only this harness's; by default, those of all")
     add_json_flag(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    stores, target = open_stores(), registry.require_name(args.target)
-    reader = _reader(target)
-    if reader is None:
-        known = ", ".join(filter(_reader, registry.shipped_names()))
-        raise bad_input(f"{target}'s transcripts cannot be read yet", f"there are readers for {known}")
-    transcripts = _named(reader, target, args.files) if args.files else _of_project(stores, reader)
-    rows: list[dict[str, Any]] = []
+    stores = open_stores()
+    target = args.target and registry.require_name(args.target)
+    readers = readers_with([target] if target else stores.settings.get("targets") or [])
+    if target:
+        readers = {target: require_reader(target, readers)}
     findings, progress = Findings(), ProgressLine(quiet_for=0)
-    for number, transcript in enumerate(transcripts, 1):
+    found = _named(readers, target, args.files) if args.files else _of_project(stores, readers, findings)
+    rows: list[dict[str, Any]] = []
+    for number, (name, transcript) in enumerate(found, 1):
         with findings.collecting():
-            path, added, turns = archive(stores, target, reader, transcript)
+            path, added, turns, steps = archive(stores, name, readers[name], transcript, has_ended=True)
             if turns:
-                label = stores.workspace.label(path)
-                rows.append({"session": transcript.session, "path": label, "added": added, "turns": turns})
-        progress("Reading transcripts", number, len(transcripts))
+                place = {"session": transcript.session, "target": name, "path": stores.workspace.label(path)}
+                rows.append(place | {"added": added, "turns": turns, "steps_added": steps})
+        progress("Reading transcripts", number, len(found))
     findings.raise_errors()
-    added = sum(row["added"] for row in rows)
-    if added:
+    added, steps = sum(row["added"] for row in rows), sum(row["steps_added"] for row in rows)
+    if added or steps:
         refresh_in_background(stores)
     if args.json:
         print_json("archive import", {"target": target, "added": added, "conversations": rows})
+    elif rows and steps:
+        print(
+            f"Archived {count(added, 'new turn')} and {count(steps, 'step')} from {count(len(rows), 'conversation')}."
+        )
     elif rows:
         print(f"Archived {count(added, 'new turn')} from {count(len(rows), 'conversation')}.")
     else:
-        print(f"No {target} conversations were found{' for this project' * (not args.files)}.")
+        kind = f"{target} conversations" if target else "conversations"
+        print(f"No {kind} were found." if args.files else f"No {kind} were found for this project.")
     return 0
 
 
-def _reader(target: str) -> Reader | None:
-    hooks = registry.get_target(target).hooks
-    return reader_of(hooks.wire._asdict()) if hooks else None
-
-
-def _named(reader: Reader, target: str, files: list[Path]) -> list[Transcript]:
+def _named(readers: dict[str, Reader], target: str | None, files: list[Path]) -> list[tuple[str, Transcript]]:
     """Every file is checked before anything is written."""
-    transcripts, findings = [], Findings()
+    found: list[tuple[str, Transcript]] = []
+    findings = Findings()
     for path in files:
         with findings.collecting():
-            if not (path.is_file() or path.is_dir()):
-                raise bad_input("there is no such file", "name transcripts, or none to take this project's", str(path))
-            inside = sorted(filter(Path.is_file, path.rglob("*.jsonl"))) if path.is_dir() else [path]
-            if not (found := [transcript for file in inside for transcript in reader.within(file)]):
-                raise bad_input(f"this holds no {target} conversation", "check `--target`", str(path))
-            transcripts += found
+            found += _within(readers, target, path)
     findings.raise_errors()
-    return transcripts
+    return found
 
 
-def _of_project(stores: Stores, reader: Reader) -> list[Transcript]:
+def _within(readers: dict[str, Reader], target: str | None, path: Path) -> list[tuple[str, Transcript]]:
+    if path.is_dir():
+        files = sorted(filter(Path.is_file, path.rglob("*.jsonl")))
+        _warn_of_compressed(list(path.rglob("*.jsonl.zst")))
+    elif path.suffix == ".zst":
+        raise bad_input("this transcript is compressed", "unpack it with `zstd -d`", str(path))
+    elif path.is_file():
+        files = [path]
+    else:
+        raise bad_input("there is no such file", "name transcripts, or none to take this project's", str(path))
+    found = []
+    for file in files:
+        if name := writer_of(readers, file, target or ""):
+            found += [(name, transcript) for transcript in readers[name].within(file)]
+    if found:
+        return found
+    if target:
+        raise bad_input(f"this holds no {target} conversation", "check `--target`", str(path))
+    raise bad_input("this holds no conversation", f"there are readers for {', '.join(readers)}", str(path))
+
+
+def _of_project(stores: Stores, readers: dict[str, Reader], findings: Findings) -> list[tuple[str, Transcript]]:
     """Those that began in the project or below it, in any of its worktrees."""
     git = Git(stores.workspace.root)
     listing = git.run("worktree", "list", "--porcelain").decode(errors="replace").split("\n")
     tops = [line.removeprefix("worktree ") for line in listing if line.startswith("worktree ")]
     roots = [stores.workspace.root, *(Path(top, git.prefix).resolve() for top in tops)]
-    return [
-        found
-        for found in reader.find()
-        if any(
-            Path(found.cwd).resolve().is_relative_to(r) if found.cwd else reader.is_kept_for(found, r) for r in roots
-        )
-    ]
+    found = []
+    for name, reader in readers.items():
+        with findings.collecting():
+            ours = [each for each in reader.find() if any(_began_in(reader, each, root) for root in roots)]
+            # The oldest goes first, so that history which a fork shares stays with the session that made it.
+            found += [(name, each) for each in sorted(ours, key=lambda each: each.path.stat().st_mtime)]
+        if work_reader := as_work_reader(reader):
+            _warn_of_compressed(work_reader.unreadable())
+    return found
+
+
+def _began_in(reader: Reader, transcript: Transcript, root: Path) -> bool:
+    if transcript.cwd:
+        return Path(transcript.cwd).resolve().is_relative_to(root)
+    return reader.is_kept_for(transcript, root)
+
+
+def _warn_of_compressed(paths: list[Path]) -> None:
+    if paths:
+        passed = f"passed over {count(len(paths), 'compressed transcript')}, such as {paths[0]}"
+        warn(f"{passed}; to take one in, unpack it with `zstd -d` and run this again")

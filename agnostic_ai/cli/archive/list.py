@@ -11,10 +11,12 @@ import argparse
 from agnostic_ai import registry
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.spelling import count
+from agnostic_ai.base.workspace import home_workspace
 from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.archive._shared import summary
-from agnostic_ai.memory.stores import open_stores
+from agnostic_ai.memory.stores import Stores, open_stores
 from agnostic_ai.sessions.archive import archived
+from agnostic_ai.settings.cache import read_cache
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -38,8 +40,22 @@ def run(args: argparse.Namespace) -> int:
         when, size = row["updated"][:16].replace("T", " "), count(row["turns"], "turn")
         print(f"{row['session'][:width]:<{width}}  {row['target']:<9}{when}  {size:<11}{row['title']}")
     if not rows:
-        print("No conversations. Add `archive` to `builtins`, or run `agnostic-ai archive import --target NAME`.")
+        print(_why_none(stores, target))
     return 0
+
+
+def _why_none(stores: Stores, target: str | None) -> str:
+    if target and next(archived(stores), None):
+        return f"No conversations of {target}. To take in its past ones: `agnostic-ai archive import --target {target}`"
+    builtins = list(stores.settings.get("builtins") or [])
+    if (home := home_workspace()).source.is_dir():
+        builtins += read_cache(home, saves=False)["settings"].get("builtins") or []
+    if "archive" not in builtins:
+        return "No conversations. Add `archive` to `builtins`, or run `agnostic-ai archive import` for past ones."
+    return (
+        "No conversations yet. The archive is on: after `agnostic-ai sync`, its hook saves each one at the first reply."
+        " For past ones, run `agnostic-ai archive import`. If a session has run since, see `agnostic-ai doctor`."
+    )
 
 
 def _telling_length(ids: list[str]) -> int:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import argparse
 import time
+from pathlib import Path
 
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.files import locked
@@ -15,7 +16,7 @@ from agnostic_ai.base.spelling import count
 from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.archive._shared import named, summary
 from agnostic_ai.memory.search.searcher import Searcher
-from agnostic_ai.memory.stores import open_stores
+from agnostic_ai.memory.stores import Stores, open_stores
 from agnostic_ai.memory.wording import days_in
 from agnostic_ai.sessions.archive import archived
 from agnostic_ai.sessions.clock import DAY, seconds_of
@@ -39,11 +40,8 @@ def run(args: argparse.Namespace) -> int:
         limit = time.time() - _seconds(args.older_than)
         chosen = [(path, c) for path, c in chosen if (seconds_of(c.last_active) or path.stat().st_mtime) < limit]
     rows = [summary(stores, found) for found in chosen]
-    for path, _ in () if args.dry_run else chosen:
-        with locked(path.parent):
-            path.unlink(missing_ok=True)
-    if chosen and not args.dry_run and (searcher := Searcher(stores, semantic=False)).database.path.exists():
-        searcher.refresh()  # the index holds a copy of the text
+    if chosen and not args.dry_run:
+        _delete(stores, [path for path, _ in chosen])
     if args.json:
         print_json("archive prune", {"dry_run": args.dry_run, "conversations": rows})
         return 0
@@ -53,7 +51,16 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _delete(stores: Stores, paths: list[Path]) -> None:
+    for path in paths:
+        with locked(path.parent):
+            path.unlink(missing_ok=True)
+    searcher = Searcher(stores, semantic=False)
+    if searcher.database.path.exists():
+        searcher.refresh()  # The index holds a copy of the text.
+
+
 def _seconds(age: str) -> int:
-    if (days := days_in(age + "d" * age.isdigit())) is None:
+    if (days := days_in(f"{age}d" if age.isdigit() else age)) is None:
         raise bad_input(f"`{age}` is no age", "give days, weeks, months or years: 30d, 8w, 6m, 1y")
     return days * DAY

@@ -17,15 +17,19 @@ from agnostic_ai.cli._console import JSON_VERSION, add_json_flag, print_json, te
 from agnostic_ai.cli._progress import ProgressLine
 from agnostic_ai.memory.facts.recalls import record_recalls
 from agnostic_ai.memory.layers import LAYER_NAMES
+from agnostic_ai.memory.search.hits import Hit
+from agnostic_ai.memory.search.keywords import Within
 from agnostic_ai.memory.search.searcher import DEFAULT_LIMIT, Searcher, checked_limit, checked_within
-from agnostic_ai.memory.stores import open_stores
+from agnostic_ai.memory.stores import Stores, open_stores
 
 COMMAND = "memory search"
+WIDE = 2000  # A search that is narrowed afterwards takes this many hits.
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("query", nargs="*", help="any text; `-` reads a query a line, and prints a JSON line for each")
     parser.add_argument("--in", dest="sources", action="append", metavar="A,B", help=f"of: {','.join(LAYER_NAMES)}")
+    parser.add_argument("--file", metavar="PATH", help="only what edited or names this file; needs no query")
     parser.add_argument("--role", help="only this role's entries and notes")
     parser.add_argument("--category", help="only entries of this category")
     parser.add_argument("--limit", type=int, default=DEFAULT_LIMIT, metavar="N", help="most hits (default %(default)s)")
@@ -39,7 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     query = " ".join(args.query)
-    if not args.query and not (args.refresh or args.rebuild):
+    if not args.query and args.file is None and not (args.refresh or args.rebuild):
         raise bad_input("there is no query", "say what to look for: `agnostic-ai memory search WORDS`")
     within, limit = checked_within(args.sources, args.role, args.category), checked_limit(args.limit)
     stores = open_stores()
@@ -48,6 +52,9 @@ def run(args: argparse.Namespace) -> int:
         warn(str(problem))
     if args.rebuild:
         searcher.database.discard()
+    if args.file is not None:
+        hits = _about_file(searcher, args.file, query, within)[:limit]
+        return _report_hits(stores, hits, query or args.file, args.json)
     if not args.query:
         return _report_refresh(searcher.refresh(), args.json)
     if query == "-":
@@ -56,9 +63,23 @@ def run(args: argparse.Namespace) -> int:
             found = [hit.fields(stores.workspace) for hit in searcher.search(asked, within, limit)]
             print(json.dumps({"version": JSON_VERSION, "query": asked, "hits": found}), flush=True)
         return 0
-    hits = searcher.search(query, within, limit)
+    return _report_hits(stores, searcher.search(query, within, limit), query, args.json)
+
+
+def _about_file(searcher: Searcher, path: str, query: str, within: Within) -> list[Hit]:
+    """With a query, the search is narrowed to the sessions, facts, entries and pages that have to do with the file."""
+    from agnostic_ai.memory.search.by_file import hits_for_file
+
+    about = hits_for_file(searcher, path, within)
+    if not query:
+        return about
+    places = {(hit.path, hit.details.get("id")) for hit in about}
+    return [hit for hit in searcher.search(query, within, WIDE) if (hit.path, hit.details.get("id")) in places]
+
+
+def _report_hits(stores: Stores, hits: list[Hit], query: str, as_json: bool) -> int:
     record_recalls(stores, [hit.path for hit in hits if hit.is_fact])
-    if args.json:
+    if as_json:
         print_json(COMMAND, {"hits": [hit.fields(stores.workspace) for hit in hits]})
     elif hits:
         print("\n".join(hit.summary(stores.workspace, query) for hit in hits))

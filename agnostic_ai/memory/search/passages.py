@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -43,7 +44,7 @@ def cut(document: SearchedFile, text: str) -> Iterable[Passage]:
             return _fact(document, text)
         case "conversation":
             if conversation := conversations.parse(text):
-                return _turns(conversation, text)
+                return chain(_turns(conversation, text), _steps(conversation))
             return _page(document, text)
         case "page":
             return _page(document, text)
@@ -115,6 +116,17 @@ def _turns(conversation: conversations.Conversation, text: str) -> Iterator[Pass
             first += 1
         for line, piece in _pieces(turn.text, first):
             yield Passage(line, piece, turn.number, _date_words(date), f"{before}\n{after}", details)
+
+
+def _steps(conversation: conversations.Conversation) -> Iterator[Passage]:
+    """A step of work is a hit of its own, so its unit is one that no turn has."""
+    for step in conversation.steps:
+        details = {"session": conversation.session, "turn": step.number, "target": conversation.target}
+        details |= {"speaker": "assistant", "step": step.role, "date": (step.time or conversation.date)[:10]}
+        if step.role == "answer":
+            details["speaker"] = "user"
+        for line, piece in _pieces(step.text, step.line + 2):
+            yield Passage(line, piece, -step.line, details=details)
 
 
 def _page(document: SearchedFile, text: str) -> list[Passage]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Mapping
 from pathlib import Path
 
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.spelling import some
 from agnostic_ai.sessions.json_lines import JsonLines
+from agnostic_ai.sessions.transcripts import Reader
 from agnostic_ai.sessions.work.finding import Finder, Session, session_of
 
 LISTING = "see `agnostic-ai switch --list`"
@@ -40,29 +41,25 @@ def _targets(finder: Finder, target: str) -> list[str]:
 def _in_file(finder: Finder, path: Path, target: str) -> Session:
     if path.suffix in (".zst", ".gz"):
         raise bad_input("this transcript is compressed", "unpack it first", str(path))
-    session = next(_readings(finder, path, target), None)
-    if session is None:
+    name = writer_of(finder.readers, path, target)
+    if name is None:
         whose = target or "any harness that can be read"
         raise bad_input(f"this is damaged, or no transcript of {whose}", f"check the file, or {LISTING}", str(path))
-    return session
+    reader = finder.readers[name]
+    sessions = [session_of(name, reader, transcript) for transcript in reader.within(path)]
+    if len(sessions) > 1:  # A database holds many sessions, which their ids find again.
+        return next(filter(finder.is_ours, reversed(sessions)), sessions[-1])
+    return sessions[0]._replace(named_by=str(path.absolute()))
 
 
-def _readings(finder: Finder, path: Path, target: str) -> Iterator[Session]:
-    """Formats overlap, so a reader that knows the file's opening record goes before one that only finds messages."""
-    names = _targets(finder, target)
-    for name in sorted(names, key=lambda name: -_fit(finder, name, path)):
-        reader = finder.readers[name]
-        if found := reader.within(path):
-            sessions = [session_of(name, reader, transcript) for transcript in found]
-            if len(sessions) > 1:  # A database holds many sessions, which their ids find again.
-                yield next(filter(finder.is_ours, reversed(sessions)), sessions[-1])
-            else:
-                yield sessions[0]._replace(named_by=str(path.absolute()))
+def writer_of(readers: Mapping[str, Reader], path: Path, target: str = "") -> str | None:
+    """The harness that wrote a file. Formats overlap, so the reader that knows it best is asked first."""
+    names = [target] if target else sorted(readers, key=lambda name: -_fit(readers[name], path))
+    return next((name for name in names if readers[name].within(path)), None)
 
 
-def _fit(finder: Finder, target: str, path: Path) -> int:
+def _fit(reader: Reader, path: Path) -> int:
     """How well a reader knows the file: its opening, its folder, its prompts and its times."""
-    reader = finder.readers[target]
     if not isinstance(reader, JsonLines) or not (opening := reader.opening(path)):
         return 0
     return 1 + len(reader.last_prompts(opening[1], 3)) + bool(reader.last_active(opening[1])) + bool(opening[1].cwd)

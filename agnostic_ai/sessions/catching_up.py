@@ -1,0 +1,38 @@
+"""Archives the last steps of sessions that died, and so fired no event."""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+from itertools import islice
+
+from agnostic_ai.base.errors import InputError
+from agnostic_ai.hooks.state import State
+from agnostic_ai.memory.stores import Stores
+from agnostic_ai.sessions.archive import archive, path_of
+from agnostic_ai.sessions.clock import DAY
+from agnostic_ai.sessions.work.finding import Finder
+from agnostic_ai.sessions.work.state import Work
+
+RECORD = "archive-caught-up.json"
+FIRST_LOOK = 7 * DAY
+MOST_SESSIONS = 10
+
+
+def catch_up(stores: Stores, finder: Finder, own_session: str) -> bool:
+    """Whether anything was added. A session that has not changed since the last look stays out, so pruning lasts."""
+    state, now = State(stores.workspace), time.time()
+    since = state.read(RECORD).get("time")
+    if not isinstance(since, float):
+        since = now - FIRST_LOOK
+    has_added = False
+    for session in islice(finder.sessions(), MOST_SESSIONS):
+        if session.changed < since or session.transcript.session == own_session:
+            continue
+        with suppress(InputError, OSError):  # `archive import` reports a transcript that cannot be read.
+            is_begun = path_of(stores, session.target, session.transcript.session).exists()
+            if is_begun or Work(session).is_unfinished:
+                progress = archive(stores, session.target, session.reader, session.transcript, has_ended=True)
+                has_added = has_added or progress.has_grown
+    state.write(RECORD, {"time": now - 1})  # The clock of the file system may be a little behind.
+    return has_added

@@ -1,0 +1,91 @@
+"""What the archive keeps of each step: a message whole, and a short record of the work."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from agnostic_ai.base.git import Git
+from agnostic_ai.base.secrets import redact
+from agnostic_ai.memory.conversations import Turn
+from agnostic_ai.sessions import steps
+from agnostic_ai.sessions.clock import stamp_of
+from agnostic_ai.sessions.excerpts import excerpt, has_failed, outcome, telling_part
+from agnostic_ai.sessions.joining import OpenCall
+from agnostic_ai.sessions.steps import Command, Edit, Message, Plan, Question, Step, Stop, Tasks
+
+COMMAND_BYTES, FAILURE_BYTES, PLAN_BYTES = 400, 1000, 4000
+MOST_WAITING = 20
+
+
+def records_of(found: Iterable[Step], before: int, cwd: Path, root: Path) -> list[Turn]:
+    """Messages are numbered on from `before`. A record of work has the number of the message that it follows."""
+    records = []
+    for step in found:
+        if isinstance(step, Message):
+            before += 1
+            records.append(Turn(before, step.role, redact(step.text), stamp_of(step.time)))
+        else:
+            records += [Turn(before, kind, text, stamp_of(step.time)) for kind, text in _work(step, cwd, root) if text]
+    return records
+
+
+def saved_calls(calls: Iterable[OpenCall]) -> list[list[Any]]:
+    """The calls that still wait for a result, in the form in which a bookmark holds them."""
+    saved = []
+    for call in list(calls)[-MOST_WAITING:]:
+        if isinstance(call, Edit):
+            saved.append(["edit", call.id, list(map(redact, call.paths)), stamp_of(call.time)])
+        else:
+            kind = "command" if isinstance(call, Command) else "question"
+            saved.append([kind, call.id, excerpt(call.text, COMMAND_BYTES), stamp_of(call.time)])
+    return saved
+
+
+def restored_calls(saved: Any) -> list[OpenCall]:
+    calls: list[OpenCall] = []
+    for entry in saved or ():
+        match entry:
+            case ["edit", str(call_id), list(paths), time]:
+                calls.append(Edit(call_id, tuple(map(str, paths)), time))
+            case ["command", str(call_id), str(text), time]:
+                calls.append(Command(call_id, text, time))
+            case ["question", str(call_id), str(text), time]:
+                calls.append(Question(call_id, text, time))
+    return calls
+
+
+def _work(step: Step, cwd: Path, root: Path) -> Iterator[tuple[str, str]]:
+    if isinstance(step, Command):
+        line = f"$ {excerpt(step.text, COMMAND_BYTES)}\n{outcome(step)}"
+        if step.result and has_failed(step):
+            yield "failure", f"{line}\n{telling_part(step.result.output, FAILURE_BYTES)}".rstrip()
+        else:
+            yield "command", line
+    elif isinstance(step, Edit):
+        paths = redact("\n".join(_project_path(path, cwd, root) for path in step.paths))
+        if step.result and step.result.has_failed:
+            yield "failure", f"Editing {paths} failed.\n{telling_part(step.result.output, COMMAND_BYTES)}".rstrip()
+        else:
+            yield "edit", paths
+    elif isinstance(step, Plan):
+        yield "plan", excerpt(step.text, PLAN_BYTES)
+    elif isinstance(step, Tasks):
+        lines = (f"- [{task.state}] {task.text or f'task {task.key}'}" for task in step.items if task.state)
+        yield "plan", excerpt("\n".join(lines), PLAN_BYTES)
+    elif isinstance(step, Question) and step.answer:
+        yield "answer", f"{excerpt(step.text, FAILURE_BYTES)}\n\n{redact(step.answer)}"
+    elif isinstance(step, Stop) and step.reason in (steps.LIMITED, steps.FAILED):
+        yield "stop", excerpt(step.text, COMMAND_BYTES) or step.reason
+
+
+def _project_path(path: str, cwd: Path, root: Path) -> str:
+    """A file has the same name in every worktree of the project."""
+    whole = Path(os.path.normpath(cwd / path))
+    top = Git(cwd).top
+    for base in (top and top / Git(root).prefix, root):
+        if base and whole.is_relative_to(base):
+            return whole.relative_to(base).as_posix()
+    return path
