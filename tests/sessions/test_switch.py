@@ -1,6 +1,7 @@
 """Which session `switch` takes, how it starts a harness, and what it says when it cannot."""
 
 import json
+import shutil
 import sys
 
 import pytest
@@ -27,11 +28,13 @@ def taken(project, *flags, cwd="."):
 )
 def test_the_harness_is_started_with_the_work_state(project, home, claude, words, program, expected):
     claude().ask("Round the totals to even")
+    shutil.rmtree(project.root)  # No set-up is needed, and none is left behind.
+    project.root.mkdir()
     home.write(f"bin/{program}", RECORDER, mode=0o755)
     result = project.shell(f'PATH="$HOME/bin:$PATH" agnostic-ai switch {words}')
     assert result.status == 7 and "Took claude session one" in result.err
     assert ["PROMPT" if "Round the totals" in word else word for word in result.json] == expected.split()
-    assert not project.has(".agnostic-ai")
+    assert project.tree() == {}
 
 
 def test_the_latest_session_of_this_worktree_is_taken(project, home, claude):
@@ -85,7 +88,9 @@ def test_stale_outputs_are_named_and_left_alone(project, claude):
     assert "Round the totals" in result.out and "does not load" in result.err
 
 
-def test_what_stands_in_the_way_is_said(project, home, claude):
+def test_what_stands_in_the_way_is_said(project, home, claude, monkeypatch):
+    monkeypatch.setenv("PATH", str(home / "bin"))
+
     def refusal(*words):
         return project.run("switch", *words, status=2).err
 
