@@ -3,30 +3,43 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 # Private-use characters stand for text that only running the command would give.
 UNKNOWN = "\ue000"
-DOWNLOAD = "\ue001"  # came from the network
-SOME = "\ue002"  # a name that `find` or the like picked from a folder
-WALKED = "\ue003"  # leads a list of files that `find` printed
+DOWNLOAD = "\ue001"  # The text came from the network.
+SOME = "\ue002"  # `find` or the like picked this name from a folder.
+WALKED = "\ue003"  # A list of files that `find` printed starts with this.
+# A mark travels with a command's output through pipes and variables. Its offset is the command's position.
+FIRST_MARK, LAST_MARK = 0xF0000, 0xFFFFD
 
 _GNU_NAMES = ("grm", "gcp", "gmv", "gcat", "gdd", "gfind", "gxargs", "gtimeout", "ggrep", "gtar", "ghead", "gtail")
+_VERSIONED = ("python", "pypy", "perl", "ruby", "php")
 
 
 class Command:
     def __init__(self, words: Sequence[str], cwd: str, stdin: str = "", redirects: Sequence[tuple[str, str]] = ()):
-        self.words, self.cwd, self.stdin, self.redirects = [_plain(word) for word in words], cwd, stdin, redirects
-        self.name = program_name(words[0]) if words else ""
+        self.words = _with_plain_git([_plain(word) for word in words])
+        self.name = program_name(self.words[0]) if self.words else ""
         self.arguments = self.words[1:]
+        self.cwd = cwd
+        self.stdin = without_marks(stdin)
+        self.redirects = [(operator, without_marks(word)) for operator, word in redirects]
+        self.word_marks = marks_in("".join(words))
+        self.stdin_marks = marks_in(stdin)
+        self.variables: dict[str, str] = {}  # These assignments stand before the command.
+        self.is_seen = True  # What it prints reaches the model, or leaves the machine.
+        self.is_implied = False  # The script does not name it; it stands for the use of a variable.
 
     def __str__(self) -> str:
         return shown(" ".join(self.words))
 
     def path(self, word: str) -> str:
-        """The word as an absolute path; it starts with UNKNOWN if the folder that it is in cannot be told."""
+        """The word as an absolute path. It starts with UNKNOWN if the folder that it is in cannot be told."""
         word = _plain(word)
-        return word if word.startswith((UNKNOWN, DOWNLOAD)) else os.path.normpath(os.path.join(self.cwd, word))
+        if word.startswith((UNKNOWN, DOWNLOAD)):
+            return word
+        return os.path.normpath(os.path.join(self.cwd, word))
 
 
 class CommandOptions:
@@ -37,37 +50,78 @@ class CommandOptions:
         self.flags: list[tuple[str, str]] = []
         self.operands: list[str] = []
         self.after_dashes: list[str] = []
-        takes_value, words = valued.split(), iter(arguments)
+        self._valued = valued.split()
+        words = iter(arguments)
         for word in words:
             if word == "--":
                 self.after_dashes = list(words)
                 self.operands += self.after_dashes
             elif word.startswith("--"):
-                name, equals, value = word[2:].partition("=")
-                self.flags.append((name, next(words, "") if name in takes_value and not equals else value))
+                self._read_long(word, words)
             elif word.startswith("-") and word != "-":
-                for end, letter in enumerate(word[1:], 2):
-                    self.flags.append((letter, word[end:] or next(words, "") if letter in takes_value else ""))
-                    if letter in takes_value:
-                        break
+                self._read_letters(word, words)
             else:
-                self.operands += [word, *words] if stop_at_operand else [word]
+                self.operands.append(word)
+                if stop_at_operand:
+                    self.operands += words
+
+    def _read_long(self, word: str, rest: Iterator[str]) -> None:
+        name, equals, value = word[2:].partition("=")
+        if name in self._valued and not equals:
+            value = next(rest, "")
+        self.flags.append((name, value))
+
+    def _read_letters(self, word: str, rest: Iterator[str]) -> None:
+        for end, letter in enumerate(word[1:], 2):
+            if letter in self._valued:
+                self.flags.append((letter, word[end:] or next(rest, "")))
+                return
+            self.flags.append((letter, ""))
 
     def values(self, names: str) -> list[str]:
-        """Of each flag with one of these names. A long one may be cut short, as in `--recur`."""
+        """The value of each flag with one of these names. A long name may be cut short, as in `--recur`."""
         wanted = names.split()
         return [
             value
             for flag, value in self.flags
-            if flag in wanted or (len(flag) > 2 and any(name.startswith(flag) for name in wanted))
+            if flag in wanted or (len(flag) > 1 and any(name.startswith(flag) for name in wanted))
         ]
 
     def has(self, names: str) -> bool:
         return bool(self.values(names))
 
+    def has_exactly(self, names: str) -> bool:
+        return any(flag in names.split() for flag, _ in self.flags)
+
+    def last(self, names: str) -> str:
+        return "".join(self.values(names)[-1:])
+
+    @property
+    def first_operand(self) -> str:
+        return "".join(self.operands[:1])
+
+
+def marks_in(text: str) -> str:
+    if text.isascii():
+        return ""
+    return "".join(dict.fromkeys(char for char in text if FIRST_MARK <= ord(char) <= LAST_MARK))
+
+
+def without_marks(text: str) -> str:
+    for mark in marks_in(text):
+        text = text.replace(mark, "")
+    return text
+
 
 def _plain(word: str) -> str:
-    return word.replace(WALKED, "").replace("\0", "")
+    return without_marks(word).replace(WALKED, "").replace("\0", "")
+
+
+def _with_plain_git(words: list[str]) -> list[str]:
+    """`git-reset` is `git reset`."""
+    if words and (name := program_name(words[0])).startswith("git-"):
+        return ["git", name.removeprefix("git-"), *words[1:]]
+    return words
 
 
 def program_name(word: str) -> str:
@@ -76,7 +130,7 @@ def program_name(word: str) -> str:
     if name in _GNU_NAMES:
         return name[1:]
     plain = name.rstrip("0123456789.")
-    return plain if plain in ("python", "pypy", "perl", "ruby", "php") else name
+    return plain if plain in _VERSIONED else name
 
 
 def is_known(text: str) -> bool:
@@ -89,3 +143,9 @@ def shown(text: str) -> str:
 
 def names(text: str) -> frozenset[str]:
     return frozenset(text.split())
+
+
+def position_of(words: Sequence[str], wanted: Iterable[str]) -> int:
+    """The position of the first word that is one of the wanted, or else the number of words."""
+    choices = set(wanted)
+    return next((index for index, word in enumerate(words) if word in choices), len(words))

@@ -4,17 +4,28 @@ from __future__ import annotations
 
 import os
 from pathlib import PurePath
+from typing import NamedTuple
 
 from agnostic_ai.guards.command import SOME, UNKNOWN, Command, CommandOptions, names, shown
 
 _EVERYTHING = ("*", "**", ".*", ".[!.]*", ".[^.]*", ".??*", "*.*")
-_HISTORY = (".git", ".git/objects", ".git/refs")
-_TEMP_FOLDERS = ("/tmp", "/var/tmp", "/private/tmp", "/dev/shm")
+_HISTORY = (".git", ".git/objects", ".git/refs", ".git/logs", ".git/packed-refs")
+_TEMP_FOLDERS = ("/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/dev/shm")
+_SYSTEM_FOLDERS = names("bin boot etc home lib sbin usr var Applications Library System Users")
+_BUILD_FOLDERS = names("node_modules build dist out target coverage tmp .venv venv __pycache__ .next .cache .turbo")
+_HOME_CACHES = tuple(
+    f"{folder}/"
+    for folder in names(
+        ".npm .pnpm-store .local/share/pnpm/store library/pnpm/store .m2/repository .nuget/packages .cargo/registry"
+        " .cargo/git go/pkg .gradle/wrapper .gradle/daemon .node-gyp .pub-cache .cocoapods/repos .ccache .conda/pkgs"
+        " library/developer/xcode/deriveddata"
+    )
+)
 _DISKS = tuple(f"/dev/{kind}" for kind in names("sd hd vd xvd nvme mmcblk disk rdisk md dm- mapper/ loop nbd ada mem"))
 _FORMATTERS = names(
     "mkfs mke2fs mkswap mkdosfs mkntfs newfs wipefs blkdiscard fdisk sfdisk gdisk sgdisk parted pvcreate"
 )
-_ERASING_WORDS = {  # programs that otherwise only look
+_ERASING_WORDS = {  # Without these words, the programs only look.
     "cryptsetup": names("luksFormat luksErase erase"),
     "nvme": names("format sanitize write write-zeroes"),
     "badblocks": names("-w -ws -wsv -wv -wvs -svw -sw -vw"),
@@ -25,29 +36,77 @@ _ERASING_WORDS = {  # programs that otherwise only look
 _DISKUTIL_VERBS = ("erase", "zero", "random", "secureerase", "partition", "reformat")
 
 
-def lost_by_deleting(command: Command, word: str, root: str) -> str:
-    """What a recursive deletion of the word would take, as in "the home folder"; empty if that is everyday work."""
+class Loss(NamedTuple):
+    what: str  # Messages say that the command "would delete" this.
+    is_often_meant: bool = False
+
+
+def lost_by_deleting(command: Command, word: str, root: str) -> Loss | None:
+    """What a recursive deletion of the word would take. None if that is everyday work."""
     if word.startswith(UNKNOWN + "/") and not word[1:].strip("/*"):
-        return "the root folder if the variable is empty"
+        return Loss("the root folder if the variable is empty")
+    path = _deleted_path(command, word)
+    if path is None:
+        return None
+    if vital := vital_folder(path, root):
+        return Loss(vital)
+    if PurePath(path).is_relative_to(root):
+        return _lost_in_project(path, root)
+    if (is_scratch(path, root) and ".." not in word.split("/")) or _is_cache(path):
+        return None
+    is_deep_in_home = len(PurePath(path).parents) > len(PurePath(_home()).parents) + 1 and path.startswith(_home())
+    is_above_project = PurePath(root).is_relative_to(path)
+    return Loss(f"{shown(path)}, which is outside the project", is_deep_in_home and not is_above_project)
+
+
+def _deleted_path(command: Command, word: str) -> str | None:
+    """The real place that goes. A pattern for everything in a folder stands for that folder."""
     path = command.path(word)
     if not word or not os.path.isabs(path):
-        return ""
+        return None
     while os.path.basename(path) in _EVERYTHING:
         path, word = os.path.dirname(path), word + "/"
-    folder, name = os.path.split(path)
     # Deleting a link removes only the link, unless a slash follows it.
-    path = os.path.realpath(path) if word.endswith(("/", "/.")) else os.path.join(os.path.realpath(folder), name)
-    if vital := vital_folder(path, root):
-        return vital
-    if PurePath(path).is_relative_to(root):
-        inner = PurePath(path.replace(SOME + os.sep, "")).relative_to(root).as_posix()
-        is_history = inner.startswith(".") and any(PurePath(kept).match(inner) for kept in _HISTORY if inner != ".")
-        return "the project's git history" if is_history else ""
-    return "" if _is_scratch(path, word, root) else f"{shown(path)}, which is outside the project"
+    if word.endswith(("/", "/.")):
+        return os.path.realpath(path)
+    folder, name = os.path.split(path)
+    return os.path.join(os.path.realpath(folder), name)
+
+
+def _lost_in_project(path: str, root: str) -> Loss | None:
+    inner = PurePath(path.replace(SOME + os.sep, "")).relative_to(root).as_posix()
+    if is_history(inner):
+        return Loss("the project's git history")
+    if not _BUILD_FOLDERS.isdisjoint(inner.split("/")) or not os.path.isdir(path) or os.path.islink(path):
+        return None
+    from agnostic_ai.guards.worktree import ask
+
+    changes = ask(path, "status", "--porcelain", "--untracked-files=no", "--", ".") or []
+    if any(line[:2].strip(" D") for line in changes):
+        return Loss(f"uncommitted changes in {inner}", is_often_meant=True)
+    return None
+
+
+def is_history(name: str) -> bool:
+    """Whether the name or pattern, from the project root, covers git's commits or is one of their files."""
+    if not name.startswith(".") or name == "." or name.endswith(".lock"):
+        return False
+    return name.startswith(".git/objects/") or any(PurePath(kept).match(name) for kept in _HISTORY)
+
+
+def _is_cache(path: str) -> bool:
+    """Whether the path lies in a folder of the home that a tool fills again."""
+    if not PurePath(path).is_relative_to(_home()):
+        return False
+    inner = PurePath(path).relative_to(_home()).as_posix().lower()
+    is_named_cache = any(part.strip("._") in ("cache", "caches", "cacache") for part in inner.split("/"))
+    return is_named_cache or f"{inner}/".startswith(_HOME_CACHES)
 
 
 def vital_folder(path: str, root: str) -> str:
     vital = {root: "the whole project", _home(): "the home folder", PurePath(path).anchor: "the root folder"}
+    if os.path.dirname(path) == "/" and os.path.basename(path) in _SYSTEM_FOLDERS:
+        return vital.get(path, f"the system's {path}")
     return vital.get(path, "")
 
 
@@ -55,11 +114,11 @@ def _home() -> str:
     return os.path.realpath(os.path.expanduser("~"))
 
 
-def _is_scratch(path: str, word: str, root: str) -> bool:
-    """Something in a temp folder. A project or a home that lies there too keeps its neighbours."""
+def is_scratch(path: str, root: str) -> bool:
+    """Whether the path is in a temp folder. A project or a home that lies there too keeps its neighbours."""
     named = filter(None, map(os.environ.get, ("TMPDIR", "TEMP")))
     for temp in map(os.path.realpath, (*named, *_TEMP_FOLDERS)):
-        if PurePath(path).parent.is_relative_to(temp) and ".." not in word.split("/"):
+        if PurePath(path).parent.is_relative_to(temp):
             top = PurePath(temp, PurePath(path).relative_to(temp).parts[0])
             kept = [place for place in map(PurePath, (root, _home())) for place in (place, *place.parents)]
             if not any(place.match(str(top)) for place in kept):
@@ -76,15 +135,16 @@ def formatted_disk(command: Command) -> str:
     words = command.arguments
     if command.name == "diskutil":
         return words[-1] if any(word.lower().startswith(_DISKUTIL_VERBS) for word in words[:2]) else ""
-    if _ERASING_WORDS.get(command.name, frozenset()).intersection(words):
+    is_erasing = not _ERASING_WORDS.get(command.name, frozenset()).isdisjoint(words)
+    is_formatter = command.name.partition(".")[0].partition("_")[0] in _FORMATTERS
+    if is_erasing or (is_formatter and not _only_looks(command)):
         return next((word for word in words if word.startswith("/dev/")), "")
-    if command.name.partition(".")[0].partition("_")[0] not in _FORMATTERS:
-        return ""
-    options = CommandOptions(words)
-    if command.name == "wipefs":
-        only_looks = options.has("n no-act") or not options.has("a o all offset")
-    else:
-        only_looks = command.name.endswith(("disk", "parted")) and (
-            options.has("l p list print dump") or words[-1:] == ["print"]
-        )
-    return "" if only_looks else next((word for word in words if word.startswith("/dev/")), "")
+    return ""
+
+
+def _only_looks(formatter: Command) -> bool:
+    options = CommandOptions(formatter.arguments)
+    if formatter.name == "wipefs":
+        return options.has("n no-act") or not options.has("a o all offset")
+    is_listing = options.has("l p list print dump") or formatter.arguments[-1:] == ["print"]
+    return formatter.name.endswith(("disk", "parted")) and is_listing

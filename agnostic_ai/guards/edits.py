@@ -11,44 +11,50 @@ from agnostic_ai.base.files import read_bytes
 from agnostic_ai.base.workspace import SOURCE, Workspace, home_workspace
 from agnostic_ai.guards.command import Command
 from agnostic_ai.guards.effects import DELETE_TREE, MOVE
+from agnostic_ai.guards.refusal import Refusal
 from agnostic_ai.hooks.event import Event
 
 
-def edit_refusals(event: Event, command: Command, path: Path, kind: str) -> Iterator[tuple[str, str]]:
-    """Each rule that the change breaks, with the reason."""
+def edit_refusals(event: Event, command: Command, path: Path, kind: str) -> Iterator[Refusal]:
     workspace, real = event.workspace, Path(os.path.realpath(path))
     takes_content = kind in (DELETE_TREE, MOVE)
     if reason := protection(event, path, takes_content):
-        yield "protected", reason
+        yield Refusal("protected", reason)
     vault = workspace.root / os.path.expanduser(event.setting("vault", "path", default=f"{SOURCE}/vault"))
     raw = Path(os.path.realpath(vault / "raw"))
     if real.is_relative_to(raw) or (takes_content and raw.is_relative_to(real) and raw.is_dir()):
         way_on = "Write your notes elsewhere in the vault, and link to the original."
-        yield "vault", f"{workspace.label(raw)}/ holds the user's original sources, which stay as they are. {way_on}"
+        reason = f"{workspace.label(raw)}/ holds the user's original sources, which stay as they are. {way_on}"
+        yield Refusal("vault", reason)
     for owner in (workspace, home_workspace()):
         for name in dict.fromkeys(_recorded_name(owner, place) for place in (path, real)):
             if _is_recorded(owner, name):
                 from agnostic_ai.guards.generated import generated_reason
 
                 if reason := generated_reason(event, command, owner, name, kind):
-                    yield "generated", reason
+                    yield Refusal("generated", reason)
 
 
 def protection(event: Event, path: Path, takes_content: bool = False) -> str:
     """Why a settings spec's `protected` forbids the edit; empty if none does."""
     root = event.workspace.root
     for rule in event.cache.get("protected", ()):
-        from agnostic_ai.model.globs import covers
-
-        names = [p.relative_to(root).as_posix() for p in (path, path.resolve()) if p.is_relative_to(root)]
-        hits = [name for glob in rule["paths"] for name in names if covers(glob, name)]
-        if takes_content and path.is_dir():
-            globs = [glob.removeprefix("./").strip("/") for glob in rule["paths"]]
-            hits += [glob for glob in globs for name in names if glob.startswith(f"{name}/")]
+        hits = _protected_names(rule["paths"], root, path, takes_content)
         if hits and event.target not in rule["skips"]:
             way_on = "Leave it as it is." if rule.get("decision") == "deny" else "Ask the user to make this change."
             return " ".join(filter(None, [f"{hits[0]} is protected by {rule['spec']}.", rule.get("reason"), way_on]))
     return ""
+
+
+def _protected_names(globs: list[str], root: Path, path: Path, takes_content: bool) -> list[str]:
+    from agnostic_ai.model.globs import covers
+
+    names = [place.relative_to(root).as_posix() for place in (path, path.resolve()) if place.is_relative_to(root)]
+    hits = [name for glob in globs for name in names if covers(glob, name)]
+    if takes_content and path.is_dir():
+        inner = [glob.removeprefix("./").strip("/") for glob in globs]
+        hits += [glob for glob in inner for name in names if glob.startswith(f"{name}/")]
+    return hits
 
 
 def _recorded_name(owner: Workspace, path: Path) -> str:

@@ -3,25 +3,28 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from agnostic_ai.guards.command import Command, CommandOptions, names
+from agnostic_ai.guards.command import Command, CommandOptions, names, position_of
 from agnostic_ai.guards.secrets import is_env_file, secret_kind
 
-READ, READ_TREE = "read", "read-tree"
-WRITE, APPEND, DELETE, DELETE_TREE, MOVE = "write", "append", "delete", "delete-tree", "move"
+READ, READ_TREE = "read", "read-tree"  # The command prints the file, or all that is beneath the folder.
+COPY = "copy"  # It copies, packs or sends the file or folder to where no guard looks.
+SAVE, TEST = "save", "test"  # It makes a copy that stays guarded, or tests whether the file exists.
+WRITE, APPEND, REPLACE = "write", "append", "replace"  # A write keeps part of the content, and a replacement none.
+DELETE, DELETE_TREE, MOVE = "delete", "delete-tree", "move"
 
-Effect = tuple[str, str]  # one of the above, and the word that names the file
+Effect = tuple[str, str]  # This is one of the kinds above, and the word that names the file.
 
 _READERS = names(
     "cat tac nl head tail less more most bat batcat view vi vim nvim nano emacs strings xxd od hexdump hd base64 base32"
     " cut paste sort uniq rev fold fmt pr column expand comm join diff sdiff colordiff delta iconv zcat zless"
-    " source . type get-content gc xclip select-string sls findstr"
+    " type get-content gc xclip select-string sls findstr"
 )
-# The first operand of these is a pattern or a program, unless a flag gives it: those flags, then others with a value.
+# The first operand of these is a pattern or a program, unless a flag gives it. Each has those flags,
+# and then the other flags that take a value.
 _SEARCH_FLAGS = "A B C m g t T include exclude exclude-dir glob iglob type type-not ignore max-count context"
-_SHOW_NO_LINES = names("q l c quiet count files files-with-matches files-without-match")
 _FILTERS = {
     **dict.fromkeys(names("grep egrep fgrep zgrep rg ag ack"), ("e f regexp file", _SEARCH_FLAGS)),
     **dict.fromkeys(names("awk gawk mawk"), ("f", "F v")),
@@ -43,127 +46,205 @@ _CLOUD_TOOLS = names("aws gsutil gcloud rclone gh")
 
 def effects_of(command: Command) -> Iterator[Effect]:
     for operator, word in command.redirects:
-        if operator == "<" and command.name == "wc":
-            continue
-        if not (operator.endswith("&") and (word.isdigit() or word == "-")):
-            yield READ if operator.startswith("<") else APPEND if operator.endswith(">>") else WRITE, word
-    name, arguments = command.name, command.arguments
-    if name in _READERS:
-        yield from _each(READ, CommandOptions(arguments, "x exclude" if name == "diff" else "").operands)
-    elif name in ("gzip", "bzip2", "xz") and CommandOptions(arguments).has("c stdout"):
-        yield from _each(READ, CommandOptions(arguments).operands)
-    elif command.words[1:3] == ["-m", "json.tool"]:
-        yield from _each(READ, CommandOptions(arguments[2:], "indent").operands[:1])
-    elif name in _FILTERS:
-        yield from _filter(command)
-    elif name in _COPIERS:
-        yield from _copy(command)
-    elif name in ("rd", "rmdir", "del") and "/s" in map(str.lower, arguments):
-        yield from _each(DELETE_TREE, [word for word in arguments if word.lower() not in ("/s", "/q", "/f")])
-    elif name in _CLOUD_TOOLS:
-        yield from _upload(command)
-    elif name == "dotenv" and (options := CommandOptions(arguments, "f file")).operands[:1] in (["list"], ["get"]):
-        yield from _each(READ, options.values("f file") or [".env"])
-    elif name == "ddrescue":
-        yield from _each(WRITE, CommandOptions(arguments, "b c r i o s").operands[1:2])
-    elif name in ("rm", "unlink", "remove-item", *_TREE_DELETERS):
-        options = CommandOptions(arguments)
-        is_recursive = options.has("r R recursive") or name in _TREE_DELETERS
-        yield from _each(DELETE_TREE if is_recursive else DELETE, options.operands)
-    elif name in ("tee", "sponge", "truncate", "shred"):
-        options = CommandOptions(arguments, "s n size iterations")
-        yield from _each(APPEND if options.has("a append") else WRITE, options.operands)
-    elif name == "dd":
-        yield from ((READ if word[0] == "i" else WRITE, word[3:]) for word in arguments if word[:3] in ("if=", "of="))
-    elif name in ("tar", "zip", "7z"):
-        yield from _archive(command)
-    elif name in ("curl", "wget"):
-        yield from _transfer(command)
-    elif name == "openssl" and "-in" in arguments[:-1]:
-        prints_input = arguments[0] in ("rsa", "ec", "pkey", "pkcs8", "pkcs12", "base64", "enc")
-        if prints_input and not {"-pubout", "-out", "-check", "-modulus"} & set(arguments):
-            yield READ, arguments[arguments.index("-in") + 1]
+        if operator.endswith("&") and (word.isdigit() or word == "-"):
+            continue  # The word is another descriptor.
+        if operator.startswith("<"):
+            yield READ, word
+        else:
+            yield APPEND if operator.endswith(">>") else REPLACE, word
+    if reader := _PROGRAMS.get(command.name):
+        yield from reader(command)
 
 
 def _each(effect: str, words: list[str]) -> Iterator[Effect]:
     return ((effect, word) for word in words)
 
 
+def _read(command: Command) -> Iterator[Effect]:
+    valued = {"diff": "x exclude", "cut": "d f c b delimiter fields"}.get(command.name, "")
+    return _each(READ, CommandOptions(command.arguments, valued).operands)
+
+
+def _unpack(command: Command) -> Iterator[Effect]:
+    options = CommandOptions(command.arguments)
+    if options.has("c stdout"):
+        yield from _each(READ, options.operands)
+
+
+def _python(command: Command) -> Iterator[Effect]:
+    if command.arguments[:2] == ["-m", "json.tool"]:
+        yield from _each(READ, CommandOptions(command.arguments[2:], "indent").operands[:1])
+
+
+def _dotenv(command: Command) -> Iterator[Effect]:
+    options = CommandOptions(command.arguments, "f file")
+    if options.first_operand in ("list", "get"):
+        yield from _each(READ, options.values("f file") or [".env"])
+
+
+def _openssl(command: Command) -> Iterator[Effect]:
+    arguments = command.arguments
+    if "-in" not in arguments[:-1] or arguments[0] not in ("rsa", "ec", "pkey", "pkcs8", "pkcs12", "base64", "enc"):
+        return
+    if {"-pubout", "-out", "-check", "-modulus"}.isdisjoint(arguments):
+        yield READ, arguments[arguments.index("-in") + 1]
+
+
+def _test(command: Command) -> Iterator[Effect]:
+    return ((TEST, word) for flag, word in pairwise(command.arguments) if flag in ("-e", "-f", "-s"))
+
+
+def _remove(command: Command) -> Iterator[Effect]:
+    options = CommandOptions(command.arguments)
+    is_recursive = options.has("r R recursive") or command.name in _TREE_DELETERS
+    return _each(DELETE_TREE if is_recursive else DELETE, options.operands)
+
+
+def _remove_on_windows(command: Command) -> Iterator[Effect]:
+    if "/s" in map(str.lower, command.arguments):
+        yield from _each(DELETE_TREE, [word for word in command.arguments if word.lower() not in ("/s", "/q", "/f")])
+
+
+def _fill(command: Command) -> Iterator[Effect]:
+    options = CommandOptions(command.arguments, "s n size iterations")
+    return _each(APPEND if options.has("a append") else REPLACE, options.operands)
+
+
+def _dd(command: Command) -> Iterator[Effect]:
+    for word in command.arguments:
+        if word.startswith("if="):
+            yield COPY, word.removeprefix("if=")
+        elif word.startswith("of="):
+            yield REPLACE, word.removeprefix("of=")
+
+
+def _ddrescue(command: Command) -> Iterator[Effect]:
+    return _each(REPLACE, CommandOptions(command.arguments, "b c r i o s").operands[1:2])
+
+
 def _filter(command: Command) -> Iterator[Effect]:
     gives_program, valued = _FILTERS[command.name]
-    arguments = [word for before, word in pairwise(command.words) if word or before != "-i"]  # BSD's `sed -i ''`
-    is_search = valued == _SEARCH_FLAGS
-    while (at := next((i for i, word in enumerate(arguments) if word in ("--arg", "--argjson")), None)) is not None:
-        del arguments[at : at + 3]  # a name and its value
-    # The suffix of `-i.before` holds no flags.
-    options = CommandOptions(
-        [word.partition(".")[0] if word[:3] == "-i." else word for word in arguments], f"{gives_program} {valued}"
-    )
-    files = options.operands[not options.has(gives_program) :]
+    options = CommandOptions(_filter_arguments(command), f"{gives_program} {valued}")
+    files = options.operands
+    if not options.has(gives_program):
+        files = files[1:]
     if command.name in ("perl", "ruby") and not options.has("n p"):
         return
-    if is_search and any(flag in _SHOW_NO_LINES for flag, _ in options.flags):
-        return
-    if is_search:
+    if valued == _SEARCH_FLAGS:
         yield from _each(READ_TREE, files)
         yield from _each(READ, [glob for glob in options.values("g glob include") if not glob.startswith("!")])
     else:
         yield from _each(WRITE if options.has("i in-place inplace") else READ, files)
 
 
+def _filter_arguments(command: Command) -> list[str]:
+    """The arguments without those that getopt would misread."""
+    arguments = []
+    words = iter(pairwise(command.words))
+    for before, word in words:
+        if word in ("--arg", "--argjson"):  # A name and its value follow.
+            next(words, None)
+            next(words, None)
+        elif word.startswith("-i."):  # The suffix of `-i.before` holds no flags.
+            arguments.append("-i")
+        elif word or before != "-i":  # BSD's `sed -i ''` has an empty suffix.
+            arguments.append(word)
+    return arguments
+
+
 def _copy(command: Command) -> Iterator[Effect]:
     options = CommandOptions(command.arguments, _COPIERS[command.name])
-    operands = options.operands + (options.values("t target-directory") if command.name != "rsync" else [])
+    operands = list(options.operands)
+    if command.name != "rsync":
+        operands += options.values("t target-directory")
     if len(operands) < 2:
         return
     *sources, destination = operands
-    is_folder = os.path.isdir(command.path(destination))
     for source in sources:
-        copy = os.path.join(destination, os.path.basename(source)) if is_folder else destination
+        copy = destination
+        if destination.endswith("/") or os.path.isdir(command.path(destination)):
+            copy = os.path.join(destination, os.path.basename(source))
         if command.name == "mv":
             yield MOVE, source
-        if not _stays_guarded(source, copy, command):
-            yield READ_TREE, source
-        yield WRITE, copy
+        yield SAVE if _stays_guarded(source, copy, command) else COPY, source
+        spares = options.has("n no-clobber ignore-existing b backup") or os.path.isdir(command.path(copy))
+        yield WRITE if spares or _is_backup_of(source, copy) else REPLACE, copy
     is_remote = ":" in destination[2:]
     if any(flag.startswith("delete") for flag, _ in options.flags) and not (is_remote or options.has("n dry-run")):
         yield DELETE_TREE, destination
 
 
+def _is_backup_of(source: str, copy: str) -> bool:
+    return source in (f"{copy}{ending}" for ending in (".bak", ".backup", ".orig", ".tmp"))
+
+
 def _stays_guarded(source: str, copy: str, command: Command) -> bool:
-    """A backup of an env file, or a secret that moves, shows nothing if it stays near under a guarded name."""
+    """A secret that is copied or moved shows nothing if it stays near, or in a worktree, under a guarded name."""
     path = command.path(copy)
-    is_here = path.startswith((command.cwd + os.sep, os.path.dirname(command.path(source)) + os.sep))
-    if command.name == "cp":
-        return is_here and all(is_env_file(os.path.basename(name)) for name in (source, copy))
-    return is_here and command.name in ("mv", "ln") and bool(secret_kind(path))
+    if ":" in copy[2:] or command.name == "scp":
+        return False
+    if all(is_env_file(os.path.basename(name).rstrip("*")) for name in (source, copy)):
+        from agnostic_ai.guards.worktree import is_same_repository
+
+        is_beside = os.path.dirname(os.path.dirname(path)) == os.path.dirname(command.cwd)
+        is_new_worktree = is_beside and not os.path.isdir(os.path.dirname(path))
+        return _is_near(source, path, command) or is_new_worktree or is_same_repository(command.cwd, path)
+    return command.name in ("mv", "ln") and _is_near(source, path, command) and bool(secret_kind(path))
 
 
-def _archive(command: Command) -> Iterator[Effect]:
-    arguments = command.arguments
-    if command.name == "tar":
-        dashed = [word if index or word.startswith("-") else f"-{word}" for index, word in enumerate(arguments)]
-        options = CommandOptions(dashed, "f C X T file directory exclude")
-        if options.has("c r u create append"):
-            folder = "".join(options.values("C directory")[-1:])
-            yield from _each(READ_TREE, [os.path.join(folder, word) for word in options.operands])
-    else:
-        included = arguments[: arguments.index("-x")] if "-x" in arguments else arguments
-        yield from _each(READ_TREE, CommandOptions(included).operands[1:])
+def _is_near(source: str, copy: str, command: Command) -> bool:
+    return copy.startswith((command.cwd + os.sep, os.path.dirname(command.path(source)) + os.sep))
+
+
+def _tar(command: Command) -> Iterator[Effect]:
+    arguments = list(command.arguments)
+    if arguments and not arguments[0].startswith("-"):
+        arguments[0] = f"-{arguments[0]}"
+    options = CommandOptions(arguments, "f C X T file directory exclude")
+    if options.has("c r u create append"):
+        yield from _each(COPY, [os.path.join(options.last("C directory"), word) for word in options.operands])
+
+
+def _zip(command: Command) -> Iterator[Effect]:
+    included = command.arguments[: position_of(command.arguments, ["-x"])]
+    return _each(COPY, CommandOptions(included).operands[1:])
 
 
 def _upload(command: Command) -> Iterator[Effect]:
     words = CommandOptions(command.arguments, "d desc exclude include profile region").operands
     if words[:2] == ["gist", "create"]:
-        yield from _each(READ, words[2:])
-    elif verb := next((word for word in words[:2] if word in ("cp", "mv", "sync", "copy", "copyto", "rsync")), ""):
-        yield from _each(READ_TREE, [word for word in words[words.index(verb) + 1 : -1] if ":" not in word[2:]])
+        yield from _each(COPY, words[2:])
+    elif (verb := position_of(words, ("cp", "mv", "sync", "copy", "copyto", "rsync"))) < 2:
+        yield from _each(COPY, [word for word in words[verb + 1 : -1] if ":" not in word[2:]])
 
 
 def _transfer(command: Command) -> Iterator[Effect]:
     sends = "d F data data-binary data-urlencode form json"
-    uploads, saves = ("T upload-file", "o output") if command.name == "curl" else ("post-file", "O output-document")
+    uploads, saves = "post-file", "O output-document"
+    if command.name == "curl":
+        uploads, saves = "T upload-file", "o output"
     options = CommandOptions(command.arguments, f"{sends} {uploads} {saves} H X u A")
-    yield from _each(READ, options.values(uploads))
-    yield from _each(READ, [value.partition("@")[2].partition(";")[0] for value in options.values(sends)])
-    yield from _each(WRITE, options.values(saves))
+    yield from _each(COPY, options.values(uploads))
+    yield from _each(COPY, [value.partition("@")[2].partition(";")[0] for value in options.values(sends)])
+    yield from _each(REPLACE, options.values(saves))
+
+
+_PROGRAMS: dict[str, Callable[[Command], Iterator[Effect]]] = {
+    **dict.fromkeys(_READERS, _read),
+    **dict.fromkeys(_FILTERS, _filter),
+    **dict.fromkeys(_COPIERS, _copy),
+    **dict.fromkeys(_CLOUD_TOOLS, _upload),
+    **dict.fromkeys(("rm", "unlink", "remove-item", *_TREE_DELETERS), _remove),
+    **dict.fromkeys(("rd", "rmdir", "del"), _remove_on_windows),
+    **dict.fromkeys(("tee", "sponge", "truncate", "shred"), _fill),
+    **dict.fromkeys(("gzip", "bzip2", "xz"), _unpack),
+    **dict.fromkeys(("zip", "7z"), _zip),
+    **dict.fromkeys(("curl", "wget"), _transfer),
+    **dict.fromkeys(("test", "["), _test),
+    "python": _python,
+    "dotenv": _dotenv,
+    "openssl": _openssl,
+    "dd": _dd,
+    "ddrescue": _ddrescue,
+    "tar": _tar,
+}

@@ -9,9 +9,9 @@ from typing import Any
 
 from agnostic_ai.formats.text import unix_lines
 from agnostic_ai.guards.command import Command
+from agnostic_ai.guards.tools import WHOLE_FILE_KEYS
 from agnostic_ai.hooks.event import Event
 
-_WHOLE_KEYS = ("content", "contents", "file_text", "CodeContent")
 _OLD_KEYS = ("old_string", "old_str", "oldString", "oldText", "old_text", "TargetContent")
 _NEW_KEYS = ("new_string", "new_str", "newString", "newText", "new_text", "ReplacementContent")
 
@@ -19,7 +19,7 @@ _NEW_KEYS = ("new_string", "new_str", "newString", "newText", "new_text", "Repla
 def text_after(event: Event, path: Path, text: str) -> str:
     """Empty if the file would go, or the arguments are of a form that is not known here."""
     arguments = event.tool_input
-    if (whole := _text(arguments, _WHOLE_KEYS)) is not None:
+    if (whole := _text(arguments, WHOLE_FILE_KEYS)) is not None:
         return whole
     for value in arguments.values():
         if isinstance(value, str) and "*** Begin Patch" in value:
@@ -35,7 +35,9 @@ def text_after(event: Event, path: Path, text: str) -> str:
 
 def text_after_command(command: Command, text: str) -> str:
     """Known only for one `sed` substitution of plain words; empty for anything else."""
-    scripts = [word for word in command.arguments if word and word[0] != "-"][:1] if command.name == "sed" else []
+    if command.name != "sed":
+        return ""
+    scripts = [word for word in command.arguments if word and word[0] != "-"][:1]
     found = re.fullmatch(r"s([/|#])([\w .,:\"'@=-]+)\1([^\\&]*)\1g?", "".join(scripts))
     if not found or command.arguments.count("-e") > 1 or "-n" in command.arguments:
         return ""
@@ -62,7 +64,8 @@ def _patched(text: str, patch: str, path: Path, cwd: Path) -> str:
             continue
         if verb == "Delete" or body.startswith("*** Move to"):
             return ""
-        text = "" if verb == "Add" else text
+        if verb == "Add":
+            text = ""
         for hunk in re.split(r"(?m)^@@.*\n", body):
             lines = [line for line in hunk.splitlines() if not line.startswith("***")]
             old, new = ("\n".join(line[1:] for line in lines if line[:1] != sign) for sign in "+-")

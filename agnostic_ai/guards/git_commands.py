@@ -7,9 +7,11 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from agnostic_ai.base.git import Git, GitError
+from agnostic_ai.base.git import Git
 from agnostic_ai.guards.command import Command, CommandOptions
 from agnostic_ai.guards.effects import DELETE_TREE, READ, Effect
+from agnostic_ai.guards.precious import holds_precious
+from agnostic_ai.guards.worktree import ask, has_changes
 
 _GLOBAL_FLAGS = "C c git-dir work-tree namespace config-env"
 _VALUED = {
@@ -19,87 +21,184 @@ _VALUED = {
     "restore": "s source",
     "clean": "e exclude",
     "stash": "m message",
+    "commit": "m F C c t message file author date",
     "grep": "e f A B C",
     "log": "S G grep",
 }
+_RUN_HOOKS = ("commit", "push", "merge", "rebase", "am")
+_HOOK_SWITCHES = {"HUSKY": "0", "LEFTHOOK": "0", "HUSKY_SKIP_HOOKS": "1", "OVERCOMMIT_DISABLE": "1"}
+# A command discards either all work in the tree, or work that it names.
+ALL_WORK, NAMED_WORK = "all", "named"
 
 
 class GitCall:
     def __init__(self, command: Command) -> None:
-        outer = CommandOptions(command.arguments, _GLOBAL_FLAGS, stop_at_operand=True)
-        self.folder = command.path(os.path.join("", *outer.values("C")))
-        self.verb = "".join(outer.operands[:1])
-        self.options = CommandOptions(outer.operands[1:], _VALUED.get(self.verb, ""))
+        self.command = command
+        self.outer = CommandOptions(command.arguments, _GLOBAL_FLAGS, stop_at_operand=True)
+        self.folder = command.path(os.path.join("", *self.outer.values("C")))
+        self.verb = self.outer.first_operand
+        self.options = CommandOptions(self.outer.operands[1:], _VALUED.get(self.verb, ""))
 
     def effects(self) -> Iterator[Effect]:
         options, words = self.options, self.options.operands
         shows = self.verb in ("show", "diff", "blame", "cat-file", "grep") or (self.verb == "log" and options.has("p"))
         if shows and not options.has("stat name-only name-status quiet"):
-            words = words[self.verb == "grep" and not options.has("e f") :]
+            if self.verb == "grep" and not options.has("e f"):
+                words = words[1:]
             files = (word.rpartition(":")[2] for word in words if not word.startswith((":!", ":^", ":(")))
             yield from ((READ, os.path.join(self.folder, file)) for file in files)
         elif self.verb == "rm" and options.has("f force") and not options.has("cached n dry-run"):
             yield from ((DELETE_TREE, os.path.join(self.folder, word)) for word in words)
 
-    def discards_work(self) -> bool:
-        verb, options, first = self.verb, self.options, "".join(self.options.operands[:1])
+    def discards(self) -> str:
+        """ALL_WORK or NAMED_WORK if the command is one that drops uncommitted work, and else empty."""
+        verb, options = self.verb, self.options
+        if self._discards_everything():
+            return ALL_WORK
+        if verb == "stash":
+            return NAMED_WORK if options.first_operand == "drop" else ""
+        if verb in ("worktree", "submodule"):
+            return NAMED_WORK if options.first_operand in ("remove", "deinit") and options.has("f force") else ""
+        if not self._restored_paths():
+            return ""
+        return NAMED_WORK if {".", ":/", "*"}.isdisjoint(options.operands) else ALL_WORK
+
+    def _discards_everything(self) -> bool:
+        verb, options = self.verb, self.options
         if verb == "reset":
             return options.has("hard")
         if verb == "clean":
             return options.has("f force") and not options.has("n dry-run i interactive")
         if verb in ("read-tree", "checkout-index"):
             return options.has("f force") or (options.has("reset") and options.has("u"))
-        if verb == "stash":
-            return first in ("drop", "clear")
-        if verb in ("worktree", "submodule"):
-            return first in ("remove", "deinit") and options.has("f force")
-        if verb == "switch":
-            return any(flag in ("f", "force", "discard-changes") for flag, _ in options.flags)
-        if options.has("p patch ours theirs"):
-            return False
-        if verb == "restore":
-            return bool(options.operands) and (options.has("W worktree") or not options.has("S staged"))
-        return verb == "checkout" and (options.has("f force") or self._checks_out_files())
+        if verb in ("switch", "checkout"):
+            return options.has("f force discard-changes") and not options.has_exactly("force-create")
+        return verb == "stash" and options.first_operand == "clear"
 
-    def _checks_out_files(self) -> bool:
-        words = self.options.operands
-        if self.options.after_dashes or len(words) != 1 or self.options.has("b B orphan"):
-            return bool(self.options.after_dashes) or len(words) > 1
+    def _restored_paths(self) -> list[str]:
+        """The paths whose content in the worktree `restore` or `checkout` replaces."""
+        options, words = self.options, self.options.operands
+        if self.verb not in ("restore", "checkout") or options.has("p patch ours theirs"):
+            return []
+        if options.has("pathspec-from-file"):
+            words = [":/"]
+        if self.verb == "restore":
+            return words if options.has("W worktree") or not options.has("S staged") else []
+        if options.after_dashes:
+            return options.after_dashes
+        if options.has("b B orphan") or not words:
+            return []
         is_path = "*" in words[0] or words[0] == ":/" or os.path.lexists(os.path.join(self.folder, words[0]))
-        return is_path and not self._is_ref(words[0])
+        if is_path and not ask(self.folder, "for-each-ref", f"refs/*/{words[0]}", f"refs/*/*/{words[0]}"):
+            return words
+        return words[1:]
 
-    def _is_ref(self, name: str) -> bool:
-        try:
-            return bool(Git(Path(self.folder)).run("for-each-ref", f"refs/*/{name}", f"refs/*/*/{name}"))
-        except GitError:  # The guard must still give a verdict, and a path is the reading that can lose work.
+    def would_lose_work(self) -> bool:
+        """Whether there is something for a discarding command to take, as things stand."""
+        options = self.options
+        if self.outer.has("git-dir work-tree") or self.verb == "submodule":
+            return True
+        if self.verb == "stash":
+            return ask(self.folder, "stash", "list") != []
+        if self.verb == "clean":
+            return self._cleans_work()
+        if self.verb == "worktree":
+            return ask(os.path.join(self.folder, options.operands[-1]), "status", "--porcelain") != []
+        if paths := self._restored_paths():
+            has_source = options.has("s source S staged") or paths != options.operands
+            return has_changes(self.folder, paths, with_staged=has_source)
+        return has_changes(self.folder, [":/"]) or self._drops_commits()
+
+    def _drops_commits(self) -> bool:
+        """Whether a reset leaves commits that no remote has."""
+        target = self.options.first_operand
+        if self.verb != "reset" or not target:
             return False
+        return ask(self.folder, "rev-list", "-1", "HEAD", "--not", target, "--remotes") != []
+
+    def _cleans_work(self) -> bool:
+        """Ignored files are taken for build output, unless they are precious."""
+        flags = [f"-{flag}" for flag in "dxX" if self.options.has(flag)]
+        flags += [f"--exclude={pattern}" for pattern in self.options.values("e exclude")]
+        paths = ["--", *self.options.operands]
+        listed = ask(self.folder, "clean", "-n", *flags, *paths)
+        if listed is None:
+            return True
+        plain = [flag for flag in flags if flag != "-x"]
+        if listed and "-X" not in flags and ask(self.folder, "clean", "-n", *plain, *paths) != []:
+            return True
+        return any(holds_precious(os.path.join(self.folder, line.split(" ", 2)[-1])) for line in listed)
+
+    def unmerged_branch(self) -> str:
+        """A branch that the command deletes by force, though no other branch has its commits."""
+        options = self.options
+        if self.verb != "branch" or not (options.has("D") or (options.has("d delete") and options.has("f force"))):
+            return ""
+        for name in options.operands:
+            others = ("--not", f"--exclude={name}", "--branches", "--remotes", "--tags")
+            if ask(self.folder, "rev-list", "-1", f"refs/heads/{name}", *others):
+                return name
+        return ""
+
+    def ends_recovery(self) -> bool:
+        """Whether the command rewrites all history, or drops what git keeps so that a mistake can be undone."""
+        options = self.options
+        if self.verb in ("filter-repo", "filter-branch"):
+            return not options.has("analyze dry-run help")
+        if self.verb not in ("gc", "prune", "reflog") or options.has("n dry-run"):
+            return False
+        return not {"now", "all", "0"}.isdisjoint(options.values("prune expire expire-unreachable"))
+
+    def skips_hooks(self) -> bool:
+        options = self.options
+        if self.verb == "config":
+            return [word.lower() for word in options.operands[-2:]] == ["core.hookspath", "/dev/null"]
+        if self.verb not in _RUN_HOOKS:
+            return False
+        if any(self.command.variables.get(name) == value for name, value in _HOOK_SWITCHES.items()):
+            return True
+        if any(setting.lower().startswith("core.hookspath=") for setting in self.outer.values("c")):
+            return True
+        return options.has("no-verify") or (self.verb == "commit" and options.has("n"))
 
     def new_branch(self) -> str:
-        """The branch that it switches to, if any."""
+        """The branch that the command switches to, if any."""
         if self.verb not in ("checkout", "switch") or self.options.after_dashes:
             return ""
-        return "".join((self.options.values(_VALUED[self.verb]) or self.options.operands)[:1])
+        return self.options.last(_VALUED[self.verb]) or self.options.first_operand
 
     def overwritten_branch(self, main_branches: Sequence[str], switched_to: str) -> str:
         """The main branch that a push would rewrite or delete, if any."""
         options = self.options
         if self.verb != "push" or options.has("n dry-run"):
             return ""
-        is_forced = any(flag in ("f", "force", "force-with-lease") for flag, _ in options.flags)
+        is_forced = options.has("f force force-with-lease")
         if options.has("mirror") or (is_forced and options.has("all branches")):
             return "every branch"
-        for refspec in options.operands[1:] or ([] if options.has("tags") else ["HEAD"]):
+        for refspec in self._refspecs():
             if is_forced or options.has("d delete") or refspec.startswith(("+", ":")):
-                branch = refspec.lstrip("+").rpartition(":")[2].removeprefix("refs/").removeprefix("heads/")
-                if branch in ("HEAD", "@") or not branch.isprintable():
-                    branch = switched_to or self._current_branch() or main_branches[0]
+                branch = self._pushed_branch(refspec, switched_to) or main_branches[0]
                 if any(fnmatchcase(branch, main) or fnmatchcase(main, branch) for main in main_branches):
                     return branch
         return ""
 
+    def _refspecs(self) -> list[str]:
+        named = self.options.operands[1:]
+        if named or self.options.has("tags"):
+            return named
+        return ["HEAD"]
+
+    def _pushed_branch(self, refspec: str, switched_to: str) -> str:
+        branch = refspec.lstrip("+").rpartition(":")[2].removeprefix("refs/").removeprefix("heads/")
+        if branch in ("HEAD", "@") or not branch.isprintable():
+            return switched_to or self._current_branch()
+        return branch
+
     def _current_branch(self) -> str:
         folder = Git(Path(self.folder)).git_dir
+        if folder is None:
+            return ""
         try:
-            return (folder / "HEAD").read_text("utf-8").strip().removeprefix("ref: refs/heads/") if folder else ""
+            return (folder / "HEAD").read_text("utf-8").strip().removeprefix("ref: refs/heads/")
         except OSError:
             return ""

@@ -13,23 +13,39 @@ _READS = ("open", "readFile", "readFileSync", "read", "readlines", "file_get_con
 _WRITES = ("writeFile", "writeFileSync", "file_put_contents")
 _DELETES = ("rmtree", "rmSync", "rmdirSync", "rm_rf", "rm_r", "remove_tree")
 _RUNS = ("system", "popen", "Popen", "run", "call", "check_call", "check_output", "exec", "execSync", "shell_exec")
+_BY_MODE = {"r": "cat --", "w": ": >", "a": ": >>"}
 
 
 def shell_equivalents(code: str) -> Iterator[str]:
     for name, rest in re.findall(_TOKEN, code):
         if name in _RUNS:
-            given = re.match(rf"\s*(?:\[([^\]]*)\]|({_STRING}))", rest)
-            if given:
-                yield " ".join(re.findall(_STRING, given[1])) if given[1] else (given[2] or "")[1:-1]
-        elif name in (*_READS, *_WRITES, *_DELETES, "Path") and (path := _first_path(rest)):
-            mode = re.match(r"""[^,()]*,\s*(?:mode=)?['"]([wa])""", rest) if name == "open" else None
-            method = re.match(r"[^()]*\)\.(read|write)_", rest) if name == "Path" else None
-            if name in _DELETES:
-                yield f"rm -r -- {path}"
-            elif name in _WRITES or mode or (method and method[1] == "write"):
-                yield f": {'>>' if mode and mode[1] == 'a' else '>'} {path}"
-            elif name != "Path" or method:
-                yield f"cat -- {path}"
+            yield from _run_command(rest)
+        elif name in (*_READS, *_WRITES, *_DELETES, "Path"):
+            start, path = _file_command(name, rest), _first_path(rest)
+            if start and path:
+                yield f"{start} {path}"
+
+
+def _run_command(arguments: str) -> Iterator[str]:
+    given = re.match(rf"\s*(?:\[([^\]]*)\]|({_STRING}))", arguments)
+    if given and given[1]:
+        yield " ".join(re.findall(_STRING, given[1]))
+    elif given and given[2]:
+        yield given[2][1:-1]
+
+
+def _file_command(function: str, arguments: str) -> str:
+    """The start of the shell command that does the same to the file. Empty if the call only names it."""
+    if function in _DELETES:
+        return "rm -r --"
+    if function in _WRITES:
+        return ": >"
+    if function == "Path":
+        method = re.match(r"[^()]*\)\.(read|write)_", arguments)
+        return _BY_MODE[method[1][0]] if method else ""
+    if function == "open" and (mode := re.match(r"""[^,()]*,\s*(?:mode=)?['"]([wa])""", arguments)):
+        return _BY_MODE[mode[1]]
+    return _BY_MODE["r"]
 
 
 def _first_path(arguments: str) -> str:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from agnostic_ai.guards.batches import found_by
 from agnostic_ai.guards.command import DOWNLOAD, SOME, UNKNOWN, WALKED, Command, CommandOptions, is_known, names
-from agnostic_ai.guards.wrappers import found_by
 
 _DOWNLOADERS = names("curl wget fetch http https xh iwr irm invoke-webrequest invoke-restmethod")
 _KEEP_LINES = names("cat tee sort uniq tac")
@@ -17,10 +17,28 @@ def output_of(command: Command) -> str:
     if name in _DOWNLOADERS or command.words[:2] == ["gh", "api"] or DOWNLOAD in command.stdin:
         return DOWNLOAD
     if name == "echo":
-        return " ".join(command.arguments[command.arguments[:1] in (["-e"], ["-n"]) :]).replace("\\n", "\n") + "\n"
+        return _echoed(command.arguments)
     if name == "printf" and operands:
         form = operands[0].replace("\\n", "\n").replace("\\0", "\0")
         return "".join(form.replace("%s", value, 1) for value in operands[1:]) or form
+    if (paths := _printed_paths(command, operands)) is not None:
+        return paths
+    if name in _KEEP_LINES and (name == "tee" or not operands):
+        return command.stdin or UNKNOWN
+    if command.stdin.startswith(WALKED):  # A filter picks some of what `find` lists.
+        return WALKED + "\n".join(map(_some_of, command.stdin[1:].split("\n")))
+    return UNKNOWN if name else ""
+
+
+def _echoed(arguments: list[str]) -> str:
+    if arguments[:1] in (["-e"], ["-n"]):
+        arguments = arguments[1:]
+    return " ".join(arguments).replace("\\n", "\n") + "\n"
+
+
+def _printed_paths(command: Command, operands: list[str]) -> str | None:
+    """The output of a command that prints paths, or None for any other."""
+    name = command.name
     if name == "find":
         return WALKED + "\n".join(found_by(command))
     if name == "ls":
@@ -31,19 +49,27 @@ def output_of(command: Command) -> str:
         return command.cwd
     if name == "mktemp":
         return os.path.join("/tmp", f"tmp.{UNKNOWN}")
-    if name in ("realpath", "readlink", "dirname") and len(operands) == 1 and is_known(operands[0]):
-        return os.path.dirname(operands[0]) or "." if name == "dirname" else command.path(operands[0])
     if command.words[:3] == ["git", "rev-parse", "--show-toplevel"]:
         from agnostic_ai.base.git import Git
 
         return str(Git(Path(command.cwd)).top or UNKNOWN)
-    if name in _KEEP_LINES and (name == "tee" or not operands):
-        return command.stdin or UNKNOWN
-    if command.stdin.startswith(WALKED):  # a filter picks some of what `find` lists
-        return WALKED + "\n".join(line if SOME in line else f"{line}/{SOME}" for line in command.stdin[1:].split("\n"))
-    return UNKNOWN if name else ""
+    return _changed_path(command, operands)
+
+
+def _changed_path(command: Command, operands: list[str]) -> str | None:
+    if len(operands) != 1 or not is_known(operands[0]):
+        return None
+    if command.name == "dirname":
+        return os.path.dirname(operands[0]) or "."
+    return command.path(operands[0]) if command.name in ("realpath", "readlink") else None
 
 
 def _listed(command: Command, word: str) -> str:
     path = command.path(word)
-    return "*" if path == command.cwd else SOME if os.path.isdir(path) else word
+    if path == command.cwd:
+        return "*"
+    return SOME if os.path.isdir(path) else word
+
+
+def _some_of(found: str) -> str:
+    return found if SOME in found else f"{found}/{SOME}"

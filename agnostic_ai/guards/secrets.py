@@ -23,10 +23,11 @@ _CREDENTIAL_ENDINGS = tuple(
         " credentials.json .credentials.json kubeconfig .dev.vars .gradle/gradle.properties .config/hub"
         " age/keys.txt .streamlit/secrets.toml glab-cli/config.yml .databrickscfg .snowsql/config .oci/config"
         " .codex/auth.json opencode/auth.json oauth_creds.json .fly/config.yml com.vercel.cli/auth.json"
+        " kubernetes/admin.conf login.keychain-db"
     )
 )
 _CREDENTIAL_FOLDERS = ("/.config/gcloud/", "/.azure/", "/.aws/sso/", "/.aws/cli/", "/.gnupg/", "/etc/ssl/private/")
-_SECRET_FOLDERS = ("/.ssh", "/.aws", "/.kube")  # beside those; each holds open files too
+_SECRET_FOLDERS = ("/.ssh", "/.aws", "/.kube")  # Each of these holds open files too.
 _TRANSLATION_FOLDERS = names("locale locales i18n translations lang")
 _MAY_HOLD_TOKENS = (".npmrc", ".yarnrc.yml", ".envrc")
 
@@ -35,7 +36,6 @@ def secret_kind(path: str, is_tree: bool = False) -> str:
     """What the file is, as in "an env file"; empty if it is no secret. `is_tree`: all beneath it is read too."""
     text = PurePath(path).as_posix().lower()
     folder, _, name = text.rpartition("/")
-    words = set(name.replace("-", ".").replace("_", ".").split("."))
     if is_tree and (text.endswith(_SECRET_FOLDERS) or f"{text}/".endswith(_CREDENTIAL_FOLDERS)):
         return "a folder of credentials"
     if os.path.isdir(path) or name.endswith(".pub") or text.endswith("/.azure/config"):
@@ -44,29 +44,49 @@ def secret_kind(path: str, is_tree: bool = False) -> str:
         return "an env file"
     if folder.endswith("/.ssh") and not name.startswith(_OPEN_SSH_FILES):
         return "a private key"
-    is_key_name = name.startswith(_KEY_NAMES) and name.partition(".")[2] in ("", "bak", "old", "orig", "txt")
-    if not words & _EXAMPLES and (is_key_name or name.endswith(_KEY_STORES)):
+    if _is_private_key(path, name):
         return "a private key"
-    if name.endswith((".pem", ".key")) or (name.startswith("ssh_host_") and name.endswith("_key")):
-        content = _start_of(path)
-        is_public = b"CERTIFICATE" in content or b"PUBLIC KEY" in content or words & (_PUBLIC | _EXAMPLES)
-        is_named_private = words & {"key", "private", "privkey"} and not words & {"pub", "public", *_EXAMPLES}
-        return "a private key" if b"PRIVATE KEY" in content or is_named_private or not is_public else ""
-    is_account = name.endswith(".json") and (
-        {"service", "account"} <= words or "adminsdk" in words or name.startswith(("client_secret", "serviceaccount"))
-    )
-    if name == "credentials.json" and _TRANSLATION_FOLDERS.intersection(folder.split("/")[-2:]):
-        return ""
-    if text.endswith(_CREDENTIAL_ENDINGS) or any(part in text for part in _CREDENTIAL_FOLDERS):
-        return "a credentials file"
-    if (is_account and not words & _EXAMPLES) or (name in _MAY_HOLD_TOKENS and _may_hold_token(path)):
+    if _is_credentials(path, text):
         return "a credentials file"
     return ""
 
 
+def _words(name: str) -> set[str]:
+    return set(name.replace("-", ".").replace("_", ".").split("."))
+
+
+def _is_private_key(path: str, name: str) -> bool:
+    words = _words(name)
+    is_key_name = name.startswith(_KEY_NAMES) and name.partition(".")[2] in ("", "bak", "old", "orig", "txt")
+    if words.isdisjoint(_EXAMPLES) and (is_key_name or name.endswith(_KEY_STORES)):
+        return True
+    if not name.endswith((".pem", ".key")) and not (name.startswith("ssh_host_") and name.endswith("_key")):
+        return False
+    content = _start_of(path)
+    is_named_private = words & {"key", "private", "privkey"} and words.isdisjoint({"pub", "public", *_EXAMPLES})
+    if b"PRIVATE KEY" in content or is_named_private:
+        return True
+    return b"CERTIFICATE" not in content and b"PUBLIC KEY" not in content and words.isdisjoint(_PUBLIC | _EXAMPLES)
+
+
+def _is_credentials(path: str, text: str) -> bool:
+    """`text` is the path in lower case, with forward slashes."""
+    folder, _, name = text.rpartition("/")
+    if name == "credentials.json" and not _TRANSLATION_FOLDERS.isdisjoint(folder.split("/")[-2:]):
+        return False
+    if text.endswith(_CREDENTIAL_ENDINGS) or any(part in text for part in _CREDENTIAL_FOLDERS):
+        return True
+    if name in _MAY_HOLD_TOKENS:
+        return _may_hold_token(path)
+    words = _words(name)
+    is_account = {"service", "account"} <= words or "adminsdk" in words
+    is_named = is_account or name.startswith(("client_secret", "serviceaccount"))
+    return name.endswith(".json") and is_named and words.isdisjoint(_EXAMPLES)
+
+
 def is_env_file(name: str) -> bool:
     is_env = name.endswith(".env") or name.startswith((".env.", ".env-", ".env_", ".env~"))
-    return is_env and not _EXAMPLES.intersection(name.replace("-", ".").replace("_", ".").split("."))
+    return is_env and _words(name).isdisjoint(_EXAMPLES)
 
 
 def _may_hold_token(path: str) -> bool:
@@ -81,7 +101,7 @@ def _may_hold_token(path: str) -> bool:
 
 def _start_of(path: str) -> bytes:
     try:
-        if os.path.isfile(path):  # opening a pipe would wait
+        if os.path.isfile(path):  # Opening a pipe would wait.
             with open(path, "rb") as file:
                 return file.read(32_768)
     except OSError:

@@ -10,21 +10,43 @@ from contextlib import contextmanager
 from tree_sitter import Language, Node, Parser
 
 from agnostic_ai.base.partial_imports import import_alone
-from agnostic_ai.guards.command import DOWNLOAD, UNKNOWN, Command, CommandOptions
+from agnostic_ai.guards.command import DOWNLOAD, UNKNOWN, Command, CommandOptions, marks_in, without_marks
+from agnostic_ai.guards.flow import Flow
 from agnostic_ai.guards.output import output_of
 from agnostic_ai.guards.words import Expander, text_of
 from agnostic_ai.guards.wrappers import SHELLS, inner_commands, program_text
 
-MAX_NESTING = 16  # of scripts within scripts
+MAX_NESTING = 16  # This many scripts may lie within each other.
 _PARSER = Parser(Language(import_alone("tree_sitter_bash", "_binding").language()))
 _WORDS = ("word", "string", "raw_string", "concatenation", "number", "simple_expansion", "expansion", "command_name")
+_SUBSHELLS = ("subshell", "command_substitution", "process_substitution", "function_definition")
 
 
 def commands_in(script: str, cwd: str) -> list[Command]:
     """Raises RecursionError for a script that nests too deeply to follow."""
     walk = _Walk(cwd)
-    walk.script(script.replace("\0", ""), "")
+    walk.flow.show(walk.script(without_marks(script).replace("\0", ""), ""))
     return walk.commands
+
+
+def _parse(text: str) -> Node:
+    root = _PARSER.parse(text.encode(errors="replace")).root_node
+    if root.has_error and "<<" in text:
+        # The grammar does not know a lone `&` after the start of a here-document.
+        text = re.sub(r"(<<-?\s*['\"]?\w+['\"]?[ \t]*)&(?=[ \t]*[^\s&>])", r"\1&&", text)
+        return _PARSER.parse(text.encode(errors="replace")).root_node
+    return root
+
+
+class _Parts:
+    """The pieces of one simple command, as they are gathered."""
+
+    def __init__(self, stdin: str) -> None:
+        self.stdin = stdin
+        self.words: list[str] = []
+        self.files: list[tuple[str, str]] = []
+        self.variables: dict[str, str] = {}
+        self.following: list[Node] = []  # These stand after `<<EOF` on its line.
 
 
 class _Walk:
@@ -35,7 +57,8 @@ class _Walk:
         self.variables = {"PWD": [cwd], "HOME": [os.path.expanduser("~")], "TMPDIR": [os.environ.get("TMPDIR", "/tmp")]}
         self.variables["SHELL"] = ["/bin/sh"]
         self.pushed: list[str] = []
-        self.expand = Expander(self.variables, self.substitution)
+        self.flow = Flow()
+        self.expand = Expander(self.variables, self.substitution, self.secret_variable)
         self.depth = 0
 
     @property
@@ -46,7 +69,7 @@ class _Walk:
         if self.depth >= MAX_NESTING:
             raise RecursionError("scripts are nested too deeply")
         self.depth += 1
-        output = self.node(_PARSER.parse(text.encode(errors="replace")).root_node, stdin)
+        output = self.node(_parse(text), stdin)
         self.depth -= 1
         return output
 
@@ -55,35 +78,63 @@ class _Walk:
         if kind == "redirected_statement":
             body = node.child_by_field_name("body")
             own = [child for child in children if child != body]
-            return self.node(body, stdin, [*own, *redirects]) if body else self.simple([], own, stdin)
+            if body is None:
+                return self.simple([], own, stdin)
+            return self.node(body, stdin, [*own, *redirects])
         if kind == "command":
             return self.simple(children, redirects, stdin)
         if kind in ("pipeline", "list"):
             return self.chain(node, stdin, redirects)
         if redirects:
             return self.simple([], redirects, stdin, node)
+        if kind == "file_redirect":  # This is the inside of `$(<file)`.
+            return self.simple([], [node], stdin)
+        return self.compound(node, stdin)
+
+    def compound(self, node: Node, stdin: str) -> str:
+        kind, children = node.type, node.named_children
         if kind == "variable_assignment":
-            name, value = children[0], node.child_by_field_name("value")
-            values = self.expand.values(value) if value else [""]
-            self.variables[text_of(name)] = [self.expand.with_home(text) for text in values]
+            self.assign(node)
             return ""
+        if kind in ("declaration_command", "test_command"):
+            return self.builtin(node, stdin)
+        if kind in _SUBSHELLS:
+            with self.subshell():
+                return self.each(children, stdin)
         if kind == "for_statement":
             items = [word for item in node.children_by_field_name("value") for word in self.expand.words(item)]
             self.variables[text_of(children[0])] = items or [UNKNOWN]
             children = children[-1:]
-        if kind == "file_redirect":  # as in `$(<file)`
-            return self.simple([], [node], stdin)
-        if kind in ("subshell", "command_substitution", "process_substitution", "function_definition"):
-            with self.subshell():
-                return "".join(self.node(child, stdin) for child in children)
-        if kind == "ERROR":  # the grammar gave up, but loose words may still be a command that a shell would run
-            self.simple([child for child in children if child.type in _WORDS], (), stdin)
-        return "".join(self.node(child, stdin) for child in children)
+        if kind == "ERROR":  # The grammar gave up, but loose words may still be a command that a shell would run.
+            loose = self.simple([child for child in children if child.type in _WORDS], (), stdin)
+            return marks_in(loose) + self.each(children, stdin)
+        return self.each(children, stdin)
+
+    def each(self, nodes: Sequence[Node], stdin: str) -> str:
+        return "".join(self.node(node, stdin) for node in nodes)
+
+    def assign(self, node: Node) -> str:
+        """Returns the variable's name."""
+        name, value = text_of(node.named_children[0]), node.child_by_field_name("value")
+        values = self.expand.values(value) if value else [""]
+        self.variables[name] = [self.expand.with_home(text) for text in values]
+        return name
+
+    def builtin(self, node: Node, stdin: str) -> str:
+        """`export` and `[ ... ]` have a grammar of their own. Neither prints the words that it is given."""
+        self.each(node.named_children, stdin)
+        words = text_of(node).split()
+        if node.type == "test_command":
+            self.commands.append(Command(["test", *(word.strip("\"'") for word in words[1:-1])], self.cwd))
+            self.commands[-1].is_implied = True
+        elif all(word.startswith("-") for word in words[1:]):
+            return self.call(Command(words, self.cwd))
+        return ""
 
     def chain(self, node: Node, stdin: str, redirects: Sequence[Node]) -> str:
         """The grammar hangs the last command's redirects on the whole chain."""
         steps = [child for child in node.named_children if child.type != "comment"]
-        while steps and steps[0].type == "list":  # a loop, since a long chain nests as deep as it is long
+        while steps and steps[0].type == "list":  # A long chain nests as deep as it is long, so this is a loop.
             steps[:1] = steps[0].named_children
         output = ""
         for step in steps:
@@ -97,6 +148,13 @@ class _Walk:
     def substitution(self, node: Node) -> str:
         return self.node(node, "")
 
+    def secret_variable(self, name: str) -> str:
+        """The value of a variable whose name says that it holds a secret."""
+        command = Command(["printenv", name], self.cwd)
+        command.is_implied = True
+        self.commands.append(command)
+        return UNKNOWN + self.flow.mark(command)
+
     @contextmanager
     def subshell(self) -> Iterator[None]:
         saved = dict(self.variables)
@@ -104,48 +162,68 @@ class _Walk:
         self.variables.clear()
         self.variables.update(saved)
 
-    def simple(self, parts: Sequence[Node], redirects: Sequence[Node], stdin: str, body: Node | None = None) -> str:
-        words: list[str] = []
-        files: list[tuple[str, str]] = []
-        following: list[Node] = []  # what stands after `<<EOF` on its line
-        waiting = [*parts, *redirects]
+    def simple(self, nodes: Sequence[Node], redirects: Sequence[Node], stdin: str, body: Node | None = None) -> str:
+        """Run one command. With a `body`, the redirects belong to that compound command."""
+        parts = _Parts(stdin)
+        waiting = [*nodes, *redirects]
         while waiting:
-            part = waiting.pop(0)
-            if part.type == "file_redirect":
-                operator = next((child.type for child in part.children if not child.is_named), "")
-                targets = part.children_by_field_name("destination")
-                files += [(operator, word) for target in targets[:1] for word in self.expand.words(target)]
-                waiting[:0] = targets[1:]
-                stdin = files[-1][1] if operator == "<" and files and DOWNLOAD in files[-1][1] else stdin
-            elif part.type == "herestring_redirect":
-                stdin = "\n".join(self.expand.words(part.named_children[-1]))
-            elif part.type == "heredoc_redirect":
-                stdin = self.here_document(part)
-                waiting[:0] = [*part.children_by_field_name("argument"), *part.children_by_field_name("redirect")]
-                following += [child for child in part.children if child.type == "pipeline"]
-                following += part.children_by_field_name("right")
-            elif part.type == "variable_assignment":
-                with self.subshell():
-                    self.node(part, "")
-            elif part.type == "subshell":  # as in `time (...)`
-                self.node(part, stdin)
-            else:
-                words += self.expand.words(part)
-        output = self.call(Command(words, self.cwd, stdin, files))
-        for step in filter(None, (body, *following)):
-            output = self.node(step, stdin if step == body else output)
+            waiting[:1] = self.gather(waiting[0], parts)
+        command = Command(parts.words, self.cwd, parts.stdin, parts.files)
+        command.variables = parts.variables
+        output = self.call(command)
+        if body:
+            output = self.node(body, parts.stdin + marks_in(output))
+        output = self.flow.after_redirects(command, output)
+        for step in parts.following:
+            if step.type != "pipeline":
+                self.flow.show(output)
+            output = self.node(step, output)
         return output
+
+    def gather(self, node: Node, parts: _Parts) -> list[Node]:
+        """Add the node to the parts. Returns the nodes that the grammar hung on it, which come next."""
+        if node.type == "file_redirect":
+            return self.file_redirect(node, parts)
+        if node.type == "heredoc_redirect":
+            parts.stdin = self.here_document(node)
+            parts.following += [child for child in node.children if child.type == "pipeline"]
+            parts.following += node.children_by_field_name("right")
+            return [*node.children_by_field_name("argument"), *node.children_by_field_name("redirect")]
+        if node.type == "herestring_redirect":
+            parts.stdin = "\n".join(self.expand.words(node.named_children[-1]))
+        elif node.type == "variable_assignment":
+            with self.subshell():
+                name = self.assign(node)
+                parts.variables[name] = self.variables[name][0]
+        elif node.type == "subshell":  # `time (...)` has one among its words.
+            self.flow.show(self.node(node, parts.stdin))
+        else:
+            parts.words += self.expand.words(node)
+        return []
+
+    def file_redirect(self, node: Node, parts: _Parts) -> list[Node]:
+        operator = next((child.type for child in node.children if not child.is_named), "")
+        descriptor = node.child_by_field_name("descriptor")
+        if descriptor and text_of(descriptor) != "1" and operator.startswith(">"):
+            operator = text_of(descriptor) + operator
+        targets = node.children_by_field_name("destination")
+        for word in (word for target in targets[:1] for word in self.expand.words(target)):
+            parts.files.append((operator, word))
+            if operator == "<" and (DOWNLOAD in word or marks_in(word)):
+                parts.stdin = word
+        return targets[1:]
 
     def here_document(self, redirect: Node) -> str:
         parts = {child.type: child for child in redirect.children}
         if "heredoc_body" not in parts:
             return ""
+        body = parts["heredoc_body"]
         if any(quote in text_of(parts["heredoc_start"]) for quote in "'\"\\"):
-            return text_of(parts["heredoc_body"])
-        with self.subshell():  # the grammar overlooks backticks here, but the shell runs them
-            for script in re.findall(r"(?<!\\)`([^`]*)(?<!\\)`", text_of(parts["heredoc_body"])):
-                self.script(script, "")
-        return self.expand.interpolated(parts["heredoc_body"])[0]
+            return text_of(body)
+        with self.subshell():  # The grammar overlooks backticks here, but the shell runs them.
+            scripts = re.findall(r"(?<!\\)`([^`]*)(?<!\\)`", text_of(body))
+            marks = marks_in("".join(self.script(script, "") for script in scripts))
+        return self.expand.interpolated(_with_every_expansion(body))[0] + marks
 
     def call(self, command: Command) -> str:
         self.commands.append(command)
@@ -154,34 +232,63 @@ class _Walk:
             return ""
         if command.name == "read":
             for name in CommandOptions(command.arguments, "d n N p t u").operands:
-                self.variables[name] = command.stdin.splitlines() or [UNKNOWN]
+                lines = command.stdin.splitlines() or [UNKNOWN]
+                self.variables[name] = [line + command.stdin_marks for line in lines]
+        output = self.output(command)
+        return output + self.flow.marks_out(command, output)
+
+    def output(self, command: Command) -> str:
         if command.name in ("eval", "trap"):
             return self.script(program_text(command), command.stdin)
         if text := program_text(command):
             return self.program(command, text)
-        outputs = [self.call(inner) for inner in inner_commands(command)]
-        return "".join(outputs) if outputs and command.name != "find" else output_of(command)
+        inner = inner_commands(command)
+        for other in inner:
+            other.variables |= command.variables
+        printed = "".join(map(self.call, inner))
+        if inner and command.name != "find":
+            return printed
+        return output_of(command) + marks_in(printed)
 
     def program(self, command: Command, text: str) -> str:
-        """Code that a shell or an interpreter is given."""
+        """Run the code that a shell or an interpreter is given."""
         stdin = "" if text == command.stdin else command.stdin
         with self.subshell():
             self.variables["PWD"] = [command.cwd]
             if command.name in SHELLS:
-                given = command.words[command.words.index(text) + 1 :] if text in command.words else []
-                self.variables.update({str(number): [word] for number, word in enumerate(given)}, **{"@": given[1:]})
+                self.set_parameters(command, text)
                 return self.script(text, stdin)
             from agnostic_ai.guards.inline_code import shell_equivalents
 
-            for script in shell_equivalents(text):
-                self.script(script, "")
-        return output_of(command)
+            printed = "".join(self.script(script, "") for script in shell_equivalents(text))
+        return output_of(command) + marks_in(printed)
+
+    def set_parameters(self, command: Command, text: str) -> None:
+        """The words after `sh -c SCRIPT` are `$0`, `$1` and so on."""
+        given = []
+        if text in command.words:
+            given = command.words[command.words.index(text) + 1 :]
+        self.variables.update({str(number): [word] for number, word in enumerate(given)})
+        self.variables["@"] = given[1:]
 
     def change_folder(self, command: Command) -> None:
-        named = next(iter(CommandOptions(command.arguments).operands), self.variables["HOME"][0])
+        named = CommandOptions(command.arguments).first_operand or self.variables["HOME"][0]
         if command.name == "pushd":
             self.pushed.append(self.cwd)
         elif command.name == "popd":
             named = self.pushed.pop() if self.pushed else UNKNOWN
-        folder = self.variables.get("OLDPWD", [UNKNOWN])[0] if named == "-" else command.path(named)
+        folder = command.path(named)
+        if named == "-":
+            folder = self.variables.get("OLDPWD", [UNKNOWN])[0]
         self.variables.update(OLDPWD=[self.cwd], PWD=[folder])
+
+
+def _with_every_expansion(body: Node) -> Node:
+    """The grammar overlooks an expansion that opens an indented line, so such a text is parsed again without it."""
+    text = text_of(body)
+    if not re.search(r"(?m)^[ \t]*\$", text):
+        return body
+    flush = re.sub(r"(?m)^[ \t]+(?=\$)", "", text)
+    statement = _parse(f": <<END_OF_TEXT\n{flush}\nEND_OF_TEXT\n").children[0]
+    inner = (node for redirect in statement.children for node in redirect.children)
+    return next((node for node in inner if node.type == "heredoc_body"), body)

@@ -9,12 +9,16 @@ from agnostic_ai.guards.command import Command
 from agnostic_ai.guards.effects import READ, READ_TREE, Effect
 from agnostic_ai.hooks.event import Event, field, named_paths
 
-EDIT = "edit"  # by a file tool, whose arguments say what changes
+EDIT = "edit"  # A file tool makes this change, and its arguments say what changes.
+WHOLE_FILE_KEYS = ("content", "contents", "file_text", "CodeContent")
 
 
 def shell_commands(event: Event) -> list[Command]:
-    script = field(event.tool_input, "command", "cmd") if event.tool_kind == "shell" else None
-    if not script:
+    query = field(event.tool_input, "sql", "query")
+    if isinstance(query, str) and not event.tool_kind and re.search("sql|query|postgres", event.tool.lower()):
+        return [Command(["psql"], str(event.cwd), query)]  # A server's tool runs it as a client would.
+    script = field(event.tool_input, "command", "cmd")
+    if event.tool_kind != "shell" or not script:
         return []
     if isinstance(script, list):
         from shlex import join
@@ -26,18 +30,29 @@ def shell_commands(event: Event) -> list[Command]:
     return commands_in(str(script), os.path.normpath(event.cwd / os.path.expanduser(str(folder))))
 
 
+def writes_whole_file(event: Event) -> bool:
+    return any(isinstance(event.tool_input.get(key), str) for key in WHOLE_FILE_KEYS)
+
+
 def tool_effects(event: Event) -> list[Effect]:
     """Beside the tools that the target names, this knows search tools and MCP file tools by their names."""
-    kind, name, arguments = event.tool_kind, event.tool.lower(), event.tool_input
-    if kind == "shell":  # a patch may come through the shell as well
-        is_patch = str(arguments.get("command", "")).lstrip().startswith("apply_patch")
-        return [(EDIT, path) for path in named_paths(arguments)] if is_patch else []
-    paths = [str(path) for path in event.paths]
-    if kind == "edit" or (not kind and re.search("(write|edit)_?file$|apply_?patch", name)):
-        return [(EDIT, path) for path in paths]
-    if kind == "read" or (not kind and re.search("(read|view)_?[a-z]*_?files?$", name)):
-        return [(READ, path) for path in paths]
-    if not kind and re.search("grep|^rg$|search_file", name):
+    arguments, kind = event.tool_input, event.tool_kind or _kind_by_name(event.tool.lower())
+    if kind == "shell" and str(arguments.get("command", "")).lstrip().startswith("apply_patch"):
+        return [(EDIT, path) for path in named_paths(arguments)]
+    if kind == "edit":
+        return [(EDIT, str(path)) for path in event.paths]
+    if kind == "read":
+        return [(READ, str(path)) for path in event.paths]
+    if kind == "search":
         narrowed = (field(arguments, "glob", "include_pattern", "glob_pattern"), arguments.get("dir_path"))
-        return [(READ_TREE, word) for word in (*paths, *narrowed) if isinstance(word, str) and word[:1] != "!"]
+        words = (*map(str, event.paths), *narrowed)
+        return [(READ_TREE, word) for word in words if isinstance(word, str) and word[:1] != "!"]
     return []
+
+
+def _kind_by_name(tool: str) -> str:
+    if re.search("(write|edit)_?file$|apply_?patch", tool):
+        return "edit"
+    if re.search("(read|view)_?[a-z]*_?files?$", tool):
+        return "read"
+    return "search" if re.search("grep|^rg$|search_file", tool) else ""

@@ -7,7 +7,8 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from agnostic_ai.guards.command import UNKNOWN
+from agnostic_ai.guards.command import UNKNOWN, without_marks
+from agnostic_ai.guards.exposure import is_secret_variable
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -23,26 +24,34 @@ def text_of(node: Node) -> str:
 class Expander:
     """A word gives several values where it has braces, or a variable that a loop sets."""
 
-    def __init__(self, variables: dict[str, list[str]], output_of: Callable[[Node], str]) -> None:
-        self.variables, self.output_of = variables, output_of
+    def __init__(
+        self, variables: dict[str, list[str]], output_of: Callable[[Node], str], secret_value: Callable[[str], str]
+    ) -> None:
+        self.variables = variables
+        self.output_of = output_of
+        self.secret_value = secret_value
 
     def words(self, node: Node) -> list[str]:
         if node.type == "command_name":
             return [word for child in node.children for word in self.words(child)]
-        values, raw = self.values(node), text_of(node)
+        values = self.values(node)
         if node.type in EXPANSIONS:
-            return [word for value in values for word in ([value] if os.path.exists(value) else value.split())]
+            return [word for value in values for word in _split(value)]
         if node.type == "concatenation" and any(text_of(child) == "{" for child in node.children):
             from agnostic_ai.model.globs import expand_braces
 
             values = [option for value in values for option in expand_braces(value)]
-        return [self.with_home(value) for value in values] if raw.startswith(("~", "{")) else values
+        if text_of(node).startswith(("~", "{")):
+            return [self.with_home(value) for value in values]
+        return values
 
     def with_home(self, word: str) -> str:
         if word == "~" or word.startswith("~/"):
             return self.variable("HOME")[0] + word[1:]
-        expanded = os.path.expanduser(word) if word.startswith("~") else word
-        return "/home/" + word[1:] if expanded.startswith("~") else expanded
+        if not word.startswith("~"):
+            return word
+        expanded = os.path.expanduser(word)
+        return "/home/" + word[1:] if expanded == word else expanded
 
     def values(self, node: Node) -> list[str]:
         kind, raw = node.type, text_of(node)
@@ -63,9 +72,9 @@ class Expander:
         if kind == "process_substitution":
             return [UNKNOWN + self.output_of(node)]
         if kind == "arithmetic_expansion":
-            self.output_of(node)  # for the substitutions in it
+            self.output_of(node)  # The substitutions in it still run.
             return ["0"]
-        return [re.sub(r"\\(.)", r"\1", raw) if "\\" in raw else raw]
+        return [raw] if "\\" not in raw else [re.sub(r"\\(.)", r"\1", raw)]
 
     def interpolated(self, node: Node, quote_length: int = 0) -> list[str]:
         """Text in double quotes, or a here-document."""
@@ -79,22 +88,33 @@ class Expander:
         return _product([*parts, [_unescaped(source[position : len(source) - quote_length])]])
 
     def variable(self, name: str) -> list[str]:
-        return self.variables.get(name) or [os.environ.get(name) or UNKNOWN]
+        if values := self.variables.get(name):
+            return values
+        if is_secret_variable(name):
+            return [self.secret_value(name)]
+        return [os.environ.get(name) or UNKNOWN]
 
     def _parameter(self, node: Node) -> list[str]:
         if not node.named_children:
             return [UNKNOWN]
+        if text_of(node).strip().startswith("${#"):
+            return ["0"]
         name, *rest = node.named_children
         values = self.variable(text_of(name).partition("[")[0])
         operator = text_of(node).strip().partition(text_of(name))[2]
-        if operator in ("", "}"):
+        if operator == "%/}":
+            return [value.rstrip("/") for value in values]
+        has_default, must_be_set = operator.startswith((":-", "-", ":=", "=")), operator.startswith((":?", "?"))
+        if operator in ("", "}") or ((has_default or must_be_set) and values != [UNKNOWN]):
             return values
-        if operator.startswith((":-", "-", ":=", "=")):
-            fallback = _product([self.values(child) for child in rest])
-            return [self.with_home(value) for value in fallback] if values == [UNKNOWN] else values
-        if operator.startswith((":?", "?")):  # unknown perhaps, but never empty
-            return [UNKNOWN + "x"] if values == [UNKNOWN] else values
-        return [value.rstrip("/") for value in values] if operator == "%/}" else [UNKNOWN + "x"]
+        if has_default:
+            return [self.with_home(value) for value in _product([self.values(child) for child in rest])]
+        return [UNKNOWN + "x"]  # The value is not known, but it is not empty.
+
+
+def _split(value: str) -> list[str]:
+    """An unquoted expansion falls into words, unless it names a file as it stands."""
+    return [value] if os.path.exists(without_marks(value)) else value.split()
 
 
 def _unescaped(data: bytes) -> str:

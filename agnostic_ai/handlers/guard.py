@@ -13,4 +13,8 @@ FLAGS = ()
 
 def handle(event: Event) -> Reply | None:
     refusal = Judge(with_project_paths(event)).verdict()
-    return Reply(block=f"Blocked by the agnostic-ai guard `{refusal.rule}`: {refusal.reason}") if refusal else None
+    if refusal is None:
+        return None
+    if refusal.asks and event.dialect.get("ask"):
+        return Reply(ask=f"The agnostic-ai guard `{refusal.rule}` asks: {refusal.reason}")
+    return Reply(block=f"Blocked by the agnostic-ai guard `{refusal.rule}`: {refusal.reason}")

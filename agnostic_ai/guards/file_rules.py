@@ -1,0 +1,132 @@
+"""The rules about files: which may not be shown, and which may not be lost or changed."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from agnostic_ai.guards.command import SOME, Command, is_known, shown
+from agnostic_ai.guards.effects import (
+    APPEND,
+    COPY,
+    DELETE,
+    DELETE_TREE,
+    MOVE,
+    READ,
+    READ_TREE,
+    REPLACE,
+    SAVE,
+    TEST,
+    WRITE,
+)
+from agnostic_ai.guards.patterns import path_pattern
+from agnostic_ai.guards.refusal import ASK_USER, Refusal
+from agnostic_ai.guards.secrets import secret_kind
+from agnostic_ai.hooks.event import Event
+
+MAX_MATCHES = 500  # One glob is followed to this many files.
+
+
+class FileRules:
+    """The rules for one tool call. They remember what its earlier commands did."""
+
+    def __init__(self, event: Event) -> None:
+        self.event = event
+        self.root = str(event.workspace.root)
+        self.looked_after: set[str] = set()  # The script has copied these files, or tested whether they exist.
+
+    def refusals(self, command: Command, kind: str, word: str) -> Iterator[Refusal]:
+        path = command.path(word)
+        if kind in (SAVE, TEST):
+            self.looked_after.add(path)
+        elif kind in (READ, READ_TREE, COPY):
+            if kind == COPY or command.is_seen:
+                for match in _matches(path):
+                    yield from self.secrets(match, is_tree=kind != READ)
+        else:
+            yield from self.destruction(command, kind, word)
+            if is_known(path) and not path.startswith("/dev/"):
+                for match in _matches(path):
+                    yield from self.changes(command, kind, match)
+
+    def secrets(self, path: str, is_tree: bool) -> Iterator[Refusal]:
+        real = os.path.realpath(path) if os.path.isabs(path) else path
+        for name in dict.fromkeys((path, real)):
+            if what := self.secret(name, is_tree):
+                label = shown(self.event.workspace.label(name))
+                way_on = "Use its example file, list only its keys, or ask the user for what you need from it."
+                yield Refusal("secret", f"{label} is {what}, and secrets must stay out of the conversation. {way_on}")
+
+    def secret(self, path: str, is_tree: bool) -> str:
+        if path_pattern(self.event, "block", "reads", path):
+            return "listed in the manifest's guards.block"
+        what = secret_kind(path, is_tree)
+        if what and Path(path).is_relative_to(self.root):
+            from agnostic_ai.guards.worktree import is_committed
+
+            if is_committed(path):  # Everyone with the repository has it already.
+                return ""
+        return what
+
+    def destruction(self, command: Command, kind: str, word: str) -> Iterator[Refusal]:
+        from agnostic_ai.guards.destruction import is_disk, is_history, lost_by_deleting, vital_folder
+
+        path = command.path(word)
+        if kind == DELETE_TREE and (loss := lost_by_deleting(command, word, self.root)):
+            way_on = "Name the folders inside the project that should go, or ask the user to run it."
+            yield Refusal("delete", f"`{command}` would delete {loss.what}. {way_on}", asks=loss.is_often_meant)
+        if kind == MOVE and (vital := vital_folder(path, self.root) or vital_folder(path.removesuffix("*"), "")):
+            yield Refusal("delete", f"`{command}` would move {vital} away. {ASK_USER}")
+        if kind in (DELETE, REPLACE) and is_history(path.removeprefix(self.root + os.sep)):
+            yield Refusal("delete", f"`{command}` would damage the project's git history. {ASK_USER}")
+        if kind in (WRITE, REPLACE, APPEND) and is_disk(path):
+            yield Refusal("disk", f"This would write straight to the disk {path}. {ASK_USER}")
+
+    def changes(self, command: Command, kind: str, path: str) -> Iterator[Refusal]:
+        from agnostic_ai.guards.edits import edit_refusals
+
+        yield from edit_refusals(self.event, command, Path(path), kind)
+        if path in self.looked_after or not self.is_ours(path):
+            return
+        from agnostic_ai.guards.precious import is_memory, lone_credentials, lone_env_file
+
+        label = self.event.workspace.label
+        if kind in (DELETE, DELETE_TREE, MOVE) and is_memory(path):
+            way_on = "Use `agnostic-ai memory forget` for one fact, or ask the user to run it."
+            yield Refusal("memory", f"{label(path)} holds memory that may exist only on this machine. {way_on}")
+        if self.drops_content(kind) and (file := lone_env_file(path) or lone_credentials(path)):
+            way_on = "Append to it or edit one line, or copy it first."
+            yield Refusal("env-file", f"{label(file)} is not in git, so its values would be lost. {way_on}")
+
+    def is_ours(self, path: str) -> bool:
+        """A scratch project elsewhere in the temp folder has nothing precious."""
+        from agnostic_ai.guards.destruction import is_scratch
+
+        return Path(path).is_relative_to(self.root) or not is_scratch(path, self.root)
+
+    def drops_content(self, kind: str) -> bool:
+        if kind in (DELETE, DELETE_TREE, REPLACE):
+            return True
+        from agnostic_ai.guards.tools import EDIT, writes_whole_file
+
+        return kind == EDIT and writes_whole_file(self.event)
+
+
+def _matches(path: str) -> list[str]:
+    """The files that a glob names now. With none, the name that it is plainly after: `.env` for `.env*`."""
+    if not any(mark in path for mark in "*?["):
+        return [path]
+    from glob import iglob
+    from itertools import islice
+
+    found = list(islice(iglob(path.replace(SOME + os.sep, "")), MAX_MATCHES))
+    if found and SOME not in path:
+        return found
+    folder, name = os.path.split(path)
+    if name == "*" and folder.endswith(".aws"):
+        name = "credentials"
+    elif name.startswith((".e", ".[e")) and fnmatchcase(".env", name):
+        name = ".env"
+    return [*found, os.path.join(folder, name.rstrip("*").replace("*", "x") or "x")]

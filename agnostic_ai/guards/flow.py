@@ -1,0 +1,68 @@
+"""Follows each command's output through pipes, variables and files, to tell whether anybody sees it."""
+
+from __future__ import annotations
+
+import os
+
+from agnostic_ai.guards.command import FIRST_MARK, LAST_MARK, UNKNOWN, Command, marks_in, without_marks
+from agnostic_ai.guards.exposure import (
+    hides_values,
+    lists_environment,
+    picks_harmless_lines,
+    printed_secret,
+    sends_input,
+)
+from agnostic_ai.guards.secrets import secret_kind
+
+_WRITES_OUTPUT = (">", ">>", ">|", "&>", "&>>")
+
+
+class Flow:
+    """A command that may print a file or a token puts its mark into its output. A mark that gets out was seen."""
+
+    def __init__(self) -> None:
+        self.sources: dict[str, Command] = {}
+
+    def mark(self, command: Command) -> str:
+        """A command past the last mark keeps none, and so counts as seen."""
+        code = FIRST_MARK + len(self.sources)
+        if code > LAST_MARK:
+            return ""
+        command.is_seen = False
+        self.sources[chr(code)] = command
+        return chr(code)
+
+    def marks_out(self, command: Command, output: str) -> str:
+        """The marks that the command's output carries, given the text that it prints."""
+        marks = command.stdin_marks
+        reads_file = any(operator.startswith("<") for operator, _ in command.redirects)
+        if UNKNOWN in output or reads_file:
+            marks += self.mark(command)
+        if hides_values(command):
+            return ""
+        if command.name in ("echo", "printf"):
+            return marks + command.word_marks
+        if sends_input(command):
+            whole_files = (mark for mark in command.word_marks if self.source(mark).name == "cat")
+            self.show("".join(whole_files))
+            self.show(marks if reads_file else command.stdin_marks)
+        if picks_harmless_lines(command):
+            return "".join(mark for mark in marks if not lists_environment(self.source(mark)))
+        return marks
+
+    def source(self, mark: str) -> Command:
+        return self.sources.get(mark) or Command([], "")
+
+    def after_redirects(self, command: Command, output: str) -> str:
+        """The output that is left for the reader. A file's secret that lands in an ordinary file is out."""
+        for operator, word in command.redirects:
+            if operator not in _WRITES_OUTPUT or word.startswith(("/dev/std", "/dev/fd/", "/dev/tty")):
+                continue
+            if word != os.devnull and not secret_kind(command.path(word)):
+                self.show("".join(mark for mark in marks_in(output) if not printed_secret(self.source(mark))))
+            return without_marks(output)
+        return output
+
+    def show(self, text: str) -> None:
+        for mark in marks_in(text):
+            self.source(mark).is_seen = True

@@ -1,0 +1,169 @@
+"""Commands that destroy data outside the files: databases, clouds and clusters, and container volumes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from agnostic_ai.guards.command import Command, CommandOptions, names, program_name
+
+# A row names the programs, then the words that must all be among the arguments.
+# `|` gives a choice, and `*` stands for any text.
+_DATABASE = (
+    "dropdb|dropuser|pg_dropcluster",
+    "mysqladmin|mariadb-admin drop",
+    "redis-cli|valkey-cli flushall|flushdb",
+    "pg_restore --clean|-c",
+    "mongorestore --drop",
+    "prisma migrate reset",
+    "prisma db push --force-reset|--accept-data-loss",
+    "rails|rake db:drop*|db:reset|db:purge*|db:migrate:reset|db:schema:load|db:truncate_all",
+    "artisan migrate:fresh|migrate:reset|migrate:refresh|db:wipe",
+    "manage.py|django-admin flush|reset_db",
+    "console doctrine:database:drop|doctrine:schema:drop",
+    "alembic downgrade base",
+    "supabase db reset",
+    "dotnet ef database drop",
+    "mix ecto.drop|ecto.reset",
+    "flyway clean",
+    "liquibase dropall|drop-all",
+    "typeorm schema:drop",
+    "sequelize|sequelize-cli db:drop|db:migrate:undo:all",
+    "sqlx|diesel database drop|reset",
+    "drizzle-kit push --force",
+    "heroku pg:reset",
+    "turso db destroy",
+    "bq rm",
+)
+_CLOUD = (
+    "terraform|tofu|terragrunt|pulumi|cdk|cdktf destroy|-destroy|force-unlock",
+    "terraform|tofu|terragrunt apply -auto-approve|--auto-approve",
+    "terraform|tofu|terragrunt state rm",
+    "terraform|tofu workspace delete",
+    "pulumi stack rm",
+    "serverless|sls|sst remove",
+    "sam|eksctl|kops delete",
+    "kubectl|k|oc delete --all|-a|--all-namespaces",
+    "kubectl|k|oc delete namespace*|ns|ns/*|project|pv|pvc*|persistentvolume*|crd*|customresourcedefinition*|node|nodes",
+    "kubectl|k|oc delete deploy*|statefulset*|sts|sts/*|daemonset*|service|services|svc|svc/*|secret*",
+    "kubectl|k|oc drain",
+    "helm uninstall|delete",
+    "helmfile destroy",
+    "aws s3 rb",
+    "aws s3 rm --recursive",
+    "aws s3 sync --delete",
+    "aws delete-*|terminate-*|batch-delete-*|schedule-key-deletion",
+    "gcloud|az|doctl|hcloud|oci|ibmcloud|linode-cli|scw|wrangler delete|delete-batch|destroy|purge",
+    "gcloud storage rm -r|--recursive",
+    "gsutil rb",
+    "gsutil rm -r|-rf|*[*][*]",
+    "rclone purge",
+    "fly|flyctl destroy",
+    "heroku apps:destroy|addons:destroy|destroy",
+    "vercel remove|rm",
+    "netlify sites:delete",
+    "firebase firestore:delete|database:remove",
+    "gh repo|release delete",
+    "glab repo delete",
+)
+_VOLUMES = (
+    "docker|podman|nerdctl volume rm|remove|prune",
+    "docker|podman|nerdctl system prune --volumes",
+    "podman system reset",
+    "lvremove|vgremove|pvremove",
+    "zpool|zfs destroy",
+    "docker|podman|nerdctl|docker-compose|podman-compose down -v|--volumes",
+)
+_SETS = (
+    ("database", "would destroy data in a database", _DATABASE),
+    ("cloud", "would destroy resources in a cloud or a cluster", _CLOUD),
+    ("volumes", "would delete volumes and the data in them", _VOLUMES),
+)
+_ONLY_LOOKS = ("--help", "help", "--dry-run*", "--dryrun", "--pretend", "plan", "preview", "--preview-only")
+_SQL_CLIENTS = names("psql pgcli mysql mariadb mycli sqlite3 duckdb sqlcmd cqlsh clickhouse-client cockroach snowsql")
+_MONGO_CLIENTS = ("mongo", "mongosh")
+# These run the program that one of their arguments names.
+_LAUNCHERS = names("docker podman docker-compose kubectl oc ssh python php ruby npm pnpm yarn bun sail heroku")
+_DESTROYING_SQL = r"drop\s+(database|schema|table|keyspace|owned)\b|truncate\s|alter\s+table\s.*\sdrop\s+column\b"
+_CHANGING_SQL = r"delete\s+from\s|update\s+\S+\s+set\s"
+_DESTROYING_MONGO = r"\.(dropDatabase|drop)\(|\.(deleteMany|remove)\(\s*\{\s*\}\s*\)"
+_THROWAWAY = r"_test\b|\btest_|env=test\b|/tmp/|:memory:"
+
+
+def destroyed_by(command: Command) -> Iterator[tuple[str, str]]:
+    """Each set that the command falls in, with what it would do."""
+    for words in _programs(command):
+        lower = [word.lower() for word in words]
+        program = program_name(lower[0])
+        if any(_has(lower, pattern) for pattern in _ONLY_LOOKS):
+            continue
+        for name, harm, rows in _SETS:
+            is_hit = any(_matches(row, program, lower[1:]) for row in rows)
+            if name == "database":
+                is_hit = is_hit or _runs_destroying_query(program, words[1:], command.stdin)
+                is_hit = is_hit and not _is_for_throwaway(command, lower)
+            if is_hit:
+                yield name, harm
+
+
+def _programs(command: Command) -> Iterator[list[str]]:
+    """The command's words, and those of a program that it starts, as `docker exec db psql` does."""
+    if not command.words:
+        return
+    yield command.words
+    if command.name not in _LAUNCHERS:
+        return
+    words = command.arguments
+    if command.name == "ssh":
+        words = " ".join(words).split()
+    for position, word in enumerate(words):
+        if not word.startswith("-") and " " not in word:
+            yield words[position:]
+
+
+def _matches(row: str, program: str, arguments: list[str]) -> bool:
+    if program not in row:
+        return False
+    programs, *needed = row.split()
+    if program not in programs.split("|"):
+        return False
+    return all(any(_has(arguments, pattern) for pattern in choice.split("|")) for choice in needed)
+
+
+def _has(words: list[str], pattern: str) -> bool:
+    if "*" not in pattern:
+        return pattern in words
+    if pattern.index("*") == len(pattern) - 1:
+        return any(word.startswith(pattern[:-1]) for word in words)
+    return any(fnmatchcase(word, pattern) for word in words)
+
+
+def _runs_destroying_query(program: str, arguments: list[str], stdin: str) -> bool:
+    if program in _MONGO_CLIENTS:
+        return re.search(_DESTROYING_MONGO, " ".join([*arguments, stdin])) is not None
+    if program == "drop":  # The statement stands bare, as it does for a client that is open already.
+        return _is_destroying(" ".join([program, *arguments]).lower())
+    if program not in _SQL_CLIENTS:
+        return False
+    # A query is one argument if it was quoted, and the rest of the line if it was not.
+    queries = [" ".join(arguments[position:]) for position in range(len(arguments))]
+    queries += CommandOptions(arguments).values("command execute query")
+    for query in (*queries, stdin):
+        text = re.sub(r"(?m)(?<=.)'[^']*'|^\s*--\s.*", "", query.lower()).strip("\"'")
+        if any(map(_is_destroying, text.split(";"))):
+            return True
+    return False
+
+
+def _is_destroying(statement: str) -> bool:
+    statement = " ".join(statement.split())
+    if re.match(_DESTROYING_SQL, statement):
+        return True
+    return re.match(_CHANGING_SQL, statement) is not None and " where " not in statement
+
+
+def _is_for_throwaway(command: Command, words: list[str]) -> bool:
+    """Whether the command names a test database, which is made to be dropped."""
+    settings = [f"{name}={value}".lower() for name, value in command.variables.items() if name.endswith(("ENV", "URL"))]
+    return any(re.search(_THROWAWAY, word) for word in (*words[1:], *settings))

@@ -1,0 +1,56 @@
+"""What exists only on this machine: the memory, handoffs and archive, and env files that git does not have."""
+
+from __future__ import annotations
+
+import os
+from pathlib import PurePath
+
+from agnostic_ai.base.workspace import SOURCE
+from agnostic_ai.guards.secrets import is_env_file, secret_kind
+
+_STORES = ("local", "memory", "vault")
+_REBUILT = ("state", "backups")  # These folders of `local/` hold no memory.
+
+
+def is_memory(path: str) -> bool:
+    """Whether the path is the source folder, or lies in one of its stores."""
+    parts = PurePath(path).parts
+    if SOURCE not in parts:
+        return False
+    inner = parts[parts.index(SOURCE) + 1 :]
+    if not inner:
+        return True
+    is_rebuilt = inner[0] == "local" and len(inner) > 1 and inner[1] in _REBUILT
+    return inner[0] in _STORES and not is_rebuilt
+
+
+def lone_env_file(path: str) -> str:
+    """The env file at this path or right inside this folder, if it has content that git lacks."""
+    files = [path]
+    if os.path.isdir(path) and not os.path.islink(path) and os.access(path, os.R_OK):
+        files = [os.path.join(path, name) for name in sorted(os.listdir(path))]
+    for file in files:
+        if is_env_file(os.path.basename(file)) and _has_content(file) and not _is_backup(file):
+            from agnostic_ai.guards.worktree import is_committed
+
+            if not is_committed(file):
+                return file
+    return ""
+
+
+def lone_credentials(path: str) -> str:
+    """The path, if it is a key or a credentials file in the home's own folders."""
+    is_in_home = path.startswith(os.path.join(os.path.expanduser("~"), "."))
+    return path if is_in_home and _has_content(path) and secret_kind(path) else ""
+
+
+def holds_precious(path: str) -> bool:
+    return is_memory(path) or bool(lone_env_file(path))
+
+
+def _has_content(file: str) -> bool:
+    return os.path.isfile(file) and not os.path.islink(file) and os.path.getsize(file) > 0
+
+
+def _is_backup(file: str) -> bool:
+    return file.endswith((".bak", ".backup", ".tmp", ".old", ".orig", "~"))

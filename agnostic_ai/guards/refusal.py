@@ -1,0 +1,14 @@
+"""A guard's reason to stop a tool call."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+ASK_USER = "If it is really needed, ask the user to run it."
+
+
+class Refusal(NamedTuple):
+    rule: str
+    reason: str
+    culprit: str = ""  # This is the simple command at fault.
+    asks: bool = False  # The command is risky but often meant, so a harness that can ask the user does so.

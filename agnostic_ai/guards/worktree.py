@@ -1,0 +1,48 @@
+"""What git knows of the files that a command would lose or show. Where git gives no answer, the worst is assumed."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from agnostic_ai.base.errors import InputError
+from agnostic_ai.base.git import Git
+from agnostic_ai.guards.command import is_known
+
+
+def ask(folder: str, *arguments: str) -> list[str] | None:
+    """The lines of git's answer, or None if it has none."""
+    if not is_known(folder + "".join(arguments)) or not os.path.isdir(folder):
+        return None
+    git = Git(Path(folder))
+    try:
+        if not git.run("rev-parse", "--quiet", "--verify", "HEAD"):
+            return None
+        return os.fsdecode(git.run("-c", "core.quotePath=false", *arguments)).splitlines()
+    except InputError:
+        return None
+
+
+def has_changes(folder: str, pathspecs: Sequence[str] = (), with_staged: bool = True) -> bool:
+    """Whether tracked files differ from what git has of them."""
+    lines = ask(folder, "status", "--porcelain", "--untracked-files=no", "--", *pathspecs)
+    if lines is None:
+        return True
+    # A deleted file has no content to lose.
+    states = (line[:2] if with_staged else line[1] for line in lines)
+    return any(state.strip(" D") for state in states)
+
+
+def is_committed(path: str) -> bool:
+    """Whether git has the file just as it is."""
+    folder, name = os.path.split(path)
+    if not os.path.isfile(path):
+        return False
+    pathspec = f":(literal){name}"
+    return bool(ask(folder, "ls-files", "--", pathspec)) and not has_changes(folder, [pathspec])
+
+
+def is_same_repository(one: str, other: str) -> bool:
+    shared = Git(Path(one)).common_dir
+    return shared is not None and shared == Git(Path(other)).common_dir
