@@ -21,7 +21,7 @@ from agnostic_ai.guards.judge import Judge
 
 DATA = Path(__file__).resolve().parent / "data"
 NAH_FILES = ("filesystem", "git", "secrets", "project", "shell-resolution")
-SHELLFIRM_FILES = "aws azure database docker gcp kubernetes mongodb mysql psql redis terraform".split()
+SHELLFIRM_FILES = "aws azure database docker gcp kubernetes mongodb mysql psql redis terraform"
 
 
 def verdict(event, command):
@@ -80,7 +80,7 @@ def nah_commands(folder):
 
 def shellfirm_commands(folder):
     """The commands that github.com/kaplanelad/shellfirm calls risky, for the tools of the named sets."""
-    for name in SHELLFIRM_FILES:
+    for name in SHELLFIRM_FILES.split():
         cases = yaml.safe_load((folder / f"shellfirm/tests/checks/{name}.yaml").read_text("utf-8"))
         yield from (case["test"] for case in cases if case.get("expect_ids"))
 
