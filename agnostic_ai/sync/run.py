@@ -21,7 +21,6 @@ from agnostic_ai.sync.desired.renders import Renders
 from agnostic_ai.sync.desired.selection import Filters, Selection, select_targets
 from agnostic_ai.sync.desired.wanted import Renderer, Wanted, gather
 from agnostic_ai.sync.memory_index import create_index
-from agnostic_ai.sync.planning.committed_edits import with_committed_edits
 from agnostic_ai.sync.planning.plan import Plan, make_plan
 from agnostic_ai.sync.planning.verdicts import SlotJudge, Verdict
 from agnostic_ai.sync.report import note_policy
@@ -132,7 +131,11 @@ def prepare_on(disk: Disk, records: Records, source: Source, options: Options, r
     wanted = gather(disk, records, source, selection, renderer)
     manifest = source.personal.manifest
     judge = SlotJudge(disk, records, wanted, selection, manifest)
-    verdicts = with_committed_edits(disk, judge.verdicts())
+    verdicts = judge.verdicts()
+    if any(verdict.is_from_head for verdict in verdicts):
+        from agnostic_ai.sync.planning.committed_edits import with_committed_edits
+
+        verdicts = with_committed_edits(disk, verdicts)
     skipped: frozenset[str] = frozenset()
     if options.check and not records.has_ledger and not disk.workspace.is_global:
         skipped = _ignored_outputs(disk, wanted, verdicts)

@@ -72,7 +72,7 @@ def _paths_in(questions: Iterable[Question]) -> set[str]:
 
 
 def _digest(question: Question, answer: object, paths: set[str]) -> str:
-    if question[0] == "kind":
+    if question[0] in ("kind", "stamp"):  # These answers are shorter than a digest, and hold no secret.
         return str(answer)
     if question[0] == "file" and isinstance(answer, tuple):
         data, mode = answer
