@@ -19,8 +19,9 @@ def look_again(run: Run, recording: Recording) -> Run:
         return run
     if not any(_may_change_gits_answers(run, change.path) for change in run.plan.changes):
         # An answer that has changed after all is stored as it was, so it costs the next run its speed and no more.
-        recording.reusable = recording.answers
+        recording.reusable = {key: answer for key, answer in recording.answers.items() if key[0] == "git"}
     recording.rewind()
+    run.disk.forget()  # In a large project, two views of the tree at once would set the peak of memory.
     source = run.source._replace(warnings=run.load_warnings)
     return prepare(run.disk.workspace, source, run.options, run.renderer)
 
