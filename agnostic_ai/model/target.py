@@ -171,7 +171,7 @@ class Tool(NamedTuple):
     """A harness's tool, and the tool of Claude's that does the same."""
 
     names: str  # These are the harness's names for it, joined by `|`.
-    common: str
+    common: str  # This is Claude's name for it.
     fields: Mapping[str, str] = {}  # Each input field maps to Claude's name for it, or to `patch` if it holds one.
     each: tuple[str, ...] = ()  # One of these fields lists several commands, files or edits.
     when: Mapping[str, str] = {}  # The tool does this job only when its input has these values.
@@ -183,9 +183,12 @@ class Wire(NamedTuple):
     A refusal that has no template is exit status 2, with the reason on stderr.
     """
 
+    # This reply adds text to the model's context.
     context: Json | str = {"hookSpecificOutput": {"hookEventName": "$event", "additionalContext": "$text"}}
-    start_context: Json | None = None  # where the start event takes another shape
+    start_context: Json | None = None  # This reply replaces `context` at the start event, if that takes another shape.
+    # The harness takes text for the model at these portable events.
     context_events: tuple[str, ...] = ("session-start", "prompt-submit", "after-tool")
+    # This reply refuses a tool call.
     block: Json | None = {
         "hookSpecificOutput": {
             "hookEventName": "$event",
@@ -194,12 +197,13 @@ class Wire(NamedTuple):
         }
     }
     resume: Json | None = None  # This reply refuses a stop, where exit status 2 does not.
-    notice: Json | None = {"systemMessage": "$text"}  # for the user, not the model
+    notice: Json | None = {"systemMessage": "$text"}  # This reply shows text to the user and not to the model.
     cap: int = 9_500  # This much context arrives whole, counted in `cap_unit`.
-    passed: Json | None = None  # what it must hear when a tool call may go ahead
-    start_flag: tuple[str, ...] = ()  # its start event fires every turn, and this payload field marks the first
+    passed: Json | None = None  # The harness must get this reply when a tool call may go ahead.
+    # The start event fires at every turn, and the payload field at this path marks the first.
+    start_flag: tuple[str, ...] = ()
     adapts: tuple[str, ...] = ()  # At these events a hook that was written for Claude needs translation.
-    keeps_last_text: bool = False  # of several prompt hooks, only the last one's text arrives
+    keeps_last_text: bool = False  # Of several prompt hooks, only the last one's text arrives.
     known: bool = True  # The replies are documented. If they are not, no builtin hook is installed.
     names_event: bool = True  # The payload says which event it is.
     root_only: bool = False  # A project's hooks run only in a session that is started at its root.
@@ -245,9 +249,10 @@ class Hooks(NamedTuple):
     types: tuple[str, ...] = ("command",)  # The harness has these types of handler.
     names_type: bool = True  # Each handler states its `type`.
     takes: tuple[str, ...] = ()  # The harness acts on these further fields of a hook.
-    command_key: str = "command"
+    command_key: str = "command"  # This key holds a handler's command.
     windows: tuple[str, str] | None = None  # This is the Windows command's key and shell: cmd, powershell or none.
-    timeout: tuple[str, int] = ("timeout", 1)  # the key, and its units in a second
+    # These are the key of the time limit and the number of its units in a second.
+    timeout: tuple[str, int] = ("timeout", 1)
     root_variable: str = ""  # This variable holds the project root, wherever the session started.
     environment: Key | None = None  # This setting holds variables for every hook.
     environment_field: str = ""  # This key of a handler holds variables for that hook alone.
@@ -312,7 +317,7 @@ class Settings(NamedTuple):
 
 
 class Reviews(NamedTuple):
-    """Where its code reviewer reads guidance. A scoped review goes to the same path inside its folder."""
+    """Where the harness's reviewer reads guidance. A scoped review goes to the same path inside its folder."""
 
     at: At  # This is the file.
     heading: str = ""  # The guidance goes under this heading, if the file is the harness's instruction file too.
@@ -321,7 +326,7 @@ class Reviews(NamedTuple):
 
 
 class Environments(NamedTuple):
-    """Its worktree set-up and development commands."""
+    """The harness's worktree set-up and development commands."""
 
     places: tuple[At, ...]  # `write` may write these files.
     takes: tuple[str, ...]  # `write` acts on these fields of the source.
@@ -340,7 +345,7 @@ class Trust(NamedTuple):
     granted: str = ""  # In such a map, the JSON of a trusted folder's value matches this regex.
     hooks: Key | None = None  # This setting in a user file has a key for each trusted hook.
     hook_key: str = "{file}:{event}:{group}:{index}"  # This is the form of those keys. The event is in snake case.
-    how_hooks: str = ""
+    how_hooks: str = ""  # This tells the user how to trust the hooks.
     hooks_from_main_checkout: bool = False  # In a linked worktree it reads the hook file of the main checkout.
 
 
