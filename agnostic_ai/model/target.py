@@ -212,7 +212,7 @@ class Wire(NamedTuple):
 
     calls: tuple[Tool, ...] = ()  # Where two tools do one job, a hook in this dialect is told of the first.
     payload: Mapping[str, str] = {}  # Each of Claude's payload fields maps to its dotted places here, joined by `|`.
-    refuse_prompt: Json | None = None
+    refuse_prompt: Json | None = None  # This reply refuses the user's prompt.
     ask: Json | None = None  # Without this template, a hook that wants the user asked refuses the call.
     allow: Json | None = None  # It approves a tool call in the user's place.
     rewrite: Json | None = None  # It changes a tool call, and `$text` is the new input.
