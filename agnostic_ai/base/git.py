@@ -94,6 +94,23 @@ class Git:
         return (self.git_dir / (self.git_dir / "commondir").read_text("utf-8", "replace").strip()).resolve()
 
     @property
+    def main_worktree(self) -> Path | None:
+        """The top that the shared config names, as a submodule's does. It is found without a process."""
+        if self.common_dir is None:
+            return None
+        config, _ = inputs.read_file(self.common_dir / "config") or (b"", 0)
+        for line in os.fsdecode(config).splitlines():
+            key, _, value = line.partition("=")
+            if key.strip() == "worktree":
+                return Path(inputs.real_path(self.common_dir / value.strip().strip('"')))
+        return None
+
+    def holds(self, real: Path) -> bool:
+        """Whether the path lies in the git folder, whatever that is called. A bare one may hold the worktree too."""
+        folders = filter(None, (self.git_dir, self.common_dir))
+        return any(real.is_relative_to(folder) and not self.folder.is_relative_to(folder) for folder in folders)
+
+    @property
     def is_shallow(self) -> bool:
         return self.common_dir is not None and inputs.is_file(self.common_dir / "shallow")
 

@@ -8,16 +8,34 @@ from pathlib import Path
 from typing import Any
 
 from agnostic_ai.base import inputs
+from agnostic_ai.base.files import read_bytes
 from agnostic_ai.base.git import Git
 from agnostic_ai.base.workspace import Workspace, home_workspace, project_at
 
 
 def main_checkout(workspace: Workspace) -> Workspace:
+    """The same project in the repository's main worktree. Where git does not name one, the git folder stands in."""
     git = Git(workspace.root)
-    if not git.common_dir or git.common_dir == git.git_dir:
+    if not git.common_dir or git.common_dir == git.git_dir or not _is_registered_worktree(git):
         return workspace
-    is_bare = git.common_dir.name != ".git"
-    return project_at((git.common_dir if is_bare else git.common_dir.parent) / git.prefix)
+    top = git.common_dir
+    if top.name == ".git":
+        top = top.parent
+    elif named := git.main_worktree:
+        if inputs.is_dir(project_at(top / git.prefix).local):  # An earlier release kept the personal store there.
+            return project_at(top / git.prefix)
+        top = named
+    return project_at(top / git.prefix)
+
+
+def _is_registered_worktree(git: Git) -> bool:
+    """An unpacked archive could claim to be a worktree of another project, to get its memory and approvals."""
+    assert git.git_dir and git.top
+    if git.git_dir.parent.parent != git.common_dir:
+        return False
+    registered = git.git_dir / os.fsdecode(read_bytes(git.git_dir / "gitdir") or b"").strip()
+    # A worktree that was moved by hand is still registered at its old place, where nothing is.
+    return not inputs.exists(registered) or inputs.real_path(registered) == inputs.real_path(git.top / ".git")
 
 
 def personal_place(workspace: Workspace, settings: Mapping[str, Any]) -> tuple[Workspace, Path]:

@@ -22,6 +22,7 @@ class Workspace(NamedTuple):
     root: Path
     source: Path
     is_global: bool = False
+    origin: Path | None = None  # A temporary copy of a commit has the approvals of the project at this root.
 
     @property
     def manifests(self) -> list[Path]:
@@ -53,12 +54,31 @@ class Workspace(NamedTuple):
     def contains(self, path: Path) -> bool:
         """Whether the path stays inside the project, and out of `.git`, once links are followed."""
         real = Path(inputs.real_path(path))
-        return real.is_relative_to(self.root) and not enters_git(real.relative_to(self.root).as_posix())
+        if not real.is_relative_to(self.root) or enters_git(real.relative_to(self.root).as_posix()):
+            return False
+        if inputs.is_file(self.root / ".git"):  # The git folder has another name, and may lie in the project.
+            from agnostic_ai.base.git import Git
+
+            return not Git(self.root).holds(real)
+        return True
+
+    def has_unlinked(self, path: Path) -> bool:
+        """Whether a path in the source folder passes through no link there. The home's links are the user's own."""
+        if self.is_global:
+            return True
+        if not path.is_relative_to(self.source):
+            return False
+        real_source = Path(inputs.real_path(self.source))
+        if real_source != self.source and not self.contains(real_source):
+            return False
+        return Path(inputs.real_path(path)) == real_source / path.relative_to(self.source)
 
     def private_folder(self, folder: Path) -> Path:
         """Make a folder under `local/`, which ignores itself and is closed to other users."""
         if not self.is_global and not self.contains(folder):
             raise bad_input("a link leads out of the project", "replace it with a folder", self.label(folder))
+        if not self.has_unlinked(folder):
+            raise bad_input("a link stands where personal files go", "replace it with a folder", self.label(folder))
         self.source.mkdir(parents=True, exist_ok=True)
         self.local.mkdir(mode=0o700, exist_ok=True)
         ignore = self.local / ".gitignore"

@@ -7,7 +7,7 @@ from pathlib import Path
 from agnostic_ai.base.git import Git
 from agnostic_ai.base.workspace import find_project, home_workspace, project_at
 from agnostic_ai.hooks.event import Event
-from agnostic_ai.settings.cache import read_cache
+from agnostic_ai.settings.cache import require_cache
 from agnostic_ai.source.load import load_manifests
 
 
@@ -20,5 +20,5 @@ def event_here(builtin: str, script: str = "") -> Event:
     owner = next(enabling, project)
     payload = {"tool_name": "shell", "tool_input": {"command": script}}
     dialect = {"tools": {}, "tool_kinds": {"shell": "shell"}}
-    workspace, cache = project or project_at(Git(cwd).top or cwd), read_cache(owner) if owner else {}
+    workspace, cache = project or project_at(Git(cwd).top or cwd), require_cache(owner) if owner else {}
     return Event("before-tool", "", payload, dialect, workspace, cache, cwd, {"global": ""} if owner == home else {})

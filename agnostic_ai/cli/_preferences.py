@@ -7,7 +7,7 @@ from typing import Any
 from agnostic_ai.base.git import Git
 from agnostic_ai.base.workspace import Workspace, home_workspace, open_workspace
 from agnostic_ai.cli._console import tell
-from agnostic_ai.memory.preferences import save_setting
+from agnostic_ai.settings.saving import save_setting
 
 
 def settings_workspace(is_global: bool) -> Workspace:

@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from agnostic_ai.base.files import read_bytes
+from agnostic_ai.base.state_files import read_state
 from agnostic_ai.base.workspace import SOURCE, Workspace, home_workspace
 from agnostic_ai.guards.command import Command
 from agnostic_ai.guards.effects import DELETE_TREE, MOVE
@@ -64,5 +64,5 @@ def _recorded_name(owner: Workspace, path: Path) -> str:
 
 def _is_recorded(owner: Workspace, name: str) -> bool:
     """A search of the bytes, so that an edit to any other file does not pay for parsing the records."""
-    in_lock = os.fsencode(f"\n{name}\t") in (read_bytes(owner.source / "sync.lock") or b"")
-    return in_lock or f"[{json.dumps(name)},".encode() in (read_bytes(owner.state / "ledger.json") or b"")
+    in_lock = os.fsencode(f"\n{name}\t") in (read_state(owner, owner.source / "sync.lock") or b"")
+    return in_lock or f"[{json.dumps(name)},".encode() in (read_state(owner, owner.state / "ledger.json") or b"")

@@ -7,6 +7,7 @@ from typing import Any
 
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.files import read_bytes
+from agnostic_ai.base.state_files import read_state
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.formats.address import ABSENT, canonical, describe, lookup
 from agnostic_ai.formats.markdown.blocks import MARKDOWN, pattern_markers
@@ -25,7 +26,10 @@ MAX_SPECS_NAMED = 4
 
 def generated_reason(event: Event, command: Command, owner: Workspace, name: str, kind: str) -> str:
     """Empty if the change leaves sync's part of the file as it is."""
-    specs = _specs_by_slot(owner, name)
+    try:
+        specs = _specs_by_slot(owner, name)
+    except InputError as error:  # A checkout's unreadable record must not keep the other rules from being checked.
+        return f"{name} may be generated, and {error}."
     touched = [FILE] if FILE in specs else _touched(event, command, owner, name, kind, list(specs))
     if not touched:
         return ""
@@ -41,7 +45,7 @@ def generated_reason(event: Event, command: Command, owner: Workspace, name: str
 
 def _specs_by_slot(owner: Workspace, name: str) -> dict[str, tuple[str, ...]]:
     """Sync's slots in the file. Only the ledger knows the specs behind them."""
-    lock = parse_lock(read_bytes(owner.source / "sync.lock") or b"")
+    lock = parse_lock(read_state(owner, owner.source / "sync.lock") or b"")
     specs: dict[str, tuple[str, ...]] = {slot: () for path, slot in sorted(lock.owned) if path == name}
     if ledger := read_ledger(owner):
         specs |= {slot: record.specs for (path, slot), record in ledger.records.items() if path == name}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -13,7 +12,7 @@ from agnostic_ai.guards.patterns import command_pattern, path_pattern
 from agnostic_ai.guards.refusal import ASK_USER, Refusal
 from agnostic_ai.guards.tools import shell_commands, tool_effects
 from agnostic_ai.hooks.event import Event
-from agnostic_ai.settings.cache import read_cache
+from agnostic_ai.settings.powers import value_at
 
 if TYPE_CHECKING:
     from agnostic_ai.guards.git_commands import GitCall
@@ -62,6 +61,8 @@ class Judge:
     def _command(self, command: Command) -> Iterator[Refusal]:
         if not command.is_implied and (pattern := command_pattern(self.event, "block", command)):
             yield Refusal("custom", f"`{command}` matches `{pattern}` in the manifest's guards.block. {ASK_USER}")
+        if command.name == "agnostic-ai" and command.arguments[:1] == ["trust"] and "--list" not in command.arguments:
+            yield Refusal("protected", f"Only the user may approve what a checkout asks for. {ASK_USER}")
         yield from _by_program(command)
         if command.name == "git":
             yield from self._git(command)
@@ -133,11 +134,22 @@ def _by_program(command: Command) -> Iterator[Refusal]:
 
 
 def with_project_paths(event: Event) -> Event:
-    """A guard installed in the home also keeps the project's protected paths and vault. Its exemptions stay its own."""
-    if "global" not in event.options or not any(map(os.path.lexists, event.workspace.manifests)):
+    """The event with the rules of both manifests, since often only one guard runs. Exemptions are not shared."""
+    both = event.settings()
+    own = event.cache.get("settings", {})
+    if "global" in event.options:
+        if not both.project:
+            return event
+        settings = own | {"vault": both.project["settings"].get("vault") or own.get("vault")}
+        protected = event.cache.get("protected", []) + both.project["protected"]
+        return event._replace(cache=event.cache | {"settings": settings, "protected": protected})
+    home = both.home.get("settings", {})
+    if not both.project or "guards" not in home.get("builtins", ()):
         return event
-    home, project = event.cache, read_cache(event.workspace)
-    settings = home.get("settings", {}) | {"vault": project["settings"].get("vault")}
-    return event._replace(
-        cache=home | {"settings": settings, "protected": home.get("protected", []) + project["protected"]}
-    )
+    block = {
+        key: [*(value_at(own, ("guards", "block", key)) or ()), *(value_at(home, ("guards", "block", key)) or ())]
+        for key in ("commands", "reads")
+    }
+    settings = own | {"guards": own.get("guards", {}) | {"block": block}}
+    protected = both.home["protected"] + event.cache["protected"]
+    return event._replace(cache=event.cache | {"settings": settings, "protected": protected})

@@ -11,17 +11,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from agnostic_ai.base.workspace import Workspace, find_project, home_workspace, project_at
+from agnostic_ai.handlers._failures import drop_broken_streams, failure_notice, knows_personal_store, tell
 from agnostic_ai.hooks.event import Event, Reply, field
 from agnostic_ai.hooks.reply import native_reply, refuses_by_status
 from agnostic_ai.hooks.steps import is_repeat
 from agnostic_ai.native.hook_events import portable_event
-from agnostic_ai.settings.cache import SettingsCache, read_cache
+from agnostic_ai.settings.cache import read_cache
+from agnostic_ai.settings.installed import has_guard, has_hook
+from agnostic_ai.settings.lookup import Settings
 
 if TYPE_CHECKING:
     from agnostic_ai.handlers._contract import Handler
 
 MAX_PAYLOAD = 64 * 2**20
 PAYLOAD_WAIT = 5  # seconds
+_WRITE_TO_PERSONAL_STORE = ("archive", "handoff-hook")
 
 
 def main(arguments: list[str]) -> int:
@@ -37,10 +41,24 @@ def main(arguments: list[str]) -> int:
             raise ValueError(f"unknown flag --{min(unknown)}")
         event = _event(handler, options)
         if event is not None:
-            return _say(event, handler.handle(event))
+            return _run(name, handler, event)
     except Exception as error:
         _report(name, options, f"{type(error).__name__}: {error}", is_guard, event)
+    finally:
+        drop_broken_streams()
     return 0
+
+
+def _run(name: str, handler: Handler, event: Event) -> int:
+    """A builtin also tells the user of settings that do not load. A user's own hook is left alone."""
+    if name == "run":
+        return _say(event, handler.handle(event))
+    settings = event.settings()
+    notice = failure_notice(event, settings, name)
+    reply = Reply()
+    if handler.BUILTIN not in _WRITE_TO_PERSONAL_STORE or knows_personal_store(settings):
+        reply = handler.handle(event) or reply
+    return _say(event, reply._replace(notice="\n".join(filter(None, [notice, reply.notice]))))
 
 
 def read_payload() -> dict[str, Any]:
@@ -107,7 +125,7 @@ def _event(handler: Handler, options: dict[str, str]) -> Event | None:
     if name == "session-start" and dialect["start_flag"] and _field(payload, dialect["start_flag"]) is False:
         return None
     event = Event(name, target, payload, dialect, project or _bare_project(cwd), cache, cwd, options)
-    if has_home and project and _project_runs_it(handler, read_cache(project), target, dialect, cwd == project.root):
+    if has_home and project and _project_runs_it(handler, project, target, dialect, cwd == project.root):
         _say(event, None)  # Some harnesses take silence as a refusal.
         return None
     if dialect["step_counter"] and is_repeat(event, handler.handle.__module__):
@@ -127,12 +145,18 @@ def _dialect(target: str) -> dict[str, Any]:
     return dialect_of(target)
 
 
-def _project_runs_it(
-    handler: Handler, cache: SettingsCache, target: str, dialect: dict[str, Any], at_root: bool
-) -> bool:
-    is_enabled = handler.BUILTIN in cache["settings"].get("builtins", ())
-    is_installed = is_enabled and dialect["in_projects"] and target in cache["targets"]
-    return bool(is_installed and (at_root or not dialect["root_only"]))
+def _project_runs_it(handler: Handler, project: Workspace, target: str, dialect: dict[str, Any], at_root: bool) -> bool:
+    """Whether the home's copy of the hook may stand down."""
+    settings = Settings(project, is_global_hook=True)
+    cache = settings.project
+    if handler.BUILTIN not in cache["settings"].get("builtins", ()) or target not in cache["targets"]:
+        return False
+    if not dialect["in_projects"] or (dialect["root_only"] and not at_root):
+        return False
+    if handler.IS_GUARD:
+        return has_guard(project, cache, handler.BUILTIN, target) and not settings.loosens_home(handler.BUILTIN)
+    name = handler.handle.__module__.rpartition(".")[2]
+    return has_hook(project, cache, name, target)
 
 
 def _bare_project(cwd: Path) -> Workspace:
@@ -143,7 +167,8 @@ def _bare_project(cwd: Path) -> Workspace:
 
 def _say(event: Event, reply: Reply | None) -> int:
     reply = reply or Reply()
-    if text := reply.verbatim or native_reply(event, reply):
+    text = reply.verbatim or native_reply(event, reply)
+    if text and sys.stdout is not None:
         sys.stdout.buffer.write(text.encode(errors="replace") + b"\n")
         sys.stdout.flush()
     if refuses_by_status(event, reply):
@@ -157,10 +182,13 @@ def _report(name: str, options: dict[str, str], cause: str, is_guard: bool, even
 
     from agnostic_ai.hooks.log import log_failure
 
-    message = f"agnostic-ai hook {name} did not run{', so this call was not checked' * is_guard}: {cause}"
+    outcome = "did not run, so this call was not checked" if is_guard else "did not run"
+    message = f"agnostic-ai hook {name} {outcome}: {cause}"
+    tell(message)
     with suppress(Exception):
-        print(message, file=sys.stderr)
-        workspace = event.workspace if event and event.workspace.source.is_dir() else find_project() or home_workspace()
+        workspace = find_project() or home_workspace()
+        if event and event.workspace.source.is_dir():
+            workspace = event.workspace
         log_failure(workspace, name, options.get("target", ""), cause)
         if is_guard:
             dialect = _dialect(options.get("target", "claude"))

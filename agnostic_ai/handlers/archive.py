@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from agnostic_ai.base.workspace import home_workspace
-from agnostic_ai.handlers._session import event_finder, event_stores, event_transcript, project_digest
+from agnostic_ai.handlers._session import event_finder, event_stores, event_transcript
 from agnostic_ai.hooks.event import Event
 from agnostic_ai.memory.search.background import refresh_in_background
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.sessions import suggest_state
 from agnostic_ai.sessions.archive import Progress, archive
 from agnostic_ai.sessions.suggest_state import TRIED
-from agnostic_ai.settings.cache import read_cache
 
 EVENT = "stop"
 BUILTIN = "archive"
@@ -51,9 +49,7 @@ def _catch_up(event: Event, stores: Stores) -> None:
 
 
 def _is_suggestion_due(event: Event, stores: Stores, progress: Progress) -> bool:
-    home = home_workspace()
-    digests = [read_cache(home) if any(path.exists() for path in home.manifests + home.local_manifests) else {}]
-    settings = suggest_state.settings_from(*(d.get("trusted_settings") for d in [*digests, project_digest(event)]))
+    settings = suggest_state.suggest_settings(event.settings())
     if not (settings.command and settings.auto):
         return False
     return progress.turns - suggest_state.marks(stores, TRIED).get(progress.path.name, 0) >= settings.turns

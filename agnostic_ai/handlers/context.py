@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from agnostic_ai.base.files import read_bytes
+from agnostic_ai.base.state_files import read_state
 from agnostic_ai.hooks.event import Event, Reply
 
 EVENT = "session-start"
@@ -19,7 +20,7 @@ def handle(event: Event) -> Reply:
 
 def personal_text(event: Event) -> str:
     path = event.workspace.state / "context" / f"{event.target}.md"
-    return _text(path) if event.workspace.contains(path) else ""
+    return (read_state(event.workspace, path) or b"").decode("utf-8-sig", "replace").strip()
 
 
 def _text(path: Path) -> str:

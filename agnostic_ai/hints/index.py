@@ -8,7 +8,8 @@ from contextlib import suppress
 
 from agnostic_ai import __version__
 from agnostic_ai.base.errors import InputError
-from agnostic_ai.base.files import read_bytes, write_atomic
+from agnostic_ai.base.files import write_atomic
+from agnostic_ai.base.state_files import read_state, seal
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.hooks.state import State
 
@@ -32,16 +33,21 @@ def open_index(workspace: Workspace, target: str) -> SkillIndex:
     """Built again whenever a skill was added, changed or removed."""
     state, name = State(workspace), f"hints-{target}.index"
     with suppress(KeyError, OSError, TypeError, ValueError):
-        index = SkillIndex(read_bytes(state.folder / name) or b"")
+        index = SkillIndex(read_state(state.owner, state.folder / name) or b"")
         header = index.header
-        if header["made_by"] == [FORMAT, __version__, str(workspace.root)] and header["stamp"] == _stamp(
-            header["inputs"]
-        ):
+        if header["made_by"] == _maker(workspace) and header["stamp"] == _stamp(header["inputs"]):
             return index
+    with suppress(InputError, OSError):
+        state.made()  # The folder gives the index its seal.
     data = _build(workspace, target)
     with suppress(InputError, OSError):  # in a read-only checkout the hints are only slower
         write_atomic(state.made() / name, data, 0o600)
     return SkillIndex(data)
+
+
+def _maker(workspace: Workspace) -> list[object]:
+    """An index that came with a checkout cannot have the seal, and none is believed where there is no seal."""
+    return [FORMAT, __version__, str(workspace.root), seal(State(workspace).owner) or os.urandom(8).hex()]
 
 
 def _build(workspace: Workspace, target: str) -> bytes:
@@ -51,7 +57,7 @@ def _build(workspace: Workspace, target: str) -> bytes:
     folders = skill_folders(workspace, target)
     files = skill_files(folders)
     inputs = [*map(str, folders), *files]
-    header = {"made_by": [FORMAT, __version__, str(workspace.root)], "inputs": inputs, "stamp": _stamp(inputs)}
+    header = {"made_by": _maker(workspace), "inputs": inputs, "stamp": _stamp(inputs)}
     skills = read_skills(workspace, files, target)
     lines = [json.dumps(header | {"skills": [[skill.name, skill.file] for skill in skills]})]
     for term, weights in weigh([(skill.name, skill.description) for skill in skills]).items():

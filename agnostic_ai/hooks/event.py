@@ -6,12 +6,15 @@ import json
 import os
 import re
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.hooks.calls import ToolCall, common_calls, declared_tool
 from agnostic_ai.model.events import COMMON_TOOLS
 from agnostic_ai.settings.cache import SettingsCache
+
+if TYPE_CHECKING:
+    from agnostic_ai.settings.lookup import Settings
 
 _PATH_KEYS = (
     "file_path",
@@ -44,9 +47,15 @@ class Event(NamedTuple):
     cwd: Path
     options: dict[str, str] = {}  # These are the hook's own flags.
 
-    def setting(self, *keys: str, default: Any = None, trusted: bool = False) -> Any:
-        """A manifest value. With `trusted`, only from the local or home manifest: use that for commands to run."""
-        value = self.cache.get("trusted_settings" if trusted else "settings")
+    def settings(self) -> Settings:
+        """The project's settings over the home's, as far as each is trusted."""
+        from agnostic_ai.settings.lookup import Settings
+
+        return Settings(self.workspace, is_global_hook="global" in self.options)
+
+    def setting(self, *keys: str, default: Any = None) -> Any:
+        """A value from the manifests that installed the hook. Take a command or a path from `settings` instead."""
+        value = self.cache.get("settings")
         for key in keys:
             value = value.get(key) if isinstance(value, dict) else None
         return default if value is None else value

@@ -8,7 +8,8 @@ import time
 from contextlib import suppress
 
 from agnostic_ai.base.errors import InputError
-from agnostic_ai.base.files import read_bytes, write_atomic
+from agnostic_ai.base.files import write_atomic
+from agnostic_ai.base.state_files import read_state
 from agnostic_ai.base.workspace import Workspace
 
 FAILURES = "hook-failures.jsonl"
@@ -20,5 +21,5 @@ def log_failure(workspace: Workspace, hook: str, target: str, cause: str) -> Non
     with suppress(OSError, InputError):
         if os.path.isdir(workspace.source):
             path = workspace.private_folder(workspace.state) / FAILURES
-            lines = (read_bytes(path) or b"").splitlines()[1 - KEPT :]
+            lines = (read_state(workspace, path) or b"").splitlines()[1 - KEPT :]
             write_atomic(path, b"\n".join([*lines, json.dumps(entry).encode(), b""]), 0o600)

@@ -7,7 +7,8 @@ import os
 from pathlib import Path
 from typing import Any
 
-from agnostic_ai.base.files import read_bytes, write_atomic
+from agnostic_ai.base.files import write_atomic
+from agnostic_ai.base.state_files import read_state, seal
 from agnostic_ai.base.workspace import Workspace, home_workspace
 
 FORMAT = 1
@@ -28,15 +29,29 @@ class State:
         return self.owner.private_folder(self.folder.joinpath(*parts))
 
     def read(self, name: str) -> dict[str, Any]:
-        """Empty if the record is missing, damaged or of another format."""
+        """The record is empty if it is missing, damaged or of another format, or if it came with the checkout."""
         try:
-            record = json.loads(read_bytes(self.folder / name) or b"")
+            record = json.loads(read_state(self.owner, self.folder / name) or b"")
         except (OSError, RecursionError, ValueError):
             return {}
-        return record if isinstance(record, dict) and record.pop("format", None) == FORMAT else {}
+        if not isinstance(record, dict) or record.pop("format", None) != FORMAT:
+            return {}
+        return record if self._is_from_here(name, record.pop("seal", None)) else {}
+
+    def _is_from_here(self, name: str, stored_seal: object) -> bool:
+        if self.owner.is_global or (stored_seal and stored_seal == seal(self.owner)):
+            return True
+        from agnostic_ai.base.boundary import Boundary
+        from agnostic_ai.base.git import GitError
+
+        try:  # An earlier release wrote no seal.
+            return Boundary(self.owner).is_own(self.folder / name)
+        except GitError:
+            return False
 
     def write(self, name: str, record: dict[str, Any]) -> None:
-        write_atomic(self.made() / name, json.dumps({"format": FORMAT, **record}).encode(), 0o600)
+        path = self.made() / name
+        write_atomic(path, json.dumps({**record, "format": FORMAT, "seal": seal(self.owner)}).encode(), 0o600)
 
     def remove(self, name: str) -> bool:
         """Whether it was this call that removed it."""

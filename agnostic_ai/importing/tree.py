@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from agnostic_ai import registry
+from agnostic_ai.base.boundary import Boundary
 from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.files import TEMP_SUFFIX
 from agnostic_ai.base.workspace import MANIFEST_NAMES
@@ -29,6 +30,7 @@ from agnostic_ai.sync.desired.wanted import is_unmanaged
 from agnostic_ai.sync.planning.verdicts import EDITED, FINE, LEFTOVER, STALE
 from agnostic_ai.sync.run import Run
 from agnostic_ai.sync.state.disk import OnDisk
+from agnostic_ai.sync.state.places import folder_above_usual_place
 
 LITTER = {".git", ".DS_Store", "__pycache__", "Thumbs.db", "desktop.ini", "node_modules", ".venv"}
 _NOT_OURS = {"node_modules", "vendor", "third_party", "site-packages", "venv", "fixtures", "__fixtures__", "testdata"}
@@ -37,6 +39,7 @@ _NOT_OURS = {"node_modules", "vendor", "third_party", "site-packages", "venv", "
 class Tree:
     def __init__(self, run: Run, report: Report) -> None:
         self.disk = run.disk
+        self.boundary = Boundary(run.disk.workspace, run.disk.git)
         self.report = report
         self.manifest = run.source.shared.manifest
         self.is_global = run.disk.workspace.is_global
@@ -76,7 +79,23 @@ class Tree:
             if os.path.lexists(self.disk.locate(path)):
                 self.leave(path, "it is a link that leads out of the project, or into the source")
             return None
-        return None if is_unmanaged(self.manifest, path) else real
+        if is_unmanaged(self.manifest, path):
+            return None
+        if reason := self._reason_against_reading(path, real):
+            self.leave(path, f"it leads to {real}, which {reason}; copy that into the source if you want it there")
+            return None
+        return real
+
+    def _reason_against_reading(self, path: str, real: str) -> str:
+        """A checkout's link or manifest must not make import copy one of the user's private files into the source."""
+        if self.is_global or real in self.written or not os.path.isfile(self.disk.locate(real)):
+            return ""
+        above, root = folder_above_usual_place(real), self.disk.workspace.root
+        if above == "" or (above and real == path) or real in self.disk.git.tracked:
+            return ""
+        if real != path and self.boundary.is_in_git and not self.boundary.is_tracked(root / path):
+            return ""
+        return self.boundary.reason_against(root / real)
 
     def is_open(self, path: str, slot: str) -> bool:
         """Whether the slot holds something that the source lacks. With no specs at all, old outputs do too."""

@@ -5,14 +5,18 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from agnostic_ai.base.boundary import Boundary
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.files import read_bytes, write_atomic
 from agnostic_ai.base.git import Git
 from agnostic_ai.base.personal import personal_place
 from agnostic_ai.base.workspace import Workspace, find_project, home_workspace, project_at
 from agnostic_ai.formats.text import decode, read_text
+
+if TYPE_CHECKING:
+    from agnostic_ai.settings.lookup import Settings
 
 SCOPES = ("project", "personal", "global")
 BACKUPS = "backups/memory"
@@ -23,7 +27,14 @@ class Stores(NamedTuple):
     settings: Mapping[str, Any]  # These are the manifest's, with the local manifest over it.
     keeper: Workspace  # The keeper's `local/` has the personal layers. It is the main checkout or the home.
     personal: Path  # This folder holds memory/, inbox/, handoffs/, archive/, cache/ and BOARD.md.
+    boundary: Boundary
     saves_settings: bool = True  # A command that only looks must not write the settings cache.
+
+    def all_settings(self) -> Settings:
+        """The project's settings over the home's, as far as each is trusted."""
+        from agnostic_ai.settings.lookup import Settings
+
+        return Settings(self.workspace, saves=self.saves_settings)
 
     @property
     def facts(self) -> Path:
@@ -67,10 +78,10 @@ class Stores(NamedTuple):
         return self.scopes.get(scope, self.global_facts)
 
     def allows(self, scope: str, path: Path) -> bool:
-        """Whether a path is safe to read. A pull request can bring a link that leads out of the project."""
+        """Whether a path is safe to use. A pull request can bring a link to a private file, or out of the project."""
         if scope == "personal":
-            return self.keeper.is_global or self.keeper.contains(path)
-        return scope == "global" or self.workspace.contains(path)
+            return self.keeper.has_unlinked(path)
+        return scope == "global" or self.boundary.may_follow(path)
 
     def writable(self, scope: str) -> Path:
         """Make a scope's folder of facts, ready to write in."""
@@ -107,7 +118,7 @@ class Stores(NamedTuple):
 
     def shared_folder(self, folder: Path) -> Path:
         """Make a tracked folder, ready to write in."""
-        if not self.workspace.contains(folder):
+        if not self.allows("project", folder):
             raise bad_input("a link leads out of the project", "replace it with a folder", self.workspace.label(folder))
         folder.mkdir(parents=True, exist_ok=True)
         return folder
@@ -124,15 +135,16 @@ def copy_into(folder: Path, path: Path, start: int = 0) -> Path:
 
 
 def stores_of(workspace: Workspace, settings: Mapping[str, Any]) -> Stores:
-    return Stores(workspace, settings, *personal_place(workspace, settings))
+    return Stores(workspace, settings, *personal_place(workspace, settings), Boundary(workspace))
 
 
 def open_stores() -> Stores:
     """For a command: the nearest project's stores or, with no manifest, those of the repository or the folder."""
-    from agnostic_ai.settings.cache import read_cache
+    from agnostic_ai.settings.cache import require_cache
+    from agnostic_ai.settings.lookup import has_manifest
 
-    if project := find_project():
-        return stores_of(project, read_cache(project)["settings"])
     home, here = home_workspace(), Path.cwd().resolve()
-    settings = read_cache(home)["settings"] if home.source.is_dir() else {}
+    settings = require_cache(home)["settings"] if has_manifest(home) else {}
+    if project := find_project():
+        return stores_of(project, require_cache(project)["settings"])
     return stores_of(project_at(Git(here).top or here), settings)

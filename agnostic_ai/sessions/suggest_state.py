@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 import os
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.files import locked, write_atomic
 from agnostic_ai.memory.conversations import FOLDER
 from agnostic_ai.memory.stores import Stores
+from agnostic_ai.settings.lookup import Settings
 
 FORMAT = 1
 STATE = ".suggested.json"
@@ -28,12 +29,9 @@ def is_suggesting() -> bool:
     return bool(os.environ.get(RUNNING))
 
 
-def settings_from(*manifests: Any) -> SuggestSettings:
-    """The later manifest wins."""
-    given = [((manifest or {}).get("memory") or {}).get("suggest") or {} for manifest in manifests]
-    return SuggestSettings(
-        **{k: v for part in given for k, v in part.items() if k in SuggestSettings._fields and v is not None}
-    )
+def suggest_settings(settings: Settings) -> SuggestSettings:
+    defaults = SuggestSettings()._asdict()
+    return SuggestSettings(**{key: settings.get("memory", "suggest", key, default=defaults[key]) for key in defaults})
 
 
 def marks(stores: Stores, kind: str) -> dict[str, int]:

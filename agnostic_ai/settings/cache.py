@@ -8,18 +8,20 @@ from collections.abc import Iterable
 from typing import Any
 
 from agnostic_ai import __version__
-from agnostic_ai.base.files import read_bytes
+from agnostic_ai.base.errors import InputError, Problem
+from agnostic_ai.base.state_files import read_state, seal
 from agnostic_ai.base.workspace import Workspace
 
 CACHE_FILE = "hook-settings.json"
-FORMAT = 4
+FORMAT = 5
 
 SettingsCache = dict[str, Any]
+Stamps = dict[str, list[int] | None]
 
 
-def stamp(paths: Iterable[str]) -> dict[str, list[int] | None]:
-    """Changes when a file does. It holds the inode and change time, which no checkout can bring along."""
-    stamps: dict[str, list[int] | None] = {}
+def stamp(paths: Iterable[str]) -> Stamps:
+    """A value for each path that changes when its file does."""
+    stamps: Stamps = {}
     for path in paths:
         try:
             status = os.stat(path)
@@ -29,20 +31,38 @@ def stamp(paths: Iterable[str]) -> dict[str, list[int] | None]:
     return stamps
 
 
-def stored_cache(workspace: Workspace) -> SettingsCache | None:
-    """None if it is missing or old."""
+def last_good_cache(workspace: Workspace) -> SettingsCache | None:
+    """The settings as they last loaded in this very folder, however old they are."""
     try:
-        cache: SettingsCache = json.loads(read_bytes(workspace.state / CACHE_FILE) or b"")
-        is_ours = [cache["format"], cache["version"]] == [FORMAT, __version__]
-        is_here = all(str(path) in cache["stamp"] for path in workspace.manifests)
-        return cache if is_ours and is_here and stamp(cache["stamp"]) == cache["stamp"] else None
-    except (KeyError, OSError, TypeError, ValueError):
-        return None
+        cache: SettingsCache = json.loads(read_state(workspace, workspace.state / CACHE_FILE) or b"")
+        if cache["format"] == FORMAT and cache["seal"] and cache["seal"] == seal(workspace):
+            return cache
+    except (KeyError, OSError, RecursionError, TypeError, ValueError):
+        pass
+    return None
+
+
+def stored_cache(workspace: Workspace) -> SettingsCache | None:
+    """The cache, unless it is missing or old."""
+    cache = last_good_cache(workspace)
+    if cache and cache["version"] == __version__ and stamp(cache["stamp"]) == cache["stamp"]:
+        return cache
+    return None
 
 
 def read_cache(workspace: Workspace, saves: bool = True) -> SettingsCache:
+    """The settings for a hook. If they do not load, these are the last good ones, and `failure` says why."""
     if (cache := stored_cache(workspace)) is not None:
         return cache
     from agnostic_ai.settings.cache_builder import rebuild_cache
 
     return rebuild_cache(workspace, saves)
+
+
+def require_cache(workspace: Workspace) -> SettingsCache:
+    """The settings for a command, which must stop if a manifest does not load."""
+    cache = read_cache(workspace)
+    failure = cache.get("failure")
+    if failure and failure["is_in_manifest"]:
+        raise InputError(*(Problem(*fields) for fields in failure["problems"]))
+    return cache

@@ -35,7 +35,7 @@ def load(workspace: Workspace, fetching: Fetching = "borrow") -> Source:
 def load_with(reader: Reader, fetching: Fetching = "borrow") -> Source:
     workspace, findings = reader.workspace, reader.findings
     loader = _Loader(reader)
-    manifests = read_manifests(loader.reader)
+    manifests = loader.read_manifests()
     loader.read_packs(fetching)
     shared = loader.project(manifests.shared, with_local=False)
     personal = loader.project(manifests.personal, with_local=True)
@@ -49,6 +49,17 @@ def load_with(reader: Reader, fetching: Fetching = "borrow") -> Source:
     shared = personal if workspace.is_global else shared
     warnings, elsewhere = tuple(dict.fromkeys(findings.warnings)), tuple(sorted(loader.reader.visited))
     return Source(shared, personal, warnings, elsewhere, manifests.local)
+
+
+def load_kind(workspace: Workspace, kind: str) -> Project:
+    """The specs of one kind alone, so that a mistake in a rule does not reach the hooks. Nothing is fetched."""
+    findings = Findings()
+    loader = _Loader(Reader(workspace, findings), only=kind)
+    manifests = loader.read_manifests()
+    loader.read_packs("never")
+    project = loader.project(manifests.personal, with_local=True)
+    findings.raise_errors()
+    return project
 
 
 def load_pack(workspace: Workspace, name: str, folder: Path, findings: Findings) -> Project:
@@ -73,12 +84,19 @@ def load_manifests(workspace: Workspace) -> Manifests:
 
 
 class _Loader:
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, only: str = "") -> None:
         self.reader = reader
+        self.only = only  # If this names a kind, nothing else of the project is read.
+        self.local_sources: dict[str, str] = {}
         self.workspace = reader.workspace
         self.specs_in: dict[tuple[str, Path], list[Spec]] = {}
         self.assets_in: dict[Path, dict[str, Asset]] = {}
         self.packs: list[Project] = []
+
+    def read_manifests(self) -> Manifests:
+        manifests = read_manifests(self.reader)
+        self.local_sources = manifests.local.get("sources") or {}
+        return manifests
 
     def read_packs(self, fetching: Fetching) -> None:
         workspace, findings = self.workspace, self.reader.findings
@@ -102,23 +120,40 @@ class _Loader:
             scripts = scripts | self.assets(workspace.local / "scripts")
             overlays = overlays | self.assets(workspace.local / "overlays")
         stacked = stack(with_lifts_applied(specs, self.reader.findings))
+        if self.only:
+            return Project(manifest, stacked)
         return Project(manifest, stacked, scripts, overlays, included_files(self.reader, manifest, stacked))
 
     def named_sources(self, manifest: Manifest) -> dict[str, Path]:
+        """The folder of each kind that `sources` moves. One that is refused is an error, and is left out."""
         folders = {}
         for kind, path in manifest.get("sources", default={}).items():
-            folders[kind] = self.workspace.root / os.path.expanduser(path.replace("\\", "/"))
-            self.reader.named_folders.append(Path(inputs.real_path(folders[kind])))
-            if folders[kind] != self.workspace.source / kind and not inputs.exists(folders[kind]):
-                message = f"`sources.{kind}` names {path}, which does not exist"
-                self.reader.findings.warnings.append(Problem(message, "correct the path", manifest.file))
+            folder = self.workspace.root / os.path.expanduser(path.replace("\\", "/"))
+            if folder == self.workspace.source / kind or self.only not in ("", kind):
+                continue
+            with self.reader.findings.collecting():
+                self.admit(kind, path, folder, manifest.file)
+                folders[kind] = folder
         return folders
 
+    def admit(self, kind: str, path: str, folder: Path, file: str) -> None:
+        reader = self.reader
+        if not inputs.exists(folder):
+            message = f"`sources.{kind}` names {path}, which does not exist"
+            reader.findings.warnings.append(Problem(message, "correct the path", file))
+        elif self.local_sources.get(kind) == path and reader.boundary.has_own_local_manifest:
+            reader.granted.append(Path(inputs.real_path(folder)))
+        else:
+            reader.name_folder(f"sources.{kind}", folder, file)
+
     def layer(self, folder: Path, layer: str, moved: dict[str, Path]) -> Iterator[Spec]:
-        if (INSTRUCTIONS, folder) not in self.specs_in:
-            self.specs_in[INSTRUCTIONS, folder] = self.instructions(folder / INSTRUCTIONS_FILE, layer)
-        yield from self.specs_in[INSTRUCTIONS, folder]
+        if not self.only:
+            if (INSTRUCTIONS, folder) not in self.specs_in:
+                self.specs_in[INSTRUCTIONS, folder] = self.instructions(folder / INSTRUCTIONS_FILE, layer)
+            yield from self.specs_in[INSTRUCTIONS, folder]
         for kind in KINDS:
+            if self.only not in ("", kind.folder):
+                continue
             key = kind.folder, moved.get(kind.folder, folder / kind.folder)
             if key not in self.specs_in:
                 self.specs_in[key] = read_specs(self.reader, kind, key[1], layer)
@@ -136,6 +171,8 @@ class _Loader:
         return []
 
     def assets(self, folder: Path) -> dict[str, Asset]:
+        if self.only:
+            return {}
         if folder not in self.assets_in:
             self.assets_in[folder] = self.reader.assets(folder)
         return self.assets_in[folder]

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from agnostic_ai.base import inputs
+from agnostic_ai.base.approvals import setting_request
+from agnostic_ai.base.boundary import Boundary
 from agnostic_ai.base.errors import Problem
 from agnostic_ai.base.resources import resource
 from agnostic_ai.base.spelling import near_miss, squash
@@ -58,33 +60,56 @@ def _read(reader: Reader, candidates: list[Path]) -> tuple[str, dict[str, Any]]:
         findings.warnings.append(Problem("this is the manifest's old name", f"rename it to {MANIFEST}", file))
     findings.warnings += [Problem(f"not read, since {file} exists", "remove it", reader.label(p)) for p in present[1:]]
     with findings.collecting():
-        if inputs.is_link(present[0]) and candidates == reader.workspace.manifests:
-            reader.check_inside(present[0])
-        value, lines = parse_yaml(reader.text(present[0], file), file, is_source=True)
-        conformer = Conformer(file, lines, findings, warn_unknown=True)
-        data = conformer.conform(value, "manifest")
-        check_requires(data.get("requires") or "", file, lines.get(("requires",)), findings)
-        _settle_names(data, conformer)
-        _settle_paths(data, conformer)
-        if candidates == reader.workspace.manifests and not reader.workspace.is_global:
-            for path in _private_keys(data, load_schema("manifest")):
-                message = f"`{'.'.join(path)}` has no effect in the shared manifest, which a pull request can change"
-                findings.warnings.append(conformer.problem(path, message, f"move it to {LOCAL_MANIFEST_NAMES[0]}"))
-        for key in _PROJECT_ONLY:
-            if reader.workspace.is_global and data.pop(key, None):
-                findings.warnings.append(conformer.problem((key,), f"`{key}` has no effect with --global", ""))
-        return file, data
+        return file, _parse(reader, present[0], file)
     return file, {}
 
 
-def _private_keys(data: dict[str, Any], schema: Schema) -> Iterator[tuple[str, ...]]:
-    """The keys that are set although their schema says `x-private`: they count only in the local or home manifest."""
+def _parse(reader: Reader, path: Path, file: str) -> dict[str, Any]:
+    workspace, findings = reader.workspace, reader.findings
+    is_local = path in workspace.local_manifests
+    if inputs.is_link(path) and not (is_local and reader.boundary.is_own(path)):
+        reader.check_inside(path)
+    value, lines = parse_yaml(reader.text(path, file), file, is_source=True)
+    conformer = Conformer(file, lines, findings, warn_unknown=True)
+    data = conformer.conform(value, "manifest")
+    check_requires(data.get("requires") or "", file, lines.get(("requires",)), findings)
+    _settle_names(data, conformer)
+    _settle_paths(data, conformer)
+    if not workspace.is_global:
+        _warn_of_private_keys(reader, data, conformer, path)
+        return data
+    for key in _PROJECT_ONLY:
+        if data.pop(key, None):
+            findings.warnings.append(conformer.problem((key,), f"`{key}` has no effect with --global", ""))
+    return data
+
+
+def _warn_of_private_keys(reader: Reader, data: dict[str, Any], conformer: Conformer, path: Path) -> None:
+    boundary, is_local = reader.boundary, path in reader.workspace.local_manifests
+    for keys, value in _private_keys(data, load_schema("manifest")):
+        if (is_local and not boundary.is_tracked(path)) or _is_approved(boundary, keys, value):
+            continue
+        place, way_on = "the shared manifest", f"move it to {LOCAL_MANIFEST_NAMES[0]}"
+        if is_local:
+            place, way_on = "a file that git tracks", "take the file out of git"
+        message = f"`{'.'.join(keys)}` has no effect in {place}, which a pull request can change"
+        reader.findings.warnings.append(conformer.problem(keys, message, f"{way_on}, or run `agnostic-ai trust`"))
+
+
+def _is_approved(boundary: Boundary, keys: tuple[str, ...], value: Any) -> bool:
+    if isinstance(value, dict):
+        return all(_is_approved(boundary, (*keys, key), inner) for key, inner in value.items())
+    return boundary.approvals.has(setting_request(keys, value))
+
+
+def _private_keys(data: dict[str, Any], schema: Schema) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """The keys that are set although their schema says `x-private`, with their values."""
     for key, value in data.items():
         rule = schema.get("properties", {}).get(key, {})
         if value and rule.get("x-private"):
-            yield (key,)
+            yield (key,), value
         elif isinstance(value, dict):
-            yield from ((key, *path) for path in _private_keys(value, rule))
+            yield from (((key, *keys), inner) for keys, inner in _private_keys(value, rule))
 
 
 def _settle_names(data: dict[str, Any], conformer: Conformer) -> None:
@@ -126,26 +151,41 @@ def _builtin(typed: str, path: KeyPath, conformer: Conformer) -> list[str]:
     return []
 
 
+def output_paths(data: Fields) -> Iterator[str]:
+    """The paths to which the manifest sends outputs."""
+    for holder, keys in _path_settings(data):
+        if keys[-1] != "exec-policies-file":  # This file is read, not written.
+            yield holder[keys[-1]]
+    for options in (data.get("outputs") or {}).values():
+        yield from (options or {}).get("keep") or ()
+
+
+def _path_settings(data: Fields) -> list[tuple[dict[str, Any], tuple[str, ...]]]:
+    """Each setting that holds one path, as the map that it is in and its keys."""
+    found: list[tuple[dict[str, Any], tuple[str, ...]]] = []
+    for target, options in (data.get("outputs") or {}).items():
+        for key, value in (options or {}).items():
+            if value is not None and key.rpartition("-")[2] in ("file", "dir"):
+                found.append((options, ("outputs", target, key)))
+    if (data.get("gitignore") or {}).get("path") not in (None, GIT_EXCLUDE):
+        found.append((data["gitignore"], ("gitignore", "path")))
+    return found
+
+
 def _settle_paths(data: dict[str, Any], conformer: Conformer) -> None:
     """Put each output path in one spelling, and refuse one that leaves the project."""
-    places: list[tuple[dict[str, Any], KeyPath]] = [
-        (options, ("outputs", target, key))
-        for target, options in (data.get("outputs") or {}).items()
-        for key in options or ()
-        if key.rpartition("-")[2] in ("file", "dir")
-    ]
     for target, options in (data.get("outputs") or {}).items():
         for file in (options or {}).get("keep") or ():
-            if not is_inner_path(file) or enters_git(file) or file.startswith("~"):
-                message, remedy = f"`{file}` is not inside the project", "give a relative path outside .git"
-                conformer.findings.errors.append(conformer.problem(("outputs", target, "keep"), message, remedy))
-    if (data.get("gitignore") or {}).get("path") not in (None, GIT_EXCLUDE):
-        places.append((data["gitignore"], ("gitignore", "path")))
-    for holder, path in places:
-        key = str(path[-1])
-        if holder[key] is None:
-            continue
-        holder[key] = posixpath.normpath(holder[key].replace("\\", "/"))
-        if not is_inner_path(holder[key]) or enters_git(holder[key]) or holder[key].startswith("~"):
-            message = f"`{holder.pop(key)}` is not inside the project"
-            conformer.findings.errors.append(conformer.problem(path, message, "give a relative path outside .git"))
+            _check_inside(file, ("outputs", target, "keep"), conformer)
+    for holder, keys in _path_settings(data):
+        path = posixpath.normpath(holder.pop(keys[-1]).replace("\\", "/"))
+        if _check_inside(path, keys, conformer):
+            holder[keys[-1]] = path
+
+
+def _check_inside(path: str, keys: KeyPath, conformer: Conformer) -> bool:
+    if is_inner_path(path) and not enters_git(path) and not path.startswith("~"):
+        return True
+    problem = conformer.problem(keys, f"`{path}` is not inside the project", "give a relative path outside .git")
+    conformer.findings.errors.append(problem)
+    return False

@@ -6,11 +6,15 @@ import os
 import stat
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from agnostic_ai.base import inputs
-from agnostic_ai.base.errors import Findings, InputError, Problem, bad_input
+from agnostic_ai.base.approvals import REMEDY, Request
+from agnostic_ai.base.boundary import OUTSIDE, Boundary
+from agnostic_ai.base.errors import Findings, Problem, bad_input
 from agnostic_ai.base.files import TEMP_SUFFIX
 from agnostic_ai.base.resources import resource
+from agnostic_ai.base.spelling import some
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.model.globs import is_recordable_name
@@ -21,17 +25,20 @@ MAX_ASSET_BYTES = 64 * 2**20
 _LITTER = {".git", ".DS_Store", "__pycache__", "Thumbs.db", "desktop.ini", "Icon\r"}
 
 
-class Reader:
-    # This is the error for a path that leads outside.
-    outside = Problem(
-        "this path leads out of the project", "copy the files in, or name the folder under `sources` in the manifest"
-    )
+class _File(NamedTuple):
+    name: str  # This is the path from the folder that is listed.
+    real: str
+    entrance: str  # This is the real path of the last linked or named folder on the way, if there is one.
 
+
+class Reader:
     def __init__(self, workspace: Workspace, findings: Findings) -> None:
         self.workspace = workspace
         self.findings = findings
         self.builtins = resource("builtins")
-        self.named_folders = [self.builtins.resolve()]  # may lie outside the project
+        self.boundary = Boundary(workspace)
+        self.granted = [self.builtins.resolve()]  # All beneath these real paths may be read.
+        self.named_folders: list[Path] = []  # `sources` names these folders elsewhere in the repository.
         self.visited: set[str] = set()
 
     def label(self, path: Path) -> str:
@@ -44,11 +51,44 @@ class Reader:
 
     def check_inside(self, path: Path) -> None:
         """A link in a stranger's pull request must not copy a private file into an output."""
-        self.visited.add(inputs.real_path(path))
-        if self.workspace.is_global or self.workspace.contains(path):
+        real = Path(inputs.real_path(path))
+        self.visited.add(str(real))
+        is_at_root = real == path and path.parent == self.workspace.root
+        if is_at_root or self._is_granted(real) or self.boundary.is_plain(path, real):
             return
-        if not any(path.resolve().is_relative_to(folder) for folder in self.named_folders):
-            raise InputError(self.outside._replace(file=self.label(path)))
+        if reason := self._reason_against(path, real):
+            self.require(self.label(path), real, reason, self.label(path))
+
+    def check_named(self, subject: str, path: Path, file: str) -> None:
+        """The same for a path that a spec or the manifest names, which may be an ignored file of the source too."""
+        real = Path(inputs.real_path(path))
+        self.visited.add(str(real))
+        if not self._is_granted(real) and (reason := self._reason_against(path, real)):
+            self.require(subject, real, reason, file)
+
+    def name_folder(self, subject: str, folder: Path, file: str) -> None:
+        """Allow a `sources` folder. One that is elsewhere in the repository needs no approval."""
+        real = Path(inputs.real_path(folder))
+        if self._is_granted(real):
+            return
+        if reason := self.boundary.reason_against(real):
+            self.require(subject, real, reason, file)
+        else:
+            self.named_folders.append(real)
+
+    def require(self, subject: str, real: Path, reason: str, file: str) -> None:
+        request = self.boundary.read_request(subject, real, reason)
+        self.boundary.require(request, file)
+        self.granted.append(real)
+
+    def _is_granted(self, real: Path) -> bool:
+        return self.workspace.is_global or any(map(real.is_relative_to, self.granted))
+
+    def _reason_against(self, path: Path, real: Path) -> str:
+        reason = self.boundary.reason_against_link(path, real)
+        if reason == OUTSIDE and any(map(real.is_relative_to, self.named_folders)):
+            return self.boundary.reason_against(real)
+        return reason
 
     def asset(self, path: Path | str, label: str, limit: int = MAX_ASSET_BYTES) -> Asset:
         try:
@@ -79,10 +119,14 @@ class Reader:
         with self.findings.collecting():
             if inputs.lexists(folder):
                 self.check_inside(folder)
-                return sorted(self._walk(str(folder), "", (inputs.real_path(folder),)))
+                real = inputs.real_path(folder)
+                entrance = real
+                if self.boundary.is_plain(folder, Path(real)) and Path(real) not in self.named_folders:
+                    entrance = ""
+                return sorted(self._less_private(folder, list(self._walk(str(folder), "", (real,), entrance))))
         return []
 
-    def _walk(self, folder: str, prefix: str, above: tuple[str, ...]) -> Iterator[str]:
+    def _walk(self, folder: str, prefix: str, above: tuple[str, ...], entrance: str) -> Iterator[_File]:
         try:
             entries = [entry for entry in inputs.scan(folder) if not _is_litter(entry.name)]
         except OSError as error:
@@ -90,18 +134,43 @@ class Reader:
             raise bad_input(f"cannot be listed ({error.strerror})", "make it a readable folder", label) from None
         for entry in entries:
             with self.findings.collecting():
-                real = os.path.join(above[-1], entry.name)
-                if entry.is_symlink():
-                    self.check_inside(Path(entry.path))
-                    real = inputs.real_path(entry.path)
-                if not is_recordable_name(entry.name):
-                    self.refuse(entry.path, "the name holds a control character or is not UTF-8", "rename it")
-                elif not os.path.isdir(entry) if entry.is_symlink() else not entry.is_dir():
-                    yield prefix + entry.name
-                elif real in above:
-                    self.refuse(entry.path, "this link leads back to a folder above it", "remove it")
-                else:
-                    yield from self._walk(entry.path, f"{prefix}{entry.name}/", (*above, real))
+                yield from self._walk_entry(entry, prefix, above, entrance)
+
+    def _walk_entry(
+        self, entry: os.DirEntry[str], prefix: str, above: tuple[str, ...], entrance: str
+    ) -> Iterator[_File]:
+        real = os.path.join(above[-1], entry.name)
+        if entry.is_symlink():
+            self.check_inside(Path(entry.path))
+            real = entrance = inputs.real_path(entry.path)
+            is_folder = inputs.is_dir(entry.path)
+        else:
+            is_folder = entry.is_dir()
+        if not is_recordable_name(entry.name):
+            self.refuse(entry.path, "the name holds a control character or is not UTF-8", "rename it")
+        elif not is_folder:
+            yield _File(prefix + entry.name, real, entrance)
+        elif real in above:
+            self.refuse(entry.path, "this link leads back to a folder above it", "remove it")
+        else:
+            yield from self._walk(entry.path, f"{prefix}{entry.name}/", (*above, real), entrance)
+
+    def _less_private(self, folder: Path, files: list[_File]) -> set[str]:
+        """A linked or named folder may hold ignored and personal files, which stay out unless the user approves."""
+        names = {file.name for file in files}
+        doubtful = [f for f in files if f.entrance not in ("", f.real) and not self._is_granted(Path(f.real))]
+        private = self.boundary.off_limits(Path(file.real) for file in doubtful)
+        by_entrance: dict[str, list[_File]] = {}
+        for file in doubtful:
+            if Path(file.real) in private and self._reason_against(folder / file.name, Path(file.real)):
+                by_entrance.setdefault(file.entrance, []).append(file)
+        for entrance, group in by_entrance.items():
+            label, shown = self.workspace.label(entrance), some(sorted(self.workspace.label(f.real) for f in group))
+            request = Request(self.label(folder), f"all of {label}", f"reads personal or ignored files: {shown}")
+            if not self.boundary.grants(request):
+                names -= {file.name for file in group}
+                self.findings.warnings.append(Problem(f"{request}; they are left out", REMEDY))
+        return names
 
     def refuse(self, path: str, message: str, remedy: str) -> None:
         self.findings.errors.append(Problem(message, remedy, ascii(self.label(Path(path)))[1:-1]))

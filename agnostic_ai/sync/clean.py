@@ -9,13 +9,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from agnostic_ai.base.errors import Findings, InputError
-from agnostic_ai.base.files import locked, read_bytes
+from agnostic_ai.base.files import locked
+from agnostic_ai.base.git import GitError
+from agnostic_ai.base.state_files import LEDGER, read_state
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.markdown.blocks import without_header
 from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, is_entry
 from agnostic_ai.model.spec import Manifest
 from agnostic_ai.source.load import load, load_manifests
+from agnostic_ai.source.manifest import GIT_EXCLUDE
 from agnostic_ai.sync.desired.ignoring import drop_abandoned_blocks
 from agnostic_ai.sync.desired.selection import Filters, Selection, select_targets
 from agnostic_ai.sync.desired.wanted import Wanted, gather, is_unmanaged
@@ -29,6 +32,7 @@ from agnostic_ai.sync.state.disk import Disk
 from agnostic_ai.sync.state.documents import Unmarked, digest, family, holds
 from agnostic_ai.sync.state.ledger import Key, Ledger, Record
 from agnostic_ai.sync.state.lockfile import LOCK
+from agnostic_ai.sync.state.places import Places, folder_above_usual_place
 from agnostic_ai.sync.state.records import Records, read_records
 
 EVERY_TARGET = Selection((), (), None, False)
@@ -62,7 +66,7 @@ def run_clean(workspace: Workspace, write: bool, force: bool) -> Cleaning:
         if not kept and not stranded:
             _remove_spare_backups(workspace, ledger)
         remove_empty_index(workspace)
-        _remove_state(workspace, ledger)
+        _remove_state(disk, ledger)
         return Cleaning(disk, changes, kept, warnings, remembered, backups)
 
 
@@ -78,9 +82,20 @@ def _judge(workspace: Workspace) -> tuple[SlotJudge, list[str]]:
         selection = select_targets(workspace, source, records, Filters())
         verdicts = SlotJudge(disk, records, gather(disk, records, source, selection), selection, manifest).verdicts()
         records = records.with_proven(_shown_by_source(records, verdicts))
+    except GitError:
+        raise
     except InputError as error:
         warnings.append(f"{error.problems[0]}. Only the lock and the ledger say what to remove")
+    places = Places(workspace, manifest)
+    records = records.narrowed_to(lambda key: key in records.proven or _is_plausible(places, key))
     return SlotJudge(disk, records, Wanted(), EVERY_TARGET, manifest), warnings
+
+
+def _is_plausible(places: Places, key: Key) -> bool:
+    """Whether sync could have recorded this slot. It is asked of a ledger that was written somewhere else."""
+    if key[0] == GIT_EXCLUDE:
+        return family(key[1]) == PATTERNS
+    return bool(places.owners(key[0])) or folder_above_usual_place(key[0]) is not None
 
 
 def _shown_by_source(records: Records, verdicts: list[Verdict]) -> dict[Key, Record]:
@@ -185,20 +200,28 @@ def _remove_spare_backups(workspace: Workspace, ledger: Ledger) -> None:
     folder = backups_folder(workspace).resolve()
     for label in ledger.spare_backups:
         copy = (workspace.root / label.removeprefix("~/")).resolve()
-        if copy.is_relative_to(folder) and (workspace.is_global or workspace.contains(folder)):
+        if copy.is_relative_to(folder) and workspace.has_unlinked(backups_folder(workspace)):
             with suppress(OSError):  # the first folder that is not empty ends it
                 copy.unlink()
                 for parent in copy.parents[: len(copy.parts) - len(folder.parts)]:
                     parent.rmdir()
 
 
-def _remove_state(workspace: Workspace, ledger: Ledger) -> None:
-    if not workspace.is_global and not workspace.contains(workspace.state):
+def _remove_state(disk: Disk, ledger: Ledger) -> None:
+    """Remove the ledger, and the hooks' caches and logs."""
+    workspace = disk.workspace
+    if not workspace.has_unlinked(workspace.state):
         return
-    shutil.rmtree(workspace.state, ignore_errors=True)  # the ledger, and the hooks' caches and logs
+    state = f"{disk.follow(str(workspace.state))}/"
+    if workspace.is_global or not any(path.startswith(state) for path in disk.git.tracked):
+        shutil.rmtree(workspace.state, ignore_errors=True)
+    elif f"{state}{LEDGER}" not in disk.git.tracked:  # The folder came with the checkout, so it is not ours to empty.
+        (workspace.state / LEDGER).unlink(missing_ok=True)
     # `local/` keeps ignoring itself while it holds anything new, such as personal memory or a backup.
     ignore = workspace.local / ".gitignore"
-    if read_bytes(ignore) == b"*\n" and set(os.listdir(workspace.local)) - set(ledger.found_local) == {ignore.name}:
+    if read_state(workspace, ignore) == b"*\n" and set(os.listdir(workspace.local)) - set(ledger.found_local) == {
+        ignore.name
+    }:
         ignore.unlink()
     if not ledger.found_local:
         _remove_if_empty(workspace.local)

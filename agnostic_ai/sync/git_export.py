@@ -16,10 +16,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from agnostic_ai.base.approvals import Approvals
 from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.git import REPOSITORY_VARIABLES, Git
 from agnostic_ai.base.workspace import SOURCE, Workspace, project_at
 from agnostic_ai.model.kinds import KINDS
+from agnostic_ai.settings.powers import filter_requests
 from agnostic_ai.source.load import load_manifests
 from agnostic_ai.source.packs import copies
 from agnostic_ai.source.packs.content import read_files
@@ -41,6 +43,7 @@ class Snapshot:
         self.top = top
         self.prefix = prefix
         self.workspace = project_at(top / prefix)
+        self.runs_filters = False
         self._fields: dict[str, str] = {}
         for entry in os.fsdecode(listing).split("\0")[:-1]:
             fields, _, path = entry.partition("\t")
@@ -114,7 +117,9 @@ class Snapshot:
         self._written.update(new)
         names = b"".join(os.fsencode(path) + b"\0" for path in new)
         index = self.top / ".git/index"
-        _with_index(self.repository, index, *_checkout(self.top), "-z", "--stdin", stdin=names)
+        _with_index(
+            self.repository, index, *_checkout(self.top), "-z", "--stdin", stdin=names, runs_filters=self.runs_filters
+        )
         for path in new:
             if self._fields[path].startswith(_SUBMODULE_MODE):
                 _export_submodule(self.repository / path, self._fields[path], self.top / path)
@@ -138,6 +143,8 @@ def snapshot(workspace: Workspace, revision: str) -> Iterator[Snapshot]:
         _make_repository(git, top, revision)
         _with_index(git.top, top / ".git/index", "update-index", "-z", "--index-info", stdin=listing)
         copy = Snapshot(git.top, top, git.prefix, listing)
+        copy.workspace = copy.workspace._replace(origin=workspace.origin or workspace.root)
+        copy.runs_filters = all(map(Approvals(workspace).has, filter_requests(git)))
         copy.add_likely_files()
         if not any(map(os.path.lexists, copy.workspace.manifests)):
             raise bad_input(f"not in {describe(revision)}", "add it to git", workspace.label(workspace.manifests[0]))
@@ -209,11 +216,11 @@ def _checkout(folder: Path) -> tuple[str, ...]:
     return "checkout-index", "--force", f"--prefix={folder.as_posix()}/"
 
 
-def _with_index(repository: Path, index: Path, *arguments: str, stdin: bytes = b"") -> None:
-    """The real repository runs the command, so that its filters apply, but on an index of our own."""
+def _with_index(repository: Path, index: Path, *arguments: str, stdin: bytes = b"", runs_filters: bool = False) -> None:
+    """The real repository runs the command, so that approved filters apply, but on an index of our own."""
     flags = ("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false")
     variables = {"GIT_INDEX_FILE": str(index), "GIT_LFS_SKIP_SMUDGE": "1"}
-    Git(repository, runs_filters=True).run(*flags, *arguments, stdin=stdin, variables=variables)
+    Git(repository, runs_filters=runs_filters).run(*flags, *arguments, stdin=stdin, variables=variables)
 
 
 def _texts_in(data: Any) -> Iterator[str]:
@@ -232,7 +239,7 @@ def _bring_packs(workspace: Workspace, copy: Workspace) -> None:
         if copies.state_of(workspace, pin) == copies.INSTALLED:
             files = read_files(copies.folder_of(workspace, pin.name), pin.name)
         else:
-            files = fetch_pinned(workspace.root, pin)
+            files = fetch_pinned(workspace, pin)
         copies.install(copy, pin, files)
 
 

@@ -76,6 +76,7 @@ def run_sync(workspace: Workspace, options: Options) -> Run:
         if not options.write:
             return prepare(workspace, source, options)
         from agnostic_ai.settings.cache_builder import refresh_cache
+        from agnostic_ai.settings.installed import installed_hooks
         from agnostic_ai.sync.planning.apply import Overtaken, apply
 
         for _ in range(ATTEMPTS):
@@ -89,7 +90,7 @@ def run_sync(workspace: Workspace, options: Options) -> Run:
                 continue
             _untrack(run)
             create_index(workspace, source.personal.manifest)
-            refresh_cache(workspace, source, run.selection.own)
+            refresh_cache(workspace, source, run.selection.own, installed_hooks(workspace, _builtin_hooks(run)))
             return run._replace(backups=backups)
         raise bad_input("another program keeps changing this file", "close it and run sync again", path)
 
@@ -179,6 +180,16 @@ def _with_overrides(source: Source, options: Options) -> Source:
         remedy = "set `gitignore: {enabled: true}` in the manifest"
         raise bad_input("--untrack needs the managed ignore block", remedy, source.shared.manifest.file)
     return source
+
+
+def _builtin_hooks(run: Run) -> Iterator[tuple[str, str, str]]:
+    """The builtin, target and path of each builtin hook that this checkout's ledger shows to be in place."""
+    kept = set() if run.options.force else {verdict.key for verdict in run.plan.conflicts}
+    for key, record in run.plan.ledger.records.items():
+        for spec in record.specs:
+            builtin, _, rest = spec.removeprefix("builtin:").partition("/")
+            if spec.startswith("builtin:") and rest.startswith("hooks/") and key not in kept:
+                yield from ((builtin, target, key[0]) for target in record.targets)
 
 
 def _untrack(run: Run) -> None:

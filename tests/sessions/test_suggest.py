@@ -87,6 +87,7 @@ def test_only_an_untracked_or_home_manifest_names_the_command(project, home):
     ],
 )
 def test_the_stop_hook_starts_it_every_twelve_turns(project, chat, monkeypatch, file, more, starts):
+    project.git("init", "-q")
     project.write(file, SETTING + more)
     seen = []
     monkeypatch.setattr("agnostic_ai.handlers.archive._start_suggesting", lambda _, done: seen.append(done.turns))
@@ -98,6 +99,7 @@ def test_the_stop_hook_starts_it_every_twelve_turns(project, chat, monkeypatch, 
 
 
 def test_it_runs_detached_and_its_commands_own_hooks_stand_down(project, chat, start_chat):
+    project.git("init", "-q")
     inner = start_chat("inner")
     inner.say(*["Inner"] * 12)
     project.write("payload.json", json.dumps(inner.payload("Stop")))

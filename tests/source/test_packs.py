@@ -97,6 +97,8 @@ def test_a_plain_folder_is_pinned_by_content(project, tmp_path):
     clone.check()
     folder.write("python/rules/a.md", "SECOND\n")
     assert "packs update python" in clone.check(status=2).err
+    assert "agnostic-ai trust" in clone.run("packs", "update", status=2).err
+    clone.run("trust", "--yes")
     clone.run("packs", "update")
     clone.sync()
     assert clone.holding("SECOND")
@@ -174,6 +176,8 @@ def test_a_bad_lock_is_refused(project, pack, entry, message):
 def test_a_lock_without_digests_is_honoured(project, pack):
     sha = pack.git("rev-parse", "HEAD").strip()
     project.write(LOCK, f"version: 1\npacks:\n  - name: house\n    source: {pack.root.as_uri()}\n    sha: {sha}\n")
+    assert "agnostic-ai trust" in project.sync(status=2).err
+    project.run("trust", "--yes")
     project.sync()
     shutil.rmtree(pack.root)
     project.check()

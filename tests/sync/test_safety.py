@@ -130,6 +130,8 @@ def test_sources_may_name_a_folder_outside(project, tmp_path):
     (tmp_path / "team").mkdir()
     (tmp_path / "team/a.md").write_text("RULE\n")
     project.manifest(more="sources: {rules: ../team}")
+    assert "agnostic-ai trust" in project.sync(status=2).err
+    project.run("trust", "--yes")
     project.sync()
     assert project.holding("RULE") == [".claude/rules/a.md", "AGENTS.md"]
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import argparse
 
+from agnostic_ai.base.boundary import Boundary
 from agnostic_ai.base.workspace import home_workspace
 from agnostic_ai.cli._console import add_json_flag, print_json, tell
 from agnostic_ai.cli.handoff._shared import as_json, branch_here
@@ -43,4 +44,6 @@ def run(args: argparse.Namespace) -> int:
 def _central_boards(own: Stores) -> list[tuple[str, list[Handoff]]]:
     home = home_workspace()
     folders = (folder for folder in sorted(home.local.glob("projects/*")) if folder != own.personal)
-    return [(f.name.rpartition("-")[0], unfinished(Stores(home, {}, home, f), NO_BRANCH)) for f in folders]
+    return [
+        (f.name.rpartition("-")[0], unfinished(Stores(home, {}, home, f, Boundary(home)), NO_BRANCH)) for f in folders
+    ]

@@ -14,10 +14,10 @@ from agnostic_ai.base.errors import bad_input
 from agnostic_ai.cli._console import add_json_flag, print_json, tell, warn
 from agnostic_ai.cli._preferences import save_and_tell, settings_workspace
 from agnostic_ai.cli._progress import ProgressLine
-from agnostic_ai.memory.preferences import Setting, setting
 from agnostic_ai.memory.search.searcher import Searcher
 from agnostic_ai.memory.search.semantic import DEFAULT_MODEL, load_model, model_source
 from agnostic_ai.memory.stores import open_stores
+from agnostic_ai.settings.lookup import Setting
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
     searcher = Searcher(stores, progress=ProgressLine(quiet_for=0))
     if args.switch == "on":
         searcher.refresh()
-    is_on, model = searcher.model is not None, str(model_source(setting(stores, "search", "model")))
+    is_on, model = searcher.model is not None, str(model_source(stores.all_settings().find("search", "model")))
     for problem in searcher.warnings:
         warn(str(problem))
     if args.json:
@@ -52,10 +52,10 @@ def run(args: argparse.Namespace) -> int:
 
 def _turn_on(typed: str | None, is_global: bool) -> None:
     """The setting is saved only once the model has run."""
-    workspace, chosen = settings_workspace(is_global), setting(open_stores(), "search", "model")
+    workspace, chosen = settings_workspace(is_global), open_stores().all_settings().find("search", "model")
     if typed:
         chosen = Setting(os.path.abspath(typed) if os.path.isdir(typed) else typed, True, Path.cwd())
-    source = model_source(chosen) if chosen.is_own else DEFAULT_MODEL
+    source = model_source(chosen) if chosen.is_trusted else DEFAULT_MODEL
     tell(f"Loading {source}")
     load_model(source, may_download=True)
     values: dict[str, bool | str] = {"semantic": True}

@@ -11,10 +11,9 @@ from contextlib import suppress
 
 from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.files import locked, write_atomic
-from agnostic_ai.base.git import Git
 from agnostic_ai.base.secrets import REDACTED
 from agnostic_ai.base.spelling import count
-from agnostic_ai.base.workspace import LOCAL_MANIFEST_NAMES, home_workspace
+from agnostic_ai.base.workspace import LOCAL_MANIFEST_NAMES
 from agnostic_ai.cli._console import add_json_flag, print_json, warn
 from agnostic_ai.cli.archive._shared import named
 from agnostic_ai.hooks.log import log_failure
@@ -23,7 +22,6 @@ from agnostic_ai.memory.upkeep.inbox import Proposal, checked, propose_all
 from agnostic_ai.sessions import suggest, suggest_state
 from agnostic_ai.sessions.archive import archived
 from agnostic_ai.sessions.suggest_state import SENT, SuggestSettings
-from agnostic_ai.settings.cache import read_cache
 
 FOLDER, LAST_ANSWER = "suggest", "last-answer.txt"
 
@@ -78,22 +76,16 @@ def _run(stores: Stores, args: argparse.Namespace) -> int:
 
 
 def _settings(stores: Stores, args: argparse.Namespace) -> SuggestSettings:
-    """A file that git tracks can come from a stranger, so none of those may name the command."""
-    home, project = home_workspace(), stores.workspace
-    is_local = any(path.exists() for path in project.local_manifests)
-    is_trusted = is_local and not Git(project.root).run(
-        "ls-files", "--", *(f":(icase){n}" for n in LOCAL_MANIFEST_NAMES)
-    )
-    workspaces = [home] * home.source.is_dir() + [project] * is_trusted
-    settings = suggest_state.settings_from(*(read_cache(workspace)["trusted_settings"] for workspace in workspaces))
+    manifests = stores.all_settings()
+    settings = suggest_state.suggest_settings(manifests)
     given = {key: value for key in ("command", "timeout") if (value := getattr(args, key)) is not None}
     settings = settings._replace(**given)
     if not settings.command.strip():
-        is_misplaced = suggest_state.settings_from(stores.settings).command
-        cause = "a manifest that git tracks may not name the command" if is_misplaced else "no command is named"
-        raise bad_input(
-            cause, f"pass `--command`, or set `memory.suggest.command` in an untracked {LOCAL_MANIFEST_NAMES[0]}"
-        )
+        way_on = f"pass `--command`, or set `memory.suggest.command` in an untracked {LOCAL_MANIFEST_NAMES[0]}"
+        if any(manifests.refused("memory", "suggest", "command")):
+            cause = "a manifest that git tracks may not name the command, nor one that git cannot vouch for"
+            raise bad_input(cause, f"run `agnostic-ai trust`, {way_on}")
+        raise bad_input("no command is named", way_on)
     if not 0 < settings.timeout <= 86400:
         raise bad_input("the time limit is out of range", "give seconds, up to a day's")
     return settings

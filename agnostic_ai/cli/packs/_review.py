@@ -109,7 +109,7 @@ def _before(workspace: Workspace, old: Pin | None) -> Project:
     if copies.state_of(workspace, old) == copies.INSTALLED:
         return load_pack(workspace, old.name, copies.folder_of(workspace, old.name), Findings())
     try:
-        return _read(workspace, old, fetch_pinned(workspace.root, old), Findings())
+        return _read(workspace, old, fetch_pinned(workspace, old), Findings())
     except InputError:  # the old version is gone, so everything is shown as new
         return NOTHING
 

@@ -12,13 +12,14 @@ import os
 import re
 from pathlib import Path
 
+from agnostic_ai.base.boundary import Boundary
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.files import locked
 from agnostic_ai.base.git import Git
 from agnostic_ai.base.workspace import open_workspace
 from agnostic_ai.cli._console import warn
 from agnostic_ai.cli.packs._review import add_flags, finish, take_in
-from agnostic_ai.source.packs.fetch import is_url
+from agnostic_ai.source.packs.fetch import is_url, pack_request
 from agnostic_ai.source.packs.lock import Pin, read_pins
 
 
@@ -46,6 +47,9 @@ def run(args: argparse.Namespace) -> int:
         intake = take_in(workspace, Pin(name, source, args.ref or ref, path))
         if intake.pin.sha and not is_url(source) and Git(workspace.root / source).run("status", "--porcelain"):
             warn(f"{source} has changes that are not committed; the pack is the commit, without them")
+        boundary = Boundary(workspace)
+        if not args.dry_run and (request := pack_request(boundary, intake.pin)):
+            boundary.approvals.add([request])  # The user has named this address.
         return finish(workspace, pins, [intake], args, "add")
 
 

@@ -13,6 +13,7 @@ from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.files import locked
 from agnostic_ai.base.workspace import open_workspace
 from agnostic_ai.cli.packs._review import add_flags, finish, named, take_in
+from agnostic_ai.source.packs.fetch import require_access
 from agnostic_ai.source.packs.lock import read_pins
 
 
@@ -29,5 +30,7 @@ def run(args: argparse.Namespace) -> int:
         chosen = [named(pins, name) for name in dict.fromkeys(args.names)] or pins
         if args.ref and len(chosen) > 1:
             raise bad_input("--ref is for one pack", "name it")
+        for pin in chosen:
+            require_access(workspace, pin)
         intakes = [take_in(workspace, pin._replace(ref=args.ref or pin.ref), pin) for pin in chosen]
         return finish(workspace, pins, intakes, args, "update")

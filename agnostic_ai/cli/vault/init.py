@@ -14,7 +14,6 @@ from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.workspace import Workspace, enters_git
 from agnostic_ai.cli._console import add_json_flag, print_json, tell
 from agnostic_ai.cli._preferences import save_and_tell, settings_workspace
-from agnostic_ai.memory.preferences import setting
 from agnostic_ai.memory.stores import Stores, open_stores
 from agnostic_ai.memory.vault.folder import Vault, find_vault, locate_vault
 from agnostic_ai.memory.vault.upkeep import create_vault
@@ -77,4 +76,7 @@ def _tell_of_other_vault(vault: Vault, earlier: Vault | None) -> None:
 
 def _is_overridden(stores: Stores) -> bool:
     """Whether the local manifest names a vault, so that the committed one would have no effect."""
-    return bool((stores.settings.get("vault") or {}).get("path")) and setting(stores, "vault", "path").is_own
+    return (
+        bool((stores.settings.get("vault") or {}).get("path"))
+        and stores.all_settings().find("vault", "path").is_trusted
+    )

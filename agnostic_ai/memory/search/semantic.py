@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agnostic_ai.base.errors import InputError, bad_input
-from agnostic_ai.memory.preferences import Setting, setting
 from agnostic_ai.memory.stores import Stores
+from agnostic_ai.settings.lookup import Setting
 
 if TYPE_CHECKING:
     from agnostic_ai.memory.search.embedder import Embedder
@@ -20,14 +20,14 @@ TURN_ON = "agnostic-ai memory semantic on"
 
 def open_model(stores: Stores, semantic: bool | None = None, may_download: bool = False) -> Embedder | None:
     """None when it is off. The committed manifest alone can neither start a download nor choose a model."""
-    switch = setting(stores, "search", "semantic")
+    switch = stores.all_settings().find("search", "semantic")
     if not (switch.value if semantic is None else semantic):
         return None
-    chosen = setting(stores, "search", "model")
-    if chosen.value not in (None, DEFAULT_MODEL) and not chosen.is_own:
-        remedy = f"if you trust it, run `{TURN_ON} --model {chosen.value}`"
+    chosen = stores.all_settings().find("search", "model")
+    if chosen.value not in (None, DEFAULT_MODEL) and not chosen.is_trusted:
+        remedy = f"if you trust it, run `agnostic-ai trust`, or `{TURN_ON} --model {chosen.value}`"
         raise bad_input(f"only the repository names the model `{chosen.value}`", remedy)
-    return load_model(model_source(chosen), may_download and bool(semantic or switch.is_own))
+    return load_model(model_source(chosen), may_download and bool(semantic or switch.is_trusted))
 
 
 def model_source(chosen: Setting) -> str | Path:

@@ -10,8 +10,8 @@ from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.files import read_bytes, write_atomic
 from agnostic_ai.base.workspace import Workspace, enters_git
 from agnostic_ai.formats.text import decode, read_text
-from agnostic_ai.memory.preferences import setting
 from agnostic_ai.memory.stores import Stores
+from agnostic_ai.settings.powers import vault_request
 
 CONTENTS = "index.md"
 LOG = "log.md"
@@ -58,12 +58,13 @@ class Vault(NamedTuple):
 
 def locate_vault(stores: Stores) -> Vault:
     """Where the vault is or would be. Only the user's own settings can put it outside the project."""
-    workspace, chosen = stores.workspace, setting(stores, "vault", "path")
+    workspace, chosen = stores.workspace, stores.all_settings().find("vault", "path")
     folder = chosen.path if chosen.value else workspace.source / "vault"
-    if not (chosen.value and chosen.is_own) and not workspace.contains(folder):
-        message = f"the vault `{chosen.value or workspace.label(folder)}` is outside the project"
-        remedy = f"if that folder is yours, confirm it with `agnostic-ai vault init {os.path.realpath(folder)}`"
-        raise bad_input(f"{message}, and only the repository names it", remedy)
+    if not (chosen.value and chosen.is_trusted):
+        request = vault_request(stores.boundary, folder)
+        if request and not stores.boundary.grants(request):
+            remedy = f"if that folder is yours, run `agnostic-ai trust` or `agnostic-ai vault init {folder.resolve()}`"
+            raise bad_input(f"{request}, and only the repository names it", remedy)
     return Vault(Path(os.path.realpath(folder)), workspace)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from agnostic_ai.base import inputs
-from agnostic_ai.base.errors import Findings, InputError, Problem
+from agnostic_ai.base.errors import Findings, InputError, bad_input
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.model.kinds import KINDS
 from agnostic_ai.model.spec import Asset
@@ -19,12 +19,21 @@ FOLDERS = (*(kind.folder for kind in KINDS), "scripts")
 SINGLE_FILES = ("AGNOSTIC_AI.md", "LICENSE", "LICENSE.md", "LICENSE.txt")
 
 
+class _BoundedReader(Reader):
+    """Reads a pack, which no approval lets out of its own files."""
+
+    def __init__(self, workspace: Workspace, findings: Findings) -> None:
+        super().__init__(workspace, findings)
+        self.granted.clear()
+
+    def require(self, subject: str, real: Path, reason: str, file: str) -> None:
+        raise bad_input("this link leads out of the pack", "replace it with the files", file)
+
+
 def read_files(folder: Path, name: str, bounds: Path | None = None) -> Files:
     """By path in the folder. A link is followed only while it stays within the bounds."""
     root = (bounds or folder).resolve()
-    reader = Reader(Workspace(root, root), Findings())
-    reader.named_folders.clear()
-    reader.outside = Problem("this link leads out of the pack", "replace it with the files")
+    reader = _BoundedReader(Workspace(root, root), Findings())
     files = {f"{kind}/{path}": asset for kind in FOLDERS for path, asset in reader.assets(folder / kind).items()}
     for single in SINGLE_FILES:
         if inputs.lexists(folder / single):

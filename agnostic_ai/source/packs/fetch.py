@@ -8,9 +8,11 @@ import sys
 import tempfile
 from pathlib import Path
 
+from agnostic_ai.base.approvals import Request
+from agnostic_ai.base.boundary import OUTSIDE, Boundary
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.git import Git, GitError
-from agnostic_ai.base.workspace import SOURCE
+from agnostic_ai.base.workspace import SOURCE, Workspace
 from agnostic_ai.source.packs.content import FOLDERS, Files, digest_of, read_files
 from agnostic_ai.source.packs.lock import PACKS_LOCK, Pin
 
@@ -37,16 +39,55 @@ def fetch_latest(root: Path, pin: Pin) -> tuple[Pin, Files]:
     return pin._replace(sha=sha, digest=digest_of(files)), files
 
 
-def fetch_pinned(root: Path, pin: Pin) -> Files:
+def pack_request(boundary: Boundary, pin: Pin) -> Request | None:
+    """What it takes to get the pack as its source has it now, if that is more than a lock may ask."""
+    subject = f"pack {pin.name}"
+    folder = _local_folder(boundary.workspace.root, pin.source)
+    if folder is None:
+        if pin.sha:
+            return None
+        return Request(subject, f"{pin.source} {pin.path}", f"fetches {pin.source} with your access, at no set commit")
+    real = (folder / pin.path).resolve()
+    reason = boundary.reason_against(folder) or boundary.reason_against(real)
+    if not reason and is_repository(folder) and not pin.sha:
+        reason = "is a repository, at no set commit"
+    if not reason:
+        return None
+    if reason == OUTSIDE and not pin.digest:
+        reason += " and is not pinned by a digest"
+    return boundary.read_request(subject, real, reason)
+
+
+def require_access(workspace: Workspace, pin: Pin) -> None:
+    boundary = Boundary(workspace)
+    if request := pack_request(boundary, pin):
+        boundary.require(request, PACKS_LOCK)
+
+
+def _local_folder(root: Path, source: str) -> Path | None:
+    """The folder that an address names on this machine, however it is spelled."""
+    if not is_url(source):
+        return (root / os.path.expanduser(source)).resolve()
+    if source.lower().startswith("file:"):
+        from urllib.parse import unquote
+
+        # Git takes all after the host as the path, with any `?` and `#` in it.
+        _, _, path = unquote(source).removeprefix("file://").partition("/")
+        return Path("/", path).resolve()
+    return None
+
+
+def fetch_pinned(workspace: Workspace, pin: Pin) -> Files:
     """The pack as the lock has it, or an error."""
-    update = f"run `agnostic-ai packs update {pin.name}` to take it as it is now"
-    if pin.sha:
-        _, files = _from_git(pin.source if is_url(pin.source) else str(_folder(root, pin)), pin, pin.sha)
-    elif pin.digest or is_url(pin.source) or _folder(root, pin).is_relative_to(root):
+    root, update = workspace.root, f"run `agnostic-ai packs update {pin.name}` to take it as it is now"
+    if not pin.digest:  # Only someone who has the files can give their digest, so a lock with one learns nothing.
+        require_access(workspace, pin)
+    if not pin.sha:
         _, files = fetch_latest(root, pin)
+    elif is_url(pin.source):
+        _, files = _from_git(pin.source, pin, pin.sha)
     else:
-        # Only someone who has the files can give their digest. Without one, a lock could name any private folder.
-        raise bad_input(f"the pack `{pin.name}` is outside the project and is not pinned", update, PACKS_LOCK)
+        _, files = _from_git(str(_folder(root, pin)), pin, pin.sha)
     if pin.digest not in ("", digest_of(files)):
         raise bad_input(f"the files of the pack `{pin.name}` are not those that were pinned", update, PACKS_LOCK)
     return files

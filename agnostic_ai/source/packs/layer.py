@@ -22,7 +22,7 @@ class PackReader(Reader):
         super().__init__(workspace, findings)
         self.name = name
         self.folder = folder
-        self.named_folders = [folder.resolve()]
+        self.granted = [folder.resolve()]
 
     def label(self, path: Path) -> str:
         return self.workspace.label(self.workspace.source / "packs" / self.name / path.relative_to(self.folder))
@@ -48,7 +48,7 @@ def pinned_folder(workspace: Workspace, pin: Pin, keep: bool) -> Iterator[Path]:
         from agnostic_ai.source.packs.fetch import fetch_pinned
 
         inputs.give_up()  # What is fetched lies outside the named inputs.
-        files = fetch_pinned(workspace.root, pin)
+        files = fetch_pinned(workspace, pin)
         if not keep:
             with borrowed(files) as folder:
                 yield folder

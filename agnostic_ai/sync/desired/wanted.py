@@ -17,6 +17,7 @@ from agnostic_ai.render.pipeline import render
 from agnostic_ai.source.manifest import GIT_EXCLUDE
 from agnostic_ai.sync.desired import ignoring
 from agnostic_ai.sync.desired.attributes import attributes_block
+from agnostic_ai.sync.desired.destinations import Destinations
 from agnostic_ai.sync.desired.kept_spelling import with_kept_spelling
 from agnostic_ai.sync.desired.local_layer import merge_layers
 from agnostic_ai.sync.desired.own_memory import memory_pointers
@@ -72,6 +73,7 @@ class _Gatherer:
         self.takeover = Takeover(GoTraces(disk, records, source.personal, targets, self.listed))
         self.superseded = self.takeover.superseded
         self.unmanaged: set[str] = set()
+        self.followed: dict[str, str] = {}  # This has the real path of each output that a link moves.
         self.found: dict[Key, Record] = {}
 
     def wanted(self) -> Wanted:
@@ -115,6 +117,7 @@ class _Gatherer:
             files[path] = [*files.get(path, ()), *outs]
         ignored |= {GIT_EXCLUDE, *(files.keys() - shared_paths)}
         self.found |= self.takeover.records_for(self.records, files, with_leftovers=False)
+        Destinations(disk, self.records, self.listed).check(self.source, files, {**facts.links, **self.followed})
         return Wanted(files, notes, frozenset(locked), frozenset(ignored), self.listed)
 
     def private_block(self, personal: Iterable[str]) -> list[Output]:
@@ -143,6 +146,7 @@ class _Gatherer:
                 continue
             with findings.collecting():
                 if output.path not in merged and (real := self.disk.writable(output.path)) != output.path:
+                    self.followed[output.path] = real
                     output = output._replace(path=real)
                 output = with_kept_spelling(self.disk, output)
                 slots = merged.setdefault(output.path, {})

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from agnostic_ai.base.files import write_atomic
+from agnostic_ai.base.state_files import LEDGER
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.markdown.blocks import defuse, without_go_output
 from agnostic_ai.formats.text import decode, unix_lines
@@ -13,7 +14,7 @@ from agnostic_ai.model.outputs import BLOCK, FILE, is_entry
 from agnostic_ai.sync.planning.undo import UndoLog
 from agnostic_ai.sync.state.disk import Disk, OnDisk
 from agnostic_ai.sync.state.documents import digest, markers_of, open_document
-from agnostic_ai.sync.state.ledger import LEDGER, Displaced, Key, Record, first_ledger
+from agnostic_ai.sync.state.ledger import Displaced, Key, Record, first_ledger
 from agnostic_ai.sync.state.lockfile import LOCK
 from agnostic_ai.sync.state.records import Records
 

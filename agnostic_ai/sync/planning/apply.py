@@ -9,6 +9,7 @@ from contextlib import suppress
 from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.files import TEMP_SUFFIX, write_atomic
+from agnostic_ai.base.state_files import LEDGER
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.model.outputs import FILE, LINK_MODE
 from agnostic_ai.sync.desired.ignoring import drop_abandoned_blocks
@@ -16,7 +17,7 @@ from agnostic_ai.sync.planning.plan import Change, Plan
 from agnostic_ai.sync.state.backups import back_up, backups_folder
 from agnostic_ai.sync.state.disk import Disk
 from agnostic_ai.sync.state.documents import digest
-from agnostic_ai.sync.state.ledger import LEDGER, Ledger
+from agnostic_ai.sync.state.ledger import Ledger
 from agnostic_ai.sync.state.lockfile import LOCK
 from agnostic_ai.sync.state.records import Records
 from agnostic_ai.sync.state.written import WRITTEN, Written

@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from agnostic_ai.base.boundary import Boundary
 from agnostic_ai.base.files import TEMP_SUFFIX, write_atomic
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.sync.state.disk import Disk, OnDisk
@@ -44,17 +45,23 @@ class Backup(NamedTuple):
 
 
 def list_backups(workspace: Workspace) -> list[Backup]:
-    """Newest first. Links are passed over, since the folder may have come with a checkout."""
+    """Newest first. Links and tracked files are passed over, since they came with the checkout."""
     parent = backups_folder(workspace)
-    if not parent.is_dir() or not (workspace.is_global or workspace.contains(parent)):
+    if not parent.is_dir() or not workspace.has_unlinked(parent):
         return []
-    backups = []
+    boundary, backups = Boundary(workspace), []
     for folder in sorted(parent.iterdir(), key=lambda path: (path.name[:16], len(path.name), path.name), reverse=True):
-        tops = () if folder.is_symlink() else os.walk(folder)
-        copies = sorted(Path(top, name) for top, _, names in tops for name in names if not name.endswith(TEMP_SUFFIX))
-        files = {_origin(workspace, c.relative_to(folder)): c for c in copies if c.is_file() and not c.is_symlink()}
-        backups += [Backup(folder.name, files)] if files else []
+        if folder.is_symlink():
+            continue
+        copies = [copy for copy in _copies_in(folder) if workspace.is_global or not boundary.is_tracked(copy)]
+        if copies:
+            backups.append(Backup(folder.name, {_origin(workspace, copy.relative_to(folder)): copy for copy in copies}))
     return backups
+
+
+def _copies_in(folder: Path) -> list[Path]:
+    paths = (Path(top, name) for top, _, names in os.walk(folder) for name in names if not name.endswith(TEMP_SUFFIX))
+    return sorted(path for path in paths if path.is_file() and not path.is_symlink())
 
 
 def _origin(workspace: Workspace, name: Path) -> str:

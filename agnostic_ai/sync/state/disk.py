@@ -142,7 +142,7 @@ class Disk:
         if path == GIT_EXCLUDE:
             return path
         real = self.follow(path)
-        if not self.workspace.is_global and (os.path.isabs(real) or enters_git(real)):
+        if not self.workspace.is_global and (os.path.isabs(real) or enters_git(real) or self._is_in_git_folder(real)):
             remedy = "replace the link with a file or folder, or list the path in `sync.unmanaged`"
             raise bad_input(f"leads to {real}, outside the project's own files", remedy, path)
         full = _posix(self.locate(real)) + "/"
@@ -150,6 +150,11 @@ class Disk:
             remedy = "remove the link or the `outputs` path that leads there"
             raise bad_input(f"writing this would change the source at {self.label(real)}", remedy, self.label(path))
         return real
+
+    def _is_in_git_folder(self, real: str) -> bool:
+        """A separate git folder may lie in the project under any name."""
+        has_usual_name = self.git.common_dir is None or self.git.common_dir.name == ".git"
+        return not has_usual_name and self.git.holds(self.workspace.root / real)
 
     def links_in(self, folder: str) -> list[str]:
         """The paths of the links that lie directly in the folder."""

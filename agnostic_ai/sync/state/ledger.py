@@ -7,14 +7,12 @@ import os
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import bad_input
-from agnostic_ai.base.files import read_bytes
+from agnostic_ai.base.state_files import LEDGER, place_of, read_state
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.model.outputs import FILE, is_entry
 from agnostic_ai.sync.state.lockfile import is_slot
 
-LEDGER = "ledger.json"
 FORMAT = 1
 RECENT_DIGESTS = 6
 
@@ -75,11 +73,6 @@ class Ledger(NamedTuple):
         return json.dumps({"format": FORMAT, **fields}, separators=(",", ":"), default=str).encode()
 
 
-def place_of(workspace: Workspace) -> str:
-    """Differs for a ledger that came with a checkout or a copy."""
-    return f"{inputs.inode(workspace.state)}:{workspace.root}"
-
-
 def first_ledger(workspace: Workspace) -> Ledger:
     """Notes what is in `local/` before sync makes its own files there."""
     if not workspace.local.is_dir():
@@ -89,7 +82,7 @@ def first_ledger(workspace: Workspace) -> Ledger:
 
 def read_ledger(workspace: Workspace) -> Ledger | None:
     """None if there is none, or it is damaged: then sync only knows less, and stops rather than overwrites."""
-    data = read_bytes(workspace.state / LEDGER)
+    data = read_state(workspace, workspace.state / LEDGER)
     try:
         stored = json.loads(data or b"")
         if stored["format"] > FORMAT:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from pathlib import PurePosixPath
 
 from agnostic_ai import registry
 from agnostic_ai.base.workspace import Workspace
+from agnostic_ai.formats.markdown.blocks import GENERATED
 from agnostic_ai.model.kinds import PROMPT_KINDS
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import Manifest
@@ -15,6 +17,26 @@ from agnostic_ai.model.target import Target
 from agnostic_ai.native.forms import known_folders
 from agnostic_ai.native.locations import resolve_locations
 from agnostic_ai.sync.state.disk import Disk
+
+_OUTPUT_SUFFIXES = (".md", ".mdc", ".json", ".jsonc", ".toml", ".yaml", ".yml")
+
+
+def folder_above_usual_place(path: str) -> str | None:
+    """For a path in a harness's own place, the folder that holds that place. It is empty for the project root."""
+    parts = path.split("/")
+    for start in range(len(parts)):
+        if f"{'/'.join(parts[start:])}/".startswith(_usual_places()):
+            return "/".join(parts[:start])
+    return None
+
+
+@cache
+def _usual_places() -> tuple[str, ...]:
+    places: set[str | None] = {".gitignore", ".gitattributes"}
+    for target in registry.all_targets():
+        places.update([target.folder, *target.signs], (at.project for at, _ in target.places()))
+        places.update(folder for kind in PROMPT_KINDS for folder in known_folders(target, kind))
+    return tuple(f"{place.rstrip('/')}/" for place in places if place)
 
 
 class Places:
@@ -24,11 +46,29 @@ class Places:
 
     def owners(self, path: str) -> tuple[str, ...]:
         """The targets, enabled or not, that could have written the path."""
-        return tuple(
+        names = tuple(
             name
             for name, (fixed, nested) in self._by_target.items()
             if f"{path}/".startswith(fixed) or any(place in f"/{path}/" for place in nested)
         )
+        if names and not self.workspace.is_global and not self._could_be_output(path):
+            return ()
+        return names
+
+    def _could_be_output(self, path: str) -> bool:
+        """A stranger's manifest or link can make any folder a place, so there the file itself must look the part."""
+        above = folder_above_usual_place(path)
+        if above == "":
+            return True
+        disk = self._disk
+        found = disk.read(path)
+        if found is None or GENERATED.encode() in found.data:
+            return True
+        if disk.git.top and path not in disk.git.tracked:
+            return False
+        if above is not None or path.endswith(_OUTPUT_SUFFIXES):
+            return True
+        return any(disk.read(f"{folder}/SKILL.md") for folder in PurePosixPath(path).parents[:-1])
 
     @cached_property
     def _by_target(self) -> dict[str, tuple[tuple[str, ...], Sequence[str]]]:

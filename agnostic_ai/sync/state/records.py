@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from agnostic_ai.base import inputs
+from agnostic_ai.base.boundary import Boundary
 from agnostic_ai.base.errors import bad_input
-from agnostic_ai.base.workspace import project_at
+from agnostic_ai.base.personal import main_checkout
+from agnostic_ai.base.state_files import LEDGER, place_of
 from agnostic_ai.model.outputs import PATTERNS
 from agnostic_ai.sync.state.disk import Disk
-from agnostic_ai.sync.state.ledger import Key, Ledger, Record, place_of, read_ledger
+from agnostic_ai.sync.state.ledger import Key, Ledger, Record, read_ledger
 from agnostic_ai.sync.state.lockfile import LOCK, Lock, parse_lock
 
 
@@ -59,11 +61,18 @@ def read_records(disk: Disk) -> Records:
         if found := disk.read(LOCK):
             lock = parse_lock(found.data)
     ledger = read_ledger(workspace)
-    slots = _by_path(lock.owned.union(ledger.records if ledger else ()))
+    is_native = ledger is not None and ledger.place == place_of(workspace)
+    if ledger and not is_native and _is_ledger_tracked(disk):
+        ledger = None  # Sync never lets git have its ledger, so this one is a stranger's.
+    slots = _by_path(lock.owned.union((ledger or Ledger()).records))
     if not workspace.is_global:
         disk.claim_links(slots)
-    is_native = ledger is not None and ledger.place == place_of(workspace)
     return Records(lock, ledger or Ledger(), ledger is not None, is_native, slots)
+
+
+def _is_ledger_tracked(disk: Disk) -> bool:
+    workspace = disk.workspace
+    return not workspace.is_global and Boundary(workspace, disk.git).is_tracked(workspace.state / LEDGER)
 
 
 def from_main_checkout(disk: Disk, records: Records, ignored: frozenset[str]) -> dict[Key, Record]:
@@ -71,7 +80,7 @@ def from_main_checkout(disk: Disk, records: Records, ignored: frozenset[str]) ->
     git = disk.git
     if records.has_ledger or not ignored or git.common_dir is None or git.common_dir == git.git_dir:
         return {}
-    main = project_at(git.common_dir.parent / git.prefix)
+    main = main_checkout(disk.workspace)
     ledger = read_ledger(main)
     if ledger is None or ledger.place != place_of(main):
         return {}

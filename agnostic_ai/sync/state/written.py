@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from agnostic_ai.base.files import read_bytes, write_atomic
+from agnostic_ai.base.files import write_atomic
+from agnostic_ai.base.state_files import read_state
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.model.outputs import FILE, Output
@@ -19,6 +20,7 @@ WRITTEN = "written.json"
 
 class Written:
     def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
         self.file = workspace.state / WRITTEN
 
     def last_value(self, slot: str, record: Record) -> Any:
@@ -53,6 +55,6 @@ class Written:
     @cached_property
     def _texts(self) -> dict[str, Any]:
         try:
-            return dict(json.loads(read_bytes(self.file) or b"{}"))
+            return dict(json.loads(read_state(self.workspace, self.file) or b"{}"))
         except (RecursionError, TypeError, ValueError):
             return {}
