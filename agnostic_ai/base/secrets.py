@@ -104,8 +104,9 @@ def is_secret_setting(name: str, value: str) -> bool:
 
 def _spans(text: str) -> Iterator[tuple[int, int, str]]:
     """Each pattern runs only on the lines that could match it, since a transcript or an entries file is long."""
-    for found in re.finditer(_PRIVATE_KEY, text) if "PRIVATE KEY" in text else ():
-        yield *found.span(), "a private key"
+    if "PRIVATE KEY" in text:
+        for found in re.finditer(_PRIVATE_KEY, text):
+            yield *found.span(), "a private key"
     offset = 0
     for line in text.split("\n"):
         yield from ((offset + start, offset + end, kind) for start, end, kind in _spans_in_line(line))
@@ -115,21 +116,34 @@ def _spans(text: str) -> Iterator[tuple[int, int, str]]:
 def _spans_in_line(line: str) -> Iterator[tuple[int, int, str]]:
     lower = line.lower()
     if max(map(len, line.split()), default=0) >= _SHORTEST_TOKEN:
-        yield from ((*found.span(), "a token") for found in re.finditer(_TOKEN, line))
-        for found in re.finditer(_PREFIXED, line):
-            if _is_key(found["rest"]):
-                yield *found.span(), "a token"
-    for found in re.finditer(_URL_PASSWORD, line) if "://" in line else ():
+        yield from _tokens(line)
+    if "://" in line:
+        yield from _values(_URL_PASSWORD, line, "a password in a URL")
+    if "bearer" in lower or "authorization" in lower:
+        for start, end, kind in _values(_HEADER, line, "a token"):
+            if re.search(r"[\d=]", line[start:end]):
+                yield start, end, kind
+    if " -p" in line or "curl" in line:
+        yield from _values(_IN_COMMAND, line, "a password")
+    has_cue = not line.isascii() or any(map(lower.__contains__, _CUES))
+    if has_cue and re.search(r"[\d=:\uff1a]", line):
+        for span in (*_named_values(line), *_random_values(line)):
+            yield *span, "a password or key"
+
+
+def _tokens(line: str) -> Iterator[tuple[int, int, str]]:
+    for found in re.finditer(_TOKEN, line):
+        yield *found.span(), "a token"
+    for found in re.finditer(_PREFIXED, line):
+        if _is_key(found["rest"]):
+            yield *found.span(), "a token"
+
+
+def _values(pattern: str, line: str, kind: str) -> Iterator[tuple[int, int, str]]:
+    """The span of each `value` group of the pattern that is no placeholder."""
+    for found in re.finditer(pattern, line):
         if not re.search(_PLACEHOLDER, found["value"]):
-            yield *found.span("value"), "a password in a URL"
-    for found in re.finditer(_HEADER, line) if "bearer" in lower or "authorization" in lower else ():
-        if re.search(r"[\d=]", found["value"]) and not re.search(_PLACEHOLDER, found["value"]):
-            yield *found.span("value"), "a token"
-    for found in re.finditer(_IN_COMMAND, line) if " -p" in line or "curl" in line else ():
-        if not re.search(_PLACEHOLDER, found["value"]):
-            yield *found.span("value"), "a password"
-    if (not line.isascii() or any(map(lower.__contains__, _CUES))) and re.search(r"[\d=:\uff1a]", line):
-        yield from ((*span, "a password or key") for span in _named_values(line))
+            yield *found.span("value"), kind
 
 
 def _named_values(line: str) -> Iterator[tuple[int, int]]:
@@ -141,6 +155,10 @@ def _named_values(line: str) -> Iterator[tuple[int, int]]:
         is_password = re.match(f"(?i){_PASSWORD_WORD}", found[0]) and re.search(r"[A-Z!#$%&*@]", value)
         if _is_mixed(value) and (is_password or _is_random(value)):
             yield found.start("value"), found.start("value") + len(value)
+
+
+def _random_values(line: str) -> Iterator[tuple[int, int]]:
+    """The random texts that stand near a word for a secret."""
     for found in re.finditer(_LONE, line):
         around = line[max(0, found.start() - 40) : found.end() + 40]
         if _is_key(found[0]) and re.search(f"(?i){_SECRET_WORD}|signing", around):
@@ -155,22 +173,35 @@ def _named_values(line: str) -> Iterator[tuple[int, int]]:
 def _is_literal_secret(found: re.Match[str]) -> bool:
     """Tells `DB_PASSWORD=hunter2` from `token = read_token()` and from "the password is rotated"."""
     value, name = (found["quoted"] or found["bare"]).rstrip(".)"), found["name"]
-    is_password, is_string = re.match(f"(?i)_pass|{_PASSWORD_WORD}", name), found["quote"] in ("'", '"')
+    sign, is_string = found["sign"], found["quote"] in ("'", '"')
+    is_password = bool(re.match(f"(?i)_pass|{_PASSWORD_WORD}", name))
     if re.search(_PLACEHOLDER, value):
         return False
-    if " " in value:  # a pass phrase; after a colon it is more often a form's label
-        return bool(is_password and is_string and "=" in found["sign"] and "pass" not in value.lower())
-    if is_string and len(value) >= 16 and re.search(r"[!#$%&*@^]", value) and not re.search(r"\{.*\}|%s", value):
+    if " " in value:  # This may be a pass phrase. After a colon it is more often a form's label.
+        return is_password and is_string and "=" in sign and "pass" not in value.lower()
+    if is_string and _is_long_with_symbols(value):
         return True
     if re.search(_CODE, value):
         return False
-    if found["sign"] == "=" and name.isupper():
-        return not value.isdigit() or bool(is_password)
-    if is_password and "is" not in found["sign"]:
-        is_plain_word = value.isalpha() and value.islower() and not re.search("pass|pwd|secret", value)
-        if is_string or (is_plain_word and (found["sign"] == "=" or len(value) >= 16)):
-            return True
-    return _is_mixed(value) and (bool(is_password) or len(value) >= 8)
+    if sign == "=" and name.isupper():
+        return not value.isdigit() or is_password
+    if is_password:
+        return _is_mixed(value) or _is_plain_password(value, sign, is_string)
+    return _is_mixed(value) and len(value) >= 8
+
+
+def _is_long_with_symbols(value: str) -> bool:
+    is_template = re.search(r"\{.*\}|%s", value)
+    return len(value) >= 16 and bool(re.search(r"[!#$%&*@^]", value)) and not is_template
+
+
+def _is_plain_password(value: str, sign: str, is_string: bool) -> bool:
+    if "is" in sign:
+        return False
+    if is_string:
+        return True
+    is_plain_word = value.isalpha() and value.islower() and not re.search("pass|pwd|secret", value)
+    return is_plain_word and (sign == "=" or len(value) >= 16)
 
 
 def _is_key(value: str) -> bool:

@@ -12,12 +12,20 @@ def squash(word: str) -> str:
 def near_miss(word: str, valid: Iterable[str]) -> str | None:
     """The valid word that `word` is a slip for: case, punctuation and one edit (two in a long word)."""
     typed = squash(word)
-    allowed = 0 if len(typed) < 3 else 1 if len(typed) < 10 else 2
+    allowed = _allowed_edits(typed)
     close = [
         (_distance(typed, squash(other)), other) for other in valid if abs(len(squash(other)) - len(typed)) <= allowed
     ]
     distance, best = min(close, default=(allowed + 1, ""))
     return best if distance <= allowed else None
+
+
+def _allowed_edits(word: str) -> int:
+    if len(word) < 3:
+        return 0
+    if len(word) < 10:
+        return 1
+    return 2
 
 
 def suggestion(word: str, valid: Iterable[str], otherwise: str = "") -> str:

@@ -31,8 +31,8 @@ _PROJECT_ONLY = ("sources", "outputs", "gitignore")
 
 class Manifests(NamedTuple):
     shared: Manifest
-    personal: Manifest  # the shared one, changed by the local one
-    local: Fields  # the local one alone
+    personal: Manifest  # This is the shared manifest, changed by the local one.
+    local: Fields  # This is the local manifest alone.
 
 
 def builtin_names() -> list[str]:
@@ -46,7 +46,7 @@ def read_manifests(reader: Reader) -> Manifests:
     if not local:
         return Manifests(shared, shared, {})
     merged = merge_fields(data, local)
-    if local.get("models"):  # a tier is replaced whole
+    if local.get("models"):  # A tier is replaced whole.
         merged["models"] = (data.get("models") or {}) | local["models"]
     return Manifests(shared, Manifest(file, without_nulls(merged)), without_nulls(local))
 

@@ -41,9 +41,9 @@ EVERY_TARGET = Selection((), (), None, False)
 class Cleaning(NamedTuple):
     disk: Disk
     changes: list[Change]
-    kept: list[Verdict]  # changed by hand, or not shown to be ours
+    kept: list[Verdict]  # These were changed by hand, or are not shown to be sync's.
     warnings: list[str]
-    remembered: set[str]  # the files whose first content this checkout's ledger holds
+    remembered: set[str]  # This checkout's ledger holds the first content of these files.
     backups: dict[str, str] = {}
 
 
@@ -113,23 +113,12 @@ def _shown_by_source(records: Records, verdicts: list[Verdict]) -> dict[Key, Rec
 def _plan(judge: SlotJudge, force: bool) -> tuple[list[Change], list[Verdict], set[str]]:
     """The changes, the outputs that stay, and the files whose first content cannot be given back."""
     disk, ledger = judge.disk, judge.records.ledger
+    removed, kept = _sort_out(judge, force)
     values: dict[str, dict[str, Any]] = {}
     acted: dict[str, list[Verdict]] = {}
-    kept = []
-    for verdict in judge.verdicts():
-        is_as_found = verdict.record.predates_sync and verdict.key not in ledger.displaced
-        is_back = verdict.key in ledger.displaced and holds(verdict.current, ledger.displaced[verdict.key].value)
-        if verdict.state == GONE or (is_back and verdict.state != LEFTOVER) or (is_as_found and verdict.slot != BLOCK):
-            continue
-        if verdict.state == LEFTOVER or (
-            force and verdict.state in (EDITED, UNPROVEN) and verdict.current is not ABSENT
-        ):
-            # A clone cannot know which part of an imported file came first, so all of its text stays.
-            back = Unmarked(without_header(verdict.current)) if is_as_found else None
-            values.setdefault(verdict.path, {})[verdict.slot] = back or former_value(ledger.displaced, verdict.key)
-            acted.setdefault(verdict.path, []).append(verdict)
-        else:
-            kept.append(verdict)
+    for verdict in removed:
+        values.setdefault(verdict.path, {})[verdict.slot] = _value_after(ledger, verdict)
+        acted.setdefault(verdict.path, []).append(verdict)
 
     findings, changes = Findings(), []
     going = {path for path, slots in values.items() if slots.get(FILE) is ABSENT}
@@ -152,6 +141,36 @@ def _plan(judge: SlotJudge, force: bool) -> tuple[list[Change], list[Verdict], s
         if slot not in values.get(path, ()) and not _is_in_place(judge, (path, slot), first.value)
     }
     return changes, kept, stranded
+
+
+def _sort_out(judge: SlotJudge, force: bool) -> tuple[list[Verdict], list[Verdict]]:
+    """The slots to remove, and those that stay although they may be sync's."""
+    removed, kept = [], []
+    for verdict in judge.verdicts():
+        if _needs_nothing(judge.records.ledger, verdict):
+            continue
+        is_forced = force and verdict.state in (EDITED, UNPROVEN) and verdict.current is not ABSENT
+        if verdict.state == LEFTOVER or is_forced:
+            removed.append(verdict)
+        else:
+            kept.append(verdict)
+    return removed, kept
+
+
+def _needs_nothing(ledger: Ledger, verdict: Verdict) -> bool:
+    """Whether the slot is gone, or is as it was before the first sync."""
+    if verdict.state == GONE:
+        return True
+    if verdict.key in ledger.displaced:
+        return verdict.state != LEFTOVER and holds(verdict.current, ledger.displaced[verdict.key].value)
+    return verdict.record.predates_sync and verdict.slot != BLOCK
+
+
+def _value_after(ledger: Ledger, verdict: Verdict) -> Any:
+    if verdict.record.predates_sync and verdict.key not in ledger.displaced:
+        # A clone cannot know which part of an imported file came first, so all of its text stays.
+        return Unmarked(without_header(verdict.current)) or former_value(ledger.displaced, verdict.key)
+    return former_value(ledger.displaced, verdict.key)
 
 
 def _has_effect(change: Change) -> bool:
@@ -201,7 +220,7 @@ def _remove_spare_backups(workspace: Workspace, ledger: Ledger) -> None:
     for label in ledger.spare_backups:
         copy = (workspace.root / label.removeprefix("~/")).resolve()
         if copy.is_relative_to(folder) and workspace.has_unlinked(backups_folder(workspace)):
-            with suppress(OSError):  # the first folder that is not empty ends it
+            with suppress(OSError):  # The first folder that is not empty ends the loop.
                 copy.unlink()
                 for parent in copy.parents[: len(copy.parts) - len(folder.parts)]:
                     parent.rmdir()

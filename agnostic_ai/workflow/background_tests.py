@@ -22,7 +22,9 @@ def request_run(event: Event) -> None:
         if not _is_alive(state.read(WAITING).get("pid")):
             # The runner reads the command from the manifests itself.
             call = ["hook", "workflow", "--target", event.target, "--only", "tests"]
-            state.write(WAITING, {"pid": start_detached(call + ["--global"] * ("global" in event.options), event.cwd)})
+            if "global" in event.options:
+                call.append("--global")
+            state.write(WAITING, {"pid": start_detached(call, event.cwd)})
 
 
 def run_tests(event: Event, settings: WorkflowSettings) -> None:
@@ -50,7 +52,7 @@ def take_failure(event: Event) -> str:
 def _is_alive(pid: object) -> bool:
     if not isinstance(pid, int) or pid <= 0:
         return False
-    if sys.platform == "win32":  # there, signal 0 is no mere question
+    if sys.platform == "win32":  # On Windows, signal 0 would interrupt the process.
         import subprocess
 
         listed = subprocess.run(["tasklist", "/NH", "/FI", f"PID eq {pid}"], capture_output=True, check=False)

@@ -9,7 +9,7 @@ from agnostic_ai.workflow.settings import WorkflowSettings
 
 RECORD = "gate.json"
 KEPT_SESSIONS = 50
-CHECK_SECONDS = 20  # within a hook; `gate pass` waits as long as it takes
+CHECK_SECONDS = 20  # This limit holds within a hook. `gate pass` waits as long as it takes.
 
 
 class Gate:
@@ -17,7 +17,7 @@ class Gate:
         self.event, self.settings, self.state = event, settings, State(event.workspace)
         self.check: str = settings.get("gate", "check", default="")
         self.until: str = settings.get("gate", "until", default="check")
-        if self.until == "check" and not self.check:  # nothing could open it
+        if self.until == "check" and not self.check:  # With no check, nothing could open the gate.
             self.until = "off"
         name = settings.get("gate", "name")
         self.condition = "the task is triaged" if self.until == "triage" else f"{name or 'its check'} passes"

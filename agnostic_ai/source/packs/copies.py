@@ -15,7 +15,7 @@ from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.source.packs.content import Files, digest_of, read_files, write_files
 from agnostic_ai.source.packs.lock import Pin
 
-RECEIPT = ".pack.json"  # what was copied, which tells an old copy from an edited one
+RECEIPT = ".pack.json"  # The receipt says what was copied, which tells an old copy from an edited one.
 FORMAT = 1
 INSTALLED, MISSING, OUTDATED, EDITED = "installed", "missing", "outdated", "edited"
 
@@ -35,11 +35,13 @@ def state_of(workspace: Workspace, pin: Pin) -> str:
     digest, receipt = digest_of(files), _receipt(folder)
     if digest == pin.digest:
         return INSTALLED
-    if receipt is None:  # the Go program leaves neither a receipt nor a digest
-        return EDITED if pin.digest else INSTALLED
-    if digest != receipt.get("digest"):
+    if receipt is None and not pin.digest:  # The Go program leaves neither a receipt nor a digest.
+        return INSTALLED
+    if receipt is None or digest != receipt.get("digest"):
         return EDITED
-    return INSTALLED if not pin.digest and pin.sha == receipt.get("sha") else OUTDATED
+    if not pin.digest and pin.sha == receipt.get("sha"):
+        return INSTALLED
+    return OUTDATED
 
 
 def refuse_edited(workspace: Workspace, pin: Pin) -> None:

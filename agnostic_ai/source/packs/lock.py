@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from agnostic_ai.base import inputs
@@ -21,11 +22,11 @@ VERSION = 1
 
 class Pin(NamedTuple):
     name: str
-    source: str  # a git URL, or a folder from the project root
-    ref: str = ""  # the branch or tag that `packs update` follows
-    path: str = ""  # the pack's folder within the source
-    sha: str = ""  # the commit; a plain folder has none
-    digest: str = ""  # of the pack's files; a lock from the Go program has none
+    source: str  # This is a git URL, or a folder from the project root.
+    ref: str = ""  # `packs update` follows this branch or tag.
+    path: str = ""  # This is the pack's folder within the source.
+    sha: str = ""  # This is the commit. A plain folder has none.
+    digest: str = ""  # This covers the pack's files. A lock from the Go program has none.
 
     @property
     def revision(self) -> str:
@@ -52,23 +53,38 @@ def read_pins(workspace: Workspace) -> list[Pin]:
     path = workspace.root / PACKS_LOCK
     if workspace.is_global or not inputs.lexists(path):
         return []
-    reader = Reader(workspace, Findings())
-    reader.check_inside(path)
-    data, lines = parse_yaml(reader.text(path, PACKS_LOCK), PACKS_LOCK)
-    data = {} if data is None else data
-    if not isinstance(data, dict) or not isinstance(data.get("packs") or [], list):
-        raise bad_input("expected a list under `packs`", "restore the file from git", PACKS_LOCK, 1)
-    if str(data.get("version", VERSION)) != str(VERSION):
-        raise bad_input(f"written in version {data['version']}, by a newer release", "upgrade agnostic-ai", PACKS_LOCK)
+    entries, lines = _entries(workspace, path)
     pins: dict[str, Pin] = {}
-    for index, entry in enumerate(data.get("packs") or []):
-        fields: dict[str, Any] = entry if isinstance(entry, dict) else {}
-        pin = Pin(*(str(fields.get(field) or "") for field in Pin._fields))
-        if fault := fault_in(pin) or (pin.name.casefold() in pins and f"two packs are named `{pin.name}`"):
+    for index, entry in enumerate(entries):
+        pin = _pin_of(entry)
+        fault = fault_in(pin)
+        if not fault and pin.name.casefold() in pins:
+            fault = f"two packs are named `{pin.name}`"
+        if fault:
             line = lines.get(("packs", index)) or lines.get(("packs", index, "name"))
             raise bad_input(fault, "correct the entry, or remove it and add the pack again", PACKS_LOCK, line)
         pins[pin.name.casefold()] = pin
     return list(pins.values())
+
+
+def _entries(workspace: Workspace, path: Path) -> tuple[list[Any], Mapping[Any, int]]:
+    """The lock's list of packs, and the line of each key."""
+    reader = Reader(workspace, Findings())
+    reader.check_inside(path)
+    data, lines = parse_yaml(reader.text(path, PACKS_LOCK), PACKS_LOCK)
+    if data is None:
+        return [], lines
+    if not isinstance(data, dict) or not isinstance(data.get("packs") or [], list):
+        raise bad_input("expected a list under `packs`", "restore the file from git", PACKS_LOCK, 1)
+    if str(data.get("version", VERSION)) != str(VERSION):
+        raise bad_input(f"written in version {data['version']}, by a newer release", "upgrade agnostic-ai", PACKS_LOCK)
+    return data.get("packs") or [], lines
+
+
+def _pin_of(entry: Any) -> Pin:
+    if not isinstance(entry, dict):
+        return Pin("", "")
+    return Pin(*(str(entry.get(field) or "") for field in Pin._fields))
 
 
 def write_pins(workspace: Workspace, pins: Sequence[Pin]) -> None:

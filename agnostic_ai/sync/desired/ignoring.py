@@ -23,7 +23,7 @@ from agnostic_ai.model.spec import Manifest
 from agnostic_ai.model.target import Target
 from agnostic_ai.source.manifest import GIT_EXCLUDE
 from agnostic_ai.sync.state.disk import Disk
-from agnostic_ai.sync.state.documents import digest, family, open_document
+from agnostic_ai.sync.state.documents import Document, digest, family, open_document
 from agnostic_ai.sync.state.records import Records
 
 _PRIVATE = (LOCAL_MANIFEST_NAMES[0], f"{SOURCE}/local/", f"{SOURCE}/packs/")
@@ -44,24 +44,31 @@ def private_places(targets: Iterable[Target]) -> set[str]:
 
 
 def _listed_in(disk: Disk, path: str) -> frozenset[str]:
-    found = None if disk.workspace.is_global else disk.read(path)
+    if disk.workspace.is_global:
+        return frozenset()
+    found = disk.read(path)
     if found is None or b"agnostic-ai" not in found.data:
         return frozenset()
     block = open_document(path, PATTERNS, found.data).get(PATTERNS)
-    lines = [] if block is ABSENT else block.split("\n")
+    if block is ABSENT:
+        return frozenset()
     prefix = "/" + _prefix(disk, path)
-    return frozenset(_path_in(line, prefix) for line in lines)
+    return frozenset(_path_in(line, prefix) for line in block.split("\n"))
 
 
 def privately_listed(disk: Disk) -> frozenset[str]:
     """The paths in the personal blocks as they stand, those of the repository's other worktrees included."""
-    found = disk.read(GIT_EXCLUDE) if disk.git.common_dir else None
-    blocks = re.findall(r"(?s)>>> agnostic-ai \(personal .*?<<<", found.data.decode(errors="replace") if found else "")
+    found = disk.git.common_dir and disk.read(GIT_EXCLUDE)
+    if not found:
+        return frozenset()
+    blocks = re.findall(r"(?s)>>> agnostic-ai \(personal .*?<<<", found.data.decode(errors="replace"))
     return frozenset(_path_in(line, "/" + disk.git.prefix) for block in blocks for line in block.splitlines())
 
 
 def _path_in(line: str, prefix: str) -> str:
-    return (re.sub(r"\\(.)", r"\1", line) if "\\" in line else line).removeprefix(prefix)
+    if "\\" in line:
+        line = re.sub(r"\\(.)", r"\1", line)
+    return line.removeprefix(prefix)
 
 
 def has_user_content(disk: Disk, records: Records, listed: frozenset[str], outputs: Sequence[Output]) -> bool:
@@ -127,7 +134,9 @@ def uncovered(disk: Disk, old: Sequence[str], new: Iterable[str], team: Sequence
     """The untracked files under the `old` block's paths, less the `new` ones and those that every block keeps."""
     kept = {*new, *_PRIVATE, *private_places(team)}
     places = [path for path in old if path not in kept and is_inner_path(path.rstrip("/"))]
-    found = disk.git.run("--literal-pathspecs", "ls-files", "-zo", "--", *places) if places else b""
+    if not places:
+        return []
+    found = disk.git.run("--literal-pathspecs", "ls-files", "-zo", "--", *places)
     return [path for path in os.fsdecode(found).split("\0") if path and path not in kept]
 
 
@@ -150,19 +159,26 @@ def drop_abandoned_blocks(disk: Disk) -> None:
         return
     with suppress(InputError, OSError):
         found = disk.read_afresh(GIT_EXCLUDE)
-        names = re.findall(rb">>> agnostic-ai \((personal \w+)\)", found.data) if found else []
-        others = {f"{PATTERNS} {name.decode()}" for name in names} - {_personal_slot(disk.workspace.root)}
-        listing = os.fsdecode(disk.git.run("worktree", "list", "--porcelain")) if others else ""
-        tops = [Path(top) for top in re.findall(r"(?m)^worktree (.*)$", listing)]
-        if not found or not tops or not disk.git.top:
+        if found is None:
             return
         document = open_document(GIT_EXCLUDE, PATTERNS, found.data)
-        own = document.get(_personal_slot(disk.workspace.root))
-        covered = set() if own is ABSENT else {_path_in(line, "/") for line in own.split("\n")}
-        tops.append(disk.git.top)
-        abandoned = [slot for slot in others if not _is_in_use(slot, document.get(slot), tops, covered)]
+        abandoned = _abandoned_slots(disk, found.data, document)
         if abandoned and disk.read_afresh(GIT_EXCLUDE) == found:
             write_atomic(disk.locate(GIT_EXCLUDE), document.edited(dict.fromkeys(abandoned, ABSENT)) or b"")
+
+
+def _abandoned_slots(disk: Disk, data: bytes, document: Document) -> list[str]:
+    own_slot = _personal_slot(disk.workspace.root)
+    names = re.findall(rb">>> agnostic-ai \((personal \w+)\)", data)
+    others = {f"{PATTERNS} {name.decode()}" for name in names} - {own_slot}
+    if not others or not disk.git.top:
+        return []
+    listing = os.fsdecode(disk.git.run("worktree", "list", "--porcelain"))
+    tops = [disk.git.top, *map(Path, re.findall(r"(?m)^worktree (.*)$", listing))]
+    covered = set()
+    if (own := document.get(own_slot)) is not ABSENT:
+        covered = {_path_in(line, "/") for line in own.split("\n")}
+    return [slot for slot in others if not _is_in_use(slot, document.get(slot), tops, covered)]
 
 
 def _is_in_use(slot: str, block: Any, tops: Sequence[Path], covered: set[str]) -> bool:

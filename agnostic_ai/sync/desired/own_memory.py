@@ -14,7 +14,6 @@ from agnostic_ai.base.files import read_bytes
 from agnostic_ai.base.personal import personal_place
 from agnostic_ai.base.workspace import home_workspace
 from agnostic_ai.formats.address import ABSENT, canonical
-from agnostic_ai.model.globs import is_recordable_name
 from agnostic_ai.model.outputs import PATTERNS, Output
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import Manifest
@@ -32,23 +31,29 @@ def memory_pointers(
     disk: Disk, records: Records, manifest: Manifest, targets: Sequence[Target], files: Mapping[str, Sequence[Output]]
 ) -> Iterator[Output]:
     """`files` are the other outputs: a settings spec may hold the user's own choice."""
-    for target in targets if "memory" in manifest.builtins else ():
-        if not (memory := target.memory):
-            continue
-        keeper, personal = personal_place(disk.workspace, manifest.data)
-        store, path = personal / "memory", str(memory.settings[0].project)
-        slot = canonical((memory.folder_key,))
-        pointer = Output(path, slot, store.as_posix(), KIND, (target.name,), (manifest.file,))
-        is_private = disk.follow(path) == path and path not in disk.git.tracked
-        is_in_source = any(out.slot == slot for at in memory.settings for out in files.get(at.project or "", ()))
-        is_inside = keeper.is_global or keeper.contains(store)
-        if not is_private or not is_inside or not is_recordable_name(str(store)):
-            continue
-        ignores = list(_kept_from_git(disk, records, pointer, files))
-        if not is_in_source and not _is_set_by_user(disk, records, target, pointer):
-            yield from (pointer, *ignores)
-        elif disk.read(path):  # a file that we hid from git stays hidden
-            yield from (output for output in ignores if output.key in records.ledger.records)
+    if "memory" in manifest.builtins:
+        for target in targets:
+            yield from _pointer_outputs(disk, records, manifest, target, files)
+
+
+def _pointer_outputs(
+    disk: Disk, records: Records, manifest: Manifest, target: Target, files: Mapping[str, Sequence[Output]]
+) -> list[Output]:
+    if not (memory := target.memory):
+        return []
+    keeper, personal = personal_place(disk.workspace, manifest.data)
+    store, path = personal / "memory", str(memory.settings[0].project)
+    if disk.follow(path) != path or path in disk.git.tracked or not keeper.has_unlinked(store):
+        return []
+    slot = canonical((memory.folder_key,))
+    pointer = Output(path, slot, store.as_posix(), KIND, (target.name,), (manifest.file,))
+    ignores = list(_kept_from_git(disk, records, pointer, files))
+    is_in_source = any(out.slot == slot for at in memory.settings for out in files.get(at.project or "", ()))
+    if not is_in_source and not _is_set_by_user(disk, records, target, pointer):
+        return [pointer, *ignores]
+    if disk.read(path):  # A file that sync has hidden from git stays hidden.
+        return [output for output in ignores if output.key in records.ledger.records]
+    return []
 
 
 def is_pointer(key: tuple[str, str], targets: Sequence[str]) -> bool:
@@ -68,7 +73,7 @@ def _is_set_by_user(disk: Disk, records: Records, target: Target, pointer: Outpu
         try:
             value = open_document(path, pointer.slot, read_bytes(disk.workspace.root / path)).get(pointer.slot)
         except (InputError, OSError):
-            return True  # a file that cannot be read may well hold the setting, and must not stop the sync
+            return True  # A file that cannot be read may well hold the setting, and must not stop the sync.
         if value is ABSENT or (path == pointer.path and value == pointer.value):
             continue
         if path != pointer.path or not record or digest(value) not in record.digests:

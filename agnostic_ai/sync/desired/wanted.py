@@ -38,13 +38,13 @@ Renderer = Callable[..., Rendered]
 class Wanted(NamedTuple):
     files: Files = {}
     notes: list[Note] = []
-    locked: frozenset[Key] = frozenset()  # what the lock lists
-    ignored: frozenset[str] = frozenset()  # files that git does not have, by our doing
-    listed: frozenset[str] = frozenset()  # files in the ignore block before this run
-    unmanaged: tuple[str, ...] = ()  # outputs that the manifest forbids
-    found: Mapping[Key, Record] = {}  # slots that are ours to replace, though no record says so yet
-    superseded: frozenset[str] = frozenset()  # files whose whole text the block replaces
-    warnings: tuple[Problem, ...] = ()  # about what the Go program left
+    locked: frozenset[Key] = frozenset()  # The lock lists these slots.
+    ignored: frozenset[str] = frozenset()  # Sync keeps these files out of git.
+    listed: frozenset[str] = frozenset()  # These files were in the ignore block before this run.
+    unmanaged: tuple[str, ...] = ()  # The manifest forbids these outputs.
+    found: Mapping[Key, Record] = {}  # These slots are sync's to replace, though no record says so yet.
+    superseded: frozenset[str] = frozenset()  # The block replaces the whole text of these files.
+    warnings: tuple[Problem, ...] = ()  # These are about what the Go program left.
 
 
 def is_unmanaged(manifest: Manifest, path: str) -> bool:

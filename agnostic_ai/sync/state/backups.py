@@ -14,7 +14,7 @@ from agnostic_ai.base.files import TEMP_SUFFIX, write_atomic
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.sync.state.disk import Disk, OnDisk
 
-OUTSIDE = "_outside"  # holds files beyond the home, under their absolute paths
+OUTSIDE = "_outside"  # This folder holds files from beyond the home, under their absolute paths.
 
 
 def backups_folder(workspace: Workspace) -> Path:
@@ -41,7 +41,7 @@ def back_up(disk: Disk, files: Mapping[str, OnDisk]) -> dict[str, str]:
 
 class Backup(NamedTuple):
     name: str
-    files: dict[str, Path]  # the place that each copy came from, as messages show it
+    files: dict[str, Path]  # Each key is the place that the copy came from, as messages show it.
 
 
 def list_backups(workspace: Workspace) -> list[Backup]:

@@ -16,16 +16,16 @@ from agnostic_ai.sync.state.lockfile import is_slot
 FORMAT = 1
 RECENT_DIGESTS = 6
 
-Key = tuple[str, str]  # path and slot
+Key = tuple[str, str]  # A key is a path and a slot.
 
 
 class Record(NamedTuple):
-    digests: tuple[str, ...] = ()  # newest first
+    digests: tuple[str, ...] = ()  # The newest comes first.
     specs: tuple[str, ...] = ()
     targets: tuple[str, ...] = ()
-    adopted: bool = False  # the user had it before sync did
-    inherited: bool = False  # the Go program wrote it
-    is_optional: bool = False  # a key such as `version`, which the user's own hooks did without
+    adopted: bool = False  # The user had this content before sync did.
+    inherited: bool = False  # The Go program wrote this content.
+    is_optional: bool = False  # The user's own hooks did without this key, such as `version`.
 
     @property
     def predates_sync(self) -> bool:
@@ -40,28 +40,28 @@ class Record(NamedTuple):
 class Original(NamedTuple):
     """A shared file that removing our part would not give back exactly, such as one that held `{}`."""
 
-    residue: str  # the digest of what removal leaves; empty if it leaves nothing
-    data: str  # the first bytes, as Latin-1
+    residue: str  # This is the digest of what removal leaves, or empty if it leaves nothing.
+    data: str  # These are the file's first bytes, as Latin-1.
 
 
 class Displaced(NamedTuple):
     """What a slot held before sync first replaced or removed it."""
 
-    value: Any  # as an output's
+    value: Any  # The value has the same form as an output's.
     mode: int
-    is_unmarked: bool = False  # text that stood there with no markers, until a block took its place
+    is_unmarked: bool = False  # The text stood there with no markers, until a block took its place.
 
 
 class Ledger(NamedTuple):
     records: Mapping[Key, Record] = {}
     originals: Mapping[str, Original] = {}
-    kept_folders: tuple[str, ...] = ()  # the user's, which were empty until sync wrote in them
-    targets: tuple[str, ...] = ()  # those detected for `--global`, which has no lock
-    pending: bool = False  # a run was cut short
+    kept_folders: tuple[str, ...] = ()  # These folders were the user's, and empty until sync wrote in them.
+    targets: tuple[str, ...] = ()  # These were detected for `--global`, which has no lock.
+    pending: bool = False  # A run was cut short.
     place: str = ""
     displaced: Mapping[Key, Displaced] = {}
-    spare_backups: tuple[str, ...] = ()  # copies of nothing but displaced content
-    found_local: tuple[str, ...] = ()  # the names in `local/` before the first sync, and `.` if it existed
+    spare_backups: tuple[str, ...] = ()  # These backups hold nothing but displaced content.
+    found_local: tuple[str, ...] = ()  # These names were in `local/` before the first sync. `.` is the folder.
 
     def dump(self, workspace: Workspace) -> bytes:
         fields = self._asdict() | {"place": place_of(workspace)}

@@ -18,9 +18,9 @@ _ADOPTED = "\tadopted"
 
 
 class Lock(NamedTuple):
-    owned: frozenset[tuple[str, str]] = frozenset()  # path and slot
-    targets: tuple[str, ...] = ()  # those detected for a manifest that names none
-    adopted: frozenset[tuple[str, str]] = frozenset()  # there before sync, so `clean` in a clone leaves them
+    owned: frozenset[tuple[str, str]] = frozenset()  # Each is a path and a slot.
+    targets: tuple[str, ...] = ()  # These were detected for a manifest that names none.
+    adopted: frozenset[tuple[str, str]] = frozenset()  # These predate sync, so `clean` in a clone leaves them.
 
     def dump(self) -> bytes:
         lines = [
@@ -28,7 +28,9 @@ class Lock(NamedTuple):
             f"format {FORMAT}",
         ]
         lines += [f"target {name}" for name in sorted(self.targets)]
-        lines += [f"{path}\t{slot}" + _ADOPTED * ((path, slot) in self.adopted) for path, slot in sorted(self.owned)]
+        for path, slot in sorted(self.owned):
+            mark = _ADOPTED if (path, slot) in self.adopted else ""
+            lines.append(f"{path}\t{slot}{mark}")
         return "\n".join([*lines, ""]).encode()
 
 
