@@ -15,7 +15,7 @@ _MOST_BYTES = 16 * 2**20
 def installed_hooks(workspace: Workspace, hooks: Iterable[tuple[str, str, str]]) -> Installed:
     """The record for a sync that has left these hooks in place. Each is a builtin, a target and a path."""
     installed: Installed = {}
-    for builtin, target, path in hooks:
+    for builtin, target, path in sorted(set(hooks)):
         installed.setdefault(f"{builtin} {target}", {})[path] = _digest(workspace, path)
     return installed
 
@@ -44,7 +44,7 @@ def _digest(workspace: Workspace, path: str) -> str:
 
 def _content(workspace: Workspace, path: str) -> bytes:
     file = workspace.root / path
-    if not file.is_file() or not workspace.contains(file):
+    if not file.is_file() or not file.resolve().is_relative_to(workspace.root):
         return b""
     try:
         with open(file, "rb") as stream:

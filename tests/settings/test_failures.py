@@ -6,14 +6,14 @@ from unittest.mock import patch
 import pytest
 from support import BIN
 
-BLOCKING = "builtins: [guards]\nguards: {block: {commands: [terraform destroy]}}\n"
-DESTROY = {"session_id": "s", "tool_name": "Bash", "tool_input": {"command": "terraform destroy"}}
+BLOCKING = "builtins: [guards]\nguards: {block: {commands: [make deploy]}}\n"
+DEPLOY = {"session_id": "s", "tool_name": "Bash", "tool_input": {"command": "make deploy"}}
 PATCH = {"tool_name": "apply_patch", "tool_input": {"command": "*** Update File: db/a.sql\n"}}
 CACHE = ".agnostic-ai/local/state/hook-settings.json"
 
 
 def guard(project):
-    return project.run("hook", "guard", "--target", "claude", stdin=DESTROY)
+    return project.run("hook", "guard", "--target", "claude", stdin=DEPLOY)
 
 
 def test_a_guard_keeps_its_rules_and_tells_once(project):

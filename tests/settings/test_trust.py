@@ -123,7 +123,7 @@ def test_a_separate_git_folder_is_gits_own(project):
 
 
 def test_the_homes_guard_stands_down_only_for_a_hook_that_sync_installed(project, home):
-    in_home(project, home, "builtins: [guards]\nguards: {block: {commands: [terraform destroy]}}")
+    in_home(project, home, "builtins: [guards]\nguards: {block: {commands: [make deploy]}}")
     project.manifest("claude", "builtins: [guards]")
     project.sync()
     project.commit()
@@ -131,7 +131,7 @@ def test_the_homes_guard_stands_down_only_for_a_hook_that_sync_installed(project
     assert is_denied(clone, "cat .env", "--global")
     clone.sync()
     assert not is_denied(clone, "cat .env", "--global")
-    assert is_denied(clone, "terraform destroy")
+    assert is_denied(clone, "make deploy")
     assert is_denied(clone, "agnostic-ai trust --yes")
     clone.write(".claude/settings.json", json.dumps(clone.data(".claude/settings.json") | {"disableAllHooks": True}))
     assert is_denied(clone, "cat .env", "--global")
