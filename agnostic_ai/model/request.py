@@ -27,8 +27,6 @@ class Listing(NamedTuple):
     is_recursive: bool = False  # Items are found at any depth beneath their folder.
     hiding_fields: tuple[str, ...] = ()  # An item with one of these fields is not listed at the start.
     # This names a file beside the item, and the key in it whose value false hides the item.
-    # This names a file beside the item, and the key in it whose value false hides the item.
-    # This names a file beside the item, and the key in it whose value false hides the item.
     hiding_key: tuple[str, ...] = ()
 
 
@@ -51,7 +49,5 @@ class FirstRequest(NamedTuple):
     skills: Listing = Listing()  # This is the list of skills.
     agents: Listing = Listing()  # This is the list of agents.
     commands: Listing | None = None  # Commands that the model sees share the budget of the skills.
-    # Each kind maps to further places that the harness loads and that sync leaves alone.
-    # Each kind maps to further places that the harness loads and that sync leaves alone.
     # Each kind maps to further places that the harness loads and that sync leaves alone.
     more_places: Mapping[str, tuple[At, ...]] = {}
