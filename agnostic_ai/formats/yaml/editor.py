@@ -13,7 +13,6 @@ from agnostic_ai.formats.yaml.reader import parse_yaml
 from agnostic_ai.formats.yaml.writer import dump_yaml, flow
 
 Splice = tuple[int, int, str]  # The text takes the place of what lies between the two offsets.
-_DASH = re.compile(r"(?m)^ *(-)(?=\s)")
 
 
 class Node(NamedTuple):
