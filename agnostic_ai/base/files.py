@@ -33,14 +33,21 @@ def write_atomic(path: Path | str, data: bytes, mode: int | None = None, *, dura
     # Fifty characters of any script fit in a file name, together with the rest.
     temp = os.path.join(folder, f".{name[:50]}.{os.getpid()}{TEMP_SUFFIX}")
     try:
-        _replace(path, temp, data, mode, durable)
-    except BaseException as error:
+        with naming(path):
+            _replace(path, temp, data, mode, durable)
+    except BaseException:
         with suppress(OSError):
             os.unlink(temp)
-        if isinstance(error, OSError):
-            # The system names the temporary file or, when the disk is full, no file at all.
-            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
         raise
+
+
+@contextmanager
+def naming(path: Path | str) -> Iterator[None]:
+    """Make a write's error name this file. The system names a temporary one or, when the disk is full, none at all."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
 
 
 def _replace(path: Path | str, temp: str, data: bytes, mode: int | None, durable: bool) -> None:

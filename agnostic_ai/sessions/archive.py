@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from agnostic_ai.base.errors import bad_input
-from agnostic_ai.base.files import locked, write_atomic
+from agnostic_ai.base.files import locked, naming, write_atomic
 from agnostic_ai.memory import conversations
 from agnostic_ai.memory.conversations import BOOKMARK, FOLDER, Conversation, Turn
 from agnostic_ai.memory.stores import Stores
@@ -189,7 +189,7 @@ def _append(path: Path, head: Conversation, records: list[Turn], mark: Bookmark)
         date = next((record.time for record in records if record.time), "") or stamp()
         write_atomic(path, _encoded(conversations.render(head._replace(date=date)) + text), 0o600)
         return
-    with open(path, "ab") as file:
+    with naming(path), open(path, "ab") as file:
         if os.fstat(file.fileno()).st_size > mark.end:
             file.truncate(mark.end)
         file.write(_encoded(text))

@@ -8,6 +8,7 @@ from pathlib import Path
 from textwrap import indent
 
 from agnostic_ai.base.errors import InputError, bad_input
+from agnostic_ai.base.files import write_atomic
 from agnostic_ai.cli._console import error, paint
 from agnostic_ai.cli.memory._proposals import heading, print_outcomes
 from agnostic_ai.cli.memory._shared import brief
@@ -75,7 +76,7 @@ def edited(text: str) -> str:
             return ""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "proposal.md")
-        path.write_text(text + "\n", "utf-8")
+        write_atomic(path, f"{text}\n".encode())
         quoted = f'"{path}"' if os.name == "nt" else shlex.quote(str(path))
         if subprocess.run(f"{editor} {quoted}", shell=True, check=False).returncode:
             raise bad_input(f"`{editor}` failed, so nothing is changed", "check $VISUAL and $EDITOR")

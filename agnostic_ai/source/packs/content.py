@@ -8,6 +8,7 @@ from pathlib import Path
 
 from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import Findings, InputError, bad_input
+from agnostic_ai.base.files import naming
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.model.kinds import KINDS
 from agnostic_ai.model.spec import Asset
@@ -57,5 +58,6 @@ def write_files(folder: Path, files: Files) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for path, asset in files.items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_bytes(asset.data)
+        with naming(folder / path):
+            (folder / path).write_bytes(asset.data)
         (folder / path).chmod(0o755 if asset.mode & 0o100 else 0o644)

@@ -61,7 +61,8 @@ def install(workspace: Workspace, pin: Pin, files: Files) -> None:
     new = folder.with_name(f".{pin.name}.new")
     _delete(new)
     write_files(new, files)
-    (new / RECEIPT).write_text(json.dumps({"format": FORMAT, "sha": pin.sha, "digest": digest_of(files)}) + "\n")
+    receipt = json.dumps({"format": FORMAT, "sha": pin.sha, "digest": digest_of(files)})
+    write_atomic(new / RECEIPT, f"{receipt}\n".encode())
     _retire(folder)
     new.rename(folder)
 
