@@ -28,6 +28,15 @@ _VERDICT = (
     """ ''|*'"decision":"allow"'*) exit $code;; esac; printf %s "$verdict" >&2; exit 2"""
 )
 _EXPORT_ROOT = f'export {ROOT_VARIABLE}="{{root}}"; '
+# Git names no root, or the wrong one, outside a repository, in one that it refuses, and inside a nested one.
+# The nearest manifest then marks the root. With none the command is skipped, since its failure could block the agent.
+_FIND_ROOT = (
+    f'[ -f "${ROOT_VARIABLE}/{{manifest}}" ] || {ROOT_VARIABLE}=$PWD; '
+    f'until [ -f "${ROOT_VARIABLE}/{{manifest}}" ]; do [ -n "${ROOT_VARIABLE}" ] || exit 0; '
+    f"{ROOT_VARIABLE}={{parent}}; done; "
+)
+_PARENT = f"${{{ROOT_VARIABLE}%/*}}"
+_ROOT_OR_HERE = f'[ -n "${ROOT_VARIABLE}" ] || {ROOT_VARIABLE}=$PWD; '
 _IF_INSTALLED = "command -v agnostic-ai >/dev/null 2>&1 || exit 0; "
 _IF_INSTALLED_OR_SAY = "command -v agnostic-ai >/dev/null 2>&1 || exec echo {reply}; "
 _GAPS = {
@@ -37,6 +46,8 @@ _GAPS = {
     "call": r"agnostic-ai hook run [\w +~./-]+?",
     "reply": r"'[^']*'",
     "root": re.escape(GIT_ROOT) + r'(?:\\.|[^"\\])*',
+    "manifest": r"[\w.-]+",
+    "parent": re.escape(_PARENT),
     "script": "(.*)",
 }
 _RUNTIME_CALL = r"(agnostic-ai hook .*?) --target [\w-]+( --event [\w-]+)?( --global)?"
@@ -54,6 +65,7 @@ class Wrapping(NamedTuple):
     exports_target: bool = False
     dialect: str = "claude"  # The command was written for this harness.
     matcher: str = ""  # `hook run` applies this matcher, since the harness does not.
+    manifest: str = ""  # A file of this name marks the root. A hook of the home has none.
 
 
 class Unwrapped(NamedTuple):
@@ -80,7 +92,10 @@ def wrap(command: str, wrapping: Wrapping) -> str:
 def inner_script(command: str, wrapping: Wrapping) -> str:
     """The script that `hook run` is given."""
     if wrapping.exported_root:
-        command = _EXPORT_ROOT.format(root=wrapping.exported_root) + command
+        fallback = _ROOT_OR_HERE
+        if wrapping.manifest:
+            fallback = _FIND_ROOT.format(manifest=wrapping.manifest, parent=_PARENT)
+        command = _EXPORT_ROOT.format(root=wrapping.exported_root) + fallback + command
     if wrapping.prints_verdict:
         command = _VERDICT.format(script=shlex.quote(command))
     return command
@@ -127,7 +142,9 @@ def unwrap(command: str, has_shell: bool = True) -> Unwrapped:
     command = adapted or command
     judged = _script_in(_VERDICT, command)
     command = judged or command
-    return Unwrapped(_without_lead(_EXPORT_ROOT, command), bool(judged), bool(adapted), dialect)
+    for lead in (_EXPORT_ROOT, _FIND_ROOT, _ROOT_OR_HERE):
+        command = _without_lead(lead, command)
+    return Unwrapped(command, bool(judged), bool(adapted), dialect)
 
 
 def stated_event(command: str) -> str | None:

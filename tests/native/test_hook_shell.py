@@ -11,6 +11,7 @@ COMMANDS = st.lists(st.sampled_from(PIECES), min_size=1).map(lambda pieces: "".j
 WRAPPINGS = st.builds(
     Wrapping,
     target=st.sampled_from(["codex", "my-plugin"]),
+    manifest=st.sampled_from(["", "agnostic-ai.yaml"]),
     exported_root=st.sampled_from(["", GIT_ROOT, GIT_ROOT + '/a \\"b\\"']),
     prints_verdict=st.booleans(),
     adapted_event=st.sampled_from([None, "before-tool"]),

@@ -70,11 +70,13 @@ def user_command(
     # A relative path means the project root, but hooks run wherever the session is.
     if not ctx.is_global and re.search(_RELATIVE_PATH, command) and not re.match(_CHOOSES_FOLDER, command):
         wrapping = wrapping._replace(starts_at_root=True, root_variable=hooks.root_variable)
-    root = _root(ctx, hooks)
-    command = re.sub(_ROOT_REFERENCE, lambda found: _expansion(found, root), command)
+    variable = hooks.root_variable or ROOT_VARIABLE
+    command = re.sub(_ROOT_REFERENCE, lambda found: _expansion(found, f"${{{variable}}}"), command)
     reads_root = has_unseen_scripts or any(ROOT_VARIABLE.encode() in text for text in (command.encode(), *scripts))
     if reads_root and not hooks.root_variable:
-        wrapping = wrapping._replace(exported_root=root)
+        wrapping = wrapping._replace(exported_root=_root(ctx, hooks))
+        if not ctx.is_global:
+            wrapping = wrapping._replace(manifest=ctx.manifest.file)
     return command, wrapping
 
 
