@@ -26,7 +26,20 @@ def dump(values: Mapping[str, Any]) -> str:
     """The text of a new file."""
     import tomlkit
 
-    return tomlkit.dumps(_item(representable(values)))
+    return tomlkit.dumps(_with_tall_arrays(_item(representable(values))))
+
+
+def _with_tall_arrays(value: Any) -> Any:
+    """Each text in an array gets its own line, where a person can put a comment beside it."""
+    import tomlkit
+
+    if isinstance(value, dict):
+        return {key: _with_tall_arrays(child) for key, child in value.items()}
+    if isinstance(value, list) and value and all(isinstance(item, str) for item in value):
+        array = tomlkit.array()
+        array.extend(value)
+        return array.multiline(True)
+    return value
 
 
 def representable(value: Any) -> Any:
