@@ -2,6 +2,15 @@
 
 from agnostic_ai import plugin as api
 
+TOOLS = {
+    "Read": ("view",),
+    "Grep": ("codebase-retrieval", "grep-search"),
+    "Edit": ("str-replace-editor",),
+    "Write": ("save-file",),
+    "Bash": ("launch-process",),
+    "WebFetch": ("web-fetch",),
+    "WebSearch": ("web-search",),
+}
 SETTINGS, SCRIPTS = api.inside(".augment", "settings.json"), api.inside(".augment", "hooks")
 
 
@@ -32,10 +41,12 @@ TARGET = api.Target(
     folder=".augment",
     home=api.Home(".augment"),
     aliases=("auggie",),
-    instructions=api.Instructions(api.At("AGENTS.md"), nested="start"),
+    instructions=api.Instructions(api.At("AGENTS.md"), also_reads=(api.At("CLAUDE.md"),), nested="start"),
     rules=api.Rules(api.inside(".augment", "rules"), frontmatter),
     skills=api.Skills(api.inside(".augment", "skills")),
-    agents=api.plain_agents(api.inside(".augment", "agents")),
+    agents=api.Agents(
+        api.inside(".augment", "agents"), api.same_names("name", "description"), api.tool_list(TOOLS, takes_empty=False)
+    ),
     commands=api.plain_commands(api.inside(".augment", "commands")),
     hooks=api.Hooks(
         SETTINGS,

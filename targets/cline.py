@@ -4,6 +4,16 @@ import shlex
 
 from agnostic_ai import plugin as api
 
+TOOLS = {
+    "Read": ("read_files",),
+    "Grep": ("search_codebase",),
+    "Glob": ("search_codebase",),
+    "Edit": ("editor", "apply_patch"),
+    "Write": ("editor", "apply_patch"),
+    "Bash": ("run_commands",),
+    "WebFetch": ("fetch_web_content",),
+    "Skill": ("skills",),
+}
 HOOKS = api.At(".clinerules/hooks", "hooks")
 FILE_LISTS = ("files", "file_paths", "paths", "input")
 # The script gives one reply: the first refusal, or else the last answer. Exit status 2 refuses without agnostic-ai too.
@@ -42,7 +52,9 @@ TARGET = api.Target(
     instructions=api.Instructions(api.At("AGENTS.md", "~/.agents/AGENTS.md"), nested="start"),
     rules=api.Rules(api.At(".clinerules"), api.paths_frontmatter),
     skills=api.Skills(api.inside(".cline", "skills")),
-    agents=api.plain_agents(api.inside(".cline", "agents"))._replace(suffix=".yml"),
+    agents=api.Agents(
+        api.inside(".cline", "agents"), api.same_names("name", "description"), api.tool_list(TOOLS), suffix=".yml"
+    ),
     commands=api.Commands(api.At(".clinerules/workflows")),
     hooks=api.Hooks(
         HOOKS,
@@ -89,7 +101,10 @@ TARGET = api.Target(
         write=write_scripts,
     ),
     mcp=api.Mcp(
-        api.At(None, "data/settings/cline_mcp_settings.json"), types={"stdio": None, "http": None}, reference=""
+        api.At(None, "data/settings/cline_mcp_settings.json"),
+        types={"stdio": None, "http": "streamableHttp", "sse": "sse"},
+        reference="",
+        state_keys=("oauth",),
     ),
     ignore=api.At(".clineignore"),
 )

@@ -2,7 +2,23 @@
 
 from agnostic_ai import plugin as api
 
+TOOLS = {
+    "Read": ("Read",),
+    "Grep": ("Grep",),
+    "Glob": ("Glob",),
+    "Edit": ("Edit",),
+    "Write": ("Write",),
+    "Bash": ("Bash",),
+    "WebFetch": ("WebFetch",),
+    "WebSearch": ("WebSearch",),
+    "Skill": ("Skill",),
+}
 SETTINGS = api.inside(".codebuddy", "settings.json")
+
+
+def server_tool(server: str, tool: str) -> str:
+    return f"mcp__{server}__{tool}".removesuffix("__*")
+
 
 TARGET = api.Target(
     name="codebuddy",
@@ -16,7 +32,11 @@ TARGET = api.Target(
         api.inside(".codebuddy", "rules"), lambda rule: api.paths_frontmatter(rule) | {"alwaysApply": not rule.globs}
     ),
     skills=api.Skills(api.inside(".codebuddy", "skills")),
-    agents=api.plain_agents(api.inside(".codebuddy", "agents")),
+    agents=api.Agents(
+        api.inside(".codebuddy", "agents"),
+        api.same_names("name", "description"),
+        api.tool_list(TOOLS, server_tool, takes_empty=False),
+    ),
     commands=api.plain_commands(api.inside(".codebuddy", "commands")),
     hooks=api.Hooks(
         SETTINGS, api.COMMON_EVENTS, api.COMMON_TOOLS, api.inside(".codebuddy", "hooks"), api.CLAUDE_REPLIES

@@ -2,6 +2,18 @@
 
 from agnostic_ai import plugin as api
 
+SKILLS = api.inside(".continue", "skills")
+
+
+def warn_of_servers(ctx: api.Context, target: api.Target) -> None:
+    """The folder is the one that its editor extension documents, so the servers are still written there."""
+    for spec in ctx.specs("mcps", target):
+        message = (
+            "its CLI, `cn`, loads no servers from the `mcpServers` folder; for that, add them to its `config.yaml`"
+        )
+        ctx.note(target, spec, message, "cli", api.WARNING)
+
+
 TARGET = api.Target(
     name="continue",
     title="Continue",
@@ -12,7 +24,7 @@ TARGET = api.Target(
     rules=api.Rules(
         api.inside(".continue", "rules"), lambda rule: api.mdc_frontmatter(rule) | {"globs": list(rule.globs) or None}
     ),
-    skills=api.Skills(api.inside(".continue", "skills")),
+    skills=api.Skills(SKILLS, reads=(SKILLS, api.At(".claude/skills")), lists_once=False),
     commands=api.Commands(
         api.inside(".continue", "prompts"), api.same_names("name", "description"), always={"invokable": True}
     ),
@@ -21,5 +33,6 @@ TARGET = api.Target(
     mcp=api.Mcp(
         api.inside(".continue", "mcpServers/agnostic-ai.json"), reference="${{{{ secrets.{} }}}}", defaults=False
     ),
+    extras=warn_of_servers,
     ignore=api.At(".continueignore"),
 )

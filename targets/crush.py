@@ -11,7 +11,12 @@ TARGET = api.Target(
     folder=".crush",
     home=api.Home(".config/crush"),
     signs=(".crush", "crush.json", "CRUSH.md"),
-    instructions=api.Instructions(api.At("AGENTS.md", "CRUSH.md"), nested="start"),
+    instructions=api.Instructions(
+        api.At("AGENTS.md", "CRUSH.md"),
+        also_reads=(api.At("CLAUDE.md"), api.At("GEMINI.md"), api.At(".github/copilot-instructions.md")),
+        other_rules=(".cursor/rules",),
+        nested="start",
+    ),
     skills=api.Skills(api.At(".agents/skills", "skills")),
     hooks=api.Hooks(
         CONFIG,
@@ -40,7 +45,9 @@ TARGET = api.Target(
         grouped=False,
         names_type=False,
     ),
-    mcp=api.Mcp(CONFIG, ("mcp",), {"stdio": "stdio", "http": "http", "sse": "sse"}, reference=""),
+    mcp=api.Mcp(
+        CONFIG, ("mcp",), {"stdio": "stdio", "http": "http", "sse": "sse"}, defaults=False, expands_any_dollar=True
+    ),
     settings=api.Settings(CONFIG),
     ignore=api.At(".crushignore"),
 )

@@ -56,7 +56,12 @@ TARGET = api.Target(
     evidence=api.PEER_REPORTS,
     folder=".grok",
     home=api.Home(".grok", "GROK_HOME"),
-    instructions=api.Instructions(api.At("AGENTS.md", "AGENTS.md"), nested="start"),
+    instructions=api.Instructions(
+        api.At("AGENTS.md", "AGENTS.md"),
+        also_reads=(api.At("CLAUDE.md"), api.At(".claude/CLAUDE.md")),
+        other_rules=(".claude/rules", ".cursor/rules"),
+        nested="start",
+    ),
     skills=api.Skills(api.inside(".grok", "skills")),
     agents=api.plain_agents(api.inside(".grok", "agents")),
     commands=api.plain_commands(api.inside(".grok", "commands")),
@@ -101,6 +106,6 @@ TARGET = api.Target(
         ),
         running_variable="GROK_HOOK_EVENT",
     ),
-    mcp=api.Mcp(CONFIG, ("mcp_servers",), types={"stdio": None, "http": None}, reference=""),
+    mcp=api.Mcp(CONFIG, ("mcp_servers",), types={"stdio": None, "http": None}, also_reads=(api.At(".mcp.json"),)),
     settings=api.Settings(CONFIG, permissions=api.strictest_wins(spell, LISTS), read_rules=True),
 )

@@ -24,7 +24,7 @@ TARGET = api.Target(
         scripts=api.inside(".kilo", "hooks"),
         wire=OPENCODE.hooks.wire._replace(transcripts=""),
     ),
-    mcp=OPENCODE.mcp._replace(at=CONFIG),
+    mcp=OPENCODE.mcp._replace(at=CONFIG, references_in_project=False),  # One reference makes it skip the file.
     settings=OPENCODE.settings._replace(at=CONFIG),
     ignore=api.At(".kilocodeignore"),
     refuses_models=OPENCODE.refuses_models,

@@ -2,12 +2,18 @@
 
 from agnostic_ai import plugin as api
 
-
-def name_token(server: api.Server) -> api.Server:
-    """Kimi expands nothing, but has a field that names a token's variable."""
-    name = api.sole_reference(server.headers.get("Authorization", ""), "Bearer ")
-    headers = {key: value for key, value in server.headers.items() if not name or key != "Authorization"}
-    return server._replace(headers=headers, lifted={"bearerTokenEnvVar": name})
+TOOLS = {
+    "Read": ("Read", "ReadMediaFile"),
+    "Grep": ("Grep",),
+    "Glob": ("Glob",),
+    "Edit": ("Edit",),
+    "Write": ("Write",),
+    "Bash": ("Bash",),
+    "WebFetch": ("FetchURL",),
+    "WebSearch": ("WebSearch",),
+    "Skill": ("Skill",),
+    "TodoWrite": ("TodoList",),
+}
 
 
 TARGET = api.Target(
@@ -18,7 +24,11 @@ TARGET = api.Target(
     home=api.Home(".kimi-code", "KIMI_CODE_HOME"),
     instructions=api.Instructions(api.At("AGENTS.md", "AGENTS.md"), nested="start"),
     skills=api.Skills(api.inside(".kimi-code", "skills")),
-    agents=api.plain_agents(api.inside(".kimi-code", "agents")),
+    agents=api.Agents(
+        api.inside(".kimi-code", "agents"),
+        api.same_names("name", "description"),
+        api.tool_list(TOOLS, lambda server, tool: f"mcp__{server}__{tool}"),
+    ),
     hooks=api.Hooks(
         api.At(None, "config.toml"),
         api.COMMON_EVENTS,
@@ -43,11 +53,13 @@ TARGET = api.Target(
         write=api.one_list(lambda hook: {"event": hook.event, "matcher": hook.matcher, **hook.handler}),
         listed=api.HookList(("event", "matcher", "command")),
     ),
+    trust=api.Trust("start Kimi here and trust the folder"),
+    caveats={"mcps": "loaded only once you trust the folder in Kimi"},
     mcp=api.Mcp(
         api.inside(".kimi-code", "mcp.json"),
         types={"stdio": None, "http": None},
         reference="",
-        lift=name_token,
+        lift=api.bearer_token_in("bearerTokenEnvVar"),
         variable_keys=("bearerTokenEnvVar",),
     ),
 )

@@ -2,21 +2,39 @@
 
 from agnostic_ai import plugin as api
 
+TOOLS = {
+    "Read": ("read",),
+    "Grep": ("read",),
+    "Glob": ("read",),
+    "Edit": ("write",),
+    "Write": ("write",),
+    "Bash": ("shell",),
+    "WebFetch": ("web",),
+    "WebSearch": ("web",),
+    "Task": ("subagent",),
+}
+TOOL_ALIASES = {
+    "read": ("@builtin", "fs_read"),
+    "write": ("@builtin", "fs_write"),
+    "shell": ("@builtin", "execute_bash"),
+    "web": ("@builtin",),
+    "subagent": ("@builtin",),
+}
+
+
+def server_tool(server: str, tool: str) -> str:
+    return f"@{server}/{tool}".removesuffix("/*")
+
 
 def frontmatter(rule: api.Rule) -> api.Json:
+    description = {"description": rule.description or None}
     if rule.globs:
-        inclusion = "fileMatch"
-    elif rule.is_manual:
-        inclusion = "manual"
-    elif rule.on_request:
-        inclusion = "auto"
-    else:
-        inclusion = "always"
-    return {
-        "inclusion": inclusion,
-        "description": rule.description or None,
-        "fileMatchPattern": list(rule.globs) or None,
-    }
+        return {"inclusion": "fileMatch", **description, "fileMatchPattern": list(rule.globs)}
+    if rule.is_manual:
+        return {"inclusion": "manual"}
+    if rule.on_request:
+        return {"inclusion": "auto", "name": rule.name or None, **description}
+    return {"inclusion": "always", **description}
 
 
 def hook_entry(hook: api.NativeHook) -> api.Json:
@@ -39,7 +57,13 @@ TARGET = api.Target(
     instructions=api.Instructions(api.At("AGENTS.md", "steering/AGENTS.md"), nested="start"),
     rules=api.Rules(api.inside(".kiro", "steering"), frontmatter),
     skills=api.Skills(api.inside(".kiro", "skills")),
-    agents=api.plain_agents(api.inside(".kiro", "agents")),
+    agents=api.Agents(
+        api.inside(".kiro", "agents"),
+        api.same_names("name", "description"),
+        api.tool_list(TOOLS, server_tool),
+        always={"tools": ["*"]},  # An agent without the field is reported to get no tools.
+        tool_aliases=TOOL_ALIASES,
+    ),
     commands=api.Commands(api.inside(".kiro", "prompts")),
     hooks=api.Hooks(
         api.inside(".kiro", "hooks/agnostic-ai.json"),

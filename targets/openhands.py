@@ -2,15 +2,51 @@
 
 from agnostic_ai import plugin as api
 
+TOOLS = {
+    "Read": ("file_editor",),
+    "Edit": ("file_editor",),
+    "Write": ("file_editor",),
+    "Bash": ("terminal",),
+    "TodoWrite": ("task_tracker",),
+}
+
+
+def limit(limits: api.Limits) -> api.Json:
+    """One tool both reads and edits, so an agent that may only read does not get it."""
+    if limits.allowed is not None and not any(capability.tool in api.WRITING_TOOLS for capability in limits.allowed):
+        limits = limits._replace(denied=[*limits.denied, api.Capability("Edit")])
+    return api.tool_list(TOOLS)(limits)
+
+
+def listed_tools(fields: api.Json) -> list[str] | None:
+    if not isinstance(listed := fields.get("tools"), list):
+        return None
+    return [tool for tool, names in TOOLS.items() if names[0] in listed]
+
+
 TARGET = api.Target(
     name="openhands",
     title="OpenHands",
     evidence=api.PEER_REPORTS,
     folder=".openhands",
     home=api.Home(".openhands"),
-    instructions=api.Instructions(api.At("AGENTS.md"), nested="start"),
+    instructions=api.Instructions(
+        api.At("AGENTS.md"), also_reads=(api.At("CLAUDE.md"), api.At("GEMINI.md")), nested="start"
+    ),
     skills=api.Skills(api.SHARED_SKILLS),
-    agents=api.plain_agents(api.At(".agents/agents")),
+    agents=api.Agents(
+        api.At(".agents/agents"),
+        api.same_names("name", "description"),
+        limit,
+        always={"tools": ["terminal", "file_editor", "task_tracker"]},  # An agent without the field gets no tools.
+        listed_tools=listed_tools,
+    ),
+    mcp=api.Mcp(
+        api.At(None, "mcp.json"),
+        types={"stdio": "stdio", "http": "http", "sse": "sse"},
+        reference="",
+        finish=api.renaming(type="transport"),
+    ),
     hooks=api.Hooks(
         api.At(".openhands/hooks.json"),
         api.common_events("pre-compact"),

@@ -2,6 +2,17 @@
 
 from agnostic_ai import plugin as api
 
+TOOLS = {
+    "Read": ("read_file",),
+    "Grep": ("grep",),
+    "Edit": ("edit",),
+    "Write": ("write_file",),
+    "Bash": ("bash",),
+    "WebFetch": ("web_fetch",),
+    "WebSearch": ("web_search",),
+    "Skill": ("skill",),
+    "TodoWrite": ("todo",),
+}
 CONFIG = api.inside(".vibe", "config.toml")
 
 
@@ -24,9 +35,10 @@ TARGET = api.Target(
     agents=api.Agents(
         api.inside(".vibe", "agents"),
         api.same_names("description", name="display_name"),
+        api.tool_list(TOOLS, lambda server, tool: f"{server}_{tool}", "enabled_tools", takes_empty=False),
         always={"agent_type": "subagent"},
         suffix=".toml",
-        body_key="system_prompt",
+        body_key="instructions",
     ),
     hooks=api.Hooks(
         api.inside(".vibe", "hooks.toml"),
@@ -74,6 +86,8 @@ TARGET = api.Target(
         ("mcp_servers",),
         {"stdio": "stdio", "http": "streamable-http"},
         reference="",
+        lift=api.bearer_token_in("api_key_env"),
+        variable_keys=("api_key_env",),
         name_key="name",
         listed=True,
         finish=api.renaming(type="transport"),

@@ -2,6 +2,7 @@
 
 from agnostic_ai import plugin as api
 
+SKILLS = api.At(".agents/skills", "skills")
 WHOLE_TOOLS = {"Read": "read", "Edit": "edit", "Write": "edit", "Grep": "grep", "Glob": "glob", "Bash": "exec"}
 PATH_RULES = {"Read": "Read({})", "Edit": "Write({})", "Write": "Write({})"}
 BASES = {api.PROJECT: "", api.HOME: "~/", api.SYSTEM: "/"}
@@ -31,9 +32,15 @@ TARGET = api.Target(
     home=api.Home(".config/devin"),
     signs=(".devin", ".windsurf", ".windsurfrules"),
     aliases=("devin",),
-    instructions=api.Instructions(api.At("AGENTS.md", "AGENTS.md"), nested="start"),
+    instructions=api.Instructions(
+        api.At("AGENTS.md", "AGENTS.md"),
+        also_reads=(api.At("CLAUDE.md"),),
+        other_rules=(".cursor/rules",),
+        other_files_remedy="`read_config_from` in .devin/config.json turns that off",
+        nested="start",
+    ),
     rules=api.Rules(api.At(".devin/rules"), lambda rule: api.trigger_frontmatter(rule, list(rule.globs))),
-    skills=api.Skills(api.At(".agents/skills", "skills")),
+    skills=api.Skills(SKILLS, reads=(SKILLS, api.At(".claude/skills"))),
     agents=api.plain_agents(api.inside(".devin", "agents")),
     hooks=api.Hooks(
         api.At(".devin/hooks.v1.json"),
@@ -73,6 +80,7 @@ TARGET = api.Target(
         api.inside(".devin", "mcp_config.json"),
         reference="${{env:{}}}",
         defaults=False,
+        also_reads=(api.At(".mcp.json"),),
         finish=api.renaming(type="transport"),
     ),
     settings=api.Settings(api.inside(".devin", "config.json"), permissions=api.strictest_wins(spell)),

@@ -24,13 +24,17 @@ class Capability(NamedTuple):
     def __str__(self) -> str:
         if self.tool == "mcp":
             return "mcp__" + self.argument.replace("/", "__", 1)
-        return f"{self.tool}({self.argument})" if self.argument else self.tool
+        if self.argument:
+            return f"{self.tool}({self.argument})"
+        return self.tool
 
     @property
     def command_prefix(self) -> str | None:
         """The words of `Bash(git diff:*)` or `Bash(git diff *)`."""
         found = re.fullmatch(r"([^*]+?)[: ]\*", self.argument)
-        return found[1] if found and self.tool == "Bash" else None
+        if found and self.tool == "Bash":
+            return found[1]
+        return None
 
     @property
     def command_glob(self) -> str:
@@ -39,9 +43,10 @@ class Capability(NamedTuple):
 
 def parse_capability(text: str) -> list[Capability] | None:
     """None for a word that we do not know. A capitalised word is taken for one of Claude's tools."""
-    if text.startswith(("mcp:", "mcp__")):
-        name = text[4:] if text.startswith("mcp:") else text[5:].replace("__", "/", 1)
-        return [Capability("mcp", name.removesuffix("/*"))] if name else None
+    if text.startswith("mcp:"):
+        return _server_capability(text.removeprefix("mcp:"))
+    if text.startswith("mcp__"):
+        return _server_capability(text.removeprefix("mcp__").replace("__", "/", 1))
     found = re.fullmatch(r"([A-Za-z]\w*|\*)(?:\((.*)\))?", text, re.DOTALL)
     if found is None:
         return None
@@ -50,7 +55,15 @@ def parse_capability(text: str) -> list[Capability] | None:
         return [Capability("WebFetch", argument)]
     if word in CLAUDE_TOOLS:
         return [Capability(tool, argument) for tool in CLAUDE_TOOLS[word]]
-    return None if word[0].islower() else [Capability(word, argument)]
+    if word[0].islower():
+        return None
+    return [Capability(word, argument)]
+
+
+def _server_capability(name: str) -> list[Capability] | None:
+    if not name:
+        return None
+    return [Capability("mcp", name.removesuffix("/*"))]
 
 
 def capabilities(texts: list[str]) -> list[Capability]:

@@ -89,12 +89,15 @@ class Instructions(NamedTuple):
     imports_shared: bool = False
     listing: Key | None = None  # This setting lists more files for the harness to load.
     nested: str = "lazy"  # a subfolder's file loads: "lazy" after a read there, "start" if started there, "" never
-    cap: int | None = None  # bytes
+    cap: int | None = None  # It is counted in `cap_unit`.
     cap_key: Key | None = None  # raises the cap
     listed: bool = False  # The harness loads its own file only when `listing` names it.
     # The harness does not load the user file, so sync owns it whole and a start hook delivers it.
     injected: bool = False
     skips_copies: bool = False  # It loads byte-identical instruction files once.
+    cap_unit: str = "bytes"  # It may count "characters" instead.
+    other_rules: tuple[str, ...] = ()  # It loads these rule folders of other harnesses too, and no field keeps it out.
+    other_files_remedy: str = ""  # This is how a user stops it from loading other harnesses' files.
 
     @property
     def own_and_borrowed(self) -> tuple[At, ...]:
@@ -298,6 +301,11 @@ class Mcp(NamedTuple):
     also_reads: tuple[At, ...] = ()  # The harness also starts the servers in these files.
     variable_keys: tuple[str, ...] = ()  # `lift` puts variables' names here: a list for `env`, a map for `headers`.
     more_files: tuple[Mcp, ...] = ()  # The target's own code writes its servers there too, and import reads them.
+    references_in_project: bool = True  # False means that only its user file may refer to variables.
+    expands_any_dollar: bool = False  # It expands `$NAME` and `$(command)` too, and has no escape.
+    name_pattern: str = ""  # A name may hold these characters, given as the inside of a regex class.
+    oauth_keys: Mapping[str, str] = {}  # It takes only these keys of `oauth`, under its own names.
+    state_keys: tuple[str, ...] = ()  # It keeps its own state under these keys of an entry in its user file.
 
 
 class Settings(NamedTuple):

@@ -20,6 +20,7 @@ class Rule(NamedTuple):
     globs: tuple[str, ...] = ()
     scope: str = ""  # The rule belongs to this folder of the project.
     on_request: bool = False  # `alwaysApply: false` with no patterns: the model or the user asks for it
+    name: str = ""  # Only a rule that is about to be written has its name.
 
     @property
     def is_always(self) -> bool:

@@ -50,7 +50,7 @@ def read_entry(mcp: Mcp, entry: Any) -> InstalledServer | None:
     """An entry with no command or address gives None."""
     if not isinstance(entry, Mapping):
         return None
-    native = dict(entry)
+    native = {key: value for key, value in entry.items() if key not in mcp.state_keys}
     if isinstance(nested := native.get("command"), Mapping):  # The form is `command: {path, args, env}`.
         native |= {"command" if key == "path" else key: value for key, value in nested.items()}
     fields = _take_connection(mcp, native)
@@ -60,6 +60,9 @@ def read_entry(mcp: Mcp, entry: Any) -> InstalledServer | None:
         is_in_seconds = isinstance(mcp.finish, InSeconds) and mcp.finish.key == key
         if key in native and mcp.takes.get(key) == key and not is_in_seconds:
             fields[key] = native[key]
+    if isinstance(oauth := native.get("oauth"), Mapping):
+        client = oauth.get(mcp.oauth_keys.get("clientId", "clientId"))
+        fields["oauth"] = client and {"clientId": client}
     is_disabled, is_enabled = native.pop("disabled", False), native.pop("enabled", True)
     fields["disabled"] = bool(is_disabled) or is_enabled is False
     fields["description"] = native.pop("description", None)

@@ -5,6 +5,7 @@ Loading every target is slow, so the declarations are consulted only for a file 
 
 from __future__ import annotations
 
+import os
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -41,6 +42,19 @@ def short_key(file: str, top_key: str) -> str | None:
         if any(PurePosixPath(path).stem == stem for path in settings.at if path):
             return settings.short_forms[top_key]
     return None
+
+
+def state_keys(file: str, address: list[Any]) -> tuple[str, ...]:
+    """The keys that a harness itself adds to a server's entry at this address of a user file."""
+    if not file.startswith("~") and not os.path.isabs(file):
+        return ()
+    for target in registry.all_targets():
+        mcp = target.mcp
+        if mcp is None or tuple(address[:-1]) != mcp.address:
+            continue
+        if mcp.state_keys and PurePosixPath(mcp.at.user or "").name == os.path.basename(file):
+            return mcp.state_keys
+    return ()
 
 
 def _json5_names() -> set[str]:

@@ -75,7 +75,7 @@ from agnostic_ai.render.environments import argument_list
 from agnostic_ai.render.hooks.entries import one_list, write_entries
 from agnostic_ai.render.hooks.plugins import plugin_writer
 from agnostic_ai.render.instructions.rules import mdc_frontmatter, paths_frontmatter, trigger_frontmatter
-from agnostic_ai.render.mcp import in_seconds, renaming, sole_reference, write_servers
+from agnostic_ai.render.mcp import in_seconds, renaming, write_servers
 from agnostic_ai.render.permissions import (
     claude_permissions,
     claude_rule_with_globs,
@@ -83,6 +83,7 @@ from agnostic_ai.render.permissions import (
     strictest_wins,
     translate_rules,
 )
+from agnostic_ai.render.references import bearer_token_in, sole_reference
 from agnostic_ai.render.settings import merge_native, merge_overlay
 from agnostic_ai.render.tool_lists import claude_limits, tool_list
 from agnostic_ai.source.layers import merge_fields
@@ -187,6 +188,7 @@ __all__ = [
     "Wire",
     "argument_list",
     "bad_input",
+    "bearer_token_in",
     "canonical",
     "claude_limits",
     "claude_permissions",

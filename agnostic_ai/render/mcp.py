@@ -1,13 +1,12 @@
-"""MCP servers, with references to variables in each target's own syntax."""
+"""MCP servers, in each target's file and shape."""
 
 from __future__ import annotations
 
 import re
+import zlib
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
 
 from agnostic_ai.formats.address import ABSENT, canonical, lookup
-from agnostic_ai.formats.yaml.reader import Verbatim
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.outputs import WARNING
 from agnostic_ai.model.spec import Spec
@@ -17,16 +16,10 @@ from agnostic_ai.native.hook_layout import is_read_beside
 from agnostic_ai.native.servers import InSeconds, is_same_server, server_address
 from agnostic_ai.render.fields import translate
 from agnostic_ai.render.kept_entries import kept_data
+from agnostic_ai.render.references import NotExpanded, References
 
-REFERENCE = r"(\$?)\$\{(?!workspaceFolder|userHome)(?:env:)?([A-Za-z_]\w*)(?::-([^}]*))?\}"
-_EDITOR_VARIABLE = r"(?<!\$)\$\{(?:workspaceFolder\w*|userHome|input:[^}]+)\}"
+_LOCAL_KEYS = ("cwd", "envFile")
 _CONNECTION = ("type", "command", "args", "env", "url", "headers", "enabled", "name", "description")
-
-
-def sole_reference(text: str, prefix: str = "") -> str | None:
-    """The variable's name, if the text is the prefix and one reference."""
-    found = None if isinstance(text, Verbatim) else re.fullmatch(re.escape(prefix) + REFERENCE, text)
-    return found[2] if found and not found[1] else None
 
 
 def renaming(**names: str) -> Callable[[Json], Json]:
@@ -54,10 +47,18 @@ def render_servers(ctx: Context) -> None:
             _note_leaks(ctx, target, target.mcp, written)
 
 
-def _write_all(ctx: Context, target: Target, mcp: Mcp, own: str, written: dict[str, dict[str, Spec]]) -> None:
+def _hider(ctx: Context, target: Target, mcp: Mcp, written: dict[str, dict[str, Spec]]) -> str | None:
+    """Another harness's file that the target reads in place of its own, if that file will exist."""
     hider = mcp.hidden_by and ctx.path(target, mcp.hidden_by)
-    if not hider or ctx.option(target, "mcp-file") or not (written.get(hider) or hider in ctx.survey.foreign):
-        hider = None
+    if not hider or ctx.option(target, "mcp-file"):
+        return None
+    if written.get(hider) or hider in ctx.survey.foreign:
+        return hider
+    return None
+
+
+def _write_all(ctx: Context, target: Target, mcp: Mcp, own: str, written: dict[str, dict[str, Spec]]) -> None:
+    hider = _hider(ctx, target, mcp, written)
     if hider:
         _carry_over(ctx, target, mcp, own, hider)
     for spec in _enabled(ctx, target):
@@ -91,48 +92,90 @@ def write_servers(ctx: Context, target: Target, mcp: Mcp) -> None:
 
 
 def write_server(ctx: Context, target: Target, mcp: Mcp, spec: Spec, path: str) -> bool:
+    if not ctx.is_global and not mcp.references_in_project:
+        mcp = mcp._replace(reference="")
     fields = spec.fields_for(target.name)
-    transport = fields.get("type", "http" if fields.get("url") else "stdio").replace("streamable-", "")
-    if transport not in mcp.types:
-        ctx.unsupported(target, spec, f"{target.title} has no `{transport}` servers")
+    server = _server(fields)
+    if server.transport != "stdio":  # Some harnesses refuse a remote server that has these keys.
+        takes = {key: own for key, own in mcp.takes.items() if key not in _LOCAL_KEYS}
+        mcp = mcp._replace(takes=takes)
+    references = References(ctx, target, mcp, spec)
+    entry = _connection(references, server)
+    if entry is None:
         return False
-    server = Server(
-        transport,
-        fields.get("command", ""),
-        fields.get("args", []),
-        fields.get("env", {}) if transport == "stdio" else {},
-        fields.get("url", ""),
-        fields.get("headers", {}) if transport != "stdio" else {},
-    )
-    references = _References(ctx, target, mcp, spec)
-    try:
-        entry = _entry(references, references.lifted(server))
-    except _NotExpanded as field:
-        ctx.unsupported(target, spec, f"{target.title} expands no variables in `{field}`; pass them through `env`")
-        return False
-    native = {key: value for key, value in fields.items() if key in spec.native(target.name) and key not in _CONNECTION}
-    extras = {key: value for key, value in fields.items() if key not in _CONNECTION and key not in native}
-    if "cwd" in mcp.takes and "cwd" in extras:
-        try:
-            extras["cwd"] = references.text(extras["cwd"], "args")  # it is expanded wherever arguments are
-        except _NotExpanded:
-            message = f"`cwd` is left out: {target.title} cannot fill in `{extras.pop('cwd')}`"
-            ctx.note(target, spec, message, "cwd", WARNING)
-    entry |= translate(ctx, target, spec, extras, mcp.takes)
+    own_keys = spec.native(target.name).keys() - {*_CONNECTION, *mcp.state_keys}
+    native = {key: value for key, value in fields.items() if key in own_keys}
+    entry |= _extras(references, {key: value for key, value in fields.items() if key not in (*_CONNECTION, *native)})
     # What `finish` adds is a default, so an entry without it means the same.
     unfinished = entry | native
     if mcp.finish:
         entry = mcp.finish(dict(entry))
     entry |= native
+    is_kept = path in ctx.kept_places(spec, target)
+    name = spec.name if is_kept else _name(ctx, target, mcp, spec)
     if mcp.name_key:
-        entry = {mcp.name_key: spec.name} | entry
-    address = server_address(mcp, spec.name)
-    if path in ctx.kept_places(spec, target):
+        entry = {mcp.name_key: name} | entry
+    address = server_address(mcp, name)
+    if is_kept:
         current = lookup(kept_data(ctx, path), address)
         if any(is_same_server(mcp, current, spelling) for spelling in (entry, unfinished)):
             entry = current
     ctx.entry(target, path, address, entry, "mcps", spec.file)
     return True
+
+
+def _server(fields: Json) -> Server:
+    usual = "http" if fields.get("url") else "stdio"
+    transport = fields.get("type", usual).replace("streamable-", "")
+    if transport == "stdio":
+        return Server(transport, fields.get("command", ""), fields.get("args", []), fields.get("env", {}), "", {})
+    return Server(transport, "", [], {}, fields.get("url", ""), fields.get("headers", {}))
+
+
+def _connection(references: References, server: Server) -> Json | None:
+    """The keys that say how to reach the server. None means that the target cannot, and a note says why."""
+    ctx, target, mcp, spec = references
+    if server.transport not in mcp.types:
+        ctx.unsupported(target, spec, f"{target.title} has no `{server.transport}` servers")
+        return None
+    try:
+        return _entry(references, references.lifted(server))
+    except NotExpanded as field:
+        remedy = "pass them through `env`" if mcp.references_in_project else "it does after `agnostic-ai sync --global`"
+        ctx.unsupported(target, spec, f"{target.title} expands no variables in `{field}`; {remedy}")
+        return None
+
+
+def _extras(references: References, extras: Json) -> Json:
+    ctx, target, mcp, spec = references
+    if "cwd" in mcp.takes and "cwd" in extras:
+        try:
+            extras["cwd"] = references.text(extras["cwd"], "args")  # It is expanded wherever arguments are.
+        except NotExpanded:
+            message = f"`cwd` is left out: {target.title} cannot fill in `{extras.pop('cwd')}`"
+            ctx.note(target, spec, message, "cwd", WARNING)
+    if mcp.oauth_keys and isinstance(extras.get("oauth"), Mapping):
+        given = extras.pop("oauth")
+        for key in sorted(given.keys() - mcp.oauth_keys.keys()):
+            ctx.note(target, spec, f"`oauth.{key}` has no effect in {target.title}", "oauth")
+        if oauth := {own: given[key] for key, own in mcp.oauth_keys.items() if key in given}:
+            return translate(ctx, target, spec, extras, mcp.takes) | {"oauth": oauth}
+    return translate(ctx, target, spec, extras, mcp.takes)
+
+
+def _name(ctx: Context, target: Target, mcp: Mcp, spec: Spec) -> str:
+    """The server's name, with a hyphen for each run of characters that the target refuses."""
+
+    def accepted(name: str) -> str:
+        return re.sub(f"-*[^{mcp.name_pattern}]+(?:-|[^{mcp.name_pattern}])*", "-", name).strip("-") or "server"
+
+    if not mcp.name_pattern or re.fullmatch(f"[{mcp.name_pattern}]+", spec.name):
+        return spec.name
+    name = accepted(spec.name)
+    if any(other is not spec and accepted(other.name) == name for other in ctx.specs("mcps", target)):
+        name += f"-{zlib.crc32(spec.name.encode()):08x}"
+    ctx.note(target, spec, f"named `{name}` here, since it refuses other characters", "name")
+    return name
 
 
 def _enabled(ctx: Context, target: Target) -> list[Spec]:
@@ -150,81 +193,7 @@ def _carry_over(ctx: Context, target: Target, mcp: Mcp, own: str, hider: str) ->
             ctx.note(target, Spec("mcps", name, own, ""), f"`{name}` is copied to {hider}, which hides this file")
 
 
-class _NotExpanded(Exception):
-    """A reference in a field where the target leaves it as text."""
-
-
-class _References(NamedTuple):
-    ctx: Context
-    target: Target
-    mcp: Mcp
-    spec: Spec
-
-    def text(self, value: Any, field: str) -> str:
-        if isinstance(value, Verbatim) or "${" not in value:
-            return str(value)
-        if not self.mcp.editor_variables:
-            value = re.sub(_EDITOR_VARIABLE, lambda found: self.editor_variable(found[0], field), value)
-        return re.sub(REFERENCE, lambda found: self.reference(found, field), value)
-
-    def editor_variable(self, variable: str, field: str) -> str:
-        if variable == "${userHome}" and self.mcp.reference and field in self.mcp.expands_in:
-            return "${HOME}"
-        if variable == "${workspaceFolder}":
-            self.ctx.note(self.target, self.spec, f"`{variable}` becomes `.`, the folder that it starts in", field)
-            return "."
-        message = f"`{variable}` stays as written: only an editor fills it in; use `${{NAME}}`"
-        self.ctx.note(self.target, self.spec, message, field, WARNING)
-        return variable
-
-    def lifted(self, server: Server) -> Server:
-        if not self.mcp.lift:
-            return server
-        result = self.mcp.lift(server)
-        for field, before, after in (("env", server.env, result.env), ("headers", server.headers, result.headers)):
-            for value in (value for key, value in before.items() if key not in after):
-                if (found := re.search(REFERENCE, value)) and found[3] is not None:
-                    self.note_lost_default(found[2], field)
-        return result
-
-    def note_lost_default(self, name: str, field: str) -> None:
-        self.ctx.note(self.target, self.spec, f"the default of `{name}` is lost, so the variable must be set", field)
-
-    def reference(self, found: re.Match[str], field: str) -> str:
-        escape, name, default = found.groups()
-        expands = self.mcp.reference and field in self.mcp.expands_in
-        if escape:
-            if expands and self.mcp.reference.format(name) == found[0][1:]:
-                self.ctx.note(self.target, self.spec, f"it has no escape, so it will expand {found[0][1:]}", field)
-            return found[0][1:]
-        if not expands:
-            raise _NotExpanded(field)
-        if default is not None and not self.mcp.defaults:
-            self.note_lost_default(name, field)
-        elif default is not None:
-            name = f"{name}:-{default}"
-        return self.mcp.reference.format(name)
-
-    def is_own(self, field: str) -> bool:
-        """Whether the user wrote the field for this target alone."""
-        return field in self.spec.native(self.target.name) or self.spec.fields.get("target") == [self.target.name]
-
-    def mapping(self, values: Mapping[str, str], field: str) -> dict[str, str]:
-        result = {}
-        for key, value in values.items():
-            if self.mcp.runs_prefix and value.startswith(self.mcp.runs_prefix) and not self.is_own(field):
-                message = f"`{field}.{key}` is left out: {self.target.title} would run it as a command"
-                self.ctx.note(self.target, self.spec, message, field, WARNING)
-                continue
-            try:
-                result[key] = self.text(value, field)
-            except _NotExpanded:
-                message = f"`{field}.{key}` is left out: {self.target.title} cannot fill in `{value}`"
-                self.ctx.note(self.target, self.spec, message, field, WARNING)
-        return result
-
-
-def _entry(references: _References, server: Server) -> Json:
+def _entry(references: References, server: Server) -> Json:
     mcp = references.mcp
     entry: Json = {"type": mcp.types[server.transport]}
     if server.transport == "stdio":

@@ -44,16 +44,12 @@ def limit(limits: api.Limits) -> api.Json:
 def name_variables(server: api.Server) -> api.Server:
     """Codex expands nothing. It has fields that name variables instead."""
     passed = [key for key, value in server.env.items() if api.sole_reference(value) == key]
-    headers, lifted = dict(server.headers), {}
-    for key, value in server.headers.items():
-        if key.lower() == "authorization" and (name := api.sole_reference(value, "Bearer ")):
-            lifted["bearer_token_env_var"] = name
-            del headers[key]
-    named = {key: name for key, value in headers.items() if (name := api.sole_reference(value))}
+    server = api.bearer_token_in("bearer_token_env_var")(server)
+    named = {key: name for key, value in server.headers.items() if (name := api.sole_reference(value))}
     return server._replace(
         env={key: value for key, value in server.env.items() if key not in passed},
-        headers={key: value for key, value in headers.items() if key not in named},
-        lifted={"env_vars": passed, **lifted, "env_http_headers": named},
+        headers={key: value for key, value in server.headers.items() if key not in named},
+        lifted={"env_vars": passed, **server.lifted, "env_http_headers": named},
     )
 
 
@@ -138,6 +134,8 @@ TARGET = api.Target(
             "cwd", "enabled_tools", "disabled_tools", "startup_timeout_sec", timeout="tool_timeout_sec"
         ),
         reference="",
+        name_pattern="A-Za-z0-9_:@/.-",
+        oauth_keys={"clientId": "client_id", "callbackPort": "callback_port"},
         lift=name_variables,
         variable_keys=("env_vars", "bearer_token_env_var", "env_http_headers"),
         finish=api.in_seconds("tool_timeout_sec", api.renaming(headers="http_headers")),

@@ -91,6 +91,10 @@ TARGET = api.Target(
         also_reads=(api.At("AGENTS.md"), api.At("CLAUDE.md"), api.At("GEMINI.md")),
         imports_in=(".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md"),
         skips_copies=True,
+        # VS Code loads these two, and the CLI does not.
+        may_read=(".claude/CLAUDE.md",),
+        other_rules=(".claude/rules",),
+        other_files_remedy="in VS Code, `chat.useClaudeMdFile` and `chat.instructionsFilesLocations` stop that",
     ),
     rules=api.Rules(
         api.At(".github/instructions", "instructions"),

@@ -98,7 +98,11 @@ TARGET = api.Target(
     signs=(".cursor", ".cursorrules"),
     aliases=("cursor-agent",),
     instructions=api.Instructions(
-        api.At("AGENTS.md", "AGENTS.md"), may_read=("CLAUDE.md", ".cursorrules"), injected=True
+        api.At("AGENTS.md", "AGENTS.md"),
+        also_reads=(api.At("CLAUDE.md"),),
+        may_read=(".cursorrules",),
+        injected=True,
+        skips_copies=True,
     ),
     rules=api.Rules(
         api.At(".cursor/rules"),

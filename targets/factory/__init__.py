@@ -33,7 +33,9 @@ TARGET = api.Target(
     folder=".factory",
     home=api.Home(".factory"),
     aliases=("droid",),
-    instructions=api.Instructions(api.At("AGENTS.md", "AGENTS.md"), also_reads=(api.At("CLAUDE.md"),), cap=80_000),
+    instructions=api.Instructions(
+        api.At("AGENTS.md", "AGENTS.md"), also_reads=(api.At("CLAUDE.md"),), cap=80_000, cap_unit="characters"
+    ),
     skills=api.Skills(
         SKILLS,
         reads=(SKILLS, api.At(".agents/skills", "~/.agents/skills")),

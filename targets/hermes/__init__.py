@@ -51,6 +51,7 @@ TARGET = api.Target(
         replaced_by=(api.At(".hermes.md"), api.At("HERMES.md")),
         joins_replacement=True,
         cap=20_000,
+        cap_unit="characters",
         injected=True,
     ),
     skills=api.Skills(api.At(".agents/skills", "skills"), mention="/{}"),

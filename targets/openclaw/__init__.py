@@ -102,7 +102,9 @@ TARGET = api.Target(
     home=api.Home(".openclaw", "OPENCLAW_STATE_DIR"),
     memory_reader="agnostic_ai.targets.openclaw.memory",
     signs=(".openclaw",),
-    instructions=api.Instructions(api.At("AGENTS.md", "workspace/AGENTS.md"), nested="start", cap=20_000),
+    instructions=api.Instructions(
+        api.At("AGENTS.md", "workspace/AGENTS.md"), nested="start", cap=20_000, cap_unit="characters"
+    ),
     skills=api.Skills(
         api.At(".agents/skills", "skills"),
         (api.SHARED_SKILLS, api.At(None, "skills")),

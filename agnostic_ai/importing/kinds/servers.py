@@ -70,10 +70,14 @@ def _servers(job: Job, target: Target, seen: set[tuple[str, str]]) -> Iterator[I
 
 
 def _entries(data: Json, mcp: Mcp) -> Mapping[str, Any]:
-    entries = lookup(data, mcp.address) if mcp.address else data
+    entries: Any = data
+    if mcp.address:
+        entries = lookup(data, mcp.address)
     if mcp.listed and isinstance(entries, list):
         return {str(entry.get(mcp.name_key)): entry for entry in entries if isinstance(entry, Mapping)}
-    return entries if isinstance(entries, Mapping) else {}
+    if isinstance(entries, Mapping):
+        return entries
+    return {}
 
 
 def _report_misplaced(job: Job, path: str, mcp: Mcp) -> None:
@@ -107,22 +111,14 @@ def _merge(job: Job, item: Item, variables: Variables) -> None:
         _take(job, item, draft)
         return
     if find_secret(canonical(item.native)):
-        why = "stays as it is: it has a secret in a field that takes no variable"
-        if draft:
-            job.keep_native(item, draft, why)
-        else:
-            job.tree.leave(item.claims[0].path, f"`{item.name}` {why}")
+        _leave_for_its_secret(job, item, draft)
         return
     if "disabled" in item.fields and draft:
         job.keep_native(item, draft, "stays as it is: it is switched off here")
         return
     item, is_new = variables.referenced(item), draft is None
     if draft is None:
-        draft = job.drafts.create("mcps", item.name)
-        job.drafts.fill(draft, item.fields)
-        if _is_off_in_settings(job, target, item.name):
-            draft.fields["target"] = [target.name]
-            job.report.notes.append(Remark(draft.label, f"is off in {target.title}, so it goes to no other harness"))
+        draft = _new_draft(job, item)
     if "disabled" in item.fields:
         draft.origins.append(item.origin)
         return
@@ -138,6 +134,23 @@ def _merge(job: Job, item: Item, variables: Variables) -> None:
     if not is_new and any(key in draft.spec().native(target.name) for key in CONNECTION):
         job.differs(item.origin, draft, f"{target.name} keeps its own version, under `x-{target.name}`")
     _take(job, item, draft)
+
+
+def _leave_for_its_secret(job: Job, item: Item, draft: Draft | None) -> None:
+    why = "stays as it is: it has a secret in a field that takes no variable"
+    if draft:
+        job.keep_native(item, draft, why)
+    else:
+        job.tree.leave(item.claims[0].path, f"`{item.name}` {why}")
+
+
+def _new_draft(job: Job, item: Item) -> Draft:
+    draft, target = job.drafts.create("mcps", item.name), item.owners[0]
+    job.drafts.fill(draft, item.fields)
+    if _is_off_in_settings(job, target, item.name):
+        draft.fields["target"] = [target.name]
+        job.report.notes.append(Remark(draft.label, f"is off in {target.title}, so it goes to no other harness"))
+    return draft
 
 
 def _merge_second_copy(job: Job, item: Item, draft: Draft) -> None:

@@ -60,7 +60,8 @@ def add_permission(job: Job, decision: str, capability: Capability, origin: str,
         draft.fields["target"] = only
     listed = draft.fields.setdefault("permissions", {})
     known = listed.get(decision)
-    known = known if isinstance(known, list) else as_list(known)
+    if not isinstance(known, list):
+        known = as_list(known)
     if capability not in capabilities(known):
         listed[decision] = [*known, str(capability)]
     draft.origins.append(origin)
@@ -68,7 +69,9 @@ def add_permission(job: Job, decision: str, capability: Capability, origin: str,
 
 
 def _as_code(body: str) -> str:
-    return body if not body or "```" in body or "~~~" in body else f"```gitignore\n{body}\n```"
+    if not body or "```" in body or "~~~" in body:
+        return body
+    return f"```gitignore\n{body}\n```"
 
 
 def _import_ignore_file(job: Job, target: Target) -> None:
@@ -96,7 +99,7 @@ def _import_ignore_file(job: Job, target: Target) -> None:
 class _SettingsFile:
     def __init__(self, job: Job, target: Target, settings: Settings, path: str, is_own: bool) -> None:
         self.job, self.target, self.settings, self.path = job, target, settings, path
-        self.is_own = is_own  # sync writes it
+        self.is_own = is_own  # Sync writes this file.
         self.label = job.tree.label(path)
         self.permissions = Permissions(job, target)
         self.elsewhere = list(self.other_parts())
@@ -207,9 +210,11 @@ class _SettingsFile:
     def take_choice(self, field: str, address: Address, value: str) -> Draft:
         drafts, name = self.job.drafts, self.target.name
         setting = [d for d in drafts.of_kind("settings") if field in d.fields and d.spec().reaches(name)]
-        draft = max(setting, key=lambda draft: draft.name) if setting else drafts.named("settings", "model")
+        draft = max(setting, key=lambda draft: draft.name, default=None) or drafts.named("settings", "model")
         before = draft.fields.get(field, {})
-        draft.fields[field] = (before if isinstance(before, dict) else {"default": before}) | {name: value}
+        if not isinstance(before, dict):
+            before = {"default": before}
+        draft.fields[field] = before | {name: value}
         verdict = self.job.tree.verdicts.get((self.path, canonical(address)))
         if verdict and verdict.output and draft.label not in verdict.output.specs:
             self.take_native(address, value)  # an overlay or the manifest would win over the spec

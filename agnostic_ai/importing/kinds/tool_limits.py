@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from typing import Any
 
 from agnostic_ai.model.capabilities import Capability
@@ -34,12 +33,14 @@ def unaliased(agents: Agents, native: Json) -> Json:
 
     def written(tool: str) -> list[str]:
         group, _, member = tool.partition("/")
-        is_builtin = group in aliases or any(group in others for others in aliases.values())
-        alias = (member or group) if is_builtin else tool
+        alias = tool
+        if group in aliases or any(group in others for others in aliases.values()):
+            alias = member or group
         return [name for name, others in aliases.items() if alias in others] or [tool]
 
-    tools = split_list(listed) if isinstance(listed, str) else map(str, listed)
-    return native | {"tools": [name for tool in tools for name in written(tool)]}
+    if isinstance(listed, str):
+        listed = split_list(listed)
+    return native | {"tools": [name for tool in listed for name in written(str(tool))]}
 
 
 def unknown_tools(limit: Limit, native: Json) -> list[str]:
@@ -51,6 +52,8 @@ def unknown_tools(limit: Limit, native: Json) -> list[str]:
 
 
 def agent_limits(agents: Agents, native: Json) -> Json:
+    if "tools" in agents.always and native.get("tools") == agents.always["tools"]:
+        return {}
     if agents.listed_tools and (listed := agents.listed_tools(native)) is not None:
         return {"tools": listed}
     if agents.limit is None:
@@ -59,24 +62,35 @@ def agent_limits(agents: Agents, native: Json) -> Json:
 
 
 def read_limits(limit: Limit, native: Json) -> Json:
-    written = partial(_written, limit)
     if _has_source_words(limit):
         return {key: native[key] for key in ("tools", "disallowedTools") if key in native}
-    found, nothing = _facts(native), written([])
-    signs = {tool: _facts(written([tool])) - _facts(nothing) for tool in TOOLS}
+    listed = _allowed_tools(limit, native)
+    if listed is not None:
+        return {"tools": listed}
+    return _denials(limit, native)
+
+
+def _allowed_tools(limit: Limit, native: Json) -> list[str] | None:
+    """None means that the agent has no list of allowed tools."""
+    found, nothing = _facts(native), _written(limit, [])
+    signs = {tool: _facts(_written(limit, [tool])) - _facts(nothing) for tool in TOOLS}
     keys = {fact[0] for facts in signs.values() for fact in facts}
     is_listed = any(isinstance(native.get(key), type(nothing.get(key)) | str) for key in keys & native.keys())
     if is_listed and _facts(nothing) <= found and not any((key, "*") in found for key in keys):
-        return {"tools": [tool for tool in TOOLS if signs[tool] & found]}
+        return [tool for tool in TOOLS if signs[tool] & found]
+    return None
 
+
+def _denials(limit: Limit, native: Json) -> Json:
     def holds(fields: Json) -> bool:
-        return bool(_facts(fields)) and _facts(fields) <= found
+        return bool(_facts(fields)) and _facts(fields) <= _facts(native)
 
-    # An older form that several harnesses still read: `tools: {write: false}`.
-    switches = native["tools"] if isinstance(native.get("tools"), Mapping) else {}
-    denied = [tool for tool in TOOLS if holds(written(None, (tool,))) or switches.get(tool.lower()) is False]
-    if holds(written(None, readonly=True)):
-        return {"readonly": True, "disallowedTools": [t for t in denied if t not in ("Edit", "Write")] or None}
+    switches = native.get("tools")  # Several harnesses still read the older form `tools: {write: false}`.
+    if not isinstance(switches, Mapping):
+        switches = {}
+    denied = [tool for tool in TOOLS if holds(_written(limit, None, [tool])) or switches.get(tool.lower()) is False]
+    if holds(_written(limit, None, readonly=True)):
+        return {"readonly": True, "disallowedTools": [tool for tool in denied if tool not in ("Edit", "Write")] or None}
     return {"disallowedTools": denied or None}
 
 

@@ -9,7 +9,7 @@ from agnostic_ai.base.secrets import find_secret, is_secret_setting
 from agnostic_ai.formats.address import canonical
 from agnostic_ai.importing.items import Item, Variable, slug
 from agnostic_ai.importing.job import Job
-from agnostic_ai.render.mcp import REFERENCE
+from agnostic_ai.render.references import REFERENCE
 
 _NO_SECRET = r"(?i)[-_](file|path|dir|url|name|type|env)$"  # `--token-file` names a secret, and is none
 

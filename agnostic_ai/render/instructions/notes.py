@@ -39,12 +39,13 @@ def check_placement(
     ctx: Context, placement: Placement, placements: Sequence[Placement], text_files: Mapping[str, str]
 ) -> None:
     """`text_files` are the files with source text in them, less the kept copies."""
+    _check_other_rules(ctx, placement)
     if placement.text_file not in text_files:
         return
     target = placement.target
     for path in _second_files(placement, placements, text_files):
         message = f"loads both {placement.text_file} and {path}, so it gets the instructions twice"
-        ctx.note(target, None, message, "duplicate")
+        ctx.note(target, None, _with_remedy(message, placement), "duplicate")
     usual = {
         *ctx.paths(target, (placement.instructions.at, *placement.instructions.also_reads)),
         *map(ctx.real, placement.instructions.alternatives),
@@ -57,12 +58,24 @@ def check_placement(
             message = f"loads {placement.text_file} by itself and through your `@` line in {path}, so it gets it twice"
             ctx.note(target, None, message, "duplicate")
     for path in sorted(set(placement.instructions.may_read) & text_files.keys() - {placement.text_file}):
-        message = (
-            f"may load {path} beside {placement.text_file}; `outputs.<target>.file` can move {path} out of its way"
-        )
-        ctx.note(target, None, message, "duplicate")
+        remedy = placement.instructions.other_files_remedy or f"`outputs.<target>.file` can move {path} out of its way"
+        ctx.note(target, None, f"may load {path} beside {placement.text_file}; {remedy}", "duplicate")
     if placement.instructions.cap:
         _check_cap(ctx, placement, placement.instructions.cap)
+
+
+def _check_other_rules(ctx: Context, placement: Placement) -> None:
+    target = placement.target
+    own = {spec.file for spec in ctx.specs("rules", target)}
+    for folder in placement.instructions.other_rules:
+        outputs = (output for output in ctx.outputs.values() if output.path.startswith(f"{folder}/"))
+        if any(own.intersection(output.specs) for output in outputs):
+            message = f"may load {folder} too, and so get those rules twice or without their conditions"
+            ctx.note(target, None, _with_remedy(message, placement), "duplicate")
+
+
+def _with_remedy(message: str, placement: Placement) -> str:
+    return "; ".join(filter(None, [message, placement.instructions.other_files_remedy]))
 
 
 def _second_files(placement: Placement, placements: Sequence[Placement], text_files: Mapping[str, str]) -> list[str]:
@@ -77,7 +90,8 @@ def _second_files(placement: Placement, placements: Sequence[Placement], text_fi
 
 
 def _check_cap(ctx: Context, placement: Placement, cap: int) -> None:
-    target, total = placement.target, _largest_load(ctx, placement.text_file)
+    target, unit = placement.target, placement.instructions.cap_unit
+    total = _largest_load(ctx, placement.text_file, unit)
     key = placement.instructions.cap_key
     path = key and ctx.path(target, key.at)
     chosen = ABSENT
@@ -87,7 +101,7 @@ def _check_cap(ctx: Context, placement: Placement, cap: int) -> None:
         cap = chosen
     if total <= cap:
         return
-    message = f"its instructions come to {total:,} bytes and it cuts them at {cap:,}"
+    message = f"its instructions come to {total:,} {unit} and it cuts them at {cap:,}"
     if key and path and chosen is ABSENT:
         ctx.entry(target, path, key.address, 1 << total.bit_length(), INSTRUCTIONS, ctx.manifest.file)
         message += f"; sync raises `{key.address[-1]}` in {path}, which counts only once the project is trusted"
@@ -96,19 +110,21 @@ def _check_cap(ctx: Context, placement: Placement, cap: int) -> None:
     ctx.note(target, None, message, "size", WARNING)
 
 
-def _largest_load(ctx: Context, root_file: str) -> int:
+def _largest_load(ctx: Context, root_file: str, unit: str) -> int:
     """The root file and its namesakes on the way to a subfolder share one budget."""
     if ctx.is_global:
-        return _size(ctx, root_file)
+        return _size(ctx, root_file, unit)
     ending = "/" + posixpath.basename(root_file)
     paths = {*ctx.survey.hand_written, *(path for path, slot in ctx.outputs if slot == BLOCK)} - {root_file}
-    nested = {posixpath.dirname(path) + "/": _size(ctx, path) for path in paths if path.endswith(ending)}
+    nested = {posixpath.dirname(path) + "/": _size(ctx, path, unit) for path in paths if path.endswith(ending)}
     chains = (sum(size for above, size in nested.items() if folder.startswith(above)) for folder in nested)
-    return _size(ctx, root_file) + max(chains, default=0)
+    return _size(ctx, root_file, unit) + max(chains, default=0)
 
 
-def _size(ctx: Context, path: str) -> int:
+def _size(ctx: Context, path: str, unit: str) -> int:
     text = ctx.survey.hand_written.get(path, "")
     if block := ctx.outputs.get((path, BLOCK)):
         text += block.value
+    if unit == "characters":
+        return len(text) + _MARKER_BYTES
     return len(text.encode()) + _MARKER_BYTES

@@ -111,8 +111,7 @@ class _Settling:
             return placement.own
         options = [placement.own, *_alternatives(self.ctx, placement.instructions)]
         kept = [path for path in options if path in placement.kept]
-        unshared = [path for path in options if not self.other_readers(placement, path)]
-        return [*kept, *unshared, placement.own][0]
+        return min(kept[:1] or options, key=lambda path: len(self.other_readers(placement, path)))
 
     def must_share(self, placement: Placement) -> bool:
         """Whether the target gets the shared file's text in any case, so that its own would come second."""

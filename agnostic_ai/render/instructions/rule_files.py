@@ -58,7 +58,8 @@ def _write_new(ctx: Context, target: Target, rules: Rules, spec: Spec, folder: s
     for peer in ctx.peers(target):
         if peer.rules:
             hiding |= peer.rules.hidden_by.get(folder, {})
-    fields = _fields(target, spec, rules.frontmatter(read_rule(spec, target.name)) | hiding)
+    rule = read_rule(spec, target.name)._replace(name=spec.name)
+    fields = _fields(target, spec, rules.frontmatter(rule) | hiding)
     text = markdown(fields, ctx.header([target]) + _body(ctx, target, spec, path, body))
     ctx.file([target], path, text, INSTRUCTIONS, [spec.file])
 

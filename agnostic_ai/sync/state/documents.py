@@ -17,7 +17,7 @@ from agnostic_ai.formats.meaning import has_known_format, same_meaning
 from agnostic_ai.formats.structured import rewrite
 from agnostic_ai.formats.text import decode, unix_lines
 from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, is_entry
-from agnostic_ai.native.syntax import parse_with_syntax, short_key
+from agnostic_ai.native.syntax import parse_with_syntax, short_key, state_keys
 
 
 class Unmarked(str):
@@ -145,7 +145,17 @@ class _Entries:
         self.index = Index()
 
     def get(self, slot: str) -> Any:
-        return lookup(self.data, json.loads(slot), self.index, self.short_key)
+        address = json.loads(slot)
+        value = lookup(self.data, address, self.index, self.short_key)
+        if state := self.state_in(address, value):
+            return {key: child for key, child in value.items() if key not in state}
+        return value
+
+    def state_in(self, address: list[Any], value: Any) -> dict[str, Any]:
+        """What the harness has noted in one of our entries, such as a sign-in. It is no edit."""
+        if not isinstance(value, dict) or "url" not in value:
+            return {}
+        return {key: value[key] for key in state_keys(self.file, address) if key in value}
 
     def changed_data(self, changes: Mapping[str, Any], moved: tuple[str, ...] = ()) -> dict[str, Any]:
         data, index = deepcopy(self.data), Index()
@@ -175,6 +185,10 @@ class _Entries:
                 discard(data, old)
                 gone.remove(old)
                 index.clear()
+        if isinstance(value, dict) and "url" in value:
+            current = lookup(data, address, index)
+            if isinstance(current, dict) and current.get("url") == value["url"]:  # A sign-in is for one address.
+                value = value | self.state_in(address, current)
         instead_of = None
         if isinstance(address[-1], dict) and lookup(data, address, index) is ABSENT:
             siblings = (old for old in gone if old[:-1] == address[:-1] and old[-1] != ANY_LIST)
