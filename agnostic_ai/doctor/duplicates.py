@@ -53,6 +53,10 @@ def loaded_twice(inspection: Inspection) -> Iterator[Finding]:
             first, second = repeat.first.item, repeat.second.item
             if repeat.is_whole and _is_due_to_kept_file(inspection, kept_paths, first, second):
                 kept.append((_pair_name(first, second), repeat.tokens))
+            elif repeat.is_whole and _has_no_layout(inspection, load, first, second):
+                message = f"it loads about {repeat.tokens:,} tokens twice: {_pair_name(first, second)}"
+                remedy = "none in sync: it reads every file that the other harness's instructions can be in"
+                yield Finding(NOTE, "duplicate", message, remedy, (load.target.name,), tokens=repeat.tokens)
             else:
                 yield _repeated_text(inspection, load, repeat)
         for first, second in _namesakes(load):
@@ -122,6 +126,18 @@ def _is_due_to_kept_file(inspection: Inspection, kept_paths: set[str], first: Lo
     known = kept_paths.union(inspection.run.wanted.files)
     ways = [{inspection.output_path(path) for path in (item.path, item.importer) if path} for item in (first, second)]
     return first is not second and all(way & known for way in ways) and any(way & kept_paths for way in ways)
+
+
+def _has_no_layout(inspection: Inspection, load: Load, first: LoadedItem, second: LoadedItem) -> bool:
+    """Whether sync wrote both copies, and the second is for a harness that has no file out of this one's reach."""
+    if load.target.instructions is None or not (inspection.outputs_at(first) and inspection.outputs_at(second)):
+        return False
+    reached = {at.project for at in load.target.instructions.also_reads}
+    for name in inspection.run.selection.own:
+        other = get_target(name).instructions
+        if other and other.alternatives and second.label in (other.at.project, *other.alternatives):
+            return reached.issuperset((other.at.project, *other.alternatives))
+    return False
 
 
 def _others_need_both(inspection: Inspection, load: Load, first: LoadedItem, second: LoadedItem) -> bool:

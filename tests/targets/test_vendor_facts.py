@@ -240,3 +240,10 @@ def test_a_tracked_file_keeps_its_bytes(project, path):
     project.sync()
     assert project.read(path) == text
     project.check()
+
+
+def test_doctor_gives_the_cost_of_a_second_copy_that_no_layout_avoids(project):
+    project.manifest("claude, grok")
+    project.spec("AGNOSTIC_AI.md", "Run the whole test suite before you commit a change to the parser.\n")
+    project.sync()
+    assert "tokens twice: AGENTS.md (again as CLAUDE.md)" in project.run("doctor", "-v").text
