@@ -19,7 +19,7 @@ from agnostic_ai.model.events import COMMON_DIALECT, COMMON_EVENTS
 from agnostic_ai.native.hook_words import from_word
 
 EVENT = "session-start"
-FLAGS = ("argv", "dialect", "matcher", "sh", "powershell", "from")
+FLAGS = ("argv", "dialect", "as", "matcher", "sh", "powershell", "from")
 IS_GUARD = True
 BUILTIN = ""
 
@@ -75,8 +75,7 @@ def _is_matched(event: Event, matcher: str) -> bool:
 def _reply_of(event: Event, dialect: Dialect, finished: Finished) -> Reply:
     out, err = (data.decode("utf-8-sig", "replace").strip() for data in (finished.stdout, finished.stderr))
     answer = parsed_answer(out)
-    failure_blocks = dialect.get("failure_blocks") and event.name == "before-tool" and "dialect" in event.options
-    if finished.returncode == 2 or (finished.returncode and failure_blocks):
+    if _status_refuses(event, dialect, finished.returncode):
         return Reply(block=err or reason_in(answer or {}) or NO_REASON)
     if err:
         print(err, file=sys.stderr)
@@ -88,6 +87,12 @@ def _reply_of(event: Event, dialect: Dialect, finished: Finished) -> Reply:
     if dialect is event.dialect and not reply.block and not reply.context:
         return Reply(verbatim=out)
     return reply
+
+
+def _status_refuses(event: Event, dialect: Dialect, status: int) -> bool:
+    if event.name == "before-tool" and "dialect" in event.options and dialect.get("failure_blocks"):
+        return status != 0
+    return status == 2
 
 
 def _plain_reply(event: Event, output: str, status: int) -> Reply:

@@ -43,22 +43,28 @@ def reason_in(answer: dict[str, Any]) -> str:
 def reply_in(answer: dict[str, Any], event: str) -> Reply:
     """The strictest decision counts where an answer holds several."""
     decisions = {str(level.get(key)).lower() for level in _levels(answer) for key in _DECISIONS}
-    reason = reason_in(answer)
+    reason = reason_in(answer) or NO_REASON
     reply = Reply(
         context=_first(answer, _CONTEXTS, str) or _injected_text(answer),
         notice=_first(answer, ("systemMessage", "system_message"), str) or "",
     )
     if answer.get("continue") is False:
-        return reply._replace(halt=reason or NO_REASON)
+        return reply._replace(halt=reason)
     if decisions & {"deny", "block"} or answer.get("cancel") is True:
-        return reply._replace(block=reason or NO_REASON)
-    if event == "stop" and ("continue" in decisions or answer.get("followup_message")):
-        return reply._replace(block=str(answer.get("followup_message") or reason or NO_REASON))
-    if event != "before-tool":
-        return reply
+        return reply._replace(block=reason)
+    if event == "stop" and "continue" in decisions:
+        return reply._replace(block=reason)
+    if event == "stop" and answer.get("followup_message"):
+        return reply._replace(block=str(answer["followup_message"]))
+    if event == "before-tool":
+        return _with_permission(reply, answer, decisions)
+    return reply
+
+
+def _with_permission(reply: Reply, answer: dict[str, Any], decisions: set[str]) -> Reply:
     reply = reply._replace(new_input=_first(answer, _INPUTS, dict))
     if decisions & {"ask", "force_ask"}:
-        return reply._replace(ask=reason or "A hook asks for your approval.")
+        return reply._replace(ask=reason_in(answer) or "A hook asks for your approval.")
     # Elsewhere `allow` means only that the hook has no objection. In Claude's spelling it skips the user's prompt.
     approves = _first(answer, ("permissionDecision",), str) == "allow" or answer.get("decision") == "approve"
     return reply._replace(approves=approves)

@@ -75,7 +75,10 @@ class Event(NamedTuple):
 
     @property
     def prompt(self) -> str:
-        return str(self.value("prompt") or "")
+        prompt = self.value("prompt") or ""
+        if isinstance(prompt, list):  # Some harnesses give the parts of the message.
+            return "\n".join(str(field(part, "text")) for part in prompt if field(part, "text"))
+        return str(prompt)
 
     @property
     def tool(self) -> str:

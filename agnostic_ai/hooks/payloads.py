@@ -28,8 +28,19 @@ def payloads_in(dialect: Dialect, event: Event) -> list[dict[str, Any]]:
     payloads = []
     for call in event.calls:
         name, arguments = native_call(dialect, _with_full_path(event, call))
-        payloads.append(_spelled(dialect, event, common | {"tool_name": name, "tool_input": arguments}))
+        payload = _spelled(dialect, event, common | {"tool_name": name, "tool_input": arguments})
+        if "as" in event.options:
+            payload = _flat(arguments) | payload | {"hook_event_name": event.options["as"]}
+        payloads.append(payload)
     return payloads
+
+
+def _flat(arguments: dict[str, Any]) -> dict[str, Any]:
+    """An event that is for one kind of tool has the input at the top, and lists the edits."""
+    if "file_path" not in arguments:
+        return arguments
+    new = arguments.get("new_string", arguments.get("content", ""))
+    return arguments | {"edits": [{"old_string": arguments.get("old_string", ""), "new_string": new}]}
 
 
 def _common_fields(event: Event) -> dict[str, Any]:

@@ -269,6 +269,8 @@ class Hooks(NamedTuple):
     # Without a `windows` field, this shell runs `command` on Windows: "sh", "cmd", "powershell", or "piped powershell"
     # where the payload is piped into the line. It is empty where that is not known.
     windows_shell: str = ""
+    # Each of these native events is for one kind of tool, and has the tool's input at the top of its payload.
+    narrow_events: Mapping[str, tuple[str, str]] = {}  # It maps to its portable event and that kind.
     obeys_borrowed: bool = False  # A hook in `also_runs` can refuse its tool calls.
     caveats: Mapping[str, str] = {}  # Each portable event maps to what a user must know about a hook on it.
 

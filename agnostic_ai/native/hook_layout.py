@@ -56,7 +56,9 @@ def handlers_in(data: Mapping[str, Any], hooks: Hooks) -> Iterator[InstalledHook
 
 def read_hook_file(data: Mapping[str, Any], hooks: Hooks) -> Iterator[InstalledHook | MalformedHook]:
     for base in _bases(data, hooks):
-        events = lookup(data, base) if base else data
+        events: Any = data
+        if base:
+            events = lookup(data, base)
         if hooks.listed:
             yield from _in_one_list(events, base, hooks.listed)
         elif isinstance(events, Mapping):
@@ -100,7 +102,10 @@ def _in_event(hooks: Hooks, base: tuple[str, ...], event: str, groups: Any) -> I
     for group in mappings:
         matcher = group.get("matcher") or ""
         is_group = isinstance(group.get("hooks"), list)
-        for handler in group["hooks"] if is_group else [group]:
+        handlers = [group]
+        if is_group:
+            handlers = group["hooks"]
+        for handler in handlers:
             key = _naming_key(hooks, handler)
             if not isinstance(matcher, str):
                 yield MalformedHook(event, "its matcher is not a text")

@@ -64,6 +64,7 @@ class Wrapping(NamedTuple):
     root_variable: str = ""  # The harness holds the project root in this variable.
     exports_target: bool = False
     dialect: str = "claude"  # The command was written for this harness.
+    narrow_event: str = ""  # The command was written for this event of its dialect.
     matcher: str = ""  # `hook run` applies this matcher, since the harness does not.
     manifest: str = ""  # A file of this name marks the root. A hook of the home has none.
 
@@ -103,6 +104,8 @@ def inner_script(command: str, wrapping: Wrapping) -> str:
 
 def run_call(wrapping: Wrapping, event: str) -> str:
     call = f"agnostic-ai hook run --target {wrapping.target} --event {event} --dialect {wrapping.dialect}"
+    if wrapping.narrow_event:
+        call += f" --as {wrapping.narrow_event}"
     if wrapping.matcher:
         call += f" --matcher {as_word(wrapping.matcher)}"
     return call
@@ -137,8 +140,8 @@ def unwrap(command: str, has_shell: bool = True) -> Unwrapped:
         return Unwrapped(call[1])
     adapted = _script_in(_ADAPTER, command)
     dialect = ""
-    if adapted and (named := re.match(r"[^)]* --dialect ([\w-]+)", command)):
-        dialect = named[1]
+    if adapted:
+        dialect = run_flags(command).get("dialect", "")
     command = adapted or command
     judged = _script_in(_VERDICT, command)
     command = judged or command
@@ -147,11 +150,12 @@ def unwrap(command: str, has_shell: bool = True) -> Unwrapped:
     return Unwrapped(command, bool(judged), bool(adapted), dialect)
 
 
-def stated_event(command: str) -> str | None:
-    """The portable event that a call of this program names. Two of them may share one native event."""
-    if found := re.search(r"agnostic-ai hook run --target [\w-]+ --event ([\w-]+)", command):
-        return found[1]
-    return None
+def run_flags(command: str) -> dict[str, str]:
+    """The flags of the `hook run` call in a command, if it has one."""
+    found = re.search(r"agnostic-ai hook run((?: --\w+ [\w+~./-]+)+)", command)
+    if found is None:
+        return {}
+    return dict(re.findall(r" --(\w+) (\S+)", found[1]))
 
 
 def _pattern(template: str) -> str:

@@ -5,10 +5,7 @@ Outputs are committed, so they are the same on every system. Most harnesses have
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
-
-from agnostic_ai.native.hook_words import from_word
 
 # The backslash escapes a quote only for sh, so sh sees the Windows code as one quoted word that `set` ignores.
 # PowerShell sees the sh code as a comment. Its `set` keeps a payload that is piped into the line, and the sh function
@@ -65,10 +62,3 @@ def with_first_step(command: str, posix: str, stop_variables: Sequence[str]) -> 
         return posix + command
     condition = " -or ".join(f"$env:{name}" for name in stop_variables)
     return command.replace(middle, middle + posix, 1).replace(start, f"{start}if ({condition}) {{ exit 0 }}; ", 1)
-
-
-def users_windows_command(command: str) -> str:
-    """The `commandWindows` inside a call of this program. The result is empty if the call holds none."""
-    if found := re.search(r"agnostic-ai hook run [\w +~./-]*? --powershell ([\w+~./-]+)", command):
-        return from_word(found[1])
-    return ""

@@ -177,6 +177,11 @@ TARGET = api.Target(
         takes=("failClosed", "loop_limit"),
         root_variable="CURSOR_PROJECT_DIR",
         also_runs=(api.At(".claude/settings.json", "~/.claude/settings.json"),),
+        narrow_events={
+            "beforeShellExecution": ("before-tool", "shell"),
+            "afterShellExecution": ("after-tool", "shell"),
+            "afterFileEdit": ("after-tool", "edit"),
+        },
         obeys_borrowed=True,
         running_variable="CURSOR_PROJECT_DIR",
     ),

@@ -137,6 +137,22 @@ def test_a_json_refusal_imported_from_claude_blocks_in_gemini(project):
     assert project.data(".claude/settings.json")["hooks"] == hooks
 
 
+def test_cursors_shell_event_works_elsewhere(project):
+    project.manifest("claude, cursor")
+    condition = 'call["hook_event_name"] == "beforeShellExecution" and "push" in call["command"]'
+    reply = repr(json.dumps({"permission": "deny", "agentMessage": "NO"}))
+    project.write(".cursor/hooks/no.py", CHECK.format(condition=condition, reply=reply))
+    document = {"version": 1, "hooks": {"beforeShellExecution": [{"command": "python3 .cursor/hooks/no.py"}]}}
+    project.write(".cursor/hooks.json", json.dumps(document))
+    project.run("import", "cursor")
+    project.sync()
+    assert project.data(".cursor/hooks.json") == document
+    [command] = hook_commands(project.data(".claude/settings.json"))
+    for line, expected in (("git push", {"hookSpecificOutput": DENY}), ("git log", {})):
+        payload = {"tool_name": "Bash", "tool_input": {"command": line}}
+        assert json.loads(project.shell(command, payload, CLAUDE_PROJECT_DIR=str(project.root)).out or "{}") == expected
+
+
 def test_a_command_of_the_released_version_keeps_the_harnesses_own_names(project):
     project.manifest("cursor")
     script = """grep -q '"tool_name": "Shell"' && exit 2"""

@@ -14,9 +14,8 @@ from agnostic_ai.model.outputs import FILE, Output, is_entry
 from agnostic_ai.model.target import Hooks, Json, Target
 from agnostic_ai.native.hook_events import TOOL_EVENTS, portable_event
 from agnostic_ai.native.hook_layout import MalformedHook, handler_in_slot, read_hook_file
-from agnostic_ai.native.hook_shell import GIT_ROOT, stated_event, unwrap
-from agnostic_ai.native.hook_windows import users_windows_command
-from agnostic_ai.native.hook_words import ROOT_VARIABLE, TARGET_VARIABLE
+from agnostic_ai.native.hook_shell import GIT_ROOT, run_flags, unwrap
+from agnostic_ai.native.hook_words import ROOT_VARIABLE, TARGET_VARIABLE, from_word
 
 STRUCTURED = (".json", ".jsonc", ".toml", ".yaml", ".yml")
 _PAYLOAD = ("url", "headers", "allowedEnvVars", "server", "tool", "input", "prompt", "model")
@@ -105,18 +104,8 @@ def handler_fields(hooks: Hooks, handler: Handler) -> tuple[Json, Json]:
         fields["type"] = kind
     command = own.pop(hooks.command_key, None) or own.pop("command", None)
     if isinstance(command, str):
-        unwrapped = unwrap(command, hooks.has_shell)
-        fields["command"] = _with_source_root(unwrapped.command, hooks)
-        if "on" in fields and (on := stated_event(command)) and hooks.events.get(on) == handler.event:
-            fields["on"] = on
-        if unwrapped.prints_verdict:
-            fields["decision"] = "stdout"
-    windows = users_windows_command(str(command))
-    if hooks.windows:
-        windows = str(own.pop(hooks.windows[0], ""))
-    if "agnostic-ai hook" in windows:
-        windows = users_windows_command(windows)
-    if windows:
+        fields = _stated_trigger(hooks, handler, command, fields) | _command_fields(hooks, command)
+    if windows := _windows_command(hooks, str(command), own):
         fields["commandWindows"] = windows
     if seconds := _seconds(own.pop(hooks.timeout[0], None), hooks.timeout[1]):
         fields["timeout"] = seconds
@@ -124,6 +113,33 @@ def handler_fields(hooks: Hooks, handler: Handler) -> tuple[Json, Json]:
         del own[hooks.environment_field]
     shared = (*_PAYLOAD, *hooks.takes, "args")
     return fields | {key: own.pop(key) for key in list(own) if key in shared}, own
+
+
+def _stated_trigger(hooks: Hooks, handler: Handler, command: str, fields: Json) -> Json:
+    """A call of `hook run` names its event, which the native one may not tell."""
+    flags = run_flags(command)
+    if "as" in flags:
+        return {"event": flags["as"]}
+    if "on" in fields and hooks.events.get(flags.get("event", "")) == handler.event:
+        return fields | {"on": flags["event"]}
+    return fields
+
+
+def _command_fields(hooks: Hooks, command: str) -> Json:
+    unwrapped = unwrap(command, hooks.has_shell)
+    fields = {"command": _with_source_root(unwrapped.command, hooks)}
+    if unwrapped.prints_verdict:
+        fields["decision"] = "stdout"
+    return fields
+
+
+def _windows_command(hooks: Hooks, command: str, own: Json) -> str:
+    """Take the user's command for Windows out of `own`, or out of the call of this program that holds it."""
+    if hooks.windows:
+        command = str(own.pop(hooks.windows[0], ""))
+        if "agnostic-ai hook" not in command:
+            return command
+    return from_word(run_flags(command).get("powershell", ""))
 
 
 def _with_source_root(command: str, hooks: Hooks) -> str:

@@ -10,23 +10,22 @@ from copy import deepcopy
 from agnostic_ai.base.secrets import find_secret
 from agnostic_ai.formats.address import canonical
 from agnostic_ai.importing.drafts import Draft
-from agnostic_ai.importing.items import Item, Remark, slug
+from agnostic_ai.importing.items import Item, slug
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.hook_files import Handler, handler_fields, handlers, written_handlers
+from agnostic_ai.importing.kinds.hook_reach import hook_routing, keep_conditional, written_for
 from agnostic_ai.importing.kinds.keeping import is_kept, stays_as_written
 from agnostic_ai.importing.kinds.shell_commands import identity, settle_named_files, with_source_scripts
-from agnostic_ai.model.events import COMMON_DIALECT, COMMON_EVENTS
+from agnostic_ai.model.events import COMMON_DIALECT
 from agnostic_ai.model.outputs import FILE
 from agnostic_ai.model.spec import ROUTING_FIELDS
 from agnostic_ai.model.target import Hooks, Json, Target
 from agnostic_ai.native.hook_events import portable_event
-from agnostic_ai.native.hook_shell import unwrap
 from agnostic_ai.native.hook_words import TARGET_VARIABLE
 from agnostic_ai.render.environments import started_fields
 from agnostic_ai.sync.planning.adopt_imported import Claim
 from agnostic_ai.sync.planning.verdicts import FINE
 
-_COMMON = COMMON_EVENTS.items()
 _TRIGGER_AND_COMMAND = ("on", "match", "event", "matcher", "command", "args")
 
 
@@ -126,49 +125,47 @@ class _Merger:
         if "command" in fields:
             fields["command"] = with_source_scripts(job, target, fields["command"], must_stay)
             settle_named_files(job, fields["command"])
-        routing = self.routing(handler)
-        if must_stay and draft and draft.spec().places(target.name) and handler.key not in job.tree.verdicts:
+        self.settle(handler, item._replace(is_generated=is_generated), draft, own, must_stay)
+
+    def settle(self, handler: Handler, item: Item, draft: Draft | None, own: Json, must_stay: bool) -> None:
+        """Put the hook into its draft or a new one, so that sync writes it back with the same meaning."""
+        job, name = self.job, self.target.name
+        routing = hook_routing(job, self.target, self.hooks, handler)
+        if must_stay and draft and draft.spec().places(name) and handler.key not in job.tree.verdicts:
             # The harness has the hook a second time, and one spec holds only one spelling for it.
-            draft, routing = None, {"target": [target.name]}
+            draft, routing = None, {"target": [name]}
         is_new = draft is None
-        dialect = self.dialect(handler, is_generated)
-        if is_new and dialect not in ("", COMMON_DIALECT):
-            fields["dialect"] = dialect
-        if draft is None:
-            draft = job.drafts.create("hooks", hook_name(fields))
-            job.drafts.fill(draft, fields | routing)
-            if "if" in fields and not is_generated:
-                self.keep_conditional(item, draft)
+        dialect = written_for(self.target, self.hooks, handler, item.is_generated)
+        draft = draft or self.new_draft(item, dialect, routing)
         if draft.label not in job.converted:
-            draft.include(target.name)
+            draft.include(name)
             self.record_dialect(draft, dialect)
             before = draft.data()
             if not self.reconcile(handler, draft, own):
                 self.give_up(item, draft, is_new)
                 return
             if not is_new and draft.data() != before:
-                job.differs(item.origin, draft, f"{target.name} keeps its own version, under `x-{target.name}`")
+                job.differs(item.origin, draft, f"{name} keeps its own version, under `x-{name}`")
         if is_new:
             self.known += [(draft, view) for view in self.views(draft)]
         if must_stay and not self.keep(handler, draft):
             self.pass_by(draft, handler)
             job.keep_native(item, draft, "has a hook that stays as it is: sync would spell it differently")
             return
-        job.take(item._replace(is_generated=is_generated), draft)
+        job.take(item, draft)
+
+    def new_draft(self, item: Item, dialect: str, routing: Json) -> Draft:
+        fields = dict(item.fields)
+        if dialect not in ("", COMMON_DIALECT):
+            fields["dialect"] = dialect
+        draft = self.job.drafts.create("hooks", hook_name(fields))
+        self.job.drafts.fill(draft, fields | routing)
+        if "if" in fields and not item.is_generated:
+            keep_conditional(self.job, draft)
+        return draft
 
     def command_of(self, handler: Handler) -> str:
         return str(handler.entry.get(self.hooks.command_key, ""))
-
-    def dialect(self, handler: Handler, is_generated: bool) -> str:
-        """The harness that the handler's command was written for. The text is empty where that cannot be told."""
-        unwrapped = unwrap(self.command_of(handler), self.hooks.has_shell)
-        if is_generated or unwrapped.is_adapted or not unwrapped.command:
-            return unwrapped.dialect
-        # Some harnesses send Claude's payloads under Claude's names for the events.
-        is_borrowed_event = handler.event in COMMON_EVENTS.values() and not self.hooks.events.items() & _COMMON
-        if is_borrowed_event or not self.hooks.wire.adapts:
-            return COMMON_DIALECT
-        return self.target.name
 
     def record_dialect(self, draft: Draft, dialect: str) -> None:
         """A command that two harnesses ran as it is has served both, so each keeps giving it its own payloads."""
@@ -237,27 +234,6 @@ class _Merger:
                 self.job.claims.append(claim._replace(is_users=False))
                 return True
         return name in ("context", "protect")
-
-    def routing(self, handler: Handler) -> Json:
-        """An event without a portable name goes only to the harnesses that share this one's names."""
-        if portable_event(handler.event, self.hooks.events):
-            return {}
-        is_common = self.hooks.events.items() <= COMMON_EVENTS.items()
-        peers = [
-            peer.name
-            for peer in self.job.team
-            if is_common and peer.hooks and peer.hooks.events.items() <= COMMON_EVENTS.items()
-            if re.fullmatch(peer.hooks.more_events, handler.event)
-        ]
-        return {"target": sorted({self.target.name, *peers})}
-
-    def keep_conditional(self, item: Item, draft: Draft) -> None:
-        """Without its condition, a hook that blocks one command would block them all."""
-        able = [peer.name for peer in self.job.team if peer.hooks and "if" in peer.hooks.takes]
-        reached = [peer.name for peer in self.job.team if draft.spec().reaches(peer.name)]
-        draft.fields["target"] = sorted(name for name in reached if name in able)
-        if len(draft.fields["target"]) < len(reached):
-            self.job.report.notes.append(Remark(draft.label, "goes only to the harnesses that obey a hook's `if`"))
 
     def reconcile(self, handler: Handler, draft: Draft, own: Json) -> bool:
         view = next((view for view in self.views(draft) if self.action(view) == self.action(handler)), None)

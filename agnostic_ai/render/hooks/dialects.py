@@ -10,6 +10,8 @@ from agnostic_ai.model.outputs import WARNING
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import Json, Target
 
+NARROW_EVENT = "narrow event"  # Render adds this field, which no spec has.
+
 
 def dialect_of(ctx: Context, target: Target, fields: Json) -> str:
     """A hook that is written under a harness's own name for its event speaks that harness's dialect."""
@@ -21,6 +23,19 @@ def dialect_of(ctx: Context, target: Target, fields: Json) -> str:
         if owners and "dialect" not in fields:
             return owners[0]
     return str(fields.get("dialect", COMMON_DIALECT))
+
+
+def narrow_event(ctx: Context, target: Target, fields: Json) -> Json:
+    """The portable trigger for another harness's event that is for one kind of tool. Any other hook gives none.
+
+    A matcher on such an event tests the command's text, which no other harness can do.
+    """
+    event = fields.get("event", "")
+    for peer in ctx.peers(target):
+        if peer.hooks and event in peer.hooks.narrow_events and not fields.get("matcher"):
+            on, kind = peer.hooks.narrow_events[event]
+            return {"on": on, "match": [kind], "dialect": peer.name, NARROW_EVENT: event}
+    return {}
 
 
 def needs_translation(target: Target, dialect: str, on: str | None, prints_verdict: bool) -> bool:

@@ -33,24 +33,32 @@ def event_of(ctx: Context, fields: Fields) -> str | None:
 def trigger(ctx: Context, target: Target, hooks: Hooks, spec: Spec, fields: Fields) -> tuple[str, str]:
     """The native event and matcher. Another harness's names are translated where there is an equal."""
     on, matcher = event_of(ctx, fields), fields.get("matcher", "")
-    if "event" in fields:
-        event = fields["event"]
-        is_routed_here = "event" in spec.native(target.name) or spec.fields.get("target") == [target.name]
-        is_own = re.fullmatch(hooks.more_events, event) or (is_routed_here and on is None)
-        if is_own and (on is None or event in COMMON_EVENTS.values()) and event not in hooks.events.values():
-            return event, matcher
+    if "event" in fields and _is_own_event(target, hooks, spec, fields["event"], on):
+        return fields["event"], matcher
     if on not in hooks.events:
         raise Inexpressible(f"{target.title} has no `{fields.get('event') or on}` event")
     if "match" in fields or fields.get("on") == "after-edit":
         matcher = _from_kinds(ctx, target, hooks, spec, fields.get("match", ["edit"]))
     elif matcher and on in TOOL_EVENTS and "matcher" not in spec.native(target.name):
         matcher, unknown = _translated(ctx, hooks, matcher, fields.get("event"))
-        if unknown and spec.fields.get("target") != [target.name]:
-            message = f"no tool like `{'|'.join(unknown)}` is known there, so that part of the matcher may never fire"
-            ctx.note(target, spec, message, "matcher", _LOSS_LEVELS[on])
+        _note_unknown(ctx, target, spec, str(on), unknown)
     elif matcher and on == "session-start" and not _tells_starts_apart(hooks):
         ctx.note(target, spec, f"it does not say why a session starts, so `{matcher}` may not hold", "matcher")
     return hooks.events[str(on)], matcher
+
+
+def _is_own_event(target: Target, hooks: Hooks, spec: Spec, event: str, on: str | None) -> bool:
+    """Whether the target has this event beside those that have portable names."""
+    if event in hooks.events.values() or (on is not None and event not in COMMON_EVENTS.values()):
+        return False
+    is_routed_here = "event" in spec.native(target.name) or spec.fields.get("target") == [target.name]
+    return bool(re.fullmatch(hooks.more_events, event)) or (is_routed_here and on is None)
+
+
+def _note_unknown(ctx: Context, target: Target, spec: Spec, on: str, tools: list[str]) -> None:
+    if tools and spec.fields.get("target") != [target.name]:
+        message = f"no tool like `{'|'.join(tools)}` is known there, so that part of the matcher may never fire"
+        ctx.note(target, spec, message, "matcher", _LOSS_LEVELS[on])
 
 
 def _tells_starts_apart(hooks: Hooks) -> bool:
@@ -76,14 +84,7 @@ def _from_kinds(ctx: Context, target: Target, hooks: Hooks, spec: Spec, kinds: l
 
 def _translated(ctx: Context, hooks: Hooks, matcher: str, event: str | None) -> tuple[str, list[str]]:
     """The matcher in the target's tool names, and its alternatives that have no equal there."""
-    origins = [t.hooks.tools for t in ctx.targets if t.hooks and event in t.hooks.events.values()]
-    origin: Mapping[str, str]
-    if not origins or event in COMMON_EVENTS.values():
-        origin = COMMON_TOOLS
-    elif hooks.tools in origins:
-        origin = hooks.tools
-    else:
-        origin = origins[0]
+    origin = _origin(ctx, hooks, event)
     if origin == hooks.tools or not hooks.tools or matcher in ("*", ".*"):
         return matcher, []
     given = _alternatives(matcher)
@@ -92,6 +93,16 @@ def _translated(ctx: Context, hooks: Hooks, matcher: str, event: str | None) -> 
     if names != given:
         matcher = "|".join(dict.fromkeys(names))
     return matcher, [name for name in given if not equals[name]]
+
+
+def _origin(ctx: Context, hooks: Hooks, event: str | None) -> Mapping[str, str]:
+    """The tool names that a matcher is written in, as the spelling of its event tells."""
+    origins = [t.hooks.tools for t in ctx.targets if t.hooks and event in t.hooks.events.values()]
+    if not origins or event in COMMON_EVENTS.values():
+        return COMMON_TOOLS
+    if hooks.tools in origins:
+        return hooks.tools
+    return origins[0]
 
 
 def _by_job(ctx: Context, name: str, hooks: Hooks) -> list[str]:

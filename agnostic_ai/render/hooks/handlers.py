@@ -23,7 +23,13 @@ from agnostic_ai.render.hooks.commands import (
     windows_command,
     with_arguments,
 )
-from agnostic_ai.render.hooks.dialects import dialect_of, needs_translation, note_native_names
+from agnostic_ai.render.hooks.dialects import (
+    NARROW_EVENT,
+    dialect_of,
+    narrow_event,
+    needs_translation,
+    note_native_names,
+)
 from agnostic_ai.render.hooks.events import Inexpressible, event_of, trigger
 from agnostic_ai.render.hooks.scripts import with_own_scripts
 from agnostic_ai.source.checks import SCRIPT_REFERENCE
@@ -35,13 +41,16 @@ _TYPE_FIELDS = {
     "prompt": ("prompt", "model"),
 }
 _TRIGGER = ("on", "match", "event", "matcher")
-_READ_HERE = (*_TRIGGER, "type", "dialect", "command", "commandWindows", "args", "timeout", "loads")
+_READ_HERE = (*_TRIGGER, NARROW_EVENT, "type", "dialect", "command", "commandWindows", "args", "timeout", "loads")
 _TEXT_EVENTS = {"session-start": "start", "prompt-submit": "prompt"}
 
 
 def translate(ctx: Context, target: Target, spec: Spec, is_kept: bool) -> list[NativeHook]:
     """A hook that `is_kept` was written for this target, so it gets no shell text around it."""
     fields = _fields_for(target, spec)
+    if widened := narrow_event(ctx, target, fields):
+        del fields["event"]
+        fields |= widened
     try:
         hooks = _hooks_for(ctx, target, fields)
         event, matcher = trigger(ctx, target, hooks, spec, fields)
@@ -203,7 +212,7 @@ class _Handlers:
         ctx, target, hooks = self.ctx, self.target, self.hooks
         wrapping = Wrapping(target.name, prints_verdict=self.prints_verdict, dialect=self.dialect)
         if needs_translation(target, self.dialect, self.on, self.prints_verdict):
-            wrapping = wrapping._replace(adapted_event=self.on)
+            wrapping = wrapping._replace(adapted_event=self.on, narrow_event=self.fields.get(NARROW_EVENT, ""))
             note_native_names(ctx, target, self.spec, self.dialect, command)
         if hooks.wire.ignores_matchers and self.on in TOOL_EVENTS and matcher not in ("*", ".*"):
             wrapping = wrapping._replace(matcher=matcher)
