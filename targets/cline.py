@@ -97,7 +97,7 @@ TARGET = api.Target(
             ignores_matchers=True,
             names_event=False,
         ),
-        caveats={"before-tool": "a refusal ends the run there, since it cannot refuse one call and go on"},
+        caveats={"before-tool": "a refusal ends the run there, and its CLI does not show the reason"},
         write=write_scripts,
     ),
     mcp=api.Mcp(

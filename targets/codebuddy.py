@@ -39,7 +39,11 @@ TARGET = api.Target(
     ),
     commands=api.plain_commands(api.inside(".codebuddy", "commands")),
     hooks=api.Hooks(
-        SETTINGS, api.COMMON_EVENTS, api.COMMON_TOOLS, api.inside(".codebuddy", "hooks"), api.CLAUDE_REPLIES
+        SETTINGS,
+        api.COMMON_EVENTS,
+        api.COMMON_TOOLS,
+        api.inside(".codebuddy", "hooks"),
+        api.CLAUDE_REPLIES._replace(adapts=("session-start",), keeps_last_start=True),
     ),
     mcp=api.Mcp(api.At(".mcp.json", ".mcp.json")),
     settings=api.Settings(SETTINGS, permissions=api.strictest_wins(api.claude_rule_with_globs), read_rules=True),

@@ -222,6 +222,7 @@ class Wire(NamedTuple):
     halt: Json | None = None  # It ends the agent's turn.
     cap_unit: str = "characters"  # The other unit is "bytes".
     takes_plain_output: bool = False  # Output that is not JSON does no harm at any event, so it is passed on.
+    keeps_last_start: bool = False  # Of several start hooks, only the text of the last to finish arrives.
     failure_blocks: bool = False  # A hook in this dialect refuses a tool call with any status but 0.
     ignores_matchers: bool = False  # Some of its programs run a tool hook for every tool.
     step_counter: str = ""  # Its start and prompt events fire at every step of a turn, which this field counts from 0.

@@ -13,8 +13,9 @@ from collections.abc import Sequence
 _POWERSHELL = ("set payload\\''; ", "; <#'; hook() { ", "; }; set '#>'\\'; hook")
 _CMD = ("set payload\\'' 2>nul & ", " & rem '; ", "")
 _LINES = {"powershell": _POWERSHELL, "piped powershell": _POWERSHELL, "cmd": _CMD}
+# Gemini pastes the value over each `$HOME` in its settings, so the home is spelled `~`.
 _IS_INSTALLED = (
-    "$env:PATH += [IO.Path]::PathSeparator + (Join-Path $HOME .local/bin); "
+    "$env:PATH += [IO.Path]::PathSeparator + (Join-Path (Convert-Path ~) .local/bin); "
     "if (Get-Command agnostic-ai -ErrorAction SilentlyContinue)"
 )
 

@@ -21,7 +21,7 @@ def written_for(target: Target, hooks: Hooks, handler: Handler, is_generated: bo
         return unwrapped.dialect
     # Some harnesses send Claude's payloads under Claude's names for the events.
     has_own_names = not hooks.events.items() & COMMON_EVENTS.items()
-    if not hooks.wire.adapts or (has_own_names and handler.event in COMMON_EVENTS.values()):
+    if "before-tool" not in hooks.wire.adapts or (has_own_names and handler.event in COMMON_EVENTS.values()):
         return COMMON_DIALECT
     return target.name
 
