@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import time
 from contextlib import suppress
+from typing import Any
 from zlib import crc32
 
 from agnostic_ai.base.errors import InputError
@@ -19,7 +20,7 @@ KEPT_SECONDS = 60  # A session that is resumed later has the same payload, and m
 def with_finished_texts(event: Event, text: str) -> str:
     """The text after those that the other hooks of this start have given so far."""
     state, start, now = State(event.workspace), crc32(json.dumps(event.payload).encode()), time.time()
-    given = [[start, now, text]]
+    given: list[Any] = [[start, now, text]]
     with suppress(InputError, OSError), locked(state.made()):
         given = [entry for entry in state.read(RECORD).get("texts", []) if now - entry[1] < KEPT_SECONDS] + given
         state.write(RECORD, {"texts": given})

@@ -20,6 +20,7 @@ WRAPPINGS = st.builds(
     exports_target=st.booleans(),
     dialect=st.sampled_from(["claude", "gemini"]),
     matcher=st.sampled_from(["", "bash|(a) .*"]),
+    narrow_event=st.sampled_from(["", "afterFileEdit"]),
 )
 
 
