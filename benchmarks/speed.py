@@ -11,11 +11,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from timing import hooks, large, report, syncs, tools
+from timing import hooks, large, report, switch, syncs, tools
 
 SCALES = {"1x": 1, "10x": 10, "100x": 100}
-ROUNDS = {"1x": 7, "10x": 5, "100x": 3, "large": 7, "hooks": 101}
-QUICK_ROUNDS = {"1x": 1, "10x": 1, "100x": 1, "large": 1, "hooks": 5}
+ROUNDS = {"1x": 7, "10x": 5, "100x": 3, "large": 7, "hooks": 101, "switch": 31}
+QUICK_ROUNDS = {"1x": 1, "10x": 1, "100x": 1, "large": 1, "hooks": 5, "switch": 5}
 
 
 def parse_arguments():
@@ -41,6 +41,8 @@ def measure(sections, rounds, runner, ours, peers):
     last_tables = []
     if "hooks" in sections:
         last_tables.append(report.hook_table(hooks.measure(runner, ours, rounds["hooks"])))
+    if "switch" in sections:
+        last_tables.append(report.switch_table(switch.measure(runner, ours, rounds["switch"])))
     if "large" in sections:
         last_tables.insert(0, report.large_table(large.measure(runner, ours, rounds["large"])))
     samples = {}

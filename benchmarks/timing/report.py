@@ -13,6 +13,7 @@ BARE = "python -c pass"
 SPEED_UPS = {FIRST: {RULESYNC: 7, RULER: 1.5}, CLONE: {RULESYNC: 5}, SYNC: {RULESYNC: 20}, CHECK: {RULESYNC: 20}}
 TARGETED_SCALES = (1, 10)
 HOOK_LIMITS = {"memory": 4, "guard": 4, "hints": 4, "brief": 6, "archive": 6}
+SWITCH_STARTS, SWITCH_MEGABYTES = 12, 60
 
 
 def progress(text):
@@ -91,6 +92,18 @@ def hook_table(samples):
         verdict = f"at most {limit}: {_verdict(taken / bare <= limit)}"
         rows.append([f"`hook {name}`", _time(taken), f"{taken / bare:.1f}", verdict])
     return _table(["Process", "Time", "Times a bare start", "Target"], rows)
+
+
+def switch_table(by_shape):
+    rows = []
+    for shape, samples in by_shape.items():
+        for name in [name for name in samples if name != BARE]:
+            taken, peak = _seconds(samples[name]), max(sample.megabytes for sample in samples[name])
+            starts = taken / _seconds(samples[BARE])
+            is_met = starts <= SWITCH_STARTS and peak <= SWITCH_MEGABYTES
+            verdict = f"at most {SWITCH_STARTS} and {SWITCH_MEGABYTES} MB: {_verdict(is_met)}"
+            rows.append([f"`{name}`", shape, _time(taken), f"{starts:.1f}", f"{peak:.0f} MB", verdict])
+    return _table(["Process", "Transcript", "Time", "Times a bare start", "Peak memory", "Target"], rows)
 
 
 def _seconds(samples):

@@ -65,6 +65,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
     add("--full", action="store_true", help="print method, path and headers too, for every request")
     add("--timeout", type=float, default=120, metavar="SECONDS")
     add("--patience", type=float, default=3, metavar="SECONDS", help="from RATE_LIMIT or KILL until it is killed")
+    add("--switch", action="store_true", help="start it by `agnostic-ai switch`, which supplies the prompt")
     split = argv.index("--") if "--" in argv else len(argv)
     args = parser.parse_args(argv[:split])
     args.extra = argv[split + 1 :]
@@ -130,6 +131,8 @@ def run_inside(argv: list[str]) -> int:
         command, harness_env = HARNESSES[args.harness](setup)
     except NotInstalled as error:
         return fail(str(error))
+    if args.switch:
+        command = through_switch(args.harness, command, args.prompt)
     env = {**os.environ, "PWD": str(project), **harness_env, **dict(args.env)}
     process = subprocess.Popen(command + args.extra, cwd=project, env=env, stdin=subprocess.DEVNULL, stdout=sys.stderr)
     if args.subagent_call:
@@ -145,6 +148,13 @@ def run_inside(argv: list[str]) -> int:
         print(json.dumps(record, ensure_ascii=False))
     print(f"probe: {args.harness} ended with {status} after {len(posts)} request(s)", file=sys.stderr)
     return 0 if status == 0 and posts else 1
+
+
+def through_switch(harness: str, command: list[str], prompt: str) -> list[str]:
+    """Put the harness on the probe's PATH, and hand its arguments to `switch` without the prompt."""
+    program, *arguments = command
+    Path(os.environ["PATH"].split(os.pathsep)[0], Path(program).name).symlink_to(program)
+    return ["agnostic-ai", "switch", harness, "--", *(word for word in arguments if word != prompt)]
 
 
 def kill_when_stopped(process: subprocess.Popen, server: MockModel, patience: float) -> None:

@@ -1,0 +1,47 @@
+"""A real harness is stopped in the middle of a task, and the first request of another holds that task, once."""
+
+import json
+
+import pytest
+from conformance import half_done
+
+EIGHT = ["claude", "codex", "copilot", "gemini", "opencode", "factory", "qwen", "pi"]
+
+
+@pytest.fixture(autouse=True)
+def synced(project, home):
+    project.manifest(", ".join(EIGHT), "builtins: [handoff, handoff-hook, archive]")
+    project.spec("AGNOSTIC_AI.md", "RULES_MARK\n")
+    project.sync()
+    project.commit()
+    home.write(".qwen/settings.json", json.dumps({"tools": {"todoWrite": {"enabled": True}}}))
+
+
+def stop(harness, project, name, how):
+    calls = [*half_done.calls(name, project), (how, {})]
+    flags, env = half_done.FLAGS.get(name, ()), half_done.ENVIRONMENT.get(name)
+    harness(name, calls, prompt=half_done.REQUEST, flags=flags, env=env)
+
+
+def check(project, stopped, request):
+    marks = [mark for mark in [*half_done.MARKS, "RULES_MARK"] if (stopped, mark) != ("pi", "PLAN_MARK")]
+    # Some harnesses add their own `git status`, which names the edited file too.
+    counts = {mark: request.count(mark) - request.count(f"?? {mark}") for mark in marks}
+    assert counts == dict.fromkeys(marks, 1)
+    hits = project.run("memory", "search", "ERROR_MARK", "--in", "archive", "--json").json["hits"]
+    assert [hit["target"] for hit in hits if "ERROR_MARK" in hit["text"]] == [stopped]
+
+
+@pytest.mark.parametrize(("stopped", "started"), list(zip(EIGHT, EIGHT[1:] + EIGHT[:1], strict=True)))
+def test_after_a_429_the_hook_brings_the_work(project, harness, stopped, started):
+    stop(harness, project, stopped, "RATE_LIMIT")
+    check(project, stopped, harness(started, prompt="continue").first)
+
+
+@pytest.mark.parametrize(("stopped", "started"), list(zip(EIGHT, EIGHT[3:] + EIGHT[:3], strict=True)))
+def test_after_a_kill_switch_brings_the_work(project, harness, stopped, started):
+    stop(harness, project, stopped, "KILL")
+    flags = ["-p"] if started == "qwen" else []  # The probe gives Qwen its prompt with no flag.
+    check(project, stopped, harness(started, probe_flags=["--switch"], flags=flags).first)
+    again = project.run("switch", "--json", "--from", started).json
+    assert again["request"].strip('"') == half_done.REQUEST
