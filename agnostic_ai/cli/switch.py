@@ -129,18 +129,17 @@ def _warn_if_stale() -> bool:
 
     if stored_reply(CHECK, is_global=False) is not None:
         return False
-    from agnostic_ai.sync.report.drift import find_drift
-    from agnostic_ai.sync.run import Options, run_sync
+    from agnostic_ai.cli.sync import stale_outputs
 
     try:
-        drifts = find_drift(run_sync(project, Options()))
+        stale = stale_outputs(project)
     except InputError as error:
         warn(f"the outputs may be stale, since the source does not load: {error.problems[0]}")
         return True
-    if drifts:
-        files = count(len({drift.path for drift in drifts}), "file")
+    if stale:
+        files = count(len(stale), "file")
         warn(f"the outputs are stale ({files}), so the next harness may miss rules or skills. Run `agnostic-ai sync`.")
-    return bool(drifts)
+    return bool(stale)
 
 
 def _start(name: str, extra: list[str], work: Work, prompt: str) -> int:

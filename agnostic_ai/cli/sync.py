@@ -175,6 +175,16 @@ def _run_project(workspace: Workspace, args: argparse.Namespace) -> tuple[int, J
     return status, report
 
 
+def stale_outputs(workspace: Workspace) -> set[str]:
+    """The files that a sync would change. If there are none, the next to ask is answered from the record."""
+    with inputs.Recording() as recording:
+        result = run_sync(workspace, Options())
+        stale = {drift.path for drift in find_drift(result)}
+        if not stale and sys.platform != "win32":
+            _remember(result, recording)
+    return stale
+
+
 def _remember(result: Run, recording: inputs.Recording) -> None:
     """Store what the next plain sync and check would print. If that fails, they are only slower."""
     sys.stdout.flush()

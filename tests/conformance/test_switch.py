@@ -25,8 +25,8 @@ def stop(harness, project, name, how):
 
 def check(project, stopped, request):
     marks = [mark for mark in [*half_done.MARKS, "RULES_MARK"] if (stopped, mark) != ("pi", "PLAN_MARK")]
-    # Some harnesses add their own `git status`, which names the edited file too.
-    counts = {mark: request.count(mark) - request.count(f"?? {mark}") for mark in marks}
+    # Some harnesses list the folder themselves, and so name the edited file too.
+    counts = {mark: request.count(f"edited: {mark}" if mark == half_done.FILE else mark) for mark in marks}
     assert counts == dict.fromkeys(marks, 1)
     hits = project.run("memory", "search", "ERROR_MARK", "--in", "archive", "--json").json["hits"]
     assert [hit["target"] for hit in hits if "ERROR_MARK" in hit["text"]] == [stopped]
