@@ -55,12 +55,7 @@ def run(args: argparse.Namespace) -> int:
     target = args.target and registry.require_name(args.target)
     source = args.source and registry.require_name(args.source)
     stores = _stores()
-    targets = [source] if source else []
-    if stores:
-        targets += stores.settings.get("targets") or []
-    finder = finder_here(targets, stores.workspace.root if stores else Path.cwd().resolve())
-    if source:
-        require_reader(source, finder.readers)
+    finder = _finder(stores, source)
     if args.list:
         return _list(finder, source, args.json)
     work = _chosen(finder, args.session, source, args.full)
@@ -86,6 +81,17 @@ def _stores() -> Stores | None:
     except InputError as error:
         warn(f"handoffs are left out, since the settings do not load: {error.problems[0]}")
         return None
+
+
+def _finder(stores: Stores | None, source: str) -> Finder:
+    folder, targets = Path.cwd().resolve(), []
+    if stores:
+        folder, targets = stores.workspace.root, list(stores.settings.get("targets") or [])
+    if not source:
+        return finder_here(targets, folder)
+    finder = finder_here([*targets, source], folder)
+    require_reader(source, finder.readers)
+    return finder
 
 
 def _chosen(finder: Finder, name: str | None, source: str, in_full: bool) -> Work:

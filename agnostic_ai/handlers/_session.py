@@ -15,14 +15,16 @@ if TYPE_CHECKING:
 
 def project_digest(event: Event) -> SettingsCache:
     """A hook installed in the home is given the home's settings, but must write where the project's commands read."""
-    is_overruled = "global" in event.options and any(path.exists() for path in event.workspace.manifests)
-    return read_cache(event.workspace) if is_overruled else event.cache
+    if "global" in event.options and any(path.exists() for path in event.workspace.manifests):
+        return read_cache(event.workspace)
+    return event.cache
 
 
 def event_transcript(event: Event) -> tuple[Reader, Transcript] | None:
     reader = reader_of(event.dialect)
-    transcript = reader.locate(event.session, event.transcript) if reader else None
-    return (reader, transcript) if reader and transcript else None
+    if reader and (transcript := reader.locate(event.session, event.transcript)):
+        return reader, transcript
+    return None
 
 
 def event_stores(event: Event) -> Stores:

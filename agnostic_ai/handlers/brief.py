@@ -24,7 +24,7 @@ def handle(event: Event) -> Reply | None:
         return None
     stores, branch = event_stores(event), current_branch(Git(event.workspace.root))
     is_compacted = event.payload.get("source") == "compact"
-    with suppress(OSError):  # in a read-only checkout the brief is still worth having
+    with suppress(OSError):  # In a read-only checkout the brief is still worth having.
         heartbeats.expire(stores)
         if event.session:
             with heartbeats.beating(stores, event.target, event.session, branch) as fields:

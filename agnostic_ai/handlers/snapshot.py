@@ -25,7 +25,7 @@ def handle(event: Event) -> None:
     stores, git = event_stores(event), Git(event.workspace.root)
     branch, status = checkout.current_branch(git), checkout.status(git)
     beat = heartbeat_of(stores, event.target, event.session)._replace(branch=branch)
-    if not beat.heard:  # the prompt hook has spared us the transcript otherwise
+    if not beat.heard:  # The transcript is read only if the prompt hook has reported nothing.
         beat = beat._replace(prompts=_prompts_in_transcript(event) or beat.prompts)
     if event.session:
         with beating(stores, event.target, event.session, branch) as fields:
@@ -37,7 +37,7 @@ def handle(event: Event) -> None:
 
 
 def _prompts_in_transcript(event: Event) -> list[str]:
-    with suppress(InputError, OSError):  # the git state is worth saving without them
+    with suppress(InputError, OSError):  # The git state is worth saving without the prompts.
         if found := event_transcript(event):
             reader, transcript = found
             return list(map(snapshot.shortened, reader.last_prompts(transcript, PROMPTS)))

@@ -24,8 +24,9 @@ def resume_command(handoff: Handoff, from_elsewhere: bool = False) -> str:
     from shlex import quote
 
     command = f"agnostic-ai handoff resume --branch {quote(handoff.branch)}"
-    is_away = from_elsewhere and os.path.isdir(handoff.worktree)
-    return f"cd {quote(handoff.worktree)} && {command}" if is_away else command
+    if from_elsewhere and os.path.isdir(handoff.worktree):
+        return f"cd {quote(handoff.worktree)} && {command}"
+    return command
 
 
 def rows(handoff: Handoff) -> dict[str, str]:
@@ -38,6 +39,9 @@ def rows(handoff: Handoff) -> dict[str, str]:
 def section(handoff: Handoff, command: str = "") -> list[str]:
     commit = f" at {handoff.head[:7]}" if handoff.head else ""
     lines = [f"## {handoff.branch}", f"- updated: {handoff.date} by {handoff.tool or 'an unknown tool'}{commit}"]
-    lines += [f"- pivot: {in_one_line([handoff.pivot], WIDTH)}"] if handoff.pivot else []
+    if handoff.pivot:
+        lines.append(f"- pivot: {in_one_line([handoff.pivot], WIDTH)}")
     lines += [f"- {ROWS.get(name, name.lower())}: {text}" for name, text in rows(handoff).items()]
-    return lines + [f"- resume: `{command}`"] * bool(command)
+    if command:
+        lines.append(f"- resume: `{command}`")
+    return lines

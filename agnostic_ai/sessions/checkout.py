@@ -11,27 +11,29 @@ from agnostic_ai.base.spelling import count
 from agnostic_ai.base.workspace import SOURCE
 
 NO_BRANCH = "(no branch)"
-_PATH_FIELD = {"1": 8, "2": 9, "u": 10}  # in a line of `git status --porcelain=v2`, by its kind
+_PATH_FIELD = {"1": 8, "2": 9, "u": 10}  # Each kind of line in `git status --porcelain=v2` has its path here.
 
 
 class Status(NamedTuple):
-    head: str  # empty before the first commit
-    changes: list[str]  # as `git status --short` shows them
+    head: str  # The head is empty before the first commit.
+    changes: list[str]  # Changes are written as `git status --short` shows them.
 
 
 class Since(NamedTuple):
     """How HEAD differs from an earlier one."""
 
-    is_known: bool = True  # false if this repository no longer has the earlier commit
+    is_known: bool = True  # This is false if the repository no longer has the earlier commit.
     gained: int = 0
     lost: int = 0
-    commits: list[str] = []  # the latest of those gained
+    commits: list[str] = []  # These are the latest of the commits gained.
 
     def __str__(self) -> str:
         if not self.is_known:
             return "its commit is not in this repository"
-        lost = f", and {self.lost} of its commits no longer in HEAD" if self.lost else ""
-        return (count(self.gained, "new commit") if self.gained else "no new commits") + lost
+        gained = count(self.gained, "new commit") if self.gained else "no new commits"
+        if self.lost:
+            return f"{gained}, and {self.lost} of its commits no longer in HEAD"
+        return gained
 
 
 def current_branch(git: Git) -> str:
@@ -40,11 +42,13 @@ def current_branch(git: Git) -> str:
         return NO_BRANCH
     for name in ("HEAD", "rebase-merge/head-name", "rebase-apply/head-name"):
         ref = (read_bytes(git.git_dir / name) or b"").decode(errors="replace").removeprefix("ref:").strip()
-        if ref == "refs/heads/.invalid":  # refs are in a reftable
+        if ref == "refs/heads/.invalid":  # The refs are in a reftable.
             ref = "".join(_lines(git, "symbolic-ref", "-q", "HEAD"))
         if ref.startswith("refs/heads/"):
             return ref.removeprefix("refs/heads/")
-    return "(detached)" if git.git_dir == git.common_dir else f"(detached in {git.git_dir.name})"
+    if git.git_dir == git.common_dir:
+        return "(detached)"
+    return f"(detached in {git.git_dir.name})"
 
 
 def status(git: Git) -> Status:
@@ -75,23 +79,30 @@ def last_commits(git: Git, most: int, revisions: str = "HEAD") -> list[str]:
 def since(git: Git, earlier: str, head: str, shown: int = 0) -> Since:
     if head.startswith(earlier) and (earlier or not head):
         return Since()
-    if not head or not re.fullmatch(r"[0-9a-f]{4,64}|", earlier):  # it comes from a file, and goes to a command line
+    # The earlier commit comes from a file and goes to a command line, so its form is checked.
+    if not head or not re.fullmatch(r"[0-9a-f]{4,64}|", earlier):
         return Since(is_known=False)
     if earlier and not _lines(git, "rev-parse", "-q", "--verify", f"{earlier}^{{commit}}"):
         return Since(is_known=False)
-    counts = "".join(
-        _lines(git, "rev-list", "--left-right", "--count", f"{earlier}...{head}" if earlier else head, "--")
-    )
+    both_sides = gained_side = head
+    if earlier:
+        both_sides, gained_side = f"{earlier}...{head}", f"{earlier}..{head}"
+    counts = "".join(_lines(git, "rev-list", "--left-right", "--count", both_sides, "--"))
     if not counts:
         return Since(is_known=False)
     lost, gained = map(int, counts.split())
-    commits = last_commits(git, shown, f"{earlier}..{head}" if earlier else head) if shown and gained else []
-    return Since(True, gained, lost, commits)
+    if shown and gained:
+        return Since(True, gained, lost, last_commits(git, shown, gained_side))
+    return Since(True, gained, lost)
 
 
 def uncommitted(changes: list[str], shown: int = 5) -> str:
-    names = ", ".join(change[3:] for change in changes[:shown]) + ", …" * (len(changes) > shown)
-    return f"{count(len(changes), 'uncommitted file')}: {names}" if changes else "nothing uncommitted"
+    if not changes:
+        return "nothing uncommitted"
+    names = [change[3:] for change in changes[:shown]]
+    if len(changes) > shown:
+        names.append("…")
+    return f"{count(len(changes), 'uncommitted file')}: {', '.join(names)}"
 
 
 def _lines(git: Git, *arguments: str) -> list[str]:

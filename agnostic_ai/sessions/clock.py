@@ -8,6 +8,7 @@ import time
 from agnostic_ai.base.spelling import count
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
+LATEST = 1e11  # A larger number counts milliseconds.
 
 
 def stamp(seconds: float | None = None) -> str:
@@ -17,8 +18,9 @@ def stamp(seconds: float | None = None) -> str:
 def seconds_of(value: object) -> float:
     """From ISO 8601, or from seconds or milliseconds since 1970. Zero if it is none of these."""
     if isinstance(value, int | float):
-        seconds = value / 1000 if value > 1e11 else value
-        return seconds if 0 < seconds < 1e11 else 0
+        if value > LATEST:
+            value /= 1000
+        return value if 0 < value < LATEST else 0
     from datetime import UTC, datetime
 
     try:
@@ -32,8 +34,9 @@ def stamp_of(value: object) -> str:
     """A harness's time in our form; empty if it gave none."""
     if isinstance(value, str) and re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z", value):
         return value[:19] + "Z"
-    seconds = seconds_of(value) if value else 0
-    return stamp(seconds) if seconds > 0 else ""
+    if value and (seconds := seconds_of(value)) > 0:
+        return stamp(seconds)
+    return ""
 
 
 def ago(seconds: float) -> str:

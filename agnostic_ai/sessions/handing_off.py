@@ -33,13 +33,12 @@ def write(stores: Stores, body: str, tool: str, pivot: str | None) -> Saved:
     tool = tool or heartbeats.tool_at_work(stores)
     with locked(stores.personal_folder(FOLDER)):
         _log_interrupted_handoff(stores)
-        last = handoffs.newest(stores, branch, branch).get(branch)
-        old_goal = " ".join(last.sections.get(GOAL, ())) if last and last.status != FINISHED else ""
-        goal = "" if GOAL in split_sections(body) or pivot is not None else old_goal
-        handoff = Handoff(_next_path(stores, branch), body, tool, stamp(), branch, head, str(git.folder), goal=goal)
+        handoff = Handoff(_next_path(stores, branch), body, tool, stamp(), branch, head, str(git.folder))
+        old_goal = _open_goal(stores, branch)
         if pivot is not None:
-            turn = f'from "{old_goal}" to "{handoff.title}"' if old_goal not in ("", handoff.title) else handoff.title
-            handoff = handoff._replace(pivot=pivot or turn or "a change of direction")
+            handoff = handoff._replace(pivot=pivot or _change_of_goal(old_goal, handoff.title))
+        elif GOAL not in split_sections(body):
+            handoff = handoff._replace(goal=old_goal)
         _save(handoff)
         # The handoff came on stdin and exists nowhere else, so it is saved before the views that may fail.
         saved = Problem("the handoff is saved, and the rest is not", file=stores.workspace.label(handoff.path))
@@ -66,12 +65,25 @@ def finish(stores: Stores, branch: str, tool: str) -> Saved | None:
             _write_board(stores, board_text, here)
             return None
         last = last._replace(status=FINISHED)
-        if last.path.name not in handoffs.numbered_names(stores):  # a loose note stays as its writer left it
+        if last.path.name not in handoffs.numbered_names(stores):  # A loose note stays as its writer left it.
             last = last._replace(path=_next_path(stores, branch))
         _save(last)
         head = head_of(git, "" if branch == here else branch)
         closing = last._replace(tool=tool or heartbeats.tool_at_work(stores), date=stamp(), head=head, pivot="")
         return _publish(stores, closing, board_text, here)
+
+
+def _open_goal(stores: Stores, branch: str) -> str:
+    last = handoffs.newest(stores, branch, branch).get(branch)
+    if last is None or last.status == FINISHED:
+        return ""
+    return " ".join(last.sections.get(GOAL, ()))
+
+
+def _change_of_goal(old: str, new: str) -> str:
+    if old not in ("", new):
+        return f'from "{old}" to "{new}"'
+    return new or "a change of direction"
 
 
 def _board_text(stores: Stores) -> str:

@@ -33,7 +33,7 @@ class Handoff(NamedTuple):
     head: str = ""
     worktree: str = ""
     status: str = OPEN
-    goal: str = ""  # taken over from the branch's last handoff, if the body names none
+    goal: str = ""  # If the body names no goal, it is taken over from the branch's last handoff.
     pivot: str = ""
 
     @property

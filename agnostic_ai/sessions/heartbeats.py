@@ -10,18 +10,19 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from agnostic_ai.base.files import locked, read_bytes, write_atomic
+from agnostic_ai.base.files import locked, write_atomic
+from agnostic_ai.base.state_files import read_state
 from agnostic_ai.memory.conversations import safe_name
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.sessions.clock import DAY, HOUR
 
 FORMAT = 1
 FOLDER = "sessions"
-LIVE_FOR = HOUR  # without a sign of life; a harness that is killed says no goodbye
+LIVE_FOR = HOUR  # A harness that is killed says no goodbye, so a session ends after this much silence.
 KEPT_FOR = 7 * DAY
 KEPT_FILES = 100
 PROMPTS = 5
-PARTING_PROMPTS = 2  # a handoff still covers a session that goes on for this many
+PARTING_PROMPTS = 2  # A handoff still covers a session that goes on for this many prompts.
 
 
 class Heartbeat(NamedTuple):
@@ -31,11 +32,11 @@ class Heartbeat(NamedTuple):
     worktree: str = ""
     seen: float = 0.0
     has_ended: bool = False
-    prompts: list[str] = []  # the last few, redacted
-    heard: int = 0  # prompts that the prompt hook has reported
-    covered: int = -1  # `heard` when a handoff was last written for it
-    changed: int = 0  # uncommitted files at its last snapshot
-    compacting: int = -1  # the transcript's size when a compaction was announced, until the snapshot is returned
+    prompts: list[str] = []  # These are the last few prompts, redacted.
+    heard: int = 0  # This counts the prompts that the prompt hook has reported.
+    covered: int = -1  # This was `heard` when a handoff was last written for the session.
+    changed: int = 0  # This counts the uncommitted files at its last snapshot.
+    compacting: int = -1  # This is the transcript's size when a compaction was announced, until the brief is given.
 
     @property
     def is_live(self) -> bool:
@@ -52,7 +53,7 @@ def path_of(stores: Stores, beat: Heartbeat, suffix: str = ".json") -> Path:
 
 def heartbeat_of(stores: Stores, tool: str, session: str) -> Heartbeat:
     new = Heartbeat(session, tool)
-    return (stores.allows("personal", path_of(stores, new)) and _read(path_of(stores, new))) or new
+    return _read(stores, path_of(stores, new)) or new
 
 
 @contextmanager
@@ -67,14 +68,14 @@ def beating(stores: Stores, tool: str, session: str, branch: str) -> Iterator[di
 
 def read_all(stores: Stores) -> list[Heartbeat]:
     """The most recently seen first."""
-    beats = (_read(Path(file.path)) for file in _files(stores) if file.name.endswith(".json"))
+    beats = (_read(stores, Path(file.path)) for file in _files(stores) if file.name.endswith(".json"))
     recent = (beat for beat in beats if beat and time.time() - beat.seen < KEPT_FOR)
     return sorted(recent, key=lambda beat: -beat.seen)
 
 
 def expire(stores: Stores) -> None:
     """Delete old heartbeats and their snapshots."""
-    with suppress(FileNotFoundError):  # another session is doing the same
+    with suppress(FileNotFoundError):  # Another session may be doing the same.
         files = sorted(_files(stores), key=lambda file: -file.stat().st_mtime)
         for index, file in enumerate(files):
             if index >= KEPT_FILES or time.time() - file.stat().st_mtime > KEPT_FOR:
@@ -94,7 +95,9 @@ def mark_handed_off(stores: Stores, branch: str, tool: str) -> None:
     with locked(stores.personal_folder(FOLDER)):
         beats = read_all(stores)
         live = [beat for beat in beats if beat.is_live and beat.worktree == str(stores.workspace.root)]
-        writers = [beat for beat in live if beat.tool == tool] or live * all(beat.tool != tool for beat in beats)
+        writers = [beat for beat in live if beat.tool == tool]
+        if all(beat.tool != tool for beat in beats):  # The writer gave a name that no session has.
+            writers = live
         for beat in beats:
             if beat in writers[:1] or (beat.branch == branch and not beat.is_live and not beat.has_handoff):
                 _write(stores, beat._replace(covered=beat.heard))
@@ -108,14 +111,17 @@ def _files(stores: Stores) -> list[os.DirEntry[str]]:
     return [file for file in files if file.is_file(follow_symlinks=False)]
 
 
-def _read(path: Path) -> Heartbeat | None:
+def _read(stores: Stores, path: Path) -> Heartbeat | None:
     try:
-        fields = json.loads(b"" if path.is_symlink() else read_bytes(path) or b"")
-        beat = Heartbeat(**fields) if fields.pop("format") == FORMAT else None
-    except (AttributeError, KeyError, TypeError, ValueError):
+        fields = json.loads(read_state(stores.keeper, path) or b"")
+        if fields.pop("format") != FORMAT:
+            return None
+        beat = Heartbeat(**fields | {"seen": float(fields.get("seen", 0))})
+    except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
         return None
-    kinds = (int | float if isinstance(default, float) else type(default) for default in Heartbeat("", ""))
-    return beat if beat and all(map(isinstance, beat, kinds)) else None
+    if not all(map(isinstance, beat, map(type, Heartbeat("", "")))):
+        return None
+    return beat
 
 
 def _write(stores: Stores, beat: Heartbeat) -> None:

@@ -19,6 +19,7 @@ from agnostic_ai.sessions.record_files import (
     newest_first,
     not_filed_elsewhere,
     parse_record,
+    whole_lines,
 )
 from agnostic_ai.sessions.record_files import Record as Record
 from agnostic_ai.sessions.steps import Message, Reading, Step, Tasks
@@ -151,31 +152,13 @@ class JsonLines:
             start = position.get("offset", 0)
             if not isinstance(start, int) or start <= 0 or checksum(file, start) != position.get("check"):
                 start, position = 0, {}
-            recent: list[int] = list(position.get("recent", ()))
-            in_replay = bool(position.get("replay"))
-            steps: list[Step] = []
-            said = None
-            offset = file.seek(start)
-            for line in file:
-                record = parse_record(line)
-                if record is None and not line.endswith(b"\n"):
-                    break  # The harness is still writing this line.
-                offset += len(line)
-                if record:
-                    in_replay = self.is_replay(record, in_replay)
-                if in_replay and steps and steps[-1] is said:
-                    steps.pop()
-                said = None
-                if record and not in_replay:
-                    if (said := self._said(record)) and _is_new(said, recent):
-                        steps.append(said)
-                    steps += self._work_of(record)
-                if offset - start >= BATCH_BYTES:
-                    break
-            position = {"offset": offset, "check": checksum(file, offset)}
-        position |= {key: value for key, value in (("recent", recent), ("replay", in_replay)) if value}
+            lines, offset = whole_lines(file, start, BATCH_BYTES)
+            reached = {"offset": offset, "check": checksum(file, offset)}
+        recent: list[int] = list(position.get("recent", ()))
+        steps, in_replay = self._new_steps(lines, recent, bool(position.get("replay")))
+        notes = {key: value for key, value in (("recent", recent), ("replay", in_replay)) if value}
         messages = [step for step in steps if isinstance(step, Message)]
-        return Batch(messages, position, not start, offset - start >= BATCH_BYTES, steps)
+        return Batch(messages, reached | notes, not start, offset - start >= BATCH_BYTES, steps)
 
     def work(self, transcript: Transcript, in_full: bool) -> Reading:
         from agnostic_ai.sessions.skimming import skim
@@ -208,6 +191,22 @@ class JsonLines:
     def last_records(self, transcript: Transcript) -> Iterator[Record]:
         """Newest first."""
         return filter(None, map(parse_record, last_lines(transcript.path)))
+
+    def _new_steps(self, lines: list[bytes], recent: list[int], in_replay: bool) -> tuple[list[Step], bool]:
+        """The steps that were not written before, and whether the lines end inside a replay."""
+        steps: list[Step] = []
+        said = None
+        for record in filter(None, map(parse_record, lines)):
+            in_replay = self.is_replay(record, in_replay)
+            if in_replay:
+                if steps and steps[-1] is said:
+                    steps.pop()
+                continue
+            said = self._said(record)
+            if said and _is_new(said, recent):
+                steps.append(said)
+            steps += self._work_of(record)
+        return steps, in_replay
 
     def _if_damaged(self, path: Path) -> list[Transcript]:
         """A file that is not even JSON is listed, so that the user can be told why it was passed over."""

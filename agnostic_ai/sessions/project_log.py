@@ -17,15 +17,11 @@ from agnostic_ai.sessions.sections import DONE, GOAL, NEXT
 
 def add_entry(stores: Stores, handoff: Handoff) -> Path:
     """The same handoff always gives the same file. Open decisions, gotchas and paths stay personal."""
-    sections, is_finished = handoff.sections, handoff.status == FINISHED
-    kind = "done" if is_finished else "pivot" if handoff.pivot else ""
-    title = one_line(sections.get(GOAL, [f"Work on {handoff.branch}"])[0], 200)
-    lines = [f"# {kind.title()}: {title}" if kind else f"# {title}"]
-    for name in () if is_finished else (DONE, NEXT):
-        lines += ["", f"## {name}", "", *(f"- {item}" for item in sections[name])] if name in sections else []
-    fields = {key: getattr(handoff, key) for key in ("tool", "date", "branch", "head", "pivot")}
-    fields = {"format": FORMAT, **fields, "status": FINISHED * is_finished}
-    text = markdown({key: value for key, value in fields.items() if value}, "\n".join(lines))
+    kind = kind_of(handoff)
+    fields = {"format": FORMAT} | {key: getattr(handoff, key) for key in ("tool", "date", "branch", "head", "pivot")}
+    if handoff.status == FINISHED:
+        fields["status"] = FINISHED
+    text = markdown({key: value for key, value in fields.items() if value}, _body(handoff))
     # The handoff's number orders the entries of one second; the hash keeps two clones' entries apart.
     when, number = handoff.date[:19].replace(":", ""), handoff.path.name.partition("-")[0].lstrip("0").zfill(4)
     name = f"{when}-{number}-{safe_name(handoff.branch)}-{kind or 'handoff'}-{short_hash(text, length=4)}.md"
@@ -34,11 +30,33 @@ def add_entry(stores: Stores, handoff: Handoff) -> Path:
     return path
 
 
+def kind_of(handoff: Handoff) -> str:
+    """The kind is `done`, `pivot`, or empty for an ordinary handoff."""
+    if handoff.status == FINISHED:
+        return "done"
+    if handoff.pivot:
+        return "pivot"
+    return ""
+
+
+def _body(handoff: Handoff) -> str:
+    sections = handoff.sections
+    title = one_line(sections.get(GOAL, [f"Work on {handoff.branch}"])[0], 200)
+    if kind := kind_of(handoff):
+        title = f"{kind.title()}: {title}"
+    lines = [f"# {title}"]
+    for name in (DONE, NEXT):
+        if name in sections and handoff.status != FINISHED:
+            lines += ["", f"## {name}", "", *(f"- {item}" for item in sections[name])]
+    return "\n".join(lines)
+
+
 def entries(stores: Stores, branch: str | None = None, kind: str = "") -> Iterator[Handoff]:
     """Newest first, and read only as they are needed."""
-    is_there = stores.log.is_dir() and stores.allows("project", stores.log)
+    if not (stores.log.is_dir() and stores.allows("project", stores.log)):
+        return
     parts = [f"-{part}-" for part in (branch and safe_name(branch), kind) if part]
-    for name in sorted(os.listdir(stores.log), reverse=True) if is_there else ():
+    for name in sorted(os.listdir(stores.log), reverse=True):
         if name.endswith(".md") and name[0].isdigit() and all(part in name for part in parts):
             entry = read_handoff(stores, stores.log / name, "project")
             if entry and branch in (None, entry.branch):

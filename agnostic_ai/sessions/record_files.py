@@ -61,6 +61,15 @@ def newest_first(names: Iterable[str]) -> list[tuple[float, str]]:
     return sorted(dated, reverse=True)
 
 
+def whole_lines(file: BinaryIO, start: int, size: int) -> tuple[list[bytes], int]:
+    """About `size` bytes of lines, and the offset after them. A last line that is still being written waits."""
+    file.seek(start)
+    lines = file.readlines(size)
+    if lines and not lines[-1].endswith(b"\n") and parse_record(lines[-1]) is None:
+        lines.pop()
+    return lines, start + sum(map(len, lines))
+
+
 def checksum(file: BinaryIO, offset: int) -> int:
     """The checksum of the bytes just before the offset shows whether a file was replaced or rewound."""
     file.seek(max(0, offset - 1024))

@@ -59,17 +59,9 @@ def restored_calls(saved: Any) -> list[OpenCall]:
 
 def _work(step: Step, cwd: Path, root: Path) -> Iterator[tuple[str, str]]:
     if isinstance(step, Command):
-        line = f"$ {excerpt(step.text, COMMAND_BYTES)}\n{outcome(step)}"
-        if step.result and has_failed(step):
-            yield "failure", f"{line}\n{telling_part(step.result.output, FAILURE_BYTES)}".rstrip()
-        else:
-            yield "command", line
+        yield _command(step)
     elif isinstance(step, Edit):
-        paths = redact("\n".join(_project_path(path, cwd, root) for path in step.paths))
-        if step.result and step.result.has_failed:
-            yield "failure", f"Editing {paths} failed.\n{telling_part(step.result.output, COMMAND_BYTES)}".rstrip()
-        else:
-            yield "edit", paths
+        yield _edit(step, cwd, root)
     elif isinstance(step, Plan):
         yield "plan", excerpt(step.text, PLAN_BYTES)
     elif isinstance(step, Tasks):
@@ -79,6 +71,20 @@ def _work(step: Step, cwd: Path, root: Path) -> Iterator[tuple[str, str]]:
         yield "answer", f"{excerpt(step.text, FAILURE_BYTES)}\n\n{redact(step.answer)}"
     elif isinstance(step, Stop) and step.reason in (steps.LIMITED, steps.FAILED):
         yield "stop", excerpt(step.text, COMMAND_BYTES) or step.reason
+
+
+def _command(command: Command) -> tuple[str, str]:
+    line = f"$ {excerpt(command.text, COMMAND_BYTES)}\n{outcome(command)}"
+    if command.result and has_failed(command):
+        return "failure", f"{line}\n{telling_part(command.result.output, FAILURE_BYTES)}".rstrip()
+    return "command", line
+
+
+def _edit(edit: Edit, cwd: Path, root: Path) -> tuple[str, str]:
+    paths = redact("\n".join(_project_path(path, cwd, root) for path in edit.paths))
+    if edit.result and edit.result.has_failed:
+        return "failure", f"Editing {paths} failed.\n{telling_part(edit.result.output, COMMAND_BYTES)}".rstrip()
+    return "edit", paths
 
 
 def _project_path(path: str, cwd: Path, root: Path) -> str:

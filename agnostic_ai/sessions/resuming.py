@@ -18,14 +18,14 @@ COMMITS = 3
 
 class Resumption(NamedTuple):
     branch: str
-    here: str  # the branch that is checked out
+    here: str  # This is the branch that is checked out.
     handoff: Handoff | None
     log_entry: Handoff | None
     pivot: Handoff | None
-    snapshot: str  # if it is newer than the handoff
+    snapshot: str  # The snapshot is empty unless it is newer than the handoff.
     status: Status
     since: Since | None
-    elsewhere: list[str]  # other branches with unfinished work
+    elsewhere: list[str]  # These other branches have unfinished work.
 
 
 def gather(stores: Stores, branch: str | None) -> Resumption:
@@ -38,9 +38,12 @@ def gather(stores: Stores, branch: str | None) -> Resumption:
     automatic = snapshot.latest(stores, branch)
     if automatic and handoff and (stores.personal / snapshot.SNAPSHOT).stat().st_mtime < handoff.path.stat().st_mtime:
         automatic = ""
-    start = handoff or entry  # a fresh clone has the log alone
-    head = status.head if branch == here else checkout.head_of(git, branch) or status.head
-    since = checkout.since(git, start.head, head, COMMITS) if start and git.top else None
+    start, since = handoff or entry, None  # A fresh clone has only the log.
+    if start and git.top:
+        head = status.head
+        if branch != here:
+            head = checkout.head_of(git, branch) or status.head
+        since = checkout.since(git, start.head, head, COMMITS)
     elsewhere = [name for name, other in newest.items() if name != branch and other.status != FINISHED]
     return Resumption(branch, here, handoff, entry, pivot, automatic, status, since, elsewhere)
 
@@ -51,10 +54,12 @@ def describe(stores: Stores, state: Resumption, in_full: bool) -> list[str]:
     if state.elsewhere and (not handoff or handoff.status == FINISHED):
         closing.append(f"Unfinished on other branches: {in_one_line(state.elsewhere, 200)}. Use `--branch NAME`.")
     if handoff is None:
-        entry = state.log_entry
-        known = _details(entry.sections, 10) if entry else []
-        automatic = ["", *state.snapshot.split("\n")] if state.snapshot else []
-        return [f"No handoff for {state.branch}.", *closing, *known, *automatic]
+        lines = [f"No handoff for {state.branch}.", *closing]
+        if state.log_entry:
+            lines += _details(state.log_entry.sections, 10)
+        if state.snapshot:
+            lines += ["", *state.snapshot.split("\n")]
+        return lines
     if state.snapshot:
         closing.append(f"A newer snapshot has the last prompts: {label(stores.personal / snapshot.SNAPSHOT)}")
     if handoff.status == FINISHED and not in_full:
@@ -78,7 +83,9 @@ def _details(sections: dict[str, list[str]], room: int) -> list[str]:
             room -= len(sections[name])
     lines = [line for block in blocks.values() for line in block]
     is_cut = len(names) < len(sections) or any(line.endswith(("…", " more)")) for line in lines)
-    return lines + ["This is shortened: `--full` prints it all."] * is_cut
+    if is_cut:
+        lines.append("This is shortened: `--full` prints it all.")
+    return lines
 
 
 def _log(stores: Stores, state: Resumption) -> list[str]:

@@ -8,7 +8,7 @@ from agnostic_ai.memory.wording import one_line
 
 GOAL, ACCEPTANCE, DONE, IN_PROGRESS = "Goal", "Acceptance", "Done", "In progress"
 NEXT, DECISIONS, GOTCHAS, VERIFY = "Next steps", "Open decisions", "Gotchas", "Verify"
-NOTES = "Notes"  # what stands under no heading
+NOTES = "Notes"  # This section holds what stands under no heading.
 KNOWN = (GOAL, ACCEPTANCE, DONE, IN_PROGRESS, NEXT, DECISIONS, GOTCHAS, VERIFY)
 _OTHER_NAMES = {
     GOAL: ("goals", "objective"),
@@ -26,37 +26,65 @@ _NO_HEADING = 7
 
 def split_sections(body: str) -> dict[str, list[str]]:
     """Each section's items: a list entry, a paragraph or a line of code each. Empty sections are left out."""
-    sections: dict[str, list[str]] = {}
-    name, depth, fence, is_open = NOTES, _NO_HEADING, "", False
-    for line in map(str.strip, body.split("\n")):
-        if line.startswith(fence or ("```", "~~~")):
-            fence, is_open = "" if fence else line[: len(line) - len(line.lstrip(line[0]))], False
-            continue
-        if not fence:
-            level = len(line) - len(line.lstrip("#"))
-            is_heading = level > 0 and line[level : level + 1] == " "
-            label, _, rest = line.partition(":")
-            title = label.strip("#*_ ")
-            # `Goal:` and `**Goal**` count too, in a text that has no headings.
-            is_label = is_heading or (depth == _NO_HEADING and not line.startswith("* "))
-            if is_label and (known := _NAMES.get(_undecorated(title) if is_heading else title.lower())):
-                name, depth = known, level or _NO_HEADING
-                line, is_open = rest.removeprefix("**").strip(), False
-            elif is_heading:
-                if level == 1 and not sections:  # the document's title
-                    line = ""
-                elif level <= depth:
-                    name, depth, line = line.strip("# "), level, ""
-                line, is_open = line.strip("# "), False
-        marker = None if fence else re.match(r"(?:[-*+]|\d{1,3}[.)])(?:\s+|$)", line)
-        if text := line[marker.end() :] if marker else line:
-            items = sections.setdefault(name, [])
-            if is_open and not marker and name != VERIFY:
-                items[-1] += f" {text}"
-            else:
-                items.append(text)
-        is_open = bool(text) and not fence
-    return sections
+    splitter = _Splitter()
+    for line in body.split("\n"):
+        splitter.take(line.strip())
+    return splitter.sections
+
+
+class _Splitter:
+    def __init__(self) -> None:
+        self.sections: dict[str, list[str]] = {}
+        self.name, self.depth = NOTES, _NO_HEADING
+        self.fence = ""  # This is the mark that opened the code block in which the line is.
+        self.is_open = False  # The last item goes on in the next line of text.
+
+    def take(self, line: str) -> None:
+        if self.fence and line.startswith(self.fence):
+            self.fence = ""
+        elif self.fence:
+            self._add(line)
+        elif opening := re.match(r"`{3,}|~{3,}", line):
+            self.fence, self.is_open = opening[0], False
+        else:
+            self._take_prose(self._after_heading(line))
+
+    def _after_heading(self, line: str) -> str:
+        """Begin the section that the line names, if any, and return the text that is left."""
+        label, _, rest = line.partition(":")
+        title = label.strip("#*_ ")
+        heading = re.match(r"(#+) ", line)
+        known = None
+        if heading:
+            known = _NAMES.get(_undecorated(title))
+        elif self.depth == _NO_HEADING and not line.startswith("* "):
+            known = _NAMES.get(title.lower())  # `Goal:` and `**Goal**` count too, in a text that has no headings.
+        level = len(line) - len(line.lstrip("#"))
+        if known:
+            self.name, self.depth, self.is_open = known, level or _NO_HEADING, False
+            return rest.removeprefix("**").strip()
+        if not heading:
+            return line
+        self.is_open = False
+        if level == 1 and not self.sections:  # This is the document's title.
+            return ""
+        if level <= self.depth:
+            self.name, self.depth = line.strip("# "), level
+            return ""
+        return line.strip("# ")
+
+    def _take_prose(self, text: str) -> None:
+        if marker := re.match(r"(?:[-*+]|\d{1,3}[.)])(?:\s+|$)", text):
+            text = text[marker.end() :]
+        if text and self.is_open and not marker and self.name != VERIFY:
+            self.sections[self.name][-1] += f" {text}"
+        else:
+            self._add(text)
+        self.is_open = bool(text)
+
+    def _add(self, item: str) -> None:
+        if item:
+            self.sections.setdefault(self.name, []).append(item)
 
 
 def _undecorated(heading: str) -> str:

@@ -25,17 +25,22 @@ def save(stores: Stores, beat: Heartbeat, status: Status, commits: list[str]) ->
     """The shared file has the latest of any session. A session's own copy is what it gets back after a compaction."""
     fields = {"tool": beat.tool, "date": stamp(), "branch": beat.branch, "head": status.head[:12] or "none"}
     fields |= {"session": one_line(beat.session, 80) or "unknown", "format": str(FORMAT)}
-    more = [f"… and {len(status.changes) - FILES} more"] * (len(status.changes) > FILES)
+    files = [change.strip() for change in status.changes[:FILES]]
+    if len(status.changes) > FILES:
+        files.append(f"… and {len(status.changes) - FILES} more")
     sections = {
         "Last prompts": beat.prompts,
-        "Uncommitted files": [change.strip() for change in status.changes[:FILES]] + more,
+        "Uncommitted files": files,
         "Last commits": [shortened(commit) for commit in commits],
     }
     lines = ["# Automatic handoff", " | ".join(f"{key}: {value}" for key, value in fields.items())]
     for name, items in sections.items():
-        lines += ["", f"## {name}", *(f"- {item}" for item in items)] if items else []
-    for path in (stores.personal_folder() / SNAPSHOT, *[path_of(stores, beat, ".md")] * bool(beat.session)):
-        write_atomic(path, "\n".join([*lines, ""]).encode(errors="replace"), 0o600)
+        if items:
+            lines += ["", f"## {name}", *(f"- {item}" for item in items)]
+    data = "\n".join([*lines, ""]).encode(errors="replace")
+    write_atomic(stores.personal_folder() / SNAPSHOT, data, 0o600)
+    if beat.session:
+        write_atomic(path_of(stores, beat, ".md"), data, 0o600)
 
 
 def latest(stores: Stores, branch: str) -> str:

@@ -47,10 +47,10 @@ Answer with a JSON array alone, or with [] for none. Each item is an object:
 """
 
 
-class SettingsCache(NamedTuple):
-    text: str  # empty if no turn is new
+class Digest(NamedTuple):
+    text: str  # The text is empty if no turn is new.
     turns: int
-    reached: dict[str, int]  # by file name, the last turn that it covers
+    reached: dict[str, int]  # This maps each file's name to the last turn that the text covers.
 
 
 class Answer(NamedTuple):
@@ -58,7 +58,7 @@ class Answer(NamedTuple):
     failure: str = ""
 
 
-def digest(stores: Stores, found: list[tuple[Path, Conversation]], sent: dict[str, int]) -> SettingsCache:
+def digest(stores: Stores, found: list[tuple[Path, Conversation]], sent: dict[str, int]) -> Digest:
     """The newest turns that no run has dealt with, as many as fit."""
     parts, reached, room, count = [], {}, DIGEST_SIZE, 0
     for path, conversation in sorted(found, key=lambda pair: pair[1].last_active, reverse=True):
@@ -71,11 +71,13 @@ def digest(stores: Stores, found: list[tuple[Path, Conversation]], sent: dict[st
         if lines:
             parts.append("\n".join([f"## {conversation.target}, {conversation.date}", *reversed(lines)]))
             reached[path.name], count = conversation.turns[-1].number, count + len(lines)
+    if not parts:
+        return Digest("", count, reached)
     indexes = (
         stores.read(scope, folder / "MEMORY.md").strip()[-INDEX_SIZE:] for scope, folder in stores.scopes.items()
     )
     index, turns = "\n".join(filter(None, indexes)) or "(empty)", "\n\n".join(reversed(parts))
-    return SettingsCache(redact(REQUEST.format(index=index, turns=turns)) if parts else "", count, reached)
+    return Digest(redact(REQUEST.format(index=index, turns=turns)), count, reached)
 
 
 def ask(settings: SuggestSettings, request: str, folder: Path) -> Answer:
@@ -88,8 +90,10 @@ def ask(settings: SuggestSettings, request: str, folder: Path) -> Answer:
         process = subprocess.Popen(
             settings.command, shell=True, cwd=folder, env=environment, start_new_session=True, **streams
         )
+        failure = ""
         try:
-            failure = f"it ended with status {status}" if (status := process.wait(settings.timeout)) else ""
+            if status := process.wait(settings.timeout):
+                failure = f"it ended with status {status}"
         except subprocess.TimeoutExpired:
             failure = f"it gave no answer within {settings.timeout:g} seconds"
         finally:
@@ -98,7 +102,9 @@ def ask(settings: SuggestSettings, request: str, folder: Path) -> Answer:
         stderr.seek(0)
         text, complaint = (redact(file.read(ANSWER_SIZE).decode("utf-8-sig", "replace")) for file in (stdout, stderr))
     last_words = one_line(complaint.strip().rpartition("\n")[2], 200)
-    return Answer(text, f"{failure}: {last_words}" if failure and last_words else failure)
+    if failure and last_words:
+        return Answer(text, f"{failure}: {last_words}")
+    return Answer(text, failure)
 
 
 def parse_answer(text: str) -> list[Proposal] | None:
@@ -109,7 +115,9 @@ def parse_answer(text: str) -> list[Proposal] | None:
     if items is None:
         return [] if text.strip(" \r\n.").lower() == "none" else None
     proposals = list(filter(None, map(_proposal, items)))
-    return proposals[:MAX_PROPOSALS] if proposals or not items else None
+    if items and not proposals:
+        return None
+    return proposals[:MAX_PROPOSALS]
 
 
 def _json_items(text: str) -> list[Any] | None:
@@ -121,7 +129,7 @@ def _json_items(text: str) -> list[Any] | None:
         with suppress(RecursionError, ValueError):
             value, position = json.JSONDecoder().raw_decode(text, start.end())
             if isinstance(value, list):
-                if not text[position:].partition("\n")[0].strip():  # and not a log line such as `[1] started`
+                if not text[position:].partition("\n")[0].strip():  # A log line such as `[1] started` is no array.
                     return value
             elif "text" in value:
                 objects.append(value)
@@ -129,13 +137,15 @@ def _json_items(text: str) -> list[Any] | None:
                 value[key] for key in ("memories", "facts", "proposals") if isinstance(value.get(key), list)
             ]:
                 return list(lists[0])
-            elif isinstance(inner := value.get("result") or value.get("response"), str):  # a CLI's own envelope
+            elif isinstance(inner := value.get("result") or value.get("response"), str):  # A CLI wrapped it.
                 return _json_items(inner)
     return objects or None
 
 
 def _proposal(item: Any) -> Proposal | None:
-    fields = {k: v for k, v in (item if isinstance(item, dict) else {"text": item}).items() if isinstance(v, str)}
+    if not isinstance(item, dict):
+        item = {"text": item}
+    fields = {key: value for key, value in item.items() if isinstance(value, str)}
     text = fields.get("text", "").strip()
     if not text or len(text) > MAX_LENGTH:
         return None

@@ -36,9 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     stores = open_stores()
     target = args.target and registry.require_name(args.target)
-    readers = readers_with([target] if target else stores.settings.get("targets") or [])
-    if target:
-        readers = {target: require_reader(target, readers)}
+    readers = _readers(stores, target)
     findings, progress = Findings(), ProgressLine(quiet_for=0)
     found = _named(readers, target, args.files) if args.files else _of_project(stores, readers, findings)
     rows: list[dict[str, Any]] = []
@@ -55,16 +53,27 @@ def run(args: argparse.Namespace) -> int:
         refresh_in_background(stores)
     if args.json:
         print_json("archive import", {"target": target, "added": added, "conversations": rows})
-    elif rows and steps:
-        print(
-            f"Archived {count(added, 'new turn')} and {count(steps, 'step')} from {count(len(rows), 'conversation')}."
-        )
     elif rows:
-        print(f"Archived {count(added, 'new turn')} from {count(len(rows), 'conversation')}.")
+        amount = count(added, "new turn")
+        if steps:
+            amount += f" and {count(steps, 'step')}"
+        print(f"Archived {amount} from {count(len(rows), 'conversation')}.")
     else:
-        kind = f"{target} conversations" if target else "conversations"
-        print(f"No {kind} were found." if args.files else f"No {kind} were found for this project.")
+        print(_none_found(target, bool(args.files)))
     return 0
+
+
+def _readers(stores: Stores, target: str | None) -> dict[str, Reader]:
+    if target:
+        return {target: require_reader(target, readers_with([target]))}
+    return readers_with(stores.settings.get("targets") or [])
+
+
+def _none_found(target: str | None, were_named: bool) -> str:
+    kind = f"{target} conversations" if target else "conversations"
+    if were_named:
+        return f"No {kind} were found."
+    return f"No {kind} were found for this project."
 
 
 def _named(readers: dict[str, Reader], target: str | None, files: list[Path]) -> list[tuple[str, Transcript]]:

@@ -12,7 +12,8 @@ from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.handoff._shared import as_json, branch_here
 from agnostic_ai.memory.stores import open_stores
 from agnostic_ai.memory.wording import one_line, visible
-from agnostic_ai.sessions.handoffs import FINISHED, all_handoffs
+from agnostic_ai.sessions.handoffs import all_handoffs
+from agnostic_ai.sessions.project_log import kind_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
         return 0
     width = max((len(handoff.branch) for handoff in found), default=0)
     for handoff in found:
-        mark = "[done] " if handoff.status == FINISHED else "[pivot] " if handoff.pivot else ""
+        mark = f"[{kind}] " if (kind := kind_of(handoff)) else ""
         when, title = handoff.date[:16].replace("T", " "), one_line(handoff.title, 70)
         print(visible(f"{when}  {handoff.branch:<{width}}  {handoff.tool:<8}  {mark}{title}  ({handoff.path.name})"))
     if not found:

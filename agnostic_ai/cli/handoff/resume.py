@@ -7,15 +7,17 @@ example:
 from __future__ import annotations
 
 import argparse
+from typing import Any
 
 from agnostic_ai.cli._console import add_json_flag, print_json, warn
 from agnostic_ai.cli._work import finder_here, session_fields, work_fields
 from agnostic_ai.cli.handoff._shared import add_branch_argument, as_json
-from agnostic_ai.memory.stores import open_stores
+from agnostic_ai.memory.stores import Stores, open_stores
 from agnostic_ai.memory.wording import visible
+from agnostic_ai.sessions.handoffs import Handoff
 from agnostic_ai.sessions.resuming import describe, gather
 from agnostic_ai.sessions.work.choosing import latest_work
-from agnostic_ai.sessions.work.describing import ASKED_FOR, LIMIT, NO_LIMIT, in_one_line, needs_work_state, outranks
+from agnostic_ai.sessions.work.describing import ASKED_FOR, LIMIT, NO_LIMIT, in_one_line, outranks
 from agnostic_ai.sessions.work.describing import describe as describe_work
 from agnostic_ai.sessions.work.files import files_of
 
@@ -29,22 +31,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     stores = open_stores()
     state = gather(stores, args.branch)
-    finder = finder_here(stores.settings.get("targets") or [], stores.workspace.root)
-    work = None
-    if state.branch == state.here:
-        work = latest_work(finder, in_full=args.full)
-    for problem in dict.fromkeys(finder.problems):
-        warn(problem)
     lines, fields = describe(stores, state, args.full), None
-    if work and needs_work_state(work, state.handoff):
-        files, limit = files_of(finder, work), NO_LIMIT if args.full else LIMIT - 1
-        lines = [describe_work(work, files, state.handoff, ASKED_FOR, limit)]
-        fields = work_fields(work, files, lines[0])
-    elif work and (state.handoff is None or outranks(work, state.handoff)):
-        lines.insert(0, in_one_line(work))
-        if state.handoff:
-            lines.insert(1, "That session outranks the older handoff below, which is background.")
-        fields = session_fields(work)
+    if state.branch == state.here:
+        lines, fields = _with_latest_work(stores, state.handoff, lines, args.full)
     if not args.json:
         print(visible("\n".join(lines)))
         return 0
@@ -54,3 +43,22 @@ def run(args: argparse.Namespace) -> int:
     rest = {"snapshot": state.snapshot or None, "git": git, "other_branches": state.elsewhere, "work": fields}
     print_json("handoff resume", {"branch": state.branch, **found, **rest})
     return 0
+
+
+def _with_latest_work(
+    stores: Stores, handoff: Handoff | None, lines: list[str], in_full: bool
+) -> tuple[list[str], dict[str, Any] | None]:
+    """The lines to print and the session's JSON fields. Unfinished work takes the place of an older handoff."""
+    finder = finder_here(stores.settings.get("targets") or [], stores.workspace.root)
+    work = latest_work(finder, in_full=in_full)
+    for problem in dict.fromkeys(finder.problems):
+        warn(problem)
+    if work is None or (handoff and not outranks(work, handoff)):
+        return lines, None
+    if work.is_unfinished:
+        files = files_of(finder, work)
+        text = describe_work(work, files, handoff, ASKED_FOR, NO_LIMIT if in_full else LIMIT - 1)
+        return [text], work_fields(work, files, text)
+    if handoff:
+        lines = ["That session outranks the older handoff below, which is background.", *lines]
+    return [in_one_line(work), *lines], session_fields(work)

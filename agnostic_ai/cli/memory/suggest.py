@@ -91,7 +91,7 @@ def _settings(stores: Stores, args: argparse.Namespace) -> SuggestSettings:
     return settings
 
 
-def _digest(stores: Stores, args: argparse.Namespace) -> suggest.SettingsCache:
+def _digest(stores: Stores, args: argparse.Namespace) -> suggest.Digest:
     chosen = list(archived(stores))
     if args.session:
         chosen = [named(chosen, args.session)]
@@ -100,7 +100,7 @@ def _digest(stores: Stores, args: argparse.Namespace) -> suggest.SettingsCache:
     return suggest.digest(stores, chosen, suggest_state.marks(stores, SENT))
 
 
-def _queue(stores: Stores, settings: SuggestSettings, digest: suggest.SettingsCache) -> list[Proposal]:
+def _queue(stores: Stores, settings: SuggestSettings, digest: suggest.Digest) -> list[Proposal]:
     answer = suggest.ask(settings, digest.text, stores.workspace.root)
     kept = stores.personal / FOLDER / LAST_ANSWER
     write_atomic(kept, answer.text.encode(), 0o600)
