@@ -76,4 +76,7 @@ def _continued_by(finder: Finder, work: Work, in_full: bool) -> Work | None:
 
 def _only_asks_to_go_on(work: Work) -> bool:
     """A session that was asked to pick up earlier work, and has done nothing yet, adds nothing to that work."""
-    return not work.has_worked and all(requests.asks_to_go_on(request.text) for request in work.requests)
+    texts = [request.text for request in work.requests]
+    if work.has_worked or any(map(requests.session_handed_over, texts)):
+        return False
+    return all(map(requests.asks_to_go_on, texts))

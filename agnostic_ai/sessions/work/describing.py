@@ -70,7 +70,7 @@ def name_of(session: Session) -> str:
 
 def why_it_stopped(work: Work) -> str:
     reason = _STOPS[work.stop.reason]
-    if work.stop.reason == steps.FINISHED and work.is_unfinished:
+    if work.stop.reason == steps.FINISHED and work.open_tasks:
         reason += f", with {count(len(work.open_tasks), 'task')} open"
     if work.stop.text:
         return f"{reason} ({_defused(line_excerpt(work.stop.text, 200)).rstrip('.')})."

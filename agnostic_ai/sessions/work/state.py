@@ -60,9 +60,8 @@ class Work:
 
     @property
     def is_empty(self) -> bool:
-        """Whether nothing was done, and nothing was asked but to go on."""
-        texts = (request.text for request in self.requests if not requests.session_handed_over(request.text))
-        return not self.has_worked and not any(map(requests.own_words, texts))
+        """Whether nothing was done, and nothing of substance was asked."""
+        return not self.has_worked and not any(requests.own_words(request.text) for request in self.requests)
 
     @property
     def lead(self) -> Request | None:
@@ -77,6 +76,8 @@ class Work:
         return next((command for command in failed if command.result and command.result.output.strip()), None)
 
     def inherit(self, before: Work) -> None:
+        if not self.has_worked:
+            self.is_unfinished = self.is_unfinished or before.is_unfinished
         self.earlier += [before.session, *before.earlier]
         self.requests = before.requests + [r for r in self.requests if not requests.session_handed_over(r.text)]
         self.edits = [path for path in before.edits if path not in self.edits] + self.edits
