@@ -173,6 +173,7 @@ def check(base, tricks, manifest_name):
 
 
 TRICKS = [*SETTINGS, *FILES, *FILE_LINKS, *FOLDER_LINKS]
+TRICK_PLACE = os.environ.get("TRICK_PLACE")
 
 
 @settings(max_examples=12)
@@ -184,8 +185,7 @@ def test_a_checkout_can_do_nothing_to_the_user(tmp_path_factory, tricks, manifes
     check(tmp_path_factory.mktemp("hostile"), tricks, manifest_name)
 
 
-@pytest.mark.skipif("EVERY_TRICK" not in os.environ, reason="this takes minutes; set EVERY_TRICK=1")
-@pytest.mark.parametrize("place", PLACES)
-@pytest.mark.parametrize("number", range(len(TRICKS)))
-def test_each_trick_alone(tmp_path_factory, number, place):
-    check(tmp_path_factory.mktemp("hostile"), [(TRICKS[number], place)], "agnostic-ai.yaml")
+@pytest.mark.skipif(not TRICK_PLACE, reason="this takes minutes; set TRICK_PLACE to one of PLACES")
+def test_each_trick_alone(tmp_path_factory):
+    for trick in TRICKS:
+        check(tmp_path_factory.mktemp("hostile"), [(trick, TRICK_PLACE)], "agnostic-ai.yaml")

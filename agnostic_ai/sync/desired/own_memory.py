@@ -14,6 +14,7 @@ from agnostic_ai.base.files import read_bytes
 from agnostic_ai.base.personal import personal_place
 from agnostic_ai.base.workspace import home_workspace
 from agnostic_ai.formats.address import ABSENT, canonical
+from agnostic_ai.model.globs import is_recordable_name
 from agnostic_ai.model.outputs import PATTERNS, Output
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import Manifest
@@ -44,6 +45,8 @@ def _pointer_outputs(
     keeper, personal = personal_place(disk.workspace, manifest.data)
     store, path = personal / "memory", str(memory.settings[0].project)
     if disk.follow(path) != path or path in disk.git.tracked or not keeper.has_unlinked(store):
+        return []
+    if not is_recordable_name(str(store)):  # A settings file cannot hold a path that is not UTF-8.
         return []
     slot = canonical((memory.folder_key,))
     pointer = Output(path, slot, store.as_posix(), KIND, (target.name,), (manifest.file,))
