@@ -10,6 +10,7 @@ from agnostic_ai.base.spelling import count, some
 from agnostic_ai.doctor import duplicates, hook_checks, links, machine_checks, reach, sizes
 from agnostic_ai.doctor.finding import ERROR, LEVELS, NOTE, WARNING, Finding
 from agnostic_ai.doctor.inspection import Inspection
+from agnostic_ai.lint.run import lint_source
 from agnostic_ai.memory.stores import stores_of
 from agnostic_ai.model import outputs
 from agnostic_ai.registry import get_target
@@ -21,6 +22,7 @@ def diagnose(inspection: Inspection) -> list[Finding]:
     checks = (
         _drift,
         _source_warnings,
+        _mistakes,
         _not_written,
         sizes.caps,
         sizes.conditional_rules,
@@ -65,6 +67,13 @@ def _not_written(inspection: Inspection) -> Iterator[Finding]:
 
 def _source_warnings(inspection: Inspection) -> Iterator[Finding]:
     return (_from_problem(NOTE, "source", problem) for problem in inspection.run.source.warnings)
+
+
+def _mistakes(inspection: Inspection) -> Iterator[Finding]:
+    for check, problem in lint_source(inspection.workspace, inspection.run.source):
+        # Sync makes do with these two, so the harness still gets the item.
+        level = NOTE if check in ("unmatched-glob", "skill-spec") else WARNING
+        yield _from_problem(level, check, problem)
 
 
 def _memory(inspection: Inspection) -> Iterator[Finding]:

@@ -29,6 +29,10 @@ def commands_in(script: str, cwd: str) -> list[Command]:
     return walk.commands
 
 
+def has_syntax_error(script: str) -> bool:
+    return _parse(script).has_error
+
+
 def _parse(text: str) -> Node:
     root = _PARSER.parse(text.encode(errors="replace")).root_node
     if root.has_error and "<<" in text:
