@@ -24,10 +24,7 @@ GROUPS = ("Start here", "Source and outputs", "Memory and sessions", "For harnes
 FIRST_STEPS = {"init": "agnostic-ai init", "sync": "agnostic-ai sync --check", "doctor": "agnostic-ai doctor"}
 # These commands' JSON has the same lists after an error as after a run.
 REPORTS_WRITES = ("sync", "clean", "import", "restore", "validate")
-GO_COMMANDS = {
-    "lint": "run `agnostic-ai validate` for the specs, and `agnostic-ai doctor` for the size budgets",
-    "upgrade": "install the newer release as you did this one",
-}
+GO_COMMANDS = {"upgrade": "install the newer release as you did this one"}
 
 
 class _Formatter(argparse.RawDescriptionHelpFormatter):

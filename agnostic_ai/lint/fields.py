@@ -45,13 +45,19 @@ def _tool_texts(spec: Spec) -> Iterator[tuple[str, str]]:
 def check_models(subject: Subject) -> Iterator[Mistake]:
     known = [*_ALIASES, *subject.source.personal.manifest.get("models", default={})]
     for spec in subject.own("agents", "skills", "commands", "settings"):
-        model = spec.fields.get("model")
-        models = list(model.values()) if isinstance(model, Mapping) else [model]
-        for name in models:
-            is_word = isinstance(name, str) and name.isalpha() and name.lower() not in known and name not in known
-            if is_word and (meant := near_miss(name, known)):
+        for name in _model_names(spec):
+            if not name.isalpha() or name in known or name.lower() in known:
+                continue
+            if meant := near_miss(name, known):
                 problem = spec.problem(f"there is no model `{name}`", f"did you mean `{meant}`?", "model")
                 yield Mistake("unknown-model", problem)
+
+
+def _model_names(spec: Spec) -> list[str]:
+    model = spec.fields.get("model", "")
+    if isinstance(model, Mapping):
+        return [str(name) for name in model.values()]
+    return [str(model)]
 
 
 def check_skills(subject: Subject) -> Iterator[Mistake]:

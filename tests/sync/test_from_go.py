@@ -305,4 +305,4 @@ def test_configuration_that_only_it_writes_stays(old):
 
 
 def test_a_command_of_the_go_program_names_its_stand_in(project):
-    assert "run `agnostic-ai validate`" in project.run("lint", "--strict", status=2).err
+    assert "install the newer release" in project.run("upgrade", status=2).err
