@@ -11,10 +11,11 @@ from agnostic_ai.base.errors import bad_input
 from agnostic_ai.sessions.clock import stamp
 from agnostic_ai.sessions.excerpts import excerpt, outcome, telling_part
 from agnostic_ai.sessions.transcripts import Reader, reader_of
-from agnostic_ai.sessions.work.describing import COMMANDS, LIMIT, command_for_more
+from agnostic_ai.sessions.work.describing import COMMANDS, LIMIT
 from agnostic_ai.sessions.work.files import Files
 from agnostic_ai.sessions.work.finding import Finder, known_readers
 from agnostic_ai.sessions.work.state import Work
+from agnostic_ai.sessions.work.wording import command_for_more
 
 
 def readers_with(targets: Iterable[object]) -> dict[str, Reader]:

@@ -27,10 +27,11 @@ from agnostic_ai.sessions.clock import ago
 from agnostic_ai.sessions.excerpts import line_excerpt, size_of
 from agnostic_ai.sessions.requests import go_on_with
 from agnostic_ai.sessions.work.choosing import latest_work, with_earlier_work, works
-from agnostic_ai.sessions.work.describing import ASKED_FOR, LIMIT, NO_LIMIT, describe, name_of, why_it_stopped
+from agnostic_ai.sessions.work.describing import ASKED_FOR, LIMIT, NO_LIMIT, describe
 from agnostic_ai.sessions.work.files import files_of
 from agnostic_ai.sessions.work.finding import Finder
 from agnostic_ai.sessions.work.state import Work
+from agnostic_ai.sessions.work.wording import name_of, why_it_stopped
 
 GROUP = "Memory and sessions"
 LISTED = 15

@@ -4,14 +4,15 @@ from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.personal import tool_home
 from agnostic_ai.sessions import tool_calls
 from agnostic_ai.sessions.clock import seconds_of
-from agnostic_ai.sessions.database import is_database, opened_database
-from agnostic_ai.sessions.json_lines import UNKNOWN_SHAPE, JsonLines
+from agnostic_ai.sessions.database import Rows, has_table, is_database, opened_database
+from agnostic_ai.sessions.json_lines import JsonLines
 from agnostic_ai.sessions.record_files import Record, parse_record, under
 from agnostic_ai.sessions.steps import (
     FAILED,
     FINISHED,
     INTERRUPTED,
     PENDING,
+    UNKNOWN_SHAPE,
     Activity,
     Alias,
     Command,
@@ -64,6 +65,7 @@ __all__ = [
     "Reading",
     "Record",
     "Result",
+    "Rows",
     "Step",
     "Stop",
     "Summary",
@@ -75,6 +77,7 @@ __all__ = [
     "blocks_of",
     "call_step",
     "exit_status",
+    "has_table",
     "is_database",
     "message",
     "opened_database",

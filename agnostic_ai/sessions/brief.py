@@ -13,8 +13,7 @@ from agnostic_ai.sessions import board, checkout, handoffs, heartbeats
 from agnostic_ai.sessions.clock import DAY, ago
 from agnostic_ai.sessions.excerpts import size_of
 from agnostic_ai.sessions.heartbeats import LIVE_FOR, Heartbeat
-from agnostic_ai.sessions.work.choosing import latest_work
-from agnostic_ai.sessions.work.describing import LIMIT, OFFERED, describe, in_one_line, needs_work_state, outranks
+from agnostic_ai.sessions.work.choosing import latest_work, outranks
 from agnostic_ai.sessions.work.finding import Finder
 from agnostic_ai.sessions.work.starting import has_arrived
 from agnostic_ai.sessions.work.state import Work
@@ -34,7 +33,8 @@ def brief(stores: Stores, own: Heartbeat, after_compaction: bool, finder: Finder
     if finder and work:
         if has_arrived(work.session):
             return "\n".join(sessions)
-        if needs_work_state(work, handoff):
+        if work.is_unfinished and (handoff is None or outranks(work, handoff)):
+            from agnostic_ai.sessions.work.describing import LIMIT, OFFERED, describe
             from agnostic_ai.sessions.work.files import files_of
 
             room = LIMIT - size_of("\n".join(["", *sessions]))
@@ -79,9 +79,11 @@ def _previous(
     stores: Stores, others: list[Heartbeat], branch: str, work: Work | None, handoff: handoffs.Handoff | None
 ) -> list[str]:
     """A heartbeat stands in where the harness's transcripts cannot be read."""
-    if work and handoff and outranks(work, handoff):
-        return [f"{in_one_line(work)} {OLDER}"]
     if work:
+        from agnostic_ai.sessions.work.wording import in_one_line
+
+        if handoff and outranks(work, handoff):
+            return [f"{in_one_line(work)} {OLDER}"]
         return [in_one_line(work)]
     best = most_useful(others, branch)
     if best is None:

@@ -1,13 +1,15 @@
-"""Opens a harness's SQLite database without changing it."""
+"""Reads the sessions that a harness keeps in SQLite, without changing its database."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from agnostic_ai.base.errors import bad_input
+from agnostic_ai.sessions.steps import UNKNOWN_SHAPE, Message, Reading, Step
+from agnostic_ai.sessions.transcripts import Batch, Position, Transcript
 
 if TYPE_CHECKING:
     from sqlite3 import Connection
@@ -28,3 +30,80 @@ def opened_database(path: Path, owner: str) -> Iterator[Connection]:
             yield database
     except (sqlite3.Error, ValueError) as error:
         raise bad_input(f"this does not read as {owner}'s database: {error}", "check the file", str(path)) from None
+
+
+class Rows:
+    """A `WorkReader` for a table that gains a numbered row for each message."""
+
+    owner = ""  # Messages name the harness so.
+    table = ""  # A database with no table of this name is another program's.
+
+    def databases(self) -> list[Path]:
+        raise NotImplementedError
+
+    def sessions(self, database: Connection, path: Path) -> Iterable[tuple[float, Transcript]]:
+        """Each conversation, with the time of its last change."""
+        raise NotImplementedError
+
+    def rows(self, database: Connection, session: str, after: int) -> Iterable[tuple[Any, ...]]:
+        """The rows whose numbers are greater than `after`, in order. Each starts with its number."""
+        raise NotImplementedError
+
+    def steps(self, row: tuple[Any, ...]) -> Iterable[Step]:
+        raise NotImplementedError
+
+    def find(self) -> list[Transcript]:
+        return [transcript for path in self.databases() for transcript in self.within(path)]
+
+    def within(self, path: Path) -> list[Transcript]:
+        return [transcript for _, transcript in self._dated(path)]
+
+    def recent(self, root: Path) -> Iterator[tuple[float, Transcript]]:
+        yield from sorted((pair for path in self.databases() for pair in self._dated(path)), reverse=True)
+
+    def locate(self, session: str, path: str) -> Transcript | None:
+        return next((transcript for transcript in self.find() if transcript.session == session), None)
+
+    def read(self, transcript: Transcript, position: Position) -> Batch:
+        after = start = int(position.get("row", 0))
+        steps: list[Step] = []
+        with opened_database(transcript.path, self.owner) as database:
+            for row in self.rows(database, transcript.session, start):
+                after = row[0]
+                with suppress(*UNKNOWN_SHAPE):
+                    steps.extend(self.steps(row))
+        return Batch([step for step in steps if isinstance(step, Message)], {"row": after}, not start, steps=steps)
+
+    def work(self, transcript: Transcript, in_full: bool) -> Reading:
+        return Reading(list(self.read(transcript, {}).steps))
+
+    def last_prompts(self, transcript: Transcript, count: int) -> list[str]:
+        return [said.text for said in self.read(transcript, {}).messages if said.role == "user"][-count:]
+
+    def last_active(self, transcript: Transcript) -> object:
+        return None
+
+    def is_kept_for(self, transcript: Transcript, root: Path) -> bool:
+        return False
+
+    def copied_from(self, transcript: Transcript, is_archived: Callable[[str], bool]) -> Transcript | None:
+        return None
+
+    def has_compacted(self, transcript: Transcript, offset: int) -> bool:
+        return True
+
+    def settle(self, transcript: Transcript) -> None:
+        pass
+
+    def unreadable(self) -> list[Path]:
+        return []
+
+    def _dated(self, path: Path) -> list[tuple[float, Transcript]]:
+        if not is_database(path):
+            return []
+        with opened_database(path, self.owner) as database:
+            return list(self.sessions(database, path)) if has_table(database, self.table) else []
+
+
+def has_table(database: Connection, name: str) -> bool:
+    return bool(database.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [name]).fetchone())

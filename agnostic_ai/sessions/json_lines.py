@@ -22,13 +22,12 @@ from agnostic_ai.sessions.record_files import (
     whole_lines,
 )
 from agnostic_ai.sessions.record_files import Record as Record
-from agnostic_ai.sessions.steps import Message, Reading, Step, Tasks
+from agnostic_ai.sessions.steps import UNKNOWN_SHAPE, Message, Reading, Step, Tasks
 from agnostic_ai.sessions.transcripts import Batch, Position, Transcript
 
 BATCH_BYTES = 4 * 2**20
 HEAD_LINES = 200
 REMEMBERED_IDS = 8
-UNKNOWN_SHAPE = (AttributeError, IndexError, KeyError, TypeError, ValueError)
 
 
 class JsonLines:

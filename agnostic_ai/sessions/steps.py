@@ -4,13 +4,15 @@ Each step has a `time`, which is whatever the harness wrote. A step with an `id`
 `joining.Joiner` completes with the `Result` of that id.
 """
 
-from __future__ import annotations
-
+# Annotations are evaluated here, since a NamedTuple would compile each postponed one while a hook waits.
 import re
 from typing import NamedTuple
 
 PENDING, IN_PROGRESS, BLOCKED, DONE, DROPPED = "pending", "in progress", "blocked", "done", "dropped"
 FINISHED, LIMITED, FAILED, INTERRUPTED = "finished", "limited", "failed", "interrupted"
+
+# A record of a shape that its reader does not know raises one of these, and is passed over.
+UNKNOWN_SHAPE = (AttributeError, IndexError, KeyError, TypeError, ValueError)
 
 _LIMIT_WORDS = r"(?i)\b429\b|rate.?limit|usage.?limit|quota|resource.exhausted|limit reached|hit your .{0,20}limit"
 

@@ -69,6 +69,7 @@ TARGET = api.Target(
         {"shell": "terminal", "edit": "patch|write_file", "read": "read_file", "web": "web_search|web_extract"},
         scripts=api.At(None, "agent-hooks"),
         wire=api.Wire(
+            transcripts="agnostic_ai.targets.hermes.transcripts",
             context={"context": "$text"},
             context_events=("session-start", "prompt-submit"),
             block={"decision": "block", "reason": "$text"},

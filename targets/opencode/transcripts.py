@@ -38,6 +38,8 @@ class OpenCode:
         if not api.is_database(path):
             return []
         with api.opened_database(path, OWNER) as database:
+            if not api.has_table(database, "session"):
+                return []
             rows = database.execute("SELECT id, directory FROM session WHERE parent_id IS NULL ORDER BY time_created")
             return [api.Transcript(path, *row) for row in rows]
 
@@ -121,7 +123,7 @@ def _databases() -> list[Path]:
 
 
 def _present_tasks(database: Connection, session: str) -> api.Tasks | None:
-    if not database.execute("SELECT 1 FROM sqlite_master WHERE name = 'todo'").fetchone():
+    if not api.has_table(database, "todo"):
         return None
     rows = database.execute("SELECT content, status FROM todo WHERE session_id = ? ORDER BY position", [session])
     return api.Tasks(tuple(api.Task(text, tool_calls.task_state(status)) for text, status in rows))

@@ -64,6 +64,11 @@ def calls(name, project):
             ("write_file", write),
             *shell("run_shell_command"),
         ],
+        "hermes": [
+            ("todo", {"todos": todos}),
+            ("write_file", {"path": path, "content": "x = 1\n"}),
+            *shell("terminal"),
+        ],
         "opencode": [
             ("todowrite", {"todos": [todo | {"priority": "high"} for todo in todos]}),
             ("write", {"filePath": path, "content": "x = 1\n"}),

@@ -45,3 +45,8 @@ def test_after_a_kill_switch_brings_the_work(project, harness, stopped, started)
     check(project, stopped, harness(started, probe_flags=["--switch"], flags=flags).first)
     again = project.run("switch", "--json", "--from", started).json
     assert again["request"].strip('"') == half_done.REQUEST
+
+
+def test_the_work_of_hermes_is_read(project, harness):
+    stop(harness, project, "hermes", "KILL")
+    check(project, "hermes", harness("claude", probe_flags=["--switch"]).first)

@@ -1,6 +1,9 @@
 """What the work state holds, and what it gives up when there is no room."""
 
 import json
+import sqlite3
+from contextlib import closing
+from hashlib import md5
 
 import pytest
 from conformance.half_done import MARKS, REQUEST
@@ -103,6 +106,30 @@ def test_cursor_is_found_by_its_folder(project, home):
     )
     work = project.run("switch", "--json").json
     assert (work["request"], work["files"][0]["path"], work["unfinished"]) == ("Mend it well", "a", True)
+
+
+def test_cursors_chat_store_is_read_in_place_of_its_transcript(project, home):
+    call = {"type": "tool-call", "toolCallId": "c", "toolName": "Shell", "args": {"command": "make"}}
+    messages = [
+        {"role": "user", "content": "<user_info>OS: linux</user_info> and more context"},
+        {"role": "user", "content": [{"type": "text", "text": "<user_query>Mend the build</user_query>"}]},
+        {"role": "assistant", "content": [call]},
+        {"role": "tool", "content": [{"type": "tool-result", "toolCallId": "c", "result": "Exit code: 2\nno rule"}]},
+    ]
+    blobs = [b"\n\x20\xff", *(json.dumps(message).encode() for message in messages)]
+    path = home.write(f".cursor/chats/{md5(bytes(project.root)).hexdigest()}/c1/store.db", b"")
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("CREATE TABLE blobs (id TEXT, data BLOB)")
+        database.executemany("INSERT INTO blobs VALUES ('', ?)", [(blob,) for blob in blobs])
+    folder, line = (
+        str(project.root).strip("/").replace("/", "-"),
+        {"role": "user", "message": {"content": "Mend the build"}},
+    )
+    home.write(f".cursor/projects/{folder}/agent-transcripts/c1.jsonl", json.dumps(line))
+    for flags in ([], ["--session", path]):
+        text = state(project, *flags)
+        assert "`make`: exit 2." in text and "> no rule" in text and "more context" not in text
+    assert [project.run("archive", "import", "--json").json["added"] for _ in range(2)] == [1, 0]
 
 
 def test_a_crowded_session_keeps_something_of_every_part(project, claude):

@@ -16,10 +16,11 @@ from agnostic_ai.memory.stores import Stores, open_stores
 from agnostic_ai.memory.wording import visible
 from agnostic_ai.sessions.handoffs import Handoff
 from agnostic_ai.sessions.resuming import describe, gather
-from agnostic_ai.sessions.work.choosing import latest_work
-from agnostic_ai.sessions.work.describing import ASKED_FOR, LIMIT, NO_LIMIT, in_one_line, outranks
+from agnostic_ai.sessions.work.choosing import latest_work, outranks
+from agnostic_ai.sessions.work.describing import ASKED_FOR, LIMIT, NO_LIMIT
 from agnostic_ai.sessions.work.describing import describe as describe_work
 from agnostic_ai.sessions.work.files import files_of
+from agnostic_ai.sessions.work.wording import in_one_line
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -8,6 +8,7 @@ from itertools import islice
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.sessions import requests
 from agnostic_ai.sessions.clock import DAY
+from agnostic_ai.sessions.handoffs import Handoff
 from agnostic_ai.sessions.work.finding import Finder, Session
 from agnostic_ai.sessions.work.state import Work
 
@@ -54,6 +55,11 @@ def with_earlier_work(finder: Finder, work: Work, in_full: bool = False) -> Work
         oldest = before
         work.inherit(before)
     return work
+
+
+def outranks(work: Work, handoff: Handoff) -> bool:
+    """Whether the session went on after the handoff was written."""
+    return not work.has_handoff and work.session.changed > handoff.path.stat().st_mtime
 
 
 def _continued_by(finder: Finder, work: Work, in_full: bool) -> Work | None:

@@ -1,0 +1,68 @@
+"""Hermes Agent's database, which holds every session."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from agnostic_ai.plugin import transcripts as api
+from agnostic_ai.plugin.transcripts import tool_calls
+
+if TYPE_CHECKING:
+    from sqlite3 import Connection
+
+STRUCTURED = "\0json:"  # Content that is a list of parts starts with this.
+SUMMARY = "[CONTEXT COMPACTION"
+TOOLS: api.Tools = {
+    **dict.fromkeys(("write_file", "patch"), tool_calls.edit),
+    "terminal": tool_calls.command,
+    "clarify": tool_calls.question,
+}
+
+
+class Hermes(api.Rows):
+    owner, table = "Hermes", "messages"
+
+    def databases(self) -> list[Path]:
+        return list(api.tool_home("HERMES_HOME", ".hermes").glob("state.db"))
+
+    def sessions(self, database: Connection, path: Path) -> Iterator[tuple[float, api.Transcript]]:
+        query = """SELECT (SELECT max(timestamp) FROM messages WHERE session_id = sessions.id), id, cwd
+            FROM sessions WHERE source != 'subagent'"""
+        for changed, session, cwd in database.execute(query):
+            if changed:
+                yield api.seconds_of(changed), api.Transcript(path, session, cwd or "")
+
+    def rows(self, database: Connection, session: str, after: int) -> Iterable[tuple[Any, ...]]:
+        query = """SELECT id, role, content, tool_calls, tool_call_id, timestamp FROM messages
+            WHERE session_id = ? AND id > ? AND active = 1 ORDER BY id"""
+        return database.execute(query, [session, after])
+
+    def steps(self, row: tuple[Any, ...]) -> Iterator[api.Step]:
+        _, role, content, calls, call_id, time = row
+        if content and content.startswith(STRUCTURED):
+            content = json.loads(content.removeprefix(STRUCTURED))
+        text = api.text_of(content)
+        if role == "tool":
+            yield from _result(call_id, text, time)
+        elif text.startswith(SUMMARY):
+            yield api.Summary(text, time)
+        elif said := api.message(role, text, time):
+            yield said
+        for call in json.loads(calls or "[]"):
+            yield api.call_step(TOOLS, call["function"]["name"], call["id"], call["function"]["arguments"], time)
+
+
+def _result(call_id: str, text: str, time: object) -> Iterator[api.Step]:
+    """A result is a JSON object. That of the `todo` tool has the whole task list."""
+    fields = api.parse_record(text.encode(errors="replace")) or {"output": text}
+    status = fields.get("exit_code")
+    output = str(fields.get("output") or fields.get("error") or fields.get("user_response") or "")
+    yield api.Result(call_id, output, time, bool(status or fields.get("error")), status)
+    if "todos" in fields:
+        yield api.Tasks(tool_calls.tasks_in(fields["todos"]), time)
+
+
+READER = Hermes()
