@@ -37,11 +37,16 @@ def own_words(text: str) -> int:
 
 
 def is_substantial(text: str) -> bool:
-    return own_words(text) >= SUBSTANTIAL_WORDS
+    return own_words(text) >= SUBSTANTIAL_WORDS and not only_goes_on(text)
 
 
 def asks_to_go_on(text: str) -> bool:
     return len(text) < 2 * LONG and bool(re.search(_GOES_ON, text))
+
+
+def only_goes_on(text: str) -> bool:
+    """Whether it asks to go on, and at most names the work, as "continue the invoice export" does."""
+    return own_words(text) <= SUBSTANTIAL_WORDS and asks_to_go_on(text)
 
 
 def go_on_with(target: str, session: str) -> str:

@@ -74,6 +74,12 @@ def test_the_goal_survives_a_session_that_was_told_to_continue(project, claude):
     assert (work["session"], work["request"]) == ("two", "Round the totals, GOAL_MARK")
 
 
+def test_a_new_task_that_says_resume_is_not_passed_over(project, claude):
+    claude(age=600).ask("Round the totals").reply("Done.")
+    claude("two").ask("The resume upload rejects large PDF files")
+    assert project.run("switch", "--json").json["request"] == "The resume upload rejects large PDF files"
+
+
 def test_stale_outputs_are_named_and_left_alone(project, claude):
     claude().ask("Round the totals")
     project.manifest()

@@ -85,4 +85,4 @@ def _only_asks_to_go_on(work: Work) -> bool:
     texts = [request.text for request in work.requests]
     if work.has_worked or any(map(requests.session_handed_over, texts)):
         return False
-    return all(map(requests.asks_to_go_on, texts))
+    return all(map(requests.only_goes_on, texts))

@@ -146,7 +146,9 @@ class Work:
 def _weight(request: Request) -> int:
     if requests.session_handed_over(request.text):
         return -1
-    return min(requests.own_words(request.text), requests.SUBSTANTIAL_WORDS)
+    if requests.is_substantial(request.text):
+        return 2
+    return min(requests.own_words(request.text), 1)
 
 
 def _runs_ours(command: Command, words: str) -> bool:
