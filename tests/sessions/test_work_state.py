@@ -57,6 +57,11 @@ def test_the_newest_request_with_a_task_leads(project, claude, assent):
     assert "Add the CSV export" in section(text, "Earlier requests")
 
 
+def test_a_short_answer_that_leads_has_its_question(project, claude):
+    claude().ask("Cut a release").reply("Patch or minor?").ask("minor, a big change").reply("Tagging.")
+    assert 'minor, a big change (after the agent said: "Patch or minor?")' in state(project)
+
+
 def test_answers_refusals_the_plan_and_the_summary_arrive(project, claude):
     session = claude().ask("Move the cache to Redis")
     session.add("user", "This session is being continued from before.\n\nSummary:\nKeys expire.", isCompactSummary=True)

@@ -58,13 +58,12 @@ def _introduction(work: Work) -> str:
 
 def _parts(work: Work, files: Files, handoff: Handoff | None, in_full: bool) -> list[Part]:
     """The parts in the order in which they are shown."""
-    lead = work.lead.text if work.lead else ""
     most = COMMANDS_IN_FULL if in_full else COMMANDS
     failure_rooms: tuple[int, ...] = (300, 300, 600) if parts.has_passed_since(work) else (700, 1400, 2000)
     if in_full:
         failure_rooms = (20_000,)
     listed = [
-        Part("The user's request", partial(prose, lead, "the request"), 0, (2000, 6000, NO_LIMIT)),
+        Part("The user's request", partial(parts.leading_request, work), 0, (2000, 6000, NO_LIMIT)),
         Part("What the user said after it", partial(parts.later_requests, work), 1, (600, 1400, NO_LIMIT)),
         Part("Earlier requests, oldest first", partial(parts.earlier_requests, work), 2, (850, 2000, 3000, NO_LIMIT)),
         Part(

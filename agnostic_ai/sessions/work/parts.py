@@ -14,6 +14,7 @@ from agnostic_ai.sessions.steps import Command, Task
 from agnostic_ai.sessions.work.state import Request, Work
 
 SHORTEST_REQUEST = 400
+SHORT_ANSWER = 60
 CHATTER_WORDS = 3  # A request with fewer words of its own is the first to be left out.
 CONTEXT_BYTES = 400
 COMMAND_BYTES = 200
@@ -32,6 +33,17 @@ def prose(text: str, name: str, room: int) -> Written:
     return Written(shown)
 
 
+def leading_request(work: Work, room: int) -> Written:
+    """A short request that answers the agent's question makes sense only beside that question."""
+    lead = work.lead
+    if lead is None:
+        return Written()
+    is_answer = len(lead.text) < SHORT_ANSWER and "?" in lead.prompted_by[-CONTEXT_BYTES:]
+    if is_answer and lead.prompted_by != work.reply:
+        return prose(_in_context(lead), "the request", room)
+    return prose(lead.text, "the request", room)
+
+
 def later_requests(work: Work, room: int) -> Written:
     """What the user said after the leading request. A bare "yes" is shown with the words that it agreed to."""
     later = work.requests[_place_of_lead(work) + 1 :]
@@ -40,11 +52,7 @@ def later_requests(work: Work, room: int) -> Written:
         if request.is_answer or not request.prompted_by or request.prompted_by == work.reply:
             entries.append(_entry(request))
         else:
-            proposal = cleaned(request.prompted_by[-5 * CONTEXT_BYTES :])
-            ending = " ".join(proposal[-CONTEXT_BYTES:].split())
-            if len(proposal) > CONTEXT_BYTES:
-                ending = "… " + ending.partition(" ")[2]
-            entries.append(f'{request.text} (after the agent said: "{ending}")')
+            entries.append(_in_context(request))
     return _listed(entries, list(reversed(range(len(entries)))), room, "later message")
 
 
@@ -143,6 +151,14 @@ def _listed(entries: list[str], order: list[int], room: int, noun: str) -> Writt
     if shortened:
         notes.append(f"part of {count(shortened, noun)}")
     return Written("\n".join(shown[place] for place in sorted(shown)), "; ".join(notes))
+
+
+def _in_context(request: Request) -> str:
+    said = cleaned(request.prompted_by)
+    ending = " ".join(said[-CONTEXT_BYTES:].split())
+    if len(said) > CONTEXT_BYTES:
+        ending = "… " + ending.partition(" ")[2]
+    return f'{request.text} (after the agent said: "{ending}")'
 
 
 def _entry(request: Request) -> str:
