@@ -14,7 +14,10 @@ class Problem(NamedTuple):
     line: int | None = None
 
     def __str__(self) -> str:
-        place = f"{self.file}:{self.line}" if self.line else self.file
+        if self.line:
+            place = f"{self.file}:{self.line}"
+        else:
+            place = self.file
         text = f"{place}: {self.message}" if place else self.message
         return f"{text}; {self.remedy}" if self.remedy else text
 

@@ -12,8 +12,14 @@ from typing import Any
 def import_alone(package: str, module: str) -> Any:
     """`package.module`, without running the package's `__init__`. A later import of the package is unaffected."""
     parent = package.rpartition(".")[0]
-    search_path = import_module(parent).__path__ if parent else None
-    spec = None if package in sys.modules else PathFinder.find_spec(package, search_path)
+    if parent:
+        search_path = import_module(parent).__path__
+    else:
+        search_path = None
+    if package in sys.modules:
+        spec = None
+    else:
+        spec = PathFinder.find_spec(package, search_path)
     if spec is None or not spec.submodule_search_locations:
         return import_module(f"{package}.{module}")
     stand_in = sys.modules[package] = ModuleType(package)

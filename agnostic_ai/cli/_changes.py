@@ -24,6 +24,11 @@ def print_changes(
     """`verbs` has the word for each action."""
     for change in sorted(changes, key=lambda change: change.path):
         verb = verbs[change.action]
-        word = f"would {verb}" if is_dry else verb.removesuffix("e") + "ed"
-        backup = f" (backup: {backups[change.path]})" if change.path in backups else ""
+        if is_dry:
+            word = f"would {verb}"
+        else:
+            word = verb.removesuffix("e") + "ed"
+        backup = ""
+        if change.path in backups:
+            backup = f" (backup: {backups[change.path]})"
         print(f"{paint(word, 'red' if change.after is None else 'green')} {disk.label(change.path)}{backup}")

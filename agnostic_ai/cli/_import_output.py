@@ -60,7 +60,10 @@ def _diff(write: Write) -> str:
         return f"Binary file {write.label}\n"
     before = (write.before or b"").decode(errors="replace").splitlines()
     after = write.after.decode(errors="replace").splitlines()
-    old_name = "/dev/null" if write.before is None else f"a/{write.label}"
+    if write.before is None:
+        old_name = "/dev/null"
+    else:
+        old_name = f"a/{write.label}"
     return "\n".join(unified_diff(before, after, old_name, f"b/{write.label}", lineterm="")) + "\n"
 
 
@@ -80,7 +83,10 @@ def print_outcome(outcome: Outcome, has_written: bool, args: argparse.Namespace)
     _print_summary(outcome, has_written)
     _print_forecast(outcome.forecast)
     if has_written:
-        command = "agnostic-ai sync --global" if args.is_global else "agnostic-ai sync"
+        if args.is_global:
+            command = "agnostic-ai sync --global"
+        else:
+            command = "agnostic-ai sync"
         print(f"Next: review the source, then run: {command}")
 
 
@@ -124,7 +130,10 @@ def _print_remarks(outcome: Outcome, is_verbose: bool) -> None:
         for remark in dict.fromkeys(remarks):
             files.setdefault(remark.message, []).append(remark.origin)
         for message, origins in files.items():
-            shown = ", ".join(origins) if is_verbose else some(origins, 6)
+            if is_verbose:
+                shown = ", ".join(origins)
+            else:
+                shown = some(origins, 6)
             tell(f"{word}: {shown}: {message}")
     if report.ignored:
         remedy = "before you sync, move any spec that is personal to .agnostic-ai/local/"

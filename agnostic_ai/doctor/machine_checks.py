@@ -31,7 +31,10 @@ def trust(inspection: Inspection) -> Iterator[Finding]:
         if step is None or not inspection.own_items(load.of_kind("hooks", "mcps")):
             continue
         # A harness with no folder in the home has never run for this user, and will ask when it does.
-        level = WARNING if inspection.home.find(target, At(None, ".")) else NOTE
+        if inspection.home.find(target, At(None, ".")):
+            level = WARNING
+        else:
+            level = NOTE
         if not step.folders and not step.hooks:
             yield Finding(NOTE, "trust", "its hooks and servers may await your approval", step.how, (target.name,))
         elif step.folders and not inspection.workspace.is_global and not _is_trusted(inspection, load, step):

@@ -32,9 +32,9 @@ class OwnedPart(NamedTuple):
 
 class Explanation(NamedTuple):
     parts: list[OwnedPart]  # at or under the path
-    fed: list[OwnedPart]  # made from the source files at or under the path
+    fed: list[OwnedPart]  # These are made from the source files at or under the path.
     notes: list[str]
-    readers: list[str]  # the enabled harnesses that load it
+    readers: list[str]  # These enabled harnesses load it.
 
 
 def explain(inspection: Inspection, label: str) -> Explanation:
@@ -45,16 +45,18 @@ def explain(inspection: Inspection, label: str) -> Explanation:
     specs |= {asset.file: spec for spec in inspection.project.specs for asset in spec.assets.values()}
     every = [_part(inspection, verdict, specs) for verdict in all_verdicts(inspection.run) if verdict.state != GONE]
     parts = [part for part in every if is_within(part.path)]
-    fed = [
-        part
-        for part in every
-        if any(is_within(file) for origin in part.origins for file in (origin.file, *dict(origin.over)))
-    ]
+    fed = [part for part in every if any(map(is_within, _source_files(part)))]
     files = {origin.file for part in parts for origin in part.origins}
     targets = {name for part in parts for name in part.targets}
     notes = [n for n in inspection.run.notes if is_within(n.spec) or (n.spec in files and n.target in targets)]
     readers = [load.target.name for load in inspection.loads if any(is_within(item.label) for item in load.items)]
     return Explanation(parts, fed, list(_merged(notes)), readers)
+
+
+def _source_files(part: OwnedPart) -> Iterator[str]:
+    for origin in part.origins:
+        yield origin.file
+        yield from dict(origin.over)
 
 
 def _merged(notes: list[Note]) -> Iterator[str]:

@@ -44,7 +44,10 @@ def _hand_written_items(inspection: Inspection) -> list[tuple[LoadedItem, set[st
         for item in inspection.own_items(load.of_kind(*TEXT_KINDS, "skills", "agents", "commands", "mcps")):
             if not _is_hand_written(inspection, item):
                 continue
-            identity = users_text(item).strip() if item.kind == INSTRUCTIONS else item.name
+            if item.kind == INSTRUCTIONS:
+                identity = users_text(item).strip()
+            else:
+                identity = item.name
             _, readers = found.setdefault((item.kind, identity), (item, set()))
             readers.add(load.target.name)
     return list(found.values())

@@ -72,7 +72,10 @@ def _source_warnings(inspection: Inspection) -> Iterator[Finding]:
 def _mistakes(inspection: Inspection) -> Iterator[Finding]:
     for check, problem in lint_source(inspection.workspace, inspection.run.source):
         # Sync makes do with these two, so the harness still gets the item.
-        level = NOTE if check in ("unmatched-glob", "skill-spec") else WARNING
+        if check in ("unmatched-glob", "skill-spec"):
+            level = NOTE
+        else:
+            level = WARNING
         yield _from_problem(level, check, problem)
 
 
@@ -89,7 +92,10 @@ def _memory(inspection: Inspection) -> Iterator[Finding]:
 
 
 def _from_problem(level: str, check: str, problem: Problem) -> Finding:
-    place = f"{problem.file}:{problem.line}" if problem.line else problem.file
+    if problem.line:
+        place = f"{problem.file}:{problem.line}"
+    else:
+        place = problem.file
     return Finding(level, check, problem.message, problem.remedy or "remove it", file=place)
 
 
@@ -133,7 +139,10 @@ def _from_notes(group: list[outputs.Note], targets: tuple[str, ...]) -> Finding:
     # Sizes are judged from the files on disk instead.
     if note.level == outputs.NOTE or note.field == "size":
         level = NOTE
-    check = "lost" if note.level == outputs.WARNING else note.level
+    if note.level == outputs.WARNING:
+        check = "lost"
+    else:
+        check = note.level
     files = some(dict.fromkeys(other.spec for other in group))
     return Finding(level, check, message, _remedy(note, targets), targets, files)
 

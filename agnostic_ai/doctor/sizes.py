@@ -31,7 +31,10 @@ def caps(inspection: Inspection) -> Iterator[Finding]:
 def _instructions_cap(inspection: Inspection, load: Load) -> Iterator[Finding]:
     name = load.target.name
     size, folder = _longest_chain(inspection, load)
-    subject = f"its instructions on the way to {folder}" if folder else "its instructions"
+    if folder:
+        subject = f"its instructions on the way to {folder}"
+    else:
+        subject = "its instructions"
     cap = instruction_cap(load.target, (inspection.site, inspection.home))
     budget = inspection.project.manifest.get("lint", f"{name}-chain-bytes")
     if cap and size > cap:
@@ -98,7 +101,10 @@ def large_starts(inspection: Inspection) -> Iterator[Finding]:
 def _largest(items: list[LoadedItem]) -> str:
     costs: dict[str, int] = {}
     for item in items:
-        name = item.label if item.text else f"the list of {item.kind}"
+        if item.text:
+            name = item.label
+        else:
+            name = f"the list of {item.kind}"
         costs[name] = costs.get(name, 0) + item.tokens
     names = sorted(filter(costs.get, costs), key=lambda name: -costs[name])
     return ", ".join(f"{name} ({costs[name]:,})" for name in names[:3])

@@ -60,7 +60,10 @@ def parse_mapping(text: str, file: str, is_json5: bool = False) -> dict[str, Any
     """The data in a settings file."""
     data = parse(text, file, is_json5)
     if not isinstance(data, dict):
-        found = "a list" if isinstance(data, list) else "a single value"
+        if isinstance(data, list):
+            found = "a list"
+        else:
+            found = "a single value"
         raise bad_input(f"the top level is {found}, not an object with keys", "repair the file", file, 1)
     return data
 

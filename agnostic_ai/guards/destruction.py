@@ -134,7 +134,9 @@ def formatted_disk(command: Command) -> str:
     """The disk that a formatting or partitioning program would change, if any."""
     words = command.arguments
     if command.name == "diskutil":
-        return words[-1] if any(word.lower().startswith(_DISKUTIL_VERBS) for word in words[:2]) else ""
+        if any(word.lower().startswith(_DISKUTIL_VERBS) for word in words[:2]):
+            return words[-1]
+        return ""
     is_erasing = not _ERASING_WORDS.get(command.name, frozenset()).isdisjoint(words)
     is_formatter = command.name.partition(".")[0].partition("_")[0] in _FORMATTERS
     if is_erasing or (is_formatter and not _only_looks(command)):

@@ -41,7 +41,10 @@ def protection(event: Event, path: Path, takes_content: bool = False) -> str:
     for rule in event.cache.get("protected", ()):
         hits = _protected_names(rule["paths"], root, path, takes_content)
         if hits and event.target not in rule["skips"]:
-            way_on = "Leave it as it is." if rule.get("decision") == "deny" else "Ask the user to make this change."
+            if rule.get("decision") == "deny":
+                way_on = "Leave it as it is."
+            else:
+                way_on = "Ask the user to make this change."
             return " ".join(filter(None, [f"{hits[0]} is protected by {rule['spec']}.", rule.get("reason"), way_on]))
     return ""
 

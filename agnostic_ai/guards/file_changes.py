@@ -69,5 +69,8 @@ def _patched(text: str, patch: str, path: Path, cwd: Path) -> str:
         for hunk in re.split(r"(?m)^@@.*\n", body):
             lines = [line for line in hunk.splitlines() if not line.startswith("***")]
             old, new = ("\n".join(line[1:] for line in lines if line[:1] != sign) for sign in "+-")
-            text = _replaced(text, old, new) if old.strip() else text + new
+            if old.strip():
+                text = _replaced(text, old, new)
+            else:
+                text = text + new
     return text

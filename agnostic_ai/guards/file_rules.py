@@ -52,7 +52,10 @@ class FileRules:
                     yield from self.changes(command, kind, match)
 
     def secrets(self, path: str, is_tree: bool) -> Iterator[Refusal]:
-        real = os.path.realpath(path) if os.path.isabs(path) else path
+        if os.path.isabs(path):
+            real = os.path.realpath(path)
+        else:
+            real = path
         for name in dict.fromkeys((path, real)):
             if what := self.secret(name, is_tree):
                 label = shown(self.event.workspace.label(name))

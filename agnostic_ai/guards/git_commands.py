@@ -58,10 +58,14 @@ class GitCall:
         if verb == "stash":
             return NAMED_WORK if options.first_operand == "drop" else ""
         if verb in ("worktree", "submodule"):
-            return NAMED_WORK if options.first_operand in ("remove", "deinit") and options.has("f force") else ""
+            if options.first_operand in ("remove", "deinit") and options.has("f force"):
+                return NAMED_WORK
+            return ""
         if not self._restored_paths():
             return ""
-        return NAMED_WORK if {".", ":/", "*"}.isdisjoint(options.operands) else ALL_WORK
+        if {".", ":/", "*"}.isdisjoint(options.operands):
+            return NAMED_WORK
+        return ALL_WORK
 
     def _discards_everything(self) -> bool:
         verb, options = self.verb, self.options
@@ -83,7 +87,9 @@ class GitCall:
         if options.has("pathspec-from-file"):
             words = [":/"]
         if self.verb == "restore":
-            return words if options.has("W worktree") or not options.has("S staged") else []
+            if options.has("W worktree") or not options.has("S staged"):
+                return words
+            return []
         if options.after_dashes:
             return options.after_dashes
         if options.has("b B orphan") or not words:

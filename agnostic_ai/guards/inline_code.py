@@ -52,7 +52,9 @@ def _first_path(arguments: str) -> str:
     """The first argument as a shell word, if it is a literal or lies in the home."""
     if found := re.match(rf"\s*(?:[\w.]*(?:expanduser|expand_path|Path)\()?({_STRING})\s*[,)]", arguments):
         quote, path = found[1][0], found[1][1:-1]
-        return f"~/{quote}{path[2:]}{quote}" if path == "~" or path.startswith("~/") else found[1]
+        if path == "~" or path.startswith("~/"):
+            return f"~/{quote}{path[2:]}{quote}"
+        return found[1]
     if found := re.match(rf"[^,]*?(?:{_HOME})(?:\s*[/+]\s*({_STRING}))?\s*[,)]", arguments):
         return f"~/{found[1] or ''}"
     return ""

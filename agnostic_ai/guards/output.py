@@ -61,7 +61,9 @@ def _changed_path(command: Command, operands: list[str]) -> str | None:
         return None
     if command.name == "dirname":
         return os.path.dirname(operands[0]) or "."
-    return command.path(operands[0]) if command.name in ("realpath", "readlink") else None
+    if command.name in ("realpath", "readlink"):
+        return command.path(operands[0])
+    return None
 
 
 def _listed(command: Command, word: str) -> str:

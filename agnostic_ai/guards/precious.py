@@ -41,7 +41,9 @@ def lone_env_file(path: str) -> str:
 def lone_credentials(path: str) -> str:
     """The path, if it is a key or a credentials file in the home's own folders."""
     is_in_home = path.startswith(os.path.join(os.path.expanduser("~"), "."))
-    return path if is_in_home and _has_content(path) and secret_kind(path) else ""
+    if is_in_home and _has_content(path) and secret_kind(path):
+        return path
+    return ""
 
 
 def holds_precious(path: str) -> bool:

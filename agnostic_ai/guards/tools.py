@@ -55,4 +55,6 @@ def _kind_by_name(tool: str) -> str:
         return "edit"
     if re.search("(read|view)_?[a-z]*_?files?$", tool):
         return "read"
-    return "search" if re.search("grep|^rg$|search_file", tool) else ""
+    if re.search("grep|^rg$|search_file", tool):
+        return "search"
+    return ""

@@ -74,7 +74,9 @@ class Expander:
         if kind == "arithmetic_expansion":
             self.output_of(node)  # The substitutions in it still run.
             return ["0"]
-        return [raw] if "\\" not in raw else [re.sub(r"\\(.)", r"\1", raw)]
+        if "\\" not in raw:
+            return [raw]
+        return [re.sub(r"\\(.)", r"\1", raw)]
 
     def interpolated(self, node: Node, quote_length: int = 0) -> list[str]:
         """Text in double quotes, or a here-document."""
@@ -114,12 +116,16 @@ class Expander:
 
 def _split(value: str) -> list[str]:
     """An unquoted expansion falls into words, unless it names a file as it stands."""
-    return [value] if os.path.exists(without_marks(value)) else value.split()
+    if os.path.exists(without_marks(value)):
+        return [value]
+    return value.split()
 
 
 def _unescaped(data: bytes) -> str:
     text = data.decode(errors="replace")
-    return re.sub(r'\\([$`"\\])|\\\n', r"\1", text) if "\\" in text else text
+    if "\\" in text:
+        return re.sub(r'\\([$`"\\])|\\\n', r"\1", text)
+    return text
 
 
 def _product(parts: list[list[str]]) -> list[str]:

@@ -128,7 +128,9 @@ def _shell_text(command: Command) -> str:
         return ""
     if options.has("c"):
         return options.first_operand
-    return command.stdin if options.has("s") else _script_operand(command, options)
+    if options.has("s"):
+        return command.stdin
+    return _script_operand(command, options)
 
 
 def _interpreted_text(command: Command) -> str:

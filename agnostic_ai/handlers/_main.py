@@ -104,25 +104,24 @@ def _handler(name: str) -> Handler:
 
 def _event(handler: Handler, options: dict[str, str]) -> Event | None:
     """None if there is nothing to do: the project's own copy of this hook runs, or the session has started before."""
-    try:
-        payload = read_payload()
-    except ValueError:
-        if handler.EVENT != "session-start":  # at the start there is nothing in it that a hook must have
-            raise
-        payload = {}
-    places = (payload.get("cwd"), *(field(payload, "workspace_roots", "workspacePaths", "workspaceRoots") or ()))
-    cwd = next((Path(p) for p in places if isinstance(p, str) and os.path.isdir(p)), None) or Path.cwd()
-    cwd, project = cwd.resolve(), find_project(cwd)
-    if project is None and "global" not in options:  # the agent has wandered out of the project that has the hook
+    payload = _payload(handler)
+    cwd = _working_folder(payload)
+    project = find_project(cwd)
+    cwd = cwd.resolve()
+    if project is None and "global" not in options:  # The agent has wandered out of the project that has the hook.
         project = find_project()
     target = options.get("target") or os.environ.get("AGNOSTIC_AI_TARGET") or "claude"
 
     home = home_workspace()
     has_home = ("global" in options or project is None) and home.source.is_dir()
-    cache = read_cache(home) if has_home else read_cache(project) if project else {}
+    cache = {}
+    if has_home:
+        cache = read_cache(home)
+    elif project:
+        cache = read_cache(project)
     dialect = cache.get("dialects", {}).get(target) or _dialect(target)
     name = options.get("event") or portable_event(payload.get("hook_event_name"), dialect["events"]) or handler.EVENT
-    if name == "session-start" and dialect["start_flag"] and _field(payload, dialect["start_flag"]) is False:
+    if name == "session-start" and _has_started_before(payload, dialect):
         return None
     event = Event(name, target, payload, dialect, project or _bare_project(cwd), cache, cwd, options)
     if has_home and project and _project_runs_it(handler, project, target, dialect, cwd == project.root):
@@ -131,6 +130,28 @@ def _event(handler: Handler, options: dict[str, str]) -> Event | None:
     if dialect["step_counter"] and is_repeat(event, handler.handle.__module__):
         return None
     return event
+
+
+def _payload(handler: Handler) -> dict[str, Any]:
+    """A session's start needs nothing from its payload, so only the other hooks fail on a bad one."""
+    try:
+        return read_payload()
+    except ValueError:
+        if handler.EVENT != "session-start":
+            raise
+        return {}
+
+
+def _working_folder(payload: dict[str, Any]) -> Path:
+    roots = field(payload, "workspace_roots", "workspacePaths", "workspaceRoots") or ()
+    for place in (payload.get("cwd"), *roots):
+        if isinstance(place, str) and os.path.isdir(place):
+            return Path(place)
+    return Path.cwd()
+
+
+def _has_started_before(payload: dict[str, Any], dialect: dict[str, Any]) -> bool:
+    return bool(dialect["start_flag"]) and _field(payload, dialect["start_flag"]) is False
 
 
 def _field(payload: Any, path: list[str]) -> Any:

@@ -19,14 +19,17 @@ from agnostic_ai.memory.upkeep.inbox import import_mark
 
 EVENT = "session-start"
 BUILTIN = "memory"
-FLAGS = ("loaded",)  # of `index` and `context`, those that the harness has already
+FLAGS = ("loaded",)  # The flag names those of `index` and `context` that the harness has already.
 IS_GUARD = False
 
 
 def handle(event: Event) -> Reply:
     has = event.options.get("loaded", "").split(",")
     stores = event_stores(event)
-    loaded = {"project" if "project" in stores.scopes else "global": WHOLE} if "index" in has else {}
+    loaded = {}
+    if "index" in has:
+        scope = "project" if "project" in stores.scopes else "global"
+        loaded[scope] = WHOLE
     notice = ""
     if (own := event.dialect.get("memory")) and _loads_personal_index(event, stores, own):
         loaded["personal"] = tuple(own["cap"])

@@ -27,7 +27,10 @@ class Skill(NamedTuple):
 def skill_folders(workspace: Workspace, target_name: str) -> list[Path]:
     """The winner of a name clash first. The source follows the harness's own, for skills that it has no copy of."""
     target = registry.get_target(registry.require_name(target_name))
-    places = (target.skills.at, *target.skills.reads) if target.skills else ()
+    if target.skills:
+        places = (target.skills.at, *target.skills.reads)
+    else:
+        places = ()
     paths = Paths(Manifest("", {}), resolve_locations(home_workspace(), [target]))
     folders = [workspace.root / at.project for at in places if at.project]
     folders += [workspace.local / "skills", workspace.source / "skills"]
@@ -56,5 +59,8 @@ def read_skills(workspace: Workspace, files: list[str], target: str) -> list[Ski
             continue
         description = " ".join(str(fields.get(key) or "") for key in ("description", "when_to_use")).strip()
         is_offered = is_offered and not fields.get("disable-model-invocation") and name.isprintable()
-        skills[name] = Skill(name, description, workspace.label(path)) if is_offered else None
+        if is_offered:
+            skills[name] = Skill(name, description, workspace.label(path))
+        else:
+            skills[name] = None
     return [skill for skill in skills.values() if skill]

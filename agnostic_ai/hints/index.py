@@ -25,7 +25,10 @@ class SkillIndex:
     def weights(self, term: str) -> dict[int, float]:
         """By the skill's position."""
         start = self.data.find(f"\n{term}\t".encode(errors="replace"))
-        fields = self.data[start + 1 : self.data.index(b"\n", start + 1)].split()[1:] if start >= 0 else []
+        if start >= 0:
+            fields = self.data[start + 1 : self.data.index(b"\n", start + 1)].split()[1:]
+        else:
+            fields = []
         return dict(zip(map(int, fields[::2]), map(float, fields[1::2]), strict=True))
 
 

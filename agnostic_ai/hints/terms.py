@@ -29,7 +29,9 @@ def stem(word: str) -> str:
 def _singular(word: str) -> str:
     """The stemmer takes no `s` from a word without a vowel, so `PDFs` would not meet `PDF`."""
     is_plural = len(word) > 2 and word[-1] == "s" != word[-2] and word not in _NO_PLURALS
-    return word[:-1] if is_plural and _VOWELS.isdisjoint(word) else word
+    if is_plural and _VOWELS.isdisjoint(word):
+        return word[:-1]
+    return word
 
 
 def _american(word: str) -> str:

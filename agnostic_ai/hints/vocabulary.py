@@ -33,7 +33,9 @@ class Vocabulary:
 
 
 def _term(entry: str) -> str:
-    return joined(*entry.split("-")) if "-" in entry else stem(entry)
+    if "-" in entry:
+        return joined(*entry.split("-"))
+    return stem(entry)
 
 
 def _words(name: str) -> set[str]:

@@ -61,7 +61,10 @@ def _own_and_related(vocabulary: Vocabulary, words: list[str], worth: float) -> 
     found |= {term: worth for term in map(exact, counting) if term in related}
     for term, own in list(found.items()):
         # A common word in a description is as likely meant in another sense; in a name it is the topic.
-        passed = RELATED_TO_NAME * worth if worth > DESCRIPTION else RELATED * own
+        if worth > DESCRIPTION:
+            passed = RELATED_TO_NAME * worth
+        else:
+            passed = RELATED * own
         for other in related.get(term, set()) - {term}:
             found[other] = max(found.get(other, 0.0), passed * vocabulary.worth(other))
     return found

@@ -59,7 +59,10 @@ class Draft:
         if self.kind == INSTRUCTIONS:
             text = self.body + "\n"
         elif not self.is_markdown:
-            text = rewrite(head, self.fields, self.label) if head else _new_yaml(self.fields)
+            if head:
+                text = rewrite(head, self.fields, self.label)
+            else:
+                text = _new_yaml(self.fields)
         elif not self._first[0]:
             text = commented_markdown(self.fields, self.body, self.native_frontmatter)
         else:
@@ -77,7 +80,10 @@ class Draft:
             body = read_body(self.body, self.label, 1, findings)
             findings.raise_errors()
             return Spec(INSTRUCTIONS, self.name, self.label, PROJECT, body=body)
-        layer, scope = (self.loaded.layer, self.loaded.scope) if self.loaded else (PROJECT, "")
+        if self.loaded:
+            layer, scope = (self.loaded.layer, self.loaded.scope)
+        else:
+            layer, scope = (PROJECT, "")
         if (data := self.data()) not in self._read:
             reader = _OneFile(self.workspace, findings, self.path.name, data)
             specs = read_specs(reader, BY_NAME[self.kind], self.path.parent, layer)
@@ -152,7 +158,10 @@ class Drafts:
     def create(self, kind: str, name: str) -> Draft:
         """A new spec. It gets a number after its name if that is taken."""
         moved = self.source.shared.manifest.get("sources", kind)
-        folder = self.workspace.root / os.path.expanduser(moved) if moved else self.workspace.source / kind
+        if moved:
+            folder = self.workspace.root / os.path.expanduser(moved)
+        else:
+            folder = self.workspace.source / kind
         ending = _ending(kind)
         for number in count(1):
             free = name if kind == "mcps" else file_name(name)
@@ -162,7 +171,10 @@ class Drafts:
             is_taken = os.path.lexists(path) or self.workspace.label(path).lower() in map(str.lower, self.opened)
             if not is_taken and _key(kind, free) not in self._known:
                 break
-        named = name if kind == "mcps" and _key(kind, name) not in self._known else free
+        if kind == "mcps" and _key(kind, name) not in self._known:
+            named = name
+        else:
+            named = free
         draft = self._add(kind, named, path)
         if named != file_name(free):
             draft.fields["name"] = named

@@ -85,7 +85,10 @@ def next_manifest(job: Job, run: Run) -> tuple[Path, bytes, list[str]]:
     before = read_bytes(path)
     if before is None:
         was_synced = job.recovered or job.builtins
-        text = manifest_text(team, sorted(job.builtins)) if was_synced else manifest_text(team)
+        if was_synced:
+            text = manifest_text(team, sorted(job.builtins))
+        else:
+            text = manifest_text(team)
         data = parse_mapping(text, label)
         _set_kept_files(data, job.kept_files)
         return path, rewrite(text, data, label).encode(), team

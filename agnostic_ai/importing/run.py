@@ -60,7 +60,10 @@ class Outcome(NamedTuple):
 
 def run_import(workspace: Workspace, tools: Sequence[str], write: bool, tidy: bool = False) -> Outcome:
     """`tools` holds the names of targets and converters, or `all`."""
-    guarded = workspace.source if workspace.is_global else workspace.root
+    if workspace.is_global:
+        guarded = workspace.source
+    else:
+        guarded = workspace.root
     with locked(guarded) if guarded.is_dir() else nullcontext():
         run = _as_it_stands(workspace)
         converters = [CONVERTERS[name](run.disk) for name in tools if name in CONVERTERS]
@@ -195,9 +198,13 @@ def _writes(job: Job) -> list[Write]:
 
 
 def _disk_path(workspace: Workspace, path: Path) -> str:
-    return path.as_posix() if workspace.is_global else os.path.relpath(path, workspace.root).replace(os.sep, "/")
+    if workspace.is_global:
+        return path.as_posix()
+    return os.path.relpath(path, workspace.root).replace(os.sep, "/")
 
 
 def tool_name(typed: str) -> str:
     word = typed.strip().lower()
-    return word if word in ("all", *CONVERTERS) else registry.require_name(typed)
+    if word in ("all", *CONVERTERS):
+        return word
+    return registry.require_name(typed)

@@ -119,12 +119,17 @@ class Tree:
 
     def text(self, path: str) -> str:
         found = self.read(path, MAX_SPEC_BYTES)
-        return read_text(found.data, self.label(path)) if found else ""
+        if found:
+            return read_text(found.data, self.label(path))
+        return ""
 
     def data(self, path: str) -> dict[str, Any]:
         if path not in self._data:
             found, label = self.read(path), self.label(path)
-            self._data[path] = parse_native(read_text(found.data, label), label) if found else {}
+            if found:
+                self._data[path] = parse_native(read_text(found.data, label), label)
+            else:
+                self._data[path] = {}
         return self._data[path]
 
     def imports_from_root(self, path: str, text: str, source: str = "") -> str:
@@ -136,9 +141,13 @@ class Tree:
         def from_root(file: str) -> str | None:
             found = posixpath.normpath(posixpath.join(posixpath.dirname(path), file))
             is_inside = not found.startswith(("../", "/")) and os.path.exists(self.disk.locate(found))
-            return f"@{found}" if is_inside and f"@{file}" not in source else None
+            if is_inside and f"@{file}" not in source:
+                return f"@{found}"
+            return None
 
-        return text if self.is_global or "/" not in path else with_imports(text, from_root)
+        if self.is_global or "/" not in path:
+            return text
+        return with_imports(text, from_root)
 
     def is_generated(self, path: str) -> bool:
         found = self.disk.read(path)
@@ -173,7 +182,10 @@ class Tree:
     def with_siblings(self, path: str) -> list[str]:
         """The harness also reads a file's `.jsonc` twin, and the whole folder of one that bears our name."""
         if not posixpath.basename(path).startswith("agnostic-ai."):
-            twin = self.real(f"{path}c") if path.endswith(".json") and self.read(f"{path}c") else None
+            if path.endswith(".json") and self.read(f"{path}c"):
+                twin = self.real(f"{path}c")
+            else:
+                twin = None
             return [path, twin] if twin else [path]
         others = [real for name, real in self.files(posixpath.dirname(path)) if "/" not in name and real != path]
         return [

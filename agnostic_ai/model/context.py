@@ -136,7 +136,10 @@ class Context(Paths):
         self.outputs[output.key] = output
 
     def note(self, target: Target, spec: Spec | None, message: str, field: str = "", level: str = NOTE) -> None:
-        kind, file = (spec.kind, spec.file) if spec else (INSTRUCTIONS, "")
+        if spec:
+            kind, file = (spec.kind, spec.file)
+        else:
+            kind, file = (INSTRUCTIONS, "")
         self.notes.append(Note(level, target.name, kind, file, field, message))
 
     def unsupported(self, target: Target, spec: Spec, why: str = "") -> None:
@@ -159,6 +162,9 @@ def _names(targets: Sequence[Target]) -> tuple[str, ...]:
 
 
 def _collision(earlier: Output, later: Output, manifest: str) -> Exception:
-    what = f"an entry in {later.path}" if is_entry(later.slot) else later.path
+    if is_entry(later.slot):
+        what = f"an entry in {later.path}"
+    else:
+        what = later.path
     message = f"{earlier.targets[0]} and {later.targets[0]} want different content for {what}"
     return bad_input(message, "give one of them another path under `outputs`, or remove the link", manifest)

@@ -40,7 +40,9 @@ def expand_braces(pattern: str) -> list[str]:
 def folder_of(pattern: str) -> str | None:
     """The folder of a `dir/**` pattern."""
     found = re.fullmatch(r"([^*?\[\]{}!]+)/\*\*(?:/\*)?", pattern)
-    return found[1] if found and is_inner_path(found[1]) else None
+    if found and is_inner_path(found[1]):
+        return found[1]
+    return None
 
 
 def is_inner_path(path: str) -> bool:

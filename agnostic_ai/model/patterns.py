@@ -80,7 +80,10 @@ def path_globs(argument: str, restricts: bool, bases: dict[str, str]) -> Spellin
         return LOST
     if restricts and argument in ("", "*"):
         return whole(f"{bases[PROJECT]}**", f"{bases[SYSTEM]}**")
-    globs = pattern.with_contents if restricts else [pattern.glob]
+    if restricts:
+        globs = pattern.with_contents
+    else:
+        globs = [pattern.glob]
     if pattern.base == PROJECT and pattern.glob.startswith(ANY_DEPTH):
         # Some matchers want at least one folder for `**/`, so the top level is named too.
         return whole(pattern.glob.removeprefix(ANY_DEPTH), *globs)

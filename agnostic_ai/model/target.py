@@ -88,9 +88,10 @@ class Instructions(NamedTuple):
     # Imports are so reliable that sync writes `@AGENTS.md` in place of a copy of the text.
     imports_shared: bool = False
     listing: Key | None = None  # This setting lists more files for the harness to load.
-    nested: str = "lazy"  # a subfolder's file loads: "lazy" after a read there, "start" if started there, "" never
-    cap: int | None = None  # It is counted in `cap_unit`.
-    cap_key: Key | None = None  # raises the cap
+    # A subfolder's file loads after a read there ("lazy"), only if the session starts there ("start"), or never ("").
+    nested: str = "lazy"
+    cap: int | None = None  # The harness reads at most this much, counted in `cap_unit`.
+    cap_key: Key | None = None  # This setting raises the cap.
     listed: bool = False  # The harness loads its own file only when `listing` names it.
     # The harness does not load the user file, so sync owns it whole and a start hook delivers it.
     injected: bool = False

@@ -19,7 +19,7 @@ class Rule(NamedTuple):
     # The rule applies to these patterns, which include its scope. A rule without any has no file condition.
     globs: tuple[str, ...] = ()
     scope: str = ""  # The rule belongs to this folder of the project.
-    on_request: bool = False  # `alwaysApply: false` with no patterns: the model or the user asks for it
+    on_request: bool = False  # The rule has no patterns, and loads when the model or the user asks for it.
     name: str = ""  # Only a rule that is about to be written has its name.
 
     @property

@@ -21,7 +21,10 @@ from agnostic_ai.model.target import Machine, Target
 
 def resolve_locations(workspace: Workspace, targets: Sequence[Target]) -> Survey:
     """Just enough to resolve the targets' places."""
-    survey = Survey(workspace.root.as_posix(), _moved_homes(targets)) if workspace.is_global else Survey()
+    if workspace.is_global:
+        survey = Survey(workspace.root.as_posix(), _moved_homes(targets))
+    else:
+        survey = Survey()
     paths = Paths(Manifest("", {}), survey)
 
     def moves(target: Target) -> dict[str, str]:
@@ -32,7 +35,9 @@ def resolve_locations(workspace: Workspace, targets: Sequence[Target]) -> Survey
             exists=lambda path: inputs.lexists(workspace.root / path),
             data=lambda path: _data(workspace.root / path, bool(target.json5)),
         )
-        return dict(target.relocate(machine)) if target.relocate else {}
+        if target.relocate:
+            return dict(target.relocate(machine))
+        return {}
 
     return survey._replace(moved_places={target.name: moves(target) for target in targets if target.relocate})
 

@@ -119,4 +119,6 @@ def _place(ctx: Context, target: Target, variable: str) -> str | None:
     if variable == "MCP_FILE":
         return target.mcp and ctx.named_path(target, target.mcp.at, "mcp-file")
     part = prompt_part(target, variable.removesuffix("_DIR").lower())
-    return ctx.named_path(target, part.at, variable.lower().replace("_", "-")) if part else None
+    if part:
+        return ctx.named_path(target, part.at, variable.lower().replace("_", "-"))
+    return None

@@ -46,4 +46,6 @@ def from_braces(body: str) -> str:
 def braced(body: str) -> str | None:
     """The first command or file that is still in braces, as a note shows it."""
     found = re.search(_BRACED, body)
-    return found[0].replace("!{", "!{command}") if found else None
+    if found:
+        return found[0].replace("!{", "!{command}")
+    return None

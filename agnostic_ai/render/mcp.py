@@ -112,7 +112,10 @@ def write_server(ctx: Context, target: Target, mcp: Mcp, spec: Spec, path: str) 
         entry = mcp.finish(dict(entry))
     entry |= native
     is_kept = path in ctx.kept_places(spec, target)
-    name = spec.name if is_kept else _name(ctx, target, mcp, spec)
+    if is_kept:
+        name = spec.name
+    else:
+        name = _name(ctx, target, mcp, spec)
     if mcp.name_key:
         entry = {mcp.name_key: name} | entry
     address = server_address(mcp, name)
@@ -141,7 +144,10 @@ def _connection(references: References, server: Server) -> Json | None:
     try:
         return _entry(references, references.lifted(server))
     except NotExpanded as field:
-        remedy = "pass them through `env`" if mcp.references_in_project else "it does after `agnostic-ai sync --global`"
+        if mcp.references_in_project:
+            remedy = "pass them through `env`"
+        else:
+            remedy = "it does after `agnostic-ai sync --global`"
         ctx.unsupported(target, spec, f"{target.title} expands no variables in `{field}`; {remedy}")
         return None
 

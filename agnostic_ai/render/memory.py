@@ -45,7 +45,10 @@ def render_memory(ctx: Context) -> None:
         for spec in ctx.specs("hooks", target):
             if spec.fields.get("loads") and HOOK in spec.fields.get("command", ()):
                 # A harness with a list of files to load finds the personal instructions there as well.
-                loaded = "index,context" if target.instructions and target.instructions.listing else "index"
+                if target.instructions and target.instructions.listing:
+                    loaded = "index,context"
+                else:
+                    loaded = "index"
                 fields = {key: value for key, value in spec.shared_fields().items() if key != "loads"}
                 fields |= {"command": [f"{HOOK} --loaded {loaded}"], "target": [target.name]}
                 ctx.added_hooks.append(spec._replace(fields=fields))

@@ -204,10 +204,16 @@ def _can_come_back(judge: SlotJudge, key: Key, others: dict[str, Any], going: se
 
 def _change(judge: SlotJudge, path: str, values: dict[str, Any], verdicts: list[Verdict]) -> Change:
     ledger, before = judge.records.ledger, judge.disk.read(path)
-    original = None if FILE in values else ledger.originals.get(path)
+    if FILE in values:
+        original = None
+    else:
+        original = ledger.originals.get(path)
     after = reverted(judge.disk.label(path), before and before.data, values, original)
     modes = (ledger.displaced[path, slot].mode for slot in values if (path, slot) in ledger.displaced)
-    mode = next(modes, None) if before is None or FILE in values else None
+    if before is None or FILE in values:
+        mode = next(modes, None)
+    else:
+        mode = None
     needs_backup = any(verdict.needs_backup or verdict.state != LEFTOVER for verdict in verdicts)
     if any(map(is_entry, values)) and drops_comments(path, before, after):
         needs_backup = True

@@ -21,7 +21,10 @@ def select(disk: Disk, backups: Sequence[Backup], words: Sequence[str]) -> dict[
     """The copies that the words name: a backup, files or folders, or a backup and then some of its files."""
     if not backups:
         raise bad_input("there are no backups here", "sync makes one whenever it replaces what it cannot write again")
-    named = [backups[0]] if words[0] == LATEST else [backup for backup in backups if backup.name == words[0]]
+    if words[0] == LATEST:
+        named = [backups[0]]
+    else:
+        named = [backup for backup in backups if backup.name == words[0]]
     newest = {label: copy for backup in reversed(named or backups) for label, copy in backup.files.items()}
     chosen: dict[str, Path] = {}
     for word in words[bool(named) :]:
@@ -41,7 +44,10 @@ def _beneath(copies: Mapping[str, Path], label: str) -> dict[str, Path]:
 def plan_restore(disk: Disk, copies: Mapping[str, Path]) -> list[Change]:
     workspace, changes = disk.workspace, []
     for label, copy in copies.items():
-        path = (workspace.root / label.removeprefix("~/")).as_posix() if workspace.is_global else label
+        if workspace.is_global:
+            path = (workspace.root / label.removeprefix("~/")).as_posix()
+        else:
+            path = label
         if path != GIT_EXCLUDE:
             if not workspace.is_global and not workspace.contains(workspace.root / path):
                 raise bad_input(

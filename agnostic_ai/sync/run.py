@@ -184,7 +184,10 @@ def _with_overrides(source: Source, options: Options) -> Source:
 
 def _builtin_hooks(run: Run) -> Iterator[tuple[str, str, str]]:
     """The builtin, target and path of each builtin hook that this checkout's ledger shows to be in place."""
-    kept = set() if run.options.force else {verdict.key for verdict in run.plan.conflicts}
+    if run.options.force:
+        kept = set()
+    else:
+        kept = {verdict.key for verdict in run.plan.conflicts}
     for key, record in run.plan.ledger.records.items():
         for spec in record.specs:
             builtin, _, rest = spec.removeprefix("builtin:").partition("/")

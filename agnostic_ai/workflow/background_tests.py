@@ -46,7 +46,9 @@ def take_failure(event: Event) -> str:
     """The last run's failure, once."""
     state = State(event.workspace)
     text = state.read(FAILURE).get("text")
-    return f"The tests ran in the background after an earlier edit: {text}" if text and state.remove(FAILURE) else ""
+    if text and state.remove(FAILURE):
+        return f"The tests ran in the background after an earlier edit: {text}"
+    return ""
 
 
 def _is_alive(pid: object) -> bool:

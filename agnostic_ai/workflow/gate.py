@@ -20,7 +20,10 @@ class Gate:
         if self.until == "check" and not self.check:  # With no check, nothing could open the gate.
             self.until = "off"
         name = settings.get("gate", "name")
-        self.condition = "the task is triaged" if self.until == "triage" else f"{name or 'its check'} passes"
+        if self.until == "triage":
+            self.condition = "the task is triaged"
+        else:
+            self.condition = f"{name or 'its check'} passes"
 
     def refusal(self) -> str:
         """Why the tool call may not edit yet; empty if it may."""
@@ -65,6 +68,9 @@ class Gate:
         """Whether editing the file may be part of the step that opens the gate."""
         from agnostic_ai.model.globs import covers
 
-        named = [word.strip("'\"").rpartition("=")[2] for word in self.check.split()] if self.until == "check" else []
+        if self.until == "check":
+            named = [word.strip("'\"").rpartition("=")[2] for word in self.check.split()]
+        else:
+            named = []
         in_check = [word for word in named if "." in word.strip("./") or "/" in word.strip("./")]
         return any(covers(glob, path) for glob in (*self.settings.get("gate", "allow", default=()), *in_check))

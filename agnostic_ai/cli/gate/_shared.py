@@ -27,7 +27,12 @@ def open_gate() -> Gate:
 
 def report(gate: Gate, command: str, args: argparse.Namespace, failure: str = "") -> None:
     record = gate.state.read(RECORD)
-    state = "off" if gate.until == "off" else "open" if record else "closed"
+    if gate.until == "off":
+        state = "off"
+    elif record:
+        state = "open"
+    else:
+        state = "closed"
     summary = record.get("summary", "")
     if args.json:
         facts = {"state": state, "until": gate.until, "check": gate.check, "summary": summary, "failure": failure}
@@ -39,5 +44,8 @@ def report(gate: Gate, command: str, args: argparse.Namespace, failure: str = ""
     elif state == "closed":
         print(f"The gate is closed until {gate.condition}. `agnostic-ai gate pass` opens it.")
     else:
-        whom = "the next session that edits" if record.get("is_free") else "the sessions that passed it"
+        if record.get("is_free"):
+            whom = "the next session that edits"
+        else:
+            whom = "the sessions that passed it"
         print(f"The gate is open for {whom}{f': {summary}' if summary else '.'}")

@@ -19,6 +19,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     gate = open_gate()
-    failure = "" if gate.until == "off" else gate.try_to_pass(" ".join(args.summary))
+    if gate.until == "off":
+        failure = ""
+    else:
+        failure = gate.try_to_pass(" ".join(args.summary))
     report(gate, "pass", args, failure)
     return 1 if failure else 0

@@ -46,7 +46,11 @@ def _with_plain_lines(head: str, origin: str) -> str:
             return line[0]
         quoted = re.findall(r"\"([^\"]*)\"|'([^']*)'", line[2])
         is_list = len(quoted) > 1 and re.fullmatch(r"(?:(?:\"[^\"]*\"|'[^']*')(?:\s*,\s*|$))+", line[2])
-        value = ["".join(pair) for pair in quoted] if is_list else re.sub(r"^([\"'])(.*)\1$", r"\2", line[2])
+        value: str | list[str]
+        if is_list:
+            value = ["".join(pair) for pair in quoted]
+        else:
+            value = re.sub(r"^([\"'])(.*)\1$", r"\2", line[2])
         return f"{line[1]}: {flow(value)}\n"
 
     return re.sub(r"(?m)^([\w-]+):[ \t]+(\S.*?)[ \t]*\n(?![ \t])", mended, head)

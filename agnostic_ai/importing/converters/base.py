@@ -55,7 +55,9 @@ class Converter(ABC):
         self.read()
 
     def path(self, name: str) -> str:
-        return self.disk.follow(name) if self.disk.workspace.is_global else name
+        if self.disk.workspace.is_global:
+            return self.disk.follow(name)
+        return name
 
     def data(self, *names: str) -> tuple[str, Json]:
         """The first of these files that exists, and its data."""
@@ -82,9 +84,14 @@ class Converter(ABC):
     def document(self, kind: str, name: str, path: str) -> Item:
         label = self.disk.label(path)
         fields, body = parse_markdown(self.job.tree.text(path), label)[:2]
-        own = str(fields.pop("name", None) or "") if kind == "agents" else ""
+        own = ""
+        if kind == "agents":
+            own = str(fields.pop("name", None) or "")
         fields.pop("name", None)
-        name = posixpath.basename(name) if kind == "skills" else own or name
+        if kind == "skills":
+            name = posixpath.basename(name)
+        else:
+            name = own or name
         return Item(kind, file_name(name), label, fields, fences.escaped(body).strip("\n").rstrip())
 
     def add(self, item: Item) -> Draft:
@@ -114,7 +121,10 @@ class Converter(ABC):
         text = item.body
         if only:
             text = f"{fences.opening(only)}\n{text}\n{fences.END}"
-        draft.body = prose.with_additions(draft.body, text, [*only] or team, team, False) if draft.body else text
+        if draft.body:
+            draft.body = prose.with_additions(draft.body, text, [*only] or team, team, False)
+        else:
+            draft.body = text
         self.record(draft, item.origin)
 
     def add_servers(self, origin: str, shared: Any, own: Mapping[str, Any]) -> None:

@@ -35,7 +35,10 @@ class Ruler(Converter):
     def read(self) -> None:
         origin, settings = self.settings()
         tree = self.job.tree
-        root = None if tree.is_global or not self.files(FOLDER) else tree.real(SHARED_FILE)
+        if tree.is_global or not self.files(FOLDER):
+            root = None
+        else:
+            root = tree.real(SHARED_FILE)
         if root and (text := tree.text(root)) and not any(mark in text for mark in (*_OUTPUT_MARKS, "agnostic-ai:")):
             self.add_instructions(self.document("rules", "", root))  # Ruler puts it before its own files
         self.read_rules(self.folder, "")

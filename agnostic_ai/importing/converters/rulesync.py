@@ -32,7 +32,9 @@ _FOLDERS = {"rules": "rules", "commands": "commands", "agents": "subagents", "sk
 class Rulesync(Converter):
     def named_targets(self) -> Iterable[str]:
         listed = self.data("rulesync.jsonc", "rulesync.json")[1].get("targets")
-        return list(listed) if isinstance(listed, dict) else as_list(listed)
+        if isinstance(listed, dict):
+            return list(listed)
+        return as_list(listed)
 
     def part(self, name: str) -> tuple[str, Json]:
         return self.data(*(f"{FOLDER}/{file}" for file in (f"{name}.jsonc", f"{name}.json", f".{name}.json")))
@@ -85,7 +87,10 @@ class Rulesync(Converter):
             self.leave(origin, f"a `{event}` hook is left out: it does nothing, or seems to hold a secret")
             return
         # Its names are the common ones with a small first letter, but for the prompt's.
-        common = COMMON_EVENTS["prompt-submit"] if event == "beforeSubmitPrompt" else event[:1].upper() + event[1:]
+        if event == "beforeSubmitPrompt":
+            common = COMMON_EVENTS["prompt-submit"]
+        else:
+            common = event[:1].upper() + event[1:]
         is_common = common in COMMON_EVENTS.values() or not re.match("before|after", event)
         fields = trigger_fields(_COMMON, common if is_common else event, str(entry.pop("matcher", None) or ""))
         fields |= {"disabled": True} if entry.pop("enabled", True) is False else {}

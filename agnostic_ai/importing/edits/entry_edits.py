@@ -8,7 +8,7 @@ from typing import Any
 from agnostic_ai.base.secrets import find_secret
 from agnostic_ai.formats.address import canonical
 from agnostic_ai.importing.edits.spec_editor import SpecEditor, Stuck, changed_keys
-from agnostic_ai.importing.kinds.hook_files import Handler, handler_at, handler_fields, handlers
+from agnostic_ai.importing.kinds.hook_files import NativeHook, handler_at, handler_fields, handlers
 from agnostic_ai.importing.kinds.servers import read_server, reconcile_server
 from agnostic_ai.importing.kinds.shell_commands import identity, with_source_scripts
 from agnostic_ai.model.outputs import FILE, Output
@@ -39,7 +39,7 @@ def take_rewritten_hook(editor: SpecEditor, output: Output, target: Target) -> N
         return
     hooks = target.hooks
 
-    def likeness(new: Handler) -> float:
+    def likeness(new: NativeHook) -> float:
         commands = [identity(handler_fields(hooks, handler)[0].get("command", "")) for handler in (old, new)]
         ratio = SequenceMatcher(None, commands[0], commands[1]).ratio()
         if commands[0].split()[:1] == commands[1].split()[:1] and new.matcher == old.matcher:
@@ -57,7 +57,9 @@ def take_rewritten_hook(editor: SpecEditor, output: Output, target: Target) -> N
         editor.settle(new.path, new.slot, output)
 
 
-def take_hook(editor: SpecEditor, output: Output, target: Target, old: Handler | None, new: Handler | None) -> None:
+def take_hook(
+    editor: SpecEditor, output: Output, target: Target, old: NativeHook | None, new: NativeHook | None
+) -> None:
     if not target.hooks or not old or not new or find_secret(canonical(new.entry)):
         raise Stuck("it is no hook, or it seems to hold a secret")
     draft = editor.draft(output)

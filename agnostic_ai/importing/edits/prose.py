@@ -205,6 +205,9 @@ class _Merge:
         if 2 * len(mine & theirs) < min(len(mine), len(theirs)):  # cheap, and rules out nearly every pair
             return False
         # Letters tell short lines apart best; on long passages they would take seconds.
-        split = str.split if len(old.key) + len(new.key) > 400 else list
-        matcher = SequenceMatcher(None, split(old.key), split(new.key), autojunk=False)
+        if len(old.key) + len(new.key) > 400:
+            old_units, new_units = old.key.split(), new.key.split()
+        else:
+            old_units, new_units = list(old.key), list(new.key)
+        matcher = SequenceMatcher(None, old_units, new_units, autojunk=False)
         return matcher.quick_ratio() >= RIVAL_LIKENESS and matcher.ratio() >= RIVAL_LIKENESS

@@ -36,7 +36,10 @@ class SpecEditor:
         self.job.claims.append(Claim(path, slot, output.targets, is_users=False, specs=output.specs))
 
     def draft(self, output: Output) -> Draft:
-        spec = self.specs.get(output.specs[0]) if output.specs else None
+        if output.specs:
+            spec = self.specs.get(output.specs[0])
+        else:
+            spec = None
         if spec is None:
             raise Stuck("no spec stands behind it")
         return self.open(spec, output)
@@ -44,7 +47,11 @@ class SpecEditor:
     def open(self, spec: Spec, output: Output) -> Draft:
         """A builtin's or a pack's spec is changed in a copy, which then replaces it."""
         drafts = self.job.drafts
-        draft = drafts.open(spec) if drafts.is_editable(spec) else drafts.find(spec.kind, spec.name)
+        draft: Draft | None
+        if drafts.is_editable(spec):
+            draft = drafts.open(spec)
+        else:
+            draft = drafts.find(spec.kind, spec.name)
         if draft is None:
             draft = drafts.create(spec.kind, spec.name)
             draft.fields, draft.body, draft.assets = dict(spec.fields), spec.body, dict(spec.assets)

@@ -84,7 +84,10 @@ def _base(editor: SpecEditor, verdict: Verdict, output: Output) -> Any:
         return verdict.base
     if digest(output.value) in digests[:1]:
         return output.value
-    head = None if editor.tree.is_global else editor.tree.disk.git.committed([output.path]).get(output.path)
+    if editor.tree.is_global:
+        head = None
+    else:
+        head = editor.tree.disk.git.committed([output.path]).get(output.path)
     try:
         committed = open_document(output.path, output.slot, head).get(output.slot)
     except InputError:

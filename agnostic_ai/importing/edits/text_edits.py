@@ -120,7 +120,10 @@ def _document_spec(editor: SpecEditor, output: Output, target: Target) -> tuple[
     is_sidecar = output.kind == "skills" and not output.path.endswith(f"/{SKILL_FILE}")
     if spec is None or is_sidecar or output.kind not in (INSTRUCTIONS, "skills", "agents", "commands"):
         raise Stuck("the file is made from the spec's fields")
-    kind = "rules" if output.kind == INSTRUCTIONS else output.kind
+    if output.kind == INSTRUCTIONS:
+        kind = "rules"
+    else:
+        kind = output.kind
     if not has_part(target, kind):
         raise Stuck("the file joins several specs")
     return spec, kind

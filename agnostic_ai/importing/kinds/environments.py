@@ -54,7 +54,9 @@ def _import_start_hooks(job: Job, target: Target) -> None:
 def _draft(job: Job) -> Draft:
     """The last spec, since that one wins."""
     known = job.drafts.of_kind("environments")
-    return max(known, key=lambda draft: draft.name) if known else job.drafts.create("environments", "default")
+    if known:
+        return max(known, key=lambda draft: draft.name)
+    return job.drafts.create("environments", "default")
 
 
 def _import(job: Job, target: Target, own: Environments) -> None:

@@ -21,7 +21,7 @@ STRUCTURED = (".json", ".jsonc", ".toml", ".yaml", ".yml")
 _PAYLOAD = ("url", "headers", "allowedEnvVars", "server", "tool", "input", "prompt", "model")
 
 
-class Handler(NamedTuple):
+class NativeHook(NamedTuple):
     path: str
     slot: str
     event: str
@@ -33,7 +33,7 @@ class Handler(NamedTuple):
         return self.path, self.slot
 
 
-def handlers(tree: Tree, target: Target) -> Iterator[Handler]:
+def handlers(tree: Tree, target: Target) -> Iterator[NativeHook]:
     hooks = target.hooks
     path = hooks and tree.place(target, hooks.at, "hooks-file")
     if not hooks or not path:
@@ -58,9 +58,9 @@ def _report_in_settings(tree: Tree, target: Target, read: list[str]) -> None:
             tree.leave(path, f"its hooks stay as they are: import reads those in {tree.label(read[0])}")
 
 
-def written_handlers(outputs: list[Output]) -> list[Handler]:
+def written_handlers(outputs: list[Output]) -> list[NativeHook]:
     """The handlers among a render's outputs."""
-    found: list[Handler] = []
+    found: list[NativeHook] = []
     for output in outputs:
         if output.slot == FILE and output.mode is None:
             found += _in_module(output.path, output.value.decode())
@@ -69,12 +69,12 @@ def written_handlers(outputs: list[Output]) -> list[Handler]:
     return found
 
 
-def handler_at(path: str, slot: str, value: Any) -> Handler | None:
+def handler_at(path: str, slot: str, value: Any) -> NativeHook | None:
     found = handler_in_slot(slot, value)
-    return found and Handler(path, slot, found.event, found.matcher, found.value)
+    return found and NativeHook(path, slot, found.event, found.matcher, found.value)
 
 
-def _in_file(tree: Tree, path: str, hooks: Hooks) -> Iterator[Handler]:
+def _in_file(tree: Tree, path: str, hooks: Hooks) -> Iterator[NativeHook]:
     if hooks.address and isinstance(lookup(tree.data(path), hooks.address), list):
         if path not in tree.written:
             tree.leave(path, "its hooks stay as they are: import does not read this layout")
@@ -83,20 +83,20 @@ def _in_file(tree: Tree, path: str, hooks: Hooks) -> Iterator[Handler]:
         if isinstance(found, MalformedHook):
             tree.leave(path, f"a `{found.event}` hook stays as it is: {found.reason}")
         else:
-            yield Handler(path, found.slot, found.event, found.matcher, found.value)
+            yield NativeHook(path, found.slot, found.event, found.matcher, found.value)
 
 
-def _in_module(path: str, text: str) -> Iterator[Handler]:
+def _in_module(path: str, text: str) -> Iterator[NativeHook]:
     """A generated plugin keeps its hooks in one JSON table."""
     if start := re.search(r'\[\s*\{\s*"event":', text):
         try:
             table = json.JSONDecoder().raw_decode(text, start.start())[0]
-            yield from [Handler(path, FILE, row.pop("event"), row.pop("matcher"), row) for row in table]
+            yield from [NativeHook(path, FILE, row.pop("event"), row.pop("matcher"), row) for row in table]
         except (AttributeError, KeyError, TypeError, ValueError):
             return
 
 
-def handler_fields(hooks: Hooks, handler: Handler) -> tuple[Json, Json]:
+def handler_fields(hooks: Hooks, handler: NativeHook) -> tuple[Json, Json]:
     """The fields that every harness can share, and those that are this one's alone."""
     own = {key: value for key, value in handler.entry.items() if key != "matcher"}
     fields = trigger_fields(hooks, handler.event, handler.matcher)
@@ -115,7 +115,7 @@ def handler_fields(hooks: Hooks, handler: Handler) -> tuple[Json, Json]:
     return fields | {key: own.pop(key) for key in list(own) if key in shared}, own
 
 
-def _stated_trigger(hooks: Hooks, handler: Handler, command: str, fields: Json) -> Json:
+def _stated_trigger(hooks: Hooks, handler: NativeHook, command: str, fields: Json) -> Json:
     """A call of `hook run` names its event, which the native one may not tell."""
     flags = run_flags(command)
     if "as" in flags:

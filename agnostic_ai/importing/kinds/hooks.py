@@ -12,7 +12,7 @@ from agnostic_ai.formats.address import canonical
 from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.items import Item, slug
 from agnostic_ai.importing.job import Job
-from agnostic_ai.importing.kinds.hook_files import Handler, handler_fields, handlers, written_handlers
+from agnostic_ai.importing.kinds.hook_files import NativeHook, handler_fields, handlers, written_handlers
 from agnostic_ai.importing.kinds.hook_reach import hook_routing, keep_conditional, written_for
 from agnostic_ai.importing.kinds.keeping import is_kept, stays_as_written
 from agnostic_ai.importing.kinds.shell_commands import identity, settle_named_files, with_source_scripts
@@ -31,7 +31,7 @@ _TRIGGER_AND_COMMAND = ("on", "match", "event", "matcher", "command", "args")
 
 def import_hooks(job: Job) -> None:
     seen: set[tuple[str, str]] = set()
-    staying: list[tuple[Target, Hooks, list[Handler]]] = []
+    staying: list[tuple[Target, Hooks, list[NativeHook]]] = []
     for target in job.readers:
         if not target.hooks:
             continue
@@ -64,39 +64,39 @@ class _Merger:
         # This holds what each spec would give the target if it were meant for it.
         self.known = [(draft, view) for draft in job.drafts.of_kind("hooks") for view in self.views(draft, True)]
 
-    def views(self, draft: Draft, unrouted: bool = False) -> list[Handler]:
+    def views(self, draft: Draft, unrouted: bool = False) -> list[NativeHook]:
         spec = draft.spec()
         if unrouted and not spec.reaches(self.target.name):
             fields = {key: value for key, value in spec.fields.items() if key not in ROUTING_FIELDS}
             spec = spec._replace(fields=fields | {"target": [self.target.name]})
         return written_handlers(self.job.preview(spec, self.target))
 
-    def action(self, handler: Handler) -> tuple[str, str]:
+    def action(self, handler: NativeHook) -> tuple[str, str]:
         """When it runs, and what."""
         fields, _ = handler_fields(self.hooks, handler)
         what = [fields.get(key) for key in ("url", "server", "tool", "prompt")]
         command = identity(" ".join([fields.get("command", ""), *map(str, fields.get("args", ()))]))
         return portable_event(handler.event, self.hooks.events) or handler.event, canonical([command, *what])
 
-    def merge(self, found: list[Handler]) -> None:
+    def merge(self, found: list[NativeHook]) -> None:
         # Exact matches first, so that a hook with another matcher cannot take their spec.
         for handler in sorted(found, key=lambda handler: self.same(handler) is None):
             with self.job.merging(self.job.tree.label(handler.path)):
                 self.merge_one(handler)
         self.claim_supports({handler.path for handler in found})
 
-    def leave_twins(self, twins: list[Handler]) -> None:
+    def leave_twins(self, twins: list[NativeHook]) -> None:
         for handler in twins:
             if draft := self.same(handler):
                 self.pass_by(draft, handler)
             why = "that have one matcher and one command stay as they are: sync cannot tell them apart"
             self.job.tree.leave(handler.path, f"`{handler.event}` hooks {why}")
 
-    def same(self, handler: Handler) -> Draft | None:
+    def same(self, handler: NativeHook) -> Draft | None:
         wanted = self.action(handler), _tools(handler.matcher)
         return next((d for d, view in self.known if (self.action(view), _tools(view.matcher)) == wanted), None)
 
-    def similar(self, handler: Handler) -> Draft | None:
+    def similar(self, handler: NativeHook) -> Draft | None:
         """The same action under another matcher, in a spec that this target does not have yet."""
         for draft, view in self.known:
             verdict = self.job.tree.verdicts.get(view.key)
@@ -105,7 +105,7 @@ class _Merger:
                 return draft
         return None
 
-    def merge_one(self, handler: Handler) -> None:
+    def merge_one(self, handler: NativeHook) -> None:
         job, target = self.job, self.target
         if started_fields(target, self.command_of(handler)):
             return  # The hook belongs to an environment.
@@ -127,7 +127,7 @@ class _Merger:
             settle_named_files(job, fields["command"])
         self.settle(handler, item._replace(is_generated=is_generated), draft, own, must_stay)
 
-    def settle(self, handler: Handler, item: Item, draft: Draft | None, own: Json, must_stay: bool) -> None:
+    def settle(self, handler: NativeHook, item: Item, draft: Draft | None, own: Json, must_stay: bool) -> None:
         """Put the hook into its draft or a new one, so that sync writes it back with the same meaning."""
         job, name = self.job, self.target.name
         routing = hook_routing(job, self.target, self.hooks, handler)
@@ -164,7 +164,7 @@ class _Merger:
             keep_conditional(self.job, draft)
         return draft
 
-    def command_of(self, handler: Handler) -> str:
+    def command_of(self, handler: NativeHook) -> str:
         return str(handler.entry.get(self.hooks.command_key, ""))
 
     def record_dialect(self, draft: Draft, dialect: str) -> None:
@@ -172,7 +172,7 @@ class _Merger:
         if dialect and dialect != draft.spec().fields_for(self.target.name).get("dialect", COMMON_DIALECT):
             draft.set_native(self.target.name, {"dialect": dialect})
 
-    def obstacle(self, handler: Handler, fields: Json) -> str:
+    def obstacle(self, handler: NativeHook, fields: Json) -> str:
         """Why no spec can hold the hook. The text is empty if one can."""
         if fields.get("type", "command") not in self.hooks.types:
             return f"the source has no `{fields['type']}` hooks"
@@ -180,7 +180,7 @@ class _Merger:
             return "it seems to hold a secret"
         return ""
 
-    def keep(self, handler: Handler, draft: Draft) -> bool:
+    def keep(self, handler: NativeHook, draft: Draft) -> bool:
         """Make sync write the handler where and as it is. If it cannot, the draft stays as it was."""
         name, before = self.target.name, deepcopy(draft.fields)
         draft.keep_at(name, handler.path)
@@ -193,7 +193,7 @@ class _Merger:
         draft.fields = before
         return False
 
-    def spelling(self, handler: Handler, view: Handler) -> Json:
+    def spelling(self, handler: NativeHook, view: NativeHook) -> Json:
         """The fields in which the handler is spelled otherwise than sync would spell it."""
         own: Json = {}
         if view.matcher != handler.matcher:
@@ -207,7 +207,7 @@ class _Merger:
         fields, written = handler_fields(self.hooks, handler)[0], handler_fields(self.hooks, view)[0]
         return own | {key: None for key in written if key not in (*fields, *_TRIGGER_AND_COMMAND)}
 
-    def pass_by(self, draft: Draft, handler: Handler) -> None:
+    def pass_by(self, draft: Draft, handler: NativeHook) -> None:
         """The handler stays the user's, so no harness that runs its file may get the spec as well."""
         draft.exclude(self.target.name)
         for peer in self.job.team:
@@ -235,7 +235,7 @@ class _Merger:
                 return True
         return name in ("context", "protect")
 
-    def reconcile(self, handler: Handler, draft: Draft, own: Json) -> bool:
+    def reconcile(self, handler: NativeHook, draft: Draft, own: Json) -> bool:
         view = next((view for view in self.views(draft) if self.action(view) == self.action(handler)), None)
         if view is None:
             return False

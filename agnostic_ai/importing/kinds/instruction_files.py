@@ -128,7 +128,9 @@ def role_of(job: Job, file: EntryFile, files: Mapping[str, EntryFile]) -> Role:
     shared = job.tree.disk.follow(posixpath.join(file.folder, SHARED_FILE))
 
     if file.path == shared:
-        return Role.SIGNPOST if _points_to_longer(text, beside, _SIGNPOST_SIZE) else Role.TEXT
+        if _points_to_longer(text, beside, _SIGNPOST_SIZE):
+            return Role.SIGNPOST
+        return Role.TEXT
     imported = _imported(job, file.path, text).intersection(beside)
     if shared in imported:
         rest = without_import_lines(text, lambda found: job.tree.disk.follow(found.seen_from(file.path)) == shared)
@@ -161,7 +163,10 @@ def _follows_own_file(job: Job, file: EntryFile, beside: Mapping[str, str]) -> b
     """Whether the harness loads the file besides one that it prefers, as Claude does `.claude/CLAUDE.md`."""
     for owner in file.owners:
         own = own_files(job, owner)
-        preferred = own[: own.index(file.path)] if file.path in own else own
+        if file.path in own:
+            preferred = own[: own.index(file.path)]
+        else:
+            preferred = own
         if not file.folder and (file.is_legacy or file.path in own) and any(map(beside.get, preferred)):
             return True
     return False

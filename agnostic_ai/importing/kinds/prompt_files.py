@@ -87,8 +87,7 @@ class _Finder:
         suffixes = [suffix_of(target, self.kind)]
         if self.kind == "agents" and suffixes[0].endswith(".md"):
             suffixes.append(".md")  # A harness that takes `x.agent.md` reads a plain `x.md` too.
-        places = filter(None, (tree.paths.named_path(target, at, option) for at, option in target.places()))
-        inner = tuple(f"{place}/" for place in places if any(place.startswith(f"{folder}/") for folder in folders))
+        inner = self.places_inside(target, folders)
         files = [found for folder in folders for found in tree.files(folder) if not found[1].startswith(inner)]
         # `a-b` has the first right to its name, before `a/b` is flattened to it.
         for name, path in sorted(files, key=lambda found: "/" in found[0]):
@@ -101,6 +100,12 @@ class _Finder:
             with self.job.findings.collecting():
                 if item := self.document(target, path, name, name.removesuffix(suffix)):
                     yield item
+
+    def places_inside(self, target: Target, folders: list[str]) -> tuple[str, ...]:
+        """The target's other places below these folders hold files of another kind."""
+        prefixes = tuple(f"{folder}/" for folder in folders)
+        places = [self.tree.paths.named_path(target, at, option) for at, option in target.places()]
+        return tuple(f"{place}/" for place in places if place and place.startswith(prefixes))
 
     def document(self, target: Target, path: str, name: str, stem: str) -> Item | None:
         job, tree = self.job, self.tree
@@ -153,13 +158,23 @@ def _changes(job: Job, target: Target, item: Item, stem: str) -> Iterator[str]:
     elsewhere = ""
     if job.keeps_places:
         elsewhere = " in the other harnesses"
-    if item.kind == "commands" and "/" in stem:
+    if item.kind == "commands":
+        yield from _command_changes(target, item, stem, elsewhere)
+    elif item.kind == "agents":
+        yield from _agent_changes(target, item, stem, elsewhere)
+
+
+def _command_changes(target: Target, item: Item, stem: str, elsewhere: str) -> Iterator[str]:
+    if "/" in stem:
         yield f"becomes /{item.name}{elsewhere}: the source's commands have no folders"
-    if item.kind == "commands" and target.commands and target.commands.braces and (kept := braced(item.body)):
+    if target.commands and target.commands.braces and (kept := braced(item.body)):
         yield f"{kept} works only where it is written with braces; the other harnesses get it as text"
-    if item.kind == "commands" and item.native.get("tools"):
+    if item.native.get("tools"):
         yield "the other harnesses run it without its `tools` limit"
-    if item.kind != "agents" or target.agents is None:
+
+
+def _agent_changes(target: Target, item: Item, stem: str, elsewhere: str) -> Iterator[str]:
+    if target.agents is None:
         return
     if "/" in stem and "name" not in item.native:
         yield f"becomes `{item.name}`{elsewhere}: the source's agents have no folders"

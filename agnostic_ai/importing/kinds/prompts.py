@@ -213,7 +213,10 @@ def reconcile(job: Job, item: Item, draft: Draft, target: Target, keys: Collecti
     if view is None:
         # At user level a rule that always applies goes into the instruction file.
         return bool(job.preview(draft.spec(), target))
-    own = _rule_differences(item, view) if item.kind == "rules" else _field_differences(item, view, draft)
+    if item.kind == "rules":
+        own = _rule_differences(item, view)
+    else:
+        own = _field_differences(item, view, draft)
     own = {key: value for key, value in own.items() if keys is None or key in keys}
     for key in [key for key in ("model", "effort") if isinstance(own.get(key), str)]:
         if isinstance(draft.fields.get(key, {}), dict) and key not in draft.spec().native(target.name):

@@ -212,7 +212,10 @@ def reconcile_server(job: Job, item: Item, draft: Draft) -> bool:
     differing = [key for key in CONNECTION if view is None or _connection(view)[key] != wanted[key]]
     if differing:
         shared = draft.spec().fields_for(target.name)
-        keys = CONNECTION if {"command", "url"} & set(differing) else differing
+        if {"command", "url"} & set(differing):
+            keys = list(CONNECTION)
+        else:
+            keys = differing
         draft.set_native(target.name, {k: item.fields.get(k) for k in keys if item.fields.get(k) != shared.get(k)})
         view = _view(job, draft, item)
     if view is None or _connection(view) != wanted:

@@ -229,7 +229,10 @@ class _SettingsFile:
         if self.would_move(address):
             return self.share_with_others(decision, str(capability))
         shared = job.drafts.find("settings", "permissions")
-        listed = (shared.fields.get("permissions") or {}) if shared else {}
+        if shared:
+            listed = shared.fields.get("permissions") or {}
+        else:
+            listed = {}
         rivals = [other for other in DECISIONS if other != decision and str(capability) in as_list(listed.get(other))]
         if not shared or not rivals:
             return add_permission(job, decision, capability, self.label)

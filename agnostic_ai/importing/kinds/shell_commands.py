@@ -47,7 +47,10 @@ def with_source_scripts(job: Job, target: Target, command: str, must_stay: bool 
         inner = tree.label(folder).removeprefix("~/")
         spellings += [f"{home}/{inner}" for home in ("~", "$HOME", "${HOME}")]
     named = "|".join(map(re.escape, sorted(files, key=len, reverse=True))) or "(?!)"
-    elsewhere = "" if tree.is_global else r"(?<!~/)(?<!HOME/)(?<!HOME\}/)(?<!HOME\"/)"
+    if tree.is_global:
+        elsewhere = ""
+    else:
+        elsewhere = r"(?<!~/)(?<!HOME/)(?<!HOME\}/)(?<!HOME\"/)"
     pattern = rf"(?<![\w.-]){elsewhere}(?:{'|'.join(map(re.escape, spellings))})/({named})(?![\w./-])"
 
     def repoint(found: re.Match[str]) -> str:

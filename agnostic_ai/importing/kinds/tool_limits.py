@@ -17,7 +17,10 @@ Limit = Callable[[Limits], Json]
 
 
 def _written(limit: Limit, allowed: Sequence[str] | None, denied: Sequence[str] = (), readonly: bool = False) -> Json:
-    listed = None if allowed is None else [Capability(tool) for tool in allowed]
+    if allowed is None:
+        listed = None
+    else:
+        listed = [Capability(tool) for tool in allowed]
     return limit(Limits(listed, [Capability(tool) for tool in denied], readonly, _ignore, _ignore))
 
 

@@ -56,7 +56,9 @@ class Variables:
     def _setting(self, item: Item, key: str, value: str, name: str) -> str:
         if "${" in value or value.isdigit() or re.search(_NO_SECRET, key):
             return self._inside(item, value)
-        return self._reference(item, name, value) if is_secret_setting(key, value) else value
+        if is_secret_setting(key, value):
+            return self._reference(item, name, value)
+        return value
 
     def _inside(self, item: Item, text: str) -> str:
         """A secret within a longer text, such as the password in a database address."""

@@ -22,8 +22,14 @@ def yield_to_native(job: Job, rendered: Rendered) -> bool:
         path = tree.disk.follow(output.path)
         if output.kind not in _KINDS or tree.label(path) not in left or (path, output.slot) in claimed:
             continue
-        found = None if (path, output.slot) in tree.verdicts else tree.read(path)
-        current = open_document(tree.label(path), output.slot, found.data).get(output.slot) if found else ABSENT
+        if (path, output.slot) in tree.verdicts:
+            found = None
+        else:
+            found = tree.read(path)
+        if found:
+            current = open_document(tree.label(path), output.slot, found.data).get(output.slot)
+        else:
+            current = ABSENT
         if current is ABSENT or holds(current, output.value):
             continue
         for draft in filter(None, map(job.drafts.opened.get, output.specs)):

@@ -127,7 +127,9 @@ def _programs(job: Job, target: Target) -> str | None:
     path = target.hooks and job.tree.place(target, target.hooks.at, "hooks-file")
     if not path or path.endswith(STRUCTURED):
         return None
-    return posixpath.dirname(path) if posixpath.basename(path).startswith("agnostic-ai.") else path
+    if posixpath.basename(path).startswith("agnostic-ai."):
+        return posixpath.dirname(path)
+    return path
 
 
 def _files(job: Job, folder: str) -> Iterator[str]:

@@ -49,5 +49,8 @@ class EntryFiles:
         kept = self.headerless.union(*(placement.kept for placement in self.placements))
         for path, texts in self.texts.items():
             readers, kind = self.readers[path], self.kinds.get(path, INSTRUCTIONS)
-            header = "" if path in self.headerless else self.ctx.header(readers)
+            if path in self.headerless:
+                header = ""
+            else:
+                header = self.ctx.header(readers)
             self.ctx.block(readers, path, header + "\n\n".join(texts), kind, self.sources[path], is_kept=path in kept)

@@ -34,7 +34,10 @@ def load_live_files(files: EntryFiles, placement: Placement) -> None:
 
 
 def list_file(ctx: Context, target: Target, file: str, source: str) -> bool:
-    listing = target.instructions.listing if target.instructions else None
+    if target.instructions:
+        listing = target.instructions.listing
+    else:
+        listing = None
     path = listing and ctx.path(target, listing.at)
     if listing and path:
         ctx.entry(target, path, (*listing.address, member(file)), file, INSTRUCTIONS, source)

@@ -27,7 +27,10 @@ def check_part(ctx: Context, target: Target, part: Part, path: str, folder: str)
         message = f"it has no rules on request, so {path} tells it when to read the rule"
         ctx.note(target, part.spec, message, "alwaysApply")
     elif part.rule and part.rule.globs and not folder:
-        why = "another harness needs it there" if rules_folder(ctx, target, part.rule) else "it has no file filters"
+        if rules_folder(ctx, target, part.rule):
+            why = "another harness needs it there"
+        else:
+            why = "it has no file filters"
         message = f"always loaded from {path}, with its condition stated, as {why}"
         ctx.note(target, part.spec, f"{message}; `sync.glob-rules: pointer` keeps the filter", "globs")
     elif folder and target.instructions and target.instructions.nested == "start":

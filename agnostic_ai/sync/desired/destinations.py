@@ -79,7 +79,10 @@ class Destinations:
                 continue
             for target in spec.fields["places"]:
                 for path in spec.places(target):
-                    place = posixpath.dirname(path) if spec.kind == "skills" else path
+                    if spec.kind == "skills":
+                        place = posixpath.dirname(path)
+                    else:
+                        place = path
                     yield Choice(place, spec.file, is_kept_place=True)
 
     def _is_own_link(self, named: str) -> bool:

@@ -82,7 +82,9 @@ class Takeover:
         records = {}
         for (path, slot), value in digests.items():
             if not known.owns((path, slot)):
-                owners = () if path in bookkeeping else traces.places.owners(path)
+                owners: tuple[str, ...] = ()
+                if path not in bookkeeping:
+                    owners = traces.places.owners(path)
                 records[path, slot] = Record((value,), (), owners, inherited=True)
         return records
 

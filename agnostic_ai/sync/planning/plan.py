@@ -176,14 +176,22 @@ def _next_record(verdict: Verdict, output: Output) -> Record:
 
 def _next_ledger(judge: SlotJudge, changes: list[Change], undo_log: UndoLog) -> Ledger:
     workspace = judge.disk.workspace
-    ledger = judge.records.ledger if judge.records.has_ledger else first_ledger(workspace)
+    if judge.records.has_ledger:
+        ledger = judge.records.ledger
+    else:
+        ledger = first_ledger(workspace)
     kept_folders = tuple(sorted({*ledger.kept_folders, *_empty_folders(judge, changes)}))
-    targets = _detected_targets(judge) if workspace.is_global else ()
+    if workspace.is_global:
+        targets = _detected_targets(judge)
+    else:
+        targets = ()
     return undo_log.written_into(ledger)._replace(kept_folders=kept_folders, targets=targets, pending=False)
 
 
 def _detected_targets(judge: SlotJudge) -> tuple[str, ...]:
-    return judge.selection.shared_targets if judge.selection.is_detected else ()
+    if judge.selection.is_detected:
+        return judge.selection.shared_targets
+    return ()
 
 
 def _next_lock(judge: SlotJudge, verdicts: list[Verdict], acting: set[str]) -> frozenset[Key]:

@@ -39,7 +39,9 @@ def open_document(file: str, slot: str, data: bytes | None) -> Document:
     """`slot` is any one of the file's slots, and `file` its name in messages."""
     if slot == FILE:
         return _WholeFile(data)
-    return _Entries(file, data) if is_entry(slot) else _Blocks(file, data)
+    if is_entry(slot):
+        return _Entries(file, data)
+    return _Blocks(file, data)
 
 
 def family(slot: str) -> str:
@@ -48,13 +50,18 @@ def family(slot: str) -> str:
 
 
 def digest(value: Any) -> str:
-    data = value if isinstance(value, bytes) else canonical(value).encode(errors="surrogatepass")
+    if isinstance(value, bytes):
+        data = value
+    else:
+        data = canonical(value).encode(errors="surrogatepass")
     return hashlib.sha256(data).hexdigest()[:32]
 
 
 def as_checked_in(value: Any) -> Any:
     """A file's bytes as they were before a checkout gave it CRLF line ends."""
-    return value.replace(b"\r\n", b"\n") if isinstance(value, bytes) and b"\0" not in value else value
+    if isinstance(value, bytes) and b"\0" not in value:
+        return value.replace(b"\r\n", b"\n")
+    return value
 
 
 def holds(current: Any, wanted: Any) -> bool:
@@ -62,7 +69,9 @@ def holds(current: Any, wanted: Any) -> bool:
         return current is wanted
     if isinstance(current, bytes):
         return bool(current == wanted or as_checked_in(current) == wanted)
-    return current == wanted if isinstance(current, str) else canonical(current) == canonical(wanted)
+    if isinstance(current, str):
+        return bool(current == wanted)
+    return canonical(current) == canonical(wanted)
 
 
 def can_be_respelled(path: str, slot: str) -> bool:

@@ -110,7 +110,9 @@ def read_ledger(workspace: Workspace) -> Ledger | None:
 def _value(slot: str, stored: Any) -> Any:
     if is_entry(slot):
         return stored
-    return stored.encode("latin-1") if slot == FILE else str(stored)
+    if slot == FILE:
+        return stored.encode("latin-1")
+    return str(stored)
 
 
 def _texts(values: list[str]) -> tuple[str, ...]:
