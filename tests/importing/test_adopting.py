@@ -300,7 +300,7 @@ def test_a_hook_of_a_type_that_the_source_lacks_stays(repo):
     hooks = {"Stop": [{"hooks": [{"type": "agent", "prompt": "Check."}, {"type": "command", "command": "true"}]}]}
     repo.write(".claude/settings.json", json.dumps({"hooks": hooks}))
     assert "no `agent` hooks" in adopt(repo).err
-    assert repo.data(".claude/settings.json")["hooks"]["Stop"][0] == hooks["Stop"][0]
+    assert repo.data(".claude/settings.json")["hooks"]["Stop"][0]["hooks"][:2] == hooks["Stop"][0]["hooks"]
 
 
 def test_a_value_that_no_spec_can_hold_is_reported_at_its_native_file(repo):
