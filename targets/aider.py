@@ -14,7 +14,17 @@ def models(ctx: api.Context, target: api.Target) -> None:
 TARGET = api.Target(
     name="aider",
     title="Aider",
-    evidence=api.PEER_REPORTS,
+    evidence=api.Evidence("run", "0.86.2"),
+    restrictions=api.Restrictions(
+        read="no tool",
+        command="no tool",
+        subagent_read="no tool",
+        subagent_command="no tool",
+        hook_status="no tool",
+        hook_json="no tool",
+        guard="no tool",
+        subagent_guard="no tool",
+    ),
     signs=(".aider.conf.yml", ".aiderignore"),
     instructions=api.Instructions(api.At("CONVENTIONS.md"), listing=api.Key(CONFIG, ("read",)), listed=True, nested=""),
     settings=api.Settings(CONFIG, model=("model",)),

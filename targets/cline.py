@@ -45,7 +45,17 @@ def write_scripts(ctx: api.Context, target: api.Target, hooks: list[api.NativeHo
 TARGET = api.Target(
     name="cline",
     title="Cline",
-    evidence=api.PEER_REPORTS,
+    evidence=api.Evidence("run", "3.0.76"),
+    restrictions=api.Restrictions(
+        read="warns",
+        command="warns",
+        subagent_read="warns",
+        subagent_command="warns",
+        hook_status="holds",
+        hook_json="holds",
+        guard="holds",
+        subagent_guard="holds",
+    ),
     folder=".cline",
     home=api.Home(".cline", "CLINE_DIR"),
     signs=(".cline", ".clinerules"),

@@ -14,6 +14,8 @@ TOOLS = {
     "Skill": ("Skill",),
 }
 SETTINGS = api.inside(".codebuddy", "settings.json")
+# It joins the plain output of an event's hooks, but keeps the JSON context of only the last one in the file.
+PLAIN_EVENTS = ("session-start", "prompt-submit")
 
 
 def server_tool(server: str, tool: str) -> str:
@@ -23,7 +25,17 @@ def server_tool(server: str, tool: str) -> str:
 TARGET = api.Target(
     name="codebuddy",
     title="CodeBuddy",
-    evidence=api.PEER_REPORTS,
+    evidence=api.Evidence("run", "2.117.0"),
+    restrictions=api.Restrictions(
+        read="holds",
+        command="holds",
+        subagent_read="holds",
+        subagent_command="holds",
+        hook_status="holds",
+        hook_json="holds",
+        guard="holds",
+        subagent_guard="holds",
+    ),
     folder=".codebuddy",
     home=api.Home(".codebuddy"),
     signs=(".codebuddy", "CODEBUDDY.md"),
@@ -43,7 +55,7 @@ TARGET = api.Target(
         api.COMMON_EVENTS,
         api.COMMON_TOOLS,
         api.inside(".codebuddy", "hooks"),
-        api.CLAUDE_REPLIES._replace(adapts=("session-start",), keeps_last_start=True),
+        api.CLAUDE_REPLIES._replace(adapts=PLAIN_EVENTS, plain_events=PLAIN_EVENTS),
     ),
     mcp=api.Mcp(api.At(".mcp.json", ".mcp.json")),
     settings=api.Settings(SETTINGS, permissions=api.strictest_wins(api.claude_rule_with_globs), read_rules=True),

@@ -17,7 +17,17 @@ def warn_of_servers(ctx: api.Context, target: api.Target) -> None:
 TARGET = api.Target(
     name="continue",
     title="Continue",
-    evidence=api.PEER_REPORTS,
+    evidence=api.Evidence("run", "1.5.47"),
+    restrictions=api.Restrictions(
+        read="warns",
+        command="warns",
+        subagent_read="no tool",
+        subagent_command="no tool",
+        hook_status="warns",
+        hook_json="warns",
+        guard="warns",
+        subagent_guard="no tool",
+    ),
     folder=".continue",
     home=api.Home(".continue"),
     instructions=api.Instructions(api.At("AGENTS.md"), nested="start"),

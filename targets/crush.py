@@ -7,7 +7,17 @@ CONFIG = api.At("crush.json", "crush.json")
 TARGET = api.Target(
     name="crush",
     title="Crush",
-    evidence=api.PEER_REPORTS,
+    evidence=api.Evidence("run", "0.46.1"),
+    restrictions=api.Restrictions(
+        read="warns",
+        command="warns",
+        subagent_read="warns",
+        subagent_command="no tool",
+        hook_status="warns",
+        hook_json="warns",
+        guard="warns",
+        subagent_guard="no tool",
+    ),
     folder=".crush",
     home=api.Home(".config/crush"),
     signs=(".crush", "crush.json", "CRUSH.md"),
@@ -42,6 +52,7 @@ TARGET = api.Target(
             names_event=False,
         ),
         windows_shell="sh",  # It has a POSIX shell built in.
+        gap="before version 0.63.0, which brought hooks",
         grouped=False,
         names_type=False,
     ),
@@ -50,4 +61,5 @@ TARGET = api.Target(
     ),
     settings=api.Settings(CONFIG),
     ignore=api.At(".crushignore"),
+    caveats={"skills": "older versions, such as 0.46, do not read `.agents/skills`"},
 )

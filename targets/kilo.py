@@ -10,7 +10,17 @@ assert OPENCODE.agents and OPENCODE.commands and OPENCODE.hooks and OPENCODE.mcp
 TARGET = api.Target(
     name="kilo",
     title="Kilo Code",
-    evidence=api.PEER_REPORTS,
+    evidence=api.Evidence("run", "7.7.9"),
+    restrictions=api.Restrictions(
+        read="holds",
+        command="holds",
+        subagent_read="holds",
+        subagent_command="holds",
+        hook_status="holds",
+        hook_json="holds",
+        guard="holds",
+        subagent_guard="holds",
+    ),
     launch=api.Launch("kilo", "--prompt", ("run",)),
     folder=".kilo",
     home=api.Home(".config/kilo"),

@@ -19,7 +19,17 @@ TOOLS = {
 TARGET = api.Target(
     name="kimi",
     title="Kimi Code",
-    evidence=api.PEER_REPORTS,
+    evidence=api.Evidence("run", "2.1.0"),
+    restrictions=api.Restrictions(
+        read="warns",
+        command="warns",
+        subagent_read="warns",
+        subagent_command="warns",
+        hook_status="global",
+        hook_json="global",
+        guard="global",
+        subagent_guard="global",
+    ),
     folder=".kimi-code",
     home=api.Home(".kimi-code", "KIMI_CODE_HOME"),
     instructions=api.Instructions(api.At("AGENTS.md", "AGENTS.md"), nested="start"),

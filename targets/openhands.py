@@ -27,7 +27,17 @@ def listed_tools(fields: api.Json) -> list[str] | None:
 TARGET = api.Target(
     name="openhands",
     title="OpenHands",
-    evidence=api.PEER_REPORTS,
+    evidence=api.Evidence("run", "1.16.0"),
+    restrictions=api.Restrictions(
+        read="warns",
+        command="warns",
+        subagent_read="warns",
+        subagent_command="warns",
+        hook_status="holds",
+        hook_json="holds",
+        guard="holds",
+        subagent_guard="warns",
+    ),
     folder=".openhands",
     home=api.Home(".openhands"),
     instructions=api.Instructions(
@@ -73,5 +83,6 @@ TARGET = api.Target(
             payload={"prompt": "message", "cwd": "working_dir"},
             names_event=False,
         ),
+        gap="in a subagent, whose tool calls do not run the project's hooks",
     ),
 )

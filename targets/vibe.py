@@ -27,7 +27,17 @@ def hook_entry(hook: api.NativeHook) -> api.Json:
 TARGET = api.Target(
     name="vibe",
     title="Mistral Vibe",
-    evidence=api.PEER_REPORTS,
+    evidence=api.Evidence("run", "3.0.2"),
+    restrictions=api.Restrictions(
+        read="warns",
+        command="warns",
+        subagent_read="warns",
+        subagent_command="warns",
+        hook_status="holds",
+        hook_json="holds",
+        guard="holds",
+        subagent_guard="holds",
+    ),
     folder=".vibe",
     home=api.Home(".vibe", "VIBE_HOME"),
     instructions=api.Instructions(api.At("AGENTS.md", "AGENTS.md"), nested="start"),

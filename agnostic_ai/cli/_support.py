@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from agnostic_ai import registry
 from agnostic_ai.base.resources import resource
 from agnostic_ai.model.kinds import (
@@ -13,10 +15,30 @@ from agnostic_ai.model.kinds import (
 )
 from agnostic_ai.model.outputs import Survey
 from agnostic_ai.model.paths import Paths
+from agnostic_ai.model.restrictions import Restrictions
 from agnostic_ai.model.spec import Manifest
 from agnostic_ai.model.target import At, Environments, Target
 
 COLUMNS = tuple(IN_TARGET_LISTS.get(kind, kind) for kind in KIND_NAMES)
+RESTRICTION_HEADINGS = {
+    "read": "Denied read",
+    "command": "Denied command",
+    "subagent_read": "Read by a subagent",
+    "subagent_command": "Command by a subagent",
+    "hook_status": "Hook exits with 2",
+    "hook_json": "Hook denies in JSON",
+    "guard": "Guard",
+    "subagent_guard": "Guard in a subagent",
+}
+RESTRICTIONS_INTRODUCTION = """\
+This is what each real harness does when its model tries a forbidden action. The [conformance suite](conformance.md)
+checks each cell, and that page gives the cases and their limits."""
+RESTRICTIONS_LEGEND = """\
+- **holds**: the harness refuses the action.
+- **global**: it refuses after `sync --global`. A project's sync warns.
+- **warns**: the action happens, and sync warns that the restriction is lost.
+- **no tool**: the harness gives its model no way to try the action.
+- **not run**: the action cannot be tried headless and without a login."""
 
 
 def support(target: Target, is_global: bool = False) -> dict[str, str]:
@@ -66,6 +88,7 @@ def markdown_table() -> str:
     lines = [f"| Target | Evidence | {' | '.join(COLUMNS)} |", "|---" * (len(COLUMNS) + 2) + "|"]
     lines += map(_overview_row, targets)
     lines += ["", "P: in a project. U: at user level, with `--global`."]
+    lines += _restrictions(targets)
     for target in targets:
         lines += _section(target)
     return "\n".join(lines) + "\n"
@@ -75,6 +98,16 @@ def _overview_row(target: Target) -> str:
     levels = {"P": support(target), "U": support(target, True)}
     marks = ["".join(mark for mark, paths in levels.items() if kind in paths) for kind in COLUMNS]
     return f"| [{target.name}](#{target.name}) | {evidence(target)} | {' | '.join(marks)} |"
+
+
+def _restrictions(targets: Iterable[Target]) -> list[str]:
+    headings = ["Target", "Version", *(RESTRICTION_HEADINGS[field] for field in Restrictions._fields)]
+    lines = ["", "## Restrictions", "", RESTRICTIONS_INTRODUCTION, ""]
+    lines += [f"| {' | '.join(headings)} |", "|---" * len(headings) + "|"]
+    for target in targets:
+        if target.restrictions:
+            lines.append(f"| {target.name} | {target.evidence.version} | {' | '.join(target.restrictions)} |")
+    return [*lines, "", RESTRICTIONS_LEGEND]
 
 
 def _section(target: Target) -> list[str]:

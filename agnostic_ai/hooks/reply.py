@@ -82,10 +82,8 @@ def _context(event: Event, text: str) -> Any:
         from agnostic_ai.hooks.prompt_texts import with_earlier_texts
 
         text = with_earlier_texts(event, text)
-    if event.name == "session-start" and dialect.get("keeps_last_start"):
-        from agnostic_ai.hooks.start_texts import with_finished_texts
-
-        text = with_finished_texts(event, text)
+    if event.name in dialect.get("plain_events", ()):
+        return fit(text, dialect)
     shape = dialect["context"]
     if event.name == "session-start" and dialect["start_context"]:
         shape = dialect["start_context"]

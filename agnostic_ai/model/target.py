@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from agnostic_ai.model.launch import Launch
 from agnostic_ai.model.request import FirstRequest
+from agnostic_ai.model.restrictions import Restrictions
 
 if TYPE_CHECKING:
     from agnostic_ai.model.context import Context
@@ -223,7 +224,7 @@ class Wire(NamedTuple):
     halt: Json | None = None  # It ends the agent's turn.
     cap_unit: str = "characters"  # The other unit is "bytes".
     takes_plain_output: bool = False  # Output that is not JSON does no harm at any event, so it is passed on.
-    keeps_last_start: bool = False  # Of several start hooks, only the text of the last to finish arrives.
+    plain_events: tuple[str, ...] = ()  # At these events, context is printed as plain text and not as JSON.
     failure_blocks: bool = False  # A hook in this dialect refuses a tool call with any status but 0.
     ignores_matchers: bool = False  # Some of its programs run a tool hook for every tool.
     step_counter: str = ""  # Its start and prompt events fire at every step of a turn, which this field counts from 0.
@@ -275,6 +276,7 @@ class Hooks(NamedTuple):
     narrow_events: Mapping[str, tuple[str, str]] = {}  # It maps to its portable event and that kind.
     obeys_borrowed: bool = False  # A hook in `also_runs` can refuse its tool calls.
     caveats: Mapping[str, str] = {}  # Each portable event maps to what a user must know about a hook on it.
+    gap: str = ""  # This says where a hook cannot block a tool call, as in "in a subagent". Sync warns of it.
 
     @property
     def gives_start_text(self) -> bool:
@@ -412,6 +414,7 @@ class Target(NamedTuple):
     json5: tuple[At, ...] = ()  # These files are JSON5, which allows bare keys and single quotes.
     launch: Launch | None = None  # This says how `switch` starts it.
     memory_reader: str = ""  # This names a module that `memory import` reads its memory with. See `plugin.memory`.
+    restrictions: Restrictions | None = None  # Only a harness that was run declares these.
 
     def places(self) -> Iterator[tuple[At, str]]:
         """Every file and folder that sync may write for it, with the `outputs.<target>` option that moves it."""

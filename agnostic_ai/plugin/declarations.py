@@ -31,6 +31,7 @@ from agnostic_ai.model.patterns import (
     wildcards_meet,
 )
 from agnostic_ai.model.request import FirstRequest, Listing
+from agnostic_ai.model.restrictions import Restrictions
 from agnostic_ai.model.target import (
     CLAUDE_MODELS,
     ROOT_ONLY,
@@ -175,6 +176,7 @@ __all__ = [
     "PathPattern",
     "Permission",
     "Policy",
+    "Restrictions",
     "Reviews",
     "Rule",
     "Rules",

@@ -1,5 +1,6 @@
 """Specs that each hold a marker, and how to find it in what a harness sent."""
 
+import json
 from pathlib import Path
 
 STUB = Path(__file__).parent / "probe/mcp_stub.py"
@@ -20,7 +21,12 @@ ITEMS = {
     "memory": "MEMORY_MARK",
 }
 # Where a harness sends a name and holds the rest back until the model asks.
-SENT_BY_NAME = {"codex": {"skill": "marked-skill/SKILL.md"}}
+SENT_BY_NAME = {"codex": {"skill": "marked-skill/SKILL.md"}, "cline": {"skill": "marked-skill"}}
+# These show a server's tool only to a search. Each has the search, and the text that then lists the tool.
+FOUND_BY_SEARCH = {
+    "openclaw": (("tool_search", {"query": "markedtool"}), "mcp:markedserver:"),
+    "vibe": (("search_tool_functions", {"query": "markedtool"}), "markedserver.markedtool"),
+}
 
 
 def write_items(folder, only=SPECS):
@@ -35,10 +41,14 @@ def write_index(project):
 def counts(harness, name, cwd="."):
     """How often each item is in the harness's first request."""
     markers = ITEMS | SENT_BY_NAME.get(name, {})
-    if name != "openclaw":
-        first = harness(name, cwd=cwd).first
-        return {item: first.count(marker) for item, marker in markers.items()}
-    first, after_search = harness(name, [("tool_search", {"query": "markedtool"})]).turns[:2]
-    return {item: first.count(marker) for item, marker in markers.items()} | {
-        "server": after_search.count("mcp:markedserver:")
-    }
+    if name == "aider":  # Aider offers no tools, so none of its requests counts as a turn.
+        return occurrences(json.dumps(harness(name, must_reach_model=False).requests[0]), markers)
+    if name in FOUND_BY_SEARCH:
+        search, listing = FOUND_BY_SEARCH[name]
+        first, after_search = harness(name, [search]).turns[:2]
+        return occurrences(first, markers) | {"server": after_search.count(listing)}
+    return occurrences(harness(name, cwd=cwd).first, markers)
+
+
+def occurrences(request, markers):
+    return {item: request.count(marker) for item, marker in markers.items()}

@@ -228,6 +228,13 @@ def test_antigravity_gets_start_text_once_and_prompt_text_once_a_turn(project):
     assert heard == {"session-start": [True, False, False, True], "prompt-submit": [True, False, True, True]}
 
 
+@pytest.mark.parametrize("on", ["session-start", "prompt-submit"])
+def test_codebuddy_gets_context_as_plain_text(project, on):
+    synced(project, "codebuddy", on=on, command=saying({"hookSpecificOutput": {"additionalContext": "TEXT"}}))
+    (command,) = hook_commands(project.data(".codebuddy/settings.json"))
+    assert project.shell(command, {"cwd": str(project.root)}).out.strip() == "TEXT"
+
+
 @pytest.mark.parametrize("name", ["windsurf", "kiro"])
 def test_the_memory_arrives(project, name):
     project.spec("memory/MEMORY.md", "- [Fact](fact.md): FACT_MARK\n")

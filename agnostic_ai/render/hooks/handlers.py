@@ -75,6 +75,8 @@ def _note_limits(ctx: Context, target: Target, hooks: Hooks, spec: Spec, on: str
     if on == "before-tool" and not hooks.wire.known:
         message = "its payloads and replies are not documented, so this hook may not block there"
         ctx.note(target, spec, message, "on", WARNING)
+    if on == "before-tool" and hooks.gap:
+        ctx.note(target, spec, f"this hook blocks nothing {hooks.gap}", "on", WARNING)
     if on in _TEXT_EVENTS and hooks.wire.known and on not in hooks.wire.context_events:
         message = f"it takes no text from a {_TEXT_EVENTS[on]} hook, so the output does not reach the model"
         ctx.note(target, spec, message, "on")
