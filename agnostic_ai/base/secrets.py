@@ -31,13 +31,13 @@ _URL_PASSWORD = r"://(?:[^/\s:@]{0,200}:|(?=[A-Za-z0-9]{32,200}@))(?P<value>[^/\
 _HEADER = r"(?i)\b(?:bearer|authorization[\"']?:\s*[\"']?(?:basic|token))\s+(?P<value>[\w.~+/=-]{16,})"
 _IN_COMMAND = (
     r"\b(?:(?:mysql\w*|mariadb)\b.{0,120}? -p|curl\b.{0,200}? (?:-u|--user) ?[\"']?[\w.@-]{1,80}:"
-    r"|sshpass -p ?| login\b.{0,120}? -p )"
+    r"|(?:redis|valkey|keydb)-cli\b.{0,120}? (?:-a|--pass) |sshpass -p ?| login\b.{0,120}? -p )"
     r"[\"']?(?P<value>[^\s\"'`]{6,})"
 )
 
 # A value that follows a word for a secret. The looser the tie between the two, the less like a word the value must be.
 _PASSWORD_WORD = (
-    "passw(?:or)?d|passphrase|passwort|pwd|mot de passe|contraseña|senha|пароль|密码|密碼|パスワード|비밀번호"
+    r"passw(?:or)?d|passphrase|passwort|pwd|\bpw\b|mot de passe|contraseña|senha|пароль|密码|密碼|パスワード|비밀번호"
 )
 _SECRET_WORD = rf"{_PASSWORD_WORD}|token|secret|_pass\b|(?:api|access|private|secret)[_ -]?key|credentials?"
 _VALUE = (
@@ -54,9 +54,26 @@ _LOOSE_NAME = (
     rf"(?i)(?:(?:{_SECRET_WORD})\w{{0,30}}|(?<![a-z]{{2}}[ /])key|\bauth|\bsig|\bsession_?id(?==)|\bdsn){_SIGN}"
     r"[\"'`]?(?P<value>[\w+/%~.-]{20,}={0,2})"
 )
+_HEX_KEY = (
+    r"(?i)\b(?:master|encryption|signing|secret|private|api|access|license)[_ -]?key(?:[_ ]base)?"
+    rf"(?:{_SIGN}| is:? )[\"'`]?(?P<value>[0-9a-f]{{32,}})\b"
+)
+# A pass phrase is a run of plain words that ends the sentence.
+_PHRASE = (
+    r"(?i:passw(?:or)?d|pass ?phrase|\bpw)(?: (?:for|of|to|on)(?: [\w.@'-]{1,40}){1,5}?)? is:? [\"'`]?"
+    r"(?P<value>[a-z]{3,12}(?:[ -][a-z]{3,12}){3,7})(?=[\"'`]?(?:[.,;]|\s*$))"
+)
+# A run with one of these words, or that starts with a participle or an adverb, is a remark about the password.
+_REMARK = (
+    r"^(?:\w+(?:ed|ly|ing)|kept|set|sent|read|held|shown|given|known|taken|written|chosen|hidden|built|reset)\b"
+    r"|\b(?:the|and|but|not|for|from|with|via|per|any|all|each|every|never|always|only|also|still|now|same|too|your"
+    r"|our|their|its|his|her|that|this|when|what|whatever|than|unless|until|inside|under|within|without|across|after"
+    r"|before|between|characters?|chars|digits|letters|words|sensitive|insensitive|optional|mandatory|empty|blank"
+    r"|wrong|invalid|incorrect|valid|available|vault|environment|variable|manager|keychain|plaintext|text)\b"
+)
 _NOT_SECRET = r"(?i)(?:public|pub|publishable|cache|primary|idempotency|commit|checksum|gpg|host)[\w -]{0,12}$"
 _NOT_THE_SECRET = r"(?i)\w*_(?:id|name|url|uri|path|file|hash|sha\d*|arn|address)\b"
-_CUES = ("pass", "pwd", "token", "secret", "key", "credential", "auth", "sig", "session", "dsn", "senha")
+_CUES = ("pass", "pw", "token", "secret", "key", "credential", "auth", "sig", "session", "dsn", "senha")
 _PLACEHOLDER = (
     r"(?i)^[<{%(\[*~/.]|^\$(?:[{(]|\w+[.)]?$)|^https?:|\.\.\.|…|xxxx|\*\*\*|example|placeholder|change_?me|redacted|dummy"
     r"|^your|^(?:pass(?:word|wd)?|secret|token|string|required|optional|undefined)$"
@@ -123,8 +140,14 @@ def _spans_in_line(line: str) -> Iterator[tuple[int, int, str]]:
         for start, end, kind in _values(_HEADER, line, "a token"):
             if re.search(r"[\d=]", line[start:end]):
                 yield start, end, kind
-    if " -p" in line or "curl" in line:
+    if " -p" in line or "curl" in line or "-cli" in line:
         yield from _values(_IN_COMMAND, line, "a password")
+    if "key" in lower:
+        yield from _values(_HEX_KEY, line, "a key")
+    if " is" in line and ("pass" in lower or "pw" in lower):
+        for start, end, kind in _values(_PHRASE, line, "a pass phrase"):
+            if not re.search(_REMARK, line[start:end]):
+                yield start, end, kind
     has_cue = not line.isascii() or any(map(lower.__contains__, _CUES))
     if has_cue and re.search(r"[\d=:\uff1a]", line):
         for span in (*_named_values(line), *_random_values(line)):
