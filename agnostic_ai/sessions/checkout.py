@@ -52,9 +52,9 @@ def current_branch(git: Git) -> str:
 
 
 def status(git: Git) -> Status:
-    """The project log is left out: each handoff adds to it, and it is nobody's unfinished work."""
+    """Each handoff adds to the project log and the daily notes, so neither counts as unfinished work."""
     head, changes = "", []
-    paths = (":/", f":(exclude){SOURCE}/log")
+    paths = (":/", f":(exclude){SOURCE}/log", f":(exclude){SOURCE}/vault/daily")
     for line in _lines(
         git, "-c", "core.quotePath=false", "status", "--porcelain=v2", "--branch", "--no-ahead-behind", "--", *paths
     ):

@@ -12,16 +12,19 @@ import argparse
 import re
 import sys
 
-from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.secrets import REDACTED, redact
 from agnostic_ai.base.spelling import count
 from agnostic_ai.cli._console import add_json_flag, print_json, warn
 from agnostic_ai.cli.handoff._shared import add_tool_flag, as_json, tool_name
 from agnostic_ai.formats.text import read_text
-from agnostic_ai.memory.stores import open_stores
+from agnostic_ai.memory.stores import Stores, open_stores
+from agnostic_ai.memory.vault.days import note_handoff
+from agnostic_ai.memory.vault.folder import find_vault
 from agnostic_ai.memory.wording import one_line, visible
 from agnostic_ai.sessions.handing_off import write
-from agnostic_ai.sessions.sections import KNOWN, split_sections
+from agnostic_ai.sessions.handoffs import Handoff
+from agnostic_ai.sessions.sections import GOAL, KNOWN, split_sections
 
 MAX_BYTES = 2**20
 OWN_STAMP = r"\A(# .*\n+)?tool: .* \| head: \S*\n"  # the header of a note written without us; ours replaces it
@@ -41,6 +44,7 @@ def run(args: argparse.Namespace) -> int:
         raise bad_input("the handoff is empty", f"give Markdown on stdin, under headings such as `## {KNOWN[0]}`")
     stores = open_stores()
     handoff, entry = write(stores, body, redact(tool_name(args.tool)), pivot)
+    _add_to_daily_note(stores, handoff)
     if redacted := body.count(REDACTED) - given.count(REDACTED):
         warn(f"{count(redacted, 'likely secret')} redacted")
     if not sections.keys() & KNOWN:
@@ -52,6 +56,17 @@ def run(args: argparse.Namespace) -> int:
         print(f"Saved the handoff for {handoff.branch}: {label(handoff.path)}")
         print(f"Added to the project log, which git tracks: {label(entry)}")
     return 0
+
+
+def _add_to_daily_note(stores: Stores, handoff: Handoff) -> None:
+    """The handoff is saved by now, so a vault that cannot be written is only a warning."""
+    vault = find_vault(stores)
+    if vault is None:
+        return
+    try:
+        note_handoff(vault, handoff.branch, handoff.sections.get(GOAL, [""])[0])
+    except (InputError, OSError) as error:
+        warn(f"the vault's note for today has no line for this handoff: {error}")
 
 
 def _from_stdin() -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import posixpath
-import re
 from pathlib import Path
 
 from agnostic_ai.base.errors import InputError, bad_input
@@ -13,6 +12,7 @@ from agnostic_ai.formats.markdown.frontmatter import commented_markdown, frontma
 from agnostic_ai.memory.facts import index
 from agnostic_ai.memory.facts.store import Fact, remove_fact
 from agnostic_ai.memory.stores import Stores
+from agnostic_ai.memory.vault.days import with_item
 from agnostic_ai.memory.vault.folder import CONTENTS, LOG, SECTIONS, Vault
 from agnostic_ai.memory.vault.pages import Page, Wiki
 from agnostic_ai.memory.vault.upkeep import write_contents
@@ -76,7 +76,7 @@ def demote(stores: Stores, vault: Vault, fact: Fact, name: str) -> None:
             vault.write(name, _as_page(stores, fact))
         elif f"\n{fact.body}\n" not in f"\n{old}\n":
             vault.write(name, old.rstrip("\n") + f"\n\n{_as_section(fact)}\n")
-        vault.write(LOG, _with_item(log, f"{today()} moved the fact `{fact.name}` to `{name}`"))
+        vault.write(LOG, with_item(log, f"{today()} moved the fact `{fact.name}` to `{name}`"))
     write_contents(vault)
     remove_fact(stores, fact)
 
@@ -89,15 +89,6 @@ def _as_section(fact: Fact) -> str:
     if fact.expires:
         parts.append(f"Holds until {fact.expires}.")
     return "\n\n".join(filter(None, parts))
-
-
-def _with_item(text: str, item: str) -> str:
-    """The text with one more item in the list at its end, or with a new list there."""
-    if not text:
-        return f"- {item}\n"
-    if re.search(r"(?m)^- .*\n*\Z", text):
-        return text.rstrip("\n") + f"\n- {item}\n"
-    return text.rstrip("\n") + f"\n\n- {item}\n"
 
 
 def _as_page(stores: Stores, fact: Fact) -> str:
