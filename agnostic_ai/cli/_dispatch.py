@@ -98,7 +98,7 @@ def overview(package: Any, words: Sequence[str]) -> str:
     commands = {name: load_command(package, name) for name in command_names(package)}
     if words:
         description = package.__doc__
-        groups = {"Commands": [_row(name, command) for name, command in commands.items()]}
+        groups = _subgroups(package, commands)
     else:
         description = agnostic_ai.__doc__
         groups = _main_groups(commands)
@@ -120,6 +120,16 @@ def _main_groups(commands: Mapping[str, Any]) -> dict[str, list[str]]:
         if title == GROUPS[0]:
             title = GROUPS[1]
         groups[title].append(_row(name, command))
+    return groups
+
+
+def _subgroups(package: Any, commands: Mapping[str, Any]) -> dict[str, list[str]]:
+    """A package may sort its commands under titles. Those that it does not name come last."""
+    rows = {name: _row(name, command) for name, command in commands.items()}
+    groups = {}
+    for title, names in getattr(package, "SUBGROUPS", {}).items():
+        groups[title] = [rows.pop(name) for name in names if name in rows]
+    groups["Other commands" if groups else "Commands"] = list(rows.values())
     return groups
 
 

@@ -5,19 +5,23 @@ examples:
   agnostic-ai restore AGENTS.md          the newest copy of one file or folder
   agnostic-ai restore latest             every file of the newest backup
   agnostic-ai restore NAME AGENTS.md     one file of one backup
+  agnostic-ai restore memory             the fact that was last forgotten or updated
 """
 
 from __future__ import annotations
 
 import argparse
 
+from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.files import locked
-from agnostic_ai.base.workspace import open_workspace
+from agnostic_ai.base.workspace import Workspace, open_workspace
 from agnostic_ai.cli._changes import changes_json, print_changes
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, print_diff, print_json, tell
+from agnostic_ai.memory.facts.history import earlier_versions, restore_version, versions_of
+from agnostic_ai.memory.stores import open_stores
 from agnostic_ai.sync.report.diffs import unified
 from agnostic_ai.sync.restore import plan_restore, restore, select
-from agnostic_ai.sync.state.backups import Backup, list_backups
+from agnostic_ai.sync.state.backups import MEMORY, Backup, list_backups
 from agnostic_ai.sync.state.disk import Disk
 
 GROUP = "Source and outputs"
@@ -38,6 +42,8 @@ def run(args: argparse.Namespace) -> int:
         return _list(list_backups(workspace), args.json)
     disk = Disk(workspace)
     is_dry = args.dry_run or args.diff
+    if args.what[0] == MEMORY and not _has_output_named_memory(workspace):
+        return _restore_facts(args, is_dry)
     saved = {}
     with locked(workspace.source if workspace.is_global else workspace.root):
         changes = plan_restore(disk, select(disk, list_backups(workspace), args.what))
@@ -58,6 +64,34 @@ def run(args: argparse.Namespace) -> int:
         print("Nothing to restore: the files equal their backups.")
     elif not is_dry:
         tell("To keep a restored edit through the next sync, take it into the source with `agnostic-ai import`.")
+    return 0
+
+
+def _has_output_named_memory(workspace: Workspace) -> bool:
+    return any(file.partition("/")[0] == MEMORY for backup in list_backups(workspace) for file in backup.files)
+
+
+def _restore_facts(args: argparse.Namespace, is_dry: bool) -> int:
+    """The named facts or, with no name, the one that was last forgotten or updated."""
+    stores = open_stores()
+    scope = "global" if args.is_global else None
+    versions = [versions_of(stores, name, scope)[0] for name in args.what[1:]] or earlier_versions(stores, scope)[:1]
+    if not versions:
+        raise bad_input("no fact has an earlier version among the backups", "`memory forget` and `update` make them")
+    writes = []
+    for version in versions:
+        path = version.fact.path
+        action = "update" if path.exists() else "create"
+        writes.append({"path": stores.workspace.label(path), "action": action, "bytes": len(version.text.encode())})
+        if not is_dry:
+            restore_version(stores, version)
+    if args.json:
+        print_json("restore --dry-run" if is_dry else "restore", {"writes": writes, "errors": []})
+        return 0
+    verb = "would restore" if is_dry else "restored"
+    for write in writes:
+        print(f"{verb} {write['path']}")
+    tell("`agnostic-ai memory restore` lists the earlier versions of facts.")
     return 0
 
 

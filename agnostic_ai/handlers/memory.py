@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -36,19 +37,8 @@ def handle(event: Event) -> Reply:
         notice = _left_behind(event, stores)
     personal = "" if "context" in has else personal_text(event)
     room = event.dialect["cap"] - size_of(personal, event.dialect) - 2
-    parts = [personal, _briefing_within(event, stores, room, loaded)]
+    parts = [personal, briefing(stores, room, loaded, partial(size_of, dialect=event.dialect)).text]
     return Reply("\n\n".join(filter(None, parts)), notice=notice)
-
-
-def _briefing_within(event: Event, stores: Stores, room: int, loaded: dict[str, tuple[int, int]]) -> str:
-    """The briefing shares out characters, while the room is in the harness's own unit."""
-    text = briefing(stores, room, loaded)
-    while (size := size_of(text, event.dialect)) > room:
-        shorter = briefing(stores, len(text) * room // size, loaded)
-        if len(shorter) >= len(text):
-            break
-        text = shorter
-    return text
 
 
 def _left_behind(event: Event, stores: Stores) -> str:

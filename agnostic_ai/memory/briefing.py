@@ -8,56 +8,47 @@ from typing import NamedTuple
 
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.spelling import count
+from agnostic_ai.memory.cutting import Measure, Section, cut
 from agnostic_ai.memory.facts import index
-from agnostic_ai.memory.facts.store import fact_paths, parse_fact
+from agnostic_ai.memory.facts.store import fact_paths, parse_fact, read_facts
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.upkeep.inbox import waiting_paths
+from agnostic_ai.memory.vault.days import recent_notes
+from agnostic_ai.memory.vault.folder import find_vault
 from agnostic_ai.memory.wording import visible
 
 WHOLE = (2**31, 2**31)
 _TITLES = {"project": "Shared memory index", "personal": "Personal memory index", "global": "All-project memory index"}
-_LEFT_OUT = "[{} older lines are left out; they are in " + index.INDEX + "]"
 
 
-class Section(NamedTuple):
-    title: str
-    lines: list[str]
-
-    @property
-    def size(self) -> int:
-        return len(self.title) + sum(len(line) + 1 for line in self.lines) + 2
-
-    def within(self, room: int) -> str:
-        """The newest facts are at the end, so the start is cut."""
-        kept = self.lines
-        if self.size > room:
-            room -= len(self.title) + len(_LEFT_OUT) + 10
-            kept = []
-            for line in reversed(self.lines):
-                if len(line) < room:
-                    kept.append(line)
-                    room -= len(line) + 1
-                elif len(line) < 1000:  # One runaway line must not push out all that is older.
-                    break
-            kept = [_LEFT_OUT.format(len(self.lines) - len(kept)), *reversed(kept)]
-        return "\n".join([self.title, *kept])
+class Briefing(NamedTuple):
+    text: str
+    left_out: dict[str, tuple[str, ...]]  # These are the lines of each scope's index that did not fit.
 
 
-def briefing(stores: Stores, room: int, loaded: Mapping[str, tuple[int, int]]) -> str:
+def briefing(stores: Stores, room: int, loaded: Mapping[str, tuple[int, int]], measure: Measure = len) -> Briefing:
     """`loaded` has the scopes whose index the harness loads by itself, with the lines and bytes that it takes."""
     sections = [part for scope in stores.scopes for part in _sections(stores, scope, loaded.get(scope)) if part.lines]
-    waiting = len(waiting_paths(stores))
-    closing = ""
-    if waiting:
-        closing = f"{count(waiting, 'memory proposal')} waiting: tell the user to run `agnostic-ai memory review`."
-    room -= len(closing)
-    # The smallest section is served first, so that the room which it leaves goes to the larger ones.
-    shares = {}
-    for done, section in enumerate(sorted(sections, key=lambda section: section.size)):
-        shares[section.title] = min(section.size, room // (len(sections) - done))
-        room -= shares[section.title]
-    parts = [section.within(shares[section.title]) for section in sections]
-    return "\n\n".join(filter(None, [*parts, closing]))
+    closing = _closing(stores)
+    if measure(_joined(sections, closing)) > room:
+        sections = cut(sections, read_facts(stores), room - measure(closing), measure)
+    left_out = {section.scope: section.left_out for section in sections if section.scope and section.left_out}
+    return Briefing(_joined(sections, closing), left_out)
+
+
+def _joined(sections: list[Section], closing: str) -> str:
+    return "\n\n".join(filter(None, [*(section.text for section in sections), closing]))
+
+
+def _closing(stores: Stores) -> str:
+    lines = []
+    vault = find_vault(stores)
+    if vault and (notes := recent_notes(vault)):
+        places = "; ".join(f"{day}'s is {path}" for day, path in notes.items())
+        lines.append(f"The vault's daily notes say what was done lately: {places}")
+    if waiting := len(waiting_paths(stores)):
+        lines.append(f"{count(waiting, 'memory proposal')} waiting: tell the user to run `agnostic-ai memory review`.")
+    return "\n".join(lines)
 
 
 def _sections(stores: Stores, scope: str, loaded: tuple[int, int] | None) -> list[Section]:
@@ -77,7 +68,7 @@ def _sections(stores: Stores, scope: str, loaded: tuple[int, int] | None) -> lis
         title += ", continued"
     rest = [_marked(line, marks) for line in dict.fromkeys(lines[taken:]) if line.strip()]
     rest = [visible(line) for line in rest if not re.fullmatch(index.CONFLICT_MARK, line)]
-    sections = [Section(f"{title}. Each link is a file in {folder}; read it when it bears on the task.", rest)]
+    sections = [Section(f"{title}. Each link is a file in {folder}; read it when it bears on the task.", rest, scope)]
     if marks:
         targets = [pointer.target for pointer in index.pointers(lines[:taken])]
         expired = [f"- {marks[target]}{target}" for target in targets if target in marks]

@@ -107,10 +107,16 @@ class Stores(NamedTuple):
 
     def keep_copy(self, scope: str, path: Path, start: int = 0) -> Path:
         """Back up a file, from the byte `start`, before text that may exist nowhere else goes. Returns the copy."""
+        keeper = home_workspace() if scope == "global" else self.keeper
+        folder = keeper.private_folder(self.backups_of(scope))
+        if path.parent == self.folder_of(scope):  # `memory restore` must know the store that a fact came from.
+            return copy_into(folder, path, start, f".{scope}.md")
+        return copy_into(folder, path, start)
+
+    def backups_of(self, scope: str) -> Path:
         if scope == "global":
-            home = home_workspace()
-            return copy_into(home.private_folder(home.local / BACKUPS), path, start)
-        return copy_into(self.personal_folder(BACKUPS), path, start)
+            return home_workspace().local / BACKUPS
+        return self.personal / BACKUPS
 
     def personal_folder(self, name: str = "") -> Path:
         """Make a folder among the personal layers, ready to write in."""
@@ -124,12 +130,12 @@ class Stores(NamedTuple):
         return folder
 
 
-def copy_into(folder: Path, path: Path, start: int = 0) -> Path:
+def copy_into(folder: Path, path: Path, start: int = 0, ending: str = ".md") -> Path:
     """The copy is named for the day and its content, so a repeat makes no second one. Only the user may read it."""
     from agnostic_ai.memory.wording import short_hash, today
 
     data = path.read_bytes()[start:]
-    copy = folder / f"{path.stem}.{today()}.{short_hash(data.hex(), length=6)}.md"
+    copy = folder / f"{path.stem}.{today()}.{short_hash(data.hex(), length=6)}{ending}"
     write_atomic(copy, data, 0o600, durable=True)
     return copy
 

@@ -7,9 +7,10 @@ import time
 import unicodedata
 
 from agnostic_ai.base.errors import InputError, bad_input
-from agnostic_ai.base.secrets import find_secret, redact
+from agnostic_ai.base.secrets import Secret, find_secret, redact
 
 MAX_TEXT = 100_000
+NO_SECRET = "<!-- lint: allow secret -->"  # This comment overrules a false alarm on its line.
 # Characters that a model reads and a reviewer cannot see. Joiners and direction marks are left out where scripts and
 # emoji need them: they count only beside ASCII letters.
 INVISIBLE = (
@@ -125,9 +126,30 @@ def checked_text(text: str, what: str = "the text") -> str:
     text = visible(text).strip()
     if not text:
         raise bad_input(f"{what} is empty", "say what to remember")
-    if secret := find_secret(text):
-        raise bad_input(f"{what} holds what looks like {secret.kind}", "say where the secret is kept, not what it is")
+    if secret := unexcused_secret(text):
+        remedy = "say where the secret is kept, not what it is; if it is none, give the text with --allow-secret"
+        raise bad_input(f"{what} holds what looks like {secret.kind}", remedy)
     return text
+
+
+def unexcused_secret(text: str) -> Secret | None:
+    return find_secret("\n".join(line for line in text.split("\n") if NO_SECRET not in line))
+
+
+def excused(text: str) -> str:
+    """The text with the comment that overrules the alarm on each line that raises one."""
+    lines = visible(text).split("\n")
+    for place, line in enumerate(lines):
+        if unexcused_secret(line):
+            lines[place] = f"{line} {NO_SECRET}"
+    return "\n".join(lines)
+
+
+def quotable(text: str) -> str:
+    """The text for a file's name or an index line, where an overruled alarm would ring again."""
+    if NO_SECRET not in text:
+        return text
+    return redact(text.replace(NO_SECRET, ""))
 
 
 def checked_description(text: str) -> str:

@@ -5,3 +5,10 @@ example:
 """
 
 GROUP = "Memory and sessions"
+SUBGROUPS = {
+    "Every day": ("add", "search", "show", "list", "related", "update", "forget", "restore", "pin", "unpin"),
+    "Roles": ("note", "store", "supersede"),
+    "The vault": ("promote", "demote"),
+    "Upkeep": ("review", "lint", "health", "consolidate", "verify", "index"),
+    "Set-up and other tools": ("import", "suggest", "semantic", "path"),
+}

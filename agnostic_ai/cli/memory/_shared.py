@@ -16,7 +16,8 @@ from agnostic_ai.memory.facts import index
 from agnostic_ai.memory.facts.store import TYPES, Fact, read_facts
 from agnostic_ai.memory.similar import most_similar
 from agnostic_ai.memory.stores import Stores
-from agnostic_ai.memory.wording import days_in, one_line, visible
+from agnostic_ai.memory.upkeep.loads import cutting_loads
+from agnostic_ai.memory.wording import days_in, excused, one_line, visible
 
 _SCOPES = {
     "project": "the team's facts, in git",
@@ -59,6 +60,17 @@ def text_of(argument: str) -> str:
     return argument
 
 
+def add_secret_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--allow-secret", action="store_true", help="overrule a false alarm about a secret in the text")
+
+
+def text_to_save(args: argparse.Namespace) -> str:
+    text = text_of(args.text)
+    if args.allow_secret:
+        return excused(text)
+    return text
+
+
 def chosen_scopes(stores: Stores, args: argparse.Namespace) -> list[str]:
     return stores.chosen_scopes(args.scope)
 
@@ -73,6 +85,7 @@ def fact_json(stores: Stores, fact: Fact) -> dict[str, Any]:
         "checked": fact.checked or None,
         "expires": fact.expires or None,
         "expired": fact.is_expired,
+        "pinned": fact.is_pinned,
         "text": fact.body,
     }
 
@@ -125,3 +138,5 @@ def warn_if_over_budget(stores: Stores, scope: str) -> None:
         return
     if excess:
         warn(f"the {scope} index has {excess}; run `agnostic-ai memory consolidate`")
+    elif loads := cutting_loads(stores):
+        warn(f"{loads[0].excess}; run `agnostic-ai memory health`")

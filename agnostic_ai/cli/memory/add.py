@@ -22,13 +22,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     _shared.add_fact_flags(parser)
     _shared.add_scope_flags(parser)
+    _shared.add_secret_flag(parser)
     add_json_flag(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     stores = open_stores()
     options = {key: getattr(args, key) for key in ("scope", "name", "description", "type", "expires")}
-    fact, is_new = add_fact(stores, _shared.text_of(args.text), **{key: v for key, v in options.items() if v})
+    fact, is_new = add_fact(stores, _shared.text_to_save(args), **{key: v for key, v in options.items() if v})
     similar = []
     if is_new:
         similar = _shared.similar_facts(stores, fact)

@@ -1,4 +1,4 @@
-"""Remove facts. A copy of each stays among your private backups.
+"""Remove facts. `memory restore` brings one back.
 
 example:
   agnostic-ai memory forget deploys
@@ -29,4 +29,5 @@ def run(args: argparse.Namespace) -> int:
         return 0
     for fact, copy in copies:
         print(f"Forgot the {fact.scope} fact {fact.name}; a copy is in {copy}")
+    print(f"To undo that: agnostic-ai memory restore {copies[-1][0].key}")
     return 0

@@ -13,8 +13,9 @@ from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.memory import _shared
 from agnostic_ai.memory.facts import index
 from agnostic_ai.memory.stores import open_stores
-from agnostic_ai.memory.upkeep.health import STALE_DAYS, MemoryLoad, Use, fact_uses, harness_loads
+from agnostic_ai.memory.upkeep.health import STALE_DAYS, Use, fact_uses
 from agnostic_ai.memory.upkeep.inbox import waiting_paths
+from agnostic_ai.memory.upkeep.loads import MemoryLoad, harness_loads
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -55,13 +56,16 @@ def run(args: argparse.Namespace) -> int:
 def _print_loads(loads: list[MemoryLoad]) -> None:
     if loads:
         print("\nAt session start")
-    for name, way, size, cap in loads:
-        line = f"  {name:<13}{way}"
-        if cap:
-            line += f": {size:,} of {cap:,} characters"
-        if cap and size > cap:
-            line += ", so the oldest lines are cut"
+    for load in loads:
+        line = f"  {load.target:<13}{load.way}"
+        if load.cap:
+            line += f": {load.characters:,} of {load.cap:,} {load.unit}"
+        if load.left_out:
+            numbers = ", ".join(f"{len(lines)} {scope}" for scope, lines in load.left_out.items())
+            line += f", so the oldest lines are cut ({numbers})"
         print(line)
+    if any(load.left_out for load in loads):
+        print("Pinned facts are cut last: agnostic-ai memory pin NAME")
 
 
 def _print_uses(uses: list[Use]) -> None:

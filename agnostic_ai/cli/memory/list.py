@@ -51,7 +51,8 @@ def run(args: argparse.Namespace) -> int:
 def _print_facts(facts: list[Fact]) -> None:
     width = max((len(fact.name) for fact in facts), default=0)
     for fact in facts:
-        print(f"{fact.scope:<10}{fact.name:<{width + 2}}{fact.mark}{_shared.brief(fact.hook)}")
+        pin = "[pinned] " if fact.is_pinned else ""
+        print(f"{fact.scope:<10}{fact.name:<{width + 2}}{pin}{fact.mark}{_shared.brief(fact.hook)}")
     if not facts:
         print("No facts. Save one with `agnostic-ai memory add TEXT`.")
 

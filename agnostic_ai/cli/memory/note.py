@@ -19,12 +19,13 @@ from agnostic_ai.memory.stores import open_stores
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("role", help="such as `reviewer`")
     parser.add_argument("text", help="the note, or - to read it from standard input")
+    _shared.add_secret_flag(parser)
     add_json_flag(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     stores = open_stores()
-    path, added, earlier, moved = add_notes(stores, args.role, [NewEntry(_shared.text_of(args.text))])
+    path, added, earlier, moved = add_notes(stores, args.role, [NewEntry(_shared.text_to_save(args))])
     similar = []
     if added:
         similar = _shared.similar_entries(stores, added[0], earlier)

@@ -31,6 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--edit", metavar="ID", help="accept it with other words, from --text or your editor")
     parser.add_argument("--text", help="the words for --edit, or - to read them from standard input")
     _shared.add_scope_flags(parser)
+    _shared.add_secret_flag(parser)
     add_json_flag(parser)
 
 
@@ -94,7 +95,7 @@ def _decide(stores: Stores, waiting: list[Proposal], args: argparse.Namespace) -
 
 def _new_words(proposal: Proposal, args: argparse.Namespace) -> str:
     if args.text is not None:
-        return _shared.text_of(args.text)
+        return _shared.text_to_save(args)
     if not _is_in_terminal(args):
         raise bad_input("there is no terminal for an editor", "give the new words with --text")
     return edited(proposal.text)

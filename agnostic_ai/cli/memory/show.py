@@ -32,6 +32,8 @@ def run(args: argparse.Namespace) -> int:
         print_json("memory show", {"fact": _shared.fact_json(stores, fact)})
         return 0
     details = [fact.type, fact.checked and f"checked {fact.checked}", fact.expires and f"until {fact.expires}"]
+    if fact.is_pinned:
+        details.append("pinned")
     heading = f"{fact.mark}{stores.workspace.label(fact.path)}"
     if known := ", ".join(filter(None, details)):
         heading += f" ({known})"

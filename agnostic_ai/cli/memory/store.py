@@ -22,6 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("text", help="the entry, or - to read it from standard input")
     parser.add_argument("--tags", default="", help="separated by commas")
     parser.add_argument("--supersede", "--supersedes", default="", metavar="ID", help="the entry that this replaces")
+    _shared.add_secret_flag(parser)
     add_json_flag(parser)
 
 
@@ -35,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
             raise bad_input(f"{old.id} is in {old.role}/{old.category}", remedy)
         supersedes = old.id
     tags = list(filter(None, map(str.strip, args.tags.split(","))))
-    draft = NewEntry(_shared.text_of(args.text), tags=tags, supersedes=supersedes)
+    draft = NewEntry(_shared.text_to_save(args), tags=tags, supersedes=supersedes)
     store_and_report(stores, args.role, args.category, draft, "memory store" if args.json else "")
     return 0
 

@@ -21,6 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     either = parser.add_mutually_exclusive_group()
     either.add_argument("text", nargs="?", help="what holds now; without it the entry is only retired")
     either.add_argument("--reason", default="", help="why it is retired")
+    _shared.add_secret_flag(parser)
     add_json_flag(parser)
 
 
@@ -28,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
     stores = open_stores()
     old = find_live_entry(stores, args.id)
     if args.text is not None:
-        draft = NewEntry(_shared.text_of(args.text), tags=old.tags, supersedes=old.id)
+        draft = NewEntry(_shared.text_to_save(args), tags=old.tags, supersedes=old.id)
         store_and_report(stores, old.role, old.category, draft, "memory supersede" if args.json else "")
         return 0
     retire_entry(stores, old, args.reason)

@@ -24,6 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--text", default=argparse.SUPPRESS, help="the same, as a flag")
     _shared.add_fact_flags(parser)
     _shared.add_scope_flags(parser)
+    _shared.add_secret_flag(parser)
     add_json_flag(parser)
 
 
@@ -32,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
         raise bad_input("nothing to change", "give a new text, --description, --type or --expires")
     stores = open_stores()
     old = find_fact(stores, args.name, args.scope)
-    text = args.text and _shared.text_of(args.text)
+    text = args.text and _shared.text_to_save(args)
     fact = update_fact(stores, old, text=text, description=args.description, type=args.type, expires=args.expires)
     if args.json:
         print_json("memory update", {"fact": _shared.fact_json(stores, fact)})

@@ -47,13 +47,31 @@ def update_fact(
         before = stores.read(old.scope, old.path)
         content = _rewritten(before, old, text, description, metadata)
         new = parse_fact(content, old.path, old.scope)
-        if _loses_text(before, content):
+        if new.content != old.content or _loses_text(before, content):
             stores.keep_copy(old.scope, old.path)
         # The index goes first. If the run is cut short, the fact still differs, so a second run finishes the job.
-        _renew_pointer(lines, old, new)
+        renew_pointer(lines, old, new)
         index.save(stores, old.scope, lines)
         stores.write(old.scope, old.path, content)
     return new
+
+
+def set_pin(stores: Stores, fact: Fact, is_pinned: bool) -> Fact:
+    """A pin does not say that the fact still holds, so its age stays."""
+    with index.editing(stores, fact.scope) as lines:
+        old = read_fact(stores, fact.scope, fact.path)
+        if old.problem:
+            raise InputError(old.problem)
+        if old.is_pinned != is_pinned:
+            status = old.path.stat()
+            stores.write(old.scope, old.path, with_pin(stores.read(old.scope, old.path), old, is_pinned))
+            os.utime(old.path, ns=(status.st_atime_ns, status.st_mtime_ns))
+        renew_pointer(lines, old, old)  # A pin is of no use to a fact that has no line.
+    return read_fact(stores, old.scope, old.path)
+
+
+def with_pin(content: str, fact: Fact, is_pinned: bool) -> str:
+    return _rewritten(content, fact, None, None, {"pinned": is_pinned or ""})
 
 
 def _loses_text(before: str, after: str) -> bool:
@@ -62,7 +80,7 @@ def _loses_text(before: str, after: str) -> bool:
     return any(line.strip() and not re.fullmatch(_CHECK, f"{line}\n") for line in lost)
 
 
-def _renew_pointer(lines: list[str], old: Fact, new: Fact) -> None:
+def renew_pointer(lines: list[str], old: Fact, new: Fact) -> None:
     """A line's own title and wording stay for as long as the fact's summary does."""
     pointer = next((each for each in index.pointers(lines) if each.target == old.path.name), None)
     if pointer is None:

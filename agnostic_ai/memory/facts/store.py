@@ -21,6 +21,7 @@ from agnostic_ai.memory.wording import (
     expiry_mark,
     normal,
     one_line,
+    quotable,
     same_name,
     today,
 )
@@ -41,10 +42,16 @@ class Fact(NamedTuple):
     expires: str = ""  # This is the last day on which the fact holds.
     body_line: int = 1
     problem: Problem | None = None  # This says why the file, or its frontmatter, could not be read.
+    is_pinned: bool = False
 
     @property
     def is_expired(self) -> bool:
         return bool(self.mark)
+
+    @property
+    def content(self) -> tuple[str, ...]:
+        """What the fact says. A check or a pin changes none of it."""
+        return self.body, self.description, self.type, self.expires
 
     @property
     def mark(self) -> str:
@@ -53,7 +60,7 @@ class Fact(NamedTuple):
 
     @property
     def summary(self) -> str:
-        return one_line(self.description or self.body.partition("\n\n")[0].lstrip("# "), HOOK_LENGTH)
+        return one_line(self.description or quotable(self.body).partition("\n\n")[0].lstrip("# "), HOOK_LENGTH)
 
     @property
     def has_own_description(self) -> bool:
@@ -65,7 +72,7 @@ class Fact(NamedTuple):
         """From the name. A generated name comes from the text, and must not outlive a correction."""
         name = self.name
         if without_code(name) != name:
-            name = topic(self.body)
+            name = topic(quotable(self.body))
         words = re.sub(r"[-_]+", " ", name)
         return words[:1].upper() + words[1:]
 
@@ -93,7 +100,8 @@ def parse_fact(text: str, path: Path, scope: str = "project") -> Fact:
         str(fields.get(key) or "").strip() for key in ("description", "type", "checked", "expires")
     )
     checked, expires = (date_or_empty(date[:10]) or date for date in (checked, expires))
-    return Fact(path.stem, scope, path, body, description, kind, checked, expires, line)
+    is_pinned = str(fields.get("pinned")).lower() in ("true", "yes")
+    return Fact(path.stem, scope, path, body, description, kind, checked, expires, line, is_pinned=is_pinned)
 
 
 def read_fact(stores: Stores, scope: str, path: Path) -> Fact:
@@ -180,7 +188,7 @@ def add_fact(
         taken = {entry.casefold().removesuffix(".md") for entry in os.listdir(folder) if entry.endswith(".md")}
         if name in taken:
             raise bad_input(f"a fact is already named `{name}`", f"run `agnostic-ai memory update {name}`, or rename")
-        name = name or free_name(text, taken)
+        name = name or free_name(quotable(text), taken)
         fact = Fact(name, scope, folder / f"{name}.md", text, description, type or "project", "", expires)
         # A project fact gets no date, or two branches that add it on different days would conflict. Git knows the day.
         if scope != "project":

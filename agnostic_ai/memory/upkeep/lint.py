@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from agnostic_ai.base.errors import InputError, Problem
 from agnostic_ai.base.secrets import find_secret
+from agnostic_ai.base.spelling import count
 from agnostic_ai.formats.text import line_at
 from agnostic_ai.memory.entries.roles import MAX_LINES, role_paths
 from agnostic_ai.memory.entries.store import Entry, entry_paths, parse_entries
@@ -20,6 +21,7 @@ from agnostic_ai.memory.facts.revise import is_dead
 from agnostic_ai.memory.facts.store import TYPES, Fact, fact_paths, read_facts
 from agnostic_ai.memory.similar import close_pairs
 from agnostic_ai.memory.stores import Stores
+from agnostic_ai.memory.upkeep.loads import cutting_loads
 from agnostic_ai.memory.upkeep.mentions import ProjectFiles
 from agnostic_ai.memory.vault.folder import find_vault
 from agnostic_ai.memory.vault.upkeep import vault_findings
@@ -69,6 +71,7 @@ class _Linter:
             yield from self.of_files(scope)
             if self.stores.folder_of(scope) / index.INDEX in self.texts:
                 yield from self.of_index(scope)
+        yield from self.of_shared_room()
         facts = [fact for scope in self.scopes for fact in read_facts(self.stores, scope) if fact.path in self.texts]
         yield from filterfalse(_is_silenced_by_its_fact, self.of_facts(facts))
         if "project" in self.scopes:
@@ -126,6 +129,17 @@ class _Linter:
         for fact in fact_paths(self.stores, scope):
             if fact.name not in listed:
                 yield self.finding("missing-line", "the index has no line for this fact", _REBUILD, scope, fact)
+
+    def of_shared_room(self) -> Iterator[MemoryFinding]:
+        """Indexes that each keep their own budget may still not fit the one start text that they share."""
+        loads = cutting_loads(self.stores)
+        for scope in self.scopes:
+            load = next((load for load in loads if scope in load.left_out), None)
+            if load is None or index.over_budget(index.read_index(self.stores, scope)):
+                continue
+            message = f"{load.excess}, and this one loses {count(len(load.left_out[scope]), 'line')}"
+            remedy = "forget or demote facts, or shorten their descriptions; `memory pin` protects those that must stay"
+            yield self.finding("over-budget", message, remedy, scope, self.stores.folder_of(scope) / index.INDEX)
 
     def of_facts(self, facts: list[Fact]) -> Iterator[MemoryFinding]:
         for fact in facts:
@@ -209,4 +223,5 @@ def _is_silenced_by_its_fact(finding: MemoryFinding) -> bool:
 
 
 def _allows(text: str, finding: MemoryFinding) -> bool:
-    return f"<!-- lint: allow {finding.code} -->" in text
+    """An entry's line escapes the comment's first character."""
+    return f"!-- lint: allow {finding.code} -->" in text

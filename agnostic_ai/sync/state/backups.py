@@ -14,6 +14,7 @@ from agnostic_ai.base.files import TEMP_SUFFIX, write_atomic
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.sync.state.disk import Disk, OnDisk
 
+MEMORY = "memory"  # This folder is no backup of sync: `memory restore` reads it.
 OUTSIDE = "_outside"  # This folder holds files from beyond the home, under their absolute paths.
 
 
@@ -51,7 +52,7 @@ def list_backups(workspace: Workspace) -> list[Backup]:
         return []
     boundary, backups = Boundary(workspace), []
     for folder in sorted(parent.iterdir(), key=lambda path: (path.name[:16], len(path.name), path.name), reverse=True):
-        if folder.is_symlink():
+        if folder.is_symlink() or folder.name == MEMORY:
             continue
         copies = [copy for copy in _copies_in(folder) if workspace.is_global or not boundary.is_tracked(copy)]
         if copies:
