@@ -45,11 +45,34 @@ class ProjectFiles:
             *enumerate(fact.body.split("\n"), fact.body_line),
             (1, re.sub(r"\S*…$", "", fact.description)),
         ]:
-            for found in _PATH.finditer(text):
-                is_code = text.count("`", 0, found.start()) % 2 == 1
-                if found[1] not in seen and self._is_path(found[1], is_code):
-                    seen.add(found[1])
-                    yield line, found[1]
+            for path in self.named_in(text):
+                if path not in seen:
+                    seen.add(path)
+                    yield line, path
+
+    def named_in(self, text: str) -> Iterator[str]:
+        """The paths as they are written, whether or not they exist."""
+        for line in text.split("\n"):
+            for found in _PATH.finditer(line):
+                is_code = line.count("`", 0, found.start()) % 2 == 1
+                if self._is_path(found[1], is_code):
+                    yield found[1]
+
+    def locate(self, written: str) -> str | None:
+        """The path from the root of the one file that is meant. None if no file or several may be."""
+        if os.path.lexists(self.workspace.root / written):
+            return written
+        paths = [path for path in self._by_name.get(os.path.basename(written), ()) if path.endswith(f"/{written}")]
+        if len(paths) != 1:
+            return None
+        return os.path.normpath(paths[0][1:])
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        paths: dict[str, list[str]] = {}
+        for path in dict.fromkeys(self._listing.split("\n")):
+            paths.setdefault(os.path.basename(path), []).append(path)
+        return paths
 
     def _is_path(self, word: str, is_code: bool) -> bool:
         """Tells `src/app.py` from `origin/main`, `example.com/a.html`, `Node.js` and "and/or"."""

@@ -21,6 +21,7 @@ from agnostic_ai.memory.walk import store_files
 from agnostic_ai.memory.wording import normal, one_line
 
 SUMMARY_LENGTH = 120
+_RETIRED = ("superseded", "deprecated", "rejected", "obsolete")
 _LINK = re.compile(
     r"\[\[(?P<wiki>[^\[\]\n]+)\]\]"
     r"|\[[^\[\]\n]*\]\((?:<(?P<bracketed>[^<>\n]+)>|(?P<plain>(?:[^()\s]|\([^()\s]*\))+))(?: +\"[^\"\n]*\")?\)"
@@ -42,6 +43,15 @@ class Page(NamedTuple):
     aliases: tuple[str, ...] = ()
     links: tuple[Link, ...] = ()
     problem: Problem | None = None
+    body: str = ""
+    body_line: int = 1
+    supersedes: tuple[Link, ...] = ()
+    superseded_by: tuple[Link, ...] = ()
+    is_retired: bool = False  # Its `status` says that it no longer holds.
+
+    def allows(self, code: str) -> bool:
+        """Whether the page silences this code of lint."""
+        return f"<!-- lint: allow {code} -->" in self.body
 
 
 class Edge(NamedTuple):
@@ -66,31 +76,38 @@ class Wiki:
 
     def edges(self) -> list[Edge]:
         """Links to the project's own files are left out, unless they are broken."""
-        edges = (
-            Edge(page.name, link, self._resolve(page, link)) for page in self.pages.values() for link in page.links
-        )
+        edges = (Edge(page.name, link, self.resolve(page, link)) for page in self.pages.values() for link in page.links)
         return [edge for edge in edges if edge.to or not self._is_other_file(edge)]
 
-    def find(self, typed: str) -> Page:
-        """By path, file name, alias or title."""
+    def supersessions(self) -> Iterator[tuple[str, str]]:
+        """Each old page and the one that replaces it, whichever of the two says so."""
+        for page in self.pages.values():
+            yield from ((self.resolve(page, link), page.name) for link in page.supersedes)
+            yield from ((page.name, self.resolve(page, link)) for link in page.superseded_by)
+
+    def named(self, typed: str) -> list[str]:
+        """The pages with this path, file name, alias or title."""
         wanted = typed.removeprefix("[[").removesuffix("]]").replace("\\", "/")
         path = os.path.realpath(os.path.expanduser(wanted))
         if path.startswith(f"{self.vault.folder}{os.sep}") and os.path.isfile(path):
             wanted = os.path.relpath(path, self.vault.folder).replace(os.sep, "/")
         wanted = wanted.removeprefix(f"{self.vault.label()}/")
         names = [name for name in [self._at(wanted)] if name] or self._ending_in(wanted)
-        names = [name for name in names if name in self.pages] or [
+        return [name for name in names if name in self.pages] or [
             page.name for page in self.pages.values() if normal(wanted) in map(normal, (page.title, *page.aliases))
         ]
+
+    def find(self, typed: str) -> Page:
+        names = self.named(typed)
         if len(names) > 1:
             raise bad_input(f"several pages are named `{typed}`", f"give one of: {', '.join(names)}")
         if not names:
             titles = [posixpath.basename(name)[:-3] for name in self.pages]
-            remedy = suggestion(wanted, titles, "find it with `agnostic-ai memory search WORDS --in vault`")
+            remedy = suggestion(typed, titles, "find it with `agnostic-ai memory search WORDS --in vault`")
             raise bad_input(f"the vault has no page `{typed}`", remedy)
         return self.pages[names[0]]
 
-    def _resolve(self, page: Page, link: Link) -> str:
+    def resolve(self, page: Page, link: Link) -> str:
         from_root, beside = self._at(link.target), self._at(posixpath.join(posixpath.dirname(page.name), link.target))
         found = beside or from_root
         if link.is_wiki:
@@ -120,16 +137,38 @@ class Wiki:
 def parse_page(name: str, text: str, file: str = "") -> Page:
     fields: dict[str, Any]
     try:
-        fields, body, _ = split_header(text, file)
+        fields, body, line = split_header(text, file)
     except InputError:
-        fields, body = {}, text
+        fields, body, line = {}, text, 1
     prose = _CODE.sub(_only_code_spans, _without_code_blocks(body))
     title = fields.get("title") or _first_heading(prose) or posixpath.basename(name)[:-3]
     summary = fields.get("description") or fields.get("summary") or _first_paragraph(prose)
     aliases = fields.get("aliases") or []
     if not isinstance(aliases, list):
         aliases = [aliases]
-    return Page(name, _plain(str(title)), _plain(str(summary)), tuple(map(str, aliases)), tuple(_links(text, body)))
+    if isinstance(fields.get("metadata"), dict):  # A fact keeps its fields there.
+        fields = fields["metadata"] | fields
+    return Page(
+        name,
+        _plain(str(title)),
+        _plain(str(summary)),
+        tuple(map(str, aliases)),
+        tuple(_links(text, body)),
+        body=body,
+        body_line=line,
+        supersedes=tuple(_named_pages(fields.get("supersedes"))),
+        superseded_by=tuple(_named_pages(fields.get("superseded_by") or fields.get("superseded-by"))),
+        is_retired=str(fields.get("status")).lower().startswith(_RETIRED),
+    )
+
+
+def _named_pages(value: object) -> Iterator[Link]:
+    """A field holds a name, a wiki link or a list of them. YAML reads a link without quotes as nested lists."""
+    if isinstance(value, list):
+        for item in value:
+            yield from _named_pages(item)
+    elif value:
+        yield Link(re.split(r"[|#]", str(value).strip("[] "))[0], 1, True, False)
 
 
 def _without_code_blocks(text: str) -> str:
