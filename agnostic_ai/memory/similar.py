@@ -30,12 +30,12 @@ def _stems(token: str) -> tuple[str, ...]:
     parts: list[str] = []
     for word in slug(token).split("-"):
         parts += [word] if word.isascii() else unspaced_pairs(word)
-    return tuple(_stem(word) for word in parts if word and word not in _FILLER)
+    return tuple(stem(word) for word in parts if word and word not in _FILLER)
 
 
-def _stem(word: str) -> str:
-    stem = re.sub("e?(?:ed)?(?:ing)?s?$", "", word, count=1)
-    return stem if len(stem) > 1 else word
+def stem(word: str) -> str:
+    shorter = re.sub("e?(?:ed)?(?:ing)?s?$", "", word, count=1)
+    return shorter if len(shorter) > 1 else word
 
 
 def overlap(left: frozenset[str], right: frozenset[str]) -> float:

@@ -24,6 +24,8 @@ def print_proposals(proposals: Sequence[Proposal]) -> None:
         print(f"{proposal.id}  {heading(proposal)}: {expiry_mark(proposal.expires)}{brief(proposal.text, 160)}")
         if origin := ": ".join(filter(None, (proposal.source, proposal.reason))):
             print(f"{'':<10}{brief(origin, 300)}")
+        if proposal.other_name:
+            print(f"{'':<10}{brief(proposal.other_name)} says: {brief(proposal.other_text, 160)}")
 
 
 def outcome_json(outcome: ReviewOutcome) -> dict[str, Any]:

@@ -27,6 +27,9 @@ def show(stores: Stores, proposal: Proposal) -> None:
     for detail in filter(None, (proposal.source, proposal.reason, proposal.description)):
         print(paint(f"  {brief(detail, 300)}", "dim"))
     print(indent(expiry_mark(proposal.expires) + visible(proposal.text), "    "))
+    if proposal.other_name:
+        print(f"  {brief(proposal.other_name)} says:\n{indent(visible(proposal.other_text), '    ')}")
+        return
     facts = [fact for fact in read_facts(stores) if proposal.action == "add" or fact.name != proposal.name]
     for place in most_similar(stores, proposal.text, [fact.body for fact in facts]):
         print(f"  similar to {facts[place].key}: {facts[place].mark}{brief(facts[place].body)}")

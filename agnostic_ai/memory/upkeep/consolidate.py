@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from agnostic_ai.base.errors import InputError
-from agnostic_ai.memory.entries.store import Entry
+from agnostic_ai.memory.cutting import rank_of
 from agnostic_ai.memory.facts import index
 from agnostic_ai.memory.facts.store import Fact
 from agnostic_ai.memory.stores import Stores
@@ -15,6 +16,7 @@ from agnostic_ai.memory.upkeep.daily import daily_proposals
 from agnostic_ai.memory.upkeep.health import fact_uses
 from agnostic_ai.memory.upkeep.inbox import Proposal
 from agnostic_ai.memory.upkeep.lint import MemoryFinding, lint
+from agnostic_ai.memory.upkeep.repeats import Repeat
 from agnostic_ai.memory.wording import cleaned
 
 SOURCE = "consolidate"
@@ -44,7 +46,8 @@ def consolidate(stores: Stores, dry_run: bool = False) -> list[Proposal]:
 def _storable(proposals: list[Proposal]) -> Iterator[Proposal]:
     for proposal in proposals:
         try:
-            yield inbox.checked(proposal._replace(text=cleaned(proposal.text), reason=cleaned(proposal.reason)))
+            text, reason, other = map(cleaned, (proposal.text, proposal.reason, proposal.other_text))
+            yield inbox.checked(proposal._replace(text=text, reason=reason, other_text=other))
         except InputError:
             continue  # A person must look at a fact that is empty or oversized.
 
@@ -61,14 +64,16 @@ def _index_repairs(findings: list[MemoryFinding]) -> Iterator[Proposal]:
 
 
 def _repairs(stores: Stores, finding: MemoryFinding) -> Iterator[Proposal]:
-    code, problem, scope, subject = finding
+    code, problem, scope, subject, repeat = finding
     text = f"{problem.file}: {problem.message}"
     if _is_index_fault(finding):
         return
-    if isinstance(subject, Fact) and code != "bad-field":
+    if repeat:
+        yield _about_repeat(repeat, problem.message)
+    elif isinstance(subject, Fact) and code == "expired" and not subject.is_pinned:
         yield _about(subject, "forget", problem.message)
-    elif isinstance(subject, Entry):
-        yield Proposal(subject.text, reason=text, action="retire", name=subject.id)
+    elif isinstance(subject, Fact) and code == "missing-file":  # The file may be in another repository.
+        yield _about(subject, "keep", f"{problem.message} here; edit the fact, or accept that it is right as it is")
     elif isinstance(subject, Path) and code in ("secret", "invisible"):
         yield Proposal(text, reason="take it out of the file", action="clean", scope=scope, name=problem.file)
     elif isinstance(subject, Path) and code == "long-notes":
@@ -79,13 +84,30 @@ def _repairs(stores: Stores, finding: MemoryFinding) -> Iterator[Proposal]:
         yield Proposal(text, reason=problem.remedy, action="remind", scope=scope)
 
 
+def _about_repeat(repeat: Repeat[Any], reason: str) -> Proposal:
+    """Likeness alone is no reason to delete: two texts of one shape may be about different things."""
+    if isinstance(repeat.subject, Fact):
+        proposal = _about(repeat.subject, "forget", reason)
+        proposal = proposal._replace(other_name=repeat.other.key, other_text=repeat.other.body)
+    else:
+        entry = repeat.subject
+        proposal = Proposal(entry.text, reason=reason, action="retire", name=entry.id)
+        proposal = proposal._replace(other_name=repeat.other.id, other_text=repeat.other.text)
+    if repeat.can_go:
+        return proposal
+    return proposal._replace(action="compare", reason=f"{reason}; accept to keep both, or edit this one")
+
+
 def _demotions(stores: Stores) -> Iterator[Proposal]:
-    """The least recalled and longest unchecked facts, until the index fits."""
+    """Facts in the order of cutting, the least recalled and longest unchecked first, until the index fits."""
     lines = index.read_index(stores, "project")
     places = {pointer.target: pointer.line for pointer in index.pointers(lines)}
     uses = [use for use in fact_uses(stores) if use.fact.scope == "project" and use.fact.path.name in places]
+    uses.sort(key=lambda use: (-rank_of(use.fact), use.recalls.times, use.confirmed, places[use.fact.path.name]))
     gone: set[int] = set()
-    for fact, _, recalls in sorted(uses, key=lambda u: (u.recalls.times, u.confirmed, places[u.fact.path.name])):
+    for fact, _, recalls in uses:
+        if fact.is_pinned:
+            return
         if not index.over_budget([line for number, line in enumerate(lines, 1) if number not in gone]):
             return
         gone.add(places[fact.path.name])

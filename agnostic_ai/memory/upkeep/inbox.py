@@ -17,6 +17,7 @@ from agnostic_ai.memory.wording import checked_text, normal, short_hash, today
 VERSION = "1"
 DECIDED = "decided.txt"
 NEW_TEXT = ("add", "store", "note")  # These actions save a fact, an entry and a role's note.
+_ASKED_ONCE = (*NEW_TEXT, "compare")
 
 
 class Proposal(NamedTuple):
@@ -34,6 +35,8 @@ class Proposal(NamedTuple):
     tags: str = ""  # Commas separate the tags.
     date: str = ""
     id: str = ""  # `propose` sets the id.
+    other_name: str = ""  # This fact, as `scope/name`, or this entry is the reason for the proposal.
+    other_text: str = ""
 
     @property
     def identity(self) -> str:
@@ -79,7 +82,7 @@ def unseen(stores: Stores, proposals: Iterable[Proposal]) -> list[Proposal]:
     for proposal in proposals:
         name = proposal.identity
         # A repair that was accepted may be needed again.
-        is_decided = name in decided and (proposal.action in NEW_TEXT or decided[name] == "dismissed")
+        is_decided = name in decided and (proposal.action in _ASKED_ONCE or decided[name] == "dismissed")
         if name not in seen and not is_decided:
             fresh.setdefault(name, proposal)
     return list(fresh.values())

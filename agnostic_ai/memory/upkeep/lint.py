@@ -4,30 +4,34 @@ from __future__ import annotations
 
 import os
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import filterfalse
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from agnostic_ai.base.errors import InputError, Problem
 from agnostic_ai.base.secrets import find_secret
 from agnostic_ai.base.spelling import count
 from agnostic_ai.formats.text import line_at
-from agnostic_ai.memory.entries.roles import MAX_LINES, role_paths
+from agnostic_ai.memory.entries.roles import MAX_LINES, OVERFLOW, role_paths
 from agnostic_ai.memory.entries.store import Entry, entry_paths, parse_entries
 from agnostic_ai.memory.facts import index
-from agnostic_ai.memory.facts.ages import oldest_first
 from agnostic_ai.memory.facts.revise import is_dead
 from agnostic_ai.memory.facts.store import TYPES, Fact, fact_paths, read_facts
-from agnostic_ai.memory.similar import close_pairs
 from agnostic_ai.memory.stores import Stores
+from agnostic_ai.memory.upkeep import catch_alls
 from agnostic_ai.memory.upkeep.loads import cutting_loads
 from agnostic_ai.memory.upkeep.mentions import ProjectFiles
+from agnostic_ai.memory.upkeep.repeats import Repeat, entry_repeats, fact_repeats
+from agnostic_ai.memory.vault import likeness
 from agnostic_ai.memory.vault.folder import find_vault
+from agnostic_ai.memory.vault.pages import Wiki
 from agnostic_ai.memory.vault.upkeep import vault_findings
-from agnostic_ai.memory.wording import INVISIBLE, is_date, normal
+from agnostic_ai.memory.wording import INVISIBLE, is_date
 
-ADVICE = ("similar",)  # These codes do not fail a run, since two texts can be close and both right.
+# These codes do not fail a run, since two texts can be close and both right, and a long section can be in order.
+ADVICE = ("similar", likeness.SIMILAR, likeness.OPPOSITE, catch_alls.CODE)
 _REBUILD = "run `agnostic-ai memory index`"
 
 
@@ -36,6 +40,7 @@ class MemoryFinding(NamedTuple):
     problem: Problem
     scope: str = "project"
     subject: Fact | Entry | Path | None = None  # A repair would change the subject.
+    repeat: Repeat[Any] | None = None
 
     @property
     def level(self) -> str:
@@ -76,6 +81,7 @@ class _Linter:
         yield from filterfalse(_is_silenced_by_its_fact, self.of_facts(facts))
         if "project" in self.scopes:
             yield from self.of_roles()
+            yield from self.of_entries()
             yield from self.of_vault()
 
     def of_files(self, scope: str) -> Iterator[MemoryFinding]:
@@ -118,6 +124,9 @@ class _Linter:
         if excess := index.over_budget(lines):
             message = f"the index has {excess}; where it does not fit, its oldest lines are left out"
             yield self.finding("over-budget", message, "run `agnostic-ai memory consolidate`", scope, path, len(lines))
+        if f"<!-- lint: allow {catch_alls.CODE} -->" not in self.texts[path]:
+            for problem in catch_alls.section_problems(self.texts[path], self.stores.workspace.label(path)):
+                yield MemoryFinding(catch_alls.CODE, problem, scope)
         listed = set()
         for pointer in index.pointers(lines):
             if is_dead(self.stores, scope, pointer):
@@ -164,14 +173,12 @@ class _Linter:
                 f"run `agnostic-ai memory update {fact.name} TEXT`",
             )
             yield self.finding("missing-file", message, remedy, fact.scope, fact, line)
-        ordered = oldest_first(self.stores, [fact for fact in facts if not fact.is_expired])
-        for old, new, code in _repeats([fact.body for fact in ordered]):
-            # Of two copies, the team's stays. Of two versions, the one checked last is more likely right.
-            keep, drop = ordered[new], ordered[old]
-            if drop.scope == "project" and keep.scope != "project":
-                keep, drop = drop, keep
-            message = f"{_RELATIONS[code]} {self.stores.workspace.label(keep.path)}"
-            yield self.finding(code, message, "merge them, or forget one", drop.scope, drop, drop.body_line)
+        current = [fact for fact in facts if not fact.is_expired and fact.path.with_name(index.INDEX) in self.texts]
+        for repeat in fact_repeats(self.stores, current):
+            fact = repeat.subject
+            message = f"{repeat.relation} {self.stores.workspace.label(repeat.other.path)}"
+            found = self.finding(repeat.code, message, "merge them, or forget one", fact.scope, fact, fact.body_line)
+            yield found._replace(repeat=repeat)
 
     def of_roles(self) -> Iterator[MemoryFinding]:
         for path in role_paths(self.stores):
@@ -181,41 +188,39 @@ class _Linter:
                     "the next `memory note` moves the oldest",
                 )
                 yield self.finding("long-notes", message, remedy, "project", path, MAX_LINES + 1)
+
+    def of_entries(self) -> Iterator[MemoryFinding]:
+        roles: dict[Path, Counter[str]] = defaultdict(Counter)
         for path in entry_paths(self.stores):
             # Two branches that store the same text give it the same id, so it is one entry.
             parsed = parse_entries(self.texts.get(path, ""), path)
             live = list({entry.id: entry for entry in parsed if not entry.superseded_by}.values())
-            for old, new, code in _repeats([entry.text for entry in live]):
-                message = f"{_RELATIONS[code]} line {live[new].line}"
-                remedy = f"if it no longer holds, run `agnostic-ai memory supersede {live[old].id}`"
-                yield self.finding(code, message, remedy, "project", live[old], live[old].line)
+            if path.stem != OVERFLOW:  # That category is meant to take everything.
+                roles[path.parent][path.name] = len(live)
+            for repeat in entry_repeats(live):
+                entry = repeat.subject
+                message = f"{repeat.relation} line {repeat.other.line}"
+                remedy = f"if it no longer holds, run `agnostic-ai memory supersede {entry.id}`"
+                yield self.finding(repeat.code, message, remedy, "project", entry, entry.line)._replace(repeat=repeat)
+        for folder, sizes in roles.items():
+            if name := catch_alls.outgrown(sizes, needs_vague_name=True):
+                message = f"this category {catch_alls.share(name, sizes, 'entries')}"
+                remedy = "store new entries in categories that name their topics"
+                yield self.finding(catch_alls.CODE, message, remedy, "project", folder / name)
 
     def of_vault(self) -> Iterator[MemoryFinding]:
         yield from (MemoryFinding(code, problem) for code, problem in vault_findings(self.stores))
         if not (vault := find_vault(self.stores)):
             return
-        from agnostic_ai.memory.vault.pages import Wiki
-
-        for name, page in Wiki(vault).pages.items():
+        wiki = Wiki(vault)
+        yield from (MemoryFinding(code, problem) for code, problem in likeness.likeness_findings(wiki))
+        yield from (MemoryFinding(catch_alls.CODE, problem) for problem in catch_alls.vault_problems(wiki))
+        for name, page in wiki.pages.items():
             if page.problem:
                 continue
             for finding in self.of_text("project", vault.folder / name, vault.read(name)):
                 if finding.code == "secret" or not name.startswith("raw/"):  # Sources are kept as they came.
                     yield finding._replace(subject=None)
-
-
-_RELATIONS = {"duplicate": "says the same as", "similar": "may repeat or contradict"}
-
-
-def _repeats(texts: Sequence[str]) -> Iterator[tuple[int, int, str]]:
-    """An earlier text, a later one, and how they relate."""
-    last: dict[str, int] = {}
-    for place, text in enumerate(map(normal, texts)):
-        if text and text in last:
-            yield last[text], place, "duplicate"
-        last[text] = place
-    distinct = sorted(last.values())
-    yield from ((distinct[old], distinct[new], "similar") for old, new in close_pairs([texts[p] for p in distinct]))
 
 
 def _is_silenced_by_its_fact(finding: MemoryFinding) -> bool:

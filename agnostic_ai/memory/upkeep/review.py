@@ -11,13 +11,14 @@ from agnostic_ai.base.files import locked
 from agnostic_ai.memory.entries.roles import add_notes
 from agnostic_ai.memory.entries.store import NewEntry, find_live_entry, retire_entry, store_entries
 from agnostic_ai.memory.facts.revise import rebuild_index, update_fact
-from agnostic_ai.memory.facts.store import TYPES, Fact, add_fact, fact_paths, find_fact, remove_fact
+from agnostic_ai.memory.facts.store import TYPES, Fact, add_fact, fact_paths, find_fact, read_facts, remove_fact
 from agnostic_ai.memory.stores import SCOPES, Stores
 from agnostic_ai.memory.upkeep import inbox
 from agnostic_ai.memory.upkeep.inbox import Proposal
 from agnostic_ai.memory.wording import as_name, cleaned, date_or_empty, normal, slug
 
 DEMOTED = ("project", "facts")  # This role and category take a demoted fact where there is no vault.
+_AGAIN = "run `agnostic-ai memory consolidate`"
 
 
 class ReviewOutcome(NamedTuple):
@@ -49,11 +50,11 @@ def accept_edited(stores: Stores, proposal: Proposal, text: str) -> ReviewOutcom
     """With the user's own words. For a proposal about a stored fact or entry, they become its new text."""
     if proposal.action in inbox.NEW_TEXT:
         result = _apply(stores, [proposal._replace(text=text)])
-    elif proposal.action in ("forget", "verify", "demote"):
+    elif proposal.action in ("forget", "verify", "demote", "keep") or _compares_facts(proposal):
         fact = find_fact(stores, proposal.name, proposal.scope)
         expires = "" if fact.is_expired else None  # New words for an expired fact make it hold again.
         result = f"updated {update_fact(stores, fact, text=text, expires=expires).name}"
-    elif proposal.action == "retire":
+    elif proposal.action in ("retire", "compare"):
         old = find_live_entry(stores, proposal.name)
         [(entry, _)] = store_entries(stores, old.role, old.category, [NewEntry(text, "", old.tags, old.id)])
         result = f"{entry.id} supersedes {old.id}"
@@ -61,6 +62,10 @@ def accept_edited(stores: Stores, proposal: Proposal, text: str) -> ReviewOutcom
         raise bad_input(f"{proposal.id} has no text to edit", "accept or dismiss it")
     inbox.settle(stores, [proposal], "accepted")
     return ReviewOutcome(proposal, result)
+
+
+def _compares_facts(proposal: Proposal) -> bool:
+    return proposal.action == "compare" and "/" in proposal.other_name
 
 
 def _apply(stores: Stores, batch: list[Proposal]) -> str:
@@ -100,17 +105,30 @@ def _add(stores: Stores, proposal: Proposal) -> str:
 def _unchanged(stores: Stores, proposal: Proposal) -> Fact:
     fact = find_fact(stores, proposal.name, proposal.scope)
     if (normal(cleaned(fact.body or fact.description)), fact.expires) != (normal(proposal.text), proposal.expires):
-        raise bad_input(f"{fact.name} has changed since this was proposed", "run `agnostic-ai memory consolidate`")
+        raise bad_input(f"{fact.name} has changed since this was proposed", _AGAIN)
+    if fact.is_pinned and proposal.action in ("forget", "demote") and not proposal.other_name:
+        raise bad_input(f"{fact.name} has been pinned since this was proposed", _AGAIN)
     return fact
 
 
 def _forget(stores: Stores, proposal: Proposal) -> str:
+    """A fact goes for the sake of another only while that other still says the same."""
+    if proposal.other_name:
+        texts = {fact.key: normal(cleaned(fact.body)) for fact in read_facts(stores)}
+        if texts.get(proposal.other_name) != normal(proposal.other_text):
+            raise bad_input(f"{proposal.other_name} has changed or gone since this was proposed", _AGAIN)
     copy = remove_fact(stores, _unchanged(stores, proposal))
     return f"forgot {proposal.name}; a copy is in {stores.workspace.label(copy)}"
 
 
 def _verify(stores: Stores, proposal: Proposal) -> str:
     return f"checked {update_fact(stores, _unchanged(stores, proposal)).name}"
+
+
+def _keep(stores: Stores, proposal: Proposal) -> str:
+    fact = _unchanged(stores, proposal)
+    update_fact(stores, fact, text=f"{fact.body}\n\n<!-- lint: allow missing-file -->")
+    return f"kept {fact.name}; lint no longer looks for its files"
 
 
 def _demote(stores: Stores, proposal: Proposal) -> str:
@@ -134,6 +152,8 @@ def _demote(stores: Stores, proposal: Proposal) -> str:
 
 
 def _retire(stores: Stores, proposal: Proposal) -> str:
+    if proposal.other_name:
+        find_live_entry(stores, proposal.other_name)  # The entry that would stay must still be there.
     retire_entry(stores, find_live_entry(stores, proposal.name))
     return f"retired {proposal.name}"
 
@@ -154,6 +174,8 @@ _ACTIONS: dict[str, Callable[[Stores, Proposal], str]] = {
     "add": _add,
     "forget": _forget,
     "verify": _verify,
+    "keep": _keep,
+    "compare": lambda stores, proposal: "kept both",
     "demote": _demote,
     "retire": _retire,
     "clean": _clean,

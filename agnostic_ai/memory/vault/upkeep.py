@@ -48,7 +48,7 @@ def create_vault(vault: Vault) -> list[str]:
 def write_contents(vault: Vault, *, dry_run: bool = False) -> tuple[int, bool]:
     """How many pages are listed, and whether the list changed. Text around the list stays."""
     with locked(vault.folder):
-        pages = [page for page in Wiki(vault).pages.values() if _is_filed(page)]
+        pages = filed_pages(Wiki(vault))
         old = vault.read(CONTENTS)
         new = MARKDOWN.put(old, defuse(_contents(pages)), "\n", vault.label(CONTENTS))
         if new != old and not dry_run:
@@ -95,6 +95,10 @@ def vault_findings(stores: Stores) -> list[tuple[str, Problem]]:
 def daily_notes(vault: Vault) -> list[Path]:
     """In name order, which is oldest first."""
     return [Path(path) for path, _ in markdown_files(vault.folder / "daily", vault.allows, 4)]
+
+
+def filed_pages(wiki: Wiki) -> list[Page]:
+    return [page for page in wiki.pages.values() if _is_filed(page)]
 
 
 def _is_filed(page: Page) -> bool:
