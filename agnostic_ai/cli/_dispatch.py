@@ -21,7 +21,12 @@ from agnostic_ai.cli._console import annotate, drop_if_broken, error, paint, pre
 
 GROUPS = ("Start here", "Source and outputs", "Memory and sessions", "For harnesses and tools")
 # The first group holds these alone, in this order, each with its example.
-FIRST_STEPS = {"init": "agnostic-ai init", "sync": "agnostic-ai sync --check", "doctor": "agnostic-ai doctor"}
+FIRST_STEPS = {
+    "init": "agnostic-ai init",
+    "sync": "agnostic-ai sync --check",
+    "switch": "agnostic-ai switch codex",
+    "doctor": "agnostic-ai doctor",
+}
 # These commands' JSON has the same lists after an error as after a run.
 REPORTS_WRITES = ("sync", "clean", "import", "restore", "validate")
 GO_COMMANDS = {"upgrade": "install the newer release as you did this one"}

@@ -1,5 +1,7 @@
 """Start a project: write a manifest for the harnesses that it already uses.
 
+In a terminal it lets you choose the targets and builtins, unless you name the targets.
+
 examples:
   agnostic-ai init
   agnostic-ai init --demo -t claude,codex,cursor
@@ -9,15 +11,19 @@ from __future__ import annotations
 
 import argparse
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.files import write_atomic
+from agnostic_ai.base.spelling import suggestion
 from agnostic_ai.base.workspace import Workspace, home_workspace, project_at
+from agnostic_ai.cli._choosing import can_ask, choose
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, print_json
-from agnostic_ai.registry import require_name
-from agnostic_ai.source.starter import DEMO, manifest_text
-from agnostic_ai.sync.desired.selection import DEFAULT_TARGETS, detect_targets
+from agnostic_ai.registry import all_targets, get_target, require_name
+from agnostic_ai.source.manifest import builtin_names, builtin_summary
+from agnostic_ai.source.starter import DEMO, USUAL_BUILTINS, manifest_text
+from agnostic_ai.sync.desired.selection import DEFAULT_TARGETS, signs_of_use
 
 GROUP = "Start here"
 
@@ -31,25 +37,55 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     workspace = _new_workspace(args.is_global)
-    targets = tuple(map(require_name, (args.target or "").replace(",", " ").split()))
-    detected, why = False, ""
-    if not targets:
-        targets = tuple(detect_targets(workspace))
-        detected, why = bool(targets), " (their files are here)"
-    if not targets:
-        targets, why = DEFAULT_TARGETS, " (no harness files found, so the defaults)"
-    created = [workspace.label(path) for path in _create(workspace, targets, args.demo)]
+    named = tuple(map(require_name, (args.target or "").replace(",", " ").split()))
+    found = signs_of_use(workspace)
+    targets: Sequence[str] = named or tuple(found) or DEFAULT_TARGETS
+    builtins: Sequence[str] = USUAL_BUILTINS
+    if not args.json:
+        for name, paths in found.items():
+            print(f"Found {get_target(name).title}: {', '.join(map(workspace.label, paths))}")
+    is_asking = not named and not args.json and can_ask()
+    if is_asking:
+        targets, builtins = _ask(targets)
+    created = [workspace.label(path) for path in _create(workspace, manifest_text(targets, builtins), args.demo)]
     if args.json:
-        print_json("init", {"targets": list(targets), "detected": detected, "created": created})
+        print_json("init", {"targets": list(targets), "detected": bool(found) and not named, "created": created})
         return 0
-    scope = " --global" if args.is_global else ""
+    if named or is_asking:
+        why = ""
+    elif found:
+        why = " (their files are here)"
+    else:
+        why = " (no harness files found, so the defaults)"
     print("\n".join(f"created {path}" for path in created))
     print(f"Targets: {', '.join(targets)}{why}.")
-    if detected:
+    _print_next_steps(workspace, is_lived_in=bool(found))
+    return 0
+
+
+def _ask(usual_targets: Sequence[str]) -> tuple[list[str], list[str]]:
+    titles = {target.name: target.title for target in all_targets()}
+    targets: list[str] = []
+    while not targets:
+        targets = choose("Which harnesses should get the source?", titles, usual_targets, require_name)
+    summaries = {name: builtin_summary(name) for name in builtin_names()}
+    return targets, choose("Which builtins should they have?", summaries, USUAL_BUILTINS, _builtin_name)
+
+
+def _builtin_name(typed: str) -> str:
+    if typed not in builtin_names():
+        raise bad_input(f"unknown builtin `{typed}`", suggestion(typed, builtin_names()))
+    return typed
+
+
+def _print_next_steps(workspace: Workspace, is_lived_in: bool) -> None:
+    scope = " --global" if workspace.is_global else ""
+    if is_lived_in:
         print(f"Your files stay as they are. To share their content with every harness: agnostic-ai import all{scope}")
+        print(f"Then run: agnostic-ai sync{scope}")
+        return
     instructions = workspace.label(workspace.source / "AGNOSTIC_AI.md")
     print(f"Next: put shared instructions in {instructions}, then run: agnostic-ai sync{scope}")
-    return 0
 
 
 def _new_workspace(is_global: bool) -> Workspace:
@@ -64,8 +100,8 @@ def _new_workspace(is_global: bool) -> Workspace:
     return workspace
 
 
-def _create(workspace: Workspace, targets: tuple[str, ...], with_demo: bool) -> list[Path]:
-    files = {workspace.manifests[0]: manifest_text(targets)}
+def _create(workspace: Workspace, manifest: str, with_demo: bool) -> list[Path]:
+    files = {workspace.manifests[0]: manifest}
     if with_demo:
         files |= {workspace.source / name: text for name, text in DEMO.items()}
     files = {path: text for path, text in files.items() if not os.path.lexists(path)}

@@ -9,8 +9,6 @@ from __future__ import annotations
 import argparse
 import os
 
-from agnostic_ai.base.errors import bad_input
-
 GROUP = "For harnesses and tools"
 
 
@@ -24,7 +22,8 @@ def run(args: argparse.Namespace) -> int:
     try:
         from agnostic_ai.memory.server import build_server
     except ImportError as error:
-        remedy = "run `pip install 'agnostic-ai[mcp]'`"
-        raise bad_input(f"the mcp extra is not installed ({error.name} is missing)", remedy) from None
+        from agnostic_ai.base.extras import missing_extra
+
+        raise missing_extra("mcp", error) from None
     build_server().run("stdio")
     return 0

@@ -33,7 +33,7 @@ from agnostic_ai.sessions.work.finding import Finder
 from agnostic_ai.sessions.work.state import Work
 from agnostic_ai.sessions.work.wording import name_of, why_it_stopped
 
-GROUP = "Memory and sessions"
+GROUP = "Start here"
 LISTED = 15
 
 

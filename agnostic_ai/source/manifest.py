@@ -35,6 +35,10 @@ class Manifests(NamedTuple):
     local: Fields  # This is the local manifest alone.
 
 
+def builtin_summary(name: str) -> str:
+    return (resource("builtins") / name / "summary.txt").read_text(encoding="utf-8").strip()
+
+
 def builtin_names() -> list[str]:
     return sorted(name for name in os.listdir(resource("builtins")) if name[0] not in "._")
 

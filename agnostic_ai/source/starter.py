@@ -1,4 +1,4 @@
-"""The files that a new project starts with."""
+"""The files that a new project starts with, and the text of a new spec."""
 
 from __future__ import annotations
 
@@ -35,8 +35,30 @@ DEMO = {
     ),
 }
 
+# A new spec that could run a program starts as disabled.
+_DISABLED = "# Remove `disabled` once the rest is yours.\ndisabled: true\n"
+NEW_SPECS = {
+    "rules": (
+        "---\ndescription: What this rule is about\n"
+        '# Without `globs`, the rule is always on.\n# globs: "src/**"\n---\n\nState the rule here.\n'
+    ),
+    "skills": "---\ndescription: What this skill does, and when to use it\n---\n\n1. List the steps here.\n",
+    "agents": (
+        "---\ndescription: When to hand work to this agent\n"
+        "# Without `tools`, the agent has them all.\n# tools: [read]\n---\n\nWrite the agent's prompt here.\n"
+    ),
+    "commands": "---\ndescription: What this command does\n---\n\nWrite the prompt here.\n",
+    "hooks": f"{_DISABLED}description: What this hook does\non: after-edit\ncommand: git diff --check\ntimeout: 10\n",
+    "mcps": f"{_DISABLED}# A local server has `command` and `args` in place of `url`.\nurl: https://mcp.example.com\n",
+    "settings": f'{_DISABLED}permissions:\n  allow: ["shell(git status:*)"]\n  deny: [read(.env)]\n',
+    "ignore": "# Harnesses must not read the files that these patterns match.\n.env\n",
+    "reviews": "Say here what a code reviewer should look for.\n",
+    "environments": f"{_DISABLED}# These commands prepare a new worktree.\nsetup: [git submodule update --init]\n",
+}
+USUAL_BUILTINS = ("handoff", "handoff-hook", "memory")
 
-def manifest_text(targets: Iterable[str], builtins: Iterable[str] = ("handoff", "handoff-hook", "memory")) -> str:
+
+def manifest_text(targets: Iterable[str], builtins: Iterable[str] = USUAL_BUILTINS) -> str:
     return (
         f'requires: ">={__version__}"\n'
         f"{_targets_line(list(targets))}\n"

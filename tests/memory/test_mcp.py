@@ -64,4 +64,4 @@ def test_a_client_searches_reads_and_proposes(project, home):
 def test_without_the_extra(project, monkeypatch):
     monkeypatch.delitem(sys.modules, "agnostic_ai.memory.server", raising=False)
     monkeypatch.setitem(sys.modules, "mcp.server", None)
-    assert "agnostic-ai[mcp]" in project.run("mcp", status=2).err
+    assert '-m pip install "mcp>=' in project.run("mcp", status=2).err

@@ -128,7 +128,7 @@ def test_without_the_extra_keywords_still_serve(stocked, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     stocked.write("agnostic-ai.local.yaml", "search: {semantic: true}\n")
     result = stocked.run("memory", "search", "database")
-    assert "backed up" in result.out and "agnostic-ai[semantic]" in result.err
+    assert "backed up" in result.out and '"onnxruntime>=' in result.err
     stocked.run("memory", "search", "database", "--semantic", status=2)
 
 

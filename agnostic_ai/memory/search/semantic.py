@@ -42,8 +42,9 @@ def load_model(source: str | Path, may_download: bool) -> Embedder:
 
         return load_embedder(source, may_download)
     except ImportError as error:
-        remedy = "run `pip install 'agnostic-ai[semantic]'`"
-        raise bad_input(f"the semantic extra is not installed ({error.name} is missing)", remedy) from None
+        from agnostic_ai.base.extras import missing_extra
+
+        raise missing_extra("semantic", error) from None
 
 
 def similarities(stores: Stores, text: str, others: Sequence[str]) -> list[float] | None:

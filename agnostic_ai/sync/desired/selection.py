@@ -49,14 +49,19 @@ class Selection(NamedTuple):
 
 
 def detect_targets(workspace: Workspace) -> tuple[str, ...]:
-    """The harnesses whose files are there."""
+    return tuple(signs_of_use(workspace))
+
+
+def signs_of_use(workspace: Workspace) -> dict[str, list[str]]:
+    """The harnesses whose files are there, each with the paths that show it."""
     targets = registry.all_targets()
     if workspace.is_global:
         paths = Paths(Manifest("", {}), resolve_locations(workspace, targets))
         signs = {target.name: paths.paths(target, (At(None, "."),)) for target in targets}
     else:
         signs = {target.name: [*filter(None, target.signs or [target.folder])] for target in targets}
-    return tuple(name for name, found in signs.items() if any(inputs.lexists(workspace.root / p) for p in found))
+    found = {name: [path for path in paths if inputs.lexists(workspace.root / path)] for name, paths in signs.items()}
+    return {name: paths for name, paths in found.items() if paths}
 
 
 def select_targets(workspace: Workspace, source: Source, records: Records, filters: Filters) -> Selection:
