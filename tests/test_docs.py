@@ -1,9 +1,12 @@
 """The manual works as typed."""
 
 import re
+from datetime import UTC, datetime
 
 import pytest
 from support import REPO, Project
+
+from agnostic_ai.source.manifest import builtin_names, builtin_summary
 
 PAGES = [REPO / "README.md", *sorted((REPO / "docs").glob("*.md"))]
 
@@ -25,13 +28,16 @@ def test_the_getting_started_commands(tmp_path):
     assert project.outputs() == before
 
 
-def test_the_readme_shows_real_output(tmp_path):
+def test_the_readme_shows_real_output(tmp_path, home):
     readme = (REPO / "README.md").read_text()
     project = Project(tmp_path / "new")
     project.write("agnostic-ai.yaml", re.search(r"(?s)```yaml\n(.*?)```", readme)[1])
     project.git("init", "-q")
-    session = re.search(r"(?s)```console\n(.*?)```", readme)[1]
-    for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:[^$].*\n)*)", session):
+    folder = str(project.root.resolve())
+    sample = (REPO / "docs/demo-session.jsonl").read_text().replace("NOW", datetime.now(UTC).isoformat())
+    home.write(f".claude/projects/{re.sub(r'[^A-Za-z0-9]', '-', folder)}/demo.jsonl", sample.replace("PROJECT", folder))
+    session = "".join(re.findall(r"(?s)```console\n(.*?)```", readme))
+    for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", session):
         printed = project.shell(f"{command} 2>&1").out
         assert re.fullmatch(re.escape(shown).replace(re.escape("...\n"), r"(?:.*\n)+"), printed), printed
 
@@ -41,6 +47,11 @@ def test_links_lead_somewhere(page):
     prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text())
     links = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_readme_lists_every_builtin():
+    readme = (REPO / "README.md").read_text()
+    assert [name for name in builtin_names() if f") | {builtin_summary(name)} |" not in readme] == []
 
 
 def test_the_readme_lists_every_page():
