@@ -17,7 +17,7 @@ from agnostic_ai.cli._console import error, tell
 from agnostic_ai.model.kinds import KINDS
 from agnostic_ai.settings.cache import stamp
 from agnostic_ai.source.load import INSTRUCTIONS_FILE, load
-from agnostic_ai.source.packs.lock import PACKS_LOCK
+from agnostic_ai.source.packs.lock import lock_path
 
 TICK_SECONDS = 0.3
 _LAYER_PARTS = (*(kind.folder for kind in KINDS), "scripts", "overlays", INSTRUCTIONS_FILE)
@@ -98,7 +98,7 @@ def _polled(watched: _Watched) -> Generator[set[str], None, None]:
 
 def _watched(workspace: Workspace, known: frozenset[Path]) -> _Watched:
     """Paths that `sources`, links and includes lead to stay known, since a source with an error reveals none."""
-    inputs = {*known, *workspace.manifests, *workspace.local_manifests, workspace.root / PACKS_LOCK}
+    inputs = {*known, *workspace.manifests, *workspace.local_manifests, lock_path(workspace)}
     inputs |= {layer / part for layer in (workspace.source, workspace.local) for part in _LAYER_PARTS}
     with suppress(InputError, OSError):
         inputs.update(map(Path, load(workspace, "never").elsewhere))

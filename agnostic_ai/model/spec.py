@@ -96,12 +96,21 @@ class Manifest(NamedTuple):
         return tuple(dict.fromkeys(self.get("builtins", default=())))
 
 
+class Bundle(NamedTuple):
+    """A plugin's own files, which its specs reach through the plugin's root variable."""
+
+    pack: str
+    files: Mapping[str, Asset]  # The keys are paths from the plugin's root.
+    users: frozenset[tuple[str, str]]  # This holds the kind and name of each spec that needs the files.
+
+
 class Project(NamedTuple):
     manifest: Manifest
     specs: tuple[Spec, ...]
     scripts: Mapping[str, Asset] = {}  # The keys are paths under scripts/.
     overlays: Mapping[str, Asset] = {}  # The keys are paths under overlays/.
     included: Mapping[str, Asset] = {}  # The source names these project files, and the keys are those names.
+    bundles: tuple[Bundle, ...] = ()
 
     def of_kind(self, kind: KindName) -> list[Spec]:
         return [spec for spec in self.specs if spec.kind == kind]

@@ -39,6 +39,8 @@ class At(NamedTuple):
 
 # A pointer names a copy here when the spec's own file will not do, as for a pack's rule.
 ON_REQUEST = At(".agents/on-request", "~/.agents/on-request")
+# A plugin's own files go to a folder of the pack's name here.
+BUNDLES = At(".agents/packs", "~/.agents/packs")
 
 
 class Key(NamedTuple):

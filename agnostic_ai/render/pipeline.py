@@ -10,6 +10,7 @@ from agnostic_ai.model.outputs import NOTE, WARNING, Note, Rendered, Survey
 from agnostic_ai.model.spec import BUILTIN, Project
 from agnostic_ai.model.target import At, Target
 from agnostic_ai.render.agents import render_agents
+from agnostic_ai.render.bundles import render_bundles
 from agnostic_ai.render.commands import render_commands
 from agnostic_ai.render.environments import render_environments
 from agnostic_ai.render.hooks.entries import render_hooks
@@ -38,6 +39,7 @@ def render(
         render_agents,
         render_commands,
         render_servers,
+        render_bundles,
         render_settings,
         render_ignore,
         render_memory,

@@ -16,7 +16,7 @@ from agnostic_ai.source.checks import check_project
 from agnostic_ai.source.includes import included_files
 from agnostic_ai.source.layers import stack
 from agnostic_ai.source.manifest import Manifests, read_manifests
-from agnostic_ai.source.packs.lock import read_pins
+from agnostic_ai.source.packs.lock import OWN, Pin, read_pins
 from agnostic_ai.source.reader import Reader
 from agnostic_ai.source.restrictions import with_lifts_applied
 from agnostic_ai.source.specs import read_body, read_specs
@@ -75,6 +75,16 @@ def load_pack(workspace: Workspace, name: str, folder: Path, findings: Findings)
     return Project(Manifest("", {}), tuple(specs), loader.assets(folder / "scripts"))
 
 
+def load_pinned(workspace: Workspace, pin: Pin, folder: Path, findings: Findings) -> Project:
+    """One pack of any layout alone, from the folder that holds its files."""
+    from agnostic_ai.source.packs.content import read_copy
+    from agnostic_ai.source.packs.layer import read_published
+
+    if pin.layout == OWN:
+        return load_pack(workspace, pin.name, folder, findings)
+    return read_published(workspace, pin, read_copy(folder, pin)).project
+
+
 def load_manifests(workspace: Workspace) -> Manifests:
     """For commands that need the settings but no specs."""
     findings = Findings()
@@ -103,10 +113,14 @@ class _Loader:
         for pin in read_pins(workspace):
             from agnostic_ai.source.packs.copies import INSTALLED, state_of
             from agnostic_ai.source.packs.layer import pinned_folder
+            from agnostic_ai.source.packs.other_installers import without_installed_skills
 
+            if self.only == "settings" and pin.layout != OWN:
+                continue  # A plugin has no settings, and hooks must not wait for it to be read.
             if fetching != "never" or state_of(workspace, pin) == INSTALLED:
                 with pinned_folder(workspace, pin, keep=fetching == "keep") as folder:
-                    self.packs.append(load_pack(workspace, pin.name, folder, findings))
+                    pack = load_pinned(workspace, pin, folder, findings)
+                self.packs.append(without_installed_skills(workspace, pack))
 
     def project(self, manifest: Manifest, with_local: bool) -> Project:
         workspace = self.workspace
@@ -122,7 +136,8 @@ class _Loader:
         stacked = stack(with_lifts_applied(specs, self.reader.findings))
         if self.only:
             return Project(manifest, stacked)
-        return Project(manifest, stacked, scripts, overlays, included_files(self.reader, manifest, stacked))
+        bundles = tuple(bundle for pack in self.packs for bundle in pack.bundles)
+        return Project(manifest, stacked, scripts, overlays, included_files(self.reader, manifest, stacked), bundles)
 
     def named_sources(self, manifest: Manifest) -> dict[str, Path]:
         """The folder of each kind that `sources` moves. One that is refused is an error, and is left out."""

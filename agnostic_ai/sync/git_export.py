@@ -24,7 +24,7 @@ from agnostic_ai.model.kinds import KINDS
 from agnostic_ai.settings.powers import filter_requests
 from agnostic_ai.source.load import load_manifests
 from agnostic_ai.source.packs import copies
-from agnostic_ai.source.packs.content import read_files
+from agnostic_ai.source.packs.content import read_copy
 from agnostic_ai.source.packs.fetch import fetch_pinned
 from agnostic_ai.source.packs.lock import read_pins
 from agnostic_ai.sync.state.lockfile import LOCK, parse_lock
@@ -237,7 +237,7 @@ def _bring_packs(workspace: Workspace, copy: Workspace) -> None:
     """From the project's own copies where they fit, so that a commit needs no network."""
     for pin in read_pins(copy):
         if copies.state_of(workspace, pin) == copies.INSTALLED:
-            files = read_files(copies.folder_of(workspace, pin.name), pin.name)
+            files = read_copy(copies.folder_of(workspace, pin.name), pin)
         else:
             files = fetch_pinned(workspace, pin)
         copies.install(copy, pin, files)

@@ -1,4 +1,4 @@
-"""Share specs between repositories, pinned in agnostic.packs.lock.
+"""Install skills, plugins and shared specs, pinned in agnostic.packs.lock.
 
 example:
   agnostic-ai packs add https://example.com/team/rules.git --ref v1

@@ -1,50 +1,33 @@
-"""Takes in a pack: checks it, and shows what it would run or allow."""
+"""Takes in a pack: reads and checks it, shows it, and only then writes its copy and the lock."""
 
 from __future__ import annotations
 
 import argparse
-import json
-from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple
 
 from agnostic_ai.base.errors import Findings, InputError, bad_input
 from agnostic_ai.base.spelling import suggestion
 from agnostic_ai.base.workspace import Workspace
-from agnostic_ai.cli._console import add_json_flag, paint, print_json, warn
-from agnostic_ai.model.kinds import (
-    KINDS,
-)
-from agnostic_ai.model.spec import Manifest, Project, Spec
+from agnostic_ai.cli._console import add_global_flag, add_json_flag, print_json, warn
+from agnostic_ai.cli.packs._contents import compare, hidden_in, licence_of, session_tokens
+from agnostic_ai.cli.packs._preview import PackReview, print_review, review_json
+from agnostic_ai.model.spec import Manifest, Project
 from agnostic_ai.source.checks import check_project
-from agnostic_ai.source.load import load_pack
+from agnostic_ai.source.load import load, load_pack
 from agnostic_ai.source.packs import copies
-from agnostic_ai.source.packs.content import Files
-from agnostic_ai.source.packs.fetch import fetch_latest, fetch_pinned
-from agnostic_ai.source.packs.layer import borrowed
-from agnostic_ai.source.packs.lock import Pin, fault_in, write_pins
+from agnostic_ai.source.packs.content import Files, read_copy
+from agnostic_ai.source.packs.fetch import fetch_pinned
+from agnostic_ai.source.packs.layer import borrowed, read_published
+from agnostic_ai.source.packs.lock import OWN, Pin, fault_in, write_pins
+from agnostic_ai.source.packs.other_installers import installed_skills, without_installed_skills
+from agnostic_ai.source.packs.published import Converted, LeftOut
 
-ACTIVE_KINDS = tuple(kind.folder for kind in KINDS if kind.runs_programs)
-ACTIVE_FIELDS = ("hooks", "mcpServers", "allowed-tools", "permissionMode")  # in a skill, agent or command
-NOTHING = Project(Manifest("", {}), ())
-
-
-class PackItem(NamedTuple):
-    kind: str
-    name: str
-    change: str  # added, changed, removed or unchanged
-    does: str  # what it runs or allows, if anything
-
-
-class PackReview(NamedTuple):
-    old: Pin | None
-    pin: Pin
-    files: Files
-    items: list[PackItem]
+NOTHING = Converted(Project(Manifest("", {}), ()))
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="show what it brings, and change nothing")
+    add_global_flag(parser)
     add_json_flag(parser)
 
 
@@ -52,116 +35,113 @@ def named(pins: Sequence[Pin], name: str) -> Pin:
     for pin in pins:
         if pin.name == name:
             return pin
-    remedy = suggestion(name, [pin.name for pin in pins]) if pins else "this project has no packs"
+    remedy = suggestion(name, [pin.name for pin in pins]) if pins else "there are no packs here"
     raise bad_input(f"no pack is named `{name}`", remedy)
 
 
-def take_in(workspace: Workspace, asked: Pin, old: Pin | None = None) -> PackReview:
-    """Changes nothing in the project."""
-    if fault := fault_in(asked):
+def check_pin(pin: Pin) -> None:
+    if fault := fault_in(pin):
         raise bad_input(fault, "see `agnostic-ai packs add --help`")
-    pin, files = fetch_latest(workspace.root, asked)
-    if copies.state_of(workspace, pin) == copies.EDITED and (
-        old is None or copies.state_of(workspace, old) == copies.EDITED
-    ):
+
+
+def no_packs(workspace: Workspace) -> str:
+    return "The home has no packs." if workspace.is_global else "This project has no packs."
+
+
+def sync_command(workspace: Workspace) -> str:
+    return "`agnostic-ai sync --global`" if workspace.is_global else "`agnostic-ai sync`"
+
+
+def take_in(workspace: Workspace, pin: Pin, files: Files, old: Pin | None = None) -> PackReview:
+    """Changes nothing in the project."""
+    is_edited = copies.state_of(workspace, pin) == copies.EDITED
+    if is_edited and (old is None or copies.state_of(workspace, old) == copies.EDITED):
         copies.refuse_edited(workspace, pin)
     findings = Findings()
-    pack = _read(workspace, pin, files, findings)
-    check_project(pack, findings)
+    pack = read_pack(workspace, pin, files, findings)
+    check_project(pack.project, findings)
     findings.raise_errors()
+    if pin.layout != OWN and not pack.project.specs:
+        reasons = "".join(f"; {part}: {why}" for part, why in pack.left_out)
+        raise bad_input(f"`{pin.name}` holds no skill, command, agent, hook or server that can be taken{reasons}")
     for problem in findings.warnings:
         warn(str(problem))
+    left_out = [*pack.left_out, *_left_to_others(workspace, pack.project)]
+    pack = pack._replace(project=without_installed_skills(workspace, pack.project))
     before = pack if pin == old else _before(workspace, old)
-    return PackReview(old, pin, files, _compare(before, pack))
+    items, tokens = compare(before, pack), session_tokens(pack.project)
+    return PackReview(old, pin, files, items, left_out, licence_of(pack, files), tokens, hidden_in(files))
 
 
 def finish(
-    workspace: Workspace, pins: list[Pin], intakes: list[PackReview], args: argparse.Namespace, verb: str
+    workspace: Workspace, pins: list[Pin], reviews: list[PackReview], args: argparse.Namespace, verb: str
 ) -> int:
-    if intakes and not args.dry_run:
-        for intake in intakes:
-            copies.install(workspace, intake.pin, intake.files)
-        write_pins(workspace, list({pin.name: pin for pin in (*pins, *(intake.pin for intake in intakes))}.values()))
+    _warn_of_namesakes(workspace, reviews)
+    if not args.json:
+        for review in reviews:
+            print_review(workspace, review, args.dry_run)
+    if reviews and not args.dry_run:
+        for review in reviews:
+            copies.install(workspace, review.pin, review.files)
+        by_name = {pin.name: pin for pin in (*pins, *(review.pin for review in reviews))}
+        write_pins(workspace, list(by_name.values()))
     if args.json:
-        packs = [
-            intake.pin._asdict() | {"changed": intake.pin != intake.old, "items": [i._asdict() for i in intake.items]}
-            for intake in intakes
-        ]
-        print_json(f"packs {verb}", {"dry_run": args.dry_run, "packs": packs})
-        return 0
-    for intake in intakes:
-        _print(intake, args.dry_run)
-    if not intakes:
-        print("This project has no packs.")
-    elif not args.dry_run and any(intake.pin != intake.old for intake in intakes):
-        print("Run `agnostic-ai sync`, and commit agnostic.packs.lock with the outputs.")
+        print_json(f"packs {verb}", {"dry_run": args.dry_run, "packs": list(map(review_json, reviews))})
+    elif not reviews:
+        print(no_packs(workspace))
+    elif not args.dry_run:
+        _print_next_step(workspace, [review for review in reviews if review.pin != review.old])
     return 0
 
 
-def _read(workspace: Workspace, pin: Pin, files: Files, findings: Findings) -> Project:
+def _print_next_step(workspace: Workspace, changed: list[PackReview]) -> None:
+    for review in changed:
+        print(f"{'Updated' if review.old else 'Added'} {review.pin.name}.")
+    if changed and workspace.is_global:
+        print(f"Run {sync_command(workspace)}.")
+    elif changed:
+        print(f"Run {sync_command(workspace)}, and commit agnostic.packs.lock with the outputs.")
+
+
+def read_pack(workspace: Workspace, pin: Pin, files: Files, findings: Findings) -> Converted:
+    if pin.layout != OWN:
+        return read_published(workspace, pin, files)
     with borrowed(files) as folder:
-        return load_pack(workspace, pin.name, folder, findings)
+        return Converted(load_pack(workspace, pin.name, folder, findings))
 
 
-def _before(workspace: Workspace, old: Pin | None) -> Project:
+def _before(workspace: Workspace, old: Pin | None) -> Converted:
     if old is None:
         return NOTHING
-    if copies.state_of(workspace, old) == copies.INSTALLED:
-        return load_pack(workspace, old.name, copies.folder_of(workspace, old.name), Findings())
     try:
-        return _read(workspace, old, fetch_pinned(workspace, old), Findings())
-    except InputError:  # the old version is gone, so everything is shown as new
+        if copies.state_of(workspace, old) == copies.INSTALLED:
+            files = read_copy(copies.folder_of(workspace, old.name), old)
+        else:
+            files = fetch_pinned(workspace, old)
+        pack = read_pack(workspace, old, files, Findings())
+    except InputError:  # The old version is gone, so everything is shown as new.
         return NOTHING
+    return pack._replace(project=without_installed_skills(workspace, pack.project))
 
 
-def _compare(before: Project, after: Project) -> list[PackItem]:
-    old, new = _contents(before), _contents(after)
-    items = []
-    for key in sorted(old.keys() | new.keys()):
-        same = "unchanged" if old.get(key) == new.get(key) else "changed"
-        change = "added" if key not in old else "removed" if key not in new else same
-        items.append(PackItem(*key, change, new[key][0] if key in new else ""))
-    return items
+def _left_to_others(workspace: Workspace, pack: Project) -> list[LeftOut]:
+    installed = installed_skills(workspace)
+    names = [spec.name for spec in pack.of_kind("skills") if spec.name in installed]
+    return [LeftOut(f"skills/{name}", f"{installed[name]} lists it, so it stays that installer's") for name in names]
 
 
-def _contents(pack: Project) -> dict[tuple[str, str], tuple[str, Any]]:
-    specs = {
-        (spec.kind, spec.name): (_does(spec), [spec.fields, spec.body, {n: a.data for n, a in spec.assets.items()}])
-        for spec in pack.specs
-    }
-    return specs | {("scripts", name): (script.file, [script.data]) for name, script in pack.scripts.items()}
-
-
-def _does(spec: Spec) -> str:
-    """As JSON, so that the text of a pack cannot hide a part of itself with control characters."""
-    shown = {
-        key: value
-        for key, value in spec.fields.items()
-        if key not in ("name", "description")
-        if spec.kind in ACTIVE_KINDS or key in ACTIVE_FIELDS or (key[:2] == "x-" and set(value) & {*ACTIVE_FIELDS})
-    }
-    return json.dumps(shown, default=str)[1:-1]
-
-
-def _print(intake: PackReview, is_dry: bool) -> None:
-    old, pin = intake.old, intake.pin
-    if pin == old:
-        print(f"{pin.name} is up to date at {pin.revision}.")
+def _warn_of_namesakes(workspace: Workspace, reviews: list[PackReview]) -> None:
+    """A harness's own installer puts the plugin's name before each item's, so plugins often share names."""
+    try:
+        owners = {(str(spec.kind), spec.name): spec.layer for spec in load(workspace, "never").shared.specs}
+    except InputError:  # The source's own faults are for sync to report, and a new pack may be their remedy.
+        warn("the source does not load, so the pack's names are not compared with it")
         return
-    if old is None:
-        counts = Counter(item.kind for item in intake.items)
-        brings = ", ".join(f"{kind} {number}" for kind, number in counts.items())
-        print(f"{'Would add' if is_dry else 'Added'} {pin.name} at {pin.revision} ({brings}).")
-    else:
-        print(f"{'Would update' if is_dry else 'Updated'} {pin.name} from {old.revision} to {pin.revision}.")
-        for item in intake.items:
-            if item.change != "unchanged" and not item.does:
-                print(_printable(f"  {item.change} {item.kind}/{item.name}"))
-    if active := [item for item in intake.items if item.does]:
-        print(paint("It runs or allows the following, for everyone who works on this project:", "yellow"))
-        for item in active:
-            print(_printable(f"  {item.change + ' ' if old else ''}{item.kind}/{item.name}: {item.does}"))
-
-
-def _printable(text: str) -> str:
-    return text if text.isprintable() else ascii(text)[1:-1]
+    for review in reviews:
+        layer = f"pack:{review.pin.name}"
+        for item in review.items:
+            if item.change != "added":
+                continue
+            owner = owners.setdefault((item.kind, item.name), layer)
+            if owner != layer:
+                warn(f"{item.kind}/{item.name} is in both {layer} and {owner}; only the higher layer's is written")

@@ -9,12 +9,12 @@ from __future__ import annotations
 
 import argparse
 
-from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.errors import Findings, bad_input
 from agnostic_ai.base.files import locked
 from agnostic_ai.base.workspace import open_workspace
-from agnostic_ai.cli.packs._review import add_flags, finish, named, take_in
-from agnostic_ai.source.packs.fetch import require_access
-from agnostic_ai.source.packs.lock import read_pins
+from agnostic_ai.cli.packs._review import add_flags, check_pin, finish, named, take_in
+from agnostic_ai.source.packs.fetch import fetch_all_latest
+from agnostic_ai.source.packs.lock import lock_path, read_pins
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,13 +24,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    workspace = open_workspace()
-    with locked(workspace.root):
+    workspace = open_workspace(args.is_global)
+    with locked(lock_path(workspace).parent):
         pins = read_pins(workspace)
         chosen = [named(pins, name) for name in dict.fromkeys(args.names)] or pins
         if args.ref and len(chosen) > 1:
             raise bad_input("--ref is for one pack", "name it")
-        for pin in chosen:
-            require_access(workspace, pin)
-        intakes = [take_in(workspace, pin._replace(ref=args.ref or pin.ref), pin) for pin in chosen]
-        return finish(workspace, pins, intakes, args, "update")
+        asked = [pin._replace(ref=args.ref or pin.ref) for pin in chosen]
+        for pin in asked:
+            check_pin(pin)
+        findings = Findings()
+        fetched = fetch_all_latest(workspace, asked, findings)
+        findings.raise_errors()
+        reviews = [take_in(workspace, pin, files, named(pins, pin.name)) for pin, files in fetched]
+        return finish(workspace, pins, reviews, args, "update")

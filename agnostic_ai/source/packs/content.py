@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from agnostic_ai.base import inputs
@@ -12,12 +12,14 @@ from agnostic_ai.base.files import naming
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.model.kinds import KINDS
 from agnostic_ai.model.spec import Asset
+from agnostic_ai.source.packs.lock import OWN, Pin
 from agnostic_ai.source.reader import Reader
 
 Files = Mapping[str, Asset]
 
 FOLDERS = (*(kind.folder for kind in KINDS), "scripts")
 SINGLE_FILES = ("AGNOSTIC_AI.md", "LICENSE", "LICENSE.md", "LICENSE.txt")
+RECEIPT = ".pack.json"  # The receipt says what was copied, which tells an old copy from an edited one.
 
 
 class _BoundedReader(Reader):
@@ -44,6 +46,34 @@ def read_files(folder: Path, name: str, bounds: Path | None = None) -> Files:
     if errors := reader.findings.errors:
         raise InputError(*(error._replace(file=f"{error.file} in the pack `{name}`") for error in errors))
     return files
+
+
+def read_tree(folder: Path, bounds: Path, only: Iterable[str] | None = None) -> tuple[Files, list[str]]:
+    """Every file in the folder, or `only` those, and the paths that cannot be taken, such as a link that leads out."""
+    root = bounds.resolve()
+    reader = _BoundedReader(Workspace(root, root), Findings())
+    if only is None:
+        only = reader.files(folder)
+    files = {}
+    for path in only:
+        with reader.findings.collecting():
+            reader.check_inside(folder / path)
+            files[path] = reader.asset(folder / path, reader.label(folder / path))
+    files.pop(RECEIPT, None)
+    return files, sorted({error.file for error in reader.findings.errors})
+
+
+def read_copy(folder: Path, pin: Pin) -> Files:
+    if pin.layout == OWN:
+        return read_files(folder, pin.name)
+    return read_tree(folder, folder)[0]
+
+
+def beneath(files: Files, folder: str) -> Files:
+    """The files in one folder, by their path there. The empty name is the top."""
+    if not folder:
+        return files
+    return {path.removeprefix(f"{folder}/"): asset for path, asset in files.items() if path.startswith(f"{folder}/")}
 
 
 def digest_of(files: Files) -> str:

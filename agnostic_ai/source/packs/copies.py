@@ -12,27 +12,34 @@ from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.files import read_bytes, write_atomic
 from agnostic_ai.base.workspace import Workspace
-from agnostic_ai.source.packs.content import Files, digest_of, read_files, write_files
-from agnostic_ai.source.packs.lock import Pin
+from agnostic_ai.source.packs.content import RECEIPT, Files, digest_of, read_copy, write_files
+from agnostic_ai.source.packs.lock import OWN, Pin
 
-RECEIPT = ".pack.json"  # The receipt says what was copied, which tells an old copy from an edited one.
 FORMAT = 1
 INSTALLED, MISSING, OUTDATED, EDITED = "installed", "missing", "outdated", "edited"
 
 
 def folder_of(workspace: Workspace, name: str) -> Path:
     folder = workspace.source / "packs" / name
-    if not workspace.contains(folder) or inputs.is_link(folder) or inputs.is_link(folder.parent):
+    is_inside = workspace.is_global or workspace.contains(folder)
+    if not is_inside or inputs.is_link(folder) or inputs.is_link(folder.parent):
         raise bad_input("a link stands where a pack's copy must go", "remove the link", workspace.label(folder))
     return folder
 
 
 def state_of(workspace: Workspace, pin: Pin) -> str:
     folder = folder_of(workspace, pin.name)
-    files = read_files(folder, pin.name) if inputs.is_dir(folder) else {}
+    if not inputs.is_dir(folder):
+        return MISSING
+    receipt = _receipt(folder)
+    # The copy may be from before the lock gave this name to a pack of another layout.
+    copied = pin
+    if receipt is not None:
+        copied = pin._replace(layout=receipt.get("layout", OWN))
+    files = read_copy(folder, copied)
     if not files:
         return MISSING
-    digest, receipt = digest_of(files), _receipt(folder)
+    digest = digest_of(files)
     if digest == pin.digest:
         return INSTALLED
     if receipt is None and not pin.digest:  # The Go program leaves neither a receipt nor a digest.
@@ -61,7 +68,7 @@ def install(workspace: Workspace, pin: Pin, files: Files) -> None:
     new = folder.with_name(f".{pin.name}.new")
     _delete(new)
     write_files(new, files)
-    receipt = json.dumps({"format": FORMAT, "sha": pin.sha, "digest": digest_of(files)})
+    receipt = json.dumps({"format": FORMAT, "sha": pin.sha, "digest": digest_of(files), "layout": pin.layout})
     write_atomic(new / RECEIPT, f"{receipt}\n".encode())
     _retire(folder)
     new.rename(folder)

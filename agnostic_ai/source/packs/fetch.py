@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import os
 import re
-import sys
-import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from agnostic_ai.base.approvals import Request
 from agnostic_ai.base.boundary import OUTSIDE, Boundary
-from agnostic_ai.base.errors import bad_input
-from agnostic_ai.base.git import Git, GitError
-from agnostic_ai.base.workspace import SOURCE, Workspace
-from agnostic_ai.source.packs.content import FOLDERS, Files, digest_of, read_files
+from agnostic_ai.base.errors import Findings, bad_input
+from agnostic_ai.base.workspace import Workspace
+from agnostic_ai.source.packs.checkout import Checkout, checked_out
+from agnostic_ai.source.packs.content import Files, digest_of
 from agnostic_ai.source.packs.lock import PACKS_LOCK, Pin
-
-TIMEOUT_SECONDS = 300
+from agnostic_ai.source.packs.taking import take
 
 
 def is_url(source: str) -> bool:
@@ -27,20 +26,41 @@ def is_repository(folder: Path) -> bool:
     return (folder / ".git").exists() or ((folder / "HEAD").is_file() and (folder / "objects").is_dir())
 
 
-def fetch_latest(root: Path, pin: Pin) -> tuple[Pin, Files]:
-    """The pack as its source has it now, and the pin for that."""
-    folder = None if is_url(pin.source) else _folder(root, pin)
-    if folder is None or is_repository(folder):
-        sha, files = _from_git(str(folder or pin.source), pin, pin.ref or "HEAD")
-    elif pin.ref:
-        raise bad_input(f"{pin.source} is not a git repository, so it has no `{pin.ref}`", "leave the ref out")
-    else:
-        sha, files = "", _read(folder, pin)
-    return pin._replace(sha=sha, digest=digest_of(files)), files
+@contextmanager
+def opened(root: Path, pin: Pin, sha: str = "") -> Iterator[Checkout]:
+    """The pack's source at that commit, or else as it is now."""
+    address = pin.source
+    if not is_url(pin.source):
+        folder = _folder(root, pin)
+        if not sha and not is_repository(folder):
+            if pin.ref:
+                raise bad_input(f"{pin.source} is not a git repository, so it has no `{pin.ref}`", "leave the ref out")
+            yield Checkout(folder)
+            return
+        address = str(folder)
+    with checked_out(address, sha or pin.ref or "HEAD", pin) as checkout:
+        yield checkout
+
+
+def fetch_all_latest(workspace: Workspace, pins: Sequence[Pin], findings: Findings) -> list[tuple[Pin, Files]]:
+    """Each pack as its source has it now, with the pin for that. Packs from one source share one fetch."""
+    by_source: dict[tuple[str, str], list[Pin]] = {}
+    for pin in pins:
+        require_access(workspace, pin)
+        by_source.setdefault((pin.source, pin.ref), []).append(pin)
+    fetched = {}
+    for group in by_source.values():
+        with findings.collecting(), opened(workspace.root, group[0]) as checkout:
+            for pin in group:
+                with findings.collecting():
+                    fetched[pin.name] = take(checkout, pin._replace(plugin_sha=""))
+    return [fetched[pin.name] for pin in pins if pin.name in fetched]
 
 
 def pack_request(boundary: Boundary, pin: Pin) -> Request | None:
     """What it takes to get the pack as its source has it now, if that is more than a lock may ask."""
+    if boundary.workspace.is_global:  # The home's lock is the user's own.
+        return None
     subject = f"pack {pin.name}"
     folder = _local_folder(boundary.workspace.root, pin.source)
     if folder is None:
@@ -82,12 +102,8 @@ def fetch_pinned(workspace: Workspace, pin: Pin) -> Files:
     root, update = workspace.root, f"run `agnostic-ai packs update {pin.name}` to take it as it is now"
     if not pin.digest:  # Only someone who has the files can give their digest, so a lock with one learns nothing.
         require_access(workspace, pin)
-    if not pin.sha:
-        _, files = fetch_latest(root, pin)
-    elif is_url(pin.source):
-        _, files = _from_git(pin.source, pin, pin.sha)
-    else:
-        _, files = _from_git(str(_folder(root, pin)), pin, pin.sha)
+    with opened(root, pin, pin.sha) as checkout:
+        _, files = take(checkout, pin)
     if pin.digest not in ("", digest_of(files)):
         raise bad_input(f"the files of the pack `{pin.name}` are not those that were pinned", update, PACKS_LOCK)
     return files
@@ -98,56 +114,3 @@ def _folder(root: Path, pin: Pin) -> Path:
     if not folder.is_dir():
         raise bad_input(f"cannot get the pack `{pin.name}`: there is no folder {pin.source}", "check the path")
     return folder
-
-
-def _read(top: Path, pin: Pin) -> Files:
-    """A pack's folders are at its top, or else it is a project that shares its own source."""
-    for folder in (top / pin.path, top / pin.path / SOURCE):
-        if (folder / "AGNOSTIC_AI.md").exists() or any((folder / name).is_dir() for name in FOLDERS[:-1]):
-            return read_files(folder, pin.name, top)
-    place = f"{pin.path} in {pin.source}" if pin.path else pin.source
-    raise bad_input(
-        f"{place} holds no specs", "a pack has folders such as rules/ and skills/; --path names a subfolder"
-    )
-
-
-def _from_git(url: str, pin: Pin, revision: str) -> tuple[str, Files]:
-    with tempfile.TemporaryDirectory(prefix="agnostic-ai-pack-") as temporary:
-        git = Git(Path(temporary).resolve(), is_another=True)
-        try:
-            sha = _check_out(git, url, revision)
-        except GitError as error:
-            message = f"cannot get the pack `{pin.name}` from {pin.source}: {error.cause}"
-            raise bad_input(message, "check the address, the ref and your access") from None
-        if not sha:
-            remedy = f"name another, or run `agnostic-ai packs update {pin.name}`"
-            raise bad_input(f"{pin.source} has no commit {revision}", remedy)
-        return sha, _read(git.folder, pin)
-
-
-def _check_out(git: Git, url: str, revision: str) -> str:
-    """Fill the empty folder with the revision's files. The result is the commit, or empty if there is none."""
-    git.init()
-    (git.folder / ".git/info").mkdir(exist_ok=True)
-    # With no conversions, everyone gets the same bytes.
-    (git.folder / ".git/info/attributes").write_text("* -text -filter -ident\n")
-    try:
-        _fetch(git, "--depth=1", "--", url, revision)
-        revision = "FETCH_HEAD"
-    except GitError:
-        if not re.fullmatch(r"[0-9a-f]{7,64}", revision):
-            raise
-        # Not every server hands out a commit by its id, and none by a short one.
-        _fetch(git, "--", url, "+refs/heads/*:refs/pack/*", "+refs/tags/*:refs/tags/*")
-    sha = git.run("rev-parse", "--quiet", "--verify", f"{revision}^{{commit}}").decode().strip()
-    if sha:
-        git.run("read-tree", "--reset", "-u", sha)
-    return sha
-
-
-def _fetch(git: Git, *arguments: str) -> None:
-    variables = {}
-    if sys.stdin is None or not sys.stdin.isatty():
-        variables["GIT_TERMINAL_PROMPT"] = "0"
-    no_upkeep = ("-c", "gc.auto=0", "-c", "maintenance.auto=false")
-    git.run(*no_upkeep, "fetch", "--quiet", *arguments, variables=variables, timeout=TIMEOUT_SECONDS)

@@ -17,7 +17,9 @@ from agnostic_ai.model.globs import is_inner_path
 from agnostic_ai.source.reader import Reader
 
 PACKS_LOCK = "agnostic.packs.lock"
-VERSION = 1
+VERSION = 2  # A lock whose packs need none of the newer keys is still written as version 1.
+# A pack has our own layout, is one plugin, or is one or more skills.
+OWN, PLUGIN, SKILLS = "", "plugin", "skills"
 
 
 class Pin(NamedTuple):
@@ -27,10 +29,14 @@ class Pin(NamedTuple):
     path: str = ""  # This is the pack's folder within the source.
     sha: str = ""  # This is the commit. A plain folder has none.
     digest: str = ""  # This covers the pack's files. A lock from the Go program has none.
+    layout: str = OWN  # `packs add` decides this once, so that every release takes the same files.
+    plugin: str = ""  # This names an entry of the source's marketplace.
+    plugin_sha: str = ""  # This is the plugin's own commit, where the marketplace names another repository.
+    skills: tuple[str, ...] = ()  # If any are named, the pack is these skills and nothing else.
 
     @property
     def revision(self) -> str:
-        return (self.sha or self.digest.removeprefix("sha256:"))[:10] or "unpinned"
+        return (self.plugin_sha or self.sha or self.digest.removeprefix("sha256:"))[:10] or "unpinned"
 
 
 def fault_in(pin: Pin) -> str | None:
@@ -43,15 +49,24 @@ def fault_in(pin: Pin) -> str | None:
         return f"{pin.ref!r} is not a branch, tag or commit"
     if pin.path and (not is_inner_path(pin.path) or enters_git(pin.path)):
         return f"`{pin.path}` is not a folder inside the pack's source"
-    if not re.fullmatch(r"([0-9a-f]{7,64})?", pin.sha):
-        return f"`{pin.sha}` is not a commit id"
+    for sha in (pin.sha, pin.plugin_sha):
+        if not re.fullmatch(r"([0-9a-f]{7,64})?", sha):
+            return f"`{sha}` is not a commit id"
+    if pin.layout not in (OWN, PLUGIN, SKILLS):
+        return f"`{pin.layout}` is not a layout"
     return None
+
+
+def lock_path(workspace: Workspace) -> Path:
+    if workspace.is_global:
+        return workspace.source / PACKS_LOCK
+    return workspace.root / PACKS_LOCK
 
 
 def read_pins(workspace: Workspace) -> list[Pin]:
     """In the lock's order, in which a later pack's spec replaces an earlier one's."""
-    path = workspace.root / PACKS_LOCK
-    if workspace.is_global or not inputs.lexists(path):
+    path = lock_path(workspace)
+    if not inputs.lexists(path):
         return []
     entries, lines = _entries(workspace, path)
     pins: dict[str, Pin] = {}
@@ -60,6 +75,8 @@ def read_pins(workspace: Workspace) -> list[Pin]:
         fault = fault_in(pin)
         if not fault and pin.name.casefold() in pins:
             fault = f"two packs are named `{pin.name}`"
+        if not fault and pin.layout != OWN and not pin.digest:
+            fault = f"the pack `{pin.name}` has no digest"
         if fault:
             line = lines.get(("packs", index)) or lines.get(("packs", index, "name"))
             raise bad_input(fault, "correct the entry, or remove it and add the pack again", PACKS_LOCK, line)
@@ -76,7 +93,7 @@ def _entries(workspace: Workspace, path: Path) -> tuple[list[Any], Mapping[Any, 
         return [], lines
     if not isinstance(data, dict) or not isinstance(data.get("packs") or [], list):
         raise bad_input("expected a list under `packs`", "restore the file from git", PACKS_LOCK, 1)
-    if str(data.get("version", VERSION)) != str(VERSION):
+    if str(data.get("version", VERSION)) not in ("1", str(VERSION)):
         raise bad_input(f"written in version {data['version']}, by a newer release", "upgrade agnostic-ai", PACKS_LOCK)
     return data.get("packs") or [], lines
 
@@ -84,15 +101,22 @@ def _entries(workspace: Workspace, path: Path) -> tuple[list[Any], Mapping[Any, 
 def _pin_of(entry: Any) -> Pin:
     if not isinstance(entry, dict):
         return Pin("", "")
-    return Pin(*(str(entry.get(field) or "") for field in Pin._fields))
+    texts: dict[str, Any] = {field: str(entry.get(field) or "") for field in Pin._fields if field != "skills"}
+    skills = entry.get("skills") or []
+    if not isinstance(skills, list):
+        skills = [skills]
+    return Pin(**texts, skills=tuple(map(str, skills)))
 
 
 def write_pins(workspace: Workspace, pins: Sequence[Pin]) -> None:
-    path = workspace.root / PACKS_LOCK
+    path = lock_path(workspace)
     if not pins:
         path.unlink(missing_ok=True)
         return
-    lines = ["# Written by `agnostic-ai packs`. Commit this file.", f"version: {VERSION}", "packs:"]
+    version = 1
+    if any(pin.layout != OWN or pin.skills for pin in pins):
+        version = VERSION
+    lines = ["# Written by `agnostic-ai packs`. Commit this file.", f"version: {version}", "packs:"]
     for pin in pins:
         rows = [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in pin._asdict().items() if value]
         lines.append("  - " + "\n    ".join(rows))
