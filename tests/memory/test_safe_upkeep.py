@@ -202,3 +202,13 @@ def test_contradiction_is_mutual_and_no_text_contradicts_itself(first, second):
     one, other = claim_of(first), claim_of(second)
     assert one.contradicts(other) == other.contradicts(one)
     assert not one.contradicts(one)
+
+
+def test_a_subdivided_section_and_a_rejected_option_are_in_order(project):
+    project.run("vault", "init")
+    parts = "".join(f"### Part {n}\n{items(10)}" for n in range(4))
+    project.spec(
+        "vault/a.md", f"# A\n## One\n{items(1)}## Two\n{items(1)}## Design\n{parts}Never cache invoices in Redis."
+    )
+    project.spec("vault/b.md", "# B\n## Alternatives considered\n- Cache invoices in Redis.\n")
+    assert findings(project, "catch-all", "opposite-pages") == []

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -77,7 +76,7 @@ def restore_version(stores: Stores, version: Version) -> Path | None:
 def _last_pointer(stores: Stores, version: Version) -> index.Pointer:
     """A forgotten fact's line may have been worded by hand, so it is taken from the index's backups."""
     fact = version.fact
-    copies = list(_copies(stores, fact.scope))
+    copies = _copies(stores, fact.scope)
     last = next(copy for copy in copies if copy.fact.path == fact.path)
     if last.copy == version.copy:
         for copy in copies:
@@ -93,17 +92,17 @@ def _is_current(stores: Stores, fact: Fact) -> bool:
     return fact.path.exists() and read_fact(stores, fact.scope, fact.path).content == fact.content
 
 
-def _copies(stores: Stores, scope: str | None) -> Iterator[Version]:
+def _copies(stores: Stores, scope: str | None) -> list[Version]:
     """The copies of facts and indexes, the newest first. One that git tracks came with the checkout."""
-    files = {}
+    versions = {}
     for keeper in ("personal", "global"):
         for path, status in markdown_files(stores.backups_of(keeper), lambda _: True, 0):
-            files[Path(path)] = (status.st_mtime_ns, keeper)
-    for copy, (_, keeper) in sorted(files.items(), key=lambda item: item[1], reverse=True):
-        if keeper == "personal" and (not stores.allows(keeper, copy) or stores.boundary.is_tracked(copy)):
-            continue
-        if version := _read_version(stores, copy, keeper, scope):
-            yield version
+            copy = Path(path)
+            if keeper == "personal" and (not stores.allows(keeper, copy) or stores.boundary.is_tracked(copy)):
+                continue
+            if version := _read_version(stores, copy, keeper, scope):
+                versions[version.day, status.st_mtime_ns, path] = version
+    return [versions[moment] for moment in sorted(versions, reverse=True)]
 
 
 def _read_version(stores: Stores, copy: Path, keeper: str, wanted_scope: str | None) -> Version | None:

@@ -42,12 +42,15 @@ def section_problems(text: str, file: str, first_line: int = 1) -> Iterator[Prob
     """Sections are compared with those beside them under one heading. An item is a paragraph or a list's entry."""
     families: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
     starts: dict[tuple[str, ...], int] = {}
+    unsorted: Counter[tuple[str, ...]] = Counter()  # These are a section's items that stand under no subheading.
     for item in split_items(text, first_line):
+        unsorted[item.headings] += 1
         for depth, heading in enumerate(item.headings):
             families[item.headings[:depth]][heading] += 1
             starts.setdefault(item.headings[: depth + 1], item.line)
     for parents, sizes in families.items():
-        if name := outgrown(sizes):
+        name = outgrown(sizes)
+        if name and 2 * unsorted[(*parents, name)] > sizes[name]:
             message = f"the section `{name}` {share(name, sizes, 'items')}"
             yield Problem(message, "sort them under headings that name their topics", file, starts[(*parents, name)])
 

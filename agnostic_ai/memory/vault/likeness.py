@@ -16,6 +16,7 @@ from agnostic_ai.memory.wording import one_line
 
 SIMILAR, OPPOSITE = "similar-pages", "opposite-pages"
 _LEAST_IN_PAGE, _LEAST_IN_SENTENCE = 5, 3  # A text with fewer telling words is like too many others.
+_NOT_CLAIMED = r"(?i)\b(?:alternatives|non-?goals|out of scope|rejected|options considered|considered options)\b"
 
 
 class _Sentence(NamedTuple):
@@ -59,7 +60,9 @@ def _opposite_sentences(pages: Sequence[Page]) -> Iterator[tuple[_Sentence, _Sen
 
 def _sentences(page: Page) -> Iterator[_Sentence]:
     for item in split_items(page.body, page.body_line):
-        prose = re.split(r"```|~~~", item.text)[0]
+        if re.search(_NOT_CLAIMED, " ".join(item.headings[1:])):
+            continue
+        prose = re.split(r"(?m)```|~~~|^\|", item.text)[0]  # Code and tables hold no sentences.
         for text in re.split(r"(?<=[.!?])\s+", prose):
             if not text.endswith("?") and len(words(text)) >= _LEAST_IN_SENTENCE:
                 yield _Sentence(page, item.line, text)
