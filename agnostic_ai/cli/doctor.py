@@ -14,8 +14,8 @@ import argparse
 from typing import Any
 
 from agnostic_ai.base.spelling import count
-from agnostic_ai.base.workspace import open_workspace
-from agnostic_ai.cli._console import add_global_flag, add_json_flag, paint, print_json
+from agnostic_ai.base.workspace import Workspace, find_project, home_workspace, open_workspace
+from agnostic_ai.cli._console import add_global_flag, add_json_flag, paint, print_json, tell
 from agnostic_ai.doctor.finding import ERROR, NOTE, WARNING, Finding, tally
 from agnostic_ai.doctor.inspection import inspect_project
 from agnostic_ai.doctor.run import diagnose
@@ -43,7 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     names = " ".join(args.targets + args.more).replace(",", " ").split()
-    inspection = inspect_project(open_workspace(args.is_global), names, as_check=True)
+    inspection = inspect_project(_workspace(args.is_global), names, as_check=True)
     findings = diagnose(inspection)
     if args.json:
         loads = [_load_json(load) for load in inspection.loads]
@@ -55,6 +55,14 @@ def run(args: argparse.Namespace) -> int:
     if any(finding.level != NOTE for finding in findings):
         return 1
     return 0
+
+
+def _workspace(is_global: bool) -> Workspace:
+    """Outside a project, the global set-up is all that a harness gets from us."""
+    if not is_global and find_project() is None and home_workspace().source.is_dir():
+        tell("This folder is in no project, so this is your global set-up.")
+        return home_workspace()
+    return open_workspace(is_global)
 
 
 def _load_json(load: Load) -> dict[str, Any]:

@@ -57,6 +57,8 @@ def loaded_twice(inspection: Inspection) -> Iterator[Finding]:
                 message = f"it loads about {repeat.tokens:,} tokens twice: {_pair_name(first, second)}"
                 remedy = "none in sync: it reads every file that the other harness's instructions can be in"
                 yield Finding(NOTE, "duplicate", message, remedy, (load.target.name,), tokens=repeat.tokens)
+            elif _is_builtin_in_both(inspection, repeat):
+                yield _builtin_copy(load, repeat)
             else:
                 yield _repeated_text(inspection, load, repeat)
         for first, second in _namesakes(load):
@@ -160,6 +162,21 @@ def _kept_copies(load: Load, kept: list[tuple[str, int]]) -> Finding:
     message = f"files kept at their places make it load about {total:,} tokens twice: {some(names)}"
     remedy = "optional: `agnostic-ai import --tidy`, then sync, leaves one copy, but moves or deletes tracked files"
     return Finding(NOTE, "kept-copy", message, remedy, (load.target.name,), tokens=total)
+
+
+def _is_builtin_in_both(inspection: Inspection, repeat: _Repeat) -> bool:
+    """A project's outputs serve every clone, so sync cannot leave out what one user's home has too."""
+    if repeat.first.item.is_home == repeat.second.item.is_home:
+        return False
+    rules = [spec for spec in inspection.project.of_kind("rules") if spec.file.startswith("builtin:")]
+    return set(repeat.lines) <= {line for rule in rules for line in statements(rule.body)}
+
+
+def _builtin_copy(load: Load, repeat: _Repeat) -> Finding:
+    places = f"from {repeat.first.place} and from {repeat.second.place}"
+    message = f"a builtin is on here and in your home, so about {repeat.tokens:,} tokens load twice, {places}"
+    remedy = "optional: take it out of `builtins` in one of the two manifests, then sync that one"
+    return Finding(NOTE, "duplicate", message, remedy, (load.target.name,), tokens=repeat.tokens)
 
 
 def _repeated_text(inspection: Inspection, load: Load, repeat: _Repeat) -> Finding:

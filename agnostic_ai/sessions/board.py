@@ -6,8 +6,11 @@ It is a view of each branch's newest handoff, so no kill or clash can leave the 
 from __future__ import annotations
 
 import os
+from pathlib import Path
 
+from agnostic_ai.base.git import Git
 from agnostic_ai.memory.stores import Stores
+from agnostic_ai.sessions.checkout import branch_names
 from agnostic_ai.sessions.handoffs import FINISHED, Handoff, newest
 from agnostic_ai.sessions.sections import DECISIONS, GOAL, IN_PROGRESS, NEXT, in_one_line
 
@@ -17,7 +20,26 @@ WIDTH = 400
 
 
 def unfinished(stores: Stores, here: str) -> list[Handoff]:
-    return [handoff for handoff in newest(stores, here).values() if handoff.status != FINISHED]
+    return split_board(stores, here)[0]
+
+
+def split_board(stores: Stores, here: str) -> tuple[list[Handoff], list[Handoff]]:
+    """The open handoffs: first those on the board, then those that are folded away since their branch is deleted."""
+    handoffs = [handoff for handoff in newest(stores, here).values() if handoff.status != FINISHED]
+    git = Git(stores.workspace.root)
+    others = [handoff for handoff in handoffs if handoff.branch != here and _was_branch_of(git, handoff)]
+    if stores.workspace.is_global or not others:
+        return handoffs, []
+    names = branch_names(git)
+    folded = [handoff for handoff in others if handoff.branch not in names]
+    return [handoff for handoff in handoffs if handoff not in folded], folded
+
+
+def _was_branch_of(git: Git, handoff: Handoff) -> bool:
+    """A handoff from another machine or clone may be for a branch that this repository never had."""
+    if git.top is None or not handoff.head or not handoff.worktree or handoff.branch.startswith("(detached"):
+        return False
+    return not os.path.isdir(handoff.worktree) or Git(Path(handoff.worktree)).common_dir == git.common_dir
 
 
 def resume_command(handoff: Handoff, from_elsewhere: bool = False) -> str:

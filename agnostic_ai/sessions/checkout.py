@@ -72,6 +72,12 @@ def head_of(git: Git, branch: str = "") -> str:
     return "".join(_lines(git, "rev-parse", "-q", "--verify", f"refs/heads/{branch}" if branch else "HEAD"))
 
 
+def branch_names(git: Git) -> set[str]:
+    """The local branches, and those of any remote without the remote's name."""
+    refs = _lines(git, "for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes")
+    return {re.sub(r"^refs/(?:heads|remotes/[^/]+)/", "", ref) for ref in refs}
+
+
 def last_commits(git: Git, most: int, revisions: str = "HEAD") -> list[str]:
     return _lines(git, "log", f"-{most}", "--no-show-signature", "--format=%h %s", revisions, "--")
 

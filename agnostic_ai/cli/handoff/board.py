@@ -14,7 +14,7 @@ from agnostic_ai.cli._console import add_json_flag, print_json, tell
 from agnostic_ai.cli.handoff._shared import as_json, branch_here
 from agnostic_ai.memory.stores import Stores, open_stores
 from agnostic_ai.memory.wording import visible
-from agnostic_ai.sessions.board import resume_command, section, unfinished
+from agnostic_ai.sessions.board import resume_command, section, split_board, unfinished
 from agnostic_ai.sessions.checkout import NO_BRANCH
 from agnostic_ai.sessions.handoffs import Handoff
 
@@ -36,6 +36,9 @@ def run(args: argparse.Namespace) -> int:
         return 0
     titled = ((h._replace(branch=f"{name}: {h.branch}") if args.all else h, command) for name, h, command in found)
     print(visible("\n\n".join("\n".join(section(*row)) for row in titled)) or "Nothing is in flight.")
+    if folded := split_board(stores, branch_here(stores))[1]:
+        names = visible(", ".join(handoff.branch for handoff in folded))
+        tell(f"Folded away, since the branch is deleted: {names}. `handoff resume BRANCH` still shows the handoff.")
     if args.all and len(boards) == 1 and not stores.keeper.is_global:
         tell("Other projects show here once their manifest has `memory.personal: repo`.")
     return 0
