@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(CURDIR)/$(VENV)/bin
 
-.PHONY: demo test lint conformance bench docs
+.PHONY: demo lowest test lint conformance bench docs
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -15,6 +15,14 @@ $(VENV)/.installed-dev: $(VENV)/.installed
 
 demo: $(VENV)/.installed
 	@PATH="$(BIN):$$PATH" sh docs/demo.sh
+
+# The demo again, from an installed copy with the oldest version of each library that we declare.
+lowest:
+	rm -rf .cache/lowest build
+	$(PYTHON) -m venv .cache/lowest
+	.cache/lowest/bin/python -m pip install --quiet . $$(sed -n '/^dependencies/,/^]/s/.*"\(.*\)>=\(.*\)".*/\1==\2/p' pyproject.toml)
+	PATH="$(CURDIR)/.cache/lowest/bin:$$PATH" sh docs/demo.sh >/dev/null
+	.cache/lowest/bin/python tests/smoke.py
 
 test: $(VENV)/.installed-dev
 	"$(BIN)/pytest" -q -n auto

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import stat
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,6 +13,8 @@ from pathlib import Path
 from agnostic_ai.base import inputs
 
 TEMP_SUFFIX = ".agnostic-ai-tmp"
+_WINDOWS_PAUSE = 0.01  # This many seconds pass between tries at a file or lock that another process holds.
+_WINDOWS_TRIES = 200
 
 
 def read_bytes(path: Path | str) -> bytes | None:
@@ -62,6 +65,17 @@ def _replace(path: Path | str, temp: str, data: bytes, mode: int | None, durable
         return
     if mode is not None:
         os.chmod(temp, mode)
+    _move_into_place(temp, path)
+
+
+def _move_into_place(temp: str, path: Path | str) -> None:
+    """Windows refuses to replace a file while any process has it open, which most do for only a moment."""
+    if sys.platform == "win32":
+        for _ in range(_WINDOWS_TRIES):
+            with suppress(PermissionError):
+                os.replace(temp, path)
+                return
+            time.sleep(_WINDOWS_PAUSE)
     os.replace(temp, path)
 
 
@@ -132,17 +146,15 @@ def _stand_in(folder: Path) -> int:
 if sys.platform == "win32":
 
     def _lock_folder(folder: Path) -> int:
-        import errno
         import msvcrt
 
         handle = _stand_in(folder)
         while True:
-            try:
-                msvcrt.locking(handle, msvcrt.LK_LOCK, 1)
+            # The call that waits looks only once a second, which is longer than some hooks may take.
+            with suppress(PermissionError):
+                msvcrt.locking(handle, msvcrt.LK_NBLCK, 1)
                 return handle
-            except OSError as error:
-                if error.errno != errno.EDEADLOCK:  # its way to say that ten seconds have passed
-                    raise
+            time.sleep(_WINDOWS_PAUSE)
 
 else:
 

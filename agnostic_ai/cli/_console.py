@@ -17,15 +17,18 @@ _DIFF_COLOURS = {"+": "green", "-": "red", "@": "dim"}
 
 
 def prepare_streams() -> None:
-    """Results are UTF-8 whatever the locale. A stream that the caller closed discards what it is given."""
+    """Output is UTF-8 whatever the locale, and results end their lines with LF.
+
+    A stream that the caller closed discards what it is given.
+    """
     if sys.stdout is None:
         sys.stdout = _null_stream()
     if sys.stderr is None:
         sys.stderr = _null_stream()
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     if isinstance(sys.stderr, io.TextIOWrapper):
-        sys.stderr.reconfigure(errors="backslashreplace")
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def _null_stream() -> TextIO:

@@ -145,7 +145,11 @@ def _payload(handler: Handler) -> dict[str, Any]:
 def _working_folder(payload: dict[str, Any]) -> Path:
     roots = field(payload, "workspace_roots", "workspacePaths", "workspaceRoots") or ()
     for place in (payload.get("cwd"), *roots):
-        if isinstance(place, str) and os.path.isdir(place):
+        if not isinstance(place, str):
+            continue
+        if sys.platform == "win32" and place.startswith("/") and place[2:3] == ":":
+            place = place[1:]  # Cursor writes a drive as in a URL: `/c:/Users`.
+        if os.path.isdir(place):
             return Path(place)
     return Path.cwd()
 

@@ -12,6 +12,7 @@ from agnostic_ai import registry
 from agnostic_ai.base.boundary import Boundary
 from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.files import TEMP_SUFFIX
+from agnostic_ai.base.litter import is_litter
 from agnostic_ai.base.workspace import MANIFEST_NAMES
 from agnostic_ai.formats.markdown.blocks import GENERATED
 from agnostic_ai.formats.markdown.imports import with_imports
@@ -32,8 +33,11 @@ from agnostic_ai.sync.run import Run
 from agnostic_ai.sync.state.disk import OnDisk
 from agnostic_ai.sync.state.places import folder_above_usual_place
 
-LITTER = {".git", ".DS_Store", "__pycache__", "Thumbs.db", "desktop.ini", "node_modules", ".venv"}
 _NOT_OURS = {"node_modules", "vendor", "third_party", "site-packages", "venv", "fixtures", "__fixtures__", "testdata"}
+
+
+def is_worth_reading(name: str) -> bool:
+    return not is_litter(name) and name not in ("node_modules", ".venv")
 
 
 class Tree:
@@ -168,7 +172,7 @@ class Tree:
             or not os.path.isdir(self.disk.locate(folder))
         ):
             return
-        for name in sorted(set(os.listdir(self.disk.locate(folder))) - LITTER):
+        for name in sorted(filter(is_worth_reading, os.listdir(self.disk.locate(folder)))):
             if name == "Icon\r" or name.endswith(TEMP_SUFFIX) or not self.has_usable_name(f"{folder}/{name}"):
                 continue
             if not (path := self.real(f"{folder}/{name}")):

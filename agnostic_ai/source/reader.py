@@ -12,7 +12,7 @@ from agnostic_ai.base import inputs
 from agnostic_ai.base.approvals import REMEDY, Request
 from agnostic_ai.base.boundary import OUTSIDE, Boundary
 from agnostic_ai.base.errors import Findings, Problem, bad_input
-from agnostic_ai.base.files import TEMP_SUFFIX
+from agnostic_ai.base.litter import is_litter
 from agnostic_ai.base.resources import resource
 from agnostic_ai.base.spelling import some
 from agnostic_ai.base.workspace import Workspace
@@ -22,7 +22,6 @@ from agnostic_ai.model.spec import Asset
 
 MAX_SPEC_BYTES = 2 * 2**20
 MAX_ASSET_BYTES = 64 * 2**20
-_LITTER = {".git", ".DS_Store", "__pycache__", "Thumbs.db", "desktop.ini", "Icon\r"}
 
 
 class _File(NamedTuple):
@@ -128,7 +127,7 @@ class Reader:
 
     def _walk(self, folder: str, prefix: str, above: tuple[str, ...], entrance: str) -> Iterator[_File]:
         try:
-            entries = [entry for entry in inputs.scan(folder) if not _is_litter(entry.name)]
+            entries = [entry for entry in inputs.scan(folder) if not is_litter(entry.name)]
         except OSError as error:
             label = self.label(Path(folder))
             raise bad_input(f"cannot be listed ({error.strerror})", "make it a readable folder", label) from None
@@ -148,6 +147,9 @@ class Reader:
             is_folder = entry.is_dir()
         if not is_recordable_name(entry.name):
             self.refuse(entry.path, "the name holds a control character or is not UTF-8", "rename it")
+        elif entry.name.startswith(".") and entry.name.endswith(".icloud"):
+            # To pass over the placeholder would remove the outputs of a spec that still exists.
+            self.refuse(entry.path, "iCloud has not downloaded this file", "choose Download Now for it in Finder")
         elif not is_folder:
             yield _File(prefix + entry.name, real, entrance)
         elif real in above:
@@ -174,8 +176,3 @@ class Reader:
 
     def refuse(self, path: str, message: str, remedy: str) -> None:
         self.findings.errors.append(Problem(message, remedy, ascii(self.label(Path(path)))[1:-1]))
-
-
-def _is_litter(name: str) -> bool:
-    """Whether the file was left by the system, an editor or a run of ours that was killed."""
-    return name in _LITTER or name.startswith(".#") or name.endswith(TEMP_SUFFIX)

@@ -11,7 +11,7 @@ from functools import partial
 
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.hook_files import STRUCTURED
-from agnostic_ai.importing.tree import LITTER
+from agnostic_ai.importing.tree import is_worth_reading
 from agnostic_ai.model.kinds import prompt_part
 from agnostic_ai.model.outputs import FILE
 from agnostic_ai.model.target import At, Target
@@ -138,9 +138,9 @@ def _files(job: Job, folder: str) -> Iterator[str]:
         if ".git" in folders + names:  # another checkout, such as a worktree
             folders.clear()
             names = []
-        folders[:] = sorted(name for name in folders if name not in LITTER and name[0] != ".")
+        folders[:] = sorted(name for name in folders if is_worth_reading(name) and name[0] != ".")
         inner = os.path.relpath(top, start).replace(os.sep, "/")
-        for name in sorted(set(names) - LITTER):
+        for name in sorted(filter(is_worth_reading, names)):
             is_candidate = name.isprintable() and not re.fullmatch(_NO_CONFIGURATION, name)
             if is_candidate and os.path.exists(os.path.join(top, name)):
                 yield from filter(None, [job.tree.real(posixpath.normpath(f"{folder}/{inner}/{name}"))])
