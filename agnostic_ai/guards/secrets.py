@@ -26,7 +26,16 @@ _CREDENTIAL_ENDINGS = tuple(
         " kubernetes/admin.conf login.keychain-db"
     )
 )
-_CREDENTIAL_FOLDERS = ("/.config/gcloud/", "/.azure/", "/.aws/sso/", "/.aws/cli/", "/.gnupg/", "/etc/ssl/private/")
+_CREDENTIAL_FOLDERS = (
+    "/.config/gcloud/",
+    "/.azure/",
+    "/.aws/sso/",
+    "/.aws/cli/",
+    "/.gnupg/",
+    "/etc/ssl/private/",
+    "/appdata/roaming/gcloud/",
+    "/appdata/roaming/github cli/",
+)
 _SECRET_FOLDERS = ("/.ssh", "/.aws", "/.kube")  # Each of these holds open files too.
 _TRANSLATION_FOLDERS = names("locale locales i18n translations lang")
 _MAY_HOLD_TOKENS = (".npmrc", ".yarnrc.yml", ".envrc")

@@ -18,7 +18,7 @@ def shell_commands(event: Event) -> list[Command]:
     if isinstance(query, str) and not event.tool_kind and re.search("sql|query|postgres", event.tool.lower()):
         return [Command(["psql"], str(event.cwd), query)]  # A server's tool runs it as a client would.
     script = field(event.tool_input, "command", "cmd")
-    if event.tool_kind != "shell" or not script:
+    if _kind(event) != "shell" or not script:
         return []
     if isinstance(script, list):
         from shlex import join
@@ -36,7 +36,7 @@ def writes_whole_file(event: Event) -> bool:
 
 def tool_effects(event: Event) -> list[Effect]:
     """Beside the tools that the target names, this knows search tools and MCP file tools by their names."""
-    arguments, kind = event.tool_input, event.tool_kind or _kind_by_name(event.tool.lower())
+    arguments, kind = event.tool_input, _kind(event)
     if kind == "shell" and str(arguments.get("command", "")).lstrip().startswith("apply_patch"):
         return [(EDIT, path) for path in named_paths(arguments)]
     if kind == "edit":
@@ -50,7 +50,13 @@ def tool_effects(event: Event) -> list[Effect]:
     return []
 
 
+def _kind(event: Event) -> str:
+    return event.tool_kind or _kind_by_name(event.tool.lower())
+
+
 def _kind_by_name(tool: str) -> str:
+    if tool == "powershell":
+        return "shell"
     if re.search("(write|edit)_?file$|apply_?patch", tool):
         return "edit"
     if re.search("(read|view)_?[a-z]*_?files?$", tool):
