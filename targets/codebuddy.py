@@ -55,7 +55,8 @@ TARGET = api.Target(
         api.COMMON_EVENTS,
         api.COMMON_TOOLS,
         api.inside(".codebuddy", "hooks"),
-        api.CLAUDE_REPLIES._replace(adapts=PLAIN_EVENTS, plain_events=PLAIN_EVENTS),
+        # It closes a hook's output as soon as the process ends, and may lose it. An exit status is never lost.
+        api.CLAUDE_REPLIES._replace(block=None, adapts=PLAIN_EVENTS, plain_events=PLAIN_EVENTS),
     ),
     mcp=api.Mcp(api.At(".mcp.json", ".mcp.json")),
     settings=api.Settings(SETTINGS, permissions=api.strictest_wins(api.claude_rule_with_globs), read_rules=True),
