@@ -1,3 +1,3 @@
 """One source for the setup and memory of every AI coding harness."""
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
