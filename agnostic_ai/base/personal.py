@@ -10,6 +10,7 @@ from typing import Any
 from agnostic_ai.base import inputs
 from agnostic_ai.base.files import read_bytes
 from agnostic_ai.base.git import Git
+from agnostic_ai.base.known_projects import home_store, home_stores_folder, known_project
 from agnostic_ai.base.workspace import Workspace, home_workspace, project_at
 
 
@@ -41,12 +42,12 @@ def _is_registered_worktree(git: Git) -> bool:
 def personal_place(workspace: Workspace, settings: Mapping[str, Any]) -> tuple[Workspace, Path]:
     """The folder, and the workspace whose `local/` holds it. Every worktree of a repository gets the same."""
     main = main_checkout(workspace)
-    if (settings.get("memory") or {}).get("personal") != "repo":
-        return main, main.local
-    import hashlib
-
-    home, key = home_workspace(), hashlib.sha256(os.fsencode(main.root)).hexdigest()[:10]
-    return home, home.local / "projects" / f"{main.root.name}-{key}"
+    if (settings.get("memory") or {}).get("personal") == "repo":
+        return home_workspace(), home_store(main.root)
+    # A linked worktree seldom has the local manifest, so it follows the main checkout.
+    if main != workspace and (project := known_project(main.root)) and project.store:
+        return home_workspace(), home_stores_folder() / project.store
+    return main, main.local
 
 
 def tool_home(variable: str, default: str) -> Path:

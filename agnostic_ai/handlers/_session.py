@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from agnostic_ai.hooks.event import Event
+from agnostic_ai.memory.settling import settle
 from agnostic_ai.memory.stores import Stores, stores_of
 from agnostic_ai.sessions.transcripts import Reader, Transcript, reader_of
 from agnostic_ai.settings.cache import SettingsCache, read_cache
@@ -28,7 +29,11 @@ def event_transcript(event: Event) -> tuple[Reader, Transcript] | None:
 
 
 def event_stores(event: Event) -> Stores:
-    return stores_of(event.workspace, project_digest(event).get("settings", {}))
+    cache = project_digest(event)
+    stores = stores_of(event.workspace, cache.get("settings", {}))
+    if not cache.get("failure"):  # Settings that did not load are no reason to move a store.
+        settle(stores)
+    return stores
 
 
 def event_finder(event: Event) -> Finder:

@@ -77,6 +77,15 @@ class Stores(NamedTuple):
     def folder_of(self, scope: str) -> Path:
         return self.scopes.get(scope, self.global_facts)
 
+    def link_target(self, scope: str, path: Path) -> str:
+        """How a line of the scope's index names a file: relative where the two move together."""
+        folder, together = self.folder_of(scope), self.workspace.root
+        if scope == "global":
+            folder, together = Path(os.path.realpath(folder)), Path(os.path.realpath(home_workspace().source))
+        if path.is_relative_to(together) and folder.is_relative_to(together):
+            path = Path(os.path.relpath(path, folder))
+        return path.as_posix()
+
     def allows(self, scope: str, path: Path) -> bool:
         """Whether a path is safe to use. A pull request can bring a link to a private file, or out of the project."""
         if scope == "personal":
@@ -145,7 +154,16 @@ def stores_of(workspace: Workspace, settings: Mapping[str, Any]) -> Stores:
 
 
 def open_stores() -> Stores:
-    """For a command: the nearest project's stores or, with no manifest, those of the repository or the folder."""
+    """For a command: the nearest stores, once the project is known to the home and its personal layers are in place."""
+    from agnostic_ai.memory.settling import settle
+
+    stores = nearest_stores()
+    settle(stores)
+    return stores
+
+
+def nearest_stores() -> Stores:
+    """The nearest project's stores or, with no manifest, those of the repository or the folder."""
     from agnostic_ai.settings.cache import require_cache
     from agnostic_ai.settings.lookup import has_manifest
 

@@ -86,10 +86,18 @@ def _change_of_goal(old: str, new: str) -> str:
     return new or "a change of direction"
 
 
+def refresh_board(stores: Stores, here: str) -> None:
+    _write_board(stores, _readable_board(stores), here)
+
+
 def _board_text(stores: Stores) -> str:
+    stores.shared_folder(stores.log)
+    return _readable_board(stores)
+
+
+def _readable_board(stores: Stores) -> str:
     """The board is only a view, so a damaged one moves to the backups and is written afresh."""
     path = stores.personal / board.BOARD
-    stores.shared_folder(stores.log)
     if not stores.allows("personal", path):
         raise bad_input("a link leads out of the project", "replace it with a file", stores.workspace.label(path))
     try:
@@ -119,9 +127,13 @@ def _next_path(stores: Stores, branch: str) -> Path:
     return stores.personal / FOLDER / handoffs.file_name(last + 1, branch)
 
 
-def _save(handoff: Handoff) -> None:
+def file_bytes(handoff: Handoff) -> bytes:
     fields = {"format": FORMAT} | {key: getattr(handoff, key) for key in HEADER if getattr(handoff, key)}
-    write_atomic(handoff.path, markdown(fields, handoff.body).encode(errors="replace"), 0o600, durable=True)
+    return markdown(fields, handoff.body).encode(errors="replace")
+
+
+def _save(handoff: Handoff) -> None:
+    write_atomic(handoff.path, file_bytes(handoff), 0o600, durable=True)
 
 
 def _publish(stores: Stores, handoff: Handoff, board_text: str, here: str) -> Saved:

@@ -170,7 +170,7 @@ def test_a_link_out_of_the_project_is_neither_read_nor_written(project, home, li
     before = home.tree()
     add(project, "new", *["--personal"] * (link == "local"), status=2)
     assert "PRIVATE" not in project.run("memory", "list").text + project.run("hook", "memory", "--target", "codex").text
-    assert home.tree() == before
+    assert home.tree(without=".agnostic-ai/local/") == before
 
 
 @given(st.text(min_size=1), st.text(min_size=1))

@@ -119,7 +119,7 @@ def test_cerebro_gives_entries_and_notes(project, home, is_old):
     [entry], [note] = kept["entries"], kept["notes"]
     assert [entry[key] for key in ("text", "category", "date")] == ["Pin the driver", "hard-won", "2025-01-02"]
     assert (entry["tags"], note["text"], note["date"]) == (["db-stuff"], "Ran the wrong suite", "2025-02-03")
-    assert home.tree() == theirs
+    assert home.tree(without=".agnostic-ai/local/") == theirs
 
 
 def test_bad_input_is_named_and_does_not_stop_the_other_sources(project, home):

@@ -200,7 +200,7 @@ def test_the_repository_alone_cannot_point_the_vault_outside(project, home, way,
     result = project.run("memory", "search", "heron")
     assert result.out == "" and "vault init" in result.err
     assert [code for code, *_ in findings(project, monkeypatch)] == ["vault-outside"]
-    assert home.tree() == before
+    assert home.tree(without=".agnostic-ai/local/") == before
     project.run("vault", "init", home / "notes")
     assert "diary.md" in project.run("memory", "search", "heron").out
 

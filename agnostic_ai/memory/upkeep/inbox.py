@@ -16,6 +16,8 @@ from agnostic_ai.memory.wording import checked_text, normal, short_hash, today
 
 VERSION = "1"
 DECIDED = "decided.txt"
+CONFLICTS = "conflicts"  # `home sync` puts proposals in this folder of a store of facts, so that they travel with it.
+CHOOSE = "choose"  # This action keeps one version of a fact that two machines edited.
 NEW_TEXT = ("add", "store", "note")  # These actions save a fact, an entry and a role's note.
 _ASKED_ONCE = (*NEW_TEXT, "compare")
 
@@ -89,21 +91,31 @@ def unseen(stores: Stores, proposals: Iterable[Proposal]) -> list[Proposal]:
 
 
 def waiting_paths(stores: Stores) -> list[Path]:
-    folder = stores.personal / "inbox"
-    if not folder.is_dir() or not stores.allows("personal", folder):
-        return []
-    return [folder / name for name in sorted(os.listdir(folder)) if name.endswith(".md") and name[0] != "."]
+    paths = []
+    for folder, scope in _queues(stores).items():
+        if folder.is_dir() and stores.allows(scope, folder):
+            paths += [folder / name for name in sorted(os.listdir(folder)) if name.endswith(".md") and name[0] != "."]
+    return paths
+
+
+def _queues(stores: Stores) -> dict[Path, str]:
+    """The folders that hold proposals, each with its scope."""
+    conflicts = {stores.folder_of(scope) / CONFLICTS: scope for scope in ("personal", "global")}
+    return {stores.personal / "inbox": "personal"} | conflicts
 
 
 def waiting(stores: Stores) -> list[Proposal]:
     """Oldest first. A file that someone dropped into the folder is a proposal to add its text."""
     proposals = []
     for path in waiting_paths(stores):
+        scope = _queues(stores)[path.parent]
         try:
-            fields, text, _ = split_header(stores.read("personal", path), stores.workspace.label(path))
+            fields, text, _ = split_header(stores.read(scope, path), stores.workspace.label(path))
         except InputError as error:
             fields, text = {"action": "unreadable"}, str(error)
         values = {key: str(value) for key, value in fields.items() if key in Proposal._fields and value}
+        if path.parent.name == CONFLICTS:  # The file came from another machine, and may ask for nothing else.
+            values |= {"action": CHOOSE, "scope": scope}
         proposals.append(Proposal(**values | {"text": text, "id": path.stem}))
     return sorted(proposals, key=lambda proposal: (proposal.date, proposal.source, proposal.id))
 
@@ -134,7 +146,9 @@ def settle(stores: Stores, proposals: Iterable[Proposal], verdict: str) -> None:
 def withdraw(stores: Stores, proposals: Iterable[Proposal]) -> None:
     """A file that someone wrote or reworded in the folder exists nowhere else, so it is backed up."""
     for proposal in proposals:
-        path = stores.personal / "inbox" / f"{proposal.id}.md"
-        if proposal.id != proposal.identity and path.is_file() and stores.allows("personal", path):
-            stores.keep_copy("personal", path)
+        path, scope = stores.personal / "inbox" / f"{proposal.id}.md", "personal"
+        if proposal.action == CHOOSE and not path.exists():
+            path, scope = stores.folder_of(proposal.scope) / CONFLICTS / path.name, proposal.scope
+        if proposal.id != proposal.identity and path.is_file() and stores.allows(scope, path):
+            stores.keep_copy(scope, path)
         path.unlink(missing_ok=True)

@@ -48,7 +48,7 @@ def accept(stores: Stores, proposals: Sequence[Proposal]) -> list[ReviewOutcome]
 
 def accept_edited(stores: Stores, proposal: Proposal, text: str) -> ReviewOutcome:
     """With the user's own words. For a proposal about a stored fact or entry, they become its new text."""
-    if proposal.action in inbox.NEW_TEXT:
+    if proposal.action in (*inbox.NEW_TEXT, inbox.CHOOSE):
         result = _apply(stores, [proposal._replace(text=text)])
     elif proposal.action in ("forget", "verify", "demote", "keep") or _compares_facts(proposal):
         fact = find_fact(stores, proposal.name, proposal.scope)
@@ -100,6 +100,22 @@ def _add(stores: Stores, proposal: Proposal) -> str:
         expires=date_or_empty(proposal.expires),
     )
     return f"saved the {fact.scope} fact {fact.name}"
+
+
+def _choose(stores: Stores, proposal: Proposal) -> str:
+    """Keep one version of a fact that two machines edited, and take the others off the queue."""
+    subject = (inbox.CHOOSE, proposal.scope, proposal.name)
+    versions = [each for each in inbox.waiting(stores) if (each.action, each.scope, each.name) == subject]
+    if all(each.id != proposal.id for each in versions):
+        return f"another version of {proposal.name} was chosen"
+    if any(path.stem == proposal.name for path in fact_paths(stores, proposal.scope)):
+        fact = find_fact(stores, proposal.name, proposal.scope)
+        description, expires = proposal.description or None, date_or_empty(proposal.expires)
+        update_fact(stores, fact, text=proposal.text, description=description, type=proposal.type, expires=expires)
+    else:
+        _add(stores, proposal)
+    inbox.withdraw(stores, [each for each in versions if each.id != proposal.id])
+    return f"kept this version of {proposal.name}"
 
 
 def _unchanged(stores: Stores, proposal: Proposal) -> Fact:
@@ -172,6 +188,7 @@ def _clean(stores: Stores, proposal: Proposal) -> str:
 
 _ACTIONS: dict[str, Callable[[Stores, Proposal], str]] = {
     "add": _add,
+    inbox.CHOOSE: _choose,
     "forget": _forget,
     "verify": _verify,
     "keep": _keep,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.files import read_bytes, write_atomic
-from agnostic_ai.base.workspace import Workspace, enters_git
+from agnostic_ai.base.workspace import Workspace, enters_git, home_workspace
 from agnostic_ai.formats.text import decode, read_text
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.settings.powers import vault_request
@@ -59,7 +59,11 @@ class Vault(NamedTuple):
 def locate_vault(stores: Stores) -> Vault:
     """Where the vault is or would be. Only the user's own settings can put it outside the project."""
     workspace, chosen = stores.workspace, stores.all_settings().find("vault", "path")
-    folder = chosen.path if chosen.value else workspace.source / "vault"
+    folder, travelled = workspace.source / "vault", home_workspace().source / "vault"
+    if chosen.value:
+        folder = chosen.path
+    elif not os.path.lexists(folder) and travelled.is_dir():  # The setting stays on the machine that made the vault.
+        return Vault(Path(os.path.realpath(travelled)), workspace)
     if not (chosen.value and chosen.is_trusted):
         request = vault_request(stores.boundary, folder)
         if request and not stores.boundary.grants(request):

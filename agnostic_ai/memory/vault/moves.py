@@ -27,7 +27,7 @@ def promote(stores: Stores, vault: Vault, page: Page, scope: str, hook: str) -> 
         raise bad_input("the vault is not in the repository, so the line would be dead for others", "use --personal")
     title = checked_text(page.title, "the title")
     hook = checked_description(hook or page.summary)
-    target = _target(stores, vault, page, scope)
+    target = stores.link_target(scope, vault.folder / page.name)
     with index.editing(stores, scope) as lines:
         index.put_pointer(lines, title, target, hook)
     return index.pointer_line(title, target, hook)
@@ -37,7 +37,7 @@ def unpromote(stores: Stores, vault: Vault, page: Page, scope: str | None) -> li
     """Take the page's line out of the indexes, and return the scopes that had one."""
     scopes = []
     for each in stores.chosen_scopes(scope):
-        target = _target(stores, vault, page, each)
+        target = stores.link_target(each, vault.folder / page.name)
         if any(pointer.target == target for pointer in index.pointers(index.read_index(stores, each))):
             with index.editing(stores, each) as lines:
                 index.drop_pointer(lines, target)
@@ -102,11 +102,3 @@ def _as_page(stores: Stores, fact: Fact) -> str:
     if not body.startswith("# "):
         body = f"# {fact.title}\n\n{body}"
     return commented_markdown(fields, body, frontmatter_text(text))
-
-
-def _target(stores: Stores, vault: Vault, page: Page, scope: str) -> str:
-    """Relative where the index and the vault move together."""
-    path, folder = vault.folder / page.name, stores.folder_of(scope)
-    if scope != "global" and all(each.is_relative_to(stores.workspace.root) for each in (path, folder)):
-        path = Path(os.path.relpath(path, folder))
-    return path.as_posix()

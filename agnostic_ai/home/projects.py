@@ -1,0 +1,53 @@
+"""Every project's stores on this machine."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import NamedTuple
+
+from agnostic_ai.base import known_projects as known
+from agnostic_ai.base.boundary import Boundary
+from agnostic_ai.base.known_projects import KnownProject
+from agnostic_ai.base.workspace import home_workspace, project_at
+from agnostic_ai.memory.stores import Stores
+
+
+class Project(NamedTuple):
+    name: str
+    stores: Stores
+    record: KnownProject | None = None  # A store in the home has none once its project's folder is gone.
+
+    def history(self, records: bool) -> str:
+        """Ask git again, since a history can be rewritten. `records` saves a new answer."""
+        if self.record is None:
+            return known.history_in(self.stores.personal)
+        history = known.current_history(self.record)
+        if records and history and history != self.record.history:
+            known.remember(self.record._replace(history=history))
+        return history
+
+
+def all_projects() -> list[Project]:
+    """The projects whose folders are still there, then the stores in the home that none of them uses."""
+    home, projects = home_workspace(), []
+    for record in known.known_projects():
+        if not _is_there(record.root):
+            continue
+        workspace = project_at(record.root)
+        stores = Stores(workspace, {}, workspace, workspace.local, Boundary(workspace))
+        if record.store:
+            stores = stores._replace(keeper=home, personal=known.home_stores_folder() / record.store)
+        projects.append(Project(record.root.name, stores, record))
+    used = {project.stores.personal for project in projects}
+    for folder in known.home_stores():
+        if folder not in used:
+            projects.append(Project(folder.name.rpartition("-")[0], Stores(home, {}, home, folder, Boundary(home))))
+    return projects
+
+
+def _is_there(root: Path) -> bool:
+    """A folder on a drive that cannot be read counts as gone."""
+    try:
+        return root.is_dir()
+    except OSError:
+        return False

@@ -1,0 +1,227 @@
+"""One run of `home sync`. Each step writes files before the commit that records them, so any step can be run again."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+
+from agnostic_ai.base.errors import InputError, Problem, bad_input
+from agnostic_ai.base.git import Git, GitError
+from agnostic_ai.base.known_projects import FORMAT, record_bytes
+from agnostic_ai.base.workspace import MANIFEST_NAMES, SOURCE
+from agnostic_ai.home.exchange import ARCHIVE, FACTS_AND_HANDOFFS, Exchange
+from agnostic_ai.home.folders import Folder
+from agnostic_ai.home.merging import CONFLICTS, merge
+from agnostic_ai.home.outgoing import outgoing
+from agnostic_ai.home.projects import Project, all_projects
+from agnostic_ai.home.repository import Repository
+from agnostic_ai.home.tree import File, Reasons, Tree, changed, of_lines
+from agnostic_ai.memory.facts import index
+from agnostic_ai.memory.settling import MIRRORS, came_with_checkout
+from agnostic_ai.memory.stores import BACKUPS, copy_into
+
+FORMAT_FILE = "home.json"
+PUSH_ATTEMPTS = 5
+_GLOBAL_INDEX = f"memory/{index.INDEX}"
+_HOSTS_FILES = re.compile(r"(?i)(readme|licen[cs]e|\.gitignore|\.gitattributes)[^/]*")
+
+
+class HomeSync:
+    """Without `writes`, `collect` only finds out what is waiting."""
+
+    def __init__(self, repository: Repository, *, with_archive: bool = False, writes: bool = True) -> None:
+        self.repository, self.home, self.writes = repository, repository.home, writes
+        self.parts = [FACTS_AND_HANDOFFS, ARCHIVE] if with_archive else [FACTS_AND_HANDOFFS]
+        self.folder = Folder(self.home.source, "", self._keep_copy)
+        self.tree: Tree = {}  # This is the home as the last step left it, with the files that are held back.
+        self.held: Reasons = {}
+        self.names: dict[str, str] = {}  # Each carried project's name is under its history.
+        self.left_out: dict[str, str] = {}  # Each project that is not carried has the reason.
+        self.problems: list[Problem] = []
+        self.sent: list[str] = []
+        self.received: set[str] = set()
+
+    def _keep_copy(self, path: Path) -> None:
+        if not path.is_relative_to(self.home.source / MIRRORS):  # A mirror's files are backed up in their store.
+            copy_into(self.home.private_folder(self.home.local / BACKUPS), path)
+
+    def run(self, is_offline: bool) -> None:
+        """A network that fails is one of the `problems`. All that is local is committed before it is tried."""
+        try:
+            self.collect()
+            if self.repository.url and not is_offline:
+                self._share()
+        finally:
+            self.repository.refresh_index()
+
+    def collect(self) -> Tree:
+        """Merge each store with its mirror, and commit the home. Returns the tree that is or would be committed."""
+        shared = self.repository.tree(self.repository.head)
+        self._read_home(shared)
+        self.tree.setdefault(FORMAT_FILE, File(record_bytes()))
+        _check_format(self.tree)
+        self._make_links_relative()
+        exchanges = self._exchange_all()
+        public = outgoing(self.tree, shared, self.held)
+        if not self.writes:
+            return public
+        self._write_home()
+        if public != shared:
+            self.repository.commit(public, "Save the home", [self.repository.head])
+        head = self.repository.head
+        for exchange in exchanges:
+            exchange.record_base(head, self.tree)
+        return public
+
+    def _exchange_all(self) -> list[Exchange]:
+        """Two clones of one project are merged in turn, until each has the other's changes."""
+        projects = {project.stores.personal: project for project in all_projects()}
+        exchanges = [exchange for project in projects.values() for exchange in self._exchanges_of(project)]
+        waiting = list(exchanges)
+        while waiting:
+            for exchange in waiting:
+                try:
+                    with exchange.locking():
+                        self.tree = exchange.run(self.tree, self.held, self.writes)
+                    self.received.update(exchange.received)
+                except (InputError, OSError) as error:
+                    self.problems.append(Problem(f"{exchange.project.name} is left out: {error}"))
+                    exchanges.remove(exchange)
+            waiting = [exchange for exchange in exchanges if self.writes and exchange.is_behind(self.tree)]
+        return exchanges
+
+    def _read_home(self, shared: Tree) -> None:
+        self.folder.read()
+        untracked = self.folder.files.keys() - shared.keys()
+        for name in self.repository.git.ignored(name for name in untracked if not name.startswith(f"{MIRRORS}/")):
+            del self.folder.files[name]
+            self.folder.skipped[name] = "git ignores it"
+        self.held = dict(self.folder.skipped)
+        self.tree = self.folder.files | {n: file for n, file in shared.items() if self.folder.leaves_alone(n, file)}
+
+    def _write_home(self) -> None:
+        if any(name.startswith(f"{MIRRORS}/") for name in self.tree):
+            (self.home.source / MIRRORS).mkdir(mode=0o700, exist_ok=True)
+        self.folder.write(self.tree)
+
+    def _make_links_relative(self) -> None:
+        """1.0.0 wrote this machine's path in a global line that points to a page of the home."""
+        if _GLOBAL_INDEX not in self.tree:
+            return
+        source, lines = Path(os.path.realpath(self.home.source)), self.tree[_GLOBAL_INDEX].lines
+        for pointer in index.pointers(lines):
+            if Path(pointer.target).is_relative_to(source):
+                target = Path(os.path.relpath(pointer.target, source / "memory")).as_posix()
+                lines[pointer.line - 1] = index.pointer_line(pointer.title, target, pointer.hook)
+                self.tree[_GLOBAL_INDEX] = of_lines(lines)
+
+    def _exchanges_of(self, project: Project) -> list[Exchange]:
+        try:
+            history = project.history(records=self.writes)
+            reason = _reason_to_leave_out(project, history)
+        except InputError as error:
+            self.problems.append(Problem(f"{project.name} is left out: {error}"))
+            return []
+        if not reason:
+            self.names.setdefault(history, project.name)
+            return [Exchange(self.repository, project, history, parts) for parts in self.parts]
+        if any((project.stores.personal / part).exists() for part in FACTS_AND_HANDOFFS):
+            self.left_out[project.name] = reason
+        return []
+
+    def _share(self) -> None:
+        try:
+            self.repository.fetch()
+            for _ in range(PUSH_ATTEMPTS):
+                if self._merge_and_push():
+                    return
+            self.problems.append(Problem("other machines kept pushing", "run `agnostic-ai home sync` again"))
+        except GitError as error:
+            remedy = "your changes are committed here, and the next `agnostic-ai home sync` sends them"
+            self.problems.append(error.problems[0]._replace(remedy=remedy))
+
+    def _merge_and_push(self) -> bool:
+        """False if another machine pushed first."""
+        remote = self.repository.remote_head
+        if self.repository.commits_beyond(remote, self.repository.head):
+            self._merge(remote)
+            self.collect()
+        head = self.repository.head
+        if head == remote:
+            return True
+        try:
+            self.repository.push()
+        except GitError:
+            self.repository.fetch()
+            if self.repository.remote_head == remote:
+                raise
+            return False
+        self.sent = changed(self.repository.tree(remote), self.repository.tree(head))
+        return True
+
+    def _merge(self, remote: str) -> None:
+        repository, head = self.repository, self.repository.head
+        theirs, common = repository.tree(remote), repository.common_commit(head, remote)
+        check_is_home(theirs, repository.url)
+        self._read_home(repository.tree(head))  # The user may have gone on working during the fetch.
+        ours = self.tree
+        self.tree = merge(repository.tree(common), ours, theirs)
+        self._write_home()
+        self.received.update(name for name in changed(ours, self.tree) if not name.startswith(f"{MIRRORS}/"))
+        public = outgoing(self.tree, repository.tree(head) | theirs, self.held)
+        if public == theirs and common == head and not repository.refused:
+            repository.advance(remote, head)
+        else:
+            repository.commit(public, "Merge another machine's home", [head, remote])
+
+    @property
+    def facts_to_review(self) -> list[str]:
+        return sorted(name for name in self.tree if re.fullmatch(r"(projects/[^/]+/)?memory/conflicts/.*", name))
+
+    @property
+    def second_versions(self) -> list[str]:
+        return sorted(name for name in self.tree if name.startswith(f"{CONFLICTS}/"))
+
+    def label(self, name: str) -> str:
+        """A mirror's file is shown under its project's name."""
+        top, _, rest = name.partition("/")
+        history, _, inner = rest.partition("/")
+        if top == MIRRORS and history in self.names:
+            return f"{self.names[history]}: {inner}"
+        return name
+
+
+def _reason_to_leave_out(project: Project, history: str) -> str:
+    if came_with_checkout(project.stores):
+        return f"git tracks files in its {SOURCE}/local, or a link stands there"
+    if re.fullmatch(r"[0-9a-f-]+", history):
+        return ""
+    if project.record is None:
+        return f"no command has run in its folder since the upgrade; its store is {project.stores.personal}"
+    if Git(project.record.root).is_shallow:
+        return "a shallow clone lacks its first commit; run `git fetch --unshallow` there"
+    return "it has no commit yet, by which another machine could know it"
+
+
+def _check_format(tree: Tree) -> None:
+    found = re.search(r'"format": *(\d{1,9})', tree[FORMAT_FILE].text)
+    if found and int(found[1]) > FORMAT:
+        raise bad_input(f"written in format {found[1]}, by a newer release", "upgrade agnostic-ai", FORMAT_FILE)
+
+
+def check_is_home(tree: Tree, url: str) -> None:
+    """A mistyped URL must not publish personal memory in a project's repository."""
+    if FORMAT_FILE in tree:
+        _check_format(tree)
+        return
+    has_source = any(name in tree for name in (*MANIFEST_NAMES, _GLOBAL_INDEX))
+    is_project = any(name.startswith(f"{SOURCE}/") for name in tree)
+    if all(map(_HOSTS_FILES.fullmatch, tree)) or (has_source and not is_project):
+        return
+    remedy = "give an empty private repository to `agnostic-ai home init URL`"
+    raise bad_input(f"{without_password(url)} holds something other than a home", remedy)
+
+
+def without_password(url: str) -> str:
+    return re.sub(r"(?<=://)[^/]*@", "", url)
