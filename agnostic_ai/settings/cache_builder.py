@@ -22,6 +22,7 @@ from agnostic_ai.settings.cache import CACHE_FILE, FORMAT, SettingsCache, Stamps
 from agnostic_ai.settings.installed import Installed
 from agnostic_ai.settings.powers import TRUSTED, standings, value_at
 from agnostic_ai.source.load import load_kind, load_manifests
+from agnostic_ai.source.packs.lock import lock_path
 
 MOST_STAMPS = 2000  # A stranger's `sources` may name a huge folder, and a hook has little time.
 _NO_SETTINGS: SettingsCache = {
@@ -100,7 +101,7 @@ def _spec_inputs(workspace: Workspace, manifest: Manifest) -> list[str]:
     folders = [workspace.source / "settings", workspace.local / "settings"]
     if named := manifest.get("sources", "settings"):
         folders.append(workspace.root / os.path.expanduser(named))
-    paths = [*folders, workspace.root / "agnostic.packs.lock", workspace.source / "packs"]
+    paths = [*folders, lock_path(workspace), workspace.source / "packs"]
     for folder in filter(os.path.isdir, folders):
         paths += islice(folder.rglob("*"), MOST_STAMPS)
     return list(map(str, paths))

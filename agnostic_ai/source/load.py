@@ -113,6 +113,7 @@ class _Loader:
         for pin in read_pins(workspace):
             from agnostic_ai.source.packs.copies import INSTALLED, state_of
             from agnostic_ai.source.packs.layer import pinned_folder
+            from agnostic_ai.source.packs.namesakes import with_free_names
             from agnostic_ai.source.packs.other_installers import without_installed_skills
 
             if self.only == "settings" and pin.layout != OWN:
@@ -120,6 +121,8 @@ class _Loader:
             if fetching != "never" or state_of(workspace, pin) == INSTALLED:
                 with pinned_folder(workspace, pin, keep=fetching == "keep") as folder:
                     pack = load_pinned(workspace, pin, folder, findings)
+                if pin.layout != OWN:
+                    pack = with_free_names(pack, pin.name, [spec for other in self.packs for spec in other.specs])
                 self.packs.append(without_installed_skills(workspace, pack))
 
     def project(self, manifest: Manifest, with_local: bool) -> Project:

@@ -369,9 +369,35 @@ def test_a_long_fetch_shows_progress(project, plugin, monkeypatch):
     assert "Fetching" in project.run("packs", "add", plugin.root).err
 
 
-def test_namesakes_in_two_packs_are_named(project, plugin):
+def test_namesakes_in_two_plugins_both_arrive_unless_they_are_the_same(project, plugin, tmp_path):
+    other = fill_plugin(Folder(tmp_path / "other"))
+    other.write("commands/ship.md", "OTHER-SHIP ${CLAUDE_PLUGIN_ROOT}/lib/word.txt\n")
     project.run("packs", "add", plugin.root)
-    assert "commands/ship is in both" in project.run("packs", "add", plugin.root, "--name", "again").err
+    warnings = project.run("packs", "add", other.root).err
+    assert "named `other-ship`" in warnings and "files/" not in warnings
+    project.sync()
+    assert "git status" in project.read(".claude/commands/ship.md")
+    assert "OTHER-SHIP" in project.read(".claude/commands/other-ship.md")
+    assert [path.name for path in (project / ".claude/agents").iterdir()] == ["critic.md"]
+
+
+def test_the_address_of_a_page_on_github_names_its_folder(project, market):
+    project.run("packs", "add", "https://github.com/acme/market/blob/main/loose/two/SKILL.md")
+    project.sync()
+    assert project.holding("of two") and not project.holding("of one")
+
+
+def test_a_skill_that_was_installed_and_then_imported_is_not_doubled(project, plugin):
+    project.write("skills-lock.json", '{"version": 1, "skills": {"greet": {"source": "acme/demo"}}}')
+    skill(project, ".agents/skills/greet", "greet", "THEIRS")
+    (project / ".claude/skills").mkdir(parents=True)
+    (project / ".claude/skills/greet").symlink_to("../../.agents/skills/greet")
+    project.commit()
+    project.run("import", "all")
+    project.run("packs", "add", plugin.root)
+    project.sync()
+    assert project.holding("of greet") == [".agents/skills/greet/SKILL.md"]
+    assert (project / ".claude/skills/greet").is_symlink()
 
 
 def test_a_variable_in_a_servers_arguments_reaches_a_harness_that_expands_none(project, plugin):

@@ -9,6 +9,7 @@ from agnostic_ai.base.errors import Problem
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.cli._console import paint
 from agnostic_ai.cli.packs._contents import PackItem
+from agnostic_ai.model.spec import Project
 from agnostic_ai.source.packs.content import Files
 from agnostic_ai.source.packs.lock import Pin
 from agnostic_ai.source.packs.published import LeftOut
@@ -20,6 +21,7 @@ class PackReview(NamedTuple):
     old: Pin | None
     pin: Pin
     files: Files
+    pack: Project
     items: list[PackItem]
     left_out: list[LeftOut]
     licence: str

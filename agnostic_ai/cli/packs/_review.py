@@ -10,8 +10,8 @@ from agnostic_ai.base.spelling import suggestion
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, print_json, warn
 from agnostic_ai.cli.packs._contents import compare, hidden_in, licence_of, session_tokens
-from agnostic_ai.cli.packs._preview import PackReview, print_review, review_json
-from agnostic_ai.model.spec import Manifest, Project
+from agnostic_ai.cli.packs._preview import PackReview, print_review, printable, review_json
+from agnostic_ai.model.spec import LOCAL, PROJECT, Manifest, Project, Spec
 from agnostic_ai.source.checks import check_project
 from agnostic_ai.source.load import load, load_pack
 from agnostic_ai.source.packs import copies
@@ -19,6 +19,7 @@ from agnostic_ai.source.packs.content import Files, read_copy
 from agnostic_ai.source.packs.fetch import fetch_pinned
 from agnostic_ai.source.packs.layer import borrowed, read_published
 from agnostic_ai.source.packs.lock import OWN, Pin, fault_in, write_pins
+from agnostic_ai.source.packs.namesakes import with_free_names
 from agnostic_ai.source.packs.other_installers import installed_skills, without_installed_skills
 from agnostic_ai.source.packs.published import Converted, LeftOut
 
@@ -70,7 +71,8 @@ def take_in(workspace: Workspace, pin: Pin, files: Files, old: Pin | None = None
     pack = pack._replace(project=without_installed_skills(workspace, pack.project))
     before = pack if pin == old else _before(workspace, old)
     items, tokens = compare(before, pack), session_tokens(pack.project)
-    return PackReview(old, pin, files, items, left_out, licence_of(pack, files), tokens, hidden_in(files))
+    licence = licence_of(pack, files)
+    return PackReview(old, pin, files, pack.project, items, left_out, licence, tokens, hidden_in(files))
 
 
 def finish(
@@ -131,17 +133,32 @@ def _left_to_others(workspace: Workspace, pack: Project) -> list[LeftOut]:
 
 
 def _warn_of_namesakes(workspace: Workspace, reviews: list[PackReview]) -> None:
-    """A harness's own installer puts the plugin's name before each item's, so plugins often share names."""
+    added = [review for review in reviews if review.old is None]
+    if not added:
+        return
     try:
-        owners = {(str(spec.kind), spec.name): spec.layer for spec in load(workspace, "never").shared.specs}
+        known = {(spec.kind, spec.name): spec for spec in load(workspace, "never").shared.specs}
     except InputError:  # The source's own faults are for sync to report, and a new pack may be their remedy.
         warn("the source does not load, so the pack's names are not compared with it")
         return
-    for review in reviews:
-        layer = f"pack:{review.pin.name}"
-        for item in review.items:
-            if item.change != "added":
-                continue
-            owner = owners.setdefault((item.kind, item.name), layer)
-            if owner != layer:
-                warn(f"{item.kind}/{item.name} is in both {layer} and {owner}; only the higher layer's is written")
+    for review in added:
+        pack = review.pack
+        if review.pin.layout != OWN:
+            earlier = [spec for spec in known.values() if spec.layer.startswith("pack:")]
+            pack = with_free_names(pack, review.pin.name, earlier)
+        for spec, written in zip(review.pack.specs, pack.specs, strict=True):
+            if other := known.get((spec.kind, spec.name)):
+                warn(
+                    printable(
+                        f"{spec.kind}/{spec.name} is in both {spec.layer} and {other.layer}; {_fate(written, other)}"
+                    )
+                )
+            known.setdefault((written.kind, written.name), written)
+
+
+def _fate(new: Spec, other: Spec) -> str:
+    if new.name != other.name:
+        return f"the new one is named `{new.name}`"
+    if other.layer in (PROJECT, LOCAL):
+        return "yours stays"
+    return "the new one replaces it"

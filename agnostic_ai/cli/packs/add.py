@@ -15,6 +15,7 @@ import argparse
 import os
 import re
 from pathlib import Path
+from urllib.parse import unquote
 
 from agnostic_ai.base.boundary import Boundary
 from agnostic_ai.base.errors import bad_input
@@ -32,6 +33,7 @@ from agnostic_ai.source.packs.lock import Pin, lock_path, read_pins
 from agnostic_ai.source.packs.marketplace import GITHUB_NAME, github_url
 from agnostic_ai.source.packs.taking import take
 
+_GITHUB_PAGE = rf"(https://github\.com/{GITHUB_NAME})/(?:tree|blob)/([^/]+)(/.*)?"
 _COMMON_NAMES = ("skills", "agent-skills", "plugins")  # Many owners have a repository of such a name.
 
 
@@ -72,6 +74,9 @@ def run(args: argparse.Namespace) -> int:
 def _asked(workspace: Workspace, args: argparse.Namespace) -> Pin:
     source, ref = _locate(args.source, workspace)
     path = args.path.replace("\\", "/").removeprefix("./").rstrip("/")
+    if page := re.fullmatch(_GITHUB_PAGE, source):
+        source, ref = page[1], page[2]
+        path = path or unquote(page[3] or "").removesuffix("SKILL.md").strip("/")
     whole = source if is_url(source) else (workspace.root / source).resolve().as_posix()
     last = re.split(r"[/:]", (path or whole).rstrip("/"))[-1].removesuffix(".git")
     if last in _COMMON_NAMES and not path and source == github_url(args.source.partition("@")[0]):

@@ -26,6 +26,7 @@ _FOREIGN_PARTS = {
     "themes": (("themes",), ("themes",)),
     "programs for the PATH": (("bin",), ()),
     "a harness's own settings": (("settings.json",), ("settings",)),
+    "git submodules": ((".gitmodules",), ()),
     "tool policies": (("policies",), ("excludeTools",)),
     "app connectors": ((".app.json",), ("apps",)),
     "questions at install": ((), ("userConfig",)),
@@ -86,7 +87,9 @@ def _bundle(plugin: Plugin) -> Bundle:
     files = {}
     for path, asset in plugin.files.items():
         is_needed = path.partition("/")[0] in named or not re.match(_FOR_AUTHORS, path)
-        if is_needed and path != LISTING and not is_env_file(posixpath.basename(path)):
+        if is_env_file(posixpath.basename(path)):
+            plugin.leave(path, "an env file may hold secrets")
+        elif is_needed and path != LISTING:
             files[path] = asset
     # The harnesses get the prompts from their own folders, so a copy is needed only where a program names one.
     programs = [asset.data for path, asset in files.items() if not re.search(_NO_PROGRAM, path)]
