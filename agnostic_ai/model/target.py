@@ -252,6 +252,7 @@ class Hooks(NamedTuple):
     address: tuple[str, ...] = ("hooks",)  # These keys lead to the hooks from the top of the file.
     grouped: bool = True  # An event's handlers sit in one group for each matcher.
     ungrouped_events: tuple[str, ...] = ()  # These native events list their handlers directly, even with `grouped`.
+    plain_matchers: tuple[str, ...] = ()  # For these native events a matcher is compared as text, and is no regex.
     has_shell: bool = True  # The harness runs a command through a shell.
     scaffold: Json = {}  # The file needs these keys beside its hooks.
     types: tuple[str, ...] = ("command",)  # The harness has these types of handler.

@@ -132,6 +132,7 @@ TARGET = api.Target(
             transcripts="agnostic_ai.targets.gemini.transcripts",
         ),
         windows_shell="powershell",
+        plain_matchers=("SessionStart",),
         more_events="BeforeModel|AfterModel|BeforeToolSelection|Notification",
         timeout=("timeout", 1000),
         root_variable="GEMINI_PROJECT_DIR",

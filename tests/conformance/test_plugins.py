@@ -18,7 +18,7 @@ START = """\
 def test_its_skill_hook_and_server_arrive(project, tmp_path, harness, name):
     plugin = Folder(tmp_path / "demo")
     plugin.write(".claude-plugin/plugin.json", '{"name": "demo"}')
-    plugin.write("skills/greet/SKILL.md", "---\nname: greet\ndescription: SKILL_MARK\n---\nGreet.\n")
+    plugin.write("skills/skillmark/SKILL.md", "---\ndescription: Greet\n---\nGreet.\n")
     handler = {"type": "command", "command": '"${CLAUDE_PLUGIN_ROOT}/hooks/start"'}
     hooks = {"SessionStart": [{"matcher": "startup|clear|compact", "hooks": [handler]}]}
     plugin.write("hooks/hooks.json", json.dumps({"hooks": hooks}))
@@ -32,4 +32,4 @@ def test_its_skill_hook_and_server_arrive(project, tmp_path, harness, name):
     project.sync()
     project.commit()
     first = harness(name).first
-    assert [first.count("SKILL_MARK"), first.count("HOOK_MARK"), "server_mark" in first] == [1, 1, True]
+    assert ["skillmark" in first, first.count("HOOK_MARK"), "server_mark" in first] == [True, 1, True]

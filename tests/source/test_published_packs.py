@@ -409,3 +409,12 @@ def test_a_variable_in_a_servers_arguments_reaches_a_harness_that_expands_none(p
     entry = project.data(".codex/config.toml")["mcp_servers"]["docs"]
     assert entry["env_vars"] == ["KEY"]
     assert project.shell(server_line(entry), KEY="k").out == "KEY=k a $b\n"
+
+
+def test_each_alternative_of_a_start_matcher_gets_a_group_where_it_is_compared_as_text(project):
+    project.manifest("claude, gemini")
+    project.spec("hooks/start.yaml", "on: session-start\nmatcher: startup|clear\ncommand: echo hello\n")
+    project.sync()
+    for file, matchers in ((".claude", ["startup|clear"]), (".gemini", ["startup", "clear"])):
+        groups = project.data(f"{file}/settings.json")["hooks"]["SessionStart"]
+        assert sorted(group["matcher"] for group in groups) == sorted(matchers)

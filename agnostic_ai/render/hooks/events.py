@@ -87,7 +87,7 @@ def _translated(ctx: Context, hooks: Hooks, matcher: str, event: str | None) -> 
     origin = _origin(ctx, hooks, event)
     if origin == hooks.tools or not hooks.tools or matcher in ("*", ".*"):
         return matcher, []
-    given = _alternatives(matcher)
+    given = alternatives(matcher)
     equals = {name: _equals(name, origin, hooks.tools) or _by_job(ctx, name, hooks) for name in given}
     names = [own for name in given for own in equals[name] or [name]]
     if names != given:
@@ -117,14 +117,14 @@ def _by_job(ctx: Context, name: str, hooks: Hooks) -> list[str]:
     return []
 
 
-def _alternatives(matcher: str) -> list[str]:
+def alternatives(matcher: str) -> list[str]:
     """`^(A|B)$|C` as A, B and C."""
     found = []
     for part in split_list(matcher, "|"):
         part = part.removeprefix("^").removesuffix("$")
         group = re.fullmatch(r"\((?:\?:)?([^()]*)\)", part)
         if group:
-            found += _alternatives(group[1])
+            found += alternatives(group[1])
         else:
             found.append(part)
     return found

@@ -30,7 +30,7 @@ from agnostic_ai.render.hooks.dialects import (
     needs_translation,
     note_native_names,
 )
-from agnostic_ai.render.hooks.events import Inexpressible, event_of, trigger
+from agnostic_ai.render.hooks.events import Inexpressible, alternatives, event_of, trigger
 from agnostic_ai.render.hooks.scripts import with_own_scripts
 from agnostic_ai.source.checks import SCRIPT_REFERENCE
 
@@ -62,7 +62,11 @@ def translate(ctx: Context, target: Target, spec: Spec, is_kept: bool) -> list[N
         return []
     _note_limits(ctx, target, hooks, spec, event_of(ctx, fields) or "", matcher)
     names = [spec.name, *(f"{spec.name}-{number}" for number in range(2, len(handlers) + 1))]
-    return [NativeHook(spec.file, event, matcher, each, name) for each, name in zip(handlers, names, strict=False)]
+    matchers = [matcher]
+    if event in hooks.plain_matchers and not is_kept and "matcher" not in spec.native(target.name):
+        matchers = alternatives(matcher) or matchers
+    named = list(zip(handlers, names, strict=False))
+    return [NativeHook(spec.file, event, one, handler, name) for one in matchers for handler, name in named]
 
 
 def is_powershell(fields: Json) -> bool:
