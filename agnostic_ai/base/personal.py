@@ -47,7 +47,16 @@ def personal_place(workspace: Workspace, settings: Mapping[str, Any]) -> tuple[W
     # A linked worktree seldom has the local manifest, so it follows the main checkout.
     if main != workspace and (project := known_project(main.root)) and project.store:
         return home_workspace(), home_stores_folder() / project.store
+    if is_plain_folder(main) and inputs.is_dir(store := home_store(main.root)):  # A global hook has made this store.
+        return home_workspace(), store
     return main, main.local
+
+
+def is_plain_folder(workspace: Workspace) -> bool:
+    """Whether it has no manifest, no source folder and no repository, like a folder of downloads."""
+    if any(map(inputs.lexists, (*workspace.manifests, workspace.source))):
+        return False
+    return Git(workspace.root).top is None
 
 
 def tool_home(variable: str, default: str) -> Path:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from agnostic_ai.base.personal import is_plain_folder
 from agnostic_ai.hooks.event import Event
 from agnostic_ai.memory.settling import settle
 from agnostic_ai.memory.stores import Stores, stores_of
@@ -30,7 +31,10 @@ def event_transcript(event: Event) -> tuple[Reader, Transcript] | None:
 
 def event_stores(event: Event) -> Stores:
     cache = project_digest(event)
-    stores = stores_of(event.workspace, cache.get("settings", {}))
+    settings = cache.get("settings", {})
+    if "global" in event.options and is_plain_folder(event.workspace):  # Such a folder must get no files of ours.
+        settings = {**settings, "memory": {**(settings.get("memory") or {}), "personal": "repo"}}
+    stores = stores_of(event.workspace, settings)
     if not cache.get("failure"):  # Settings that did not load are no reason to move a store.
         settle(stores)
     return stores

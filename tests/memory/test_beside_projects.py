@@ -1,7 +1,7 @@
 """The builtins in a folder that is no project, in both the home and a project, and after a branch is deleted."""
 
 import pytest
-from support import Project
+from support import Project, hook_commands
 
 BUILTINS = "builtins: [memory, handoff, handoff-hook, archive]"
 
@@ -13,6 +13,21 @@ def folder(home, tmp_path):
     made = Project(tmp_path / "downloads")
     made.sync("--global")
     return made
+
+
+@pytest.mark.parametrize("later", ["nothing", "git", "fact"])
+def test_hooks_leave_no_file_in_a_plain_folder_and_lose_none(folder, home, later):
+    for event, hooks in home.data(".claude/settings.json")["hooks"].items():
+        for command in hook_commands(hooks):
+            assert folder.shell(command, {"session_id": "s1", "hook_event_name": event}).err == ""
+    assert list(folder.root.iterdir()) == []
+    if later == "git":
+        folder.commit()
+    elif later == "fact":
+        folder.run("memory", "add", "Invoices are here")
+    # The session was on no branch, so a new repository's `main` does not resume it.
+    assert ("claude" in folder.run("handoff", "resume").out) == (later != "git")
+    assert folder.has(".agnostic-ai/local/HANDOFF.auto.md") == (later != "nothing")
 
 
 def test_doctor_outside_a_project_shows_the_global_set_up(folder):
