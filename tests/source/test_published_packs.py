@@ -117,7 +117,7 @@ def test_the_preview_names_what_runs_and_what_is_left_out(project, plugin, tmp_p
     monkeypatch.setenv("LOG", str(tmp_path / "log"))
     plugin.write("skills/greet/notes.md", "fine\nsee\u202ethis\n")
     plugin.write("output-styles/terse.md", "Terse\n")
-    plugin.write("agents/broken.md", "---\nmaxTurns: [many]\n---\nBROKEN\n")
+    plugin.write("agents/broken.md", "---\ndescription: It has no text\n---\n")
     put(plugin, ".lsp.json", {})
     plugin.commit()
     before = project.tree()
@@ -418,3 +418,12 @@ def test_each_alternative_of_a_start_matcher_gets_a_group_where_it_is_compared_a
     for file, matchers in ((".claude", ["startup|clear"]), (".gemini", ["startup", "clear"])):
         groups = project.data(f"{file}/settings.json")["hooks"]["SessionStart"]
         assert sorted(group["matcher"] for group in groups) == sorted(matchers)
+
+
+def test_a_field_that_only_the_plugins_harness_knows_does_not_cost_the_skill(project, plugin):
+    plugin.write("skills/odd/SKILL.md", "---\ndescription: Odd\nmode: true\n---\nODD\n")
+    plugin.commit()
+    assert "`mode` in skills/odd/SKILL.md" in project.run("packs", "add", plugin.root).out
+    project.sync()
+    assert project.frontmatter(".claude/skills/odd/SKILL.md")["mode"] is True
+    assert "ODD" in project.read(".agents/skills/odd/SKILL.md")

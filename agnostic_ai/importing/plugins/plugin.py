@@ -118,6 +118,11 @@ class Plugin:
         key = item.kind, item.name
         if other := self.specs.get(key):
             raise bad_input(f"{other.file.removeprefix(self.label(''))} is named `{item.name}` too")
+        self.specs[key] = self.checked(item)._replace(file=self.label(path), assets=assets or {})
+        if uses_root:
+            self.root_users.add(key)
+
+    def checked(self, item: Item) -> Spec:
         kind, findings = BY_NAME[item.kind], Findings()
         fields = item.fields | {"name": item.name}
         name, text = "spec.yaml", dump_yaml(fields)
@@ -128,9 +133,7 @@ class Plugin:
         check_project(Project(Manifest("", {}), tuple(specs)), findings)
         findings.raise_errors()
         fields = {field: value for field, value in specs[0].fields.items() if field != "name"}
-        self.specs[key] = specs[0]._replace(file=self.label(path), fields=fields, assets=assets or {}, lines={})
-        if uses_root:
-            self.root_users.add(key)
+        return specs[0]._replace(fields=fields, lines={})
 
 
 class _OneText(Reader):

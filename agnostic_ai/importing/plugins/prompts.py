@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from typing import Any
 
-from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.spelling import some
 from agnostic_ai.formats.markdown import fences
 from agnostic_ai.formats.markdown.imports import import_lines
@@ -17,12 +17,14 @@ from agnostic_ai.importing.plugins.plugin import Plugin
 from agnostic_ai.importing.plugins.roots import in_prompt
 from agnostic_ai.model.spec import ROUTING_FIELDS
 from agnostic_ai.model.target import Json, Target
+from agnostic_ai.native.forms import USER_ONLY
 from agnostic_ai.registry import get_target
 from agnostic_ai.source.packs.content import Files, beneath
 from agnostic_ai.source.packs.published import CLAUDE
 from agnostic_ai.source.packs.skill_search import SKILL_FILE, FoundSkill, chosen_skills, described
 
 _SUFFIXES = (".agent.md", ".prompt.md", ".md", ".mdc", ".markdown", ".toml")
+_LIMITS = ("tools", "can", "disallowedTools", "readonly", "permissionMode", "hooks", "globs", "paths", USER_ONLY)
 _NOT_NATIVE = (*ROUTING_FIELDS, "name", "disabled", "places", "scope")
 
 
@@ -149,7 +151,30 @@ def _with_imported_text(plugin: Plugin, path: str, above: tuple[str, ...]) -> st
 def _add(plugin: Plugin, item: Item, path: str, assets: Files | None = None) -> None:
     fields: Json = {key: _resolved(plugin, value) for key, value in item.fields.items() if key != "places"}
     resolved = item._replace(fields=fields, body=in_prompt(plugin, item.body))
-    plugin.add(resolved, path, assets, uses_root=resolved != item)
+    uses_root = resolved != item
+    if not _is_valid(plugin, resolved):
+        resolved = _with_foreign_fields_apart(plugin, resolved, path)
+    plugin.add(resolved, path, assets, uses_root)
+
+
+def _is_valid(plugin: Plugin, item: Item) -> bool:
+    try:
+        plugin.checked(item)
+    except InputError:
+        return False
+    return True
+
+
+def _with_foreign_fields_apart(plugin: Plugin, item: Item, path: str) -> Item:
+    """A field that the source refuses goes to the plugin's own harness alone, unless the others would gain by that."""
+    fields, block = dict(item.fields), f"x-{plugin.target.name}"
+    for key, value in item.fields.items():
+        if key in _LIMITS or key.startswith("x-") or _is_valid(plugin, item._replace(fields={key: value})):
+            continue
+        del fields[key]
+        fields[block] = fields.get(block, {}) | {key: value}
+        plugin.leave(f"`{key}` in {path}", f"only {plugin.target.title} gets it")
+    return item._replace(fields=fields)
 
 
 def _resolved(plugin: Plugin, value: Any) -> Any:
