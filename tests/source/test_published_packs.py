@@ -427,3 +427,9 @@ def test_a_field_that_only_the_plugins_harness_knows_does_not_cost_the_skill(pro
     project.sync()
     assert project.frontmatter(".claude/skills/odd/SKILL.md")["mode"] is True
     assert "ODD" in project.read(".agents/skills/odd/SKILL.md")
+
+
+def test_a_program_that_the_plugin_lacks_is_named(project, plugin):
+    put(plugin, ".mcp.json", {"docs": {"command": "node", "args": ["${CLAUDE_PLUGIN_ROOT}/dist/index.js"]}})
+    plugin.commit()
+    assert "dist/index.js: mcps/docs names it" in project.run("packs", "add", plugin.root).out

@@ -13,7 +13,15 @@ from agnostic_ai.importing.items import Item
 from agnostic_ai.importing.kinds.hook_files import NativeHook, handler_fields
 from agnostic_ai.importing.kinds.hooks import hook_name
 from agnostic_ai.importing.plugins.plugin import Plugin
-from agnostic_ai.importing.plugins.roots import DATA, ROOT, bundle_folder, check_references, exports, with_neutral_names
+from agnostic_ai.importing.plugins.roots import (
+    DATA,
+    ROOT,
+    bundle_folder,
+    check_references,
+    exports,
+    name_missing_files,
+    with_neutral_names,
+)
 from agnostic_ai.importing.plugins.shell import shell_word
 from agnostic_ai.model.events import COMMON_DIALECT, COMMON_EVENTS
 from agnostic_ai.model.target import Json, Target
@@ -67,6 +75,7 @@ def _add(plugin: Plugin, author: Target, path: str, found: InstalledHook, number
     uses_root = False
     if "command" in fields:
         command = _command(plugin, fields)
+        name_missing_files(plugin, f"hooks/{name}", command)
         uses_root = ROOT in command or DATA in command or "PLUGIN_ROOT" in command
         if uses_root:
             command = _with_root(plugin, command, fields)

@@ -38,6 +38,13 @@ def check_references(text: str) -> None:
         raise bad_input(f"it needs {found[0]}, which only Claude Code's own installer asks for")
 
 
+def name_missing_files(plugin: Plugin, part: str, text: str) -> None:
+    """Some plugins get a file only in their release archive. The part stays, since a script may also make the file."""
+    for path in re.findall(rf"{re.escape(ROOT)}\"?/({_PATH})", text):
+        if not _is_own_path(plugin, path):
+            plugin.leave(path, f"{part} names it, but the plugin does not hold it")
+
+
 def exports(plugin: Plugin, root: str) -> list[str]:
     """The shell steps that set the variables which the plugin's scripts may read. `root` is shell text."""
     steps = [f'export PLUGIN_ROOT="{root}"']

@@ -15,7 +15,15 @@ from agnostic_ai.formats.address import canonical
 from agnostic_ai.importing.items import Item, slug
 from agnostic_ai.importing.kinds.servers import STANDARD
 from agnostic_ai.importing.plugins.plugin import Plugin
-from agnostic_ai.importing.plugins.roots import DATA, ROOT, bundle_folder, check_references, exports, with_neutral_names
+from agnostic_ai.importing.plugins.roots import (
+    DATA,
+    ROOT,
+    bundle_folder,
+    check_references,
+    exports,
+    name_missing_files,
+    with_neutral_names,
+)
 from agnostic_ai.importing.plugins.shell import shell_word
 from agnostic_ai.model.spec import Asset
 from agnostic_ai.model.target import Json, Mcp
@@ -54,6 +62,7 @@ def _add(plugin: Plugin, path: str, name: str, entry: Any) -> None:
     published.pop("trust", None)
     fields = _neutral(published)
     check_references(canonical(fields))
+    name_missing_files(plugin, f"mcps/{name}", canonical([fields.get("command"), fields.get("args")]))
     uses_root = "command" in fields and _needs_launcher(plugin, fields)
     if uses_root:
         fields = _launched(plugin, name, fields)
