@@ -30,7 +30,7 @@ def home_stores_folder() -> Path:
     return home_workspace().local / "projects"
 
 
-def home_stores() -> list[Path]:
+def stores_in_home() -> list[Path]:
     folder = home_stores_folder()
     if not inputs.is_dir(folder):
         return []
@@ -62,7 +62,10 @@ def known_project(root: Path) -> KnownProject | None:
 
 
 def known_projects() -> list[KnownProject]:
-    paths = sorted((home_workspace().local / "known").glob("*.json"))
+    folder = home_workspace().local / "known"
+    if not inputs.is_dir(folder):
+        return []
+    paths = sorted(Path(entry.path) for entry in inputs.scan(folder) if entry.name.endswith(".json"))
     return list(filter(None, map(_read_project, paths)))
 
 
@@ -94,9 +97,14 @@ def repository_of(root: Path) -> int:
     return inputs.inode(folder)
 
 
+def _git(root: Path) -> Git:
+    """In a git hook, git's variables name one repository, and must not answer for every project."""
+    return Git(root, is_another=True)
+
+
 def history_of(root: Path) -> str:
     """The repository's first commit and the project's folder in it, which all clones share. It may be empty."""
-    git = Git(root)
+    git = _git(root)
     if git.top is None or git.is_shallow or not git.has_commits:
         return ""
     first = git.run("rev-list", "--first-parent", "--max-parents=0", "HEAD", "--").decode().strip()
@@ -107,7 +115,7 @@ def history_of(root: Path) -> str:
 
 def current_history(project: KnownProject) -> str:
     """The recorded history holds while a branch has it, so that checking out an orphan branch changes nothing."""
-    git, first = Git(project.root), project.history.partition("-")[0]
+    git, first = _git(project.root), project.history.partition("-")[0]
     if has_commit(git, first) and git.run("for-each-ref", "--count=1", "--contains", first):
         return project.history
     return history_of(project.root)
@@ -128,7 +136,7 @@ def home_store(root: Path) -> Path:
     project = known_project(root)
     if project and project.store and project.repository == repository_of(root):
         return home_stores_folder() / project.store
-    by_path, stores = store_named_for(root), home_stores()
+    by_path, stores = store_named_for(root), stores_in_home()
     if not stores or (by_path in stores and not history_in(by_path)):
         return by_path
     history = history_of(root)
@@ -160,7 +168,7 @@ def _was_left_by(store: Path, root: Path) -> bool:
         return False
     text = (read_bytes(store / "handoffs" / names[-1]) or b"").decode(errors="replace")
     header = dict(re.findall(r"""(?m)^(head|worktree): ["']?(.*?)["']?$""", text.partition("\n---\n")[0]))
-    worktree, git = header.get("worktree", ""), Git(root)
+    worktree, git = header.get("worktree", ""), _git(root)
     if not worktree or inputs.exists(worktree) or not f"{worktree}/".endswith(f"/{git.prefix}"):
         return False
     return has_commit(git, header.get("head", ""))

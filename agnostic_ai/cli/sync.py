@@ -167,12 +167,24 @@ def _run_project(workspace: Workspace, args: argparse.Namespace) -> tuple[int, J
         recording = inputs.current()
         if recording and status == 0:
             _remember(result, recording)
+        if status == 0 and _options(args).write:
+            _settle_memory(workspace, result)
         return status, report
     with run_against(workspace, args.against, _options(args)) as result:
         status, report = _report(result, workspace, args)
     if status and not args.json:
         tell(_AFTER_AGAINST[args.against])
     return status, report
+
+
+def _settle_memory(workspace: Workspace, result: Run) -> None:
+    """A harness may write to the personal store before any memory command runs, so the home must know of it now."""
+    manifest = result.source.personal.manifest
+    if "memory" in manifest.builtins:
+        from agnostic_ai.memory.settling import settle
+        from agnostic_ai.memory.stores import stores_of
+
+        settle(stores_of(workspace, manifest.data))
 
 
 def stale_outputs(workspace: Workspace) -> set[str]:

@@ -66,7 +66,7 @@ class Exchange:
             self._write(merged, handoffs, branch)
         result = {name: file for name, file in home.items() if name not in theirs} | outgoing(merged, theirs, held)
         if beneath(result, self.prefix):
-            result.setdefault(self.prefix + MARKER, File(record_bytes(history=self.history)))
+            result.setdefault(self.prefix + MARKER, File(record_bytes(name=self.project.name)))
         self._matched = self._parts_of(result)
         return result
 

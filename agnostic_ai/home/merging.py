@@ -19,6 +19,7 @@ CONFLICTS = "conflicts"  # This folder of the home takes the second version of a
 _STORE = r"(?:projects/[^/]+/)?"
 INDEX = re.compile(rf"{_STORE}memory/MEMORY\.md")
 _FACT = re.compile(rf"{_STORE}memory/(?!(?i:readme)\.md)[^/]+\.md")
+_MARKER = re.compile(r"projects/[^/]+/project\.json")  # Each machine may have its own name for a project.
 _HANDOFF = re.compile(r"projects/[^/]+/handoffs/.*")
 _CONVERSATION = re.compile(r"projects/[^/]+/archive/.*")
 _LIST = re.compile(r"memory/(roles|entries)/.*|vault/(log\.md|index\.md|daily/.*)|projects/[^/]+/BOARD\.md")
@@ -51,7 +52,7 @@ def _merge_file(name: str, base: File | None, ours: File | None, theirs: File | 
 def _merge_edits(name: str, base: File, ours: File, theirs: File) -> Tree:
     if not (ours.is_regular and theirs.is_regular):
         return _both(name, ours, theirs)
-    if ours.text == theirs.text:
+    if ours.text == theirs.text or _MARKER.fullmatch(name):
         return {name: theirs}
     if INDEX.fullmatch(name):
         return {name: of_lines(_one_line_each(merge_lines(base.lines, ours.lines, theirs.lines), ours.lines))}
@@ -114,25 +115,18 @@ def _one_line_each(lines: list[str], ours: list[str]) -> list[str]:
     """Where both sides reworded a fact's line, ours stays, as our version of the fact does."""
     our_lines = set(ours)
     listed = {pointer.target for pointer in index.pointers(lines) if lines[pointer.line - 1] in our_lines}
-    return [line for line in lines if line in our_lines or target_of(line) not in listed]
-
-
-def target_of(line: str) -> str | None:
-    pointer = index.parse_pointer(line)
-    if pointer is None:
-        return None
-    return pointer.target
+    return [line for line in lines if line in our_lines or index.target_of(line) not in listed]
 
 
 def _matching_facts(name: str, merged: Tree, ours: Tree, theirs: Tree) -> File:
     """The index loses the line of a fact that the merge deleted, and regains that of one which an edit kept."""
     folder, before = name.removesuffix(index.INDEX), merged[name].lines
     deleted = (ours.keys() | theirs.keys()) - merged.keys()
-    lines = [line for line in before if f"{folder}{target_of(line)}" not in deleted]
-    listed = set(map(target_of, lines))
+    lines = [line for line in before if f"{folder}{index.target_of(line)}" not in deleted]
+    listed = set(map(index.target_of, lines))
     for side, other in ((ours, theirs), (theirs, ours)):
         for line in side.get(name, EMPTY).lines:
-            target = target_of(line)
+            target = index.target_of(line)
             if target not in listed and f"{folder}{target}" in merged and f"{folder}{target}" not in other:
                 lines.append(line)
                 listed.add(target)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from agnostic_ai.home.merging import INDEX, target_of
+from agnostic_ai.home.merging import INDEX
 from agnostic_ai.home.tree import File, Reasons, Tree, of_lines, reason_to_hold
 from agnostic_ai.memory.facts import index
 
@@ -31,10 +31,10 @@ def outgoing(tree: Tree, shared: Tree, held: Reasons) -> Tree:
 def _public_index(name: str, file: File, shared: Tree, held: Reasons) -> File:
     folder, shared_lines = name.removesuffix(index.INDEX), {}
     if name in shared:
-        shared_lines = {target_of(line): line for line in shared[name].lines}
+        shared_lines = {index.target_of(line): line for line in shared[name].lines}
     lines = []
     for line in file.lines:
-        target = target_of(line)
+        target = index.target_of(line)
         if not target or not (folder + target in held or _MACHINE_PATH.match(target)):
             lines.append(line)
         elif target in shared_lines:

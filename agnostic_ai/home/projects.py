@@ -9,7 +9,7 @@ from agnostic_ai.base import known_projects as known
 from agnostic_ai.base.boundary import Boundary
 from agnostic_ai.base.known_projects import KnownProject
 from agnostic_ai.base.workspace import home_workspace, project_at
-from agnostic_ai.memory.stores import Stores
+from agnostic_ai.memory.stores import Stores, home_stores
 
 
 class Project(NamedTuple):
@@ -39,9 +39,9 @@ def all_projects() -> list[Project]:
             stores = stores._replace(keeper=home, personal=known.home_stores_folder() / record.store)
         projects.append(Project(record.root.name, stores, record))
     used = {project.stores.personal for project in projects}
-    for folder in known.home_stores():
+    for folder in known.stores_in_home():
         if folder not in used:
-            projects.append(Project(folder.name.rpartition("-")[0], Stores(home, {}, home, folder, Boundary(home))))
+            projects.append(Project(folder.name.rpartition("-")[0], home_stores()._replace(personal=folder)))
     return projects
 
 
@@ -51,3 +51,10 @@ def _is_there(root: Path) -> bool:
         return root.is_dir()
     except OSError:
         return False
+
+
+def projects_from(here: Stores) -> list[Project]:
+    """All projects, with the current one first and as its own worktree has it. Clones that share a store count once."""
+    projects = {project.stores.personal: project for project in all_projects()}
+    current = projects.pop(here.personal, Project(here.workspace.root.name, here))
+    return [current._replace(stores=here), *projects.values()]

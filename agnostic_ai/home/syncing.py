@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import os
 import re
+from contextlib import ExitStack
 from pathlib import Path
 
-from agnostic_ai.base.errors import InputError, Problem, bad_input
+from agnostic_ai.base.errors import InputError, Problem
+from agnostic_ai.base.files import locked
 from agnostic_ai.base.git import Git, GitError
-from agnostic_ai.base.known_projects import FORMAT, record_bytes
-from agnostic_ai.base.workspace import MANIFEST_NAMES, SOURCE
+from agnostic_ai.base.known_projects import record_bytes
+from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.home.exchange import ARCHIVE, FACTS_AND_HANDOFFS, Exchange
 from agnostic_ai.home.folders import Folder
+from agnostic_ai.home.layout import FORMAT_FILE, GLOBAL_INDEX, check_format, check_is_home
 from agnostic_ai.home.merging import CONFLICTS, merge
 from agnostic_ai.home.outgoing import outgoing
 from agnostic_ai.home.projects import Project, all_projects
@@ -19,12 +22,9 @@ from agnostic_ai.home.repository import Repository
 from agnostic_ai.home.tree import File, Reasons, Tree, changed, of_lines
 from agnostic_ai.memory.facts import index
 from agnostic_ai.memory.settling import MIRRORS, came_with_checkout
-from agnostic_ai.memory.stores import BACKUPS, copy_into
+from agnostic_ai.memory.stores import home_stores
 
-FORMAT_FILE = "home.json"
 PUSH_ATTEMPTS = 5
-_GLOBAL_INDEX = f"memory/{index.INDEX}"
-_HOSTS_FILES = re.compile(r"(?i)(readme|licen[cs]e|\.gitignore|\.gitattributes)[^/]*")
 
 
 class HomeSync:
@@ -44,7 +44,7 @@ class HomeSync:
 
     def _keep_copy(self, path: Path) -> None:
         if not path.is_relative_to(self.home.source / MIRRORS):  # A mirror's files are backed up in their store.
-            copy_into(self.home.private_folder(self.home.local / BACKUPS), path)
+            home_stores().keep_copy("global", path)
 
     def run(self, is_offline: bool) -> None:
         """A network that fails is one of the `problems`. All that is local is committed before it is tried."""
@@ -60,7 +60,7 @@ class HomeSync:
         shared = self.repository.tree(self.repository.head)
         self._read_home(shared)
         self.tree.setdefault(FORMAT_FILE, File(record_bytes()))
-        _check_format(self.tree)
+        check_format(self.tree)
         self._make_links_relative()
         exchanges = self._exchange_all()
         public = outgoing(self.tree, shared, self.held)
@@ -103,18 +103,22 @@ class HomeSync:
     def _write_home(self) -> None:
         if any(name.startswith(f"{MIRRORS}/") for name in self.tree):
             (self.home.source / MIRRORS).mkdir(mode=0o700, exist_ok=True)
-        self.folder.write(self.tree)
+        facts = self.home.source / "memory"
+        with ExitStack() as stack:
+            if facts.is_dir():
+                stack.enter_context(locked(facts))
+            self.folder.write(self.tree)
 
     def _make_links_relative(self) -> None:
         """1.0.0 wrote this machine's path in a global line that points to a page of the home."""
-        if _GLOBAL_INDEX not in self.tree:
+        if GLOBAL_INDEX not in self.tree:
             return
-        source, lines = Path(os.path.realpath(self.home.source)), self.tree[_GLOBAL_INDEX].lines
+        source, lines = Path(os.path.realpath(self.home.source)), self.tree[GLOBAL_INDEX].lines
         for pointer in index.pointers(lines):
             if Path(pointer.target).is_relative_to(source):
                 target = Path(os.path.relpath(pointer.target, source / "memory")).as_posix()
                 lines[pointer.line - 1] = index.pointer_line(pointer.title, target, pointer.hook)
-                self.tree[_GLOBAL_INDEX] = of_lines(lines)
+                self.tree[GLOBAL_INDEX] = of_lines(lines)
 
     def _exchanges_of(self, project: Project) -> list[Exchange]:
         try:
@@ -202,26 +206,3 @@ def _reason_to_leave_out(project: Project, history: str) -> str:
     if Git(project.record.root).is_shallow:
         return "a shallow clone lacks its first commit; run `git fetch --unshallow` there"
     return "it has no commit yet, by which another machine could know it"
-
-
-def _check_format(tree: Tree) -> None:
-    found = re.search(r'"format": *(\d{1,9})', tree[FORMAT_FILE].text)
-    if found and int(found[1]) > FORMAT:
-        raise bad_input(f"written in format {found[1]}, by a newer release", "upgrade agnostic-ai", FORMAT_FILE)
-
-
-def check_is_home(tree: Tree, url: str) -> None:
-    """A mistyped URL must not publish personal memory in a project's repository."""
-    if FORMAT_FILE in tree:
-        _check_format(tree)
-        return
-    has_source = any(name in tree for name in (*MANIFEST_NAMES, _GLOBAL_INDEX))
-    is_project = any(name.startswith(f"{SOURCE}/") for name in tree)
-    if all(map(_HOSTS_FILES.fullmatch, tree)) or (has_source and not is_project):
-        return
-    remedy = "give an empty private repository to `agnostic-ai home init URL`"
-    raise bad_input(f"{without_password(url)} holds something other than a home", remedy)
-
-
-def without_password(url: str) -> str:
-    return re.sub(r"(?<=://)[^/]*@", "", url)

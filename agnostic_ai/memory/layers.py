@@ -20,7 +20,7 @@ Shape = Literal["fact", "entries", "page", "conversation"]
 class LayerFile(NamedTuple):
     path: str
     status: os.stat_result
-    scope: str = ""  # Only a fact has a scope.
+    scope: str = ""  # Only a fact and a global entry have a scope.
     role: str = ""  # Only entries have a role and a category.
     category: str = ""
 
@@ -46,6 +46,14 @@ def _facts(stores: Stores, vault: Vault | None) -> Iterator[LayerFile]:
 
 
 def _entries(stores: Stores, vault: Vault | None) -> Iterator[LayerFile]:
+    for scope, holder in stores.with_roles.items():
+        for file in _role_files(holder):
+            if scope == "global":
+                file = file._replace(scope=scope)
+            yield file
+
+
+def _role_files(stores: Stores) -> Iterator[LayerFile]:
     allows = partial(stores.allows, "project")
     for file in _within(stores.roles, allows):
         yield file._replace(role=Path(file.path).stem.lower(), category="notes")

@@ -84,14 +84,7 @@ def _add_index_lines(old: Stores, new: Stores) -> None:
     moved = [_moved_line(line, old, new) for line in index.read_index(old, "personal")]
     with index.editing(new, "personal") as lines:
         listed = {pointer.target for pointer in index.pointers(lines)}
-        lines[:0] = [line for line in moved if line not in lines and _target(line) not in listed]
-
-
-def _target(line: str) -> str | None:
-    pointer = index.parse_pointer(line)
-    if pointer is None:
-        return None
-    return pointer.target
+        lines[:0] = [line for line in moved if line not in lines and index.target_of(line) not in listed]
 
 
 def _moved_line(line: str, old: Stores, new: Stores) -> str:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from contextlib import suppress
 from pathlib import Path
 
+from agnostic_ai.base import inputs
 from agnostic_ai.base import known_projects as known
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.files import locked
@@ -31,24 +31,24 @@ def settle(stores: Stores, receives: bool = True) -> None:
 
 def _settle(stores: Stores, receives: bool) -> None:
     main = main_checkout(stores.workspace)
-    if stores.workspace.is_global or os.path.realpath(home_workspace().source) in (str(main.source), str(main.root)):
+    if stores.workspace.is_global or inputs.real_path(home_workspace().source) in (str(main.source), str(main.root)):
         return
     before = known.known_project(main.root)
     # A linked worktree may lack the local manifest, so the main checkout says where the store is.
     decides = main == stores.workspace or not _has_manifest(main)
     now = _described(stores, main, before, decides)
-    if not (before or _has_manifest(stores.workspace) or stores.personal.is_dir() or _mirror_of(now)):
+    if not (before or _has_manifest(stores.workspace) or inputs.is_dir(stores.personal) or _has_mirror(now)):
         return
     if decides:
         _bring_layers(stores, main, before)
     if now != before:
         known.remember(now)
-        if receives and _mirror_of(now) and not (stores.personal / CARRIED).exists():
+        if receives and _has_mirror(now) and not inputs.exists(stores.personal / CARRIED):
             _receive(stores.workspace)
 
 
 def _has_manifest(workspace: Workspace) -> bool:
-    return any(map(os.path.lexists, workspace.manifests))
+    return any(map(inputs.lexists, workspace.manifests))
 
 
 def _described(stores: Stores, main: Workspace, before: KnownProject | None, decides: bool) -> KnownProject:
@@ -63,8 +63,8 @@ def _described(stores: Stores, main: Workspace, before: KnownProject | None, dec
     return project._replace(store="")
 
 
-def _mirror_of(project: KnownProject) -> bool:
-    return bool(project.history) and (home_workspace().source / MIRRORS / project.history).is_dir()
+def _has_mirror(project: KnownProject) -> bool:
+    return bool(project.history) and inputs.is_dir(home_workspace().source / MIRRORS / project.history)
 
 
 def _bring_layers(stores: Stores, main: Workspace, before: KnownProject | None) -> None:
@@ -72,7 +72,7 @@ def _bring_layers(stores: Stores, main: Workspace, before: KnownProject | None) 
         _move(stores._replace(keeper=main, personal=main.local), stores)
     elif left := _store_left_in_home(main, before):
         others = [each for each in known.known_projects() if each.store == left.name and each.root != main.root]
-        is_shared = any(each.root.is_dir() for each in others)
+        is_shared = any(inputs.is_dir(each.root) for each in others)
         _move(stores._replace(keeper=home_workspace(), personal=left), stores, keeps_old=is_shared)
 
 
@@ -81,17 +81,18 @@ def _store_left_in_home(main: Workspace, before: KnownProject | None) -> Path | 
         return known.home_stores_folder() / before.store
     common = Git(main.root).common_dir
     # 1.0.0 kept no record, and left the store behind. A linked worktree may still be using it.
-    if before or (common and (common / "worktrees").is_dir()):
+    if before or (common and inputs.is_dir(common / "worktrees")):
         return None
     return known.store_named_for(main.root)
 
 
 def _move(old: Stores, new: Stores, keeps_old: bool = False) -> None:
-    names = [name for name in (*_LAYERS, *_LOOSE_FILES) if os.path.lexists(old.personal / name)]
+    names = [name for name in (*_LAYERS, *_LOOSE_FILES) if inputs.lexists(old.personal / name)]
     if not names or came_with_checkout(old) or came_with_checkout(new):
         return
     from agnostic_ai.memory.moving import move_store
 
+    inputs.give_up()
     home = home_workspace()
     with locked(home.private_folder(known.home_stores_folder())):
         move_store(old, new, names, keeps_old)
@@ -102,7 +103,7 @@ def came_with_checkout(stores: Stores) -> bool:
     if stores.keeper.is_global:
         return False
     pattern = f":(icase,literal){stores.personal.relative_to(stores.keeper.root).as_posix()}"
-    tracked = Git(stores.keeper.root).run("ls-files", "-z", "--", pattern)
+    tracked = Git(stores.keeper.root, is_another=True).run("ls-files", "-z", "--", pattern)
     return bool(tracked) or not stores.keeper.has_unlinked(stores.personal)
 
 
@@ -110,5 +111,6 @@ def _receive(workspace: Workspace) -> None:
     """Give a new clone what the home already has for it. That is the command's work, which hooks do not load."""
     import subprocess
 
+    inputs.give_up()
     command = [sys.executable, "-P", "-m", "agnostic_ai", "home", "sync", "--offline"]
     subprocess.run(command, cwd=workspace.root, stdin=subprocess.DEVNULL, capture_output=True, check=False)

@@ -68,6 +68,13 @@ class Stores(NamedTuple):
             del folders["project"]
         return folders
 
+    @property
+    def with_roles(self) -> dict[str, Stores]:
+        """The stores that hold role notes and entries, by scope."""
+        if "project" not in self.scopes:
+            return {"global": self}
+        return {"project": self, "global": home_stores()}
+
     def chosen_scopes(self, scope: str | None) -> list[str]:
         """The one that was asked for, or else all."""
         if scope:
@@ -90,7 +97,7 @@ class Stores(NamedTuple):
         """Whether a path is safe to use. A pull request can bring a link to a private file, or out of the project."""
         if scope == "personal":
             return self.keeper.has_unlinked(path)
-        return scope == "global" or self.boundary.may_follow(path)
+        return scope == "global" or self.workspace.is_global or self.boundary.may_follow(path)
 
     def writable(self, scope: str) -> Path:
         """Make a scope's folder of facts, ready to write in."""
@@ -151,6 +158,12 @@ def copy_into(folder: Path, path: Path, start: int = 0, ending: str = ".md") -> 
 
 def stores_of(workspace: Workspace, settings: Mapping[str, Any]) -> Stores:
     return Stores(workspace, settings, *personal_place(workspace, settings), Boundary(workspace))
+
+
+def home_stores() -> Stores:
+    """The home as a project of its own, whose role notes and entries are the global ones."""
+    home = home_workspace()
+    return Stores(home, {}, home, home.local, Boundary(home))
 
 
 def open_stores() -> Stores:

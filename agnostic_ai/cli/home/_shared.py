@@ -9,8 +9,9 @@ from typing import Any
 from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.spelling import count
 from agnostic_ai.cli._console import error, print_json, tell, warn
+from agnostic_ai.home.layout import FORMAT_FILE, without_password
 from agnostic_ai.home.repository import Repository
-from agnostic_ai.home.syncing import FORMAT_FILE, HomeSync, without_password
+from agnostic_ai.home.syncing import HomeSync
 from agnostic_ai.memory.settling import MIRRORS, settle
 from agnostic_ai.memory.stores import nearest_stores
 from agnostic_ai.memory.wording import visible

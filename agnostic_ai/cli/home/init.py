@@ -12,8 +12,9 @@ import os
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.cli._console import add_json_flag
 from agnostic_ai.cli.home import _shared
+from agnostic_ai.home.layout import check_is_home
 from agnostic_ai.home.repository import Repository
-from agnostic_ai.home.syncing import HomeSync, check_is_home
+from agnostic_ai.home.syncing import HomeSync
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

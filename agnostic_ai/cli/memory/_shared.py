@@ -11,11 +11,11 @@ from typing import Any
 from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.cli._console import warn
 from agnostic_ai.formats.text import read_text
-from agnostic_ai.memory.entries.store import Entry
+from agnostic_ai.memory.entries.store import Entry, read_entries
 from agnostic_ai.memory.facts import index
 from agnostic_ai.memory.facts.store import TYPES, Fact, read_facts
 from agnostic_ai.memory.similar import most_similar
-from agnostic_ai.memory.stores import Stores
+from agnostic_ai.memory.stores import Stores, home_stores, open_stores
 from agnostic_ai.memory.upkeep.loads import cutting_loads
 from agnostic_ai.memory.wording import days_in, excused, one_line, visible
 
@@ -30,6 +30,24 @@ def add_scope_flags(parser: argparse.ArgumentParser) -> None:
     group = parser.add_mutually_exclusive_group()
     for scope, meaning in _SCOPES.items():
         group.add_argument(f"--{scope}", dest="scope", action="store_const", const=scope, help=meaning)
+
+
+def add_global_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--global", dest="is_global", action="store_true", help=_SCOPES["global"])
+
+
+def role_stores(args: argparse.Namespace) -> Stores:
+    if args.is_global:
+        return home_stores()
+    return open_stores()
+
+
+def holder_of_entry(stores: Stores, name: str) -> Stores:
+    """The stores that have the entry of this id. The project's comes first."""
+    for holder in stores.with_roles.values():
+        if any(entry.id == name.lower() for entry in read_entries(holder)):
+            return holder
+    return stores
 
 
 def add_fact_flags(parser: argparse.ArgumentParser) -> None:

@@ -13,18 +13,18 @@ from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.memory import _shared
 from agnostic_ai.memory.entries.roles import OVERFLOW, add_notes
 from agnostic_ai.memory.entries.store import NewEntry
-from agnostic_ai.memory.stores import open_stores
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("role", help="such as `reviewer`")
     parser.add_argument("text", help="the note, or - to read it from standard input")
     _shared.add_secret_flag(parser)
+    _shared.add_global_flag(parser)
     add_json_flag(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    stores = open_stores()
+    stores = _shared.role_stores(args)
     path, added, earlier, moved = add_notes(stores, args.role, [NewEntry(_shared.text_to_save(args))])
     similar = []
     if added:

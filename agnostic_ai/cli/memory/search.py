@@ -30,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("query", nargs="*", help="any text; `-` reads a query a line, and prints a JSON line for each")
     parser.add_argument("--in", dest="sources", action="append", metavar="A,B", help=f"of: {','.join(LAYER_NAMES)}")
     parser.add_argument("--file", metavar="PATH", help="only what edited or names this file; needs no query")
+    parser.add_argument("--all-projects", action="store_true", help="every project that the home knows")
     parser.add_argument("--role", help="only this role's entries and notes")
     parser.add_argument("--category", help="only entries of this category")
     parser.add_argument("--limit", type=int, default=DEFAULT_LIMIT, metavar="N", help="most hits (default %(default)s)")
@@ -47,14 +48,14 @@ def run(args: argparse.Namespace) -> int:
         raise bad_input("there is no query", "say what to look for: `agnostic-ai memory search WORDS`")
     within, limit = checked_within(args.sources, args.role, args.category), checked_limit(args.limit)
     stores = open_stores()
-    searcher = Searcher(stores, semantic=args.semantic, may_download=bool(args.query), progress=ProgressLine())
+    searcher = _searcher(stores, args)
     for problem in searcher.warnings:
         warn(str(problem))
     if args.rebuild:
         searcher.database.discard()
     if args.file is not None:
         hits = _about_file(searcher, args.file, query, within)[:limit]
-        return _report_hits(stores, hits, query or args.file, args.json)
+        return _report_hits(stores, hits, query or args.file, args)
     if not args.query:
         return _report_refresh(searcher.refresh(), args.json)
     if query == "-":
@@ -63,7 +64,17 @@ def run(args: argparse.Namespace) -> int:
             found = [hit.fields(stores.workspace) for hit in searcher.search(asked, within, limit)]
             print(json.dumps({"version": JSON_VERSION, "query": asked, "hits": found}), flush=True)
         return 0
-    return _report_hits(stores, searcher.search(query, within, limit), query, args.json)
+    return _report_hits(stores, searcher.search(query, within, limit), query, args)
+
+
+def _searcher(stores: Stores, args: argparse.Namespace) -> Searcher:
+    if not args.all_projects:
+        return Searcher(stores, semantic=args.semantic, may_download=bool(args.query), progress=ProgressLine())
+    if args.file is not None:
+        raise bad_input("--file names a file of one project", "leave out --file or --all-projects")
+    from agnostic_ai.home.everywhere import SearcherOfAll
+
+    return SearcherOfAll(stores, semantic=args.semantic, may_download=bool(args.query), progress=ProgressLine())
 
 
 def _about_file(searcher: Searcher, path: str, query: str, within: Within) -> list[Hit]:
@@ -77,9 +88,10 @@ def _about_file(searcher: Searcher, path: str, query: str, within: Within) -> li
     return [hit for hit in searcher.search(query, within, WIDE) if (hit.path, hit.details.get("id")) in places]
 
 
-def _report_hits(stores: Stores, hits: list[Hit], query: str, as_json: bool) -> int:
-    record_recalls(stores, [hit.path for hit in hits if hit.is_fact])
-    if as_json:
+def _report_hits(stores: Stores, hits: list[Hit], query: str, args: argparse.Namespace) -> int:
+    if not args.all_projects:  # The counts are one project's, and this folder may be no project.
+        record_recalls(stores, [hit.path for hit in hits if hit.is_fact])
+    if args.json:
         print_json(COMMAND, {"hits": [hit.fields(stores.workspace) for hit in hits]})
     elif hits:
         print("\n".join(hit.summary(stores.workspace, query) for hit in hits))

@@ -12,7 +12,7 @@ from agnostic_ai.base.errors import bad_input
 from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.memory import _shared
 from agnostic_ai.memory.entries.store import NewEntry, find_live_entry, read_entries, store_entries
-from agnostic_ai.memory.stores import Stores, open_stores
+from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.wording import same_name
 
 
@@ -23,11 +23,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--tags", default="", help="separated by commas")
     parser.add_argument("--supersede", "--supersedes", default="", metavar="ID", help="the entry that this replaces")
     _shared.add_secret_flag(parser)
+    _shared.add_global_flag(parser)
     add_json_flag(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    stores = open_stores()
+    stores = _shared.role_stores(args)
     supersedes = ""
     if args.supersede:
         old = find_live_entry(stores, args.supersede)

@@ -13,7 +13,6 @@ from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.memory import _shared
 from agnostic_ai.cli.memory.store import store_and_report
 from agnostic_ai.memory.entries.store import NewEntry, find_live_entry, retire_entry
-from agnostic_ai.memory.stores import open_stores
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,11 +21,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     either.add_argument("text", nargs="?", help="what holds now; without it the entry is only retired")
     either.add_argument("--reason", default="", help="why it is retired")
     _shared.add_secret_flag(parser)
+    _shared.add_global_flag(parser)
     add_json_flag(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    stores = open_stores()
+    stores = _shared.holder_of_entry(_shared.role_stores(args), args.id)
     old = find_live_entry(stores, args.id)
     if args.text is not None:
         draft = NewEntry(_shared.text_to_save(args), tags=old.tags, supersedes=old.id)

@@ -44,6 +44,13 @@ def parse_pointer(text: str, line: int = 0) -> Pointer | None:
     return Pointer(line, re.sub(r"\\([\[\]\\])", r"\1", found[1]), target, found[3].strip())
 
 
+def target_of(line: str) -> str | None:
+    pointer = parse_pointer(line)
+    if pointer is None:
+        return None
+    return pointer.target
+
+
 def pointers(lines: list[str]) -> list[Pointer]:
     return [pointer for number, text in enumerate(lines, 1) if (pointer := parse_pointer(text, number))]
 

@@ -43,7 +43,7 @@ class Hit(NamedTuple):
     def summary(self, workspace: Workspace, query: str) -> str:
         """Two lines: where it is, and the part that bears on the query."""
         shown = [f"{key} {self.details[key]}" for key in ("id", "turn") if key in self.details]
-        shown += [self.details[key] for key in ("scope", "speaker", "step", "date") if self.details.get(key)]
+        shown += [self.details[key] for key in ("project", "scope", "speaker", "step", "date") if self.details.get(key)]
         place = one_line(f"{workspace.label(self.path)}:{self.line} ({', '.join([self.source, *shown])})")
         return visible(f"{place}\n  {self.mark}{excerpt(visible(self.text), query)}")
 

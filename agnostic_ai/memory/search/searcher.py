@@ -10,7 +10,7 @@ from agnostic_ai.base.errors import InputError, Problem, bad_input
 from agnostic_ai.base.spelling import near_miss, suggestion
 from agnostic_ai.memory.layers import LAYER_NAMES
 from agnostic_ai.memory.search.database import Database
-from agnostic_ai.memory.search.documents import list_documents
+from agnostic_ai.memory.search.documents import SearchedFile, list_documents
 from agnostic_ai.memory.search.hits import Hit, best_hits
 from agnostic_ai.memory.search.keywords import Within, keyword_scores
 from agnostic_ai.memory.search.semantic import open_model
@@ -56,9 +56,12 @@ class Searcher:
                 raise
             self.warnings += [p._replace(message=f"searching by keyword only: {p.message}") for p in error.problems]
 
+    def documents(self) -> dict[str, SearchedFile]:
+        return list_documents(self.stores, self.vault)
+
     def refresh(self) -> int:
         """Bring the index up to date, and return how many files it covers."""
-        documents = list_documents(self.stores, self.vault)
+        documents = self.documents()
         if documents or self.database.path.exists():
             self.database.run(lambda connection: update(connection, documents, self.progress))
             if self.model:
@@ -70,7 +73,7 @@ class Searcher:
     def search(self, query: str, within: Within, limit: int) -> list[Hit]:
         if self.model:
             self.refresh()
-        documents = list_documents(self.stores, self.vault)
+        documents = self.documents()
         if not documents and not self.database.path.exists():
             return []
 

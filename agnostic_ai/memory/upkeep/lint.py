@@ -54,8 +54,8 @@ def lint(stores: Stores, scopes: Sequence[str] = ()) -> list[MemoryFinding]:
 def stored_files(stores: Stores, scope: str) -> list[Path]:
     """Every file of a scope that a model may be given."""
     paths = [stores.folder_of(scope) / index.INDEX, *fact_paths(stores, scope)]
-    if scope == "project":
-        paths += role_paths(stores) + entry_paths(stores)
+    if holder := stores.with_roles.get(scope):
+        paths += role_paths(holder) + entry_paths(holder)
     return paths
 
 
