@@ -180,11 +180,14 @@ def _run_project(workspace: Workspace, args: argparse.Namespace) -> tuple[int, J
 def _settle_memory(workspace: Workspace, result: Run) -> None:
     """A harness may write to the personal store before any memory command runs, so the home must know of it now."""
     manifest = result.source.personal.manifest
-    if "memory" in manifest.builtins:
-        from agnostic_ai.memory.settling import settle
-        from agnostic_ai.memory.stores import stores_of
+    if workspace.is_global or "memory" not in manifest.builtins:
+        return
+    from agnostic_ai.memory.settling import is_known_as_set, settle
+    from agnostic_ai.memory.stores import stores_of
 
-        settle(stores_of(workspace, manifest.data))
+    stores = stores_of(workspace, manifest.data)
+    if not is_known_as_set(stores):
+        settle(stores)
 
 
 def stale_outputs(workspace: Workspace) -> set[str]:

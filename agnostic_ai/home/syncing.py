@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -93,6 +94,10 @@ class HomeSync:
 
     def _read_home(self, shared: Tree) -> None:
         self.folder.read()
+        if sys.platform == "win32":  # Windows has no executable bit, so each file keeps the one that it came with.
+            for name in self.folder.files.keys() & shared.keys():
+                if shared[name].is_regular:
+                    self.folder.files[name] = self.folder.files[name]._replace(mode=shared[name].mode)
         untracked = self.folder.files.keys() - shared.keys()
         for name in self.repository.git.ignored(name for name in untracked if not name.startswith(f"{MIRRORS}/")):
             del self.folder.files[name]

@@ -58,6 +58,7 @@ def _make_room_for_handoffs(paths: list[Path], new: Stores) -> None:
 
 
 def _copy(path: Path, old: Stores, new: Stores) -> None:
+    """Of two files with one name that are no facts, the newer stays and the older goes to the backups."""
     name, data = path.relative_to(old.personal), path.read_bytes()
     target = new.personal_folder(name.parent.as_posix()) / name.name
     if path.parent == old.personal_facts:
@@ -65,8 +66,10 @@ def _copy(path: Path, old: Stores, new: Stores) -> None:
     elif path.parent.name == "handoffs" and any(read_bytes(each) == data for each in target.parent.glob("*.md")):
         return
     elif read_bytes(target) not in (None, data):
-        copy_into(new.personal_folder(BACKUPS), path)
-        return
+        older = min(path, target, key=os.path.getmtime)
+        copy_into(new.personal_folder(BACKUPS), older)
+        if older == path:
+            return
     write_atomic(target, data, 0o600, durable=True)
     shutil.copystat(path, target)
 

@@ -29,6 +29,12 @@ def settle(stores: Stores, receives: bool = True) -> None:
         _settle(stores, receives)
 
 
+def is_known_as_set(stores: Stores) -> bool:
+    """Whether the home's record has the project, and its store where the settings put it."""
+    project = known.known_project(main_checkout(stores.workspace).root)
+    return project is not None and bool(project.store) == stores.keeper.is_global
+
+
 def _settle(stores: Stores, receives: bool) -> None:
     main = main_checkout(stores.workspace)
     if stores.workspace.is_global or inputs.real_path(home_workspace().source) in (str(main.source), str(main.root)):

@@ -14,7 +14,7 @@ from machines import two_machines
 from agnostic_ai.base.git import Git
 from agnostic_ai.home.merging import merge_lines
 
-SEEDS = range(int(os.environ.get("HOME_SEEDS", "3")))
+SEEDS = range(int(os.environ.get("HOME_SEEDS", "3")))  # Set the variable for a longer search.
 STEPS = 24
 
 

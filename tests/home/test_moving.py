@@ -105,3 +105,10 @@ def test_files_that_came_with_a_checkout_are_not_moved_into_the_home(project, ho
     project.commit()
     assert remembered(project) == ({}, [])
     assert project.has(".agnostic-ai/local/memory/planted.md")
+
+
+def test_a_later_note_written_in_the_checkout_replaces_the_one_that_moved(app):
+    app.write("agnostic-ai.local.yaml", IN_HOME)
+    for goal in ("First", "Second"):
+        app.spec("local/HANDOFF.md", f"## Goal\n{goal}\n")
+        assert remembered(app) == ({}, [goal])
