@@ -164,11 +164,11 @@ def _run_project(workspace: Workspace, args: argparse.Namespace) -> tuple[int, J
     if not args.against:
         result = run_sync(workspace, _options(args))
         status, report = _report(result, workspace, args)
+        if status == 0 and _options(args).write:
+            _settle_memory(workspace, result)
         recording = inputs.current()
         if recording and status == 0:
             _remember(result, recording)
-        if status == 0 and _options(args).write:
-            _settle_memory(workspace, result)
         return status, report
     with run_against(workspace, args.against, _options(args)) as result:
         status, report = _report(result, workspace, args)
