@@ -22,6 +22,7 @@ import fcntl
 import json
 import os
 import pwd
+import shlex
 import shutil
 import socket
 import struct
@@ -66,6 +67,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
     add("--timeout", type=float, default=120, metavar="SECONDS")
     add("--patience", type=float, default=3, metavar="SECONDS", help="from RATE_LIMIT or KILL until it is killed")
     add("--switch", action="store_true", help="start it by `agnostic-ai switch`, which supplies the prompt")
+    add("--first", type=shlex.split, action="append", default=[], metavar="ARGS", help="run the harness so beforehand")
     split = argv.index("--") if "--" in argv else len(argv)
     args = parser.parse_args(argv[:split])
     args.extra = argv[split + 1 :]
@@ -134,6 +136,10 @@ def run_inside(argv: list[str]) -> int:
     if args.switch:
         command = through_switch(args.harness, command, args.prompt)
     env = {**os.environ, "PWD": str(project), **harness_env, **dict(args.env)}
+    for arguments in args.first:
+        options = {"cwd": project, "env": env, "stdin": subprocess.DEVNULL, "timeout": args.timeout}
+        if subprocess.run([command[0], *arguments], stdout=sys.stderr, check=False, **options).returncode:
+            return fail(f"`{shlex.join(arguments)}` failed")
     process = subprocess.Popen(command + args.extra, cwd=project, env=env, stdin=subprocess.DEVNULL, stdout=sys.stderr)
     if args.subagent_call:
         server.subagent = Subagent(args.subagent_call, args.prompt)
