@@ -14,7 +14,7 @@ from agnostic_ai.model.spec import BUILTIN, LOCAL, PROJECT
 
 _READ_BY_MODELS = (".md", ".mdc", ".txt")
 # A login for a server on the reader's own machine is almost always a test's.
-_LOCAL_LOGIN = re.compile(r"://[^/\s@]+@(?=(?:localhost|127\.0\.0\.1)(?![\w.-]))")
+LOCAL_LOGIN = re.compile(r"://[^/\s@]+@(?=(?:localhost|127\.0\.0\.1)(?![\w.-]))")
 
 
 def check_hidden_characters(subject: Subject) -> Iterator[Mistake]:
@@ -51,6 +51,6 @@ def check_secrets(subject: Subject) -> Iterator[Mistake]:
             texts[asset.file] = asset.data.decode(errors="replace")
     for file, text in texts.items():
         for number, line in enumerate(text.split("\n"), 1):
-            if "!literal" not in line and (secret := find_secret(_LOCAL_LOGIN.sub("://", line))):
+            if "!literal" not in line and (secret := find_secret(LOCAL_LOGIN.sub("://", line))):
                 remedy = "revoke it if it is real, and take it from the environment instead"
                 yield Mistake("secret", Problem(f"this looks like {secret.kind}", remedy, file, number))
