@@ -4,7 +4,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from support import Project
 
@@ -55,16 +55,18 @@ def write_specs(project, prompts, servers, hook):
     project.spec("hooks/say.yaml", json.dumps(fields))
 
 
+def is_prompt_file(name):
+    if name.startswith(".claude/") and name.endswith("/agents/openai.yaml"):
+        return False  # A plugin's skill holds this file for Codex, and Claude Code does not read it.
+    return any(folder in name for folder in PROMPT_FOLDERS) and not name.startswith(".agents/packs/")
+
+
 def meaning(project):
     """The prompts' files, each harness's servers, and when Claude Code runs the hook and what that prints."""
     project.write("marker", "")
     project.sync()
     outputs = project.outputs()
-    prompts = {
-        name: file
-        for name, file in outputs.items()
-        if any(folder in name for folder in PROMPT_FOLDERS) and not name.startswith(".agents/packs/")
-    }
+    prompts = {name: file for name, file in outputs.items() if is_prompt_file(name)}
     keys = {".mcp.json": "mcpServers", ".codex/config.toml": "mcp_servers", ".gemini/settings.json": "mcpServers"}
     servers = {name: project.data(name).get(key) for name, key in keys.items() if name in outputs}
     ((event, (group,)),) = project.data(".claude/settings.json")["hooks"].items()
@@ -74,7 +76,7 @@ def meaning(project):
     return prompts, servers, (event, group, handler, printed)
 
 
-@settings(max_examples=25)
+@settings(max_examples=25, phases=[Phase.generate])  # Shrinking would take minutes, at two syncs an example.
 @given(
     prompts=st.fixed_dictionaries(
         {
@@ -94,4 +96,5 @@ def test_export_then_add_gives_the_same_meaning(tmp_path, prompts, servers, hook
     write_specs(author, prompts, servers, hook)
     assert author.run("packs", "export", folder / "plugin", "--json").json["left_out"] == []
     user.run("packs", "add", folder / "plugin")
-    assert meaning(user) == meaning(author)
+    for added, original in zip(meaning(user), meaning(author), strict=True):
+        assert added == original
