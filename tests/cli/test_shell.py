@@ -32,7 +32,7 @@ def test_the_default_schema_judges_a_manifest(project):
     ("line", "offered"),
     [
         ("syn", ["sync"]),
-        ("packs ", ["add", "list", "remove", "update"]),
+        ("packs ", ["add", "export", "list", "outdated", "remove", "update"]),
         ("sync --ch", ["--check"]),
         ("sync --against ", ["index", "HEAD"]),
         ("sync --only claude,gem", ["claude,gemini"]),
