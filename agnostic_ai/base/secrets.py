@@ -195,10 +195,11 @@ def _random_values(line: str) -> Iterator[tuple[int, int]]:
 
 def _is_literal_secret(found: re.Match[str]) -> bool:
     """Tells `DB_PASSWORD=hunter2` from `token = read_token()` and from "the password is rotated"."""
-    value, name = (found["quoted"] or found["bare"]).rstrip(".)"), found["name"]
+    written, name = found["quoted"] or found["bare"], found["name"]
+    value = written.rstrip(".)")
     sign, is_string = found["sign"], found["quote"] in ("'", '"')
     is_password = bool(re.match(f"(?i)_pass|{_PASSWORD_WORD}", name))
-    if re.search(_PLACEHOLDER, value):
+    if re.search(_PLACEHOLDER, value) or written.endswith(("-...", "_...")):  # `sk-ant-...` only starts a key.
         return False
     if " " in value:  # This may be a pass phrase. After a colon it is more often a form's label.
         return is_password and is_string and "=" in sign and "pass" not in value.lower()

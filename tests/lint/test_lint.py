@@ -27,6 +27,7 @@ MISTAKES = [
     ("skills/long/SKILL.md", f"---\ndescription: {'word ' * 300}\n---\nText\n", "skill-spec", 2, "1,024"),
 ]
 FINE = {
+    "rules/sample.md": "Set `WARDEN_API_KEY=sk-ant-...` first.\n",
     "rules/mock.md": "The tests use `postgres://shop:x7Kq9wZp2@localhost:5432/shop`.\n",
     "hooks/a.yaml": HOOK + "./scripts/there.sh && node_modules/.bin/tsc && ./dist/tool && /usr/bin/true\n",
     "hooks/b.yaml": HOOK + "'[ -x ./later.sh ] && ./later.sh'\n",
