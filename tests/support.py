@@ -160,6 +160,12 @@ def hook_commands(node):
     return [command for child in node for command in hook_commands(child)] if isinstance(node, list) else []
 
 
+def only_hook(node):
+    """The one command in a parsed hook file, apart from the hook that files refused writes."""
+    [command] = [command for command in hook_commands(node) if "hook outbox" not in command]
+    return command
+
+
 def _written(stream):
     stream.flush()
     return stream.buffer.getvalue().decode()

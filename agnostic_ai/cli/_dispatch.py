@@ -29,6 +29,7 @@ FIRST_STEPS = {
 }
 # These commands' JSON has the same lists after an error as after a run.
 REPORTS_WRITES = ("sync", "clean", "import", "restore", "validate")
+RUN_BY_MODELS = ("memory", "vault", "handoff", "gate")  # These commands may meet a sandbox.
 GO_COMMANDS = {"upgrade": "install the newer release as you did this one"}
 
 
@@ -189,7 +190,12 @@ def _run(arguments: list[str], words: list[str]) -> int:
         split = rest.index("--")
         parser.set_defaults(passed_on=rest[split + 1 :])
         rest = rest[:split]
-    return int(command.run(parser.parse_all(rest)))
+    args = parser.parse_all(rest)
+    if words[0] in RUN_BY_MODELS:
+        from agnostic_ai.cli._keeping import run_keeping
+
+        return run_keeping(command.run, args, arguments)
+    return int(command.run(args))
 
 
 def _system_problem(cause: OSError) -> Problem:

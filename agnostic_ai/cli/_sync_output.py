@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from agnostic_ai.base.spelling import count, some
 from agnostic_ai.cli._console import annotate, error, paint, print_diff, tell, warn
+from agnostic_ai.model.grants import GRANTS
 from agnostic_ai.model.outputs import CONFLICT, NOTE, PATTERNS, Note
 from agnostic_ai.sync.planning.plan import Change
 from agnostic_ai.sync.planning.verdicts import EDITED, FOREIGN, STALE, UNPROVEN
@@ -108,6 +109,17 @@ def print_annotations(run: Run, drifts: list[Drift]) -> None:
         annotate("error", f"{note}; {way_on}", note.spec and prefix + note.spec)
 
 
+def _print_new_grants(run: Run, changes: list[Change]) -> None:
+    written = [verdict.output for change in changes for verdict in change.verdicts if verdict.output]
+    targets = sorted({target for output in written if output.kind == GRANTS for target in output.targets})
+    if not targets:
+        return
+    command = "agnostic-ai grants"
+    if run.disk.workspace.is_global:
+        command += " --global"
+    tell(f"The builtins get grants in {', '.join(targets)}: `{command}` shows them, and `grants: false` ends them.")
+
+
 def print_changes(run: Run, verbosity: int, with_diffs: bool) -> None:
     conflicts = []
     if not run.options.force:
@@ -127,6 +139,7 @@ def print_changes(run: Run, verbosity: int, with_diffs: bool) -> None:
     changes = sorted((change for change in run.plan.changes if change.path not in blocked), key=lambda c: c.path)
     _print_files(run, changes, verbosity, with_diffs)
     _print_kept_and_untracked(run, conflicts)
+    _print_new_grants(run, changes)
     print(summary_line(run, changes, run.options.write))
 
 

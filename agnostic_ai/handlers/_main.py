@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 MAX_PAYLOAD = 64 * 2**20
 PAYLOAD_WAIT = 5  # seconds
+_SHOW_STORES = ("memory", "handoff-hook")  # What a sandbox refused is filed before these builtins speak.
 _WRITE_TO_PERSONAL_STORE = ("archive", "handoff-hook")
 
 
@@ -55,6 +56,10 @@ def _run(name: str, handler: Handler, event: Event) -> int:
         return _say(event, handler.handle(event))
     settings = event.settings()
     notice = failure_notice(event, settings, name)
+    if event.name == "session-start" and handler.BUILTIN in _SHOW_STORES:
+        from agnostic_ai.memory.outbox import file_kept
+
+        notice = "\n".join(filter(None, [notice, *file_kept(event.cwd)]))
     reply = Reply()
     if handler.BUILTIN not in _WRITE_TO_PERSONAL_STORE or knows_personal_store(settings):
         reply = handler.handle(event) or reply

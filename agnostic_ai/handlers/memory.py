@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -37,8 +38,30 @@ def handle(event: Event) -> Reply:
         notice = _left_behind(event, stores)
     personal = "" if "context" in has else personal_text(event)
     room = event.dialect["cap"] - size_of(personal, event.dialect) - 2
-    parts = [personal, briefing(stores, room, loaded, partial(size_of, dialect=event.dialect)).text]
+    size = partial(size_of, dialect=event.dialect)
+    extras = [*_unmoved_memories(event, stores, room // 3), *_how_to_open(event, stores)]
+    room -= sum(size(text) + 2 for text in extras)
+    parts = [personal, briefing(stores, room, loaded, size).text, *extras]
     return Reply("\n\n".join(filter(None, parts)), notice=notice)
+
+
+def _how_to_open(event: Event, stores: Stores) -> Iterator[str]:
+    has_private_facts = any((folder / INDEX).is_file() for folder in (stores.personal_facts, stores.global_facts))
+    if has_private_facts and not event.dialect.get("reads_outside", True):
+        yield "Your file tool cannot read personal or all-project facts. Open one with `agnostic-ai memory show FILE`."
+
+
+def _unmoved_memories(event: Event, stores: Stores, room: int) -> Iterator[str]:
+    """What the other harnesses have saved in their own memory, where that is not our personal store."""
+    for name, dialect in event.cache.get("dialects", {}).items():
+        own = dialect.get("memory")
+        if name == event.target or not own or _loads_personal_index(event, stores, own):
+            continue
+        if tool_home(own["home"][1], own["home"][0]).is_dir():
+            from agnostic_ai.memory.sources.unmoved import unmoved_memory
+
+            if text := unmoved_memory(stores, name, room, partial(size_of, dialect=event.dialect)):
+                yield text
 
 
 def _left_behind(event: Event, stores: Stores) -> str:

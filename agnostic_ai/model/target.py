@@ -11,6 +11,7 @@ from agnostic_ai.model.restrictions import Restrictions
 
 if TYPE_CHECKING:
     from agnostic_ai.model.context import Context
+    from agnostic_ai.model.grants import Grants
     from agnostic_ai.model.kinds import KindName
     from agnostic_ai.model.values import Environment, Limits, NativeHook, Permission, Rule, Server
 
@@ -418,6 +419,7 @@ class Target(NamedTuple):
     launch: Launch | None = None  # This says how `switch` starts it.
     memory_reader: str = ""  # This names a module that `memory import` reads its memory with. See `plugin.memory`.
     restrictions: Restrictions | None = None  # Only a harness that was run declares these.
+    grants: Grants | None = None  # This says how it is allowed what the builtins need.
 
     def places(self) -> Iterator[tuple[At, str]]:
         """Every file and folder that sync may write for it, with the `outputs.<target>` option that moves it."""

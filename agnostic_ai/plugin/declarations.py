@@ -10,6 +10,7 @@ from agnostic_ai.formats.yaml.writer import Bare, dump_yaml
 from agnostic_ai.model.capabilities import Capability
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.events import COMMON_EVENTS, COMMON_TOOLS
+from agnostic_ai.model.grants import GRANTS, Grants, Needs
 from agnostic_ai.model.launch import Launch
 from agnostic_ai.model.outputs import NOTE, WARNING
 from agnostic_ai.model.patterns import (
@@ -73,6 +74,7 @@ from agnostic_ai.model.values import (
 from agnostic_ai.native.generated_text import with_stated_globs
 from agnostic_ai.native.hook_events import TOOL_EVENTS
 from agnostic_ai.render.environments import argument_list
+from agnostic_ai.render.grants import claude_grants
 from agnostic_ai.render.hooks.entries import one_list, write_entries
 from agnostic_ai.render.hooks.plugins import plugin_writer
 from agnostic_ai.render.instructions.rules import mdc_frontmatter, paths_frontmatter, trigger_frontmatter
@@ -81,6 +83,7 @@ from agnostic_ai.render.permissions import (
     claude_permissions,
     claude_rule_with_globs,
     permission_lists,
+    rules_for,
     strictest_wins,
     translate_rules,
 )
@@ -137,6 +140,7 @@ __all__ = [
     "COMMON_TOOLS",
     "DECISIONS",
     "EVERY_EVENT",
+    "GRANTS",
     "HOME",
     "LOST",
     "NOTE",
@@ -160,6 +164,7 @@ __all__ = [
     "Environments",
     "Evidence",
     "FirstRequest",
+    "Grants",
     "Home",
     "HookList",
     "Hooks",
@@ -172,6 +177,7 @@ __all__ = [
     "Machine",
     "Mcp",
     "NativeHook",
+    "Needs",
     "OwnMemory",
     "PathPattern",
     "Permission",
@@ -192,6 +198,7 @@ __all__ = [
     "bad_input",
     "bearer_token_in",
     "canonical",
+    "claude_grants",
     "claude_limits",
     "claude_permissions",
     "claude_rule_with_globs",
@@ -223,6 +230,7 @@ __all__ = [
     "plugin_writer",
     "read_text",
     "renaming",
+    "rules_for",
     "same_names",
     "sole_reference",
     "strictest_wins",

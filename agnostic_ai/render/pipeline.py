@@ -13,6 +13,7 @@ from agnostic_ai.render.agents import render_agents
 from agnostic_ai.render.bundles import render_bundles
 from agnostic_ai.render.commands import render_commands
 from agnostic_ai.render.environments import render_environments
+from agnostic_ai.render.grants import render_grants
 from agnostic_ai.render.hooks.entries import render_hooks
 from agnostic_ai.render.ignore import render_ignore
 from agnostic_ai.render.instructions.writing import render_instructions
@@ -43,6 +44,7 @@ def render(
         render_settings,
         render_ignore,
         render_memory,
+        render_grants,
         render_hooks,
         _render_extras,
         render_native_settings,

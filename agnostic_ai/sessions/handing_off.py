@@ -11,6 +11,7 @@ from agnostic_ai.base.files import locked, write_atomic
 from agnostic_ai.base.git import Git
 from agnostic_ai.formats.markdown.blocks import MARKDOWN, defuse
 from agnostic_ai.formats.markdown.frontmatter import markdown
+from agnostic_ai.memory.outbox import kept_checkout
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.sessions import board, handoffs, heartbeats, project_log
 from agnostic_ai.sessions.checkout import current_branch, head_of
@@ -29,7 +30,7 @@ class Saved(NamedTuple):
 def write(stores: Stores, body: str, tool: str, pivot: str | None) -> Saved:
     """`pivot` is None for an ordinary handoff, and empty for a pivot that gives no reason."""
     git = Git(stores.workspace.root)
-    branch, head = current_branch(git), head_of(git)
+    branch, head = kept_checkout() or (current_branch(git), head_of(git))
     tool = tool or heartbeats.tool_at_work(stores)
     with locked(stores.personal_folder(FOLDER)):
         _log_interrupted_handoff(stores)

@@ -41,9 +41,14 @@ def dialect_of(name: str) -> dict[str, Any]:
     target = registry.get_target(registry.require_name(name))
     if (hooks := target.hooks) is None:
         raise ValueError(f"{name} has no hooks")
-    declared = {"events": dict(hooks.events), "tools": dict(hooks.tools), "in_projects": bool(hooks.at.project)}
+    declared: dict[str, Any] = {
+        "events": dict(hooks.events),
+        "tools": dict(hooks.tools),
+        "in_projects": bool(hooks.at.project),
+    }
     memory = target.memory and {**target.memory._asdict(), "home": target.home}
     wire = hooks.wire._asdict() | {"calls": [tool._asdict() for tool in hooks.wire.calls]}
+    declared["reads_outside"] = target.grants is None or target.grants.reads_outside
     return {**declared, "root_variable": hooks.root_variable, "memory": memory, **wire}
 
 

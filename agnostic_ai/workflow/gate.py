@@ -29,10 +29,14 @@ class Gate:
         """Why the tool call may not edit yet; empty if it may."""
         if self.until == "off" or self.event.session in self.state.read(RECORD).get("sessions", ()):
             return ""
+        from agnostic_ai.memory.outbox import file_kept
         from agnostic_ai.workflow.edits import edited_code
 
         path = next((path for path in edited_code(self.event, until_gate=True) if not self._opens_it(path)), None)
-        if path is None or self._take_pass():
+        if path is None:
+            return ""
+        file_kept(self.event.cwd, in_all_worktrees=False)  # The sandbox may have refused to record a pass.
+        if self._take_pass():
             return ""
         if self.until == "triage":
             way_on = 'Follow the triage skill, then run `agnostic-ai gate pass "what you will change, and why"`.'
@@ -51,9 +55,12 @@ class Gate:
 
         if self.until == "check" and (failure := failure_of(self.check, self.event.workspace.root, timeout)):
             return failure
+        self.open(summary)
+        return ""
+
+    def open(self, summary: str) -> None:
         with locked(self.state.made()):
             self.state.write(RECORD, self.state.read(RECORD) | {"is_free": True, "summary": summary})
-        return ""
 
     def _take_pass(self) -> bool:
         with locked(self.state.made()):

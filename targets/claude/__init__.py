@@ -145,6 +145,7 @@ TARGET = api.Target(
         "autoMemoryEnabled",
         "CLAUDE_CODE_DISABLE_AUTO_MEMORY",
     ),
+    grants=api.Grants(api.claude_grants, is_personal=True),
     caveats={"hooks": api.ROOT_ONLY},
     refuses_models="",
     first_request=FIRST_REQUEST,

@@ -152,6 +152,7 @@ TARGET = api.Target(
     ),
     settings=api.Settings(CONFIG, ("model",), ("model_reasoning_effort",), permissions=policies.write_derived),
     reviews=api.Reviews(api.At("AGENTS.md"), "## Code Review Rules"),
+    grants=api.Grants(is_sandboxed=True),
     environments=ENVIRONMENTS,
     refuses_models=api.CLAUDE_MODELS,
     first_request=FIRST_REQUEST,

@@ -4,6 +4,8 @@ import re
 
 from agnostic_ai import plugin as api
 
+from . import grants
+
 SETTINGS = api.At(".gemini/settings.json", "settings.json")
 SKILLS = api.At(".gemini/skills", "skills")
 POLICIES = api.At(None, "policies/agnostic-ai.toml")  # Gemini documents that project policies do not work.
@@ -145,6 +147,7 @@ TARGET = api.Target(
     ),
     settings=api.Settings(SETTINGS, model=("model", "name"), permissions=write_policies),
     ignore=api.At(".geminiignore"),
+    grants=api.Grants(grants.write_grants, keys=(grants.POLICY_PATHS,), reads_outside=False),
     caveats={
         "skills": api.ROOT_ONLY,
         "hooks": api.ROOT_ONLY,
@@ -152,7 +155,7 @@ TARGET = api.Target(
         "agents": "listed only once you acknowledge each in Gemini",
     },
     refuses_models=api.CLAUDE_MODELS,
-    extra_places=(POLICIES,),
+    extra_places=(POLICIES, grants.POLICY),
     trust=api.Trust(
         "start Gemini here and trust the folder", api.Key(api.At(None, "trustedFolders.json"), ()), '"TRUST_'
     ),

@@ -2,7 +2,7 @@
 
 from agnostic_ai import plugin as api
 
-from . import permissions
+from . import grants, permissions
 
 CONFIG = api.At("opencode.json", "opencode.json")
 SKILLS = api.At(".opencode/skills", "skills")
@@ -125,6 +125,7 @@ TARGET = api.Target(
         last_match_wins=True,
         short_forms={"permission": "*"},
     ),
+    grants=api.Grants(grants.write_grants, is_personal=True, ignored_beside=grants.INSTALLED),
     refuses_models=api.CLAUDE_MODELS,
     personal_twins=dict.fromkeys(("opencode.json", "opencode.jsonc"), ".opencode/opencode.json"),
     relocate=commented_config,

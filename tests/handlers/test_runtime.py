@@ -4,7 +4,7 @@ import json
 import sys
 
 import pytest
-from support import EIGHT, hook_commands
+from support import EIGHT, hook_commands, only_hook
 
 FACT = "- [Use pnpm](use-pnpm.md): when installing packages"
 START_HOOKS = {
@@ -26,7 +26,7 @@ def synced(project):
 
 @pytest.mark.parametrize("file", START_HOOKS)
 def test_a_saved_fact_arrives_with_no_further_sync(project, file):
-    [command] = hook_commands(project.data(file))
+    command = only_hook(project.data(file))
     reply = project.shell(command, {"session_id": "s"}, cwd=".agents").json
     for key in START_HOOKS[file]:
         reply = reply[key]

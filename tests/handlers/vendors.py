@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from support import hook_commands
+from support import only_hook
 
 
 class Vendor(NamedTuple):
@@ -175,7 +175,7 @@ def root_variables(project):
 
 def fire(project, vendor, payload):
     """Run the vendor's only hook."""
-    [command] = hook_commands(project.data(vendor.file))
+    command = only_hook(project.data(vendor.file))
     return project.shell(command, payload, **root_variables(project))
 
 

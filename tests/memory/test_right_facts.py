@@ -4,7 +4,7 @@ import json
 from datetime import date, timedelta
 
 import pytest
-from support import hook_commands
+from support import only_hook
 
 FACTS = ".agnostic-ai/memory"
 FOLDERS = {"project": "memory", "personal": "local/memory"}
@@ -17,7 +17,7 @@ def enabled(project):
 
 def told(project):
     project.sync()
-    [command] = hook_commands(project.data(".codex/hooks.json"))
+    command = only_hook(project.data(".codex/hooks.json"))
     reply = project.shell(command, {})
     return reply.json["hookSpecificOutput"]["additionalContext"] if reply.out else ""
 

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import Project, hook_commands
+from support import Project, only_hook
 
 LOCAL = ".claude/settings.local.json"
 KEY = "autoMemoryDirectory"
@@ -16,7 +16,7 @@ def enabled(project):
 
 def told(project, target="codex"):
     file = {"codex": ".codex/hooks.json", "claude": ".claude/settings.json"}[target]
-    [command] = hook_commands(project.data(file))
+    command = only_hook(project.data(file))
     reply = project.shell(command, {})
     return reply.json["hookSpecificOutput"]["additionalContext"] if reply.out else ""
 
@@ -98,7 +98,7 @@ def test_the_pointer_is_personal_and_never_drift(project, own_ignore_file):
         project.write(".claude/.gitignore", "cache/\n")
         project.commit()
     project.sync()
-    assert project.data(LOCAL) == {KEY: (project / ".agnostic-ai/local/memory").as_posix()}
+    assert project.data(LOCAL)[KEY] == (project / ".agnostic-ai/local/memory").as_posix()
     project.commit()
     project.check()
     assert project.git("grep", "-l", "-e", KEY, "-e", "settings.local", check=False) == ""
@@ -133,4 +133,4 @@ def test_the_users_own_choice_stands(project, home, where):
     project.sync()
     project.check()
     assert folder.data(file)[KEY] == "/mine"
-    assert project.has(LOCAL) == (file == LOCAL)
+    assert (KEY in project.data(LOCAL)) == (file == LOCAL)

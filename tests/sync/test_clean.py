@@ -149,7 +149,7 @@ def test_in_a_fresh_clone_the_users_part_stays(lived_in):
 
 
 def test_ignored_outputs_go_even_if_the_ledger_is_lost(project):
-    project.manifest(more="builtins: [handoff]\ngitignore: {enabled: true}")
+    project.manifest(more="builtins: [handoff]\ngrants: false\ngitignore: {enabled: true}")
     project.spec("mcps/db.yaml", "command: db\n")
     project.commit()
     before = everything(project)

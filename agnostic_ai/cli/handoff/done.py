@@ -12,6 +12,7 @@ from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.spelling import suggestion
 from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.handoff._shared import add_branch_argument, add_tool_flag, branch_here, tool_name
+from agnostic_ai.memory.outbox import kept_checkout
 from agnostic_ai.memory.stores import open_stores
 from agnostic_ai.sessions.handing_off import finish
 from agnostic_ai.sessions.handoffs import newest
@@ -26,7 +27,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     stores = open_stores()
     here = branch_here(stores)
-    branch, known = args.branch or here, list(newest(stores, here))
+    known = list(newest(stores, here))
+    given_on, _ = kept_checkout() or (here, "")
+    branch = args.branch or given_on
     if branch not in (here, *known):
         remedy = suggestion(branch, known) if known else "see `agnostic-ai handoff board`"
         raise bad_input(f"there is no handoff for `{branch}`", remedy)

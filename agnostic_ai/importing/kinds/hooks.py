@@ -233,7 +233,7 @@ class _Merger:
                 self.job.builtins.add(builtin)
                 self.job.claims.append(claim._replace(is_users=False))
                 return True
-        return name in ("context", "protect")
+        return name in ("context", "protect", "outbox")
 
     def reconcile(self, handler: NativeHook, draft: Draft, own: Json) -> bool:
         view = next((view for view in self.views(draft) if self.action(view) == self.action(handler)), None)

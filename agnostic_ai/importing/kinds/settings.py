@@ -148,6 +148,8 @@ class _SettingsFile:
             yield target.instructions.listing.address
         if target.instructions and target.instructions.cap_key:
             yield target.instructions.cap_key.address
+        if target.grants:
+            yield from target.grants.keys
 
     def leaves(self, address: Address, value: Any) -> Iterator[tuple[Address, Any]]:
         if address and address in self.elsewhere:

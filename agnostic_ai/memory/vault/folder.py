@@ -10,6 +10,7 @@ from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.files import read_bytes, write_atomic
 from agnostic_ai.base.workspace import Workspace, enters_git, home_workspace
 from agnostic_ai.formats.text import decode, read_text
+from agnostic_ai.memory.outbox import is_filing
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.settings.powers import vault_request
 
@@ -64,7 +65,9 @@ def locate_vault(stores: Stores) -> Vault:
         folder = chosen.path
     elif not os.path.lexists(folder) and travelled.is_dir():  # The setting stays on the machine that made the vault.
         return Vault(Path(os.path.realpath(travelled)), workspace)
-    if not (chosen.value and chosen.is_trusted):
+    # A sandboxed model can write the local manifest, and must not steer a kept command out of its sandbox with it.
+    may_be_models = is_filing() and chosen.base == workspace.root
+    if may_be_models or not (chosen.value and chosen.is_trusted):
         request = vault_request(stores.boundary, folder)
         if request and not stores.boundary.grants(request):
             remedy = f"if that folder is yours, run `agnostic-ai trust` or `agnostic-ai vault init {folder.resolve()}`"

@@ -84,13 +84,22 @@ def _is_set_by_user(disk: Disk, records: Records, target: Target, pointer: Outpu
     return False
 
 
-def _kept_from_git(disk: Disk, records: Records, pointer: Output, taken: Container[str]) -> Iterator[Output]:
-    """An ignore file beside it that ignores itself, which holds even if `git init` comes later."""
-    folder, name = posixpath.split(pointer.path)
+def ignore_file_beside(
+    disk: Disk, records: Records, output: Output, taken: Container[str], more_names: Sequence[str] = ()
+) -> Output | None:
+    """An ignore file that ignores itself, which holds even if `git init` comes later. None if the user has one."""
+    folder, name = posixpath.split(output.path)
     path = posixpath.join(folder, ".gitignore")
-    beside = pointer._replace(path=path, slot=PATTERNS, value=f"/.gitignore\n/{name}")
+    lines = [f"/{each}" for each in (".gitignore", name, *more_names)]
+    beside = output._replace(path=path, slot=PATTERNS, value="\n".join(lines))
     is_free = path not in taken and disk.follow(path) == path and path not in disk.git.tracked
     if is_free and not ignoring.has_user_content(disk, records, frozenset(), [beside]):
+        return beside
+    return None
+
+
+def _kept_from_git(disk: Disk, records: Records, pointer: Output, taken: Container[str]) -> Iterator[Output]:
+    if beside := ignore_file_beside(disk, records, pointer, taken):
         yield beside
     else:
         for block in ignoring.personal_block(disk, [pointer.path], pointer.specs[0]):

@@ -10,14 +10,17 @@ from typing import NamedTuple
 from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import Findings, Problem
 from agnostic_ai.base.workspace import SOURCE
+from agnostic_ai.model.context import Context
 from agnostic_ai.model.outputs import Note, Output, Rendered, Survey
 from agnostic_ai.model.spec import Manifest, Source
+from agnostic_ai.model.target import Target
 from agnostic_ai.registry import get_target
 from agnostic_ai.render.pipeline import render
 from agnostic_ai.source.manifest import GIT_EXCLUDE
 from agnostic_ai.sync.desired import ignoring
 from agnostic_ai.sync.desired.attributes import attributes_block
 from agnostic_ai.sync.desired.destinations import Destinations
+from agnostic_ai.sync.desired.grants import hidden_from_git, personal_grants
 from agnostic_ai.sync.desired.kept_spelling import with_kept_spelling
 from agnostic_ai.sync.desired.local_layer import merge_layers
 from agnostic_ai.sync.desired.own_memory import memory_pointers
@@ -83,6 +86,8 @@ class _Gatherer:
         if self.disk.workspace.is_global:
             outputs, notes = self.render(self.source.shared, facts, self.shared_targets, self.personal_targets)
             wanted = Wanted(self.by_file(outputs.values()), notes)
+            for path, outs in self.by_file(self.grants(facts, wanted.files)).items():
+                wanted.files.setdefault(path, []).extend(outs)
             self.take_over(wanted.files)
         else:
             wanted = self.for_project(facts)
@@ -107,11 +112,15 @@ class _Gatherer:
         locked = {out.key for path, outs in (files | blocks).items() if path not in ignored for out in outs}
         locked = {key for key in locked if key[0] != GIT_EXCLUDE}
         shared_paths, additions = {*files, *blocks}, []
-        if self.source.personal is not shared or self.personal_targets:
+        has_personal_layer = self.source.personal is not shared or bool(self.personal_targets)
+        if has_personal_layer:
             files, notes = self.with_personal(files, ignored, facts)
-            additions += self.private_block(files.keys() - shared_paths)
-        own = [target for target in self.shared_targets + self.personal_targets if target.name in self.selection.own]
-        additions += memory_pointers(disk, self.records, self.source.personal.manifest, own, files)
+        pointers = list(memory_pointers(disk, self.records, self.source.personal.manifest, self.own_targets, files))
+        grants = self.grants(facts, files)
+        ignore_files, unhidden = hidden_from_git(disk, self.records, grants, pointers, files)
+        if has_personal_layer or unhidden:
+            additions += self.private_block((files.keys() | unhidden) - shared_paths)
+        additions += [*pointers, *grants, *ignore_files]
         files = blocks | files
         for path, outs in self.by_file(additions).items():
             files[path] = [*files.get(path, ()), *outs]
@@ -119,6 +128,14 @@ class _Gatherer:
         self.found |= self.takeover.records_for(self.records, files, with_leftovers=False)
         Destinations(disk, self.records, self.listed).check(self.source, files, {**facts.links, **self.followed})
         return Wanted(files, notes, frozenset(locked), frozenset(ignored), self.listed)
+
+    @property
+    def own_targets(self) -> list[Target]:
+        return [target for target in self.shared_targets + self.personal_targets if target.name in self.selection.own]
+
+    def grants(self, facts: Survey, files: Files) -> list[Output]:
+        ctx = Context(self.source.personal, facts, self.own_targets, ())
+        return personal_grants(self.disk, self.records, ctx, files)
 
     def private_block(self, personal: Iterable[str]) -> list[Output]:
         """Keeps this user's own files out of git. Those under the source folder are ignored already."""

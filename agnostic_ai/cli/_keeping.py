@@ -1,0 +1,75 @@
+"""Runs a command of the builtins so that a write which a sandbox refuses is kept."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from agnostic_ai.base.git import Git
+from agnostic_ai.cli._console import print_json, tell
+from agnostic_ai.formats.text import read_text
+from agnostic_ai.memory import outbox
+
+
+def run_keeping(run: Callable[[argparse.Namespace], int], args: argparse.Namespace, arguments: list[str]) -> int:
+    if not outbox.is_filing():
+        for report in outbox.file_kept(Path.cwd().resolve()):
+            tell(report)
+    if not outbox.may_keep(arguments):
+        return run(args)
+    stdin = _copy_of_stdin(arguments)
+    try:
+        return run(args)
+    except OSError as error:
+        if not outbox.is_refusal(error):
+            raise
+        if outbox.is_filing():
+            return outbox.STILL_REFUSED
+        refused = Path(error.filename).absolute()
+        record = outbox.keep(_kept(arguments, stdin, refused))
+        if record is None:
+            raise
+    _report(args, arguments, refused, record)
+    return 0
+
+
+def _is_handoff(arguments: list[str]) -> bool:
+    return arguments[:2] == ["handoff", "write"]
+
+
+def _copy_of_stdin(arguments: list[str]) -> bytes:
+    """Read the text that the command is about to read, and leave it there for the command."""
+    takes_input = "-" in arguments or _is_handoff(arguments)
+    if not takes_input or sys.stdin is None or sys.stdin.isatty():
+        return b""
+    data = sys.stdin.buffer.read(outbox.MAX_INPUT)
+    sys.stdin = io.TextIOWrapper(io.BytesIO(data))
+    return data
+
+
+def _kept(arguments: list[str], stdin: bytes, refused: Path) -> outbox.Kept:
+    from agnostic_ai.sessions.checkout import current_branch, head_of
+
+    git = Git(Path.cwd())
+    return outbox.Kept(arguments, _text_to_keep(arguments, stdin), str(refused), current_branch(git), head_of(git))
+
+
+def _text_to_keep(arguments: list[str], stdin: bytes) -> str:
+    """The other commands refuse a secret before they write. A handoff has it taken out."""
+    from agnostic_ai.base.secrets import redact
+
+    text = read_text(stdin, "stdin")
+    if _is_handoff(arguments):
+        return redact(text)
+    return text
+
+
+def _report(args: argparse.Namespace, arguments: list[str], refused: Path, record: Path) -> None:
+    if args.json:
+        print_json(" ".join(arguments[:2]), {"kept": str(record), "refused": str(refused)})
+        return
+    print(f"This process may not write {refused}, so the command is kept in {record}.")
+    print("A hook, or the next command outside the sandbox, files it. Do not run it again.")

@@ -1,0 +1,104 @@
+"""Sync grants the least that the builtins need, shows it, and takes it back."""
+
+import re
+
+import pytest
+
+ALL = "claude, codex, gemini, opencode"
+BUILTINS = "builtins: [memory, handoff, workflow]\n"
+SHOW = "Bash(agnostic-ai memory show:*)"
+OPENCODE = ".config/opencode/opencode.json"
+
+
+def rules(project, *flags):
+    return "\n".join(grant["rule"] for grant in project.run("grants", "--json", *flags).json["grants"])
+
+
+def test_no_grant_saves_a_fact_or_opens_the_homes_source(project, home):
+    home.spec("agnostic-ai.yaml", f"targets: [{ALL}]\n{BUILTINS}")
+    assert "agnostic-ai grants --global" in project.sync("--global").err
+    granted = rules(project, "--global")
+    assert SHOW in granted and "hook outbox" in granted
+    assert not re.search(r"memory (add|update|forget|review:|store)|Edit\(|\.agnostic-ai/\*+(\)|: allow)", granted)
+    assert "grants" not in project.sync("--global").text
+
+
+def test_a_projects_personal_grants_stay_out_of_git(project):
+    project.manifest("claude, opencode", BUILTINS)
+    project.commit()
+    project.sync()
+    assert SHOW in project.data(".claude/settings.local.json")["permissions"]["allow"]
+    assert project.data(".opencode/opencode.json")["permission"]["external_directory"]
+    project.commit()
+    assert not project.git("grep", "-lE", "memory show:|external_directory", check=False).strip()
+    project.clone().check()
+
+
+def test_a_builtin_without_hooks_changes_no_shared_settings(project):
+    project.manifest(ALL, "builtins: [handoff]\n")
+    project.commit()
+    project.sync()
+    assert not any(map(project.has, [".gemini/settings.json", ".codex/hooks.json", ".claude/settings.json"]))
+
+
+def test_the_manifest_takes_the_grants_back(project):
+    project.manifest(ALL, BUILTINS)
+    project.write(".claude/settings.local.json", '{"permissions": {"allow": ["Bash(ls)"]}}')
+    project.commit()
+    project.git("rm", "-q", "--cached", "--ignore-unmatch", ".claude/settings.local.json")
+    project.sync()
+    assert SHOW in project.read(".claude/settings.local.json")
+    project.manifest(ALL, BUILTINS + "grants: false\n")
+    project.sync()
+    assert project.run("grants").out == "Nothing is granted.\n"
+    assert project.data(".claude/settings.local.json")["permissions"] == {"allow": ["Bash(ls)"]}
+    assert not project.has(".opencode/opencode.json") and "policyPaths" not in project.data(".gemini/settings.json")
+    assert "outbox" not in project.read(".codex/hooks.json")
+
+
+def test_a_command_that_the_source_restricts_is_not_granted(project):
+    project.manifest("claude, gemini", BUILTINS)
+    project.spec("settings/s.yaml", "permissions: {ask: ['shell(agnostic-ai memory:*)']}\n")
+    granted = rules(project)
+    assert "agnostic-ai handoff resume" in granted and "agnostic-ai memory" not in granted
+
+
+@pytest.mark.parametrize("permission", ['"ask"', '{"external_directory": "deny"}', '{"*": "deny"}'])
+@pytest.mark.parametrize("flags", [(), ("--global",)])
+def test_no_grant_undoes_a_rule_that_the_user_gave_opencode(project, home, permission, flags):
+    home.spec("agnostic-ai.yaml", f"targets: [opencode]\n{BUILTINS}")
+    home.write(OPENCODE, f'{{"permission": {permission}}}')
+    project.manifest("opencode", BUILTINS)
+    project.sync(*flags)
+    assert rules(project, *flags) == ""
+
+
+def test_a_grant_does_not_turn_denied_edits_into_a_question(project, home):
+    home.write(OPENCODE, '{"permission": {"edit": "deny"}}')
+    project.manifest("opencode", BUILTINS)
+    project.sync()
+    assert list(project.data(".opencode/opencode.json")["permission"]) == ["external_directory"]
+
+
+def test_import_does_not_take_a_grant_for_the_users(project):
+    project.manifest(ALL, BUILTINS)
+    project.commit()
+    project.sync()
+    project.run("import", "all")
+    source = {name: data for name, data in project.tree().items() if name.startswith(".agnostic-ai/settings")}
+    assert source == {}
+
+
+def test_claudes_own_memory_reaches_another_harness_until_it_is_imported(project, home):
+    home.spec("agnostic-ai.yaml", f"targets: [claude, codex]\n{BUILTINS}")
+    project.sync("--global")
+    folder = re.sub("[^A-Za-z0-9]", "-", str(project.root))
+    home.write(f".claude/projects/{folder}/memory/note.md", "---\nname: note\ndescription: d\n---\nCLAUDE_NOTE\n")
+
+    def start(target):
+        return project.run("hook", "memory", "--target", target, "--global", stdin={}).out
+
+    assert "CLAUDE_NOTE" in start("codex")
+    assert "CLAUDE_NOTE" not in start("claude")
+    project.run("memory", "import", "claude", "--accept")
+    assert "has saved these notes" not in start("codex")
