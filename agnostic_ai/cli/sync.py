@@ -19,7 +19,7 @@ from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.git import Git
 from agnostic_ai.base.spelling import count
-from agnostic_ai.base.workspace import MANIFEST, Workspace, find_project, open_workspace, project_at
+from agnostic_ai.base.workspace import MANIFEST, Workspace, find_project, home_workspace, open_workspace, project_at
 from agnostic_ai.cli import _sync_output as output
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, annotate, error, paint, print_json, tell
 from agnostic_ai.model.spec import Manifest
@@ -182,6 +182,8 @@ def _settle_memory(workspace: Workspace, result: Run) -> None:
     manifest = result.source.personal.manifest
     if workspace.is_global or "memory" not in manifest.builtins:
         return
+    if not manifest.get("memory", "personal") and not inputs.is_dir(home_workspace().source):
+        return  # There is nothing to move, and a project's sync alone gives nobody a home source.
     from agnostic_ai.memory.settling import is_known_as_set, settle
     from agnostic_ai.memory.stores import stores_of
 
