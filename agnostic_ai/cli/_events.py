@@ -7,8 +7,8 @@ from pathlib import Path
 from agnostic_ai.base.git import Git
 from agnostic_ai.base.workspace import find_project, home_workspace, project_at
 from agnostic_ai.hooks.event import Event
+from agnostic_ai.load import load_manifests
 from agnostic_ai.settings.cache import require_cache
-from agnostic_ai.source.load import load_manifests
 
 
 def event_here(builtin: str, script: str = "") -> Event:

@@ -14,9 +14,9 @@ from typing import NamedTuple
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.cli._console import error, tell
+from agnostic_ai.load import INSTRUCTIONS_FILE, load
 from agnostic_ai.model.kinds import KINDS
 from agnostic_ai.settings.cache import stamp
-from agnostic_ai.source.load import INSTRUCTIONS_FILE, load
 from agnostic_ai.source.packs.lock import lock_path
 
 TICK_SECONDS = 0.3

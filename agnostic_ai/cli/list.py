@@ -13,11 +13,11 @@ from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.spelling import near_miss, suggestion
 from agnostic_ai.base.workspace import open_workspace
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, print_json, warn
+from agnostic_ai.load import load
 from agnostic_ai.model.kinds import (
     KIND_NAMES,
 )
 from agnostic_ai.model.spec import Spec
-from agnostic_ai.source.load import load
 from agnostic_ai.sync.desired.selection import Filters, select_targets
 from agnostic_ai.sync.state.disk import Disk
 from agnostic_ai.sync.state.records import read_records

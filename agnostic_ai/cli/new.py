@@ -18,9 +18,9 @@ from agnostic_ai.base.files import write_atomic
 from agnostic_ai.base.spelling import suggestion
 from agnostic_ai.base.workspace import Workspace, open_workspace
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, print_json
+from agnostic_ai.load import load
 from agnostic_ai.model.kinds import KINDS, Kind
 from agnostic_ai.model.spec import LOCAL, PROJECT, Source
-from agnostic_ai.source.load import load
 from agnostic_ai.source.starter import NEW_SPECS
 
 GROUP = "Source and outputs"

@@ -22,8 +22,8 @@ from agnostic_ai.base.spelling import count
 from agnostic_ai.base.workspace import MANIFEST, Workspace, find_project, home_workspace, open_workspace, project_at
 from agnostic_ai.cli import _sync_output as output
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, annotate, error, paint, print_json, tell
+from agnostic_ai.load import load_manifests
 from agnostic_ai.model.spec import Manifest
-from agnostic_ai.source.load import load_manifests
 from agnostic_ai.sync.desired.selection import Filters
 from agnostic_ai.sync.nested import nested_projects, nested_projects_on
 from agnostic_ai.sync.next_run import look_again, would_sync_write

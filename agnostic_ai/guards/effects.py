@@ -6,8 +6,9 @@ import os
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
+from agnostic_ai.base.env_files import is_env_file
 from agnostic_ai.guards.command import Command, CommandOptions, names, position_of
-from agnostic_ai.guards.secrets import is_env_file, secret_kind
+from agnostic_ai.guards.secrets import secret_kind
 
 READ, READ_TREE = "read", "read-tree"  # The command prints the file, or all that is beneath the folder.
 COPY = "copy"  # It copies, packs or sends the file or folder to where no guard looks.

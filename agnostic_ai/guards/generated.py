@@ -100,7 +100,7 @@ def _owned_parts(text: str, name: str, slots: list[str]) -> dict[str, str]:
 
 def _rendered_specs(owner: Workspace, name: str, slots: list[str]) -> list[str]:
     """A fresh clone has no ledger to name the specs. A refusal is rare enough to pay for a render."""
-    from agnostic_ai.source.load import load
+    from agnostic_ai.load import load
     from agnostic_ai.sync.run import Options, prepare
 
     try:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 from pathlib import PurePath
 
+from agnostic_ai.base.env_files import is_env_file
 from agnostic_ai.base.workspace import SOURCE
-from agnostic_ai.guards.secrets import is_env_file, secret_kind
+from agnostic_ai.guards.secrets import secret_kind
 
 _STORES = ("local", "memory", "vault")
 _REBUILT = ("state", "backups")  # These folders of `local/` hold no memory.

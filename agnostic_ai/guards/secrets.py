@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 from pathlib import PurePath
 
+from agnostic_ai.base.env_files import EXAMPLE_WORDS, is_env_file, name_words
 from agnostic_ai.guards.command import names
 
-# A word of these in an env file's name makes it a pattern to fill in, or code that reads the real one.
-_EXAMPLES = names("example examples sample template tmpl tpl dist defaults default schema j2 ts js mjs py md rst")
 _PUBLIC = names("pub public cert certs certificate crt ca cacert cacerts chain fullchain bundle csr dhparam root roots")
 _KEY_NAMES = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519")
 _KEY_STORES = (".p12", ".pfx", ".ppk", ".jks", ".keystore", ".p8")
@@ -60,22 +59,18 @@ def secret_kind(path: str, is_tree: bool = False) -> str:
     return ""
 
 
-def _words(name: str) -> set[str]:
-    return set(name.replace("-", ".").replace("_", ".").split("."))
-
-
 def _is_private_key(path: str, name: str) -> bool:
-    words = _words(name)
+    words = name_words(name)
     is_key_name = name.startswith(_KEY_NAMES) and name.partition(".")[2] in ("", "bak", "old", "orig", "txt")
-    if words.isdisjoint(_EXAMPLES) and (is_key_name or name.endswith(_KEY_STORES)):
+    if words.isdisjoint(EXAMPLE_WORDS) and (is_key_name or name.endswith(_KEY_STORES)):
         return True
     if not name.endswith((".pem", ".key")) and not (name.startswith("ssh_host_") and name.endswith("_key")):
         return False
     content = _start_of(path)
-    is_named_private = words & {"key", "private", "privkey"} and words.isdisjoint({"pub", "public", *_EXAMPLES})
+    is_named_private = words & {"key", "private", "privkey"} and words.isdisjoint({"pub", "public", *EXAMPLE_WORDS})
     if b"PRIVATE KEY" in content or is_named_private:
         return True
-    return b"CERTIFICATE" not in content and b"PUBLIC KEY" not in content and words.isdisjoint(_PUBLIC | _EXAMPLES)
+    return b"CERTIFICATE" not in content and b"PUBLIC KEY" not in content and words.isdisjoint(_PUBLIC | EXAMPLE_WORDS)
 
 
 def _is_credentials(path: str, text: str) -> bool:
@@ -87,15 +82,10 @@ def _is_credentials(path: str, text: str) -> bool:
         return True
     if name in _MAY_HOLD_TOKENS:
         return _may_hold_token(path)
-    words = _words(name)
+    words = name_words(name)
     is_account = {"service", "account"} <= words or "adminsdk" in words
     is_named = is_account or name.startswith(("client_secret", "serviceaccount"))
-    return name.endswith(".json") and is_named and words.isdisjoint(_EXAMPLES)
-
-
-def is_env_file(name: str) -> bool:
-    is_env = name.endswith(".env") or name.startswith((".env.", ".env-", ".env_", ".env~"))
-    return is_env and _words(name).isdisjoint(_EXAMPLES)
+    return name.endswith(".json") and is_named and words.isdisjoint(EXAMPLE_WORDS)
 
 
 def _may_hold_token(path: str) -> bool:

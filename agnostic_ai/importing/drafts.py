@@ -12,18 +12,18 @@ from typing import Any
 from agnostic_ai.base.errors import Findings, InputError, bad_input
 from agnostic_ai.base.files import read_bytes
 from agnostic_ai.base.workspace import Workspace
+from agnostic_ai.conversion.item import file_name, slug
 from agnostic_ai.formats.markdown.frontmatter import commented_markdown, parse_markdown
 from agnostic_ai.formats.structured import parse_mapping, rewrite
 from agnostic_ai.formats.text import decode, read_text
 from agnostic_ai.formats.yaml.writer import dump_yaml
-from agnostic_ai.importing.items import file_name, slug
 from agnostic_ai.model.kinds import BY_NAME
+from agnostic_ai.model.outputs import OnDisk
 from agnostic_ai.model.spec import INSTRUCTIONS, LOCAL, PROJECT, Asset, Manifest, Project, Source, Spec
 from agnostic_ai.model.target import Json
 from agnostic_ai.source.checks import check_project
-from agnostic_ai.source.reader import MAX_ASSET_BYTES, Reader
+from agnostic_ai.source.reader import MAX_ASSET_BYTES, SourceReader
 from agnostic_ai.source.specs import read_body, read_specs
-from agnostic_ai.sync.state.disk import OnDisk
 
 _INSTRUCTIONS_NAME = "AGNOSTIC_AI"
 
@@ -250,7 +250,7 @@ class Drafts:
         return Path(os.path.realpath(path))
 
 
-class _OneFile(Reader):
+class _OneFile(SourceReader):
     """Shows the spec reader a file that is not written yet."""
 
     def __init__(self, workspace: Workspace, findings: Findings, name: str, data: bytes) -> None:

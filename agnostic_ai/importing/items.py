@@ -1,33 +1,11 @@
-"""What the readers find, and what an import has to say."""
+"""What an import writes, and what it has to say."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from agnostic_ai.model.target import Json, Target
-from agnostic_ai.sync.planning.adopt_imported import Claim
-from agnostic_ai.sync.state.disk import OnDisk
-
-
-class Item(NamedTuple):
-    """One rule, skill, agent, command, hook or server."""
-
-    kind: str
-    name: str
-    origin: str  # its file, as messages show it
-    fields: Json  # in the source's words
-    body: str = ""
-    native: Json = {}  # in the harness's words
-    assets: Mapping[str, OnDisk] = {}
-    owners: tuple[Target, ...] = ()  # the harnesses that must keep it as it is; none if it comes from a converter
-    claims: tuple[Claim, ...] = ()
-    is_generated: bool = False  # an output whose spec is gone
-    place: str = ""  # Sync must keep the item at this path.
-    package: str = ""  # The item was found in a harness's folder inside this subfolder.
-    frontmatter: str = ""  # This is the text as it was written, with its comments.
+from agnostic_ai.model.target import Target
 
 
 class Remark(NamedTuple):
@@ -69,15 +47,6 @@ class Report:
         self.moved: list[str] = []  # The next sync removes these files, since their content goes elsewhere.
         self.suggested_targets: list[str] = []  # These harnesses have files here, but the manifest omits them.
         self.variables: list[Variable] = []
-
-
-def slug(text: str) -> str:
-    return re.sub(r"[\W_]+", "-", text.lower()).strip("-")
-
-
-def file_name(text: str) -> str:
-    """The text as a name that every system accepts."""
-    return re.sub(r'[\x00-\x1f/\\:*?"<>|]+', "-", text).strip("-. ")[:100] or "unnamed"
 
 
 def names(targets: tuple[Target, ...]) -> tuple[str, ...]:

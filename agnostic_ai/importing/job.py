@@ -8,18 +8,18 @@ from contextlib import contextmanager
 from functools import cached_property
 
 from agnostic_ai.base.errors import Findings, InputError, Problem
+from agnostic_ai.conversion.item import Item
 from agnostic_ai.importing.drafts import Draft, Drafts
-from agnostic_ai.importing.items import Item, Remark, Report, names
+from agnostic_ai.importing.items import Remark, Report, names
 from agnostic_ai.importing.tree import Tree
 from agnostic_ai.model.kinds import KINDS
-from agnostic_ai.model.outputs import Output
+from agnostic_ai.model.outputs import Claim, Output
 from agnostic_ai.model.spec import BUILTIN, Manifest, Project, Spec
 from agnostic_ai.model.target import Target
 from agnostic_ai.render.pipeline import render
 from agnostic_ai.source.manifest import builtin_names
-from agnostic_ai.source.reader import Reader
+from agnostic_ai.source.reader import SourceReader
 from agnostic_ai.source.specs import read_specs
-from agnostic_ai.sync.planning.adopt_imported import Claim
 from agnostic_ai.sync.run import Run
 
 
@@ -115,7 +115,7 @@ class Job:
 
     @cached_property
     def builtin_specs(self) -> list[tuple[str, Spec]]:
-        reader = Reader(self.drafts.workspace, Findings())
+        reader = SourceReader(self.drafts.workspace, Findings())
         return [
             (name, spec)
             for name in builtin_names()

@@ -33,19 +33,19 @@ from agnostic_ai.importing.reports.moves import report_moves
 from agnostic_ai.importing.reports.unread import report_unread
 from agnostic_ai.importing.tidy import forget_places
 from agnostic_ai.importing.tracking import keep_source_tracked, without_deletions
-from agnostic_ai.model.outputs import FILE, Rendered
+from agnostic_ai.load import load
+from agnostic_ai.model.outputs import FILE, Claim, OnDisk, Rendered
 from agnostic_ai.model.spec import INSTRUCTIONS, Manifest
 from agnostic_ai.render.pipeline import render
-from agnostic_ai.source.load import load
 from agnostic_ai.sync.desired.selection import Filters, select_targets
 from agnostic_ai.sync.desired.wanted import gather
-from agnostic_ai.sync.planning.adopt_imported import Adoption, Claim
+from agnostic_ai.sync.planning.adopt_imported import Adoption
 from agnostic_ai.sync.planning.committed_edits import with_committed_edits
 from agnostic_ai.sync.planning.plan import Plan
 from agnostic_ai.sync.planning.verdicts import SlotJudge
 from agnostic_ai.sync.run import Options, Run
 from agnostic_ai.sync.state.backups import back_up
-from agnostic_ai.sync.state.disk import Disk, OnDisk
+from agnostic_ai.sync.state.disk import Disk
 from agnostic_ai.sync.state.records import read_records
 
 

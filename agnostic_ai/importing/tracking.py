@@ -11,8 +11,7 @@ from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.formats.text import decode
 from agnostic_ai.importing.items import Remark, Write
 from agnostic_ai.importing.job import Job
-from agnostic_ai.model.outputs import is_entry
-from agnostic_ai.sync.planning.adopt_imported import Claim
+from agnostic_ai.model.outputs import Claim, is_entry
 from agnostic_ai.sync.state.lockfile import LOCK
 
 _IGNORE_FILE = f"{SOURCE}/.gitignore"

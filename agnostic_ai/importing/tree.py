@@ -10,6 +10,7 @@ from typing import Any
 
 from agnostic_ai import registry
 from agnostic_ai.base.boundary import Boundary
+from agnostic_ai.base.env_files import is_env_file
 from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.files import TEMP_SUFFIX
 from agnostic_ai.base.litter import is_litter
@@ -17,9 +18,9 @@ from agnostic_ai.base.workspace import MANIFEST_NAMES
 from agnostic_ai.formats.markdown.blocks import GENERATED
 from agnostic_ai.formats.markdown.imports import with_imports
 from agnostic_ai.formats.text import read_text
-from agnostic_ai.guards.secrets import is_env_file
 from agnostic_ai.importing.items import Remark, Report
 from agnostic_ai.model.globs import is_recordable_name
+from agnostic_ai.model.outputs import OnDisk
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import LOCAL, PROJECT
 from agnostic_ai.model.target import At, Target
@@ -30,7 +31,6 @@ from agnostic_ai.source.reader import MAX_ASSET_BYTES, MAX_SPEC_BYTES
 from agnostic_ai.sync.desired.wanted import is_unmanaged
 from agnostic_ai.sync.planning.verdicts import EDITED, FINE, LEFTOVER, STALE
 from agnostic_ai.sync.run import Run
-from agnostic_ai.sync.state.disk import OnDisk
 from agnostic_ai.sync.state.places import folder_above_usual_place
 
 _NOT_OURS = {"node_modules", "vendor", "third_party", "site-packages", "venv", "fixtures", "__fixtures__", "testdata"}

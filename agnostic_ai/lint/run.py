@@ -12,9 +12,9 @@ from agnostic_ai.lint.paths import check_globs, check_imports
 from agnostic_ai.lint.subject import Mistake, Subject
 from agnostic_ai.lint.tasks import check_tasks
 from agnostic_ai.lint.texts import check_hidden_characters, check_secrets
+from agnostic_ai.load import load_manifests, load_with
 from agnostic_ai.model.spec import Source
-from agnostic_ai.source.load import load_manifests, load_with
-from agnostic_ai.source.reader import Reader
+from agnostic_ai.source.reader import SourceReader
 
 _CHECKS = (check_hook_commands, check_tools, check_models, check_skills, check_hidden_characters, check_secrets)
 _CHECKS_IN_A_PROJECT = (check_imports, check_globs, check_tasks)
@@ -31,7 +31,7 @@ def lint_workspace(workspace: Workspace) -> list[Mistake]:
     """Raises InputError only if the manifest does not load."""
     load_manifests(workspace)
     findings = _PatientFindings()
-    source = load_with(Reader(workspace, findings))
+    source = load_with(SourceReader(workspace, findings))
     errors = [Mistake("invalid", problem) for problem in dict.fromkeys(findings.errors)]
     return _in_order([*errors, *lint_source(workspace, source)])
 

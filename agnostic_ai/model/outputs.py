@@ -69,5 +69,21 @@ class Rendered(NamedTuple):
     notes: list[Note]
 
 
+class OnDisk(NamedTuple):
+    data: bytes
+    mode: int
+
+
+class Claim(NamedTuple):
+    """A slot whose content the source now holds. A block's claim covers the text around it too."""
+
+    path: str
+    slot: str
+    targets: tuple[str, ...]
+    is_users: bool = True  # This is false for an output, edited or not, since `clean` has nothing to give back.
+    specs: tuple[str, ...] = ()
+    is_kept: bool = False  # The file stays at its path, so no clone's `clean` may remove it.
+
+
 def is_entry(slot: str) -> bool:
     return slot.startswith("[")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from agnostic_ai.formats.address import Step, canonical
-from agnostic_ai.model.target import Json, Mcp
+from agnostic_ai.model.target import At, Json, Mcp
 
 # People paste entries from one harness into another, so each spelling is read everywhere.
 _SPELLINGS = {
@@ -18,6 +18,7 @@ _SPELLINGS = {
     "url": ("url", "httpUrl", "serverUrl", "uri"),
     "headers": ("headers", "http_headers"),
 }
+STANDARD = Mcp(At(None))  # Most harnesses and plugins lay out a server in this way.
 CONNECTION = tuple(_SPELLINGS)
 _SHARED = ("cwd", "timeout")
 

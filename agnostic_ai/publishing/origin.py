@@ -10,13 +10,13 @@ from agnostic_ai import registry
 from agnostic_ai.base.errors import Findings, Problem, bad_input
 from agnostic_ai.base.spelling import suggestion
 from agnostic_ai.base.workspace import SOURCE, Workspace, open_workspace, project_at
+from agnostic_ai.load import load, load_pack
 from agnostic_ai.model.spec import PROJECT, Asset, Project
 from agnostic_ai.source.checks import check_project
-from agnostic_ai.source.load import load, load_pack
 from agnostic_ai.source.packs.layer import pinned_folder
 from agnostic_ai.source.packs.lock import OWN, read_pins
 from agnostic_ai.source.packs.published import FORMATS
-from agnostic_ai.source.reader import Reader
+from agnostic_ai.source.reader import SourceReader
 
 
 class LeftOut(NamedTuple):
@@ -52,7 +52,7 @@ def _scripts(workspace: Workspace, project: Project) -> dict[str, Asset]:
     """An imported hook's script stays in its harness's folder, and a plugin needs it as much as the source's own."""
     scripts: dict[str, Asset] = {}
     commands = str([spec.fields for spec in project.of_kind("hooks")])
-    reader = Reader(workspace, Findings())
+    reader = SourceReader(workspace, Findings())
     for target in registry.all_targets():
         folder = target.hooks and target.hooks.scripts.project
         if folder and f"{folder}/" in commands:

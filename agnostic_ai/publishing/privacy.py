@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from agnostic_ai.base.boundary import Boundary
+from agnostic_ai.base.env_files import is_env_file
 from agnostic_ai.base.files import read_bytes
 from agnostic_ai.base.secrets import find_secret, is_secret_setting
 from agnostic_ai.formats.yaml.reader import Verbatim
-from agnostic_ai.guards.secrets import is_env_file
 from agnostic_ai.lint.texts import LOCAL_LOGIN
 from agnostic_ai.model.spec import Asset, Spec
 from agnostic_ai.publishing.origin import Origin

@@ -17,11 +17,11 @@ from agnostic_ai.base.files import write_atomic
 from agnostic_ai.base.git import GitError
 from agnostic_ai.base.state_files import read_state, seal
 from agnostic_ai.base.workspace import Workspace
+from agnostic_ai.load import load_kind, load_manifests
 from agnostic_ai.model.spec import Fields, Manifest, Project, Source
 from agnostic_ai.settings.cache import CACHE_FILE, FORMAT, SettingsCache, Stamps, last_good_cache, stamp
 from agnostic_ai.settings.installed import Installed
 from agnostic_ai.settings.powers import TRUSTED, standings, value_at
-from agnostic_ai.source.load import load_kind, load_manifests
 from agnostic_ai.source.packs.lock import lock_path
 
 MOST_STAMPS = 2000  # A stranger's `sources` may name a huge folder, and a hook has little time.

@@ -1,1 +1,1 @@
-"""Reads the manifest and the specs into a frozen Project."""
+"""Reads and checks the parts of a source: manifests, specs and packs."""

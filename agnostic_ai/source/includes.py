@@ -10,13 +10,13 @@ from agnostic_ai.base.errors import Problem, bad_input
 from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.formats.markdown.imports import import_lines
 from agnostic_ai.model.spec import INSTRUCTIONS, Asset, Manifest, Spec
-from agnostic_ai.source.reader import MAX_SPEC_BYTES, Reader
+from agnostic_ai.source.reader import MAX_SPEC_BYTES, SourceReader
 
 # Saving a fact must never be drift, and nothing personal may reach a tracked file.
 _STORES = (f"{SOURCE}/memory/", f"{SOURCE}/local/", f"{SOURCE}/vault/")
 
 
-def included_files(reader: Reader, manifest: Manifest, specs: Iterable[Spec]) -> dict[str, Asset]:
+def included_files(reader: SourceReader, manifest: Manifest, specs: Iterable[Spec]) -> dict[str, Asset]:
     workspace = reader.workspace
     start = workspace.source if workspace.is_global else workspace.root
     found = {}
@@ -51,7 +51,7 @@ def _named_files(manifest: Manifest, specs: Iterable[Spec]) -> dict[str, str]:
     return names
 
 
-def _is_users_own_choice(reader: Reader, path: Path, source: str) -> bool:
+def _is_users_own_choice(reader: SourceReader, path: Path, source: str) -> bool:
     """A personal spec may include an ignored file of the project, since its text reaches no tracked output."""
     workspace = reader.workspace
     if not source.startswith(f"{SOURCE}/local/") or inputs.real_path(path) != str(path) or not workspace.contains(path):

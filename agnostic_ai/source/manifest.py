@@ -21,7 +21,7 @@ from agnostic_ai.model.globs import is_inner_path
 from agnostic_ai.model.spec import Fields, Manifest
 from agnostic_ai.source.layers import merge_fields
 from agnostic_ai.source.names import by_target, target_name
-from agnostic_ai.source.reader import Reader
+from agnostic_ai.source.reader import SourceReader
 from agnostic_ai.source.requires import check_requires
 from agnostic_ai.source.schema import Conformer, KeyPath, Schema, load_schema, without_nulls
 
@@ -43,7 +43,7 @@ def builtin_names() -> list[str]:
     return sorted(name for name in os.listdir(resource("builtins")) if name[0] not in "._")
 
 
-def read_manifests(reader: Reader) -> Manifests:
+def read_manifests(reader: SourceReader) -> Manifests:
     file, data = _read(reader, reader.workspace.manifests)
     _, local = _read(reader, reader.workspace.local_manifests)
     shared = Manifest(file, without_nulls(data))
@@ -55,7 +55,7 @@ def read_manifests(reader: Reader) -> Manifests:
     return Manifests(shared, Manifest(file, without_nulls(merged)), without_nulls(local))
 
 
-def _read(reader: Reader, candidates: list[Path]) -> tuple[str, dict[str, Any]]:
+def _read(reader: SourceReader, candidates: list[Path]) -> tuple[str, dict[str, Any]]:
     present = [path for path in candidates if reader.exists(path)]
     file, findings = reader.label((present or candidates)[0]), reader.findings
     if not present:
@@ -68,7 +68,7 @@ def _read(reader: Reader, candidates: list[Path]) -> tuple[str, dict[str, Any]]:
     return file, {}
 
 
-def _parse(reader: Reader, path: Path, file: str) -> dict[str, Any]:
+def _parse(reader: SourceReader, path: Path, file: str) -> dict[str, Any]:
     workspace, findings = reader.workspace, reader.findings
     is_local = path in workspace.local_manifests
     if inputs.is_link(path) and not (is_local and reader.boundary.is_own(path)):
@@ -88,7 +88,7 @@ def _parse(reader: Reader, path: Path, file: str) -> dict[str, Any]:
     return data
 
 
-def _warn_of_private_keys(reader: Reader, data: dict[str, Any], conformer: Conformer, path: Path) -> None:
+def _warn_of_private_keys(reader: SourceReader, data: dict[str, Any], conformer: Conformer, path: Path) -> None:
     boundary, is_local = reader.boundary, path in reader.workspace.local_manifests
     for keys, value in _private_keys(data, load_schema("manifest")):
         if (is_local and not boundary.is_tracked(path)) or _is_approved(boundary, keys, value):

@@ -30,7 +30,7 @@ class _File(NamedTuple):
     entrance: str  # This is the real path of the last linked or named folder on the way, if there is one.
 
 
-class Reader:
+class SourceReader:
     def __init__(self, workspace: Workspace, findings: Findings) -> None:
         self.workspace = workspace
         self.findings = findings

@@ -20,7 +20,7 @@ from agnostic_ai.model.kinds import PROMPT_KINDS, Kind
 from agnostic_ai.model.spec import BUILTIN, LOCAL, ROUTING_FIELDS, Asset, Spec
 from agnostic_ai.registry import shipped_names
 from agnostic_ai.source.names import by_target, target_name
-from agnostic_ai.source.reader import Reader
+from agnostic_ai.source.reader import SourceReader
 from agnostic_ai.source.schema import Conformer, without_nulls
 
 _MARKDOWN = (".md", ".markdown", ".mdc")
@@ -29,7 +29,7 @@ _SPEC_LIKE = (*_MARKDOWN, *_YAML, ".json", ".toml", ".txt")
 _NATIVE_TYPES = ("skills", "agents", "commands", "settings")  # Their `x-<target>` fields go unchecked.
 
 
-def read_specs(reader: Reader, kind: Kind, folder: Path, layer: str) -> list[Spec]:
+def read_specs(reader: SourceReader, kind: Kind, folder: Path, layer: str) -> list[Spec]:
     files = reader.files(folder)
     if not files:
         return []
@@ -77,7 +77,7 @@ def _is_spec_file(kind: Kind, name: str) -> bool:
     return name.lower().endswith(_YAML)
 
 
-def _warn_if_misplaced(reader: Reader, kind: Kind, name: str, file: str) -> None:
+def _warn_if_misplaced(reader: SourceReader, kind: Kind, name: str, file: str) -> None:
     """Warn of a file that looks like a spec, but has the wrong format for its folder."""
     if name.lower().endswith(_SPEC_LIKE) and "readme" not in name.lower():
         ending = ".md" if kind.is_markdown else ".yaml"
@@ -98,14 +98,14 @@ def _skill_bundles(files: list[str]) -> dict[str, list[str]]:
     return bundles
 
 
-def _asset(reader: Reader, folder: Path, label: str, name: str, layer: str) -> Asset:
+def _asset(reader: SourceReader, folder: Path, label: str, name: str, layer: str) -> Asset:
     asset = reader.asset(os.path.join(folder, name), f"{label}/{name}")
     if layer == BUILTIN:
         return asset._replace(mode=0o644)  # Installers do not keep modes.
     return asset
 
 
-def _folder_scope(reader: Reader, kind: Kind, home: str) -> str:
+def _folder_scope(reader: SourceReader, kind: Kind, home: str) -> str:
     parent = posixpath.dirname(home)
     is_scoped = parent and kind.folder in ("rules", "skills", "reviews") and not reader.workspace.is_global
     if is_scoped and inputs.is_dir(reader.workspace.root / parent):
@@ -113,7 +113,7 @@ def _folder_scope(reader: Reader, kind: Kind, home: str) -> str:
     return ""
 
 
-def _read_spec(reader: Reader, kind: Kind, path: str, spec: Spec) -> Spec:
+def _read_spec(reader: SourceReader, kind: Kind, path: str, spec: Spec) -> Spec:
     text, findings = reader.text(path, spec.file), reader.findings
     if kind.is_markdown:
         data, body, lines, body_line = parse_markdown(text, spec.file, is_source=True)

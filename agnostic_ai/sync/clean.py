@@ -15,9 +15,9 @@ from agnostic_ai.base.state_files import LEDGER, read_state
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.markdown.blocks import without_header
+from agnostic_ai.load import load, load_manifests
 from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, is_entry
 from agnostic_ai.model.spec import Manifest
-from agnostic_ai.source.load import load, load_manifests
 from agnostic_ai.source.manifest import GIT_EXCLUDE
 from agnostic_ai.sync.desired.ignoring import drop_abandoned_blocks
 from agnostic_ai.sync.desired.selection import Filters, Selection, select_targets

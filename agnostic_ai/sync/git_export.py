@@ -20,9 +20,9 @@ from agnostic_ai.base.approvals import Approvals
 from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.git import REPOSITORY_VARIABLES, Git
 from agnostic_ai.base.workspace import SOURCE, Workspace, project_at
+from agnostic_ai.load import load_manifests
 from agnostic_ai.model.kinds import KINDS
 from agnostic_ai.settings.powers import filter_requests
-from agnostic_ai.source.load import load_manifests
 from agnostic_ai.source.packs import copies
 from agnostic_ai.source.packs.content import read_copy
 from agnostic_ai.source.packs.fetch import fetch_pinned

@@ -7,8 +7,8 @@ import os
 from agnostic_ai.base.approvals import Request, surveying
 from agnostic_ai.base.boundary import Boundary
 from agnostic_ai.base.workspace import Workspace
+from agnostic_ai.load import load, load_manifests
 from agnostic_ai.settings.powers import VAULT_PATH, filter_requests, requests_of, value_at, vault_request
-from agnostic_ai.source.load import load, load_manifests
 from agnostic_ai.source.manifest import Manifests
 from agnostic_ai.source.packs.fetch import pack_request
 from agnostic_ai.source.packs.lock import read_pins

@@ -12,11 +12,11 @@ from agnostic_ai.base.errors import InputError, Problem, bad_input
 from agnostic_ai.base.files import locked
 from agnostic_ai.base.git import Git
 from agnostic_ai.base.workspace import Workspace
+from agnostic_ai.load import load
 from agnostic_ai.model.outputs import CONFLICT, Note
 from agnostic_ai.model.spec import Project, Source
 from agnostic_ai.render.pipeline import render
 from agnostic_ai.source.layers import merge_fields
-from agnostic_ai.source.load import load
 from agnostic_ai.sync.desired.renders import Renders
 from agnostic_ai.sync.desired.selection import Filters, Selection, select_targets
 from agnostic_ai.sync.desired.wanted import Renderer, Wanted, gather

@@ -11,13 +11,14 @@ from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, print_json, warn
 from agnostic_ai.cli.packs._contents import compare, hidden_in, licence_of, session_tokens
 from agnostic_ai.cli.packs._preview import PackReview, print_review, printable, review_json
+from agnostic_ai.conversion.plugins.convert import convert
+from agnostic_ai.load import load, load_pack
 from agnostic_ai.model.spec import LOCAL, PROJECT, Manifest, Project, Spec
 from agnostic_ai.source.checks import check_project
-from agnostic_ai.source.load import load, load_pack
 from agnostic_ai.source.packs import copies
 from agnostic_ai.source.packs.content import Files, read_copy
 from agnostic_ai.source.packs.fetch import fetch_pinned
-from agnostic_ai.source.packs.layer import borrowed, read_published
+from agnostic_ai.source.packs.layer import borrowed
 from agnostic_ai.source.packs.lock import OWN, Pin, fault_in, write_pins
 from agnostic_ai.source.packs.namesakes import with_free_names
 from agnostic_ai.source.packs.other_installers import installed_skills, without_installed_skills
@@ -107,7 +108,7 @@ def _print_next_step(workspace: Workspace, changed: list[PackReview]) -> None:
 
 def read_pack(workspace: Workspace, pin: Pin, files: Files, findings: Findings) -> Converted:
     if pin.layout != OWN:
-        return read_published(workspace, pin, files)
+        return convert(workspace, pin, files)
     with borrowed(files) as folder:
         return Converted(load_pack(workspace, pin.name, folder, findings))
 

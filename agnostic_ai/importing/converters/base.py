@@ -11,6 +11,7 @@ from typing import Any
 from agnostic_ai import registry
 from agnostic_ai.base.secrets import find_secret
 from agnostic_ai.base.spelling import squash
+from agnostic_ai.conversion.item import Item, file_name
 from agnostic_ai.formats.address import canonical
 from agnostic_ai.formats.markdown import fences
 from agnostic_ai.formats.markdown.frontmatter import parse_markdown
@@ -18,14 +19,15 @@ from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.edits import prose
-from agnostic_ai.importing.items import Item, Remark, file_name, names
+from agnostic_ai.importing.items import Remark, names
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.prompt_files import skill_bundles
-from agnostic_ai.importing.kinds.servers import STANDARD, read_server
+from agnostic_ai.importing.kinds.servers import read_server
 from agnostic_ai.importing.kinds.variables import Variables
 from agnostic_ai.model.spec import Asset
 from agnostic_ai.model.target import Json
 from agnostic_ai.native.forms import SKILL_FILE
+from agnostic_ai.native.servers import STANDARD
 from agnostic_ai.sync.desired.selection import detect_targets
 from agnostic_ai.sync.state.disk import Disk
 

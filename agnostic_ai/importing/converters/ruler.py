@@ -6,8 +6,8 @@ import os
 import posixpath
 from collections.abc import Iterable
 
+from agnostic_ai.conversion.item import file_name
 from agnostic_ai.importing.converters.base import Converter, mapping, target_for
-from agnostic_ai.importing.items import file_name
 from agnostic_ai.model.target import SHARED_FILE, Json
 from agnostic_ai.native.rule_files import as_list
 

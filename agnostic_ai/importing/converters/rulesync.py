@@ -9,20 +9,18 @@ from typing import Any
 
 from agnostic_ai import registry
 from agnostic_ai.base.secrets import find_secret
+from agnostic_ai.conversion.hooks import hook_name, trigger_fields
+from agnostic_ai.conversion.item import Item
+from agnostic_ai.conversion.tool_limits import TOOLS, read_limits
 from agnostic_ai.formats.address import canonical
 from agnostic_ai.importing.converters.base import Converter, mapping, target_for
-from agnostic_ai.importing.items import Item
-from agnostic_ai.importing.kinds.hook_files import trigger_fields
-from agnostic_ai.importing.kinds.hooks import hook_name
 from agnostic_ai.importing.kinds.settings import add_patterns, add_permission
-from agnostic_ai.importing.kinds.tool_limits import TOOLS, read_limits
 from agnostic_ai.model.capabilities import Capability, parse_capability
 from agnostic_ai.model.events import COMMON_EVENTS, COMMON_TOOLS
-from agnostic_ai.model.outputs import FILE
+from agnostic_ai.model.outputs import FILE, Claim
 from agnostic_ai.model.target import At, Hooks, Json
 from agnostic_ai.model.values import DECISIONS
 from agnostic_ai.native.rule_files import as_list
-from agnostic_ai.sync.planning.adopt_imported import Claim
 
 FOLDER = ".rulesync"
 _COMMON = Hooks(At(None), COMMON_EVENTS, COMMON_TOOLS, At(None))

@@ -6,9 +6,10 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from agnostic_ai.base.secrets import find_secret
+from agnostic_ai.conversion.hooks import FoundHook, handler_fields
 from agnostic_ai.formats.address import canonical
 from agnostic_ai.importing.edits.spec_editor import SpecEditor, Stuck, changed_keys
-from agnostic_ai.importing.kinds.hook_files import NativeHook, handler_at, handler_fields, handlers
+from agnostic_ai.importing.kinds.hook_files import handler_at, handlers
 from agnostic_ai.importing.kinds.servers import read_server, reconcile_server
 from agnostic_ai.importing.kinds.shell_commands import identity, with_source_scripts
 from agnostic_ai.model.outputs import FILE, Output
@@ -39,7 +40,7 @@ def take_rewritten_hook(editor: SpecEditor, output: Output, target: Target) -> N
         return
     hooks = target.hooks
 
-    def likeness(new: NativeHook) -> float:
+    def likeness(new: FoundHook) -> float:
         commands = [identity(handler_fields(hooks, handler)[0].get("command", "")) for handler in (old, new)]
         ratio = SequenceMatcher(None, commands[0], commands[1]).ratio()
         if commands[0].split()[:1] == commands[1].split()[:1] and new.matcher == old.matcher:
@@ -57,9 +58,7 @@ def take_rewritten_hook(editor: SpecEditor, output: Output, target: Target) -> N
         editor.settle(new.path, new.slot, output)
 
 
-def take_hook(
-    editor: SpecEditor, output: Output, target: Target, old: NativeHook | None, new: NativeHook | None
-) -> None:
+def take_hook(editor: SpecEditor, output: Output, target: Target, old: FoundHook | None, new: FoundHook | None) -> None:
     if not target.hooks or not old or not new or find_secret(canonical(new.entry)):
         raise Stuck("it is no hook, or it seems to hold a secret")
     draft = editor.draft(output)

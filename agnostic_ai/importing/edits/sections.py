@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from agnostic_ai.conversion.item import Item
 from agnostic_ai.formats.markdown.prose import outside_code
-from agnostic_ai.importing.items import Item
 from agnostic_ai.native.generated_text import (
     RULES_HEADING,
     is_pointer,

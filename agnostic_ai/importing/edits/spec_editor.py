@@ -8,10 +8,9 @@ from typing import Any
 from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.variables import Variables
-from agnostic_ai.model.outputs import Output
+from agnostic_ai.model.outputs import Claim, Output
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import Json, Target
-from agnostic_ai.sync.planning.adopt_imported import Claim
 
 _ALIASES = {"tools": ("can",), "globs": ("paths", "applyTo")}
 _PER_TARGET = ("model", "effort")

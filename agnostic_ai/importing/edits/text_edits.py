@@ -5,15 +5,15 @@ from __future__ import annotations
 import posixpath
 
 from agnostic_ai.base.files import read_bytes
+from agnostic_ai.conversion.documents import read_document
 from agnostic_ai.formats.markdown import fences
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.importing.edits.line_edits import carried_back
 from agnostic_ai.importing.edits.spec_editor import SpecEditor, Stuck, changed_keys
-from agnostic_ai.importing.kinds.documents import read_document
 from agnostic_ai.importing.kinds.packages import in_package, keep_own_globs
 from agnostic_ai.importing.kinds.prompts import reconcile
 from agnostic_ai.model.kinds import has_part
-from agnostic_ai.model.outputs import FILE, Output
+from agnostic_ai.model.outputs import FILE, Claim, OnDisk, Output
 from agnostic_ai.model.spec import INSTRUCTIONS, Spec
 from agnostic_ai.model.target import Target
 from agnostic_ai.native.forms import SKILL_FILE, form_at
@@ -21,8 +21,6 @@ from agnostic_ai.native.generated_text import pointed_file
 from agnostic_ai.native.rule_files import package_of
 from agnostic_ai.render.instructions.rules import read_rule
 from agnostic_ai.render.kept import source_body
-from agnostic_ai.sync.planning.adopt_imported import Claim
-from agnostic_ai.sync.state.disk import OnDisk
 
 
 def take_copy(editor: SpecEditor, output: Output) -> None:

@@ -10,17 +10,16 @@ from typing import Any
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.secrets import find_secret
 from agnostic_ai.base.spelling import some
+from agnostic_ai.conversion.item import Item
 from agnostic_ai.formats.address import ABSENT, canonical, lookup
 from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.importing.drafts import Draft
-from agnostic_ai.importing.items import Item
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.hook_files import handlers
 from agnostic_ai.importing.kinds.keeping import is_kept
-from agnostic_ai.model.outputs import FILE, Output
+from agnostic_ai.model.outputs import FILE, Claim, Output
 from agnostic_ai.model.target import Environments, Json, Target
 from agnostic_ai.render.environments import SCRIPT_FIELDS, is_plain, started_fields
-from agnostic_ai.sync.planning.adopt_imported import Claim
 from agnostic_ai.sync.planning.verdicts import EDITED, FOREIGN
 
 _FILE_KEYS = ("$schema", "version", "name")  # These say what the file is, and run nothing.

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import re
 
+from agnostic_ai.conversion.hooks import FoundHook
 from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.items import Remark
 from agnostic_ai.importing.job import Job
-from agnostic_ai.importing.kinds.hook_files import NativeHook
 from agnostic_ai.model.events import COMMON_DIALECT, COMMON_EVENTS
 from agnostic_ai.model.target import Hooks, Json, Target
 from agnostic_ai.native.hook_events import portable_event
 from agnostic_ai.native.hook_shell import unwrap
 
 
-def written_for(target: Target, hooks: Hooks, handler: NativeHook, is_generated: bool) -> str:
+def written_for(target: Target, hooks: Hooks, handler: FoundHook, is_generated: bool) -> str:
     """The dialect of the handler's command. The text is empty where that cannot be told."""
     unwrapped = unwrap(str(handler.entry.get(hooks.command_key, "")), hooks.has_shell)
     if is_generated or unwrapped.is_adapted or not unwrapped.command:
@@ -26,7 +26,7 @@ def written_for(target: Target, hooks: Hooks, handler: NativeHook, is_generated:
     return target.name
 
 
-def hook_routing(job: Job, target: Target, hooks: Hooks, handler: NativeHook) -> Json:
+def hook_routing(job: Job, target: Target, hooks: Hooks, handler: FoundHook) -> Json:
     """An event without a portable name goes only to the harnesses that share this one's names."""
     if portable_event(handler.event, hooks.events) or (handler.event in hooks.narrow_events and not handler.matcher):
         return {}

@@ -2,28 +2,26 @@
 
 from __future__ import annotations
 
-import posixpath
-import re
 from collections import Counter
 from copy import deepcopy
 
 from agnostic_ai.base.secrets import find_secret
+from agnostic_ai.conversion.hooks import FoundHook, handler_fields, hook_name
+from agnostic_ai.conversion.item import Item
 from agnostic_ai.formats.address import canonical
 from agnostic_ai.importing.drafts import Draft
-from agnostic_ai.importing.items import Item, slug
 from agnostic_ai.importing.job import Job
-from agnostic_ai.importing.kinds.hook_files import NativeHook, handler_fields, handlers, written_handlers
+from agnostic_ai.importing.kinds.hook_files import handlers, written_handlers
 from agnostic_ai.importing.kinds.hook_reach import hook_routing, keep_conditional, written_for
 from agnostic_ai.importing.kinds.keeping import is_kept, stays_as_written
 from agnostic_ai.importing.kinds.shell_commands import identity, settle_named_files, with_source_scripts
 from agnostic_ai.model.events import COMMON_DIALECT
-from agnostic_ai.model.outputs import FILE
+from agnostic_ai.model.outputs import FILE, Claim
 from agnostic_ai.model.spec import ROUTING_FIELDS
 from agnostic_ai.model.target import Hooks, Json, Target
 from agnostic_ai.native.hook_events import portable_event
 from agnostic_ai.native.hook_words import TARGET_VARIABLE
 from agnostic_ai.render.environments import started_fields
-from agnostic_ai.sync.planning.adopt_imported import Claim
 from agnostic_ai.sync.planning.verdicts import FINE
 
 _TRIGGER_AND_COMMAND = ("on", "match", "event", "matcher", "command", "args")
@@ -31,7 +29,7 @@ _TRIGGER_AND_COMMAND = ("on", "match", "event", "matcher", "command", "args")
 
 def import_hooks(job: Job) -> None:
     seen: set[tuple[str, str]] = set()
-    staying: list[tuple[Target, Hooks, list[NativeHook]]] = []
+    staying: list[tuple[Target, Hooks, list[FoundHook]]] = []
     for target in job.readers:
         if not target.hooks:
             continue
@@ -49,54 +47,45 @@ def import_hooks(job: Job) -> None:
         _Merger(job, target, hooks).leave_twins(twins)
 
 
-def hook_name(fields: Json) -> str:
-    words = [word for word in str(fields.get("command", "")).split() if re.search(r"\w", word)]
-    what = " ".join(words[:2]) or fields.get("type", "")
-    if scripts := [word for word in words if re.search(r"/[\w-]+\.\w+\W*$", word)]:
-        what = posixpath.basename(scripts[0]).partition(".")[0]
-    event = fields.get("on") or re.sub("(?=[A-Z])", " ", fields["event"])
-    return slug(f"{event} {what}")[:60].rstrip("-")
-
-
 class _Merger:
     def __init__(self, job: Job, target: Target, hooks: Hooks) -> None:
         self.job, self.target, self.hooks = job, target, hooks
         # This holds what each spec would give the target if it were meant for it.
         self.known = [(draft, view) for draft in job.drafts.of_kind("hooks") for view in self.views(draft, True)]
 
-    def views(self, draft: Draft, unrouted: bool = False) -> list[NativeHook]:
+    def views(self, draft: Draft, unrouted: bool = False) -> list[FoundHook]:
         spec = draft.spec()
         if unrouted and not spec.reaches(self.target.name):
             fields = {key: value for key, value in spec.fields.items() if key not in ROUTING_FIELDS}
             spec = spec._replace(fields=fields | {"target": [self.target.name]})
         return written_handlers(self.job.preview(spec, self.target))
 
-    def action(self, handler: NativeHook) -> tuple[str, str]:
+    def action(self, handler: FoundHook) -> tuple[str, str]:
         """When it runs, and what."""
         fields, _ = handler_fields(self.hooks, handler)
         what = [fields.get(key) for key in ("url", "server", "tool", "prompt")]
         command = identity(" ".join([fields.get("command", ""), *map(str, fields.get("args", ()))]))
         return portable_event(handler.event, self.hooks.events) or handler.event, canonical([command, *what])
 
-    def merge(self, found: list[NativeHook]) -> None:
+    def merge(self, found: list[FoundHook]) -> None:
         # Exact matches first, so that a hook with another matcher cannot take their spec.
         for handler in sorted(found, key=lambda handler: self.same(handler) is None):
             with self.job.merging(self.job.tree.label(handler.path)):
                 self.merge_one(handler)
         self.claim_supports({handler.path for handler in found})
 
-    def leave_twins(self, twins: list[NativeHook]) -> None:
+    def leave_twins(self, twins: list[FoundHook]) -> None:
         for handler in twins:
             if draft := self.same(handler):
                 self.pass_by(draft, handler)
             why = "that have one matcher and one command stay as they are: sync cannot tell them apart"
             self.job.tree.leave(handler.path, f"`{handler.event}` hooks {why}")
 
-    def same(self, handler: NativeHook) -> Draft | None:
+    def same(self, handler: FoundHook) -> Draft | None:
         wanted = self.action(handler), _tools(handler.matcher)
         return next((d for d, view in self.known if (self.action(view), _tools(view.matcher)) == wanted), None)
 
-    def similar(self, handler: NativeHook) -> Draft | None:
+    def similar(self, handler: FoundHook) -> Draft | None:
         """The same action under another matcher, in a spec that this target does not have yet."""
         for draft, view in self.known:
             verdict = self.job.tree.verdicts.get(view.key)
@@ -105,7 +94,7 @@ class _Merger:
                 return draft
         return None
 
-    def merge_one(self, handler: NativeHook) -> None:
+    def merge_one(self, handler: FoundHook) -> None:
         job, target = self.job, self.target
         if started_fields(target, self.command_of(handler)):
             return  # The hook belongs to an environment.
@@ -127,7 +116,7 @@ class _Merger:
             settle_named_files(job, fields["command"])
         self.settle(handler, item._replace(is_generated=is_generated), draft, own, must_stay)
 
-    def settle(self, handler: NativeHook, item: Item, draft: Draft | None, own: Json, must_stay: bool) -> None:
+    def settle(self, handler: FoundHook, item: Item, draft: Draft | None, own: Json, must_stay: bool) -> None:
         """Put the hook into its draft or a new one, so that sync writes it back with the same meaning."""
         job, name = self.job, self.target.name
         routing = hook_routing(job, self.target, self.hooks, handler)
@@ -164,7 +153,7 @@ class _Merger:
             keep_conditional(self.job, draft)
         return draft
 
-    def command_of(self, handler: NativeHook) -> str:
+    def command_of(self, handler: FoundHook) -> str:
         return str(handler.entry.get(self.hooks.command_key, ""))
 
     def record_dialect(self, draft: Draft, dialect: str) -> None:
@@ -172,7 +161,7 @@ class _Merger:
         if dialect and dialect != draft.spec().fields_for(self.target.name).get("dialect", COMMON_DIALECT):
             draft.set_native(self.target.name, {"dialect": dialect})
 
-    def obstacle(self, handler: NativeHook, fields: Json) -> str:
+    def obstacle(self, handler: FoundHook, fields: Json) -> str:
         """Why no spec can hold the hook. The text is empty if one can."""
         if fields.get("type", "command") not in self.hooks.types:
             return f"the source has no `{fields['type']}` hooks"
@@ -180,7 +169,7 @@ class _Merger:
             return "it seems to hold a secret"
         return ""
 
-    def keep(self, handler: NativeHook, draft: Draft) -> bool:
+    def keep(self, handler: FoundHook, draft: Draft) -> bool:
         """Make sync write the handler where and as it is. If it cannot, the draft stays as it was."""
         name, before = self.target.name, deepcopy(draft.fields)
         draft.keep_at(name, handler.path)
@@ -193,7 +182,7 @@ class _Merger:
         draft.fields = before
         return False
 
-    def spelling(self, handler: NativeHook, view: NativeHook) -> Json:
+    def spelling(self, handler: FoundHook, view: FoundHook) -> Json:
         """The fields in which the handler is spelled otherwise than sync would spell it."""
         own: Json = {}
         if view.matcher != handler.matcher:
@@ -207,7 +196,7 @@ class _Merger:
         fields, written = handler_fields(self.hooks, handler)[0], handler_fields(self.hooks, view)[0]
         return own | {key: None for key in written if key not in (*fields, *_TRIGGER_AND_COMMAND)}
 
-    def pass_by(self, draft: Draft, handler: NativeHook) -> None:
+    def pass_by(self, draft: Draft, handler: FoundHook) -> None:
         """The handler stays the user's, so no harness that runs its file may get the spec as well."""
         draft.exclude(self.target.name)
         for peer in self.job.team:
@@ -235,7 +224,7 @@ class _Merger:
                 return True
         return name in ("context", "protect", "outbox")
 
-    def reconcile(self, handler: NativeHook, draft: Draft, own: Json) -> bool:
+    def reconcile(self, handler: FoundHook, draft: Draft, own: Json) -> bool:
         view = next((view for view in self.views(draft) if self.action(view) == self.action(handler)), None)
         if view is None:
             return False

@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterator, Mapping
 
 from agnostic_ai.base.workspace import SOURCE
+from agnostic_ai.conversion.documents import without_headers
+from agnostic_ai.conversion.item import Item, file_name, slug
 from agnostic_ai.formats.markdown import fences
 from agnostic_ai.formats.markdown.blocks import MARKDOWN
 from agnostic_ai.formats.markdown.imports import Import, import_lines, with_imports, without_import_lines
@@ -14,9 +16,8 @@ from agnostic_ai.formats.markdown.prose import sub_outside_examples
 from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.edits import prose
 from agnostic_ai.importing.edits.sections import split_sections
-from agnostic_ai.importing.items import Item, Remark, file_name, names, slug
+from agnostic_ai.importing.items import Remark, names
 from agnostic_ai.importing.job import Job
-from agnostic_ai.importing.kinds.documents import without_headers
 from agnostic_ai.importing.kinds.instruction_files import (
     EntryFile,
     Role,
@@ -26,12 +27,11 @@ from agnostic_ai.importing.kinds.instruction_files import (
     users_text,
 )
 from agnostic_ai.importing.kinds.reviews import without_review
-from agnostic_ai.model.outputs import BLOCK, FILE
+from agnostic_ai.model.outputs import BLOCK, FILE, Claim
 from agnostic_ai.model.spec import INSTRUCTIONS
 from agnostic_ai.model.target import SHARED_FILE, Target
 from agnostic_ai.native.generated_text import is_quiet_bridge, pointed_file, pointed_globs, quiet_bridge
 from agnostic_ai.render.instructions.rules import read_rule
-from agnostic_ai.sync.planning.adopt_imported import Claim
 from agnostic_ai.sync.planning.verdicts import FINE, STALE
 
 _CONVERTERS_OWN_WORDS = r"<!--.*-->$|Please also reference the following|rules\[\d+\]|@\S*/memories/"

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from agnostic_ai.conversion.item import Item, slug
 from agnostic_ai.importing.drafts import Draft, Drafts
-from agnostic_ai.importing.items import Item, slug
 from agnostic_ai.importing.tree import Tree
 from agnostic_ai.model.kinds import prompt_part
 from agnostic_ai.model.target import Rules, Skills, Target

@@ -8,9 +8,9 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
+from agnostic_ai.conversion.tool_limits import TOOLS
 from agnostic_ai.formats.address import ANY_LIST, canonical, member
 from agnostic_ai.importing.job import Job
-from agnostic_ai.importing.kinds.tool_limits import TOOLS
 from agnostic_ai.model.capabilities import Capability, parse_capability
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.outputs import Output, is_entry

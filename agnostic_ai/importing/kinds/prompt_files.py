@@ -7,17 +7,17 @@ from collections.abc import Iterator
 
 from agnostic_ai import registry
 from agnostic_ai.base.spelling import some
+from agnostic_ai.conversion.documents import read_document
+from agnostic_ai.conversion.item import Item, file_name
+from agnostic_ai.conversion.tool_limits import unaliased, unknown_tools
 from agnostic_ai.formats.markdown.links import flattened
-from agnostic_ai.importing.items import Item, Remark, file_name, names
+from agnostic_ai.importing.items import Remark, names
 from agnostic_ai.importing.job import Job
-from agnostic_ai.importing.kinds.documents import read_document
 from agnostic_ai.importing.kinds.packages import in_package, package_folders
-from agnostic_ai.importing.kinds.tool_limits import unaliased, unknown_tools
-from agnostic_ai.model.outputs import FILE
+from agnostic_ai.model.outputs import FILE, Claim
 from agnostic_ai.model.target import Target
 from agnostic_ai.native.forms import SKILL_FILE, forms, known_folders, place_of, suffix_of
 from agnostic_ai.render.injections import braced
-from agnostic_ai.sync.planning.adopt_imported import Claim
 
 
 def find_items(job: Job, kind: str) -> Iterator[tuple[Target, Item]]:

@@ -9,24 +9,24 @@ from typing import Any
 
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.spelling import some
+from agnostic_ai.conversion.documents import read_document
+from agnostic_ai.conversion.item import Item
 from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.edits import prose
-from agnostic_ai.importing.items import Item, Remark, names
+from agnostic_ai.importing.items import Remark, names
 from agnostic_ai.importing.job import Job
-from agnostic_ai.importing.kinds.documents import read_document
 from agnostic_ai.importing.kinds.packages import keep_own_globs, with_free_name
 from agnostic_ai.importing.kinds.prompt_files import find_items
 from agnostic_ai.importing.reports.mentions import named_by_settings
 from agnostic_ai.model.globs import expand_braces
 from agnostic_ai.model.kinds import PROMPT_KINDS
-from agnostic_ai.model.outputs import FILE, Rendered
+from agnostic_ai.model.outputs import FILE, OnDisk, Rendered
 from agnostic_ai.model.spec import Asset
 from agnostic_ai.model.target import Json, Target
 from agnostic_ai.native.forms import SKILL_FILE, USER_ONLY, form_at
 from agnostic_ai.native.rule_files import GLOB_KEYS, is_same_value
 from agnostic_ai.render.instructions.rules import RULE_FIELDS
 from agnostic_ai.render.kept import source_body
-from agnostic_ai.sync.state.disk import OnDisk
 
 
 def import_prompts(job: Job) -> None:

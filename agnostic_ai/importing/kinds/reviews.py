@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+from agnostic_ai.conversion.documents import without_headers
+from agnostic_ai.conversion.item import Item, file_name
 from agnostic_ai.formats.markdown import fences
 from agnostic_ai.formats.markdown.blocks import MARKDOWN, hand_written
 from agnostic_ai.importing.edits import prose
-from agnostic_ai.importing.items import Item, file_name, names
+from agnostic_ai.importing.items import names
 from agnostic_ai.importing.job import Job
-from agnostic_ai.importing.kinds.documents import without_headers
-from agnostic_ai.model.outputs import BLOCK
+from agnostic_ai.model.outputs import BLOCK, Claim
 from agnostic_ai.model.target import Target
 from agnostic_ai.native.generated_text import is_pointer
-from agnostic_ai.sync.planning.adopt_imported import Claim
 
 
 def import_reviews(job: Job) -> None:

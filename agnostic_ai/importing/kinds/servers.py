@@ -7,18 +7,18 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from agnostic_ai.base.secrets import find_secret
+from agnostic_ai.conversion.item import Item
 from agnostic_ai.formats.address import canonical, lookup
 from agnostic_ai.importing.drafts import Draft
-from agnostic_ai.importing.items import Item, Remark
+from agnostic_ai.importing.items import Remark
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.keeping import is_kept, stays_as_written
 from agnostic_ai.importing.kinds.variables import Variables
-from agnostic_ai.model.target import At, Json, Mcp, Target
+from agnostic_ai.model.outputs import Claim
+from agnostic_ai.model.target import Json, Mcp, Target
 from agnostic_ai.native.rule_files import as_list
-from agnostic_ai.native.servers import CONNECTION, misshapen_key, read_entry, server_address
-from agnostic_ai.sync.planning.adopt_imported import Claim
+from agnostic_ai.native.servers import CONNECTION, STANDARD, misshapen_key, read_entry, server_address
 
-STANDARD = Mcp(At(None))
 _USUAL_KEYS = ("servers", "mcpServers")
 
 

@@ -9,23 +9,23 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from agnostic_ai.base.secrets import is_secret_setting
+from agnostic_ai.conversion.item import Item
 from agnostic_ai.formats.address import ABSENT, assign, canonical, describe, member
 from agnostic_ai.formats.markdown.blocks import pattern_markers
 from agnostic_ai.importing.drafts import Draft
-from agnostic_ai.importing.items import Item, Remark
+from agnostic_ai.importing.items import Remark
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.keeping import is_kept
 from agnostic_ai.importing.kinds.permissions import Permissions, entry_key
 from agnostic_ai.importing.kinds.shell_commands import settle_named_files
 from agnostic_ai.model.capabilities import Capability, capabilities
-from agnostic_ai.model.outputs import FILE, PATTERNS
+from agnostic_ai.model.outputs import FILE, PATTERNS, Claim
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import At, Settings, Target
 from agnostic_ai.model.values import DECISIONS, Permission
 from agnostic_ai.native.hook_words import TARGET_VARIABLE
 from agnostic_ai.native.rule_files import as_list
 from agnostic_ai.render.permissions import shared_permissions
-from agnostic_ai.sync.planning.adopt_imported import Claim
 
 Address = tuple[Any, ...]
 

@@ -7,12 +7,10 @@ import re
 from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.keeping import is_kept
-from agnostic_ai.model.outputs import FILE
+from agnostic_ai.model.outputs import FILE, Claim, OnDisk
 from agnostic_ai.model.target import Target
 from agnostic_ai.native.hook_words import ROOT_VARIABLE as ROOT
 from agnostic_ai.render.hooks.scripts import needs_helper
-from agnostic_ai.sync.planning.adopt_imported import Claim
-from agnostic_ai.sync.state.disk import OnDisk
 
 SCRIPTS = f"{SOURCE}/scripts"
 

@@ -6,8 +6,9 @@ import re
 from itertools import chain, count
 
 from agnostic_ai.base.secrets import find_secret, is_secret_setting
+from agnostic_ai.conversion.item import Item, slug
 from agnostic_ai.formats.address import canonical
-from agnostic_ai.importing.items import Item, Variable, slug
+from agnostic_ai.importing.items import Variable
 from agnostic_ai.importing.job import Job
 from agnostic_ai.render.references import REFERENCE
 

@@ -10,12 +10,12 @@ from agnostic_ai.base.errors import InputError
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.reports.new_programs import Comparison, Program, new_programs
 from agnostic_ai.importing.reports.next_sync import plan_next_sync
+from agnostic_ai.model.outputs import OnDisk
 from agnostic_ai.native.files import sites_of
 from agnostic_ai.native.loading import load_of
 from agnostic_ai.registry import get_target
 from agnostic_ai.sync.planning.adopt_imported import Adoption
 from agnostic_ai.sync.run import Run
-from agnostic_ai.sync.state.disk import OnDisk
 
 
 class HarnessForecast(NamedTuple):

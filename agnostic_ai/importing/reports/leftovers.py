@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from agnostic_ai import registry
 from agnostic_ai.importing.converters import CONVERTERS
 from agnostic_ai.importing.job import Job
-from agnostic_ai.sync.planning.adopt_imported import Claim
+from agnostic_ai.model.outputs import Claim
 
 # These have no declaration to read. A plugin that adds one takes its paths off this list.
 _WITHOUT_TARGET = {

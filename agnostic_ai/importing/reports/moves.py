@@ -11,8 +11,7 @@ from agnostic_ai.base.spelling import some
 from agnostic_ai.base.workspace import MANIFEST_NAMES
 from agnostic_ai.importing.items import Remark
 from agnostic_ai.importing.job import Job
-from agnostic_ai.model.outputs import BLOCK, FILE
-from agnostic_ai.sync.planning.adopt_imported import Claim
+from agnostic_ai.model.outputs import BLOCK, FILE, Claim
 from agnostic_ai.sync.state.lockfile import LOCK
 
 _PATH = r"[\w./-]*\w"

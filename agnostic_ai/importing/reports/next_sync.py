@@ -8,14 +8,14 @@ from pathlib import Path
 
 from agnostic_ai.base.errors import Findings
 from agnostic_ai.base.workspace import Workspace
-from agnostic_ai.model.outputs import LINK_MODE
+from agnostic_ai.load import load_with
+from agnostic_ai.model.outputs import LINK_MODE, OnDisk
 from agnostic_ai.model.spec import Asset, Source
 from agnostic_ai.native.files import Planned
-from agnostic_ai.source.load import load_with
-from agnostic_ai.source.reader import MAX_ASSET_BYTES, Reader
+from agnostic_ai.source.reader import MAX_ASSET_BYTES, SourceReader
 from agnostic_ai.sync.planning.adopt_imported import Adoption
 from agnostic_ai.sync.run import Options, Run, prepare_on
-from agnostic_ai.sync.state.disk import Disk, OnDisk
+from agnostic_ai.sync.state.disk import Disk
 
 
 def plan_next_sync(adoption: Adoption, written: Mapping[Path, OnDisk]) -> tuple[Run, Planned]:
@@ -44,7 +44,7 @@ def _real(path: Path | str) -> Path:
     return Path(os.path.realpath(path))
 
 
-class _ImportedReader(Reader):
+class _ImportedReader(SourceReader):
     """Reads the source as import is about to leave it."""
 
     def __init__(self, workspace: Workspace, files: Mapping[Path, OnDisk]) -> None:

@@ -49,7 +49,7 @@ def cutting_loads(stores: Stores) -> list[MemoryLoad]:
 
 def harness_loads(stores: Stores) -> list[MemoryLoad]:
     """How each target gets the index, as the outputs that sync would write show it."""
-    from agnostic_ai.source.load import load
+    from agnostic_ai.load import load
 
     workspace = find_project()
     home = home_workspace()

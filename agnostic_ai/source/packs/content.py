@@ -13,7 +13,7 @@ from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.model.kinds import KINDS
 from agnostic_ai.model.spec import Asset
 from agnostic_ai.source.packs.lock import OWN, Pin
-from agnostic_ai.source.reader import Reader
+from agnostic_ai.source.reader import SourceReader
 
 Files = Mapping[str, Asset]
 
@@ -22,7 +22,7 @@ SINGLE_FILES = ("AGNOSTIC_AI.md", "LICENSE", "LICENSE.md", "LICENSE.txt")
 RECEIPT = ".pack.json"  # The receipt says what was copied, which tells an old copy from an edited one.
 
 
-class _BoundedReader(Reader):
+class _BoundedReader(SourceReader):
     """Reads a pack, which no approval lets out of its own files."""
 
     def __init__(self, workspace: Workspace, findings: Findings) -> None:

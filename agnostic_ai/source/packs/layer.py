@@ -12,11 +12,10 @@ from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.source.packs import copies
 from agnostic_ai.source.packs.content import Files, write_files
 from agnostic_ai.source.packs.lock import Pin
-from agnostic_ai.source.packs.published import Converted
-from agnostic_ai.source.reader import Reader
+from agnostic_ai.source.reader import SourceReader
 
 
-class PackReader(Reader):
+class PackReader(SourceReader):
     """Names a pack's files by their usual place, wherever they are, so that the outputs are the same."""
 
     def __init__(self, workspace: Workspace, findings: Findings, name: str, folder: Path) -> None:
@@ -27,13 +26,6 @@ class PackReader(Reader):
 
     def label(self, path: Path) -> str:
         return self.workspace.label(self.workspace.source / "packs" / self.name / path.relative_to(self.folder))
-
-
-def read_published(workspace: Workspace, pin: Pin, files: Files) -> Converted:
-    """A plugin or a set of skills is kept as it was published, and is read as `import` reads a harness's files."""
-    from agnostic_ai.importing.plugins.convert import convert
-
-    return convert(workspace, pin, files)
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from agnostic_ai.base.files import write_atomic
 from agnostic_ai.base.workspace import Workspace, enters_git
 from agnostic_ai.formats.yaml.reader import parse_yaml
 from agnostic_ai.model.globs import is_inner_path
-from agnostic_ai.source.reader import Reader
+from agnostic_ai.source.reader import SourceReader
 
 PACKS_LOCK = "agnostic.packs.lock"
 VERSION = 2  # A lock whose packs need none of the newer keys is still written as version 1.
@@ -86,7 +86,7 @@ def read_pins(workspace: Workspace) -> list[Pin]:
 
 def _entries(workspace: Workspace, path: Path) -> tuple[list[Any], Mapping[Any, int]]:
     """The lock's list of packs, and the line of each key."""
-    reader = Reader(workspace, Findings())
+    reader = SourceReader(workspace, Findings())
     reader.check_inside(path)
     data, lines = parse_yaml(reader.text(path, PACKS_LOCK), PACKS_LOCK)
     if data is None:

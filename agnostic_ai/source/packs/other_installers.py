@@ -11,7 +11,7 @@ from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.formats.address import canonical
 from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.model.spec import Project
-from agnostic_ai.source.reader import Reader
+from agnostic_ai.source.reader import SourceReader
 
 
 def installed_skills(workspace: Workspace) -> dict[str, str]:
@@ -38,6 +38,6 @@ def _data(workspace: Workspace, name: str) -> dict[str, Any]:
     path, label = workspace.root / name, workspace.label(name)
     if not inputs.lexists(path):
         return {}
-    reader = Reader(workspace, Findings())
+    reader = SourceReader(workspace, Findings())
     reader.check_inside(path)
     return parse_mapping(reader.text(path, label), label)

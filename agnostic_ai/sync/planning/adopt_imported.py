@@ -3,31 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from agnostic_ai.base.files import write_atomic
 from agnostic_ai.base.state_files import LEDGER
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.markdown.blocks import defuse, without_go_output
 from agnostic_ai.formats.text import decode, unix_lines
-from agnostic_ai.model.outputs import BLOCK, FILE, is_entry
+from agnostic_ai.model.outputs import BLOCK, FILE, Claim, OnDisk, is_entry
 from agnostic_ai.sync.planning.undo import UndoLog
-from agnostic_ai.sync.state.disk import Disk, OnDisk
+from agnostic_ai.sync.state.disk import Disk
 from agnostic_ai.sync.state.documents import digest, markers_of, open_document
 from agnostic_ai.sync.state.ledger import Displaced, Key, Record, first_ledger
 from agnostic_ai.sync.state.lockfile import LOCK
 from agnostic_ai.sync.state.records import Records
-
-
-class Claim(NamedTuple):
-    """A slot whose content the source now holds. A block's claim covers the text around it too."""
-
-    path: str
-    slot: str
-    targets: tuple[str, ...]
-    is_users: bool = True  # False for an output, edited or not: `clean` has nothing to give back
-    specs: tuple[str, ...] = ()
-    is_kept: bool = False  # The file stays at its path, so no clone's `clean` may remove it.
 
 
 class Adoption:

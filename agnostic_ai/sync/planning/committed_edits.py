@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.workspace import MANIFEST_NAMES, SOURCE
 from agnostic_ai.formats.address import ABSENT
+from agnostic_ai.load import load
 from agnostic_ai.model.outputs import BLOCK, PATTERNS
-from agnostic_ai.source.load import load
 from agnostic_ai.sync.desired.selection import Filters, select_targets
 from agnostic_ai.sync.desired.wanted import gather
 from agnostic_ai.sync.planning.verdicts import EDITED, Verdict

@@ -13,7 +13,7 @@ from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.markdown.blocks import without_comment_header
 from agnostic_ai.formats.structured import comments_in
 from agnostic_ai.formats.text import read_text
-from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, Output, is_entry
+from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, OnDisk, Output, is_entry
 from agnostic_ai.sync.migration.marks import has_go_output
 from agnostic_ai.sync.planning.undo import UndoLog
 from agnostic_ai.sync.planning.verdicts import (
@@ -28,7 +28,6 @@ from agnostic_ai.sync.planning.verdicts import (
     SlotJudge,
     Verdict,
 )
-from agnostic_ai.sync.state.disk import OnDisk
 from agnostic_ai.sync.state.documents import as_checked_in, digest
 from agnostic_ai.sync.state.ledger import Key, Ledger, Record, first_ledger
 from agnostic_ai.sync.state.lockfile import LOCK, Lock

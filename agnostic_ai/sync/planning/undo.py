@@ -7,8 +7,7 @@ from typing import Any
 
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.text import read_text
-from agnostic_ai.model.outputs import FILE
-from agnostic_ai.sync.state.disk import OnDisk
+from agnostic_ai.model.outputs import FILE, OnDisk
 from agnostic_ai.sync.state.documents import Unmarked, digest, family, holds, markers_of, open_document
 from agnostic_ai.sync.state.ledger import Displaced, Key, Ledger, Original, Record
 from agnostic_ai.sync.state.records import Records

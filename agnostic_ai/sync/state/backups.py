@@ -12,7 +12,8 @@ from typing import NamedTuple
 from agnostic_ai.base.boundary import Boundary
 from agnostic_ai.base.files import TEMP_SUFFIX, write_atomic
 from agnostic_ai.base.workspace import Workspace
-from agnostic_ai.sync.state.disk import Disk, OnDisk
+from agnostic_ai.model.outputs import OnDisk
+from agnostic_ai.sync.state.disk import Disk
 
 MEMORY = "memory"  # This folder is no backup of sync: `memory restore` reads it.
 OUTSIDE = "_outside"  # This folder holds files from beyond the home, under their absolute paths.

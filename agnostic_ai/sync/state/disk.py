@@ -4,21 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
 
 from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.git import Git
 from agnostic_ai.base.workspace import MANIFEST_NAMES, Workspace, enters_git
-from agnostic_ai.model.outputs import LINK_MODE
+from agnostic_ai.model.outputs import LINK_MODE, OnDisk
 from agnostic_ai.source.manifest import GIT_EXCLUDE
 from agnostic_ai.sync.migration.marks import GO_STATE_FILES
 from agnostic_ai.sync.state.search import files_below
-
-
-class OnDisk(NamedTuple):
-    data: bytes
-    mode: int
 
 
 class Disk:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 
+from agnostic_ai.conversion.item import Item
+from agnostic_ai.conversion.tool_limits import agent_limits
 from agnostic_ai.formats.markdown import fences
 from agnostic_ai.formats.markdown.blocks import GENERATED
 from agnostic_ai.formats.markdown.frontmatter import frontmatter_text
 from agnostic_ai.formats.markdown.prose import sub_outside_examples
 from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.yaml.repair import parse_loosely
-from agnostic_ai.importing.items import Item
-from agnostic_ai.importing.kinds.tool_limits import agent_limits
 from agnostic_ai.model.kinds import (
     BY_NAME,
     prompt_part,

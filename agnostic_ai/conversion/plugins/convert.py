@@ -5,13 +5,13 @@ from __future__ import annotations
 import posixpath
 import re
 
+from agnostic_ai.base.env_files import is_env_file
 from agnostic_ai.base.workspace import Workspace
+from agnostic_ai.conversion.plugins.hooks import read_hooks
+from agnostic_ai.conversion.plugins.plugin import Plugin
+from agnostic_ai.conversion.plugins.prompts import read_context, read_documents, read_skills
+from agnostic_ai.conversion.plugins.servers import read_servers
 from agnostic_ai.formats.address import canonical
-from agnostic_ai.guards.secrets import is_env_file
-from agnostic_ai.importing.plugins.hooks import read_hooks
-from agnostic_ai.importing.plugins.plugin import Plugin
-from agnostic_ai.importing.plugins.prompts import read_context, read_documents, read_skills
-from agnostic_ai.importing.plugins.servers import read_servers
 from agnostic_ai.model.spec import Asset, Bundle, Manifest, Project
 from agnostic_ai.source.packs.content import Files
 from agnostic_ai.source.packs.lock import Pin

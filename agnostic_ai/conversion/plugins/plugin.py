@@ -11,11 +11,11 @@ from typing import Any
 from agnostic_ai import registry
 from agnostic_ai.base.errors import Findings, InputError, bad_input
 from agnostic_ai.base.workspace import Workspace
+from agnostic_ai.conversion.item import Item
 from agnostic_ai.formats.markdown.frontmatter import markdown
 from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.formats.yaml.writer import dump_yaml
-from agnostic_ai.importing.items import Item
 from agnostic_ai.model.globs import is_inner_path
 from agnostic_ai.model.kinds import BY_NAME
 from agnostic_ai.model.spec import Asset, Manifest, Project, Spec
@@ -24,7 +24,7 @@ from agnostic_ai.source.checks import check_project
 from agnostic_ai.source.packs.content import Files
 from agnostic_ai.source.packs.lock import Pin
 from agnostic_ai.source.packs.published import CLAUDE, FORMATS, LISTING, OPEN, OPEN_SCHEMA, Format, LeftOut
-from agnostic_ai.source.reader import MAX_ASSET_BYTES, Reader
+from agnostic_ai.source.reader import MAX_ASSET_BYTES, SourceReader
 from agnostic_ai.source.specs import read_specs
 
 
@@ -136,7 +136,7 @@ class Plugin:
         return specs[0]._replace(fields=fields, lines={})
 
 
-class _OneText(Reader):
+class _OneText(SourceReader):
     """Shows the spec reader a file that exists only in memory."""
 
     def __init__(self, workspace: Workspace, findings: Findings, name: str, text: str) -> None:

@@ -5,16 +5,16 @@ from __future__ import annotations
 import posixpath
 from typing import Any
 
+from agnostic_ai.base.env_files import is_env_file
 from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.spelling import some
+from agnostic_ai.conversion.documents import read_document
+from agnostic_ai.conversion.item import Item, file_name
+from agnostic_ai.conversion.plugins.plugin import Plugin
+from agnostic_ai.conversion.plugins.roots import in_prompt
+from agnostic_ai.conversion.tool_limits import unaliased, unknown_tools
 from agnostic_ai.formats.markdown import fences
 from agnostic_ai.formats.markdown.imports import import_lines
-from agnostic_ai.guards.secrets import is_env_file
-from agnostic_ai.importing.items import Item, file_name
-from agnostic_ai.importing.kinds.documents import read_document
-from agnostic_ai.importing.kinds.tool_limits import unaliased, unknown_tools
-from agnostic_ai.importing.plugins.plugin import Plugin
-from agnostic_ai.importing.plugins.roots import in_prompt
 from agnostic_ai.model.spec import ROUTING_FIELDS
 from agnostic_ai.model.target import Json, Target
 from agnostic_ai.native.forms import USER_ONLY

@@ -6,7 +6,7 @@ import posixpath
 import re
 
 from agnostic_ai.base.errors import bad_input
-from agnostic_ai.importing.plugins.plugin import Plugin
+from agnostic_ai.conversion.plugins.plugin import Plugin
 from agnostic_ai.model.target import BUNDLES
 from agnostic_ai.native.hook_words import ROOT_VARIABLE
 from agnostic_ai.source.packs.published import PLUGIN_ROOT

@@ -8,12 +8,10 @@ from itertools import count
 
 from agnostic_ai import registry
 from agnostic_ai.base.errors import bad_input
-from agnostic_ai.formats.address import canonical
-from agnostic_ai.importing.items import Item
-from agnostic_ai.importing.kinds.hook_files import NativeHook, handler_fields
-from agnostic_ai.importing.kinds.hooks import hook_name
-from agnostic_ai.importing.plugins.plugin import Plugin
-from agnostic_ai.importing.plugins.roots import (
+from agnostic_ai.conversion.hooks import FoundHook, handler_fields, hook_name
+from agnostic_ai.conversion.item import Item
+from agnostic_ai.conversion.plugins.plugin import Plugin
+from agnostic_ai.conversion.plugins.roots import (
     DATA,
     ROOT,
     bundle_folder,
@@ -22,7 +20,8 @@ from agnostic_ai.importing.plugins.roots import (
     name_missing_files,
     with_neutral_names,
 )
-from agnostic_ai.importing.plugins.shell import shell_word
+from agnostic_ai.conversion.plugins.shell import shell_word
+from agnostic_ai.formats.address import canonical
 from agnostic_ai.model.events import COMMON_DIALECT, COMMON_EVENTS
 from agnostic_ai.model.target import Json, Target
 from agnostic_ai.native.hook_layout import InstalledHook, MalformedHook, read_hook_file
@@ -60,7 +59,7 @@ def _author(plugin: Plugin, events: Json) -> Target:
 def _add(plugin: Plugin, author: Target, path: str, found: InstalledHook, number: int) -> None:
     """`number` counts the handlers that have this event, matcher and command."""
     assert author.hooks
-    fields, own = handler_fields(author.hooks, NativeHook(path, found.slot, found.event, found.matcher, found.value))
+    fields, own = handler_fields(author.hooks, FoundHook(path, found.slot, found.event, found.matcher, found.value))
     published, name = dict(fields), _free_name(plugin, hook_name(fields))
     fields = {key: value for key, value in fields.items() if value is not False}
     if fields.get("shell") == "bash":  # Every other harness uses a POSIX shell anyway.

@@ -17,7 +17,7 @@ from agnostic_ai.source.includes import included_files
 from agnostic_ai.source.layers import stack
 from agnostic_ai.source.manifest import Manifests, read_manifests
 from agnostic_ai.source.packs.lock import OWN, Pin, read_pins
-from agnostic_ai.source.reader import Reader
+from agnostic_ai.source.reader import SourceReader
 from agnostic_ai.source.restrictions import with_lifts_applied
 from agnostic_ai.source.specs import read_body, read_specs
 
@@ -29,10 +29,10 @@ Fetching = Literal["borrow", "keep", "never"]
 
 def load(workspace: Workspace, fetching: Fetching = "borrow") -> Source:
     """Read everything once. Raises InputError with every problem found."""
-    return load_with(Reader(workspace, Findings()), fetching)
+    return load_with(SourceReader(workspace, Findings()), fetching)
 
 
-def load_with(reader: Reader, fetching: Fetching = "borrow") -> Source:
+def load_with(reader: SourceReader, fetching: Fetching = "borrow") -> Source:
     workspace, findings = reader.workspace, reader.findings
     loader = _Loader(reader)
     manifests = loader.read_manifests()
@@ -54,7 +54,7 @@ def load_with(reader: Reader, fetching: Fetching = "borrow") -> Source:
 def load_kind(workspace: Workspace, kind: str) -> Project:
     """The specs of one kind alone, so that a mistake in a rule does not reach the hooks. Nothing is fetched."""
     findings = Findings()
-    loader = _Loader(Reader(workspace, findings), only=kind)
+    loader = _Loader(SourceReader(workspace, findings), only=kind)
     manifests = loader.read_manifests()
     loader.read_packs("never")
     project = loader.project(manifests.personal, with_local=True)
@@ -77,24 +77,26 @@ def load_pack(workspace: Workspace, name: str, folder: Path, findings: Findings)
 
 def load_pinned(workspace: Workspace, pin: Pin, folder: Path, findings: Findings) -> Project:
     """One pack of any layout alone, from the folder that holds its files."""
-    from agnostic_ai.source.packs.content import read_copy
-    from agnostic_ai.source.packs.layer import read_published
-
     if pin.layout == OWN:
         return load_pack(workspace, pin.name, folder, findings)
-    return read_published(workspace, pin, read_copy(folder, pin)).project
+
+    from agnostic_ai.conversion.plugins.convert import convert
+    from agnostic_ai.source.packs.content import read_copy
+
+    # A plugin or a set of skills is kept as it was published, so each load converts it.
+    return convert(workspace, pin, read_copy(folder, pin)).project
 
 
 def load_manifests(workspace: Workspace) -> Manifests:
     """For commands that need the settings but no specs."""
     findings = Findings()
-    manifests = read_manifests(Reader(workspace, findings))
+    manifests = read_manifests(SourceReader(workspace, findings))
     findings.raise_errors()
     return manifests
 
 
 class _Loader:
-    def __init__(self, reader: Reader, only: str = "") -> None:
+    def __init__(self, reader: SourceReader, only: str = "") -> None:
         self.reader = reader
         self.only = only  # If this names a kind, nothing else of the project is read.
         self.local_sources: dict[str, str] = {}

@@ -11,11 +11,9 @@ import re
 from typing import Any
 
 from agnostic_ai.base.errors import bad_input
-from agnostic_ai.formats.address import canonical
-from agnostic_ai.importing.items import Item, slug
-from agnostic_ai.importing.kinds.servers import STANDARD
-from agnostic_ai.importing.plugins.plugin import Plugin
-from agnostic_ai.importing.plugins.roots import (
+from agnostic_ai.conversion.item import Item, slug
+from agnostic_ai.conversion.plugins.plugin import Plugin
+from agnostic_ai.conversion.plugins.roots import (
     DATA,
     ROOT,
     bundle_folder,
@@ -24,11 +22,12 @@ from agnostic_ai.importing.plugins.roots import (
     name_missing_files,
     with_neutral_names,
 )
-from agnostic_ai.importing.plugins.shell import shell_word
+from agnostic_ai.conversion.plugins.shell import shell_word
+from agnostic_ai.formats.address import canonical
 from agnostic_ai.model.spec import Asset
 from agnostic_ai.model.target import Json, Mcp
 from agnostic_ai.native.hook_words import ROOT_VARIABLE
-from agnostic_ai.native.servers import misshapen_key, read_entry
+from agnostic_ai.native.servers import STANDARD, misshapen_key, read_entry
 from agnostic_ai.registry import all_targets
 from agnostic_ai.render.references import REFERENCE
 from agnostic_ai.source.packs.published import OPEN
