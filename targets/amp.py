@@ -9,7 +9,7 @@ TARGET = api.Target(
     title="Amp",
     evidence=api.PEER_REPORTS,
     folder=".amp",
-    home=api.Home(".config/amp"),
+    home=api.Home(".config/amp", "XDG_CONFIG_HOME", "amp"),
     instructions=api.Instructions(api.At("AGENTS.md", "AGENTS.md"), nested="start"),
     skills=api.Skills(api.SHARED_SKILLS),
     mcp=api.Mcp(SETTINGS, ("amp.mcpServers",), types={"stdio": None, "http": None}, defaults=False),

@@ -37,7 +37,7 @@ TARGET = api.Target(
         subagent_guard="holds",
     ),
     folder=".codebuddy",
-    home=api.Home(".codebuddy"),
+    home=api.Home(".codebuddy", "CODEBUDDY_CONFIG_DIR"),
     signs=(".codebuddy", "CODEBUDDY.md"),
     instructions=api.Instructions(api.At("CODEBUDDY.md", "CODEBUDDY.md"), nested="start"),
     rules=api.Rules(

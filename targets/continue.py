@@ -29,7 +29,7 @@ TARGET = api.Target(
         subagent_guard="no tool",
     ),
     folder=".continue",
-    home=api.Home(".continue"),
+    home=api.Home(".continue", "CONTINUE_GLOBAL_DIR"),
     instructions=api.Instructions(api.At("AGENTS.md"), nested="start"),
     rules=api.Rules(
         api.inside(".continue", "rules"), lambda rule: api.mdc_frontmatter(rule) | {"globs": list(rule.globs) or None}

@@ -19,7 +19,7 @@ TARGET = api.Target(
         subagent_guard="no tool",
     ),
     folder=".crush",
-    home=api.Home(".config/crush"),
+    home=api.Home(".config/crush", "XDG_CONFIG_HOME", "crush"),
     signs=(".crush", "crush.json", "CRUSH.md"),
     instructions=api.Instructions(
         api.At("AGENTS.md", "CRUSH.md"),

@@ -9,7 +9,9 @@ TARGET = api.Target(
     title="Goose",
     evidence=api.PEER_REPORTS,
     folder=".goose",
-    home=api.Home(".config/goose"),
+    home=api.Home(
+        ".config/goose", "XDG_CONFIG_HOME", "goose", "%APPDATA%/Block/goose/config", variable_on=("linux", "darwin")
+    ),
     signs=(".goose", ".goosehints"),
     instructions=api.Instructions(api.At("AGENTS.md", ".goosehints"), nested="start"),
     skills=api.Skills(api.SHARED_SKILLS),

@@ -23,7 +23,7 @@ TARGET = api.Target(
     ),
     launch=api.Launch("kilo", "--prompt", ("run",)),
     folder=".kilo",
-    home=api.Home(".config/kilo"),
+    home=api.Home(".config/kilo", "XDG_CONFIG_HOME", "kilo"),
     signs=(".kilo", "kilo.jsonc", ".kilocode"),
     instructions=api.Instructions(api.At("AGENTS.md", "AGENTS.md"), listing=api.Key(CONFIG, ("instructions",))),
     skills=api.Skills(api.At(".kilo/skills", "~/.kilo/skills")),

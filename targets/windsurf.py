@@ -29,7 +29,7 @@ TARGET = api.Target(
     title="Windsurf",
     evidence=api.PEER_REPORTS,
     folder=".devin",
-    home=api.Home(".config/devin"),
+    home=api.Home(".config/devin", "XDG_CONFIG_HOME", "devin", "%APPDATA%/devin", variable_on=("linux", "darwin")),
     signs=(".devin", ".windsurf", ".windsurfrules"),
     aliases=("devin",),
     instructions=api.Instructions(

@@ -17,7 +17,7 @@ TARGET = api.Target(
     title="Zed",
     evidence=api.PEER_REPORTS,
     folder=".zed",
-    home=api.Home(".config/zed"),
+    home=api.Home(".config/zed", "XDG_CONFIG_HOME", "zed", "%APPDATA%/Zed", variable_on=("linux",)),
     instructions=api.Instructions(
         api.At("AGENTS.md", "AGENTS.md"),
         fallbacks=(api.At("CLAUDE.md"), api.At("GEMINI.md")),

@@ -17,8 +17,9 @@ from agnostic_ai.model.outputs import Survey
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.restrictions import Restrictions
 from agnostic_ai.model.spec import Manifest
-from agnostic_ai.model.target import At, Environments, Target
+from agnostic_ai.model.target import At, Environments, Home, Target
 
+SYSTEM_NAMES = {"linux": "Linux", "darwin": "macOS", "win32": "Windows"}
 COLUMNS = tuple(IN_TARGET_LISTS.get(kind, kind) for kind in KIND_NAMES)
 RESTRICTION_HEADINGS = {
     "read": "Denied read",
@@ -113,8 +114,8 @@ def _restrictions(targets: Iterable[Target]) -> list[str]:
 def _section(target: Target) -> list[str]:
     """The target's paths, and then the `support.md` in its folder, if it has one."""
     summary = f"{target.title}."
-    if target.home and target.home.variable:
-        summary += f" `{target.home.variable}` moves its user folder."
+    if target.home:
+        summary += _user_folder(target.home)
     lines = ["", f"## {target.name}", "", summary, "", "| Kind | Project | User |", "|---|---|---|"]
     project, user = support(target), support(target, True)
     for kind in COLUMNS:
@@ -124,6 +125,18 @@ def _section(target: Target) -> list[str]:
     if details.is_file():
         lines += ["", details.read_text("utf-8").strip()]
     return lines
+
+
+def _user_folder(home: Home) -> str:
+    text = ""
+    if home.variable and home.variable_on:
+        systems = " and ".join(SYSTEM_NAMES.get(system, system) for system in home.variable_on)
+        text += f" On {systems}, `{home.variable}` moves its user folder."
+    elif home.variable:
+        text += f" `{home.variable}` moves its user folder."
+    if home.windows:
+        text += f" On Windows, `{home.windows}` takes the place of `~/{home.path}`."
+    return text
 
 
 def _cell(path: str | None) -> str:

@@ -23,7 +23,7 @@ class Survey(NamedTuple):
     """The few facts about the tree that placement needs."""
 
     user_home: str | None = None  # Only `--global` sets the user's home.
-    moved_homes: Mapping[str, str] = {}  # Each target whose Home a variable moves has its new place here.
+    moved_homes: Mapping[str, str] = {}  # Each Home that a variable or the system moves has its place here.
     links: Mapping[str, str] = {}  # Each place behind a link maps to its real path.
     hand_written: Mapping[str, str] = {}  # Each instruction file maps to the user's text in it.
     foreign: Mapping[str, Mapping[str, Any]] = {}  # Each structured file maps to the user's data in it.

@@ -57,6 +57,8 @@ class Home(NamedTuple):
     path: str  # This path starts at the user's home.
     variable: str = ""  # This environment variable moves the folder.
     beneath: str = ""  # If the variable names a parent folder, this is the path from there.
+    windows: str = ""  # Windows has the folder here instead. The path starts with `%APPDATA%` or `%LOCALAPPDATA%`.
+    variable_on: tuple[str, ...] = ()  # If this lists values of `sys.platform`, the variable counts only there.
 
 
 class Machine(NamedTuple):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -16,13 +17,16 @@ from agnostic_ai.formats.text import read_text
 from agnostic_ai.model.outputs import Survey
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import Manifest
-from agnostic_ai.model.target import Machine, Target
+from agnostic_ai.model.target import Home, Machine, Target
+
+# These are the places of Windows's own folders in the user's home, for a process that lacks their variables.
+_WINDOWS_FOLDERS = {"APPDATA": "AppData/Roaming", "LOCALAPPDATA": "AppData/Local"}
 
 
 def resolve_locations(workspace: Workspace, targets: Sequence[Target]) -> Survey:
     """Just enough to resolve the targets' places."""
     if workspace.is_global:
-        survey = Survey(workspace.root.as_posix(), _moved_homes(targets))
+        survey = Survey(workspace.root.as_posix(), _moved_homes(workspace.root, targets))
     else:
         survey = Survey()
     paths = Paths(Manifest("", {}), survey)
@@ -42,12 +46,23 @@ def resolve_locations(workspace: Workspace, targets: Sequence[Target]) -> Survey
     return survey._replace(moved_places={target.name: moves(target) for target in targets if target.relocate})
 
 
-def _moved_homes(targets: Sequence[Target]) -> dict[str, str]:
-    return {
-        target.name: _absolute(os.path.join(value, target.home.beneath))
-        for target in targets
-        if target.home and target.home.variable and (value := inputs.variable(target.home.variable))
-    }
+def _moved_homes(user_home: Path, targets: Sequence[Target]) -> dict[str, str]:
+    moved = {}
+    for target in targets:
+        if target.home and (place := _moved_home(user_home, target.home)):
+            moved[target.name] = _absolute(place)
+    return moved
+
+
+def _moved_home(user_home: Path, home: Home) -> str:
+    """The harness's folder on this machine. The text is empty if that is the declared path."""
+    variable_counts = not home.variable_on or sys.platform in home.variable_on
+    if home.variable and variable_counts and (value := inputs.variable(home.variable)):
+        return os.path.join(value, home.beneath)
+    if home.windows and sys.platform == "win32":
+        _, name, rest = home.windows.split("%")
+        return (inputs.variable(name) or str(user_home / _WINDOWS_FOLDERS[name])) + rest
+    return ""
 
 
 def _absolute(path: str) -> str:

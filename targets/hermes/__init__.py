@@ -52,7 +52,7 @@ TARGET = api.Target(
         guard="global",
         subagent_guard="global",
     ),
-    home=api.Home(".hermes", "HERMES_HOME"),
+    home=api.Home(".hermes", "HERMES_HOME", windows="%LOCALAPPDATA%/hermes"),
     memory_reader="agnostic_ai.targets.hermes.memory",
     signs=(".hermes.md", "HERMES.md", ".hermes"),
     instructions=api.Instructions(

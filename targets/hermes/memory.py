@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,9 +10,6 @@ from agnostic_ai.plugin import memory as api
 
 def places(around: api.Surroundings) -> Iterator[Path]:
     yield around.in_home("memories")
-    # Its Windows installer uses another folder, unless the user has named one.
-    if "LOCALAPPDATA" in os.environ and not os.environ.get("HERMES_HOME"):
-        yield Path(os.environ["LOCALAPPDATA"], "hermes", "memories")
 
 
 def read(around: api.Surroundings, place: Path) -> Iterator[api.Proposal]:

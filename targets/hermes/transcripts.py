@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -26,7 +27,10 @@ class Hermes(api.Rows):
     owner, table = "Hermes", "messages"
 
     def databases(self) -> list[Path]:
-        return list(api.tool_home("HERMES_HOME", ".hermes").glob("state.db"))
+        default = ".hermes"
+        if sys.platform == "win32":
+            default = str(api.tool_home("LOCALAPPDATA", "AppData/Local") / "hermes")
+        return list(api.tool_home("HERMES_HOME", default).glob("state.db"))
 
     def sessions(self, database: Connection, path: Path) -> Iterator[tuple[float, api.Transcript]]:
         query = """SELECT (SELECT max(timestamp) FROM messages WHERE session_id = sessions.id), id, cwd

@@ -74,11 +74,14 @@ class Places:
     def _by_target(self) -> dict[str, tuple[tuple[str, ...], Sequence[str]]]:
         targets = registry.all_targets()
         survey = resolve_locations(self.workspace, targets)
-        both = Paths(self.manifest, survey), Paths(Manifest("", {}), survey._replace(moved_places={}))
-        return {target.name: (self._fixed(target, both), self._nested(target)) for target in targets}
+        unmoved = survey._replace(moved_places={})
+        layouts = [Paths(self.manifest, survey), Paths(Manifest("", {}), unmoved)]
+        if survey.moved_homes:  # An earlier sync may have written to the declared folders.
+            layouts.append(Paths(Manifest("", {}), unmoved._replace(moved_homes={})))
+        return {target.name: (self._fixed(target, layouts), self._nested(target)) for target in targets}
 
-    def _fixed(self, target: Target, both: Sequence[Paths]) -> tuple[str, ...]:
-        found = [paths.named_path(target, at, option) for paths in both for at, option in target.places()]
+    def _fixed(self, target: Target, layouts: Sequence[Paths]) -> tuple[str, ...]:
+        found = [paths.named_path(target, at, option) for paths in layouts for at, option in target.places()]
         if not self.workspace.is_global:
             found += self._kept(target)
         return tuple({f"{path}/" for path in found if path})
