@@ -88,7 +88,7 @@ def load_pinned(workspace: Workspace, pin: Pin, folder: Path, findings: Findings
 
 
 def load_manifests(workspace: Workspace) -> Manifests:
-    """For commands that need the settings but no specs."""
+    """The manifests alone, for commands that need the settings but no specs."""
     findings = Findings()
     manifests = read_manifests(SourceReader(workspace, findings))
     findings.raise_errors()

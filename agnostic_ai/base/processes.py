@@ -12,7 +12,7 @@ from typing import Any
 
 
 def end_with_children(process: subprocess.Popen[Any]) -> None:
-    """For a process started with `start_new_session`. One that has ended by itself is left alone."""
+    """End a process that was started with `start_new_session`, with its children, unless it has ended."""
     if process.poll() is not None:
         return
     if sys.platform == "win32":

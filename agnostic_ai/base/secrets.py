@@ -89,7 +89,7 @@ _SECRET_NAME = r"(?i)token|secret|passw(?:or)?d|api[_-]?key|access[_-]?key|priva
 class Secret(NamedTuple):
     """Where a likely secret is. It never holds the value, so it is safe to print."""
 
-    kind: str  # reads as "looks like a token"
+    kind: str  # A message puts this after "looks like".
     start: int
     end: int
     line: int
@@ -137,21 +137,29 @@ def _spans_in_line(line: str) -> Iterator[tuple[int, int, str]]:
     if "://" in line:
         yield from _values(_URL_PASSWORD, line, "a password in a URL")
     if "bearer" in lower or "authorization" in lower:
-        for start, end, kind in _values(_HEADER, line, "a token"):
-            if re.search(r"[\d=]", line[start:end]):
-                yield start, end, kind
+        yield from _header_tokens(line)
     if " -p" in line or "curl" in line or "-cli" in line:
         yield from _values(_IN_COMMAND, line, "a password")
     if "key" in lower:
         yield from _values(_HEX_KEY, line, "a key")
     if " is" in line and ("pass" in lower or "pw" in lower):
-        for start, end, kind in _values(_PHRASE, line, "a pass phrase"):
-            if not re.search(_REMARK, line[start:end]):
-                yield start, end, kind
+        yield from _pass_phrases(line)
     has_cue = not line.isascii() or any(map(lower.__contains__, _CUES))
     if has_cue and re.search(r"[\d=:\uff1a]", line):
         for span in (*_named_values(line), *_random_values(line)):
             yield *span, "a password or key"
+
+
+def _header_tokens(line: str) -> Iterator[tuple[int, int, str]]:
+    for start, end, kind in _values(_HEADER, line, "a token"):
+        if re.search(r"[\d=]", line[start:end]):
+            yield start, end, kind
+
+
+def _pass_phrases(line: str) -> Iterator[tuple[int, int, str]]:
+    for start, end, kind in _values(_PHRASE, line, "a pass phrase"):
+        if not re.search(_REMARK, line[start:end]):
+            yield start, end, kind
 
 
 def _tokens(line: str) -> Iterator[tuple[int, int, str]]:

@@ -84,10 +84,19 @@ def _arguments(command: Any, rest: list[str], typed: str) -> Iterable[str]:
     actions = [action for action in build_parser(command, ())._actions if action.help != argparse.SUPPRESS]
     if typed.startswith("-"):
         return [flag for action in actions for flag in action.option_strings if flag.startswith("--")]
-    awaiting = [action for action in actions if rest and rest[-1] in action.option_strings and action.nargs != 0]
-    for action in awaiting or [action for action in actions if not action.option_strings][:1]:
-        if action.choices:
-            return map(str, action.choices)
-        if action.dest in _TARGET_OPTIONS:
-            return registry.shipped_names()
+    action = _awaiting_value(actions, rest)
+    if action is None:
+        return []
+    if action.choices:
+        return map(str, action.choices)
+    if action.dest in _TARGET_OPTIONS:
+        return registry.shipped_names()
     return []
+
+
+def _awaiting_value(actions: list[argparse.Action], rest: list[str]) -> argparse.Action | None:
+    """The flag that was just typed, if it takes a value, or else the first positional argument."""
+    for action in actions:
+        if rest and rest[-1] in action.option_strings and action.nargs != 0:
+            return action
+    return next((action for action in actions if not action.option_strings), None)

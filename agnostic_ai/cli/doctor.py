@@ -36,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("targets", nargs="*", metavar="TARGET", help="look only at these harnesses")
     add("-t", "--target", "--only", dest="more", action="append", default=[], help=argparse.SUPPRESS)
     add("-v", "--verbose", action="store_true", help="list every item that loads, and every note")
-    add("--check-references", action="store_true", help=argparse.SUPPRESS)  # links are always checked
+    add("--check-references", action="store_true", help=argparse.SUPPRESS)  # Links are always checked.
     add_global_flag(parser)
     add_json_flag(parser)
 

@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
     except (RecursionError, ValueError) as cause:
         error(f"stdin: {cause}; pipe in the JSON that the harness sends to the hook")
         return 1  # 2 would block the tool call in a hook that passes it on
-    if args.json:  # a bare list, which is what existing hook scripts read
+    if args.json:  # Existing hook scripts read a bare list.
         print(json.dumps(changes, ensure_ascii=False))
     elif args.action:
         print("".join(f"{change['action']}\t{change['path']}\n" for change in changes), end="")

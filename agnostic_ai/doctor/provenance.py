@@ -13,10 +13,10 @@ from agnostic_ai.sync.report.diffs import entry_name
 from agnostic_ai.sync.report.drift import all_verdicts
 
 
-class Origin(NamedTuple):
+class SpecOrigin(NamedTuple):
     file: str
     layer: str
-    over: tuple[tuple[str, str], ...] = ()  # the file and layer of each spec that it changes or replaces
+    over: tuple[tuple[str, str], ...] = ()  # These files and layers hold the specs that it overrides.
 
 
 class OwnedPart(NamedTuple):
@@ -26,12 +26,12 @@ class OwnedPart(NamedTuple):
     part: str
     state: str
     targets: tuple[str, ...]
-    origins: list[Origin]
+    origins: list[SpecOrigin]
     is_adopted: bool
 
 
 class Explanation(NamedTuple):
-    parts: list[OwnedPart]  # at or under the path
+    parts: list[OwnedPart]  # These parts lie at or under the path.
     fed: list[OwnedPart]  # These are made from the source files at or under the path.
     notes: list[str]
     readers: list[str]  # These enabled harnesses load it.
@@ -41,16 +41,24 @@ def explain(inspection: Inspection, label: str) -> Explanation:
     def is_within(name: str) -> bool:
         return f"{name}/".startswith(f"{label}/")
 
-    specs = {spec.file: spec for spec in inspection.project.specs}
-    specs |= {asset.file: spec for spec in inspection.project.specs for asset in spec.assets.values()}
-    every = [_part(inspection, verdict, specs) for verdict in all_verdicts(inspection.run) if verdict.state != GONE]
+    every = _all_parts(inspection)
     parts = [part for part in every if is_within(part.path)]
     fed = [part for part in every if any(map(is_within, _source_files(part)))]
-    files = {origin.file for part in parts for origin in part.origins}
-    targets = {name for part in parts for name in part.targets}
-    notes = [n for n in inspection.run.notes if is_within(n.spec) or (n.spec in files and n.target in targets)]
+    notes = [note for note in inspection.run.notes if is_within(note.spec) or _concerns(note, parts)]
     readers = [load.target.name for load in inspection.loads if any(is_within(item.label) for item in load.items)]
     return Explanation(parts, fed, list(_merged(notes)), readers)
+
+
+def _all_parts(inspection: Inspection) -> list[OwnedPart]:
+    specs = {spec.file: spec for spec in inspection.project.specs}
+    specs |= {asset.file: spec for spec in inspection.project.specs for asset in spec.assets.values()}
+    return [_part(inspection, verdict, specs) for verdict in all_verdicts(inspection.run) if verdict.state != GONE]
+
+
+def _concerns(note: Note, parts: list[OwnedPart]) -> bool:
+    """Whether the note is about a spec of these parts, in one of their targets."""
+    is_about_spec = any(origin.file == note.spec for part in parts for origin in part.origins)
+    return is_about_spec and any(note.target in part.targets for part in parts)
 
 
 def _source_files(part: OwnedPart) -> Iterator[str]:
@@ -82,12 +90,12 @@ def _part_name(slot: str) -> str:
     return {FILE: "whole file", BLOCK: "managed block"}.get(slot, "pattern block")
 
 
-def _origin(inspection: Inspection, file: str, specs: dict[str, Spec]) -> Origin:
+def _origin(inspection: Inspection, file: str, specs: dict[str, Spec]) -> SpecOrigin:
     if file in specs:
-        return Origin(file, specs[file].layer, tuple(_beneath(specs[file])))
+        return SpecOrigin(file, specs[file].layer, tuple(_beneath(specs[file])))
     if file.startswith(inspection.workspace.label(inspection.workspace.local) + "/"):
-        return Origin(file, "local")
-    return Origin(file, PROJECT)
+        return SpecOrigin(file, "local")
+    return SpecOrigin(file, PROJECT)
 
 
 def _beneath(spec: Spec) -> Iterator[tuple[str, str]]:

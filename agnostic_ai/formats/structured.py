@@ -75,7 +75,7 @@ def rewrite(text: str, new: dict[str, Any], file: str, is_json5: bool = False) -
     try:
         result = _format(file, is_json5).rewrite(text, new, file)
         is_sound = canonical(parse_mapping(result, file, is_json5)) == canonical(new)
-    except Exception:  # each editing library has its own errors for layouts that it cannot keep
+    except Exception:  # Each editing library has its own errors for layouts that it cannot keep.
         is_sound = False
     if not is_sound:
         raise bad_input(

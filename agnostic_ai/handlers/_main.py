@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from agnostic_ai.handlers._contract import Handler
 
 MAX_PAYLOAD = 64 * 2**20
-PAYLOAD_WAIT = 5  # seconds
+PAYLOAD_WAIT = 5  # This is in seconds.
 _SHOW_STORES = ("memory", "handoff-hook")  # What a sandbox refused is filed before these builtins speak.
 _WRITE_TO_PERSONAL_STORE = ("archive", "handoff-hook")
 

@@ -117,7 +117,7 @@ class Repository:
         return has_commit(self.git, commit) and not self.commits_beyond(commit, self.head)
 
     def common_commit(self, commit: str, other: str) -> str:
-        """It is empty for two homes that began apart."""
+        """The result is empty for two homes that began apart."""
         if self.commits_beyond(commit, other) == self.commits_beyond(commit, ""):
             return ""
         return self._line("merge-base", commit, other)

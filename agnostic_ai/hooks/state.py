@@ -15,7 +15,7 @@ FORMAT = 1
 
 
 class State:
-    """One worktree's. A folder that has no manifest gets nothing written in it: its records go to the home."""
+    """One worktree's records. Those of a folder with no manifest go to the home, so that the folder stays as it is."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.owner, self.folder = workspace, workspace.state

@@ -125,8 +125,8 @@ class Drafts:
     def __init__(self, workspace: Workspace, source: Source) -> None:
         self.workspace = workspace
         self.source = source
-        self.opened: dict[str, Draft] = {}  # by label
-        self.copies: dict[Path, OnDisk] = {}  # scripts, overlays and edited assets
+        self.opened: dict[str, Draft] = {}  # The keys are labels.
+        self.copies: dict[Path, OnDisk] = {}  # These are scripts, overlays and edited assets.
         self.scripts = dict(source.shared.scripts)
         self._known: dict[tuple[str, str], Spec | Draft] = {
             _key(spec.kind, spec.name): spec for spec in source.shared.specs if spec.layer == PROJECT
@@ -203,7 +203,7 @@ class Drafts:
         before, draft.fields = draft.fields, draft.fields | fields
         try:
             findings = Findings()
-            if draft.kind not in ("hooks", "mcps"):  # those are not whole until the last field is in
+            if draft.kind not in ("hooks", "mcps"):  # A hook or server is not whole until its last field is in.
                 check_project(Project(Manifest("", {}), (draft.spec(),)), findings)
             draft.spec()
             findings.raise_errors()
@@ -282,5 +282,5 @@ def _new_yaml(fields: Json) -> str:
 def _edited_yaml(text: str, fields: Json) -> str:
     try:
         return rewrite(text, fields, "frontmatter.yaml")
-    except InputError:  # such as `globs: *.ts`, which only our own reader accepts
+    except InputError:  # Only our own reader accepts a line such as `globs: *.ts`.
         return dump_yaml(fields)

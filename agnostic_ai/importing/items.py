@@ -39,11 +39,11 @@ class Variable(NamedTuple):
 
 class Report:
     def __init__(self) -> None:
-        self.differences: list[Remark] = []  # both versions are kept
-        self.notes: list[Remark] = []  # taken, but it will not work quite as it did
-        self.left: list[Remark] = []  # stays where it is, and stays the user's
-        self.conflicts: list[Remark] = []  # edits that could not be taken back
-        self.ignored: list[str] = []  # taken into the shared source, though git ignores them
+        self.differences: list[Remark] = []  # Both versions of these are kept.
+        self.notes: list[Remark] = []  # These were taken, but will not work quite as they did.
+        self.left: list[Remark] = []  # These stay where they are, and stay the user's.
+        self.conflicts: list[Remark] = []  # These edits could not be taken into the source.
+        self.ignored: list[str] = []  # These files were taken into the shared source, though git ignores them.
         self.moved: list[str] = []  # The next sync removes these files, since their content goes elsewhere.
         self.suggested_targets: list[str] = []  # These harnesses have files here, but the manifest omits them.
         self.variables: list[Variable] = []

@@ -45,11 +45,11 @@ class Job:
         for target in team:
             self.enable(target)
         self.claims: list[Claim] = []
-        self.claims_if_wanted: list[Claim] = []  # left alone unless sync is going to write that very slot
-        self.holders: set[tuple[str, str]] = set()  # a spec's label, and a target that was found to have it
-        self.recovered: set[str] = set()  # the specs that were rebuilt from outputs
-        self.builtins: set[str] = set()  # those whose outputs were found
-        self.converted: set[str] = set()  # specs from another tool's source, which replace its outputs
+        self.claims_if_wanted: list[Claim] = []  # These count only if sync will write that very slot.
+        self.holders: set[tuple[str, str]] = set()  # Each pair is a spec's label and a target that has the spec.
+        self.recovered: set[str] = set()  # These specs were rebuilt from outputs.
+        self.builtins: set[str] = set()  # The outputs of these builtins were found.
+        self.converted: set[str] = set()  # These specs come from another tool's source, and replace its outputs.
 
     def enable(self, target: Target) -> None:
         """The source's words are closest to those of the harness that has Claude's syntax, so that is read first."""

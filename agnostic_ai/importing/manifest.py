@@ -78,7 +78,7 @@ def manifest_data(job: Job) -> Json:
 
 
 def next_manifest(job: Job, run: Run) -> tuple[Path, bytes, list[str]]:
-    """Its path, its bytes, and the targets that are new in it."""
+    """The manifest's path, its bytes, and the targets that are new in it."""
     workspace, team = job.drafts.workspace, sorted(target.name for target in job.team)
     path = next(filter(os.path.lexists, workspace.manifests), workspace.manifests[0])
     label = workspace.label(path)

@@ -51,7 +51,7 @@ from agnostic_ai.sync.state.records import read_records
 
 class Outcome(NamedTuple):
     writes: list[Write]
-    taken: list[str]  # the native files that sync takes over, whole or in part
+    taken: list[str]  # Sync takes over these native files, whole or in part.
     report: Report
     added_targets: list[str]
     backups: dict[str, str] = {}

@@ -57,7 +57,7 @@ class Tree:
             if not personal.isdisjoint(verdict.origin.specs) or not run.selection.is_for_team(verdict.origin.targets)
         }
         self.is_source_empty = not any(spec.layer == PROJECT for spec in run.source.shared.specs)
-        self.settled: set[tuple[str, str]] = set()  # slots that an earlier step has dealt with
+        self.settled: set[tuple[str, str]] = set()  # An earlier step has dealt with these slots.
         self._data: dict[str, dict[str, Any]] = {}
 
     @property
@@ -213,7 +213,7 @@ class Tree:
 
     @property
     def hidden_folders(self) -> dict[str, list[str]]:
-        """Those of the subfolders that hold hidden folders, with their names."""
+        """The subfolders that hold hidden folders, each with the names of those."""
         return {folder: hidden for folder, (_, hidden) in self._walked.items() if hidden}
 
     @cached_property

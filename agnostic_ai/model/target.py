@@ -443,15 +443,26 @@ class Target(NamedTuple):
             yield self.hooks.scripts, "hooks-dir"
         if self.commands and self.commands.skills_at:
             yield self.commands.skills_at, ""
-        others = [*self.extra_places, *self.watched(), *(self.environments.places if self.environments else ())]
-        others += [At(path) for path in (*self.personal_twins.values(), self.worktree_include) if path]
+        yield from ((at, "") for at in self._fixed_places())
+
+    def _fixed_places(self) -> Iterator[At]:
+        """The places that no option moves."""
+        yield from self.extra_places
+        yield from self.watched()
+        if self.environments:
+            yield from self.environments.places
+        yield from map(At, self.personal_twins.values())
+        if self.worktree_include:
+            yield At(self.worktree_include)
         if self.instructions:
-            others += [ON_REQUEST, *map(At, self.instructions.alternatives)]
-            others += self.instructions.replaced_by if self.instructions.joins_replacement else ()
-            others += [self.instructions.listing.at] if self.instructions.listing else []
+            yield ON_REQUEST
+            yield from map(At, self.instructions.alternatives)
+            if self.instructions.joins_replacement:
+                yield from self.instructions.replaced_by
+            if self.instructions.listing:
+                yield self.instructions.listing.at
         if self.hooks and self.hooks.environment:
-            others.append(self.hooks.environment.at)
-        yield from ((at, "") for at in others)
+            yield self.hooks.environment.at
 
     def watched(self) -> Iterator[At]:
         """The structured files whose hand-written content decides where things go."""

@@ -33,7 +33,7 @@ class Rule(NamedTuple):
 
     @property
     def joined_globs(self) -> str:
-        """One comma-separated string, so with no comma inside a pattern."""
+        """The patterns as one comma-separated string. No pattern may then hold a comma."""
         return ",".join(dict.fromkeys(part for glob in self.globs for part in expand_braces(glob)))
 
     def folders(self, from_globs: bool = True) -> list[str]:
@@ -77,7 +77,10 @@ class Limits(NamedTuple):
 
     @property
     def refused(self) -> list[Capability]:
-        return list(dict.fromkeys([*self.denied, *map(Capability, WRITING_TOOLS if self.readonly else ())]))
+        refused = list(self.denied)
+        if self.readonly:
+            refused.extend(map(Capability, WRITING_TOOLS))
+        return list(dict.fromkeys(refused))
 
     def warn_lists_lost(self) -> None:
         for field, is_set in (("tools", self.allowed is not None), ("disallowedTools", self.denied)):

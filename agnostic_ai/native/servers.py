@@ -57,18 +57,27 @@ def read_entry(mcp: Mcp, entry: Any) -> InstalledServer | None:
     fields = _take_connection(mcp, native)
     if fields is None:
         return None
-    for key in _SHARED:
-        is_in_seconds = isinstance(mcp.finish, InSeconds) and mcp.finish.key == key
-        if key in native and mcp.takes.get(key) == key and not is_in_seconds:
-            fields[key] = native[key]
-    if isinstance(oauth := native.get("oauth"), Mapping):
-        client = oauth.get(mcp.oauth_keys.get("clientId", "clientId"))
-        fields["oauth"] = client and {"clientId": client}
+    fields |= _shared_fields(mcp, native)
     is_disabled, is_enabled = native.pop("disabled", False), native.pop("enabled", True)
     fields["disabled"] = bool(is_disabled) or is_enabled is False
     fields["description"] = native.pop("description", None)
     native.pop("name", None)
     return InstalledServer({key: value for key, value in fields.items() if value}, native)
+
+
+def _shared_fields(mcp: Mcp, native: Json) -> Json:
+    """The entry's settings that have the same name and meaning in the source."""
+    fields = {}
+    for key in _SHARED:
+        is_in_seconds = isinstance(mcp.finish, InSeconds) and mcp.finish.key == key
+        if key in native and mcp.takes.get(key) == key and not is_in_seconds:
+            fields[key] = native[key]
+    oauth = native.get("oauth")
+    if isinstance(oauth, Mapping):
+        client = oauth.get(mcp.oauth_keys.get("clientId", "clientId"))
+        if client:
+            fields["oauth"] = {"clientId": client}
+    return fields
 
 
 def is_same_server(mcp: Mcp, one: Any, other: Any) -> bool:

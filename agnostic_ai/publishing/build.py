@@ -14,9 +14,9 @@ from agnostic_ai.model.outputs import FILE, Note, Survey
 from agnostic_ai.model.spec import Asset, Project, Spec
 from agnostic_ai.model.target import Json
 from agnostic_ai.publishing import layout
-from agnostic_ai.publishing.origin import LeftOut, Origin
+from agnostic_ai.publishing.origin import Origin
 from agnostic_ai.publishing.privacy import Privacy
-from agnostic_ai.publishing.programs import Program
+from agnostic_ai.publishing.programs import ExportedProgram
 from agnostic_ai.publishing.prompts import as_prompt
 from agnostic_ai.render.agents import render_agents
 from agnostic_ai.render.commands import render_commands
@@ -25,21 +25,22 @@ from agnostic_ai.render.hooks.events import Inexpressible
 from agnostic_ai.render.hooks.handlers import translate
 from agnostic_ai.render.mcp import render_servers
 from agnostic_ai.render.skills import render_skills
+from agnostic_ai.source.packs.published import LeftOut
 
 
-class File(NamedTuple):
+class ExportedFile(NamedTuple):
     data: bytes
     is_executable: bool = False
 
 
-class Plugin(NamedTuple):
-    files: dict[str, File]
+class ExportedPlugin(NamedTuple):
+    files: dict[str, ExportedFile]
     specs: list[Spec]
     left_out: list[LeftOut]
     notes: list[Note]
 
 
-def build(origin: Origin, about: Mapping[str, str], allowed: Sequence[str]) -> Plugin:
+def build(origin: Origin, about: Mapping[str, str], allowed: Sequence[str]) -> ExportedPlugin:
     """`about` holds the plugin's name, and the other facts that its manifests state."""
     project = origin.project._replace(manifest=layout.plugin_manifest(origin.project.manifest))
     selection = _Selection(origin, _context(project), Privacy(origin, allowed))
@@ -53,7 +54,7 @@ def build(origin: Origin, about: Mapping[str, str], allowed: Sequence[str]) -> P
     notes = list(dict.fromkeys([*selection.ctx.notes, *ctx.notes]))
     written = {file for output in ctx.outputs.values() for file in output.specs}
     specs = [spec for spec in selection.specs if spec.file in written]
-    return Plugin(dict(sorted(files.items())), specs, [*origin.left_out, *selection.left_out], notes)
+    return ExportedPlugin(dict(sorted(files.items())), specs, [*origin.left_out, *selection.left_out], notes)
 
 
 def _context(project: Project) -> Context:
@@ -85,7 +86,7 @@ class _Selection:
         if not any(spec.reaches(target.name) for target in self.ctx.targets):
             raise Inexpressible("it is switched off, or is for other harnesses")
         spec = spec._replace(fields={key: value for key, value in spec.fields.items() if key != "places"})
-        program = Program(self.ctx, spec, self.origin.workspace.root)
+        program = ExportedProgram(self.ctx, spec, self.origin.workspace.root)
         if spec.kind == "hooks":
             taken = program.as_hook()
         elif spec.kind == "mcps":
@@ -119,8 +120,8 @@ def _render_hooks(ctx: Context) -> None:
         write_entries(ctx, target, hooks, f"{layout.ROOT}/{layout.HOOKS}")
 
 
-def _files(ctx: Context) -> dict[str, File]:
-    files: dict[str, File] = {}
+def _files(ctx: Context) -> dict[str, ExportedFile]:
+    files: dict[str, ExportedFile] = {}
     documents: dict[str, Json] = {}
     for output in ctx.outputs.values():
         path = output.path.removeprefix(f"{layout.ROOT}/")
@@ -135,15 +136,15 @@ def _files(ctx: Context) -> dict[str, File]:
     return files | {path: json_file(data) for path, data in documents.items()}
 
 
-def _file(data: bytes, mode: int) -> File:
-    return File(data, bool(mode & 0o100))
+def _file(data: bytes, mode: int) -> ExportedFile:
+    return ExportedFile(data, bool(mode & 0o100))
 
 
-def json_file(data: Any) -> File:
-    return File((json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode())
+def json_file(data: Any) -> ExportedFile:
+    return ExportedFile((json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode())
 
 
-def _manifests(files: Mapping[str, File], about: Mapping[str, str]) -> dict[str, File]:
+def _manifests(files: Mapping[str, ExportedFile], about: Mapping[str, str]) -> dict[str, ExportedFile]:
     # The harnesses keep a plugin by its version, so the default changes whenever a file does.
     digest = hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()[:12]
     name = about["name"]
@@ -158,7 +159,7 @@ def _manifests(files: Mapping[str, File], about: Mapping[str, str]) -> dict[str,
     return manifests
 
 
-def _parts(installer: layout.Installer, files: Mapping[str, File]) -> Json:
+def _parts(installer: layout.Installer, files: Mapping[str, ExportedFile]) -> Json:
     parts: Json = {}
     for key, paths in installer.keys.items():
         held = [f"./{path}" for path in paths if any(f"{file}/".startswith(f"{path}/") for file in files)]

@@ -15,13 +15,13 @@ from agnostic_ai.base.workspace import enters_git
 from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.model.globs import is_inner_path
-from agnostic_ai.publishing.build import File, json_file
+from agnostic_ai.publishing.build import ExportedFile, json_file
 
 RECORD = ".agnostic-ai-export.json"
 VERSION = 1
 
 
-class Record(NamedTuple):
+class ExportRecord(NamedTuple):
     about: dict[str, str]
     files: dict[str, list[str]]  # A file has two digests while an export replaces it.
 
@@ -32,10 +32,10 @@ class Changes(NamedTuple):
     conflicts: dict[str, str]  # Each path has its reason.
 
 
-def read_record(folder: Path) -> Record:
+def read_record(folder: Path) -> ExportRecord:
     path = folder / RECORD
     if not os.path.lexists(path):
-        return Record({}, {})
+        return ExportRecord({}, {})
     remedy = "restore it, or export to an empty folder"
     if path.is_symlink() or not path.is_file():
         raise bad_input("this is not a regular file", remedy, str(path))
@@ -48,10 +48,10 @@ def read_record(folder: Path) -> Record:
     for name, digests in files.items():
         if not is_inner_path(name) or enters_git(name) or not isinstance(digests, list):
             raise bad_input(f"the record is damaged at {name!r}", remedy, str(path))
-    return Record({key: str(value) for key, value in about.items()}, files)
+    return ExportRecord({key: str(value) for key, value in about.items()}, files)
 
 
-def plan(folder: Path, record: Record, files: Mapping[str, File]) -> Changes:
+def plan(folder: Path, record: ExportRecord, files: Mapping[str, ExportedFile]) -> Changes:
     changes = Changes([], [], {})
     for name, file in files.items():
         if obstacle := _obstacle(folder, name):
@@ -75,12 +75,12 @@ def plan(folder: Path, record: Record, files: Mapping[str, File]) -> Changes:
     return changes
 
 
-def apply(folder: Path, record: Record, files: Mapping[str, File], changes: Changes) -> None:
+def apply(folder: Path, record: ExportRecord, files: Mapping[str, ExportedFile], changes: Changes) -> None:
     """The record is written first too, so that a run which is killed still knows its files."""
     ours = {name: [_digest(file.data)] for name, file in files.items() if name in record.files or name in changes.write}
     folder.mkdir(parents=True, exist_ok=True)
     both = {name: record.files.get(name, []) + ours.get(name, []) for name in record.files | ours}
-    _write_record(folder, Record(record.about, both))
+    _write_record(folder, ExportRecord(record.about, both))
     for name in changes.remove:
         (folder / name).unlink()
         for parent in Path(name).parents[:-1]:
@@ -89,10 +89,10 @@ def apply(folder: Path, record: Record, files: Mapping[str, File], changes: Chan
     for name in changes.write:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         write_atomic(folder / name, files[name].data, 0o755 if files[name].is_executable else 0o644)
-    _write_record(folder, Record(record.about, ours))
+    _write_record(folder, ExportRecord(record.about, ours))
 
 
-def _write_record(folder: Path, record: Record) -> None:
+def _write_record(folder: Path, record: ExportRecord) -> None:
     write_atomic(folder / RECORD, json_file({"version": VERSION, **record._asdict()}).data)
 
 
@@ -108,12 +108,12 @@ def _obstacle(folder: Path, name: str) -> str:
     return ""
 
 
-def _is_ours(folder: Path, record: Record, name: str) -> bool:
+def _is_ours(folder: Path, record: ExportRecord, name: str) -> bool:
     return _digest((folder / name).read_bytes()) in record.files.get(name, ())
 
 
-def _read(path: Path) -> File:
-    return File(path.read_bytes(), bool(path.stat().st_mode & 0o100))
+def _read(path: Path) -> ExportedFile:
+    return ExportedFile(path.read_bytes(), bool(path.stat().st_mode & 0o100))
 
 
 def _digest(data: bytes) -> str:

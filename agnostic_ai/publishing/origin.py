@@ -15,13 +15,8 @@ from agnostic_ai.model.spec import PROJECT, Asset, Project
 from agnostic_ai.source.checks import check_project
 from agnostic_ai.source.packs.layer import pinned_folder
 from agnostic_ai.source.packs.lock import OWN, read_pins
-from agnostic_ai.source.packs.published import FORMATS
+from agnostic_ai.source.packs.published import FORMATS, LeftOut
 from agnostic_ai.source.reader import SourceReader
-
-
-class LeftOut(NamedTuple):
-    part: str
-    why: str
 
 
 class Origin(NamedTuple):

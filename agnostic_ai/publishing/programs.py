@@ -33,7 +33,7 @@ _ENTER_PROJECT = (
 )
 
 
-class Program:
+class ExportedProgram:
     """One hook or server, with the scripts that must go along. `Inexpressible` says why it cannot travel."""
 
     def __init__(self, ctx: Context, spec: Spec, project_root: Path) -> None:

@@ -92,13 +92,9 @@ def write_servers(ctx: Context, target: Target, mcp: Mcp) -> None:
 
 
 def write_server(ctx: Context, target: Target, mcp: Mcp, spec: Spec, path: str) -> bool:
-    if not ctx.is_global and not mcp.references_in_project:
-        mcp = mcp._replace(reference="")
     fields = spec.fields_for(target.name)
     server = _server(fields)
-    if server.transport != "stdio":  # Some harnesses refuse a remote server that has these keys.
-        takes = {key: own for key, own in mcp.takes.items() if key not in _LOCAL_KEYS}
-        mcp = mcp._replace(takes=takes)
+    mcp = _layout_for(ctx, mcp, server)
     references = References(ctx, target, mcp, spec)
     entry = _connection(references, server)
     if entry is None:
@@ -121,10 +117,20 @@ def write_server(ctx: Context, target: Target, mcp: Mcp, spec: Spec, path: str) 
     address = server_address(mcp, name)
     if is_kept:
         current = lookup(kept_data(ctx, path), address)
-        if any(is_same_server(mcp, current, spelling) for spelling in (entry, unfinished)):
+        if is_same_server(mcp, current, entry) or is_same_server(mcp, current, unfinished):
             entry = current
     ctx.entry(target, path, address, entry, "mcps", spec.file)
     return True
+
+
+def _layout_for(ctx: Context, mcp: Mcp, server: Server) -> Mcp:
+    """The harness's layout, less what it does not take in this file or for this transport."""
+    if not ctx.is_global and not mcp.references_in_project:
+        mcp = mcp._replace(reference="")
+    if server.transport != "stdio":  # Some harnesses refuse a remote server that has these keys.
+        takes = {key: own for key, own in mcp.takes.items() if key not in _LOCAL_KEYS}
+        mcp = mcp._replace(takes=takes)
+    return mcp
 
 
 def _server(fields: Json) -> Server:

@@ -83,7 +83,7 @@ def _is_moved(ctx: Context, target: Target, skills: Skills) -> bool:
 
 
 def skill_readers(ctx: Context, kind: str) -> list[SkillReader]:
-    """Those with no choice go first, so that the others can share their copies."""
+    """Harnesses with no choice of folder go first, so that the others can share their copies."""
     readers = [SkillReader(ctx, target, target.skills, kind) for target in ctx.targets if target.skills]
     able = [reader for reader in readers if reader.own]
     return sorted(able, key=lambda reader: (not ctx.is_shared(reader.target), reader.is_user_only, not reader.is_bound))
@@ -196,10 +196,15 @@ def document(ctx: Context, spec: Spec, copy: Copy, report: bool = False) -> tupl
     if all(reader.is_user_only for reader in group):
         fields[USER_ONLY] = True
     for reader in deciders(ctx, group):
-        own = resolved_fields(ctx, reader.target, spec) | dict(spec.native(reader.target.name))
-        fields |= {key: value for key, value in own.items() if key not in PER_TARGET or key in reader.skills.takes}
+        fields |= _fields_for_reader(ctx, spec, reader)
     fields = {key: value for key, value in fields.items() if value not in (None, "") and key not in _NOT_FRONTMATTER}
     for keeper in copy.keepers:
         own = dict(spec.native(keeper.target.name))
         fields |= {key: value for key, value in own.items() if value is not None and key != "disabled"}
     return fields, body
+
+
+def _fields_for_reader(ctx: Context, spec: Spec, reader: SkillReader) -> Json:
+    """The spec's fields as this harness gets them. A model or an effort goes only to one that acts on it."""
+    own = resolved_fields(ctx, reader.target, spec) | dict(spec.native(reader.target.name))
+    return {key: value for key, value in own.items() if key not in PER_TARGET or key in reader.skills.takes}

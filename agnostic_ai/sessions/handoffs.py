@@ -23,7 +23,7 @@ OPEN, FINISHED = "open", "done"
 
 
 class Handoff(NamedTuple):
-    """Also an entry of the project log, which has the same header."""
+    """A handoff, or an entry of the project log, which has the same header."""
 
     path: Path
     body: str

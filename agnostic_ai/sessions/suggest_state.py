@@ -14,7 +14,7 @@ from agnostic_ai.settings.lookup import Settings
 
 FORMAT = 1
 STATE = ".suggested.json"
-RUNNING = "AGNOSTIC_AI_SUGGESTING"  # set for the user's command, whose own hooks then stand down
+RUNNING = "AGNOSTIC_AI_SUGGESTING"  # The user's command gets this variable, so its own hooks stand down.
 SENT, TRIED = "sent", "tried"
 
 

@@ -23,27 +23,34 @@ SCRIPT_REFERENCE = re.compile(rf"(?<![\w.-]){NOT_IN_HOME}\.agnostic-ai/scripts/(
 def check_project(project: Project, findings: Findings) -> None:
     findings.errors += _shared_places(project)
     for spec in project.specs:
-        if spec.fields.get("disabled"):
-            continue
-        if spec.kind in _VIEW_CHECKS:
-            routed = spec.fields.get("target") or spec.fields.get("targets")
-            named = [key[2:] for key in spec.fields if key.startswith("x-")]
-            for target in routed or ["", *named]:
-                findings.errors += _VIEW_CHECKS[spec.kind](spec, spec.fields_for(target))
-        findings.errors += _capabilities(spec)
-        findings.errors += _places(spec)
-        if spec.kind == "rules" and not spec.body:
-            findings.warnings.append(
-                spec.problem("the rule has no text, so nothing is written", "add some below the frontmatter")
-            )
-        if spec.kind == "hooks":
-            findings.errors += _missing_scripts(spec, project)
-            findings.warnings += _rule_as_matcher(spec)
-        elif spec.kind == "mcps":
-            findings.warnings += [*_literal_secrets(spec), *_unusable_fields(spec)]
-        elif spec.kind == "skills" and (len(spec.name) > 64 or " " in spec.name):
-            remedy = "use up to 64 lower-case letters, digits and `-`"
-            findings.warnings.append(spec.problem(f"harnesses may skip a skill named `{spec.name}`", remedy, "name"))
+        if not spec.fields.get("disabled"):
+            findings.errors += _errors(spec, project)
+            findings.warnings += _warnings(spec)
+
+
+def _errors(spec: Spec, project: Project) -> Iterator[Problem]:
+    if spec.kind in _VIEW_CHECKS:
+        routed = spec.fields.get("target") or spec.fields.get("targets")
+        named = [key[2:] for key in spec.fields if key.startswith("x-")]
+        for target in routed or ["", *named]:
+            yield from _VIEW_CHECKS[spec.kind](spec, spec.fields_for(target))
+    yield from _capabilities(spec)
+    yield from _places(spec)
+    if spec.kind == "hooks":
+        yield from _missing_scripts(spec, project)
+
+
+def _warnings(spec: Spec) -> Iterator[Problem]:
+    if spec.kind == "rules" and not spec.body:
+        yield spec.problem("the rule has no text, so nothing is written", "add some below the frontmatter")
+    elif spec.kind == "hooks":
+        yield from _rule_as_matcher(spec)
+    elif spec.kind == "mcps":
+        yield from _literal_secrets(spec)
+        yield from _unusable_fields(spec)
+    elif spec.kind == "skills" and (len(spec.name) > 64 or " " in spec.name):
+        remedy = "use up to 64 lower-case letters, digits and `-`"
+        yield spec.problem(f"harnesses may skip a skill named `{spec.name}`", remedy, "name")
 
 
 def scope_of(spec: Spec, fields: Fields) -> str:

@@ -9,7 +9,7 @@ from agnostic_ai import registry
 from agnostic_ai.base.errors import Findings, Problem
 from agnostic_ai.base.spelling import near_miss
 
-Locate = Callable[[str, str], Problem]  # message and remedy, at the place that is being read
+Locate = Callable[[str, str], Problem]  # It puts a message and a remedy at the place that is being read.
 
 
 def target_name(typed: str, locate: Locate, findings: Findings) -> str:

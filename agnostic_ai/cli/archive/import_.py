@@ -109,7 +109,7 @@ def _within(readers: dict[str, Reader], target: str | None, path: Path) -> list[
 
 
 def _of_project(stores: Stores, readers: dict[str, Reader], findings: Findings) -> list[tuple[str, Transcript]]:
-    """Those that began in the project or below it, in any of its worktrees."""
+    """The sessions that began in the project or below it, in any of its worktrees."""
     git = Git(stores.workspace.root)
     listing = git.run("worktree", "list", "--porcelain").decode(errors="replace").split("\n")
     tops = [line.removeprefix("worktree ") for line in listing if line.startswith("worktree ")]

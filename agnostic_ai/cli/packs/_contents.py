@@ -68,7 +68,7 @@ def _contents(pack: Converted) -> dict[tuple[str, str], _Content]:
 
 
 def _does(spec: Spec) -> str:
-    """As JSON, so that the text of a pack cannot hide a part of itself with control characters."""
+    """The value is shown as JSON, so that a pack cannot hide some of its text with control characters."""
     shown = {key: value for key, value in spec.fields.items() if _is_active(spec, key)}
     if commands := ["".join(found) for found in re.findall(_INLINE_SHELL, spec.body)]:
         shown["runs when used"] = commands

@@ -16,7 +16,7 @@ from pathlib import Path
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.cli._console import add_json_flag, error, print_json, tell, warn
 from agnostic_ai.model.outputs import WARNING
-from agnostic_ai.publishing.build import Plugin, build
+from agnostic_ai.publishing.build import ExportedPlugin, build
 from agnostic_ai.publishing.folder import Changes, apply, plan, read_record
 from agnostic_ai.publishing.layout import INSTALLERS
 from agnostic_ai.publishing.origin import Origin, from_pack, from_project
@@ -104,7 +104,7 @@ def _version(typed: str | None) -> dict[str, str]:
     return {"version": typed}
 
 
-def _tell_losses(plugin: Plugin) -> None:
+def _tell_losses(plugin: ExportedPlugin) -> None:
     for part, why in plugin.left_out:
         tell(f"left out: {part}: {why}")
     for note in plugin.notes:
@@ -114,7 +114,7 @@ def _tell_losses(plugin: Plugin) -> None:
             tell(f"note: {note}")
 
 
-def _print_json(args: argparse.Namespace, name: str, plugin: Plugin, changes: Changes) -> None:
+def _print_json(args: argparse.Namespace, name: str, plugin: ExportedPlugin, changes: Changes) -> None:
     report = {
         "dry_run": args.dry_run,
         "name": name,
@@ -125,7 +125,7 @@ def _print_json(args: argparse.Namespace, name: str, plugin: Plugin, changes: Ch
     print_json("packs export", report | changes._asdict())
 
 
-def _print_result(args: argparse.Namespace, name: str, plugin: Plugin, changes: Changes) -> None:
+def _print_result(args: argparse.Namespace, name: str, plugin: ExportedPlugin, changes: Changes) -> None:
     counts = Counter(spec.kind for spec in plugin.specs)
     holds = ", ".join(f"{kind} {number}" for kind, number in sorted(counts.items()))
     if args.dry_run:

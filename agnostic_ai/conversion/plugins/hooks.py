@@ -73,19 +73,25 @@ def _add(plugin: Plugin, author: Target, path: str, found: InstalledHook, number
         plugin.leave(f"hooks/{name}", f"it goes only to the harnesses that obey `if`: {', '.join(fields['target'])}")
     uses_root = False
     if "command" in fields:
-        command = _command(plugin, fields)
-        name_missing_files(plugin, f"hooks/{name}", command)
-        uses_root = ROOT in command or DATA in command or "PLUGIN_ROOT" in command
-        if uses_root:
-            command = _with_root(plugin, command, fields)
-        if number > 1:  # Sync knows a handler by its command, so a twin starts with a step that does nothing.
-            command = f": {number}; {command}"
-        fields["command"] = command
+        uses_root = _settle_command(plugin, name, fields, number)
     if ROOT in with_neutral_names(canonical(fields.get("commandWindows"))):
         del fields["commandWindows"]
         plugin.leave(f"the Windows command of a `{found.event}` hook in {path}", "the POSIX one is used there too")
     plugin.add(Item("hooks", name, path, fields), path, uses_root=uses_root)
     plugin.as_published["hooks", name] = published
+
+
+def _settle_command(plugin: Plugin, name: str, fields: Json, number: int) -> bool:
+    """Rewrite the command in `fields` so that it runs from a project, and say whether it needs the plugin's files."""
+    command = _command(plugin, fields)
+    name_missing_files(plugin, f"hooks/{name}", command)
+    uses_root = ROOT in command or DATA in command or "PLUGIN_ROOT" in command
+    if uses_root:
+        command = _with_root(plugin, command, fields)
+    if number > 1:  # Sync knows a handler by its command, so a twin starts with a step that does nothing.
+        command = f": {number}; {command}"
+    fields["command"] = command
+    return uses_root
 
 
 def _free_name(plugin: Plugin, name: str) -> str:

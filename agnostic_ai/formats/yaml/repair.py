@@ -24,7 +24,7 @@ def parse_loosely(text: str, origin: str, keys: Collection[str]) -> Markdown:
 
 
 def _with_folded_description(head: str, keys: Collection[str]) -> str:
-    """It runs on, unindented, to the next of the `keys`: its examples have lines such as `user: ...` of their own."""
+    """A value may run on, unindented, to the next of the `keys`, since its examples have lines such as `user: ...`."""
     end = "|".join([r"\Z", *(f"{re.escape(key)}:" for key in keys)])
     found = re.search(rf"(?ms)^description:[ \t]*([^\s\"'|>].*?)\n(?={end})", head)
     # A line that is no `key: value` tells running text from a mistake in a key that we do not know.

@@ -12,7 +12,7 @@ from agnostic_ai.formats.markdown import fences
 from agnostic_ai.formats.markdown.prose import outside_code
 from agnostic_ai.native.generated_text import APPLIES_TO, APPLIES_WHEN
 
-RIVAL_LIKENESS = 0.75  # above it, two passages are taken for two wordings of one point
+RIVAL_LIKENESS = 0.75  # Two passages that are more alike are taken for two wordings of one point.
 _ITEM = r"(?:[-*+]|\d+[.)])\s"
 _HEADING = r"#{1,6}\s"
 
@@ -21,8 +21,8 @@ class Paragraph(NamedTuple):
     """A paragraph, heading, list item or code block."""
 
     text: str
-    gap: int  # blank lines before it
-    only: frozenset[str] | None = None  # the targets of its fence
+    gap: int  # This many blank lines come before the passage.
+    only: frozenset[str] | None = None  # The passage's fence names these targets.
 
     @property
     def key(self) -> str:
@@ -59,7 +59,7 @@ def passages(body: str) -> list[Paragraph]:
         if marker and marker.targets is not None:
             only, is_open = frozenset(marker.targets), False
             if not gap and found and found[-1].only and found[-1].only.isdisjoint(only):
-                gap = fence_gap  # alternatives share the blank line before the first
+                gap = fence_gap  # Alternatives share the blank line before the first.
             fence_gap = gap
         elif marker:
             only, is_open = None, False
@@ -202,7 +202,7 @@ class _Merge:
         if not old.is_substance or not new.is_substance:
             return False
         mine, theirs = _words(old.key), _words(new.key)
-        if 2 * len(mine & theirs) < min(len(mine), len(theirs)):  # cheap, and rules out nearly every pair
+        if 2 * len(mine & theirs) < min(len(mine), len(theirs)):  # This cheap test rules out nearly every pair.
             return False
         # Letters tell short lines apart best; on long passages they would take seconds.
         if len(old.key) + len(new.key) > 400:

@@ -85,11 +85,16 @@ def changed_keys(old: Json, new: Json) -> list[str]:
 
 
 def _patched(shared: Any, old: Any, new: Any, key: str) -> Any:
-    """Of a map, only the keys that the edit touched: this harness may never have seen the others."""
+    """The field after an edit from `old` to `new`. A map keeps the keys that this harness never saw."""
     if key in _PER_TARGET and isinstance(shared, str) and new:
         return {"default": shared} | new
-    if not isinstance(shared, Mapping) or not isinstance(new or {}, Mapping) or not isinstance(old or {}, Mapping):
+    old_map, new_map = old or {}, new or {}
+    if not all(isinstance(value, Mapping) for value in (shared, old_map, new_map)):
         return new
-    old, new = old or {}, new or {}
+    return _patched_map(shared, old_map, new_map) or None
+
+
+def _patched_map(shared: Json, old: Json, new: Json) -> Json:
     kept = {name: value for name, value in shared.items() if name in new or name not in old}
-    return kept | {name: value for name, value in new.items() if old.get(name) != value} or None
+    changed = {name: value for name, value in new.items() if old.get(name) != value}
+    return kept | changed

@@ -83,14 +83,13 @@ def _report_unknown_keys(job: Job, own: Environments, paths: list[str]) -> None:
 
 def _merge(job: Job, target: Target, own: Environments, paths: list[str], fields: Json) -> None:
     tree, draft = job.tree, _draft(job)
-    before, item = deepcopy(draft.fields), Item("environments", draft.name, tree.label(paths[0]), {}, owners=(target,))
+    before = deepcopy(draft.fields)
+    item = Item("environments", draft.name, tree.label(paths[0]), {}, owners=(target,))
     job.drafts.fill(draft, {key: value for key, value in fields.items() if key not in draft.fields})
     draft.include(target.name)
-    for path in paths:
-        # The place also tells sync that this file's scripts need no call of their shell.
-        if "shell" in draft.fields or (is_kept(job, path, FILE) and not tree.is_generated(path)):
-            draft.keep_at(target.name, path)
-    if (outputs := _if_faithful(job, draft, target)) is None:
+    _keep_places(job, draft, target, paths)
+    outputs = _if_faithful(job, draft, target)
+    if outputs is None:
         differing = [key for key in own.takes if key in fields or key in draft.fields]
         draft.set_native(target.name, {key: fields.get(key) for key in differing})
         outputs = _if_faithful(job, draft, target)
@@ -102,8 +101,16 @@ def _merge(job: Job, target: Target, own: Environments, paths: list[str], fields
             draft.exclude(target.name)
         tree.leave(paths[0], "it stays as it is: the source cannot say all that it does")
         return
-    claims = (Claim(*out.key, (target.name,), not tree.is_generated(out.path)) for out in outputs)
-    job.take(item._replace(claims=tuple(claim for claim in claims if tree.is_open(*claim[:2]))), draft)
+    open_outputs = (output for output in outputs if tree.is_open(*output.key))
+    claims = tuple(Claim(*output.key, (target.name,), not tree.is_generated(output.path)) for output in open_outputs)
+    job.take(item._replace(claims=claims), draft)
+
+
+def _keep_places(job: Job, draft: Draft, target: Target, paths: list[str]) -> None:
+    for path in paths:
+        # The place also tells sync that this file's scripts need no call of their shell.
+        if "shell" in draft.fields or (is_kept(job, path, FILE) and not job.tree.is_generated(path)):
+            draft.keep_at(target.name, path)
 
 
 def _fields(job: Job, target: Target, own: Environments) -> Json:
@@ -113,15 +120,19 @@ def _fields(job: Job, target: Target, own: Environments) -> Json:
         value = path and lookup(job.tree.data(path), key.address)
         if value is ABSENT or not value or (field, value) == ("name", "default"):
             continue
-        if field == "dev-commands" and isinstance(value, list):
-            value = [_command(own, entry) for entry in value if isinstance(entry, dict)]
-        elif field != "name" and isinstance(value, str):
-            value = _commands(value, is_one_script=field == "install")
-        fields[field] = value
+        fields[field] = _source_value(own, field, value)
     lines = [line for field in SCRIPT_FIELDS if isinstance(fields.get(field), list) for line in fields[field]]
     if not all(is_plain(str(line)) for line in lines):
         fields["shell"] = _shell_of(lines)
     return fields
+
+
+def _source_value(own: Environments, field: str, value: object) -> object:
+    if field == "dev-commands" and isinstance(value, list):
+        return [_command(own, entry) for entry in value if isinstance(entry, dict)]
+    if field != "name" and isinstance(value, str):
+        return _commands(value, is_one_script=field == "install")
+    return value
 
 
 def _commands(script: str, is_one_script: bool) -> list[str]:

@@ -29,7 +29,7 @@ def is_long_server_rule(value: Any) -> bool:
     return isinstance(value, str) and bool(re.fullmatch(r"mcp__[\w-]+__\*", value))
 
 
-class Reading(NamedTuple):
+class ImportedPermission(NamedTuple):
     decision: str
     capability: Capability
     is_exact: bool  # The file already holds every entry that sync writes for this rule.
@@ -56,7 +56,7 @@ class Permissions:
         lost = settings.permissions(ctx, self.target, rules)
         return list(ctx.outputs.values()), lost
 
-    def withholds(self, reading: Reading, restrictions: list[Permission]) -> bool:
+    def withholds(self, reading: ImportedPermission, restrictions: list[Permission]) -> bool:
         """Whether sync would leave an `allow` rule out, for the sake of a restriction that the target lacks."""
         rule = Permission(reading.decision, reading.capability, _SPEC)
         return not rule.restricts and rule in self.tried([rule, *restrictions])[1]
@@ -64,7 +64,7 @@ class Permissions:
     def holds(self, address: Address) -> bool:
         return any(address[: len(root)] == root for root in self.roots)
 
-    def read(self, address: Address, value: Any, present: Container[tuple[str, Any]]) -> Reading | None:
+    def read(self, address: Address, value: Any, present: Container[tuple[str, Any]]) -> ImportedPermission | None:
         """`present` holds the `entry_key` of each entry in the file."""
         if not isinstance(value, str):
             return None
@@ -74,7 +74,9 @@ class Permissions:
             return self.best_reading((*address[:-1], member(short)), short, ())
         return found
 
-    def best_reading(self, address: Address, value: str, present: Container[tuple[str, Any]]) -> Reading | None:
+    def best_reading(
+        self, address: Address, value: str, present: Container[tuple[str, Any]]
+    ) -> ImportedPermission | None:
         """The first rule that the file spells out in full, or else the plainest that gives this entry."""
         if isinstance(address[-1], dict):
             guesses, decisions = list(_guesses(value)), list(DECISIONS)
@@ -88,9 +90,9 @@ class Permissions:
                 if entry_key(address, value) not in entries or parse_capability(str(capability)) != [capability]:
                     continue
                 if all(entry in present for entry in entries):
-                    return Reading(decision, capability, is_exact=True)
+                    return ImportedPermission(decision, capability, is_exact=True)
                 if plainest is None and capability == guess:
-                    plainest = Reading(decision, capability, is_exact=False)
+                    plainest = ImportedPermission(decision, capability, is_exact=False)
         return plainest
 
     def forms(self, guess: Capability) -> list[Capability]:

@@ -174,7 +174,7 @@ def _merge_body(job: Job, item: Item, draft: Draft) -> None:
     owners = names(item.owners)
     if prose.reads_same(draft.body, item.body, owners):
         return
-    view = view_of(job, draft, item.owners[0])  # with its variables filled in
+    view = view_of(job, draft, item.owners[0])  # The view has its variables filled in.
     if view is None or not prose.reads_same(view.body, item.body, owners):
         draft.body = prose.with_version(draft.body, item.body, owners, names(tuple(job.team)))
 

@@ -190,7 +190,7 @@ def _leave_if_respelled(job: Job, item: Item) -> None:
 
 
 def _connection(item: Item) -> Json:
-    """Without the default of a reference, which many harnesses cannot say."""
+    """The server's connection without the defaults of its references, which many harnesses cannot express."""
     return {key: re.sub(r":-[^}]*\}", "}", canonical(item.fields.get(key))) for key in CONNECTION}
 
 

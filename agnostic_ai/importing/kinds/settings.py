@@ -219,7 +219,7 @@ class _SettingsFile:
         draft.fields[field] = before | {name: value}
         verdict = self.job.tree.verdicts.get((self.path, canonical(address)))
         if verdict and verdict.output and draft.label not in verdict.output.specs:
-            self.take_native(address, value)  # an overlay or the manifest would win over the spec
+            self.take_native(address, value)  # An overlay or the manifest would win over the spec.
         return draft
 
     def take_permission(self, address: Address) -> Draft | None:
@@ -256,7 +256,7 @@ class _SettingsFile:
     def take_native(self, address: Address, value: Any) -> Draft | None:
         try:
             text = value if isinstance(value, str) else json.dumps(value)
-        except TypeError:  # a TOML date
+        except TypeError:  # JSON cannot hold a TOML date.
             self.job.tree.leave(self.path, f"`{describe(address)}` stays as it is: the source has no dates")
             return None
         if isinstance(value, str | list) and is_secret_setting(str(address[-1]), text):

@@ -53,7 +53,7 @@ def with_source_scripts(job: Job, target: Target, command: str, must_stay: bool 
 
     def repoint(found: re.Match[str]) -> str:
         before = re.split(r"[\s;&|(=]", command[: found.start()])[-1].strip("\"'")
-        if before not in ("", "./") and ROOT not in before:  # some other folder of the same name
+        if before not in ("", "./") and ROOT not in before:  # This is another folder of the same name.
             return found[0]
         if must_stay or is_kept(job, files[found[1]], FILE):
             tree.settled.update((files[name], FILE) for name in _with_helpers(job, found[1], files))

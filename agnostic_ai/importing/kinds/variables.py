@@ -18,8 +18,8 @@ _NO_SECRET = r"(?i)[-_](file|path|dir|url|name|type|env)$"  # `--token-file` nam
 class Variables:
     def __init__(self, job: Job) -> None:
         self.job = job
-        self.values: dict[str, str] = {}  # the secret behind each name given out
-        self.users: dict[str, set[str]] = {}  # the servers in the source that already read each variable
+        self.values: dict[str, str] = {}  # Each name that was given out maps to its secret.
+        self.users: dict[str, set[str]] = {}  # Each variable maps to the source's servers that already read it.
         for spec in job.drafts.source.shared.of_kind("mcps"):
             for found in re.finditer(REFERENCE, canonical(spec.fields)):
                 self.users.setdefault(found[2], set()).add(spec.name)

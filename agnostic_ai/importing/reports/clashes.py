@@ -47,7 +47,9 @@ def yield_to_links(job: Job, rendered: Rendered) -> bool:
     outputs = [out for out in rendered.outputs.values() if out.kind in ("agents", "commands") and out.slot == FILE]
     for output in sorted(outputs, key=lambda out: job.holders.isdisjoint(product(out.specs, out.targets))):
         other = first.setdefault(job.tree.disk.follow(output.path), output)
-        for draft in filter(None, map(job.drafts.opened.get, output.specs if other.value != output.value else ())):
+        if other.value == output.value:
+            continue
+        for draft in filter(None, map(job.drafts.opened.get, output.specs)):
             for name in output.targets:
                 draft.exclude(name)
             message = f"{' and '.join(output.targets)} reads the copy for {other.targets[0]}, through a link"

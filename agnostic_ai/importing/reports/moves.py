@@ -21,11 +21,7 @@ def report_moves(job: Job, claims: Iterable[Claim], wanted: Container[tuple[str,
     """Text is the user's to reword, so a file that names a path which is about to go is only pointed out."""
     if job.tree.is_global:
         return
-    slots = {claim[:2] for claim in claims}
-    if job.is_tidying:
-        slots.update(key for key, verdict in job.tree.verdicts.items() if verdict.output and verdict.output.specs)
-    going = {path for path, slot in slots if slot in (FILE, BLOCK) and (path, slot) not in wanted}
-    going = {path for path in going if job.tree.disk.read(path) and path not in job.tree.personal_outputs}
+    going = _going_files(job, claims, wanted)
     if not going:
         return
     job.report.moved += sorted(going)
@@ -37,6 +33,15 @@ def report_moves(job: Job, claims: Iterable[Claim], wanted: Container[tuple[str,
         found = job.tree.disk.read(path)
         if found and path not in job.drafts.opened:
             _report(job, path, _named(found.data.decode(errors="replace"), {"", posixpath.dirname(path)}, going))
+
+
+def _going_files(job: Job, claims: Iterable[Claim], wanted: Container[tuple[str, str]]) -> set[str]:
+    """The shared files whose content the source now holds, and which the next sync does not write."""
+    slots = {(claim.path, claim.slot) for claim in claims}
+    if job.is_tidying:
+        slots.update(key for key, verdict in job.tree.verdicts.items() if verdict.output and verdict.output.specs)
+    unwanted = {path for path, slot in slots if slot in (FILE, BLOCK) and (path, slot) not in wanted}
+    return {path for path in unwanted if job.tree.disk.read(path) and path not in job.tree.personal_outputs}
 
 
 def _report(job: Job, file: str, named: list[str]) -> None:

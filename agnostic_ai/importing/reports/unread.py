@@ -17,7 +17,7 @@ from agnostic_ai.model.outputs import FILE
 from agnostic_ai.model.target import At, Target
 from agnostic_ai.native.forms import suffix_of
 
-_GENERAL_FOLDERS = (".github", ".vscode")  # most of what they hold is not a harness's
+_GENERAL_FOLDERS = (".github", ".vscode")  # Most of what these hold is not a harness's.
 _NO_CONFIGURATION = r"(?i)\..*|(readme|licen[cs]e)(\..*)?|.*\.local\..*|.*[.-]lock(b|\.\w+)?|(package|tsconfig)\.json"
 _POLICY = r"(^|/)(policies/[^/]+\.toml|rules/[^/]+\.rules)$"
 # Harnesses read these, but they are no sign of any one target.
@@ -108,7 +108,7 @@ def _folders(job: Job, target: Target) -> list[str]:
     tree = job.tree
     parts = [(prompt_part(target, kind), f"{kind}-dir") for kind in ("rules", "agents", "commands")]
     found = [tree.place(target, part.at, option) for part, option in parts if part] + [_programs(job, target)]
-    if tree.is_global:  # the rest of a harness's home is mostly its state
+    if tree.is_global:  # The rest of a harness's home is mostly its state.
         found += [tree.place(target, At(None, name)) for name in ("policies", "rules") if target.home]
     else:
         own = [name for name in (target.folder, *target.signs) if name and name not in _GENERAL_FOLDERS]
@@ -135,7 +135,7 @@ def _programs(job: Job, target: Target) -> str | None:
 def _files(job: Job, folder: str) -> Iterator[str]:
     start = job.tree.disk.locate(folder)
     for top, folders, names in os.walk(start):
-        if ".git" in folders + names:  # another checkout, such as a worktree
+        if ".git" in folders + names:  # This is another checkout, such as a worktree.
             folders.clear()
             names = []
         folders[:] = sorted(name for name in folders if is_worth_reading(name) and name[0] != ".")

@@ -13,7 +13,7 @@ from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.source.packs.checkout import Checkout
 from agnostic_ai.source.packs.content import read_tree
 from agnostic_ai.source.packs.lock import OWN, PLUGIN, SKILLS, Pin
-from agnostic_ai.source.packs.marketplace import Entry, entries_in, entry_named, place_of
+from agnostic_ai.source.packs.marketplace import MarketplaceEntry, entries_in, entry_named, place_of
 from agnostic_ai.source.packs.published import CLAUDE, FORMATS, PLUGIN_ROOT
 from agnostic_ai.source.packs.skill_search import SKILL_FILE, chosen_skills, skills_in
 from agnostic_ai.source.packs.taking import folder_in, has_spec_folders
@@ -43,11 +43,11 @@ def choose(checkout: Checkout, asked: Pin, plugins: Sequence[str]) -> list[Pin]:
     return [asked._replace(layout=layout)]
 
 
-def _for_entry(asked: Pin, entry: Entry) -> Pin:
+def _for_entry(asked: Pin, entry: MarketplaceEntry) -> Pin:
     return asked._replace(layout=PLUGIN, plugin=entry.name)
 
 
-def _plugin_of_skills(checkout: Checkout, asked: Pin, entries: list[Entry]) -> Entry | None:
+def _plugin_of_skills(checkout: Checkout, asked: Pin, entries: list[MarketplaceEntry]) -> MarketplaceEntry | None:
     """The plugin whose folder holds all the chosen skills, since they may need its other files."""
     skills = chosen_skills(skills_in(checkout.top / asked.path, checkout.top, asked.name), asked.skills)
     for entry in entries:

@@ -64,7 +64,7 @@ def lock_path(workspace: Workspace) -> Path:
 
 
 def read_pins(workspace: Workspace) -> list[Pin]:
-    """In the lock's order, in which a later pack's spec replaces an earlier one's."""
+    """The pins in the lock's order, in which a later pack's spec replaces an earlier one's."""
     path = lock_path(workspace)
     if not inputs.lexists(path):
         return []

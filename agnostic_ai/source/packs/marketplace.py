@@ -20,7 +20,7 @@ GITHUB_NAME = r"[A-Za-z0-9][\w-]*/[\w.-]+"
 _REMOTE = r"(?:https?|ssh|git)://\w|\w[\w.-]*@\w[\w.-]*:"
 
 
-class Entry(NamedTuple):
+class MarketplaceEntry(NamedTuple):
     name: str
     fields: dict[str, Any]
     file: str  # This is the marketplace's file.
@@ -41,7 +41,7 @@ def github_url(name: str) -> str:
     return f"https://github.com/{name}"
 
 
-def entries_in(folder: Path, bounds: Path) -> list[Entry]:
+def entries_in(folder: Path, bounds: Path) -> list[MarketplaceEntry]:
     """The plugins of the folder's first marketplace file."""
     files, _ = read_tree(folder, bounds, MARKETPLACES)
     for file, asset in files.items():
@@ -52,11 +52,11 @@ def entries_in(folder: Path, bounds: Path) -> list[Entry]:
         if isinstance(data.get("metadata"), dict):
             base = str(data["metadata"].get("pluginRoot", ""))
         named = [entry for entry in data["plugins"] if isinstance(entry, dict) and entry.get("name")]
-        return [Entry(str(entry["name"]), entry, file, base) for entry in named]
+        return [MarketplaceEntry(str(entry["name"]), entry, file, base) for entry in named]
     return []
 
 
-def entry_named(entries: list[Entry], name: str) -> Entry:
+def entry_named(entries: list[MarketplaceEntry], name: str) -> MarketplaceEntry:
     for entry in entries:
         if entry.name == name:
             return entry
@@ -64,7 +64,7 @@ def entry_named(entries: list[Entry], name: str) -> Entry:
     raise bad_input(f"the source has no plugin named `{name}`", remedy)
 
 
-def place_of(entry: Entry) -> Place:
+def place_of(entry: MarketplaceEntry) -> Place:
     source = entry.fields.get("source")
     if isinstance(source, str):
         key = "url" if re.match(_REMOTE, source) else "path"
@@ -87,7 +87,7 @@ def place_of(entry: Entry) -> Place:
     return place
 
 
-def _check(entry: Entry, place: Place) -> None:
+def _check(entry: MarketplaceEntry, place: Place) -> None:
     fault = fault_in(Pin("plugin", place.url or ".", place.revision, place.path))
     if place.url and not re.match(_REMOTE, place.url):
         fault = f"{place.url!r} is not the address of a remote repository"

@@ -15,7 +15,7 @@ from agnostic_ai.model.spec import Asset
 from agnostic_ai.source.packs.checkout import Checkout, checked_out
 from agnostic_ai.source.packs.content import FOLDERS, Files, beneath, digest_of, read_files, read_tree
 from agnostic_ai.source.packs.lock import OWN, SKILLS, Pin
-from agnostic_ai.source.packs.marketplace import Entry, entries_in, entry_named, place_of
+from agnostic_ai.source.packs.marketplace import MarketplaceEntry, entries_in, entry_named, place_of
 from agnostic_ai.source.packs.published import FORMATS, LISTING, MARKETPLACES
 from agnostic_ai.source.packs.skill_search import chosen_skills, skills_in
 
@@ -95,7 +95,7 @@ def _listed_plugin(checkout: Checkout, pin: Pin) -> tuple[Pin, Files]:
         return pin._replace(plugin_sha=other.sha), _plugin_files(other, place.path, entry)
 
 
-def _plugin_files(checkout: Checkout, path: str, entry: Entry | None, is_shared: bool = False) -> Files:
+def _plugin_files(checkout: Checkout, path: str, entry: MarketplaceEntry | None, is_shared: bool = False) -> Files:
     """A folder that `is_shared` is the marketplace's own top, which may hold other plugins' skills too."""
     folder = folder_in(checkout, path)
     files, refused = _published_files(checkout, folder)
@@ -104,7 +104,7 @@ def _plugin_files(checkout: Checkout, path: str, entry: Entry | None, is_shared:
     return _with_listing({**_licences(checkout, folder), **files}, refused, entry)
 
 
-def _only_skills(entry: Entry, files: Files) -> list[str]:
+def _only_skills(entry: MarketplaceEntry, files: Files) -> list[str]:
     """The entry's folders of skills, if it consists of nothing else."""
     listed = entry.fields.get("skills")
     if not isinstance(listed, list) or entry.fields.keys() & _OTHER_PARTS or any(f.manifest in files for f in FORMATS):
@@ -129,7 +129,7 @@ def _licences(checkout: Checkout, folder: Path) -> Files:
     return read_tree(folder, checkout.top, LICENCE_FILES)[0] or read_tree(checkout.top, checkout.top, LICENCE_FILES)[0]
 
 
-def _with_listing(files: Files, refused: list[str], entry: Entry | None) -> Files:
+def _with_listing(files: Files, refused: list[str], entry: MarketplaceEntry | None) -> Files:
     listing: dict[str, Any] = {"format": 1, "refused": refused}
     if entry:
         listing["entry"] = {key: value for key, value in entry.fields.items() if key != "source"}

@@ -39,7 +39,7 @@ def listed_now(disk: Disk, manifest: Manifest) -> frozenset[str]:
 
 
 def private_places(targets: Iterable[Target]) -> set[str]:
-    """Not outputs, so sync never adds them to a block. The Go program does, and dropping them would expose them."""
+    """These paths are no outputs, but the Go program put them in its block. Dropping them would show them to git."""
     return {path for target in targets for path in target.private}
 
 

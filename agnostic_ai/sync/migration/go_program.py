@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import posixpath
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -96,23 +96,34 @@ class GoTraces:
     @cached_property
     def headed(self) -> list[str]:
         """The files that start with the Go program's header."""
-        candidates = [*self.entry_files]
+        candidates = [*self.named, *self.entry_files, *self._files_in_places()]
+        if not self.disk.workspace.is_global:
+            candidates += self._nested_entry_files()
+        return [path for path in self.existing(candidates) if has_go_header(self.data(path))]
+
+    def _files_in_places(self) -> Iterator[str]:
         for target in self.targets:
             for at, option in target.places():
                 place = self.paths.named_path(target, at, option)
-                if place:
-                    candidates.append(place)
-                if place and option.endswith("-dir"):
-                    for top, _, names in inputs.walk(self.disk.locate(place)):
-                        folder = place + top.removeprefix(self.disk.locate(place)).replace(os.sep, "/")
-                        candidates += [f"{folder}/{name}" for name in names]
-        if not self.disk.workspace.is_global:
-            endings = tuple({"/" + posixpath.basename(path) for path in self.entry_files})
-            tracked = self.disk.git.tracked
-            manifests = tuple(f"/{name}" for name in MANIFEST_NAMES)
-            others = tuple(f"{posixpath.dirname(path)}/" for path in tracked if path.endswith(manifests))
-            candidates += [path for path in tracked if path.endswith(endings) and not path.startswith(others)]
-        return [path for path in self.existing([*self.named, *candidates]) if has_go_header(self.data(path))]
+                if not place:
+                    continue
+                yield place
+                if option.endswith("-dir"):
+                    yield from self._files_beneath(place)
+
+    def _files_beneath(self, place: str) -> Iterator[str]:
+        located = self.disk.locate(place)
+        for top, _, names in inputs.walk(located):
+            folder = place + top.removeprefix(located).replace(os.sep, "/")
+            yield from (f"{folder}/{name}" for name in names)
+
+    def _nested_entry_files(self) -> list[str]:
+        """The tracked instruction files in subfolders, but for those of a nested project."""
+        endings = tuple({"/" + posixpath.basename(path) for path in self.entry_files})
+        tracked = self.disk.git.tracked
+        manifests = tuple(f"/{name}" for name in MANIFEST_NAMES)
+        nested_projects = tuple(f"{posixpath.dirname(path)}/" for path in tracked if path.endswith(manifests))
+        return [path for path in tracked if path.endswith(endings) and not path.startswith(nested_projects)]
 
     @cached_property
     def irreplaceable(self) -> list[str]:

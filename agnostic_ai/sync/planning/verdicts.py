@@ -87,7 +87,7 @@ class SlotJudge:
         return _has_markers(slot) and (is_for_git or bool(self.places.owners(name)))
 
     def verdicts(self) -> list[Verdict]:
-        """One for each slot of the selected targets."""
+        """One verdict for each slot of the selected targets."""
         findings = Findings()
         found: list[Verdict] = []
         for path in dict.fromkeys([*self.wanted.files, *self.records.slots]):

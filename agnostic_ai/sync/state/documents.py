@@ -21,7 +21,7 @@ from agnostic_ai.native.syntax import parse_with_syntax, short_key, state_keys
 
 
 class Unmarked(str):
-    """As a block's value: text that takes the place of the block, markers and all."""
+    """A block with this value is replaced by the text, markers and all."""
 
 
 class Document(Protocol):
@@ -190,7 +190,7 @@ class _Entries:
     def put(self, data: Any, address: list[Any], value: Any, gone: list[list[Any]], index: Index) -> None:
         """A new list item takes the position of one that is going, since Codex keys its trust by position."""
         for old in list(gone):
-            if old == address[: len(old)] or address == old[: len(address)]:  # an entry that changes its shape
+            if old == address[: len(old)] or address == old[: len(address)]:  # The entry changes its shape.
                 discard(data, old)
                 gone.remove(old)
                 index.clear()

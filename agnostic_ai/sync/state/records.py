@@ -32,7 +32,7 @@ class Records(NamedTuple):
         return key in self.proven or (self.is_ledger_native and key in self.ledger.records)
 
     def narrowed_to(self, is_plausible: Callable[[Key], bool]) -> Records:
-        """Without what a stranger could have planted in the ledger, which this run is about to make its own."""
+        """The records without what a stranger could have planted in the ledger, which this run will make its own."""
         if self.is_ledger_native or not self.has_ledger:
             return self
         records = {key: record for key, record in self.ledger.records.items() if is_plausible(key)}
