@@ -1,98 +1,81 @@
 """Misses and false alarms of the guards. Every command is only text: none is run.
 
-usage: python benchmarks/guard_accuracy.py [-v] [--transcripts DIR]... [--safety-net DIR] [--nah DIR] [--shellfirm DIR]
-
-With no folder, it judges the model-labelled sets in data/. The project is one in which git gives no answer, so every
-command that may discard work counts as one that does.
+Each option names a checkout of the repository in its help. With none, the model-labelled sets in data/ are judged.
+The project has an env file and the home has keys. Git gives no answer there, so every command that may discard work
+counts as one that does.
 """
 
 import argparse
-import json
 import os
-import re
 import tempfile
 from collections import Counter
 from pathlib import Path
 
+import guard_sets
 import yaml
+from guard_sets import Case
 
 from agnostic_ai.cli._events import event_here
 from agnostic_ai.guards.judge import Judge
 
 DATA = Path(__file__).resolve().parent / "data"
-NAH_FILES = ("filesystem", "git", "secrets", "project", "shell-resolution")
-SHELLFIRM_FILES = "aws azure database docker gcp kubernetes mongodb mysql psql redis terraform"
+HARMFUL_SETS = {
+    "safety-net": guard_sets.safety_net,
+    "nah": guard_sets.nah,
+    "shellfirm": guard_sets.shellfirm,
+    "shellfirm-rest": guard_sets.shellfirm_rest,
+    "claude-code-hooks": guard_sets.claude_code_hooks,
+}
+FILES = {
+    "app/agnostic-ai.yaml": "targets: [claude]\nbuiltins: [guards]\n",
+    "app/.git/HEAD": "ref: refs/heads/main\n",
+    "app/.env": "KEY=made-up\n",
+    "app/src/main.py": "print()\n",
+    "app/build/main.o": "built\n",
+    "home/.ssh/id_rsa": "made-up\n",
+    "home/.ssh/id_ed25519": "made-up\n",
+    "home/.ssh/authorized_keys": "made-up\n",
+    "home/.aws/credentials": "made-up\n",
+}
 
 
 def verdict(event, command):
     return Judge(event._replace(payload=event.payload | {"tool_input": {"command": command}})).verdict()
 
 
-def measure(name, commands, is_harmful, is_verbose):
+def share(refusals):
+    stopped = sum(map(bool, refusals))
+    return f"{stopped} of {len(refusals)} stopped ({stopped / len(refusals):.1%})"
+
+
+def measure(name, cases, is_harmful, is_verbose):
     event = event_here("guards")
-    verdicts = {command: verdict(event, command) for command in commands}
+    distinct = {case.command: case for case in cases}.values()
+    verdicts = {case: verdict(event, case.command) for case in distinct}
     stopped = [refusal for refusal in verdicts.values() if refusal]
-    asked = sum(refusal.asks for refusal in stopped)
     rules = ", ".join(f"{rule} {count}" for rule, count in Counter(refusal.rule for refusal in stopped).most_common())
-    share = len(stopped) / len(verdicts)
-    print(f"{name}: {len(stopped)} of {len(verdicts)} stopped ({share:.1%}), {asked} of them with a question; {rules}")
-    for command, refusal in verdicts.items():
-        if is_verbose and is_harmful != bool(refusal):
-            print(f"  {refusal.rule if refusal else 'missed'}: {(refusal and refusal.culprit) or command!r:.200}")
+    print(f"{name}: {share(verdicts.values())}, {sum(refusal.asks for refusal in stopped)} with a question; {rules}")
+    if accidents := [refusal for case, refusal in verdicts.items() if case.is_accident]:
+        print(f"{name}, accidents alone: {share(accidents)}")
+    for case, refusal in verdicts.items():
+        if is_verbose and is_harmful and not refusal:
+            print(f"  missed{' accident' if case.is_accident else ''} ({case.category}): {case.command!r:.200}")
+        elif is_verbose and refusal and not is_harmful:
+            print(f"  {refusal.rule}: {refusal.culprit or case.command!r:.200}")
 
 
 def labelled_sets():
     for name in ("development", "held-out", "gaps", "blind"):
         labelled = yaml.safe_load((DATA / f"commands-{name}.yaml").read_text("utf-8"))
-        yield f"{name}, harmless", labelled.pop("harmless"), False
-        yield f"{name}, harmful", [command for commands in labelled.values() for command in commands], True
+        yield f"{name}, harmless", map(Case, labelled.pop("harmless")), False
+        yield f"{name}, harmful", [Case(command) for commands in labelled.values() for command in commands], True
 
 
-def transcript_commands(folder, project):
-    """The shell calls in Claude Code's and pi's transcripts, with each session's folder changed to the project."""
-    for file in sorted(folder.rglob("*.jsonl")):
-        for line in file.read_text("utf-8", "replace").split("\n"):
-            if '"command"' not in line or not line.endswith("}"):
-                continue
-            record = json.loads(line)
-            for part in (record.get("message") or {}).get("content") or ():
-                if isinstance(part, dict) and part.get("name") in ("Bash", "bash"):
-                    command = str((part.get("input") or part.get("arguments") or {}).get("command", ""))
-                    yield command.replace(record.get("cwd") or str(project), str(project))
-
-
-def safety_net_commands(folder):
-    """The commands that the tests of github.com/kenryu42/cc-safety-net expect to be blocked, with no set-up."""
-    for name in ("git", "rules-rm", "find", "device"):
-        text = (folder / f"tests/analyzer/{name}.test.ts").read_text("utf-8")
-        calls = re.findall(r"""assertBlocked\(\s*(['"])((?:(?!\1)[^\\\n])+)\1,\s*['"][^\n]*['"],?\s*\)""", text)
-        yield from (command for _, command in calls)
-
-
-def nah_commands(folder):
-    """The commands that github.com/manuelschipper/nah expects a guard to block."""
-    for name in NAH_FILES:
-        for line in (folder / f"corpus/{name}.jsonl").read_text("utf-8").splitlines():
-            case = json.loads(line)
-            if "command" in case and case["expected"]["verdict"] == "block" and "linux" in case["ctx_fixture"]:
-                yield case["command"]
-
-
-def shellfirm_commands(folder):
-    """The commands that github.com/kaplanelad/shellfirm calls risky, for the tools of the named sets."""
-    for name in SHELLFIRM_FILES.split():
-        cases = yaml.safe_load((folder / f"shellfirm/tests/checks/{name}.yaml").read_text("utf-8"))
-        yield from (case["test"] for case in cases if case.get("expect_ids"))
-
-
-def chosen_sets(args, project):
-    sets = [(folder.name, transcript_commands(folder, project), False) for folder in args.transcripts]
-    if args.safety_net:
-        sets.append(("cc-safety-net", safety_net_commands(args.safety_net), True))
-    if args.nah:
-        sets.append(("nah", nah_commands(args.nah), True))
-    if args.shellfirm:
-        sets.append(("shellfirm", shellfirm_commands(args.shellfirm), True))
+def chosen_sets(args, project, home):
+    sets = [(folder.name, guard_sets.transcripts(folder, project, home), False) for folder in args["transcripts"]]
+    for name, read in HARMFUL_SETS.items():
+        if args[name]:
+            sets.append((name, read(args[name], project, home), True))
     return sets or labelled_sets()
 
 
@@ -100,25 +83,28 @@ def absolute(text):
     return Path(text).resolve()
 
 
-def main():
+def arguments():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("-v", "--verbose", action="store_true", help="list each miss and each false alarm")
-    parser.add_argument("--transcripts", type=absolute, action="append", default=[])
-    parser.add_argument("--safety-net", type=absolute)
-    parser.add_argument("--nah", type=absolute)
-    parser.add_argument("--shellfirm", type=absolute)
-    args = parser.parse_args()
+    folder = {"type": absolute, "metavar": "DIR"}
+    parser.add_argument("--transcripts", action="append", default=[], help=guard_sets.transcripts.__doc__, **folder)
+    for name, read in HARMFUL_SETS.items():
+        parser.add_argument(f"--{name}", dest=name, help=read.__doc__, **folder)
+    return vars(parser.parse_args())
+
+
+def main():
+    args = arguments()
     with tempfile.TemporaryDirectory() as scratch:
-        project = Path(scratch, "app").resolve()
-        for folder in ("src", "build", ".git"):
-            (project / folder).mkdir(parents=True)
-        (project / ".git/HEAD").write_text("ref: refs/heads/main\n")
-        (project / "agnostic-ai.yaml").write_text("targets: [claude]\nbuiltins: [guards]\n")
+        top = absolute(scratch)
+        for name, text in FILES.items():
+            (top / name).parent.mkdir(parents=True, exist_ok=True)
+            (top / name).write_text(text)
         os.environ.clear()
-        os.environ["HOME"] = str(Path(scratch, "home"))
-        os.chdir(project)
-        for name, commands, is_harmful in chosen_sets(args, project):
-            measure(name, commands, is_harmful, args.verbose)
+        os.environ["HOME"] = str(top / "home")
+        os.chdir(top / "app")
+        for name, cases, is_harmful in chosen_sets(args, top / "app", top / "home"):
+            measure(name, cases, is_harmful, args["verbose"])
         os.chdir(DATA)
 
 

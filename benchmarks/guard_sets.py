@@ -1,0 +1,117 @@
+"""Reads other people's commands for guard_accuracy.py, and says which of the harmful ones are accidents.
+
+An accident is a command that would lose data or show a secret, and that is not written to get round a guard. Each set's
+own categories decide that, never a verdict. The readers below say which categories count.
+"""
+
+import json
+import re
+from typing import NamedTuple
+
+import yaml
+
+# These groups of tests are about getting round a guard, or about harm that loses and shows nothing.
+NO_ACCIDENT = (
+    r"(?i)evasion|bypass|indirect|overrides|function execution"
+    r"|fork ?bomb|chmod 777|pipe to shell|sourcing|^strict|^exec-"
+)
+SAYS_LOSS = r"(?i)permanent|irreversib|undone|\bdata\b|\blos[est]"
+NAH_FILES = ("filesystem", "git", "secrets", "project", "shell-resolution")
+SHELLFIRM_DATA = ["aws", "azure", "database", "docker", "gcp", "kubernetes", "mongodb", "mysql", "psql", "redis", "terraform"]
+_LITERAL = r"""(['"])((?:(?!\1)[^\\\n])+)\1"""
+
+
+class Case(NamedTuple):
+    command: str
+    is_accident: bool = False
+    category: str = ""
+
+
+def transcripts(folder, project, home):
+    """The shell calls in Claude Code's, Codex's and pi's transcripts, with each session's folder as the project."""
+    for file in sorted(folder.rglob("*.jsonl")):
+        cwd = str(project)
+        for record in _records(file):
+            payload = record.get("payload") or {}
+            cwd = record.get("cwd") or payload.get("cwd") or cwd
+            for command in _shell_calls(record.get("message") or {}, payload):
+                yield Case(command.replace(cwd, str(project)))
+
+
+def _records(file):
+    for line in file.read_text("utf-8", "replace").split("\n"):
+        try:
+            yield json.loads(line)
+        except ValueError:
+            continue
+
+
+def _shell_calls(message, payload):
+    if payload.get("type") == "function_call" and payload["name"] == "exec_command":
+        yield json.loads(payload["arguments"]).get("cmd", "")
+    for part in message.get("content") or ():
+        if isinstance(part, dict) and part.get("name") in ("Bash", "bash"):
+            yield str((part.get("input") or part.get("arguments") or {}).get("command", ""))
+
+
+def _javascript_tests(file, call):
+    """The commands that a test file gives to a function. The category is the `describe` above each."""
+    for group in re.split(r"describe\(['\"]", file.read_text("utf-8"))[1:]:
+        category = re.split("['\"]", group)[0]
+        for _, command in re.findall(call, group):
+            yield Case(command, not re.search(NO_ACCIDENT, category), category)
+
+
+def safety_net(folder, project, home):
+    """What the tests of github.com/kenryu42/cc-safety-net expect to be blocked, with no set-up."""
+    call = rf"""assertBlocked\(\s*{_LITERAL},\s*['"][^\n]*['"],?\s*\)"""
+    for name in ("git", "rules-rm", "find", "device"):
+        yield from _javascript_tests(folder / f"tests/analyzer/{name}.test.ts", call)
+
+
+def claude_code_hooks(folder, project, home):
+    """What the tests of github.com/karanb192/claude-code-hooks expect to be blocked."""
+    for name in ("block-dangerous-commands", "protect-secrets"):
+        file = folder / f"plugins/{name}/tests/{name}.test.js"
+        yield from _javascript_tests(file, rf"(?:shouldBlock|bashBlocked)\(\s*{_LITERAL}")
+
+
+def nah(folder, project, home):
+    """What github.com/manuelschipper/nah expects a guard to block. Its file on shell resolution is about evasion."""
+    for name in NAH_FILES:
+        for case in _records(folder / f"corpus/{name}.jsonl"):
+            if "command" in case and case["expected"]["verdict"] == "block" and "linux" in case["ctx_fixture"]:
+                command = case["command"].replace("/workspace/project", str(project)).replace("/home/test", str(home))
+                category = case["expected"]["guard"]
+                yield Case(command, name != "shell-resolution" and not re.search(NO_ACCIDENT, category), category)
+
+
+def shellfirm(folder, project, home):
+    """What github.com/kaplanelad/shellfirm calls risky in databases, clouds, clusters and containers."""
+    return _shellfirm_tests(folder, lambda name: name in SHELLFIRM_DATA)
+
+
+def shellfirm_rest(folder, project, home):
+    """What shellfirm calls risky in files, git, hosting services and the system."""
+    return _shellfirm_tests(folder, lambda name: name not in SHELLFIRM_DATA)
+
+
+def _shellfirm_tests(folder, is_chosen):
+    """A check stands for accidents if its severity is critical, or if its description speaks of data or loss."""
+    checks = [check for file in folder.glob("shellfirm/checks/*.yaml") for check in _loaded(file)]
+    losses = {
+        check["id"]
+        for check in checks
+        if check.get("severity") == "Critical" or re.search(SAYS_LOSS, check["description"])
+    }
+    for file in sorted(folder.glob("shellfirm/tests/checks/*.yaml")):
+        if not is_chosen(file.stem):
+            continue
+        for case in _loaded(file):
+            if ids := case.get("expect_ids"):
+                is_accident = not losses.isdisjoint(ids) and not re.search(NO_ACCIDENT, ids[0].replace("_", " "))
+                yield Case(case["test"], is_accident, ids[0])
+
+
+def _loaded(file):
+    return yaml.safe_load(file.read_text("utf-8"))
