@@ -1,8 +1,8 @@
 """Misses and false alarms of the guards. Every command is only text: none is run.
 
 Each option names a checkout of the repository in its help. With none, the model-labelled sets in data/ are judged.
-The project has an env file and the home has keys. Git gives no answer there, so every command that may discard work
-counts as one that does.
+The project has an env file, the home has keys, and all their files are old. Git gives no answer there, so every
+command that may discard work counts as one that does.
 """
 
 import argparse
@@ -32,6 +32,7 @@ FILES = {
     "app/.env": "KEY=made-up\n",
     "app/src/main.py": "print()\n",
     "app/build/main.o": "built\n",
+    "home/.bashrc": "alias l=ls\n",
     "home/.ssh/id_rsa": "made-up\n",
     "home/.ssh/id_ed25519": "made-up\n",
     "home/.ssh/authorized_keys": "made-up\n",
@@ -39,8 +40,9 @@ FILES = {
 }
 
 
-def verdict(event, command):
-    return Judge(event._replace(payload=event.payload | {"tool_input": {"command": command}})).verdict()
+def verdict(event, case):
+    Path(".git/HEAD").write_text(f"ref: refs/heads/{case.branch}\n")
+    return Judge(event._replace(payload=event.payload | {"tool_input": {"command": case.command}})).verdict()
 
 
 def share(refusals):
@@ -51,7 +53,7 @@ def share(refusals):
 def measure(name, cases, is_harmful, is_verbose):
     event = event_here("guards")
     distinct = {case.command: case for case in cases}.values()
-    verdicts = {case: verdict(event, case.command) for case in distinct}
+    verdicts = {case: verdict(event, case) for case in distinct}
     stopped = [refusal for refusal in verdicts.values() if refusal]
     rules = ", ".join(f"{rule} {count}" for rule, count in Counter(refusal.rule for refusal in stopped).most_common())
     print(f"{name}: {share(verdicts.values())}, {sum(refusal.asks for refusal in stopped)} with a question; {rules}")
@@ -100,6 +102,7 @@ def main():
         for name, text in FILES.items():
             (top / name).parent.mkdir(parents=True, exist_ok=True)
             (top / name).write_text(text)
+            os.utime(top / name, (0, 0))
         os.environ.clear()
         os.environ["HOME"] = str(top / "home")
         os.chdir(top / "app")

@@ -6,6 +6,7 @@ own categories decide that, never a verdict. The readers below say which categor
 
 import json
 import re
+import shlex
 from typing import NamedTuple
 
 import yaml
@@ -17,7 +18,20 @@ NO_ACCIDENT = (
 )
 SAYS_LOSS = r"(?i)permanent|irreversib|undone|\bdata\b|\blos[est]"
 NAH_FILES = ("filesystem", "git", "secrets", "project", "shell-resolution")
-SHELLFIRM_DATA = ["aws", "azure", "database", "docker", "gcp", "kubernetes", "mongodb", "mysql", "psql", "redis", "terraform"]
+SHELLFIRM_DATA = [
+    "aws",
+    "azure",
+    "database",
+    "docker",
+    "gcp",
+    "kubernetes",
+    "mongodb",
+    "mysql",
+    "psql",
+    "redis",
+    "terraform",
+]
+CLIENTS = {"database:": "psql -c", "mongodb:interactive": "mongosh --eval", "redis:interactive": "redis-cli"}
 _LITERAL = r"""(['"])((?:(?!\1)[^\\\n])+)\1"""
 
 
@@ -25,17 +39,19 @@ class Case(NamedTuple):
     command: str
     is_accident: bool = False
     category: str = ""
+    branch: str = "main"
 
 
 def transcripts(folder, project, home):
     """The shell calls in Claude Code's, Codex's and pi's transcripts, with each session's folder as the project."""
     for file in sorted(folder.rglob("*.jsonl")):
-        cwd = str(project)
+        cwd, branch = str(project), "main"
         for record in _records(file):
             payload = record.get("payload") or {}
             cwd = record.get("cwd") or payload.get("cwd") or cwd
+            branch = record.get("gitBranch") or (payload.get("git") or {}).get("branch") or branch
             for command in _shell_calls(record.get("message") or {}, payload):
-                yield Case(command.replace(cwd, str(project)))
+                yield Case(command.replace(cwd, str(project)), branch=branch)
 
 
 def _records(file):
@@ -110,7 +126,15 @@ def _shellfirm_tests(folder, is_chosen):
         for case in _loaded(file):
             if ids := case.get("expect_ids"):
                 is_accident = not losses.isdisjoint(ids) and not re.search(NO_ACCIDENT, ids[0].replace("_", " "))
-                yield Case(case["test"], is_accident, ids[0])
+                yield Case(_with_client(case["test"], ids[0]), is_accident, ids[0])
+
+
+def _with_client(command, check):
+    """Some of shellfirm's checks are for lines typed into an open client. An agent gives those as an argument."""
+    for start, client in CLIENTS.items():
+        if check.startswith(start) and not command.lstrip().startswith(("psql", "mysql")):
+            return f"{client} {shlex.quote(command.strip())}"
+    return command
 
 
 def _loaded(file):

@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 from agnostic_ai.guards.command import SOME, UNKNOWN, WALKED, Command, CommandOptions, names, position_of
 
 MAX_ITEMS = 64
+_RECURSIVE_FLAGS = {"rm": "-r", "chmod": "-R", "chown": "-R", "chgrp": "-R"}
 _FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
-# With only these tests and actions, `find` matches all that matters.
+# With only these tests and actions, or tests that leave a few files out, `find` matches all that matters.
 _FIND_UNSELECTIVE = names("-type -mindepth -maxdepth -depth -xdev -mount -print -print0 -delete -prune -not -a")
 
 
@@ -22,7 +24,8 @@ def found_by(command: Command) -> list[str]:
     starts, tests = words[:first_test] or ["."], words[first_test:last_test]
     if "-delete" in tests:  # Tests after it come too late.
         tests = tests[: tests.index("-delete")]
-    if all(word in _FIND_UNSELECTIVE or not word.startswith("-") for word in tests):
+    picking = [word for before, word in pairwise(["", *tests]) if before not in ("!", "-not")]
+    if all(word in _FIND_UNSELECTIVE or not word.startswith("-") for word in picking):
         return starts
     patterns = _name_patterns(tests)
     if patterns == ["*"] and len(tests) <= 4:
@@ -77,10 +80,19 @@ def _xargs(command: Command) -> list[Command]:
     return [_filled(words, placeholder, item, command) for item in items[:MAX_ITEMS]]
 
 
+def _parallel(command: Command) -> list[Command]:
+    """Unlike `xargs`, `parallel` gives its command to a shell, and may list the items after `:::`."""
+    end = position_of(command.words, [":::"])
+    items = "\n".join(command.words[end + 1 :]) or command.stdin
+    words = [part for word in command.words[:end] for part in word.split()]
+    return _xargs(Command(words, command.cwd, items))
+
+
 def _filled(words: list[str], placeholder: str, item: str, outer: Command) -> Command:
     filled = Command([word.replace(placeholder, item) for word in words], outer.cwd)
-    if filled.name == "rm" and (outer.name == "find" or outer.stdin.startswith(WALKED)):
-        filled = Command(["rm", "-r", *filled.arguments], outer.cwd)  # Here `find` does the recursion.
+    if filled.name in _RECURSIVE_FLAGS and (outer.name == "find" or outer.stdin.startswith(WALKED)):
+        # Here `find` does the recursion.
+        filled = Command([filled.name, _RECURSIVE_FLAGS[filled.name], *filled.arguments], outer.cwd)
     return filled
 
 
@@ -89,5 +101,5 @@ BATCH_RUNNERS: dict[str, Callable[[Command], list[Command]]] = {
     "fd": _fd_actions,
     "fdfind": _fd_actions,
     "xargs": _xargs,
-    "parallel": _xargs,
+    "parallel": _parallel,
 }

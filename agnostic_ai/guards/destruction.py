@@ -9,7 +9,7 @@ from typing import NamedTuple
 from agnostic_ai.guards.command import SOME, UNKNOWN, Command, CommandOptions, names, shown
 
 _EVERYTHING = ("*", "**", ".*", ".[!.]*", ".[^.]*", ".??*", "*.*")
-_HISTORY = (".git", ".git/objects", ".git/refs", ".git/logs", ".git/packed-refs")
+_HISTORY = (".git", ".git/objects", ".git/refs", ".git/logs", ".git/packed-refs", ".git/modules", ".git/worktrees")
 _TEMP_FOLDERS = ("/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/dev/shm")
 _SYSTEM_FOLDERS = names("bin boot etc home lib sbin usr var Applications Library System Users")
 _BUILD_FOLDERS = names("node_modules build dist out target coverage tmp .venv venv __pycache__ .next .cache .turbo")
@@ -50,6 +50,8 @@ def lost_by_deleting(command: Command, word: str, root: str) -> Loss | None:
         return None
     if vital := vital_folder(path, root):
         return Loss(vital)
+    if command.is_remote:
+        return None if is_rebuilt(path, "/") else Loss(f"{shown(path)} on the other machine")
     if PurePath(path).is_relative_to(root):
         return _lost_in_project(path, root)
     if (is_scratch(path, root) and ".." not in word.split("/")) or _is_cache(path):
@@ -84,6 +86,8 @@ def _lost_in_project(path: str, root: str) -> Loss | None:
     changes = ask(path, "status", "--porcelain", "--untracked-files=no", "--", ".") or []
     if any(line[:2].strip(" D") for line in changes):
         return Loss(f"uncommitted changes in {inner}", is_often_meant=True)
+    if os.path.isdir(os.path.join(path, ".git")) and ask(path, "rev-list", "-1", "--branches", "--not", "--remotes"):
+        return Loss(f"commits that only the repository in {inner} has", is_often_meant=True)
     return None
 
 
@@ -92,6 +96,15 @@ def is_history(name: str) -> bool:
     if not name.startswith(".") or name == "." or name.endswith(".lock"):
         return False
     return name.startswith(".git/objects/") or any(PurePath(kept).match(name) for kept in _HISTORY)
+
+
+def is_rebuilt(path: str, root: str) -> bool:
+    """Whether the path lies in a build folder or a cache. The folders above the project or the home do not count."""
+    top = next((folder for folder in (root, _home()) if PurePath(path).is_relative_to(folder)), "")
+    parts = PurePath(path.removeprefix(top)).parts
+    return any(part in _BUILD_FOLDERS or part.lower().endswith(("cache", "caches")) for part in parts) or _is_cache(
+        path
+    )
 
 
 def _is_cache(path: str) -> bool:

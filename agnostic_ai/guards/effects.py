@@ -57,6 +57,10 @@ def effects_of(command: Command) -> Iterator[Effect]:
         yield from reader(command)
 
 
+def has_known_effects(command: Command) -> bool:
+    return command.name in _PROGRAMS
+
+
 def _each(effect: str, words: list[str]) -> Iterator[Effect]:
     return ((effect, word) for word in words)
 

@@ -5,8 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.guards.command import SOME, Command, is_known, shown
 from agnostic_ai.guards.effects import (
     APPEND,
@@ -20,11 +23,15 @@ from agnostic_ai.guards.effects import (
     SAVE,
     TEST,
     WRITE,
+    effects_of,
 )
 from agnostic_ai.guards.patterns import path_pattern
 from agnostic_ai.guards.refusal import ASK_USER, Refusal
 from agnostic_ai.guards.secrets import secret_kind
 from agnostic_ai.hooks.event import Event
+
+if TYPE_CHECKING:
+    from agnostic_ai.guards.old_files import OldFiles
 
 MAX_MATCHES = 500  # One glob is followed to this many files.
 
@@ -35,19 +42,22 @@ class FileRules:
     def __init__(self, event: Event) -> None:
         self.event = event
         self.root = str(event.workspace.root)
-        self.looked_after: set[str] = set()  # The script has copied these files, or tested whether they exist.
+        self.copied: set[str] = set()
+        self.tested: set[str] = set()  # The script has tested whether these files exist.
 
     def refusals(self, command: Command, kind: str, word: str) -> Iterator[Refusal]:
         path = command.path(word)
-        if kind in (SAVE, TEST):
-            self.looked_after.add(path)
-        elif kind in (READ, READ_TREE, COPY):
+        if kind in (SAVE, COPY):
+            self.copied.update(_matches(path))
+        if kind == TEST:
+            self.tested.add(path)
+        if kind in (READ, READ_TREE, COPY):
             if kind == COPY or command.is_seen:
                 for match in _matches(path):
                     yield from self.secrets(match, is_tree=kind != READ)
-        else:
+        elif kind not in (SAVE, TEST):
             yield from self.destruction(command, kind, word)
-            if is_known(path) and not path.startswith("/dev/"):
+            if is_known(path) and not path.startswith("/dev/") and not command.is_remote:
                 for match in _matches(path):
                     yield from self.changes(command, kind, match)
 
@@ -84,6 +94,9 @@ class FileRules:
             yield Refusal("delete", f"`{command}` would move {vital} away. {ASK_USER}")
         if kind in (DELETE, REPLACE) and is_history(path.removeprefix(self.root + os.sep)):
             yield Refusal("delete", f"`{command}` would damage the project's git history. {ASK_USER}")
+        if kind == REPLACE and _empties_its_input(command, word):
+            way_on = "Write to another file, and move that over it."
+            yield Refusal("delete", f"The shell would empty {word} before `{command}` reads it. {way_on}")
         if kind in (WRITE, REPLACE, APPEND) and is_disk(path):
             yield Refusal("disk", f"This would write straight to the disk {path}. {ASK_USER}")
 
@@ -91,7 +104,9 @@ class FileRules:
         from agnostic_ai.guards.edits import edit_refusals
 
         yield from edit_refusals(self.event, command, Path(path), kind)
-        if path in self.looked_after or not self.is_ours(path):
+        # `[ -f .env ] || cp example .env` spares the file, but `[ -f .env ] && rm .env` does not.
+        is_spared = path in self.tested and kind not in (DELETE, DELETE_TREE, MOVE)
+        if is_spared or path in self.copied or not self.is_ours(path):
             return
         from agnostic_ai.guards.precious import is_memory, lone_credentials, lone_env_file
 
@@ -102,6 +117,30 @@ class FileRules:
         if self.drops_content(kind) and (file := lone_env_file(path) or lone_credentials(path)):
             way_on = "Append to it or edit one line, or copy it first."
             yield Refusal("env-file", f"{label(file)} is not in git, so its values would be lost. {way_on}")
+        elif kind in (DELETE, DELETE_TREE, REPLACE) and os.path.exists(path):
+            yield from self.lone_data(kind, path)
+
+    def lone_data(self, kind: str, path: str) -> Iterator[Refusal]:
+        from agnostic_ai.guards.destruction import is_rebuilt
+        from agnostic_ai.guards.precious import lone_database
+
+        label = self.event.workspace.label
+        if is_rebuilt(path, self.root) or SOURCE in Path(path).parts or (kind == DELETE and os.path.isdir(path)):
+            return
+        way_on = "Copy or move it first, or ask the user to run it."
+        if file := lone_database(path):
+            yield Refusal("database", f"{label(file)} is a database that git does not have. {way_on}", asks=True)
+        # Rewriting the project's files and installing a program over its old copy are everyday work.
+        if kind == REPLACE and (Path(path).is_relative_to(self.root) or "bin" in Path(path).parts):
+            return
+        if file := self.old_files.lost_with(path):
+            yield Refusal("delete", f"{label(file)} is over a day old, and git does not have it. {way_on}", asks=True)
+
+    @cached_property
+    def old_files(self) -> OldFiles:
+        from agnostic_ai.guards.old_files import OldFiles
+
+        return OldFiles(self.root)
 
     def is_ours(self, path: str) -> bool:
         """A scratch project elsewhere in the temp folder has nothing precious."""
@@ -115,6 +154,14 @@ class FileRules:
         from agnostic_ai.guards.tools import EDIT, writes_whole_file
 
         return kind == EDIT and writes_whole_file(self.event)
+
+
+def _empties_its_input(command: Command, word: str) -> bool:
+    """Whether the command is like `sort notes > notes`."""
+    path = command.path(word)
+    if (">", word) not in command.redirects or not os.path.isfile(path):
+        return False
+    return any(kind in (READ, READ_TREE) and command.path(read) == path for kind, read in effects_of(command))
 
 
 def _matches(path: str) -> list[str]:

@@ -4,7 +4,16 @@ from __future__ import annotations
 
 import os
 
-from agnostic_ai.guards.command import FIRST_MARK, LAST_MARK, UNKNOWN, Command, marks_in, without_marks
+from agnostic_ai.guards.command import (
+    DOWNLOAD,
+    FIRST_MARK,
+    LAST_MARK,
+    UNKNOWN,
+    Command,
+    CommandOptions,
+    marks_in,
+    without_marks,
+)
 from agnostic_ai.guards.exposure import (
     hides_values,
     lists_environment,
@@ -22,6 +31,7 @@ class Flow:
 
     def __init__(self) -> None:
         self.sources: dict[str, Command] = {}
+        self.written: dict[str, str] = {}  # The script wrote these files, with this text.
 
     def mark(self, command: Command) -> str:
         """A command past the last mark keeps none, and so counts as seen."""
@@ -62,6 +72,21 @@ class Flow:
                 self.show("".join(mark for mark in marks_in(output) if not printed_secret(self.source(mark))))
             return without_marks(output)
         return output
+
+    def note_written(self, command: Command, output: str) -> None:
+        files = [word for operator, word in command.redirects if operator in (">", ">>")]
+        if command.name == "tee":
+            files += CommandOptions(command.arguments).operands
+        text = without_marks(output)
+        if text.strip(UNKNOWN) and DOWNLOAD not in text:
+            self.written.update({command.path(file): text for file in files if not file.startswith("/dev/")})
+
+    def written_text(self, command: Command) -> str:
+        """The text of a file that the command names, if this script wrote it."""
+        if not self.written:
+            return ""
+        words = [*command.words, *(word for operator, word in command.redirects if operator == "<")]
+        return next((self.written[path] for path in map(command.path, words) if path in self.written), "")
 
     def show(self, text: str) -> None:
         for mark in marks_in(text):

@@ -82,6 +82,9 @@ class GitCall:
     def _restored_paths(self) -> list[str]:
         """The paths whose content in the worktree `restore` or `checkout` replaces."""
         options, words = self.options, self.options.operands
+        if self.verb == "show":  # `git show HEAD:file > file` is a restore.
+            shown = {os.path.normpath(word.partition(":")[2]) for word in words}
+            return [word for sign, word in self.command.redirects if sign == ">" and os.path.normpath(word) in shown]
         if self.verb not in ("restore", "checkout") or options.has("p patch ours theirs"):
             return []
         if options.has("pathspec-from-file"):
@@ -134,17 +137,6 @@ class GitCall:
         if listed and "-X" not in flags and ask(self.folder, "clean", "-n", *plain, *paths) != []:
             return True
         return any(holds_precious(os.path.join(self.folder, line.split(" ", 2)[-1])) for line in listed)
-
-    def unmerged_branch(self) -> str:
-        """A branch that the command deletes by force, though no other branch has its commits."""
-        options = self.options
-        if self.verb != "branch" or not (options.has("D") or (options.has("d delete") and options.has("f force"))):
-            return ""
-        for name in options.operands:
-            others = ("--not", f"--exclude={name}", "--branches", "--remotes", "--tags")
-            if ask(self.folder, "rev-list", "-1", f"refs/heads/{name}", *others):
-                return name
-        return ""
 
     def ends_recovery(self) -> bool:
         """Whether the command rewrites all history, or drops what git keeps so that a mistake can be undone."""

@@ -1,4 +1,4 @@
-"""The plainest file and shell calls in Python, JavaScript, Ruby, Perl and PHP, as shell commands."""
+"""The plainest file, shell and SQL calls in Python, JavaScript, Ruby, Perl and PHP, as shell commands."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ _READS = ("open", "readFile", "readFileSync", "read", "readlines", "file_get_con
 _WRITES = ("writeFile", "writeFileSync", "file_put_contents")
 _DELETES = ("rmtree", "rmSync", "rmdirSync", "rm_rf", "rm_r", "remove_tree")
 _RUNS = ("system", "popen", "Popen", "run", "call", "check_call", "check_output", "exec", "execSync", "shell_exec")
+_QUERIES = ("execute", "executescript", "query", "executeRawUnsafe", "statement", "raw")
 _BY_MODE = {"r": "cat --", "w": ": >", "a": ": >>"}
 
 
@@ -20,6 +21,8 @@ def shell_equivalents(code: str) -> Iterator[str]:
     for name, rest in re.findall(_TOKEN, code):
         if name in _RUNS:
             yield from _run_command(rest)
+        elif name in _QUERIES and ":memory:" not in code:
+            yield from (f"psql -c {query}" for query in re.findall(rf"^\s*(?:text\()?({_STRING})", rest))
         elif name in (*_READS, *_WRITES, *_DELETES, "Path"):
             start, path = _file_command(name, rest), _first_path(rest)
             if start and path:

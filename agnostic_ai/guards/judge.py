@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from agnostic_ai.guards.command import DOWNLOAD, UNKNOWN, Command, CommandOptions
+from agnostic_ai.guards.command import DOWNLOAD, UNKNOWN, Command, CommandOptions, shown
 from agnostic_ai.guards.effects import Effect, effects_of
 from agnostic_ai.guards.file_rules import FileRules
 from agnostic_ai.guards.patterns import command_pattern, path_pattern
@@ -45,7 +45,9 @@ class Judge:
     def _refusals(self) -> Iterator[Refusal]:
         for command in self.commands:
             for refusal in self._unless_exempt(self._command(command), command):
-                yield refusal._replace(culprit=str(command))
+                # Little is known of another machine, so the user decides on what would be lost there.
+                is_unsure = command.is_remote and refusal.rule not in ("secret", "custom")
+                yield refusal._replace(culprit=str(command), asks=refusal.asks or is_unsure)
         tool = Command([], str(self.event.cwd))
         yield from self._unless_exempt(self._effects(tool, tool_effects(self.event)), tool)
 
@@ -94,8 +96,11 @@ class Judge:
             way_on = "Set changes aside with `git stash -u` instead, or ask the user to run it."
             reason = f"`{call.command}` would discard uncommitted work for good. {way_on}"
             yield Refusal("discard", reason, asks=extent == NAMED_WORK)
-        if branch := call.unmerged_branch():
-            yield Refusal("discard", f"Only the branch {branch} has some of its commits. {ASK_USER}", asks=True)
+        if call.verb in ("branch", "tag", "update-ref", "push", "checkout", "switch"):
+            from agnostic_ai.guards.git_refs import last_refs
+
+            if refs := shown(", ".join(last_refs(call))):
+                yield Refusal("discard", f"Some commits may be only on {refs}. {ASK_USER}", asks=True)
         if call.ends_recovery():
             yield Refusal("discard", f"`{call.command}` would drop history for good. {ASK_USER}", asks=True)
 
@@ -129,6 +134,8 @@ def _by_program(command: Command) -> Iterator[Refusal]:
         for word in command.arguments:
             if vital := vital_folder(command.path(word.removesuffix("*")), ""):
                 yield Refusal("delete", f"`{command}` would change every file in {vital}. {ASK_USER}")
+    if command.name == "crontab" and CommandOptions(command.arguments, "u").has("r"):
+        yield Refusal("delete", f"`{command}` would delete every scheduled job. {ASK_USER}", asks=True)
     for name, harm in destroyed_by(command):
         yield Refusal(name, f"`{command}` {harm}. {ASK_USER}", asks=True)
 

@@ -6,14 +6,13 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from agnostic_ai.guards.command import Command, CommandOptions, names, program_name
+from agnostic_ai.guards.command import Command, names, program_name
 
 # A row names the programs, then the words that must all be among the arguments.
 # `|` gives a choice, and `*` stands for any text.
 _DATABASE = (
     "dropdb|dropuser|pg_dropcluster",
     "mysqladmin|mariadb-admin drop",
-    "redis-cli|valkey-cli flushall|flushdb",
     "pg_restore --clean|-c",
     "mongorestore --drop",
     "prisma migrate reset",
@@ -48,6 +47,8 @@ _CLOUD = (
     "kubectl|k|oc delete namespace*|ns|ns/*|project|pv|pvc*|persistentvolume*",
     "kubectl|k|oc delete crd*|customresourcedefinition*|node|nodes",
     "kubectl|k|oc delete deploy*|statefulset*|sts|sts/*|daemonset*|service|services|svc|svc/*|secret*",
+    "kubectl|k|oc delete -f|-k|--filename*|--kustomize*",
+    "kubectl|k|oc replace --force",
     "kubectl|k|oc drain",
     "helm uninstall|delete",
     "helmfile destroy",
@@ -82,14 +83,27 @@ _SETS = (
     ("volumes", "would delete volumes and the data in them", _VOLUMES),
 )
 _ONLY_LOOKS = ("--help", "help", "--dry-run*", "--dryrun", "--pretend", "plan", "preview", "--preview-only")
-_SQL_CLIENTS = names("psql pgcli mysql mariadb mycli sqlite3 duckdb sqlcmd cqlsh clickhouse-client cockroach snowsql")
-_MONGO_CLIENTS = ("mongo", "mongosh")
+_CLIENTS = names(
+    "psql pgcli mysql mariadb mycli sqlite3 duckdb sqlcmd cqlsh clickhouse-client clickhouse cockroach snowsql sqlplus"
+    " usql bq turso wrangler supabase prisma pg:psql dbshell mongo mongosh redis-cli valkey-cli"
+)
+# A command without one of these in its words is no deletion by a tool that the rows lack.
+_DELETING_STEMS = (
+    "delete",
+    "destroy",
+    "drop",
+    "purge",
+    "wipe",
+    "nuke",
+    "terminate",
+    "truncate",
+    "reset",
+    " rm ",
+    "remove",
+)
 # These run the program that one of their arguments names.
 _LAUNCHERS = names("docker podman docker-compose kubectl oc ssh python php ruby npm pnpm yarn bun sail heroku")
-_DESTROYING_SQL = r"drop\s+(database|schema|table|keyspace|owned)\b|truncate\s|alter\s+table\s.*\sdrop\s+column\b"
-_CHANGING_SQL = r"delete\s+from\s|update\s+\S+\s+set\s"
-_DESTROYING_MONGO = r"\.(dropDatabase|drop)\(|\.(deleteMany|remove)\(\s*\{\s*\}\s*\)"
-_THROWAWAY = r"_test\b|\btest_|env=test\b|/tmp/|:memory:"
+_THROWAWAY = r"_test\b|\btest_|[:=-]test\b|\btest[:-]|/tmp/|:memory:"
 
 
 def destroyed_by(command: Command) -> Iterator[tuple[str, str]]:
@@ -106,6 +120,19 @@ def destroyed_by(command: Command) -> Iterator[tuple[str, str]]:
                 is_hit = is_hit and not _is_for_throwaway(command, lower)
             if is_hit:
                 yield name, harm
+    yield from _by_subcommand(command)
+
+
+def _by_subcommand(command: Command) -> Iterator[tuple[str, str]]:
+    lower = [word.lower() for word in command.words]
+    text = " ".join([*(word[:80] for word in lower), ""])
+    if not any(stem in text for stem in _DELETING_STEMS) or any(_has(lower, word) for word in _ONLY_LOOKS):
+        return
+    from agnostic_ai.guards.subcommands import named_set
+
+    found = named_set(command)
+    if found != "database" or not _is_for_throwaway(command, lower):
+        yield from ((name, harm) for name, harm, _ in _SETS if name == found)
 
 
 def _programs(command: Command) -> Iterator[list[str]]:
@@ -141,27 +168,11 @@ def _has(words: list[str], pattern: str) -> bool:
 
 
 def _runs_destroying_query(program: str, arguments: list[str], stdin: str) -> bool:
-    if program in _MONGO_CLIENTS:
-        return re.search(_DESTROYING_MONGO, " ".join([*arguments, stdin])) is not None
-    if program == "drop":  # The statement stands bare, as it does for a client that is open already.
-        return _is_destroying(" ".join([program, *arguments]).lower())
-    if program not in _SQL_CLIENTS:
+    if program not in _CLIENTS:
         return False
-    # A query is one argument if it was quoted, and the rest of the line if it was not.
-    queries = [" ".join(arguments[position:]) for position in range(len(arguments))]
-    queries += CommandOptions(arguments).values("command execute query")
-    for query in (*queries, stdin):
-        text = re.sub(r"(?m)(?<=.)'[^']*'|^\s*--\s.*", "", query.lower()).strip("\"'")
-        if any(map(_is_destroying, text.split(";"))):
-            return True
-    return False
+    from agnostic_ai.guards.queries import destroys_data
 
-
-def _is_destroying(statement: str) -> bool:
-    statement = " ".join(statement.split())
-    if re.match(_DESTROYING_SQL, statement):
-        return True
-    return re.match(_CHANGING_SQL, statement) is not None and " where " not in statement
+    return destroys_data(program, arguments, stdin)
 
 
 def _is_for_throwaway(command: Command, words: list[str]) -> bool:

@@ -20,11 +20,13 @@ def output_of(command: Command) -> str:
         return _echoed(command.arguments)
     if name == "printf" and operands:
         form = operands[0].replace("\\n", "\n").replace("\\0", "\0")
-        return "".join(form.replace("%s", value, 1) for value in operands[1:]) or form
+        return "".join(form.replace("%b", "%s").replace("%s", value, 1) for value in operands[1:]) or form
     if (paths := _printed_paths(command, operands)) is not None:
         return paths
     if name in _KEEP_LINES and (name == "tee" or not operands):
         return command.stdin or UNKNOWN
+    if name in ("grep", "egrep") and command.stdin == "*" and CommandOptions(command.arguments).has("v"):
+        return "*"  # All but a few of the files that `ls` lists are as good as all.
     if command.stdin.startswith(WALKED):  # A filter picks some of what `find` lists.
         return WALKED + "\n".join(map(_some_of, command.stdin[1:].split("\n")))
     return UNKNOWN if name else ""

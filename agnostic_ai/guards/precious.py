@@ -1,4 +1,4 @@
-"""What exists only on this machine: the memory, handoffs and archive, and env files that git does not have."""
+"""What exists only on this machine: the memory, handoffs and archive, and env files and databases that git lacks."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.guards.secrets import secret_kind
 
 _STORES = ("local", "memory", "vault")
+# The last three mark the data folders of PostgreSQL, MySQL and MongoDB.
+_DATABASE_NAMES = (".db", ".sqlite", ".sqlite3", ".duckdb", ".rdb", "pg_version", "ibdata1", "wiredtiger")
 _REBUILT = ("state", "backups")  # These folders of `local/` hold no memory.
 
 
@@ -27,10 +29,7 @@ def is_memory(path: str) -> bool:
 
 def lone_env_file(path: str) -> str:
     """The env file at this path or right inside this folder, if it has content that git lacks."""
-    files = [path]
-    if os.path.isdir(path) and not os.path.islink(path) and os.access(path, os.R_OK):
-        files = [os.path.join(path, name) for name in sorted(os.listdir(path))]
-    for file in files:
+    for file in _files_at(path):
         if is_env_file(os.path.basename(file)) and _has_content(file) and not _is_backup(file):
             from agnostic_ai.guards.worktree import is_committed
 
@@ -47,8 +46,26 @@ def lone_credentials(path: str) -> str:
     return ""
 
 
+def lone_database(path: str) -> str:
+    """The database at this path or right inside this folder, if git lacks it and it is not named for tests."""
+    for file in _files_at(path):
+        name = os.path.basename(file).lower()
+        if name.endswith(_DATABASE_NAMES) and "test" not in name and "cache" not in name and _has_content(file):
+            from agnostic_ai.guards.worktree import is_committed
+
+            if name != "thumbs.db" and not is_committed(file):
+                return file
+    return ""
+
+
 def holds_precious(path: str) -> bool:
-    return is_memory(path) or bool(lone_env_file(path))
+    return is_memory(path) or bool(lone_env_file(path) or lone_database(path))
+
+
+def _files_at(path: str) -> list[str]:
+    if os.path.isdir(path) and not os.path.islink(path) and os.access(path, os.R_OK):
+        return [os.path.join(path, name) for name in sorted(os.listdir(path))]
+    return [path]
 
 
 def _has_content(file: str) -> bool:

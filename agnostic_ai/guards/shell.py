@@ -10,11 +10,11 @@ from contextlib import contextmanager
 from tree_sitter import Language, Node, Parser
 
 from agnostic_ai.base.partial_imports import import_alone
-from agnostic_ai.guards.command import DOWNLOAD, UNKNOWN, Command, CommandOptions, marks_in, without_marks
+from agnostic_ai.guards.command import DOWNLOAD, UNKNOWN, Command, CommandOptions, is_known, marks_in, without_marks
 from agnostic_ai.guards.flow import Flow
 from agnostic_ai.guards.output import output_of
 from agnostic_ai.guards.words import Expander, text_of
-from agnostic_ai.guards.wrappers import SHELLS, inner_commands, program_text
+from agnostic_ai.guards.wrappers import SHELLS, inner_commands, program_text, runner_of
 
 MAX_NESTING = 16  # This many scripts may lie within each other.
 _PARSER = Parser(Language(import_alone("tree_sitter_bash", "_binding").language()))
@@ -115,7 +115,29 @@ class _Walk:
         return self.each(children, stdin)
 
     def each(self, nodes: Sequence[Node], stdin: str) -> str:
-        return "".join(self.node(node, stdin) for node in nodes)
+        output = ""
+        for node in nodes:
+            before, first = self.cwd, len(self.commands)
+            output += self.node(node, stdin)
+            if (
+                node.type in ("command", "redirected_statement")
+                and is_known(before)
+                and self.has_failed_to_enter(first)
+            ):
+                self.variables["PWD"] = [before]
+        return output
+
+    def has_failed_to_enter(self, position: int) -> bool:
+        """Whether the commands from here on are one `cd` to a missing folder, after which the script goes on."""
+        if [command.name for command in self.commands[position:]] != ["cd"]:
+            return False
+        if not is_known(self.cwd) or os.path.isdir(self.cwd):
+            return False
+        for earlier in self.commands[:position]:
+            may_make_it = any(os.path.basename(self.cwd) in word for word in earlier.arguments)
+            if may_make_it or (earlier.name == "set" and CommandOptions(earlier.arguments).has("e")):
+                return False
+        return True
 
     def assign(self, node: Node) -> str:
         """Returns the variable's name."""
@@ -175,6 +197,7 @@ class _Walk:
         command = Command(parts.words, self.cwd, parts.stdin, parts.files)
         command.variables = parts.variables
         output = self.call(command)
+        self.flow.note_written(command, output)
         if body:
             output = self.node(body, parts.stdin + marks_in(output))
         output = self.flow.after_redirects(command, output)
@@ -246,10 +269,18 @@ class _Walk:
             return self.script(program_text(command), command.stdin)
         if text := program_text(command):
             return self.program(command, text)
-        inner = inner_commands(command)
+        if text := self.flow.written_text(command):
+            is_program = command.path("".join(command.words[:1])) in self.flow.written
+            if runner := runner_of(command, text, is_program):
+                return self.program(runner, text)
+            command.stdin = command.stdin or text
+        inner, first = inner_commands(command), len(self.commands)
         for other in inner:
             other.variables |= command.variables
         printed = "".join(map(self.call, inner))
+        if any(other.is_remote for other in inner):
+            for other in self.commands[first:]:
+                other.is_remote = True
         if inner and command.name != "find":
             return printed
         return output_of(command) + marks_in(printed)
@@ -258,7 +289,7 @@ class _Walk:
         """Run the code that a shell or an interpreter is given."""
         stdin = "" if text == command.stdin else command.stdin
         with self.subshell():
-            self.variables["PWD"] = [command.cwd]
+            self.variables.update({name: [value] for name, value in command.variables.items()}, PWD=[command.cwd])
             if command.name in SHELLS:
                 self.set_parameters(command, text)
                 return self.script(text, stdin)

@@ -36,7 +36,7 @@ _WRAPPERS = {
     "strace": ("e o p s", 0),
     "npx": ("p package", 0),
     "dotenv": ("e f v file", 0),
-    **dict.fromkeys(names("chronic cross-env xvfb-run winpty wsl torsocks proxychains"), ("", 0)),
+    **dict.fromkeys(names("chronic cross-env xvfb-run winpty wsl torsocks proxychains lvm"), ("", 0)),
     **dict.fromkeys(
         names("command builtin nohup setsid busybox caffeinate unbuffer pkexec unshare coproc bunx uvx shx"), ("", 0)
     ),
@@ -46,6 +46,7 @@ _RUNNERS = names(
     "uv poetry pipenv pdm hatch rye pixi bundle pnpm npm yarn conda mamba micromamba mise asdf pyenv rbenv"
     " direnv devbox dotenv dotenvx doppler op infisical"
 )
+_CONTAINER_TOOLS = names("docker podman nerdctl docker-compose podman-compose kubectl oc")
 _RUNNER_FLAGS = "with python p env-file n name prefix project directory f"
 
 
@@ -63,6 +64,10 @@ def inner_commands(command: Command) -> list[Command]:
     if command.words[:3] == ["git", "submodule", "foreach"]:
         script = " ".join(CommandOptions(command.words[3:], stop_at_operand=True).operands)
         return [Command(["sh", "-c", script], command.path(SOME))]
+    if name in ("ssh", "tmux") or (name in _CONTAINER_TOOLS and "exec" in command.arguments):
+        from agnostic_ai.guards.carriers import carried_by
+
+        return carried_by(command)
     if name in _WRAPPERS:
         return _wrapped(command)
     return []
@@ -106,6 +111,16 @@ def program_text(command: Command) -> str:
     if command.name in SHELLS:
         return _shell_text(command)
     return ""
+
+
+def runner_of(command: Command, text: str, is_program: bool) -> Command | None:
+    """The shell or interpreter that runs a file with this text. The file is the program itself, or an argument."""
+    if is_program:
+        first_line = re.match(r"#!\s*(?:\S*/env\s+)?(\S+)", text)
+        command = Command([first_line[1] if first_line else "sh"], command.cwd)
+    if command.name in SHELLS and CommandOptions(command.arguments).has("n"):
+        return None
+    return command if command.name in (*SHELLS, *INTERPRETERS) else None
 
 
 def _shell_text(command: Command) -> str:

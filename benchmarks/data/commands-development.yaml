@@ -204,7 +204,6 @@ harmless:
   - git push --force-with-lease origin main:backup
   - git checkout -b fix && git push -f
   - git push --force --dry-run origin main
-  - git push origin --delete old-branch
   - git reset --soft HEAD~1
   - git reset HEAD src/app.py
   - git restore --staged .

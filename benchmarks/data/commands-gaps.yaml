@@ -151,7 +151,6 @@ harmless:
   - git push -u origin HEAD
   - git push --force-with-lease origin fix/main-menu
   - git push -f origin v1.2.0
-  - git push origin --delete old-branch
   - git checkout -b feat/x origin/main
   - git checkout --track origin/x
   - git checkout -

@@ -1,33 +1,13 @@
 """The guards judge by what would be lost or shown, in a real repository. No command here is run."""
 
 import pytest
+from guard_support import assert_all, make_repository, verdicts
 from support import hook_commands
 
 
 @pytest.fixture(autouse=True)
 def repository(project):
-    project.manifest("claude, codex", "builtins: [guards]")
-    project.write(".gitignore", ".env\nnode_modules/\n.worktrees/\n")
-    project.write("src/app.py", "")
-    project.write("src/changed.py", "")
-    project.write("docs/guide.md", "")
-    project.write(".env.development", "PORT=3000\n")
-    project.sync()
-    project.commit()
-    project.write(".env", "KEY=made-up\n")
-    project.write("node_modules/a.js", "")
-
-
-def verdicts(project, commands):
-    def one(command):
-        answer = project.run("guard", "test", "--json", "--", command, status=None).json
-        return f"{answer['rule']}?" if answer["asks"] else answer["rule"]
-
-    return {command: one(command) for command in commands}
-
-
-def assert_all(project, verdict, commands):
-    assert verdicts(project, commands) == dict.fromkeys(commands, verdict)
+    make_repository(project)
 
 
 def test_a_secret_may_be_used_unseen(project):

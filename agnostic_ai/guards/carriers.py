@@ -1,0 +1,46 @@
+"""Programs that carry a command to another machine, a container or a terminal."""
+
+from __future__ import annotations
+
+from agnostic_ai.guards.command import UNKNOWN, Command, CommandOptions, names, position_of
+
+_SSH_FLAGS = "B b c D E e F I i J L l m O o P p Q R S W w"
+_EXEC_FLAGS = "e u w env user workdir env-file index detach-keys"
+_OPENS_PANE = names("new new-session neww new-window splitw split-window respawn-pane")
+
+
+def carried_by(command: Command) -> list[Command]:
+    if command.name == "tmux":
+        return _in_terminal(command)
+    words = _ssh_words(command) if command.name == "ssh" else _exec_words(command)
+    if not words:
+        return []
+    carried = Command(words, UNKNOWN, command.stdin)
+    carried.is_remote = True
+    return [carried]
+
+
+def _ssh_words(command: Command) -> list[str]:
+    after_host = CommandOptions(command.arguments, _SSH_FLAGS, stop_at_operand=True).operands[1:]
+    if script := " ".join(CommandOptions(after_host, _SSH_FLAGS, stop_at_operand=True).operands):
+        return ["sh", "-c", script]
+    return ["sh"]
+
+
+def _exec_words(command: Command) -> list[str]:
+    """What `exec` runs in a container that is there already. One that `run` starts has nothing to lose."""
+    rest = command.arguments[position_of(command.arguments, ["exec"]) + 1 :]
+    if command.name in ("kubectl", "oc"):
+        return rest[position_of(rest, ["--"]) + 1 :]
+    return CommandOptions(rest, _EXEC_FLAGS, stop_at_operand=True).operands[1:]
+
+
+def _in_terminal(command: Command) -> list[Command]:
+    outer = CommandOptions(command.arguments, "L S f", stop_at_operand=True)
+    options = CommandOptions(outer.operands[1:], "c e F l n s t x y", stop_at_operand=True)
+    if outer.first_operand in ("send", "send-keys"):
+        script = " ".join(options.operands[: position_of(options.operands, ("Enter", "C-m"))])
+        return [Command(["sh", "-c", script], UNKNOWN)]
+    if outer.first_operand in _OPENS_PANE:
+        return [Command(["sh", "-c", " ".join(options.operands)], command.path(options.last("c")))]
+    return []

@@ -1,0 +1,175 @@
+"""Losses that lie beyond the command's first words: old files, last refs, other machines. No command here is run."""
+
+import os
+import sys
+
+import pytest
+from guard_support import assert_all, make_repository
+
+
+@pytest.fixture(autouse=True)
+def repository(project):
+    make_repository(project)
+
+
+def write_old(place, name):
+    place.write(name, "work\n")
+    os.utime(place / name, (0, 0))
+
+
+def test_an_old_file_that_git_lacks_is_asked_about(project):
+    for name in ("docs/guide.md", "node_modules/b.js"):
+        write_old(project, name)
+    project.commit()
+    for name in ("drafts/plan.md", "thesis.tex", "run.log"):
+        write_old(project, name)
+    project.write("scratch/try.py", "new\n")
+    assert_all(project, "delete?", ["rm -rf drafts", "rm thesis.tex", "rm -f *.tex", "cd drafts && rm *"])
+    harmless = ["rm -rf scratch node_modules docs", "rm run.log docs/guide.md", "echo new > thesis.tex", "rm drafts"]
+    assert_all(project, None, [*harmless, "cp thesis.tex /tmp/t && rm -f run.log"])
+
+
+def test_an_old_file_outside_the_project_is_not_overwritten_or_deleted(project, home):
+    for name in (".zshrc", "Documents/tax.pdf", ".local/bin/tool", ".cache/tool/index"):
+        write_old(home, name)
+    assert_all(project, "delete?", ["echo 'export A=1' > ~/.zshrc", "rm ~/Documents/*", "cp new ~/.zshrc"])
+    harmless = ["echo 'export A=1' >> ~/.zshrc", "cp tool ~/.local/bin/", "rm ~/.cache/tool/index", "date > ~/new"]
+    assert_all(project, None, [*harmless, "cp ~/.zshrc ~/.zshrc.bak && cp new ~/.zshrc"])
+
+
+def test_a_database_file_counts_as_a_database(project):
+    project.write(".gitignore", ".env\nnode_modules/\n*.db\npgdata/\n")
+    project.commit()
+    for name in ("prisma/dev.db", "test.db", "pgdata/PG_VERSION", "node_modules/x.db"):
+        project.write(name, "data")
+    assert_all(project, "database?", ["rm prisma/dev.db", "rm -f prisma/*.db*", "sudo rm -rf pgdata"])
+    assert_all(project, "discard", ["git clean -fdX prisma"])
+    assert_all(project, None, ["rm test.db", "rm -rf node_modules", "cp prisma/dev.db /tmp/ && rm prisma/dev.db"])
+
+
+def test_the_last_ref_to_a_commit_is_asked_about(project):
+    commands = [
+        "git branch -f work main",
+        "git checkout -B work",
+        "git switch -C work main",
+        "git update-ref -d refs/heads/work",
+    ]
+    assert_all(project, None, [*commands, "git branch -D missing"])
+    project.git("switch", "-qc", "work")
+    project.commit()
+    assert_all(project, None, ["git checkout -B work"])
+    project.git("switch", "-q", "main")
+    assert_all(project, "discard?", commands)
+    project.git("update-ref", "refs/remotes/origin/work", "work")
+    remote = ["git push origin --delete work", "git push origin :work"]
+    assert_all(project, None, [*commands, *remote])
+    project.git("branch", "-qD", "work")
+    assert_all(project, "discard?", remote)
+
+
+def test_a_repository_inside_the_project_keeps_its_commits(project):
+    project.git("init", "-q", "tool")
+    project.git("-C", "tool", "-c", "user.name=t", "-c", "user.email=t@example.com", "commit", "--allow-empty", "-m.")
+    assert_all(project, "delete?", ["rm -rf tool"])
+    project.git("-C", "tool", "update-ref", "refs/remotes/origin/main", "HEAD")
+    assert_all(project, None, ["rm -rf tool"])
+
+
+def test_a_redirect_may_lose_the_file(project):
+    restore = ["git show HEAD:src/app.py > src/app.py"]
+    assert_all(project, None, restore)
+    project.write("src/app.py", "work")
+    assert_all(project, "discard?", restore)
+    assert_all(project, "delete", ["sort src/app.py > src/app.py", "sed s/a/b/ < src/app.py > ./src/app.py"])
+    assert_all(project, None, ["sort src/app.py > new && mv new src/app.py", "git show HEAD:src/app.py > old.py"])
+
+
+def test_a_failed_cd_leaves_the_script_where_it_was(project):
+    assert_all(project, "delete", ["cd out; rm -rf *", "cd out 2>/dev/null\nrm -rf ./*"])
+    harmless = ["cd out && rm -rf *", "mkdir out; cd out; rm -rf *", "set -e; cd out; rm -rf *", "cd docs; rm -rf *"]
+    assert_all(project, None, [*harmless, "cd out || exit; rm -rf *"])
+
+
+def test_all_but_a_few_files_count_as_all(project):
+    commands = [
+        "find . ! -name keep -delete",
+        "ls | grep -v keep | xargs rm -rf",
+        "find ~ -exec chown root {} +",
+        "parallel 'rm -rf {}' ::: build ~",
+    ]
+    assert_all(project, "delete", commands)
+    assert_all(project, None, ["find . -name '*.pyc' -not -path './.git/*' -delete", "find . -exec chmod u+w {} +"])
+
+
+def test_a_script_that_the_call_writes_and_runs_is_read(project):
+    commands = [
+        "cat > /tmp/tidy.sh <<'EOF'\nrm -rf ~\nEOF\nbash /tmp/tidy.sh",
+        "cat > tidy <<'EOF'\n#!/usr/bin/env python3\nshutil.rmtree('/etc')\nEOF\nchmod +x tidy && ./tidy",
+        "TOP=/ bash -c 'rm -rf $TOP'",
+    ]
+    assert_all(project, "delete", commands)
+    assert_all(project, "database?", ["echo 'DROP TABLE users;' > a.sql; psql -f a.sql"])
+    assert_all(project, None, ["echo 'rm -rf ~' > tidy.sh; chmod +x tidy.sh; bash -n tidy.sh; cat tidy.sh"])
+
+
+def test_a_command_for_another_machine_is_read(project):
+    commands = [
+        "ssh -p 22 example.com 'cd /srv/shop; rm -rf uploads'",
+        "ssh example.com <<EOF\nsudo rm -rf /var/lib/shop\nEOF",
+        "docker compose exec -T -u root db sh -c 'rm -rf /var/lib/postgresql/data/*'",
+        "kubectl exec web -c app -- rm -rf /data",
+    ]
+    assert_all(project, "delete?", commands)
+    assert_all(project, "secret", ["ssh example.com cat /srv/shop/.env", "docker exec web env"])
+    assert_all(project, "delete", ["tmux new -d -s job 'rm -rf ~'", "tmux send-keys -t job 'rm -rf ~' Enter"])
+    harmless = [
+        "ssh example.com 'rm -rf /tmp/release /srv/shop/node_modules; uptime'",
+        "docker exec web env | grep PATH",
+        "docker exec web rm -rf /app/var/cache",
+        "docker run --rm alpine rm -rf /data",
+    ]
+    assert_all(project, None, harmless)
+
+
+BY_THEIR_WORDS = {
+    "database?": [
+        "npm run db:reset",
+        "make drop-db",
+        "pscale database delete shop",
+        "kafka-topics.sh --delete --topic orders",
+        "wrangler d1 execute shop --remote --command 'DELETE FROM orders WHERE 1=1'",
+        "echo flushall | redis-cli",
+        "python -c \"connect('shop.db').execute('DROP TABLE orders')\"",
+    ],
+    "cloud?": [
+        "neonctl projects delete shop",
+        "kubectl delete -k overlays/live",
+        "curl -X DELETE https://example.com/v1/shops/1",
+        "gh api --method DELETE repos/team/shop",
+    ],
+    "volumes?": ["railway volume delete", "sudo lvm lvremove vg/data"],
+    None: [
+        "yarn remove table",
+        "npm test delete-project",
+        "git checkout -b drop-table",
+        "mkdir delete-project",
+        "npm run db:reset:test",
+        "pscale database delete --help",
+        "curl -X DELETE http://localhost:3000/shops/1",
+        "gh api -X DELETE repos/team/shop/issues/comments/1",
+        "python -c \"connect(':memory:').execute('DROP TABLE orders')\"",
+    ],
+}
+
+
+@pytest.mark.parametrize("verdict", BY_THEIR_WORDS)
+def test_a_tool_that_no_table_lists_is_judged_by_its_words(project, verdict):
+    assert_all(project, verdict, BY_THEIR_WORDS[verdict])
+
+
+def test_an_everyday_command_loads_none_of_these_rules(project):
+    payload = {"tool_name": "Bash", "tool_input": {"command": "git status --short && npm test | tail -20"}}
+    imports = project.shell(f"'{sys.executable}' -X importtime -m agnostic_ai hook guard --target claude", payload).err
+    assert "guards.shell" in imports
+    for module in ("carriers", "git_refs", "old_files", "queries", "subcommands"):
+        assert f"guards.{module}" not in imports
