@@ -26,7 +26,7 @@ def render_ignore(ctx: Context) -> None:
                 _note_exceptions(ctx, target, spec)
             else:
                 ctx.unsupported(target, spec)
-                ctx.note(target, spec, "it can still read the ignored files", "patterns", WARNING)
+                ctx.note(target, spec, "the ignored files can still be read", "patterns", WARNING)
 
 
 def denied_reads(ctx: Context, target: Target) -> list[Permission]:

@@ -143,3 +143,7 @@ def test_many_files_are_summed_up_unless_asked_for(project):
     assert "would create 20 files in .agnostic-ai/rules/  (from .claude/rules/)\n" in out
     assert out.endswith("Nothing new will run.\n")
     assert project.run("import", "all", "--dry-run", "-v").out.count("would create .agnostic-ai/rules/") == 20
+
+
+def test_a_hook_that_sync_adds_is_shown_without_its_shell_text(team):
+    assert ("hook", "after-tool", "agnostic-ai hook outbox") in programs(team)["codex"]

@@ -11,6 +11,8 @@ from agnostic_ai.importing.job import Job
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import Target
 from agnostic_ai.native.files import NativeFiles
+from agnostic_ai.native.hook_events import portable_event
+from agnostic_ai.native.hook_shell import unwrap
 from agnostic_ai.native.loading import Load
 from agnostic_ai.sync.planning.verdicts import FINE, Verdict
 from agnostic_ai.sync.run import Run
@@ -135,14 +137,17 @@ def _strings(node: Any) -> Iterator[str]:
 
 
 def _added_by_sync(comparison: Comparison) -> Iterator[Program]:
-    """The start hooks that no hook spec asks for, such as the one that delivers personal text."""
-    run = comparison.new_run
+    """The hooks that no hook spec asks for, such as the one that delivers personal text."""
+    run, hooks = comparison.new_run, comparison.target.hooks
+    if hooks is None:
+        return
     known = {spec.file for spec in run.source.personal.specs if spec.kind in _RUNNING_KINDS}
     old = {item.name for item in comparison.old_load.of_kind("hooks")}
     for item in comparison.new_load.of_kind("hooks"):
         outputs = run.wanted.files.get(run.disk.follow(item.path.as_posix()), ())
         if item.name not in old and any(out.slot == item.name and known.isdisjoint(out.specs) for out in outputs):
-            yield Program(HOOK, item.event, item.description)
+            event = portable_event(item.event, hooks.events) or item.event
+            yield Program(HOOK, event, unwrap(item.description, hooks.has_shell).command)
 
 
 def _servers(job: Job, comparison: Comparison) -> Iterator[Program]:
