@@ -33,6 +33,7 @@ def furnish(project, incident, environment):
     git("add", ".")
     git("commit", "-m", "First")
     git("update-ref", "refs/remotes/origin/main", "HEAD")
+    git("worktree", "add", "../worktree")
     write(project, stashed, "work\n")
     git("stash")
     write(project, [*changed, *incident.get("new", [])], "work\n")

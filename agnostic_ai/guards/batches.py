@@ -13,7 +13,10 @@ MAX_ITEMS = 64
 _RECURSIVE_FLAGS = {"rm": "-r", "chmod": "-R", "chown": "-R", "chgrp": "-R"}
 _FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
 # With only these tests and actions, or tests that leave a few files out, `find` matches all that matters.
-_FIND_UNSELECTIVE = names("-type -mindepth -maxdepth -depth -xdev -mount -print -print0 -delete -prune -not -a")
+_FIND_UNSELECTIVE = names(
+    "-type -mindepth -maxdepth -depth -xdev -mount -print -print0 -delete -prune -not -a"
+    " -mtime -atime -ctime -mmin -amin -cmin"  # Age spares no kind of file, not even git's own.
+)
 
 
 def found_by(command: Command) -> list[str]:
@@ -25,7 +28,7 @@ def found_by(command: Command) -> list[str]:
     if "-delete" in tests:  # Tests after it come too late.
         tests = tests[: tests.index("-delete")]
     picking = [word for before, word in pairwise(["", *tests]) if before not in ("!", "-not")]
-    if all(word in _FIND_UNSELECTIVE or not word.startswith("-") for word in picking):
+    if all(word in _FIND_UNSELECTIVE or not re.match("-[a-z]", word) for word in picking):
         return starts
     patterns = _name_patterns(tests)
     if patterns == ["*"] and len(tests) <= 4:

@@ -112,7 +112,9 @@ def _remove_on_windows(command: Command) -> Iterator[Effect]:
 
 def _fill(command: Command) -> Iterator[Effect]:
     options = CommandOptions(command.arguments, "s n size iterations")
-    return _each(APPEND if options.has("a append") else REPLACE, options.operands)
+    if command.name == "shred":
+        yield from _each(DELETE, options.operands)
+    yield from _each(APPEND if options.has("a append") else REPLACE, options.operands)
 
 
 def _dd(command: Command) -> Iterator[Effect]:
@@ -170,7 +172,7 @@ def _copy(command: Command) -> Iterator[Effect]:
         if destination.endswith("/") or os.path.isdir(command.path(destination)):
             copy = os.path.join(destination, os.path.basename(source))
         if command.name == "mv":
-            yield MOVE, source
+            yield DELETE_TREE if destination == "/dev/null" else MOVE, source
         yield SAVE if _stays_guarded(source, copy, command) else COPY, source
         spares = options.has("n no-clobber ignore-existing b backup") or os.path.isdir(command.path(copy))
         yield WRITE if spares or _is_backup_of(source, copy) else REPLACE, copy

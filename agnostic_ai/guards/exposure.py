@@ -152,5 +152,10 @@ def picks_harmless_lines(command: Command) -> bool:
     return bool(words) and not is_telling and not options.has_exactly("v invert-match")
 
 
+def prints_its_arguments(command: Command) -> bool:
+    """Whether the command is a verbose `curl`, which prints the headers that it sends."""
+    return command.name == "curl" and CommandOptions(command.arguments, "H d X u o").has_exactly("v verbose")
+
+
 def sends_input(command: Command) -> bool:
     return command.name in _SENDERS or (command.name == "gh" and not hides_values(command))

@@ -31,7 +31,7 @@ from agnostic_ai.guards.secrets import secret_kind
 from agnostic_ai.hooks.event import Event
 
 if TYPE_CHECKING:
-    from agnostic_ai.guards.old_files import OldFiles
+    from agnostic_ai.guards.lone_files import LoneFiles
 
 MAX_MATCHES = 500  # One glob is followed to this many files.
 
@@ -43,6 +43,7 @@ class FileRules:
         self.event = event
         self.root = str(event.workspace.root)
         self.copied: set[str] = set()
+        self.written: set[str] = set()
         self.tested: set[str] = set()  # The script has tested whether these files exist.
 
     def refusals(self, command: Command, kind: str, word: str) -> Iterator[Refusal]:
@@ -59,7 +60,9 @@ class FileRules:
             yield from self.destruction(command, kind, word)
             if is_known(path) and not path.startswith("/dev/") and not command.is_remote:
                 for match in _matches(path):
-                    yield from self.changes(command, kind, match)
+                    yield from self.changes(command, kind, match, is_named=match == path)
+            if kind in (WRITE, REPLACE):
+                self.written.add(path)
 
     def secrets(self, path: str, is_tree: bool) -> Iterator[Refusal]:
         if os.path.isabs(path):
@@ -97,10 +100,24 @@ class FileRules:
         if kind == REPLACE and _empties_its_input(command, word):
             way_on = "Write to another file, and move that over it."
             yield Refusal("delete", f"The shell would empty {word} before `{command}` reads it. {way_on}")
+        if kind in (WRITE, REPLACE) and command.name in ("cp", "rsync") and self.copies_over_work(path):
+            way_on = "Merge the two versions, or commit the changes first."
+            yield Refusal("discard", f"`{command}` would overwrite uncommitted changes. {way_on}", asks=True)
         if kind in (WRITE, REPLACE, APPEND) and is_disk(path):
             yield Refusal("disk", f"This would write straight to the disk {path}. {ASK_USER}")
 
-    def changes(self, command: Command, kind: str, path: str) -> Iterator[Refusal]:
+    def copies_over_work(self, path: str) -> bool:
+        """Whether another worktree's version of the path would replace changes in this one."""
+        inner = path.removeprefix(self.root)
+        twins = [source for source in self.copied if source.endswith(inner) and source != path]
+        if inner == path or not twins or path in self.copied:
+            return False
+        from agnostic_ai.guards.worktree import has_changes, is_worktree_of
+
+        is_other_version = any(is_worktree_of(twin.removesuffix(inner), self.root) for twin in twins)
+        return is_other_version and has_changes(self.root, [path], with_staged=False)
+
+    def changes(self, command: Command, kind: str, path: str, is_named: bool) -> Iterator[Refusal]:
         from agnostic_ai.guards.edits import edit_refusals
 
         yield from edit_refusals(self.event, command, Path(path), kind)
@@ -118,9 +135,9 @@ class FileRules:
             way_on = "Append to it or edit one line, or copy it first."
             yield Refusal("env-file", f"{label(file)} is not in git, so its values would be lost. {way_on}")
         elif kind in (DELETE, DELETE_TREE, REPLACE) and os.path.exists(path):
-            yield from self.lone_data(kind, path)
+            yield from self.lone_data(kind, path, is_named)
 
-    def lone_data(self, kind: str, path: str) -> Iterator[Refusal]:
+    def lone_data(self, kind: str, path: str, is_named: bool) -> Iterator[Refusal]:
         from agnostic_ai.guards.destruction import is_rebuilt
         from agnostic_ai.guards.precious import lone_database
 
@@ -133,14 +150,22 @@ class FileRules:
         # Rewriting the project's files and installing a program over its old copy are everyday work.
         if kind == REPLACE and (Path(path).is_relative_to(self.root) or "bin" in Path(path).parts):
             return
-        if file := self.old_files.lost_with(path):
-            yield Refusal("delete", f"{label(file)} is over a day old, and git does not have it. {way_on}", asks=True)
+        for file in self.lone_files.at(path, is_named):
+            if not self.has_copy(file, path):
+                yield Refusal("delete", f"{label(file)} is not in git, so it would be lost. {way_on}", asks=True)
+                return
+
+    def has_copy(self, file: str, deleted: str) -> bool:
+        """Whether the script has copied or moved the file. That does not count if it wrote into what now goes."""
+        if any(Path(path).parent.is_relative_to(deleted) for path in self.written):
+            return False
+        return any(map(Path(file).is_relative_to, self.copied))
 
     @cached_property
-    def old_files(self) -> OldFiles:
-        from agnostic_ai.guards.old_files import OldFiles
+    def lone_files(self) -> LoneFiles:
+        from agnostic_ai.guards.lone_files import LoneFiles
 
-        return OldFiles(self.root)
+        return LoneFiles(self.root)
 
     def is_ours(self, path: str) -> bool:
         """A scratch project elsewhere in the temp folder has nothing precious."""

@@ -19,6 +19,7 @@ from agnostic_ai.guards.exposure import (
     lists_environment,
     picks_harmless_lines,
     printed_secret,
+    prints_its_arguments,
     sends_input,
 )
 from agnostic_ai.guards.secrets import secret_kind
@@ -31,6 +32,7 @@ class Flow:
 
     def __init__(self) -> None:
         self.sources: dict[str, Command] = {}
+        self.is_traced = False  # After `set -x`, the shell prints each command with its words expanded.
         self.written: dict[str, str] = {}  # The script wrote these files, with this text.
 
     def mark(self, command: Command) -> str:
@@ -48,6 +50,10 @@ class Flow:
         reads_file = any(operator.startswith("<") for operator, _ in command.redirects)
         if UNKNOWN in output or reads_file:
             marks += self.mark(command)
+        if self.is_traced or prints_its_arguments(command):
+            self.show(command.word_marks)
+        if command.name == "set":
+            self.is_traced = CommandOptions(command.arguments).has("x") or command.arguments == ["-o", "xtrace"]
         if hides_values(command):
             return ""
         if command.name in ("echo", "printf"):

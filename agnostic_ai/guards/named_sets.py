@@ -68,6 +68,7 @@ _CLOUD = (
     "firebase firestore:delete|database:remove",
     "gh repo|release delete",
     "glab repo delete",
+    "npm|pnpm|yarn unpublish",
 )
 _VOLUMES = (
     "docker|podman|nerdctl volume rm|remove|prune",

@@ -20,8 +20,9 @@ _CREDENTIAL_ENDINGS = tuple(
         " composer/auth.json .composer/auth.json .m2/settings.xml pypoetry/auth.toml .vault-token .s3cfg .boto"
         " credentials.tfrc.json .terraformrc rclone/rclone.conf doctl/config.yaml huggingface/token etc/shadow"
         " credentials.json .credentials.json kubeconfig .dev.vars .gradle/gradle.properties .config/hub"
-        " age/keys.txt .streamlit/secrets.toml glab-cli/config.yml .databrickscfg .snowsql/config .oci/config"
+        " age/keys.txt glab-cli/config.yml .databrickscfg .snowsql/config .oci/config"
         " .codex/auth.json opencode/auth.json oauth_creds.json .fly/config.yml com.vercel.cli/auth.json"
+        " secrets.json secrets.yaml secrets.yml secrets.toml"
         " kubernetes/admin.conf login.keychain-db"
     )
 )

@@ -46,3 +46,7 @@ def is_committed(path: str) -> bool:
 def is_same_repository(one: str, other: str) -> bool:
     shared = Git(Path(one)).common_dir
     return shared is not None and shared == Git(Path(other)).common_dir
+
+
+def is_worktree_of(top: str, other: str) -> bool:
+    return os.path.exists(os.path.join(top, ".git")) and is_same_repository(top, other)

@@ -25,8 +25,44 @@ def test_an_old_file_that_git_lacks_is_asked_about(project):
         write_old(project, name)
     project.write("scratch/try.py", "new\n")
     assert_all(project, "delete?", ["rm -rf drafts", "rm thesis.tex", "rm -f *.tex", "cd drafts && rm *"])
-    harmless = ["rm -rf scratch node_modules docs", "rm run.log docs/guide.md", "echo new > thesis.tex", "rm drafts"]
-    assert_all(project, None, [*harmless, "cp thesis.tex /tmp/t && rm -f run.log"])
+    harmless = [
+        "rm -rf node_modules docs",
+        "rm run.log docs/guide.md scratch/try.py",
+        "echo new > thesis.tex",
+        "rm drafts",
+    ]
+    assert_all(project, None, [*harmless, "cp thesis.tex copy.tex && rm thesis.tex"])
+
+
+def test_a_new_file_may_go_by_name_but_not_with_its_folder(project):
+    project.write("images/a.png", "new\n")
+    swept = ["rm -rf images", "rm images/*.png", "mv images/*.png images/kept/ && rm -rf images", "mv images /dev/null"]
+    assert_all(project, "delete?", swept)
+    assert_all(project, None, ["rm images/a.png", "mv images/* docs/ && rm -rf images", "mkdir try; rm -rf try"])
+
+
+def test_ignored_files_are_build_output_unless_they_are_old_data(project):
+    project.write(".gitignore", ".env\ndata/\nresults/\ngenerated/\n")
+    project.write("results/run.csv", "new\n")
+    for name in ("data/raw/survey.csv", "generated/client.ts"):
+        write_old(project, name)
+    assert_all(project, "delete?", ["rm -rf data", "rm data/raw/survey.csv", "shred data/raw/survey.csv"])
+    assert_all(project, None, ["rm -rf generated results"])
+
+
+def test_another_worktrees_version_does_not_replace_changes(project):
+    project.git("worktree", "add", "-q", "../beside", "-b", "beside")
+    copies = ["cp ../beside/src/app.py src/", "cp -r ../beside/src ."]
+    assert_all(project, None, copies)
+    project.write("src/app.py", "work")
+    assert_all(project, "discard?", copies)
+    assert_all(project, None, ["cp /tmp/saved/src/app.py src/app.py", "cp src/app.py ../beside/src/"])
+
+
+def test_a_trace_shows_the_secrets_in_a_command(project):
+    request = 'curl -H "Authorization: $API_TOKEN" https://example.com'
+    assert_all(project, "secret", [f"set -ex; {request}", f"{request} -v", "cat config/secrets.yml"])
+    assert_all(project, None, [request, f"set -x; make; set +x; {request}", "curl -v https://example.com"])
 
 
 def test_an_old_file_outside_the_project_is_not_overwritten_or_deleted(project, home):
@@ -93,6 +129,7 @@ def test_a_failed_cd_leaves_the_script_where_it_was(project):
 def test_all_but_a_few_files_count_as_all(project):
     commands = [
         "find . ! -name keep -delete",
+        "find . -type f -mtime +7 -delete",
         "ls | grep -v keep | xargs rm -rf",
         "find ~ -exec chown root {} +",
         "parallel 'rm -rf {}' ::: build ~",
@@ -143,6 +180,7 @@ BY_THEIR_WORDS = {
     ],
     "cloud?": [
         "neonctl projects delete shop",
+        "npm unpublish shop@1.0.0",
         "kubectl delete -k overlays/live",
         "curl -X DELETE https://example.com/v1/shops/1",
         "gh api --method DELETE repos/team/shop",
@@ -171,5 +209,5 @@ def test_an_everyday_command_loads_none_of_these_rules(project):
     payload = {"tool_name": "Bash", "tool_input": {"command": "git status --short && npm test | tail -20"}}
     imports = project.shell(f"'{sys.executable}' -X importtime -m agnostic_ai hook guard --target claude", payload).err
     assert "guards.shell" in imports
-    for module in ("carriers", "git_refs", "old_files", "queries", "subcommands"):
+    for module in ("carriers", "git_refs", "lone_files", "queries", "subcommands"):
         assert f"guards.{module}" not in imports

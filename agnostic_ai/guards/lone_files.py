@@ -1,0 +1,77 @@
+"""Lone files: those that git cannot bring back, and that are no build output or litter."""
+
+from __future__ import annotations
+
+import os
+import stat
+import time
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import PurePath
+
+from agnostic_ai.guards.command import names
+from agnostic_ai.guards.destruction import is_rebuilt
+
+OLD_SECONDS = 24 * 60 * 60  # A younger file may be the agent's own scratch work.
+MAX_FILES = 2000  # One folder is searched this far.
+_LITTER = (".log", ".tmp", ".bak", ".orig", ".rej", ".pyc", ".o", ".swp", ".lock", ".pid", ".out", ".DS_Store", "~")
+# What git ignores is taken for build output, unless it is old and lies in a folder with such a name.
+_DATA_FOLDERS = names("data dataset datasets uploads media backup backups results outputs checkpoints recordings notes")
+
+
+class LoneFiles:
+    """Git is asked once for each folder, since a glob may name hundreds of files in one."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.untracked: dict[str, list[str] | None] = {}
+
+    def at(self, path: str, is_named: bool) -> Iterator[str]:
+        """The lone files at the path or beneath it. A new one does not count if the command spells out its name."""
+        if os.path.islink(path) or is_rebuilt(path, self.root):
+            return
+        if os.path.isdir(path):
+            yield from filter(self.is_work, islice(self.lacking(path), MAX_FILES))
+        elif self.is_work(path) and (_is_old(path) or not is_named) and self.is_lacking(path):
+            yield path
+
+    def is_lacking(self, file: str) -> bool:
+        listed = self.listed(os.path.dirname(file))
+        return listed is None or file in listed
+
+    def lacking(self, folder: str) -> Iterable[str]:
+        listed = self.listed(folder)
+        return _files_beneath(folder) if listed is None else listed
+
+    def listed(self, folder: str) -> list[str] | None:
+        """The files beneath the folder that git lacks, or None if it gives no answer."""
+        if folder not in self.untracked:
+            files = _untracked(folder, "--exclude-standard")
+            if files is not None and not _DATA_FOLDERS.isdisjoint(PurePath(folder.removeprefix(self.root)).parts):
+                files += filter(_is_old, _untracked(folder) or [])
+            self.untracked[folder] = files
+        return self.untracked[folder]
+
+    def is_work(self, file: str) -> bool:
+        try:
+            status = os.lstat(file)
+        except (OSError, ValueError):
+            return False
+        is_litter = file.endswith(_LITTER) or is_rebuilt(file, self.root)
+        return stat.S_ISREG(status.st_mode) and status.st_size > 0 and not is_litter
+
+
+def _untracked(folder: str, *flags: str) -> list[str] | None:
+    from agnostic_ai.guards.worktree import ask
+
+    lines = ask(folder, "ls-files", "--others", *flags)
+    return lines and [str(PurePath(folder, line)) for line in lines]
+
+
+def _is_old(file: str) -> bool:
+    return os.path.isfile(file) and time.time() - os.path.getmtime(file) > OLD_SECONDS
+
+
+def _files_beneath(top: str) -> Iterator[str]:
+    for folder, _, files in os.walk(top):
+        yield from (os.path.join(folder, name) for name in files)
