@@ -14,7 +14,13 @@ from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.hook_files import handlers, written_handlers
 from agnostic_ai.importing.kinds.hook_reach import hook_routing, keep_conditional, written_for
 from agnostic_ai.importing.kinds.keeping import is_kept, stays_as_written
-from agnostic_ai.importing.kinds.shell_commands import identity, settle_named_files, with_source_scripts
+from agnostic_ai.importing.kinds.shell_commands import (
+    identity,
+    settle_named_files,
+    settle_windows_files,
+    with_forward_slashes,
+    with_source_scripts,
+)
 from agnostic_ai.model.events import COMMON_DIALECT
 from agnostic_ai.model.outputs import FILE, Claim
 from agnostic_ai.model.spec import ROUTING_FIELDS
@@ -112,8 +118,10 @@ class _Merger:
             return
         must_stay = not is_generated and is_kept(job, *handler.key)
         if "command" in fields:
-            fields["command"] = with_source_scripts(job, target, fields["command"], must_stay)
+            command = with_forward_slashes(job, target, fields["command"])
+            fields["command"] = with_source_scripts(job, target, command, must_stay)
             settle_named_files(job, fields["command"])
+        settle_windows_files(job, fields.get("commandWindows", ""))
         self.settle(handler, item._replace(is_generated=is_generated), draft, own, must_stay)
 
     def settle(self, handler: FoundHook, item: Item, draft: Draft | None, own: Json, must_stay: bool) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import posixpath
 import re
 
 from agnostic_ai.base.workspace import SOURCE
@@ -10,15 +12,55 @@ from agnostic_ai.importing.kinds.keeping import is_kept
 from agnostic_ai.model.outputs import FILE, Claim, OnDisk
 from agnostic_ai.model.target import Target
 from agnostic_ai.native.hook_words import ROOT_VARIABLE as ROOT
-from agnostic_ai.render.hooks.scripts import needs_helper
+from agnostic_ai.render.hooks.scripts import needs_helper, starts_program
 
 SCRIPTS = f"{SOURCE}/scripts"
+_WINDOWS_ROOT = r"(?:%|\$\{?[Ee]nv:)\w+_PROJECT_DIR[%}]?"
+_WINDOWS_PATH = rf"(?P<root>{_WINDOWS_ROOT}\\)?(?P<path>[\w.-]+(?:\\[\w.-]+)+)"
 
 
 def identity(command: str) -> str:
     """Equal for two spellings of one command: with or without quotes, the root's path, or a harness's folder."""
+    command = re.sub(_WINDOWS_PATH, lambda found: found[0].replace("\\", "/"), command)
     command = re.sub(rf"\$\{{?(?:{ROOT}|HOME)\}}?/|(?<![\w.])[.~]/", "", re.sub(r"[\"']", "", command))
     return " ".join(re.sub(rf"\S*(?:{re.escape(SCRIPTS)}|\.[\w/-]+/hooks(?:/scripts)?)/", "", command).split())
+
+
+def with_forward_slashes(job: Job, target: Target, command: str) -> str:
+    """Respell each path of an existing file that has backslashes, which sh would drop. Windows takes both forms.
+
+    A path that only a Windows shell can follow stays as it is written, and so does its file.
+    """
+    assert target.hooks
+    is_for_cmd = target.hooks.windows_shell == "cmd"
+
+    def respell(found: re.Match[str]) -> str:
+        file = _file_named(job, found)
+        if file is None:
+            return found[0]
+        # In the name of a program, cmd takes a slash for the start of an option.
+        is_started_by_cmd = file.endswith((".cmd", ".bat")) or (is_for_cmd and starts_program(command, found.start()))
+        if is_started_by_cmd or found["root"]:
+            job.tree.settled.add((file, FILE))
+            return found[0]
+        return found[0].replace("\\", "/")
+
+    return re.sub(_WINDOWS_PATH, respell, command)
+
+
+def settle_windows_files(job: Job, command: str) -> None:
+    """The files that a command for Windows names are in use where they are."""
+    for found in re.finditer(_WINDOWS_PATH, command.replace("/", "\\")):
+        if file := _file_named(job, found):
+            job.tree.settled.add((file, FILE))
+
+
+def _file_named(job: Job, found: re.Match[str]) -> str | None:
+    disk = job.tree.disk
+    file = disk.follow(posixpath.normpath(found["path"].replace("\\", "/")))
+    if os.path.isfile(disk.locate(file)):
+        return file
+    return None
 
 
 def settle_named_files(job: Job, command: str) -> None:
@@ -53,9 +95,10 @@ def with_source_scripts(job: Job, target: Target, command: str, must_stay: bool 
 
     def repoint(found: re.Match[str]) -> str:
         before = re.split(r"[\s;&|(=]", command[: found.start()])[-1].strip("\"'")
-        if before not in ("", "./") and ROOT not in before:  # This is another folder of the same name.
-            return found[0]
-        if must_stay or is_kept(job, files[found[1]], FILE):
+        has_windows_root = re.search(_WINDOWS_ROOT, before)
+        if before not in ("", "./") and ROOT not in before and not has_windows_root:
+            return found[0]  # This is another folder of the same name.
+        if must_stay or has_windows_root or is_kept(job, files[found[1]], FILE):
             tree.settled.update((files[name], FILE) for name in _with_helpers(job, found[1], files))
             return found[0]
         _take_script(job, target, found[1], files)

@@ -54,6 +54,11 @@ def quote_at(command: str, position: int) -> str:
     return quote
 
 
+def starts_program(command: str, position: int) -> bool:
+    """Whether the word at this position is the program of a command, and not one of its arguments."""
+    return bool(re.search(r"(?:^|[;&|(\n]|\b(?:exec|then|else|do)\s)\s*(?:\w+=\S*\s+)*[^\s=<>]*\Z", command[:position]))
+
+
 def needs_helper(name: str, data: bytes, other: str) -> bool:
     """Whether a script names the other file, also as an import spells it, or needs it to load as a package."""
     folder, file = posixpath.split(other)
