@@ -117,6 +117,8 @@ TARGET = api.Target(
         more_events="PostInvocation|SessionStart",
         address=("agnostic-ai",),
         named_sets=True,
+        windows_shell="cmd",
+        in_desktop_app=True,
         ungrouped_events=("SessionStart", "PreInvocation", "PostInvocation", "Stop"),
         names_type=False,
     ),

@@ -79,6 +79,7 @@ TARGET = api.Target(
         ),
         timeout=("timeout", 1000),
         write=write_scripts,
+        in_desktop_app=True,
     ),
     mcp=api.Mcp(SETTINGS, reference=""),
     settings=api.Settings(SETTINGS),

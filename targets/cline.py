@@ -109,6 +109,7 @@ TARGET = api.Target(
         ),
         caveats={"before-tool": "a refusal ends the run there, and its CLI does not show the reason"},
         write=write_scripts,
+        in_desktop_app=True,
     ),
     mcp=api.Mcp(
         api.At(None, "data/settings/cline_mcp_settings.json"),

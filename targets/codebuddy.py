@@ -57,6 +57,8 @@ TARGET = api.Target(
         api.inside(".codebuddy", "hooks"),
         # It closes a hook's output as soon as the process ends, and may lose it. An exit status is never lost.
         api.CLAUDE_REPLIES._replace(block=None, adapts=PLAIN_EVENTS, plain_events=PLAIN_EVENTS),
+        windows_shell="cmd",  # The editor uses cmd. The CLI uses Git Bash, which reads the other half of the line.
+        in_desktop_app=True,
     ),
     mcp=api.Mcp(api.At(".mcp.json", ".mcp.json")),
     settings=api.Settings(SETTINGS, permissions=api.strictest_wins(api.claude_rule_with_globs), read_rules=True),

@@ -55,6 +55,8 @@ TARGET = api.Target(
             payload={"prompt": "message", "cwd": "working_dir"},
             names_event=False,
         ),
+        windows_shell="sh on PATH",
+        in_desktop_app=True,
     ),
     mcp=api.Mcp(
         api.At(None, "config.yaml"),

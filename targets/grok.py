@@ -105,6 +105,7 @@ TARGET = api.Target(
             api.At(".cursor/hooks.json", "~/.cursor/hooks.json"),
         ),
         running_variable="GROK_HOOK_EVENT",
+        # Windows has PowerShell, but Grok refuses a line with a `$name` that is no variable of its own.
     ),
     mcp=api.Mcp(CONFIG, ("mcp_servers",), types={"stdio": None, "http": None}, also_reads=(api.At(".mcp.json"),)),
     settings=api.Settings(CONFIG, permissions=api.strictest_wins(spell, LISTS), read_rules=True),

@@ -62,6 +62,7 @@ TARGET = api.Target(
         names_type=False,
         write=api.one_list(lambda hook: {"event": hook.event, "matcher": hook.matcher, **hook.handler}),
         listed=api.HookList(("event", "matcher", "command")),
+        windows_shell="cmd",  # Some versions use Git Bash, which reads the other half of the line.
     ),
     trust=api.Trust("start Kimi here and trust the folder"),
     caveats={"mcps": "loaded only once you trust the folder in Kimi"},

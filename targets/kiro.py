@@ -99,6 +99,8 @@ TARGET = api.Target(
             names_event=False,
         ),
         scaffold={"version": "v1"},
+        windows_shell="cmd",
+        in_desktop_app=True,
         write=api.one_list(hook_entry),
         listed=api.HookList(("name",), event="trigger", command=("action", "command")),
     ),

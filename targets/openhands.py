@@ -84,5 +84,6 @@ TARGET = api.Target(
             names_event=False,
         ),
         gap="in a subagent, whose tool calls do not run the project's hooks",
+        windows_shell="cmd",
     ),
 )

@@ -44,6 +44,8 @@ TARGET = api.Target(
         types=("command", "http", "prompt"),
         takes=("if", "async"),
         root_variable="QODER_PROJECT_DIR",
+        windows_shell="sh",  # It uses Git Bash.
+        in_desktop_app=True,
     ),
     mcp=api.Mcp(
         SETTINGS,

@@ -87,6 +87,7 @@ TARGET = api.Target(
             payload={"tool_response": "tool_output"},
         ),
         has_shell=False,
+        windows_shell="sh on PATH",
         names_type=False,
         write=api.one_list(hook_entry),
         listed=api.HookList(("name",), event="type", matcher="match"),

@@ -74,6 +74,8 @@ TARGET = api.Target(
         root_variable="DEVIN_PROJECT_DIR",
         also_runs=(api.At(".claude/settings.json"),),
         running_variable="DEVIN_PROJECT_DIR",
+        windows_shell="sh",  # It uses Git Bash.
+        in_desktop_app=True,
         address=(),
     ),
     mcp=api.Mcp(

@@ -30,7 +30,7 @@ def diagnose(inspection: Inspection) -> list[Finding]:
         duplicates.loaded_twice,
         sizes.long_descriptions,
         reach.partial_reach,
-        hook_checks.missing_program,
+        hook_checks.unanswered_hooks,
         hook_checks.windows_shells,
         machine_checks.programs,
         machine_checks.trust,

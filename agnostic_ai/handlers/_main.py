@@ -16,6 +16,7 @@ from agnostic_ai.hooks.event import Event, Reply, field
 from agnostic_ai.hooks.reply import native_reply, refuses_by_status
 from agnostic_ai.hooks.steps import is_repeat
 from agnostic_ai.native.hook_events import portable_event
+from agnostic_ai.native.hook_words import PROBE_EVENT
 from agnostic_ai.settings.cache import read_cache
 from agnostic_ai.settings.installed import has_guard, has_hook
 from agnostic_ai.settings.lookup import Settings
@@ -110,6 +111,9 @@ def _handler(name: str) -> Handler:
 def _event(handler: Handler, options: dict[str, str]) -> Event | None:
     """None if there is nothing to do: the project's own copy of this hook runs, or the session has started before."""
     payload = _payload(handler)
+    if payload.get("hook_event_name") == PROBE_EVENT:
+        print(PROBE_EVENT)
+        return None
     cwd = _working_folder(payload)
     project = find_project(cwd)
     cwd = cwd.resolve()

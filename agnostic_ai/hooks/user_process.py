@@ -52,11 +52,17 @@ def _command(options: dict[str, str]) -> list[str] | str:
         script = from_word(options["powershell"]) + "\nexit $LASTEXITCODE"
         return [which("pwsh") or "powershell", "-NoProfile", "-Command", script]
     script = from_word(options["sh"])
-    if shell := which("sh") or _shell_beside(which("git")):
+    if shell := posix_shell():
         return [shell, "-c", script]
     if re.search(r"[$`';\n]", script):
         raise OSError("this hook needs `sh`: install Git for Windows, or give the hook a `commandWindows`")
     return script
+
+
+def posix_shell() -> str | None:
+    from shutil import which
+
+    return which("sh") or _shell_beside(which("git"))
 
 
 def _shell_beside(git: str | None) -> str | None:

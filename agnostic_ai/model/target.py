@@ -275,14 +275,16 @@ class Hooks(NamedTuple):
     write: Callable[[Context, Target, list[NativeHook]], None] | None = None
     listed: HookList | None = None  # The hooks are one list at `address`, which `one_list` writes.
     named_sets: bool = False  # Each top-level key of the file is a set of hooks, and `address` names ours.
-    # Without a `windows` field, this shell runs `command` on Windows: "sh", "cmd", "powershell", or "piped powershell"
-    # where the payload is piped into the line. It is empty where that is not known.
+    # Without a `windows` field, this shell runs `command` on Windows: "cmd", "powershell", "piped powershell" where
+    # the payload is piped into the line, "sh" where the harness has or finds one, or "sh on PATH".
+    # It is empty where that is not known, or where no committed command can serve the shell.
     windows_shell: str = ""
     # Each of these native events is for one kind of tool, and has the tool's input at the top of its payload.
     narrow_events: Mapping[str, tuple[str, str]] = {}  # It maps to its portable event and that kind.
     obeys_borrowed: bool = False  # A hook in `also_runs` can refuse its tool calls.
     caveats: Mapping[str, str] = {}  # Each portable event maps to what a user must know about a hook on it.
     gap: str = ""  # This says where a hook cannot block a tool call, as in "in a subagent". Sync warns of it.
+    in_desktop_app: bool = False  # An editor or another app runs the hooks, and may lack the terminal's PATH.
 
     @property
     def gives_start_text(self) -> bool:

@@ -18,6 +18,13 @@ _IS_INSTALLED = (
     "$env:PATH += [IO.Path]::PathSeparator + (Join-Path (Convert-Path ~) .local/bin); "
     "if (Get-Command agnostic-ai -ErrorAction SilentlyContinue)"
 )
+# Both cmd and PowerShell can start this line. The late expansion of `!PATH!` keeps a `&` in it harmless.
+_CMD_IN_QUOTES = r'cmd /d /v:on /c "set PATH=!PATH!;!USERPROFILE!\.local\bin& where /q agnostic-ai && {call} || exit 0"'
+# Exit status 2 is a refusal, and is passed on. Any other failure must not block the user.
+_CMD_IN_LINE = (
+    r'set "PATH=%PATH%;%USERPROFILE%\.local\bin" & where /q agnostic-ai && {call}'
+    " & (if errorlevel 2 if not errorlevel 3 exit 2) & exit 0"
+)
 
 
 def shares_line(shell: str) -> bool:
@@ -25,10 +32,15 @@ def shares_line(shell: str) -> bool:
     return shell in _LINES
 
 
+def has_windows_half(text: str) -> bool:
+    """Whether the text holds a line that `for_both` wrote."""
+    return "set payload" in text
+
+
 def windows_field(call: str, shell: str, otherwise: str = "") -> str:
     """The call for a field that only Windows reads. PowerShell runs `otherwise` where the program is absent."""
     if shell == "cmd":
-        return f'cmd /d /c "where /q agnostic-ai && {call} || exit 0"'
+        return _CMD_IN_QUOTES.format(call=call)
     if shell != "powershell":
         return call
     if otherwise:
@@ -40,7 +52,7 @@ def for_both(call: str, shell: str, posix: str) -> str:
     """One line that makes the call in the Windows shell, and runs the POSIX command in sh."""
     start, middle, end = _LINES[shell]
     if shell == "cmd":
-        return f"{start}where /q agnostic-ai && {call} & exit 0{middle}{posix}"
+        return f"{start}{_CMD_IN_LINE.format(call=call)}{middle}{posix}"
     if shell == "piped powershell":
         call = f"${{payload\\}} | {call}"
     # The user's text is in single quotes here, and must not end PowerShell's comment.

@@ -6,6 +6,7 @@ import re
 
 TARGET_VARIABLE = "AGNOSTIC_AI_TARGET"
 ROOT_VARIABLE = "CLAUDE_PROJECT_DIR"  # This is the source's name for the project root.
+PROBE_EVENT = "AgnosticAiProbe"  # `doctor` sends this event. A hook answers with its name, and does nothing else.
 
 
 def as_word(text: str) -> str:

@@ -181,6 +181,7 @@ TARGET = api.Target(
         scaffold={"version": 1},
         command_key="bash",
         windows=("powershell", "powershell"),
+        in_desktop_app=True,
         timeout=("timeoutSec", 1),
         environment_field="env",
         also_runs=(api.At(".claude/settings.json"),),

@@ -168,6 +168,7 @@ TARGET = api.Target(
             },
         ),
         windows_shell="piped powershell",
+        in_desktop_app=True,
         caveats={"prompt-submit": "only some of its versions pass a prompt hook's text on to the model"},
         more_events=r"(before|after)[A-Z]\w+|subagent(Start|Stop)|postToolUseFailure",
         grouped=False,

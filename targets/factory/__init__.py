@@ -86,6 +86,7 @@ TARGET = api.Target(
         more_events="SubagentStop|Notification",
         address=(),
         fallback=api.Key(SETTINGS, ("hooks",)),
+        windows_shell="cmd",
     ),
     mcp=api.Mcp(
         api.At(".factory/mcp.json", "mcp.json"),

@@ -102,6 +102,7 @@ TARGET = api.Target(
         more_events="on_session_start|on_session_end|subagent_stop|pre_verify",
         grouped=False,
         has_shell=False,
+        windows_shell="sh on PATH",
         names_type=False,
     ),
     mcp=api.Mcp(

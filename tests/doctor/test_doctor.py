@@ -137,7 +137,7 @@ def test_programs_missing_from_path(project, monkeypatch):
     project.manifest(more="builtins: [memory]")
     project.spec("mcps/db.yaml", "command: no-such-server\nenv: {K: '${UNSET_KEY}'}\n")
     project.sync()
-    assert ["no-such-server" in finding["message"] for finding in found(project, "path")] == [True]
+    assert ["no-such-server" in finding["message"] for finding in found(project, "path") if finding["file"]] == [True]
     assert "UNSET_KEY" in found(project, "variable")[0]["message"]
     monkeypatch.setenv("PATH", str(project.root))
     assert "`agnostic-ai` is not on PATH" in found(project, "path")[0]["message"]

@@ -8,8 +8,9 @@ import re
 import shlex
 
 from agnostic_ai.model.context import Context
-from agnostic_ai.model.target import Hooks, Target
-from agnostic_ai.native.hook_shell import GIT_ROOT, Wrapping, if_installed
+from agnostic_ai.model.target import Hooks, Json, Target
+from agnostic_ai.native.hook_shell import GIT_ROOT, Wrapping, if_installed, in_shell
+from agnostic_ai.native.hook_windows import for_both, shares_line, windows_field
 from agnostic_ai.native.hook_words import ROOT_VARIABLE
 from agnostic_ai.render.hooks.events import Inexpressible
 from agnostic_ai.render.hooks.scripts import quote_at, with_own_scripts
@@ -47,6 +48,22 @@ def runtime_call(ctx: Context, target: Target, hooks: Hooks, command: str, on: s
     if on == "before-tool" and hooks.wire.passed:
         return if_installed(call, json.dumps(hooks.wire.passed)), call
     return if_installed(call), call
+
+
+def posix_field(hooks: Hooks, command: str) -> Json:
+    if not hooks.has_shell:
+        command = in_shell(command)
+    return {hooks.command_key: command}
+
+
+def for_every_system(hooks: Hooks, command: str, call: str, otherwise: str = "") -> Json:
+    """The fields that run `command` in sh, and make `call` on Windows where that is possible."""
+    if hooks.windows:
+        key, shell = hooks.windows
+        return posix_field(hooks, command) | {key: windows_field(call, shell, otherwise)}
+    if shares_line(hooks.windows_shell):
+        command = for_both(call, hooks.windows_shell, command)
+    return posix_field(hooks, command)
 
 
 def with_arguments(command: str, arguments: list[str]) -> str:

@@ -10,14 +10,16 @@ from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import Hooks, Json, Target
 from agnostic_ai.model.values import NativeHook
 from agnostic_ai.native.hook_events import TOOL_EVENTS
-from agnostic_ai.native.hook_shell import Wrapping, in_shell, inner_script, run_call, wrap
-from agnostic_ai.native.hook_windows import for_both, shares_line, windows_field
+from agnostic_ai.native.hook_shell import Wrapping, inner_script, run_call, wrap
+from agnostic_ai.native.hook_windows import shares_line
 from agnostic_ai.native.hook_words import TARGET_VARIABLE, as_word
 from agnostic_ai.render.fields import note_lost
 from agnostic_ai.render.hooks.commands import (
     Finished,
+    for_every_system,
     is_runtime_call,
     kept_command,
+    posix_field,
     runtime_call,
     user_command,
     windows_command,
@@ -155,33 +157,19 @@ class _Handlers:
         command = self.command_line(command).strip()
         if is_runtime_call(command):
             command, call = runtime_call(self.ctx, self.target, self.hooks, command, self.on)
-            return self.for_every_system(command, call)
+            return for_every_system(self.hooks, command, call)
         if is_finished:
-            return self.posix_field(command) | self.windows_fields(self.own_windows_command())
+            return posix_field(self.hooks, command) | self.windows_fields(self.own_windows_command())
         if self.runs_as_imported():
             command, _ = with_own_scripts(self.ctx, self.target, self.hooks, command)
             command = kept_command(self.ctx, self.hooks, command)
-            return self.posix_field(command) | self.windows_fields(self.own_windows_command())
+            return posix_field(self.hooks, command) | self.windows_fields(self.own_windows_command())
         return self.wrapped(command, matcher) | self.environment()
 
     def runs_as_imported(self) -> bool:
         """Shell text around the command would break it on Windows, and these harnesses start hooks at the root."""
         is_own = self.fields.get("dialect") == self.target.name and not self.prints_verdict
         return is_own and shares_line(self.hooks.windows_shell) and not self.hooks.environment
-
-    def posix_field(self, command: str) -> Json:
-        if not self.hooks.has_shell:
-            command = in_shell(command)
-        return {self.hooks.command_key: command}
-
-    def for_every_system(self, command: str, call: str, otherwise: str = "") -> Json:
-        """The fields that run `command` in sh, and make `call` on Windows where that is possible."""
-        if self.hooks.windows:
-            key, shell = self.hooks.windows
-            return self.posix_field(command) | {key: windows_field(call, shell, otherwise)}
-        if shares_line(self.hooks.windows_shell):
-            command = for_both(call, self.hooks.windows_shell, command)
-        return self.posix_field(command)
 
     def own_windows_command(self) -> str:
         if command := self.fields.get("commandWindows"):
@@ -228,12 +216,14 @@ class _Handlers:
         command, wrapping = user_command(ctx, target, hooks, command, wrapping, has_unseen_scripts)
         if self.on and self.calls_program_on_windows(wrapping):
             call = self.windows_call(command, wrapping, self.on)
-            return self.for_every_system(wrap(command, wrapping), call, self.own_windows_command())
-        return self.posix_field(wrap(command, wrapping)) | self.windows_fields(self.own_windows_command())
+            return for_every_system(self.hooks, wrap(command, wrapping), call, self.own_windows_command())
+        return posix_field(self.hooks, wrap(command, wrapping)) | self.windows_fields(self.own_windows_command())
 
     def calls_program_on_windows(self, wrapping: Wrapping) -> bool:
         """`hook run` finds a POSIX shell there. A command that was written for Windows needs it only to translate."""
         hooks = self.hooks
+        if hooks.windows_shell == "cmd":
+            return hooks.wire.known
         if not hooks.windows:
             return bool(wrapping.adapted_event) and shares_line(hooks.windows_shell)
         if "commandWindows" in self.fields:
