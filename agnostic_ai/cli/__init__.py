@@ -7,6 +7,7 @@ A package is a command whose modules are its subcommands. Modules whose names st
 from __future__ import annotations
 
 import gc
+import os
 import sys
 
 
@@ -30,5 +31,19 @@ def run() -> None:
         status = answer_or_run(arguments[1:], lambda: main(arguments))
     else:
         status = main(arguments)
+    if arguments[:1] in (["sync"], ["hook"]):
+        _exit_at_once(status)
     gc.freeze()  # This spares the last collection, on the way out.
     sys.exit(status)
+
+
+def _exit_at_once(status: int) -> None:
+    """Spare the time that Python takes to free every module and object, unless something is left to do at exit."""
+    if "atexit" in sys.modules:  # A library or a tool, such as one that measures coverage, may have an exit handler.
+        return
+    try:
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+    except (OSError, ValueError):
+        return
+    os._exit(status)
