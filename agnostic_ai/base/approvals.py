@@ -1,7 +1,5 @@
 """What the user has approved with `agnostic-ai trust`. The record is in the home, where no checkout can write."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """What can be wrong with the user's input."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The projects that this machine has seen, and the history by which each is recognised. The records are in the home."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

@@ -1,7 +1,5 @@
 """Recognises text that looks like a secret."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple

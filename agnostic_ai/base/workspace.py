@@ -1,7 +1,5 @@
 """Where the source is, and where the program keeps its own files."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Git's conflict markers, in the merge, diff3 and zdiff3 styles."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """JSON with comments and trailing commas. An edit leaves every other byte as it was."""
 
-from __future__ import annotations
-
 import json
 import re
 from typing import Any, NamedTuple
@@ -21,7 +19,7 @@ class JsonNode(NamedTuple):
     start: int
     end: int
     value: Any
-    children: tuple[JsonChild, ...] = ()
+    children: tuple["JsonChild", ...] = ()
 
 
 class JsonChild(NamedTuple):

@@ -1,7 +1,5 @@
 """JSON, TOML and YAML files behind one door."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from functools import partial

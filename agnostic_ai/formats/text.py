@@ -1,7 +1,5 @@
 """Bytes to text and back, whichever editor saved them."""
 
-from __future__ import annotations
-
 import json
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Deletions and disk writes that cannot be undone."""
 
-from __future__ import annotations
-
 import os
 from pathlib import PurePath
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A guard's reason to stop a tool call."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 ASK_USER = "If it is really needed, ask the user to run it."

@@ -1,7 +1,5 @@
 """Turns one harness's tool call into Claude's tool names and input fields, and those into another harness's."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """One harness's payload, in words that every handler knows."""
 
-from __future__ import annotations
-
 import json
 import os
 import re
@@ -47,7 +45,7 @@ class Event(NamedTuple):
     cwd: Path
     options: dict[str, str] = {}  # These are the hook's own flags.
 
-    def settings(self) -> Settings:
+    def settings(self) -> "Settings":
         """The project's settings over the home's, as far as each is trusted."""
         from agnostic_ai.settings.lookup import Settings
 

@@ -1,7 +1,5 @@
 """What a session is told at its start: the three indexes, within the room that its harness gives."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from typing import NamedTuple

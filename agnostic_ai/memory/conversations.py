@@ -1,7 +1,5 @@
 """An archived conversation: one Markdown file, a heading a turn. Light enough for hooks to import."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable, Sequence
@@ -56,7 +54,7 @@ class Conversation(NamedTuple):
     def last_active(self) -> str:
         return max([self.date, *(record.time for record in (*self.turns, *self.steps))])
 
-    def holding(self, records: Sequence[Turn]) -> Conversation:
+    def holding(self, records: Sequence[Turn]) -> "Conversation":
         turns = tuple(record for record in records if not record.is_step)
         return self._replace(turns=turns, steps=tuple(record for record in records if record.is_step))
 

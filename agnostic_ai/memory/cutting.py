@@ -1,7 +1,5 @@
 """Which lines of the start text stay when the indexes do not fit the room that they share."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple

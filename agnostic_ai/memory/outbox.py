@@ -3,8 +3,6 @@
 A sandbox lets a model write in the folder where its session started, so the outbox is in that folder's `local/`.
 """
 
-from __future__ import annotations
-
 import errno
 import json
 import os

@@ -1,7 +1,5 @@
 """Where each layer of memory lives. Light enough for hooks to import."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -30,7 +28,7 @@ class Stores(NamedTuple):
     boundary: Boundary
     saves_settings: bool = True  # A command that only looks must not write the settings cache.
 
-    def all_settings(self) -> Settings:
+    def all_settings(self) -> "Settings":
         """The project's settings over the home's, as far as each is trusted."""
         from agnostic_ai.settings.lookup import Settings
 
@@ -69,7 +67,7 @@ class Stores(NamedTuple):
         return folders
 
     @property
-    def with_roles(self) -> dict[str, Stores]:
+    def with_roles(self) -> dict[str, "Stores"]:
         """The stores that hold role notes and entries, by scope."""
         if "project" not in self.scopes:
             return {"global": self}

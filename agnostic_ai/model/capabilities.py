@@ -1,7 +1,5 @@
 """What a tool list or a permission names, in neutral words or in Claude's."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

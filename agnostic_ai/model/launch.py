@@ -1,7 +1,5 @@
 """How a harness is started with a first prompt."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What render takes besides the Project, and what it gives."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 

@@ -4,8 +4,6 @@ A `deny` or `ask` rule is spelled so that it matches at least what the source ma
 that it matches at most that.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -25,7 +23,7 @@ class Spelling(NamedTuple):
     texts: tuple[str, ...] = ()
     is_whole: bool = False
 
-    def inside(self, template: str) -> Spelling:
+    def inside(self, template: str) -> "Spelling":
         return self._replace(texts=tuple(template.format(text) for text in self.texts))
 
 

@@ -1,7 +1,5 @@
 """What became of each kind of restriction when a real harness was run. The conformance suite checks every value."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 # "holds": the harness refuses the action after a project's sync.

@@ -1,7 +1,5 @@
 """What the source says, once read."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -34,7 +32,7 @@ class Spec(NamedTuple):
     scope: str = ""
     assets: Mapping[str, Asset] = {}
     lines: Mapping[tuple[str | int, ...], int] = {}
-    beneath: Spec | None = None  # This spec replaces or changes that one of a lower layer.
+    beneath: "Spec | None" = None  # This spec replaces or changes that one of a lower layer.
 
     @property
     def is_personal(self) -> bool:

@@ -1,7 +1,5 @@
 """The Target contract: all that a harness declares about itself. A part left as None is a kind that it lacks."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -115,7 +113,7 @@ class Rules(NamedTuple):
     """A folder with one file a rule."""
 
     at: At  # This is the folder.
-    frontmatter: Callable[[Rule], Json]  # It gives the frontmatter that states a rule's conditions.
+    frontmatter: Callable[["Rule"], Json]  # It gives the frontmatter that states a rule's conditions.
     suffix: str = ".md"  # A rule's file name ends with this.
     cap: int | None = None  # The harness reads at most this many bytes of each file.
     # Each folder of another harness that this one reads maps to the fields that make it skip a file there.
@@ -144,7 +142,7 @@ class Skills(NamedTuple):
 class Agents(NamedTuple):
     at: At  # This is the folder with one file for each agent.
     takes: Mapping[str, str]  # Each field of the source that the harness acts on maps to the harness's name for it.
-    limit: Callable[[Limits], Json] | None = None  # It turns an agent's tool lists and `readonly` into fields.
+    limit: Callable[["Limits"], Json] | None = None  # It turns an agent's tool lists and `readonly` into fields.
     always: Json = {}  # Every agent gets these fields.
     suffix: str = ".md"  # An agent's file name ends with this.
     body_key: str = ""  # If this is set, the file is TOML and this key holds the prompt.
@@ -272,7 +270,7 @@ class Hooks(NamedTuple):
     also_runs: tuple[At, ...] = ()  # The harness also runs the hooks in these files of other harnesses.
     running_variable: str = ""  # The harness sets this variable while it runs a hook.
     # It writes the hooks, where they are not plain entries in a settings file.
-    write: Callable[[Context, Target, list[NativeHook]], None] | None = None
+    write: Callable[["Context", "Target", list["NativeHook"]], None] | None = None
     listed: HookList | None = None  # The hooks are one list at `address`, which `one_list` writes.
     named_sets: bool = False  # Each top-level key of the file is a set of hooks, and `address` names ours.
     # Without a `windows` field, this shell runs `command` on Windows: "cmd", "powershell", "piped powershell" where
@@ -309,12 +307,13 @@ class Mcp(NamedTuple):
     runs_prefix: str = ""  # The harness runs a value in `env` or `headers` that starts with this.
     name_key: str = ""  # An entry repeats its name under this key.
     listed: bool = False  # The servers are a list and not a map.
-    lift: Callable[[Server], Server] | None = None  # It moves references to variables into fields of the harness's own.
+    # It moves references to variables into fields of the harness's own.
+    lift: Callable[["Server"], "Server"] | None = None
     finish: Callable[[Json], Json] | None = None  # It reshapes the standard entry into the harness's own.
     hidden_by: At | None = None  # While this file exists, the harness reads it in place of `at`.
     also_reads: tuple[At, ...] = ()  # The harness also starts the servers in these files.
     variable_keys: tuple[str, ...] = ()  # `lift` puts variables' names here: a list for `env`, a map for `headers`.
-    more_files: tuple[Mcp, ...] = ()  # The target's own code writes its servers there too, and import reads them.
+    more_files: tuple["Mcp", ...] = ()  # The target's own code writes its servers there too, and import reads them.
     references_in_project: bool = True  # False means that only its user file may refer to variables.
     expands_any_dollar: bool = False  # It expands `$NAME` and `$(command)` too, and has no escape.
     name_pattern: str = ""  # A name may hold these characters, given as the inside of a regex class.
@@ -328,10 +327,10 @@ class Settings(NamedTuple):
     effort: tuple[str, ...] = ()  # These keys lead to the reasoning effort.
     default_mode: tuple[str, ...] = ()  # These keys lead to the permission mode.
     # It writes the permissions, and returns those that it cannot.
-    permissions: Callable[[Context, Target, list[Permission]], list[Permission]] | None = None
+    permissions: Callable[["Context", "Target", list["Permission"]], list["Permission"]] | None = None
     path_rules: bool = False  # `Edit(/path)` and `Read(path)` rules work, so they serve `protected` and ignore specs.
     # It runs first, and writes what the settings specs may override.
-    before: Callable[[Context, Target], None] | None = None
+    before: Callable[["Context", "Target"], None] | None = None
     read_rules: bool = False  # `Read(path)` rules serve ignore specs, though `protected` takes a hook.
     last_match_wins: bool = False  # Sync then looks at the rules that the user wrote in the file.
     # Beneath each of these top-level keys, a lone string is short for a mapping that has the string under this key.
@@ -344,7 +343,7 @@ class Reviews(NamedTuple):
     at: At  # This is the file.
     heading: str = ""  # The guidance goes under this heading, if the file is the harness's instruction file too.
     # It writes a format of the harness's own, given the text for each scope and the source files.
-    write: Callable[[Context, Target, Mapping[str, str], list[str]], None] | None = None
+    write: Callable[["Context", "Target", Mapping[str, str], list[str]], None] | None = None
 
 
 class Environments(NamedTuple):
@@ -352,7 +351,8 @@ class Environments(NamedTuple):
 
     places: tuple[At, ...]  # `write` may write these files.
     takes: tuple[str, ...]  # `write` acts on these fields of the source.
-    write: Callable[[Context, Target, Environment], None]  # It writes the merged environment into the harness's files.
+    # It writes the merged environment into the harness's files.
+    write: Callable[["Context", "Target", "Environment"], None]
     # Each field that the files lack maps to a start hook that runs it in place of `{}`.
     by_hook: Mapping[str, str] = {}
     keys: Mapping[str, Key] = {}  # Import reads each field from this key.
@@ -404,7 +404,7 @@ class Target(NamedTuple):
     trust: Trust | None = None  # This describes what the user must grant before a project's programs run.
     memory: OwnMemory | None = None  # This describes its own memory, which sync can point at ours.
     # A kind of spec maps to the case in which it does not arrive, though it is written.
-    caveats: Mapping[KindName, str] = {}
+    caveats: Mapping["KindName", str] = {}
     # A model that matches this regex is withheld, unless the spec names it for this target.
     refuses_models: str = CLAUDE_SHORT_MODELS
     model_shorthands: tuple[str, ...] = ()  # The Go program expands these model names, and sync warns that it does not.
@@ -413,7 +413,7 @@ class Target(NamedTuple):
     private: tuple[str, ...] = ()  # The harness keeps these files and `folders/` for one user.
     overlays: tuple[str, ...] = ()  # The target reads these files in overlays/, beside its own folder there.
     # It writes the target's quirks, after the other steps of render.
-    extras: Callable[[Context, Target], None] | None = None
+    extras: Callable[["Context", "Target"], None] | None = None
     extra_places: tuple[At, ...] = ()  # The target's own code writes these files and folders.
     # It maps each file or folder that the user has moved to its real place.
     relocate: Callable[[Machine], Mapping[str, str]] | None = None
@@ -423,7 +423,7 @@ class Target(NamedTuple):
     launch: Launch | None = None  # This says how `switch` starts it.
     memory_reader: str = ""  # This names a module that `memory import` reads its memory with. See `plugin.memory`.
     restrictions: Restrictions | None = None  # Only a harness that was run declares these.
-    grants: Grants | None = None  # This says how it is allowed what the builtins need.
+    grants: "Grants | None" = None  # This says how it is allowed what the builtins need.
 
     def places(self) -> Iterator[tuple[At, str]]:
         """Every file and folder that sync may write for it, with the `outputs.<target>` option that moves it."""

@@ -1,7 +1,5 @@
 """The values that render hands to a target's own functions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 

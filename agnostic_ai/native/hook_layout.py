@@ -1,7 +1,5 @@
 """How a harness lays out its hook file: where a handler is written, and how it is found again."""
 
-from __future__ import annotations
-
 import json
 import posixpath
 from collections.abc import Iterator, Mapping

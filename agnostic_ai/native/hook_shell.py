@@ -1,7 +1,5 @@
 """The shell text that sync puts around a hook's command, and the way back to the command."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Reads a harness's entry for an MCP server in the source's words."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """References to variables in a server's fields, in each target's own syntax."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """Where a skill goes: to its kept places, and to as few others as give each target its own version once."""
 
-from __future__ import annotations
-
 import posixpath
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -22,8 +20,8 @@ class Copy(NamedTuple):
     """One folder that holds the skill."""
 
     home: str
-    readers: list[SkillReader]
-    keepers: list[SkillReader]  # These had the skill here before import, so the files are written for them alone.
+    readers: list["SkillReader"]
+    keepers: list["SkillReader"]  # These had the skill here before import, so the files are written for them alone.
     links: tuple[str, ...] = ()  # Sync makes each of these paths a link to the home.
 
 

@@ -4,8 +4,6 @@ Each append ends with a bookmark, so the file itself says how far the transcript
 of step with it, and an append that a kill cut short shows as text after the last bookmark.
 """
 
-from __future__ import annotations
-
 import json
 import os
 from collections import Counter

@@ -1,7 +1,5 @@
 """Where a worktree stands in git, and what has changed since a commit."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Reads handoffs: the numbered files that `handoff write` saves, and notes written without the program."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """A small file for each session, so that the others know who is at work and who left without a word."""
 
-from __future__ import annotations
-
 import json
 import os
 import time

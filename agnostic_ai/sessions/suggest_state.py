@@ -1,7 +1,5 @@
 """Whether `memory suggest` is set up, and how far it has got in each conversation. Light enough for hooks."""
 
-from __future__ import annotations
-
 import json
 import os
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Turns a tool call into a step. A reader maps each of its harness's tool names to one of the builders here."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Callable, Mapping

@@ -1,7 +1,5 @@
 """How a harness's conversations are read. A target names, as `Wire.transcripts`, a module that has a `READER`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from importlib import import_module

@@ -1,7 +1,5 @@
 """The one place that says which value of a setting counts: the local manifest's, the shared one's or the home's."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from functools import cached_property

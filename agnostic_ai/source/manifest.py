@@ -1,7 +1,5 @@
 """`agnostic-ai.yaml` and the local manifest."""
 
-from __future__ import annotations
-
 import os
 import posixpath
 from collections.abc import Iterator

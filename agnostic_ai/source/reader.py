@@ -1,7 +1,5 @@
 """The source's files on disk, within limits and within the project."""
 
-from __future__ import annotations
-
 import os
 import stat
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The whole pipeline: load, render, plan, and apply unless the run only looks."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager

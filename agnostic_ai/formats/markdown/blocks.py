@@ -1,7 +1,5 @@
 """A marked block in a text file. The text around it is the user's."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

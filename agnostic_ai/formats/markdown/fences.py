@@ -3,8 +3,6 @@
 A marker in a code block or a code span is an example. So is one with a backslash before it, which outputs drop.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Markdown that starts with a YAML block."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple

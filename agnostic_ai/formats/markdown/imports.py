@@ -1,7 +1,5 @@
 """What an `@path` import is. Render, import and doctor all ask here."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Callable, Iterator

@@ -4,8 +4,6 @@ PyYAML's C parser yields the events. Its own constructor is YAML 1.1 (`on` is tr
 forgets lines, so the values are built here.
 """
 
-from __future__ import annotations
-
 import re
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """`MEMORY.md`: one `- [Title](slug.md): hook` line a fact. Any other line is the user's, and stays."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Facts: a Markdown file each, with a line in the index that every session loads."""
 
-from __future__ import annotations
-
 import os
 import re
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Proposals that wait for `memory review`: a Markdown file each in `local/inbox/`, and a list of those decided."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 from pathlib import Path

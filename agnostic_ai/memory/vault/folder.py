@@ -1,7 +1,5 @@
 """Where the vault is."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The text that a group of targets shares in one instruction file and its copies in subfolders."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

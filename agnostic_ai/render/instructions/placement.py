@@ -1,7 +1,5 @@
 """Picks the instruction file of each target so that, as a set, each loads the text once and no kept file goes."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from agnostic_ai.model.context import Context

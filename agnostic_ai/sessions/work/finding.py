@@ -1,7 +1,5 @@
 """Lists a worktree's sessions in every harness, the latest first, and opens no more transcripts than it must."""
 
-from __future__ import annotations
-
 import heapq
 import os
 from collections.abc import Iterator, Mapping
@@ -33,7 +31,7 @@ class Session(NamedTuple):
     def key(self) -> str:
         return f"{self.target}:{self.transcript.session}"
 
-    def dated(self) -> Session:
+    def dated(self) -> "Session":
         last = 0.0
         if reader := as_work_reader(self.reader):
             with suppress(OSError):

@@ -1,7 +1,5 @@
 """Folds a session's steps into where its work stands."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -75,7 +73,7 @@ class Work:
         failed = [command for command in reversed(self.commands) if has_failed(command)]
         return next((command for command in failed if command.result and command.result.output.strip()), None)
 
-    def inherit(self, before: Work) -> None:
+    def inherit(self, before: "Work") -> None:
         if not self.has_worked:
             self.is_unfinished = self.is_unfinished or before.is_unfinished
         self.earlier += [before.session, *before.earlier]

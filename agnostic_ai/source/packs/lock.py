@@ -1,7 +1,5 @@
 """`agnostic.packs.lock`: which packs the project uses, and at exactly which content."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Mapping, Sequence

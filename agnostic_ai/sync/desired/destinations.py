@@ -3,8 +3,6 @@
 A manifest's `outputs`, a spec's `places` and a link can each name any path of the project.
 """
 
-from __future__ import annotations
-
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property

@@ -1,7 +1,5 @@
 """A file that was the user's before import keeps its spelling: sync changes only what means something else."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """Which targets a run is for."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from agnostic_ai import registry

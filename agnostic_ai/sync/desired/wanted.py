@@ -1,7 +1,5 @@
 """All that should be on disk: the team's outputs, this user's additions, and the ignore blocks."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from itertools import chain

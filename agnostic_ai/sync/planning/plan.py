@@ -1,7 +1,5 @@
 """The third step of the pipeline: verdicts to the bytes that each file must get, and the records that follow."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter
 from collections.abc import Container

@@ -1,7 +1,5 @@
 """Judges each slot: fine, missing, stale, edited, foreign or left over."""
 
-from __future__ import annotations
-
 import os
 import stat
 from collections.abc import Iterator, Mapping

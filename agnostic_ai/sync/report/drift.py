@@ -1,7 +1,5 @@
 """A run's verdicts as findings about files: what is wrong, the specs behind it, and the remedy."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from agnostic_ai.sync.planning.verdicts import EDITED, FOREIGN, LEFTOVER, MISSING, STALE, UNPROVEN, Verdict

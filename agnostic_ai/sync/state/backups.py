@@ -1,7 +1,5 @@
 """Copies of what sync replaces and could not write again."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Mapping

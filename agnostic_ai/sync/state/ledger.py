@@ -1,7 +1,5 @@
 """The untracked record of what sync wrote in this worktree, which tells a stale output from an edited one."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Mapping
@@ -31,7 +29,7 @@ class Record(NamedTuple):
     def predates_sync(self) -> bool:
         return self.adopted or self.inherited
 
-    def with_digest(self, digest: str) -> Record:
+    def with_digest(self, digest: str) -> "Record":
         if self.digests[:1] == (digest,):
             return self
         return self._replace(digests=tuple(dict.fromkeys((digest, *self.digests)))[:RECENT_DIGESTS])

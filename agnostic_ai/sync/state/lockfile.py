@@ -1,7 +1,5 @@
 """`sync.lock`: what sync owns. It is committed and holds no digests, so branches merge."""
 
-from __future__ import annotations
-
 import json
 from functools import cache
 from typing import NamedTuple

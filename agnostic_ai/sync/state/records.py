@@ -1,7 +1,5 @@
 """What earlier runs left to say about ownership."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
@@ -31,7 +29,7 @@ class Records(NamedTuple):
         """Whether the record of this slot cannot have come from a stranger."""
         return key in self.proven or (self.is_ledger_native and key in self.ledger.records)
 
-    def narrowed_to(self, is_plausible: Callable[[Key], bool]) -> Records:
+    def narrowed_to(self, is_plausible: Callable[[Key], bool]) -> "Records":
         """The records without what a stranger could have planted in the ledger, which this run will make its own."""
         if self.is_ledger_native or not self.has_ledger:
             return self
@@ -41,11 +39,11 @@ class Records(NamedTuple):
         ledger = self.ledger._replace(records=records, displaced=displaced, originals=originals)
         return self._replace(ledger=ledger, slots=_by_path(self.lock.owned.union(records)))
 
-    def with_locked(self, keys: Iterable[Key]) -> Records:
+    def with_locked(self, keys: Iterable[Key]) -> "Records":
         lock = self.lock._replace(owned=self.lock.owned.union(keys))
         return self._replace(lock=lock, slots=_by_path(lock.owned.union(self.ledger.records)))
 
-    def with_proven(self, found: Mapping[Key, Record]) -> Records:
+    def with_proven(self, found: Mapping[Key, Record]) -> "Records":
         if not found:
             return self
         ledger = self.ledger._replace(records={**self.ledger.records, **found})
