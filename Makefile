@@ -1,8 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(CURDIR)/$(VENV)/bin
+SHELLS := $(CURDIR)/.cache/shells
 
-.PHONY: demo lowest test lint conformance bench docs
+.PHONY: demo lowest shells test windows actionlint lint conformance bench docs
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -24,8 +25,26 @@ lowest:
 	PATH="$(CURDIR)/.cache/lowest/bin:$$PATH" sh docs/demo.sh >/dev/null
 	.cache/lowest/bin/python tests/smoke.py
 
+.cache/shells/.installed:
+	micromamba create -q -y -p "$(SHELLS)" -c conda-forge fish powershell zsh
+	touch $@
+
+# Tests run emitted commands in these shells, and skip any that is absent. This target fails unless all of them start.
+shells: .cache/shells/.installed
+	for shell in bash dash fish pwsh zsh; do PATH="$$PATH:$(SHELLS)/bin" $$shell -c 'exit 0' || exit; done
+
 test: $(VENV)/.installed-dev
-	"$(BIN)/pytest" -q -n auto
+	PATH="$$PATH:$(SHELLS)/bin" "$(BIN)/pytest" -q -n auto -rs
+
+# ONLY names tests and pytest's flags, as in: make windows ONLY="tests/memory -k parallel"
+windows:
+	tests/wine/run.sh -q -n auto -rfEs $(ONLY)
+
+.cache/actionlint/bin/actionlint:
+	micromamba create -q -y -p "$(CURDIR)/.cache/actionlint" -c conda-forge actionlint
+
+actionlint: .cache/actionlint/bin/actionlint
+	$< .github/workflows/*.yml
 
 lint: $(VENV)/.installed-dev
 	"$(BIN)/ruff" check .

@@ -1,9 +1,11 @@
 import os
+from pathlib import Path
 from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, settings
 from support import Folder, Project, clean_environment
+from systems import CAN_LINK, NO_LINKS
 
 settings.register_profile(
     "quick", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -16,6 +18,13 @@ def home(tmp_path):
     folder = Folder(tmp_path / "home")
     with patch.dict(os.environ, clean_environment(folder.root), clear=True):
         yield folder
+
+
+@pytest.fixture(autouse=True)
+def links(monkeypatch):
+    """Where the system makes no symbolic links, a test ends as skipped when it asks for one."""
+    if not CAN_LINK:
+        monkeypatch.setattr(Path, "symlink_to", lambda *arguments, **options: pytest.skip(NO_LINKS))
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import os
 from unittest.mock import patch
 
-from support import Folder, Project
+from support import Folder, Project, home_variables
 
 
 class Machine:
@@ -22,7 +22,7 @@ class Machine:
         return project
 
     def run(self, *arguments, project=None, **options):
-        with patch.dict(os.environ, HOME=str(self.home.root)):
+        with patch.dict(os.environ, home_variables(self.home.root)):
             return (project or self.project).run(*arguments, **options)
 
     def sync(self, *flags, **options):

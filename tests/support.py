@@ -4,8 +4,10 @@ import io
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
+import sysconfig
 import tomllib
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
@@ -13,13 +15,35 @@ from pathlib import Path
 from textwrap import dedent
 from unittest.mock import patch
 
+import pytest
 import yaml
+from systems import NO_SH, WINDOWS
 
 from agnostic_ai.cli import main
 
-BIN = Path(sys.executable).parent
+BIN = Path(sysconfig.get_path("scripts"))
 REPO = Path(__file__).parent.parent
 EIGHT = "claude, codex, gemini, cursor, copilot, qoder, factory, opencode"
+
+
+def _system_variables():
+    """The variables that the system's own programs need, with a PATH that has git and none of the user's programs."""
+    if not WINDOWS:
+        return {"PATH": os.defpath}
+    kept = {name: os.environ[name] for name in ("COMSPEC", "PATHEXT", "SYSTEMDRIVE", "SYSTEMROOT", "WINDIR")}
+    folders = [Path(program).parent for program in (sys.executable, shutil.which("git"), kept["COMSPEC"])]
+    return kept | {"PATH": os.pathsep.join(map(str, folders))}
+
+
+SYSTEM = _system_variables()
+
+
+def home_variables(home):
+    """The variables that name the user's home."""
+    if not WINDOWS:
+        return {"HOME": str(home)}
+    folders = {"HOME": "", "USERPROFILE": "", "APPDATA": "AppData/Roaming", "LOCALAPPDATA": "AppData/Local"}
+    return {name: str(home / folder) for name, folder in folders.items()}
 
 
 def clean_environment(home):
@@ -27,11 +51,11 @@ def clean_environment(home):
     identity = {
         f"GIT_{role}_{part}": "test@example.com" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")
     }
-    path = os.pathsep.join([str(BIN), os.defpath])
     return {
-        "HOME": str(home),
-        "TMPDIR": str(home.parent),
-        "PATH": path,
+        **SYSTEM,
+        **home_variables(home),
+        **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(home.parent)),
+        "PATH": os.pathsep.join([str(BIN), SYSTEM["PATH"]]),
         "LANG": "C.UTF-8",
         "GIT_CONFIG_NOSYSTEM": "1",
         **identity,
@@ -105,7 +129,8 @@ class Folder:
         return [name for name, (data, _) in self.outputs().items() if marker.encode() in data]
 
     def git(self, *arguments, check=True):
-        return subprocess.run(["git", *arguments], cwd=self.root, check=check, capture_output=True, text=True).stdout
+        options = {"cwd": self.root, "capture_output": True, "encoding": "utf-8"}
+        return subprocess.run(["git", *arguments], check=check, **options).stdout
 
     def commit(self):
         if not self.has(".git"):
@@ -121,7 +146,7 @@ class Project(Folder):
     def run(self, *arguments, status=0, stdin="", cwd="."):
         """Run the command in this process, and expect the status unless that is None."""
         text = stdin if isinstance(stdin, str) else json.dumps(stdin)
-        source, out, err = (io.TextIOWrapper(io.BytesIO(data), "utf-8") for data in (text.encode(), b"", b""))
+        source, out, err = _stream(text), _stream(""), _stream("")
         with chdir(self.root / cwd), patch("sys.stdin", source), redirect_stdout(out), redirect_stderr(err):
             try:
                 code = main(list(map(str, arguments)))
@@ -141,10 +166,16 @@ class Project(Folder):
         return {entry["path"]: entry["action"] for entry in self.check("--json", *flags, status=1).json["writes"]}
 
     def shell(self, command, stdin="", cwd=".", **variables):
-        """Run a command line as a harness would."""
+        """Run a command line in sh, as a harness would. Windows has no sh, so the test ends there as skipped."""
+        if WINDOWS:
+            pytest.skip(NO_SH)
+        return self.start(command, stdin, cwd, **variables)
+
+    def start(self, command, stdin="", cwd=".", **variables):
+        """Run a command line in the system's own shell, which is sh or cmd."""
         text = stdin if isinstance(stdin, str) else json.dumps(stdin)
-        options = {"cwd": self.root / cwd, "env": os.environ | variables, "capture_output": True, "text": True}
-        done = subprocess.run(["/bin/sh", "-c", command], input=text, check=False, **options)
+        options = {"cwd": self.root / cwd, "env": os.environ | variables, "capture_output": True, "encoding": "utf-8"}
+        done = subprocess.run(command, shell=True, input=text, check=False, **options)
         return Result(done.returncode, done.stdout, done.stderr)
 
     def clone(self, name="clone"):
@@ -164,6 +195,10 @@ def only_hook(node):
     """The one command in a parsed hook file, apart from the hook that files refused writes."""
     [command] = [command for command in hook_commands(node) if "hook outbox" not in command]
     return command
+
+
+def _stream(text):
+    return io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="\n")
 
 
 def _written(stream):

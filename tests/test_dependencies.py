@@ -11,10 +11,10 @@ MODULE_NAMES = {"pyyaml": "yaml", "markdown_it_py": "markdown_it"}
 
 
 def test_the_declared_libraries_are_the_imported_ones():
-    project = tomllib.loads((REPO / "pyproject.toml").read_text())["project"]
+    project = tomllib.loads((REPO / "pyproject.toml").read_text("utf-8"))["project"]
     extras = [line for name, lines in project["optional-dependencies"].items() if name != "dev" for line in lines]
     names = [re.match(r"[\w-]+", line)[0].lower().replace("-", "_") for line in project["dependencies"] + extras]
     imported = set()
     for path in (REPO / "agnostic_ai").rglob("*.py"):
-        imported.update("".join(groups) for groups in IMPORT.findall(path.read_text()))
+        imported.update("".join(groups) for groups in IMPORT.findall(path.read_text("utf-8")))
     assert imported - {"agnostic_ai", *sys.stdlib_module_names} == {MODULE_NAMES.get(name, name) for name in names}

@@ -16,7 +16,7 @@ def test_the_getting_started_commands(tmp_path):
     project.write("CLAUDE.md", "Run the tests before you commit.\n")
     project.commit()
     before = project.outputs()
-    *steps, leave = re.findall(r"(?ms)^```sh\n(.*?)^```", (REPO / "docs/getting-started.md").read_text())
+    *steps, leave = re.findall(r"(?ms)^```sh\n(.*?)^```", (REPO / "docs/getting-started.md").read_text("utf-8"))
 
     result = project.shell("set -e\n" + "".join(steps))
 
@@ -29,12 +29,12 @@ def test_the_getting_started_commands(tmp_path):
 
 
 def test_the_readme_shows_real_output(tmp_path, home):
-    readme = (REPO / "README.md").read_text()
+    readme = (REPO / "README.md").read_text("utf-8")
     project = Project(tmp_path / "new")
     project.write("agnostic-ai.yaml", re.search(r"(?s)```yaml\n(.*?)```", readme)[1])
     project.git("init", "-q")
     folder = str(project.root.resolve())
-    sample = (REPO / "docs/demo-session.jsonl").read_text().replace("NOW", datetime.now(UTC).isoformat())
+    sample = (REPO / "docs/demo-session.jsonl").read_text("utf-8").replace("NOW", datetime.now(UTC).isoformat())
     home.write(f".claude/projects/{re.sub(r'[^A-Za-z0-9]', '-', folder)}/demo.jsonl", sample.replace("PROJECT", folder))
     session = "".join(re.findall(r"(?s)```console\n(.*?)```", readme))
     for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", session):
@@ -61,10 +61,10 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_builtin():
-    readme = (REPO / "README.md").read_text()
+    readme = (REPO / "README.md").read_text("utf-8")
     assert [name for name in builtin_names() if f") | {builtin_summary(name)} |" not in readme] == []
 
 
 def test_the_readme_lists_every_page():
-    readme = (REPO / "README.md").read_text()
+    readme = (REPO / "README.md").read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []

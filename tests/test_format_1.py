@@ -8,7 +8,7 @@ import json
 import pytest
 from support import REPO, Project, hook_commands
 
-STORED = json.loads((REPO / "tests/data/format-1.json").read_text())
+STORED = json.loads((REPO / "tests/data/format-1.json").read_text("utf-8"))
 REMEMBERED = ("/memory/", "/vault/", "/log/", "/handoffs/", "/inbox/", "/archive/", "/BOARD.md", "agnostic.packs.lock")
 
 

@@ -1,10 +1,7 @@
 """How an error is reported, and what happens when it or a result cannot be printed."""
 
-import os
-
 import pytest
-
-needs_full_device = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="no device here is always full")
+from systems import needs_full_device
 
 
 @pytest.mark.parametrize("redirection", [">&-", "2>&-", ">&- 2>&-"])
@@ -33,7 +30,7 @@ def test_a_full_stderr_leaves_the_exit_status_alone(project):
 
 def test_results_are_utf8_in_any_locale(project):
     project.run("memory", "add", "Größe 名前")
-    assert "Größe 名前" in project.shell("agnostic-ai memory list", PYTHONIOENCODING="ascii").out
+    assert "Größe 名前" in project.start("agnostic-ai memory list", PYTHONIOENCODING="ascii").out
 
 
 def test_only_the_format_flag_asks_for_annotations(project):

@@ -109,5 +109,5 @@ def test_nothing_is_written(project, home, command):
     project.write("notes/page.md", "A page.\n")
     project.commit()
     before = project.tree(), home.tree()
-    project.shell(f"agnostic-ai {command}")
+    project.start(f"agnostic-ai {command}")
     assert (project.tree(), home.tree()) == before

@@ -1,7 +1,6 @@
 """`agnostic-ai hook`, as harnesses call it."""
 
 import json
-import sys
 
 import pytest
 from support import EIGHT, hook_commands, only_hook
@@ -64,7 +63,7 @@ def test_a_broken_call_exits_zero_and_logs_its_cause(project, arguments):
 
 
 def test_the_hook_path_loads_nothing_heavy(project):
-    imports = project.shell(f"'{sys.executable}' -X importtime -m agnostic_ai hook memory --target codex")
+    imports = project.start("python -X importtime -m agnostic_ai hook memory --target codex")
     assert FACT in imports.out
     loaded = {line.split()[-1] for line in imports.err.splitlines()}
     assert not loaded & {"yaml", "jinja2", "jsonschema", "argparse", "agnostic_ai.model.target"}

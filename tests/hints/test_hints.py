@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 import threading
 
 import pytest
@@ -111,7 +110,7 @@ def test_the_labelled_prompts_meet_the_aim(project):
 
 def test_a_warm_hook_loads_nothing_heavy(project):
     named(project, "warm up")
-    imports = project.shell(f"'{sys.executable}' -X importtime -m agnostic_ai hook hints", {"prompt": "pdf"})
+    imports = project.start("python -X importtime -m agnostic_ai hook hints", {"prompt": "pdf"})
     assert "pdf" in imports.out
     loaded = {line.split()[-1] for line in imports.err.splitlines()}
     assert not loaded & {"yaml", "sqlite3", "argparse", "agnostic_ai.model.target", "snowballstemmer.french_stemmer"}

@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import pytest
 from machines import everything_sent, two_machines
-from support import Folder
+from support import Folder, home_variables
 
 TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 
@@ -262,6 +262,6 @@ def test_a_machine_with_no_git_identity_can_commit(tmp_path):
     desk, _, _ = two_machines(tmp_path, joined=False)
     desk.home.write(".gitconfig", "[user]\nuseConfigOnly = true\n")
     environment = {key: value for key, value in os.environ.items() if not key.endswith(("_NAME", "_EMAIL"))}
-    environment["HOME"] = str(desk.home.root)
+    environment |= home_variables(desk.home.root)
     subprocess.run(["agnostic-ai", "home", "init"], env=environment, cwd=desk.home.root, check=True)
     assert desk.source.git("log", "--format=%cn") == "agnostic-ai\n"

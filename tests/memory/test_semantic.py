@@ -54,7 +54,7 @@ def vectors(project):
 
 
 def test_turning_it_on_fetches_the_model_by_name(stocked, model):
-    result = stocked.shell("agnostic-ai memory semantic on", **HUB)
+    result = stocked.start("agnostic-ai memory semantic on", **HUB)
     assert result.status == 0, result.text
     assert "Embedding passages: 3 of 3" in result.err
     assert stocked.data("agnostic-ai.local.yaml") == {"search": {"semantic": True}}
@@ -104,7 +104,7 @@ def test_a_detached_process_embeds_what_is_new(stocked, model, monkeypatch):
 
 def test_the_committed_manifest_starts_no_download(stocked, home):
     stocked.manifest(more="search: {semantic: true}")
-    result = stocked.shell("agnostic-ai memory search database")
+    result = stocked.start("agnostic-ai memory search database")
     assert "backed up" in result.out
     assert "not downloaded" in result.err and "memory semantic on" in result.err
     assert not list(home.root.rglob("models--*"))

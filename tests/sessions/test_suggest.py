@@ -107,7 +107,7 @@ def test_it_runs_detached_and_its_commands_own_hooks_stand_down(project, chat, s
     command = f"{waits}; agnostic-ai hook archive < payload.json; {MODEL}"
     project.write("agnostic-ai.local.yaml", json.dumps({"memory": {"suggest": {"command": command}}}))
     chat.say(*["More"] * 10)
-    assert project.shell("agnostic-ai hook archive", stdin=chat.payload("Stop")).text == ""
+    assert project.start("agnostic-ai hook archive", stdin=chat.payload("Stop")).text == ""
     assert not queued(project)
     project.write("go", "")
     for _ in range(600):

@@ -190,5 +190,5 @@ def test_a_fetch_inside_a_commit_hook_leaves_the_repository_alone(project, pack)
     project.commit()
     clone = project.clone()
     variables = {"GIT_DIR": str(clone / ".git"), "GIT_INDEX_FILE": str(clone / ".git/index")}
-    assert clone.shell("agnostic-ai sync --check", **variables).status == 0
+    assert clone.start("agnostic-ai sync --check", **variables).status == 0
     assert clone.git("status", "--porcelain") == ""

@@ -7,6 +7,7 @@ from unittest.mock import patch
 
 import pytest
 from support import Project
+from systems import needs_root
 
 SKILL = "---\ndescription: d\n---\nx\n"
 NAMES = [
@@ -115,7 +116,7 @@ def test_a_project_in_a_folder_that_is_not_utf8_syncs_and_remembers(tmp_path):
         assert "Queues drain hourly" in project.run("memory", "search", "queues").out
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root can make another user's file")
+@needs_root
 def test_a_shared_file_keeps_its_owner(project):
     path = project.write("AGENTS.md", "Mine\n", 0o664)
     os.chown(path, 1234, 5678)

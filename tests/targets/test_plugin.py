@@ -13,7 +13,7 @@ OUTER_ENVIRONMENT = dict(os.environ)  # the build needs the package index's sett
 def test_the_documented_plugin_installs_and_syncs(project, tmp_path):
     plugin = Folder(tmp_path / "plugin")
     for name, code in re.findall(
-        r"(?ms)^`(\S+)`:\n\n```\w+\n(.*?)^```", (REPO / "docs/writing-a-target.md").read_text()
+        r"(?ms)^`(\S+)`:\n\n```\w+\n(.*?)^```", (REPO / "docs/writing-a-target.md").read_text("utf-8")
     ):
         plugin.write(name, code)
     install = [sys.executable, "-m", "pip", "install", "--quiet", "--target", tmp_path / "site", plugin.root]
@@ -24,7 +24,7 @@ def test_the_documented_plugin_installs_and_syncs(project, tmp_path):
     project.spec("memory/MEMORY.md", "- [FACT](fact.md): hook\n")
 
     steps = ["targets acme", "sync", "sync --check", "hook memory --target acme"]
-    result = project.shell(" && ".join(f"agnostic-ai {step}" for step in steps), PYTHONPATH=str(tmp_path / "site"))
+    result = project.start(" && ".join(f"agnostic-ai {step}" for step in steps), PYTHONPATH=str(tmp_path / "site"))
 
     assert result.status == 0, result.text
     assert "Acme Agent" in result.out

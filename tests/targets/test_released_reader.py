@@ -47,7 +47,7 @@ def test_a_reader_with_three_methods_feeds_the_archive(project, home):
     project.manifest("acme", "builtins: [archive]")
 
     steps = ["sync", "archive import --target acme", "archive show one"]
-    result = project.shell(" && ".join(f"agnostic-ai {step}" for step in steps), PYTHONPATH=str(home / "site"))
+    result = project.start(" && ".join(f"agnostic-ai {step}" for step in steps), PYTHONPATH=str(home / "site"))
 
     assert result.status == 0, result.text
     assert "QUESTION" in result.out
