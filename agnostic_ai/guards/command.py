@@ -22,6 +22,7 @@ class Command:
         self.words = _with_plain_git([_plain(word) for word in words])
         self.name = program_name(self.words[0]) if self.words else ""
         self.arguments = self.words[1:]
+        self.written = self.words  # In PowerShell and cmd, `words` is the POSIX command that does the same.
         self.cwd = cwd
         self.stdin = without_marks(stdin)
         self.redirects = [(operator, without_marks(word)) for operator, word in redirects]
@@ -33,13 +34,19 @@ class Command:
         self.is_implied = False  # The script does not name it; it stands for the use of a variable.
 
     def __str__(self) -> str:
-        return shown(" ".join(self.words))
+        return shown(" ".join(self.written))
 
     def path(self, word: str) -> str:
         """The word as an absolute path. It starts with UNKNOWN if the folder that it is in cannot be told."""
         word = _plain(word)
         if word.startswith((UNKNOWN, DOWNLOAD)):
             return word
+        if os.name == "nt" and word.startswith("/"):
+            from agnostic_ai.guards.windows import from_git_bash
+
+            if word.startswith("/dev/"):
+                return word
+            word = from_git_bash(word)
         return os.path.normpath(os.path.join(self.cwd, word))
 
 
@@ -127,7 +134,7 @@ def _with_plain_git(words: list[str]) -> list[str]:
 
 def program_name(word: str) -> str:
     """`/usr/bin/python3.12` is `python`."""
-    name = word.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
+    name = word.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe").removesuffix(".cmd")
     if name in _GNU_NAMES:
         return name[1:]
     plain = name.rstrip("0123456789.")

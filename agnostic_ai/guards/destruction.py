@@ -10,13 +10,14 @@ _EVERYTHING = ("*", "**", ".*", ".[!.]*", ".[^.]*", ".??*", "*.*")
 _HISTORY = (".git", ".git/objects", ".git/refs", ".git/logs", ".git/packed-refs", ".git/modules", ".git/worktrees")
 _TEMP_FOLDERS = ("/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/dev/shm")
 _SYSTEM_FOLDERS = names("bin boot etc home lib sbin usr var Applications Library System Users")
+_WINDOWS_FOLDERS = ("windows", "windows/system32", "program files", "program files (x86)", "programdata", "users")
 _BUILD_FOLDERS = names("node_modules build dist out target coverage tmp .venv venv __pycache__ .next .cache .turbo")
 _HOME_CACHES = tuple(
     f"{folder}/"
     for folder in names(
         ".npm .pnpm-store .local/share/pnpm/store library/pnpm/store .m2/repository .nuget/packages .cargo/registry"
         " .cargo/git go/pkg .gradle/wrapper .gradle/daemon .node-gyp .pub-cache .cocoapods/repos .ccache .conda/pkgs"
-        " library/developer/xcode/deriveddata"
+        " library/developer/xcode/deriveddata appdata/local/npm-cache appdata/local/pnpm/store appdata/local/go-build"
     )
 )
 _DISKS = tuple(f"/dev/{kind}" for kind in names("sd hd vd xvd nvme mmcblk disk rdisk md dm- mapper/ loop nbd ada mem"))
@@ -118,7 +119,21 @@ def vital_folder(path: str, root: str) -> str:
     vital = {root: "the whole project", _home(): "the home folder", PurePath(path).anchor: "the root folder"}
     if os.path.dirname(path) == "/" and os.path.basename(path) in _SYSTEM_FOLDERS:
         return vital.get(path, f"the system's {path}")
+    if (inner := _on_drive(path)) in _WINDOWS_FOLDERS:
+        return vital.get(path, f"the system's {path}")
+    if inner == "":
+        return vital.get(path, f"the drive {path}")
     return vital.get(path, "")
+
+
+def _on_drive(path: str) -> str | None:
+    """The path from the top of a Windows drive, which WSL mounts in /mnt. None if it is on no such drive."""
+    text = path.replace("\\", "/").lower()
+    if text[1:3] == ":/":
+        return text[3:].rstrip("/")
+    if text.startswith("/mnt/") and text[5:6].isalpha() and text[6:7] in ("", "/"):
+        return text[7:].rstrip("/")
+    return None
 
 
 def _home() -> str:
@@ -138,12 +153,16 @@ def is_scratch(path: str, root: str) -> bool:
 
 
 def is_disk(path: str) -> bool:
-    return path.startswith(_DISKS)
+    return path.startswith(_DISKS) or path.replace("\\", "/").lower().lstrip("/.").startswith("physicaldrive")
 
 
 def formatted_disk(command: Command) -> str:
     """The disk that a formatting or partitioning program would change, if any."""
     words = command.arguments
+    if command.name in ("format", "format.com"):
+        return next((word for word in words if word[1:] in (":", ":\\", ":/") or is_disk(word)), "")
+    if command.name == "diskpart" and not {"clean", "format", "delete"}.isdisjoint(command.stdin.lower().split()):
+        return "that it selects"
     if command.name == "diskutil":
         if any(word.lower().startswith(_DISKUTIL_VERBS) for word in words[:2]):
             return words[-1]

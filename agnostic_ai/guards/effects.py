@@ -21,7 +21,7 @@ Effect = tuple[str, str]  # This is one of the kinds above, and the word that na
 _READERS = names(
     "cat tac nl head tail less more most bat batcat view vi vim nvim nano emacs strings xxd od hexdump hd base64 base32"
     " cut paste sort uniq rev fold fmt pr column expand comm join diff sdiff colordiff delta iconv zcat zless"
-    " type get-content gc xclip select-string sls findstr"
+    " type xclip findstr"
 )
 # The first operand of these is a pattern or a program, unless a flag gives it. Each has those flags,
 # and then the other flags that take a value.
@@ -103,11 +103,6 @@ def _remove(command: Command) -> Iterator[Effect]:
     options = CommandOptions(command.arguments)
     is_recursive = options.has("r R recursive") or command.name in _TREE_DELETERS
     return _each(DELETE_TREE if is_recursive else DELETE, options.operands)
-
-
-def _remove_on_windows(command: Command) -> Iterator[Effect]:
-    if "/s" in map(str.lower, command.arguments):
-        yield from _each(DELETE_TREE, [word for word in command.arguments if word.lower() not in ("/s", "/q", "/f")])
 
 
 def _fill(command: Command) -> Iterator[Effect]:
@@ -241,8 +236,7 @@ _PROGRAMS: dict[str, Callable[[Command], Iterator[Effect]]] = {
     **dict.fromkeys(_FILTERS, _filter),
     **dict.fromkeys(_COPIERS, _copy),
     **dict.fromkeys(_CLOUD_TOOLS, _upload),
-    **dict.fromkeys(("rm", "unlink", "remove-item", *_TREE_DELETERS), _remove),
-    **dict.fromkeys(("rd", "rmdir", "del"), _remove_on_windows),
+    **dict.fromkeys(("rm", "unlink", *_TREE_DELETERS), _remove),
     **dict.fromkeys(("tee", "sponge", "truncate", "shred"), _fill),
     **dict.fromkeys(("gzip", "bzip2", "xz"), _unpack),
     **dict.fromkeys(("zip", "7z"), _zip),

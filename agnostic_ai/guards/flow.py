@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from agnostic_ai.guards.command import (
     DOWNLOAD,
     FIRST_MARK,
@@ -74,7 +72,7 @@ class Flow:
         for operator, word in command.redirects:
             if operator not in _WRITES_OUTPUT or word.startswith(("/dev/std", "/dev/fd/", "/dev/tty")):
                 continue
-            if word != os.devnull and not secret_kind(command.path(word)):
+            if word != "/dev/null" and not secret_kind(command.path(word)):
                 self.show("".join(mark for mark in marks_in(output) if not printed_secret(self.source(mark))))
             return without_marks(output)
         return output

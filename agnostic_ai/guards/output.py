@@ -8,7 +8,7 @@ from pathlib import Path
 from agnostic_ai.guards.batches import found_by
 from agnostic_ai.guards.command import DOWNLOAD, SOME, UNKNOWN, WALKED, Command, CommandOptions, is_known, names
 
-_DOWNLOADERS = names("curl wget fetch http https xh iwr irm invoke-webrequest invoke-restmethod")
+_DOWNLOADERS = names("curl wget fetch http https xh")
 _KEEP_LINES = names("cat tee sort uniq tac")
 
 

@@ -18,6 +18,9 @@ def command_pattern(event: Event, section: str, command: Command) -> str:
     for pattern in event.setting("guards", section, "commands", default=()):
         if any(fnmatchcase(text, pattern) or fnmatchcase(text, f"{pattern} *") for text in texts):
             return str(pattern)
+        # PowerShell and cmd ignore the case of a command.
+        if command.written is not command.words and fnmatchcase(f"{command} ".lower(), f"{pattern} *".lower()):
+            return str(pattern)
     return ""
 
 

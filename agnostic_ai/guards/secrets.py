@@ -23,7 +23,8 @@ _CREDENTIAL_ENDINGS = tuple(
         " age/keys.txt glab-cli/config.yml .databrickscfg .snowsql/config .oci/config"
         " .codex/auth.json opencode/auth.json oauth_creds.json .fly/config.yml com.vercel.cli/auth.json"
         " secrets.json secrets.yaml secrets.yml secrets.toml"
-        " kubernetes/admin.conf login.keychain-db"
+        " kubernetes/admin.conf login.keychain-db postgresql/pgpass.conf roaming/terraform.rc .mylogin.cnf"
+        " roaming/nuget/nuget.config com.vercel.cli/data/auth.json system32/config/sam system32/config/security"
     )
 )
 _CREDENTIAL_FOLDERS = (
@@ -35,6 +36,11 @@ _CREDENTIAL_FOLDERS = (
     "/etc/ssl/private/",
     "/appdata/roaming/gcloud/",
     "/appdata/roaming/github cli/",
+    "/appdata/roaming/gnupg/",
+    "/roaming/microsoft/credentials/",
+    "/local/microsoft/credentials/",
+    "/roaming/microsoft/protect/",
+    "/local/microsoft/vault/",
 )
 _SECRET_FOLDERS = ("/.ssh", "/.aws", "/.kube")  # Each of these holds open files too.
 _TRANSLATION_FOLDERS = names("locale locales i18n translations lang")

@@ -14,7 +14,7 @@ from agnostic_ai.guards.command import DOWNLOAD, UNKNOWN, Command, CommandOption
 from agnostic_ai.guards.flow import Flow
 from agnostic_ai.guards.output import output_of
 from agnostic_ai.guards.words import Expander, text_of
-from agnostic_ai.guards.wrappers import SHELLS, inner_commands, program_text, runner_of
+from agnostic_ai.guards.wrappers import SHELLS, WINDOWS_SHELLS, inner_commands, program_text, runner_of
 
 MAX_NESTING = 16  # This many scripts may lie within each other.
 _PARSER = Parser(Language(import_alone("tree_sitter_bash", "_binding").language()))
@@ -22,10 +22,10 @@ _WORDS = ("word", "string", "raw_string", "concatenation", "number", "simple_exp
 _SUBSHELLS = ("subshell", "command_substitution", "process_substitution", "function_definition")
 
 
-def commands_in(script: str, cwd: str) -> list[Command]:
+def commands_in(script: str, cwd: str, shell: str = "bash") -> list[Command]:
     """Raises RecursionError for a script that nests too deeply to follow."""
-    walk = _Walk(cwd)
-    walk.flow.show(walk.script(without_marks(script).replace("\0", ""), ""))
+    walk = Walk(cwd)
+    walk.flow.show(walk.script(without_marks(script).replace("\0", ""), "", shell))
     return walk.commands
 
 
@@ -53,7 +53,7 @@ class _Parts:
         self.following: list[Node] = []  # These stand after `<<EOF` on its line.
 
 
-class _Walk:
+class Walk:
     """Each step takes the text on its stdin and returns the text that it would print, both as far as known."""
 
     def __init__(self, cwd: str) -> None:
@@ -69,11 +69,16 @@ class _Walk:
     def cwd(self) -> str:
         return self.variables["PWD"][0]
 
-    def script(self, text: str, stdin: str) -> str:
+    def script(self, text: str, stdin: str, shell: str = "bash") -> str:
         if self.depth >= MAX_NESTING:
             raise RecursionError("scripts are nested too deeply")
         self.depth += 1
-        output = self.node(_parse(text), stdin)
+        if shell == "bash":
+            output = self.node(_parse(text), stdin)
+        else:
+            from agnostic_ai.guards.windows_shell import reader_of
+
+            output = reader_of(shell)(self).script(text, stdin)
         self.depth -= 1
         return output
 
@@ -292,7 +297,7 @@ class _Walk:
             self.variables.update({name: [value] for name, value in command.variables.items()}, PWD=[command.cwd])
             if command.name in SHELLS:
                 self.set_parameters(command, text)
-                return self.script(text, stdin)
+                return self.script(text, stdin, WINDOWS_SHELLS.get(command.name, "bash"))
             from agnostic_ai.guards.inline_code import shell_equivalents
 
             printed = "".join(self.script(script, "") for script in shell_equivalents(text))

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import re
 
-from agnostic_ai.guards.command import Command
+from agnostic_ai.guards.command import Command, program_name
 from agnostic_ai.guards.effects import READ, READ_TREE, Effect
 from agnostic_ai.hooks.event import Event, field, named_paths
 
 EDIT = "edit"  # A file tool makes this change, and its arguments say what changes.
+_CMDLET_STARTS = ("Get-", "Set-", "Remove-", "Select-", "Invoke-", "Copy-", "Move-", "iwr ", "irm ", "iex ")
 WHOLE_FILE_KEYS = ("content", "contents", "file_text", "CodeContent")
 
 
@@ -23,11 +24,43 @@ def shell_commands(event: Event) -> list[Command]:
     if isinstance(script, list):
         from shlex import join
 
-        script = join(map(str, script))
+        script, shells = join(map(str, script)), ["bash"]
+    else:
+        shells = _shells(event, str(script))
     from agnostic_ai.guards.shell import commands_in
 
     folder = field(event.tool_input, "workdir", "cwd", "dir_path", "directory", "working_directory", "Cwd") or "."
-    return commands_in(str(script), os.path.normpath(event.cwd / os.path.expanduser(str(folder))))
+    cwd = _absolute(event, str(folder))
+    return [command for shell in shells for command in commands_in(str(script), cwd, shell)]
+
+
+def _shells(event: Event, script: str) -> list[str]:
+    """The shells that may run the script. Where the user chooses the shell, each that can parse it counts."""
+    named = program_name(str(event.tool_input.get("shell") or ""))
+    if script.startswith(_CMDLET_STARTS):  # No other shell has these, whatever the tool is called.
+        return ["powershell"]
+    if named in ("bash", "sh", "zsh"):
+        return ["bash"]
+    if named == "cmd":
+        return ["cmd"]
+    if named in ("powershell", "pwsh") or event.tool.lower().endswith(("powershell", "pwsh")):
+        return ["powershell"]
+    if os.name != "nt":
+        return ["bash"]
+    shells = list(event.dialect.get("windows_shells") or ("powershell", "bash"))
+    if len(shells) == 1:
+        return shells
+    return [shell for shell in shells if _can_parse(shell, script)] or shells
+
+
+def _can_parse(shell: str, script: str) -> bool:
+    if shell == "bash":
+        from agnostic_ai.guards.shell import has_syntax_error
+
+        return not has_syntax_error(script)
+    from agnostic_ai.guards.windows_shell import reader_of
+
+    return not reader_of(shell).has_syntax_error(script)
 
 
 def writes_whole_file(event: Event) -> bool:
@@ -40,14 +73,22 @@ def tool_effects(event: Event) -> list[Effect]:
     if kind == "shell" and str(arguments.get("command", "")).lstrip().startswith("apply_patch"):
         return [(EDIT, path) for path in named_paths(arguments)]
     if kind == "edit":
-        return [(EDIT, str(path)) for path in event.paths]
+        return [(EDIT, path) for path in _paths(event)]
     if kind == "read":
-        return [(READ, str(path)) for path in event.paths]
+        return [(READ, path) for path in _paths(event)]
     if kind == "search":
         narrowed = (field(arguments, "glob", "include_pattern", "glob_pattern"), arguments.get("dir_path"))
-        words = (*map(str, event.paths), *narrowed)
+        words = (*_paths(event), *narrowed)
         return [(READ_TREE, word) for word in words if isinstance(word, str) and word[:1] != "!"]
     return []
+
+
+def _paths(event: Event) -> list[str]:
+    return list(dict.fromkeys(_absolute(event, path) for path in event.named_paths))
+
+
+def _absolute(event: Event, path: str) -> str:
+    return Command([], str(event.cwd)).path(os.path.expanduser(path))
 
 
 def _kind(event: Event) -> str:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 
 from agnostic_ai.guards.batches import BATCH_RUNNERS
-from agnostic_ai.guards.command import SOME, UNKNOWN, Command, CommandOptions, names, position_of
+from agnostic_ai.guards.command import SOME, UNKNOWN, Command, CommandOptions, names
 
-SHELLS = names("sh bash zsh dash ksh mksh ash fish su runuser watch source . eval trap pwsh powershell iex")
+WINDOWS_SHELLS = {"pwsh": "powershell", "powershell": "powershell", "iex": "powershell", "cmd": "cmd"}
+SHELLS = names("sh bash zsh dash ksh mksh ash fish su runuser watch source . eval trap").union(WINDOWS_SHELLS)
 # Each interpreter has the flags that carry inline code, then the others that take a value.
 INTERPRETERS = {
     "python": ("c", "m W X"),
@@ -56,11 +57,6 @@ def inner_commands(command: Command) -> list[Command]:
         return BATCH_RUNNERS[name](command)
     if name in _RUNNERS and command.arguments[:1] in (["run"], ["exec"], ["dlx"]):
         return [Command(_run_by_tool(command), command.cwd, command.stdin)]
-    if name == "cmd" and "".join(command.arguments[:1]).lower() in ("/c", "//c", "/k"):
-        words = command.arguments[1:]
-        if len(words) == 1:
-            words = words[0].split()
-        return [Command(words, command.cwd, command.stdin)]
     if command.words[:3] == ["git", "submodule", "foreach"]:
         script = " ".join(CommandOptions(command.words[3:], stop_at_operand=True).operands)
         return [Command(["sh", "-c", script], command.path(SOME))]
@@ -129,15 +125,14 @@ def _shell_text(command: Command) -> str:
         return " ".join(arguments)
     if name == "watch":
         return " ".join(CommandOptions(arguments, "n interval", stop_at_operand=True).operands)
-    if name == "iex":
-        return " ".join(arguments) or command.stdin
+    if name in WINDOWS_SHELLS:
+        from agnostic_ai.guards.windows_launch import script_of
+
+        return script_of(command)
     if name == "trap":
         return "".join(arguments[:1])
     if name in ("su", "runuser"):
         return CommandOptions(arguments, "c command").last("c command") or command.stdin
-    if name in ("pwsh", "powershell"):
-        flag = position_of([word.lower() for word in arguments], ("-c", "-command"))
-        return " ".join(arguments[flag + 1 :])
     options = CommandOptions(arguments, "o O rcfile init-file", stop_at_operand=True)
     if options.has("n"):
         return ""

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from agnostic_ai.guards.edits import protection
+from agnostic_ai.guards.letter_case import as_on_disk
 from agnostic_ai.hooks.event import Event, Reply
 
 EVENT = "before-tool"
@@ -12,5 +15,8 @@ FLAGS = ()
 
 
 def handle(event: Event) -> Reply:
-    reasons = (protection(event, path) for path in event.paths) if event.tool_kind == "edit" else iter(())
+    if event.tool_kind != "edit":
+        return Reply()
+    root = str(event.workspace.root)
+    reasons = (protection(event, Path(as_on_disk(str(path), root))) for path in event.paths)
     return Reply(block=next(filter(None, reasons), ""))

@@ -231,6 +231,9 @@ class Wire(NamedTuple):
     failure_blocks: bool = False  # A hook in this dialect refuses a tool call with any status but 0.
     ignores_matchers: bool = False  # Some of its programs run a tool hook for every tool.
     step_counter: str = ""  # Its start and prompt events fire at every step of a turn, which this field counts from 0.
+    # On Windows, its shell tool runs one of these: "bash", "powershell" or "cmd". Empty stands for the first two.
+    windows_shells: tuple[str, ...] = ()
+    powershell_tool: str = ""  # It has this tool beside its shell tool, and builtin hooks match both.
 
 
 class HookList(NamedTuple):

@@ -107,6 +107,8 @@ TARGET = api.Target(
             context_events=("session-start", "prompt-submit", "before-tool", "after-tool"),
             calls=(api.Tool("Edit", "Edit"), api.Tool("MultiEdit", "Edit", each=("edits",))),
             root_only=True,
+            windows_shells=("bash",),
+            powershell_tool="PowerShell",
             transcripts="agnostic_ai.targets.claude.transcripts",
         ),
         windows_shell="powershell",  # It prefers Git Bash, which reads the other half of the line.

@@ -119,6 +119,7 @@ TARGET = api.Target(
         {"shell": "Bash", "edit": "Edit|Write", "mcp": "mcp__{}__.*"},
         scripts=api.At(".codex/hooks", "hooks"),
         wire=api.CLAUDE_REPLIES._replace(
+            windows_shells=("powershell",),
             context_events=("session-start", "prompt-submit", "before-tool", "after-tool"),
             ask=None,
             allow=None,

@@ -112,6 +112,7 @@ TARGET = api.Target(
         },
         scripts=api.At(".gemini/hooks", "hooks"),
         wire=api.CLAUDE_REPLIES._replace(
+            windows_shells=("powershell",),
             block={"decision": "deny", "reason": "$text"},
             ask=None,
             allow=None,

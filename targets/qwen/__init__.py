@@ -83,6 +83,7 @@ TARGET = api.Target(
         MATCHERS,
         scripts=api.inside(".qwen", "hooks"),
         wire=api.CLAUDE_REPLIES._replace(
+            windows_shells=("cmd", "powershell", "bash"),
             rewrite=None,
             cap=60_000,
             root_only=True,

@@ -4,6 +4,7 @@ Exits with 0 if it would be allowed and 1 if it would be blocked.
 
 example:
   agnostic-ai guard test 'cd .. && rm -rf app'
+  agnostic-ai guard test --shell powershell 'Remove-Item -Recurse $env:USERPROFILE'
 """
 
 from __future__ import annotations
@@ -21,6 +22,8 @@ from agnostic_ai.guards.refusal import Refusal
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("script", metavar="COMMAND", help="the command line, in quotes; `-` reads it from stdin")
+    shells = ("bash", "powershell", "cmd")
+    parser.add_argument("--shell", choices=shells, default="bash", help="the shell that would run it (default: bash)")
     add_json_flag(parser)
 
 
@@ -28,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
     script = sys.stdin.read() if args.script == "-" else args.script
     if not script.strip():
         raise bad_input("the command is empty", "give one in quotes, as in `agnostic-ai guard test 'rm -rf build'`")
-    event = with_project_paths(event_here("guards", script))
+    event = with_project_paths(event_here("guards", script, args.shell))
     judge = Judge(event)
     refusal = judge.verdict()
     is_enabled = "guards" in event.setting("builtins", default=())

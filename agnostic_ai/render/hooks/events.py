@@ -9,7 +9,7 @@ from agnostic_ai.model.context import Context
 from agnostic_ai.model.events import COMMON_EVENTS, COMMON_TOOLS
 from agnostic_ai.model.globs import split_list
 from agnostic_ai.model.outputs import NOTE, WARNING
-from agnostic_ai.model.spec import Fields, Spec
+from agnostic_ai.model.spec import BUILTIN, Fields, Spec
 from agnostic_ai.model.target import Hooks, Target
 from agnostic_ai.native.hook_events import TOOL_EVENTS, portable_event
 
@@ -79,6 +79,8 @@ def _from_kinds(ctx: Context, target: Target, hooks: Hooks, spec: Spec, kinds: l
             ctx.note(target, spec, f"no `{kind}` tool is known there to match", "match")
     if not matchers:
         raise Inexpressible(f"no `{kinds[0]}` tool is known for {target.title} to match")
+    if "shell" in kinds and spec.layer == BUILTIN and hooks.wire.powershell_tool:
+        matchers.append(hooks.wire.powershell_tool)
     return "|".join(dict.fromkeys(matchers))
 
 

@@ -1,0 +1,1 @@
+"""Reads PowerShell into the simple commands that the rules know."""

@@ -1,0 +1,113 @@
+"""cmd's own commands and Windows' file programs, each as the POSIX command that does the same to files."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+
+from agnostic_ai.guards.command import SOME, program_name
+from agnostic_ai.guards.windows import from_windows, from_windows_if_path
+
+_SWITCHES = r"(?i)(/-?[a-z?](:[^/]*)?)+|/[a-z]{2,8}(:.*)?"
+
+
+class _Arguments:
+    def __init__(self, words: list[str]) -> None:
+        self.switches: list[str] = []
+        self.paths: list[str] = []
+        for word in words:
+            if re.fullmatch(_SWITCHES, word):
+                self.switches += word.lower().split("/")[1:]
+            else:
+                self.paths.append(from_windows(word))
+
+
+def as_posix_program(words: list[str]) -> list[str]:
+    """The words of a program that PowerShell or cmd starts."""
+    name = program_name(words[0])
+    if name in _PROGRAMS:
+        return _PROGRAMS[name](_Arguments(words[1:]))
+    if name in ("cmd", "powershell", "pwsh"):  # These read their arguments themselves.
+        return words
+    return [from_windows_if_path(word) for word in words]
+
+
+def as_posix_builtin(words: list[str]) -> list[str]:
+    """The words of a command in cmd, which may be one of its own."""
+    if translate := _BUILTINS.get(words[0].lower()):
+        return translate(_Arguments(words[1:]))
+    return as_posix_program(words)
+
+
+def _remove_folder(arguments: _Arguments) -> list[str]:
+    if "s" in arguments.switches:
+        return ["rm", "-r", "--", *arguments.paths]
+    return ["rmdir", "--", *arguments.paths]
+
+
+def _delete(arguments: _Arguments) -> list[str]:
+    if "s" in arguments.switches:
+        return ["rm", "-r", "--", *map(_at_any_depth, arguments.paths)]
+    return ["rm", "--", *arguments.paths]
+
+
+def _at_any_depth(path: str) -> str:
+    """`del /s logs\\*.tmp` takes only those files, in every folder beneath."""
+    folder, name = os.path.split(path)
+    if "*" in name and name.strip("*."):
+        return os.path.join(folder, SOME, name)
+    return path
+
+
+def _rename(arguments: _Arguments) -> list[str]:
+    if len(arguments.paths) != 2:
+        return ["mv"]
+    old, name = arguments.paths
+    return ["mv", "-n", "--", old, os.path.join(os.path.dirname(old), name)]
+
+
+def _change_folder(arguments: _Arguments) -> list[str]:
+    if not arguments.paths:
+        return ["pwd"]
+    return ["cd", "--", " ".join(arguments.paths)]
+
+
+def _search(arguments: _Arguments) -> list[str]:
+    flags = [f"-e{switch[2:]}" for switch in arguments.switches if switch.startswith("c:")]
+    if not {"m", "c"}.isdisjoint(arguments.switches):  # These print only the files' names, or a count.
+        flags.append("-l")
+    if "v" in arguments.switches:
+        flags.append("-v")
+    return ["grep", *flags, "--", *arguments.paths]
+
+
+def _robocopy(arguments: _Arguments) -> list[str]:
+    if "l" in arguments.switches or len(arguments.paths) < 2:
+        return ["robocopy"]
+    source, destination = arguments.paths[:2]
+    if {"mir", "purge"}.isdisjoint(arguments.switches):
+        return ["rsync", "--", source + "/", destination + "/"]
+    return ["rsync", "--delete", "--", source + "/", destination + "/"]
+
+
+def _plainly(*start: str) -> Callable[[_Arguments], list[str]]:
+    return lambda arguments: [*start, "--", *arguments.paths]
+
+
+_PROGRAMS: dict[str, Callable[[_Arguments], list[str]]] = {
+    "findstr": _search,
+    "robocopy": _robocopy,
+    "xcopy": _plainly("cp"),
+}
+_BUILTINS: dict[str, Callable[[_Arguments], list[str]]] = {
+    **dict.fromkeys(("rd", "rmdir"), _remove_folder),
+    **dict.fromkeys(("del", "erase"), _delete),
+    **dict.fromkeys(("ren", "rename"), _rename),
+    **dict.fromkeys(("cd", "chdir"), _change_folder),
+    **dict.fromkeys(("type", "more"), _plainly("cat")),
+    "pushd": _plainly("pushd"),
+    "copy": _plainly("cp"),
+    "move": _plainly("mv"),
+    "find": _search,
+}
