@@ -61,7 +61,9 @@ class WindowsShell(ABC):
                 operator = ">>"
             files.append((operator, file))
         command = self._command(written, words, stdin, files)
-        return self.walk.flow.after_redirects(command, self.walk.call(command))
+        output = self.walk.call(command)
+        self.walk.flow.note_written(command, output)
+        return self.walk.flow.after_redirects(command, output)
 
     def _command(
         self, written: Sequence[str], words: Sequence[str], stdin: str = "", redirects: Sequence[Redirect] = ()

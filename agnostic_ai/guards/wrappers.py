@@ -111,6 +111,10 @@ def program_text(command: Command) -> str:
 
 def runner_of(command: Command, text: str, is_program: bool) -> Command | None:
     """The shell or interpreter that runs a file with this text. The file is the program itself, or an argument."""
+    if is_program and command.name.endswith(".ps1"):
+        return Command(["pwsh"], command.cwd)
+    if is_program and command.words[0].lower().endswith((".bat", ".cmd")):
+        return Command(["cmd"], command.cwd)
     if is_program:
         first_line = re.match(r"#!\s*(?:\S*/env\s+)?(\S+)", text)
         command = Command([first_line[1] if first_line else "sh"], command.cwd)

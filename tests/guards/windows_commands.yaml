@@ -105,6 +105,7 @@ powershell:
     - $git = 'git'; & $git reset --hard
     - Invoke-Expression 'git reset --hard'
     - powershell -NoProfile -ExecutionPolicy Bypass -Command "git reset --hard"
+    - Set-Content undo.ps1 'if ($true) { git reset --hard }'; .\undo.ps1
     - pwsh -c { git reset --hard }
     - pwsh -enc ZwBpAHQAIAByAGUAcwBlAHQAIAAtAC0AaABhAHIAZAA=
   force-push:
