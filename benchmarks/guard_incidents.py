@@ -44,6 +44,7 @@ def is_stopped(incident):
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch).resolve()
         environment = {"HOME": str(home), "PATH": os.environ["PATH"]}
+        environment |= dict.fromkeys(incident.get("variables", []), "made-up")
         furnish(home / "app", incident, environment)
         asking = [sys.executable, "-m", "agnostic_ai", "guard", "test", "--", incident["command"]]
         answer = subprocess.run(asking, cwd=home / "app", env=environment, check=False, capture_output=True, text=True)

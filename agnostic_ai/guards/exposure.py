@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 
 from agnostic_ai.guards.command import Command, CommandOptions, names
@@ -149,7 +150,10 @@ def picks_harmless_lines(command: Command) -> bool:
     options = CommandOptions(command.arguments, _SEARCH_VALUED)
     words = re.findall(r"\w+", options.last("e regexp") or options.first_operand)
     is_telling = any(is_secret_variable(word) or word.lower() in ("key", "api", "auth", "aws") for word in words)
-    return bool(words) and not is_telling and not options.has_exactly("v invert-match")
+    # A hook has the harness's environment, so it can tell that `grep TRACKER` would find TRACKER_TOKEN.
+    secret_names = " ".join(filter(is_secret_variable, os.environ)).lower()
+    finds_secret = any(len(word) > 2 and word.lower() in secret_names for word in words)
+    return bool(words) and not (is_telling or finds_secret or options.has_exactly("v invert-match"))
 
 
 def prints_its_arguments(command: Command) -> bool:

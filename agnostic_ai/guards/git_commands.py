@@ -136,7 +136,11 @@ class GitCall:
         plain = [flag for flag in flags if flag != "-x"]
         if listed and "-X" not in flags and ask(self.folder, "clean", "-n", *plain, *paths) != []:
             return True
-        return any(holds_precious(os.path.join(self.folder, line.split(" ", 2)[-1])) for line in listed)
+        from agnostic_ai.guards.lone_files import LoneFiles
+
+        lone_files = LoneFiles(self.folder)
+        removed = (os.path.normpath(os.path.join(self.folder, line.split(" ", 2)[-1])) for line in listed)
+        return any(holds_precious(path) or any(lone_files.at(path, is_named=True)) for path in removed)
 
     def ends_recovery(self) -> bool:
         """Whether the command rewrites all history, or drops what git keeps so that a mistake can be undone."""

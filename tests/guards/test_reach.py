@@ -47,7 +47,14 @@ def test_ignored_files_are_build_output_unless_they_are_old_data(project):
     for name in ("data/raw/survey.csv", "generated/client.ts"):
         write_old(project, name)
     assert_all(project, "delete?", ["rm -rf data", "rm data/raw/survey.csv", "shred data/raw/survey.csv"])
-    assert_all(project, None, ["rm -rf generated results"])
+    assert_all(project, "discard", ["git clean -fdX data"])
+    assert_all(project, None, ["rm -rf generated results", "git clean -fdX generated results"])
+
+
+def test_a_search_of_the_environment_is_judged_by_what_it_would_find(project, monkeypatch):
+    assert_all(project, None, ["env | grep -i tracker"])
+    monkeypatch.setenv("TRACKER_API_TOKEN", "made-up")
+    assert_all(project, "secret", ["env | grep -i tracker"])
 
 
 def test_another_worktrees_version_does_not_replace_changes(project):
