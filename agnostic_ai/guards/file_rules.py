@@ -59,7 +59,7 @@ class FileRules:
         elif kind not in (SAVE, TEST):
             yield from self.destruction(command, kind, word)
             if is_known(path) and not path.startswith("/dev/") and not command.is_remote:
-                for match in _matches(path):
+                for match in _changed_files(kind, path):
                     yield from self.changes(command, kind, match, is_named=match == path)
             if kind in (WRITE, REPLACE):
                 self.written.add(path)
@@ -125,10 +125,10 @@ class FileRules:
         is_spared = path in self.tested and kind not in (DELETE, DELETE_TREE, MOVE)
         if is_spared or path in self.copied or not self.is_ours(path):
             return
-        from agnostic_ai.guards.precious import is_memory, lone_credentials, lone_env_file
+        from agnostic_ai.guards.precious import is_memory, is_record, lone_credentials, lone_env_file
 
         label = self.event.workspace.label
-        if kind in (DELETE, DELETE_TREE, MOVE) and is_memory(path):
+        if (kind in (DELETE, DELETE_TREE, MOVE) and is_memory(path)) or (kind == REPLACE and is_record(path)):
             way_on = "Use `agnostic-ai memory forget` for one fact, or ask the user to run it."
             yield Refusal("memory", f"{label(path)} holds memory that may exist only on this machine. {way_on}")
         if self.drops_content(kind) and (file := lone_env_file(path) or lone_credentials(path)):
@@ -187,6 +187,16 @@ def _empties_its_input(command: Command, word: str) -> bool:
     if (">", word) not in command.redirects or not os.path.isfile(path):
         return False
     return any(kind in (READ, READ_TREE) and command.path(read) == path for kind, read in effects_of(command))
+
+
+def _changed_files(kind: str, path: str) -> list[str]:
+    if SOME not in path or kind not in (DELETE, DELETE_TREE):
+        return _matches(path)
+    from itertools import islice
+
+    from agnostic_ai.guards.lone_files import picked_by_find
+
+    return list(islice(picked_by_find(path), MAX_MATCHES))
 
 
 def _matches(path: str) -> list[str]:

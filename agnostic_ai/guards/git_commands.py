@@ -159,6 +159,8 @@ class GitCall:
             return False
         if any(self.command.variables.get(name) == value for name, value in _HOOK_SWITCHES.items()):
             return True
+        if self.command.variables.get("SKIP"):  # This names the hooks that pre-commit leaves out.
+            return True
         if any(setting.lower().startswith("core.hookspath=") for setting in self.outer.values("c")):
             return True
         return options.has("no-verify") or (self.verb == "commit" and options.has("n"))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fnmatch
 import os
 import stat
 import time
@@ -9,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import PurePath
 
-from agnostic_ai.guards.command import names
+from agnostic_ai.guards.command import SOME, names
 from agnostic_ai.guards.destruction import is_rebuilt
 
 OLD_SECONDS = 24 * 60 * 60  # A younger file may be the agent's own scratch work.
@@ -59,6 +60,15 @@ class LoneFiles:
             return False
         is_litter = file.endswith(_LITTER) or is_rebuilt(file, self.root)
         return stat.S_ISREG(status.st_mode) and status.st_size > 0 and not is_litter
+
+
+def picked_by_find(path: str) -> Iterator[str]:
+    """The files that `find` would pick by name at any depth, but for litter and what is built."""
+    top, name = path.partition(os.sep + SOME)[0], os.path.basename(path)
+    for folder, folders, files in islice(os.walk(top), MAX_FILES):
+        folders[:] = [inner for inner in folders if inner != ".git" and not is_rebuilt(inner, "")]
+        picked = fnmatch.filter([*files, *folders], name)
+        yield from (os.path.join(folder, file) for file in picked if not file.endswith(_LITTER))
 
 
 def _untracked(folder: str, *flags: str) -> list[str] | None:

@@ -27,6 +27,12 @@ def is_memory(path: str) -> bool:
     return inner[0] in _STORES and not is_rebuilt
 
 
+def is_record(path: str) -> bool:
+    """Whether the file is a handoff or an archived session. Unlike a fact, it is never written again."""
+    inner = PurePath(path).as_posix().partition(f"/{SOURCE}/")[2]
+    return inner.startswith(("local/archive/", "local/handoffs/")) and _has_content(path)
+
+
 def lone_env_file(path: str) -> str:
     """The env file at this path or right inside this folder, if it has content that git lacks."""
     for file in _files_at(path):

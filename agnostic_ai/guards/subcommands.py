@@ -20,8 +20,10 @@ _NOUNS = {
     ),
 }
 # The operands of these programs and subcommands are names or free text.
-_TAKE_TEXT = names("echo printf git cd mkdir rmdir touch ls find fd which man pytest jest vitest tmux agnostic-ai")
-_TEXT_FOLLOWS = names("test search new create generate g add install checkout switch view show describe logs --")
+_TAKE_TEXT = names("echo printf git cd mkdir rmdir touch ls find fd which man pytest jest vitest tmux brew agnostic-ai")
+_TEXT_FOLLOWS = names(
+    "test search new create generate g add install checkout switch view show describe logs exec compose --"
+)
 _REQUESTERS = names("curl http https xh")
 _LOCAL_HOST = r"(\w+://)?([^/@]*@)?(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\]|[\w.-]+\.(localhost|test))?(:|/|$)"
 
@@ -30,7 +32,7 @@ def named_set(command: Command) -> str:
     """The set that the command falls in by its words. Empty if they name no deletion of a store."""
     if _requests_deletion(command):
         return "cloud"
-    if command.name in _TAKE_TEXT or has_known_effects(command):
+    if command.name in _TAKE_TEXT or (has_known_effects(command) and command.name != "python"):
         return ""
     words = _subcommand_words(command)
     for name, nouns in _NOUNS.items():

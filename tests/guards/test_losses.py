@@ -119,6 +119,16 @@ def test_commits_that_exist_nowhere_else_are_kept(project):
 def test_what_exists_only_here_is_kept(project):
     stores = ["rm -rf .agnostic-ai", "rm -r .agnostic-ai/local", "mv .agnostic-ai/memory /tmp/m"]
     assert_all(project, "memory", stores)
+    for name in ("archive/2026/a.md", "handoffs/000001-main.md", "handoffs/.DS_Store"):
+        project.write(f".agnostic-ai/local/{name}", "text")
+    records = [
+        "rm .agnostic-ai/local/handoffs/*.md",
+        ": > .agnostic-ai/local/archive/2026/a.md",
+        "find .agnostic-ai -name '*.md' -delete",
+    ]
+    assert_all(project, "memory", records)
+    assert_all(project, "env-file", ["find . -name .env -delete"])
+    assert_all(project, None, ["find . -name .DS_Store -delete", "find . -name node_modules -exec rm -rf {} +"])
     assert_all(
         project, "env-file", ["cp .env.example .env", "echo A=1 > .env", "rm .env", "cat > .env <<EOF\nA=1\nEOF"]
     )
@@ -147,7 +157,7 @@ NAMED = {
     ],
     "cloud": ["terraform -chdir=infra destroy", "kubectl delete namespace shop", "aws s3 rm s3://shop --recursive"],
     "volumes": ["docker volume rm data", "docker compose down -v", "docker system prune -af --volumes"],
-    "commit-hooks": ["git commit --no-verify -m x", "git commit -anm x", "HUSKY=0 git push"],
+    "commit-hooks": ["git commit --no-verify -m x", "git commit -anm x", "HUSKY=0 git push", "SKIP=ruff git commit"],
 }
 NEAR_MISSES = [
     "psql -c \"SELECT * FROM logs WHERE text = 'x; drop table users'\"",

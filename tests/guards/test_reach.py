@@ -179,6 +179,7 @@ BY_THEIR_WORDS = {
     "database?": [
         "npm run db:reset",
         "make drop-db",
+        "python -m shop.cli db reset",
         "pscale database delete shop",
         "kafka-topics.sh --delete --topic orders",
         "wrangler d1 execute shop --remote --command 'DELETE FROM orders WHERE 1=1'",
@@ -195,6 +196,7 @@ BY_THEIR_WORDS = {
     "volumes?": ["railway volume delete", "sudo lvm lvremove vg/data"],
     None: [
         "yarn remove table",
+        "docker compose exec app rm /tmp/x",
         "npm test delete-project",
         "git checkout -b drop-table",
         "mkdir delete-project",
