@@ -37,7 +37,7 @@ def _parse(text: str) -> Node:
     root = _PARSER.parse(text.encode(errors="replace")).root_node
     if root.has_error and "<<" in text:
         # The grammar does not know a `;` or a lone `&` after the start of a here-document.
-        text = re.sub(r"(<<-?\s*['\"]?\w+['\"]?[ \t]*)[&;](?=[ \t]*[^\s&>])", r"\1&&", text)
+        text = re.sub(r"(<<-?\s*['\"]?\w+['\"]?[ \t]*)[&;](?=[ \t]*[^\s&>])", r"\1 &&", text)
         return _PARSER.parse(text.encode(errors="replace")).root_node
     return root
 
