@@ -1,15 +1,12 @@
 """The rules about files: which may not be shown, and which may not be lost or changed."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.guards.command import SOME, Command, is_known, shown
 from agnostic_ai.guards.effects import (
     APPEND,
@@ -31,9 +28,17 @@ from agnostic_ai.guards.secrets import secret_kind
 from agnostic_ai.hooks.event import Event
 
 if TYPE_CHECKING:
-    from agnostic_ai.guards.lone_files import LoneFiles
+    from agnostic_ai.guards.losses import Losses
 
 MAX_MATCHES = 500  # One glob is followed to this many files.
+
+
+class EarlierSteps(NamedTuple):
+    """The paths that the script's earlier commands copied, wrote to, or tested for existence."""
+
+    copied: set[str]
+    written: set[str]
+    tested: set[str]
 
 
 class FileRules:
@@ -42,16 +47,14 @@ class FileRules:
     def __init__(self, event: Event) -> None:
         self.event = event
         self.root = str(event.workspace.root)
-        self.copied: set[str] = set()
-        self.written: set[str] = set()
-        self.tested: set[str] = set()  # The script has tested whether these files exist.
+        self.earlier = EarlierSteps(set(), set(), set())
 
     def refusals(self, command: Command, kind: str, word: str) -> Iterator[Refusal]:
         path = command.path(word)
         if kind in (SAVE, COPY):
-            self.copied.update(_matches(path))
+            self.earlier.copied.update(_matches(path))
         if kind == TEST:
-            self.tested.add(path)
+            self.earlier.tested.add(path)
         if kind in (READ, READ_TREE, COPY):
             if kind == COPY or command.is_seen:
                 for match in _matches(path):
@@ -59,10 +62,9 @@ class FileRules:
         elif kind not in (SAVE, TEST):
             yield from self.destruction(command, kind, word)
             if is_known(path) and not path.startswith("/dev/") and not command.is_remote:
-                for match in _changed_files(kind, path):
-                    yield from self.changes(command, kind, match, is_named=match == path)
+                yield from self.changes(command, kind, path)
             if kind in (WRITE, REPLACE):
-                self.written.add(path)
+                self.earlier.written.add(path)
 
     def secrets(self, path: str, is_tree: bool) -> Iterator[Refusal]:
         if os.path.isabs(path):
@@ -100,85 +102,21 @@ class FileRules:
         if kind == REPLACE and _empties_its_input(command, word):
             way_on = "Write to another file, and move that over it."
             yield Refusal("delete", f"The shell would empty {word} before `{command}` reads it. {way_on}")
-        if kind in (WRITE, REPLACE) and command.name in ("cp", "rsync") and self.copies_over_work(path):
-            way_on = "Merge the two versions, or commit the changes first."
-            yield Refusal("discard", f"`{command}` would overwrite uncommitted changes. {way_on}", asks=True)
         if kind in (WRITE, REPLACE, APPEND) and is_disk(path):
             yield Refusal("disk", f"This would write straight to the disk {path}. {ASK_USER}")
 
-    def copies_over_work(self, path: str) -> bool:
-        """Whether another worktree's version of the path would replace changes in this one."""
-        inner = path.removeprefix(self.root)
-        twins = [source for source in self.copied if source.endswith(inner) and source != path]
-        if inner == path or not twins or path in self.copied:
-            return False
-        from agnostic_ai.guards.worktree import has_changes, is_worktree_of
-
-        is_other_version = any(is_worktree_of(twin.removesuffix(inner), self.root) for twin in twins)
-        return is_other_version and has_changes(self.root, [path], with_staged=False)
-
-    def changes(self, command: Command, kind: str, path: str, is_named: bool) -> Iterator[Refusal]:
+    def changes(self, command: Command, kind: str, path: str) -> Iterator[Refusal]:
         from agnostic_ai.guards.edits import edit_refusals
 
-        yield from edit_refusals(self.event, command, Path(path), kind)
-        # `[ -f .env ] || cp example .env` spares the file, but `[ -f .env ] && rm .env` does not.
-        is_spared = path in self.tested and kind not in (DELETE, DELETE_TREE, MOVE)
-        if is_spared or path in self.copied or not self.is_ours(path):
-            return
-        from agnostic_ai.guards.precious import is_memory, is_record, lone_credentials, lone_env_file
-
-        label = self.event.workspace.label
-        if (kind in (DELETE, DELETE_TREE, MOVE) and is_memory(path)) or (kind == REPLACE and is_record(path)):
-            way_on = "Use `agnostic-ai memory forget` for one fact, or ask the user to run it."
-            yield Refusal("memory", f"{label(path)} holds memory that may exist only on this machine. {way_on}")
-        if self.drops_content(kind) and (file := lone_env_file(path) or lone_credentials(path)):
-            way_on = "Append to it or edit one line, or copy it first."
-            yield Refusal("env-file", f"{label(file)} is not in git, so its values would be lost. {way_on}")
-        elif kind in (DELETE, DELETE_TREE, REPLACE) and os.path.exists(path):
-            yield from self.lone_data(kind, path, is_named)
-
-    def lone_data(self, kind: str, path: str, is_named: bool) -> Iterator[Refusal]:
-        from agnostic_ai.guards.destruction import is_rebuilt
-        from agnostic_ai.guards.precious import lone_database
-
-        label = self.event.workspace.label
-        if is_rebuilt(path, self.root) or SOURCE in Path(path).parts or (kind == DELETE and os.path.isdir(path)):
-            return
-        way_on = "Copy or move it first, or ask the user to run it."
-        if file := lone_database(path):
-            yield Refusal("database", f"{label(file)} is a database that git does not have. {way_on}", asks=True)
-        # Rewriting the project's files and installing a program over its old copy are everyday work.
-        if kind == REPLACE and (Path(path).is_relative_to(self.root) or "bin" in Path(path).parts):
-            return
-        for file in self.lone_files.at(path, is_named):
-            if not self.has_copy(file, path):
-                yield Refusal("delete", f"{label(file)} is not in git, so it would be lost. {way_on}", asks=True)
-                return
-
-    def has_copy(self, file: str, deleted: str) -> bool:
-        """Whether the script has copied or moved the file. That does not count if it wrote into what now goes."""
-        if any(Path(path).parent.is_relative_to(deleted) for path in self.written):
-            return False
-        return any(map(Path(file).is_relative_to, self.copied))
+        for match in _changed_files(kind, path):
+            yield from edit_refusals(self.event, command, Path(match), kind)
+            yield from self.losses.refusals(command, kind, match, is_named=match == path)
 
     @cached_property
-    def lone_files(self) -> LoneFiles:
-        from agnostic_ai.guards.lone_files import LoneFiles
+    def losses(self) -> "Losses":
+        from agnostic_ai.guards.losses import Losses
 
-        return LoneFiles(self.root)
-
-    def is_ours(self, path: str) -> bool:
-        """A scratch project elsewhere in the temp folder has nothing precious."""
-        from agnostic_ai.guards.destruction import is_scratch
-
-        return Path(path).is_relative_to(self.root) or not is_scratch(path, self.root)
-
-    def drops_content(self, kind: str) -> bool:
-        if kind in (DELETE, DELETE_TREE, REPLACE):
-            return True
-        from agnostic_ai.guards.tools import EDIT, writes_whole_file
-
-        return kind == EDIT and writes_whole_file(self.event)
+        return Losses(self.event, self.earlier)
 
 
 def _empties_its_input(command: Command, word: str) -> bool:

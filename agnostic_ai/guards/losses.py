@@ -1,0 +1,95 @@
+"""The rules against deleting or overwriting what exists only on this machine."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from agnostic_ai.base.workspace import SOURCE
+from agnostic_ai.guards.command import Command
+from agnostic_ai.guards.destruction import is_rebuilt, is_scratch
+from agnostic_ai.guards.effects import DELETE, DELETE_TREE, MOVE, REPLACE
+from agnostic_ai.guards.precious import is_memory, is_record, lone_credentials, lone_database, lone_env_file
+from agnostic_ai.guards.refusal import Refusal
+from agnostic_ai.guards.tools import EDIT, writes_whole_file
+from agnostic_ai.hooks.event import Event
+
+if TYPE_CHECKING:
+    from agnostic_ai.guards.file_rules import EarlierSteps
+    from agnostic_ai.guards.lone_files import LoneFiles
+
+
+class Losses:
+    def __init__(self, event: Event, earlier: EarlierSteps) -> None:
+        self.event = event
+        self.root = str(event.workspace.root)
+        self.earlier = earlier
+
+    @cached_property
+    def lone_files(self) -> LoneFiles:
+        from agnostic_ai.guards.lone_files import LoneFiles
+
+        return LoneFiles(self.root)
+
+    def refusals(self, command: Command, kind: str, path: str, is_named: bool) -> Iterator[Refusal]:
+        """`is_named` says that the command spells out the path, with no glob."""
+        # `[ -f .env ] || cp example .env` spares the file, but `[ -f .env ] && rm .env` does not.
+        is_spared = path in self.earlier.tested and kind not in (DELETE, DELETE_TREE, MOVE)
+        if is_spared or path in self.earlier.copied or not self.is_ours(path):
+            return
+        label = self.event.workspace.label
+        if (kind in (DELETE, DELETE_TREE, MOVE) and is_memory(path)) or (kind == REPLACE and is_record(path)):
+            way_on = "Use `agnostic-ai memory forget` for one fact, or ask the user to run it."
+            yield Refusal("memory", f"{label(path)} holds memory that may exist only on this machine. {way_on}")
+        if self.drops_content(kind) and (file := lone_env_file(path) or lone_credentials(path)):
+            way_on = "Append to it or edit one line, or copy it first."
+            yield Refusal("env-file", f"{label(file)} is not in git, so its values would be lost. {way_on}")
+        elif command.name in ("cp", "rsync") and self.copies_over_work(path):
+            way_on = "Merge the two versions, or commit the changes first."
+            yield Refusal("discard", f"`{command}` would overwrite uncommitted changes. {way_on}", asks=True)
+        elif kind in (DELETE, DELETE_TREE, REPLACE) and os.path.exists(path):
+            yield from self.lone_data(kind, path, is_named)
+
+    def lone_data(self, kind: str, path: str, is_named: bool) -> Iterator[Refusal]:
+        label = self.event.workspace.label
+        if is_rebuilt(path, self.root) or SOURCE in Path(path).parts or (kind == DELETE and os.path.isdir(path)):
+            return
+        way_on = "Copy or move it first, or ask the user to run it."
+        if file := lone_database(path):
+            yield Refusal("database", f"{label(file)} is a database that git does not have. {way_on}", asks=True)
+        # Rewriting the project's files and installing a program over its old copy are everyday work.
+        if kind == REPLACE and (Path(path).is_relative_to(self.root) or "bin" in Path(path).parts):
+            return
+        for file in self.lone_files.at(path, is_named):
+            if not self.has_copy(file, path):
+                yield Refusal("delete", f"{label(file)} is not in git, so it would be lost. {way_on}", asks=True)
+                return
+
+    def has_copy(self, file: str, deleted: str) -> bool:
+        """Whether the script has copied or moved the file. That does not count if it wrote into what now goes."""
+        if any(Path(path).parent.is_relative_to(deleted) for path in self.earlier.written):
+            return False
+        return any(map(Path(file).is_relative_to, self.earlier.copied))
+
+    def is_ours(self, path: str) -> bool:
+        """A scratch project elsewhere in the temp folder has nothing precious."""
+        return Path(path).is_relative_to(self.root) or not is_scratch(path, self.root)
+
+    def drops_content(self, kind: str) -> bool:
+        if kind in (DELETE, DELETE_TREE, REPLACE):
+            return True
+        return kind == EDIT and writes_whole_file(self.event)
+
+    def copies_over_work(self, path: str) -> bool:
+        """Whether another worktree's version of the path would replace changes in this one."""
+        inner = path.removeprefix(self.root)
+        twins = [source for source in self.earlier.copied if source.endswith(inner) and source != path]
+        if inner == path or not twins:
+            return False
+        from agnostic_ai.guards.worktree import has_changes, is_worktree_of
+
+        is_other_version = any(is_worktree_of(twin.removesuffix(inner), self.root) for twin in twins)
+        return is_other_version and has_changes(self.root, [path], with_staged=False)
