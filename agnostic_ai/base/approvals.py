@@ -6,11 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
-from zlib import crc32
 
 from agnostic_ai.base.errors import Problem, bad_input
 from agnostic_ai.base.files import locked, read_bytes, write_atomic
-from agnostic_ai.base.personal import main_checkout
 from agnostic_ai.base.workspace import Workspace, home_workspace, project_at
 
 FORMAT = 1
@@ -59,6 +57,10 @@ class Approvals:
     """The approvals of one project, which all worktrees of its repository share."""
 
     def __init__(self, workspace: Workspace) -> None:
+        from zlib import crc32
+
+        from agnostic_ai.base.personal import main_checkout
+
         self.root = main_checkout(project_at(workspace.origin or workspace.root)).root
         name = f"{self.root.name[:40]}-{crc32(os.fsencode(self.root)):08x}.json"
         self.file: Path = home_workspace().local / "trust" / name

@@ -6,7 +6,6 @@ import json
 import os
 import sys
 from contextlib import suppress
-from zlib import crc32
 
 from agnostic_ai.base.errors import InputError, Problem
 from agnostic_ai.hooks.event import Event
@@ -22,6 +21,8 @@ def failure_notice(event: Event, settings: Settings, hook: str) -> str:
     caches = [cache for cache in (settings.project, settings.home) if "failure" in cache]
     if not caches:
         return ""
+    from zlib import crc32
+
     from agnostic_ai.hooks.log import log_failure
     from agnostic_ai.hooks.state import State
 

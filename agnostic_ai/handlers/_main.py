@@ -14,11 +14,9 @@ from agnostic_ai.base.workspace import Workspace, find_project, home_workspace, 
 from agnostic_ai.handlers._failures import drop_broken_streams, failure_notice, knows_personal_store, tell
 from agnostic_ai.hooks.event import Event, Reply, field
 from agnostic_ai.hooks.reply import native_reply, refuses_by_status
-from agnostic_ai.hooks.steps import is_repeat
 from agnostic_ai.native.hook_events import portable_event
 from agnostic_ai.native.hook_words import PROBE_EVENT
 from agnostic_ai.settings.cache import read_cache
-from agnostic_ai.settings.installed import has_guard, has_hook
 from agnostic_ai.settings.lookup import Settings
 
 if TYPE_CHECKING:
@@ -136,8 +134,11 @@ def _event(handler: Handler, options: dict[str, str]) -> Event | None:
     if has_home and project and _project_runs_it(handler, project, target, dialect, cwd == project.root):
         _say(event, None)  # Some harnesses take silence as a refusal.
         return None
-    if dialect["step_counter"] and is_repeat(event, handler.handle.__module__):
-        return None
+    if dialect["step_counter"]:
+        from agnostic_ai.hooks.steps import is_repeat
+
+        if is_repeat(event, handler.handle.__module__):
+            return None
     return event
 
 
@@ -181,6 +182,8 @@ def _dialect(target: str) -> dict[str, Any]:
 
 def _project_runs_it(handler: Handler, project: Workspace, target: str, dialect: dict[str, Any], at_root: bool) -> bool:
     """Whether the home's copy of the hook may stand down."""
+    from agnostic_ai.settings.installed import has_guard, has_hook
+
     settings = Settings(project, is_global_hook=True)
     cache = settings.project
     if handler.BUILTIN not in cache["settings"].get("builtins", ()) or target not in cache["targets"]:

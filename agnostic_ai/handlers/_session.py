@@ -8,10 +8,10 @@ from agnostic_ai.base.personal import is_plain_folder
 from agnostic_ai.hooks.event import Event
 from agnostic_ai.memory.settling import settle
 from agnostic_ai.memory.stores import Stores, stores_of
-from agnostic_ai.sessions.transcripts import Reader, Transcript, reader_of
 from agnostic_ai.settings.cache import SettingsCache, read_cache
 
 if TYPE_CHECKING:
+    from agnostic_ai.sessions.transcripts import Reader, Transcript
     from agnostic_ai.sessions.work.finding import Finder
 
 
@@ -23,6 +23,8 @@ def project_digest(event: Event) -> SettingsCache:
 
 
 def event_transcript(event: Event) -> tuple[Reader, Transcript] | None:
+    from agnostic_ai.sessions.transcripts import reader_of
+
     reader = reader_of(event.dialect)
     if reader and (transcript := reader.locate(event.session, event.transcript)):
         return reader, transcript

@@ -11,7 +11,6 @@ from agnostic_ai.sessions import heartbeats
 from agnostic_ai.sessions.brief import brief
 from agnostic_ai.sessions.checkout import current_branch
 from agnostic_ai.sessions.suggest_state import is_suggesting
-from agnostic_ai.sessions.transcripts import WORK_STATE_TAG
 
 EVENT = "session-start"
 BUILTIN = "handoff-hook"
@@ -32,6 +31,14 @@ def handle(event: Event) -> Reply | None:
                 if is_compacted:
                     fields["compacting"] = -1
     own = heartbeats.Heartbeat(event.session, event.target, branch)
-    if is_compacted or f"<{WORK_STATE_TAG}>" in event.prompt:
+    if is_compacted or _brings_work_state(event.prompt):
         return Reply(brief(stores, own, is_compacted))
-    return Reply(brief(stores, own, is_compacted, event_finder(event)))
+    return Reply(brief(stores, own, is_compacted, lambda: event_finder(event)))
+
+
+def _brings_work_state(prompt: str) -> bool:
+    if not prompt:
+        return False
+    from agnostic_ai.sessions.transcripts import WORK_STATE_TAG
+
+    return f"<{WORK_STATE_TAG}>" in prompt

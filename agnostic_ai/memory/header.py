@@ -6,9 +6,7 @@ import json
 import re
 from typing import Any
 
-from agnostic_ai.formats.markdown.frontmatter import parse_markdown
-
-_LINE = re.compile(r"( *)([A-Za-z_][\w-]*):(?: +(.*?))? *")
+_LINE = r"( *)([A-Za-z_][\w-]*):(?: +(.*?))? *"
 
 
 def split_header(text: str, file: str) -> tuple[dict[str, Any], str, int]:
@@ -18,6 +16,8 @@ def split_header(text: str, file: str) -> tuple[dict[str, Any], str, int]:
     if text.startswith("---\n") and end > 0:
         fields = _plain_fields(text[4:end])
     if fields is None:
+        from agnostic_ai.formats.markdown.frontmatter import parse_markdown
+
         fields, body, _, line = parse_markdown(text, file)
     else:
         body, line = text[end + 5 :], text.count("\n", 0, end) + 3
@@ -30,7 +30,7 @@ def _plain_fields(block: str) -> dict[str, Any] | None:
     fields: dict[str, Any] = {}
     parent = ""
     for line in filter(str.strip, block.split("\n")):
-        found = _LINE.fullmatch(line)
+        found = re.fullmatch(_LINE, line)
         if not found:
             return None
         indent, key, written = found.groups("")

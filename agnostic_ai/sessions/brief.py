@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from agnostic_ai.base.git import Git
 from agnostic_ai.base.spelling import count
@@ -11,34 +13,60 @@ from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.wording import one_line, visible
 from agnostic_ai.sessions import board, checkout, handoffs, heartbeats
 from agnostic_ai.sessions.clock import DAY, ago
-from agnostic_ai.sessions.excerpts import size_of
 from agnostic_ai.sessions.heartbeats import LIVE_FOR, Heartbeat
-from agnostic_ai.sessions.work.choosing import latest_work, outranks
-from agnostic_ai.sessions.work.finding import Finder
-from agnostic_ai.sessions.work.starting import has_arrived
-from agnostic_ai.sessions.work.state import Work
+
+if TYPE_CHECKING:
+    from agnostic_ai.sessions.work.finding import Finder
+    from agnostic_ai.sessions.work.state import Work
+
+    MakeFinder = Callable[[], Finder]  # Making one loads every transcript reader.
 
 SHOWN = 5
 TITLE = "Where work on this project stands, from earlier sessions. It is background: the user's request comes first."
 OLDER = "That session is newer than the handoff above, and outranks it."
 
 
-def brief(stores: Stores, own: Heartbeat, after_compaction: bool, finder: Finder | None = None) -> str:
+def brief(stores: Stores, own: Heartbeat, after_compaction: bool, make_finder: MakeFinder | None = None) -> str:
     """Empty if no session has left anything. The git state alone is no news to a harness."""
     handoff = handoffs.newest(stores, own.branch, own.branch).get(own.branch)
+    others = [beat for beat in heartbeats.read_all(stores) if beat.session != own.session]
+    query = checkout.StatusQuery(Git(stores.workspace.root))
+    if others or (handoff and handoff.status != handoffs.FINISHED):
+        query.start()  # There will be something to tell, so git can look while the transcripts are read.
+    try:
+        finder = make_finder() if make_finder else None
+        return _text(stores, own, after_compaction, finder, handoff, others, query)
+    finally:
+        query.wait()
+
+
+def _text(
+    stores: Stores,
+    own: Heartbeat,
+    after_compaction: bool,
+    finder: Finder | None,
+    handoff: handoffs.Handoff | None,
+    others: list[Heartbeat],
+    query: checkout.StatusQuery,
+) -> str:
+    from agnostic_ai.sessions.work.choosing import latest_work, outranks
+
     work = latest_work(finder, own.session) if finder else None
-    shown = {own.session, work.session.transcript.session} if work else {own.session}
-    others = [beat for beat in heartbeats.read_all(stores) if beat.session not in shown]
+    if work:
+        others = [beat for beat in others if beat.session != work.session.transcript.session]
     sessions = _live(others)
     if finder and work:
+        from agnostic_ai.sessions.work.starting import has_arrived
+
         if has_arrived(work.session):
             return "\n".join(sessions)
         if work.is_unfinished and (handoff is None or outranks(work, handoff)):
+            from agnostic_ai.sessions.excerpts import size_of
             from agnostic_ai.sessions.work.describing import LIMIT, OFFERED, describe
             from agnostic_ai.sessions.work.files import files_of
 
             room = LIMIT - size_of("\n".join(["", *sessions]))
-            return "\n".join([describe(work, files_of(finder, work), handoff, OFFERED, room), *sessions])
+            return "\n".join([describe(work, files_of(finder, work, query), handoff, OFFERED, room), *sessions])
     if handoff and handoff.status == handoffs.FINISHED:
         handoff = None
     snapshot = ""
@@ -49,7 +77,7 @@ def brief(stores: Stores, own: Heartbeat, after_compaction: bool, finder: Finder
     if not (handoff or sessions or snapshot):
         return ""
     section = board.section(handoff, board.resume_command(handoff)) if handoff else []
-    parts = [TITLE, "\n".join(section), "\n".join([*_git(stores, own.branch, handoff), *sessions]), snapshot]
+    parts = [TITLE, "\n".join(section), "\n".join([*_git(query, own.branch, handoff), *sessions]), snapshot]
     return visible("\n\n".join(filter(None, parts)))
 
 
@@ -60,11 +88,11 @@ def most_useful(beats: list[Heartbeat], branch: str) -> Heartbeat | None:
     return max(same_day, key=lambda beat: (len(beat.prompts) > 1, beat.seen), default=None)
 
 
-def _git(stores: Stores, branch: str, handoff: handoffs.Handoff | None) -> list[str]:
-    git = Git(stores.workspace.root)
+def _git(query: checkout.StatusQuery, branch: str, handoff: handoffs.Handoff | None) -> list[str]:
+    git = query.git
     if git.top is None:
         return []
-    head, changes = checkout.status(git)
+    head, changes = query.answer()
     facts = [f"Git: {branch} at {head[:7] or 'no commit'}"]
     if handoff and handoff.head:
         facts.append(f"since the handoff, {checkout.since(git, handoff.head, head)}")
@@ -80,6 +108,7 @@ def _previous(
 ) -> list[str]:
     """A heartbeat stands in where the harness's transcripts cannot be read."""
     if work:
+        from agnostic_ai.sessions.work.choosing import outranks
         from agnostic_ai.sessions.work.wording import in_one_line
 
         if handoff and outranks(work, handoff):

@@ -1,12 +1,17 @@
 """Where a worktree stands in git, and what has changed since a commit."""
 
 import re
-from typing import NamedTuple
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
 
+from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.files import read_bytes
 from agnostic_ai.base.git import Git
 from agnostic_ai.base.spelling import count
 from agnostic_ai.base.workspace import SOURCE
+
+if TYPE_CHECKING:
+    from threading import Thread
 
 NO_BRANCH = "(no branch)"
 _PATH_FIELD = {"1": 8, "2": 9, "u": 10}  # Each kind of line in `git status --porcelain=v2` has its path here.
@@ -64,6 +69,35 @@ def status(git: Git) -> Status:
             names = line.split(" ", _PATH_FIELD[line[0]])[-1].split("\t")
             changes.append(f"{line[2:4].replace('.', ' ')} {' -> '.join(reversed(names))}")
     return Status(head, changes)
+
+
+class StatusQuery:
+    """A `status` that may run beside the caller's own work, since git takes long to walk a large worktree."""
+
+    def __init__(self, git: Git) -> None:
+        self.git = git
+        self._status: Status | None = None
+        self._thread: Thread | None = None
+
+    def start(self) -> None:
+        import subprocess  # noqa: F401 (The thread would share the interpreter while it imports, and start git late.)
+        from threading import Thread
+
+        self._thread = Thread(target=self._ask_quietly)
+        self._thread.start()
+
+    def wait(self) -> None:
+        if self._thread:
+            self._thread.join()
+
+    def answer(self) -> Status:
+        """If git failed in the thread, it is asked again here, where the caller gets the error."""
+        self.wait()
+        return self._status or status(self.git)
+
+    def _ask_quietly(self) -> None:
+        with suppress(InputError, OSError):
+            self._status = status(self.git)
 
 
 def head_of(git: Git, branch: str = "") -> str:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from agnostic_ai.base import inputs
 from agnostic_ai.base.approvals import Request, setting_request
-from agnostic_ai.base.boundary import Boundary
-from agnostic_ai.base.git import Git
+
+if TYPE_CHECKING:
+    from agnostic_ai.base.boundary import Boundary
+    from agnostic_ai.base.git import Git
 
 Keys = tuple[str, ...]
 

@@ -13,7 +13,7 @@ from agnostic_ai.memory.wording import one_line
 INDEX = "MEMORY.md"
 MAX_LINES, MAX_CHARACTERS = 100, 9_000  # The characters fit the smallest room that a start hook has.
 CONFLICT_MARK = r"(?:<{7}|>{7}|\|{7})(?: .*)?|={7}"
-_POINTER = re.compile(r"\s*[-*+] +\[((?:\\.|[^\\])*?)\]\((<[^>]*>|[^)]*)\)\s*[:\u2014\u2013-]?\s*(.*)")
+_POINTER = r"\s*[-*+] +\[((?:\\.|[^\\])*?)\]\((<[^>]*>|[^)]*)\)\s*[:\u2014\u2013-]?\s*(.*)"
 
 
 class Pointer(NamedTuple):
@@ -31,7 +31,7 @@ class Pointer(NamedTuple):
 
 
 def parse_pointer(text: str, line: int = 0) -> Pointer | None:
-    found = _POINTER.fullmatch(text)
+    found = re.fullmatch(_POINTER, text)
     if not found:
         return None
     target = found[2].strip("<> ").partition("#")[0].removeprefix("./")

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from agnostic_ai.base.errors import InputError, Problem, bad_input
-from agnostic_ai.formats.markdown.frontmatter import markdown
 from agnostic_ai.memory.facts import index
 from agnostic_ai.memory.facts.naming import free_name, topic, without_code
 from agnostic_ai.memory.header import split_header
@@ -207,6 +206,8 @@ def _checked_fact_name(name: str) -> str:
 
 
 def _file_text(fact: Fact) -> str:
+    from agnostic_ai.formats.markdown.frontmatter import markdown
+
     metadata = {"type": fact.type, "checked": fact.checked, "expires": fact.expires}
     metadata = {key: value for key, value in metadata.items() if value}
     fields = {"name": fact.name, "description": fact.description or fact.summary, "metadata": metadata}

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.files import locked, write_atomic
-from agnostic_ai.formats.markdown.frontmatter import markdown
 from agnostic_ai.memory.header import split_header
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.wording import checked_text, normal, short_hash, today
@@ -52,6 +51,8 @@ def propose(stores: Stores, proposal: Proposal) -> Proposal | None:
 
 
 def propose_all(stores: Stores, proposals: Iterable[Proposal]) -> list[Proposal]:
+    from agnostic_ai.formats.markdown.frontmatter import markdown
+
     fresh = unseen(stores, [checked(proposal) for proposal in proposals])
     if not fresh:
         return []

@@ -25,7 +25,7 @@ class Files(NamedTuple):
     git: str = ""  # This sentence is empty outside git, and for a session of another folder.
 
 
-def files_of(finder: Finder, work: Work) -> Files:
+def files_of(finder: Finder, work: Work, query: checkout.StatusQuery | None = None) -> Files:
     began_in = work.session.transcript.cwd or str(finder.root)
     if not finder.is_ours(work.session):
         return Files({relative_path(path, began_in, Path(began_in)): "" for path in work.edits}, {})
@@ -33,8 +33,10 @@ def files_of(finder: Finder, work: Work) -> Files:
     if finder.top is None:
         return Files(dict.fromkeys(paths, ""), {})
     git = Git(finder.root)
+    if query is None or query.git.folder != git.folder:  # Git gives paths from the folder that it was asked in.
+        query = checkout.StatusQuery(git)
     try:
-        status = checkout.status(git)
+        status = query.answer()
     except InputError as error:
         return Files(dict.fromkeys(paths, ""), {}, f"The git state is unknown: {error.problems[0].message}.")
     changes = {line[3:].rpartition(" -> ")[2]: _STATES.get(line.strip()[0], "modified") for line in status.changes}
