@@ -1,7 +1,5 @@
 """What can be wrong with the user's input."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 
@@ -39,12 +37,18 @@ class Findings:
         self.errors: list[Problem] = []
         self.warnings: list[Problem] = []
 
-    @contextmanager
-    def collecting(self) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            self.errors.extend(error.problems)
+    def collecting(self) -> "Findings":
+        """As a `with` block, it takes the problems of an InputError and goes on. Sync enters one for every output."""
+        return self
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if not isinstance(error, InputError):
+            return False
+        self.errors.extend(error.problems)
+        return True
 
     def raise_errors(self) -> None:
         if self.errors:

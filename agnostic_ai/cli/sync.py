@@ -12,6 +12,7 @@ from __future__ import annotations
 import argparse
 import posixpath
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -26,7 +27,7 @@ from agnostic_ai.load import load_manifests
 from agnostic_ai.model.spec import Manifest
 from agnostic_ai.sync.desired.selection import Filters
 from agnostic_ai.sync.nested import nested_projects, nested_projects_on
-from agnostic_ai.sync.next_run import look_again, would_sync_write
+from agnostic_ai.sync.next_run import second_look, would_sync_write
 from agnostic_ai.sync.report.drift import find_drift
 from agnostic_ai.sync.report.summary import Json, as_json
 from agnostic_ai.sync.run import Options, Run, run_against, run_sync
@@ -168,7 +169,9 @@ def _run_project(workspace: Workspace, args: argparse.Namespace) -> tuple[int, J
             _settle_memory(workspace, result)
         recording = inputs.current()
         if recording and status == 0:
-            _remember(result, recording)
+            look = second_look(result, recording)
+            del result  # In a large project, two views of the tree at once would set the peak of memory.
+            _remember(look, recording)
         return status, report
     with run_against(workspace, args.against, _options(args)) as result:
         status, report = _report(result, workspace, args)
@@ -198,15 +201,15 @@ def stale_outputs(workspace: Workspace) -> set[str]:
         result = run_sync(workspace, Options())
         stale = {drift.path for drift in find_drift(result)}
         if not stale and sys.platform != "win32":
-            _remember(result, recording)
+            _remember(second_look(result, recording), recording)
     return stale
 
 
-def _remember(result: Run, recording: inputs.Recording) -> None:
+def _remember(look: Callable[[], Run], recording: inputs.Recording) -> None:
     """Store what the next plain sync and check would print. If that fails, they are only slower."""
     sys.stdout.flush()
     with suppress(InputError, OSError):
-        settled = look_again(result, recording)
+        settled = look()
         if settled.is_stopped or find_drift(settled):
             return
         notes = output.note_lines(settled, 0)

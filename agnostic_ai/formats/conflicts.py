@@ -6,15 +6,12 @@ from typing import NamedTuple
 
 from agnostic_ai.formats.text import line_at
 
-_HUNK = re.compile(
-    r"""
+_HUNK = r"""(?smx)
     ^<{7,} (?:[ ][^\n]*)? \r?\n (?P<ours> .*? )
     (?: ^\|{7,} (?:[ ][^\n]*)? \r?\n .*? )?
     ^={7,} \r?\n (?P<theirs> (?:(?!^={7,}\r?$).)*? )
     ^>{7,} (?:[ ][^\n]*)? \r? (?:\n|\Z)
-    """,
-    re.DOTALL | re.MULTILINE | re.VERBOSE,
-)
+"""
 OPENING = "<<<<<<<"
 
 
@@ -31,7 +28,7 @@ def find_hunks(text: str) -> list[Hunk]:
         return []
     return [
         Hunk(found.start(), found.end(), line_at(text, found.start()), found["ours"], found["theirs"])
-        for found in _HUNK.finditer(text)
+        for found in re.finditer(_HUNK, text)
     ]
 
 

@@ -63,7 +63,8 @@ class Spec(NamedTuple):
         return {key: value for key, value in self.fields.items() if key not in _DECIDING and key[:2] != "x-"}
 
     def fields_for(self, target: str) -> dict[str, Any]:
-        merged = self.shared_fields() | dict(self.native(target))
+        merged = self.shared_fields()
+        merged.update(self.native(target))
         return {key: value for key, value in merged.items() if value is not None and key != "disabled"}
 
     def problem(self, message: str, remedy: str, field: str = "") -> Problem:

@@ -197,6 +197,8 @@ def _unusable_fields(spec: Spec) -> Iterator[Problem]:
 
 
 def _literal_secrets(spec: Spec) -> Iterator[Problem]:
+    if "env" not in spec.fields and "headers" not in spec.fields:
+        return
     from agnostic_ai.base.secrets import is_secret_setting
 
     for field in ("env", "headers"):

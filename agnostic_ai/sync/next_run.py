@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import posixpath
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 
+from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.inputs import Recording
 from agnostic_ai.settings.cache import stored_cache
 from agnostic_ai.sync.memory_index import missing_index
@@ -11,19 +15,22 @@ from agnostic_ai.sync.planning.apply import is_done
 from agnostic_ai.sync.run import Run, prepare
 
 
-def look_again(run: Run, recording: Recording) -> Run:
-    """The run as it would go now. What was written is read back and judged, and is never assumed to be in sync."""
+def second_look(run: Run, recording: Recording) -> Callable[[], Run]:
+    """A function that gives the run as it would go now. What was written is read back and judged, and never assumed.
+
+    The function holds only the source and the renders, so the caller can let go of the first run before it calls it.
+    """
     if not run.options.write or recording.has_plugin:
-        return run
-    if not would_sync_write(run) and recording.is_complete:  # This run wrote nothing, not even a cache.
-        return run
+        return lambda: run
+    with suppress(InputError, OSError):  # The second look meets the same failure, and its caller handles that.
+        if not would_sync_write(run) and recording.is_complete:  # This run wrote nothing, not even a cache.
+            return lambda: run
     if not any(_may_change_gits_answers(run, change.path) for change in run.plan.changes):
         # An answer that has changed after all is stored as it was, so it costs the next run its speed and no more.
         recording.reusable = {key: answer for key, answer in recording.answers.items() if key[0] == "git"}
     recording.rewind()
-    run.disk.forget()  # In a large project, two views of the tree at once would set the peak of memory.
     source = run.source._replace(warnings=run.load_warnings)
-    return prepare(run.disk.workspace, source, run.options, run.renderer)
+    return partial(prepare, run.disk.workspace, source, run.options, run.renderer)
 
 
 def would_sync_write(run: Run) -> bool:

@@ -19,8 +19,6 @@ from agnostic_ai.sync.desired import ignoring
 from agnostic_ai.sync.desired.attributes import attributes_block
 from agnostic_ai.sync.desired.destinations import Destinations
 from agnostic_ai.sync.desired.grants import hidden_from_git, personal_grants
-from agnostic_ai.sync.desired.kept_spelling import with_kept_spelling
-from agnostic_ai.sync.desired.local_layer import merge_layers
 from agnostic_ai.sync.desired.own_memory import memory_pointers
 from agnostic_ai.sync.desired.selection import Selection
 from agnostic_ai.sync.desired.survey import survey
@@ -163,7 +161,10 @@ class _Gatherer:
                 if output.path not in merged and (real := self.disk.writable(output.path)) != output.path:
                     self.followed[output.path] = real
                     output = output._replace(path=real)
-                output = with_kept_spelling(self.disk, output)
+                if output.is_kept:
+                    from agnostic_ai.sync.desired.kept_spelling import with_kept_spelling
+
+                    output = with_kept_spelling(self.disk, output)
                 slots = merged.setdefault(output.path, {})
                 other = slots.get(output.slot) or next(iter(slots.values()), output)
                 if family(other.slot) != family(output.slot) or (
@@ -180,6 +181,8 @@ class _Gatherer:
 
     def with_personal(self, shared: Files, ignored: set[str], facts: Survey) -> tuple[Files, list[Note]]:
         """Files that git would track come from the render without the local layer; the rest from the one with it."""
+        from agnostic_ai.sync.desired.local_layer import merge_layers
+
         git = self.disk.git
         seen = (shared.keys() | facts.hand_written.keys()) - ignored
         # A file that only our own blocks ignore is about to leave them, since the team now has a use for it.

@@ -58,12 +58,6 @@ class Disk:
         """The paths that were read, whether or not a file was there."""
         return list(self._files)
 
-    def forget(self) -> None:
-        """Drop what was learnt about single files. They are looked at again if they are asked for."""
-        self._files.clear()
-        self._followed.clear()
-        self._links.clear()
-
     def show_instead(self, path: str, resolved: bytes) -> None:
         found = self.read(path)
         assert found

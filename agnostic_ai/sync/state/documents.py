@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Mapping
 from copy import deepcopy
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, Protocol
 
 from agnostic_ai.base.errors import bad_input
@@ -51,9 +51,12 @@ def family(slot: str) -> str:
 
 def digest(value: Any) -> str:
     if isinstance(value, bytes):
-        data = value
-    else:
-        data = canonical(value).encode(errors="surrogatepass")
+        return _digest_of_bytes(value)
+    return _digest_of_bytes(canonical(value).encode(errors="surrogatepass"))
+
+
+@lru_cache(maxsize=1024)  # A sync asks for each output's digest three times, and many outputs are copies.
+def _digest_of_bytes(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from hashlib import sha256
+from _blake2 import blake2b  # This is `hashlib.blake2b`, without the milliseconds that hashlib takes to load OpenSSL.
 
 from agnostic_ai.base import inputs
 
@@ -23,6 +23,10 @@ _READERS: dict[str, Callable[[str], object]] = {
     "stamp": inputs.stamp,
     "variable": inputs.variable,
 }
+
+
+def digest_of(data: bytes) -> str:
+    return blake2b(data, digest_size=16).hexdigest()
 
 
 def digests(answers: Mapping[Question, object]) -> dict[Question, str]:
@@ -76,10 +80,10 @@ def _digest(question: Question, answer: object, paths: set[str]) -> str:
         return str(answer)
     if question[0] == "file" and isinstance(answer, tuple):
         data, mode = answer
-        return f"{mode:o} {sha256(data).hexdigest()}"
+        return f"{mode:o} {digest_of(data)}"
     if question[0] == "git" and "ls-files" in question and isinstance(answer, bytes):
         answer = _listed_files(question, answer, paths)
-    return sha256(ascii(answer).encode()).hexdigest()
+    return digest_of(ascii(answer).encode())
 
 
 def _listed_files(question: Question, output: bytes, paths: set[str]) -> list[str]:

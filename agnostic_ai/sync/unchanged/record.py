@@ -6,11 +6,10 @@ import json
 import os
 import stat
 import sys
-from hashlib import sha256
 
 from agnostic_ai import __version__
 from agnostic_ai.base import inputs
-from agnostic_ai.sync.unchanged.answers import digests, still_hold
+from agnostic_ai.sync.unchanged.answers import digest_of, digests, still_hold
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
 
     Reply = dict[str, list[str]]  # The "notes" go to stderr, and then the "results" to stdout.
 
-FORMAT = 2
+FORMAT = 3
 KEPT_RECORDS = 64
 # The standard library and the console read these for every run. Others are named where they are read.
 VARIABLES = ("HOME", "AGNOSTIC_AI_HOME", "NO_COLOR", "TERM")
@@ -86,7 +85,7 @@ def _file(is_global: bool) -> str:
     program = FORMAT, __version__, __file__, sys.version, sys.path, sys.getfilesystemencoding()
     variables = [os.environ.get(name) for name in VARIABLES]
     given = program, variables, is_global, os.getcwd(), sys.stdout.isatty(), sys.stderr.isatty()
-    return os.path.join(_folder(), sha256(ascii(given).encode()).hexdigest()[:32])
+    return os.path.join(_folder(), digest_of(ascii(given).encode()))
 
 
 def _folder() -> str:
