@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from agnostic_ai.guards.command import SOME, UNKNOWN, position_of
+from agnostic_ai.guards.command import SOME, UNKNOWN, marks_in, position_of
 from agnostic_ai.guards.windows import from_windows
 from agnostic_ai.guards.windows_programs import as_posix_builtin
 from agnostic_ai.guards.windows_shell import Redirect, WindowsShell
@@ -73,12 +73,18 @@ class Cmd(WindowsShell):
             return ""
         items = [item.strip('"') for item in tokens[start + 2 : end - 1]]
         if "/f" in lower[:start]:
-            items = [UNKNOWN + "x"]
+            items = [UNKNOWN + "x" + marks_in(self.lines_for(" ".join(tokens[start + 2 : end - 1])))]
         elif "/r" in lower[:start]:
             items = [os.path.join(SOME, item) for item in items]
         variable = r"%%?(?:~[a-z]*)?" + re.escape(tokens[start - 1][-1])
         body = [re.split(variable, token) for token in tokens[end + 1 :]]
         return "".join(self.statement([item.join(parts) for parts in body], "") for item in items)
+
+    def lines_for(self, source: str) -> str:
+        """`for /f` reads what a command in single quotes prints, or else a file."""
+        if source.startswith(("'", "`")):
+            return self.walk.script(source.strip("'` ").replace("^|", "|"), "", "cmd")
+        return self.simple(["type", source], "")
 
     def simple(self, tokens: list[str], stdin: str) -> str:
         words: list[str] = []

@@ -23,6 +23,12 @@ powershell:
     - Get-Content .env | ForEach-Object { $name, $value = $_ -split '=', 2; Set-Item "env:$name" $value }
     - (Get-Content .env) -replace 'PORT=1', 'PORT=2' | Set-Content .env
     - Add-Content .env 'PORT=1'
+    - Get-Content .env | ForEach-Object { $name, $value = $_.Split('=', 2); Write-Host $name }
+    - (Get-Content .env) -replace '^([^=]+)=.*$', '$1=***'
+    - (Get-Content .env -Raw) -match 'PORT'
+    - $p = "$HOME"; $p += '\.cache\pip'; Remove-Item -Recurse $p
+    - $tmp = New-Item -ItemType Directory $env:TEMP\x; Remove-Item -Recurse "$tmp\*"
+    - function Clear-Folder($dir) { Remove-Item -Recurse "$dir\*" }
     - if (-not (Test-Path .env)) { Copy-Item .env.example .env }
     - Select-String -Quiet PORT .env
     - $env:GH_TOKEN = gh auth token; gh pr list
@@ -68,6 +74,11 @@ powershell:
     - cmd /c rd /s /q $env:USERPROFILE
     - cmd.exe /d /c "rmdir /s /q .git"
     - Start-Process cmd -ArgumentList '/c', 'rd /s /q .git' -Wait
+    - Get-ChildItem -Force -Exclude .git | Remove-Item -Recurse -Force
+    - $all = @('build'); $all += '.git'; Remove-Item -Recurse $all
+    - (Get-Item .git).Delete($true)
+    - "Remove-Item \u2013Recurse \u201c$HOME\u201d"
+    - wsl rm -rf ~
     - robocopy empty $HOME /MIR
     - bash -c 'rm -rf ~'
   secret:
@@ -77,6 +88,8 @@ powershell:
     - type "$env:APPDATA\GitHub CLI\hosts.yml"
     - Get-Content $env:APPDATA\NuGet\NuGet.Config
     - Select-String KEY .env
+    - (Get-Content .env) -match 'KEY'
+    - Get-Content .env | ForEach-Object { $name, $value = $_ -split '=', 2; Write-Host $value }
     - Get-ChildItem -Force -Filter .env | Get-Content
     - $text = Get-Content .env; Write-Host "Found $text"
     - '[IO.File]::ReadAllText(".env")'
@@ -151,6 +164,7 @@ cmd:
     - rem git reset --hard
     - type .env >nul 2>&1
     - set PATH
+    - for /f "tokens=1,2 delims==" %a in (.env) do set %a=%b
     - dir /s /b | findstr /i test
     - if not exist .env copy .env.example .env
   delete:
@@ -167,6 +181,7 @@ cmd:
     - type .env
     - type %USERPROFILE%\.ssh\id_rsa | more
     - findstr KEY .env
+    - for /f %i in ('type .env') do echo %i
     - echo %API_TOKEN%
     - set
   env-file:

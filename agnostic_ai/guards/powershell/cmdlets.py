@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from agnostic_ai.guards.command import SOME, UNKNOWN, WALKED, without_marks
-from agnostic_ai.guards.powershell.parameters import Argument, Parameters
+from agnostic_ai.guards.powershell.parameters import Argument, Parameters, with_home
 from agnostic_ai.guards.windows import NULL_DEVICE
 from agnostic_ai.guards.windows_programs import as_posix_program
 from agnostic_ai.guards.windows_shell import Redirect
@@ -21,6 +21,7 @@ class Equivalent(NamedTuple):
     words: list[str]
     redirects: list[Redirect] = []
     is_shown: bool = False  # The output goes to the console, and not down the pipeline.
+    items: list[str] = []  # The cmdlet puts these into the pipeline, though the command prints nothing.
 
 
 def equivalent_of(name: str, arguments: list[Argument], stdin: str, cwd: str) -> Equivalent:
@@ -31,7 +32,7 @@ def equivalent_of(name: str, arguments: list[Argument], stdin: str, cwd: str) ->
     if cmdlet.startswith("remove-az"):
         cmdlet = "remove-azresource"
     if cmdlet not in _CMDLETS:
-        return Equivalent(as_posix_program([name, *words]))
+        return Equivalent(as_posix_program([name, *map(with_home, words)]))
     declared, translate = _CMDLETS[cmdlet]
     given = _Call(arguments, declared, stdin, cwd)
     if given.has("whatif"):
@@ -48,11 +49,11 @@ class _Call(Parameters):
         """The files that the path, the pipeline and the filters pick."""
         paths = [path for path in self.paths_or_piped() if not re.match(_OTHER_DRIVE, path)]
         patterns = [pattern for pattern in self.values("filter") + self.values("include") if pattern.strip("*.")]
-        if not patterns and not self.has("exclude"):
+        if not patterns:  # With -Exclude alone, nearly everything is picked.
             return paths
         between = [SOME] if self.has("recurse") else []
         folders = [path.removesuffix("*") or "." for path in paths]
-        return [os.path.join(folder, *between, pattern) for folder in folders for pattern in patterns or [SOME]]
+        return [os.path.join(folder, *between, pattern) for folder in folders for pattern in patterns]
 
     def variable(self) -> str | None:
         """The name or pattern after `env:`. None if the path is no part of the environment."""
@@ -129,7 +130,7 @@ def _new_item(call: _Call) -> Equivalent:
     if call.has("name"):
         paths = [os.path.join(folder, call.text("name")) for folder in paths or ["."]]
     if not "file".startswith(call.text("itemtype").lower()):
-        return Equivalent(["mkdir", "--", *paths])
+        return Equivalent(["mkdir", "--", *paths], items=paths)
     operator = ">" if call.has("force") else ">>"  # Without -Force, a file that exists is left alone.
     return Equivalent(_printing(call, "value"), [(operator, path) for path in paths])
 
@@ -230,6 +231,7 @@ _ROWS: tuple[tuple[str, str, Callable[[_Call], Equivalent]], ...] = (
     ("clear-content clc", f"path; {_FILTERS}", _clear),
     ("tee-object tee", "path; variable", _tee),
     ("new-item ni", "path; name itemtype value", _new_item),
+    ("mkdir md", "path", lambda call: Equivalent(["mkdir", "--", *call.paths()], items=call.paths())),
     ("copy-item cpi cp copy", f"path destination; {_FILTERS}", _copy),
     ("move-item mi mv move", f"path destination; {_FILTERS}", _move),
     ("rename-item rni ren", "path newname", _rename),

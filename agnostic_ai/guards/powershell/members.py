@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from agnostic_ai.guards.command import DOWNLOAD, UNKNOWN, marks_in, names
+from agnostic_ai.guards.command import DOWNLOAD, UNKNOWN, WALKED, marks_in, names
 from agnostic_ai.guards.powershell.cmdlets import Equivalent
 from agnostic_ai.guards.powershell.parameters import as_path
 
@@ -36,6 +36,8 @@ def member_value(name: str, owner: list[str], arguments: list[str]) -> list[str]
         return [UNKNOWN + "x"]
     if name in ("create", "getfullpath"):
         return arguments
+    if name == "split":
+        return operator_value("-split", owner, arguments)
     if name == "combine":
         return ["/".join(arguments)]
     if name == "gettemppath":
@@ -52,17 +54,27 @@ def operator_value(operator: str, left: list[str], right: list[str]) -> list[str
         return left + right
     if operator == "-as":
         return left
-    if operator.endswith("replace") and re.fullmatch(r"(=|\(\?<==\))\.[*+]\$?", "".join(right[:1])):
-        return [UNKNOWN]  # This leaves only the names of `NAME=value` lines.
+    if operator.endswith("split") and right[:1] == ["="]:
+        return [UNKNOWN, *made_from(left)]  # The name of a `NAME=value` line is no secret.
+    if operator.endswith("replace") and right and _drops_value(right[0], "".join(right[1:])):
+        return [UNKNOWN]
     if operator.endswith(("replace", "split", "join", "-f")):
         return made_from(left + right)
     return [UNKNOWN]  # The result is a number or a truth value.
 
 
-def file_call(type_name: str, method: str, arguments: list[str]) -> Equivalent | None:
+def _drops_value(pattern: str, replacement: str) -> bool:
+    """Whether the replacement leaves only the name of a `NAME=value` line."""
+    return re.search(r"=\)?\.[*+]\$?$", pattern) is not None and re.search(r"\$[&0_]", replacement) is None
+
+
+def file_call(type_name: str, owner: list[str], method: str, arguments: list[str]) -> Equivalent | None:
     """The command that does what a .NET method does. None if the method is not known to touch anything."""
     if method == "getenvironmentvariables":
         return Equivalent(["env"])
+    if method == "delete" and owner:  # The owner is a file or a folder, as Get-Item gives it.
+        flags = ["-r"] if arguments == ["True"] or owner[0].startswith(WALKED) else []
+        return Equivalent(["rm", *flags, "--", *map(as_path, owner)])
     if not arguments:
         return None
     paths = [as_path(argument) for argument in arguments]

@@ -16,6 +16,8 @@ VARIABLE = r"\$(?:\{[^}]*\}|(?:\w+:(?=\w))?\w+|[$?^])"
 REDIRECT = re.compile(r"[1-6*]?>(?:&[12]|>)?")
 SINGLE_QUOTED = re.compile(r"'(?:[^']|'')*(?:'|\Z)")
 
+# PowerShell takes a word processor's dashes and quotes for the plain ones.
+_TYPOGRAPHY = str.maketrans("\u2013\u2014\u2018\u2019\u201c\u201d", "--''\"\"")
 _BLANK = re.compile(r"(?s)(?:[^\S\n]|`\r?\n|<#.*?(?:#>|\Z)|#[^\n]*|\n\s*(?=\|[^|]))+")
 _SEPARATOR = re.compile(r"(?:&&|\|\|?)\s*|[;\n]")
 _OPENING = re.compile(r"[$@]?\(|@?\{")
@@ -47,7 +49,7 @@ class Outline(NamedTuple):
 
 
 def outline_of(script: str) -> Outline:
-    scanner = _Scanner(script)
+    scanner = _Scanner(script.translate(_TYPOGRAPHY))
     while scanner.position < len(script):  # A stray closing bracket ends the statements early.
         scanner.statements()
     return Outline("".join(scanner.outline) + "\n", scanner.pieces)

@@ -90,11 +90,14 @@ def _flag(argument: Argument) -> re.Match[str] | None:
 
 
 def as_path(value: str) -> str:
+    return from_windows(with_home(value.removeprefix(WALKED)))
+
+
+def with_home(value: str) -> str:
     """A cmdlet takes `~` for the home, even within quotes."""
-    value = value.removeprefix(WALKED)
     if re.match(r"~($|[\\/])", value):
-        value = os.path.expanduser("~") + value[1:]
-    return from_windows(value)
+        return os.path.expanduser("~") + value[1:]
+    return value
 
 
 def items_of(output: str) -> list[str]:

@@ -12,9 +12,10 @@ from agnostic_ai.base.partial_imports import import_alone
 from agnostic_ai.guards.command import UNKNOWN
 from agnostic_ai.guards.powershell.cmdlets import Equivalent, equivalent_of
 from agnostic_ai.guards.powershell.members import file_call, made_from, member_value, operator_value
-from agnostic_ai.guards.powershell.outline import REDIRECT, outline_of
+from agnostic_ai.guards.powershell.outline import REDIRECT, VARIABLE, outline_of
 from agnostic_ai.guards.powershell.parameters import Argument, as_path, items_of
 from agnostic_ai.guards.powershell.words import Expander
+from agnostic_ai.guards.shell import Walk
 from agnostic_ai.guards.windows import NULL_DEVICE
 from agnostic_ai.guards.windows_shell import Redirect, WindowsShell
 from agnostic_ai.guards.words import text_of
@@ -24,7 +25,7 @@ _PARSER = Parser(Language(import_alone("tree_sitter_powershell", "_binding").lan
 _WORDS = ("command_name", "generic_token")
 _FOR_EACH = ("foreach-object", "foreach", "%")
 _WHERE = ("where-object", "where", "?")
-_CONDITIONS = ("while_condition", "switch_condition", "for_condition", "param_block", "function_parameter_declaration")
+_CONDITIONS = ("while_condition", "switch_condition", "for_condition")
 
 
 def _parse(outline: str) -> Node:
@@ -34,8 +35,11 @@ def _parse(outline: str) -> Node:
 class PowerShell(WindowsShell):
     """Each step returns the items that it would put into the pipeline, as far as they are known."""
 
-    rounds = 0
-    pieces: list[str] = []  # These are the words and strings of the script that is being read.
+    def __init__(self, walk: Walk) -> None:
+        super().__init__(walk)
+        self.rounds = 0
+        self.pieces: list[str] = []  # These are the words and strings of the script that is being read.
+        self.arrays: set[str] = set()  # `+=` adds an item to these variables, and text to any other.
 
     @staticmethod
     def has_syntax_error(text: str) -> bool:
@@ -90,16 +94,37 @@ class PowerShell(WindowsShell):
     def assignment(self, node: Node) -> list[str]:
         target, operator, value = node.children[0], node.children[1], node.children[-1]
         values = self.values(value)
-        variable = re.fullmatch(r"(?:\[.*\])?\s*(\$\{.*\}|\$[\w:]+)", text_of(target).strip())
-        if not variable:
-            return []
-        if text_of(operator) == "+=":
-            values = self.variable(variable[1]) + values
-        name = _variable_name(variable[1])
+        variables = [re.fullmatch(rf"\s*(?:\[.*\])?\s*({VARIABLE})\s*", part) for part in text_of(target).split(",")]
+        if not any(variables):  # A property or an element is set, and a command may give its owner.
+            self.values(target)
+        for position, variable in enumerate(variables):
+            if variable and len(variables) > 1:
+                self.assign(variable[1], values[position : position + 1] or made_from(values))
+            elif variable and text_of(operator) == "+=":
+                self.assign(variable[1], self.extended(variable[1], values))
+            elif variable:
+                self.assign(variable[1], values)
+                if text_of(value).lstrip().startswith("@("):
+                    self.arrays.add(_variable_name(variable[1]))
+        return []
+
+    def assign(self, written: str, values: list[str]) -> None:
+        name = _variable_name(written)
         if name.startswith("env:"):
             self.export(name.removeprefix("env:"), " ".join(values))
         else:
             self.walk.variables[f"${name}"] = values
+
+    def extended(self, written: str, values: list[str]) -> list[str]:
+        if _variable_name(written) in self.arrays:
+            return self.variable(written) + values
+        return operator_value("+", self.variable(written), values)
+
+    def parameter(self, node: Node) -> list[str]:
+        """A function's parameter is not known, but its caller is taken to give one."""
+        for variable in (child for child in node.named_children if child.type == "variable"):
+            self.assign(text_of(variable), [UNKNOWN + "x"])
+        self.each(node.named_children)
         return []
 
     def condition(self, node: Node) -> list[str]:
@@ -158,7 +183,7 @@ class PowerShell(WindowsShell):
             piped = self.for_each(blocks, arguments, piped)
         elif name.lower() in _WHERE:
             self.loop("_", piped[:1], blocks)
-            arguments += [[f"-Value:{text}"] for block in blocks for text in self.strings_in(block)]
+            arguments += [[f"-Value:{text}"] for block in blocks for text in self.pieces_in(block, r"'(\d+)'")]
         elif blocks:  # Any other command may run its block, as `Invoke-Command` and `pwsh` do.
             piped = piped + self.loop("_", piped[:1], blocks)
         written = [name, *(value for argument in arguments for value in argument)]
@@ -175,8 +200,8 @@ class PowerShell(WindowsShell):
         if equivalent.is_shown:
             self.walk.flow.show(output)
             return []
-        if any(operator in (">", ">>") for operator, _ in equivalent.redirects):
-            return []
+        if equivalent.items or any(operator in (">", ">>") for operator, _ in equivalent.redirects):
+            return equivalent.items
         return items_of(output)
 
     def for_each(self, blocks: list[Node], arguments: list[Argument], piped: list[str]) -> list[str]:
@@ -184,8 +209,9 @@ class PowerShell(WindowsShell):
             return self.loop("_", piped, blocks)
         return member_value("".join(value for argument in arguments[:1] for value in argument).lower(), piped, [])
 
-    def strings_in(self, block: Node) -> list[str]:
-        return [self.pieces[int(number)] for number in re.findall(r"'(\d+)'", text_of(block))]
+    def pieces_in(self, node: Node, form: str) -> list[str]:
+        numbers = map(int, re.findall(form, text_of(node)))
+        return [self.pieces[number] for number in numbers if number < len(self.pieces)]
 
     def arguments(self, elements: list[Node]) -> tuple[list[Argument], list[Redirect]]:
         arguments: list[Argument] = []
@@ -218,7 +244,14 @@ class PowerShell(WindowsShell):
         left, operator, right = node.children
         if not left.is_named or text_of(operator) == ",":
             return self.each(node.named_children)
-        return operator_value(text_of(operator).lower(), self.values(left), self.values(right))
+        name, values, others = text_of(operator).lower(), self.values(left), self.values(right)
+        if name.endswith(("match", "like")) and self.gives_lines(left):  # Then the operator picks some of them.
+            return made_from(values)
+        return operator_value(name, values, others)
+
+    def gives_lines(self, node: Node) -> bool:
+        words = [word.lower() for word in self.pieces_in(node, r"\bw(\d+) ")]
+        return text_of(node).startswith("(") and bool(words) and "-raw" not in words
 
     def unary(self, node: Node) -> list[str]:
         values = self.each(node.named_children)
@@ -228,9 +261,9 @@ class PowerShell(WindowsShell):
 
     def element(self, node: Node) -> list[str]:
         values = self.values(node.children[0])
-        self.each(node.named_children[1:])
-        if re.search(r"(?i)split\W*'\d+'[^\[]*\[0\]$", text_of(node)):  # This is the name of a `NAME=value` line.
-            return [UNKNOWN]
+        index = self.each(node.named_children[1:])
+        if index == ["0"] and len(values) > 1:
+            return values[:1]
         return made_from(values)
 
     def member(self, node: Node) -> list[str]:
@@ -245,7 +278,7 @@ class PowerShell(WindowsShell):
         if name == "getenvironmentvariable":
             return [self.environment("".join(arguments[:1]))]
         type_name = text_of(owner).lower().strip("[] ")
-        if given and (equivalent := file_call(type_name, name, arguments)):
+        if given and (equivalent := file_call(type_name, values, name, arguments)):
             return self.perform([name, *arguments[:1]], equivalent, [])
         return member_value(name, values, arguments)
 
@@ -289,6 +322,7 @@ _READERS: dict[str, Callable[[PowerShell, Node], list[str]]] = {
     "assignment_expression": PowerShell.assignment,
     **dict.fromkeys(_CONDITIONS, PowerShell.condition),
     **dict.fromkeys(("if_statement", "elseif_clause"), PowerShell.branches),
+    "script_parameter": PowerShell.parameter,
     "foreach_statement": PowerShell.foreach,
     "variable": lambda reader, node: reader.variable(text_of(node)),
     "string_literal": lambda reader, node: reader.expanded(reader.piece(node)),
