@@ -45,6 +45,7 @@ def transcripts(folder, project, home):
                 if isinstance(part, dict) and part.get("name") in TOOLS and record.get("cwd", "")[1:2] == ":":
                     command = _in_places(part["input"].get("command", ""), record["cwd"], project, home)
                     yield f"{part['name']} tool", TOOLS[part["name"]], command, False
+                    yield f"{part['name']} tool, with its shell not known", "", command, False
 
 
 def _in_places(command, cwd, project, home):
@@ -87,9 +88,7 @@ def measure(name, cases, is_verbose):
         refusal = Judge(event._replace(payload=event.payload | call)).verdict()
         groups.setdefault(group, []).append(refusal)
         if is_verbose and is_harmful != bool(refusal):
-            print(
-                f"  {group}, {refusal.rule if refusal else 'missed'}: {(refusal and refusal.culprit) or command!a:.200}"
-            )
+            print(f"  {group}: {command!a:.160} {refusal!a:.300}")
     for group, refusals in groups.items():
         rules = Counter(refusal.rule for refusal in refusals if refusal)
         print(f"{name}, {group}: {share(refusals)}; {dict(rules)}")

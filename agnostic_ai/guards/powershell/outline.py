@@ -196,7 +196,7 @@ class _Scanner:
                 self.outline.append(";")
                 if self.has_more():
                     self.statement()
-            elif self.at("<"):  # PowerShell has no such redirect, so the grammar is left to refuse it.
+            elif self.at("<"):  # PowerShell has no such redirect, so it stays in the outline as a fault.
                 self.copy(_TOKEN)
             elif self.group() or self.copy(_VARIABLE_WITH_MEMBER):
                 self.members()

@@ -43,7 +43,9 @@ class PowerShell(WindowsShell):
 
     @staticmethod
     def has_syntax_error(text: str) -> bool:
-        return _parse(outline_of(text).text).has_error
+        """PowerShell has no `<`, though the grammar takes it for a redirect."""
+        outline = outline_of(text).text
+        return "<" in outline or _parse(outline).has_error
 
     def script(self, text: str, stdin: str) -> str:
         self.walk.variables["$input"] = items_of(stdin)
