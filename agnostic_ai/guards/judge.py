@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from agnostic_ai.guards.command import DOWNLOAD, UNKNOWN, Command, CommandOptions, shown
 from agnostic_ai.guards.effects import Effect, effects_of
 from agnostic_ai.guards.file_rules import FileRules
-from agnostic_ai.guards.letter_case import spelled_as_on_disk
 from agnostic_ai.guards.patterns import command_pattern, path_pattern
 from agnostic_ai.guards.refusal import ASK_USER, Refusal
 from agnostic_ai.guards.tools import shell_commands, tool_effects
@@ -109,7 +108,10 @@ class Judge:
         for kind, word in effects:
             if not word:
                 continue
-            word = spelled_as_on_disk(command, word, self.files.root)
+            if not word.startswith("/dev/"):
+                from agnostic_ai.guards.letter_case import spelled_as_on_disk
+
+                word = spelled_as_on_disk(command, word, self.files.root)
             for refusal in self.files.refusals(command, kind, word):
                 if pattern := path_pattern(self.event, "allow", "paths", command.path(word)):
                     self.exemptions.append(f"guards.allow.paths: {pattern}")

@@ -39,7 +39,8 @@ def _shells(event: Event, script: str) -> list[str]:
     named = program_name(str(event.tool_input.get("shell") or ""))
     if script.startswith(_CMDLET_STARTS):  # No other shell has these, whatever the tool is called.
         return ["powershell"]
-    if named in ("bash", "sh", "zsh"):
+    # Codex reads `apply_patch <<EOF` itself, on every system.
+    if named in ("bash", "sh", "zsh") or script.startswith("apply_patch <<"):
         return ["bash"]
     if named == "cmd":
         return ["cmd"]

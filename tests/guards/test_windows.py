@@ -93,6 +93,11 @@ def test_a_here_document_is_read_only_as_bash(guarded, target, tool):
     assert "guard" not in reply(guarded, tool, target, command="cat > notes.txt <<EOF\ngit reset --hard\nEOF")
 
 
+def test_a_patch_is_no_powershell_script(guarded):
+    patch = "*** Begin Patch\n*** Update File: src/undo.sh\n@@\n git reset --hard\n+echo done\n*** End Patch"
+    assert reply(guarded, "Bash", "codex", command=f"apply_patch <<'EOF'\n{patch}\nEOF", shell="pwsh") == ""
+
+
 @on_windows
 def test_git_bash_paths(guarded):
     root = "/" + guarded.root.drive[0].lower() + guarded.root.as_posix()[2:]

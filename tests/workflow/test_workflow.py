@@ -43,6 +43,7 @@ def test_triage_opens_the_gate_for_one_session(project):
     configure(project, "{gate: {until: triage}}")
     assert "agnostic-ai gate pass" in edit(project)
     assert "deny" in call(project, "PreToolUse", "Bash", command="sed -i s/a/b/ src/app.py")
+    assert "deny" in call(project, "PreToolUse", "PowerShell", command=r"Set-Content src\app.py x")
     assert "closed" in project.run("gate", "status").out
     project.run("gate", "pass", "Fix the parser")
     assert edit(project) == edit(project, "other.py") == ""
