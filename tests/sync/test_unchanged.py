@@ -235,7 +235,7 @@ def test_a_plugin_that_reads_by_itself_gets_no_false_in_sync(project, tmp_path):
 
 # This notes all that a full run looks at. Python has no audit event for `stat` or a variable, so those are wrapped.
 AUDITED = """
-import json, os, sys
+import atexit, json, os, sys
 from agnostic_ai.cli import run
 
 seen = {}
@@ -266,10 +266,8 @@ sys.addaudithook(audit)
 for name in ("stat", "lstat", "readlink", "access"):
     watch(os, name, "status", 0)
 watch(type(os.environ), "__getitem__", "variable", 1)
-try:
-    run()
-finally:
-    print(json.dumps([[*key, place] for key, place in seen.items()]), file=sys.stderr)
+atexit.register(lambda: print(json.dumps([[*key, place] for key, place in seen.items()]), file=sys.stderr))
+run()
 """
 # Git's own files and variables are covered by asking git again. The others have no say in a plain run's result.
 UNNAMED_READERS = ("/base/git.py", "/sync/unchanged/", "/base/resources.py", "/cli/_dispatch.py", "/settings/cache")
