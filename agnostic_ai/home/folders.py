@@ -10,10 +10,11 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from agnostic_ai.base.errors import bad_input
-from agnostic_ai.base.files import TEMP_SUFFIX, read_bytes, write_atomic
+from agnostic_ai.base.files import read_bytes, write_atomic
+from agnostic_ai.base.litter import is_litter
 from agnostic_ai.home.tree import EXECUTABLE, PLAIN, File, Reasons, Tree, changed, may_travel
 
-_LITTER = (".git", ".DS_Store", "Thumbs.db", "__pycache__", "node_modules", ".venv", ".trash", f"*{TEMP_SUFFIX}")
+_NOT_SHARED = ("node_modules", ".venv", ".trash")
 _PRIVATE = (".env", ".env.local", ".env.*.local", "*.p12", "*.pfx", "*.jks", "*.keystore")
 
 
@@ -92,4 +93,4 @@ def _is_litter(name: str) -> bool:
     """Caches, the home's `local/`, and the records that other programs keep about one machine."""
     if name == "local" or "/.agnostic-ai/local/" in f"/{name}/" or "/.obsidian/" in f"/{name}/":
         return True
-    return any(fnmatch(part, pattern) for part in name.split("/") for pattern in _LITTER)
+    return any(is_litter(part) or part in _NOT_SHARED for part in name.split("/"))

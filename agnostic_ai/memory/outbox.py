@@ -126,7 +126,7 @@ def _file_outbox(owner: Workspace) -> Iterator[str]:
     if not owner.has_unlinked(outbox) or not os.access(outbox, os.W_OK):
         return
     with locked(outbox):
-        for path in sorted(outbox.glob("*.json")):
+        for path in sorted(outbox.glob("[!.]*.json")):
             kept = _read(owner, path)
             if kept is None:
                 continue

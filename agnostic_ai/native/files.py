@@ -7,10 +7,12 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
 from agnostic_ai.base.errors import InputError
+from agnostic_ai.base.litter import is_litter
 from agnostic_ai.base.workspace import Workspace, home_workspace
 from agnostic_ai.formats.address import ABSENT, lookup
 from agnostic_ai.formats.markdown.frontmatter import parse_markdown
@@ -91,7 +93,7 @@ class NativeFiles:
         """The names in a folder, in order, each with its real path."""
         names = set(self._planned_names.get(folder, ()))
         with suppress(OSError):
-            names.update(os.listdir(folder))
+            names.update(filterfalse(is_litter, os.listdir(folder)))
         found = {name: self.resolve(folder / name) for name in sorted(names)}
         return {name: path for name, path in found.items() if path}
 

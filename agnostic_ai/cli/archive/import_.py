@@ -89,7 +89,7 @@ def _named(readers: dict[str, Reader], target: str | None, files: list[Path]) ->
 
 def _within(readers: dict[str, Reader], target: str | None, path: Path) -> list[tuple[str, Transcript]]:
     if path.is_dir():
-        files = sorted(filter(Path.is_file, path.rglob("*.jsonl")))
+        files = sorted(filter(Path.is_file, path.rglob("[!.]*.jsonl")))
         _warn_of_compressed(list(path.rglob("*.jsonl.zst")))
     elif path.suffix == ".zst":
         raise bad_input("this transcript is compressed", "unpack it with `zstd -d`", str(path))

@@ -25,7 +25,8 @@ class Noted(NamedTuple):
 def role_paths(stores: Stores) -> list[Path]:
     if not stores.allows("project", stores.roles):
         return []
-    return [path for path in sorted(stores.roles.glob("*.md")) if path.is_file() and stores.allows("project", path)]
+    paths = sorted(stores.roles.glob("[!.]*.md"))
+    return [path for path in paths if path.is_file() and stores.allows("project", path)]
 
 
 def read_notes(stores: Stores, path: Path) -> list[Entry]:

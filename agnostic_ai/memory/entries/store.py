@@ -100,7 +100,7 @@ def entry_paths(stores: Stores, role: str = "", category: str = "") -> list[Path
         return []
     return [
         path
-        for path in sorted(stores.entries.glob("*/*.md"))
+        for path in sorted(stores.entries.glob("*/[!.]*.md"))
         if same_name(role, path.parent.name) and same_name(category, path.stem)
         if path.is_file() and stores.allows("project", path)
     ]

@@ -119,7 +119,12 @@ def fact_paths(stores: Stores, scope: str) -> list[Path]:
             if item.name.endswith(".md") and item.name.lower() not in _NOT_FACTS and not item.name.startswith(".")
             if item.is_file() and (not item.is_symlink() or stores.allows(scope, folder / item.name))
         ]
-    return [folder / name for name in sorted(names)]
+    return [folder / name for name in sorted(names) if not is_copy_of_index(name)]
+
+
+def is_copy_of_index(name: str) -> bool:
+    """Whether a service that shares folders has left this file beside the index, after a conflict."""
+    return name.startswith(("MEMORY ", "MEMORY.sync-conflict-")) and name.endswith(".md")
 
 
 def read_facts(stores: Stores, scope: str | None = None) -> list[Fact]:

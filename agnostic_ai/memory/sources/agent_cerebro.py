@@ -27,7 +27,7 @@ def places(around: Surroundings) -> list[Path]:
 def read(around: Surroundings, place: Path) -> Iterator[Proposal]:
     paths = [place]
     if not place.is_file():
-        paths = [*place.glob("memory.sqlite3"), *sorted(place.glob("*.md"))]
+        paths = [*place.glob("memory.sqlite3"), *sorted(place.glob("[!.]*.md"))]
     for path in paths:
         if path.suffix != ".md":
             yield from _entries(path)

@@ -87,7 +87,7 @@ def indexed_folder(place: Path) -> Iterator[Proposal]:
     """An index with a file a topic. What the index says in place, with no file, is a fact as well."""
     paths = [place]
     if not place.is_file():
-        paths = sorted(place.rglob("*.md"))
+        paths = sorted(place.rglob("[!.]*.md"))
     for path in paths:
         if path.name == INDEX:
             yield from _written_in_index(path)

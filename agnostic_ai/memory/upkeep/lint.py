@@ -18,7 +18,7 @@ from agnostic_ai.memory.entries.roles import MAX_LINES, OVERFLOW, role_paths
 from agnostic_ai.memory.entries.store import Entry, entry_paths, parse_entries
 from agnostic_ai.memory.facts import index
 from agnostic_ai.memory.facts.revise import is_dead
-from agnostic_ai.memory.facts.store import TYPES, Fact, fact_paths, read_facts
+from agnostic_ai.memory.facts.store import TYPES, Fact, fact_paths, is_copy_of_index, read_facts
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.upkeep import catch_alls
 from agnostic_ai.memory.upkeep.loads import cutting_loads
@@ -92,6 +92,9 @@ class _Linter:
         for path in paths:
             if os.path.islink(path) and not self.stores.allows(scope, path):
                 yield self.finding("unreadable", "a link leads out of the project", "replace it", scope, path)
+            elif is_copy_of_index(path.name):
+                message = f"not read: it looks like a copy of {index.INDEX}"
+                yield self.finding("unreadable", message, f"delete it, and {_REBUILD}", scope, path)
         for path in stored_files(self.stores, scope):
             try:
                 self.texts[path] = self.stores.read(scope, path)

@@ -36,7 +36,7 @@ class MemoryLoad(NamedTuple):
 
 def cutting_loads(stores: Stores) -> list[MemoryLoad]:
     """The loads that lose lines. The source is rendered only if the text is long enough for that."""
-    contexts = [_context(stores, path.stem) for path in (stores.workspace.state / "context").glob("*.md")]
+    contexts = [_context(stores, path.stem) for path in (stores.workspace.state / "context").glob("[!.]*.md")]
     longest = max((len(text.encode()) for text in contexts), default=0)
     if len(briefing(stores, WHOLE[1], {}).text.encode(errors="replace")) + longest <= MAX_CHARACTERS:
         return []
