@@ -9,6 +9,7 @@ from typing import Literal
 
 from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import Findings, Problem
+from agnostic_ai.base.file_names import with_composed_names
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.model.kinds import KINDS
 from agnostic_ai.model.spec import BUILTIN, INSTRUCTIONS, LOCAL, PROJECT, Asset, Manifest, Project, Source, Spec
@@ -54,7 +55,7 @@ def load_with(reader: SourceReader, fetching: Fetching = "borrow") -> Source:
 def load_kind(workspace: Workspace, kind: str) -> Project:
     """The specs of one kind alone, so that a mistake in a rule does not reach the hooks. Nothing is fetched."""
     findings = Findings()
-    loader = _Loader(SourceReader(workspace, findings), only=kind)
+    loader = _Loader(SourceReader(workspace, findings, asks_git=False), only=kind)
     manifests = loader.read_manifests()
     loader.read_packs("never")
     project = loader.project(manifests.personal, with_local=True)
@@ -194,5 +195,5 @@ class _Loader:
         if self.only:
             return {}
         if folder not in self.assets_in:
-            self.assets_in[folder] = self.reader.assets(folder)
+            self.assets_in[folder] = with_composed_names(self.reader.assets(folder))
         return self.assets_in[folder]

@@ -139,6 +139,8 @@ def print_changes(run: Run, verbosity: int, with_diffs: bool) -> None:
     changes = sorted((change for change in run.plan.changes if change.path not in blocked), key=lambda c: c.path)
     _print_files(run, changes, verbosity, with_diffs)
     _print_kept_and_untracked(run, conflicts)
+    if run.made_executable:
+        print(f"marked executable in git: {some(run.made_executable, LISTED_SPECS)}")
     _print_new_grants(run, changes)
     print(summary_line(run, changes, run.options.write))
 

@@ -22,6 +22,7 @@ from agnostic_ai.hooks.user_process import posix_shell
 from agnostic_ai.model.outputs import Output
 from agnostic_ai.model.target import Hooks
 from agnostic_ai.native.hook_shell import if_installed
+from agnostic_ai.native.hook_windows import windows_field
 from agnostic_ai.native.hook_words import PROBE_EVENT
 from agnostic_ai.render.hooks.commands import for_every_system
 
@@ -110,7 +111,7 @@ def _command(hooks: Hooks, call: str) -> list[str] | str | None:
     if shell == "cmd":
         return line
     if shell == "none":
-        return ["cmd", "/d", "/c", *line.split()]  # Only a shell looks for the program on the PATH that it is given.
+        return windows_field(call, "cmd")  # The plugin looks for the program in the same folders as this line.
     if shell == "piped powershell":
         line = f"[Console]::In.ReadToEnd() | & {{ $input | {line} }}"
     if shell.endswith("powershell"):

@@ -32,7 +32,7 @@ from agnostic_ai.importing.reports.leftovers import report_ignored, report_other
 from agnostic_ai.importing.reports.moves import report_moves
 from agnostic_ai.importing.reports.unread import report_unread
 from agnostic_ai.importing.tidy import forget_places
-from agnostic_ai.importing.tracking import keep_source_tracked, without_deletions
+from agnostic_ai.importing.tracking import keep_executable_bits, keep_source_tracked, without_deletions
 from agnostic_ai.load import load
 from agnostic_ai.model.outputs import FILE, Claim, OnDisk, Rendered
 from agnostic_ai.model.spec import INSTRUCTIONS, Manifest
@@ -146,6 +146,7 @@ def _write(run: Run, writes: list[Write], claims: list[Claim], adoption: Adoptio
     for change in writes:
         change.path.parent.mkdir(parents=True, exist_ok=True)
         write_atomic(change.path, change.after, change.mode, durable=True)
+    keep_executable_bits(run.disk, writes)
     # The manifest is only added to, so its backup is as spare as those of the originals that `clean` gives back.
     adoption.apply(copy for path, copy in backups.items() if path in originals or path in MANIFEST_NAMES)
     return {run.disk.label(path): copy for path, copy in backups.items()}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+import stat
 from collections.abc import Container, Sequence
 
 from agnostic_ai.base.files import read_bytes
@@ -12,6 +13,7 @@ from agnostic_ai.formats.text import decode
 from agnostic_ai.importing.items import Remark, Write
 from agnostic_ai.importing.job import Job
 from agnostic_ai.model.outputs import Claim, is_entry
+from agnostic_ai.sync.state.disk import Disk
 from agnostic_ai.sync.state.lockfile import LOCK
 
 _IGNORE_FILE = f"{SOURCE}/.gitignore"
@@ -47,6 +49,13 @@ def keep_source_tracked(job: Job, claims: Sequence[Claim], writes: Sequence[Writ
     for path in sorted(hidden.intersection(paths).difference(inside)):
         job.report.notes.append(Remark(path, "git ignores it, so a clone would lack it; add it with `git add -f`"))
     return [_exemption(job, inside)] if inside else []
+
+
+def keep_executable_bits(disk: Disk, writes: Sequence[Write]) -> None:
+    """Where only git holds the bit, a script's copy in the source is staged with it. Else sync would take it away."""
+    if disk.index.holds_modes:
+        scripts = [disk.follow(write.label) for write in writes if (write.mode or 0) & stat.S_IXUSR]
+        disk.index.record_modes(disk.index.differing(dict.fromkeys(scripts, True)))
 
 
 def _is_from_ignored(job: Job, claims: Sequence[Claim], write: Write) -> bool:

@@ -12,7 +12,7 @@ from agnostic_ai import registry
 from agnostic_ai.base.boundary import Boundary
 from agnostic_ai.base.env_files import is_env_file
 from agnostic_ai.base.errors import InputError, bad_input
-from agnostic_ai.base.files import TEMP_SUFFIX
+from agnostic_ai.base.file_names import DOWNLOAD_IT, NOT_DOWNLOADED, composed, is_placeholder, stray_copies
 from agnostic_ai.base.litter import is_litter
 from agnostic_ai.base.workspace import MANIFEST_NAMES
 from agnostic_ai.formats.markdown.blocks import GENERATED
@@ -119,7 +119,8 @@ class Tree:
         full = self.disk.locate(path)
         if os.path.isfile(full) and os.path.getsize(full) > limit:
             raise bad_input(f"larger than the limit of {limit >> 20} MiB", "split it or move it", self.label(path))
-        return self.disk.read(path)
+        found = self.disk.read(path)
+        return found and found._replace(mode=self.disk.index.mode_of(path, *found))
 
     def text(self, path: str) -> str:
         found = self.read(path, MAX_SPEC_BYTES)
@@ -163,8 +164,14 @@ class Tree:
         self.leave(ascii(path)[1:-1], "the name holds a control character or is not UTF-8; rename it to import it")
         return False
 
-    def files(self, folder: str | None, above: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
+    def files(self, folder: str | None) -> Iterator[tuple[str, str]]:
         """Each file beneath the folder: its name there, and its real path."""
+        found = dict(self._files(folder, ()))
+        for copy, original in stray_copies(found).items():
+            self.leave(found.pop(copy), f"it looks like a copy of {original}; delete it, or rename it to import it")
+        return iter(found.items())
+
+    def _files(self, folder: str | None, above: tuple[str, ...]) -> Iterator[tuple[str, str]]:
         if (
             not folder
             or folder in above
@@ -172,8 +179,11 @@ class Tree:
             or not os.path.isdir(self.disk.locate(folder))
         ):
             return
-        for name in sorted(filter(is_worth_reading, os.listdir(self.disk.locate(folder)))):
-            if name == "Icon\r" or name.endswith(TEMP_SUFFIX) or not self.has_usable_name(f"{folder}/{name}"):
+        for name in self._names_in(folder):
+            if is_placeholder(name):
+                self.leave(f"{folder}/{name}", f"{NOT_DOWNLOADED}; {DOWNLOAD_IT}, and import again")
+                continue
+            if not self.has_usable_name(f"{folder}/{name}"):
                 continue
             if not (path := self.real(f"{folder}/{name}")):
                 continue
@@ -181,7 +191,19 @@ class Tree:
                 self.leave(path, "an env file may hold secrets")
             elif os.path.isfile(self.disk.locate(path)):
                 yield name, path
-            yield from ((f"{name}/{inner}", real) for inner, real in self.files(path, (*above, folder)))
+            yield from ((f"{name}/{inner}", real) for inner, real in self._files(path, (*above, folder)))
+
+    def _names_in(self, folder: str) -> list[str]:
+        """Each name is in NFC, as git has it, where the disk takes that spelling too."""
+        full = self.disk.locate(folder)
+        listed = os.listdir(full)
+        names = []
+        for name in filter(is_worth_reading, listed):
+            usual = composed(name)
+            if usual != name and (usual in listed or not os.path.lexists(os.path.join(full, usual))):
+                usual = name
+            names.append(usual)
+        return sorted(names)
 
     def with_siblings(self, path: str) -> list[str]:
         """The harness also reads a file's `.jsonc` twin, and the whole folder of one that bears our name."""

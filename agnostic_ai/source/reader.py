@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,10 +11,21 @@ from agnostic_ai.base import inputs
 from agnostic_ai.base.approvals import REMEDY, Request
 from agnostic_ai.base.boundary import OUTSIDE, Boundary
 from agnostic_ai.base.errors import Findings, Problem, bad_input
+from agnostic_ai.base.file_names import (
+    DOWNLOAD_IT,
+    NOT_DOWNLOADED,
+    composed,
+    first_difference,
+    git_move,
+    is_placeholder,
+    placeholder_of,
+)
+from agnostic_ai.base.git_index import GitIndex
 from agnostic_ai.base.litter import is_litter
 from agnostic_ai.base.resources import resource
+from agnostic_ai.base.scripts import with_executable_bit, with_script_line_ends
 from agnostic_ai.base.spelling import some
-from agnostic_ai.base.workspace import Workspace
+from agnostic_ai.base.workspace import SOURCE, Workspace
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.model.globs import is_recordable_name
 from agnostic_ai.model.spec import Asset
@@ -29,11 +41,12 @@ class _File(NamedTuple):
 
 
 class SourceReader:
-    def __init__(self, workspace: Workspace, findings: Findings) -> None:
+    def __init__(self, workspace: Workspace, findings: Findings, *, asks_git: bool = True) -> None:
         self.workspace = workspace
         self.findings = findings
         self.builtins = resource("builtins")
         self.boundary = Boundary(workspace)
+        self.index = GitIndex(self.boundary.git, is_used=asks_git and not workspace.is_global)
         self.granted = [self.builtins.resolve()]  # All beneath these real paths may be read.
         self.named_folders: list[Path] = []  # `sources` names these folders elsewhere in the repository.
         self.visited: set[str] = set()
@@ -44,7 +57,11 @@ class SourceReader:
         return self.workspace.label(path)
 
     def exists(self, path: Path) -> bool:
-        return inputs.lexists(path)
+        if inputs.lexists(path):
+            return True
+        if inputs.lexists(placeholder := path.with_name(placeholder_of(path.name))):
+            self.refuse(str(placeholder), NOT_DOWNLOADED, DOWNLOAD_IT)
+        return False
 
     def check_inside(self, path: Path) -> None:
         """A link in a stranger's pull request must not copy a private file into an output."""
@@ -104,11 +121,41 @@ class SourceReader:
     def text(self, path: Path | str, label: str) -> str:
         return read_text(self.asset(path, label, MAX_SPEC_BYTES).data, label)
 
+    def copied(self, path: Path | str, label: str) -> Asset:
+        """A file that outputs are copies of, with the mode and line ends that it has in a checkout on Linux."""
+        asset = self.asset(path, label)
+        return Asset(label, with_script_line_ends(label, asset.data), self.mode_of(path, asset))
+
+    def mode_of(self, path: Path | str, asset: Asset) -> int:
+        """Where only git holds the executable bit, a file has the mode that git has, or will give it."""
+        shared = self.index.holds_modes and self._shared_path(Path(inputs.real_path(path)))
+        if not shared:
+            return asset.mode
+        if self.index.entry(shared):
+            return self.index.mode_of(shared, asset.data, asset.mode)
+        if self._is_source_ignored:
+            return asset.mode
+        if asset.data.startswith(b"#!"):
+            remedy = f'if it should be, run `git add --chmod=+x "{shared}"`'
+            self.findings.warnings.append(Problem("git will add this script as not executable", remedy, asset.file))
+        return with_executable_bit(asset.mode, False)
+
+    @cached_property
+    def _is_source_ignored(self) -> bool:
+        return bool(self.index.git.ignored([f"{SOURCE}/"]))
+
+    def _shared_path(self, path: Path) -> str | None:
+        """The path from the project root, if it is one that git may have."""
+        root = self.workspace.root
+        if not path.is_relative_to(root) or path.is_relative_to(self.workspace.local):
+            return None
+        return path.relative_to(root).as_posix()
+
     def assets(self, folder: Path) -> dict[str, Asset]:
         found, label = {}, self.label(folder)
         for name in self.files(folder):
             with self.findings.collecting():
-                found[name] = self.asset(os.path.join(folder, name), f"{label}/{name}")
+                found[name] = self.copied(os.path.join(folder, name), f"{label}/{name}")
         return found
 
     def files(self, folder: Path) -> list[str]:
@@ -120,8 +167,28 @@ class SourceReader:
                 entrance = real
                 if self.boundary.is_plain(folder, Path(real)) and Path(real) not in self.named_folders:
                     entrance = ""
-                return sorted(self._less_private(folder, list(self._walk(str(folder), "", (real,), entrance))))
+                names = self._less_private(folder, list(self._walk(str(folder), "", (real,), entrance)))
+                return sorted(self.spelled(folder, names))
         return []
+
+    def spelled(self, folder: Path, names: set[str]) -> Iterator[str]:
+        """The names as other checkouts have them, where the disk takes that spelling too."""
+        shared = self.index.ignores_case and self._shared_path(folder)
+        for name in names:
+            usual = composed(name)
+            if shared:
+                usual = "/".join(self.index.spelling(f"{shared}/{usual}").split("/")[shared.count("/") + 1 :])
+            if usual in names or not inputs.lexists(folder / usual):
+                yield name
+                continue
+            if composed(usual) != composed(name):
+                self._warn_of_rename(self.label(folder / usual), self.label(folder / composed(name)))
+            yield usual
+
+    def _warn_of_rename(self, old: str, new: str) -> None:
+        old, new = first_difference(old, new)
+        message = f"git still has this as {old}, and so do the outputs"
+        self.findings.warnings.append(Problem(message, f"to rename it, run `{git_move(old, new)}`", new))
 
     def _walk(self, folder: str, prefix: str, above: tuple[str, ...], entrance: str) -> Iterator[_File]:
         try:
@@ -145,9 +212,9 @@ class SourceReader:
             is_folder = entry.is_dir()
         if not is_recordable_name(entry.name):
             self.refuse(entry.path, "the name holds a control character or is not UTF-8", "rename it")
-        elif entry.name.startswith(".") and entry.name.endswith(".icloud"):
+        elif is_placeholder(entry.name):
             # To pass over the placeholder would remove the outputs of a spec that still exists.
-            self.refuse(entry.path, "iCloud has not downloaded this file", "choose Download Now for it in Finder")
+            self.refuse(entry.path, NOT_DOWNLOADED, DOWNLOAD_IT)
         elif not is_folder:
             yield _File(prefix + entry.name, real, entrance)
         elif real in above:

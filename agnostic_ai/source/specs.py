@@ -12,12 +12,13 @@ from typing import Any
 
 from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import Findings, InputError, Problem
+from agnostic_ai.base.file_names import composed, first_difference, stray_copies, with_composed_names
 from agnostic_ai.formats.markdown import fences
 from agnostic_ai.formats.markdown.blocks import without_header
 from agnostic_ai.formats.markdown.frontmatter import parse_markdown
 from agnostic_ai.formats.yaml.reader import parse_yaml
 from agnostic_ai.model.kinds import PROMPT_KINDS, Kind
-from agnostic_ai.model.spec import BUILTIN, LOCAL, ROUTING_FIELDS, Asset, Spec
+from agnostic_ai.model.spec import BUILTIN, LOCAL, PROJECT, ROUTING_FIELDS, Asset, Spec
 from agnostic_ai.registry import shipped_names
 from agnostic_ai.source.names import by_target, target_name
 from agnostic_ai.source.reader import SourceReader
@@ -34,6 +35,8 @@ def read_specs(reader: SourceReader, kind: Kind, folder: Path, layer: str) -> li
     if not files:
         return []
     label = reader.label(folder)
+    if layer in (PROJECT, LOCAL):
+        files = _without_copies(files, label, reader.findings)
     bundles = {}
     if kind.folder == "skills":
         bundles = _skill_bundles(files)
@@ -50,11 +53,13 @@ def read_specs(reader: SourceReader, kind: Kind, folder: Path, layer: str) -> li
         if name in bundles:
             home = posixpath.dirname(name)
         with reader.findings.collecting():
-            spec = _read_spec(reader, kind, os.path.join(folder, name), Spec(kind.folder, home, file, layer))
+            spec = _read_spec(reader, kind, os.path.join(folder, name), Spec(kind.folder, composed(home), file, layer))
             assets = {
                 other.removeprefix(f"{home}/"): _asset(reader, folder, label, other, layer)
                 for other in bundles.get(name, ())
             }
+            if "places" not in spec.fields:  # The files of a kept skill are tracked under the names that they have.
+                assets = with_composed_names(assets)
             specs.append(spec._replace(assets=assets, scope=_folder_scope(reader, kind, home)))
     return _named(specs, reader.findings)
 
@@ -69,6 +74,17 @@ def read_body(text: str, file: str, first_line: int, findings: Findings) -> str:
                 lines[index] = fences.opening(target_name(name, locate, findings) for name in marker.targets)
         text = "\n".join(lines)
     return without_header(text).strip("\n").rstrip()
+
+
+def _without_copies(files: list[str], label: str, findings: Findings) -> list[str]:
+    """A service that shares folders keeps both sides of a conflict, and the second must not become a spec."""
+    copies = stray_copies(files)
+    for copy, original in copies.items():
+        if original not in files:  # The whole folder of a skill is a copy.
+            copy = first_difference(copy, original)[0]
+        remedy = "take what you need from it and delete it, or give it a name of its own"
+        findings.warnings.append(Problem(f"not read: it looks like a copy of {original}", remedy, f"{label}/{copy}"))
+    return [name for name in files if name not in copies]
 
 
 def _is_spec_file(kind: Kind, name: str) -> bool:
@@ -99,7 +115,7 @@ def _skill_bundles(files: list[str]) -> dict[str, list[str]]:
 
 
 def _asset(reader: SourceReader, folder: Path, label: str, name: str, layer: str) -> Asset:
-    asset = reader.asset(os.path.join(folder, name), f"{label}/{name}")
+    asset = reader.copied(os.path.join(folder, name), f"{label}/{name}")
     if layer == BUILTIN:
         return asset._replace(mode=0o644)  # Installers do not keep modes.
     return asset
@@ -163,7 +179,7 @@ def _named(specs: list[Spec], findings: Findings) -> list[Spec]:
         default = stem
         if stems[stem.casefold()] > 1:
             default = spec.name.replace("/", "-")
-        name = (spec.fields.get("name") or default).strip()
+        name = composed(spec.fields.get("name") or default).strip()
         names_a_file = spec.kind in PROMPT_KINDS
         if names_a_file and re.search(r'[\x00-\x1f/\\:*?"<>|]|^\.|\.$|^$', name):
             remedy = "use letters, digits, `-`, `_` and inner dots"

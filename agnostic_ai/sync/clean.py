@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any, NamedTuple
 from agnostic_ai.base.errors import Findings, InputError
 from agnostic_ai.base.files import locked
 from agnostic_ai.base.git import GitError
+from agnostic_ai.base.litter import names_in, remove_folder
 from agnostic_ai.base.state_files import LEDGER, read_state
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.formats.address import ABSENT
@@ -24,6 +24,7 @@ from agnostic_ai.sync.desired.selection import Filters, Selection, select_target
 from agnostic_ai.sync.desired.wanted import Wanted, gather, is_unmanaged
 from agnostic_ai.sync.memory_index import remove_empty_index
 from agnostic_ai.sync.planning.apply import make_changes_or_stop, sweep
+from agnostic_ai.sync.planning.index_changes import forget_deleted
 from agnostic_ai.sync.planning.plan import Change, drops_comments
 from agnostic_ai.sync.planning.undo import former_value, reverted
 from agnostic_ai.sync.planning.verdicts import EDITED, GONE, LEFTOVER, UNPROVEN, SlotJudge, Verdict
@@ -62,6 +63,7 @@ def run_clean(workspace: Workspace, write: bool, force: bool) -> Cleaning:
         sweep(disk, ledger)
         backups = back_up(disk, {c.path: c.before for c in changes if c.before and c.needs_backup})
         make_changes_or_stop(disk, changes, (*ledger.kept_folders, disk.follow(str(workspace.source))))
+        forget_deleted(disk, changes)
         drop_abandoned_blocks(disk)
         if not kept and not stranded:
             _remove_spare_backups(workspace, ledger)
@@ -80,7 +82,9 @@ def _judge(workspace: Workspace) -> tuple[SlotJudge, list[str]]:
         disk = Disk(workspace, source.elsewhere)
         disk.claim_links(records.slots)
         selection = select_targets(workspace, source, records, Filters())
-        verdicts = SlotJudge(disk, records, gather(disk, records, source, selection), selection, manifest).verdicts()
+        wanted = gather(disk, records, source, selection)
+        records = records.renamed(wanted.renamed)
+        verdicts = SlotJudge(disk, records, wanted, selection, manifest).verdicts()
         records = records.with_proven(_shown_by_source(records, verdicts))
     except GitError:
         raise
@@ -229,7 +233,7 @@ def _remove_spare_backups(workspace: Workspace, ledger: Ledger) -> None:
             with suppress(OSError):  # The first folder that is not empty ends the loop.
                 copy.unlink()
                 for parent in copy.parents[: len(copy.parts) - len(folder.parts)]:
-                    parent.rmdir()
+                    remove_folder(parent)
 
 
 def _remove_state(disk: Disk, ledger: Ledger) -> None:
@@ -244,7 +248,7 @@ def _remove_state(disk: Disk, ledger: Ledger) -> None:
         (workspace.state / LEDGER).unlink(missing_ok=True)
     # `local/` keeps ignoring itself while it holds anything new, such as personal memory or a backup.
     ignore = workspace.local / ".gitignore"
-    if read_state(workspace, ignore) == b"*\n" and set(os.listdir(workspace.local)) - set(ledger.found_local) == {
+    if read_state(workspace, ignore) == b"*\n" and set(names_in(workspace.local)) - set(ledger.found_local) == {
         ignore.name
     }:
         ignore.unlink()
@@ -256,4 +260,4 @@ def _remove_state(disk: Disk, ledger: Ledger) -> None:
 
 def _remove_if_empty(folder: Path) -> None:
     with suppress(OSError):
-        folder.rmdir()
+        remove_folder(folder)

@@ -5,11 +5,11 @@ The index is no output: memory commands change it, and that is no drift. Sync on
 
 from __future__ import annotations
 
-import os
 from contextlib import suppress
 from pathlib import Path
 
 from agnostic_ai.base import inputs
+from agnostic_ai.base.litter import names_in, remove_folder
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.model.spec import Manifest
 from agnostic_ai.render.memory import INDEX
@@ -34,10 +34,10 @@ def missing_index(workspace: Workspace, manifest: Manifest) -> Path | None:
 def remove_empty_index(workspace: Workspace) -> None:
     """An index stays if it has a line, or if the store holds anything else."""
     path = _index(workspace)
-    if path and path.is_file() and not path.stat().st_size and os.listdir(path.parent) == [path.name]:
+    if path and path.is_file() and not path.stat().st_size and names_in(path.parent) == [path.name]:
         path.unlink()
         with suppress(OSError):  # A hook may have saved a fact just now.
-            path.parent.rmdir()
+            remove_folder(path.parent)
 
 
 def _index(workspace: Workspace) -> Path | None:

@@ -51,6 +51,7 @@ class Run(NamedTuple):
     skipped: frozenset[str]  # A check without a ledger cannot judge these ignored files.
     backups: dict[str, str] = {}
     untracked: tuple[str, ...] = ()  # `untrack` takes these out of the index.
+    made_executable: tuple[str, ...] = ()  # The run told git that these are executable.
     renderer: Renderer = render  # It holds this run's renders, for a second look after writing.
     load_warnings: tuple[Problem, ...] = ()  # The source had these warnings before the tree was looked at.
 
@@ -76,6 +77,7 @@ def run_sync(workspace: Workspace, options: Options) -> Run:
         from agnostic_ai.settings.cache_builder import refresh_cache
         from agnostic_ai.settings.installed import installed_hooks
         from agnostic_ai.sync.planning.apply import Overtaken, apply
+        from agnostic_ai.sync.planning.index_changes import update_index
 
         for _ in range(ATTEMPTS):
             run = prepare(workspace, source, options)
@@ -86,10 +88,11 @@ def run_sync(workspace: Workspace, options: Options) -> Run:
             except Overtaken as changed:
                 path = run.disk.label(str(changed))
                 continue
+            made_executable = update_index(run.disk, run.plan)
             _untrack(run)
             create_index(workspace, source.personal.manifest)
             refresh_cache(workspace, source, run.selection.own, installed_hooks(workspace, _builtin_hooks(run)))
-            return run._replace(backups=backups)
+            return run._replace(backups=backups, made_executable=tuple(made_executable))
         raise bad_input("another program keeps changing this file", "close it and run sync again", path)
 
 

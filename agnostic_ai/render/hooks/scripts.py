@@ -6,7 +6,9 @@ import posixpath
 import re
 import shlex
 
+from agnostic_ai.base.scripts import with_executable_bit
 from agnostic_ai.model.context import Context
+from agnostic_ai.model.outputs import FILE
 from agnostic_ai.model.spec import Asset
 from agnostic_ai.model.target import Hooks, Target
 from agnostic_ai.render.hooks.events import Inexpressible
@@ -31,6 +33,8 @@ def with_own_scripts(ctx: Context, target: Target, hooks: Hooks, command: str) -
         if folder is None:
             raise Inexpressible(f"{target.title} has no folder for hook scripts")
         copied.extend(_copy(ctx, target, scripts, found[1], folder))
+        if starts_program(command, found.start()):
+            _make_executable(ctx, f"{folder}/{found[1]}")
         if found[0].count('"') % 2:  # The match took one quote of a pair along.
             return f'"{folder}/{found[1]}'
         if quote_at(command, found.start()):
@@ -76,6 +80,12 @@ def needs_helper(name: str, data: bytes, other: str) -> bool:
     return bool(re.search(rf"(?<![\w-])(?:{'|'.join(words)})(?![\w-])".encode(), data))
 
 
+def _make_executable(ctx: Context, path: str) -> None:
+    """A hook that starts a script would fail without the bit, which a file that was added on Windows lacks."""
+    output = ctx.outputs[path, FILE]
+    ctx.outputs[output.key] = output._replace(mode=with_executable_bit(output.mode or 0o644, True))
+
+
 def _scripts_for(ctx: Context, target: Target) -> dict[str, Asset]:
     prefix = f"{target.name}/"
     own = {name.removeprefix(prefix): asset for name, asset in ctx.project.scripts.items() if name.startswith(prefix)}
@@ -87,7 +97,10 @@ def _copy(ctx: Context, target: Target, scripts: dict[str, Asset], first: str, f
     wanted = [first]
     for name in wanted:
         asset = scripts[name]
-        ctx.file([target], f"{folder}/{name}", asset.data, "hooks", [asset.file], asset.mode)
+        path, mode = f"{folder}/{name}", asset.mode
+        if earlier := ctx.outputs.get((path, FILE)):  # Another hook may start the script.
+            mode |= (earlier.mode or 0) & 0o111
+        ctx.file([target], path, asset.data, "hooks", [asset.file], mode)
         for other in scripts:
             is_twin = any(other.endswith(f"/{taken}") for taken in wanted)
             if other not in wanted and not is_twin and needs_helper(name, asset.data, other):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from agnostic_ai.base.file_names import composed
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.spec import INSTRUCTIONS, LOCAL, PROJECT, Spec
 from agnostic_ai.model.target import ON_REQUEST, Target
@@ -25,7 +26,7 @@ def file_to_read(ctx: Context, spec: Spec, readers: Sequence[Target]) -> str:
     is_own = spec.layer in (PROJECT, LOCAL) and spec.beneath is None
     is_inside = ctx.is_global or not spec.file.startswith(("/", "~", "../"))
     if is_plain and is_own and is_inside:
-        return spec.file
+        return composed(spec.file)
     first = ctx.deciders(readers)[0]
     name = spec.name if is_plain else f"{spec.name}.{first.name}"
     return f"{ctx.path(first, ON_REQUEST)}/{spec.kind}/{name}.md"
@@ -34,6 +35,6 @@ def file_to_read(ctx: Context, spec: Spec, readers: Sequence[Target]) -> str:
 def write_copy(ctx: Context, spec: Spec, readers: Sequence[Target]) -> None:
     """Write the file that a pointer names, unless that is the spec itself."""
     path = file_to_read(ctx, spec, readers)
-    if path != spec.file:
+    if path != composed(spec.file):
         text = ctx.header(readers) + body_for(ctx, spec, readers, report=False) + "\n"
         ctx.file(readers, path, text, INSTRUCTIONS, [spec.file])

@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable, Mapping
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import Findings, InputError, bad_input
-from agnostic_ai.base.files import naming
+from agnostic_ai.base.files import naming, read_bytes, write_atomic
+from agnostic_ai.base.git import Git
+from agnostic_ai.base.git_index import GitIndex
+from agnostic_ai.base.scripts import with_executable_bit
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.model.kinds import KINDS
 from agnostic_ai.model.spec import Asset
@@ -28,6 +34,17 @@ class _BoundedReader(SourceReader):
     def __init__(self, workspace: Workspace, findings: Findings) -> None:
         super().__init__(workspace, findings)
         self.granted.clear()
+        self.index = GitIndex(Git(workspace.root, is_another=True))
+
+    def mode_of(self, path: Path | str, asset: Asset) -> int:
+        if not self.index.holds_modes:
+            return asset.mode
+        inside = os.path.relpath(inputs.real_path(path), self.workspace.root).replace(os.sep, "/")
+        return self.index.mode_of(inside, asset.data, asset.mode)
+
+    def spelled(self, folder: Path, names: set[str]) -> Iterator[str]:
+        """The names stay as they are published, since the pack's digest is made of them."""
+        return iter(names)
 
     def require(self, subject: str, real: Path, reason: str, file: str) -> None:
         raise bad_input("this link leads out of the pack", "replace it with the files", file)
@@ -58,15 +75,37 @@ def read_tree(folder: Path, bounds: Path, only: Iterable[str] | None = None) -> 
     for path in only:
         with reader.findings.collecting():
             reader.check_inside(folder / path)
-            files[path] = reader.asset(folder / path, reader.label(folder / path))
+            files[path] = reader.copied(folder / path, reader.label(folder / path))
     files.pop(RECEIPT, None)
     return files, sorted({error.file for error in reader.findings.errors})
 
 
 def read_copy(folder: Path, pin: Pin) -> Files:
     if pin.layout == OWN:
-        return read_files(folder, pin.name)
-    return read_tree(folder, folder)[0]
+        files = read_files(folder, pin.name)
+    else:
+        files = read_tree(folder, folder)[0]
+    executable = executable_files(folder)
+    if executable is None:
+        return files
+    modes = {path: with_executable_bit(asset.mode, path in executable) for path, asset in files.items()}
+    return {path: asset._replace(mode=modes[path]) for path, asset in files.items()}
+
+
+def read_receipt(folder: Path) -> dict[str, Any] | None:
+    if inputs.is_link(folder / RECEIPT):
+        return None
+    try:
+        receipt = json.loads(read_bytes(folder / RECEIPT) or b"")
+    except (OSError, RecursionError, ValueError):
+        return None
+    return receipt if isinstance(receipt, dict) else None
+
+
+def executable_files(folder: Path) -> list[str] | None:
+    """The executable files of a copy, which the disk may not know. The receipt of an older copy does not list them."""
+    listed = (read_receipt(folder) or {}).get("executable")
+    return listed if isinstance(listed, list) else None
 
 
 def beneath(files: Files, folder: str) -> Files:
@@ -84,10 +123,12 @@ def digest_of(files: Files) -> str:
     return f"sha256:{hasher.hexdigest()}"
 
 
-def write_files(folder: Path, files: Files) -> None:
+def write_files(folder: Path, files: Files, receipt: Mapping[str, Any]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for path, asset in files.items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         with naming(folder / path):
             (folder / path).write_bytes(asset.data)
         (folder / path).chmod(0o755 if asset.mode & 0o100 else 0o644)
+    executable = sorted(path for path, asset in files.items() if asset.mode & 0o100)
+    write_atomic(folder / RECEIPT, json.dumps({**receipt, "executable": executable}).encode() + b"\n")

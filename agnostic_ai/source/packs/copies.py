@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import shutil
 from contextlib import suppress
@@ -10,9 +9,9 @@ from pathlib import Path
 
 from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import bad_input
-from agnostic_ai.base.files import read_bytes, write_atomic
+from agnostic_ai.base.files import write_atomic
 from agnostic_ai.base.workspace import Workspace
-from agnostic_ai.source.packs.content import RECEIPT, Files, digest_of, read_copy, write_files
+from agnostic_ai.source.packs.content import Files, digest_of, read_copy, read_receipt, write_files
 from agnostic_ai.source.packs.lock import OWN, Pin
 
 FORMAT = 1
@@ -31,7 +30,7 @@ def state_of(workspace: Workspace, pin: Pin) -> str:
     folder = folder_of(workspace, pin.name)
     if not inputs.is_dir(folder):
         return MISSING
-    receipt = _receipt(folder)
+    receipt = read_receipt(folder)
     # The copy may be from before the lock gave this name to a pack of another layout.
     copied = pin
     if receipt is not None:
@@ -67,9 +66,7 @@ def install(workspace: Workspace, pin: Pin, files: Files) -> None:
         write_atomic(folder.parent / ".gitignore", b"*\n")
     new = folder.with_name(f".{pin.name}.new")
     _delete(new)
-    write_files(new, files)
-    receipt = json.dumps({"format": FORMAT, "sha": pin.sha, "digest": digest_of(files), "layout": pin.layout})
-    write_atomic(new / RECEIPT, f"{receipt}\n".encode())
+    write_files(new, files, {"format": FORMAT, "sha": pin.sha, "digest": digest_of(files), "layout": pin.layout})
     _retire(folder)
     new.rename(folder)
 
@@ -96,11 +93,3 @@ def _delete(path: Path) -> None:
         shutil.rmtree(path)
     else:
         path.unlink(missing_ok=True)
-
-
-def _receipt(folder: Path) -> dict[str, str] | None:
-    try:
-        receipt = None if inputs.is_link(folder / RECEIPT) else json.loads(read_bytes(folder / RECEIPT) or b"")
-    except (OSError, RecursionError, ValueError):
-        return None
-    return receipt if isinstance(receipt, dict) else None

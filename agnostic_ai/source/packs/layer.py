@@ -8,9 +8,11 @@ from pathlib import Path
 
 from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import Findings
+from agnostic_ai.base.scripts import with_executable_bit
 from agnostic_ai.base.workspace import Workspace
+from agnostic_ai.model.spec import Asset
 from agnostic_ai.source.packs import copies
-from agnostic_ai.source.packs.content import Files, write_files
+from agnostic_ai.source.packs.content import Files, executable_files, write_files
 from agnostic_ai.source.packs.lock import Pin
 from agnostic_ai.source.reader import SourceReader
 
@@ -19,10 +21,16 @@ class PackReader(SourceReader):
     """Names a pack's files by their usual place, wherever they are, so that the outputs are the same."""
 
     def __init__(self, workspace: Workspace, findings: Findings, name: str, folder: Path) -> None:
-        super().__init__(workspace, findings)
+        super().__init__(workspace, findings, asks_git=False)
+        self.executable = executable_files(folder)
         self.name = name
         self.folder = folder
         self.granted = [folder.resolve()]
+
+    def mode_of(self, path: Path | str, asset: Asset) -> int:
+        if self.executable is None:
+            return asset.mode
+        return with_executable_bit(asset.mode, Path(path).relative_to(self.folder).as_posix() in self.executable)
 
     def label(self, path: Path) -> str:
         return self.workspace.label(self.workspace.source / "packs" / self.name / path.relative_to(self.folder))
@@ -34,7 +42,7 @@ def borrowed(files: Files) -> Iterator[Path]:
     import tempfile
 
     with tempfile.TemporaryDirectory(prefix="agnostic-ai-pack-") as temporary:
-        write_files(Path(temporary), files)
+        write_files(Path(temporary), files, {})
         yield Path(temporary)
 
 

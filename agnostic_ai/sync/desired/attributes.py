@@ -1,4 +1,4 @@
-"""The block in `.gitattributes`: how memory files merge, and which files a code host may fold away in a diff."""
+"""The block in `.gitattributes`: how memory files merge, which files a diff may fold away, and which keep LF."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
+from agnostic_ai.base.scripts import is_posix_script
 from agnostic_ai.formats.markdown.blocks import defuse
 from agnostic_ai.model.outputs import FILE, PATTERNS, Output
 from agnostic_ai.model.spec import Manifest
@@ -21,15 +22,24 @@ def attributes_block(
 ) -> list[Output]:
     """`files` are the team's outputs. `ignored` are those that our ignore block will list, and `listed` does now."""
     lines = merge_attributes(manifest)
+    outputs = [outputs[0] for outputs in files.values()]
+    generated = _generated_files(outputs) - ignored
+    scripts = {out.path for out in outputs if out.path in generated and is_posix_script(out.path, out.value)}
+    folded = set()
     if manifest.get("sync", "linguist-generated", default=True):
-        generated = _generated_files([outputs[0] for outputs in files.values()]) - ignored
-        generated -= _ignored_in_every_clone(disk, generated - listed)
-        # A space would end the pattern.
-        patterns = (re.sub(r"\\? ", "[[:space:]]", pattern) for pattern in path_patterns("", generated))
-        lines += [f"{pattern} linguist-generated" for pattern in patterns]
+        folded = generated
+    unseen = _ignored_in_every_clone(disk, (folded | scripts) - listed)
+    lines += _lines(folded - unseen, "linguist-generated")
+    lines += _lines(scripts - unseen, "text=auto eol=lf")
     if not lines:
         return []
     return [Output(ATTRIBUTES, PATTERNS, defuse("\n".join(lines)), "gitattributes", (), (manifest.file,))]
+
+
+def _lines(paths: Iterable[str], attributes: str) -> list[str]:
+    # A space would end the pattern.
+    patterns = (re.sub(r"\\? ", "[[:space:]]", pattern) for pattern in path_patterns("", paths))
+    return [f"{pattern} {attributes}" for pattern in patterns]
 
 
 def _generated_files(outputs: list[Output]) -> set[str]:

@@ -28,6 +28,7 @@ from agnostic_ai.sync.migration.takeover import Takeover
 from agnostic_ai.sync.state.disk import Disk
 from agnostic_ai.sync.state.documents import family, holds
 from agnostic_ai.sync.state.ledger import Key, Record
+from agnostic_ai.sync.state.letter_case import misspelled_outputs, renamed_outputs
 from agnostic_ai.sync.state.records import Records, from_main_checkout
 
 Files = dict[str, list[Output]]
@@ -43,7 +44,9 @@ class Wanted(NamedTuple):
     unmanaged: tuple[str, ...] = ()  # The manifest forbids these outputs.
     found: Mapping[Key, Record] = {}  # These slots are sync's to replace, though no record says so yet.
     superseded: frozenset[str] = frozenset()  # The block replaces the whole text of these files.
-    warnings: tuple[Problem, ...] = ()  # These are about what the Go program left.
+    warnings: tuple[Problem, ...] = ()  # These are about what the Go program left, and about names in git.
+    renamed: Mapping[str, str] = {}  # Each of these files is recorded under a name that differs only by case.
+    old_names: Mapping[str, str] = {}  # Sync renames each of these files, which the disk or git has by such a name.
 
 
 def is_unmanaged(manifest: Manifest, path: str) -> bool:
@@ -74,6 +77,7 @@ class _Gatherer:
         self.unmanaged: set[str] = set()
         self.followed: dict[str, str] = {}  # This has the real path of each output that a link moves.
         self.found: dict[Key, Record] = {}
+        self.renamed: dict[str, str] = {}
 
     def wanted(self) -> Wanted:
         facts = survey(
@@ -88,7 +92,15 @@ class _Gatherer:
         else:
             wanted = self.for_project(facts)
         wanted = wanted._replace(unmanaged=tuple(sorted(self.unmanaged)), found=self.found, superseded=self.superseded)
-        return wanted._replace(warnings=tuple(self.left_behind(wanted)))
+        old_names, warnings = misspelled_outputs(self.disk, self.records, wanted.files, self.renamed)
+        return wanted._replace(
+            warnings=(*self.left_behind(wanted), *warnings), renamed=self.renamed, old_names=old_names
+        )
+
+    def follow_renames(self, files: Files) -> None:
+        renamed = renamed_outputs(self.disk, self.records, files)
+        self.renamed |= renamed
+        self.records = self.records.renamed(renamed)
 
     def left_behind(self, wanted: Wanted) -> Iterator[Problem]:
         manifest = self.source.shared.manifest
@@ -140,6 +152,7 @@ class _Gatherer:
         return ignoring.personal_block(self.disk, paths, self.source.shared.manifest.file)
 
     def take_over(self, files: Files) -> None:
+        self.follow_renames(files)
         inherited = self.takeover.records_for(self.records, files, with_leftovers=True)
         copied = from_main_checkout(self.disk, self.records, self.listed)
         self.found = inherited | duplicate_hooks(self.takeover.traces, files, inherited) | copied
@@ -192,6 +205,7 @@ class _Gatherer:
             self.source.personal, facts._replace(committed=committed), self.shared_targets, self.personal_targets
         )
         mine = self.by_file(outputs.values())
+        self.follow_renames(shared | mine)
         users = [path for path, outs in mine.items() if path not in shared and self.has_user_content(outs)]
         public = committed | (set(users) - git.ignored(users))
         shared_outputs = [output for path, outs in shared.items() if path in committed for output in outs]

@@ -9,6 +9,7 @@ from contextlib import suppress
 from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.files import TEMP_SUFFIX, write_atomic
+from agnostic_ai.base.litter import remove_folder
 from agnostic_ai.base.state_files import LEDGER
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.model.outputs import FILE, LINK_MODE
@@ -18,6 +19,7 @@ from agnostic_ai.sync.state.backups import back_up, backups_folder
 from agnostic_ai.sync.state.disk import Disk
 from agnostic_ai.sync.state.documents import digest
 from agnostic_ai.sync.state.ledger import Ledger
+from agnostic_ai.sync.state.letter_case import rename_on_disk
 from agnostic_ai.sync.state.lockfile import LOCK
 from agnostic_ai.sync.state.records import Records
 from agnostic_ai.sync.state.written import WRITTEN, Written
@@ -40,6 +42,7 @@ def apply(disk: Disk, records: Records, plan: Plan) -> dict[str, str]:
     plan = plan._replace(ledger=plan.ledger._replace(spare_backups=(*plan.ledger.spare_backups, *spare)))
     if plan.changes:
         write_atomic(workspace.state / LEDGER, _intent(records, plan).dump(workspace), 0o600)
+    rename_on_disk(disk, plan.old_names)
     _make_all(disk, sorted(plan.changes, key=_order), plan.ledger.kept_folders)
     write_atomic(workspace.state / LEDGER, plan.ledger.dump(workspace), 0o600)
     written.save(plan.ledger, (verdict.output for verdict in plan.verdicts if verdict.output))
@@ -122,7 +125,7 @@ def _link(path: str, destination: str, label: str) -> None:
 def _prune(disk: Disk, folder: str, kept: tuple[str, ...]) -> None:
     with suppress(OSError):  # The first folder that is not empty ends the loop.
         while folder and folder not in kept and not os.path.samefile(disk.locate(folder), disk.workspace.root):
-            os.rmdir(disk.locate(folder))
+            remove_folder(disk.locate(folder))
             folder = os.path.dirname(folder)
 
 

@@ -2,11 +2,12 @@
 
 import os
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from agnostic_ai.base.errors import Findings
+from agnostic_ai.base.litter import is_empty
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.markdown.blocks import without_comment_header
 from agnostic_ai.formats.structured import comments_in
@@ -51,6 +52,8 @@ class Plan(NamedTuple):
     verdicts: list[Verdict]
     changes: list[Change]  # They overwrite edited and foreign slots, unless those are kept.
     ledger: Ledger  # This is the ledger once the changes are made.
+    index_modes: Mapping[str, bool] = {}  # Git must be told whether each of these files is executable.
+    old_names: Mapping[str, str] = {}  # Each of these files is renamed from a name that differs only by case.
 
     @property
     def conflicts(self) -> list[Verdict]:
@@ -69,7 +72,10 @@ def make_plan(judge: SlotJudge, verdicts: list[Verdict], keep_edits: bool = Fals
         lock = _lock_change(judge, _next_lock(judge, verdicts, acting), records)
         if lock:
             changes.append(lock)
-    return Plan(verdicts, changes, _next_ledger(judge, changes, undo_log))
+    written = {change.path for change in changes if change.after is not None}
+    modes = {path: is_executable for path, is_executable in judge.index_modes.items() if path in written}
+    old_names = {path: old for path, old in judge.wanted.old_names.items() if path in written}
+    return Plan(verdicts, changes, _next_ledger(judge, changes, undo_log), modes, old_names)
 
 
 def _changes(judge: SlotJudge, verdicts: list[Verdict], undo_log: UndoLog) -> list[Change]:
@@ -83,6 +89,8 @@ def _changes(judge: SlotJudge, verdicts: list[Verdict], undo_log: UndoLog) -> li
         if change.action == "create":
             with findings.collecting():
                 judge.disk.check_room(change.path, going)
+                if change.verdicts[0].slot != FILE:
+                    judge.disk.check_downloaded(change.path)
     findings.raise_errors()
     return changes
 
@@ -231,4 +239,4 @@ def _empty_folders(judge: SlotJudge, changes: list[Change]) -> list[str]:
         while folder and not os.path.isdir(judge.disk.locate(folder)):
             folder = os.path.dirname(folder)
         nearest.add(folder)
-    return [folder for folder in nearest if folder and not os.listdir(judge.disk.locate(folder))]
+    return [folder for folder in nearest if folder and is_empty(judge.disk.locate(folder))]

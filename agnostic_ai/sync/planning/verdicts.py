@@ -3,14 +3,15 @@
 import os
 import stat
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import Findings, InputError
+from agnostic_ai.base.scripts import with_script_line_ends
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.markdown.blocks import GENERATED
 from agnostic_ai.formats.meaning import MARKDOWN, SCRIPTS, extension
-from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, Output
+from agnostic_ai.model.outputs import BLOCK, FILE, LINK_MODE, PATTERNS, Output
 from agnostic_ai.model.spec import Manifest
 from agnostic_ai.source.manifest import GIT_EXCLUDE
 from agnostic_ai.sync.desired.own_memory import is_pointer
@@ -73,7 +74,7 @@ class SlotJudge:
         self.written = Written(disk.workspace)
         self.documents: dict[str, Document] = {}
         self.generated = {*wanted.files, *(path for path, _ in records.proven)}
-        self.records = records.narrowed_to(self.is_plausible).with_proven(wanted.found)
+        self.records = records.renamed(wanted.renamed).narrowed_to(self.is_plausible).with_proven(wanted.found)
 
     def is_plausible(self, key: Key) -> bool:
         """Whether sync could ever have written the slot."""
@@ -162,15 +163,26 @@ class SlotJudge:
     def found_in_place(self, verdict: Verdict, output: Output) -> Verdict:
         if verdict.key not in self.records.ledger.records and not self.is_marked_ours(verdict):
             verdict = verdict._replace(record=Record(adopted=True))
-        if self.has_wrong_mode(output):
+        if self.has_wrong_mode(output) or output.path in self.wanted.old_names or _has_crlf_in_script(verdict):
             return verdict._replace(state=STALE)
         return verdict._replace(state=FINE)
 
     def has_wrong_mode(self, output: Output) -> bool:
         found = self.disk.read(output.path)
-        if found is None or output.mode is None or os.name == "nt":
+        if found is None or output.mode is None:
             return False
-        return bool((found.mode ^ output.mode) & stat.S_IXUSR)
+        if self.disk.index.holds_modes:
+            return output.path in self.index_modes
+        return os.name != "nt" and bool((found.mode ^ output.mode) & stat.S_IXUSR)
+
+    @cached_property
+    def index_modes(self) -> dict[str, bool]:
+        """Where only git holds the executable bit, the team's outputs whose bit it must be told."""
+        if not self.disk.index.holds_modes:
+            return {}
+        outputs = [outputs[0] for outputs in self.wanted.files.values() if outputs[0].key in self.wanted.locked]
+        modes = {output.path: output.mode for output in outputs if output.mode and output.mode != LINK_MODE}
+        return self.disk.index.differing({path: bool(mode & stat.S_IXUSR) for path, mode in modes.items()})
 
     def is_marked_ours(self, verdict: Verdict) -> bool:
         """Whether anything but the ledger says that sync wrote the slot."""
@@ -214,27 +226,25 @@ class SlotJudge:
             is_real_path = self.disk.writable(path) == path
         except InputError:
             return False
-        return is_real_path and not is_unmanaged(self.manifest, path) and not self.is_renamed_by_case(path)
-
-    def is_renamed_by_case(self, path: str) -> bool:
-        """Where case does not count, the old name and the new are one file."""
-        other = self.disk.locate(path.swapcase())
-        if path in self.wanted.files or path == path.swapcase() or not inputs.exists(other):
-            return False
-        return any(path.casefold() == wanted.casefold() for wanted in self.wanted.files)
+        return is_real_path and not is_unmanaged(self.manifest, path)
 
     def without_doubts(self, verdicts: list[Verdict]) -> list[Verdict]:
         """Git is asked once, for all the slots that differ from everything that the ledger knows."""
         doubtful = sorted({verdict.path for verdict in verdicts if verdict.state == _IN_DOUBT})
         heads: Mapping[str, bytes] = {}
         if not self.disk.workspace.is_global:
-            heads = self.disk.git.committed(doubtful)
+            heads = self.disk.git.committed(self.name_in_head(path) for path in doubtful)
         settled = []
         for verdict in verdicts:
             if verdict.state == _IN_DOUBT:
-                verdict = self.settle(verdict, heads.get(verdict.path))
+                verdict = self.settle(verdict, heads.get(self.name_in_head(verdict.path)))
             settled.append(verdict)
         return settled
+
+    def name_in_head(self, path: str) -> str:
+        if path in self.wanted.old_names:
+            return self.disk.index.spelling(path)
+        return path
 
     def settle(self, verdict: Verdict, head: bytes | None) -> Verdict:
         """Settle a slot in doubt, given HEAD's copy of its file. The first row that fits decides.
@@ -285,6 +295,13 @@ class SlotJudge:
 
 def _has_markers(slot: str) -> bool:
     return family(slot) in (BLOCK, PATTERNS)
+
+
+def _has_crlf_in_script(verdict: Verdict) -> bool:
+    """CRLF is no edit, but it keeps a script from starting. A file that was the user's stays as it is."""
+    if verdict.slot != FILE or verdict.record.predates_sync or verdict.current == verdict.wanted:
+        return False
+    return bool(with_script_line_ends(verdict.path, verdict.current) == verdict.wanted)
 
 
 def _holds_same(verdict: Verdict, data: bytes) -> bool:

@@ -77,6 +77,8 @@ def _drift(run: Run, path: str, state: str, verdicts: list[Verdict]) -> Drift:
     if state == STALE and verdicts[0].is_from_head and run.disk.git.is_shallow:
         cause = "or edited by hand in a commit that this shallow clone lacks; `git fetch --unshallow` lets sync tell"
         return Drift(label, state, verdicts, cause, sync)
+    if state == STALE and path in run.plan.old_names:
+        return Drift(label, state, verdicts, f"still named {run.disk.label(run.plan.old_names[path])}", sync)
     if state == STALE and holds(verdicts[0].current, verdicts[0].wanted):
         return Drift(label, state, verdicts, "its executable bit or line ends differ from the source's", sync)
     if state == LEFTOVER:

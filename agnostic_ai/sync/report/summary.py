@@ -40,6 +40,8 @@ def as_json(run: Run, with_diffs: bool) -> Json:
         report["writes"] = [_drift_json(drift, with_diffs) for drift in find_drift(run)]
     else:
         _add_changes(report, run, with_diffs)
+    if run.made_executable:
+        report["made_executable"] = run.made_executable
     for action, paths in (("skip", unchanged(run)), ("ignored", run.skipped), ("unmanaged", run.wanted.unmanaged)):
         report["skipped"] += [_left_json(run, path, action) for path in sorted(paths)]
     for note, way_on in run.failures:

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from agnostic_ai.base.boundary import Boundary
-from agnostic_ai.base.files import TEMP_SUFFIX, write_atomic
+from agnostic_ai.base.files import write_atomic
+from agnostic_ai.base.litter import is_litter
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.model.outputs import OnDisk
 from agnostic_ai.sync.state.disk import Disk
@@ -60,7 +61,7 @@ def list_backups(workspace: Workspace) -> list[Backup]:
 
 
 def _copies_in(folder: Path) -> list[Path]:
-    paths = (Path(top, name) for top, _, names in os.walk(folder) for name in names if not name.endswith(TEMP_SUFFIX))
+    paths = (Path(top, name) for top, _, names in os.walk(folder) for name in names if not is_litter(name))
     return sorted(path for path in paths if path.is_file() and not path.is_symlink())
 
 

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.file_names import DOWNLOAD_IT, NOT_DOWNLOADED, placeholder_of
 from agnostic_ai.base.git import Git
+from agnostic_ai.base.git_index import GitIndex
+from agnostic_ai.base.litter import names_in
 from agnostic_ai.base.workspace import MANIFEST_NAMES, Workspace, enters_git
 from agnostic_ai.model.outputs import LINK_MODE, OnDisk
 from agnostic_ai.source.manifest import GIT_EXCLUDE
@@ -21,6 +24,7 @@ class Disk:
     def __init__(self, workspace: Workspace, sources: Iterable[str] = ()) -> None:
         self.workspace = workspace
         self.git = Git(workspace.root)
+        self.index = GitIndex(self.git, is_used=not workspace.is_global)
         self._root = _posix(inputs.real_path(workspace.root)).rstrip("/") + "/"
         source, state = (_posix(inputs.real_path(folder)) for folder in (workspace.source, workspace.state))
         self._no_source = (f"{state}/context/", *(f"{source}/{name}/" for name in GO_STATE_FILES))
@@ -120,6 +124,8 @@ class Disk:
             # On Windows a junction is no link, so only `realpath` sees through it.
             if os.path.dirname(folder) == folder or os.name == "nt":
                 real = inputs.real_path(self.locate(folder))
+                if os.path.normcase(real) == os.path.normcase(self.locate(folder)):
+                    real = self.locate(folder)  # Windows answers in the disk's case, which would hide a rename.
             else:
                 real = os.path.join(self._root, self.follow(folder))
             self._folders[folder] = _posix(real).rstrip("/") + "/"
@@ -185,6 +191,12 @@ class Disk:
             return None
         return OnDisk(*found)
 
+    def check_downloaded(self, path: str) -> None:
+        """Stop if a file that seems absent is in iCloud, since a new one would be in conflict with it."""
+        folder, name = os.path.split(self.locate(path))
+        if os.path.lexists(os.path.join(folder, placeholder_of(name))):
+            raise bad_input(NOT_DOWNLOADED, DOWNLOAD_IT, self.label(path))
+
     def check_room(self, path: str, going: set[str]) -> None:
         """Stop if something that is not being removed stands where this new file or its folders must go."""
         if link := self.own_link_at(path):
@@ -193,7 +205,7 @@ class Disk:
             return
         full = self.locate(path)
         if os.path.lexists(full):
-            inside = [os.path.join(top, name) for top, _, names in os.walk(full) for name in names]
+            inside = list(_files_in(full))
             if not inside or not {self.follow(file) for file in inside} <= going:
                 raise bad_input("sync must write a file here, but this is not one", "move it away", self.label(path))
             return
@@ -206,6 +218,12 @@ class Disk:
             folder = os.path.dirname(folder)
         if going.isdisjoint(passed):
             self._roomy.update(passed, [folder])
+
+
+def _files_in(top: str) -> Iterator[str]:
+    """The files that would keep the folder from being removed."""
+    for folder, folders, _ in os.walk(top):
+        yield from (os.path.join(folder, name) for name in names_in(folder) if name not in folders)
 
 
 def _posix(path: str) -> str:

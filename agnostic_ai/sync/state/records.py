@@ -39,6 +39,25 @@ class Records(NamedTuple):
         ledger = self.ledger._replace(records=records, displaced=displaced, originals=originals)
         return self._replace(ledger=ledger, slots=_by_path(self.lock.owned.union(records)))
 
+    def renamed(self, old_names: Mapping[str, str]) -> "Records":
+        """With all that is recorded under each old name under the new one."""
+        if not old_names:
+            return self
+        new_names = {old: new for new, old in old_names.items()}
+
+        def moved(key: Key) -> Key:
+            return new_names.get(key[0], key[0]), key[1]
+
+        lock = self.lock._replace(
+            owned=frozenset(map(moved, self.lock.owned)), adopted=frozenset(map(moved, self.lock.adopted))
+        )
+        ledger = self.ledger._replace(
+            records={moved(key): record for key, record in self.ledger.records.items()},
+            displaced={moved(key): value for key, value in self.ledger.displaced.items()},
+            originals={new_names.get(path, path): value for path, value in self.ledger.originals.items()},
+        )
+        return self._replace(lock=lock, ledger=ledger, slots=_by_path(lock.owned.union(ledger.records)))
+
     def with_locked(self, keys: Iterable[Key]) -> "Records":
         lock = self.lock._replace(owned=self.lock.owned.union(keys))
         return self._replace(lock=lock, slots=_by_path(lock.owned.union(self.ledger.records)))
