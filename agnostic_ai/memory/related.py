@@ -54,7 +54,8 @@ class Graph:
         vault = find_vault(stores)
         self._wiki = Wiki(vault) if vault else None
         self._add_facts_and_pages()
-        self._add_entries()
+        for scope, holder in stores.with_roles.items():
+            self._add_entries(scope, holder)
         self._add_pointers()
 
     def find(self, typed: str) -> list[Node]:
@@ -144,21 +145,24 @@ class Graph:
             if name not in (CONTENTS, LOG):
                 yield Node("page", name, self._wiki.vault.folder / name, 1, page.summary or page.title), page
 
-    def _add_entries(self) -> None:
-        entries = read_entries(self.stores)
+    def _add_entries(self, scope: str, holder: Stores) -> None:
+        """Where the project and the home have one entry, its id means the project's."""
+        entries, nodes = read_entries(holder), {}
         for entry in entries:
             mark = "[SUPERSEDED] " if entry.superseded_by else ""
-            self._by_name[entry.id] = Node("entry", entry.id, entry.path, entry.line, mark + entry.text)
+            nodes[entry.id] = Node("entry", entry.id, entry.path, entry.line, mark + entry.text)
         for entry in entries:
-            if new := self._by_name.get(entry.superseded_by):
-                self._tie(new, SUPERSESSION, self._by_name[entry.id])
-        for path in role_paths(self.stores):
-            for note in read_notes(self.stores, path):
-                name = f"{note.role}:{note.line}"
-                self._by_name[name] = Node("note", name, path, note.line, note.text)
-        for node in self._by_name.values():
+            if new := nodes.get(entry.superseded_by):
+                self._tie(new, SUPERSESSION, nodes[entry.id])
+        prefix = "global/" if scope == "global" else ""
+        for path in role_paths(holder):
+            for note in read_notes(holder, path):
+                name = f"{prefix}{note.role}:{note.line}"
+                nodes[name] = Node("note", name, path, note.line, note.text)
+        for node in nodes.values():
             if "." in node.summary or "/" in node.summary or "[[" in node.summary:
-                self._tie_text(node, parse_page(node.path.name, node.summary), names_files=True)
+                self._tie_text(node, parse_page(node.path.name, node.summary), names_files=scope != "global")
+        self._by_name = nodes | self._by_name
 
     def _add_pointers(self) -> None:
         """Every fact has a line, so only a line that points elsewhere says something."""
@@ -171,7 +175,7 @@ class Graph:
     def _tie_text(self, node: Node, page: Page, *, names_files: bool) -> None:
         for target in self._targets(node, page, page.links):
             self._tie(node, LINK, target)
-        if not names_files:  # A fact for all projects does not mean this project's files.
+        if not names_files:  # A text for all projects does not mean this project's files.
             return
         linked = {link.target for link in page.links}
         for written in self._files.named_in(page.body):

@@ -69,7 +69,7 @@ def _repairs(stores: Stores, finding: MemoryFinding) -> Iterator[Proposal]:
     if _is_index_fault(finding):
         return
     if repeat:
-        yield _about_repeat(repeat, problem.message)
+        yield _about_repeat(repeat, problem.message, scope)
     elif isinstance(subject, Fact) and code == "expired" and not subject.is_pinned:
         yield _about(subject, "forget", problem.message)
     elif isinstance(subject, Fact) and code == "missing-file":  # The file may be in another repository.
@@ -77,21 +77,22 @@ def _repairs(stores: Stores, finding: MemoryFinding) -> Iterator[Proposal]:
     elif isinstance(subject, Path) and code in ("secret", "invisible"):
         yield Proposal(text, reason="take it out of the file", action="clean", scope=scope, name=problem.file)
     elif isinstance(subject, Path) and code == "long-notes":
-        yield Proposal(text, reason="move the oldest notes to the entries", action="trim", role=subject.stem)
+        reason = "move the oldest notes to the entries"
+        yield Proposal(text, reason=reason, action="trim", scope=scope, role=subject.stem)
     elif code == "over-budget" and scope == "project" and (demotions := list(_demotions(stores))):
         yield from demotions
     else:
         yield Proposal(text, reason=problem.remedy, action="remind", scope=scope)
 
 
-def _about_repeat(repeat: Repeat[Any], reason: str) -> Proposal:
+def _about_repeat(repeat: Repeat[Any], reason: str, scope: str) -> Proposal:
     """Likeness alone is no reason to delete: two texts of one shape may be about different things."""
     if isinstance(repeat.subject, Fact):
         proposal = _about(repeat.subject, "forget", reason)
         proposal = proposal._replace(other_name=repeat.other.key, other_text=repeat.other.body)
     else:
         entry = repeat.subject
-        proposal = Proposal(entry.text, reason=reason, action="retire", name=entry.id)
+        proposal = Proposal(entry.text, reason=reason, action="retire", scope=scope, name=entry.id)
         proposal = proposal._replace(other_name=repeat.other.id, other_text=repeat.other.text)
     if repeat.can_go:
         return proposal

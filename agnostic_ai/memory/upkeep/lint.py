@@ -79,9 +79,11 @@ class _Linter:
         yield from self.of_shared_room()
         facts = [fact for scope in self.scopes for fact in read_facts(self.stores, scope) if fact.path in self.texts]
         yield from filterfalse(_is_silenced_by_its_fact, self.of_facts(facts))
+        for scope, holder in self.stores.with_roles.items():
+            if scope in self.scopes:
+                yield from self.of_roles(scope, holder)
+                yield from self.of_entries(scope, holder)
         if "project" in self.scopes:
-            yield from self.of_roles()
-            yield from self.of_entries()
             yield from self.of_vault()
 
     def of_files(self, scope: str) -> Iterator[MemoryFinding]:
@@ -183,18 +185,18 @@ class _Linter:
             found = self.finding(repeat.code, message, "merge them, or forget one", fact.scope, fact, fact.body_line)
             yield found._replace(repeat=repeat)
 
-    def of_roles(self) -> Iterator[MemoryFinding]:
-        for path in role_paths(self.stores):
+    def of_roles(self, scope: str, holder: Stores) -> Iterator[MemoryFinding]:
+        for path in role_paths(holder):
             if (size := len(self.texts.get(path, "").rstrip("\n").split("\n"))) > MAX_LINES:
                 message, remedy = (
                     f"{size} lines, over the limit of {MAX_LINES}",
                     "the next `memory note` moves the oldest",
                 )
-                yield self.finding("long-notes", message, remedy, "project", path, MAX_LINES + 1)
+                yield self.finding("long-notes", message, remedy, scope, path, MAX_LINES + 1)
 
-    def of_entries(self) -> Iterator[MemoryFinding]:
+    def of_entries(self, scope: str, holder: Stores) -> Iterator[MemoryFinding]:
         roles: dict[Path, Counter[str]] = defaultdict(Counter)
-        for path in entry_paths(self.stores):
+        for path in entry_paths(holder):
             # Two branches that store the same text give it the same id, so it is one entry.
             parsed = parse_entries(self.texts.get(path, ""), path)
             live = list({entry.id: entry for entry in parsed if not entry.superseded_by}.values())
@@ -204,12 +206,12 @@ class _Linter:
                 entry = repeat.subject
                 message = f"{repeat.relation} line {repeat.other.line}"
                 remedy = f"if it no longer holds, run `agnostic-ai memory supersede {entry.id}`"
-                yield self.finding(repeat.code, message, remedy, "project", entry, entry.line)._replace(repeat=repeat)
+                yield self.finding(repeat.code, message, remedy, scope, entry, entry.line)._replace(repeat=repeat)
         for folder, sizes in roles.items():
             if name := catch_alls.outgrown(sizes, needs_vague_name=True):
                 message = f"this category {catch_alls.share(name, sizes, 'entries')}"
                 remedy = "store new entries in categories that name their topics"
-                yield self.finding(catch_alls.CODE, message, remedy, "project", folder / name)
+                yield self.finding(catch_alls.CODE, message, remedy, scope, folder / name)
 
     def of_vault(self) -> Iterator[MemoryFinding]:
         yield from (MemoryFinding(code, problem) for code, problem in vault_findings(self.stores))

@@ -55,13 +55,19 @@ def accept_edited(stores: Stores, proposal: Proposal, text: str) -> ReviewOutcom
         expires = "" if fact.is_expired else None  # New words for an expired fact make it hold again.
         result = f"updated {update_fact(stores, fact, text=text, expires=expires).name}"
     elif proposal.action in ("retire", "compare"):
-        old = find_live_entry(stores, proposal.name)
-        [(entry, _)] = store_entries(stores, old.role, old.category, [NewEntry(text, "", old.tags, old.id)])
+        holder = _holder(stores, proposal)
+        old = find_live_entry(holder, proposal.name)
+        [(entry, _)] = store_entries(holder, old.role, old.category, [NewEntry(text, "", old.tags, old.id)])
         result = f"{entry.id} supersedes {old.id}"
     else:
         raise bad_input(f"{proposal.id} has no text to edit", "accept or dismiss it")
     inbox.settle(stores, [proposal], "accepted")
     return ReviewOutcome(proposal, result)
+
+
+def _holder(stores: Stores, proposal: Proposal) -> Stores:
+    """The stores with the notes or entries that a repair is about."""
+    return stores.with_roles.get(proposal.scope, stores)
 
 
 def _compares_facts(proposal: Proposal) -> bool:
@@ -75,8 +81,8 @@ def _apply(stores: Stores, batch: list[Proposal]) -> str:
         store_entries(stores, first.role, first.category, drafts)
         return f"stored in {first.role}/{first.category}"
     if first.action == "trim":  # Adding no notes brings the file back to its limit.
-        drafts = []
-    if first.action in ("note", "trim"):
+        return f"updated {stores.workspace.label(add_notes(_holder(stores, first), first.role, []).path)}"
+    if first.action == "note":
         return f"updated {stores.workspace.label(add_notes(stores, first.role, drafts).path)}"
     if first.action not in _ACTIONS or first.scope not in SCOPES:
         file = stores.workspace.label(stores.personal / "inbox" / f"{first.id}.md")
@@ -168,9 +174,10 @@ def _demote(stores: Stores, proposal: Proposal) -> str:
 
 
 def _retire(stores: Stores, proposal: Proposal) -> str:
+    holder = _holder(stores, proposal)
     if proposal.other_name:
-        find_live_entry(stores, proposal.other_name)  # The entry that would stay must still be there.
-    retire_entry(stores, find_live_entry(stores, proposal.name))
+        find_live_entry(holder, proposal.other_name)  # The entry that would stay must still be there.
+    retire_entry(holder, find_live_entry(holder, proposal.name))
     return f"retired {proposal.name}"
 
 
