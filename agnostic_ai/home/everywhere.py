@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-
 from agnostic_ai.base.errors import InputError, Problem
-from agnostic_ai.base.known_projects import MARKER, history_in, read_record
-from agnostic_ai.base.workspace import home_workspace
-from agnostic_ai.home.projects import Project, projects_from
+from agnostic_ai.home.projects import projects_elsewhere, projects_from
 from agnostic_ai.memory.search.documents import SearchedFile, list_documents
 from agnostic_ai.memory.search.hits import Hit
 from agnostic_ai.memory.search.keywords import Within
 from agnostic_ai.memory.search.searcher import Searcher
 from agnostic_ai.memory.search.updating import Progress
-from agnostic_ai.memory.settling import MIRRORS
 from agnostic_ai.memory.stores import Stores, home_stores
 from agnostic_ai.memory.vault.folder import find_vault
 
@@ -24,7 +19,7 @@ class SearcherOfAll(Searcher):
         own_index = home._replace(personal=home.personal / "all-projects")
         super().__init__(own_index, semantic=semantic, may_download=may_download, progress=progress)
         projects = projects_from(here)
-        self.projects = [*projects, *_elsewhere(projects)]
+        self.projects = [*projects, *projects_elsewhere(projects)]
         self.owners: dict[str, str] = {}  # Each file has its project's name, which is empty for the home's files.
         self.documents()  # This finds the warnings, which are shown before the search.
 
@@ -46,16 +41,3 @@ class SearcherOfAll(Searcher):
     def search(self, query: str, within: Within, limit: int) -> list[Hit]:
         hits = super().search(query, within, limit)
         return [hit._replace(details=hit.details | {"project": self.owners[str(hit.path)] or None}) for hit in hits]
-
-
-def _elsewhere(projects: list[Project]) -> list[Project]:
-    """The projects that only another machine has, as `home sync` brought their memory."""
-    here = {history_in(project.stores.personal) for project in projects if not project.record}
-    here |= {project.record.history for project in projects if project.record}
-    found = []
-    for marker in sorted((home_workspace().source / MIRRORS).glob(f"*/{MARKER}")):
-        if marker.parent.name not in here:
-            with suppress(InputError):
-                name = str(read_record(marker).get("name") or marker.parent.name[:10])
-                found.append(Project(name, home_stores()._replace(personal=marker.parent)))
-    return found

@@ -16,9 +16,18 @@ from agnostic_ai.memory.stores import Stores
 from agnostic_ai.sessions import handoffs
 from agnostic_ai.sessions.clock import seconds_of
 from agnostic_ai.sessions.handing_off import file_bytes
-from agnostic_ai.sessions.handoffs import DIGITS, FOLDER, Handoff
+from agnostic_ai.sessions.handoffs import DIGITS, FINISHED, FOLDER, Handoff
 
 _NAME = re.compile(r"(?P<time>\d{8}T\d{6}Z)-(?P<count>\d{6})-(?P<branch>[\w-]{1,80})-(?P<digest>[0-9a-f]{12})\.md")
+
+
+def unfinished_in_mirror(mirror: Stores) -> list[Handoff]:
+    """Each branch's newest handoff, if it is open, with the most recent first."""
+    newest: dict[str, Handoff] = {}
+    for path in sorted((mirror.personal / FOLDER).glob("*.md"), reverse=True):
+        if _NAME.fullmatch(path.name) and (handoff := handoffs.read_handoff(mirror, path)):
+            newest.setdefault(handoff.branch, handoff)
+    return [handoff for handoff in newest.values() if handoff.status != FINISHED]
 
 
 class TravellingHandoffs:

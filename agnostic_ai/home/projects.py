@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from agnostic_ai.base import known_projects as known
 from agnostic_ai.base.boundary import Boundary
+from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.known_projects import KnownProject
 from agnostic_ai.base.workspace import home_workspace, project_at
+from agnostic_ai.memory.settling import MIRRORS
 from agnostic_ai.memory.stores import Stores, home_stores
 
 
@@ -58,3 +61,16 @@ def projects_from(here: Stores) -> list[Project]:
     projects = {project.stores.personal: project for project in all_projects()}
     current = projects.pop(here.personal, Project(here.workspace.root.name, here))
     return [current._replace(stores=here), *projects.values()]
+
+
+def projects_elsewhere(projects: list[Project]) -> list[Project]:
+    """The projects that only another machine has. Each one's store is its mirror, as `home sync` brought it."""
+    here = {known.history_in(project.stores.personal) for project in projects if not project.record}
+    here |= {project.record.history for project in projects if project.record}
+    found = []
+    for marker in sorted((home_workspace().source / MIRRORS).glob(f"*/{known.MARKER}")):
+        if marker.parent.name not in here:
+            with suppress(InputError):
+                name = str(known.read_record(marker).get("name") or marker.parent.name[:10])
+                found.append(Project(name, home_stores()._replace(personal=marker.parent)))
+    return found
