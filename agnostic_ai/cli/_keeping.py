@@ -20,7 +20,7 @@ def run_keeping(run: Callable[[argparse.Namespace], int], args: argparse.Namespa
             tell(report)
     if not outbox.may_keep(arguments):
         return run(args)
-    stdin = _copy_of_stdin(arguments)
+    stdin = _copy_of_stdin(args, arguments)
     try:
         return run(args)
     except OSError as error:
@@ -40,9 +40,9 @@ def _is_handoff(arguments: list[str]) -> bool:
     return arguments[:2] == ["handoff", "write"]
 
 
-def _copy_of_stdin(arguments: list[str]) -> bytes:
+def _copy_of_stdin(args: argparse.Namespace, arguments: list[str]) -> bytes:
     """Read the text that the command is about to read, and leave it there for the command."""
-    takes_input = "-" in arguments or _is_handoff(arguments)
+    takes_input = "-" in arguments or (_is_handoff(arguments) and args.text is None)
     if not takes_input or sys.stdin is None or sys.stdin.isatty():
         return b""
     data = sys.stdin.buffer.read(outbox.MAX_INPUT)
@@ -51,20 +51,14 @@ def _copy_of_stdin(arguments: list[str]) -> bytes:
 
 
 def _kept(arguments: list[str], stdin: bytes, refused: Path) -> outbox.Kept:
-    from agnostic_ai.sessions.checkout import current_branch, head_of
-
-    git = Git(Path.cwd())
-    return outbox.Kept(arguments, _text_to_keep(arguments, stdin), str(refused), current_branch(git), head_of(git))
-
-
-def _text_to_keep(arguments: list[str], stdin: bytes) -> str:
     """The other commands refuse a secret before they write. A handoff has it taken out."""
     from agnostic_ai.base.secrets import redact
+    from agnostic_ai.sessions.checkout import current_branch, head_of
 
-    text = read_text(stdin, "stdin")
+    git, text = Git(Path.cwd()), read_text(stdin, "stdin")
     if _is_handoff(arguments):
-        return redact(text)
-    return text
+        arguments, text = list(map(redact, arguments)), redact(text)
+    return outbox.Kept(arguments, text, str(refused), current_branch(git), head_of(git))
 
 
 def _report(args: argparse.Namespace, arguments: list[str], refused: Path, record: Path) -> None:

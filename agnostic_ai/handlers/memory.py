@@ -18,6 +18,7 @@ from agnostic_ai.memory.briefing import WHOLE, briefing
 from agnostic_ai.memory.facts.index import INDEX
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.upkeep.inbox import import_mark
+from agnostic_ai.memory.vault.folder import find_vault
 
 EVENT = "session-start"
 BUILTIN = "memory"
@@ -46,9 +47,12 @@ def handle(event: Event) -> Reply:
 
 
 def _how_to_open(event: Event, stores: Stores) -> Iterator[str]:
+    if event.dialect.get("reads_outside", True):
+        return
+    vault = find_vault(stores)
     has_private_facts = any((folder / INDEX).is_file() for folder in (stores.personal_facts, stores.global_facts))
-    if has_private_facts and not event.dialect.get("reads_outside", True):
-        yield "Your file tool cannot read personal or all-project facts. Open one with `agnostic-ai memory show FILE`."
+    if has_private_facts or (vault and not vault.is_shared):
+        yield "Your file tool cannot read personal or all-project memory. Open it with `agnostic-ai memory show FILE`."
 
 
 def _unmoved_memories(event: Event, stores: Stores, room: int) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """The MCP server. It reads only what search covers, and writes only to the review queue."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,7 +16,7 @@ from agnostic_ai.memory.facts.index import INDEX, pointers, read_index
 from agnostic_ai.memory.facts.recalls import record_recalls
 from agnostic_ai.memory.facts.store import find_fact, parse_fact, read_facts
 from agnostic_ai.memory.layers import LayerName
-from agnostic_ai.memory.search.documents import list_documents, read_document
+from agnostic_ai.memory.search.documents import named_document, read_document
 from agnostic_ai.memory.search.searcher import DEFAULT_LIMIT, Searcher, checked_within
 from agnostic_ai.memory.stores import Stores, open_stores
 from agnostic_ai.memory.upkeep import inbox
@@ -98,14 +97,12 @@ def _stores() -> Iterator[Stores]:
 
 
 def _file(stores: Stores, asked: str) -> str:
-    documents = list_documents(stores, find_vault(stores))
-    paths = (os.path.normpath(folder / asked) for folder in (stores.workspace.root, *stores.scopes.values()))
-    document = next((documents[path] for path in paths if path in documents), None)
+    document = named_document(stores, find_vault(stores), asked)
     if document is None and ("/" in asked or "\\" in asked):
         raise bad_input(f"`{asked}` is not a file of the memory", "give a path that `search` returned")
-    document = document or documents[str(find_fact(stores, asked).path)]
-    text, path = read_document(document.path), Path(document.path)
-    if document.layer.shape != "fact" or path.name == INDEX:
+    path = Path(document.path) if document else find_fact(stores, asked).path
+    text = read_document(str(path))
+    if (document and document.layer.shape != "fact") or path.name == INDEX:
         return text
     record_recalls(stores, [path])
     return parse_fact(text, path).mark + text

@@ -21,10 +21,18 @@ _SCOPED_REVIEW_POINTER = "- Before you review a change in `{}/`, read `{}`."
 _POINTERS = {_FOLDER_POINTER: 2, _GLOB_POINTER: 1, _REQUEST_POINTER: 1, _REVIEW_POINTER: 1, _SCOPED_REVIEW_POINTER: 2}
 _QUIET_BRIDGE = "**@{}** <!-- In bold, so that {}, which reads that file by itself, does not load it twice. -->"
 _PLACEHOLDER = "This project's rules load from `{}/`."
-_ROLE_NOTES = (
-    "Your notes from earlier sessions are in `{}/roles/{}.md` at the project root: read them first, if the file "
-    'exists. Add a lesson with `agnostic-ai memory note {} "TEXT"`, and find older ones with '
+_ROLE_LESSONS = (
+    'Add a lesson with `agnostic-ai memory note {} "TEXT"`, and find older ones with '
     '`agnostic-ai memory search --role {} "WORDS"`.'
+)
+_ROLE_NOTES = (
+    "Your notes from earlier sessions are in `{}/roles/{}.md` at the project root, and at the same path in the home "
+    "folder. Read them first: `agnostic-ai memory show --role {}` prints both. " + _ROLE_LESSONS
+)
+# 1.0.0 wrote this paragraph, and import still meets it.
+_PROJECT_ROLE_NOTES = (
+    "Your notes from earlier sessions are in `{}/roles/{}.md` at the project root: read them first, if the file "
+    "exists. " + _ROLE_LESSONS
 )
 
 
@@ -120,15 +128,15 @@ def split_stated_globs(description: str) -> tuple[str, list[str]]:
 
 
 def role_notes(store: str, role: str) -> str:
-    return _ROLE_NOTES.format(store, role, role, role)
+    return _ROLE_NOTES.format(store, role, role, role, role)
 
 
 def split_role_notes(body: str) -> tuple[str, str | None]:
     """An agent's prompt without the paragraph about its role, and that role."""
-    found = re.search(rf"(?m)\n*^{_pattern(_ROLE_NOTES)}\Z", body)
-    if found is None:
-        return body, None
-    return body[: found.start()], found[2]
+    for template in (_ROLE_NOTES, _PROJECT_ROLE_NOTES):
+        if found := re.search(rf"(?m)\n*^{_pattern(template)}\Z", body):
+            return body[: found.start()], found[2]
+    return body, None
 
 
 def _quoted(globs: Sequence[str]) -> str:

@@ -14,11 +14,12 @@ from agnostic_ai.render.permissions import rules_for
 
 OUTBOX_HOOK = "agnostic-ai hook outbox"
 _RECALL = ("memory search", "memory show")
+_RESUME = ("handoff resume", "handoff board", "handoff list", "switch --print", "switch --list", "memory show")
 _COMMANDS = {
     "memory": (*_RECALL, "memory list", "memory related", "memory path", "memory lint", "memory health"),
-    "vault": (*_RECALL, "vault path", "vault links"),
-    "handoff": ("handoff resume", "handoff board", "handoff list", "handoff write", "handoff done", "memory search"),
-    "handoff-hook": ("handoff resume", "handoff board", "handoff list"),
+    "vault": (*_RECALL, "vault path", "vault links", "vault index"),
+    "handoff": (*_RESUME, "handoff write", "handoff done", "memory search"),
+    "handoff-hook": _RESUME,
     "archive": ("memory search", "archive list", "archive show"),
     "workflow": ("gate pass", "gate reset", "gate status"),
 }

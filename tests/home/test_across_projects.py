@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -69,3 +70,54 @@ def test_global_notes_and_entries_show_in_every_project(shop, project, home):
     [hit] = hits(shop, "driver", "--role", "reviewer")
     assert (hit["text"], hit["scope"]) == ("Upgrade the driver", "global")
     project.run("memory", "lint")
+
+
+def test_the_board_has_a_project_that_only_another_machine_has(tmp_path, shop):
+    desk, laptop, _ = two_machines(tmp_path)
+    shop.git("switch", "-qc", "finished")
+    desk.hand_off("Old work", project=shop)
+    desk.run("handoff", "done", project=shop)
+    shop.git("switch", "-q", "main")
+    desk.hand_off("Round to even", project=shop)
+    desk.hand_off("Work in both places")
+    desk.sync()
+    laptop.sync()
+    rows = laptop.run("handoff", "board", "--all", "--json").json["branches"]
+    found = [(row["project"], row["sections"]["Goal"], row["resume"] is None) for row in rows]
+    assert found == [("laptop app", ["Work in both places"], False), ("shop", ["Round to even"], True)]
+    assert "not on this machine" in laptop.run("handoff", "board", "--all").out
+
+
+def test_a_roles_agent_is_shown_the_global_notes_too(project):
+    project.spec("agents/checker.md", "---\ndescription: Checks\nrole: reviewer\n---\nCheck.\n")
+    project.sync()
+    command = re.search("`agnostic-ai (memory show .*?)`", project.read(".claude/agents/checker.md"))[1].split()
+    assert "no notes" in project.run(*command).out
+    project.run("memory", "note", "reviewer", "Ask for a rollback test", "--global")
+    project.run("memory", "note", "reviewer", "Check the changelog")
+    assert re.search("(?s)changelog.*rollback", project.run(*command).out)
+    assert "rollback" not in project.run(*command, "--project").out
+
+
+def test_global_entries_and_notes_are_linted_and_mended_in_the_home(project, home):
+    for text in ("use pnpm, not npm", "use npm, not pnpm"):
+        project.run("memory", "store", "dev", "tools", text, "--global")
+    home.spec("memory/roles/dev.md", "# dev\n\n" + "".join(f"- note {number}\n" for number in range(90)))
+    findings = project.run("memory", "lint", "--json", status=1).json["findings"]
+    assert {(each["code"], each["scope"]) for each in findings} == {("long-notes", "global"), ("similar", "global")}
+    project.run("memory", "lint", "--project", "--strict")
+    project.run("memory", "consolidate")
+    project.run("memory", "review", "--accept", "all")
+    assert [hit["text"] for hit in hits(project, "pnpm")] == ["use npm, not pnpm"]
+    assert len(home.read(".agnostic-ai/memory/roles/dev.md").splitlines()) == 80
+    assert not project.has(".agnostic-ai/memory")
+
+
+def test_related_walks_global_entries_and_notes(project):
+    project.write("src/app.py", "")
+    project.run("memory", "add", "Pin every driver", "--name", "drivers", "--global")
+    old = project.run("memory", "store", "dev", "db", "See [[drivers]], src/app.py", "--global", "--json").json
+    new = project.run("memory", "supersede", old["entry"]["id"], "Drivers float", "--json").json
+    project.run("memory", "note", "dev", "Read [[drivers]]", "--global")
+    related = project.run("memory", "related", "drivers", "--json").json["related"]
+    assert {row["name"] for row in related} == {old["entry"]["id"], new["entry"]["id"], "global/dev:3"}

@@ -182,3 +182,16 @@ def test_the_quick_frontmatter_reader_agrees_with_yaml(name, kind):
 @given(st.text("ab[]\\()", min_size=1), st.from_regex(r"a[a ()%<>]{0,5}\.md", fullmatch=True), st.text("a[]():"))
 def test_an_index_line_reads_back(title, target, hook):
     assert parse_pointer(pointer_line(title, target, hook))[1:] == (title, target, hook)
+
+
+def test_show_prints_any_file_of_the_memory_and_no_other(project, home):
+    project.run("vault", "init", "--global")
+    page = home.spec("vault/wiki/queue.md", "# Queue\n\nPAGE_BODY\n")
+    handoff = project.run("handoff", "write", "--json", "--text", "## Goal\nHANDOFF_BODY").json["path"]
+    for name in ("queue", "wiki/queue.md", page, "~/.agnostic-ai/vault/wiki/queue.md"):
+        assert "PAGE_BODY" in project.run("memory", "show", name).out
+    assert "HANDOFF_BODY" in project.run("memory", "show", handoff, "--json").json["files"][0]["text"]
+    project.write("notes.md", "OTHER\n")
+    for name in ("notes.md", project / "notes.md", "../../notes.md", ""):
+        project.run("memory", "show", name, status=2)
+    project.run("memory", "show", status=2)

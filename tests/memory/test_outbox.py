@@ -92,9 +92,14 @@ def test_a_session_that_started_in_a_subfolder_keeps_its_writes_there(linked):
     assert linked.has(".agnostic-ai/memory/brief.md")
 
 
-def test_a_handoff_is_kept_without_its_secret_and_stays_with_its_branch(linked, project):
+@pytest.mark.parametrize("is_argument", [False, True])
+def test_a_handoff_is_kept_without_its_secret_and_stays_with_its_branch(linked, project, is_argument):
+    text = f"## Goal\nShip with {SECRET}\n"
     with sandbox(linked.root):
-        linked.run("handoff", "write", stdin=f"## Goal\nShip with {SECRET}\n")
+        if is_argument:
+            linked.run("handoff", "write", "--text", text)
+        else:
+            linked.run("handoff", "write", stdin=text)
     assert SECRET not in records(linked)[0].read_text()
     linked.git("switch", "-qc", "later")
     board = project.run("handoff", "board").out

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from support import REPO
 
 ALL = "claude, codex, gemini, opencode"
 BUILTINS = "builtins: [memory, handoff, workflow]\n"
@@ -102,3 +103,13 @@ def test_claudes_own_memory_reaches_another_harness_until_it_is_imported(project
     assert "CLAUDE_NOTE" not in start("claude")
     project.run("memory", "import", "claude", "--accept")
     assert "has saved these notes" not in start("codex")
+
+
+def test_each_command_that_a_builtin_names_is_granted_or_saves(project, home):
+    saving = ("memory add", "memory promote", "memory demote", "vault init")
+    for folder in sorted((REPO / "builtins").iterdir()):
+        texts = "".join(path.read_text("utf-8") for path in folder.rglob("*.md"))
+        home.spec("agnostic-ai.yaml", f"targets: [claude]\nbuiltins: [{folder.name}]\n")
+        granted = rules(project, "--global")
+        named = set(re.findall(r"agnostic-ai ([a-z]+ [a-z]+)", texts))
+        assert [words for words in named if words not in saving and words not in granted] == []

@@ -1,4 +1,4 @@
-"""Save a handoff from Markdown on stdin, update the resume board and add to the project log.
+"""Save a handoff, given as Markdown, then update the resume board and add to the project log.
 
 sections, any of them: Goal, Acceptance, Done, In progress, Next steps, Open decisions, Gotchas, Verify
 
@@ -9,6 +9,7 @@ example:
 from __future__ import annotations
 
 import argparse
+import os
 import re
 import sys
 
@@ -31,17 +32,19 @@ OWN_STAMP = r"\A(# .*\n+)?tool: .* \| head: \S*\n"  # the header of a note writt
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--text", metavar="MARKDOWN", help="the handoff itself; by default it is read from stdin")
     add_tool_flag(parser)
     parser.add_argument("--pivot", nargs="?", const="", metavar="WHY", help="record a change of direction")
     add_json_flag(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    given = _from_stdin()
+    given = _given_text(args.text)
     body, pivot = redact(given), args.pivot and one_line(redact(visible(args.pivot)))
     sections = split_sections(body)
     if not sections:
-        raise bad_input("the handoff is empty", f"give Markdown on stdin, under headings such as `## {KNOWN[0]}`")
+        remedy = f"give Markdown on stdin or with --text, under headings such as `## {KNOWN[0]}`"
+        raise bad_input("the handoff is empty", remedy)
     stores = open_stores()
     handoff, entry = write(stores, body, redact(tool_name(args.tool)), pivot)
     _add_to_daily_note(stores, handoff)
@@ -69,8 +72,12 @@ def _add_to_daily_note(stores: Stores, handoff: Handoff) -> None:
         warn(f"the vault's note for today has no line for this handoff: {error}")
 
 
-def _from_stdin() -> str:
-    data = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read(MAX_BYTES + 1)
+def _given_text(argument: str | None) -> str:
+    data = b""
+    if argument is not None:
+        data = os.fsencode(argument)
+    elif sys.stdin is not None and not sys.stdin.isatty():
+        data = sys.stdin.buffer.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise bad_input("the handoff is over 1 MiB", "sum up, and name the files that hold the rest")
-    return re.sub(OWN_STAMP, r"\1", visible(read_text(data, "stdin")).strip()).strip()
+    return re.sub(OWN_STAMP, r"\1", visible(read_text(data, "the handoff")).strip()).strip()

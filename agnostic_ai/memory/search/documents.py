@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from pathlib import Path
 from typing import NamedTuple
 
 from agnostic_ai.base.errors import InputError
@@ -33,6 +35,19 @@ def list_documents(stores: Stores, vault: Vault | None) -> dict[str, SearchedFil
                 changed = max(status.st_mtime, status.st_ctime)
                 documents[path] = SearchedFile(path, layer, stamp, changed, scope, role, category)
     return documents
+
+
+def named_document(stores: Stores, vault: Vault | None, typed: str) -> SearchedFile | None:
+    """The file that a hit's path, a link in an index, or a path in the vault names. No other file can be read so."""
+    documents = list_documents(stores, vault)
+    folders = [Path.cwd(), stores.workspace.root, *stores.scopes.values()]
+    if vault:
+        folders.append(vault.folder)
+    for folder in folders:
+        path = os.path.normpath(folder / os.path.expanduser(typed))
+        if document := documents.get(path) or documents.get(os.path.realpath(path)):
+            return document
+    return None
 
 
 def read_document(path: str) -> str:
