@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from agnostic_ai.base.errors import Findings
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.outputs import NOTE, WARNING, Note, Rendered, Survey
+from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import BUILTIN, Project
 from agnostic_ai.model.target import At, Target
 from agnostic_ai.render.agents import render_agents
@@ -14,6 +15,7 @@ from agnostic_ai.render.bundles import render_bundles
 from agnostic_ai.render.commands import render_commands
 from agnostic_ai.render.environments import render_environments
 from agnostic_ai.render.grants import render_grants
+from agnostic_ai.render.home_rules import with_rules_in_start_hook
 from agnostic_ai.render.hooks.entries import render_hooks
 from agnostic_ai.render.ignore import render_ignore
 from agnostic_ai.render.instructions.writing import render_instructions
@@ -31,6 +33,7 @@ _PLACE_OPTIONS = (
 def render(
     project: Project, survey: Survey, shared_targets: Sequence[Target], personal_targets: Sequence[Target] = ()
 ) -> Rendered:
+    project = with_rules_in_start_hook(project, Paths(project.manifest, survey), [*shared_targets, *personal_targets])
     ctx, findings = Context(with_roles(project), survey, shared_targets, personal_targets), Findings()
     # Other steps may ask for a hook, so hooks come after them. Where two steps write one entry, the later wins.
     for step in (

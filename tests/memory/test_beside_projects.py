@@ -37,12 +37,15 @@ def test_doctor_outside_a_project_shows_the_global_set_up(folder):
     assert folder.tree() == {}
 
 
-def test_doctor_gives_the_cost_of_a_builtin_that_is_on_twice(folder, project):
-    project.manifest("claude", BUILTINS)
+def test_doctor_gives_the_cost_of_a_builtin_that_is_on_twice_where_no_hook_prevents_it(home, project):
+    home.spec("agnostic-ai.yaml", f"targets: [claude, zed]\n{BUILTINS}\n")
+    project.manifest("claude, zed", BUILTINS)
+    project.sync("--global")
     project.sync()
     findings = project.run("doctor", "--json", status=None).json["findings"]
     [finding] = [each for each in findings if "twice" in each["message"]]
     assert (finding["level"], finding["tokens"] > 0) == ("note", True)
+    assert finding["targets"] == ["zed"]
     assert "`builtins`" in finding["remedy"]
 
 

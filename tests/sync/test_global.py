@@ -21,7 +21,7 @@ def test_everything_arrives_in_the_moved_folders(project, home, tmp_path, monkey
     before = project.tree()
     project.sync("--global")
     entries = ["CLAUDE_CONFIG_DIR/CLAUDE.md", "CODEX_HOME/AGENTS.md", "GEMINI_CLI_HOME/.gemini/GEMINI.md"]
-    for marker in ("RULE-ONE", "RULE-TWO", "memory/MEMORY.md` at"):
+    for marker in ("RULE-ONE", "RULE-TWO", "`shared-memory` skill"):
         assert moved.holding(marker) == [*entries, "XDG_CONFIG_HOME/opencode/AGENTS.md"]
     assert len(moved.holding("AGENT-TEXT")) == 4
     assert moved.has("CLAUDE_CONFIG_DIR/skills/s/SKILL.md")
@@ -62,3 +62,31 @@ def test_the_index_arrives_once_with_the_builtin_on_in_both(project, home, proje
     project.sync("--global")
     commands = hook_commands([folder.data(".codex/hooks.json") for folder in (home, project)])
     assert "".join(project.shell(command, {"cwd": str(project.root)}).out for command in commands).count("FACT") == 1
+
+
+@pytest.mark.parametrize("project_builtins", ["[]", "[memory]", "[vault]", "[memory, vault]"])
+def test_a_builtins_rule_arrives_once_with_the_builtin_on_in_both(project, home, project_builtins):
+    home.spec("agnostic-ai.yaml", "targets: [codex, zed]\nbuiltins: [memory, vault]\n")
+    project.manifest("codex", f"builtins: {project_builtins}")
+    project.spec("AGNOSTIC_AI.md", "Hello\n")
+    project.sync()
+    project.sync("--global")
+    texts = [project.read("AGENTS.md"), home.read(".codex/AGENTS.md")]
+    texts += [project.shell(command, {}).out for command in hook_commands(home.data(".codex/hooks.json"))]
+    for words in ("Propose each fact", "Never load it whole"):
+        assert "".join(texts).count(words) == 1
+        assert home.holding(words) == [".config/zed/AGENTS.md"]  # Zed has no hooks.
+
+
+def test_a_clone_that_is_not_synced_gets_the_rule_from_the_home(project, home):
+    project.manifest("codex", "builtins: [memory]")
+    project.sync("--global")
+    replies = [project.shell(command, {}).out for command in hook_commands(home.data(".codex/hooks.json"))]
+    assert "".join(replies).count("Propose each fact") == 1
+
+
+def test_the_users_own_version_of_a_builtins_rule_stays_in_the_file(project, home):
+    home.spec("rules/shared-memory-policy.md", "MY-POLICY\n")
+    project.sync("--global")
+    assert "MY-POLICY" in home.read(".codex/AGENTS.md")
+    assert not home.holding("hook rules")
