@@ -11,6 +11,7 @@ from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.files import read_bytes, write_atomic
 from agnostic_ai.base.git import Git
+from agnostic_ai.base.histories import git_at, has_commit, history_of
 from agnostic_ai.base.workspace import home_workspace
 
 FORMAT = 1
@@ -19,7 +20,7 @@ MARKER = "project.json"  # A store in the home names its project's history in th
 
 class KnownProject(NamedTuple):
     root: Path  # This is the project's folder in the main checkout.
-    history: str = ""  # It is empty for a project with no commits, and for a shallow clone.
+    history: str = ""  # It is empty if the project has nothing by which another machine could know it.
     store: str = ""  # This names the personal store in the home. It is empty if the checkout holds the store.
     repository: int = 0  # The inode of the git folder shows when another repository has taken the project's path.
 
@@ -95,36 +96,6 @@ def repository_of(root: Path) -> int:
     return inputs.inode(folder)
 
 
-def _git(root: Path) -> Git:
-    """In a git hook, git's variables name one repository, and must not answer for every project."""
-    return Git(root, is_another=True)
-
-
-def history_of(root: Path) -> str:
-    """The repository's first commit and the project's folder in it, which all clones share. It may be empty."""
-    git = _git(root)
-    if git.top is None or git.is_shallow or not git.has_commits:
-        return ""
-    first = git.run("rev-list", "--first-parent", "--max-parents=0", "HEAD", "--").decode().strip()
-    if not git.prefix:
-        return first
-    return f"{first}-{crc32(os.fsencode(git.prefix)):08x}"
-
-
-def current_history(project: KnownProject) -> str:
-    """The recorded history holds while a branch has it, so that checking out an orphan branch changes nothing."""
-    git, first = _git(project.root), project.history.partition("-")[0]
-    if has_commit(git, first) and git.run("for-each-ref", "--count=1", "--contains", first):
-        return project.history
-    return history_of(project.root)
-
-
-def has_commit(git: Git, commit: str) -> bool:
-    if not re.fullmatch(r"[0-9a-f]{40,64}", commit):
-        return False
-    return bool(git.run("rev-parse", "--quiet", "--verify", f"{commit}^{{commit}}"))
-
-
 def history_in(store: Path) -> str:
     return str(read_record(store / MARKER).get("history", ""))
 
@@ -166,7 +137,7 @@ def _was_left_by(store: Path, root: Path) -> bool:
         return False
     text = (read_bytes(store / "handoffs" / names[-1]) or b"").decode(errors="replace")
     header = dict(re.findall(r"""(?m)^(head|worktree): ["']?(.*?)["']?$""", text.partition("\n---\n")[0]))
-    worktree, git = header.get("worktree", ""), _git(root)
+    worktree, git = header.get("worktree", ""), git_at(root)
     if not worktree or inputs.exists(worktree) or not f"{worktree}/".endswith(f"/{git.prefix}"):
         return False
     return has_commit(git, header.get("head", ""))

@@ -11,18 +11,21 @@ from pathlib import Path
 
 from agnostic_ai.base.files import locked, write_atomic
 from agnostic_ai.base.git import Git
+from agnostic_ai.base.histories import MIRRORS
 from agnostic_ai.base.known_projects import MARKER, read_record, record_bytes
 from agnostic_ai.formats.markdown.blocks import MARKDOWN
+from agnostic_ai.home import pointers
 from agnostic_ai.home.folders import Folder
 from agnostic_ai.home.handoffs import TravellingHandoffs
 from agnostic_ai.home.merging import merge
 from agnostic_ai.home.outgoing import outgoing
 from agnostic_ai.home.projects import Project
 from agnostic_ai.home.repository import Repository
-from agnostic_ai.home.tree import File, Reasons, Tree, beneath, changed, of_lines, of_text
+from agnostic_ai.home.tree import File, Reasons, Tree, beneath, changed, of_text
+from agnostic_ai.home.vaults import OutsideVault
 from agnostic_ai.memory.conversations import BOOKMARK
 from agnostic_ai.memory.facts import index
-from agnostic_ai.memory.settling import CARRIED, MIRRORS
+from agnostic_ai.memory.settling import CARRIED
 from agnostic_ai.sessions.board import BOARD
 from agnostic_ai.sessions.checkout import current_branch
 from agnostic_ai.sessions.handing_off import refresh_board
@@ -34,7 +37,11 @@ ARCHIVE = ("archive",)
 class Exchange:
     """`parts` are the store's files and folders that take part. Each set of parts has a base of its own."""
 
-    def __init__(self, repository: Repository, project: Project, history: str, parts: tuple[str, ...]) -> None:
+    def __init__(
+        self, repository: Repository, project: Project, history: str, parts: tuple[str, ...], vaults: list[OutsideVault]
+    ) -> None:
+        """`vaults` are the carried ones that the store's index may point into."""
+        self.name, self.vaults = project.name, vaults
         self.repository, self.project, self.stores, self.parts = repository, project, project.stores, parts
         self.history, self.prefix = history, f"{MIRRORS}/{history}/"
         self.folder = Folder(self.stores.personal, self.prefix, partial(self.stores.keep_copy, "personal"))
@@ -104,7 +111,7 @@ class Exchange:
         """The file without what is true of this machine alone. None if nothing else is left."""
         inner = name.removeprefix(self.prefix)
         if inner == f"memory/{index.INDEX}":
-            return _with_lines(file, [self._portable_line(line) for line in file.lines])
+            return pointers.portable(file, self.stores.personal_facts, self._places)
         if inner.startswith("archive/"):
             return of_text(re.sub(rf"\n*^{BOOKMARK}.*$", "", file.text, flags=re.MULTILINE))
         if inner != BOARD:
@@ -118,33 +125,16 @@ class Exchange:
 
     def _stored(self, name: str, file: File) -> File:
         if name == f"{self.prefix}memory/{index.INDEX}":
-            return _with_lines(file, [self._local_line(line) for line in file.lines])
+            return pointers.local(file, self._places, partial(self.stores.link_target, "personal"))
         return file
 
     @property
     def _places(self) -> dict[str, Path]:
-        """A line that points into one of these folders travels with the word in place of the folder."""
-        places = {"$HOME_SOURCE/": Path(os.path.realpath(self.repository.home.source))}
+        places = {f"$HOME_SOURCE/{vault.prefix}": vault.folder for vault in self.vaults}
+        places["$HOME_SOURCE/"] = Path(os.path.realpath(self.repository.home.source))
         if self.project.record:
             places["$PROJECT/"] = self.stores.workspace.root
         return places
-
-    def _portable_line(self, line: str) -> str:
-        pointer = index.parse_pointer(line)
-        if pointer and (pointer.target.startswith("../") or os.path.isabs(pointer.target)):
-            path = Path(os.path.normpath(self.stores.personal_facts / pointer.target))
-            for word, folder in self._places.items():
-                if path.is_relative_to(folder):
-                    return index.pointer_line(pointer.title, word + path.relative_to(folder).as_posix(), pointer.hook)
-        return line
-
-    def _local_line(self, line: str) -> str:
-        pointer = index.parse_pointer(line)
-        for word, folder in self._places.items():
-            if pointer and pointer.target.startswith(word):
-                target = self.stores.link_target("personal", folder / pointer.target.removeprefix(word))
-                return index.pointer_line(pointer.title, target, pointer.hook)
-        return line
 
     def _record(self) -> dict[str, str]:
         path = self.stores.personal / CARRIED
@@ -172,9 +162,3 @@ class Exchange:
         if self.prefix + MARKER in home and record.get(self.parts[0]) != commit:
             fields = record | {"history": self.history, self.parts[0]: commit}
             write_atomic(self.stores.personal_folder() / CARRIED, record_bytes(**fields), 0o600, durable=True)
-
-
-def _with_lines(file: File, lines: list[str]) -> File:
-    if lines == file.lines:
-        return file
-    return of_lines(lines)

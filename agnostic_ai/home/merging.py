@@ -22,7 +22,7 @@ _FACT = re.compile(rf"{_STORE}memory/(?!(?i:readme)\.md)[^/]+\.md")
 _MARKER = re.compile(r"projects/[^/]+/project\.json")  # Each machine may have its own name for a project.
 _HANDOFF = re.compile(r"projects/[^/]+/handoffs/.*")
 _CONVERSATION = re.compile(r"projects/[^/]+/archive/.*")
-_LIST = re.compile(r"memory/(roles|entries)/.*|vault/(log\.md|index\.md|daily/.*)|projects/[^/]+/BOARD\.md")
+_LIST = re.compile(rf"memory/(roles|entries)/.*|{_STORE}vault/(log\.md|index\.md|daily/.*)|projects/[^/]+/BOARD\.md")
 _CHECKED = re.compile(r"(?m)^ *checked: .*\n")
 
 

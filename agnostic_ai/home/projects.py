@@ -9,9 +9,9 @@ from typing import NamedTuple
 from agnostic_ai.base import known_projects as known
 from agnostic_ai.base.boundary import Boundary
 from agnostic_ai.base.errors import InputError
+from agnostic_ai.base.histories import history_of, mirrors_folder
 from agnostic_ai.base.known_projects import KnownProject
 from agnostic_ai.base.workspace import home_workspace, project_at
-from agnostic_ai.memory.settling import MIRRORS
 from agnostic_ai.memory.stores import Stores, home_stores
 
 
@@ -24,7 +24,7 @@ class Project(NamedTuple):
         """Ask git again, since a history can be rewritten. `records` saves a new answer."""
         if self.record is None:
             return known.history_in(self.stores.personal)
-        history = known.current_history(self.record)
+        history = history_of(self.record.root, self.record.history)
         if records and history and history != self.record.history:
             known.remember(self.record._replace(history=history))
         return history
@@ -68,7 +68,7 @@ def projects_elsewhere(projects: list[Project]) -> list[Project]:
     here = {known.history_in(project.stores.personal) for project in projects if not project.record}
     here |= {project.record.history for project in projects if project.record}
     found = []
-    for marker in sorted((home_workspace().source / MIRRORS).glob(f"*/{known.MARKER}")):
+    for marker in sorted(mirrors_folder().glob(f"*/{known.MARKER}")):
         if marker.parent.name not in here:
             with suppress(InputError):
                 name = str(known.read_record(marker).get("name") or marker.parent.name[:10])

@@ -11,7 +11,7 @@ from functools import cached_property
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.files import locked
 from agnostic_ai.base.git import Git, GitError, is_worktree
-from agnostic_ai.base.known_projects import has_commit
+from agnostic_ai.base.histories import has_commit
 from agnostic_ai.base.workspace import home_workspace
 from agnostic_ai.home.tree import File, Tree, may_travel
 

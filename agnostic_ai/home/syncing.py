@@ -5,24 +5,30 @@ from __future__ import annotations
 import os
 import re
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from agnostic_ai.base.errors import InputError, Problem
 from agnostic_ai.base.files import locked
-from agnostic_ai.base.git import Git, GitError
-from agnostic_ai.base.known_projects import record_bytes
+from agnostic_ai.base.git import GitError
+from agnostic_ai.base.histories import BY_REMOTE, MIRRORS, by_remote
+from agnostic_ai.base.known_projects import KnownProject, record_bytes
 from agnostic_ai.base.workspace import SOURCE
+from agnostic_ai.home import pointers
 from agnostic_ai.home.exchange import ARCHIVE, FACTS_AND_HANDOFFS, Exchange
 from agnostic_ai.home.folders import Folder
 from agnostic_ai.home.layout import FORMAT_FILE, GLOBAL_INDEX, check_format, check_is_home
 from agnostic_ai.home.merging import CONFLICTS, merge
 from agnostic_ai.home.outgoing import outgoing
 from agnostic_ai.home.projects import Project, all_projects
+from agnostic_ai.home.remotes import with_remotes
 from agnostic_ai.home.repository import Repository
-from agnostic_ai.home.tree import File, Reasons, Tree, changed, of_lines
-from agnostic_ai.memory.facts import index
-from agnostic_ai.memory.settling import MIRRORS, came_with_checkout
+from agnostic_ai.home.tree import File, Reasons, Tree, changed
+from agnostic_ai.home.vaults import OutsideVault, VaultExchange, global_vault, project_vault
+from agnostic_ai.memory.moving import remove_empty_folders
+from agnostic_ai.memory.settling import came_with_checkout
 from agnostic_ai.memory.stores import home_stores
 
 PUSH_ATTEMPTS = 5
@@ -39,6 +45,9 @@ class HomeSync:
         self.held: Reasons = {}
         self.names: dict[str, str] = {}  # Each carried project's name is under its history.
         self.left_out: dict[str, str] = {}  # Each project that is not carried has the reason.
+        self.global_vault = global_vault()
+        self.vaults_left_out: dict[Path, str] = {}  # Each vault that is not carried has the reason.
+        self.carried: list[KnownProject] = []
         self.problems: list[Problem] = []
         self.sent: list[str] = []
         self.received: set[str] = set()
@@ -58,11 +67,18 @@ class HomeSync:
 
     def collect(self) -> Tree:
         """Merge each store with its mirror, and commit the home. Returns the tree that is or would be committed."""
+        public = self._exchange_and_commit()
+        if self.writes and (joined := with_remotes(self.tree, self.carried)) != self.tree:
+            self.tree = joined
+            self._write_home()
+            return self._exchange_and_commit()
+        return public
+
+    def _exchange_and_commit(self) -> Tree:
         shared = self.repository.tree(self.repository.head)
         self._read_home(shared)
         self.tree.setdefault(FORMAT_FILE, File(record_bytes()))
         check_format(self.tree)
-        self._make_links_relative()
         exchanges = self._exchange_all()
         public = outgoing(self.tree, shared, self.held)
         if not self.writes:
@@ -75,10 +91,14 @@ class HomeSync:
             exchange.record_base(head, self.tree)
         return public
 
-    def _exchange_all(self) -> list[Exchange]:
+    def _exchange_all(self) -> list[Exchange | VaultExchange]:
         """Two clones of one project are merged in turn, until each has the other's changes."""
         projects = {project.stores.personal: project for project in all_projects()}
-        exchanges = [exchange for project in projects.values() for exchange in self._exchanges_of(project)]
+        self.names, self.carried = {}, []
+        exchanges: list[Exchange | VaultExchange] = []
+        exchanges += [VaultExchange(self.repository, vault) for vault in self._carried(self.global_vault)]
+        for project in projects.values():
+            exchanges += self._exchanges_of(project)
         waiting = list(exchanges)
         while waiting:
             for exchange in waiting:
@@ -87,7 +107,7 @@ class HomeSync:
                         self.tree = exchange.run(self.tree, self.held, self.writes)
                     self.received.update(exchange.received)
                 except (InputError, OSError) as error:
-                    self.problems.append(Problem(f"{exchange.project.name} is left out: {error}"))
+                    self.problems.append(Problem(f"{exchange.name} is left out: {error}"))
                     exchanges.remove(exchange)
             waiting = [exchange for exchange in exchanges if self.writes and exchange.is_behind(self.tree)]
         return exchanges
@@ -104,6 +124,9 @@ class HomeSync:
             self.folder.skipped[name] = "git ignores it"
         self.held = dict(self.folder.skipped)
         self.tree = self.folder.files | {n: file for n, file in shared.items() if self.folder.leaves_alone(n, file)}
+        source = Path(os.path.realpath(self.home.source))
+        places = self._vault_place | {"../": source}
+        self.tree = self._with_global_index(partial(pointers.portable, store=source / "memory", places=places))
 
     def _write_home(self) -> None:
         if any(name.startswith(f"{MIRRORS}/") for name in self.tree):
@@ -112,32 +135,45 @@ class HomeSync:
         with ExitStack() as stack:
             if facts.is_dir():
                 stack.enter_context(locked(facts))
-            self.folder.write(self.tree)
+            self.folder.write(
+                self._with_global_index(partial(pointers.local, places=self._vault_place, spell=Path.as_posix))
+            )
+        for mirror in (self.home.source / MIRRORS).glob(f"{BY_REMOTE}*"):  # It may have joined another.
+            remove_empty_folders(mirror)
 
-    def _make_links_relative(self) -> None:
-        """1.0.0 wrote this machine's path in a global line that points to a page of the home."""
+    def _with_global_index(self, change: Callable[[File], File]) -> Tree:
         if GLOBAL_INDEX not in self.tree:
-            return
-        source, lines = Path(os.path.realpath(self.home.source)), self.tree[GLOBAL_INDEX].lines
-        for pointer in index.pointers(lines):
-            if Path(pointer.target).is_relative_to(source):
-                target = Path(os.path.relpath(pointer.target, source / "memory")).as_posix()
-                lines[pointer.line - 1] = index.pointer_line(pointer.title, target, pointer.hook)
-                self.tree[GLOBAL_INDEX] = of_lines(lines)
+            return self.tree
+        return self.tree | {GLOBAL_INDEX: change(self.tree[GLOBAL_INDEX])}
 
-    def _exchanges_of(self, project: Project) -> list[Exchange]:
+    @property
+    def _vault_place(self) -> dict[str, Path]:
+        """In a commit, a global line that points into an outside vault points to that vault's mirror."""
+        return {f"../{vault.prefix}": vault.folder for vault in self._carried(self.global_vault)}
+
+    def _carried(self, *vaults: OutsideVault | None) -> list[OutsideVault]:
+        self.vaults_left_out |= {vault.folder: vault.reason for vault in vaults if vault and vault.reason}
+        return [vault for vault in vaults if vault and not vault.reason]
+
+    def _exchanges_of(self, project: Project) -> list[Exchange | VaultExchange]:
         try:
             history = project.history(records=self.writes)
             reason = _reason_to_leave_out(project, history)
         except InputError as error:
             self.problems.append(Problem(f"{project.name} is left out: {error}"))
             return []
-        if not reason:
-            self.names.setdefault(history, project.name)
-            return [Exchange(self.repository, project, history, parts) for parts in self.parts]
-        if any((project.stores.personal / part).exists() for part in FACTS_AND_HANDOFFS):
-            self.left_out[project.name] = reason
-        return []
+        if reason:
+            if any((project.stores.personal / part).exists() for part in FACTS_AND_HANDOFFS):
+                self.left_out[project.name] = reason
+            return []
+        self.names.setdefault(history, project.name)
+        own_vaults = []
+        if project.record:
+            self.carried.append(project.record._replace(history=history))
+            own_vaults = self._carried(project_vault(project.stores.workspace, history))
+        vaults = [*own_vaults, *self._carried(self.global_vault)]
+        stores = [Exchange(self.repository, project, history, parts, vaults) for parts in self.parts]
+        return [*(VaultExchange(self.repository, vault) for vault in own_vaults), *stores]
 
     def _share(self) -> None:
         try:
@@ -204,10 +240,10 @@ class HomeSync:
 def _reason_to_leave_out(project: Project, history: str) -> str:
     if came_with_checkout(project.stores):
         return f"git tracks files in its {SOURCE}/local, or a link stands there"
-    if re.fullmatch(r"[0-9a-f-]+", history):
+    if re.fullmatch(r"[0-9a-z-]+", history):
         return ""
     if project.record is None:
         return f"no command has run in its folder since the upgrade; its store is {project.stores.personal}"
-    if Git(project.record.root).is_shallow:
-        return "a shallow clone lacks its first commit; run `git fetch --unshallow` there"
-    return "it has no commit yet, by which another machine could know it"
+    if by_remote(project.record.root):
+        return "it lacks its first commit; run `agnostic-ai home sync` in its folder once, to match it by its remote"
+    return "it has no commit or remote by which another machine could know it; run `agnostic-ai home name NAME` in its folder"

@@ -28,7 +28,7 @@ def move_store(old: Stores, new: Stores, names: list[str], keeps_old: bool) -> N
         if not keeps_old:
             path.unlink()
     for name in names:
-        _remove_empty_folders(old.personal / name)
+        remove_empty_folders(old.personal / name)
 
 
 def _files_at(path: Path) -> list[Path]:
@@ -38,7 +38,7 @@ def _files_at(path: Path) -> list[Path]:
     return [each for each in found if each.is_file() and not each.is_symlink() and not each.name.endswith(TEMP_SUFFIX)]
 
 
-def _remove_empty_folders(top: Path) -> None:
+def remove_empty_folders(top: Path) -> None:
     if top.is_symlink():
         return
     for folder, _, _ in os.walk(top, topdown=False):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -11,13 +12,13 @@ from agnostic_ai.base import known_projects as known
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.files import locked
 from agnostic_ai.base.git import Git
+from agnostic_ai.base.histories import history_of, mirrors_folder
 from agnostic_ai.base.known_projects import KnownProject
 from agnostic_ai.base.personal import main_checkout
 from agnostic_ai.base.workspace import Workspace, home_workspace
 from agnostic_ai.memory.stores import BACKUPS, Stores
 
 CARRIED = "carried.json"  # `home sync` notes in this file of a store which commit of the home the store last matched.
-MIRRORS = "projects"  # This folder of the home has what travels of each project, under its history.
 # The rest of a checkout's `local/` is its personal specs, caches and the records of one worktree.
 _LAYERS = ("memory", "handoffs", "archive", "inbox", "sessions", BACKUPS)
 _LOOSE_FILES = ("BOARD.md", "HANDOFF.md", "HANDOFF.auto.md", "recalls.json", CARRIED)
@@ -61,7 +62,7 @@ def _described(stores: Stores, main: Workspace, before: KnownProject | None, dec
     project, repository = before or KnownProject(main.root), known.repository_of(main.root)
     if not project.history or project.repository != repository:
         with suppress(InputError):  # Memory works without git. `home sync` asks again, and reports the failure.
-            project = project._replace(history=known.current_history(project), repository=repository)
+            project = project._replace(history=history_of(project.root, project.history), repository=repository)
     if not decides:
         return project
     if stores.keeper.is_global:
@@ -70,16 +71,34 @@ def _described(stores: Stores, main: Workspace, before: KnownProject | None, dec
 
 
 def _has_mirror(project: KnownProject) -> bool:
-    return bool(project.history) and inputs.is_dir(home_workspace().source / MIRRORS / project.history)
+    return bool(project.history) and inputs.is_dir(mirrors_folder() / project.history)
 
 
 def _bring_layers(stores: Stores, main: Workspace, before: KnownProject | None) -> None:
     if stores.keeper.is_global:
         _move(stores._replace(keeper=main, personal=main.local), stores)
     elif left := _store_left_in_home(main, before):
-        others = [each for each in known.known_projects() if each.store == left.name and each.root != main.root]
-        is_shared = any(inputs.is_dir(each.root) for each in others)
+        is_shared = _is_used_by_another(left, main)
         _move(stores._replace(keeper=home_workspace(), personal=left), stores, keeps_old=is_shared)
+
+
+def _is_used_by_another(store: Path, main: Workspace) -> bool:
+    others = [each for each in known.known_projects() if each.store == store.name and each.root != main.root]
+    return any(inputs.is_dir(each.root) for each in others)
+
+
+def take_new_history(stores: Stores) -> None:
+    """The user has said which project this is. If it shared a store in the home, it goes on with a copy."""
+    main = main_checkout(stores.workspace)
+    project = KnownProject(main.root, history_of(main.root), repository=known.repository_of(main.root))
+    before = known.known_project(main.root)
+    if stores.keeper.is_global:
+        own = stores.personal
+        if before and before.history != project.history and _is_used_by_another(own, main):
+            own = own.with_name(f"{main.root.name}-{os.urandom(5).hex()}")
+            _move(stores, stores._replace(personal=own), keeps_old=True)
+        project = project._replace(store=own.name)
+    known.remember(project)
 
 
 def _store_left_in_home(main: Workspace, before: KnownProject | None) -> Path | None:

@@ -16,10 +16,18 @@ def write_grants(ctx: api.Context, target: api.Target, path: str, needs: api.Nee
         theirs += [entry(text, rule.decision) for text in spell(rule.capability, True, ctx.survey.git_prefix).texts]
     wanted = [Entry(OUTSIDE, f"{folder.replace('**', '*')}/*", "allow") for folder in needs.folders]
     granted = [ours for ours in wanted if not any(_decides(found, ours) for found in theirs)]
-    if granted and not any(found.covers(EDITS) for found in theirs) and not _has_rule_for_all_edits(ctx, target):
-        granted.append(EDITS)
+    if not _has_rule_for_all_edits(ctx, target):
+        edits = dict.fromkeys(map(_asking_before_edits, granted))
+        granted += [ours for ours in edits if not any(found.covers(ours) for found in theirs)]
     for ours in granted:
         ctx.entry(target, path, ("permission", ours.tool, ours.pattern), ours.decision, api.GRANTS, ctx.manifest.file)
+
+
+def _asking_before_edits(leave: Entry) -> Entry:
+    """An edit rule sees a path from the project, of which only the folder's own name is certain."""
+    if ".agnostic-ai/" in leave.pattern:
+        return EDITS
+    return EDITS._replace(pattern=f"../*{leave.pattern.split('/')[-2]}/*")
 
 
 def _decides(theirs: Entry, ours: Entry) -> bool:

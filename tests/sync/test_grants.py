@@ -113,3 +113,30 @@ def test_each_command_that_a_builtin_names_is_granted_or_saves(project, home):
         granted = rules(project, "--global")
         named = set(re.findall(r"agnostic-ai ([a-z]+ [a-z]+)", texts))
         assert [words for words in named if words not in saving and words not in granted] == []
+
+
+@pytest.mark.parametrize("flags", [(), ("--global",)])
+@pytest.mark.parametrize("vault_flags", [(), ("--global",)])
+def test_a_vault_outside_the_project_may_be_read(project, home, flags, vault_flags):
+    home.spec("agnostic-ai.yaml", "targets: [claude, opencode]\nbuiltins: [vault]\n")
+    project.manifest("claude, opencode", "builtins: [vault]")
+    project.commit()
+    for _ in range(2):
+        project.sync(*flags)
+    project.run("vault", "init", home / "notes", *vault_flags)
+    project.sync(*flags)
+    if flags and not vault_flags:  # The home's sync knows no project's settings.
+        assert "notes" not in rules(project, *flags)
+        return
+    claude = home.data(".claude/settings.json") if flags else project.data(".claude/settings.local.json")
+    assert "Read(~/notes/**)" in claude["permissions"]["allow"]
+    assert "edit > ../*notes/*: ask" in rules(project, *flags)
+
+
+@pytest.mark.parametrize("manifest", ["agnostic-ai.yaml", "agnostic-ai.local.yaml"])
+def test_no_vault_is_granted_on_the_repositorys_word_or_around_the_home(project, manifest):
+    project.manifest("claude", "builtins: [vault]")
+    project.commit()
+    path = "~/diary" if manifest == "agnostic-ai.yaml" else "~/"
+    project.write(manifest, f"targets: [claude]\nbuiltins: [vault]\nvault: {{path: {path}}}\n")
+    assert "Read(" not in rules(project)

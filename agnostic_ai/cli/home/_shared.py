@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import argparse
+import re
 from collections.abc import Iterable
 from typing import Any
 
 from agnostic_ai.base.errors import InputError, bad_input
+from agnostic_ai.base.histories import MIRRORS, REMOTES, by_remote, claim, history_of
+from agnostic_ai.base.personal import main_checkout
 from agnostic_ai.base.spelling import count
 from agnostic_ai.cli._console import error, print_json, tell, warn
 from agnostic_ai.home.layout import FORMAT_FILE, without_password
 from agnostic_ai.home.repository import Repository
 from agnostic_ai.home.syncing import HomeSync
-from agnostic_ai.memory.settling import MIRRORS, settle
-from agnostic_ai.memory.stores import nearest_stores
+from agnostic_ai.memory.settling import settle, take_new_history
+from agnostic_ai.memory.stores import Stores, nearest_stores
 from agnostic_ai.memory.wording import visible
-from agnostic_ai.settings.lookup import Settings
 
 SHOWN = 20
+_OWN_RECORD = re.compile(rf"{FORMAT_FILE}|{MIRRORS}/[^/]+/(project\.json|{REMOTES}/.*)")
 _NOT_SOURCE = ("memory/", "vault/", "conflicts/", f"{MIRRORS}/", FORMAT_FILE)
 
 
@@ -33,16 +36,27 @@ def open_repository() -> Repository:
     return repository
 
 
-def include_this_project() -> None:
+def include_this_project(matches_by_remote: bool = True) -> None:
     """A manifest that does not load must not stop the command that may bring its repair."""
     try:
-        settle(nearest_stores(), receives=False)
+        stores = nearest_stores()
+        settle(stores, receives=False)
+        if matches_by_remote:
+            _match_by_remote(stores)
     except InputError as bad:
         warn(str(bad))
 
 
+def _match_by_remote(stores: Stores) -> None:
+    """An unpacked archive can name any remote, so only the user's own command here lets one count."""
+    root = main_checkout(stores.workspace).root
+    if not history_of(root) and (remote := by_remote(root)):
+        claim(root, remote)
+        take_new_history(stores)
+
+
 def labels(run: HomeSync, names: Iterable[str]) -> list[str]:
-    return sorted(run.label(name) for name in names if not name.endswith(("/project.json", FORMAT_FILE)))
+    return sorted(run.label(name) for name in names if not _OWN_RECORD.fullmatch(name))
 
 
 def print_list(title: str, lines: list[str]) -> None:
@@ -62,6 +76,7 @@ def standing(run: HomeSync) -> dict[str, Any]:
         "projects": sorted(run.names.values()),
         "held": [{"path": run.label(name), "reason": reason} for name, reason in sorted(run.held.items())],
         "left_out": [{"project": name, "reason": reason} for name, reason in run.left_out.items()],
+        "vaults_left_out": [{"path": str(path), "reason": why} for path, why in run.vaults_left_out.items()],
         "refused": sorted(ascii(name)[1:-1] for name in run.repository.refused),
         "review": labels(run, run.facts_to_review),
         "conflicts": run.second_versions,
@@ -73,13 +88,11 @@ def print_standing(run: HomeSync) -> None:
     fields, home = standing(run), run.home
     print_list("Kept on this machine", [f"{each['path']} ({each['reason']})" for each in fields["held"]])
     print_list("Projects that are not carried", [f"{name} ({reason})" for name, reason in run.left_out.items()])
+    print_list("Vaults that are not carried", [f"{path} ({reason})" for path, reason in run.vaults_left_out.items()])
     print_list("Refused, since they would leave the stores", fields["refused"])
     print_list("Versions of facts that two machines edited; choose with `agnostic-ai memory review`", fields["review"])
     title = "Second versions of files that two machines edited; take what you need, then delete them"
     print_list(title, [home.label(home.source / name) for name in run.second_versions])
-    vault = Settings(home, saves=False).find("vault", "path")
-    if vault.value and not vault.path.resolve().is_relative_to(home.source.resolve()):
-        tell(f"The vault in {vault.path} lies outside the home, and is not carried.")
     for problem in dict.fromkeys(run.problems):
         error(visible(str(problem)))
 

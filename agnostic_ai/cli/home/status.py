@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     repository = _shared.open_repository()
-    _shared.include_this_project()
+    _shared.include_this_project(matches_by_remote=False)
     sync = HomeSync(repository, with_archive=args.archive, writes=False)
     tree, head, remote = sync.collect(), repository.head, repository.remote_head
     shared = head

@@ -14,8 +14,9 @@ from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.workspace import Workspace, enters_git
 from agnostic_ai.cli._console import add_json_flag, print_json, tell
 from agnostic_ai.cli._preferences import save_and_tell, settings_workspace
+from agnostic_ai.home.vaults import forget_base
 from agnostic_ai.memory.stores import Stores, open_stores
-from agnostic_ai.memory.vault.folder import Vault, find_vault, locate_vault
+from agnostic_ai.memory.vault.folder import LOG, Vault, find_vault, locate_vault
 from agnostic_ai.memory.vault.upkeep import create_vault
 
 
@@ -38,6 +39,8 @@ def run(args: argparse.Namespace) -> int:
     if vault.folder.is_relative_to(stores.workspace.local):
         stores.workspace.private_folder(vault.folder)
     earlier = find_vault(stores)
+    if not (vault.folder / LOG).exists():
+        forget_base(vault.folder)
     made = create_vault(vault)
     if owner:
         _save_place(stores, owner, vault)
@@ -48,6 +51,8 @@ def run(args: argparse.Namespace) -> int:
     print(f"The vault is {'ready' if made else 'already complete'} in {vault.label()}.")
     if "vault" not in (stores.settings.get("builtins") or ()):
         tell("To give agents the filing skill, add `vault` to `builtins` in the manifest and run `agnostic-ai sync`.")
+    elif owner and not vault.is_shared:
+        tell("To let agents read its pages with no approval, run `agnostic-ai sync` (or `sync --global`).")
     return 0
 
 

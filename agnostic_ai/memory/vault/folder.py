@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.files import read_bytes, write_atomic
-from agnostic_ai.base.workspace import Workspace, enters_git, home_workspace
+from agnostic_ai.base.workspace import Workspace, enters_git
 from agnostic_ai.formats.text import decode, read_text
 from agnostic_ai.memory.outbox import is_filing
 from agnostic_ai.memory.stores import Stores
-from agnostic_ai.settings.powers import vault_request
+from agnostic_ai.settings.vault_place import vault_place
 
 CONTENTS = "index.md"
 LOG = "log.md"
@@ -56,21 +56,12 @@ class Vault(NamedTuple):
 
 
 def locate_vault(stores: Stores) -> Vault:
-    """Where the vault is or would be. Only the user's own settings can put it outside the project."""
+    """Where the vault is or would be."""
     workspace, chosen = stores.workspace, stores.all_settings().find("vault", "path")
-    folder, travelled = workspace.source / "vault", home_workspace().source / "vault"
-    if chosen.value:
-        folder = chosen.path
-    elif not os.path.lexists(folder) and travelled.is_dir():  # The setting stays on the machine that made the vault.
-        return Vault(Path(os.path.realpath(travelled)), workspace)
     # A sandboxed model can write the local manifest, and must not steer a kept command out of its sandbox with it.
-    may_be_models = is_filing() and chosen.base == workspace.root
-    if may_be_models or not (chosen.value and chosen.is_trusted):
-        request = vault_request(stores.boundary, folder)
-        if request and not stores.boundary.grants(request):
-            remedy = f"if that folder is yours, run `agnostic-ai trust` or `agnostic-ai vault init {folder.resolve()}`"
-            raise bad_input(f"{request}, and only the repository names it", remedy)
-    return Vault(Path(os.path.realpath(folder)), workspace)
+    if is_filing() and chosen.base == workspace.root:
+        chosen = chosen._replace(is_trusted=False)
+    return Vault(vault_place(stores.boundary, chosen), workspace)
 
 
 def open_vault(stores: Stores) -> Vault:

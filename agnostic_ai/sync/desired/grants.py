@@ -7,10 +7,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from agnostic_ai.base import inputs
+from agnostic_ai.base.boundary import Boundary
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.files import read_bytes
 from agnostic_ai.base.personal import personal_place
-from agnostic_ai.base.workspace import SOURCE, home_workspace
+from agnostic_ai.base.workspace import SOURCE, Workspace, home_workspace
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.globs import is_recordable_name
 from agnostic_ai.model.outputs import Output, is_entry
@@ -20,6 +22,9 @@ from agnostic_ai.model.target import Target
 from agnostic_ai.native.locations import resolve_locations
 from agnostic_ai.registry import get_target
 from agnostic_ai.render.grants import needs_of
+from agnostic_ai.settings.lookup import Setting, Settings
+from agnostic_ai.settings.vault_place import vault_place
+from agnostic_ai.source.load import load_manifests
 from agnostic_ai.sync.desired.own_memory import KIND, ignore_file_beside
 from agnostic_ai.sync.state.disk import Disk
 from agnostic_ai.sync.state.documents import user_data
@@ -112,7 +117,41 @@ def _folders(disk: Disk, manifest: Manifest) -> Iterator[str]:
             folders.append(f"{place}/memory")
         if not {"handoff", "handoff-hook"}.isdisjoint(manifest.builtins):
             folders.append(f"{place}/handoffs")
+    if "vault" in manifest.builtins:
+        folders += _outside_vault(disk, manifest)
     yield from filter(is_recordable_name, folders)
+
+
+def _outside_vault(disk: Disk, manifest: Manifest) -> list[str]:
+    """A vault that holds the home or the project would open far more than pages, and so is not granted."""
+    workspace = disk.workspace
+    try:
+        folder = vault_place(Boundary(workspace), _chosen_vault(workspace, manifest))
+    except InputError:
+        return []  # The vault's commands say what is wrong.
+    if not workspace.is_global and folder.is_relative_to(workspace.root):
+        return []
+    holds_more = any(each.source.is_relative_to(folder) for each in (workspace, home_workspace()))
+    if holds_more or _looks_like_pattern(folder):
+        return []
+    return [_from_home(folder)]
+
+
+def _chosen_vault(workspace: Workspace, manifest: Manifest) -> Setting:
+    home, path = home_workspace(), manifest.get("vault", "path")
+    if workspace.is_global:
+        return Setting(path, True, home.source)
+    if path:
+        inputs.give_up()  # Whether the path is trusted is looked up in a cache, which is no recorded input.
+        return Settings(workspace, saves=False).find("vault", "path")
+    if any(map(inputs.lexists, (*home.manifests, *home.local_manifests))):
+        path = load_manifests(home).personal.get("vault", "path")
+    return Setting(path, True, home.source)
+
+
+def _looks_like_pattern(folder: Path) -> bool:
+    """A harness would read these characters in a folder's name as a pattern, and so allow other folders too."""
+    return any(mark in os.fspath(folder) for mark in "*?")
 
 
 def _personal_places(disk: Disk, manifest: Manifest) -> list[str]:
@@ -121,8 +160,7 @@ def _personal_places(disk: Disk, manifest: Manifest) -> list[str]:
     keeper, personal = personal_place(disk.workspace, manifest.data)
     if personal.is_relative_to(disk.workspace.root) or not keeper.has_unlinked(personal):
         return []
-    # A harness would read these characters in a folder's name as a pattern, and so allow other folders too.
-    if any(mark in os.fspath(personal) for mark in "*?"):
+    if _looks_like_pattern(personal):
         return []
     return [_from_home(personal)]
 
