@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -9,9 +10,10 @@ from typing import NamedTuple
 from agnostic_ai.base import known_projects as known
 from agnostic_ai.base.boundary import Boundary
 from agnostic_ai.base.errors import InputError
-from agnostic_ai.base.histories import history_of, mirrors_folder
+from agnostic_ai.base.histories import by_remote, history_of, mirrors_folder
 from agnostic_ai.base.known_projects import KnownProject
-from agnostic_ai.base.workspace import home_workspace, project_at
+from agnostic_ai.base.workspace import SOURCE, home_workspace, project_at
+from agnostic_ai.memory.settling import came_with_checkout
 from agnostic_ai.memory.stores import Stores, home_stores
 
 
@@ -74,3 +76,16 @@ def projects_elsewhere(projects: list[Project]) -> list[Project]:
                 name = str(known.read_record(marker).get("name") or marker.parent.name[:10])
                 found.append(Project(name, home_stores()._replace(personal=marker.parent)))
     return found
+
+
+def reason_to_leave_out(project: Project, history: str) -> str:
+    """Why `home sync` cannot carry the project. It is empty if it can."""
+    if came_with_checkout(project.stores):
+        return f"git tracks files in its {SOURCE}/local, or a link stands there"
+    if re.fullmatch(r"[0-9a-z-]+", history):
+        return ""
+    if project.record is None:
+        return f"no command has run in its folder since the upgrade; its store is {project.stores.personal}"
+    if by_remote(project.record.root):
+        return "it lacks its first commit; run `agnostic-ai home sync` in its folder once, to match it by its remote"
+    return "it has no commit or remote to be known by; run `agnostic-ai home name NAME` in its folder"

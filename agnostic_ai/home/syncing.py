@@ -13,22 +13,20 @@ from pathlib import Path
 from agnostic_ai.base.errors import InputError, Problem
 from agnostic_ai.base.files import locked
 from agnostic_ai.base.git import GitError
-from agnostic_ai.base.histories import BY_REMOTE, MIRRORS, by_remote
+from agnostic_ai.base.histories import BY_REMOTE, MIRRORS
 from agnostic_ai.base.known_projects import KnownProject, record_bytes
-from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.home import pointers
 from agnostic_ai.home.exchange import ARCHIVE, FACTS_AND_HANDOFFS, Exchange
 from agnostic_ai.home.folders import Folder
 from agnostic_ai.home.layout import FORMAT_FILE, GLOBAL_INDEX, check_format, check_is_home
 from agnostic_ai.home.merging import CONFLICTS, merge
 from agnostic_ai.home.outgoing import outgoing
-from agnostic_ai.home.projects import Project, all_projects
+from agnostic_ai.home.projects import Project, all_projects, reason_to_leave_out
 from agnostic_ai.home.remotes import with_remotes
 from agnostic_ai.home.repository import Repository
 from agnostic_ai.home.tree import File, Reasons, Tree, changed
 from agnostic_ai.home.vaults import OutsideVault, VaultExchange, global_vault, project_vault
 from agnostic_ai.memory.moving import remove_empty_folders
-from agnostic_ai.memory.settling import came_with_checkout
 from agnostic_ai.memory.stores import home_stores
 
 PUSH_ATTEMPTS = 5
@@ -158,7 +156,7 @@ class HomeSync:
     def _exchanges_of(self, project: Project) -> list[Exchange | VaultExchange]:
         try:
             history = project.history(records=self.writes)
-            reason = _reason_to_leave_out(project, history)
+            reason = reason_to_leave_out(project, history)
         except InputError as error:
             self.problems.append(Problem(f"{project.name} is left out: {error}"))
             return []
@@ -235,15 +233,3 @@ class HomeSync:
         if top == MIRRORS and history in self.names:
             return f"{self.names[history]}: {inner}"
         return name
-
-
-def _reason_to_leave_out(project: Project, history: str) -> str:
-    if came_with_checkout(project.stores):
-        return f"git tracks files in its {SOURCE}/local, or a link stands there"
-    if re.fullmatch(r"[0-9a-z-]+", history):
-        return ""
-    if project.record is None:
-        return f"no command has run in its folder since the upgrade; its store is {project.stores.personal}"
-    if by_remote(project.record.root):
-        return "it lacks its first commit; run `agnostic-ai home sync` in its folder once, to match it by its remote"
-    return "it has no commit or remote by which another machine could know it; run `agnostic-ai home name NAME` in its folder"
