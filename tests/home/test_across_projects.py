@@ -28,6 +28,7 @@ def test_search_and_board_work_from_a_folder_that_is_no_project(shop, project, t
     assert found[0]["project"] == "shop"
     assert sorted(str(hit["project"]) for hit in found) == ["None", "my app", "shop"]
     assert hits(project, "websocket") == []
+    assert "longer timeout" in project.run("memory", "show", found[0]["path"]).out
     [branch] = nowhere.run("handoff", "board", "--all", "--json").json["branches"]
     assert (branch["project"], branch["resume"].split(" && ")[0]) == ("shop", f"cd {shop.root}")
     assert list(nowhere.root.iterdir()) == []
@@ -85,6 +86,7 @@ def test_the_board_has_a_project_that_only_another_machine_has(tmp_path, shop):
     rows = laptop.run("handoff", "board", "--all", "--json").json["branches"]
     found = [(row["project"], row["sections"]["Goal"], row["resume"] is None) for row in rows]
     assert found == [("laptop app", ["Work in both places"], False), ("shop", ["Round to even"], True)]
+    assert laptop.sync()["elsewhere"] == ["shop"]
     assert "not on this machine" in laptop.run("handoff", "board", "--all").out
 
 

@@ -13,6 +13,7 @@ from agnostic_ai.base.personal import main_checkout
 from agnostic_ai.base.spelling import count
 from agnostic_ai.cli._console import error, print_json, tell, warn
 from agnostic_ai.home.layout import FORMAT_FILE, without_password
+from agnostic_ai.home.projects import all_projects, projects_elsewhere
 from agnostic_ai.home.repository import Repository
 from agnostic_ai.home.syncing import HomeSync
 from agnostic_ai.memory.settling import settle, take_new_history
@@ -74,6 +75,7 @@ def standing(run: HomeSync) -> dict[str, Any]:
     return {
         "remote": without_password(run.repository.url) or None,
         "projects": sorted(run.names.values()),
+        "elsewhere": sorted(project.name for project in projects_elsewhere(all_projects())),
         "held": [{"path": run.label(name), "reason": reason} for name, reason in sorted(run.held.items())],
         "left_out": [{"project": name, "reason": reason} for name, reason in run.left_out.items()],
         "vaults_left_out": [{"path": str(path), "reason": why} for path, why in run.vaults_left_out.items()],
@@ -86,6 +88,8 @@ def standing(run: HomeSync) -> dict[str, Any]:
 
 def print_standing(run: HomeSync) -> None:
     fields, home = standing(run), run.home
+    if fields["elsewhere"]:
+        print(visible(f"Not cloned here, with memory that waits for a clone: {', '.join(fields['elsewhere'])}"))
     print_list("Kept on this machine", [f"{each['path']} ({each['reason']})" for each in fields["held"]])
     print_list("Projects that are not carried", [f"{name} ({reason})" for name, reason in run.left_out.items()])
     print_list("Vaults that are not carried", [f"{path} ({reason})" for path, reason in run.vaults_left_out.items()])

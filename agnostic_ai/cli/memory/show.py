@@ -9,6 +9,8 @@ example:
 from __future__ import annotations
 
 import argparse
+import os
+from contextlib import suppress
 from pathlib import Path
 
 from agnostic_ai.base.errors import InputError, bad_input
@@ -55,9 +57,23 @@ def _other_files(stores: Stores, name: str) -> list[Path]:
     vault = find_vault(stores)
     if document := named_document(stores, vault, name):
         return [Path(document.path)]
-    if vault is None:
+    if vault and (pages := Wiki(vault).named(name)):
+        return [vault.folder / page for page in pages]
+    if "/" not in name:
         return []
-    return [vault.folder / page for page in Wiki(vault).named(name)]
+    return _file_of_another_project(stores, stores.workspace.root / os.path.expanduser(name))
+
+
+def _file_of_another_project(here: Stores, path: Path) -> list[Path]:
+    """`search --all-projects` gives such paths."""
+    from agnostic_ai.home.projects import projects_elsewhere, projects_from
+
+    projects = projects_from(here)
+    for project in (*projects, *projects_elsewhere(projects)):
+        with suppress(InputError, OSError):
+            if document := named_document(project.stores, find_vault(project.stores), str(path)):
+                return [Path(document.path)]
+    return []
 
 
 def _show_files(stores: Stores, paths: list[Path], as_json: bool) -> int:
