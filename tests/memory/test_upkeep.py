@@ -177,3 +177,11 @@ def test_a_review_in_a_terminal(project):
     facts = project.run("memory", "list", "--json").json["facts"]
     assert [each["text"] for each in facts] == ["Better words", "Idea a"]
     assert [proposal["id"] for proposal in waiting(project)] == ["d", "e"]
+
+
+def test_many_reminders_of_one_kind_become_one(project):
+    project.run("vault", "init")
+    project.spec("vault/wiki/page.md", "# Page\n\n" + " ".join(f"[[gone-{number}]]" for number in range(30)))
+    project.run("vault", "index")
+    [proposal] = project.run("memory", "consolidate", "--json").json["proposals"]
+    assert "broken-link" in proposal["text"] and "30" in proposal["reason"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -21,13 +22,14 @@ from agnostic_ai.memory.wording import cleaned
 
 SOURCE = "consolidate"
 NOTES_A_RUN = 20
+REMINDERS_A_CODE = 3
 _INDEX_FAULTS = ("dead-line", "missing-line", "duplicate-line")
 
 
 def consolidate(stores: Stores, dry_run: bool = False) -> list[Proposal]:
     """The new proposals. Earlier repairs that are no longer needed leave the queue."""
     findings = lint(stores)
-    repairs = [*_index_repairs(findings), *(p for finding in findings for p in _repairs(stores, finding))]
+    repairs = [*_index_repairs(findings), *_other_repairs(stores, findings)]
     doomed = {(repair.scope, repair.name) for repair in repairs if repair.action == "forget"}
     for use in fact_uses(stores):
         if use.is_stale and (use.fact.scope, use.fact.name) not in doomed:
@@ -61,6 +63,23 @@ def _index_repairs(findings: list[MemoryFinding]) -> Iterator[Proposal]:
     for scope in dict.fromkeys(finding.scope for finding in faults):
         lines = (f"{Path(f.problem.file).name}: {f.problem.message}" for f in faults if f.scope == scope)
         yield Proposal("\n".join(lines), reason="the index does not match the facts", action="index", scope=scope)
+
+
+def _other_repairs(stores: Stores, findings: list[MemoryFinding]) -> Iterator[Proposal]:
+    """A vault may have hundreds of broken links, whose reminders would bury the rest of the queue."""
+    reminders: dict[tuple[str, str], list[Proposal]] = defaultdict(list)
+    for finding in findings:
+        for proposal in _repairs(stores, finding):
+            if proposal.action == "remind":
+                reminders[finding.code, finding.scope].append(proposal)
+            else:
+                yield proposal
+    for (code, scope), group in reminders.items():
+        if len(group) <= REMINDERS_A_CODE:
+            yield from group
+        else:
+            reason = f"there are {len(group)}; `agnostic-ai memory lint` lists them"
+            yield Proposal(f"Many findings have the code `{code}`", reason=reason, action="remind", scope=scope)
 
 
 def _repairs(stores: Stores, finding: MemoryFinding) -> Iterator[Proposal]:
