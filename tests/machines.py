@@ -1,6 +1,7 @@
 """Machines with a temp home each, which share one bare repository."""
 
 import os
+import shutil
 from unittest.mock import patch
 
 from support import Folder, Project, home_variables
@@ -58,6 +59,11 @@ def two_machines(top, joined=True):
         for machine in machines:
             machine.run("home", "init", remote.root)
     return *machines, remote
+
+
+def make_shallow(machine):
+    shutil.rmtree(machine.project.root)
+    machine.origin.git("clone", "-q", "--depth", "1", machine.origin.root.as_uri(), str(machine.project.root))
 
 
 def everything_sent(remote):

@@ -6,12 +6,16 @@ import argparse
 import io
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
+from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.git import Git
+from agnostic_ai.base.workspace import find_project
 from agnostic_ai.cli._console import print_json, tell
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.memory import outbox
+from agnostic_ai.memory.stores import open_stores
 
 
 def run_keeping(run: Callable[[argparse.Namespace], int], args: argparse.Namespace, arguments: list[str]) -> int:
@@ -22,7 +26,9 @@ def run_keeping(run: Callable[[argparse.Namespace], int], args: argparse.Namespa
         return run(args)
     stdin = _copy_of_stdin(args, arguments)
     try:
-        return run(args)
+        status = run(args)
+        _make_project_known()
+        return status
     except OSError as error:
         if not outbox.is_refusal(error):
             raise
@@ -34,6 +40,13 @@ def run_keeping(run: Callable[[argparse.Namespace], int], args: argparse.Namespa
             raise
     _report(args, arguments, refused, record)
     return 0
+
+
+def _make_project_known() -> None:
+    """A project with no manifest counts as one only once it has some memory, which the command may just have made."""
+    if find_project() is None:
+        with suppress(InputError):
+            open_stores()
 
 
 def _is_handoff(arguments: list[str]) -> bool:

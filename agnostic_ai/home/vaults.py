@@ -7,6 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from pathspec import GitIgnoreSpec
+
+from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.files import locked, write_atomic
 from agnostic_ai.base.git import Git
 from agnostic_ai.base.histories import MIRRORS
@@ -16,7 +19,7 @@ from agnostic_ai.home.folders import Folder
 from agnostic_ai.home.merging import merge
 from agnostic_ai.home.outgoing import outgoing
 from agnostic_ai.home.repository import Repository
-from agnostic_ai.home.tree import Reasons, Tree, beneath, changed
+from agnostic_ai.home.tree import EMPTY, Reasons, Tree, beneath, changed
 from agnostic_ai.memory.stores import home_stores
 from agnostic_ai.memory.vault.folder import Vault
 from agnostic_ai.settings.lookup import Settings
@@ -94,7 +97,7 @@ class VaultExchange:
         return locked(self.folder.path)
 
     def run(self, home: Tree, held: Reasons, writes: bool) -> Tree:
-        self.folder.read()
+        self._read()
         held |= self.folder.skipped
         ours, theirs = self.folder.files, self._own_part(home)
         merged = merge(self._own_part(self._base(home)), ours, theirs)
@@ -104,6 +107,19 @@ class VaultExchange:
         result = {name: file for name, file in home.items() if name not in theirs} | outgoing(merged, theirs, held)
         self._matched = beneath(result, self.prefix)
         return result
+
+    def _read(self) -> None:
+        """The vault's `.gitignore` holds as it would inside the home."""
+        self.folder.read()
+        lines = self.folder.files.get(f"{self.prefix}.gitignore", EMPTY).lines
+        try:
+            ignores = GitIgnoreSpec.from_lines(lines)
+        except ValueError as error:
+            raise bad_input(str(error), "mend that line", str(self.folder.path / ".gitignore")) from None
+        for name in list(self.folder.files):
+            if ignores.match_file(name.removeprefix(self.prefix)):
+                del self.folder.files[name]
+                self.folder.skipped[name] = "the vault's .gitignore names it"
 
     def is_behind(self, home: Tree) -> bool:
         return beneath(home, self.prefix) != self._matched

@@ -44,7 +44,7 @@ def _settle(stores: Stores, receives: bool) -> None:
     # A linked worktree may lack the local manifest, so the main checkout says where the store is.
     decides = main == stores.workspace or not _has_manifest(main)
     now = _described(stores, main, before, decides)
-    if not (before or _has_manifest(stores.workspace) or inputs.is_dir(stores.personal) or _has_mirror(now)):
+    if not (before or _has_manifest(stores.workspace) or _has_memory(stores) or _has_mirror(now)):
         return
     if decides:
         _bring_layers(stores, main, before)
@@ -52,6 +52,10 @@ def _settle(stores: Stores, receives: bool) -> None:
         known.remember(now)
         if receives and _has_mirror(now) and not inputs.exists(stores.personal / CARRIED):
             _receive(stores.workspace)
+
+
+def _has_memory(stores: Stores) -> bool:
+    return inputs.is_dir(stores.personal) or inputs.is_dir(stores.workspace.source)
 
 
 def _has_manifest(workspace: Workspace) -> bool:
@@ -80,6 +84,8 @@ def _bring_layers(stores: Stores, main: Workspace, before: KnownProject | None) 
     elif left := _store_left_in_home(main, before):
         is_shared = _is_used_by_another(left, main)
         _move(stores._replace(keeper=home_workspace(), personal=left), stores, keeps_old=is_shared)
+        if not is_shared and not inputs.exists(left / "memory") and inputs.exists(left / known.MARKER):
+            (left / known.MARKER).unlink()  # With it, `home sync` would fill the empty store again.
 
 
 def _is_used_by_another(store: Path, main: Workspace) -> bool:

@@ -123,3 +123,20 @@ def test_related_walks_global_entries_and_notes(project):
     project.run("memory", "note", "dev", "Read [[drivers]]", "--global")
     related = project.run("memory", "related", "drivers", "--json").json["related"]
     assert {row["name"] for row in related} == {old["entry"]["id"], new["entry"]["id"], "global/dev:3"}
+
+
+def test_a_store_that_moved_out_of_the_home_is_not_filled_again(tmp_path):
+    _, laptop, _ = two_machines(tmp_path)
+    laptop.hand_off("One goal")
+    laptop.sync()
+    (laptop.project / "agnostic-ai.local.yaml").unlink()
+    assert laptop.sync()["received"] == []
+    assert len(laptop.run("handoff", "board", "--all", "--json").json["branches"]) == 1
+
+
+@pytest.mark.parametrize("scope", ["--project", "--personal"])
+def test_the_first_fact_makes_a_project_with_no_manifest_known(project, tmp_path, scope):
+    bare = Project(tmp_path / "bare")
+    bare.commit()
+    bare.run("memory", "add", "A wombat lives here", scope)
+    assert [hit["project"] for hit in hits(project, "wombat", "--all-projects")] == ["bare"]

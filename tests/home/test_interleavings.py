@@ -9,7 +9,8 @@ from unittest.mock import patch
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from machines import two_machines
+from machines import make_shallow, two_machines
+from support import Folder
 
 from agnostic_ai.base.git import Git
 from agnostic_ai.home.merging import merge_lines
@@ -52,10 +53,15 @@ def texts_of(machine):
 def test_any_interleaving_converges_and_loses_nothing(tmp_path, seed):
     chance = random.Random(seed)
     desk, laptop, remote = two_machines(tmp_path)
+    if seed % 2:
+        make_shallow(laptop)
+        desk.project.git("remote", "set-url", "origin", desk.origin.root.as_uri())
+    desk.run("vault", "init", "--global", desk.home / "notes")
+    vaults = {desk: Folder(desk.home / "notes"), laptop: Folder(laptop.source / "vault")}
     desk.add("shared", "Version zero", chance.choice(["--personal", "--global"]))
     desk.sync()
     laptop.sync()
-    must_stay, goals, notes = {"Version zero"}, [], set()
+    must_stay, goals, notes, pages = {"Version zero"}, [], set(), set()
     for step in range(STEPS):
         machine, text = chance.choice([desk, laptop]), f"Text number {step}"
         action = chance.choice(["add", "edit", "edit", "forget", "hand off", "note", "sync", "sync", "kill", "offline"])
@@ -76,6 +82,7 @@ def test_any_interleaving_converges_and_loses_nothing(tmp_path, seed):
         elif action == "note":
             machine.run("memory", "note", "reviewer", text, "--global")
             notes.add(text)
+            pages.add(vaults[machine].write(f"wiki/{step}.md", text).name)
         elif action == "kill":
             sync_until_killed(machine, chance.randrange(14))
         elif action == "offline":
@@ -91,6 +98,7 @@ def test_any_interleaving_converges_and_loses_nothing(tmp_path, seed):
     assert sorted(desk.goals()) == sorted(goals)
     for machine in (desk, laptop):
         assert must_stay <= texts_of(machine)
+        assert {page.name for page in (vaults[machine] / "wiki").glob("*.md")} == pages
         listed = machine.run("memory", "list", "--role", "reviewer", "--json").json["notes"]
         assert sorted(note["text"] for note in listed) == sorted(notes)
         assert "-line" not in machine.run("memory", "lint", status=None).out

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from machines import two_machines
+from machines import make_shallow, two_machines
 from support import Project
 
 
@@ -16,8 +16,7 @@ def machines(tmp_path):
 
 
 def shallow_clone(machine, url="https://me@example.com/me/shop"):
-    shutil.rmtree(machine.project.root)
-    machine.origin.git("clone", "-q", "--depth", "1", machine.origin.root.as_uri(), str(machine.project.root))
+    make_shallow(machine)
     machine.project.git("remote", "set-url", "origin", url)
 
 

@@ -56,12 +56,14 @@ def test_pages_and_pointers_go_both_ways(machines, flags, has_own_folder):
     assert "my notes" not in everything_sent(remote) and "my%20notes" not in everything_sent(remote)
 
 
-def test_a_secret_and_the_editors_own_files_stay(machines):
+def test_a_secret_an_ignored_page_and_the_editors_own_files_stay(machines):
     desk, _, remote = machines
     notes = vault_outside(desk, "--global")
     notes.write(PAGE, "DB_PASSWORD=hunter2hunter2x9\n")
     notes.write(".obsidian/workspace.json", "OPEN_TABS")
-    assert [each["path"] for each in desk.sync()["held"]] == [f"vault/{PAGE}"]
+    notes.write(".gitignore", "diary/\n")
+    notes.write("diary/today.md", "OPEN_TABS")
+    assert [each["path"] for each in desk.sync()["held"]] == ["vault/diary/today.md", f"vault/{PAGE}"]
     assert "hunter2" not in everything_sent(remote) and "OPEN_TABS" not in everything_sent(remote)
     assert "hunter2" in notes.read(PAGE)
 
