@@ -13,6 +13,7 @@ from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.files import read_bytes
 from agnostic_ai.base.personal import personal_place
 from agnostic_ai.base.workspace import SOURCE, Workspace, home_workspace
+from agnostic_ai.load import load_manifests
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.globs import is_recordable_name
 from agnostic_ai.model.outputs import Output, is_entry
@@ -24,7 +25,6 @@ from agnostic_ai.registry import get_target
 from agnostic_ai.render.grants import needs_of
 from agnostic_ai.settings.lookup import Setting, Settings
 from agnostic_ai.settings.vault_place import vault_place
-from agnostic_ai.source.load import load_manifests
 from agnostic_ai.sync.desired.own_memory import KIND, ignore_file_beside
 from agnostic_ai.sync.state.disk import Disk
 from agnostic_ai.sync.state.documents import user_data
