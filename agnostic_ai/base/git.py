@@ -145,14 +145,16 @@ class Git:
     ) -> bytes:
         import subprocess
 
+        from agnostic_ai.base.programs import to_start
+
         position = _position_of_command(arguments)
         name = arguments[position]
         options = _SAFE_OPTIONS.get(name, ())
-        command = ["git", "--no-optional-locks", *arguments[: position + 1], *options, *arguments[position + 1 :]]
+        words = ["--no-optional-locks", *arguments[: position + 1], *options, *arguments[position + 1 :]]
         environment = self._environment(name) | dict(variables or {})
         try:
             done = subprocess.run(
-                command,
+                [to_start("git"), *words],
                 cwd=self.folder,
                 env=environment,
                 input=stdin,

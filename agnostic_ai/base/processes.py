@@ -16,7 +16,9 @@ def end_with_children(process: subprocess.Popen[Any]) -> None:
     if process.poll() is not None:
         return
     if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False)
+        taskkill = os.path.join(os.environ["SYSTEMROOT"], "System32", "taskkill.exe")
+        subprocess.run([taskkill, "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False)
+        process.kill()  # Should taskkill fail, the wait below must still end.
     else:
         with suppress(OSError):
             os.killpg(process.pid, signal.SIGKILL)
@@ -32,5 +34,31 @@ def start_detached(arguments: list[str], cwd: Path) -> int:
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
-        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+        # With no console at all, Windows would open a window for each program that this one starts.
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     ).pid
+
+
+if sys.platform == "win32":
+
+    def is_alive(pid: int) -> bool:
+        """Signal 0 would interrupt the process on Windows."""
+        import _winapi
+
+        try:
+            handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, pid)
+        except OSError:
+            return False
+        try:
+            return _winapi.WaitForSingleObject(handle, 0) == _winapi.WAIT_TIMEOUT
+        finally:
+            _winapi.CloseHandle(handle)
+
+else:
+
+    def is_alive(pid: int) -> bool:
+        try:
+            os.kill(pid, 0)
+        except OSError:
+            return False
+        return True

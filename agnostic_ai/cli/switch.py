@@ -15,6 +15,7 @@ from pathlib import Path
 from agnostic_ai import registry
 from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.git import Git
+from agnostic_ai.base.programs import find_program
 from agnostic_ai.base.spelling import count
 from agnostic_ai.base.workspace import find_project
 from agnostic_ai.cli._console import add_json_flag, print_json, tell, warn
@@ -150,15 +151,13 @@ def _warn_if_stale() -> bool:
 
 
 def _start(name: str, extra: list[str], work: Work, prompt: str) -> int:
-    import shutil
-
     from agnostic_ai.sessions.work.starting import is_batch_file, start
 
     target = registry.get_target(name)
     by_hand = "paste the output of `agnostic-ai switch --print` into it"
     if target.launch is None:
         raise bad_input(f"{target.title} cannot be started with a prompt from here", by_hand)
-    program = shutil.which(target.launch.program)
+    program = find_program(target.launch.program, or_batch_file=True)
     if program is None:
         problem = f"{target.title} is not installed: `{target.launch.program}` is not on PATH"
         raise bad_input(problem, f"install it, or {by_hand}")

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from agnostic_ai.base.programs import find_program, to_start
 from agnostic_ai.hooks.event import Event
 from agnostic_ai.native.hook_words import ROOT_VARIABLE, TARGET_VARIABLE, from_word
 
@@ -46,11 +47,9 @@ def _command(options: dict[str, str]) -> list[str] | str:
     """The program and its arguments, or a line for the system's shell."""
     if "argv" in options:
         return list(json.loads(options["argv"]))
-    from shutil import which
-
     if "powershell" in options:
         script = from_word(options["powershell"]) + "\nexit $LASTEXITCODE"
-        return [which("pwsh") or "powershell", "-NoProfile", "-Command", script]
+        return [find_program("pwsh") or to_start("powershell"), "-NoProfile", "-Command", script]
     script = from_word(options["sh"])
     if shell := posix_shell():
         return [shell, "-c", script]
@@ -60,9 +59,7 @@ def _command(options: dict[str, str]) -> list[str] | str:
 
 
 def posix_shell() -> str | None:
-    from shutil import which
-
-    return which("sh") or _shell_beside(which("git"))
+    return find_program("sh") or _shell_beside(find_program("git"))
 
 
 def _shell_beside(git: str | None) -> str | None:

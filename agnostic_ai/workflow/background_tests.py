@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import sys
-
 from agnostic_ai.base.files import locked
 from agnostic_ai.hooks.event import Event
 from agnostic_ai.hooks.state import State
@@ -52,15 +49,6 @@ def take_failure(event: Event) -> str:
 
 
 def _is_alive(pid: object) -> bool:
-    if not isinstance(pid, int) or pid <= 0:
-        return False
-    if sys.platform == "win32":  # On Windows, signal 0 would interrupt the process.
-        import subprocess
+    from agnostic_ai.base.processes import is_alive
 
-        listed = subprocess.run(["tasklist", "/NH", "/FI", f"PID eq {pid}"], capture_output=True, check=False)
-        return f" {pid} ".encode() in listed.stdout
-    try:
-        os.kill(pid, 0)
-    except OSError:
-        return False
-    return True
+    return isinstance(pid, int) and pid > 0 and is_alive(pid)

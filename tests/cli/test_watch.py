@@ -1,8 +1,19 @@
 import signal
 import subprocess
+import sys
 import time
 
 import pytest
+from systems import WINDOWS
+
+from agnostic_ai.base.processes import end_with_children
+
+
+def in_background(flag):
+    """A POSIX shell starts a background job with Ctrl+C ignored."""
+    if WINDOWS:
+        return [sys.executable, "-m", "agnostic_ai", "sync", flag]
+    return ["sh", "-c", f"trap '' INT; exec agnostic-ai sync {flag}"]
 
 
 def wait_until(is_so):
@@ -18,10 +29,11 @@ def test_watch_follows_the_source_through_errors_and_new_folders(project, tmp_pa
         wait_until(lambda: project.has("AGENTS.md") and text in project.read("AGENTS.md"))
 
     project.spec("rules/a.md", "FIRST\n")
-    in_background = ["sh", "-c", f"trap '' INT; exec agnostic-ai sync {flag}"]
     log = tmp_path / "log"
     with log.open("w") as output:
-        process = subprocess.Popen(in_background, cwd=project.root, stdout=output, stderr=output)
+        process = subprocess.Popen(
+            in_background(flag), cwd=project.root, stdout=output, stderr=output, start_new_session=True
+        )
     try:
         arrives("FIRST")
         project.spec("rules/a.md", "---\nglob: x\n---\nBROKEN\n")
@@ -35,7 +47,8 @@ def test_watch_follows_the_source_through_errors_and_new_folders(project, tmp_pa
         arrives("FOURTH")
         project.write("elsewhere/c.md", "FIFTH\n")
         arrives("FIFTH")
-        process.send_signal(signal.SIGINT)
-        assert process.wait(60) == 0
+        if not WINDOWS:  # Ctrl+C would reach every process of this console there.
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == 0
     finally:
-        process.kill()
+        end_with_children(process)

@@ -5,6 +5,14 @@ import time
 import pytest
 
 FAILURE = ".agnostic-ai/local/state/tests-failure.json"
+SUITE = """\
+    import os, time
+    with open("runs", "a") as runs:
+        print("start", file=runs, flush=True)
+        while not os.path.exists("go"):
+            time.sleep(0.05)
+        print("end", file=runs)
+    """
 
 
 def configure(project, shared="{}", local="{}"):
@@ -56,7 +64,8 @@ def test_triage_opens_the_gate_for_one_session(project):
 
 
 def test_the_step_that_opens_it_is_never_blocked(project):
-    configure(project, "{gate: {allow: [plans]}}", "{gate: {check: 'grep -q Goal design.yaml', name: design review}}")
+    project.write("check.py", "open('design.yaml')")
+    configure(project, "{gate: {allow: [plans]}}", "{gate: {check: python check.py, name: design review}}")
     for path in ("design.yaml", "plans/a.json", "docs/a.md", "agnostic-ai.yaml", ".agnostic-ai/x.yaml", "../out.py"):
         assert edit(project, path) == "", path
     for command in ("agnostic-ai gate pass > result.json && echo x > a.py", "pytest > /dev/null", "cat src/app.py"):
@@ -79,14 +88,14 @@ def test_a_command_in_the_shared_manifest_is_not_run_and_the_user_is_told(projec
 
 
 def test_a_command_in_the_home_manifest_is_run(project, home):
-    home.spec("agnostic-ai.yaml", "workflow: {gate: {check: 'echo not yet; false'}}\n")
+    home.spec("agnostic-ai.yaml", "workflow: {gate: {check: 'echo not yet && exit 1'}}\n")
     configure(project)
     assert "not yet" in edit(project)
 
 
 @pytest.mark.parametrize("event", ["UserPromptSubmit", "PostToolUse"])
 def test_a_failure_is_told_once_at_the_next_turn(project, event):
-    configure(project, local="{tests: {command: 'echo test_sum broke; exit 3'}}")
+    configure(project, local="{tests: {command: 'echo test_sum broke && exit 3'}}")
     assert call(project, "PostToolUse", "Edit", file_path="a.py") == ""
     wait_until(lambda: project.has(FAILURE))
     told = call(project, event, "Bash", command="ls")
@@ -96,8 +105,8 @@ def test_a_failure_is_told_once_at_the_next_turn(project, event):
 
 
 def test_edits_during_a_run_share_one_more_run(project):
-    project.write("suite.sh", "echo start >> runs; until [ -e go ]; do sleep 0.05; done; echo end >> runs\n")
-    configure(project, local="{tests: {command: sh suite.sh, timeout: 120}}")
+    project.write("suite.py", SUITE)
+    configure(project, local="{tests: {command: python suite.py, timeout: 120}}")
     call(project, "PostToolUse", "Edit", file_path="README.md")
     assert not project.has(".agnostic-ai/local/state/tests-waiting.json")
     call(project, "PostToolUse", "Edit", file_path="a.py")
@@ -111,6 +120,7 @@ def test_edits_during_a_run_share_one_more_run(project):
 
 
 def test_a_run_that_hangs_is_ended_and_reported(project):
-    configure(project, local="{tests: {command: sleep 60, timeout: 1}}")
+    project.write("suite.py", "import time; time.sleep(60)")
+    configure(project, local="{tests: {command: python suite.py, timeout: 1}}")
     project.run("hook", "workflow", "--only", "tests")
     assert "did not finish" in call(project, "UserPromptSubmit")
