@@ -30,6 +30,12 @@ def _ignores_case():
 CAN_LINK = _can_link()
 IGNORES_CASE = _ignores_case()
 
+
+def is_private(path):
+    """Whether the mode shuts other users out. Windows has no such modes: a file takes its folder's access rules."""
+    return WINDOWS or not path.stat().st_mode & 0o077
+
+
 needs_sh = pytest.mark.skipif(WINDOWS, reason=NO_SH)
 needs_links = pytest.mark.skipif(not CAN_LINK, reason=NO_LINKS)
 needs_modes = pytest.mark.skipif(WINDOWS, reason="needs POSIX file modes")

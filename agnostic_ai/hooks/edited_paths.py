@@ -77,5 +77,5 @@ def _shown(event: Event, path: str) -> str:
     """A path is relative if it is beneath the folder that the hook runs in."""
     full = Path(os.path.abspath(event.cwd / os.path.expanduser(path)))
     if full.is_relative_to(Path.cwd()):
-        return str(full.relative_to(Path.cwd()))
-    return str(full)
+        return full.relative_to(Path.cwd()).as_posix()
+    return full.as_posix()

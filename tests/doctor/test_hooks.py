@@ -3,14 +3,14 @@
 import os
 from unittest.mock import patch
 
-from support import BIN, Project
+from support import BIN, SYSTEM, Project
 
 
 def test_a_hook_that_needs_the_absent_program_to_block_is_named(project, home):
     project.manifest("claude, gemini")
     project.spec("hooks/h.yaml", "on: before-tool\ncommand: exit 2\n")
     project.sync()
-    with patch.dict(os.environ, PATH=os.defpath):
+    with patch.dict(os.environ, PATH=SYSTEM["PATH"]):
         [line] = [line for line in project.run("doctor", status=1).out.splitlines() if "able to block" in line]
         assert ("gemini" in line, "claude" in line) == (True, False)
         (home / ".local/bin").mkdir(parents=True)
@@ -38,9 +38,9 @@ def test_a_worktree_has_the_main_checkouts_trust(project, home):
     project.sync()
     second = worktree_of(project)
     second.sync()
-    trusted = f'[projects."{project.root}"]\ntrust_level = "trusted"\n'
+    trusted = f"[projects.'{project.root}']\ntrust_level = 'trusted'\n"
     home.write(".codex/config.toml", trusted)
     assert "not trusted yet" in second.run("doctor", status=None).out
-    key = f"{project.root}/.codex/hooks.json:session_start:0:0"
-    home.write(".codex/config.toml", f'{trusted}[hooks.state."{key}"]\ntrusted_hash = "x"\n')
+    key = f"{project / '.codex/hooks.json'}:session_start:0:0"
+    home.write(".codex/config.toml", f"{trusted}[hooks.state.'{key}']\ntrusted_hash = 'x'\n")
     assert "trust" not in second.run("doctor", status=None).out

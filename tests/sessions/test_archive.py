@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from support import BIN
+from systems import is_private
 
 TOKEN = "ghp_" + "a1B2" * 9
 HOOK = [BIN / "agnostic-ai", "hook", "archive", "--target", "claude"]
@@ -27,7 +28,7 @@ def test_new_turns_are_appended_and_a_repeat_adds_nothing(chat):
     chat.hook("archive")
     assert chat.archive.read_bytes().startswith(before)
     assert chat.archived() == ["Again", "Done"] * 2
-    assert chat.archive.stat().st_mode & 0o077 == 0
+    assert is_private(chat.archive)
 
 
 def test_a_half_written_line_waits(chat):

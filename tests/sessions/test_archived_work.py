@@ -65,7 +65,7 @@ def test_a_file_of_the_first_release_grows_and_keeps_its_numbers(project, claude
 def test_a_torn_step_is_written_again(project, claude):
     session = claude().ask("Mend the build")
     hook(project, session)
-    with open(project / ARCHIVE / "claude-one.md", "a") as file:
+    with open(project / ARCHIVE / "claude-one.md", "a", newline="\n") as file:
         file.write("\n## 1+ command\n\n$ ma")
     hook(project, session.run("make"))
     assert [step["text"] for step in shown(project)["steps"]] == ["$ make\nexit 0"]

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import BIN, Project
+from systems import is_private
 
 from agnostic_ai.sessions.sections import KNOWN, split_sections
 
@@ -55,7 +56,7 @@ def test_a_handoff_is_stamped_and_reaches_the_board_and_the_log(project):
     assert (header["tool"], header["branch"]) == ("claude", "main")
     assert header["head"] == project.git("rev-parse", "HEAD").strip()
     assert project.read(saved["path"]).endswith(HANDOFF)
-    assert (project / saved["path"]).stat().st_mode & 0o077 == 0
+    assert is_private(project / saved["path"])
     for row in (
         "in flight: Rewriting",
         "next: Add the half-cent test; Update",

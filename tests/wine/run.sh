@@ -13,10 +13,11 @@ COMPILER=x86_64-w64-mingw32
 # Runs a Windows program in namespaces of its own, so it has only loopback and leaves no process behind.
 windows() {
     # Wine's own C runtime breaks file locks, so `ucrtbase` is the copy of Microsoft's that comes with Python.
+    # The programs that are switched off are not needed, and `winedevice` would be asked at every look at a file.
     (cd "$DRIVE/checkout" && unshare --map-root-user --net --pid --fork --mount-proc --kill-child \
         env -i PATH=/usr/bin:/bin:/usr/sbin:/sbin HOME="$PREFIX/home" USER=dev LANG=C.UTF-8 \
         WINEPREFIX="$PREFIX/wine" WINEDEBUG=-all WINEPATH='C:\python;C:\python\Scripts;C:\git\bin' \
-        WINEDLLOVERRIDES='ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe,winedbg.exe=' \
+        WINEDLLOVERRIDES='ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe,winedbg.exe,winedevice.exe=' \
         sh -c 'ip link set lo up; wine "$@"; status=$?; wineserver --kill; wineserver --wait; exit $status' sh "$@") \
         </dev/null 2>&1 | cat
 }

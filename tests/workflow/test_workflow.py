@@ -64,8 +64,8 @@ def test_triage_opens_the_gate_for_one_session(project):
 
 
 def test_the_step_that_opens_it_is_never_blocked(project):
-    project.write("check.py", "open('design.yaml')")
-    configure(project, "{gate: {allow: [plans]}}", "{gate: {check: python check.py, name: design review}}")
+    project.write("check.py", "import sys; open(sys.argv[1])")
+    configure(project, "{gate: {allow: [plans]}}", "{gate: {check: python check.py design.yaml, name: design review}}")
     for path in ("design.yaml", "plans/a.json", "docs/a.md", "agnostic-ai.yaml", ".agnostic-ai/x.yaml", "../out.py"):
         assert edit(project, path) == "", path
     for command in ("agnostic-ai gate pass > result.json && echo x > a.py", "pytest > /dev/null", "cat src/app.py"):

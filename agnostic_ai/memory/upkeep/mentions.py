@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -65,7 +66,7 @@ class ProjectFiles:
         paths = [path for path in self._by_name.get(os.path.basename(written), ()) if path.endswith(f"/{written}")]
         if len(paths) != 1:
             return None
-        return os.path.normpath(paths[0][1:])
+        return posixpath.normpath(paths[0][1:])
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
