@@ -1,14 +1,12 @@
-import sys
-
 from support import REPO
 
 
 def test_the_reference_pages_come_from_the_code(project):
-    generate = f"'{sys.executable}' '{REPO}/docs/generate.py' --folder ."
-    assert project.shell(f"{generate} --check").status == 1
+    generate = f'python "{REPO}/docs/generate.py" --folder .'
+    assert project.start(f"{generate} --check").status == 1
     assert not project.has("commands.md")
-    assert project.shell(generate, COLUMNS="40").status == 0
-    assert project.shell(f"{generate} --check", COLUMNS="200").status == 0
+    assert project.start(generate, COLUMNS="40").status == 0
+    assert project.start(f"{generate} --check", COLUMNS="200").status == 0
 
     commands = project.read("commands.md")
     assert "### packs add" in commands and "| `--against {index,HEAD}` |" in commands
@@ -17,5 +15,5 @@ def test_the_reference_pages_come_from_the_code(project):
     assert "## claude" in project.read("support.md")
 
     project.write("support.md", "edited\n")
-    result = project.shell(f"{generate} --check")
+    result = project.start(f"{generate} --check")
     assert result.status == 1 and result.out.startswith("support.md is out of date")

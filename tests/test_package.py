@@ -6,12 +6,15 @@ import subprocess
 import sys
 import sysconfig
 
+import pytest
 from support import EIGHT, REPO
 
 OUTER_ENVIRONMENT = dict(os.environ)  # the build needs the package index's settings
 
 
 def test_an_installed_wheel_syncs(project, tmp_path):
+    pytest.importorskip("build", reason="needs `build` and a package index")
+
     def run(*command):
         subprocess.run(command, check=True, capture_output=True, env=OUTER_ENVIRONMENT, cwd=tmp_path)
 
@@ -25,9 +28,9 @@ def test_an_installed_wheel_syncs(project, tmp_path):
     project.manifest(EIGHT, 'requires: ">=0.81.0"\nbuiltins: [handoff, memory]')
     project.spec("hooks/h.yaml", "on: stop\ncommand: x\n")
     # Without `site`, the editable install of the checkout cannot stand in for the wheel.
-    program = f"'{sys.executable}' -S -m agnostic_ai"
+    program = f'"{sys.executable}" -S -m agnostic_ai'
     path = os.pathsep.join([str(site), sysconfig.get_path("purelib")])
-    result = project.shell(f"{program} sync && {program} sync --check", PYTHONPATH=path)
+    result = project.start(f"{program} sync && {program} sync --check", PYTHONPATH=path)
     assert result.status == 0, result.text
     assert project.has(".claude/skills/handoff/SKILL.md")
     assert project.has(".opencode/plugins/agnostic-ai.js")

@@ -5,6 +5,7 @@ from unittest.mock import patch
 
 import pytest
 from support import BIN, Project
+from systems import needs_sh
 
 from agnostic_ai.base.git import Git, GitError
 
@@ -86,6 +87,7 @@ def test_the_repositorys_own_config_runs_nothing(project, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+@needs_sh
 def test_submodules_and_links_are_judged_where_they_lie(project, tmp_path):
     library = Project(tmp_path / "library")
     library.write(".gitignore", "secret\n")

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 from support import Project
+from systems import NO_TERMINAL, WINDOWS
 
 from agnostic_ai.model.kinds import KINDS
 from agnostic_ai.source.manifest import builtin_names
@@ -20,8 +21,9 @@ def fresh(tmp_path):
 
 
 def init_in_terminal(project, typed):
-    pty = pytest.importorskip("pty", reason="Windows has no pseudo-terminals")
-    ours, theirs = pty.openpty()
+    if WINDOWS:
+        pytest.skip(NO_TERMINAL)
+    ours, theirs = os.openpty()
     command = [sys.executable, "-m", "agnostic_ai", "init"]
     with subprocess.Popen(command, cwd=project.root, stdin=theirs, stdout=theirs, stderr=theirs) as process:
         os.write(ours, typed.encode())

@@ -6,6 +6,7 @@ from unittest.mock import patch
 import pytest
 from machines import everything_sent, two_machines
 from support import Folder, home_variables
+from systems import HAS_MODES
 
 TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 
@@ -36,7 +37,7 @@ def test_joining_keeps_what_both_sides_have(tmp_path):
         assert machine.proposals() == []
         machine.run("memory", "lint")
         assert machine.source.git("status", "--porcelain") == ""
-        assert machine.source.tree()["skills/desk/run.sh"] == (b"echo\n", True)
+        assert machine.source.tree()["skills/desk/run.sh"] == (b"echo\n", HAS_MODES)
         assert "# desk" in machine.source.read("agnostic-ai.yaml")
         [second] = machine.sync()["conflicts"]
         assert "# laptop" in machine.source.read(second)

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from support import hook_commands
+from systems import HAS_MODES
 
 TOKEN = "ghp_" + "a1B2c3D4" * 4
 
@@ -70,7 +71,7 @@ def test_each_harness_has_its_own_items_once_and_the_others(lived_in):
     assert repo.holding("List the steps.") == [
         f".{name}/skills/plan/SKILL.md" for name in ("agents", "claude", "cursor")
     ]
-    assert repo.outputs()[".agents/skills/ship/run.sh"] == (b"#!/bin/sh\n", True)
+    assert repo.outputs()[".agents/skills/ship/run.sh"] == (b"#!/bin/sh\n", HAS_MODES)
     assert repo.frontmatter(".claude/agents/critic.md")["model"] == "opus"
     assert "grep_search" in repo.frontmatter(".gemini/agents/critic.md")["tools"]
     assert "Repair $ARGUMENTS now." in repo.read(".claude/commands/fix.md")
@@ -126,7 +127,7 @@ def test_a_second_tool_adds_to_the_first(lived_in):
     assert all(len(commands(lived_in, ".codex/hooks.json", name)) == 1 for name in ("guard.sh", "notify.sh"))
     assert "no dependencies" in lived_in.read("pkg/a/AGENTS.md")
     assert lived_in.data(".claude/settings.json")["statusLine"]["command"] == ".claude/status.sh"
-    assert lived_in.outputs()[".claude/status.sh"] == (b"#!/bin/sh\necho status\n", True)
+    assert lived_in.outputs()[".claude/status.sh"] == (b"#!/bin/sh\necho status\n", HAS_MODES)
 
 
 def test_a_colleague_can_sync_an_import_that_was_committed_first(lived_in):

@@ -3,6 +3,7 @@
 import json
 
 from support import hook_commands
+from systems import HAS_MODES
 
 
 def convert(repo, tool):
@@ -53,7 +54,7 @@ def test_rulesync(repo):
     assert "Repair $ARGUMENTS." in repo.read(".opencode/commands/fix.md")
     assert repo.frontmatter(".claude/agents/scout.md")["model"] == "haiku"
     assert repo.frontmatter(".opencode/agents/scout.md")["permission"].keys() & {"read", "bash"} == {"bash"}
-    assert repo.outputs()[".agents/skills/ship/run.sh"] == (b"true\n", True)
+    assert repo.outputs()[".agents/skills/ship/run.sh"] == (b"true\n", HAS_MODES)
     assert "db" in repo.data(".mcp.json")["mcpServers"] and not repo.has(".codex/config.toml")
     settings = repo.data(".claude/settings.json")
     assert sum("format.sh" in command for command in hook_commands(settings)) == 1

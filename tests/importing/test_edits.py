@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import hook_commands
+from systems import HAS_MODES
 
 from agnostic_ai.importing.edits import prose
 from agnostic_ai.importing.edits.line_edits import carried_back
@@ -91,7 +92,7 @@ def test_whole_files_keep_their_variables_and_pass_fields_on(synced):
     edit(synced, ".claude/rules/typed.md", "*.ts", "*.tsx")
     take_back(synced)
     assert synced.read(".agnostic-ai/skills/ship/SKILL.md").endswith("See {{$SKILLS_DIR}}.\n\nTag and push it.\n")
-    assert synced.outputs()[".agents/skills/ship/run.sh"] == (b"echo two\n", True)
+    assert synced.outputs()[".agents/skills/ship/run.sh"] == (b"echo two\n", HAS_MODES)
     assert synced.has(".agents/skills/ship/notes.txt")
     assert synced.frontmatter(".claude/agents/critic.md").items() >= {"tools": "Read, Grep", "color": "red"}.items()
     assert synced.read(".agnostic-ai/agents/critic.md").endswith("\nFind all bugs.\n")

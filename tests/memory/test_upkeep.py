@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 import pytest
 from support import BIN
+from systems import needs_terminal
 
 TOKEN = "ghp_" + "a1B2" * 9
 ENTRIES = "memory/entries/dev/build.md"
@@ -163,7 +164,7 @@ def test_an_edit_corrects_the_fact(project):
     assert (shown(project, "a")["text"], waiting(project)) == ("See the wiki.", [])
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+@needs_terminal
 def test_a_review_in_a_terminal(project):
     for name in "abcde":
         project.spec(f"local/inbox/{name}.md", f"Idea {name}\n")

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import BIN, hook_commands
+from systems import NO_SH, WINDOWS
 
 from agnostic_ai.native.hook_words import as_word, from_word
 
@@ -23,6 +24,8 @@ AWKWARD = """grep -q '"Bash"' && { echo 'NO #> "$x" %PATH% é' >&2; exit 2; } # 
 
 def run(project, target, shell, command, line):
     """Each harness builds its command line in its own way. The PATH is a desktop app's."""
+    if WINDOWS:
+        pytest.skip(NO_SH)
     if not SHELLS[shell]:
         pytest.skip(f"{shell} is not installed")
     payload = json.dumps({"tool_name": TOOLS.get(target, "bash"), "tool_input": {"command": line}})

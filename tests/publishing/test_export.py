@@ -4,6 +4,7 @@ import json
 
 import pytest
 from support import Folder, Project, hook_commands
+from systems import HAS_MODES
 
 SKILL = "---\ndescription: Deploys\n---\nSteps.\n"
 TOKEN = "ghp_" + "a1B2c3D4e5" * 4
@@ -90,7 +91,7 @@ def test_a_skill_goes_without_its_ignored_and_env_files(project, plugin):
         project.spec(f"skills/deploy/{name}", "text\n", 0o755)
     project.commit()
     assert left_out(project, plugin).keys() == {f".agnostic-ai/skills/deploy/{name}" for name in ("notes.txt", ".env")}
-    assert plugin.tree()["skills/deploy/run.sh"] == (b"text\n", True)
+    assert plugin.tree()["skills/deploy/run.sh"] == (b"text\n", HAS_MODES)
     assert not plugin.has("skills/deploy/notes.txt")
 
 

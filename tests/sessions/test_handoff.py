@@ -1,5 +1,6 @@
 import os
 import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -235,7 +236,10 @@ def test_a_kill_before_any_rename_loses_nothing(project, renames):
         main(["handoff", "write"])
         """,
     )
-    assert project.shell("exec python killed.py", stdin="## Goal\nSecond\n").status == -9
+    assert subprocess.run([sys.executable, "killed.py"], cwd=project.root, input=b"## Goal\nSecond\n").returncode in (
+        9,
+        -9,
+    )
     assert ("Second" if renames else "First") in resume(project)
     project.git("switch", "-qc", "next")
     write(project, "## Goal\nThird\n")

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from support import Project
+from systems import needs_sh
 
 GATE = "workflow: {gate: {check: touch ../ran}}\n"
 EDIT = {"session_id": "s", "tool_name": "Write", "tool_input": {"file_path": "a.py"}}
@@ -101,6 +102,7 @@ def test_a_false_worktree_gets_no_approvals_or_memory(project, tmp_path):
     assert "PERSONALWORD" not in stranger.run("hook", "memory", "--target", "codex").out
 
 
+@needs_sh
 def test_a_submodules_worktree_shares_its_personal_memory(project, tmp_path):
     project.commit()
     outer = Project(tmp_path / "outer")

@@ -1,6 +1,7 @@
 import pytest
 import yaml
 from support import REPO, Project
+from systems import needs_sh
 
 
 @pytest.fixture
@@ -51,6 +52,7 @@ def test_against_in_a_subfolder_before_the_first_commit(tmp_path):
     assert "Skipped" in inner.check("--against", "index").out
 
 
+@needs_sh
 def test_against_reads_a_source_in_a_submodule(project, tmp_path):
     shared = Project(tmp_path / "shared")
     shared.write("a.md", "FROM-SUBMODULE\n")

@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import REPO, Folder, Project
+from systems import WINDOWS
 
 from agnostic_ai.registry import shipped_names
 from agnostic_ai.source.manifest import builtin_names
@@ -27,7 +28,10 @@ run()
 CHECK = ("sync", "--check")
 RUNS = [("sync",), CHECK, (*CHECK, "-q")]
 
-pytestmark = pytest.mark.usefixtures("scratch")
+pytestmark = [
+    pytest.mark.usefixtures("scratch"),
+    pytest.mark.skipif(WINDOWS, reason="Windows always takes the full run of sync"),
+]
 
 
 def command(project, *arguments, program=PROGRAM, **variables):
