@@ -42,12 +42,18 @@ class Command:
         if word.startswith((UNKNOWN, DOWNLOAD)):
             return word
         if os.name == "nt" and word.startswith("/"):
-            from agnostic_ai.guards.windows import from_git_bash
-
-            if word.startswith("/dev/"):
-                return word
-            word = from_git_bash(word)
+            return self._path_on_windows(word)
         return os.path.normpath(os.path.join(self.cwd, word))
+
+    def _path_on_windows(self, word: str) -> str:
+        """The word starts with a slash. It gets a drive even if the working folder is not known."""
+        from agnostic_ai.guards.windows import from_git_bash
+
+        if word.startswith("/dev/"):
+            return word
+        if not self.is_remote:
+            word = from_git_bash(word)
+        return os.path.abspath(os.path.join(self.cwd, word))
 
 
 class CommandOptions:

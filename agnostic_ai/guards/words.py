@@ -91,6 +91,8 @@ class Expander:
 
     def variable(self, name: str) -> list[str]:
         if values := self.variables.get(name):
+            if os.name == "nt" and name in ("HOME", "PWD", "OLDPWD"):  # Git Bash has these with slashes.
+                return [value.replace("\\", "/") for value in values]
             return values
         if is_secret_variable(name):
             return [self.secret_value(name)]
