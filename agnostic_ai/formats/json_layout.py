@@ -6,6 +6,7 @@ import json
 from typing import Any
 
 WIDTH = 80
+_flat = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def lay_out(value: Any, unit: str = "  ", indent: str = "", taken: int = 0) -> str:
@@ -37,7 +38,3 @@ def _must_break(value: Any) -> bool:
         return False
     is_table = len(value) > 1 and all(isinstance(row, list | tuple) and len(row) > 1 for row in value)
     return is_table or any(map(_must_break, value))
-
-
-def _flat(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)

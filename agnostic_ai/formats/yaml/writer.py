@@ -11,6 +11,7 @@ from agnostic_ai.formats.yaml.values import WrittenFloat
 
 _PLAIN = re.compile(r"[^\W\d][\w ./()*,;'+=$?!@-]*(?<! )")
 _RESERVED = {"true", "false", "null", "yes", "no", "on", "off", "y", "n"}
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
 _UNPRINTABLE = "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
 
 
@@ -58,7 +59,7 @@ def _json(value: Any) -> str:
         return "[" + ", ".join(map(_json, value)) + "]"
     if isinstance(value, Mapping):
         return "{" + ", ".join(f"{_json(str(key))}: {_json(child)}" for key, child in value.items()) + "}"
-    return json.dumps(value, ensure_ascii=False)
+    return _ENCODER.encode(value)
 
 
 def _escape(found: re.Match[str]) -> str:
