@@ -5,12 +5,9 @@ from __future__ import annotations
 from contextlib import suppress
 
 from agnostic_ai.base.git import Git
-from agnostic_ai.handlers._session import event_finder, event_stores
+from agnostic_ai.base.state_files import seal
 from agnostic_ai.hooks.event import Event, Reply
-from agnostic_ai.sessions import heartbeats
-from agnostic_ai.sessions.brief import brief
-from agnostic_ai.sessions.checkout import current_branch
-from agnostic_ai.sessions.suggest_state import is_suggesting
+from agnostic_ai.sessions.checkout import StatusQuery, current_branch
 
 EVENT = "session-start"
 BUILTIN = "handoff-hook"
@@ -19,6 +16,23 @@ IS_GUARD = False
 
 
 def handle(event: Event) -> Reply | None:
+    query = StatusQuery(Git(event.workspace.root))
+    if seal(event.workspace):  # Then `local/` ignores itself, so nothing that this hook writes shows in git's answer.
+        query.start()
+    try:
+        return _greet(event, query)
+    finally:
+        query.wait()
+
+
+def _greet(event: Event, query: StatusQuery) -> Reply | None:
+    """The imports are here so that git looks at the worktree while they load."""
+    from agnostic_ai.handlers._session import event_finder, event_stores
+    from agnostic_ai.sessions import heartbeats
+    from agnostic_ai.sessions.brief import brief
+    from agnostic_ai.sessions.suggest_state import is_suggesting
+    from agnostic_ai.sessions.transcripts import WORK_STATE_TAG
+
     if is_suggesting():
         return None
     stores, branch = event_stores(event), current_branch(Git(event.workspace.root))
@@ -31,14 +45,6 @@ def handle(event: Event) -> Reply | None:
                 if is_compacted:
                     fields["compacting"] = -1
     own = heartbeats.Heartbeat(event.session, event.target, branch)
-    if is_compacted or _brings_work_state(event.prompt):
-        return Reply(brief(stores, own, is_compacted))
-    return Reply(brief(stores, own, is_compacted, lambda: event_finder(event)))
-
-
-def _brings_work_state(prompt: str) -> bool:
-    if not prompt:
-        return False
-    from agnostic_ai.sessions.transcripts import WORK_STATE_TAG
-
-    return f"<{WORK_STATE_TAG}>" in prompt
+    if is_compacted or f"<{WORK_STATE_TAG}>" in event.prompt:
+        return Reply(brief(stores, own, query, is_compacted))
+    return Reply(brief(stores, own, query, is_compacted, event_finder(event)))

@@ -8,7 +8,7 @@ from __future__ import annotations
 from agnostic_ai.base.git import Git
 from agnostic_ai.handlers._session import event_stores, event_transcript
 from agnostic_ai.hooks.event import Event, Reply
-from agnostic_ai.sessions.checkout import current_branch
+from agnostic_ai.sessions.checkout import StatusQuery, current_branch
 from agnostic_ai.sessions.heartbeats import PROMPTS, Heartbeat, beating
 from agnostic_ai.sessions.snapshot import shortened
 from agnostic_ai.sessions.suggest_state import is_suggesting
@@ -34,7 +34,8 @@ def handle(event: Event) -> Reply | None:
         return None
     from agnostic_ai.sessions.brief import brief
 
-    return Reply(brief(stores, Heartbeat(event.session, event.target, branch), after_compaction=True))
+    own, query = Heartbeat(event.session, event.target, branch), StatusQuery(Git(event.workspace.root))
+    return Reply(brief(stores, own, query, after_compaction=True))
 
 
 def _has_compacted(event: Event, offset: int) -> bool:

@@ -3,65 +3,38 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from agnostic_ai.base.git import Git
 from agnostic_ai.base.spelling import count
 from agnostic_ai.memory import conversations
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.wording import one_line, visible
 from agnostic_ai.sessions import board, checkout, handoffs, heartbeats
 from agnostic_ai.sessions.clock import DAY, ago
+from agnostic_ai.sessions.excerpts import size_of
 from agnostic_ai.sessions.heartbeats import LIVE_FOR, Heartbeat
-
-if TYPE_CHECKING:
-    from agnostic_ai.sessions.work.finding import Finder
-    from agnostic_ai.sessions.work.state import Work
-
-    MakeFinder = Callable[[], Finder]  # Making one loads every transcript reader.
+from agnostic_ai.sessions.work.choosing import latest_work, outranks
+from agnostic_ai.sessions.work.finding import Finder
+from agnostic_ai.sessions.work.starting import has_arrived
+from agnostic_ai.sessions.work.state import Work
 
 SHOWN = 5
 TITLE = "Where work on this project stands, from earlier sessions. It is background: the user's request comes first."
 OLDER = "That session is newer than the handoff above, and outranks it."
 
 
-def brief(stores: Stores, own: Heartbeat, after_compaction: bool, make_finder: MakeFinder | None = None) -> str:
+def brief(
+    stores: Stores, own: Heartbeat, query: checkout.StatusQuery, after_compaction: bool, finder: Finder | None = None
+) -> str:
     """Empty if no session has left anything. The git state alone is no news to a harness."""
     handoff = handoffs.newest(stores, own.branch, own.branch).get(own.branch)
-    others = [beat for beat in heartbeats.read_all(stores) if beat.session != own.session]
-    query = checkout.StatusQuery(Git(stores.workspace.root))
-    if others or (handoff and handoff.status != handoffs.FINISHED):
-        query.start()  # There will be something to tell, so git can look while the transcripts are read.
-    try:
-        finder = make_finder() if make_finder else None
-        return _text(stores, own, after_compaction, finder, handoff, others, query)
-    finally:
-        query.wait()
-
-
-def _text(
-    stores: Stores,
-    own: Heartbeat,
-    after_compaction: bool,
-    finder: Finder | None,
-    handoff: handoffs.Handoff | None,
-    others: list[Heartbeat],
-    query: checkout.StatusQuery,
-) -> str:
-    from agnostic_ai.sessions.work.choosing import latest_work, outranks
-
     work = latest_work(finder, own.session) if finder else None
-    if work:
-        others = [beat for beat in others if beat.session != work.session.transcript.session]
+    shown = {own.session, work.session.transcript.session} if work else {own.session}
+    others = [beat for beat in heartbeats.read_all(stores) if beat.session not in shown]
     sessions = _live(others)
     if finder and work:
-        from agnostic_ai.sessions.work.starting import has_arrived
-
         if has_arrived(work.session):
             return "\n".join(sessions)
         if work.is_unfinished and (handoff is None or outranks(work, handoff)):
-            from agnostic_ai.sessions.excerpts import size_of
             from agnostic_ai.sessions.work.describing import LIMIT, OFFERED, describe
             from agnostic_ai.sessions.work.files import files_of
 
@@ -108,7 +81,6 @@ def _previous(
 ) -> list[str]:
     """A heartbeat stands in where the harness's transcripts cannot be read."""
     if work:
-        from agnostic_ai.sessions.work.choosing import outranks
         from agnostic_ai.sessions.work.wording import in_one_line
 
         if handoff and outranks(work, handoff):

@@ -67,6 +67,7 @@ def test_the_hook_path_loads_nothing_heavy(project):
     assert FACT in imports.out
     loaded = {line.split()[-1] for line in imports.err.splitlines()}
     assert not loaded & {"yaml", "jinja2", "jsonschema", "argparse", "agnostic_ai.model.target"}
+    assert not loaded & {"subprocess", "agnostic_ai.sessions.transcripts", "agnostic_ai.formats.yaml.writer"}
 
 
 def test_protected_paths_are_refused_where_there_is_no_path_rule(project):
