@@ -58,3 +58,13 @@ def test_claude_in_a_subfolder_is_served_by_the_home_hook(project, home, harness
     project.sync("--global")
     remember(project)
     assert_once(harness("claude", cwd="src"))
+
+
+@pytest.mark.parametrize("name", ["copilot", "factory", "qwen", "pi", "hermes", "openclaw"])
+def test_the_homes_start_hook_gives_the_rule_beside_the_index(project, home, harness, name):
+    (project / "agnostic-ai.yaml").unlink()
+    project.commit()
+    home.spec("agnostic-ai.yaml", f"targets: [{name}]\nbuiltins: [memory]\n")
+    project.sync("--global")
+    remember(project)
+    assert_once(harness(name), ["Propose each fact", "TEAM_MARK"])

@@ -111,3 +111,15 @@ def test_any_text_survives_as_one_line(pieces):
 def test_the_quick_pairing_misses_no_close_text(lines):
     close = {b for b in range(len(lines)) for a in range(b) if overlap(words(lines[a]), words(lines[b])) >= CLOSE}
     assert {later for _, later in close_pairs(lines)} == close
+
+
+def test_import_knows_the_role_paragraph_of_the_first_release(project):
+    paragraph = (
+        "Your notes from earlier sessions are in `.agnostic-ai/memory/roles/dev.md` at the project root: read them "
+        'first, if the file exists. Add a lesson with `agnostic-ai memory note dev "TEXT"`, and find older ones with '
+        '`agnostic-ai memory search --role dev "WORDS"`.'
+    )
+    project.write(".claude/agents/coder.md", f"---\nname: coder\ndescription: Codes\n---\nCode.\n\n{paragraph}\n")
+    project.run("import", "claude")
+    assert project.frontmatter(".agnostic-ai/agents/coder.md")["role"] == "dev"
+    assert "Your notes" not in project.read(".agnostic-ai/agents/coder.md")
