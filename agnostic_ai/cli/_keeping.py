@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import io
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +11,7 @@ from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.git import Git
 from agnostic_ai.base.workspace import find_project
 from agnostic_ai.cli._console import print_json, tell
+from agnostic_ai.cli._input import is_piped, read_input
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.memory import outbox
 from agnostic_ai.memory.stores import open_stores
@@ -24,7 +23,7 @@ def run_keeping(run: Callable[[argparse.Namespace], int], args: argparse.Namespa
             tell(report)
     if not outbox.may_keep(arguments):
         return run(args)
-    stdin = _copy_of_stdin(args, arguments)
+    stdin = _piped_text(args, arguments)
     try:
         status = run(args)
         _make_project_known()
@@ -53,14 +52,12 @@ def _is_handoff(arguments: list[str]) -> bool:
     return arguments[:2] == ["handoff", "write"]
 
 
-def _copy_of_stdin(args: argparse.Namespace, arguments: list[str]) -> bytes:
-    """Read the text that the command is about to read, and leave it there for the command."""
+def _piped_text(args: argparse.Namespace, arguments: list[str]) -> bytes:
+    """The input of a command that reads its text from a pipe."""
     takes_input = "-" in arguments or (_is_handoff(arguments) and args.text is None)
-    if not takes_input or sys.stdin is None or sys.stdin.isatty():
-        return b""
-    data = sys.stdin.buffer.read(outbox.MAX_INPUT)
-    sys.stdin = io.TextIOWrapper(io.BytesIO(data))
-    return data
+    if takes_input and is_piped():
+        return read_input()
+    return b""
 
 
 def _kept(arguments: list[str], stdin: bytes, refused: Path) -> outbox.Kept:

@@ -23,7 +23,6 @@ FORMAT = 1
 FOLDER = "outbox"
 FILING = "AGNOSTIC_AI_FILING"  # This variable is set for a kept command while it runs again.
 STILL_REFUSED = 75  # A kept command exits with this status if it is refused again.
-MAX_INPUT = 64 * 2**20
 _SECONDS = 20
 _REFUSALS = (errno.EROFS, errno.EPERM, errno.EACCES)
 _ON_FACTS = ("add", "update", "verify", "forget", "restore", "pin", "unpin", "promote", "demote")

@@ -11,12 +11,12 @@ from __future__ import annotations
 import argparse
 import os
 import re
-import sys
 
 from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.secrets import REDACTED, redact
 from agnostic_ai.base.spelling import count
 from agnostic_ai.cli._console import add_json_flag, print_json, warn
+from agnostic_ai.cli._input import is_piped, read_input
 from agnostic_ai.cli.handoff._shared import add_tool_flag, as_json, tool_name
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.memory.stores import Stores, open_stores
@@ -76,8 +76,8 @@ def _given_text(argument: str | None) -> str:
     data = b""
     if argument is not None:
         data = os.fsencode(argument)
-    elif sys.stdin is not None and not sys.stdin.isatty():
-        data = sys.stdin.buffer.read(MAX_BYTES + 1)
+    elif is_piped():
+        data = read_input()
     if len(data) > MAX_BYTES:
         raise bad_input("the handoff is over 1 MiB", "sum up, and name the files that hold the rest")
     return re.sub(OWN_STAMP, r"\1", visible(read_text(data, "the handoff")).strip()).strip()

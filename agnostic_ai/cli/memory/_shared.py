@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import sys
 from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import Any
 
 from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.cli._console import warn
+from agnostic_ai.cli._input import read_input
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.memory.entries.store import Entry, read_entries
 from agnostic_ai.memory.facts import index
@@ -74,7 +74,7 @@ def _expiry(text: str) -> str:
 
 def text_of(argument: str) -> str:
     if argument == "-":
-        return read_text(sys.stdin.buffer.read(), "standard input")
+        return read_text(read_input(), "standard input")
     return argument
 
 
