@@ -4,9 +4,9 @@ from __future__ import annotations
 
 
 def is_posix_script(name: str, data: bytes) -> bool:
-    if name.endswith((".ps1", ".cmd", ".bat")) or b"\0" in data:
+    if not data.startswith(b"#!") and not name.endswith((".sh", ".bash", ".zsh")):
         return False
-    return data.startswith(b"#!") or name.endswith((".sh", ".bash", ".zsh"))
+    return not name.endswith((".ps1", ".cmd", ".bat")) and b"\0" not in data
 
 
 def with_script_line_ends(name: str, data: bytes) -> bytes:

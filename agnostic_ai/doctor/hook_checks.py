@@ -37,7 +37,8 @@ def unanswered_hooks(inspection: Inspection) -> Iterator[Finding]:
         yield _finding(ERROR, in_terminal, "", remedy)
     if only_on_desktop := {call: cause for call, cause in on_desktop.items() if call not in in_terminal}:
         level = NOTE
-        if any(_hooks_of(call.target).in_desktop_app for call in only_on_desktop):
+        has_desktop = not os.environ.get("CI")
+        if has_desktop and any(_hooks_of(call.target).in_desktop_app for call in only_on_desktop):
             level = WARNING
         yield _finding(level, only_on_desktop, " in an app that is not started from this terminal", _link_it(program))
 

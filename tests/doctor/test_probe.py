@@ -38,6 +38,11 @@ def test_it_is_only_a_note_for_harnesses_of_the_terminal(project):
     assert [finding["level"] for finding in path_findings(project)] == ["note"]
 
 
+def test_it_is_only_a_note_in_ci(guarded, monkeypatch):
+    monkeypatch.setenv("CI", "true")
+    assert [finding["level"] for finding in path_findings(guarded)] == ["note"]
+
+
 def test_a_broken_install_is_an_error_with_its_cause(guarded, home):
     home.write(".local/bin/agnostic-ai", "#!/bin/sh\necho 'No module named agnostic_ai' >&2; exit 1\n", 0o755)
     with patch.dict(os.environ, PATH=os.defpath):

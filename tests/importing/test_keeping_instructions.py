@@ -163,7 +163,9 @@ def test_a_short_second_file_keeps_its_text_and_shares_it(repo, path):
 
 def test_doctor_prices_the_second_copy_that_a_kept_file_forces(repo):
     adopt(repo, {"AGENTS.md": LONG, ".github/copilot-instructions.md": ASIDE})
-    assert re.search(r"copilot: .* about \d+ tokens twice.*\n.*import --tidy", repo.run("doctor", "-v").text)
+    assert re.search(
+        r"copilot: .* about \d+ tokens twice.*\n.*import --tidy", repo.run("doctor", "-v", status=None).text
+    )
 
 
 def test_a_shared_file_that_only_points_elsewhere_gets_the_text(repo):

@@ -34,7 +34,8 @@ class _BoundedReader(SourceReader):
     def __init__(self, workspace: Workspace, findings: Findings) -> None:
         super().__init__(workspace, findings)
         self.granted.clear()
-        self.index = GitIndex(Git(workspace.root, is_another=True))
+        is_copy = inputs.lexists(workspace.root / RECEIPT)  # A copy's receipt says what is executable.
+        self.index = GitIndex(Git(workspace.root, is_another=True), is_used=not is_copy)
 
     def mode_of(self, path: Path | str, asset: Asset) -> int:
         if not self.index.holds_modes:
