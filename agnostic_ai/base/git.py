@@ -6,9 +6,13 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import InputError, Problem
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 # These commands answer "no" or "nothing found" with exit status 1.
 _ANSWER_WITH_ONE = ("check-ignore", "config", "grep", "rev-parse", "show-ref", "symbolic-ref")
@@ -140,21 +144,24 @@ class Git:
         repository = "another" if self.is_another else "own"
         return inputs.git_output(("git", str(self.folder), repository, os.fsdecode(stdin), *arguments), start)
 
+    def begin(self, *arguments: str) -> Popen[bytes]:
+        """Start a command that only reads, and leave it to the caller to collect the output and judge the status."""
+        from subprocess import DEVNULL, PIPE, Popen
+
+        inputs.give_up()
+        environment = self._environment(arguments[_position_of_command(arguments)])
+        return Popen(_words(arguments), cwd=self.folder, env=environment, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL)
+
     def _start(
         self, arguments: Sequence[str], stdin: bytes, variables: Mapping[str, str] | None, timeout: float | None
     ) -> bytes:
         import subprocess
 
-        from agnostic_ai.base.programs import to_start
-
-        position = _position_of_command(arguments)
-        name = arguments[position]
-        options = _SAFE_OPTIONS.get(name, ())
-        words = ["--no-optional-locks", *arguments[: position + 1], *options, *arguments[position + 1 :]]
+        name = arguments[_position_of_command(arguments)]
         environment = self._environment(name) | dict(variables or {})
         try:
             done = subprocess.run(
-                [to_start("git"), *words],
+                _words(arguments),
                 cwd=self.folder,
                 env=environment,
                 input=stdin,
@@ -303,6 +310,15 @@ def is_worktree(folder: Path) -> bool:
     if not os.path.isdir(marker):
         return os.path.exists(marker)
     return os.path.exists(marker / "HEAD") or not os.access(marker, os.R_OK) or bool(os.listdir(marker))
+
+
+def _words(arguments: Sequence[str]) -> list[str]:
+    """The whole command line, with the options that keep the repository from running a program."""
+    from agnostic_ai.base.programs import to_start
+
+    position = _position_of_command(arguments)
+    options = _SAFE_OPTIONS.get(arguments[position], ())
+    return [to_start("git"), "--no-optional-locks", *arguments[: position + 1], *options, *arguments[position + 1 :]]
 
 
 def _position_of_command(arguments: Sequence[str]) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from agnostic_ai.base.git import Git
 from agnostic_ai.base.state_files import seal
@@ -16,13 +16,10 @@ IS_GUARD = False
 
 
 def handle(event: Event) -> Reply | None:
-    query = StatusQuery(Git(event.workspace.root))
-    if seal(event.workspace):  # Then `local/` ignores itself, so nothing that this hook writes shows in git's answer.
-        query.start()
-    try:
+    with closing(StatusQuery(Git(event.workspace.root))) as query:
+        if seal(event.workspace):  # Then `local/` ignores itself, so git sees nothing that this hook writes.
+            query.start()
         return _greet(event, query)
-    finally:
-        query.wait()
 
 
 def _greet(event: Event, query: StatusQuery) -> Reply | None:

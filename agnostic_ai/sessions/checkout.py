@@ -11,10 +11,13 @@ from agnostic_ai.base.spelling import count
 from agnostic_ai.base.workspace import SOURCE
 
 if TYPE_CHECKING:
-    from threading import Thread
+    from subprocess import Popen
 
 NO_BRANCH = "(no branch)"
 _PATH_FIELD = {"1": 8, "2": 9, "u": 10}  # Each kind of line in `git status --porcelain=v2` has its path here.
+# Each handoff adds to the project log and the daily notes, so neither counts as unfinished work.
+_WORK = (":/", f":(exclude){SOURCE}/log", f":(exclude){SOURCE}/vault/daily")
+_STATUS = ("-c", "core.quotePath=false", "status", "--porcelain=v2", "--branch", "--no-ahead-behind", "--", *_WORK)
 
 
 class Status(NamedTuple):
@@ -55,12 +58,12 @@ def current_branch(git: Git) -> str:
 
 
 def status(git: Git) -> Status:
-    """Each handoff adds to the project log and the daily notes, so neither counts as unfinished work."""
+    return _parse_status(git.run(*_STATUS))
+
+
+def _parse_status(output: bytes) -> Status:
     head, changes = "", []
-    paths = (":/", f":(exclude){SOURCE}/log", f":(exclude){SOURCE}/vault/daily")
-    for line in _lines(
-        git, "-c", "core.quotePath=false", "status", "--porcelain=v2", "--branch", "--no-ahead-behind", "--", *paths
-    ):
+    for line in _split(output):
         if line.startswith("# branch.oid ") and "(" not in line:
             head = line.split()[-1]
         elif line[0] == "?":
@@ -76,28 +79,27 @@ class StatusQuery:
 
     def __init__(self, git: Git) -> None:
         self.git = git
-        self._status: Status | None = None
-        self._thread: Thread | None = None
+        self._process: Popen[bytes] | None = None
 
     def start(self) -> None:
-        import subprocess  # noqa: F401 (The thread would share the interpreter while it imports, and start git late.)
-        from threading import Thread
-
-        self._thread = Thread(target=self._ask_quietly)
-        self._thread.start()
-
-    def wait(self) -> None:
-        if self._thread:
-            self._thread.join()
+        if self.git.top:
+            with suppress(InputError, OSError):
+                self._process = self.git.begin(*_STATUS)
 
     def answer(self) -> Status:
-        """If git failed in the thread, it is asked again here, where the caller gets the error."""
-        self.wait()
-        return self._status or status(self.git)
+        """If the early start failed, git is asked in the usual way, which says what is wrong."""
+        process, self._process = self._process, None
+        if process:
+            output, _ = process.communicate()
+            if process.returncode == 0:
+                return _parse_status(output)
+        return status(self.git)
 
-    def _ask_quietly(self) -> None:
-        with suppress(InputError, OSError):
-            self._status = status(self.git)
+    def close(self) -> None:
+        """End git if its answer was not needed. It holds no lock."""
+        if self._process:
+            with self._process:
+                self._process.kill()
 
 
 def head_of(git: Git, branch: str = "") -> str:
@@ -144,4 +146,8 @@ def uncommitted(changes: list[str], shown: int = 5) -> str:
 
 
 def _lines(git: Git, *arguments: str) -> list[str]:
-    return list(filter(None, git.run(*arguments).decode(errors="replace").split("\n")))
+    return _split(git.run(*arguments))
+
+
+def _split(output: bytes) -> list[str]:
+    return list(filter(None, output.decode(errors="replace").split("\n")))

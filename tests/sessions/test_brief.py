@@ -37,6 +37,17 @@ def test_it_says_nothing_when_there_is_nothing(project, chat):
     assert brief(chat) == brief(chat, "resume") == ""
 
 
+def test_the_git_state_is_the_same_whether_or_not_git_starts_early(project, chat):
+    project.run("handoff", "write", stdin="## Goal\nRound totals\n")
+    project.commit()
+    for number in range(600):  # Git's answer is then longer than a pipe holds.
+        project.write(f"{number:03}-{'x' * 110}.py", "")
+    early = brief(chat)
+    assert "600 uncommitted files" in early
+    with patch("agnostic_ai.base.git.Git.begin", side_effect=OSError):
+        assert brief(chat) == early
+
+
 def test_it_gives_this_branchs_section_and_the_git_state(project, chat):
     project.run("handoff", "write", stdin="## Goal\nRound totals\n## Next steps\n" + "- Another step\n" * 900)
     project.commit()

@@ -19,6 +19,8 @@ from agnostic_ai.formats.text import decode, unix_lines
 from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, is_entry
 from agnostic_ai.native.syntax import parse_with_syntax, short_key, state_keys
 
+_LARGEST_REMEMBERED = 2**15  # The cache of digests keeps its keys alive, and `sync --watch` runs for days.
+
 
 class Unmarked(str):
     """A block with this value is replaced by the text, markers and all."""
@@ -51,13 +53,20 @@ def family(slot: str) -> str:
 
 def digest(value: Any) -> str:
     if isinstance(value, bytes):
-        return _digest_of_bytes(value)
-    return _digest_of_bytes(canonical(value).encode(errors="surrogatepass"))
+        data = value
+    else:
+        data = canonical(value).encode(errors="surrogatepass")
+    if len(data) < _LARGEST_REMEMBERED:
+        return _remembered_digest(data)
+    return _digest_of_bytes(data)
 
 
-@lru_cache(maxsize=1024)  # A sync asks for each output's digest three times, and many outputs are copies.
 def _digest_of_bytes(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
+
+
+# A sync asks for each output's digest three times, and many outputs are copies of one another.
+_remembered_digest = lru_cache(maxsize=1024)(_digest_of_bytes)
 
 
 def as_checked_in(value: Any) -> Any:
