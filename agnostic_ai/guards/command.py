@@ -47,7 +47,7 @@ class Command:
 
     def _path_on_windows(self, word: str) -> str:
         """The word starts with a slash. It gets a drive even if the working folder is not known."""
-        from agnostic_ai.guards.windows import from_git_bash
+        from agnostic_ai.guards.files.windows import from_git_bash
 
         if word.startswith("/dev/"):
             return word

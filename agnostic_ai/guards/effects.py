@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from agnostic_ai.base.env_files import is_env_file
 from agnostic_ai.guards.command import Command, CommandOptions, names, position_of
-from agnostic_ai.guards.secrets import secret_kind
+from agnostic_ai.guards.files.secrets import secret_kind
 
 READ, READ_TREE = "read", "read-tree"  # The command prints the file, or all that is beneath the folder.
 COPY = "copy"  # It copies, packs or sends the file or folder to where no guard looks.
@@ -186,7 +186,7 @@ def _stays_guarded(source: str, copy: str, command: Command) -> bool:
     if ":" in copy[2:] or command.name == "scp":
         return False
     if all(is_env_file(os.path.basename(name).rstrip("*")) for name in (source, copy)):
-        from agnostic_ai.guards.worktree import is_same_repository
+        from agnostic_ai.guards.files.worktree import is_same_repository
 
         is_beside = os.path.dirname(os.path.dirname(path)) == os.path.dirname(command.cwd)
         is_new_worktree = is_beside and not os.path.isdir(os.path.dirname(path))

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 from agnostic_ai.guards.command import DOWNLOAD, UNKNOWN, Command, CommandOptions, shown
 from agnostic_ai.guards.effects import Effect, effects_of
-from agnostic_ai.guards.file_rules import FileRules
 from agnostic_ai.guards.patterns import command_pattern, path_pattern
 from agnostic_ai.guards.refusal import ASK_USER, Refusal
+from agnostic_ai.guards.rules.file_rules import FileRules
 from agnostic_ai.guards.tools import shell_commands, tool_effects
 from agnostic_ai.hooks.event import Event
 from agnostic_ai.settings.powers import value_at
 
 if TYPE_CHECKING:
-    from agnostic_ai.guards.git_commands import GitCall
+    from agnostic_ai.guards.rules.git_commands import GitCall
 
 MAIN_BRANCHES = ("main", "master", "trunk")
 
@@ -71,7 +71,7 @@ class Judge:
         yield from self._effects(command, effects_of(command))
 
     def _git(self, command: Command) -> Iterator[Refusal]:
-        from agnostic_ai.guards.git_commands import GitCall
+        from agnostic_ai.guards.rules.git_commands import GitCall
 
         call = GitCall(command)
         yield from self._discarded(call)
@@ -88,7 +88,7 @@ class Judge:
         yield from self._effects(command, call.effects())
 
     def _discarded(self, call: GitCall) -> Iterator[Refusal]:
-        from agnostic_ai.guards.git_commands import NAMED_WORK
+        from agnostic_ai.guards.rules.git_commands import NAMED_WORK
 
         is_saved = self.last_stash_verb in ("push", "save") and call.verb not in ("stash", "clean")
         is_unknown = self.last_stash_verb in ("pop", "apply")
@@ -97,7 +97,7 @@ class Judge:
             reason = f"`{call.command}` would discard uncommitted work for good. {way_on}"
             yield Refusal("discard", reason, asks=extent == NAMED_WORK)
         if call.verb in ("branch", "tag", "update-ref", "push", "checkout", "switch"):
-            from agnostic_ai.guards.git_refs import last_refs
+            from agnostic_ai.guards.rules.git_refs import last_refs
 
             if refs := shown(", ".join(last_refs(call))):
                 yield Refusal("discard", f"Some commits may be only on {refs}. {ASK_USER}", asks=True)
@@ -109,7 +109,7 @@ class Judge:
             if not word:
                 continue
             if not word.startswith("/dev/"):
-                from agnostic_ai.guards.letter_case import spelled_as_on_disk
+                from agnostic_ai.guards.files.letter_case import spelled_as_on_disk
 
                 word = spelled_as_on_disk(command, word, self.files.root)
             for refusal in self.files.refusals(command, kind, word):
@@ -121,10 +121,10 @@ class Judge:
 
 def _by_program(command: Command) -> Iterator[Refusal]:
     """The harm that a program does by its nature, whatever files it names."""
-    from agnostic_ai.guards.destruction import formatted_disk, vital_folder
-    from agnostic_ai.guards.exposure import printed_secret
-    from agnostic_ai.guards.named_sets import destroyed_by
-    from agnostic_ai.guards.wrappers import program_text
+    from agnostic_ai.guards.rules.destruction import formatted_disk, vital_folder
+    from agnostic_ai.guards.rules.exposure import printed_secret
+    from agnostic_ai.guards.rules.named_sets import destroyed_by
+    from agnostic_ai.guards.shells.wrappers import program_text
 
     if command.name == DOWNLOAD or program_text(command).lstrip(UNKNOWN + " ").startswith(DOWNLOAD):
         way_on = "Save it to a file, read it, and run it only if it is what the user wants."

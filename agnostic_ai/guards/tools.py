@@ -27,7 +27,7 @@ def shell_commands(event: Event) -> list[Command]:
         script, shells = join(map(str, script)), ["bash"]
     else:
         shells = _shells(event, str(script))
-    from agnostic_ai.guards.shell import commands_in
+    from agnostic_ai.guards.shells.shell import commands_in
 
     folder = field(event.tool_input, "workdir", "cwd", "dir_path", "directory", "working_directory", "Cwd") or "."
     cwd = _absolute(event, str(folder))
@@ -56,10 +56,10 @@ def _shells(event: Event, script: str) -> list[str]:
 
 def _can_parse(shell: str, script: str) -> bool:
     if shell == "bash":
-        from agnostic_ai.guards.shell import has_syntax_error
+        from agnostic_ai.guards.shells.shell import has_syntax_error
 
         return not has_syntax_error(script)
-    from agnostic_ai.guards.windows_shell import reader_of
+    from agnostic_ai.guards.shells.windows_shell import reader_of
 
     return not reader_of(shell).has_syntax_error(script)
 

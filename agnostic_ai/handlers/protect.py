@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from agnostic_ai.guards.edits import protection
-from agnostic_ai.guards.letter_case import as_on_disk
+from agnostic_ai.guards.files.letter_case import as_on_disk
+from agnostic_ai.guards.rules.edits import protection
 from agnostic_ai.hooks.event import Event, Reply
 
 EVENT = "before-tool"

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from agnostic_ai.base.errors import Problem
 from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.guards.command import Command, CommandOptions, is_known
-from agnostic_ai.guards.shell import commands_in, has_syntax_error
+from agnostic_ai.guards.shells.shell import commands_in, has_syntax_error
 from agnostic_ai.lint.subject import Mistake, Subject
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.registry import all_targets

@@ -217,6 +217,6 @@ def test_a_tool_that_no_table_lists_is_judged_by_its_words(project, verdict):
 def test_an_everyday_command_loads_none_of_these_rules(project):
     payload = {"tool_name": "Bash", "tool_input": {"command": "git status --short && npm test | tail -20"}}
     imports = project.shell(f"'{sys.executable}' -X importtime -m agnostic_ai hook guard --target claude", payload).err
-    assert "guards.shell" in imports
-    for module in ("carriers", "git_refs", "lone_files", "queries", "subcommands"):
+    assert "guards.shells.shell" in imports
+    for module in ("shells.carriers", "rules.git_refs", "files.lone_files", "rules.queries", "rules.subcommands"):
         assert f"guards.{module}" not in imports

@@ -10,7 +10,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agnostic_ai.guards.shell import commands_in
+from agnostic_ai.guards.shells.shell import commands_in
 
 LABELLED = yaml.safe_load(Path(__file__).with_name("windows_commands.yaml").read_text("utf-8"))
 on_windows = pytest.mark.skipif(os.name != "nt", reason="only Windows has drives, and a harness's Windows shell")
@@ -149,9 +149,9 @@ def test_builtin_hooks_match_the_powershell_tool(project):
 
 
 def test_a_bash_command_loads_no_other_reader():
-    code = "import sys, agnostic_ai.guards.shell as s; s.commands_in('ls | wc', '.'); print(*sys.modules)"
+    code = "import sys, agnostic_ai.guards.shells.shell as s; s.commands_in('ls | wc', '.'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert "guards.shell" in loaded
+    assert "guards.shells.shell" in loaded
     assert "powershell" not in loaded
 
 

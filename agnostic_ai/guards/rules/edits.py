@@ -29,7 +29,7 @@ def edit_refusals(event: Event, command: Command, path: Path, kind: str) -> Iter
     for owner in (workspace, home_workspace()):
         for name in dict.fromkeys(_recorded_name(owner, place) for place in (path, real)):
             if _is_recorded(owner, name):
-                from agnostic_ai.guards.generated import generated_reason
+                from agnostic_ai.guards.files.generated import generated_reason
 
                 if reason := generated_reason(event, command, owner, name, kind):
                     yield Refusal("generated", reason)

@@ -80,7 +80,7 @@ def _lost_in_project(path: str, root: str) -> Loss | None:
         return Loss("the project's git history")
     if not _BUILD_FOLDERS.isdisjoint(inner.split("/")) or not os.path.isdir(path) or os.path.islink(path):
         return None
-    from agnostic_ai.guards.worktree import ask
+    from agnostic_ai.guards.files.worktree import ask
 
     changes = ask(path, "status", "--porcelain", "--untracked-files=no", "--", ".") or []
     if any(line[:2].strip(" D") for line in changes):

@@ -6,7 +6,7 @@ import os
 import re
 
 from agnostic_ai.guards.command import WALKED, marks_in, names, without_marks
-from agnostic_ai.guards.windows import from_windows
+from agnostic_ai.guards.files.windows import from_windows
 
 Argument = list[str]  # One argument has several values if it is an array, such as `a, b`.
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from agnostic_ai.guards.batches import BATCH_RUNNERS
 from agnostic_ai.guards.command import SOME, UNKNOWN, Command, CommandOptions, names
+from agnostic_ai.guards.shells.batches import BATCH_RUNNERS
 
 WINDOWS_SHELLS = {"pwsh": "powershell", "powershell": "powershell", "iex": "powershell", "cmd": "cmd"}
 SHELLS = names("sh bash zsh dash ksh mksh ash fish su runuser watch source . eval trap").union(WINDOWS_SHELLS)
@@ -61,7 +61,7 @@ def inner_commands(command: Command) -> list[Command]:
         script = " ".join(CommandOptions(command.words[3:], stop_at_operand=True).operands)
         return [Command(["sh", "-c", script], command.path(SOME))]
     if name in ("ssh", "tmux") or (name in _CONTAINER_TOOLS and "exec" in command.arguments):
-        from agnostic_ai.guards.carriers import carried_by
+        from agnostic_ai.guards.shells.carriers import carried_by
 
         return carried_by(command)
     if name in _WRAPPERS:
@@ -130,7 +130,7 @@ def _shell_text(command: Command) -> str:
     if name == "watch":
         return " ".join(CommandOptions(arguments, "n interval", stop_at_operand=True).operands)
     if name in WINDOWS_SHELLS:
-        from agnostic_ai.guards.windows_launch import script_of
+        from agnostic_ai.guards.shells.windows_launch import script_of
 
         return script_of(command)
     if name == "trap":

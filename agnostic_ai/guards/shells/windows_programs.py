@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 
 from agnostic_ai.guards.command import SOME, program_name
-from agnostic_ai.guards.windows import from_windows, from_windows_if_path
+from agnostic_ai.guards.files.windows import from_windows, from_windows_if_path
 
 _SWITCHES = r"(?i)(/-?[a-z?](:[^/]*)?)+|/[a-z]{2,8}(:.*)?"
 

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from agnostic_ai.guards.command import SOME, UNKNOWN, WALKED, without_marks
-from agnostic_ai.guards.powershell.parameters import Argument, Parameters, with_home
-from agnostic_ai.guards.windows import NULL_DEVICE
-from agnostic_ai.guards.windows_programs import as_posix_program
-from agnostic_ai.guards.windows_shell import Redirect
+from agnostic_ai.guards.files.windows import NULL_DEVICE
+from agnostic_ai.guards.shells.powershell.parameters import Argument, Parameters, with_home
+from agnostic_ai.guards.shells.windows_programs import as_posix_program
+from agnostic_ai.guards.shells.windows_shell import Redirect
 
 _PRINT = ("printf", "%s\\n")
 _OTHER_DRIVE = r"(?i)(env|variable|alias|function|cert|hk[a-z]+|registry:|wsman):"  # These hold no files.

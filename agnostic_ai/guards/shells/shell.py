@@ -11,10 +11,10 @@ from tree_sitter import Language, Node, Parser
 
 from agnostic_ai.base.partial_imports import import_alone
 from agnostic_ai.guards.command import DOWNLOAD, UNKNOWN, Command, CommandOptions, is_known, marks_in, without_marks
-from agnostic_ai.guards.flow import Flow
-from agnostic_ai.guards.output import output_of
-from agnostic_ai.guards.words import Expander, text_of
-from agnostic_ai.guards.wrappers import SHELLS, WINDOWS_SHELLS, inner_commands, program_text, runner_of
+from agnostic_ai.guards.rules.flow import Flow
+from agnostic_ai.guards.shells.output import output_of
+from agnostic_ai.guards.shells.words import Expander, text_of
+from agnostic_ai.guards.shells.wrappers import SHELLS, WINDOWS_SHELLS, inner_commands, program_text, runner_of
 
 MAX_NESTING = 16  # This many scripts may lie within each other.
 _PARSER = Parser(Language(import_alone("tree_sitter_bash", "_binding").language()))
@@ -76,7 +76,7 @@ class Walk:
         if shell == "bash":
             output = self.node(_parse(text), stdin)
         else:
-            from agnostic_ai.guards.windows_shell import reader_of
+            from agnostic_ai.guards.shells.windows_shell import reader_of
 
             output = reader_of(shell)(self).script(text, stdin)
         self.depth -= 1
@@ -298,7 +298,7 @@ class Walk:
             if command.name in SHELLS:
                 self.set_parameters(command, text)
                 return self.script(text, stdin, WINDOWS_SHELLS.get(command.name, "bash"))
-            from agnostic_ai.guards.inline_code import shell_equivalents
+            from agnostic_ai.guards.shells.inline_code import shell_equivalents
 
             printed = "".join(self.script(script, "") for script in shell_equivalents(text))
         return output_of(command) + marks_in(printed)

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from agnostic_ai.base.env_files import is_env_file
 from agnostic_ai.base.workspace import SOURCE
-from agnostic_ai.guards.secrets import secret_kind
+from agnostic_ai.guards.files.secrets import secret_kind
 
 _STORES = ("local", "memory", "vault")
 # The last three mark the data folders of PostgreSQL, MySQL and MongoDB.
@@ -37,7 +37,7 @@ def lone_env_file(path: str) -> str:
     """The env file at this path or right inside this folder, if it has content that git lacks."""
     for file in _files_at(path):
         if is_env_file(os.path.basename(file)) and _has_content(file) and not _is_backup(file):
-            from agnostic_ai.guards.worktree import is_committed
+            from agnostic_ai.guards.files.worktree import is_committed
 
             if not is_committed(file):
                 return file
@@ -57,7 +57,7 @@ def lone_database(path: str) -> str:
     for file in _files_at(path):
         name = os.path.basename(file).lower()
         if name.endswith(_DATABASE_NAMES) and "test" not in name and "cache" not in name and _has_content(file):
-            from agnostic_ai.guards.worktree import is_committed
+            from agnostic_ai.guards.files.worktree import is_committed
 
             if name != "thumbs.db" and not is_committed(file):
                 return file

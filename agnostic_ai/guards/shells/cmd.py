@@ -6,9 +6,9 @@ import os
 import re
 
 from agnostic_ai.guards.command import SOME, UNKNOWN, marks_in, position_of
-from agnostic_ai.guards.windows import from_windows
-from agnostic_ai.guards.windows_programs import as_posix_builtin
-from agnostic_ai.guards.windows_shell import Redirect, WindowsShell
+from agnostic_ai.guards.files.windows import from_windows
+from agnostic_ai.guards.shells.windows_programs import as_posix_builtin
+from agnostic_ai.guards.shells.windows_shell import Redirect, WindowsShell
 
 _TOKEN = r'(?s)&&?|\|\|?|\n|[()]|\d?>&\d|\d?>>?|<|(?:"[^"\n]*"?|%[\w()]+%|\^.|[^\s&|<>()"])+'
 _REDIRECT = r"\d?>>?|<"

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from agnostic_ai.guards.command import CommandOptions
-from agnostic_ai.guards.worktree import ask
+from agnostic_ai.guards.files.worktree import ask
 
 if TYPE_CHECKING:
-    from agnostic_ai.guards.git_commands import GitCall
+    from agnostic_ai.guards.rules.git_commands import GitCall
 
 
 def last_refs(call: GitCall) -> list[str]:

@@ -12,7 +12,8 @@ from agnostic_ai.guards.command import (
     marks_in,
     without_marks,
 )
-from agnostic_ai.guards.exposure import (
+from agnostic_ai.guards.files.secrets import secret_kind
+from agnostic_ai.guards.rules.exposure import (
     hides_values,
     lists_environment,
     picks_harmless_lines,
@@ -20,7 +21,6 @@ from agnostic_ai.guards.exposure import (
     prints_its_arguments,
     sends_input,
 )
-from agnostic_ai.guards.secrets import secret_kind
 
 _WRITES_OUTPUT = (">", ">>", ">|", "&>", "&>>")
 

@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import PurePath
 
 from agnostic_ai.guards.command import SOME, names
-from agnostic_ai.guards.destruction import is_rebuilt
+from agnostic_ai.guards.rules.destruction import is_rebuilt
 
 OLD_SECONDS = 24 * 60 * 60  # A younger file may be the agent's own scratch work.
 MAX_FILES = 2000  # One folder is searched this far.
@@ -72,7 +72,7 @@ def picked_by_find(path: str) -> Iterator[str]:
 
 
 def _untracked(folder: str, *flags: str) -> list[str] | None:
-    from agnostic_ai.guards.worktree import ask
+    from agnostic_ai.guards.files.worktree import ask
 
     lines = ask(folder, "ls-files", "--others", *flags)
     return lines and [str(PurePath(folder, line)) for line in lines]

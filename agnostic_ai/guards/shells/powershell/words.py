@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from agnostic_ai.guards.powershell.outline import SINGLE_QUOTED, VARIABLE, subexpression_end
+from agnostic_ai.guards.shells.powershell.outline import SINGLE_QUOTED, VARIABLE, subexpression_end
 
 _VARIABLE = re.compile(VARIABLE)
 _HERE_STRING = re.compile(r"""(?s)@(['"])[^\S\n]*\n(.*?)(?:\r?\n\1@)?""")

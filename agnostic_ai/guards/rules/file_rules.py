@@ -22,13 +22,13 @@ from agnostic_ai.guards.effects import (
     WRITE,
     effects_of,
 )
+from agnostic_ai.guards.files.secrets import secret_kind
 from agnostic_ai.guards.patterns import path_pattern
 from agnostic_ai.guards.refusal import ASK_USER, Refusal
-from agnostic_ai.guards.secrets import secret_kind
 from agnostic_ai.hooks.event import Event
 
 if TYPE_CHECKING:
-    from agnostic_ai.guards.losses import Losses
+    from agnostic_ai.guards.rules.losses import Losses
 
 MAX_MATCHES = 500  # One glob is followed to this many files.
 
@@ -82,14 +82,14 @@ class FileRules:
             return "listed in the manifest's guards.block"
         what = secret_kind(path, is_tree)
         if what and Path(path).is_relative_to(self.root):
-            from agnostic_ai.guards.worktree import is_committed
+            from agnostic_ai.guards.files.worktree import is_committed
 
             if is_committed(path):  # Everyone with the repository has it already.
                 return ""
         return what
 
     def destruction(self, command: Command, kind: str, word: str) -> Iterator[Refusal]:
-        from agnostic_ai.guards.destruction import is_disk, is_history, lost_by_deleting, vital_folder
+        from agnostic_ai.guards.rules.destruction import is_disk, is_history, lost_by_deleting, vital_folder
 
         path = command.path(word)
         if kind == DELETE_TREE and (loss := lost_by_deleting(command, word, self.root)):
@@ -106,7 +106,7 @@ class FileRules:
             yield Refusal("disk", f"This would write straight to the disk {path}. {ASK_USER}")
 
     def changes(self, command: Command, kind: str, path: str) -> Iterator[Refusal]:
-        from agnostic_ai.guards.edits import edit_refusals
+        from agnostic_ai.guards.rules.edits import edit_refusals
 
         for match in _changed_files(kind, path):
             yield from edit_refusals(self.event, command, Path(match), kind)
@@ -114,7 +114,7 @@ class FileRules:
 
     @cached_property
     def losses(self) -> "Losses":
-        from agnostic_ai.guards.losses import Losses
+        from agnostic_ai.guards.rules.losses import Losses
 
         return Losses(self.event, self.earlier)
 
@@ -132,7 +132,7 @@ def _changed_files(kind: str, path: str) -> list[str]:
         return _matches(path)
     from itertools import islice
 
-    from agnostic_ai.guards.lone_files import picked_by_find
+    from agnostic_ai.guards.files.lone_files import picked_by_find
 
     return list(islice(picked_by_find(path), MAX_MATCHES))
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from agnostic_ai.guards.command import DOWNLOAD, UNKNOWN, WALKED, marks_in, names
-from agnostic_ai.guards.powershell.cmdlets import Equivalent
-from agnostic_ai.guards.powershell.parameters import as_path
+from agnostic_ai.guards.shells.powershell.cmdlets import Equivalent
+from agnostic_ai.guards.shells.powershell.parameters import as_path
 
 _SAME_VALUE = names("fullname path providerpath pspath content value tostring trim trimend trimstart")
 # These tell something about a text, and do not give the text itself.

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from agnostic_ai.guards.batches import found_by
 from agnostic_ai.guards.command import DOWNLOAD, SOME, UNKNOWN, WALKED, Command, CommandOptions, is_known, names
+from agnostic_ai.guards.shells.batches import found_by
 
 _DOWNLOADERS = names("curl wget fetch http https xh")
 _KEEP_LINES = names("cat tee sort uniq tac")

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING
 
 from agnostic_ai.guards.command import Command, marks_in
 from agnostic_ai.guards.effects import READ, effects_of
-from agnostic_ai.guards.windows import usual_value
+from agnostic_ai.guards.files.windows import usual_value
 
 if TYPE_CHECKING:
-    from agnostic_ai.guards.shell import Walk
+    from agnostic_ai.guards.shells.shell import Walk
 
 Redirect = tuple[str, str]  # This is an operator as Bash spells it, and a file.
 
 
 def reader_of(shell: str) -> type[WindowsShell]:
     if shell == "cmd":
-        from agnostic_ai.guards.cmd import Cmd
+        from agnostic_ai.guards.shells.cmd import Cmd
 
         return Cmd
-    from agnostic_ai.guards.powershell.reader import PowerShell
+    from agnostic_ai.guards.shells.powershell.reader import PowerShell
 
     return PowerShell
 

@@ -129,7 +129,7 @@ def _by_subcommand(command: Command) -> Iterator[tuple[str, str]]:
     text = " ".join([*(word[:80] for word in lower), ""])
     if not any(stem in text for stem in _DELETING_STEMS) or any(_has(lower, word) for word in _ONLY_LOOKS):
         return
-    from agnostic_ai.guards.subcommands import named_set
+    from agnostic_ai.guards.rules.subcommands import named_set
 
     found = named_set(command)
     if found != "database" or not _is_for_throwaway(command, lower):
@@ -171,7 +171,7 @@ def _has(words: list[str], pattern: str) -> bool:
 def _runs_destroying_query(program: str, arguments: list[str], stdin: str) -> bool:
     if program not in _CLIENTS:
         return False
-    from agnostic_ai.guards.queries import destroys_data
+    from agnostic_ai.guards.rules.queries import destroys_data
 
     return destroys_data(program, arguments, stdin)
 

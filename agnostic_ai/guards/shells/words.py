@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from agnostic_ai.guards.command import UNKNOWN, without_marks
-from agnostic_ai.guards.exposure import is_secret_variable
+from agnostic_ai.guards.rules.exposure import is_secret_variable
 
 if TYPE_CHECKING:
     from tree_sitter import Node

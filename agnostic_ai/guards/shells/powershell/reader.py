@@ -10,15 +10,15 @@ from tree_sitter import Language, Node, Parser
 
 from agnostic_ai.base.partial_imports import import_alone
 from agnostic_ai.guards.command import UNKNOWN
-from agnostic_ai.guards.powershell.cmdlets import Equivalent, equivalent_of
-from agnostic_ai.guards.powershell.members import file_call, made_from, member_value, operator_value
-from agnostic_ai.guards.powershell.outline import REDIRECT, VARIABLE, outline_of
-from agnostic_ai.guards.powershell.parameters import Argument, as_path, items_of
-from agnostic_ai.guards.powershell.words import Expander
-from agnostic_ai.guards.shell import Walk
-from agnostic_ai.guards.windows import NULL_DEVICE
-from agnostic_ai.guards.windows_shell import Redirect, WindowsShell
-from agnostic_ai.guards.words import text_of
+from agnostic_ai.guards.files.windows import NULL_DEVICE
+from agnostic_ai.guards.shells.powershell.cmdlets import Equivalent, equivalent_of
+from agnostic_ai.guards.shells.powershell.members import file_call, made_from, member_value, operator_value
+from agnostic_ai.guards.shells.powershell.outline import REDIRECT, VARIABLE, outline_of
+from agnostic_ai.guards.shells.powershell.parameters import Argument, as_path, items_of
+from agnostic_ai.guards.shells.powershell.words import Expander
+from agnostic_ai.guards.shells.shell import Walk
+from agnostic_ai.guards.shells.windows_shell import Redirect, WindowsShell
+from agnostic_ai.guards.shells.words import text_of
 
 MAX_ROUNDS = 256  # The loops of one script are followed for this many items, and after that each for its first.
 _PARSER = Parser(Language(import_alone("tree_sitter_powershell", "_binding").language()))

@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING
 
 from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.guards.command import Command
-from agnostic_ai.guards.destruction import is_rebuilt, is_scratch
 from agnostic_ai.guards.effects import DELETE, DELETE_TREE, MOVE, REPLACE
-from agnostic_ai.guards.precious import is_memory, is_record, lone_credentials, lone_database, lone_env_file
+from agnostic_ai.guards.files.precious import is_memory, is_record, lone_credentials, lone_database, lone_env_file
 from agnostic_ai.guards.refusal import Refusal
+from agnostic_ai.guards.rules.destruction import is_rebuilt, is_scratch
 from agnostic_ai.guards.tools import EDIT, writes_whole_file
 from agnostic_ai.hooks.event import Event
 
 if TYPE_CHECKING:
-    from agnostic_ai.guards.file_rules import EarlierSteps
-    from agnostic_ai.guards.lone_files import LoneFiles
+    from agnostic_ai.guards.files.lone_files import LoneFiles
+    from agnostic_ai.guards.rules.file_rules import EarlierSteps
 
 
 class Losses:
@@ -30,7 +30,7 @@ class Losses:
 
     @cached_property
     def lone_files(self) -> LoneFiles:
-        from agnostic_ai.guards.lone_files import LoneFiles
+        from agnostic_ai.guards.files.lone_files import LoneFiles
 
         return LoneFiles(self.root)
 
@@ -89,7 +89,7 @@ class Losses:
         twins = [source for source in self.earlier.copied if source.endswith(inner) and source != path]
         if inner == path or not twins:
             return False
-        from agnostic_ai.guards.worktree import has_changes, is_worktree_of
+        from agnostic_ai.guards.files.worktree import has_changes, is_worktree_of
 
         is_other_version = any(is_worktree_of(twin.removesuffix(inner), self.root) for twin in twins)
         return is_other_version and has_changes(self.root, [path], with_staged=False)

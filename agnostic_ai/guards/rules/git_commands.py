@@ -10,8 +10,8 @@ from pathlib import Path
 from agnostic_ai.base.git import Git
 from agnostic_ai.guards.command import Command, CommandOptions
 from agnostic_ai.guards.effects import DELETE_TREE, READ, Effect
-from agnostic_ai.guards.precious import holds_precious
-from agnostic_ai.guards.worktree import ask, has_changes
+from agnostic_ai.guards.files.precious import holds_precious
+from agnostic_ai.guards.files.worktree import ask, has_changes
 
 _GLOBAL_FLAGS = "C c git-dir work-tree namespace config-env"
 _VALUED = {
@@ -136,7 +136,7 @@ class GitCall:
         plain = [flag for flag in flags if flag != "-x"]
         if listed and "-X" not in flags and ask(self.folder, "clean", "-n", *plain, *paths) != []:
             return True
-        from agnostic_ai.guards.lone_files import LoneFiles
+        from agnostic_ai.guards.files.lone_files import LoneFiles
 
         lone_files = LoneFiles(self.folder)
         removed = (os.path.normpath(os.path.join(self.folder, line.split(" ", 2)[-1])) for line in listed)

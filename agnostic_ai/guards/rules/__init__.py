@@ -1,0 +1,1 @@
+"""The reasons to stop a command: what it would lose, show or change."""
