@@ -121,13 +121,13 @@ def test_hooks_await_trust(project, home):
     project.sync()
     assert {finding["level"] for finding in found(project, "trust")} == {"note"}
 
-    config = f'[projects."{project.root}"]\ntrust_level = "trusted"\n'
+    config = f"[projects.'{project.root}']\ntrust_level = 'trusted'\n"
     home.write(".codex/config.toml", config)
     [finding] = found(project, "trust")
     assert (finding["level"], "/hooks" in finding["remedy"]) == ("warning", True)
 
-    key = f"{project.root}/.codex/hooks.json:session_start:0:0"
-    home.write(".codex/config.toml", f'{config}[hooks.state."{key}"]\ntrusted_hash = "x"\n')
+    key = f"{project / '.codex/hooks.json'}:session_start:0:0"
+    home.write(".codex/config.toml", f"{config}[hooks.state.'{key}']\ntrusted_hash = 'x'\n")
     assert found(project, "trust") == []
     os.utime(project / ".codex/hooks.json", (time.time() + 60,) * 2)
     assert "changed since" in found(project, "trust")[0]["message"]

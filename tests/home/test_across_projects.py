@@ -1,4 +1,5 @@
 import re
+import shlex
 import shutil
 
 import pytest
@@ -30,7 +31,7 @@ def test_search_and_board_work_from_a_folder_that_is_no_project(shop, project, t
     assert hits(project, "websocket") == []
     assert "longer timeout" in project.run("memory", "show", found[0]["path"]).out
     [branch] = nowhere.run("handoff", "board", "--all", "--json").json["branches"]
-    assert (branch["project"], branch["resume"].split(" && ")[0]) == ("shop", f"cd {shop.root}")
+    assert (branch["project"], branch["resume"].split(" && ")[0]) == ("shop", f"cd {shlex.quote(str(shop.root))}")
     assert list(nowhere.root.iterdir()) == []
 
 

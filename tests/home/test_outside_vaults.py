@@ -42,7 +42,7 @@ def test_pages_and_pointers_go_both_ways(machines, flags, has_own_folder):
         vault_outside(laptop, *flags)
     sync_all(desk, laptop)
     theirs = vault_of(laptop)
-    assert str(theirs / PAGE) in laptop.run("memory", "related", "queue", "--json").json["start"]["path"]
+    assert (theirs / PAGE).as_posix() in laptop.run("memory", "related", "queue", "--json").json["start"]["path"]
     assert "points to" in laptop.run("memory", "related", "queue").out
     theirs.write(PAGE, "# Queue\n\nTwo queues.\n")
     (theirs / "wiki/old.md").unlink()

@@ -27,7 +27,7 @@ SAID = [("user", "Why does the invoice total round down?"), ("assistant", "MOCK_
 
 
 def plant(home, name, cwd):
-    text = next(FIXTURES.glob(f"{name}.*")).read_text().replace("/project", str(cwd))
+    text = next(FIXTURES.glob(f"{name}.*")).read_text("utf-8").replace("/project", Path(cwd).as_posix())
     home.write(".gemini/tmp/app/.project_root", str(cwd))
     path = home.write(PLACES[name], b"" if name == "opencode" else text.encode())
     if name == "opencode":

@@ -9,7 +9,22 @@ from agnostic_ai.sessions.suggest import parse_answer
 
 FACT = "Totals round to even."
 ANSWER = json.dumps([{"text": FACT, "reason": "The user said so"}])
-MODEL = "cat >> requests.txt; cat answer.txt"
+MODEL = "python model.py"
+SCRIPTS = {
+    "model.py": """\
+        import sys
+        with open("requests.txt", "ab") as requests:
+            requests.write(sys.stdin.buffer.read())
+        print(open("answer.txt").read())
+        """,
+    "wait.py": """\
+        import os, time
+        for _ in range(600):
+            if os.path.exists("go"):
+                break
+            time.sleep(0.1)
+        """,
+}
 SETTING = f"memory:\n  suggest:\n    command: {MODEL}\n"
 INBOX = ".agnostic-ai/local/inbox"
 
@@ -17,6 +32,8 @@ INBOX = ".agnostic-ai/local/inbox"
 @pytest.fixture(autouse=True)
 def conversation(project, chat):
     project.write("answer.txt", ANSWER)
+    for name, script in SCRIPTS.items():
+        project.write(name, script)
     chat.say("Always round to even", "Noted")
     chat.hook("archive")
 
@@ -48,9 +65,9 @@ def test_proposals_go_to_the_queue_and_turns_are_sent_once(project, chat):
     [
         ("echo 'I am sorry'", "no JSON array"),
         ('echo \'[{"text": "cut\'', "no JSON array"),
-        ("true", "no JSON array"),
-        ("cat answer.txt; echo 'No credit' >&2; exit 3", "status 3: No credit"),
-        ("sleep 60 & sleep 60", "no answer within 3 seconds"),
+        ("exit 0", "no JSON array"),
+        (f"{MODEL} && echo No credit>&2 && exit 3", "status 3: No credit"),
+        ("python wait.py & python wait.py", "no answer within 3 seconds"),
         ("agnostic-ai memory suggest --command true", "the command failed"),
     ],
 )
@@ -103,8 +120,7 @@ def test_it_runs_detached_and_its_commands_own_hooks_stand_down(project, chat, s
     inner = start_chat("inner")
     inner.say(*["Inner"] * 12)
     project.write("payload.json", json.dumps(inner.payload("Stop")))
-    waits = "for n in $(seq 300); do test -e go && break; sleep 0.1; done"
-    command = f"{waits}; agnostic-ai hook archive < payload.json; {MODEL}"
+    command = f"python wait.py && agnostic-ai hook archive < payload.json && {MODEL}"
     project.write("agnostic-ai.local.yaml", json.dumps({"memory": {"suggest": {"command": command}}}))
     chat.say(*["More"] * 10)
     assert project.start("agnostic-ai hook archive", stdin=chat.payload("Stop")).text == ""

@@ -8,6 +8,7 @@
 int wmain(int count, wchar_t **arguments)
 {
     wchar_t program[32], folder[4096], quoted[4100];
+    wchar_t *start = folder;
     int end = 0;
 
     if (count >= 3)
@@ -16,6 +17,9 @@ int wmain(int count, wchar_t **arguments)
         fputs("sh: only git's local transport is available under Wine\n", stderr);
         return 127;
     }
-    swprintf(quoted, 4100, L"\"%ls\"", folder);
+    /* A file URL gives /C:/folder. The sh of Git for Windows drops that first slash too. */
+    if (folder[0] == L'/' && folder[1] && folder[2] == L':')
+        start++;
+    swprintf(quoted, 4100, L"\"%ls\"", start);
     return _wspawnlp(_P_WAIT, program, program, quoted, NULL);
 }
