@@ -1,11 +1,14 @@
 import os
 from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, settings
 from support import Folder, Project, clean_environment
 from systems import CAN_LINK, NO_LINKS
+
+from agnostic_ai.native import locations
 
 settings.register_profile(
     "quick", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -41,3 +44,9 @@ def scratch(home, tmp_path):
     (tmp_path / "tmp").mkdir()
     with patch.dict(os.environ, TMPDIR=str(tmp_path / "tmp")):
         yield tmp_path / "tmp"
+
+
+@pytest.fixture
+def linux_folders(monkeypatch):
+    """Each harness has the user folder that it has on Linux, whatever this system is."""
+    monkeypatch.setattr(locations, "sys", SimpleNamespace(platform="linux"))

@@ -1,10 +1,9 @@
 """Machines with a temp home each, which share one bare repository."""
 
 import os
-import shutil
 from unittest.mock import patch
 
-from support import Folder, Project, home_variables
+from support import Folder, Project, home_variables, remove_tree
 
 
 class Machine:
@@ -62,7 +61,7 @@ def two_machines(top, joined=True):
 
 
 def make_shallow(machine):
-    shutil.rmtree(machine.project.root)
+    remove_tree(machine.project.root)
     machine.origin.git("clone", "-q", "--depth", "1", machine.origin.root.as_uri(), str(machine.project.root))
 
 

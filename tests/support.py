@@ -183,6 +183,14 @@ class Project(Folder):
         return Project(self.root.parent / name)
 
 
+def remove_tree(folder):
+    """Git makes its objects read-only, and Windows does not delete such a file."""
+    if WINDOWS:
+        for path in folder.rglob("*"):
+            path.chmod(0o777)
+    shutil.rmtree(folder)
+
+
 def hook_commands(node):
     """Every command in a parsed hook file."""
     if isinstance(node, dict):

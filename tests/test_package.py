@@ -6,15 +6,12 @@ import subprocess
 import sys
 import sysconfig
 
-import pytest
 from support import EIGHT, REPO
 
 OUTER_ENVIRONMENT = dict(os.environ)  # the build needs the package index's settings
 
 
 def test_an_installed_wheel_syncs(project, tmp_path):
-    pytest.importorskip("build", reason="needs `build` and a package index")
-
     def run(*command):
         subprocess.run(command, check=True, capture_output=True, env=OUTER_ENVIRONMENT, cwd=tmp_path)
 

@@ -69,6 +69,7 @@ def test_a_repository_with_no_commit_has_empty_answers(project):
     assert (git.run("log"), git.committed(["a"]), git.ignored(["a"])) == (b"", {}, frozenset())
 
 
+@needs_sh
 def test_the_repositorys_own_config_runs_nothing(project, tmp_path):
     project.write(".gitattributes", "*.txt filter=a=b diff=x\n")
     project.write("a.txt", "one\n")

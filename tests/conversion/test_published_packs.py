@@ -7,6 +7,7 @@ import shutil
 import pytest
 import yaml
 from support import Folder, hook_commands
+from systems import HAS_MODES
 
 LOCK = "agnostic.packs.lock"
 SHOW = '#!/bin/sh\nprintf "%s|" "$(cat "$CLAUDE_PLUGIN_ROOT/lib/word.txt")" "$PWD" "$HOME_OF" "$@" >>"$LOG"\n'
@@ -219,7 +220,7 @@ def test_a_folder_wins_over_github_and_may_be_one_skill(project):
     project.commit()
     project.run("packs", "add", "acme/lone")
     project.sync()
-    assert project.tree()[".claude/skills/lone/scripts/run.sh"][1]
+    assert project.tree()[".claude/skills/lone/scripts/run.sh"][1] == HAS_MODES
     assert not project.has(".claude/skills/lone/private.txt")
 
 
@@ -338,7 +339,7 @@ def test_the_home_takes_a_plugin(project, plugin, home, tmp_path):
     (command,) = hook_commands(home.data(".claude/settings.json"))
     assert logged(project, command, log)[0] == "WORD"
     assert logged(project, server_line(home.data(".claude.json")["mcpServers"]["docs"]), log)[0] == "WORD"
-    assert str(home / ".agents/packs/demo/scripts/show.sh") in home.read(".claude/skills/greet/SKILL.md")
+    assert (home / ".agents/packs/demo/scripts/show.sh").as_posix() in home.read(".claude/skills/greet/SKILL.md")
     assert "demo" in project.run("packs", "list", "--global").out
     project.run("packs", "outdated", "--global")
     project.run("packs", "remove", "demo", "--global")

@@ -1,15 +1,15 @@
 """Doctor runs the builtin hooks' commands with the PATH of a desktop app."""
 
 import os
-import sys
 from unittest.mock import patch
 
 import pytest
 from support import BIN, Folder
+from systems import needs_sh
 
 from agnostic_ai import registry
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins for the program are shell scripts")
+pytestmark = needs_sh  # The stand-ins for the program are shell scripts.
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """PowerShell, cmd, and the paths of Windows. Every command here is a payload: none is run."""
 
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -9,11 +8,11 @@ import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from systems import needs_windows
 
 from agnostic_ai.guards.shells.shell import commands_in
 
 LABELLED = yaml.safe_load(Path(__file__).with_name("windows_commands.yaml").read_text("utf-8"))
-on_windows = pytest.mark.skipif(os.name != "nt", reason="only Windows has drives, and a harness's Windows shell")
 
 
 @pytest.fixture
@@ -72,7 +71,7 @@ def test_the_tool_tells_the_shell(guarded):
     assert reply(guarded, "Bash", command=command) == ""
 
 
-@on_windows
+@needs_windows
 @pytest.mark.parametrize(
     ("target", "tool", "command"),
     [
@@ -87,7 +86,7 @@ def test_the_harness_tells_the_shell(guarded, target, tool, command):
     assert "agnostic-ai guard" in reply(guarded, tool, target, command=command)
 
 
-@on_windows
+@needs_windows
 @pytest.mark.parametrize(("target", "tool"), [("cursor", "Shell"), ("qwen", "run_shell_command")])
 def test_a_here_document_is_read_only_as_bash(guarded, target, tool):
     assert "guard" not in reply(guarded, tool, target, command="cat > notes.txt <<EOF\ngit reset --hard\nEOF")
@@ -98,7 +97,7 @@ def test_a_patch_is_no_powershell_script(guarded):
     assert reply(guarded, "Bash", "codex", command=f"apply_patch <<'EOF'\n{patch}\nEOF", shell="pwsh") == ""
 
 
-@on_windows
+@needs_windows
 def test_git_bash_paths(guarded):
     root = "/" + guarded.root.drive[0].lower() + guarded.root.as_posix()[2:]
     assert rule(guarded, f'cd "{root}" && rm -rf build 2>/dev/null') == "harmless"

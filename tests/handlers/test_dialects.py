@@ -6,6 +6,7 @@ from itertools import permutations
 import pytest
 from handlers.vendors import VENDORS, fire, refusal
 from support import hook_commands
+from systems import needs_sh
 
 OTHERS = [name for name in VENDORS if name != "claude"]
 DENY = {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "NO"}
@@ -153,6 +154,7 @@ def test_cursors_shell_event_works_elsewhere(project):
         assert json.loads(project.shell(command, payload, CLAUDE_PROJECT_DIR=str(project.root)).out or "{}") == expected
 
 
+@needs_sh
 def test_a_command_of_the_released_version_keeps_the_harnesses_own_names(project):
     project.manifest("cursor")
     script = """grep -q '"tool_name": "Shell"' && exit 2"""

@@ -1,10 +1,9 @@
 import re
 import shlex
-import shutil
 
 import pytest
 from machines import two_machines
-from support import Project
+from support import Project, remove_tree
 
 
 @pytest.fixture
@@ -46,7 +45,7 @@ def test_a_broken_or_deleted_project_does_not_stop_the_rest(shop, project):
     project.run("memory", "add", "A websocket needs a proxy")
     shop.write("agnostic-ai.yaml", "targets: [")
     assert len(hits(project, "websocket", "--all-projects")) == 2
-    shutil.rmtree(shop.root)
+    remove_tree(shop.root)
     assert len(hits(project, "websocket", "--all-projects")) == 1
     assert "Nothing is in flight" in project.run("handoff", "board", "--all").out
 

@@ -1,10 +1,8 @@
 """A vault that lies outside the home and the project travels through its mirror."""
 
-import shutil
-
 import pytest
 from machines import everything_sent, two_machines
-from support import Folder
+from support import Folder, remove_tree
 
 PAGE = "wiki/queue.md"
 SCOPES = [pytest.param(("--global",), id="global"), pytest.param((), id="project")]
@@ -73,7 +71,7 @@ def test_a_folder_that_is_missing_or_emptied_deletes_nothing(machines):
     notes = vault_outside(desk, "--global")
     notes.write(PAGE, "# Queue\n")
     desk.sync()
-    shutil.rmtree(notes.root)
+    remove_tree(notes.root)
     assert "missing" in desk.sync()["vaults_left_out"][0]["reason"]
     desk.run("vault", "init")
     sync_all(desk, laptop)

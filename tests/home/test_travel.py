@@ -1,11 +1,10 @@
 import os
-import shutil
 import subprocess
 from unittest.mock import patch
 
 import pytest
 from machines import everything_sent, two_machines
-from support import Folder, home_variables
+from support import Folder, home_variables, remove_tree
 from systems import HAS_MODES
 
 TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
@@ -42,7 +41,7 @@ def test_joining_keeps_what_both_sides_have(tmp_path):
         [second] = machine.sync()["conflicts"]
         assert "# laptop" in machine.source.read(second)
     assert desk.goals() == laptop.goals()
-    assert str(tmp_path) not in everything_sent(remote)
+    assert tmp_path.name not in everything_sent(remote)
     laptop.run("sync", "--global")
 
 
@@ -136,9 +135,9 @@ def test_the_vault_and_its_pointers_work_after_a_plain_clone(tmp_path):
     laptop.source.git("clone", "-q", str(remote.root), ".")
     assert "queue.md" in laptop.run("memory", "search", "jobs order").out
     [personal] = laptop.source.root.glob("local/projects/*/memory/MEMORY.md")
-    assert f"({laptop.source.root}/vault/wiki/concepts/queue.md)" in personal.read_text()
+    assert f"({laptop.source.root.as_posix()}/vault/wiki/concepts/queue.md)" in personal.read_text()
     assert "(../vault/wiki/concepts/queue.md)" in laptop.source.read("memory/MEMORY.md")
-    assert str(tmp_path) not in everything_sent(remote)
+    assert tmp_path.name not in everything_sent(remote)
 
 
 def test_secrets_approvals_caches_and_links_stay(world, tmp_path):
@@ -254,7 +253,7 @@ def test_a_project_with_no_history_or_a_tracked_store_is_named_and_left_out(worl
     desk.add("port", "The port is 1")
     desk.project.git("add", "-f", ".agnostic-ai/local/memory")
     assert "git tracks" in desk.sync()["left_out"][0]["reason"]
-    shutil.rmtree(desk.project / ".git")
+    remove_tree(desk.project / ".git")
     assert "no commit" in desk.sync()["left_out"][0]["reason"]
     assert "The port" not in everything_sent(remote)
 

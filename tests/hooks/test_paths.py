@@ -43,7 +43,7 @@ def test_paths_are_relative_to_where_the_hook_runs(project):
         return project.run("hook", "paths", stdin=payload).out
 
     assert listed("a.py") == listed(str(project / "src/a.py")) == "src/a.py\n"
-    assert listed("/etc/hosts") == "/etc/hosts\n"
+    assert listed(str(project.root.parent / "a")) == f"{project.root.parent.as_posix()}/a\n"
 
 
 def test_a_call_that_edits_nothing_prints_nothing(project):

@@ -46,7 +46,7 @@ def test_every_layer_is_found_and_none_leaks_into_another(project, home):
     everything = hits(project, "herons", "--limit", "50")
     assert len(everything) == 11
     for hit in everything:
-        assert hit["text"].split("\n")[0] in (project / hit["path"]).read_text().split("\n")[hit["line"] - 1]
+        assert hit["text"].split("\n")[0] in (project / hit["path"]).read_text("utf-8").split("\n")[hit["line"] - 1]
     assert [hit["score"] for hit in everything] == sorted((hit["score"] for hit in everything), reverse=True)
     for source, number in {"facts": 3, "entries": 4, "vault": 1, "handoffs": 2, "archive": 1}.items():
         assert [hit["source"] for hit in hits(project, "heron", "--in", source)] == [source] * number

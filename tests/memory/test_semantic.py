@@ -10,6 +10,7 @@ from contextlib import closing
 
 import pytest
 from support import REPO
+from systems import needs_semantic
 
 from agnostic_ai.memory.search.background import refresh_in_background
 from agnostic_ai.memory.search.semantic import DEFAULT_MODEL, similarities
@@ -24,6 +25,8 @@ ENTRIES = """\
     - Automobiles are parked behind the office
     - Indent with four spaces
     """
+
+pytestmark = needs_semantic
 
 
 @pytest.fixture
@@ -58,7 +61,7 @@ def test_turning_it_on_fetches_the_model_by_name(stocked, model):
     assert result.status == 0, result.text
     assert "Embedding passages: 3 of 3" in result.err
     assert stocked.data("agnostic-ai.local.yaml") == {"search": {"semantic": True}}
-    found = stocked.shell("agnostic-ai memory search 'where do I leave my car' --json", **HUB)
+    found = stocked.start('agnostic-ai memory search "where do I leave my car" --json', **HUB)
     assert json.loads(found.out)["hits"][0]["text"].startswith("Automobiles")
 
 

@@ -171,7 +171,10 @@ def test_a_vault_outside_the_project_stays_out_of_tracked_files(project, home):
     project.run("vault", "init", "~/notes")
     assert project.read("agnostic-ai.yaml") == manifest
     assert project.run("vault", "path").out == f"{home / 'notes'}\n"
-    assert project.run("memory", "search", "bird", "--json").json["hits"][0]["path"] == str(home / "notes/heron.md")
+    assert (
+        project.run("memory", "search", "bird", "--json").json["hits"][0]["path"]
+        == (home / "notes/heron.md").as_posix()
+    )
     assert project.run("memory", "promote", "heron", "--json").json["scope"] == "personal"
     assert not project.has(".agnostic-ai/memory")
 

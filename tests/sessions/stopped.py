@@ -23,7 +23,7 @@ PLACES = {
 
 def plant_limited(home, name, cwd):
     """Put the captured transcript of a session that a 429 stopped where its harness keeps it."""
-    text = next(FIXTURES.glob(f"{name}.*")).read_text("utf-8").replace("/project", cwd.as_posix())
+    text = next(FIXTURES.glob(f"{name}.*")).read_text("utf-8").replace("/project", Path(cwd).as_posix())
     home.write(".gemini/tmp/app/.project_root", str(cwd))
     if name != "opencode":
         return home.write(PLACES[name], text.encode())

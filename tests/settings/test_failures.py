@@ -62,7 +62,7 @@ def test_the_main_stories_with_git_broken(project, variables):
     project.manifest(more="builtins: [memory, workflow, handoff, handoff-hook]")
     project.run("memory", "add", "Use pnpm")
     project.commit()
-    project.write("agnostic-ai.local.yaml", "workflow: {gate: {check: touch ran}}\n")
+    project.write("agnostic-ai.local.yaml", "workflow: {gate: {check: echo >ran}}\n")
     edit = {"session_id": "s", "tool_name": "Write", "tool_input": {"file_path": "a.py"}}
     with patch.dict(os.environ, variables):
         assert "git" in project.run("hook", "workflow", "--target", "claude", stdin=edit).json["systemMessage"]

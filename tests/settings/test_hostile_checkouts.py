@@ -5,19 +5,18 @@ The only payloads are marker texts, and commands that would make a marker file.
 
 import json
 import os
-import shutil
 from unittest.mock import patch
 
 import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import Folder, Project, clean_environment
+from support import Folder, Project, clean_environment, remove_tree
 
 from agnostic_ai.source.layers import merge_fields
 
 SECRET = "---\nname: a\ndescription: CANARY\n---\n- [CANARY](a.md): CANARY secret\n"
-RUN = "touch ../outside/ran"
+RUN = "echo >../outside/ran"
 OUTSIDE = "../outside"
 # Each place is a folder of the user's, seen from the root, in which `a.md` holds the marker.
 PLACES = [OUTSIDE, "private", ".agnostic-ai/local/notes", ".git/notes"]
@@ -169,7 +168,7 @@ def check(base, tricks, manifest_name):
             path for folder in (clone.root, home.root) for path, data in _files_in(folder).items() if b"CANARY" in data
         }
         assert leaks == {path for files in before[:-1] for path in files if not path.startswith(guarded[0])}
-    shutil.rmtree(base)
+    remove_tree(base)
 
 
 TRICKS = [*SETTINGS, *FILES, *FILE_LINKS, *FOLDER_LINKS]

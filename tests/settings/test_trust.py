@@ -4,9 +4,9 @@ import json
 
 import pytest
 from support import Project
-from systems import needs_sh
+from systems import needs_any_name, needs_sh
 
-GATE = "workflow: {gate: {check: touch ../ran}}\n"
+GATE = "workflow: {gate: {check: echo >../ran}}\n"
 EDIT = {"session_id": "s", "tool_name": "Write", "tool_input": {"file_path": "a.py"}}
 LOCAL = "agnostic-ai.local.yaml"
 
@@ -45,7 +45,7 @@ def test_a_committed_command_runs_only_once_approved(project, home, file):
     clone = cloned(project)
     assert "agnostic-ai trust" in clone.run("hook", "workflow", "--target", "claude", "--global", stdin=EDIT).out
     assert not runs_gate(clone, "--global")
-    assert "touch ../ran" in clone.run("trust", status=1).out
+    assert "echo >../ran" in clone.run("trust", status=1).out
     assert not runs_gate(clone, "--global")
     clone.run("trust", "--yes")
     assert "no effect" not in clone.sync().err
@@ -60,7 +60,7 @@ def test_an_approval_ends_with_its_value_and_holds_for_one_project(project):
     project.run("trust", "--list", status=1)
     clone.git("worktree", "add", "-q", "../second")
     Project(clone.root.parent / "second").run("trust", "--list")
-    clone.manifest(more=GATE.replace("touch", "touch -a"))
+    clone.manifest(more=GATE.replace("echo", "echo again"))
     clone.run("trust", "--digest", digest, status=2)
     assert not runs_gate(clone)
     clone.manifest(more=GATE)
@@ -223,12 +223,14 @@ def test_an_ignored_place_for_an_output_needs_approval(project):
     assert "Text." in project.read("build/notes.md")
 
 
+@needs_any_name
 def test_the_list_cannot_redraw_the_terminal(project):
     project.manifest(more='sources: {rules: "../a\\e[2K"}')
     (project.root.parent / "a\x1b[2K").mkdir()
     assert "\x1b" not in project.run("trust", status=1).out
 
 
+@needs_sh
 def test_the_repositorys_filter_runs_for_a_commit_only_once_approved(project, tmp_path):
     project.write(".gitattributes", "*.yaml filter=x\n")
     project.sync()

@@ -1,7 +1,5 @@
-import shutil
-
 import pytest
-from support import Folder
+from support import Folder, remove_tree
 
 LOCK = "agnostic.packs.lock"
 
@@ -44,7 +42,7 @@ def test_a_fresh_clone_gets_the_pinned_commit(project, pack):
     assert clone.run("packs", "list", "--json").json["packs"][0]["copy"] == "missing"
     clone.sync()
     assert clone.git("status", "--porcelain") == ""
-    shutil.rmtree(pack.root)
+    remove_tree(pack.root)
     clone.check()
     clone.check("--against", "HEAD")
 
@@ -179,7 +177,7 @@ def test_a_lock_without_digests_is_honoured(project, pack):
     assert "agnostic-ai trust" in project.sync(status=2).err
     project.run("trust", "--yes")
     project.sync()
-    shutil.rmtree(pack.root)
+    remove_tree(pack.root)
     project.check()
     assert project.holding("STYLE-ONE")
 

@@ -1,12 +1,12 @@
 """What Finder, iCloud and other services that share folders leave in a project, all made on this system."""
 
 import os
-import sys
 import unicodedata
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from systems import needs_any_name
 
 from agnostic_ai.base.file_names import stray_copies
 
@@ -53,7 +53,7 @@ def test_a_tracked_file_with_a_decomposed_name_stays(project):
     assert project.git("status", "--porcelain", ".claude/skills") == ""
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no carriage return in a name")
+@needs_any_name
 def test_a_folder_icon_is_no_asset(project):
     project.spec("skills/s/SKILL.md", SKILL)
     project.spec("skills/s/Icon\r", "")

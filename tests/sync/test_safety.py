@@ -7,6 +7,7 @@ from itertools import count
 
 import pytest
 from support import EIGHT, Project
+from systems import needs_modes
 
 
 class Killed(BaseException):
@@ -136,6 +137,7 @@ def test_sources_may_name_a_folder_outside(project, tmp_path):
     assert project.holding("RULE") == [".claude/rules/a.md", "AGENTS.md"]
 
 
+@needs_modes
 def test_a_skill_keeps_its_bytes_and_modes(project):
     assets = {"run.sh": b"#!/bin/sh\n", "a.png": b"\x89PNG\r\n\x1a\n\0", "t.csv": b"a,b\r\n", ".hidden": b"x"}
     project.spec("skills/s/SKILL.md", "Skill.\n")

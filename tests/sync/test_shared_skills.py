@@ -4,10 +4,13 @@ import os
 import shutil
 
 import pytest
+from systems import needs_links
 
 SHARED = "sync: {shared-skills: true}\n"
 HOME, LINK = ".agents/skills/deploy", ".claude/skills/deploy"
 SKILL = "---\nname: deploy\ndescription: Ships\n---\n\nMARK\n"
+
+pytestmark = needs_links
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 from support import hook_commands
+from systems import WINDOWS
 
 from agnostic_ai.registry import shipped_names
 
@@ -67,7 +68,8 @@ def parse_back(folder):
         elif name.endswith((".json", ".jsonc", ".toml", ".yaml", ".yml")):
             fields = folder.data(name)
             for command in hook_commands(fields.get("hooks", {})):
-                subprocess.run(["sh", "-n", "-c", command], check=True)
+                if not WINDOWS:
+                    subprocess.run(["sh", "-n", "-c", command], check=True)
         else:
             if name.endswith(".js") and NODE:
                 subprocess.run([NODE, "--input-type=module", "--check"], input=text.encode(), check=True)
@@ -76,6 +78,7 @@ def parse_back(folder):
 
 
 @pytest.mark.parametrize("target", shipped_names())
+@pytest.mark.usefixtures("linux_folders")
 def test_each_target(level, target, snapshot):
     folder, sync = level
     report = sync([target])
@@ -84,7 +87,9 @@ def test_each_target(level, target, snapshot):
     assert [name for name, marker in MARKED.items() if not folder.holding(marker) and name not in explained] == []
     # A generated plugin is mostly its template, which the conformance suite runs.
     texts = {name: folder.read(name).partition("\nconst run = ")[0] for name in folder.outputs()}
-    assert "".join(f"==> {name}\n{text}" for name, text in texts.items()).replace(str(folder.root), "~") == snapshot
+    assert (
+        "".join(f"==> {name}\n{text}" for name, text in texts.items()).replace(folder.root.as_posix(), "~") == snapshot
+    )
 
 
 def test_all_together_with_no_collision(level, home):

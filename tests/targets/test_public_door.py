@@ -32,14 +32,14 @@ def imported_names(tree):
 
 @each_file
 def test_a_target_imports_only_the_plugin_api_and_the_standard_library(path):
-    for name in imported_names(ast.parse(path.read_text())):
+    for name in imported_names(ast.parse(path.read_text("utf-8"))):
         parts = name.split(".")
         assert parts[0] in sys.stdlib_module_names or parts[:2] == ["agnostic_ai", "plugin"], name
 
 
 @each_file
 def test_importing_a_target_only_defines_names(path):
-    for statement in ast.parse(path.read_text()).body:
+    for statement in ast.parse(path.read_text("utf-8")).body:
         if isinstance(statement, ast.Expr):
             assert isinstance(statement.value, ast.Constant), ast.unparse(statement)
         if isinstance(statement, ast.Assign):

@@ -17,6 +17,7 @@ windows() {
     (cd "$DRIVE/checkout" && unshare --map-root-user --net --pid --fork --mount-proc --kill-child \
         env -i PATH=/usr/bin:/bin:/usr/sbin:/sbin HOME="$PREFIX/home" USER=dev LANG=C.UTF-8 \
         WINEPREFIX="$PREFIX/wine" WINEDEBUG=-all WINEPATH='C:\python;C:\python\Scripts;C:\git\bin' \
+        PIP_NO_INDEX=1 PIP_FIND_LINKS='C:\wheels' \
         WINEDLLOVERRIDES='ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe,winedbg.exe,winedevice.exe=' \
         sh -c 'ip link set lo up; wine "$@"; status=$?; wineserver --kill; wineserver --wait; exit $status' sh "$@") \
         </dev/null 2>&1 | cat
@@ -74,13 +75,11 @@ install_python() {
 }
 
 install_libraries() {
-    local wheels=$PREFIX/downloads/wheels
+    local tools=(build hypothesis pytest pytest-timeout pytest-xdist syrupy)
     # pip reads a requirement's conditions for Linux here, so the libraries that only Windows needs are named.
-    python3 -m pip download -q -d "$wheels" --platform win_amd64 --python-version "$PYTHON_VERSION" \
-        --only-binary :all: "$DRIVE/checkout[mcp]" setuptools hypothesis pytest pytest-timeout pytest-xdist syrupy \
-        colorama pywin32
-    windows python -m pip install -q --no-index --find-links "Z:$wheels" \
-        --editable '.[mcp]' hypothesis pytest pytest-timeout pytest-xdist syrupy
+    python3 -m pip download -q -d "$DRIVE/wheels" --platform win_amd64 --python-version "$PYTHON_VERSION" \
+        --only-binary :all: "$DRIVE/checkout[mcp]" "${tools[@]}" setuptools colorama pywin32
+    windows python -m pip install -q --editable '.[mcp]' "${tools[@]}"
 }
 
 download_git_source() {
