@@ -1,7 +1,7 @@
 """Print the completion script for bash, zsh or fish.
 
 examples:
-  source <(agnostic-ai completion bash)    in ~/.bashrc
+  eval "$(agnostic-ai completion bash)"    in ~/.bashrc
   source <(agnostic-ai completion zsh)     in ~/.zshrc, after compinit
   agnostic-ai completion fish > ~/.config/fish/completions/agnostic-ai.fish
 """

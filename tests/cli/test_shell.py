@@ -41,7 +41,7 @@ def test_the_default_schema_judges_a_manifest(project):
     ],
 )
 def test_bash_completes(project, line, offered):
-    project.write("try.sh", 'source <(agnostic-ai completion bash)\n_agnostic_ai\necho "${COMPREPLY[@]}"\n')
+    project.write("try.sh", 'eval "$(agnostic-ai completion bash)"\n_agnostic_ai\necho "${COMPREPLY[@]}"\n')
     line = f"agnostic-ai {line}"
     assert project.shell("bash try.sh", COMP_LINE=line, COMP_POINT=str(len(line))).out.split() == offered
 

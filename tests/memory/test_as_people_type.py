@@ -92,6 +92,7 @@ def test_a_fact_that_was_never_checked_ages_from_its_commit(project):
 
 
 @pytest.mark.parametrize("flag", ["--target", "--from"])
+@pytest.mark.usefixtures("linux_folders")
 def test_import_and_review_take_the_spellings_of_other_commands(project, home, flag):
     home.write(".hermes/memories/USER.md", "Likes short answers\n")
     project.run("memory", "import", flag, "hermes")

@@ -53,6 +53,7 @@ def openclaw(project, home):
 
 
 @pytest.mark.parametrize("tool", [claude, codex, gemini, hermes, openclaw])
+@pytest.mark.usefixtures("linux_folders")
 def test_facts_wait_for_review_and_come_only_once(project, home, tool):
     expected, theirs = tool(project, home), home.tree()
 
@@ -94,6 +95,7 @@ def test_the_user_is_told_of_claudes_earlier_memory_until_it_is_imported(project
     assert project.run(*start, stdin=payload).out == ""
 
 
+@pytest.mark.usefixtures("linux_folders")
 def test_a_secret_is_left_out_and_named_by_its_place(project, home):
     home.write(".hermes/memories/MEMORY.md", "Fine\n§\nDB_PASSWORD=hunter2")
     result = project.run("memory", "import", "hermes")
@@ -122,6 +124,7 @@ def test_cerebro_gives_entries_and_notes(project, home, is_old):
     assert home.tree(without=".agnostic-ai/local/") == theirs
 
 
+@pytest.mark.usefixtures("linux_folders")
 def test_bad_input_is_named_and_does_not_stop_the_other_sources(project, home):
     home.write(".agent-cerebro/memory.sqlite3", "not a database, though long enough to be read as one")
     hermes(project, home)

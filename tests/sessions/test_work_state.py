@@ -105,7 +105,7 @@ def test_cursor_is_found_by_its_folder(project, home):
         "role": "assistant",
         "message": {"content": [{"type": "tool_use", "name": "Write", "input": {"path": "a"}}]},
     }
-    folder = str(project.root).strip("/").replace("/", "-")
+    folder = project.root.as_posix().replace(":", "").strip("/").replace("/", "-")
     home.write(
         f".cursor/projects/{folder}/agent-transcripts/c1/c1.jsonl", f"{json.dumps(prompt)}\n{json.dumps(edit)}\n"
     )
@@ -127,7 +127,7 @@ def test_cursors_chat_store_is_read_in_place_of_its_transcript(project, home):
         database.execute("CREATE TABLE blobs (id TEXT, data BLOB)")
         database.executemany("INSERT INTO blobs VALUES ('', ?)", [(blob,) for blob in blobs])
     folder, line = (
-        str(project.root).strip("/").replace("/", "-"),
+        project.root.as_posix().replace(":", "").strip("/").replace("/", "-"),
         {"role": "user", "message": {"content": "Mend the build"}},
     )
     home.write(f".cursor/projects/{folder}/agent-transcripts/c1.jsonl", json.dumps(line))

@@ -30,6 +30,7 @@ def test_add_shows_what_runs_and_sync_delivers_it(project, pack):
 
 
 def test_a_fresh_clone_gets_the_pinned_commit(project, pack):
+    project.commit()
     project.run("packs", "add", pack.root.as_uri())
     project.sync()
     project.commit()
@@ -183,6 +184,7 @@ def test_a_lock_without_digests_is_honoured(project, pack):
 
 
 def test_a_fetch_inside_a_commit_hook_leaves_the_repository_alone(project, pack):
+    project.commit()
     project.run("packs", "add", pack.root)
     project.sync()
     project.commit()

@@ -3,8 +3,6 @@
 Each test holds on any disk. The names are one file only where the disk ignores case, as on macOS and Windows.
 """
 
-import os
-
 import pytest
 
 SKILL = "---\ndescription: S\n---\nText.\n"
@@ -24,6 +22,11 @@ def repo(project):
 def ignoring_case(repo):
     if not repo.has("AGNOSTIC-AI.yaml"):
         pytest.skip("this disk tells the case of letters apart")
+
+
+def rename(path, name):
+    """It takes two steps, since Wine ignores a rename that changes only the case."""
+    path.rename(path.with_name("moving")).rename(path.with_name(name))
 
 
 def move(repo, old, new):
@@ -74,7 +77,7 @@ def test_ignored_and_personal_outputs_are_renamed_and_stay_ignored(repo):
     repo.sync()
     repo.commit()
     rename_all(repo)
-    os.rename(personal, personal.with_name("mine.md"))
+    rename(personal, "mine.md")
     repo.sync()
     repo.check()
     repo.commit()
@@ -120,7 +123,7 @@ def test_an_old_name_that_only_git_still_has_is_mended(repo):
 def test_a_rename_that_git_has_not_noticed_is_named_and_changes_nothing(repo):
     repo.sync()
     repo.commit()
-    os.rename(repo / ".agnostic-ai/skills/Deploy", repo / ".agnostic-ai/skills/deploy")
+    rename(repo / ".agnostic-ai/skills/Deploy", "deploy")
     assert "git still has this as .agnostic-ai/skills/Deploy," in repo.sync().err
     assert repo.git("status", "--porcelain") == ""
 

@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 import pytest
 from support import Project
-from systems import needs_root
+from systems import needs_byte_names, needs_root
 
 SKILL = "---\ndescription: d\n---\nx\n"
 NAMES = [
@@ -99,6 +99,7 @@ def test_litter_in_a_skill_is_not_synced(project, name):
     assert not project.holding("LITTER")
 
 
+@needs_byte_names
 def test_import_names_a_folder_that_is_not_utf8_and_takes_the_rest(project):
     project.write(os.fsdecode(b"d\xe9/AGENTS.md"), "nested\n")
     project.write("CLAUDE.md", "ROOT\n")
@@ -106,6 +107,7 @@ def test_import_names_a_folder_that_is_not_utf8_and_takes_the_rest(project):
     assert "ROOT" in project.read(".agnostic-ai/AGNOSTIC_AI.md")
 
 
+@needs_byte_names
 def test_a_project_in_a_folder_that_is_not_utf8_syncs_and_remembers(tmp_path):
     project = Project(tmp_path / os.fsdecode(b"caf\xe9"))
     project.manifest("claude", "builtins: [memory]")

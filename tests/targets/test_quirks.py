@@ -23,6 +23,7 @@ def test_our_own_text_does_not_trip_the_hermes_scanner_and_the_users_is_warned_a
     assert "scanner drops all of AGENTS.md" in project.sync().err
 
 
+@pytest.mark.usefixtures("linux_folders")
 def test_hermes_and_openclaw_keep_their_own_files(project, home):
     own = [".hermes/SOUL.md", ".hermes/memories/MEMORY.md", ".hermes/memories/USER.md"]
     own += [f".openclaw/workspace/{name}.md" for name in ("SOUL", "MEMORY", "USER")]
