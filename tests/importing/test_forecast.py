@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from systems import needs_links
 
 TEXT = "Always run the whole test suite before a commit.\n" * 40
 
@@ -64,6 +65,7 @@ def test_a_project_without_a_manifest(project):
     assert {name: entry["tokens_after"] for name, entry in found.items()} == doctor_tokens(project)
 
 
+@needs_links
 def test_skills_that_come_through_links(project):
     project.manifest("claude, codex", "sync: {shared-skills: true}")
     project.write(
