@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
@@ -12,7 +12,6 @@ from agnostic_ai.base.errors import Findings, Problem
 from agnostic_ai.base.resources import resource
 from agnostic_ai.base.spelling import near_miss, squash, suggestion
 from agnostic_ai.model.globs import split_list
-from agnostic_ai.source.quick_check import plainly_fits
 
 KeyPath = tuple[str | int, ...]
 Schema = dict[str, Any]
@@ -67,7 +66,7 @@ class Conformer:
             if key not in schema["properties"] or value is None:
                 continue
             given = without_nulls(value)
-            if plainly_fits(given, schema["properties"][key]):
+            if passes_quickly(name, key, given):
                 continue
             if problems := self.schema_problems(given, schema["properties"][key], (*at, key)):
                 self.findings.errors += problems
@@ -143,6 +142,31 @@ def without_nulls(value: Any) -> Any:
     if not isinstance(value, dict):
         return value
     return {key: without_nulls(child) for key, child in value.items() if child is not None}
+
+
+def passes_quickly(name: str, key: str, value: Any) -> bool:
+    """jsonschema takes longer to import than a sync should take, so it sees only what fastjsonschema rejects."""
+    try:
+        _validator(name, key)(value)
+    except ValueError:
+        return False
+    return True
+
+
+@cache
+def _validator(name: str, key: str) -> Callable[[Any], Any]:
+    schema = load_schema(name)["properties"][key]
+    return _compiled(
+        json.dumps({word: rule for word, rule in schema.items() if word not in ("description", "x-split")})
+    )
+
+
+@cache
+def _compiled(schema: str) -> Callable[[Any], Any]:
+    import fastjsonschema
+
+    validator: Callable[[Any], Any] = fastjsonschema.compile(json.loads(schema), detailed_exceptions=False)
+    return validator
 
 
 def _types(schema: Schema) -> list[str]:

@@ -66,7 +66,7 @@ def test_the_hook_path_loads_nothing_heavy(project):
     imports = project.start("python -X importtime -m agnostic_ai hook memory --target codex")
     assert FACT in imports.out
     loaded = {line.split()[-1] for line in imports.err.splitlines()}
-    assert not loaded & {"yaml", "jinja2", "jsonschema", "argparse", "agnostic_ai.model.target"}
+    assert not loaded & {"yaml", "jinja2", "jsonschema", "fastjsonschema", "argparse", "agnostic_ai.model.target"}
     assert not loaded & {"subprocess", "agnostic_ai.sessions.transcripts", "agnostic_ai.formats.yaml.writer"}
 
 

@@ -1,4 +1,4 @@
-"""The quick check may accept a value only if jsonschema would."""
+"""fastjsonschema may accept a value only if jsonschema would."""
 
 import pytest
 from hypothesis import given
@@ -7,8 +7,7 @@ from jsonschema import Draft7Validator
 
 from agnostic_ai.model.kinds import KINDS
 from agnostic_ai.source import schema as source_schema
-from agnostic_ai.source.quick_check import plainly_fits
-from agnostic_ai.source.schema import load_schema
+from agnostic_ai.source.schema import load_schema, passes_quickly
 
 # Python takes True for 1 and 1.0 for 1, which is where two validators are most likely to differ.
 SCALARS = [None, True, False, 0, 1, -1, 1.0, 0.5, 10**6, "", "a", "1", "claude:skills", "a b", "../a"]
@@ -37,18 +36,13 @@ def test_the_two_validators_agree(name):
     @given(st.fixed_dictionaries({key: near_values(schema) for key, schema in properties.items()}))
     def agree(document):
         for key, value in document.items():
-            assert plainly_fits(value, properties[key]) == Draft7Validator(properties[key]).is_valid(value), key
+            assert passes_quickly(name, key, value) == Draft7Validator(properties[key]).is_valid(value), key
 
     agree()
 
 
-def test_a_keyword_that_the_quick_check_does_not_know_is_left_to_jsonschema():
-    assert not plainly_fits(["a", "a"], {"type": "array", "uniqueItems": True})
-    assert not plainly_fits({"a": 1}, {"additionalProperties": False})
-
-
 def test_a_value_that_only_the_quick_check_rejects_is_kept(project, monkeypatch):
-    monkeypatch.setattr(source_schema, "plainly_fits", lambda *_: False)
+    monkeypatch.setattr(source_schema, "passes_quickly", lambda *_: False)
     project.spec("rules/a.md", "---\nglobs: [src/*.ts]\n---\nText\n")
     project.sync()
     assert project.frontmatter(".claude/rules/a.md")["paths"] == ["src/*.ts"]

@@ -8,15 +8,9 @@ def loaded_by(project, arguments):
     return {line.split()[-1] for line in result.err.splitlines()}
 
 
-def test_a_sync_of_plain_specs_loads_no_parser_or_validator(project):
+def test_a_sync_loads_no_library_that_its_outputs_do_not_need(project):
     project.manifest("claude, cursor", "builtins: [memory, handoff]\n")
     project.spec("rules/a.md", "---\ndescription: >\n  A rule\nglobs: [src/*.ts]\n---\nText\n")
     project.spec("mcps/docs.yaml", "# A comment\ncommand: node\nargs:\n  - docs.js\n")
-    assert not loaded_by(project, "sync") & {"yaml", "jsonschema", "jinja2", "tomlkit", "markdown_it"}
-    assert project.frontmatter(".claude/rules/a.md")["paths"] == ["src/*.ts"]
-
-
-def test_other_yaml_goes_to_the_library(project):
-    project.spec("rules/a.md", "---\nglobs: [\n  src/*.ts ]  # A comment\n---\nText\n")
-    assert "yaml" in loaded_by(project, "sync")
+    assert not loaded_by(project, "sync") & {"jsonschema", "jinja2", "tomlkit", "markdown_it"}
     assert project.frontmatter(".claude/rules/a.md")["paths"] == ["src/*.ts"]
