@@ -1,1 +1,1 @@
-"""Names the skills that fit a prompt, from a small index of their names and descriptions."""
+"""Names the skills that fit a prompt, from a small index of their words."""

@@ -21,6 +21,7 @@ MAX_SKILL_BYTES = 2**20
 class Skill(NamedTuple):
     name: str
     description: str
+    body: str
     file: str
 
 
@@ -53,14 +54,15 @@ def read_skills(workspace: Workspace, files: list[str], target: str) -> list[Ski
             continue
         try:
             with open(file, "rb") as stream:
-                fields = parse_markdown(read_text(stream.read(MAX_SKILL_BYTES), file), file).fields
+                page = parse_markdown(read_text(stream.read(MAX_SKILL_BYTES), file), file)
+            fields = page.fields
             is_offered = Spec("skills", name, file, "", fields).reaches(target)
         except (AttributeError, InputError, OSError, TypeError):
             continue
         description = " ".join(str(fields.get(key) or "") for key in ("description", "when_to_use")).strip()
         is_offered = is_offered and not fields.get("disable-model-invocation") and name.isprintable()
         if is_offered:
-            skills[name] = Skill(name, description, workspace.label(path))
+            skills[name] = Skill(name, description, page.body, workspace.label(path))
         else:
             skills[name] = None
     return [skill for skill in skills.values() if skill]

@@ -1,10 +1,11 @@
-"""The index file: a JSON header, then a line for each term. A look-up searches the bytes and parses one line."""
+"""The index file: a JSON header, then a sorted line for each term. A look-up parses only the line that it needs."""
 
 from __future__ import annotations
 
 import json
 import os
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from agnostic_ai import __version__
 from agnostic_ai.base.errors import InputError
@@ -13,23 +14,47 @@ from agnostic_ai.base.state_files import read_state, seal
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.hooks.state import State
 
-FORMAT = 3
+if TYPE_CHECKING:
+    from agnostic_ai.hints.weights import Profile
+
+FORMAT = 4
+# A line's key starts with the mark of its table. The fields of `weights.Profile` say what each table holds.
+EVIDENCE, NAME_SHARES, VERBS, DESCRIBED = "", "name:", "verb:", "described:"
+SUMMARIES = ":summaries"
 
 
 class SkillIndex:
     def __init__(self, data: bytes) -> None:
         self.data = data
-        self.header = json.loads(data[: data.index(b"\n")])
-        self.skills: list[list[str]] = self.header["skills"]  # name and file
+        self._header_end = data.index(b"\n")
+        self.header = json.loads(data[: self._header_end])
+        self.skills: list[list[str]] = self.header["skills"]  # Each is a name and a file.
+        self.word_costs: list[float] = self.header["word_costs"]
 
-    def weights(self, term: str) -> dict[int, float]:
+    def weights(self, term: str, table: str = EVIDENCE) -> dict[int, float]:
         """By the skill's position."""
-        start = self.data.find(f"\n{term}\t".encode(errors="replace"))
-        if start >= 0:
-            fields = self.data[start + 1 : self.data.index(b"\n", start + 1)].split()[1:]
-        else:
-            fields = []
+        fields = self._line(table + term).split()
         return dict(zip(map(int, fields[::2]), map(float, fields[1::2]), strict=True))
+
+    def summaries(self) -> list[str]:
+        """What the embedding model reads of each skill."""
+        return list(json.loads(self._line(SUMMARIES)))
+
+    def _line(self, key: str) -> bytes:
+        """A binary search. Both ends of the range are always line breaks."""
+        data, wanted = self.data, key.encode(errors="replace")
+        low, high = self._header_end, len(data) - 1
+        while low < high:
+            start = data.rindex(b"\n", low, (low + high) // 2 + 1)
+            end = data.index(b"\n", start + 1)
+            found, _, value = data[start + 1 : end].partition(b"\t")
+            if found == wanted:
+                return value
+            if found < wanted:
+                low = end
+            else:
+                high = start
+        return b""
 
 
 def open_index(workspace: Workspace, target: str) -> SkillIndex:
@@ -55,17 +80,35 @@ def _maker(workspace: Workspace) -> list[object]:
 
 def _build(workspace: Workspace, target: str) -> bytes:
     from agnostic_ai.hints.catalog import read_skills, skill_files, skill_folders
-    from agnostic_ai.hints.weights import weigh
+    from agnostic_ai.hints.vocabulary import Vocabulary
+    from agnostic_ai.hints.weights import profile_of, summary
 
     folders = skill_folders(workspace, target)
     files = skill_files(folders)
     inputs = [*map(str, folders), *files]
-    header = {"made_by": _maker(workspace), "inputs": inputs, "stamp": _stamp(inputs)}
+    header: dict[str, object] = {"made_by": _maker(workspace), "inputs": inputs, "stamp": _stamp(inputs)}
     skills = read_skills(workspace, files, target)
-    lines = [json.dumps(header | {"skills": [[skill.name, skill.file] for skill in skills]})]
-    for term, weights in weigh([(skill.name, skill.description) for skill in skills]).items():
-        lines.append(f"{term}\t" + " ".join(f"{position} {weight:.2f}" for position, weight in weights.items()))
-    return "\n".join([*lines, ""]).encode(errors="replace")
+    vocabulary = Vocabulary()
+    profiles = [profile_of(skill, vocabulary) for skill in skills]
+    header["skills"] = [[skill.name, skill.file] for skill in skills]
+    header["word_costs"] = [round(profile.word_cost, 2) for profile in profiles]
+    summaries = [f"{skill.name.replace('-', ' ')}: {summary(skill)}" for skill in skills]
+    lines = sorted([f"{SUMMARIES}\t{json.dumps(summaries)}", *_term_lines(profiles)])
+    return "\n".join([json.dumps(header), *lines, ""]).encode(errors="replace")
+
+
+def _term_lines(profiles: list[Profile]) -> list[str]:
+    postings: dict[str, list[str]] = {}
+    for position, profile in enumerate(profiles):
+        for table, values in (
+            (EVIDENCE, profile.weights),
+            (NAME_SHARES, profile.name_shares),
+            (VERBS, dict.fromkeys(profile.verbs, 1.0)),
+            (DESCRIBED, dict.fromkeys(profile.described, 1.0)),
+        ):
+            for term, value in values.items():
+                postings.setdefault(table + term, []).append(f"{position} {value:.2g}")
+    return [f"{key}\t{' '.join(entries)}" for key, entries in postings.items()]
 
 
 def _stamp(paths: list[str]) -> list[int]:

@@ -10,20 +10,57 @@ from agnostic_ai.base.partial_imports import import_alone
 
 _STEMMER = import_alone("snowballstemmer", "english_stemmer").EnglishStemmer()
 _VOWELS = frozenset("aeiouy")
-_NO_PLURALS = ("cms", "https", "tls")  # their shorter forms mean something else
+_NO_PLURALS = ("cms", "https", "tls")  # Their shorter forms mean something else.
+# The stemmer would cut these to an everyday word, as it cuts `accessibility` to `access`.
+_OWN_STEMS = ("accessib", "authoriz", "containeriz", "localiz", "observab", "presentation", "responsive")
+LONGEST_WORD = 30  # A longer run of letters is a key or a hash.
+
+_STOP_WORDS = """a about above after again against all also am an and another any anything are arent as at be because
+been before being below between both but by can cannot cant could did didnt do does doesnt doing dont during each eg
+either else etc even ever every few for from get got had has have having he hello help her here hey hi him his how i id
+ie if ill im in instead into is isnt it its itself ive just let lets like many may maybe me might more most much must my
+need needs new no nor not now of ok okay on once one only or other others our own please pls really same she should so
+some something still such sure than thank thanks that thats the their them then there these they this those through to
+too under until us use used user uses using very via want wants was we well were what whats when whenever where whether
+which while who why will with within without wont would yeah yep yes yet you your"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
 
 
 def words_in(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.lower().replace("'", "").replace("\u2019", ""))
+    """In lower case. An address and the folders of a path say nothing of the task, so they are left out."""
+    pieces = [piece for piece in text.lower().replace("'", "").replace("\u2019", "").split() if "://" not in piece]
+    words = re.findall(r"[^\W_]+", " ".join(map(_without_folders, pieces)))
+    return [word for word in words if len(word) <= LONGEST_WORD and not word.isdigit()]
 
 
-def terms_of(words: list[str]) -> set[str]:
-    return {*map(stem, words), *map(exact, words), *(joined(*pair) for pair in pairwise(words))}
+def _without_folders(piece: str) -> str:
+    """One slash may stand between two words, as in `CI/CD`."""
+    parts = piece.replace("\\", "/").split("/")
+    if len(parts) > 2:
+        return parts[-1]
+    return piece
+
+
+def stems_in(text: str) -> list[str]:
+    return [stem(word) for word in words_in(text) if word not in STOP_WORDS]
+
+
+def pairs_of(stems: list[str]) -> list[str]:
+    return [joined(first, second) for first, second in pairwise(stems)]
+
+
+def joined(first: str, second: str) -> str:
+    """Two neighbouring stems as one term, so that a phrase counts for more and `time zones` meets `timezone`."""
+    return (first + second).removesuffix("e")
 
 
 @cache
 def stem(word: str) -> str:
-    return str(_STEMMER.stemWord(_singular(_american(word))))
+    word = _singular(_american(word))
+    for own_stem in _OWN_STEMS:
+        if word.startswith(own_stem):
+            return own_stem
+    return str(_STEMMER.stemWord(word))
 
 
 def _singular(word: str) -> str:
@@ -40,13 +77,3 @@ def _american(word: str) -> str:
         if len(word) > len(ending) + 4 and word.endswith(ending):
             word = word[: -len(ending)] + ending.replace("is", "iz", 1)
     return word
-
-
-def exact(word: str) -> str:
-    """A term for a word whose stem would lose its meaning, as `presentation` does in `present`."""
-    return "=" + _american(word).removesuffix("s")
-
-
-def joined(first: str, second: str) -> str:
-    """Two neighbours as one term, so that a phrase counts for more and `time zones` meets `timezone`."""
-    return stem(stem(first) + second)

@@ -1,45 +1,51 @@
-"""The word lists beside this file, as terms."""
+"""The files beside this one: how common each word is in talk about code, and which words go together."""
 
 from __future__ import annotations
 
+from functools import reduce
 from pathlib import Path
 
-from agnostic_ai.hints.terms import exact, joined, stem
+from agnostic_ai.hints.terms import STOP_WORDS, joined, stem
 
-COMMON = 0.3  # the share left to a word that prompts use whatever they are about
-AMBIGUOUS = 0.45  # and to one that programmers use as often in another sense
+UNSEEN = 5e-6  # This share of all talk is granted to every term, since the table is only a sample.
+PHRASE_HABIT = 2.0  # Two words of a phrase meet this much more often than chance would have it.
 
 
 class Vocabulary:
     def __init__(self) -> None:
-        self.stop, common = _words("stop"), _words("common")
-        self.common = set(map(stem, common | self.stop))
-        self.ambiguous = set(map(stem, _words("ambiguous")))
-        self.related: dict[str, set[str]] = {}
-        for line in map(str.split, _lines("related")):
-            group = set(map(_term, line))
-            group |= {exact(word) for word in line if stem(word) in self.common and word not in common}
+        self.shares: dict[str, float] = {}
+        for line in _lines("background"):
+            per_million, *stems = line.split()
+            self.shares |= dict.fromkeys(stems, int(per_million) / 1e6)
+        self.synonyms: dict[str, set[str]] = {}
+        for line in _lines("related"):
+            group = _terms(line)
             for term in group:
-                self.related.setdefault(term, set()).update(group)
+                self.synonyms.setdefault(term, set()).update(group - {term})
         self.cues: dict[str, set[str]] = {}
-        for topics, cues in (line.split(":") for line in _lines("topics")):
-            for topic in topics.split():
-                self.cues.setdefault(_term(topic), set()).update(map(_term, cues.split()))
+        for line in _lines("topics"):
+            topics, cues = line.split(":")
+            for topic in _terms(topics):
+                self.cues.setdefault(topic, set()).update(_terms(cues))
+        self._phrase_shares: dict[str, float] = {}
+        for entry in " ".join([*_lines("related"), *_lines("topics")]).replace(":", " ").split():
+            if "-" in entry:
+                self.phrase(*map(stem, entry.split("-")))
 
-    def worth(self, term: str) -> float:
-        if term in self.common or term.isdigit():
-            return COMMON
-        return AMBIGUOUS if term in self.ambiguous else 1.0
+    def phrase(self, first: str, second: str) -> str:
+        """The term for two neighbouring stems. The table has no phrases, so its share is estimated here."""
+        term = joined(first, second)
+        self._phrase_shares[term] = PHRASE_HABIT * self.shares.get(first, 0.0) * self.shares.get(second, 0.0)
+        return term
+
+    def share(self, term: str) -> float:
+        """The chance that a word of ordinary talk is this term."""
+        return UNSEEN + self.shares.get(term, 0.0) + self._phrase_shares.get(term, 0.0)
 
 
-def _term(entry: str) -> str:
-    if "-" in entry:
-        return joined(*entry.split("-"))
-    return stem(entry)
-
-
-def _words(name: str) -> set[str]:
-    return {word for line in _lines(name) for word in line.split()}
+def _terms(line: str) -> set[str]:
+    entries = [entry.split("-") for entry in line.split()]
+    return {reduce(joined, map(stem, words)) for words in entries if STOP_WORDS.isdisjoint(words)}
 
 
 def _lines(name: str) -> list[str]:

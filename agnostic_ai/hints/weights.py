@@ -1,75 +1,107 @@
-"""How much each term speaks for each skill. All of this is worked out once, when the index is built."""
+"""How much each term speaks for each skill. All of this is worked out once, when the index is built.
+
+A skill's name, description and text tell how likely someone who wants the skill is to use a term. The term's weight
+is the logarithm of how much more likely that is than in ordinary talk about code.
+"""
 
 from __future__ import annotations
 
 import math
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from itertools import pairwise
+from typing import NamedTuple
 
-from agnostic_ai.hints.terms import exact, joined, stem, terms_of, words_in
+from agnostic_ai.hints.catalog import Skill
+from agnostic_ai.hints.imperatives import verb_forms
+from agnostic_ai.hints.terms import stems_in, words_in
 from agnostic_ai.hints.vocabulary import Vocabulary
 
-WHOLE_NAME, NAME, DESCRIPTION = 2.0, 1.6, 1.0  # the worth of a word that is the name, is in it, or is in the text
-PHRASE = 0.6  # of two neighbours, on top of their own
-RELATED_TO_NAME, RELATED = 0.85, 0.7  # the share that a word passes on to those of like meaning
-CUE, RARE_CUE = 0.5, 0.75  # a topic's terms and symptoms; half of this if only the description has the topic
-USUAL_LENGTH = 16  # of a description, in words that count; each word of a longer one says less
-_EXCLUSION = r"(?i)\b(do not use|don't use|do not trigger|never use|not for|not when|skip (for|when))\b.*?(\.\s|\Z)"
-
-Weights = dict[str, float]  # by term
-Postings = dict[str, dict[int, float]]  # by term, then by the skill's position
-
-
-def weigh(skills: Sequence[tuple[str, str]]) -> Postings:
-    """From names and descriptions. A term that many skills share says less about each."""
-    vocabulary = Vocabulary()
-    postings: Postings = {}
-    for position, (name, description) in enumerate(skills):
-        in_name, in_text = words_in(name), words_in(re.sub(_EXCLUSION, "", description[:2000]))
-        for found in (
-            _own_and_related(vocabulary, in_name, WHOLE_NAME if len(in_name) == 1 else NAME),
-            _own_and_related(vocabulary, in_text, DESCRIPTION),
-            _cues(vocabulary, in_name, 1.0),
-            _cues(vocabulary, in_text, 0.5),
-        ):
-            for term, weight in found.items():
-                weights = postings.setdefault(term, {})
-                weights[position] = max(weights.get(position, 0.0), weight)
-    return {term: _by_rarity(weights, max(len(skills), 40) + 1) for term, weights in postings.items()}
+# These are the shares of a request that come from each part of the skill.
+NAME = 0.025
+DESCRIPTION = 0.5
+BODY = 0.3
+# These are relative to a word that the skill itself has.
+NAME_SYNONYM = 0.5
+DESCRIPTION_SYNONYM = 0.075
+NAME_CUE = 0.2
+DESCRIPTION_CUE = 0.05
+PHRASE = 0.03
+# A very short description or body says less than its words would suggest, so it counts as this many words longer.
+DESCRIPTION_PADDING = 3
+BODY_PADDING = 200
+BODY_CHARACTERS = 10_000
+LEAST_WEIGHT = 0.3  # A lighter term is not worth its place in the index.
+WORD_COST = 0.8  # Each word of a prompt counts this much against a skill, so only words that it explains add up.
+SHORT_SKILL_DISCOUNT = 0.4  # A skill with no body has fewer words to explain a prompt with.
+_EXCLUSION = r"(?is)\b(do not use|don't use|do not trigger|never use|not for|not when|skip (for|when))\b.*?(\.\s|\Z)"
 
 
-def _by_rarity(weights: dict[int, float], size: int) -> dict[int, float]:
-    """Skills that only touch on a term take little from the one that is about it."""
-    counts = Counter(weights.values())
-    sharing = {own: sum(count * min(1.0, other / own) ** 2 for other, count in counts.items()) for own in counts}
-    return {position: own * math.log(size / sharing[own], size) for position, own in weights.items()}
+class Profile(NamedTuple):
+    weights: dict[str, float]  # The evidence of each term.
+    name_shares: dict[str, float]  # How much of the name each term stands for. A rare word stands for more.
+    verbs: set[str]  # The words of the name, as they would start an order.
+    described: set[str]  # The stems of the name and the description.
+    word_cost: float
 
 
-def _own_and_related(vocabulary: Vocabulary, words: list[str], worth: float) -> Weights:
-    stop, related = vocabulary.stop, vocabulary.related
-    counting = [word for word in words if word not in stop and len(word) > 1]
-    worth *= min(1.0, USUAL_LENGTH / max(1, len(counting))) ** 0.2
-    found = {}
-    for first, second in pairwise(words):
-        if (term := joined(first, second)) in related:
-            found[term] = worth
-        elif first not in stop and second not in stop:
-            found[term] = worth * PHRASE
-    found |= {term: worth * vocabulary.worth(term) for term in map(stem, counting)}
-    found |= {term: worth for term in map(exact, counting) if term in related}
-    for term, own in list(found.items()):
-        # A common word in a description is as likely meant in another sense; in a name it is the topic.
-        if worth > DESCRIPTION:
-            passed = RELATED_TO_NAME * worth
-        else:
-            passed = RELATED * own
-        for other in related.get(term, set()) - {term}:
-            found[other] = max(found.get(other, 0.0), passed * vocabulary.worth(other))
-    return found
+def summary(skill: Skill) -> str:
+    """The description without the sentences that say what the skill is not for."""
+    return re.sub(_EXCLUSION, "", skill.description[:2000])
 
 
-def _cues(vocabulary: Vocabulary, words: list[str], share: float) -> Weights:
-    cues = {cue for term in terms_of(words) for cue in vocabulary.cues.get(term, ())}
-    return {cue: share * (RARE_CUE if vocabulary.worth(cue) == 1 else CUE) for cue in sorted(cues)}
+def profile_of(skill: Skill, vocabulary: Vocabulary) -> Profile:
+    name, description = stems_in(skill.name), stems_in(summary(skill))
+    body = stems_in(skill.body[:BODY_CHARACTERS])
+    chances: defaultdict[str, float] = defaultdict(float)
+    for counts, worth in (
+        (_head_counts(name, vocabulary, NAME_SYNONYM, NAME_CUE), NAME / max(1, len(name))),
+        (
+            _head_counts(description, vocabulary, DESCRIPTION_SYNONYM, DESCRIPTION_CUE),
+            DESCRIPTION / (len(description) + DESCRIPTION_PADDING),
+        ),
+        (_body_counts(body, vocabulary), BODY / (len(body) + BODY_PADDING)),
+    ):
+        for term, count in counts.items():
+            chances[term] += worth * count
+    weights = {term: math.log1p(chance / vocabulary.share(term)) for term, chance in chances.items()}
+    shortness = BODY_PADDING / (len(body) + BODY_PADDING)
+    return Profile(
+        {term: weight for term, weight in weights.items() if weight >= LEAST_WEIGHT},
+        _name_shares(name, vocabulary),
+        {form for word in words_in(skill.name) for form in verb_forms(word)},
+        {*name, *description},
+        WORD_COST * (1 - SHORT_SKILL_DISCOUNT * shortness),
+    )
+
+
+def _head_counts(stems: list[str], vocabulary: Vocabulary, synonym: float, cue: float) -> dict[str, float]:
+    """The terms of a name or a description, and those that the word lists tie to them."""
+    phrases = [vocabulary.phrase(*pair) for pair in pairwise(stems)]
+    counts = dict.fromkeys(_tied([*stems, *phrases], vocabulary.cues), cue)
+    counts |= dict.fromkeys(_tied([*stems, *phrases], vocabulary.synonyms), synonym)
+    counts |= dict.fromkeys(phrases, PHRASE)
+    return counts | {term: math.sqrt(count) for term, count in Counter(stems).items()}
+
+
+def _body_counts(stems: list[str], vocabulary: Vocabulary) -> dict[str, float]:
+    """Two neighbours in the body are a phrase only if they recur."""
+    pairs = Counter(pairwise(stems))
+    phrases = {vocabulary.phrase(*pair): PHRASE * count for pair, count in pairs.items() if count > 1}
+    return phrases | Counter(stems)
+
+
+def _tied(terms: Iterable[str], ties: dict[str, set[str]]) -> set[str]:
+    return {other for term in terms for other in ties.get(term, ())}
+
+
+def _name_shares(name: list[str], vocabulary: Vocabulary) -> dict[str, float]:
+    """`flaky` is most of `flaky-tests`, and `PR` is all of `pull-request`."""
+    rarity = {term: max(0.5, -math.log(vocabulary.share(term)) - 2) for term in name}
+    own = {term: value / sum(rarity.values()) for term, value in rarity.items()}
+    shares: dict[str, float] = {}
+    for first, second in pairwise(name):
+        phrase = vocabulary.phrase(first, second)
+        shares |= dict.fromkeys(vocabulary.synonyms.get(phrase, ()), own[first] + own[second])
+    return shares | own

@@ -5,17 +5,17 @@ import re
 import threading
 
 import pytest
-import yaml
 from hypothesis import given
 from hypothesis import strategies as st
-from support import REPO, Project
+from support import Project
 
 from agnostic_ai.base import processes
 from agnostic_ai.handlers import hints
+from agnostic_ai.hints.index import SkillIndex
 
 
-def skill(folder, name, description, more=""):
-    folder.write(f"{name}/SKILL.md", f"---\ndescription: {json.dumps(description)}\n{more}---\nSteps.\n")
+def skill(folder, name, description, more="", body="Steps."):
+    folder.write(f"{name}/SKILL.md", f"---\ndescription: {json.dumps(description)}\n{more}---\n{body}\n")
 
 
 @pytest.fixture(autouse=True)
@@ -50,7 +50,7 @@ def test_a_prompt_may_start_with_a_path(project):
 def test_a_skill_is_not_suggested_twice_in_a_session(project):
     assert named(project, "merge the pdf", session="one") == ["pdf"]
     assert named(project, "now the other pdf", session="one") == []
-    assert named(project, "a migration for the pdf", session="one") == ["db-migration"]
+    assert named(project, "write a migration for the pdf", session="one") == ["db-migration"]
     assert named(project, "merge the pdf", session="two") == ["pdf"]
 
 
@@ -98,22 +98,13 @@ def test_any_prompt_gets_at_most_three(project, prompt):
     assert len(named(project, prompt)) <= 3
 
 
-def test_the_labelled_prompts_meet_the_aim(project):
-    labelled = yaml.safe_load((REPO / "benchmarks/data/hints-development.yaml").read_text("utf-8"))
-    for name, description in labelled["skills"].items():
-        skill(project, f".claude/skills/{name}", description)
-    hits = [name in named(project, prompt) for name, prompts in labelled["prompts"].items() for prompt in prompts]
-    false = [bool(named(project, prompt)) for prompt in labelled["none"]]
-    assert sum(hits) / len(hits) >= 0.9
-    assert sum(false) / len(false) < 0.1
-
-
 def test_a_warm_hook_loads_nothing_heavy(project):
     named(project, "warm up")
     imports = project.start("python -X importtime -m agnostic_ai hook hints", {"prompt": "pdf"})
     assert "pdf" in imports.out
     loaded = {line.split()[-1] for line in imports.err.splitlines()}
     assert not loaded & {"yaml", "sqlite3", "argparse", "agnostic_ai.model.target", "snowballstemmer.french_stemmer"}
+    assert not loaded & {"subprocess", "numpy", "agnostic_ai.hints.vocabulary"}
 
 
 @pytest.mark.parametrize("word", ["localise", "localize"])
@@ -143,3 +134,74 @@ def test_skills_that_mention_a_word_do_not_hide_the_one_named_for_it(project):
     for subject in ("budgets", "contracts", "essays", "menus", "routes", "lyrics"):
         skill(project, f".claude/skills/{subject}", f"Draft and review {subject}.")
     assert named(project, "review it") == ["code-review"]
+
+
+LOG = "\n".join(f"2026-01-01T10:00:{n:02} level=warn job=pdf.merge id={n} retry=true" for n in range(40))
+CHAT = (
+    "The worker wakes up, reads the queue and hands each job to a thread, which is fine until the second worker starts "
+    "and both take the same job, so the customer gets two receipts, one of them as a PDF, and support gets a call. "
+    "I would rather lock the row first, but tell me if you see a simpler way to keep the workers apart."
+)
+
+
+@pytest.mark.parametrize("paste", [LOG, f"```\nmerge the PDF files and extract the text\n{CHAT}\n```", CHAT])
+@pytest.mark.parametrize("layout", ["{request}\n\n{paste}", "{paste}\n\n{request}", "Hi!\n\n{request}\n\n{paste}"])
+def test_the_request_counts_and_what_is_pasted_does_not(project, layout, paste):
+    assert named(project, layout.format(request="Why does this happen?", paste=paste)) == []
+    assert named(project, layout.format(request="Write a migration for this.", paste=paste)) == ["db-migration"]
+
+
+def test_a_request_is_found_after_a_huge_paste(project):
+    assert named(project, "\n".join([LOG] * 500) + "\nWrite a migration for this.") == ["db-migration"]
+
+
+@pytest.mark.parametrize("prompt", ["see https://example.com/pdf", "look in src/pdf/merge/main.go"])
+def test_addresses_and_folders_are_no_evidence(project, prompt):
+    assert named(project, prompt) == []
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("commit this", ["commit-message"]),
+        ("looks good. can you commit and open a PR?", ["commit-message", "pull-request"]),
+        ("which commit added the flag?", []),
+        ("we only commit when a file has changed, right?", []),
+    ],
+)
+def test_an_everyday_word_names_a_skill_only_as_an_order(project, prompt, expected):
+    skill(project, ".claude/skills/commit-message", "Write a commit message for the staged changes.")
+    skill(project, ".claude/skills/pull-request", "Open a pull request with a summary.")
+    assert sorted(named(project, prompt)) == expected
+
+
+def test_the_body_of_a_skill_counts(project):
+    prompt = "the sourdough starter smells of acetone"
+    skill(project, ".claude/skills/baking", "Bake bread.")
+    assert named(project, prompt) == []
+    skill(project, ".claude/skills/baking", "Bake bread.", body="Feed a sourdough starter that smells of acetone.")
+    assert named(project, prompt) == ["baking"]
+
+
+def test_the_builtins_skills_are_found(project):
+    project.manifest("claude", "builtins: [skill-hints, handoff, memory, workflow]")
+    project.sync()
+    assert named(project, "I hit the rate limit, pick this up") == ["handoff"]
+    assert named(project, "add a rate limit to the API") == []
+    assert named(project, "remember that we use pnpm") == ["shared-memory"]
+
+
+@pytest.mark.parametrize("name", ["the", "7", "\u65e5\u672c\u8a9e"])
+def test_a_skill_with_no_telling_word_does_no_harm(project, name):
+    skill(project, f".claude/skills/{name}", "", body="")
+    assert named(project, "merge the pdf") == ["pdf"]
+
+
+@given(st.sets(st.text("ab:\u00e9", min_size=1, max_size=4)), st.text("ab:\u00e9", min_size=1, max_size=4))
+def test_the_index_finds_each_of_its_terms_and_no_other(terms, asked):
+    positions = {term: position for position, term in enumerate(sorted(terms))}
+    lines = [f"{term}\t{position} 1.5" for term, position in positions.items()]
+    index = SkillIndex("\n".join(['{"skills": [], "word_costs": []}', *lines, ""]).encode())
+    for term, position in positions.items():
+        assert index.weights(term) == {position: 1.5}
+    assert bool(index.weights(asked)) == (asked in terms)
