@@ -6,9 +6,9 @@ from agnostic_ai.handlers._session import event_finder, event_stores, event_tran
 from agnostic_ai.hooks.event import Event
 from agnostic_ai.memory.search.background import refresh_in_background
 from agnostic_ai.memory.stores import Stores
-from agnostic_ai.sessions import suggest_state
-from agnostic_ai.sessions.archive import Progress, archive
-from agnostic_ai.sessions.suggest_state import TRIED
+from agnostic_ai.sessions.archiving import suggest_state
+from agnostic_ai.sessions.archiving.archive import Progress, archive
+from agnostic_ai.sessions.archiving.suggest_state import TRIED
 
 EVENT = "stop"
 BUILTIN = "archive"
@@ -42,7 +42,7 @@ def handle(event: Event) -> None:
 
 
 def _catch_up(event: Event, stores: Stores) -> None:
-    from agnostic_ai.sessions.catching_up import catch_up
+    from agnostic_ai.sessions.archiving.catching_up import catch_up
 
     if catch_up(stores, event_finder(event), event.session):
         refresh_in_background(stores)

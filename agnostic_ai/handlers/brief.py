@@ -26,8 +26,8 @@ def _greet(event: Event, query: StatusQuery) -> Reply | None:
     """The imports are here so that git looks at the worktree while they load."""
     from agnostic_ai.handlers._session import event_finder, event_stores
     from agnostic_ai.sessions import heartbeats
+    from agnostic_ai.sessions.archiving.suggest_state import is_suggesting
     from agnostic_ai.sessions.brief import brief
-    from agnostic_ai.sessions.suggest_state import is_suggesting
     from agnostic_ai.sessions.transcripts import WORK_STATE_TAG
 
     if is_suggesting():

@@ -8,10 +8,10 @@ from __future__ import annotations
 from agnostic_ai.base.git import Git
 from agnostic_ai.handlers._session import event_stores, event_transcript
 from agnostic_ai.hooks.event import Event, Reply
+from agnostic_ai.sessions.archiving.suggest_state import is_suggesting
 from agnostic_ai.sessions.checkout import StatusQuery, current_branch
 from agnostic_ai.sessions.heartbeats import PROMPTS, Heartbeat, beating
 from agnostic_ai.sessions.snapshot import shortened
-from agnostic_ai.sessions.suggest_state import is_suggesting
 from agnostic_ai.sessions.transcripts import typed_text
 
 EVENT = "prompt-submit"

@@ -10,8 +10,8 @@ from agnostic_ai.base.git import Git
 from agnostic_ai.handlers._session import event_stores, event_transcript
 from agnostic_ai.hooks.event import Event
 from agnostic_ai.sessions import checkout, snapshot
+from agnostic_ai.sessions.archiving.suggest_state import is_suggesting
 from agnostic_ai.sessions.heartbeats import PROMPTS, beating, heartbeat_of
-from agnostic_ai.sessions.suggest_state import is_suggesting
 
 EVENT = "pre-compact"
 BUILTIN = "handoff-hook"

@@ -2,11 +2,12 @@
 
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.personal import tool_home
-from agnostic_ai.sessions import tool_calls
 from agnostic_ai.sessions.clock import seconds_of
-from agnostic_ai.sessions.database import Rows, has_table, is_database, opened_database
 from agnostic_ai.sessions.json_lines import JsonLines
-from agnostic_ai.sessions.record_files import Record, parse_record, under
+from agnostic_ai.sessions.reading import tool_calls
+from agnostic_ai.sessions.reading.database import Rows, has_table, is_database, opened_database
+from agnostic_ai.sessions.reading.record_files import Record, parse_record, under
+from agnostic_ai.sessions.reading.tool_calls import Call, Tools, call_step, exit_status
 from agnostic_ai.sessions.steps import (
     FAILED,
     FINISHED,
@@ -29,7 +30,6 @@ from agnostic_ai.sessions.steps import (
     Tasks,
     stop_on_error,
 )
-from agnostic_ai.sessions.tool_calls import Call, Tools, call_step, exit_status
 from agnostic_ai.sessions.transcripts import (
     Batch,
     Position,

@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 
 from agnostic_ai.memory.wording import slug
-from agnostic_ai.sessions.record_files import (
+from agnostic_ai.sessions.reading.record_files import (
     TAIL_BYTES,
     checksum,
     last_lines,
@@ -21,7 +21,7 @@ from agnostic_ai.sessions.record_files import (
     parse_record,
     whole_lines,
 )
-from agnostic_ai.sessions.record_files import Record as Record
+from agnostic_ai.sessions.reading.record_files import Record as Record
 from agnostic_ai.sessions.steps import UNKNOWN_SHAPE, Message, Reading, Step, Tasks
 from agnostic_ai.sessions.transcripts import Batch, Position, Transcript
 
@@ -160,7 +160,7 @@ class JsonLines:
         return Batch(messages, reached | notes, not start, offset - start >= BATCH_BYTES, steps)
 
     def work(self, transcript: Transcript, in_full: bool) -> Reading:
-        from agnostic_ai.sessions.skimming import skim
+        from agnostic_ai.sessions.reading.skimming import skim
 
         damaged = 0
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agnostic_ai.sessions.suggest import parse_answer
+from agnostic_ai.sessions.archiving.suggest import parse_answer
 
 FACT = "Totals round to even."
 ANSWER = json.dumps([{"text": FACT, "reason": "The user said so"}])

@@ -20,7 +20,7 @@ from agnostic_ai.cli._progress import ProgressLine
 from agnostic_ai.cli._work import readers_with, require_reader
 from agnostic_ai.memory.search.background import refresh_in_background
 from agnostic_ai.memory.stores import Stores, open_stores
-from agnostic_ai.sessions.archive import archive
+from agnostic_ai.sessions.archiving.archive import archive
 from agnostic_ai.sessions.transcripts import Reader, Transcript, as_work_reader
 from agnostic_ai.sessions.work.naming import writer_of
 

@@ -15,7 +15,7 @@ from agnostic_ai.base.workspace import home_workspace
 from agnostic_ai.cli._console import add_json_flag, print_json
 from agnostic_ai.cli.archive._shared import summary
 from agnostic_ai.memory.stores import Stores, open_stores
-from agnostic_ai.sessions.archive import archived
+from agnostic_ai.sessions.archiving.archive import archived
 from agnostic_ai.settings.cache import read_cache
 
 

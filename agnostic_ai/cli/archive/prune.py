@@ -18,7 +18,7 @@ from agnostic_ai.cli.archive._shared import named, summary
 from agnostic_ai.memory.search.searcher import Searcher
 from agnostic_ai.memory.stores import Stores, open_stores
 from agnostic_ai.memory.wording import days_in
-from agnostic_ai.sessions.archive import archived
+from agnostic_ai.sessions.archiving.archive import archived
 from agnostic_ai.sessions.clock import DAY, seconds_of
 
 

@@ -15,7 +15,7 @@ from agnostic_ai.cli.archive._shared import Found, named, summary
 from agnostic_ai.memory.conversations import Conversation, Turn, render_turns
 from agnostic_ai.memory.stores import open_stores
 from agnostic_ai.memory.wording import visible
-from agnostic_ai.sessions.archive import archived
+from agnostic_ai.sessions.archiving.archive import archived
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

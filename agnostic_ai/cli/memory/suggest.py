@@ -19,9 +19,9 @@ from agnostic_ai.cli.archive._shared import named
 from agnostic_ai.hooks.log import log_failure
 from agnostic_ai.memory.stores import Stores, open_stores
 from agnostic_ai.memory.upkeep.inbox import Proposal, checked, propose_all
-from agnostic_ai.sessions import suggest, suggest_state
-from agnostic_ai.sessions.archive import archived
-from agnostic_ai.sessions.suggest_state import SENT, SuggestSettings
+from agnostic_ai.sessions.archiving import suggest, suggest_state
+from agnostic_ai.sessions.archiving.archive import archived
+from agnostic_ai.sessions.archiving.suggest_state import SENT, SuggestSettings
 
 FOLDER, LAST_ANSWER = "suggest", "last-answer.txt"
 

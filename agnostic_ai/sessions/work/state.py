@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from agnostic_ai.sessions import requests, steps
 from agnostic_ai.sessions.excerpts import has_failed
-from agnostic_ai.sessions.joining import Joiner
+from agnostic_ai.sessions.reading.joining import Joiner
 from agnostic_ai.sessions.steps import Command, Edit, Message, Plan, Question, Step, Stop, Summary, Task, Tasks
 from agnostic_ai.sessions.work.finding import Session
 

@@ -9,7 +9,7 @@ from itertools import islice
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.hooks.state import State
 from agnostic_ai.memory.stores import Stores
-from agnostic_ai.sessions.archive import archive, path_of
+from agnostic_ai.sessions.archiving.archive import archive, path_of
 from agnostic_ai.sessions.clock import DAY
 from agnostic_ai.sessions.work.finding import Finder
 from agnostic_ai.sessions.work.state import Work

@@ -13,7 +13,7 @@ from agnostic_ai.memory.conversations import Turn
 from agnostic_ai.sessions import steps
 from agnostic_ai.sessions.clock import stamp_of
 from agnostic_ai.sessions.excerpts import excerpt, has_failed, outcome, telling_part
-from agnostic_ai.sessions.joining import OpenCall
+from agnostic_ai.sessions.reading.joining import OpenCall
 from agnostic_ai.sessions.steps import Command, Edit, Message, Plan, Question, Step, Stop, Tasks
 
 COMMAND_BYTES, FAILURE_BYTES, PLAN_BYTES = 400, 1000, 4000

@@ -17,7 +17,7 @@ from agnostic_ai.memory.conversations import Conversation
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.upkeep.inbox import Proposal
 from agnostic_ai.memory.wording import one_line
-from agnostic_ai.sessions.suggest_state import RUNNING, SuggestSettings
+from agnostic_ai.sessions.archiving.suggest_state import RUNNING, SuggestSettings
 
 SOURCE = "memory suggest"
 DIGEST_SIZE, TURN_SIZE, INDEX_SIZE, ANSWER_SIZE = 40_000, 1_500, 10_000, 2**20

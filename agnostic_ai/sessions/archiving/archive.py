@@ -146,8 +146,8 @@ def _records(
     """The batch's records, and the calls whose results are still to come."""
     if not (batch.all_steps or mark.waiting):
         return [], []
-    from agnostic_ai.sessions.joining import Joiner
-    from agnostic_ai.sessions.records import records_of, restored_calls, saved_calls
+    from agnostic_ai.sessions.archiving.records import records_of, restored_calls, saved_calls
+    from agnostic_ai.sessions.reading.joining import Joiner
 
     joiner, root = Joiner(restored_calls(mark.waiting)), stores.workspace.root
     steps = list(joiner.join(batch.all_steps))

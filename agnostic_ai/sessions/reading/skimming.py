@@ -12,7 +12,7 @@ from collections.abc import Callable
 from itertools import compress, repeat
 from typing import BinaryIO
 
-from agnostic_ai.sessions.record_files import BLOCK, blocks_backwards
+from agnostic_ai.sessions.reading.record_files import BLOCK, blocks_backwards
 from agnostic_ai.sessions.requests import is_substantial
 from agnostic_ai.sessions.steps import Message, Step
 

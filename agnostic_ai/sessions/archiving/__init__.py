@@ -1,0 +1,1 @@
+"""The archive of conversations, and the memories that are suggested from it."""

@@ -1,0 +1,1 @@
+"""The parts from which a harness's transcript reader is built."""
