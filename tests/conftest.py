@@ -1,4 +1,5 @@
 import os
+import tempfile
 from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -17,8 +18,10 @@ settings.load_profile("quick")
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path):
+def home(tmp_path, monkeypatch):
     folder = Folder(tmp_path / "home")
+    # Python remembers the temporary folder, but this process must share it with those that a test starts.
+    monkeypatch.setattr(tempfile, "tempdir", None)
     with patch.dict(os.environ, clean_environment(folder.root), clear=True):
         yield folder
 
