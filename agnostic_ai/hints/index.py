@@ -17,7 +17,7 @@ from agnostic_ai.hooks.state import State
 if TYPE_CHECKING:
     from agnostic_ai.hints.weights import Profile
 
-FORMAT = 4
+FORMAT = 5
 # A line's key starts with the mark of its table. The fields of `weights.Profile` say what each table holds.
 EVIDENCE, NAME_SHARES, VERBS, DESCRIBED = "", "name:", "verb:", "described:"
 SUMMARIES = ":summaries"
@@ -29,7 +29,7 @@ class SkillIndex:
         self._header_end = data.index(b"\n")
         self.header = json.loads(data[: self._header_end])
         self.skills: list[list[str]] = self.header["skills"]  # Each is a name and a file.
-        self.word_costs: list[float] = self.header["word_costs"]
+        self.fullness: list[float] = self.header["fullness"]
 
     def weights(self, term: str, table: str = EVIDENCE) -> dict[int, float]:
         """By the skill's position."""
@@ -91,7 +91,7 @@ def _build(workspace: Workspace, target: str) -> bytes:
     vocabulary = Vocabulary()
     profiles = [profile_of(skill, vocabulary) for skill in skills]
     header["skills"] = [[skill.name, skill.file] for skill in skills]
-    header["word_costs"] = [round(profile.word_cost, 2) for profile in profiles]
+    header["fullness"] = [round(profile.fullness, 2) for profile in profiles]
     summaries = [f"{skill.name.replace('-', ' ')}: {summary(skill)}" for skill in skills]
     lines = sorted([f"{SUMMARIES}\t{json.dumps(summaries)}", *_term_lines(profiles)])
     return "\n".join([json.dumps(header), *lines, ""]).encode(errors="replace")

@@ -13,6 +13,10 @@ from agnostic_ai.hints.terms import pairs_of, stem, stems_in
 MOST = 3
 THRESHOLD = 4.6  # A lower one gives more hits and more false hints.
 SHARE_OF_BEST = 0.4  # A skill with less of the best one's evidence than this is only its shadow.
+WORD_COST = 0.48  # Each word of a prompt counts this much against a skill, so only words that it explains add up.
+BODY_WORD_COST = 0.32  # This is added for a full body, which has more words to explain a prompt with.
+CHANCE_COST = 1.2  # The longer a prompt is, the more of a body's many terms it meets by chance.
+FEWEST_COUNTED, MOST_COUNTED = 4, 20  # That cost grows between these lengths, in words.
 WHOLE_NAME = 4.0  # This is added when the prompt has every word of the skill's name.
 PASTE_COST = 0.5  # The less of a prompt a passage is, the less likely it is the request.
 LONGEST_COUNTED = 500  # A paste of more words than this casts no more doubt on the request.
@@ -55,12 +59,19 @@ def scores_of(index: SkillIndex, prompt: str, cosines: Cosines) -> Scores:
         cost += CROWD_COST * math.log(max(12, len(index.skills)) / 12)
         for position, score in scores.items():
             best[position] = max(best.get(position, -math.inf), score - cost)
-    return best
+    chance = _chance_cost(length)
+    return {position: score - chance * index.fullness[position] for position, score in best.items()}
+
+
+def _chance_cost(length: int) -> float:
+    counted = min(MOST_COUNTED, max(FEWEST_COUNTED, length))
+    return CHANCE_COST * math.log(counted / FEWEST_COUNTED)
 
 
 def _word_scores(index: SkillIndex, stems: list[str]) -> Scores:
     distinct = len(set(stems))
-    scores = {position: -cost * distinct for position, cost in enumerate(index.word_costs)}
+    word_costs = [WORD_COST + BODY_WORD_COST * fullness for fullness in index.fullness]
+    scores = {position: -cost * distinct for position, cost in enumerate(word_costs)}
     terms = {*stems, *pairs_of(stems)}
     for term in terms:
         for position, weight in index.weights(term).items():

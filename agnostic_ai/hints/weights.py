@@ -33,8 +33,6 @@ DESCRIPTION_PADDING = 3
 BODY_PADDING = 200
 BODY_CHARACTERS = 10_000
 LEAST_WEIGHT = 0.3  # A lighter term is not worth its place in the index.
-WORD_COST = 0.8  # Each word of a prompt counts this much against a skill, so only words that it explains add up.
-SHORT_SKILL_DISCOUNT = 0.4  # A skill with no body has fewer words to explain a prompt with.
 _EXCLUSION = r"(?is)\b(do not use|don't use|do not trigger|never use|not for|not when|skip (for|when))\b.*?(\.\s|\Z)"
 
 
@@ -43,7 +41,7 @@ class Profile(NamedTuple):
     name_shares: dict[str, float]  # How much of the name each term stands for. A rare word stands for more.
     verbs: set[str]  # The words of the name, as they would start an order.
     described: set[str]  # The stems of the name and the description.
-    word_cost: float
+    fullness: float  # This is 0 for a skill with no body, and nears 1 for a long one.
 
 
 def summary(skill: Skill) -> str:
@@ -66,13 +64,12 @@ def profile_of(skill: Skill, vocabulary: Vocabulary) -> Profile:
         for term, count in counts.items():
             chances[term] += worth * count
     weights = {term: math.log1p(chance / vocabulary.share(term)) for term, chance in chances.items()}
-    shortness = BODY_PADDING / (len(body) + BODY_PADDING)
     return Profile(
         {term: weight for term, weight in weights.items() if weight >= LEAST_WEIGHT},
         _name_shares(name, vocabulary),
         {form for word in words_in(skill.name) for form in verb_forms(word)},
         {*name, *description},
-        WORD_COST * (1 - SHORT_SKILL_DISCOUNT * shortness),
+        len(body) / (len(body) + BODY_PADDING),
     )
 
 

@@ -201,7 +201,7 @@ def test_a_skill_with_no_telling_word_does_no_harm(project, name):
 def test_the_index_finds_each_of_its_terms_and_no_other(terms, asked):
     positions = {term: position for position, term in enumerate(sorted(terms))}
     lines = [f"{term}\t{position} 1.5" for term, position in positions.items()]
-    index = SkillIndex("\n".join(['{"skills": [], "word_costs": []}', *lines, ""]).encode())
+    index = SkillIndex("\n".join(['{"skills": [], "fullness": []}', *lines, ""]).encode())
     for term, position in positions.items():
         assert index.weights(term) == {position: 1.5}
     assert bool(index.weights(asked)) == (asked in terms)
