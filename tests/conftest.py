@@ -27,7 +27,7 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def links(monkeypatch):
+def skip_without_links(monkeypatch):
     """Where the system makes no symbolic links, a test ends as skipped when it asks for one."""
     if not CAN_LINK:
         monkeypatch.setattr(Path, "symlink_to", lambda *arguments, **options: pytest.skip(NO_LINKS))
