@@ -19,6 +19,11 @@ _COPY_MARK = r"(?: 2| \(1\)| copy| - Copy)(?=(?:\.\w+)*$)"
 _LATER_NUMBER = r"(?<= )(?:[3-9]|[1-9]\d)(?=(?:\.\w+)*$)"
 
 
+def with_any_separator(path: str) -> str:
+    """A pattern for the path. On Windows, people write it with either kind of slash, and JSON doubles a backslash."""
+    return re.escape(path).replace("/", r"(?:/|\\+)")
+
+
 def composed(name: str) -> str:
     """The name in NFC. A Mac may keep `é` as a letter and an accent, but git there commits it as one character."""
     if name.isascii():

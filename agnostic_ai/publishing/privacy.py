@@ -10,6 +10,7 @@ from typing import Any
 
 from agnostic_ai.base.boundary import Boundary
 from agnostic_ai.base.env_files import is_env_file
+from agnostic_ai.base.file_names import with_any_separator
 from agnostic_ai.base.files import read_bytes
 from agnostic_ai.base.secrets import find_secret, is_secret_setting
 from agnostic_ai.formats.yaml.reader import Verbatim
@@ -29,7 +30,7 @@ class Privacy:
         self.allowed = tuple(posixpath.normpath(path.replace("\\", "/")) + "/" for path in allowed)
         self.private = _private_files(origin)
         folders = [folder.as_posix() for folder in (self.root, Path.home()) if folder.name]
-        own_paths = [rf"(?<![\w.}})~-]){re.escape(folder)}(?![\w-])" for folder in folders]
+        own_paths = [rf"(?<![\w.}})~-])(?i:{with_any_separator(folder)})(?![\w-])" for folder in folders]
         self.machine_path = re.compile("|".join([_HOME_PATH, *own_paths]))
 
     def against_file(self, file: str) -> str:

@@ -1,6 +1,7 @@
 """What sync sets up for the memory, and what a session is told at its start."""
 
 import json
+from pathlib import Path
 
 import pytest
 from support import Project, only_hook
@@ -117,7 +118,7 @@ def test_the_pointer_follows_the_personal_store(project):
     assert linked.data(LOCAL)[KEY] == (project / ".agnostic-ai/local/memory").as_posix()
     linked.write("agnostic-ai.local.yaml", "memory: {personal: repo}\n")
     linked.sync()
-    assert linked.data(LOCAL)[KEY] == linked.run("memory", "path", "--personal").out.strip()
+    assert Path(linked.data(LOCAL)[KEY]) == Path(linked.run("memory", "path", "--personal").out.strip())
     linked.manifest()
     linked.sync()
     assert not linked.has(LOCAL)

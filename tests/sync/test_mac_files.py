@@ -161,6 +161,7 @@ def test_finders_files_change_no_commands_answer(project, home):
     project.run("vault", "init")
     project.run("handoff", "write", stdin="## Goal\nShip staging.\n\n## Next steps\n- Test it.\n")
     project.sync()
+    project.run("memory", "search", "staging")  # On a slow machine, the first search shows its progress.
     commands = ("doctor -v", "lint", "list", "sync --check", "import all --dry-run", "memory list", "memory lint")
     commands += (
         "memory search staging",

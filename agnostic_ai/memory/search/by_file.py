@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.file_names import with_any_separator
 from agnostic_ai.base.git import Git
 from agnostic_ai.memory import conversations
 from agnostic_ai.memory.search.documents import SearchedFile, list_documents, read_document
@@ -31,10 +32,10 @@ class FileName:
             raise bad_input("`--file` names no file", "give a path in the project, as in `--file src/money.py`")
         self.name = whole.name
         path = whole.relative_to(root).as_posix() if whole.is_relative_to(root) else whole.as_posix()
-        starts = rf"{_STARTS}(?:\.[/\\]|{_with_any_separator(root.as_posix() + '/')})?"
+        starts = rf"{_STARTS}(?:\.[/\\]|{with_any_separator(root.as_posix() + '/')})?"
         if typed == self.name and not os.path.lexists(whole):  # A bare name stands for that file in any folder.
             path, starts = typed, r"(?<![\w.-])"
-        self.in_full = re.compile(f"{starts}{_with_any_separator(path)}{_ENDS}")
+        self.in_full = re.compile(f"{starts}{with_any_separator(path)}{_ENDS}")
         # Prose often gives the name alone, which counts where no other file has it.
         namesakes = {other for other in Git(root).tracked if os.path.basename(other) == self.name} - {path}
         self.in_prose = self.in_full
@@ -45,11 +46,6 @@ class FileName:
         if passage.details.get("step") != conversations.EDIT:
             return NAMED if self.in_prose.search(f"{passage.heading}\n{passage.text}") else 0
         return EDITED if self.in_full.search(passage.text) else 0
-
-
-def _with_any_separator(path: str) -> str:
-    """A pattern for the path. On Windows, people and models write it with either kind of slash."""
-    return re.escape(path).replace("/", r"[/\\]")
 
 
 def hits_for_file(searcher: Searcher, typed: str, within: Within) -> list[Hit]:
