@@ -13,7 +13,7 @@ OUTER_ENVIRONMENT = dict(os.environ)  # the build needs the package index's sett
 
 def test_an_installed_wheel_syncs(project, tmp_path):
     def run(*command):
-        subprocess.run(command, check=True, capture_output=True, env=OUTER_ENVIRONMENT, cwd=tmp_path)
+        subprocess.run(command, check=True, env=OUTER_ENVIRONMENT, cwd=tmp_path)
 
     source = shutil.copytree(REPO, tmp_path / "source", ignore=shutil.ignore_patterns(".*", "build", "*.egg-info"))
     run(sys.executable, "-m", "build", "--wheel", "--outdir", "dist", source)

@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 import pytest
 from support import Project
-from systems import needs_byte_names, needs_root
+from systems import needs_any_name, needs_byte_names, needs_root
 
 SKILL = "---\ndescription: d\n---\nx\n"
 NAMES = [
@@ -90,7 +90,7 @@ def test_an_asset_of_any_name_is_imported_updated_and_removed(project, name):
     assert not project.has(f".claude/skills/s/{name}")
 
 
-@pytest.mark.parametrize("name", ["Icon\r", ".SKILL.md.12714.agnostic-ai-tmp"])
+@pytest.mark.parametrize("name", [pytest.param("Icon\r", marks=needs_any_name), ".SKILL.md.12714.agnostic-ai-tmp"])
 def test_litter_in_a_skill_is_not_synced(project, name):
     project.spec("skills/s/SKILL.md", SKILL)
     project.spec(f"skills/s/{name}", "LITTER")

@@ -87,9 +87,10 @@ def test_each_target(level, target, snapshot):
     assert [name for name, marker in MARKED.items() if not folder.holding(marker) and name not in explained] == []
     # A generated plugin is mostly its template, which the conformance suite runs.
     texts = {name: folder.read(name).partition("\nconst run = ")[0] for name in folder.outputs()}
-    assert (
-        "".join(f"==> {name}\n{text}" for name, text in texts.items()).replace(folder.root.as_posix(), "~") == snapshot
-    )
+    whole = "".join(f"==> {name}\n{text}" for name, text in texts.items())
+    root = folder.root.as_posix()
+    encoded_root = root.replace(":", "~3A")  # This is how the Windows half of a hook's line has the drive.
+    assert whole.replace(root, "~").replace(encoded_root, "~") == snapshot
 
 
 def test_all_together_with_no_collision(level, home):

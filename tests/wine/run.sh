@@ -14,7 +14,9 @@ COMPILER=x86_64-w64-mingw32
 windows() {
     # Wine's own C runtime breaks file locks, so `ucrtbase` is the copy of Microsoft's that comes with Python.
     # The programs that are switched off are not needed, and `winedevice` would be asked at every look at a file.
+    # With random addresses, the heap now and then takes a page that Wine needs, and the program does not start.
     (cd "$DRIVE/checkout" && unshare --map-root-user --net --pid --fork --mount-proc --kill-child \
+        setarch --addr-no-randomize \
         env -i PATH=/usr/bin:/bin:/usr/sbin:/sbin HOME="$PREFIX/home" USER=dev LANG=C.UTF-8 \
         WINEPREFIX="$PREFIX/wine" WINEDEBUG=-all WINEPATH='C:\python;C:\python\Scripts;C:\git\bin' \
         PIP_NO_INDEX=1 PIP_FIND_LINKS='C:\wheels' \
@@ -68,7 +70,9 @@ install_python() {
     rm -rf "$DRIVE/python/lib" "$DRIVE/python/bin"
     # Wine 8 lacks the calls behind this module, and Python does without it.
     rm -f "$DRIVE/python/DLLs/_wmi.pyd"
-    cp "$HERE/wine_gaps.py" "$DRIVE/python/Lib/site-packages"
+    cp "$HERE/wine_gaps.py" "$DRIVE/python/Lib"
+    # A virtual environment reads only the first of these, and pip's builds only the second.
+    echo 'import wine_gaps' >"$DRIVE/python/Lib/sitecustomize.py"
     echo 'import wine_gaps' >"$DRIVE/python/Lib/site-packages/wine_gaps.pth"
     "$COMPILER-gcc" -shared -o "$DRIVE/python/bcryptprimitives.dll" "$HERE/bcryptprimitives.c"
     windows python -m ensurepip >/dev/null
