@@ -60,8 +60,9 @@ def test_guard_and_hint(project, home, harness, name):
 @pytest.mark.parametrize("name", ["copilot"])
 def test_the_text_of_every_prompt_hook_arrives(project, home, harness, name):
     project.spec("hooks/mine.yaml", "on: prompt-submit\ncommand: echo OWN_$(echo MARK)\n")
-    project.write("agnostic-ai.local.yaml", "workflow: {tests: {command: 'echo TESTS_$(echo MARK); false'}}\n")
     set_up(project, home, name)
+    # This comes after the commit, since a local manifest that git tracks may run no command.
+    project.write("agnostic-ai.local.yaml", "workflow: {tests: {command: 'echo TESTS_$(echo MARK); false'}}\n")
     project.run("hook", "workflow", "--only", "tests")
     first = harness(name, prompt="How many stripes has this zebra?").first
     assert [first.count(text) for text in ("OWN_MARK", HINT, "TESTS_MARK")] == [1, 1, 1]
