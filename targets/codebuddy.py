@@ -56,7 +56,7 @@ TARGET = api.Target(
         api.COMMON_TOOLS,
         api.inside(".codebuddy", "hooks"),
         # It closes a hook's output as soon as the process ends, and may lose it. An exit status is never lost.
-        api.CLAUDE_REPLIES._replace(block=None, adapts=PLAIN_EVENTS, plain_events=PLAIN_EVENTS),
+        api.CLAUDE_REPLIES._replace(block=None, adapts=PLAIN_EVENTS, plain_events=PLAIN_EVENTS, linger=0.1),
         windows_shell="cmd",  # The editor uses cmd. The CLI uses Git Bash, which reads the other half of the line.
         in_desktop_app=True,
     ),

@@ -6,6 +6,7 @@ import json
 import os
 import select
 import sys
+import time
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -208,6 +209,8 @@ def _say(event: Event, reply: Reply | None) -> int:
     if text and sys.stdout is not None:
         sys.stdout.buffer.write(text.encode(errors="replace") + b"\n")
         sys.stdout.flush()
+        if linger := event.dialect.get("linger"):
+            time.sleep(linger)
     if refuses_by_status(event, reply):
         sys.stderr.buffer.write(reply.block.encode(errors="replace") + b"\n")
         return 2

@@ -234,6 +234,7 @@ class Wire(NamedTuple):
     # On Windows, its shell tool runs one of these: "bash", "powershell" or "cmd". Empty stands for the first two.
     windows_shells: tuple[str, ...] = ()
     powershell_tool: str = ""  # It has this tool beside its shell tool, and builtin hooks match both.
+    linger: float = 0  # A hook stays this many seconds after its reply, which the harness may lose if it ends at once.
 
 
 class HookList(NamedTuple):

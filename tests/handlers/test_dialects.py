@@ -2,6 +2,7 @@
 
 import json
 from itertools import permutations
+from types import SimpleNamespace
 
 import pytest
 from handlers.vendors import VENDORS, fire, refusal
@@ -235,6 +236,17 @@ def test_codebuddy_gets_context_as_plain_text(project, on):
     synced(project, "codebuddy", on=on, command=saying({"hookSpecificOutput": {"additionalContext": "TEXT"}}))
     (command,) = hook_commands(project.data(".codebuddy/settings.json"))
     assert project.shell(command, {"cwd": str(project.root)}).out.strip() == "TEXT"
+
+
+@pytest.mark.parametrize(("name", "pauses"), [("codebuddy", [0.1]), ("codex", [])])
+def test_a_hook_stays_after_its_reply_only_where_the_harness_may_lose_it(project, monkeypatch, name, pauses):
+    project.spec("memory/MEMORY.md", "- [Fact](fact.md): FACT_MARK\n")
+    project.manifest(name, "builtins: [memory]")
+    project.sync()
+    slept = []
+    monkeypatch.setattr("agnostic_ai.handlers._main.time", SimpleNamespace(sleep=slept.append))
+    assert "FACT_MARK" in project.run("hook", "memory", "--target", name, stdin={"cwd": str(project.root)}).out
+    assert slept == pauses
 
 
 @pytest.mark.parametrize("name", ["windsurf", "kiro"])
