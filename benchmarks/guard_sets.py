@@ -58,9 +58,11 @@ def transcripts(folder, project, home):
 def _records(file):
     for line in file.read_text("utf-8", "replace").split("\n"):
         try:
-            yield json.loads(line)
+            record = json.loads(line)
         except ValueError:
             continue
+        if isinstance(record, dict):
+            yield record
 
 
 def _shell_calls(message, payload):
