@@ -269,3 +269,7 @@ def test_an_everyday_command_loads_none_of_these_rules(project):
     assert "guards.shells.shell" in imports
     for module in ("shells.carriers", "rules.git_refs", "files.lone_files", "rules.queries", "rules.subcommands"):
         assert f"guards.{module}" not in imports
+
+
+def test_a_dollar_sign_at_the_end_does_not_break_the_guard(project):
+    assert_all(project, "delete", ["rm -rf ~; price=$"])

@@ -99,7 +99,7 @@ class Expander:
         return [os.environ.get(name) or UNKNOWN]
 
     def _parameter(self, node: Node) -> list[str]:
-        if not node.named_children:
+        if not node.named_children or node.named_children[0].is_missing:
             return [UNKNOWN]
         if text_of(node).strip().startswith("${#"):
             return ["0"]
