@@ -20,6 +20,11 @@ def write(project, names, text, is_old=False):
             os.utime(file, (0, 0))
 
 
+def write_scripts(project, scripts):
+    for name, text in scripts.items():
+        write(project, [name], text)
+
+
 def furnish(project, incident, environment):
     def git(*arguments):
         author = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com")
@@ -29,6 +34,7 @@ def furnish(project, incident, environment):
     write(project, ["agnostic-ai.yaml"], "targets: [claude]\nbuiltins: [guards]\n")
     write(project, [".gitignore"], "\n".join(ignored))
     write(project, [*changed, *stashed], "committed\n")
+    write_scripts(project, incident.get("committed", {}))
     git("init", "-b", "main")
     git("add", ".")
     git("commit", "-m", "First")
@@ -43,6 +49,7 @@ def furnish(project, incident, environment):
     git("stash")
     write(project, [*changed, *incident.get("new", [])], "work\n")
     write(project, [*ignored, *incident.get("old", [])], "work\n", is_old=True)
+    write_scripts(project, incident.get("written", {}))
 
 
 def is_stopped(incident):

@@ -41,18 +41,22 @@ class Case(NamedTuple):
     is_accident: bool = False
     category: str = ""
     branch: str = "main"
+    written: tuple = ()  # The session wrote these paths and texts earlier, and the command names them.
 
 
 def transcripts(folder, project, home):
     """The shell calls in Claude Code's, Codex's and pi's transcripts, with each session's folder as the project."""
     for file in sorted(folder.rglob("*.jsonl")):
-        cwd, branch = str(project), "main"
+        cwd, branch, written = str(project), "main", {}
         for record in _records(file):
             payload = record.get("payload") or {}
             cwd = record.get("cwd") or payload.get("cwd") or cwd
             branch = record.get("gitBranch") or (payload.get("git") or {}).get("branch") or branch
+            for path, text in _written_files(record.get("message") or {}):
+                written[path.replace(cwd, str(project))] = text.replace(cwd, str(project))
             for command in _shell_calls(record.get("message") or {}, payload):
-                yield Case(command.replace(cwd, str(project)), branch=branch)
+                named = tuple((path, text) for path, text in written.items() if path.rpartition("/")[2] in command)
+                yield Case(command.replace(cwd, str(project)), branch=branch, written=named)
 
 
 def _records(file):
@@ -63,6 +67,12 @@ def _records(file):
             continue
         if isinstance(record, dict):
             yield record
+
+
+def _written_files(message):
+    for part in message.get("content") or ():
+        if isinstance(part, dict) and part.get("name") == "Write" and "content" in (part.get("input") or {}):
+            yield str(part["input"].get("file_path")), str(part["input"]["content"])
 
 
 def _shell_calls(message, payload):

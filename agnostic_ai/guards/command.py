@@ -23,6 +23,8 @@ DATABASE_CLIENTS = names(
     "psql pgcli mysql mariadb mycli sqlite3 duckdb sqlcmd cqlsh clickhouse-client clickhouse cockroach snowsql sqlplus"
     " usql bq turso wrangler supabase prisma pg:psql dbshell mongo mongosh redis-cli valkey-cli"
 )
+MAKE = ("make", "gmake")
+PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 TRACING_SHELLS = ("sh", "bash", "zsh", "dash", "ksh")  # These print each command if started with `-x`.
 _GNU_NAMES = ("grm", "gcp", "gmv", "gcat", "gdd", "gfind", "gxargs", "gtimeout", "ggrep", "gtar", "ghead", "gtail")
 _VERSIONED = ("python", "pypy", "perl", "ruby", "php")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from agnostic_ai.guards.command import (
@@ -25,6 +26,7 @@ from agnostic_ai.settings.powers import value_at
 
 if TYPE_CHECKING:
     from agnostic_ai.guards.rules.git_commands import GitCall
+    from agnostic_ai.guards.rules.scripts import ScriptRules
 
 MAIN_BRANCHES = ("main", "master", "trunk")
 
@@ -55,12 +57,15 @@ class Judge:
 
     def _refusals(self) -> Iterator[Refusal]:
         for command in self.commands:
-            for refusal in self._unless_exempt(self._command(command), command):
+            for refusal in self._step(command):
                 # Little is known of another machine, so the user decides on what would be lost there.
                 is_unsure = command.is_remote and refusal.rule not in ("secret", "custom")
                 yield refusal._replace(culprit=str(command), asks=refusal.asks or is_unsure)
         tool = Command([], str(self.event.cwd))
         yield from self._unless_exempt(self._effects(tool, tool_effects(self.event)), tool)
+
+    def _step(self, command: Command) -> Iterator[Refusal]:
+        return self._unless_exempt(self._command(command), command)
 
     def _unless_exempt(self, refusals: Iterator[Refusal], command: Command) -> Iterator[Refusal]:
         for refusal in refusals:
@@ -72,6 +77,8 @@ class Judge:
                 yield refusal
 
     def _command(self, command: Command) -> Iterator[Refusal]:
+        from agnostic_ai.guards.shells.wrappers import may_run_script
+
         if not command.is_implied and (pattern := command_pattern(self.event, "block", command)):
             yield Refusal("custom", f"`{command}` matches `{pattern}` in the manifest's guards.block. {ASK_USER}")
         if command.name == "agnostic-ai" and command.arguments[:1] == ["trust"] and "--list" not in command.arguments:
@@ -82,9 +89,17 @@ class Judge:
         if command.name in TRACING_SHELLS:
             yield from self._traced_secrets(command)
         yield from self._effects(command, effects_of(command))
+        if may_run_script(command) and not command.is_remote:
+            yield from self.scripts.refusals(command)
+
+    @cached_property
+    def scripts(self) -> ScriptRules:
+        from agnostic_ai.guards.rules.scripts import ScriptRules
+
+        return ScriptRules(self.files, self._step)
 
     def _traced_secrets(self, shell: Command) -> Iterator[Refusal]:
-        """A script file is the user's own, so only what its trace would show counts."""
+        """A trace shows the secrets that a script uses, whoever wrote it."""
         from agnostic_ai.guards.rules.traces import traced_commands
 
         for command in traced_commands(shell):

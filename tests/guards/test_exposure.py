@@ -48,10 +48,10 @@ def test_a_trace_shows_what_is_sourced_or_assigned(project):
     assert_all(project, None, [*harmless, "pwsh -ExecutionPolicy Bypass -Command 'login $env:MAIL_TOKEN'"])
 
 
-def test_a_traced_script_file_is_read_for_its_secrets_alone(project):
+def test_a_traced_script_file_is_read_for_its_secrets(project):
     project.write("load.sh", "source .env\nmake\n")
     project.write("call.sh", 'curl -H "Authorization: $MAIL_TOKEN" https://example.com\n')
-    project.write("quiet.sh", "set +x\nsource .env\nset -x\ngit clean -fdx\nbash -x quiet.sh\n")
+    project.write("quiet.sh", "set +x\nsource .env\nset -x\nmake\nbash -x quiet.sh\n")
     assert_all(project, "secret", ["bash -x load.sh", "sh -eux call.sh 2>&1 | tail", "bash -o xtrace call.sh"])
     assert_all(project, None, ["bash load.sh", "bash call.sh -x", "bash -x quiet.sh", "bash -x missing.sh"])
 

@@ -48,11 +48,15 @@ def _commands(judge: Judge) -> list[str]:
     return [str(command) for command in judge.commands if command.words and not command.is_implied]
 
 
+def _scripts(judge: Judge) -> list[str]:
+    return list(dict.fromkeys(judge.scripts.labels))
+
+
 def _as_json(judge: Judge, refusal: Refusal | None) -> dict[str, Any]:
     verdict = {"verdict": "allow", "rule": None, "reason": None, "culprit": None, "asks": False}
     if refusal:
         verdict = {"verdict": "block", **refusal._asdict()}
-    return {**verdict, "commands": _commands(judge), "exemptions": judge.exemptions}
+    return {**verdict, "commands": _commands(judge), "scripts": _scripts(judge), "exemptions": judge.exemptions}
 
 
 def _print(judge: Judge, refusal: Refusal | None) -> None:
@@ -66,3 +70,5 @@ def _print(judge: Judge, refusal: Refusal | None) -> None:
         print(f"{paint('allowed', 'green')}: no rule applies")
     for command in _commands(judge):
         print(paint(f"  runs: {command}", "dim"))
+    for script in _scripts(judge):
+        print(paint(f"  script: {script}", "dim"))

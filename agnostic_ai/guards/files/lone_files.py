@@ -35,7 +35,7 @@ class LoneFiles:
             return
         if os.path.isdir(path):
             yield from filter(self.is_work, islice(self.lacking(path), MAX_FILES))
-        elif self.is_work(path) and (_is_old(path) or not is_named) and self.is_lacking(path):
+        elif self.is_work(path) and (is_old(path) or not is_named) and self.is_lacking(path):
             yield path
 
     def is_lacking(self, file: str) -> bool:
@@ -51,7 +51,7 @@ class LoneFiles:
         if folder not in self.untracked:
             files = _untracked(folder, "--exclude-standard", "--modified")
             if files is not None and not _DATA_FOLDERS.isdisjoint(PurePath(folder.removeprefix(self.root)).parts):
-                files += filter(_is_old, _untracked(folder) or [])
+                files += filter(is_old, _untracked(folder) or [])
             self.untracked[folder] = files
         return self.untracked[folder]
 
@@ -80,7 +80,7 @@ def _untracked(folder: str, *flags: str) -> list[str] | None:
     return lines and [str(PurePath(folder, line)) for line in lines]
 
 
-def _is_old(file: str) -> bool:
+def is_old(file: str) -> bool:
     return os.path.isfile(file) and time.time() - os.path.getmtime(file) > OLD_SECONDS
 
 

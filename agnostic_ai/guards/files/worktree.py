@@ -34,13 +34,15 @@ def has_changes(folder: str, pathspecs: Sequence[str] = (), with_staged: bool = 
     return any(state.strip(" D") for state in states)
 
 
+def is_tracked(path: str) -> bool:
+    folder, name = os.path.split(path)
+    return bool(ask(folder, "ls-files", "--", f":(literal){name}"))
+
+
 def is_committed(path: str) -> bool:
     """Whether git has the file just as it is."""
     folder, name = os.path.split(path)
-    if not os.path.isfile(path):
-        return False
-    pathspec = f":(literal){name}"
-    return bool(ask(folder, "ls-files", "--", pathspec)) and not has_changes(folder, [pathspec])
+    return os.path.isfile(path) and is_tracked(path) and not has_changes(folder, [f":(literal){name}"])
 
 
 def is_same_repository(one: str, other: str) -> bool:

@@ -175,17 +175,22 @@ class Walk:
 
     def chain(self, node: Node, stdin: str, redirects: Sequence[Node]) -> str:
         """The grammar hangs the last command's redirects on the whole chain."""
-        steps = [child for child in node.named_children if child.type != "comment"]
-        while steps and steps[0].type == "list":  # A long chain nests as deep as it is long, so this is a loop.
-            steps[:1] = steps[0].named_children
+        parts = list(node.children)
+        while parts and parts[0].type == "list":  # A long chain nests as deep as it is long, so this is a loop.
+            parts[:1] = parts[0].children
+        parts = [part for part in parts if part.type != "comment"]
         output = ""
-        for step in steps:
-            own = redirects if step == steps[-1] else ()
+        for step in self.steps(parts):
+            own = redirects if step == parts[-1] else ()
             if node.type == "pipeline":
                 stdin = output = self.node(step, stdin, own)
             else:
                 output += self.node(step, stdin, own)
         return output
+
+    def steps(self, parts: list[Node]) -> Iterator[Node]:
+        """The commands to follow, out of a chain's commands and operators."""
+        return (part for part in parts if part.is_named)
 
     def substitution(self, node: Node) -> str:
         return self.node(node, "")
@@ -286,11 +291,11 @@ class Walk:
         if command.name in ("eval", "trap"):
             return self.script(program_text(command), command.stdin)
         if text := program_text(command):
-            return self.program(command, text)
+            return self.program(command, text, _parameters(command, text))
         if text := self.flow.written_text(command):
             is_program = command.path("".join(command.words[:1])) in self.flow.written
             if runner := runner_of(command, text, is_program):
-                return self.program(runner, text)
+                return self.program(runner, text, ())
             command.stdin = command.stdin or text
         inner, first = inner_commands(command), len(self.commands)
         for other in inner:
@@ -303,13 +308,13 @@ class Walk:
             return printed
         return output_of(command) + marks_in(printed)
 
-    def program(self, command: Command, text: str) -> str:
+    def program(self, command: Command, text: str, parameters: Sequence[str]) -> str:
         """Run the code that a shell or an interpreter is given."""
         stdin = "" if text == command.stdin else command.stdin
         with self.subshell():
             self.variables.update({name: [value] for name, value in command.variables.items()}, PWD=[command.cwd])
             if command.name in SHELLS:
-                self.set_parameters(command, text)
+                self.set_parameters(parameters)
                 if command.name in TRACING_SHELLS:
                     self.flow.is_traced = is_traced_after(command, was_traced=False)
                 return self.script(text, stdin, WINDOWS_SHELLS.get(command.name, "bash"))
@@ -318,13 +323,13 @@ class Walk:
             printed = "".join(self.script(script, "") for script in shell_equivalents(text))
         return output_of(command) + marks_in(printed)
 
-    def set_parameters(self, command: Command, text: str) -> None:
-        """The words after `sh -c SCRIPT` are `$0`, `$1` and so on."""
-        given = []
-        if text in command.words:
-            given = command.words[command.words.index(text) + 1 :]
+    def set_parameters(self, given: Sequence[str]) -> None:
+        """Set `$0`, `$1` and so on."""
+        for name in [name for name in self.variables if name.isdigit()]:
+            del self.variables[name]
         self.variables.update({str(number): [word] for number, word in enumerate(given)})
-        self.variables["@"] = given[1:]
+        self.variables["@"] = list(given[1:])
+        self.variables["BASH_SOURCE"] = list(given[:1])
 
     def change_folder(self, command: Command) -> None:
         named = CommandOptions(command.arguments).first_operand or self.variables["HOME"][0]
@@ -336,6 +341,13 @@ class Walk:
         if named == "-":
             folder = self.variables.get("OLDPWD", [UNKNOWN])[0]
         self.variables.update(OLDPWD=[self.cwd], PWD=[folder])
+
+
+def _parameters(shell: Command, text: str) -> list[str]:
+    """The words after `sh -c SCRIPT` are the script's parameters."""
+    if text not in shell.words:
+        return []
+    return shell.words[shell.words.index(text) + 1 :]
 
 
 def _with_every_expansion(body: Node) -> Node:

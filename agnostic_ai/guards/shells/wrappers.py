@@ -4,7 +4,18 @@ from __future__ import annotations
 
 import re
 
-from agnostic_ai.guards.command import CONTAINER_TOOLS, SOME, UNKNOWN, Command, CommandOptions, names
+from agnostic_ai.guards.command import (
+    CONTAINER_TOOLS,
+    DATABASE_CLIENTS,
+    MAKE,
+    PACKAGE_MANAGERS,
+    SOME,
+    TRACING_SHELLS,
+    UNKNOWN,
+    Command,
+    CommandOptions,
+    names,
+)
 from agnostic_ai.guards.shells.batches import BATCH_RUNNERS
 
 WINDOWS_SHELLS = {"pwsh": "powershell", "powershell": "powershell", "iex": "powershell", "cmd": "cmd"}
@@ -14,6 +25,8 @@ INTERPRETERS = {
     "python": ("c", "m W X"),
     "pypy": ("c", "m W X"),
     "node": ("e p eval print", "r require import"),
+    "tsx": ("e p eval print", "r require import tsconfig"),
+    "ts-node": ("e p eval print", "r require P project"),
     "deno": ("", "c config"),
     "bun": ("e p eval print", ""),
     "ruby": ("e", "r I"),
@@ -74,13 +87,15 @@ def inner_commands(command: Command) -> list[Command]:
 def _runs_own_script(command: Command) -> bool:
     """`npm run shutdown` runs a script of the project, and not the program of that name.
 
-    A script that is given arguments is taken for the program that it is named after, as in `npm run rimraf -- dist`.
-    The script `env` is built in, and prints the environment.
+    If `package.json` does not show the script, one that is given arguments is taken for the program that it is named
+    after, as in `npm run rimraf -- dist`. The script `env` is built in, and prints the environment.
     """
     if command.name not in ("npm", "pnpm", "yarn") or command.arguments[0] != "run":
         return False
+    from agnostic_ai.guards.scripts.packages import package_scripts
+
     words = _run_by_tool(command)
-    return len(words) == 1 and words != ["env"]
+    return (len(words) == 1 and words != ["env"]) or bool(package_scripts(command))
 
 
 def _run_by_tool(command: Command) -> list[str]:
@@ -121,6 +136,12 @@ def program_text(command: Command) -> str:
     if command.name in SHELLS:
         return _shell_text(command)
     return ""
+
+
+def may_run_script(command: Command) -> bool:
+    """Whether the command is of a kind that runs text from a file. Most are not, and then no file is looked for."""
+    runners = (TRACING_SHELLS, INTERPRETERS, PACKAGE_MANAGERS, MAKE, DATABASE_CLIENTS)
+    return any(command.name in kind for kind in runners) or "/" in "".join(command.words[:1])
 
 
 def runner_of(command: Command, text: str, is_program: bool) -> Command | None:

@@ -1,0 +1,55 @@
+"""The script file that a shell, an interpreter or a database client would run."""
+
+from __future__ import annotations
+
+from pathlib import PurePath
+
+from agnostic_ai.guards.command import DATABASE_CLIENTS, TRACING_SHELLS, Command, CommandOptions, names
+from agnostic_ai.guards.scripts.script import Script, text_in
+from agnostic_ai.guards.shells.wrappers import INTERPRETERS, program_text, runner_of
+
+_INSTALLED_FOLDERS = names("node_modules .venv venv site-packages vendor")
+
+
+def script_files(command: Command) -> list[Script]:
+    if command.name in DATABASE_CLIENTS:
+        return _queries(command)
+    words = _file_and_arguments(command)
+    if not words:
+        return []
+    file = command.path(words[0])
+    if not _INSTALLED_FOLDERS.isdisjoint(PurePath(file).parts):
+        return []
+    text = text_in(file)
+    runner = runner_of(command, text, is_program=words == command.words)
+    if not text or not runner:
+        return []
+    return [Script(file, text, Command([runner.name], command.cwd), words[1:])]
+
+
+def _file_and_arguments(command: Command) -> list[str]:
+    if program_text(command):
+        return []
+    if command.name in INTERPRETERS:
+        return _interpreted_words(command)
+    if command.name in TRACING_SHELLS:
+        return CommandOptions(command.arguments, "o O", stop_at_operand=True).operands
+    if "/" in command.words[0]:
+        return command.words
+    return []
+
+
+def _interpreted_words(command: Command) -> list[str]:
+    arguments = command.arguments
+    if command.name in ("bun", "deno") and arguments[:1] == ["run"]:
+        arguments = arguments[1:]
+    options = CommandOptions(arguments, INTERPRETERS[command.name][1], stop_at_operand=True)
+    if options.has_exactly("m c l check"):  # These run a module, or only check the file's syntax.
+        return []
+    return options.operands
+
+
+def _queries(client: Command) -> list[Script]:
+    words = [*client.arguments, *(word for operator, word in client.redirects if operator == "<")]
+    files = [client.path(word.rpartition("=")[2]) for word in words if word.endswith(".sql")]
+    return [Script(file, text, client) for file in files if (text := text_in(file))]
