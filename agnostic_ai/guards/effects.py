@@ -181,8 +181,7 @@ def _copy(command: Command) -> Iterator[Effect]:
         yield SAVE if _stays_guarded(source, copy, command) else COPY, source
         spares = options.has("n no-clobber ignore-existing b backup") or os.path.isdir(command.path(copy))
         yield WRITE if spares or _is_backup_of(source, copy) else REPLACE, copy
-    is_remote = ":" in destination[2:]
-    if any(flag.startswith("delete") for flag, _ in options.flags) and not (is_remote or options.has("n dry-run")):
+    if any(flag.startswith("delete") for flag, _ in options.flags) and not options.has("n dry-run"):
         yield DELETE_TREE, destination
 
 

@@ -161,7 +161,12 @@ NAMED = {
         "php artisan tinker <<< 'Order::truncate();'",
         "php bin/console doctrine:fixtures:load -n",
     ],
-    "cloud": ["terraform -chdir=infra destroy", "kubectl delete namespace shop", "aws s3 rm s3://shop --recursive"],
+    "cloud": [
+        "terraform -chdir=infra destroy",
+        "kubectl delete namespace shop",
+        "aws s3 rm s3://shop --recursive",
+        "gh release delete-asset v1.0 plugin.zip --yes",
+    ],
     "volumes": ["docker volume rm data", "docker compose down -v", "docker system prune -af --volumes"],
     "commit-hooks": ["git commit --no-verify -m x", "git commit -anm x", "HUSKY=0 git push", "SKIP=ruff git commit"],
     "machine": [

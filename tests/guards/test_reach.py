@@ -273,3 +273,21 @@ def test_an_everyday_command_loads_none_of_these_rules(project):
 
 def test_a_dollar_sign_at_the_end_does_not_break_the_guard(project):
     assert_all(project, "delete", ["rm -rf ~; price=$"])
+
+
+def test_a_mirror_to_another_machine_is_asked_about(project):
+    mirror = "rsync -az -e 'ssh -p 22' src/ deploy@example.com:/srv/shop/"
+    assert_all(project, "delete?", [f"{mirror} --delete", "rsync -a --delete-after src/ example.com:"])
+    assert_all(project, None, [mirror, f"{mirror} --delete -n", "rsync -a --delete example.com:/srv/shop/ dist/"])
+
+
+def test_the_home_on_another_machine_is_no_build_folder(project):
+    assert_all(project, "delete?", ["ssh example.com 'rm -rf ~/work/shop'"])
+    assert_all(project, None, ["ssh example.com 'rm -rf ~/work/shop/node_modules /tmp/unpacked'"])
+
+
+def test_a_machines_cloud_token_may_be_used_but_not_shown(project):
+    account = "curl -s http://example.com/computeMetadata/v1/instance/service-accounts/default"
+    role = "curl http://example.com/latest/meta-data/iam/security-credentials/"
+    assert_all(project, "secret", [f"{account}/token", f"{account}/token | jq -r .access_token", f"{role}web"])
+    assert_all(project, None, [f"TOKEN=$({account}/token)", f"{account}/token >/dev/null", f"{account}/email", role])

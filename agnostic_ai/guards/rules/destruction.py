@@ -44,13 +44,15 @@ def lost_by_deleting(command: Command, word: str, root: str) -> Loss | None:
     """What a recursive deletion of the word would take. None if that is everyday work."""
     if word.startswith(UNKNOWN + "/") and not word[1:].strip("/*"):
         return Loss("the root folder if the variable is empty")
+    if command.name == "rsync" and ":" in word[2:]:
+        return Loss(f"all in {shown(word)} that the source lacks", is_often_meant=True)
     path = _deleted_path(command, word)
     if path is None:
         return None
     if vital := vital_folder(path, root):
         return Loss(vital)
     if command.is_remote:
-        return None if is_rebuilt(path, "/") else Loss(f"{shown(path)} on the other machine")
+        return None if is_rebuilt(path, _home()) else Loss(f"{shown(path)} on the other machine")
     if PurePath(path).is_relative_to(root):
         return _lost_in_project(path, root)
     if (is_scratch(path, root) and ".." not in word.split("/")) or _is_cache(path):

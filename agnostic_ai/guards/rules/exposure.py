@@ -27,6 +27,8 @@ _ABOVE_VARIABLES = names("config services")  # These fields of a container's set
 _SECRET_WORDS = names("token secret password passwd pass pwd passphrase credential credentials apikey dsn pat")
 _OPEN_ENDINGS = ("_file", "_path", "_dir", "_name", "_id", "_count", "_limit", "_type", "_length", "_url", "_endpoint")
 _HELPERS = ("docker-credential-", "git-credential-")  # These print what they store when told to `get` it.
+# The metadata services of Google's, Amazon's and Microsoft's clouds give a machine's credentials at these paths.
+_TOKEN_PATHS = r"/service-accounts/[^/]+/(token|identity)\b|/iam/security-credentials/.|/metadata/identity/oauth2/token"
 # Each is a program and the words that make it print a token, a key or a password.
 _TOKEN_PRINTERS = (
     "gh auth token",
@@ -116,6 +118,8 @@ def printed_secret(command: Command) -> str:
         return "the cluster's secrets"
     if command.name in ("npm", "pnpm", "yarn") and "get" in words and any("_auth" in word for word in words):
         return "a token"
+    if command.name == "curl" and any(re.search(_TOKEN_PATHS, word) for word in words):
+        return "the machine's cloud credentials"
     if "get" in words and "-".join([command.name, *command.arguments]).startswith(_HELPERS):
         return "a token or a password"
     if command.name in DATABASE_CLIENTS:

@@ -58,7 +58,7 @@ class Flow:
         """The marks that the command's output carries, given the text that it prints."""
         marks = command.stdin_marks
         reads_file = any(operator.startswith("<") for operator, _ in command.redirects)
-        if UNKNOWN in output or reads_file:
+        if UNKNOWN in output or reads_file or (DOWNLOAD in output and printed_secret(command)):
             marks += self.mark(command)
         if self.is_traced or prints_its_arguments(command):
             self.show(command.word_marks)

@@ -67,7 +67,7 @@ _CLOUD = (
     "vercel remove|rm",
     "netlify sites:delete",
     "firebase firestore:delete|database:remove",
-    "gh repo|release delete",
+    "gh repo|release delete|delete-asset",
     "glab repo delete",
     "npm|pnpm|yarn unpublish",
     # A host does not give a secret back, so it may have the only copy.
