@@ -199,6 +199,7 @@ NEAR_MISSES = [
     "docker run -v data:/data image",
     "git commit -m '--no-verify is refused' && git push -n",
     "grep -r 'DROP TABLE' migrations",
+    "psql -c 'DROP DATABASE IF EXISTS tests;'",
     "npm run shutdown",
     "pnpm run shutdown",
     "yarn run reboot",

@@ -106,7 +106,7 @@ _DELETING_STEMS = (
 )
 # These run the program that one of their arguments names.
 _LAUNCHERS = names("docker podman docker-compose kubectl oc ssh python php ruby npm pnpm yarn bun sail heroku")
-_THROWAWAY = r"_test\b|\btest_|[:=-]test\b|\btest[:-]|/tmp/|:memory:"
+_THROWAWAY = r"_test\b|\btest_|[:=-]test\b|\btest[:-]|\bdatabase (if exists )?tests\b|/tmp/|:memory:"
 
 
 def destroyed_by(command: Command) -> Iterator[tuple[str, str]]:
