@@ -204,6 +204,21 @@ def test_a_new_script_is_held_to_every_rule_and_a_tracked_one_to_losses(project)
     assert_all(project, None, ["bash show.sh", *programs])
 
 
+@pytest.mark.parametrize("command", ["./tidy.ps1", "pwsh -NonInteractive -File tidy.ps1"])
+def test_a_powershell_script_is_read_while_it_is_new(project, command):
+    project.write("tidy.ps1", "Remove-Item -Recurse -Force .git\n")
+    assert_all(project, "delete?", [command])
+    project.commit()
+    assert_all(project, None, [command])
+
+
+def test_a_secret_script_is_not_quoted(project):
+    project.manifest("claude", "builtins: [guards]\nguards: {block: {reads: [private]}}")
+    project.sync()
+    project.write("private/reset.sh", "mysql -pmade-up -e 'DROP TABLE orders'\n")
+    assert "made-up" not in project.run("guard", "test", "sh private/reset.sh").out
+
+
 def test_an_old_program_that_git_lacks_is_not_the_agents(project):
     project.write("serve.py", 'db.execute("DELETE FROM sessions")\n')
     os.utime(project.root / "serve.py", (0, 0))

@@ -8,11 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from agnostic_ai.guards.command import DATABASE_CLIENTS, MAKE, PACKAGE_MANAGERS, Command, names
+from agnostic_ai.guards.command import DATABASE_CLIENTS, MAKE, PACKAGE_MANAGERS, TRACING_SHELLS, Command, names
 from agnostic_ai.guards.refusal import Refusal
 from agnostic_ai.guards.rules.file_rules import FileRules
 from agnostic_ai.guards.scripts.script import Script
-from agnostic_ai.guards.shells.wrappers import INTERPRETERS
 
 MAX_SCRIPTS = 50  # One tool call is followed into this many scripts.
 _LOSS_RULES = names("env-file memory delete discard force-push database cloud volumes disk")
@@ -40,8 +39,10 @@ class ScriptRules:
         if key in self.followed or len(self.followed) >= MAX_SCRIPTS or script.file in self.files.earlier.written:
             return
         self.followed.add(key)
-        # The guard cannot tell which part of a program is reached, and nearly every program deletes something.
-        if script.runner.name in INTERPRETERS and not script.is_new:
+        # In other languages the guard cannot tell which part is reached, and nearly every program deletes something.
+        if script.runner.name not in (*TRACING_SHELLS, *DATABASE_CLIENTS) and not script.is_new:
+            return
+        if self.files.secret(caller, script.file, is_tree=False):  # A question would quote a line of the file.
             return
         self.labels.append(self._label(script))
         for step in _steps(caller, script):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import dropwhile
 from pathlib import PurePath
 
 from agnostic_ai.guards.command import DATABASE_CLIENTS, TRACING_SHELLS, Command, CommandOptions, names
@@ -14,7 +15,14 @@ _INSTALLED_FOLDERS = names("node_modules .venv venv site-packages vendor")
 def script_files(command: Command) -> list[Script]:
     if command.name in DATABASE_CLIENTS:
         return _queries(command)
-    words = _file_and_arguments(command)
+    if command.name in ("pwsh", "powershell") and not program_text(command):
+        words = list(dropwhile(lambda word: not word.lower().endswith(".ps1"), command.arguments))
+        return _script_file(Command(words, command.cwd), words)
+    return _script_file(command, _file_and_arguments(command))
+
+
+def _script_file(command: Command, words: list[str]) -> list[Script]:
+    """`words` are the file and its arguments."""
     if not words:
         return []
     file = command.path(words[0])

@@ -140,7 +140,7 @@ def program_text(command: Command) -> str:
 
 def may_run_script(command: Command) -> bool:
     """Whether the command is of a kind that runs text from a file. Most are not, and then no file is looked for."""
-    runners = (TRACING_SHELLS, INTERPRETERS, PACKAGE_MANAGERS, MAKE, DATABASE_CLIENTS)
+    runners = (TRACING_SHELLS, WINDOWS_SHELLS, INTERPRETERS, PACKAGE_MANAGERS, MAKE, DATABASE_CLIENTS)
     return any(command.name in kind for kind in runners) or "/" in "".join(command.words[:1])
 
 
