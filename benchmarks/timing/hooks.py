@@ -50,6 +50,7 @@ def _furnish(runner, program, root):
     projects.write_skills(root / ".agnostic-ai/skills", SKILLS, {})
     builtins = "memory, handoff, handoff-hook, archive, guards, skill-hints"
     projects.write(root / "agnostic-ai.yaml", f"targets: [claude, codex]\nbuiltins: [{builtins}]\n")
+    projects.write(root / "package.json", {"scripts": {"test": "tsc --noEmit && vitest run"}})
     index = "".join(f"- [Fact {n}](fact-{n}.md): {projects.prose(n, 1)[2:]}" for n in range(FACTS))
     projects.write(root / ".agnostic-ai/memory/MEMORY.md", index)
     for n in range(FACTS):
