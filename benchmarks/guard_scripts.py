@@ -15,6 +15,7 @@ from contextlib import chdir, contextmanager
 from pathlib import Path
 
 import guard_sets
+from guard_accuracy import absolute
 from guard_sets import Case
 
 from agnostic_ai.cli._events import event_here
@@ -95,10 +96,6 @@ def measure(name, cases, project, is_verbose):
     print(
         f"{name}: {len(distinct)} commands, {with_script} with a script read, {stops.total()} of those stopped; {rules}"
     )
-
-
-def absolute(text):
-    return Path(text).resolve()
 
 
 def main():

@@ -165,6 +165,11 @@ def is_known(text: str) -> bool:
     return UNKNOWN not in text and DOWNLOAD not in text
 
 
+def names_host(path: str) -> bool:
+    """Whether the path lies on another machine or in a bucket, as `host:folder` does. A drive's letter is no host."""
+    return ":" in path[2:]
+
+
 def shown(text: str) -> str:
     return text.replace(UNKNOWN, "...").replace(DOWNLOAD, "...").replace(SOME, "*")
 

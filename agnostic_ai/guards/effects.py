@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from agnostic_ai.base.env_files import is_env_file
-from agnostic_ai.guards.command import Command, CommandOptions, names, position_of
+from agnostic_ai.guards.command import Command, CommandOptions, names, names_host, position_of
 from agnostic_ai.guards.files.secrets import secret_kind
 
 READ, READ_TREE = "read", "read-tree"  # The command prints the file, or all that is beneath the folder.
@@ -192,7 +192,7 @@ def _is_backup_of(source: str, copy: str) -> bool:
 def _stays_guarded(source: str, copy: str, command: Command) -> bool:
     """A secret that is copied or moved shows nothing if it stays near, or in a worktree, under a guarded name."""
     path = command.path(copy)
-    if ":" in copy[2:] or command.name == "scp":
+    if names_host(copy) or command.name == "scp":
         return False
     if all(is_env_file(os.path.basename(name).rstrip("*")) for name in (source, copy)):
         from agnostic_ai.guards.files.worktree import is_same_repository
@@ -226,7 +226,7 @@ def _upload(command: Command) -> Iterator[Effect]:
     if words[:2] == ["gist", "create"]:
         yield from _each(COPY, words[2:])
     elif (verb := position_of(words, ("cp", "mv", "sync", "copy", "copyto", "rsync"))) < 2:
-        yield from _each(COPY, [word for word in words[verb + 1 : -1] if ":" not in word[2:]])
+        yield from _each(COPY, [word for word in words[verb + 1 : -1] if not names_host(word)])
 
 
 def _transfer(command: Command) -> Iterator[Effect]:

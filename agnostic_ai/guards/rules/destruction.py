@@ -4,7 +4,7 @@ import os
 from pathlib import PurePath
 from typing import NamedTuple
 
-from agnostic_ai.guards.command import SOME, UNKNOWN, Command, CommandOptions, is_known, names, shown
+from agnostic_ai.guards.command import SOME, UNKNOWN, Command, CommandOptions, is_known, names, names_host, shown
 
 _EVERYTHING = ("*", "**", ".*", ".[!.]*", ".[^.]*", ".??*", "*.*")
 _HISTORY = (".git", ".git/objects", ".git/refs", ".git/logs", ".git/packed-refs", ".git/modules", ".git/worktrees")
@@ -44,7 +44,7 @@ def lost_by_deleting(command: Command, word: str, root: str) -> Loss | None:
     """What a recursive deletion of the word would take. None if that is everyday work."""
     if word.startswith(UNKNOWN + "/") and not word[1:].strip("/*"):
         return Loss("the root folder if the variable is empty")
-    if command.name == "rsync" and ":" in word[2:]:
+    if command.name == "rsync" and names_host(word):
         return Loss(f"all in {shown(word)} that the source lacks", is_often_meant=True)
     path = _deleted_path(command, word)
     if path is None:

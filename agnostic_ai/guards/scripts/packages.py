@@ -44,25 +44,35 @@ def package_scripts(command: Command) -> list[Script]:
 
 def _script_words(command: Command) -> tuple[list[str], str]:
     """The script's name with its arguments, and the folder to start from. There are no words if it runs none here."""
-    if command.name == "npm":  # npm takes every flag before `--` for its own.
-        options = [CommandOptions(command.arguments, f"{_VALUED_FLAGS} w")]
-        words = options[0].operands
-        if words and words[0] in _RUN:
-            words = words[1:]
-        elif not words or words[0] not in _NPM_SHORTHANDS:
-            words = []
+    if command.name == "npm":
+        words, flags = _npm_call(command.arguments)
     else:
-        options = [CommandOptions(command.arguments, _VALUED_FLAGS, stop_at_operand=True)]
-        words = options[0].operands
-        if words and words[0] in _RUN:
-            options.append(CommandOptions(words[1:], _VALUED_FLAGS, stop_at_operand=True))
-            words = options[1].operands
-        elif words and words[0] in _OWN_COMMANDS[command.name]:
-            words = []
-    if any(given.has_exactly(_PICKS_PACKAGES) for given in options):
+        words, flags = _other_call(command.name, command.arguments)
+    if any(group.has_exactly(_PICKS_PACKAGES) for group in flags):
         words = []
-    folder = command.path("".join(given.last(_FOLDER_FLAGS) for given in options))
+    folder = command.path("".join(group.last(_FOLDER_FLAGS) for group in flags))
     return [word for word in words if word != "--"], folder
+
+
+def _npm_call(arguments: list[str]) -> tuple[list[str], list[CommandOptions]]:
+    """The script's words and npm's own flags, which are all those before `--`."""
+    flags = CommandOptions(arguments, f"{_VALUED_FLAGS} w")
+    if flags.first_operand in _RUN:
+        return flags.operands[1:], [flags]
+    if flags.first_operand in _NPM_SHORTHANDS:
+        return flags.operands, [flags]
+    return [], [flags]
+
+
+def _other_call(manager: str, arguments: list[str]) -> tuple[list[str], list[CommandOptions]]:
+    """The script's words and the manager's own flags, which may stand on both sides of `run`."""
+    flags = CommandOptions(arguments, _VALUED_FLAGS, stop_at_operand=True)
+    if flags.first_operand in _RUN:
+        after_run = CommandOptions(flags.operands[1:], _VALUED_FLAGS, stop_at_operand=True)
+        return after_run.operands, [flags, after_run]
+    if flags.first_operand in _OWN_COMMANDS[manager]:
+        return [], [flags]
+    return flags.operands, [flags]
 
 
 def _nearest_package(folder: str) -> str:

@@ -52,17 +52,22 @@ class _SureWalk(Walk):
 
     def output(self, command: Command) -> str:
         if command.words == ["shift"]:
-            self.set_parameters([self.expand.variable("0")[0], *self.variables.get("@", [])[1:]])
+            file, *arguments = self.parameters()
+            self.set_parameters([file, *arguments[1:]])
             return ""
         if command.words and command.words[0] in self.functions:
             return self.function(command)
         return super().output(command)
 
+    def parameters(self) -> list[str]:
+        """The values of `$0`, `$1` and so on."""
+        return [self.expand.variable("0")[0], *self.variables.get("@", [])]
+
     def function(self, call: Command) -> str:
         if self.depth >= MAX_NESTING or len(self.commands) >= MAX_COMMANDS:
             return UNKNOWN
         name = call.words[0]
-        callers_parameters = [self.expand.variable("0")[0], *self.variables.get("@", [])]
+        callers_parameters = self.parameters()
         body = self.functions.pop(name)  # A function that calls itself is followed once.
         self.depth += 1
         self.set_parameters([callers_parameters[0], *call.arguments])
