@@ -77,7 +77,7 @@ class Judge:
                 yield refusal
 
     def _command(self, command: Command) -> Iterator[Refusal]:
-        from agnostic_ai.guards.shells.wrappers import may_run_script
+        from agnostic_ai.guards.shells.programs import may_run_script
 
         if not command.is_implied and (pattern := command_pattern(self.event, "block", command)):
             yield Refusal("custom", f"`{command}` matches `{pattern}` in the manifest's guards.block. {ASK_USER}")
@@ -182,7 +182,7 @@ def _by_program(command: Command) -> Iterator[Refusal]:
     from agnostic_ai.guards.rules.exposure import printed_secret
     from agnostic_ai.guards.rules.machine import harm_to_machine
     from agnostic_ai.guards.rules.named_sets import destroyed_by
-    from agnostic_ai.guards.shells.wrappers import program_text
+    from agnostic_ai.guards.shells.programs import program_text
 
     if command.name == DOWNLOAD or program_text(command).lstrip(UNKNOWN + " ").startswith(DOWNLOAD):
         way_on = "Save it to a file, read it, and run it only if it is what the user wants."

@@ -273,3 +273,11 @@ WORDS = 'if then else elif fi case esac in ;; ( ) { } f f() shift [ ] -d = ! && 
 def test_a_first_step_is_found_whatever_follows_it(words):
     script = Script("a.sh", "dropdb shop\n:\n" + " ".join(words), Command(["sh"], os.sep))
     assert any(step.words[:2] == ["dropdb", "shop"] for step in sure_steps(script))
+
+
+def test_a_shells_own_flags_end_at_the_script(project):
+    commit(project, {"reset.sh": "dropdb shop\n", "long.sh": "# A comment.\n" * 4000 + 'curl -u "$API_TOKEN" x\n'})
+    runs = ["sh reset.sh -n", "bash --rcfile other reset.sh", "echo 'dropdb shop' > new.sh; sh new.sh -n"]
+    assert_all(project, "database?", runs)
+    assert_all(project, "secret", ["bash -x long.sh", "bash --rcfile other -x long.sh"])
+    assert_all(project, None, ["bash long.sh -x", "bash -xn long.sh"])

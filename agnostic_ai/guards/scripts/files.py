@@ -5,9 +5,9 @@ from __future__ import annotations
 from itertools import dropwhile
 from pathlib import PurePath
 
-from agnostic_ai.guards.command import DATABASE_CLIENTS, TRACING_SHELLS, Command, CommandOptions, names
+from agnostic_ai.guards.command import DATABASE_CLIENTS, Command, names
 from agnostic_ai.guards.scripts.script import Script, text_in
-from agnostic_ai.guards.shells.wrappers import INTERPRETERS, program_text, runner_of
+from agnostic_ai.guards.shells.programs import program_file, program_text, runner_of
 
 _INSTALLED_FOLDERS = names("node_modules .venv venv site-packages vendor")
 
@@ -18,7 +18,7 @@ def script_files(command: Command) -> list[Script]:
     if command.name in ("pwsh", "powershell") and not program_text(command):
         words = list(dropwhile(lambda word: not word.lower().endswith(".ps1"), command.arguments))
         return _script_file(Command(words, command.cwd), words)
-    return _script_file(command, _file_and_arguments(command))
+    return _script_file(command, program_file(command))
 
 
 def _script_file(command: Command, words: list[str]) -> list[Script]:
@@ -33,28 +33,6 @@ def _script_file(command: Command, words: list[str]) -> list[Script]:
     if not text or not runner:
         return []
     return [Script(file, text, Command([runner.name], command.cwd), words[1:])]
-
-
-def _file_and_arguments(command: Command) -> list[str]:
-    if program_text(command):
-        return []
-    if command.name in INTERPRETERS:
-        return _interpreted_words(command)
-    if command.name in TRACING_SHELLS:
-        return CommandOptions(command.arguments, "o O", stop_at_operand=True).operands
-    if "/" in command.words[0]:
-        return command.words
-    return []
-
-
-def _interpreted_words(command: Command) -> list[str]:
-    arguments = command.arguments
-    if command.name in ("bun", "deno") and arguments[:1] == ["run"]:
-        arguments = arguments[1:]
-    options = CommandOptions(arguments, INTERPRETERS[command.name][1], stop_at_operand=True)
-    if options.has_exactly("m c l check"):  # These run a module, or only check the file's syntax.
-        return []
-    return options.operands
 
 
 def _queries(client: Command) -> list[Script]:

@@ -22,8 +22,9 @@ from agnostic_ai.guards.command import (
 )
 from agnostic_ai.guards.rules.flow import Flow, is_traced_after
 from agnostic_ai.guards.shells.output import output_of
+from agnostic_ai.guards.shells.programs import SHELLS, WINDOWS_SHELLS, program_text, runner_of
 from agnostic_ai.guards.shells.words import Expander, text_of
-from agnostic_ai.guards.shells.wrappers import SHELLS, WINDOWS_SHELLS, inner_commands, program_text, runner_of
+from agnostic_ai.guards.shells.wrappers import inner_commands
 
 MAX_NESTING = 16  # This many scripts may lie within each other.
 _PARSER = Parser(Language(import_alone("tree_sitter_bash", "_binding").language()))
