@@ -24,7 +24,7 @@ DATABASE_CLIENTS = names(
     " usql bq turso wrangler supabase prisma pg:psql dbshell mongo mongosh redis-cli valkey-cli"
 )
 MAKE = ("make", "gmake")
-PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
+PACKAGE_RUNNERS = ("npm", "pnpm", "yarn", "bun", "turbo")  # These run the scripts of `package.json`.
 TRACING_SHELLS = ("sh", "bash", "zsh", "dash", "ksh")  # These print each command if started with `-x`.
 _GNU_NAMES = ("grm", "gcp", "gmv", "gcat", "gdd", "gfind", "gxargs", "gtimeout", "ggrep", "gtar", "ghead", "gtail")
 _VERSIONED = ("python", "pypy", "perl", "ruby", "php")

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from agnostic_ai.guards.command import DATABASE_CLIENTS, MAKE, PACKAGE_MANAGERS, TRACING_SHELLS, Command, names
+from agnostic_ai.guards.command import DATABASE_CLIENTS, MAKE, PACKAGE_RUNNERS, TRACING_SHELLS, Command, names
 from agnostic_ai.guards.refusal import Refusal
 from agnostic_ai.guards.rules.file_rules import FileRules
 from agnostic_ai.guards.scripts.script import Script
@@ -59,14 +59,18 @@ class ScriptRules:
 
 def _scripts_run_by(command: Command) -> list[Script]:
     scripts = []
-    if command.name in PACKAGE_MANAGERS:
-        from agnostic_ai.guards.scripts.packages import package_scripts
+    if command.name in PACKAGE_RUNNERS:
+        from agnostic_ai.guards.scripts.package_scripts import package_scripts
 
         scripts = package_scripts(command)
     elif command.name in MAKE:
         from agnostic_ai.guards.scripts.makefiles import make_recipes
 
         scripts = make_recipes(command)
+    elif command.name == "mise":
+        from agnostic_ai.guards.scripts.mise_calls import mise_scripts
+
+        scripts = mise_scripts(command)
     if scripts:
         return scripts
     from agnostic_ai.guards.scripts.files import script_files
@@ -76,14 +80,15 @@ def _scripts_run_by(command: Command) -> list[Script]:
 
 def _steps(caller: Command, script: Script) -> list[Command]:
     """The commands that the script is sure to reach. They get the caller's variables, and its reader."""
+    variables = caller.variables | script.runner.variables
     if script.runner.name in DATABASE_CLIENTS:
         steps = [Command(script.runner.words, caller.cwd, script.text)]
     else:
         from agnostic_ai.guards.scripts.sure_steps import sure_steps
 
-        script.runner.variables = caller.variables
+        script.runner.variables = variables
         steps = sure_steps(script)
     for step in steps:
-        step.variables = caller.variables | step.variables
+        step.variables = variables | step.variables
         step.is_seen = step.is_seen and caller.is_seen
     return steps

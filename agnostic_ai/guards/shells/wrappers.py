@@ -34,6 +34,9 @@ _RUNNERS = names(
     "uv poetry pipenv pdm hatch rye pixi bundle pnpm npm yarn conda mamba micromamba mise asdf pyenv rbenv"
     " direnv devbox dotenv dotenvx doppler op infisical"
 )
+# Unlike npm, these start an installed program by its bare name, as in `pnpm tsx seed.ts`.
+_BARE_RUNNERS = ("pnpm", "yarn", "bun")
+_INSTALLED_PROGRAMS = names("turbo tsx ts-node node dotenv cross-env shx rimraf")
 _EXEC_TOOLS = (*CONTAINER_TOOLS, "kubectl", "oc")
 _RUNNER_FLAGS = "with python p env-file n name prefix project directory f"
 
@@ -46,6 +49,8 @@ def inner_commands(command: Command) -> list[Command]:
         if _runs_own_script(command):
             return []
         return [Command(_run_by_tool(command), command.cwd, command.stdin)]
+    if name in _BARE_RUNNERS and not _INSTALLED_PROGRAMS.isdisjoint(command.arguments[:1]):
+        return [Command(command.arguments, command.cwd, command.stdin)]
     if command.words[:3] == ["git", "submodule", "foreach"]:
         script = " ".join(CommandOptions(command.words[3:], stop_at_operand=True).operands)
         return [Command(["sh", "-c", script], command.path(SOME))]
@@ -64,9 +69,11 @@ def _runs_own_script(command: Command) -> bool:
     If `package.json` does not show the script, one that is given arguments is taken for the program that it is named
     after, as in `npm run rimraf -- dist`. The script `env` is built in, and prints the environment.
     """
+    if command.name == "mise":
+        return command.arguments[0] == "run"
     if command.name not in ("npm", "pnpm", "yarn") or command.arguments[0] != "run":
         return False
-    from agnostic_ai.guards.scripts.packages import package_scripts
+    from agnostic_ai.guards.scripts.package_scripts import package_scripts
 
     words = _run_by_tool(command)
     return (len(words) == 1 and words != ["env"]) or bool(package_scripts(command))
