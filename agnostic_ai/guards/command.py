@@ -141,6 +141,11 @@ def without_marks(text: str) -> str:
     return text
 
 
+def without_surrogates(text: str) -> str:
+    """JSON and `$'...'` can hold half of a character, which no file's name has and no system call takes."""
+    return text.encode(errors="replace").decode()
+
+
 def _plain(word: str) -> str:
     return without_marks(word).replace(WALKED, "").replace("\0", "")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from agnostic_ai.guards.command import Command, program_name
+from agnostic_ai.guards.command import Command, program_name, without_surrogates
 from agnostic_ai.guards.effects import READ, READ_TREE, Effect
 from agnostic_ai.hooks.event import Event, field, named_paths
 
@@ -31,7 +31,8 @@ def shell_commands(event: Event) -> list[Command]:
 
     folder = field(event.tool_input, "workdir", "cwd", "dir_path", "directory", "working_directory", "Cwd") or "."
     cwd = _absolute(event, str(folder))
-    return [command for shell in shells for command in commands_in(str(script), cwd, shell)]
+    text = without_surrogates(str(script))
+    return [command for shell in shells for command in commands_in(text, cwd, shell)]
 
 
 def _shells(event: Event, script: str) -> list[str]:
@@ -72,7 +73,7 @@ def tool_effects(event: Event) -> list[Effect]:
     """Beside the tools that the target names, this knows search tools and MCP file tools by their names."""
     arguments, kind = event.tool_input, _kind(event)
     if kind == "shell" and str(arguments.get("command", "")).lstrip().startswith("apply_patch"):
-        return [(EDIT, path) for path in named_paths(arguments)]
+        return [(EDIT, without_surrogates(path)) for path in named_paths(arguments)]
     if kind == "edit":
         return [(EDIT, path) for path in _paths(event)]
     if kind == "read":
@@ -80,7 +81,7 @@ def tool_effects(event: Event) -> list[Effect]:
     if kind == "search":
         narrowed = (field(arguments, "glob", "include_pattern", "glob_pattern"), arguments.get("dir_path"))
         words = (*_paths(event), *narrowed)
-        return [(READ_TREE, word) for word in words if isinstance(word, str) and word[:1] != "!"]
+        return [(READ_TREE, without_surrogates(word)) for word in words if isinstance(word, str) and word[:1] != "!"]
     return []
 
 
@@ -89,7 +90,7 @@ def _paths(event: Event) -> list[str]:
 
 
 def _absolute(event: Event, path: str) -> str:
-    return Command([], str(event.cwd)).path(os.path.expanduser(path))
+    return Command([], str(event.cwd)).path(os.path.expanduser(without_surrogates(path)))
 
 
 def _kind(event: Event) -> str:

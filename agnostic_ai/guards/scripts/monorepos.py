@@ -110,4 +110,4 @@ def _own_patterns(package: Package) -> list[str]:
         patterns = patterns.get("packages")
     if not isinstance(patterns, list):
         return []
-    return [pattern for pattern in patterns if isinstance(pattern, str) and "\0" not in pattern]
+    return [pattern for pattern in patterns if isinstance(pattern, str) and pattern.isprintable()]

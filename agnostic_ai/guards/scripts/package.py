@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Any
 
+from agnostic_ai.guards.command import without_surrogates
 from agnostic_ai.guards.scripts.script import text_in
 
 
@@ -33,7 +34,7 @@ class Package:
         scripts = self.fields.get("scripts")
         if not isinstance(scripts, dict):
             return {}
-        return {name: text for name, text in scripts.items() if isinstance(text, str)}
+        return {name: without_surrogates(text) for name, text in scripts.items() if isinstance(text, str)}
 
 
 def packages_above(folder: str) -> list[Package]:

@@ -7,9 +7,8 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
-from agnostic_ai.base.partial_imports import import_alone
 from agnostic_ai.guards.command import (
     DOWNLOAD,
     TRACING_SHELLS,
@@ -21,13 +20,13 @@ from agnostic_ai.guards.command import (
     without_marks,
 )
 from agnostic_ai.guards.rules.flow import Flow, is_traced_after
+from agnostic_ai.guards.shells.bash_grammar import parse
 from agnostic_ai.guards.shells.output import output_of
 from agnostic_ai.guards.shells.programs import SHELLS, WINDOWS_SHELLS, program_text, runner_of
 from agnostic_ai.guards.shells.words import Expander, text_of
 from agnostic_ai.guards.shells.wrappers import inner_commands
 
 MAX_NESTING = 16  # This many scripts may lie within each other.
-_PARSER = Parser(Language(import_alone("tree_sitter_bash", "_binding").language()))
 _WORDS = ("word", "string", "raw_string", "concatenation", "number", "simple_expansion", "expansion", "command_name")
 _SUBSHELLS = ("subshell", "command_substitution", "process_substitution", "function_definition")
 
@@ -40,16 +39,7 @@ def commands_in(script: str, cwd: str, shell: str = "bash") -> list[Command]:
 
 
 def has_syntax_error(script: str) -> bool:
-    return _parse(script).has_error
-
-
-def _parse(text: str) -> Node:
-    root = _PARSER.parse(text.encode(errors="replace")).root_node
-    if root.has_error and "<<" in text:
-        # The grammar does not know a `;` or a lone `&` after the start of a here-document.
-        text = re.sub(r"(<<-?\s*['\"]?\w+['\"]?[ \t]*)[&;](?=[ \t]*[^\s&>])", r"\1 &&", text)
-        return _PARSER.parse(text.encode(errors="replace")).root_node
-    return root
+    return parse(script).has_error
 
 
 class _Parts:
@@ -61,6 +51,18 @@ class _Parts:
         self.files: list[tuple[str, str]] = []
         self.variables: dict[str, str] = {}
         self.following: list[Node] = []  # These stand after `<<EOF` on its line.
+        self.last_word_end = -1
+
+    def add_words(self, words: list[str], node: Node) -> None:
+        """The grammar ends a word before a backtick, so a node that touches the one before it goes on with its word."""
+        if node.start_byte == self.last_word_end:
+            self.words[-1] += "".join(words[:1])
+            self.words += words[1:]
+        elif words:
+            self.words += words
+        else:
+            return
+        self.last_word_end = node.end_byte
 
 
 class Walk:
@@ -84,7 +86,7 @@ class Walk:
             raise RecursionError("scripts are nested too deeply")
         self.depth += 1
         if shell == "bash":
-            output = self.node(_parse(text), stdin)
+            output = self.node(parse(text), stdin)
         else:
             from agnostic_ai.guards.shells.windows_shell import reader_of
 
@@ -248,7 +250,7 @@ class Walk:
         elif node.type == "subshell":  # `time (...)` has one among its words.
             self.flow.show(self.node(node, parts.stdin))
         else:
-            parts.words += self.expand.words(node)
+            parts.add_words(self.expand.words(node), node)
         return []
 
     def file_redirect(self, node: Node, parts: _Parts) -> list[Node]:
@@ -357,6 +359,6 @@ def _with_every_expansion(body: Node) -> Node:
     if not re.search(r"(?m)^[ \t]*\$", text):
         return body
     flush = re.sub(r"(?m)^[ \t]+(?=\$)", "", text)
-    statement = _parse(f": <<END_OF_TEXT\n{flush}\nEND_OF_TEXT\n").children[0]
+    statement = parse(f": <<END_OF_TEXT\n{flush}\nEND_OF_TEXT\n").children[0]
     inner = (node for redirect in statement.children for node in redirect.children)
     return next((node for node in inner if node.type == "heredoc_body"), body)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from agnostic_ai.guards.command import UNKNOWN, without_marks
+from agnostic_ai.guards.command import UNKNOWN, without_marks, without_surrogates
 from agnostic_ai.guards.rules.exposure import is_secret_variable
 
 if TYPE_CHECKING:
@@ -58,7 +58,8 @@ class Expander:
         if kind == "raw_string":
             return [raw[1:-1]]
         if kind == "ansi_c_string":
-            return [raw[2:-1].encode("latin-1", "backslashreplace").decode("unicode_escape", "replace")]
+            escaped = raw[2:-1].encode("latin-1", "backslashreplace")
+            return [without_surrogates(escaped.decode("unicode_escape", "replace"))]
         if kind == "string":
             return self.interpolated(node, 1)
         if kind == "concatenation":
@@ -109,7 +110,8 @@ class Expander:
         if operator == "%/}":
             return [value.rstrip("/") for value in values]
         has_default, must_be_set = operator.startswith((":-", "-", ":=", "=")), operator.startswith((":?", "?"))
-        if operator in ("", "}") or ((has_default or must_be_set) and values != [UNKNOWN]):
+        is_missing = values == [UNKNOWN] or (values == [""] and operator.startswith(":"))
+        if operator in ("", "}") or ((has_default or must_be_set) and not is_missing):
             return values
         if has_default:
             return [self.with_home(value) for value in _product([self.values(child) for child in rest])]
