@@ -8,7 +8,7 @@ from tree_sitter import Language, Node, Parser
 
 from agnostic_ai.base.partial_imports import import_alone
 
-MAX_REPAIRS = 4  # Mending one word may show a fault in the rest of it, so a text is mended this many times.
+MAX_REPAIRS = 6  # Mending one fault may show the next, so a text is mended this many times.
 _PARSER = Parser(Language(import_alone("tree_sitter_bash", "_binding").language()))
 _DOUBTFUL = rb"\\.|\$\d\w?|\$\w+|`[ \t]*`"  # These are escapes, variables, and backticks that stand side by side.
 # An escape that lies directly in one of these nodes was taken for a blank.
@@ -27,11 +27,15 @@ def parse(text: str) -> Node:
 
 
 def _repaired(source: bytes, root: Node) -> bytes:
+    """The text with one kind of fault mended. `root` is its tree, which says what is syntax and what is quoted."""
+    if b"<<" in source:
+        from agnostic_ai.guards.shells.here_documents import with_readable_inputs
+
+        repaired = with_readable_inputs(source, root)
+        if repaired != source:
+            return repaired
     if any(mark in source for mark in b"\\$`"):
-        source = re.sub(_DOUBTFUL, lambda found: _clear_form(found, root), source)
-    if root.has_error and b"<<" in source:
-        # The grammar does not know a `;` or a lone `&` after the start of a here-document.
-        source = re.sub(rb"(<<-?\s*['\"]?\w+['\"]?[ \t]*)[&;](?=[ \t]*[^\s&>])", rb"\1 &&", source)
+        return re.sub(_DOUBTFUL, lambda found: _clear_form(found, root), source)
     return source
 
 

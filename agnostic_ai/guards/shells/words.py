@@ -100,7 +100,7 @@ class Expander:
         return [os.environ.get(name) or UNKNOWN]
 
     def _parameter(self, node: Node) -> list[str]:
-        if not node.named_children or node.named_children[0].is_missing:
+        if not node.named_children or not text_of(node.named_children[0]):
             return [UNKNOWN]
         if text_of(node).strip().startswith("${#"):
             return ["0"]
@@ -115,6 +115,8 @@ class Expander:
             return values
         if has_default:
             return [self.with_home(value) for value in _product([self.values(child) for child in rest])]
+        for child in rest:
+            self.values(child)  # The substitutions in it may run.
         return [UNKNOWN + "x"]  # The value is not known, but it is not empty.
 
 

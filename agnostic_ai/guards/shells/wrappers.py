@@ -24,6 +24,8 @@ _WRAPPERS = {
     "strace": ("e o p s", 0),
     "npx": ("p package", 0),
     "dotenv": ("e f v file", 0),
+    # After `time`, `coproc` or `!`, the grammar takes the keywords of a compound command for programs.
+    **dict.fromkeys(names("{ ! if then elif else while until do"), ("", 0)),
     **dict.fromkeys(names("chronic cross-env xvfb-run winpty wsl torsocks proxychains lvm"), ("", 0)),
     **dict.fromkeys(
         names("command builtin nohup setsid busybox caffeinate unbuffer pkexec unshare coproc bunx uvx shx"), ("", 0)

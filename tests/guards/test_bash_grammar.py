@@ -1,4 +1,4 @@
-"""The guard splits and expands words as Bash does, also where the grammar does not."""
+"""The guard reads a command as Bash does, also where the grammar does not."""
 
 import os
 import shutil
@@ -31,17 +31,51 @@ def test_a_default_stands_in_for_an_empty_variable(project):
     assert_all(project, "delete", ['OUT=; rm -rf "${OUT-dist}/"'])
 
 
+def test_a_commands_input_is_found_among_its_redirects(project):
+    drops = [
+        'psql shop 2>&1 <<< "DROP TABLE orders"',
+        "psql shop >out.log 2>&1 <<< 'DROP TABLE orders' | tail",
+        "cat <<EOF 2>/dev/null | psql shop\nDROP TABLE orders;\nEOF",
+        "psql <<'SQL' \"$DATABASE\" >out.log\nDROP TABLE orders;\nSQL",
+    ]
+    assert_all(project, "database?", drops)
+    assert_all(project, None, ["cat <<EOF 2>&1 | grep .env\ntext\nEOF"])
+
+
+def test_a_document_ends_only_at_its_delimiter_alone(project):
+    texts = [
+        "cat > notes.md <<'EOF'\nEOFError means little.\nrm -rf .git\nEOF",
+        "cat > notes.md <<EOF\n  EOF\nrm -rf .git\nEOF\n",
+        "cat > notes.md <<-SH\n\tSHELL=sh\n\trm -rf .git\n\tSH",
+    ]
+    assert_all(project, None, texts)
+    assert_all(project, "delete", [f"{text}\nrm -rf .git" for text in texts])
+    assert_all(project, "database?", ["psql shop <<END\nBEGIN;\nEND;\nDROP TABLE orders;\nEND"])
+
+
+def test_a_command_is_found_after_any_keyword_and_in_any_expansion(project):
+    commands = [
+        "time { rm -rf .git; }",
+        "time for n in 1; do rm -rf .git; done",
+        "! if true; then rm -rf .git; fi",
+        "echo ${HOME:+$(rm -rf .git)}",
+    ]
+    assert_all(project, "delete", commands)
+    assert_all(project, None, ['echo "${API_TOKEN:+set}"'])
+
+
 @pytest.mark.parametrize(
     ("tool", "arguments"),
     [
         ("Bash", {"command": r"rm -rf $'\ud800' .git"}),
+        ("Bash", {"command": "rm -rf .git; $\\"}),
         ("PowerShell", {"command": "Remove-Item -Recurse \ud800, .git"}),
         ("Bash", {"command": "rm -rf ../.git", "workdir": "\ud800"}),
         ("Read", {"file_path": "\ud800/../.env"}),
         ("Write", {"file_path": "\ud800/../.env", "content": ""}),
     ],
 )
-def test_half_a_character_hides_nothing(project, tool, arguments):
+def test_half_a_character_or_a_variable_hides_nothing(project, tool, arguments):
     result = project.run("hook", "guard", stdin={"tool_name": tool, "tool_input": arguments}, status=None)
     assert "Blocked by the agnostic-ai guard" in result.out + result.err
 
