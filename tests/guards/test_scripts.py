@@ -281,3 +281,30 @@ def test_a_shells_own_flags_end_at_the_script(project):
     assert_all(project, "database?", runs)
     assert_all(project, "secret", ["bash -x long.sh", "bash --rcfile other -x long.sh"])
     assert_all(project, None, ["bash long.sh -x", "bash -xn long.sh"])
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "verdict"),
+    [
+        ("a.py", 'cursor.execute(\n    """\n    DELETE FROM orders\n    """\n)', "database?"),
+        ("a.py", 'for table in tables:\n    cursor.execute(f"TRUNCATE {table} CASCADE")', "database?"),
+        ("a.py", "Base.metadata.drop_all(engine)", "database?"),
+        ("a.py", "Order.objects.all().delete()", "database?"),
+        ("a.py", 'cursor.execute("""\n  DELETE FROM orders\n  WHERE id = %s""", [order])', None),
+        ("a.py", "Order.objects.get(id=1).delete()", None),
+        ("a.py", 'db = connect(":memory:")\ndb.execute("DROP TABLE orders")', None),
+        ("a.ts", "await pool.query(`\n  TRUNCATE ${table}\n`);", "database?"),
+        ("a.ts", "await sql`DROP TABLE orders`;", "database?"),
+        ("a.ts", 'db.prepare("DELETE FROM orders").run();', "database?"),
+        ("a.ts", "await prisma.order.deleteMany();", "database?"),
+        ("a.ts", 'await db.collection("orders").deleteMany({});', "database?"),
+        ("a.ts", "await sequelize.sync({ force: true });", "database?"),
+        ("a.ts", "await prisma.order.deleteMany({ where: { id } });", None),
+        ("a.ts", "await sql`DELETE FROM orders WHERE id = ${id}`;", None),
+        ("a.ts", "  // await prisma.order.deleteMany();\nconst help = `\nUse rmSync('.git').`;", None),
+    ],
+)
+def test_a_new_program_is_judged_by_the_queries_that_it_sends(project, name, code, verdict):
+    project.write(name, code)
+    runner = {"a.py": "python", "a.ts": "bun"}[name]
+    assert_all(project, verdict, [f"{runner} {name}", f"{runner} - <<'EOF'\n{code}\nEOF"])

@@ -5,15 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from agnostic_ai.guards.shells.inline_queries import QUERY_CALLS, queries_of
+
 _STRING = r"""'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*\""""
 _HOME = r"homedir\(\)|Path\.home\(\)|Dir\.home|env\.HOME|environ\[.HOME.\]|getenv\(.HOME.\)"
 # Strings and comments are matched too, so that a call that is only quoted is passed over.
-_TOKEN = rf"(?s)'''.*?'''|\"\"\".*?\"\"\"|{_STRING}|#[^\n]*|(\w+)\s*\((?=([^\n;]{{0,400}}))"
+_QUOTED = rf"'''.*?'''|\"\"\".*?\"\"\"|{_STRING}|`(?:\\.|[^`\\])*`|#[^\n]*|^[ \t]*//[^\n]*"
+# A call is a name before a bracket, or before a template, as in sql`...`.
+_TOKEN = rf"(?ms){_QUOTED}|\b(\w+)(?:\s*\(|(?=`))(?=([^\n;]{{0,400}}))"
+MAX_QUERY = 20_000  # A query is sought in this many characters after its call.
 _READS = ("open", "readFile", "readFileSync", "read", "readlines", "file_get_contents", "dotenv_values")
 _WRITES = ("writeFile", "writeFileSync", "file_put_contents")
 _DELETES = ("rmtree", "rmSync", "rmdirSync", "rm_rf", "rm_r", "remove_tree")
 _RUNS = ("system", "popen", "Popen", "run", "call", "check_call", "check_output", "exec", "execSync", "shell_exec")
-_QUERIES = ("execute", "executescript", "query", "executeRawUnsafe", "statement", "raw")
 _PRINTS = ("print", "pprint", "log", "puts")
 # This matches a call's only argument, if that is the whole environment or one variable of it.
 _ENVIRONMENT = (
@@ -24,17 +28,27 @@ _BY_MODE = {"r": "cat --", "w": ": >", "a": ": >>"}
 
 
 def shell_equivalents(code: str) -> Iterator[str]:
-    for name, rest in re.findall(_TOKEN, code):
+    is_on_disk = ":memory:" not in code
+    for call in re.finditer(_TOKEN, code):
+        name, rest = call.groups()
+        if name in QUERY_CALLS and is_on_disk:
+            yield from _query_commands(call)
         if name in _RUNS:
             yield from _run_command(rest)
         elif name in _PRINTS:
             yield from _printed_variable(rest)
-        elif name in _QUERIES and ":memory:" not in code:
-            yield from (f"psql -c {query}" for query in re.findall(rf"^\s*(?:text\()?({_STRING})", rest))
         elif name in (*_READS, *_WRITES, *_DELETES, "Path"):
             start, path = _file_command(name, rest), _first_path(rest)
             if start and path:
                 yield f"{start} {path}"
+
+
+def _query_commands(call: re.Match[str]) -> Iterator[str]:
+    from shlex import quote
+
+    before = call.string[: call.start()].rpartition("\n")[2]
+    for query in queries_of(call[1], before, call.string[call.end() : call.end() + MAX_QUERY]):
+        yield f"psql -c {quote(query)}"
 
 
 def _run_command(arguments: str) -> Iterator[str]:
