@@ -20,6 +20,7 @@ from guard_sets import Case
 
 from agnostic_ai.cli._events import event_here
 from agnostic_ai.guards.judge import Judge
+from agnostic_ai.guards.scripts.mise_tasks import tasks_above
 
 
 def git(folder, *arguments):
@@ -40,7 +41,7 @@ def clone_of(checkout):
 
 
 def every_script(project):
-    """A command for each shell script, each script of a package and each target of a Makefile."""
+    """A command for each shell script, each script of a package, each target of a Makefile and each task of mise."""
     for name in git(project, "ls-files", "-z").split("\0"):
         file = project / name
         folder = shlex.quote(str(file.parent))
@@ -52,6 +53,8 @@ def every_script(project):
         elif file.name == "package.json":
             for script in package_scripts(file):
                 yield Case(f"cd {folder} && npm run {shlex.quote(script)}")
+    for task in tasks_above(str(project)):
+        yield Case(f"mise run {shlex.quote(task)}")
 
 
 def package_scripts(file):
