@@ -27,7 +27,7 @@ def make_monorepo(project, **root_fields):
     scripts = {"fresh": "echo nothing", "all": "turbo run fresh", "top": "dropdb shop"}
     project.write("package.json", json.dumps({"name": "shop", "scripts": scripts, **root_fields}))
     for folder, name in PACKAGES.items():
-        project.write(f"{folder}/package.json", json.dumps({"name": name, "scripts": {"fresh": "dropdb shop"}}))
+        project.write(f"{folder}/package.json", json.dumps({"name": name, "scripts": {"fresh": f"dropdb {name}"}}))
     project.write("apps/web/package.json", json.dumps({"name": "@shop/web", "scripts": {"fresh": "rm -rf"}}))
 
 
@@ -77,6 +77,13 @@ def test_a_picked_script_is_judged_in_its_package_with_its_arguments(project):
     assert_all(project, "database?", ["pnpm --filter db fresh", "npm run all"])
     assert_all(project, "delete?", ["pnpm --filter web fresh ../../.git", "turbo fresh -F @shop/web -- ../../.git"])
     assert_all(project, None, ["pnpm --filter web fresh .git", "npm run fresh"])
+
+
+def test_many_packages_with_one_text_do_not_hide_another(project):
+    make_monorepo(project, workspaces=PATTERNS)
+    for number in range(60):
+        project.write(f"apps/{number}/package.json", json.dumps({"scripts": {"fresh": "tsc --build"}}))
+    assert_all(project, "database?", ["pnpm -r fresh"])
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import os
 import re
 import tomllib
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import PurePath
 from typing import Any
 
@@ -88,11 +89,11 @@ def _tasks_in_settings(root: str) -> Iterator[Task]:
 def _file_tasks(root: str) -> Iterator[Task]:
     """`db/reset.sh` is the task `db:reset`, and `db/_default` is `db`."""
     for name in _TASK_FOLDERS:
-        top = PurePath(root, name)
+        top = os.path.normpath(os.path.join(root, name))
         for folder, _, files in os.walk(top):
-            for file in (PurePath(folder, each) for each in sorted(files)):
-                parts = (*file.relative_to(top).parent.parts, file.stem)
-                yield _file_task(":".join(parts).removesuffix(":_default"), str(file), root)
+            for file in (os.path.join(folder, each) for each in sorted(files)):
+                place = os.path.splitext(file.removeprefix(top + os.sep))[0]
+                yield _file_task(place.replace(os.sep, ":").removesuffix(":_default"), file, root)
 
 
 def _file_task(name: str, file: str, root: str) -> Task:
@@ -110,8 +111,9 @@ def _requests(entries: list[Any]) -> list[Request]:
     return [request for request in requests if request]
 
 
+@lru_cache
 def _parsed(text: str) -> dict[str, Any]:
-    """Mise runs nothing from settings that it cannot read."""
+    """Mise runs nothing from settings that it cannot read. Each `mise run` of a chain asks for the same texts."""
     try:
         return tomllib.loads(text)
     except (RecursionError, ValueError):

@@ -11,12 +11,14 @@ from agnostic_ai.guards.scripts.script import Script
 
 
 def package_scripts(command: Command) -> list[Script]:
-    scripts: list[Script] = []
+    """A monorepo repeats a text such as `tsc` in dozens of packages, so each text is given for the first alone."""
+    by_text: dict[str, Script] = {}
     for call in package_calls(command):
         if call.script and is_known(call.folder):
             for package in _packages(call):
-                scripts += _scripts_of(package, call)
-    return scripts
+                for script in _scripts_of(package, call):
+                    by_text.setdefault(script.text, script)
+    return list(by_text.values())
 
 
 def _packages(call: PackageCall) -> list[Package]:
