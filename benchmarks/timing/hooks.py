@@ -8,7 +8,12 @@ import time
 from timing import projects
 from timing.report import BARE, progress
 
-FACTS, SKILLS, EARLIER_TURNS = 50, 200, 100
+FACTS, SKILLS, EARLIER_TURNS, PACKAGES = 50, 200, 100, 60
+GUARDED = {
+    "guard": "git status --short && npm test -- --silent | tail -20",
+    f"guard, turbo in {PACKAGES} packages": "npm run build",
+    "guard, three tasks of mise": "mise run task-1 && mise run task-2 && mise run task-3",
+}
 HANDOFF = "## Goal\n\nFinish the invoice export\n\n## Next steps\n\n- Add the test\n"
 
 
@@ -28,7 +33,7 @@ def measure(runner, ours, rounds):
         random.Random(number).shuffle(calls)
         for name, fields, expected in calls:
             payload = {"cwd": str(root), "session_id": "session", "transcript_path": str(transcript), **fields}
-            command = bare if name == BARE else [program, "hook", name, "--target", "claude"]
+            command = bare if name == BARE else [program, "hook", name.partition(",")[0], "--target", "claude"]
             sample = runner.time(command, root, json.dumps(payload))
             if not _is_as_expected(sample.output, expected):
                 sys.exit(f"hook {name} did not answer as expected:\n{sample.output}")
@@ -50,7 +55,7 @@ def _furnish(runner, program, root):
     projects.write_skills(root / ".agnostic-ai/skills", SKILLS, {})
     builtins = "memory, handoff, handoff-hook, archive, guards, skill-hints"
     projects.write(root / "agnostic-ai.yaml", f"targets: [claude, codex]\nbuiltins: [{builtins}]\n")
-    projects.write(root / "package.json", {"scripts": {"test": "tsc --noEmit && vitest run"}})
+    _write_scripts(root)
     index = "".join(f"- [Fact {n}](fact-{n}.md): {projects.prose(n, 1)[2:]}" for n in range(FACTS))
     projects.write(root / ".agnostic-ai/memory/MEMORY.md", index)
     for n in range(FACTS):
@@ -62,12 +67,21 @@ def _furnish(runner, program, root):
     runner.time([program, "handoff", "write", "--tool", "codex"], root, HANDOFF)
 
 
+def _write_scripts(root):
+    scripts = {"test": "tsc --noEmit && vitest run", "build": "turbo run build"}
+    projects.write(root / "package.json", {"workspaces": ["packages/*"], "scripts": scripts})
+    for n in range(PACKAGES):
+        projects.write(root / f"packages/{n}/package.json", {"scripts": {"build": f"tsc -p config-{n % 10}.json"}})
+    tasks = "".join(f'[tasks.task-{n}]\nrun = "go vet ./part-{n}/... && go test ./part-{n}/..."\n' for n in range(20))
+    projects.write(root / "mise.toml", tasks)
+
+
 def _calls(number):
     """The hook, its payload, and a part of the reply; a hook with nothing to say must say nothing."""
     start = {"hook_event_name": "SessionStart", "source": "startup"}
     yield "memory", start, f"Fact {FACTS - 1}"
-    command = {"command": "git status --short && npm test -- --silent | tail -20"}
-    yield "guard", {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": command}, ""
+    for name, command in GUARDED.items():
+        yield name, {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": command}}, ""
     prompt = "Help me with " + projects.prose("skill-7", 1)[2:]
     yield "hints", {"hook_event_name": "UserPromptSubmit", "prompt": prompt, "session_id": f"s{number}"}, "skill-7"
     yield "brief", start, "Finish the invoice export"

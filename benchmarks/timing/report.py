@@ -87,10 +87,11 @@ def large_table(samples):
 def hook_table(samples):
     bare = _seconds(samples[BARE])
     rows = [[f"`{BARE}`", _time(bare), "", ""]]
-    for name, limit in HOOK_LIMITS.items():
-        taken = _seconds(samples[name])
+    for name in [name for name in samples if name != BARE]:
+        hook, comma, case = name.partition(",")
+        taken, limit = _seconds(samples[name]), HOOK_LIMITS[hook]
         verdict = f"at most {limit}: {_verdict(taken / bare <= limit)}"
-        rows.append([f"`hook {name}`", _time(taken), f"{taken / bare:.1f}", verdict])
+        rows.append([f"`hook {hook}`{comma}{case}", _time(taken), f"{taken / bare:.1f}", verdict])
     return _table(["Process", "Time", "Times a bare start", "Target"], rows)
 
 

@@ -61,6 +61,8 @@ class Task:
         return runner
 
     def _expanded(self, template: str) -> str:
+        if "{{" not in template:  # This spares the hook compiling two patterns.
+            return template
         text = re.sub(r"\{\{\s*config_root\s*\}\}", lambda _: self.root, template)
         return re.sub(r"\{\{[^{}]*\}\}", UNKNOWN, text)
 
