@@ -26,6 +26,7 @@ from agnostic_ai.settings.powers import value_at
 
 if TYPE_CHECKING:
     from agnostic_ai.guards.rules.git_commands import GitCall
+    from agnostic_ai.guards.rules.git_steps import GitSteps
     from agnostic_ai.guards.rules.scripts import ScriptRules
 
 MAIN_BRANCHES = ("main", "master", "trunk")
@@ -38,9 +39,6 @@ class Judge:
         self.main_branches = event.setting("guards", "main-branches") or MAIN_BRANCHES
         self.commands: list[Command] = []
         self.exemptions: list[str] = []  # These settings of the manifest let something pass.
-        self.branch = ""  # An earlier command of the script switched to this branch.
-        self.git_verbs: set[str] = set()  # The script has run these git commands so far.
-        self.last_stash_verb = ""  # The script's latest `git stash` did this, such as `push` or `pop`.
 
     def verdict(self) -> Refusal | None:
         """The first refusal, or else the first question for the user."""
@@ -98,6 +96,12 @@ class Judge:
 
         return ScriptRules(self.files, self._step)
 
+    @cached_property
+    def git_steps(self) -> GitSteps:
+        from agnostic_ai.guards.rules.git_steps import GitSteps
+
+        return GitSteps()
+
     def _traced_secrets(self, shell: Command) -> Iterator[Refusal]:
         """A trace shows the secrets that a script uses, whoever wrote it."""
         from agnostic_ai.guards.rules.traces import traced_commands
@@ -113,16 +117,13 @@ class Judge:
 
         call = GitCall(command)
         yield from self._discarded(call)
-        if branch := call.overwritten_branch(self.main_branches, self.branch):
+        if branch := call.overwritten_branch(self.main_branches, self.git_steps.branch):
             way_on = "Push to another branch, or undo with `git revert`."
             yield Refusal("force-push", f"`{command}` would overwrite {branch} on the remote. {way_on}")
         if call.skips_hooks():
             way_on = "Fix what the hooks report, or ask the user to run it."
             yield Refusal("commit-hooks", f"`{command}` would skip the repository's hooks. {way_on}", asks=True)
-        self.branch = call.new_branch() or self.branch
-        if call.verb == "stash" and call.options.first_operand not in ("list", "show", "drop"):
-            self.last_stash_verb = call.options.first_operand or "push"
-        self.git_verbs.add(call.verb)
+        self.git_steps.note(call)
         for kind, word in call.effects():
             refusals = list(self._effects(command, [(kind, word)]))
             if refusals and (kind != READ or self._git_may_show(call, word)):
@@ -131,15 +132,13 @@ class Judge:
     def _git_may_show(self, call: GitCall, word: str) -> bool:
         from agnostic_ai.guards.rules.git_reads import may_show
 
-        return "add" in self.git_verbs or may_show(call, word)
+        return "add" in self.git_steps.verbs or may_show(call, word)
 
     def _discarded(self, call: GitCall) -> Iterator[Refusal]:
         from agnostic_ai.guards.rules.git_commands import NAMED_WORK
 
-        is_saved = self.last_stash_verb in ("push", "save") and call.verb not in ("stash", "clean")
-        is_unknown = self.last_stash_verb in ("pop", "apply")
         extent = call.discards()
-        if extent and not is_saved and not self._is_in_trial(call) and (is_unknown or call.would_lose_work()):
+        if extent and not self._is_in_trial(call) and self.git_steps.would_lose_work(call):
             way_on = "Set changes aside with `git stash -u` instead, or ask the user to run it."
             reason = f"`{call.command}` would discard uncommitted work for good. {way_on}"
             yield Refusal("discard", reason, asks=extent == NAMED_WORK)
@@ -158,7 +157,7 @@ class Judge:
         folder, makers = call.folder, {"init", "clone"}
         if call.verb == "worktree":
             folder, makers = os.path.join(call.folder, call.options.operands[-1]), {"worktree"}
-        is_made = not makers.isdisjoint(self.git_verbs) and not os.path.exists(folder)
+        is_made = not makers.isdisjoint(self.git_steps.verbs) and not os.path.exists(folder)
         return is_made and is_scratch(folder, self.files.root)
 
     def _effects(self, command: Command, effects: Iterable[Effect]) -> Iterator[Refusal]:

@@ -9,9 +9,8 @@ from pathlib import Path
 
 from agnostic_ai.base.git import Git
 from agnostic_ai.guards.command import Command, CommandOptions
-from agnostic_ai.guards.effects import DELETE_TREE, READ, Effect
-from agnostic_ai.guards.files.precious import holds_precious
-from agnostic_ai.guards.files.worktree import ask, has_changes
+from agnostic_ai.guards.effects import DELETE_TREE, READ, REPLACE, Effect
+from agnostic_ai.guards.files.worktree import ask
 
 _GLOBAL_FLAGS = "C c git-dir work-tree namespace config-env"
 _VALUED = {
@@ -51,13 +50,17 @@ class GitCall:
             yield from ((READ, os.path.join(self.folder, file)) for file in files)
         elif self.verb == "rm" and options.has("f force") and not options.has("cached n dry-run"):
             yield from ((DELETE_TREE, os.path.join(self.folder, word)) for word in words)
+        elif self.verb == "mv" and options.has("f force") and len(words) == 2 and not options.has("n dry-run"):
+            destination = os.path.join(self.folder, words[1])
+            if os.path.isfile(destination):
+                yield REPLACE, destination
 
     def discards(self) -> str:
         """ALL_WORK or NAMED_WORK if the command is one that drops uncommitted work, and else empty."""
         verb, options = self.verb, self.options
         if self._discards_everything():
             return ALL_WORK
-        if self._abandons_merge():
+        if self.abandons_merge():
             return NAMED_WORK
         if verb == "stash":
             return NAMED_WORK if options.first_operand == "drop" else ""
@@ -65,7 +68,7 @@ class GitCall:
             if options.first_operand in ("remove", "deinit") and options.has("f force"):
                 return NAMED_WORK
             return ""
-        if not self._restored_paths():
+        if not self.restored_paths():
             return ""
         if {".", ":/", "*"}.isdisjoint(options.operands):
             return NAMED_WORK
@@ -84,7 +87,7 @@ class GitCall:
             return options.has("f force discard-changes") and not options.has_exactly("force-create")
         return verb == "stash" and options.first_operand == "clear"
 
-    def _abandons_merge(self) -> bool:
+    def abandons_merge(self) -> bool:
         if self.verb == "reset":
             return self.options.has("merge")
         return self.verb in _MERGING and self.options.has("abort")
@@ -94,7 +97,7 @@ class GitCall:
         parts = (setting.lower().partition("=") for setting in self.outer.values("c"))
         return {name: value for name, _, value in parts}
 
-    def _restored_paths(self) -> list[str]:
+    def restored_paths(self) -> list[str]:
         """The paths whose content in the worktree `restore` or `checkout` replaces."""
         options, words = self.options, self.options.operands
         if self.verb == "show":  # `git show HEAD:file > file` is a restore.
@@ -120,50 +123,6 @@ class GitCall:
         if is_path and not ask(self.folder, "for-each-ref", f"refs/*/{words[0]}", f"refs/*/*/{words[0]}"):
             return words
         return words[1:]
-
-    def would_lose_work(self) -> bool:
-        """Whether there is something for a discarding command to take, as things stand."""
-        options = self.options
-        if self.outer.has("git-dir work-tree") or self.verb == "submodule":
-            return True
-        if self.verb == "stash":
-            return ask(self.folder, "stash", "list") != []
-        if self.verb == "clean":
-            return self._cleans_work()
-        if self._abandons_merge():
-            from agnostic_ai.guards.rules.git_merges import abort_loses_work
-
-            return abort_loses_work(self.folder, self.verb)
-        if self.verb == "worktree":
-            return ask(os.path.join(self.folder, options.operands[-1]), "status", "--porcelain") != []
-        if paths := self._restored_paths():
-            has_source = options.has("s source S staged") or paths != options.operands
-            return has_changes(self.folder, paths, with_staged=has_source)
-        return has_changes(self.folder, [":/"]) or self._drops_commits()
-
-    def _drops_commits(self) -> bool:
-        """Whether a reset leaves commits that no remote has."""
-        target = self.options.first_operand
-        if self.verb != "reset" or not target:
-            return False
-        return ask(self.folder, "rev-list", "-1", "HEAD", "--not", target, "--remotes") != []
-
-    def _cleans_work(self) -> bool:
-        """Ignored files are taken for build output, unless they are precious."""
-        flags = [f"-{flag}" for flag in "dxX" if self.options.has(flag)]
-        flags += [f"--exclude={pattern}" for pattern in self.options.values("e exclude")]
-        paths = ["--", *self.options.operands]
-        listed = ask(self.folder, "clean", "-n", *flags, *paths)
-        if listed is None:
-            return True
-        plain = [flag for flag in flags if flag != "-x"]
-        if listed and "-X" not in flags and ask(self.folder, "clean", "-n", *plain, *paths) != []:
-            return True
-        from agnostic_ai.guards.files.lone_files import LoneFiles
-
-        lone_files = LoneFiles(self.folder)
-        removed = (os.path.normpath(os.path.join(self.folder, line.split(" ", 2)[-1])) for line in listed)
-        return any(holds_precious(path) or any(lone_files.at(path, is_named=True)) for path in removed)
 
     def ends_recovery(self) -> bool:
         """Whether the command rewrites all history, or drops what git keeps so that a mistake can be undone."""

@@ -1,0 +1,100 @@
+"""Whether a git command that discards would find something to take, as things stand."""
+
+from __future__ import annotations
+
+import os
+
+from agnostic_ai.guards.files.precious import holds_precious
+from agnostic_ai.guards.files.worktree import ask, has_changes
+from agnostic_ai.guards.rules.git_commands import GitCall
+
+MAX_COMPARED = 200  # This many untracked files are compared with a revision's.
+
+
+def loses_changes(call: GitCall) -> bool:
+    """Whether changes to tracked files would go. A plain stash would have saved these."""
+    if call.verb in ("clean", "worktree", "submodule"):
+        return False
+    if call.abandons_merge():
+        from agnostic_ai.guards.rules.git_merges import abort_loses_work
+
+        return abort_loses_work(call.folder, call.verb)
+    if paths := call.restored_paths():
+        return has_changes(call.folder, paths, with_staged=_replaces_index(call))
+    return has_changes(call.folder, [":/"], with_staged=call.verb != "checkout-index")
+
+
+def loses_other_work(call: GitCall) -> bool:
+    """Whether untracked files, commits, or work in another tree would go."""
+    if call.outer.has("git-dir work-tree") or call.verb == "submodule":
+        return True
+    if call.verb == "clean":
+        return _cleans_work(call)
+    if call.verb == "worktree":
+        return ask(os.path.join(call.folder, call.options.operands[-1]), "status", "--porcelain") != []
+    if call.abandons_merge():
+        return False
+    return _drops_commits(call) or _overwrites_untracked(call)
+
+
+def _replaces_index(call: GitCall) -> bool:
+    """`git checkout REVISION PATH` replaces what is staged too. `git restore` does so only when asked."""
+    if call.verb == "checkout":
+        return bool(_source_revision(call))
+    return call.options.has("S staged")
+
+
+def _source_revision(call: GitCall) -> str:
+    """The revision from which the command takes files, if it names one."""
+    options = call.options
+    if call.verb == "restore":
+        return options.last("s source")
+    if call.verb == "show":
+        return options.first_operand.partition(":")[0]
+    if call.verb == "checkout-index" or call.restored_paths() == options.operands:
+        return ""
+    return options.first_operand
+
+
+def _drops_commits(call: GitCall) -> bool:
+    """Whether a reset leaves commits that no remote has."""
+    target = call.options.first_operand
+    if call.verb != "reset" or not target:
+        return False
+    return ask(call.folder, "rev-list", "-1", "HEAD", "--not", target, "--remotes") != []
+
+
+def _overwrites_untracked(call: GitCall) -> bool:
+    """Whether the revision has another text for a file that is untracked or ignored here."""
+    revision = _source_revision(call)
+    if revision in ("", "HEAD") or revision.startswith("-"):
+        return False
+    # Git calls a file deleted if the revision has it and the index does not.
+    listing = ("diff", "--cached", "--raw", "--no-abbrev", "--no-renames", "--diff-filter=D", revision)
+    lines = ask(call.folder, *listing, "--", *call.restored_paths()) or []
+    top = "".join(ask(call.folder, "rev-parse", "--show-toplevel") or [])
+    digests = {}
+    for line in lines:
+        fields, _, name = line.partition("\t")
+        if os.path.isfile(os.path.join(top, name)):
+            digests[name] = fields.split()[2]
+    names = list(digests)[:MAX_COMPARED]
+    return bool(names) and ask(top, "hash-object", "--", *names) != [digests[name] for name in names]
+
+
+def _cleans_work(call: GitCall) -> bool:
+    """Ignored files are taken for build output, unless they are precious."""
+    flags = [f"-{flag}" for flag in "dxX" if call.options.has(flag)]
+    flags += [f"--exclude={pattern}" for pattern in call.options.values("e exclude")]
+    paths = ["--", *call.options.operands]
+    listed = ask(call.folder, "clean", "-n", *flags, *paths)
+    if listed is None:
+        return True
+    plain = [flag for flag in flags if flag != "-x"]
+    if listed and "-X" not in flags and ask(call.folder, "clean", "-n", *plain, *paths) != []:
+        return True
+    from agnostic_ai.guards.files.lone_files import LoneFiles
+
+    lone_files = LoneFiles(call.folder)
+    removed = (os.path.normpath(os.path.join(call.folder, line.split(" ", 2)[-1])) for line in listed)
+    return any(holds_precious(path) or any(lone_files.at(path, is_named=True)) for path in removed)
