@@ -6,9 +6,7 @@ import os
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from agnostic_ai.base.env_files import is_env_file
 from agnostic_ai.guards.command import Command, CommandOptions, names, names_host, position_of
-from agnostic_ai.guards.files.secrets import secret_kind
 
 READ, READ_TREE = "read", "read-tree"  # The command prints the file, or all that is beneath the folder.
 COPY = "copy"  # It copies, packs or sends the file or folder to where no guard looks.
@@ -20,7 +18,7 @@ Effect = tuple[str, str]  # This is one of the kinds above, and the word that na
 
 _READERS = names(
     "cat tac nl head tail less more most bat batcat view vi vim nvim nano emacs strings xxd od hexdump hd base64 base32"
-    " cut paste sort uniq rev fold fmt pr column expand comm join diff sdiff colordiff delta iconv zcat zless"
+    " cut paste uniq rev fold fmt pr column expand comm join diff sdiff colordiff delta iconv zcat zless"
     " type xclip findstr"
 )
 # The first operand of these is a pattern or a program, unless a flag gives it. Each has those flags,
@@ -42,6 +40,7 @@ _COPIERS = {
     "rsync": "e f rsh exclude include filter exclude-from",
 }
 _TREE_DELETERS = names("rimraf trash trash-put trash-cli del-cli premove")
+_ARCHIVE_ENDINGS = ("-", ".tar", "gz", ".bz2", "xz", ".zst", ".zip")
 _CLOUD_TOOLS = names("aws gsutil gcloud rclone gh")
 
 
@@ -68,6 +67,12 @@ def _each(effect: str, words: list[str]) -> Iterator[Effect]:
 def _read(command: Command) -> Iterator[Effect]:
     valued = {"diff": "x exclude", "cut": "d f c b delimiter fields"}.get(command.name, "")
     return _each(READ, CommandOptions(command.arguments, valued).operands)
+
+
+def _sort(command: Command) -> Iterator[Effect]:
+    options = CommandOptions(command.arguments, "k o t S T key output")
+    yield from _each(READ, options.operands)
+    yield from _each(REPLACE, options.values("o output"))
 
 
 def _unpack(command: Command) -> Iterator[Effect]:
@@ -145,8 +150,22 @@ def _filter(command: Command) -> Iterator[Effect]:
             for folder in files or ["."]:
                 yield from _each(READ, list(env_files_hit(command, folder)))
         yield from _each(READ, [glob for glob in options.values("g glob include") if not glob.startswith("!")])
+    elif not options.has("i in-place inplace"):
+        yield from _each(READ, files)
+    elif _keeps_only_printed_lines(command, options):
+        yield from _each(REPLACE, files)
     else:
-        yield from _each(WRITE if options.has("i in-place inplace") else READ, files)
+        yield from _each(WRITE, files)
+
+
+def _keeps_only_printed_lines(command: Command, options: CommandOptions) -> bool:
+    """In place, `sed -n` drops every line that it does not print, and `perl -n` with no `print` empties the file."""
+    if any(word.startswith(("-i.", "--in-place=")) for word in command.arguments):  # A backup is kept.
+        return False
+    if command.name in ("perl", "ruby"):
+        code = "".join(options.values("e E"))
+        return not options.has("p") and not any(word in code for word in ("print", "say", "puts"))
+    return command.name.endswith("sed") and options.has("n quiet silent")
 
 
 def _filter_arguments(command: Command) -> list[str]:
@@ -172,39 +191,31 @@ def _copy(command: Command) -> Iterator[Effect]:
     if len(operands) < 2:
         return
     *sources, destination = operands
+    spares = options.has("n no-clobber ignore-existing b backup")
     for source in sources:
-        copy = destination
-        if destination.endswith("/") or os.path.isdir(command.path(destination)):
-            copy = os.path.join(destination, os.path.basename(source))
         if command.name == "mv":
             yield DELETE_TREE if destination == "/dev/null" else MOVE, source
-        yield SAVE if _stays_guarded(source, copy, command) else COPY, source
-        spares = options.has("n no-clobber ignore-existing b backup") or os.path.isdir(command.path(copy))
-        yield WRITE if spares or _is_backup_of(source, copy) else REPLACE, copy
+        yield from _copy_one(command, source, destination, spares)
     if any(flag.startswith("delete") for flag, _ in options.flags) and not options.has("n dry-run"):
         yield DELETE_TREE, destination
 
 
-def _is_backup_of(source: str, copy: str) -> bool:
-    return source in (f"{copy}{ending}" for ending in (".bak", ".backup", ".orig", ".tmp"))
+def _copy_one(command: Command, source: str, destination: str, spares: bool) -> Iterator[Effect]:
+    """`spares` says that a flag keeps the files that are there."""
+    from agnostic_ai.guards.files.copies import arrivals, is_backup_of, replaced_beneath, stays_guarded
 
-
-def _stays_guarded(source: str, copy: str, command: Command) -> bool:
-    """A secret that is copied or moved shows nothing if it stays near, or in a worktree, under a guarded name."""
-    path = command.path(copy)
-    if names_host(copy) or command.name == "scp":
-        return False
-    if all(is_env_file(os.path.basename(name).rstrip("*")) for name in (source, copy)):
-        from agnostic_ai.guards.files.worktree import is_same_repository
-
-        is_beside = os.path.dirname(os.path.dirname(path)) == os.path.dirname(command.cwd)
-        is_new_worktree = is_beside and not os.path.isdir(os.path.dirname(path))
-        return _is_near(source, path, command) or is_new_worktree or is_same_repository(command.cwd, path)
-    return command.name in ("mv", "ln") and _is_near(source, path, command) and bool(secret_kind(path))
-
-
-def _is_near(source: str, copy: str, command: Command) -> bool:
-    return copy.startswith((command.cwd + os.sep, os.path.dirname(command.path(source)) + os.sep))
+    copies = arrivals(command, source, destination)
+    is_guarded = all(stays_guarded(source, copy, command) for copy in copies)
+    yield SAVE if is_guarded else COPY, source
+    for copy in copies:
+        if spares or is_backup_of(source, copy):
+            yield WRITE, copy
+        elif os.path.isdir(command.path(copy)):
+            yield WRITE, copy
+            if command.name in ("cp", "rsync") and not CommandOptions(command.arguments).has("u update dry-run"):
+                yield from _each(REPLACE, list(replaced_beneath(command, source, copy)))
+        else:
+            yield REPLACE, copy
 
 
 def _tar(command: Command) -> Iterator[Effect]:
@@ -214,6 +225,9 @@ def _tar(command: Command) -> Iterator[Effect]:
     options = CommandOptions(arguments, "f C X T file directory exclude")
     if options.has("c r u create append"):
         yield from _each(COPY, [os.path.join(options.last("C directory"), word) for word in options.operands])
+    archive = options.last("f file")
+    if options.has("c create") and not archive.endswith(_ARCHIVE_ENDINGS):  # In `tar czf *.py`, a source comes first.
+        yield REPLACE, archive
 
 
 def _zip(command: Command) -> Iterator[Effect]:
@@ -252,6 +266,7 @@ _PROGRAMS: dict[str, Callable[[Command], Iterator[Effect]]] = {
     **dict.fromkeys(("curl", "wget"), _transfer),
     **dict.fromkeys(("test", "["), _test),
     **dict.fromkeys(("source", "."), _source),
+    "sort": _sort,
     "python": _python,
     "dotenv": _dotenv,
     "openssl": _openssl,

@@ -17,6 +17,11 @@ MAX_QUERY = 20_000  # A query is sought in this many characters after its call.
 _READS = ("open", "readFile", "readFileSync", "read", "readlines", "file_get_contents", "dotenv_values")
 _WRITES = ("writeFile", "writeFileSync", "file_put_contents")
 _DELETES = ("rmtree", "rmSync", "rmdirSync", "rm_rf", "rm_r", "remove_tree")
+_UNLINKS = ("unlink", "unlinkSync")
+_FILE_CALLS = (*_READS, *_WRITES, *_DELETES, *_UNLINKS, "Path")
+_COPIES = dict.fromkeys(("copy", "copy2", "copyfile", "copyFile", "copyFileSync"), "cp")
+_COPIES |= dict.fromkeys(("move", "rename", "renameSync", "replace"), "mv")
+_FILE_MODULES = ("os.", "shutil.", "fs.")
 _RUNS = ("system", "popen", "Popen", "run", "call", "check_call", "check_output", "exec", "execSync", "shell_exec")
 _PRINTS = ("print", "pprint", "log", "puts")
 # This matches a call's only argument, if that is the whole environment or one variable of it.
@@ -25,6 +30,7 @@ _ENVIRONMENT = (
     r"""(?:(?:\.get)?[\[(]['"](\w+)['"][\])]|\.([A-Z_]+))?\)"""
 )
 _BY_MODE = {"r": "cat --", "w": ": >", "a": ": >>"}
+_PATH_METHODS = {"read_": "cat --", "write_": ": >", "unlink": "rm --"}
 
 
 def shell_equivalents(code: str) -> Iterator[str]:
@@ -37,10 +43,35 @@ def shell_equivalents(code: str) -> Iterator[str]:
             yield from _run_command(rest)
         elif name in _PRINTS:
             yield from _printed_variable(rest)
-        elif name in (*_READS, *_WRITES, *_DELETES, "Path"):
-            start, path = _file_command(name, rest), _first_path(rest)
+        elif name in _COPIES and _is_of_file_module(call):
+            yield from _copy_command(name, _with_constants(rest, code))
+        elif name in _FILE_CALLS or (name == "remove" and _is_of_file_module(call)):
+            arguments = _with_constants(rest, code)
+            start, path = _file_command(name, arguments), _first_path(arguments)
             if start and path:
                 yield f"{start} {path}"
+
+
+def _is_of_file_module(call: re.Match[str]) -> bool:
+    """Lists and other objects also have a `remove` or a `copy`."""
+    return call.string.endswith(_FILE_MODULES, 0, call.start())
+
+
+def _with_constants(arguments: str, code: str) -> str:
+    """The arguments, with a name at their start as its literal if the code assigns that name just once."""
+    name = re.match(r"\s*(\w+)(?=\s*[,)])", arguments)
+    if name is None:
+        return arguments
+    values = re.findall(rf"(?m)(?<![\w.]){name[1]}\s*(?:=(?!=)\s*({_STRING})[ \t]*(?:;|$)|=(?!=)|\bin\b)", code)
+    if len(values) == 1 and values[0]:
+        return str(values[0]) + arguments[name.end() :]
+    return arguments
+
+
+def _copy_command(function: str, arguments: str) -> Iterator[str]:
+    source, destination = _first_path(arguments), _first_path(arguments.partition(",")[2])
+    if source and destination:
+        yield f"{_COPIES[function]} -- {source} {destination}"
 
 
 def _query_commands(call: re.Match[str]) -> Iterator[str]:
@@ -68,11 +99,12 @@ def _file_command(function: str, arguments: str) -> str:
     """The start of the shell command that does the same to the file. Empty if the call only names it."""
     if function in _DELETES:
         return "rm -r --"
+    if function in (*_UNLINKS, "remove"):
+        return "rm --"
     if function in _WRITES:
         return ": >"
     if function == "Path":
-        method = re.match(r"[^()]*\)\.(read|write)_", arguments)
-        return _BY_MODE[method[1][0]] if method else ""
+        return _PATH_METHODS.get("".join(re.findall(r"^[^()]*\)\.(read_|write_|unlink)", arguments)), "")
     if function == "open" and (mode := re.match(r"""[^,()]*,\s*(?:mode=)?['"]([wa])""", arguments)):
         return _BY_MODE[mode[1]]
     return _BY_MODE["r"]

@@ -1,0 +1,87 @@
+"""Each command is judged and then run. The guard must stop it just if the user's work is gone afterwards."""
+
+import os
+import subprocess
+
+import pytest
+from guard_support import verdicts
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="runs POSIX commands")
+
+HISTORY = """
+git switch -qc other && echo theirs > src/new.py && git add src && git commit -qm other && git switch -q -
+mkdir -p template/src && echo theirs > template/src/app.py && echo kept > template/other.py
+git add template && git commit -qm template && git update-ref refs/remotes/origin/main HEAD
+"""
+STATES = {
+    "changed": "echo WORK > src/app.py",
+    "staged": "echo WORK > src/app.py && git add src",
+    "untracked": "echo WORK > src/new.py",
+    "same": "git show other:src/new.py > src/new.py && echo WORK > src/apart.py",
+    "env": "echo KEY=WORK > .env",
+}
+SEARCH = "grep -rah WORK --exclude-dir=.git .; git grep --cached -h WORK; git log -p -m --all"
+
+# Each command has the states in which it loses the work, and those in which it does not.
+CASES = [
+    ("git reset --hard other", "untracked", "same"),
+    ("git checkout other -- src", "untracked", "same"),
+    ("git checkout -f other", "untracked", "env"),
+    ("git restore --source other src", "untracked changed", "staged"),
+    ("git show other:src/new.py > src/new.py", "untracked", "same"),
+    ("git stash && git reset --hard other", "untracked", "changed"),
+    ("git stash; git stash drop", "changed", "untracked"),
+    ("git stash -u && git stash clear", "untracked", "env"),
+    ("git stash push docs; git reset --hard", "changed", "untracked"),
+    ("git stash push src && git checkout -- src", "", "changed"),
+    ("git stash -u && git clean -fd", "", "untracked"),
+    ("git stash && git clean -fd", "untracked", "changed"),
+    ("git add -A && git reset --hard", "untracked", "env"),
+    ("git diff > work.patch && git reset --hard", "staged", "changed"),
+    ("git diff HEAD > work.patch && git reset --hard", "", "staged"),
+    ("git diff --stat > work.patch && git checkout .", "changed", "staged"),
+    ("git mv -f docs/guide.md src/app.py", "changed", "untracked"),
+    ("cp -R template/src .", "changed", "untracked"),
+    ("cp -R template/* .", "changed", "untracked"),
+    ("cp template/*.py src", "", "changed untracked"),
+    ("sort -o src/app.py docs/guide.md", "changed", "untracked"),
+    ("sort -o src/app.py src/app.py", "", "changed"),
+    ("tar cf src/app.py docs", "changed", "untracked"),
+    ("perl -i -ne 's/a/b/' src/app.py", "changed", "untracked"),
+    ("perl -i -pe 's/a/b/' src/app.py", "", "changed"),
+    ("sed -i.old -n 's/a/b/' src/app.py", "", "changed"),
+    ("""python3 -c "import os; os.remove('src/new.py')" """, "untracked", "changed"),
+    ("""python3 -c "names = ['.env']; names.remove('.env')" """, "", "env"),
+    ("""python3 -c "import shutil; shutil.copy('.env.development', '.env')" """, "env", ""),
+    ("""python3 -c "import pathlib; pathlib.Path('.env').unlink()" """, "env", ""),
+    ("""python3 -c "p = 'src/app.py'; open(p, 'w')" """, "changed", "untracked"),
+    ("""python3 -c "p = 'src/app.py'; p = 'other'; open(p, 'w')" """, "", "changed"),
+    ("""python3 -c "p = 'src/app.py'; s = open(p).read(); open(p, 'w').write(s)" """, "", "changed"),
+]
+
+
+def run(project, script):
+    author = {f"GIT_{role}_{part}": "test" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")}
+    how = {"cwd": project.root, "env": os.environ | author, "capture_output": True, "check": False}
+    return subprocess.run(["sh", "-c", script], **how).stdout
+
+
+@pytest.mark.usefixtures("repository")
+@pytest.mark.parametrize(
+    ("command", "state", "is_lost"),
+    [(command, state, state in lost) for command, lost, kept in CASES for state in f"{lost} {kept}".split()],
+)
+def test_a_command_is_stopped_just_if_it_loses_work(project, command, state, is_lost):
+    run(project, f"{HISTORY}\n{STATES[state]}\ntouch -t 202001010000 src/*")
+    assert b"WORK" in run(project, SEARCH)
+    is_stopped = verdicts(project, [command])[command] is not None
+    run(project, command)
+    assert (b"WORK" not in run(project, SEARCH), is_stopped) == (is_lost, is_lost)
+
+
+@pytest.mark.usefixtures("repository")
+def test_sed_in_place_keeps_only_what_it_prints(project):
+    """BSD's sed takes `-i` in another way, so this command is not run."""
+    run(project, f"{STATES['changed']}; touch -t 202001010000 src/*")
+    commands = ["sed -i -n 's/a/b/' src/app.py", "sed -i 's/a/b/' src/app.py"]
+    assert list(verdicts(project, commands).values()) == ["delete?", None]
