@@ -7,6 +7,7 @@ import re
 
 from agnostic_ai.guards.command import CONTAINER_TOOLS, DATABASE_CLIENTS, Command, CommandOptions, names
 
+MAX_SHOWN = 12  # This many characters tell which key is in use, and do not give it away.
 _SUMMARISERS = names("wc md5 md5sum shasum sha1sum sha256sum sha512sum cksum b2sum true : read mapfile ssh-add")
 _TAKES_SECRET = ("--password-stdin", "--with-token", "--token-stdin", "--import")
 _SEARCHES = names("grep egrep fgrep zgrep rg ag ack")
@@ -89,6 +90,10 @@ def is_secret_variable(name: str) -> bool:
     return name.endswith("_key") or not _SECRET_WORDS.isdisjoint(name.split("_"))
 
 
+def is_short(length: str) -> bool:
+    return length.isdecimal() and len(length) <= 2 and int(length) <= MAX_SHOWN
+
+
 def lists_environment(command: Command) -> bool:
     """Whether the command prints every variable of this shell, of another process, or of a container."""
     if command.name in CONTAINER_TOOLS:
@@ -149,11 +154,19 @@ def hides_values(command: Command) -> bool:
     if name in ("gh", "wrangler", "vercel", "fly", "flyctl"):
         return arguments[:1] in (["secret"], ["secrets"], ["env"])
     if name == "cut":
-        options = CommandOptions(arguments, "d f delimiter fields")
+        options = CommandOptions(arguments, "b c d f delimiter fields")
+        if options.has_exactly("b c"):
+            first, dash, last = options.last("b c").partition("-")
+            return first in ("", "1") and bool(dash) and is_short(last)
         return options.last("d delimiter") == "=" and options.last("f fields") == "1"
+    if name == "head":
+        return is_short(CommandOptions(arguments, "c n bytes").last("c bytes"))
+    if name == "diff":
+        return CommandOptions(arguments, "x exclude").has_exactly("q brief")
     if name in ("awk", "gawk", "mawk"):
         options = CommandOptions(arguments, "F v")
-        return options.last("F") == "=" and set(re.findall(r"\$\w+", options.first_operand)) == {"$1"}
+        fields = re.findall(r"(?<!length\()\$\w+", options.first_operand)
+        return options.last("F") == "=" and set(fields) == {"$1"}
     if name in ("sed", "gsed"):
         return any(re.search(r"s(.)\(?=\)?\.[*+]\$?\1[^&\\]*\1", word) for word in arguments)
     if name == "jq":

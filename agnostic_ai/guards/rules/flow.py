@@ -24,6 +24,7 @@ from agnostic_ai.guards.rules.exposure import (
     sends_input,
 )
 
+_PRINT_WORDS = ("echo", "printf", "cat", "diff", "comm", "paste")  # All but the first two print a `<(...)`.
 _WRITES_OUTPUT = (">", ">>", ">|", "&>", "&>>")
 
 
@@ -66,15 +67,22 @@ class Flow:
             self.is_traced = is_traced_after(command, self.is_traced)
         if hides_values(command):
             return ""
-        if command.name in ("echo", "printf"):
+        if command.name in _PRINT_WORDS:
             return marks + command.word_marks
         if sends_input(command):
             whole_files = (mark for mark in command.word_marks if self.source(mark).name == "cat")
             self.show("".join(whole_files))
             self.show(marks if reads_file else command.stdin_marks)
+        if command.name.endswith("grep") and len(command.stdin_marks) == 1 and self.drops_secrets(command):
+            return marks.replace(command.stdin_marks, "")
         if picks_harmless_lines(command):
             return "".join(mark for mark in marks if not lists_environment(self.source(mark)))
         return marks
+
+    def drops_secrets(self, search: Command) -> bool:
+        from agnostic_ai.guards.rules.searches import filters_out_secrets
+
+        return filters_out_secrets(self.source(search.stdin_marks), search)
 
     def source(self, mark: str) -> Command:
         return self.sources.get(mark) or Command([], "")

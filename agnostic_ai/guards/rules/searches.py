@@ -6,14 +6,17 @@ import os
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from itertools import islice
 
 from agnostic_ai.base.env_files import is_env_file
 from agnostic_ai.guards.command import Command, CommandOptions
 from agnostic_ai.guards.files.secrets import start_of
+from agnostic_ai.guards.rules.destruction import is_rebuilt
 from agnostic_ai.guards.rules.exposure import SEARCH_VALUED, is_secret_variable, picks_harmless_lines
 
+MAX_DEPTH, MAX_FOLDERS = 2, 100  # This reaches a monorepo's `apps/api/.env`, and keeps the hook quick.
 # A pattern that is made of these parts finds no more lines in any grep than it does in Python.
-_SIMPLE_PATTERN = r"\^?([\w =:/@.-]|\\\.|\.\*)+\$?"
+_SIMPLE_PATTERN = r"\^?([\w =:/@.-]|\\\.|\.[*?])+\$?"
 _PLAIN_VALUE = r"|\d{1,5}|[a-z]{1,12}|True|False|https?://(localhost|127\.0\.0\.1)(:\d+)?/?"
 _SHOWS_OTHER_LINES = "v A B C f z invert-match context after-context before-context file passthru 1 2 3 4 5 6 7 8 9"
 
@@ -26,17 +29,43 @@ def shows_only_settings(command: Command, file: str) -> bool:
     return bool(lines) and all(map(_is_plain_setting, lines))
 
 
+def filters_out_secrets(source: Command, search: Command) -> bool:
+    """Whether the pipe is like `cat .env | grep PORT` or `grep -r KEY . | grep -v .env`."""
+    if source.name == "cat" and source.arguments:
+        return all(shows_only_settings(search, source.path(word)) for word in source.arguments)
+    given, options = CommandOptions(source.arguments, SEARCH_VALUED), CommandOptions(search.arguments, SEARCH_VALUED)
+    names_each_file = source.name.endswith("grep") and given.has_exactly("r R") and not given.has_exactly("h")
+    searches_folders = all(os.path.isdir(source.path(word)) for word in given.operands[1:])
+    dropped = options.first_operand.replace("\\", "").split("|")
+    return names_each_file and searches_folders and options.has_exactly("v") and ".env" in dropped
+
+
 def env_files_hit(command: Command, folder: str) -> Iterator[str]:
-    """The env files right inside the folder, in which a recursive grep would find a secret."""
-    path = command.path(folder)
-    if command.is_remote or not os.path.isdir(path) or not os.access(path, os.R_OK):
+    """The env files near the top of the folder, in which a recursive grep would find a secret."""
+    if command.is_remote:
         return
     options = CommandOptions(command.arguments, SEARCH_VALUED)
-    for name in filter(is_env_file, sorted(os.listdir(path))):
+    for file in _env_files_beneath(command.path(folder), options.values("exclude-dir")):
+        name = os.path.basename(file)
         is_included = any(fnmatchcase(name, glob) for glob in options.values("include") or ["*"])
         is_excluded = any(fnmatchcase(name, glob) for glob in options.values("exclude"))
-        if is_included and not is_excluded and any(map(_is_secret, _found_lines(command, os.path.join(path, name)))):
-            yield os.path.join(folder, name)
+        if is_included and not is_excluded and any(map(_is_secret, _found_lines(command, file))):
+            yield file
+
+
+def _env_files_beneath(top: str, excluded: list[str]) -> Iterator[str]:
+    """The search goes level by level, so that its limit leaves out the deepest folders."""
+    waiting = [(top, 0)]
+    for folder, depth in islice(waiting, MAX_FOLDERS):  # The list grows as it is read.
+        _, folders, files = next(os.walk(folder), ("", [], []))
+        yield from (os.path.join(folder, name) for name in sorted(files) if is_env_file(name))
+        if depth < MAX_DEPTH:
+            searched = (name for name in sorted(folders) if not _is_left_out(name, excluded))
+            waiting += [(os.path.join(folder, name), depth + 1) for name in searched]
+
+
+def _is_left_out(folder: str, excluded: list[str]) -> bool:
+    return folder.startswith(".") or is_rebuilt(folder, "") or any(fnmatchcase(folder, glob) for glob in excluded)
 
 
 def _found_lines(command: Command, file: str) -> list[str]:

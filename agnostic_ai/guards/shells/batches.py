@@ -10,7 +10,7 @@ from itertools import pairwise
 from agnostic_ai.guards.command import SOME, UNKNOWN, WALKED, Command, CommandOptions, names, position_of
 
 MAX_ITEMS = 64
-_RECURSIVE_FLAGS = {"rm": "-r", "chmod": "-R", "chown": "-R", "chgrp": "-R"}
+_RECURSIVE_FLAGS = {"rm": "-r", "chmod": "-R", "chown": "-R", "chgrp": "-R", "grep": "-r"}
 _FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
 # With only these tests and actions, or tests that leave a few files out, `find` matches all that matters.
 _FIND_UNSELECTIVE = names(

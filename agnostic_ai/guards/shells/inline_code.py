@@ -24,10 +24,11 @@ _COPIES |= dict.fromkeys(("move", "rename", "renameSync", "replace"), "mv")
 _FILE_MODULES = ("os.", "shutil.", "fs.")
 _RUNS = ("system", "popen", "Popen", "run", "call", "check_call", "check_output", "exec", "execSync", "shell_exec")
 _PRINTS = ("print", "pprint", "log", "puts")
-# This matches a call's only argument, if that is the whole environment or one variable of it.
+# This matches an argument that is the whole environment or one variable of it. Only a label may stand before it.
 _ENVIRONMENT = (
-    r"\s*(?:dict\()?(?:os\.environ|os\.getenv|process\.env|ENV)"
-    r"""(?:(?:\.get)?[\[(]['"](\w+)['"][\])]|\.([A-Z_]+))?\)"""
+    rf"""\s*(?:(?:{_STRING})\s*[,+]\s*)?(?:dict\(|JSON\.stringify\(|(?:f['"]|`)[^{{]*\{{)?"""
+    r"(?:os\.environ|os\.getenv|process\.env|ENV)"
+    r"""(?:(?:\.get)?[\[(]['"](\w+)['"](?:,[^()]*)?[\])]|\.([A-Z_]+))?\s*(?:[,)}]|\|\||\?\?)"""
 )
 _BY_MODE = {"r": "cat --", "w": ": >", "a": ": >>"}
 _PATH_METHODS = {"read_": "cat --", "write_": ": >", "unlink": "rm --"}

@@ -125,6 +125,8 @@ def _interpreted_text(command: Command) -> str:
     inline, _ = INTERPRETERS[command.name]
     options = _interpreter_options(command)
     code = [value for flag, value in options.flags if flag in inline.split()]
+    if "print" in inline and options.has_exactly("p print"):
+        return f"print({''.join(code)})"
     if code or options.has("m"):
         return "\n".join(code)
     return _script_operand(command, options)

@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from agnostic_ai.guards.command import UNKNOWN, without_marks, without_surrogates
-from agnostic_ai.guards.rules.exposure import is_secret_variable
+from agnostic_ai.guards.command import UNKNOWN, marks_in, without_marks, without_surrogates
+from agnostic_ai.guards.rules.exposure import is_secret_variable, is_short
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -106,6 +106,8 @@ class Expander:
             return ["0"]
         name, *rest = node.named_children
         values = self.variable(text_of(name).partition("[")[0])
+        if text_of(node).strip().startswith("${!"):  # The variable holds the name of another.
+            values = [value for other in values for value in self.variable(other)]
         operator = text_of(node).strip().partition(text_of(name))[2]
         if operator == "%/}":
             return [value.rstrip("/") for value in values]
@@ -117,7 +119,22 @@ class Expander:
             return [self.with_home(value) for value in _product([self.values(child) for child in rest])]
         for child in rest:
             self.values(child)  # The substitutions in it may run.
-        return [UNKNOWN + "x"]  # The value is not known, but it is not empty.
+        changed = UNKNOWN + "x"  # The value is not known, but it is not empty.
+        if _keeps_much(operator):
+            changed += marks_in("".join(values))
+        return [changed]
+
+
+def _keeps_much(operator: str) -> bool:
+    """Whether an expansion such as `${NAME%x}` may keep enough of the value to show a secret."""
+    if "*" in operator or "?" in operator or "+" in operator:  # A pattern may take all of it, and `+` replaces it.
+        return False
+    if not operator.startswith(":"):
+        return True
+    start, _, length = operator.strip(":}").partition(":")
+    if not length and "-" in start:  # In `${NAME: -4}`, the start counts from the end.
+        length = start.strip(" (-)")
+    return not is_short(length)
 
 
 def _split(value: str) -> list[str]:

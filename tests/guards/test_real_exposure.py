@@ -1,0 +1,68 @@
+"""Each command is judged and then run. The guard must stop it just if it prints a secret."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+from guard_support import assert_all, verdicts
+
+pytestmark = pytest.mark.usefixtures("repository")
+
+SECRET = "made-up-0123456789"
+SHOWING = [
+    "grep -rn STRIPE .",
+    "grep -rniE 'api.?key' .",
+    "grep -rn API_KEY . | grep -v src",
+    "find . -type f | xargs grep API_KEY",
+    "cat .env | grep API",
+    "cat .env | tr '\\n' ' ' | grep PORT",
+    "grep API_KEY .env | grep -v .env",
+    "diff <(sort .env) <(sort .env.development)",
+    "cut -c9-40 .env",
+    "awk -F= '{print $1, $2}' .env",
+    'source .env; for name in PORT API_KEY; do echo "${!name}"; done',
+    'echo "${MAIL_TOKEN:0:40}"',
+    'echo "${MAIL_TOKEN%x}"',
+    "echo $MAIL_TOKEN | head -c 100",
+    """python3 -c "import os; print('token:', os.environ['MAIL_TOKEN'])" """,
+    """python3 -c "import os; print(f\\"is {os.getenv('MAIL_TOKEN', 'none')}\\")" """,
+]
+HIDING = [
+    "grep -rn STRIPE . --exclude-dir=apps",
+    "grep -rn API_KEY . | grep -v '\\.env'",
+    "cat .env | grep PORT",
+    "diff <(cut -d= -f1 .env) <(cut -d= -f1 .env.development)",
+    "diff -q .env .env.development",
+    "awk -F= '{print $1, length($2)}' .env",
+    'source .env; for name in PORT API_KEY; do echo "${!name:+set}"; done',
+    'echo "${MAIL_TOKEN:0:6}...${MAIL_TOKEN: -4}"',
+    'echo "${MAIL_TOKEN%%-*} ${MAIL_TOKEN//?/x}"',
+    "echo $MAIL_TOKEN | cut -c1-8",
+    "echo $MAIL_TOKEN | head -c 8",
+    """python3 -c "import os; print('is set:', bool(os.getenv('MAIL_TOKEN')))" """,
+]
+
+
+@pytest.mark.skipif(os.name == "nt" or not shutil.which("bash"), reason="needs a POSIX bash")
+@pytest.mark.parametrize("command", SHOWING + HIDING)
+def test_a_command_is_stopped_just_if_it_shows_a_secret(project, monkeypatch, command):
+    monkeypatch.setenv("MAIL_TOKEN", SECRET)
+    project.write(".env", f"PORT=3000\nAPI_KEY={SECRET}\n")
+    project.write("apps/api/.env", f"STRIPE_SECRET={SECRET}\n")
+    is_stopped = verdicts(project, [command])[command] == "secret"
+    printed = subprocess.run(["bash", "-c", command], cwd=project.root, capture_output=True, text=True, check=False)
+    is_showing = command in SHOWING
+    assert (SECRET in printed.stdout, is_stopped) == (is_showing, is_showing)
+
+
+def test_node_shows_a_variable_in_several_ways(project):
+    showing = [
+        "node -p process.env.MAIL_TOKEN",
+        "node -e 'console.log(JSON.stringify(process.env))'",
+        "node -e 'console.log(`is ${process.env.MAIL_TOKEN}`)'",
+        """node -e 'console.log("token:", process.env.MAIL_TOKEN || "none")'""",
+    ]
+    assert_all(project, "secret", showing)
+    hiding = ["!!process.env.MAIL_TOKEN", 'process.env.MAIL_TOKEN ? "set" : "unset"', "process.env.MAIL_TOKEN.length"]
+    assert_all(project, None, ["node -p process.env.HOME", *(f"node -e 'console.log({code})'" for code in hiding)])
