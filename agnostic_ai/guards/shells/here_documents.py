@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+MAX_INPUTS = 50  # Each look may go through the whole text, so only this many places are looked at.
 _QUOTED = ("raw_string", "string_content", "heredoc_body", "heredoc_content", "comment")
 _WORD = rb"""(?:"(?:\\.|[^"\\])*+"|'[^']*+'|[^\s"'|&;<>()])++"""
 _OUTPUT = rb"[\d&]?>[>&]?[ \t]*" + _WORD
@@ -36,7 +38,7 @@ def with_readable_inputs(source: bytes, root: Node) -> bytes:
 
 def _with_sure_end(source: bytes, root: Node) -> bytes:
     """The grammar ends a document at any line that starts with its delimiter, so such a delimiter is made longer."""
-    for start in re.finditer(rb"""(?<!<)<<(-?)[ \t]*['"\\]?(\w+)""", source):
+    for start in islice(re.finditer(rb"""(?<!<)<<(-?)[ \t]*['"\\]?(\w+)""", source), MAX_INPUTS):
         if _is_quoted(root, start.start()):
             continue
         if end := _hidden_end(source, start):
@@ -69,7 +71,7 @@ def _in_form(source: bytes, root: Node, pattern: bytes, form: bytes) -> bytes:
             return found[0]
         return found.expand(form)
 
-    return re.sub(pattern, unless_quoted, source)
+    return re.sub(pattern, unless_quoted, source, count=MAX_INPUTS)
 
 
 def _is_quoted(root: Node, position: int) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from agnostic_ai.guards.shells.inline_queries import QUERY_CALLS, queries_of
 
@@ -59,14 +60,20 @@ def _is_of_file_module(call: re.Match[str]) -> bool:
 
 
 def _with_constants(arguments: str, code: str) -> str:
-    """The arguments, with a name at their start as its literal if the code assigns that name just once."""
+    """The arguments, with a constant at their start written out."""
     name = re.match(r"\s*(\w+)(?=\s*[,)])", arguments)
-    if name is None:
-        return arguments
-    values = re.findall(rf"(?m)(?<![\w.]){name[1]}\s*(?:=(?!=)\s*({_STRING})[ \t]*(?:;|$)|=(?!=)|\bin\b)", code)
-    if len(values) == 1 and values[0]:
-        return str(values[0]) + arguments[name.end() :]
+    if name and (literal := _constant(name[1], code)):
+        return literal + arguments[name.end() :]
     return arguments
+
+
+@lru_cache
+def _constant(name: str, code: str) -> str:
+    """The literal that the code assigns to the name, if it binds the name just once."""
+    values = re.findall(rf"(?m)(?<![\w.]){name}\s*(?:=(?!=)\s*({_STRING})[ \t]*(?:;|$)|=(?!=)|\bin\b)", code)
+    if len(values) == 1:
+        return str(values[0])
+    return ""
 
 
 def _copy_command(function: str, arguments: str) -> Iterator[str]:
