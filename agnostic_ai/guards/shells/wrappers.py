@@ -71,7 +71,7 @@ def _runs_own_script(command: Command) -> bool:
     If `package.json` does not show the script, one that is given arguments is taken for the program that it is named
     after, as in `npm run rimraf -- dist`. The script `env` is built in, and prints the environment.
     """
-    if command.name == "mise":
+    if command.name == "mise":  # Only `mise exec` starts a program.
         return command.arguments[0] == "run"
     if command.name not in ("npm", "pnpm", "yarn") or command.arguments[0] != "run":
         return False
