@@ -138,10 +138,14 @@ class Judge:
         from agnostic_ai.guards.rules.git_commands import NAMED_WORK
 
         extent = call.discards()
-        if extent and not self._is_in_trial(call) and self.git_steps.would_lose_work(call):
+        is_discarding = bool(extent) and not self._is_in_trial(call)
+        if is_discarding and self.git_steps.would_lose_work(call):
             way_on = "Set changes aside with `git stash -u` instead, or ask the user to run it."
             reason = f"`{call.command}` would discard uncommitted work for good. {way_on}"
             yield Refusal("discard", reason, asks=extent == NAMED_WORK)
+        elif is_discarding and self.git_steps.would_drop_commits(call):
+            way_on = "Keep them with `git branch NAME` first, or ask the user to run it."
+            yield Refusal("discard", f"`{call.command}` would drop commits that only this branch has. {way_on}")
         if call.verb in ("branch", "tag", "update-ref", "push", "checkout", "switch"):
             from agnostic_ai.guards.rules.git_refs import last_refs
 

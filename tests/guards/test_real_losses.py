@@ -30,6 +30,7 @@ CASES = [
     ("git restore --source other src", "untracked changed", "staged"),
     ("git show other:src/new.py > src/new.py", "untracked", "same"),
     ("git stash && git reset --hard other", "untracked", "changed"),
+    ("git stash -u && git reset --hard other", "", "untracked changed"),
     ("git stash; git stash drop", "changed", "untracked"),
     ("git stash -u && git stash clear", "untracked", "env"),
     ("git stash push docs; git reset --hard", "changed", "untracked"),
@@ -85,3 +86,14 @@ def test_sed_in_place_keeps_only_what_it_prints(project):
     run(project, f"{STATES['changed']}; touch -t 202001010000 src/*")
     commands = ["sed -i -n 's/a/b/' src/app.py", "sed -i 's/a/b/' src/app.py"]
     assert list(verdicts(project, commands).values()) == ["delete?", None]
+
+
+@pytest.mark.usefixtures("repository")
+def test_the_remedy_for_a_reset_that_drops_commits_is_accepted(project):
+    project.write("src/app.py", "work\n")
+    project.commit()
+    reset = "git reset --hard HEAD~1"
+    assert "`git branch NAME`" in project.run("guard", "test", f"git stash -u && {reset}", status=1).out
+    project.run("guard", "test", f"git branch kept && {reset}")
+    run(project, "git branch kept")
+    project.run("guard", "test", reset)

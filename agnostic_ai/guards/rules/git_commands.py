@@ -183,10 +183,10 @@ class GitCall:
     def _pushed_branch(self, refspec: str, switched_to: str) -> str:
         branch = refspec.lstrip("+").rpartition(":")[2].removeprefix("refs/").removeprefix("heads/")
         if branch in ("HEAD", "@") or not branch.isprintable():
-            return switched_to or self._current_branch()
+            return switched_to or self.current_branch()
         return branch
 
-    def _current_branch(self) -> str:
+    def current_branch(self) -> str:
         folder = Git(Path(self.folder)).git_dir
         if folder is None:
             return ""

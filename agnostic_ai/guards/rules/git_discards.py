@@ -24,17 +24,21 @@ def loses_changes(call: GitCall) -> bool:
     return has_changes(call.folder, [":/"], with_staged=call.verb != "checkout-index")
 
 
-def loses_other_work(call: GitCall) -> bool:
-    """Whether untracked files, commits, or work in another tree would go."""
+def loses_other_tree(call: GitCall) -> bool:
+    """Whether work in another tree would go."""
     if call.outer.has("git-dir work-tree") or call.verb == "submodule":
         return True
-    if call.verb == "clean":
-        return _cleans_work(call)
     if call.verb == "worktree":
         return ask(os.path.join(call.folder, call.options.operands[-1]), "status", "--porcelain") != []
-    if call.abandons_merge():
+    return False
+
+
+def loses_untracked(call: GitCall) -> bool:
+    if call.verb == "clean":
+        return _cleans_work(call)
+    if call.verb == "worktree" or call.abandons_merge():
         return False
-    return _drops_commits(call) or _overwrites_untracked(call)
+    return _overwrites_untracked(call)
 
 
 def _replaces_index(call: GitCall) -> bool:
@@ -56,12 +60,13 @@ def _source_revision(call: GitCall) -> str:
     return options.first_operand
 
 
-def _drops_commits(call: GitCall) -> bool:
-    """Whether a reset leaves commits that no remote has."""
+def drops_commits(call: GitCall) -> bool:
+    """Whether a hard reset leaves commits that no remote, tag or other branch has."""
     target = call.options.first_operand
-    if call.verb != "reset" or not target:
+    if call.verb != "reset" or not target or not call.options.has("hard"):
         return False
-    return ask(call.folder, "rev-list", "-1", "HEAD", "--not", target, "--remotes") != []
+    others = ("--remotes", "--tags", f"--exclude={call.current_branch() or '*'}", "--branches")
+    return ask(call.folder, "rev-list", "-1", "HEAD", "--not", target, *others) != []
 
 
 def _overwrites_untracked(call: GitCall) -> bool:

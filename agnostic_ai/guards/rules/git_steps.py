@@ -19,6 +19,7 @@ class GitSteps:
         self.has_restored = False  # A stash was brought back, so the changes are not known.
         self.patch: GitCall | None = None  # This command wrote the whole tree's changes to a file.
         self.has_added = False  # Untracked files may have been staged, and are not committed yet.
+        self.has_backup = False  # A new branch or tag holds the present commit.
 
     def note(self, call: GitCall) -> None:
         self.verbs.add(call.verb)
@@ -32,24 +33,33 @@ class GitSteps:
             self.has_added = call.verb == "add"
         elif call.verb == "diff" and _saves_patch(call):
             self.patch = call
+        if call.verb == "commit":
+            self.has_backup = False
+        elif call.verb in ("branch", "tag") and len(call.options.operands) == 1 and not call.options.flags:
+            self.has_backup = True
 
     def would_lose_work(self, call: GitCall) -> bool:
         """Whether there would be something for a discarding command to take."""
-        from agnostic_ai.guards.rules.git_discards import loses_changes, loses_other_work
+        from agnostic_ai.guards.rules.git_discards import loses_changes, loses_other_tree, loses_untracked
 
         if self.has_restored:
             return True
         if call.verb == "stash":
             return ask(call.folder, "stash", "list") != [] or self._stash_has_work()
-        if call.verb == "clean" and self._has_stashed_untracked(with_ignored=call.options.has("x X")):
-            return False
-        if loses_other_work(call):
+        if loses_other_tree(call):
+            return True
+        if not self._has_stashed_untracked(with_ignored=call.options.has("x X")) and loses_untracked(call):
             return True
         if self._has_stashed(call) or self._patch_has_all():
             return False
         if self.has_added and call.verb == "reset":
             return ask(call.folder, "status", "--porcelain") != []
         return loses_changes(call)
+
+    def would_drop_commits(self, call: GitCall) -> bool:
+        from agnostic_ai.guards.rules.git_discards import drops_commits
+
+        return not self.has_backup and drops_commits(call)
 
     def _has_stashed(self, call: GitCall) -> bool:
         """Whether the whole tree was stashed, or each path that the command restores."""
