@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
 
 from agnostic_ai.base.git import Git
@@ -68,7 +69,7 @@ class GitCall:
             if options.first_operand in ("remove", "deinit") and options.has("f force"):
                 return NAMED_WORK
             return ""
-        if not self.restored_paths():
+        if not self.restored_paths:
             return ""
         if {".", ":/", "*"}.isdisjoint(options.operands):
             return NAMED_WORK
@@ -97,6 +98,7 @@ class GitCall:
         parts = (setting.lower().partition("=") for setting in self.outer.values("c"))
         return {name: value for name, _, value in parts}
 
+    @cached_property
     def restored_paths(self) -> list[str]:
         """The paths whose content in the worktree `restore` or `checkout` replaces."""
         options, words = self.options, self.options.operands

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+from pathlib import Path
 
+from agnostic_ai.base.git import Git
 from agnostic_ai.guards.files.precious import holds_precious
 from agnostic_ai.guards.files.worktree import ask, has_changes
 from agnostic_ai.guards.rules.git_commands import GitCall
@@ -13,13 +15,13 @@ MAX_COMPARED = 200  # This many untracked files are compared with a revision's.
 
 def loses_changes(call: GitCall) -> bool:
     """Whether changes to tracked files would go. A plain stash would have saved these."""
-    if call.verb in ("clean", "worktree", "submodule"):
+    if call.verb in ("clean", "worktree"):
         return False
     if call.abandons_merge():
         from agnostic_ai.guards.rules.git_merges import abort_loses_work
 
         return abort_loses_work(call.folder, call.verb)
-    if paths := call.restored_paths():
+    if paths := call.restored_paths:
         return has_changes(call.folder, paths, with_staged=_replaces_index(call))
     return has_changes(call.folder, [":/"], with_staged=call.verb != "checkout-index")
 
@@ -55,7 +57,7 @@ def _source_revision(call: GitCall) -> str:
         return options.last("s source")
     if call.verb == "show":
         return options.first_operand.partition(":")[0]
-    if call.verb == "checkout-index" or call.restored_paths() == options.operands:
+    if call.verb == "checkout-index" or call.restored_paths == options.operands:
         return ""
     return options.first_operand
 
@@ -76,8 +78,10 @@ def _overwrites_untracked(call: GitCall) -> bool:
         return False
     # Git calls a file deleted if the revision has it and the index does not.
     listing = ("diff", "--cached", "--raw", "--no-abbrev", "--no-renames", "--diff-filter=D", revision)
-    lines = ask(call.folder, *listing, "--", *call.restored_paths()) or []
-    top = "".join(ask(call.folder, "rev-parse", "--show-toplevel") or [])
+    lines = ask(call.folder, *listing, "--", *call.restored_paths)
+    if not lines:
+        return False
+    top = str(Git(Path(call.folder).resolve()).top)
     digests = {}
     for line in lines:
         fields, _, name = line.partition("\t")

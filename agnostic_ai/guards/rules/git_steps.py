@@ -29,12 +29,12 @@ class GitSteps:
             self.stash, self.has_restored = None, True
         elif call.verb == "stash" and action not in _STASH_LOOKS:
             self.stash, self.has_restored = call, False
-        elif call.verb in ("add", "commit"):
-            self.has_added = call.verb == "add"
+        elif call.verb == "add":
+            self.has_added = True
+        elif call.verb == "commit":
+            self.has_added, self.has_backup = False, False
         elif call.verb == "diff" and _saves_patch(call):
             self.patch = call
-        if call.verb == "commit":
-            self.has_backup = False
         elif call.verb in ("branch", "tag") and len(call.options.operands) == 1 and not call.options.flags:
             self.has_backup = True
 
@@ -65,7 +65,7 @@ class GitSteps:
         """Whether the whole tree was stashed, or each path that the command restores."""
         if self.stash is None:
             return False
-        stashed, restored = _stashed_paths(self.stash), call.restored_paths()
+        stashed, restored = _stashed_paths(self.stash), call.restored_paths
         return not stashed or (bool(restored) and set(restored) <= set(stashed))
 
     def _has_stashed_untracked(self, with_ignored: bool) -> bool:
