@@ -1,12 +1,9 @@
 """Each command is judged and then run. The guard must stop it just if the user's work is gone afterwards."""
 
-import os
-import subprocess
-
 import pytest
 from guard_support import verdicts
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="runs POSIX commands")
+pytestmark = pytest.mark.usefixtures("repository")
 
 HISTORY = """
 git switch -qc other && echo theirs > src/new.py && git add src && git commit -qm other && git switch -q -
@@ -61,39 +58,30 @@ CASES = [
 ]
 
 
-def run(project, script):
-    author = {f"GIT_{role}_{part}": "test" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")}
-    how = {"cwd": project.root, "env": os.environ | author, "capture_output": True, "check": False}
-    return subprocess.run(["sh", "-c", script], **how).stdout
-
-
-@pytest.mark.usefixtures("repository")
 @pytest.mark.parametrize(
     ("command", "state", "is_lost"),
     [(command, state, state in lost) for command, lost, kept in CASES for state in f"{lost} {kept}".split()],
 )
 def test_a_command_is_stopped_just_if_it_loses_work(project, command, state, is_lost):
-    run(project, f"{HISTORY}\n{STATES[state]}\ntouch -t 202001010000 src/*")
-    assert b"WORK" in run(project, SEARCH)
+    project.shell(f"{HISTORY}\n{STATES[state]}\ntouch -t 202001010000 src/*")
+    assert "WORK" in project.shell(SEARCH).out
     is_stopped = verdicts(project, [command])[command] is not None
-    run(project, command)
-    assert (b"WORK" not in run(project, SEARCH), is_stopped) == (is_lost, is_lost)
+    project.shell(command)
+    assert ("WORK" not in project.shell(SEARCH).out, is_stopped) == (is_lost, is_lost)
 
 
-@pytest.mark.usefixtures("repository")
 def test_sed_in_place_keeps_only_what_it_prints(project):
     """BSD's sed takes `-i` in another way, so this command is not run."""
-    run(project, f"{STATES['changed']}; touch -t 202001010000 src/*")
+    project.shell(f"{STATES['changed']}; touch -t 202001010000 src/*")
     commands = ["sed -i -n 's/a/b/' src/app.py", "sed -i 's/a/b/' src/app.py"]
     assert list(verdicts(project, commands).values()) == ["delete?", None]
 
 
-@pytest.mark.usefixtures("repository")
 def test_the_remedy_for_a_reset_that_drops_commits_is_accepted(project):
     project.write("src/app.py", "work\n")
     project.commit()
     reset = "git reset --hard HEAD~1"
     assert "`git branch NAME`" in project.run("guard", "test", f"git stash -u && {reset}", status=1).out
     project.run("guard", "test", f"git branch kept && {reset}")
-    run(project, "git branch kept")
+    project.shell("git branch kept")
     project.run("guard", "test", reset)

@@ -38,12 +38,12 @@ class Task:
             if "{%" in step:  # The template decides which lines run.
                 continue
             text = self._expanded(step).strip()
-            if number < len(steps) or not arguments:
-                yield Script(self.file, text, self._runner(text), name=self.name)
-            elif text.startswith("#!"):
-                yield Script(self.file, text, self._runner(text), arguments, self.name)
-            else:
-                yield Script(self.file, f'{text} "$@"', self._runner(text), arguments, self.name)
+            runner, given = self._runner(text), []
+            if number == len(steps):
+                given = arguments
+            if given and not text.startswith("#!"):  # A step that names no interpreter gets them at its end.
+                text += ' "$@"'
+            yield Script(self.file, text, runner, given, self.name)
 
     def started(self) -> list[Request]:
         """The other tasks that stand among this one's steps."""

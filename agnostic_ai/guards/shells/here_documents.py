@@ -29,10 +29,12 @@ _MARK = b"_END_OF_TEXT"
 def with_readable_inputs(source: bytes, root: Node) -> bytes:
     """The text with one kind of fault mended. `root` is its tree, which says what is syntax and what is quoted."""
     repaired = _with_sure_end(source, root)
-    if root.has_error:
-        for pattern, form in _FORMS:
-            if repaired == source:
-                repaired = _in_form(source, root, pattern, form)
+    if repaired != source or not root.has_error:
+        return repaired
+    for pattern, form in _FORMS:
+        repaired = _in_form(source, root, pattern, form)
+        if repaired != source:
+            break
     return repaired
 
 

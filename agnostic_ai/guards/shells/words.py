@@ -102,13 +102,14 @@ class Expander:
     def _parameter(self, node: Node) -> list[str]:
         if not node.named_children or not text_of(node.named_children[0]):
             return [UNKNOWN]
-        if text_of(node).strip().startswith("${#"):
+        text = text_of(node).strip()
+        if text.startswith("${#"):
             return ["0"]
         name, *rest = node.named_children
         values = self.variable(text_of(name).partition("[")[0])
-        if text_of(node).strip().startswith("${!"):  # The variable holds the name of another.
+        if text.startswith("${!"):  # The variable holds the name of another.
             values = [value for other in values for value in self.variable(other)]
-        operator = text_of(node).strip().partition(text_of(name))[2]
+        operator = text.partition(text_of(name))[2]
         if operator == "%/}":
             return [value.rstrip("/") for value in values]
         has_default, must_be_set = operator.startswith((":-", "-", ":=", "=")), operator.startswith((":?", "?"))
