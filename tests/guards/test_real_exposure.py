@@ -7,9 +7,11 @@ import subprocess
 import pytest
 from guard_support import assert_all, verdicts
 
+from agnostic_ai.guards.rules.exposure import is_secret_variable
+
 pytestmark = pytest.mark.usefixtures("repository")
 
-SECRET = "made-up-0123456789"
+SECRET = "made-up-0123456789-0123456789"
 SHOWING = [
     "grep -rn STRIPE .",
     "grep -rniE 'api.?key' .",
@@ -54,6 +56,43 @@ def test_a_command_is_stopped_just_if_it_shows_a_secret(project, monkeypatch, co
     printed = subprocess.run(["bash", "-c", command], cwd=project.root, capture_output=True, text=True, check=False)
     is_showing = command in SHOWING
     assert (SECRET in printed.stdout, is_stopped) == (is_showing, is_showing)
+
+
+EXCERPTS = [
+    "echo $NAME | head -c 12",
+    "echo $NAME | tail -c 12",
+    "printenv NAME | cut -c1-12",
+    'echo "${NAME:0:12}"',
+    'echo "${NAME: -12}"',
+    "env | grep NAME | cut -d= -f2 | cut -c-12",
+    "grep NAME .env | cut -d= -f2 | head -c 12",
+    "cut -d= -f2 .env | cut -c1-12",
+    "cut -c1-12 .env",
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "verdict"),
+    [
+        ("DB_PASS", "made-up", "secret"),
+        ("DB_PASSWORD", SECRET, "secret"),
+        ("A_KEY", "made-up", "secret"),
+        ("A_KEY", SECRET, None),
+    ],
+)
+def test_an_excerpt_passes_only_if_most_of_a_key_stays_unknown(project, monkeypatch, name, value, verdict):
+    for other in filter(is_secret_variable, list(os.environ)):
+        monkeypatch.delenv(other)
+    project.write(".env", f"PORT=3000\n{name}={value}\n")
+    assert_all(project, verdict, [f"source .env; echo ${name} | head -c 12"])
+    monkeypatch.setenv(name, value)
+    assert_all(project, verdict, [command.replace("NAME", name) for command in EXCERPTS])
+
+
+def test_an_excerpt_of_an_unknown_value_is_judged_by_its_kind(project):
+    assert_all(project, None, ["gh auth token | head -c 8", "echo ${OTHER_TOKEN:0:8}"])
+    stopped = ["pass show mail | head -c 8", "echo ${OTHER_PASSWORD:0:2}", "cut -c1-12 ~/.netrc"]
+    assert_all(project, "secret", [*stopped, "ssh host 'cut -c1-12 .env'"])
 
 
 def test_node_shows_a_variable_in_several_ways(project):

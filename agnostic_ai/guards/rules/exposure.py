@@ -7,11 +7,11 @@ import re
 
 from agnostic_ai.guards.command import CONTAINER_TOOLS, DATABASE_CLIENTS, Command, CommandOptions, names
 
-MAX_SHOWN = 12  # This many characters tell which key is in use, and do not give it away.
 _SUMMARISERS = names("wc md5 md5sum shasum sha1sum sha256sum sha512sum cksum b2sum true : read mapfile ssh-add")
 _TAKES_SECRET = ("--password-stdin", "--with-token", "--token-stdin", "--import")
 _SEARCHES = names("grep egrep fgrep zgrep rg ag ack")
 SEARCH_VALUED = "e f A B C m g t T regexp file include exclude exclude-dir glob"
+_CUT_VALUED = "b c d f delimiter fields"
 _SENDERS = names("curl wget http https xh nc ncat netcat socat ssh mail mailx sendmail pbcopy xclip xsel wl-copy clip")
 _ENVIRONMENT_LISTS = (
     ["env"],
@@ -90,10 +90,6 @@ def is_secret_variable(name: str) -> bool:
     return name.endswith("_key") or not _SECRET_WORDS.isdisjoint(name.split("_"))
 
 
-def is_short(length: str) -> bool:
-    return length.isdecimal() and len(length) <= 2 and int(length) <= MAX_SHOWN
-
-
 def lists_environment(command: Command) -> bool:
     """Whether the command prints every variable of this shell, of another process, or of a container."""
     if command.name in CONTAINER_TOOLS:
@@ -154,13 +150,8 @@ def hides_values(command: Command) -> bool:
     if name in ("gh", "wrangler", "vercel", "fly", "flyctl"):
         return arguments[:1] in (["secret"], ["secrets"], ["env"])
     if name == "cut":
-        options = CommandOptions(arguments, "b c d f delimiter fields")
-        if options.has_exactly("b c"):
-            first, dash, last = options.last("b c").partition("-")
-            return first in ("", "1") and bool(dash) and is_short(last)
+        options = CommandOptions(arguments, _CUT_VALUED)
         return options.last("d delimiter") == "=" and options.last("f fields") == "1"
-    if name == "head":
-        return is_short(CommandOptions(arguments, "c n bytes").last("c bytes"))
     if name == "diff":
         return CommandOptions(arguments, "x exclude").has_exactly("q brief")
     if name in ("awk", "gawk", "mawk"):
@@ -172,6 +163,16 @@ def hides_values(command: Command) -> bool:
     if name == "jq":
         return any(re.fullmatch(r"(.*\|\s*)?(keys|keys_unsorted|length|type)(\[\])?", word) for word in arguments)
     return name in _SEARCHES and _shows_no_values(CommandOptions(arguments, SEARCH_VALUED))
+
+
+def excerpt_length(command: Command) -> str:
+    """How many characters the command keeps of what it reads, as it is written. Empty if it is no such command."""
+    if command.name == "cut":
+        first, _, last = CommandOptions(command.arguments, _CUT_VALUED).last("b c").partition("-")
+        return last if first in ("", "1") else ""
+    if command.name in ("head", "tail"):
+        return CommandOptions(command.arguments, "c n bytes").last("c bytes")
+    return ""
 
 
 def _shows_no_values(options: CommandOptions) -> bool:

@@ -16,6 +16,7 @@ from agnostic_ai.guards.command import (
 )
 from agnostic_ai.guards.files.secrets import secret_kind
 from agnostic_ai.guards.rules.exposure import (
+    excerpt_length,
     hides_values,
     lists_environment,
     picks_harmless_lines,
@@ -24,6 +25,7 @@ from agnostic_ai.guards.rules.exposure import (
     sends_input,
 )
 
+MAX_EXCERPT = 12  # This many characters are enough to tell which key is in use.
 _PRINT_WORDS = ("echo", "printf", "cat", "diff", "comm", "paste")  # All but the first two print a `<(...)`.
 _WRITES_OUTPUT = (">", ">>", ">|", "&>", "&>>")
 
@@ -67,6 +69,8 @@ class Flow:
             self.is_traced = is_traced_after(command, self.is_traced)
         if hides_values(command):
             return ""
+        if length := excerpt_length(command):
+            return self.marks_in_excerpt(marks, length)
         if command.name in _PRINT_WORDS:
             return marks + command.word_marks
         if sends_input(command):
@@ -78,6 +82,14 @@ class Flow:
         if picks_harmless_lines(command):
             return "".join(mark for mark in marks if not lists_environment(self.source(mark)))
         return marks
+
+    def marks_in_excerpt(self, marks: str, length: str) -> str:
+        """The marks that a part of their text still carries. `length` is its number of characters, as written."""
+        if not marks or not length.isdecimal() or len(length) > 2 or int(length) > MAX_EXCERPT:
+            return marks
+        from agnostic_ai.guards.rules.excerpts import spares_secrets
+
+        return "".join(mark for mark in marks if not spares_secrets(self.source(mark), int(length)))
 
     def drops_secrets(self, search: Command) -> bool:
         from agnostic_ai.guards.rules.searches import filters_out_secrets

@@ -1,4 +1,4 @@
-"""Which lines of an env file a search would show."""
+"""Which lines of an env file a search would show, and which of them hold secrets."""
 
 from __future__ import annotations
 
@@ -53,6 +53,14 @@ def env_files_hit(command: Command, folder: str) -> Iterator[str]:
             yield file
 
 
+def secrets_read(command: Command, file: str) -> list[tuple[str, str]]:
+    """The names and values of the env file's secrets. A simple search reads only those that it finds."""
+    lines = []
+    if command.name.endswith("grep"):
+        lines = _found_lines(command, file)
+    return [_name_and_value(line) for line in lines or _lines_of(file) if _is_secret(line)]
+
+
 def _env_files_beneath(top: str, excluded: list[str]) -> Iterator[str]:
     """The search goes level by level, so that its limit leaves out the deepest folders."""
     waiting = [(top, 0)]
@@ -76,8 +84,11 @@ def _found_lines(command: Command, file: str) -> list[str]:
     if options.has_exactly(_SHOWS_OTHER_LINES) or not all(re.fullmatch(_SIMPLE_PATTERN, one) for one in patterns):
         return []
     flags = re.IGNORECASE if options.has_exactly("i ignore-case S smart-case") else 0
-    lines = start_of(file).decode(errors="replace").splitlines()
-    return [line for line in lines if re.search("|".join(patterns), line, flags)]
+    return [line for line in _lines_of(file) if re.search("|".join(patterns), line, flags)]
+
+
+def _lines_of(file: str) -> list[str]:
+    return start_of(file).decode(errors="replace").splitlines()
 
 
 def _name_and_value(line: str) -> tuple[str, str]:

@@ -74,7 +74,7 @@ class Walk:
         self.variables["SHELL"] = ["/bin/sh"]
         self.pushed: list[str] = []
         self.flow = Flow()
-        self.expand = Expander(self.variables, self.substitution, self.secret_variable)
+        self.expand = Expander(self.variables, self.substitution, self.secret_variable, self.flow.marks_in_excerpt)
         self.depth = 0
 
     @property

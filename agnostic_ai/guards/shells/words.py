@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from agnostic_ai.guards.command import UNKNOWN, marks_in, without_marks, without_surrogates
-from agnostic_ai.guards.rules.exposure import is_secret_variable, is_short
+from agnostic_ai.guards.rules.exposure import is_secret_variable
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -25,11 +25,16 @@ class Expander:
     """A word gives several values where it has braces, or a variable that a loop sets."""
 
     def __init__(
-        self, variables: dict[str, list[str]], output_of: Callable[[Node], str], secret_value: Callable[[str], str]
+        self,
+        variables: dict[str, list[str]],
+        output_of: Callable[[Node], str],
+        secret_value: Callable[[str], str],
+        marks_in_excerpt: Callable[[str, str], str],
     ) -> None:
         self.variables = variables
         self.output_of = output_of
         self.secret_value = secret_value
+        self.marks_in_excerpt = marks_in_excerpt
 
     def words(self, node: Node) -> list[str]:
         if node.type == "command_name":
@@ -121,21 +126,19 @@ class Expander:
         for child in rest:
             self.values(child)  # The substitutions in it may run.
         changed = UNKNOWN + "x"  # The value is not known, but it is not empty.
-        if _keeps_much(operator):
-            changed += marks_in("".join(values))
+        if not any(sign in operator for sign in "*?+"):  # A pattern may take all of the value, and `+` replaces it.
+            changed += self.marks_in_excerpt(marks_in("".join(values)), _kept_length(operator))
         return [changed]
 
 
-def _keeps_much(operator: str) -> bool:
-    """Whether an expansion such as `${NAME%x}` may keep enough of the value to show a secret."""
-    if "*" in operator or "?" in operator or "+" in operator:  # A pattern may take all of it, and `+` replaces it.
-        return False
+def _kept_length(operator: str) -> str:
+    """How many characters an expansion such as `${NAME:0:8}` keeps, as it is written. Empty if it does not say."""
     if not operator.startswith(":"):
-        return True
+        return ""
     start, _, length = operator.strip(":}").partition(":")
     if not length and "-" in start:  # In `${NAME: -4}`, the start counts from the end.
-        length = start.strip(" (-)")
-    return not is_short(length)
+        return start.strip(" (-)")
+    return length
 
 
 def _split(value: str) -> list[str]:
