@@ -42,6 +42,7 @@ class Command:
         self.word_marks = marks_in("".join(words))
         self.stdin_marks = marks_in(stdin)
         self.variables: dict[str, str] = {}  # These assignments stand before the command.
+        self.sources: list[Command] = []  # Its input or its words came from these, in the order of the pipe.
         self.is_seen = True  # What it prints reaches the model, or leaves the machine.
         self.is_traced = False  # The shell prints it before it runs it, as after `set -x`.
         self.is_remote = False  # It runs on another machine or in a container.

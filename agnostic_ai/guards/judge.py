@@ -16,7 +16,7 @@ from agnostic_ai.guards.command import (
     CommandOptions,
     shown,
 )
-from agnostic_ai.guards.effects import READ, Effect, effects_of
+from agnostic_ai.guards.effects import DELETE, DELETE_TREE, READ, Effect, effects_of
 from agnostic_ai.guards.patterns import command_pattern, path_pattern
 from agnostic_ai.guards.refusal import ASK_USER, Refusal
 from agnostic_ai.guards.rules.file_rules import FileRules
@@ -87,6 +87,8 @@ class Judge:
         if command.name in TRACING_SHELLS:
             yield from self._traced_secrets(command)
         yield from self._effects(command, effects_of(command))
+        if command.sources and not command.is_remote:
+            yield from self._effects(command, _listed_deletions(command), is_named=False)
         if may_run_script(command) and not command.is_remote:
             yield from self.scripts.refusals(command)
 
@@ -164,7 +166,7 @@ class Judge:
         is_made = not makers.isdisjoint(self.git_steps.verbs) and not os.path.exists(folder)
         return is_made and is_scratch(folder, self.files.root)
 
-    def _effects(self, command: Command, effects: Iterable[Effect]) -> Iterator[Refusal]:
+    def _effects(self, command: Command, effects: Iterable[Effect], is_named: bool = True) -> Iterator[Refusal]:
         for kind, word in effects:
             if not word:
                 continue
@@ -172,11 +174,20 @@ class Judge:
                 from agnostic_ai.guards.files.letter_case import spelled_as_on_disk
 
                 word = spelled_as_on_disk(command, word, self.files.root)
-            for refusal in self.files.refusals(command, kind, word):
+            for refusal in self.files.refusals(command, kind, word, is_named):
                 if pattern := path_pattern(self.event, "allow", "paths", command.path(word)):
                     self.exemptions.append(f"guards.allow.paths: {pattern}")
                 else:
                     yield refusal
+
+
+def _listed_deletions(command: Command) -> Iterator[Effect]:
+    """The deletion of each file that another command lists for this one."""
+    for kind, word in dict.fromkeys(effects_of(command)):
+        if kind in (DELETE, DELETE_TREE) and set(word) == {UNKNOWN}:
+            from agnostic_ai.guards.rules.listings import listed_files
+
+            yield from ((kind, file) for file in listed_files(command.sources))
 
 
 def _by_program(command: Command) -> Iterator[Refusal]:

@@ -38,6 +38,20 @@ CASES = [
     ("git diff > work.patch && git reset --hard", "staged", "changed"),
     ("git diff HEAD > work.patch && git reset --hard", "", "staged"),
     ("git diff --stat > work.patch && git checkout .", "changed", "staged"),
+    ("git ls-files -o --exclude-standard src | xargs rm -f", "untracked", "changed"),
+    ("git ls-files -oz src | xargs -0 -I{} sh -c 'rm {}'", "untracked", "changed"),
+    ("git ls-files -o | grep -E '[.](py|rej)$' | sort | xargs rm -f", "untracked", "changed env"),
+    ("git ls-files -o src | grep -v 'x\\|new' | xargs rm -f", "", "untracked"),
+    ("git ls-files src | xargs -I{} rm -f {}.old", "", "changed"),
+    ('for file in $(git diff --name-only); do rm "$file"; done', "changed", "untracked"),
+    ('git ls-files -o src | while read -r file; do rm "$file"; done', "untracked", "changed"),
+    ("git status --porcelain | grep '^??' | cut -c4- | xargs rm -rf", "untracked", "changed"),
+    ("git status -s | awk '/^ M/ {print $2}' | xargs rm -f", "changed", "untracked"),
+    ("git status -s | grep '??' | cut -d' ' -f2 | xargs rm -f", "untracked", "changed"),
+    ("git status -s | grep -F '?' | sed 's/^?? //' | xargs rm -f", "untracked", "changed"),
+    ("rm -f $(grep -ril work src)", "changed untracked", "env"),
+    ("grep -rl WORK . --include='.e*' --exclude-dir=.git | xargs rm -f", "env", "changed"),
+    ("git grep -l WORK | xargs rm -f", "changed", "untracked"),
     ("git mv -f docs/guide.md src/app.py", "changed", "untracked"),
     ("cp -R template/src .", "changed", "untracked"),
     ("cp -R template/* .", "changed", "untracked"),
@@ -68,6 +82,18 @@ def test_a_command_is_stopped_just_if_it_loses_work(project, command, state, is_
     is_stopped = verdicts(project, [command])[command] is not None
     project.shell(command)
     assert ("WORK" not in project.shell(SEARCH).out, is_stopped) == (is_lost, is_lost)
+
+
+def test_a_listing_that_does_more_than_list_is_not_asked_of_git(project):
+    project.shell(STATES["changed"])
+    verdicts(project, ["git diff --name-only --output=made | xargs rm", "git grep -l -O'touch made' WORK | xargs rm"])
+    assert not (project.root / "made").exists()
+
+
+def test_a_new_file_counts_if_a_list_names_it(project):
+    project.shell(STATES["untracked"])
+    listed = 'while read -r file; do rm "$file"; done < <(git ls-files -o src)'
+    assert list(verdicts(project, [listed, "rm src/new.py"]).values()) == ["delete?", None]
 
 
 def test_sed_in_place_keeps_only_what_it_prints(project):

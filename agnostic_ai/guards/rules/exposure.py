@@ -175,6 +175,13 @@ def excerpt_length(command: Command) -> str:
     return ""
 
 
+def lists_matching_files(command: Command) -> bool:
+    """Whether the command is a search that prints only the names of files, as `grep -l` does."""
+    if command.name not in _SEARCHES:
+        return False
+    return CommandOptions(command.arguments, SEARCH_VALUED).has_exactly("l L files-with-matches files-without-match")
+
+
 def _shows_no_values(options: CommandOptions) -> bool:
     if options.has_exactly("q l L c quiet count files files-with-matches files-without-match"):
         return True

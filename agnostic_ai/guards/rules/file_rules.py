@@ -50,7 +50,8 @@ class FileRules:
         self.root = str(event.workspace.root)
         self.earlier = EarlierSteps(set(), set(), set(), set())
 
-    def refusals(self, command: Command, kind: str, word: str) -> Iterator[Refusal]:
+    def refusals(self, command: Command, kind: str, word: str, is_named: bool) -> Iterator[Refusal]:
+        """`is_named` says that the command spells out the word, and does not get it from a list."""
         path = command.path(word)
         if kind in (SAVE, COPY):
             self.earlier.copied.update(_matches(path))
@@ -65,7 +66,7 @@ class FileRules:
         elif kind not in (SAVE, TEST):
             yield from self.destruction(command, kind, word)
             if is_known(path) and not path.startswith("/dev/") and not command.is_remote:
-                yield from self.changes(command, kind, path)
+                yield from self.changes(command, kind, path, is_named)
             if kind in (WRITE, REPLACE):
                 self.earlier.written.add(path)
 
@@ -116,12 +117,12 @@ class FileRules:
         if kind in (WRITE, REPLACE, APPEND) and is_disk(path):
             yield Refusal("disk", f"This would write straight to the disk {path}. {ASK_USER}")
 
-    def changes(self, command: Command, kind: str, path: str) -> Iterator[Refusal]:
+    def changes(self, command: Command, kind: str, path: str, is_named: bool) -> Iterator[Refusal]:
         from agnostic_ai.guards.rules.edits import edit_refusals
 
         for match in _changed_files(kind, path):
             yield from edit_refusals(self.event, command, Path(match), kind)
-            yield from self.losses.refusals(command, kind, match, is_named=match == path)
+            yield from self.losses.refusals(command, kind, match, is_named=is_named and match == path)
 
     @cached_property
     def losses(self) -> "Losses":

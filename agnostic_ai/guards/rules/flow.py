@@ -19,6 +19,7 @@ from agnostic_ai.guards.rules.exposure import (
     excerpt_length,
     hides_values,
     lists_environment,
+    lists_matching_files,
     picks_harmless_lines,
     printed_secret,
     prints_its_arguments,
@@ -67,6 +68,9 @@ class Flow:
             self.show(command.word_marks)
         if command.name == "set":
             self.is_traced = is_traced_after(command, self.is_traced)
+        if lists_matching_files(command):
+            # The mark says where the names came from. It is a copy's, since no text of the files is seen.
+            return self.mark(Command(command.words, command.cwd))
         if hides_values(command):
             return ""
         if length := excerpt_length(command):

@@ -280,6 +280,7 @@ class Walk:
     def call(self, command: Command) -> str:
         self.commands.append(command)
         command.is_traced = self.flow.is_traced
+        command.sources = list(map(self.flow.source, marks_in(command.stdin_marks + command.word_marks)))
         if command.name in ("cd", "pushd", "popd"):
             self.change_folder(command)
             return ""
@@ -304,9 +305,10 @@ class Walk:
         for other in inner:
             other.variables |= command.variables
         printed = "".join(map(self.call, inner))
-        if any(other.is_remote for other in inner):
-            for other in self.commands[first:]:
-                other.is_remote = True
+        is_remote = any(other.is_remote for other in inner)
+        for other in self.commands[first:]:
+            other.is_remote = other.is_remote or is_remote
+            other.sources = other.sources or command.sources
         if inner and command.name != "find":
             return printed
         return output_of(command) + marks_in(printed)

@@ -1,0 +1,78 @@
+"""The files that git or a search would list for a deletion, as in `git ls-files -o | xargs rm`.
+
+The command itself is never run. Git is asked the same question, but only if each flag is known to be harmless.
+"""
+
+from __future__ import annotations
+
+import os
+from fnmatch import fnmatchcase
+from itertools import islice
+
+from agnostic_ai.guards.command import Command, CommandOptions, names
+from agnostic_ai.guards.files.worktree import ask
+from agnostic_ai.guards.rules.destruction import is_rebuilt
+from agnostic_ai.guards.rules.exposure import SEARCH_VALUED, lists_matching_files
+from agnostic_ai.guards.rules.git_commands import GitCall
+from agnostic_ai.guards.shells.line_filters import filtered, keeps_lines
+
+MAX_FILES = 200  # This many files of one list are judged.
+_MATCHING_FLAGS = names("l L i E F w I files-with-matches files-without-match ignore-case")
+_SEARCH_FLAGS = _MATCHING_FLAGS | names("e r R s Z 0 recursive null include exclude-dir")
+_GIT_FLAGS = {
+    "ls-files": names("z o m c i others modified cached ignored exclude-standard directory full-name"),
+    "diff": names("z name-only cached staged diff-filter relative"),
+    "status": names("s porcelain short untracked-files ignored"),
+    "grep": _MATCHING_FLAGS | names("z e untracked"),
+}
+
+
+def listed_files(sources: list[Command]) -> list[str]:
+    """`sources` are a command that lists files, and the filters after it. There are no files if one is not known."""
+    steps = [source for source in sources if not keeps_lines(source)]
+    if not steps:
+        return []
+    lister, *filters = steps
+    lines = [name for line in _listed_by(lister) for name in line.split("\0") if name]
+    for command in filters:
+        lines = filtered(command, lines)
+    files = (line.strip('"') for line in lines if not is_rebuilt(line, ""))
+    return list(islice(files, MAX_FILES))
+
+
+def _listed_by(command: Command) -> list[str]:
+    if command.name == "git":
+        return _listed_by_git(GitCall(command))
+    if lists_matching_files(command):
+        return _found_by_search(command)
+    return []
+
+
+def _listed_by_git(call: GitCall) -> list[str]:
+    flags = {flag for flag, _ in call.options.flags}
+    if call.verb not in _GIT_FLAGS or not flags <= _GIT_FLAGS[call.verb]:
+        return []
+    if call.verb == "diff" and "name-only" not in flags:
+        return []
+    return ask(call.folder, *call.outer.operands) or []
+
+
+def _found_by_search(search: Command) -> list[str]:
+    options = CommandOptions(search.arguments, SEARCH_VALUED)
+    flags = {flag for flag, _ in options.flags}
+    patterns, places = options.values("e"), options.operands
+    if not patterns:
+        patterns, places = places[:1], places[1:]
+    if not patterns or not flags <= _SEARCH_FLAGS:
+        return []
+    question = ["grep", "--no-index"]
+    if search.name != "grep":
+        question.append("-E")
+    if not search.name.endswith("grep"):  # The newer tools leave out what git ignores.
+        question.append("--exclude-standard")
+    question += [f"-{flag}" if len(flag) == 1 else f"--{flag}" for flag in sorted(flags & _MATCHING_FLAGS)]
+    question += [f"-e{pattern}" for pattern in patterns]
+    left_out = [f":(glob,exclude)**/{folder}/**" for folder in ("node_modules", *options.values("exclude-dir"))]
+    files = ask(search.cwd, *question, "--", *(places or ["."]), *left_out) or []
+    globs = options.values("include") or ["*"]
+    return [file for file in files if any(fnmatchcase(os.path.basename(file), glob) for glob in globs)]

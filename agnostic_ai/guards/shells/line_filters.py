@@ -1,0 +1,63 @@
+"""What the plainest uses of `grep`, `awk`, `cut` and `sed` in a pipe make of a list of lines."""
+
+from __future__ import annotations
+
+import re
+
+from agnostic_ai.guards.command import Command, CommandOptions, is_known, names
+
+_GREP_FLAGS = names("e E F i v z")
+_KEEP_LINES = names("echo printf cat tee sort uniq tac")
+
+
+def keeps_lines(command: Command) -> bool:
+    """Whether the command hands on each line that it gets, in whatever order and with whatever ending."""
+    if command.name == "tr":
+        return command.arguments[:1] in (["\\n"], ["\\0"])
+    return command.name in _KEEP_LINES or not command.name  # The redirect of a loop has no name.
+
+
+def filtered(command: Command, lines: list[str]) -> list[str]:
+    """There are no lines if the filter is too intricate to tell."""
+    script = " ".join(command.arguments)
+    if not is_known(script) or "[:" in script:  # Python has no classes such as `[:space:]`.
+        return []
+    try:
+        if command.name in ("grep", "egrep"):
+            return _matching(command, lines)
+        if command.name == "sed" and (removal := re.fullmatch(r"s/([^/]+)//", script)):
+            return [re.sub(_from_basic(removal[1]), "", line, count=1) for line in lines]
+        if command.name == "awk" and (program := re.fullmatch(r"(?:/([^/]+)/ ?)?\{ ?print \$([1-9]) ?\}", script)):
+            picked = [line for line in lines if re.search(program[1] or "", line)]
+            return _fields(picked, int(program[2]), None)
+    except re.error:
+        return []
+    if command.name == "cut" and (start := re.fullmatch(r"-c ?([1-9])-", script)):
+        return [line[int(start[1]) - 1 :] for line in lines]
+    if command.name == "cut" and (field := re.fullmatch(r"-d ?(.) -f ?([1-9])", script)):
+        return _fields(lines, int(field[2]), field[1])
+    return []
+
+
+def _fields(lines: list[str], number: int, separator: str | None) -> list[str]:
+    return [word for line in lines for word in line.split(separator)[number - 1 : number]]
+
+
+def _matching(grep: Command, lines: list[str]) -> list[str]:
+    options = CommandOptions(grep.arguments, "e")
+    patterns = [*options.values("e"), *options.operands]
+    if len(patterns) != 1 or any(flag not in _GREP_FLAGS for flag, _ in options.flags):
+        return []
+    pattern = patterns[0]
+    if options.has("F"):
+        pattern = re.escape(pattern)
+    elif grep.name == "grep" and not options.has("E"):
+        pattern = _from_basic(pattern)
+    if options.has("i"):
+        pattern = f"(?i){pattern}"
+    return [line for line in lines if bool(re.search(pattern, line)) != options.has("v")]
+
+
+def _from_basic(pattern: str) -> str:
+    """In a basic regular expression, `?` and its like are plain characters until they are escaped."""
+    return re.sub(r"\\([?+|(){}])|([?+|(){}])", lambda sign: sign[1] or f"\\{sign[2]}", pattern)
