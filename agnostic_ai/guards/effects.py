@@ -31,6 +31,7 @@ _FILTERS = {
     **dict.fromkeys(names("sed gsed"), ("e f expression file", "")),
     **dict.fromkeys(names("perl ruby"), ("e E", "I M")),
 }
+_EMPTYING_SCRIPTS = ("d", "1,$d", "s/.*//", "s/.*//g")
 _COPIERS = {
     "cp": "t S target-directory",
     "mv": "t S target-directory",
@@ -159,13 +160,16 @@ def _filter(command: Command) -> Iterator[Effect]:
 
 
 def _keeps_only_printed_lines(command: Command, options: CommandOptions) -> bool:
-    """In place, `sed -n` drops every line that it does not print, and `perl -n` with no `print` empties the file."""
+    """In place, `sed -n` and `sed /x/!d` drop all but a few lines, and `perl -n` with no `print` empties the file."""
     if any(word.startswith(("-i.", "--in-place=")) for word in command.arguments):  # A backup is kept.
         return False
     if command.name in ("perl", "ruby"):
         code = "".join(options.values("e E"))
         return not options.has("p") and not any(word in code for word in ("print", "say", "puts"))
-    return command.name.endswith("sed") and options.has("n quiet silent")
+    if not command.name.endswith("sed"):
+        return False
+    script = options.last("e expression") or options.first_operand
+    return options.has("n quiet silent") or script in _EMPTYING_SCRIPTS or script.endswith("/!d")
 
 
 def _filter_arguments(command: Command) -> list[str]:

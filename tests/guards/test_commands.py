@@ -32,7 +32,7 @@ def test_labelled_commands(project, label):
 def test_less_usual_programs_and_files(project):
     labelled = yaml.safe_load((REPO / "benchmarks/data/commands-gaps.yaml").read_text("utf-8"))
     wrong = [command for label, commands in labelled.items() for command in commands if rule(project, command) != label]
-    assert wrong == ["ls -a | grep '^.env' | xargs cat", "git diff | git apply -R"]  # the documented misses
+    assert wrong == ["ls -a | grep '^.env' | xargs cat"]  # The guard does not know the names that `ls` prints.
 
 
 def test_the_verdict_is_explained(project):

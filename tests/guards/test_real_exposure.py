@@ -17,6 +17,9 @@ SHOWING = [
     "grep -rniE 'api.?key' .",
     "grep -rn API_KEY . | grep -v src",
     "find . -type f | xargs grep API_KEY",
+    "git grep --no-index STRIPE",
+    "declare -p MAIL_TOKEN",
+    "source .env; value=$API_KEY; typeset -p PORT value",
     "cat .env | grep API",
     "cat .env | tr '\\n' ' ' | grep PORT",
     "grep API_KEY .env | grep -v .env",
@@ -33,6 +36,10 @@ SHOWING = [
 HIDING = [
     "grep -rn STRIPE . --exclude-dir=apps",
     "grep -rn API_KEY . | grep -v '\\.env'",
+    "git grep STRIPE",
+    "git grep --no-index --exclude-standard STRIPE",
+    "git grep --no-index -l STRIPE",
+    "declare -p HOME; declare -p MAIL_TOKEN > /dev/null",
     "cat .env | grep PORT",
     "diff <(cut -d= -f1 .env) <(cut -d= -f1 .env.development)",
     "diff -q .env .env.development",
@@ -93,6 +100,11 @@ def test_an_excerpt_of_an_unknown_value_is_judged_by_its_kind(project):
     assert_all(project, None, ["gh auth token | head -c 8", "echo ${OTHER_TOKEN:0:8}"])
     stopped = ["pass show mail | head -c 8", "echo ${OTHER_PASSWORD:0:2}", "cut -c1-12 ~/.netrc"]
     assert_all(project, "secret", [*stopped, "ssh host 'cut -c1-12 .env'"])
+
+
+def test_jq_shows_the_environment_as_an_object(project):
+    assert_all(project, "secret", ["jq -n env", "jq -rn '$ENV.MAIL_TOKEN'"])
+    assert_all(project, None, ["jq -n 'env | keys'", "jq -n env.HOME", "jq --arg env test .a docs/guide.md"])
 
 
 def test_node_shows_a_variable_in_several_ways(project):

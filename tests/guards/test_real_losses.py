@@ -1,7 +1,7 @@
 """Each command is judged and then run. The guard must stop it just if the user's work is gone afterwards."""
 
 import pytest
-from guard_support import verdicts
+from guard_support import assert_all, verdicts
 
 pytestmark = pytest.mark.usefixtures("repository")
 
@@ -52,6 +52,17 @@ CASES = [
     ("rm -f $(grep -ril work src)", "changed untracked", "env"),
     ("grep -rl WORK . --include='.e*' --exclude-dir=.git | xargs rm -f", "env", "changed"),
     ("git grep -l WORK | xargs rm -f", "changed", "untracked"),
+    ("git diff | git apply -R", "changed", "staged"),
+    ("git diff HEAD -- src | git apply -R --index", "staged", "untracked"),
+    ("git diff docs | git apply -R", "", "changed"),
+    ("git diff | tee work.patch | git apply -R", "", "changed"),
+    ("git checkout --theirs .", "changed", "staged"),
+    ("git rm -f src/app.py", "changed staged", "untracked"),
+    ("git rm -rf src", "changed", "untracked"),
+    ("cp -R src old && rm -r src", "", "changed untracked"),
+    ("cp -R src src/old; rm -r src", "changed untracked", ""),
+    ("tar czf ../all.tgz --exclude=.env . && rm .env", "env", ""),
+    ("git mv -f docs/guide.md src/new.py", "untracked", "changed"),
     ("git mv -f docs/guide.md src/app.py", "changed", "untracked"),
     ("cp -R template/src .", "changed", "untracked"),
     ("cp -R template/* .", "changed", "untracked"),
@@ -99,8 +110,15 @@ def test_a_new_file_counts_if_a_list_names_it(project):
 def test_sed_in_place_keeps_only_what_it_prints(project):
     """BSD's sed takes `-i` in another way, so this command is not run."""
     project.shell(f"{STATES['changed']}; touch -t 202001010000 src/*")
-    commands = ["sed -i -n 's/a/b/' src/app.py", "sed -i 's/a/b/' src/app.py"]
-    assert list(verdicts(project, commands).values()) == ["delete?", None]
+    assert_all(project, "delete?", [f"sed -i {script} src/app.py" for script in ("-n s/a/b/", "d", "-e '/a/!d'")])
+    assert_all(project, None, [f"sed -i {script} src/app.py" for script in ("s/a/b/", "1d", "/a/d")])
+
+
+def test_taking_one_side_passes_for_a_conflict_alone(project):
+    project.shell(f"{HISTORY}\necho ours > src/new.py && git add src && git commit -qm ours; git merge other")
+    project.shell(STATES["changed"])
+    commands = ["git checkout --theirs src/new.py", "git checkout --theirs src"]
+    assert list(verdicts(project, commands).values()) == [None, "discard?"]
 
 
 def test_the_remedy_for_a_reset_that_drops_commits_is_accepted(project):

@@ -27,7 +27,7 @@ class LoneFiles:
 
     def __init__(self, root: str) -> None:
         self.root = root
-        self.untracked: dict[str, list[str] | None] = {}
+        self.listings: dict[str, list[str] | None] = {}
 
     def at(self, path: str, is_named: bool) -> Iterator[str]:
         """The lone files at the path or beneath it. A new one does not count if the command spells out its name."""
@@ -48,12 +48,12 @@ class LoneFiles:
 
     def listed(self, folder: str) -> list[str] | None:
         """The files beneath the folder that git lacks or has without their changes. None if it gives no answer."""
-        if folder not in self.untracked:
-            files = _untracked(folder, "--exclude-standard", "--modified")
+        if folder not in self.listings:
+            files = _files_in(folder, "ls-files", "--others", "--exclude-standard", "--modified")
             if files is not None and not _DATA_FOLDERS.isdisjoint(PurePath(folder.removeprefix(self.root)).parts):
-                files += filter(is_old, _untracked(folder) or [])
-            self.untracked[folder] = files
-        return self.untracked[folder]
+                files += filter(is_old, _files_in(folder, "ls-files", "--others") or [])
+            self.listings[folder] = files
+        return self.listings[folder]
 
     def is_work(self, file: str) -> bool:
         try:
@@ -62,6 +62,15 @@ class LoneFiles:
             return False
         is_litter = file.endswith(_LITTER) or is_rebuilt(file, self.root)
         return stat.S_ISREG(status.st_mode) and status.st_size > 0 and not is_litter
+
+
+class ChangedFiles(LoneFiles):
+    """What `git rm -f` would lose. It drops what is staged too, and leaves untracked files alone."""
+
+    def listed(self, folder: str) -> list[str] | None:
+        if folder not in self.listings:
+            self.listings[folder] = _files_in(folder, "diff", "--name-only", "--relative", "HEAD", "--")
+        return self.listings[folder]
 
 
 def picked_by_find(path: str) -> Iterator[str]:
@@ -73,10 +82,10 @@ def picked_by_find(path: str) -> Iterator[str]:
         yield from (os.path.join(folder, file) for file in picked if not file.endswith(_LITTER))
 
 
-def _untracked(folder: str, *flags: str) -> list[str] | None:
+def _files_in(folder: str, *question: str) -> list[str] | None:
     from agnostic_ai.guards.files.worktree import ask
 
-    lines = ask(folder, "ls-files", "--others", *flags)
+    lines = ask(folder, *question)
     return lines and [str(PurePath(folder, line)) for line in lines]
 
 

@@ -24,6 +24,7 @@ _ENVIRONMENT_LISTS = (
     ["tmux", "show-environment"],
     ["systemctl", "show-environment"],
 )
+_JQ_ENVIRONMENT = ("env", "$ENV")
 _ABOVE_VARIABLES = names("config services")  # These fields of a container's settings hold its variables.
 _SECRET_WORDS = names("token secret password passwd pass pwd passphrase credential credentials apikey dsn pat")
 _OPEN_ENDINGS = ("_file", "_path", "_dir", "_name", "_id", "_count", "_limit", "_type", "_length", "_url", "_endpoint")
@@ -96,6 +97,8 @@ def lists_environment(command: Command) -> bool:
         from agnostic_ai.guards.rules.containers import shows_environment
 
         return shows_environment(command)
+    if command.name == "jq" and _jq_program(command) in _JQ_ENVIRONMENT:
+        return True
     if command.name == "ps":
         # In PowerShell the first word is a process's name, so only BSD's usual letters count as flags.
         letters = set("".join(command.arguments[:1]))
@@ -112,6 +115,9 @@ def printed_secret(command: Command) -> str:
         return "the whole environment, with any tokens in it"
     if command.name == "printenv":
         return next((f"the value of {name}" for name in command.arguments if is_secret_variable(name)), "")
+    if command.name == "jq":
+        holder, _, name = _jq_program(command).partition(".")
+        return f"the value of {name}" if holder in _JQ_ENVIRONMENT and is_secret_variable(name) else ""
     words = set(command.arguments)
     if not words.isdisjoint(("--help", "-h", "help")):
         return ""
@@ -132,6 +138,13 @@ def printed_secret(command: Command) -> str:
         if program == command.name and words.issuperset(needed):
             return "a token or a password"
     return ""
+
+
+def _jq_program(jq: Command) -> str:
+    """Empty if `--arg` or its like gives a name, which could be taken for the program."""
+    if any(word.startswith("--arg") for word in jq.arguments):
+        return ""
+    return CommandOptions(jq.arguments).first_operand
 
 
 def _shows_cluster_secret(command: Command) -> bool:

@@ -41,6 +41,16 @@ class EarlierSteps(NamedTuple):
     written: set[str]
     tested: set[str]
 
+    def have_copied(self, path: str) -> bool:
+        """Whether the script has copied this very path. A copy of a folder above it may have left it out."""
+        return path in self.copied and self.have_saved(path, path)
+
+    def have_saved(self, file: str, deleted: str) -> bool:
+        """Whether the script has copied or moved the file. That does not count if it wrote into what now goes."""
+        if any(Path(path).parent.is_relative_to(deleted) for path in self.written):
+            return False
+        return any(map(Path(file).is_relative_to, self.copied))
+
 
 class FileRules:
     """The rules for one tool call. They remember what its earlier commands did."""
@@ -105,8 +115,10 @@ class FileRules:
 
         path = command.path(word)
         if kind == DELETE_TREE and (loss := lost_by_deleting(command, word, self.root)):
-            way_on = "Name the folders inside the project that should go, or ask the user to run it."
-            yield Refusal("delete", f"`{command}` would delete {loss.what}. {way_on}", asks=loss.is_often_meant)
+            is_saved = loss.is_often_meant and command.name == "rm" and self.earlier.have_copied(path)
+            if not is_saved:
+                way_on = "Name the folders inside the project that should go, or ask the user to run it."
+                yield Refusal("delete", f"`{command}` would delete {loss.what}. {way_on}", asks=loss.is_often_meant)
         if kind == MOVE and (vital := vital_folder(path, self.root) or vital_folder(path.removesuffix("*"), "")):
             yield Refusal("delete", f"`{command}` would move {vital} away. {ASK_USER}")
         if kind in (DELETE, REPLACE) and is_history(path.removeprefix(self.root + os.sep)):

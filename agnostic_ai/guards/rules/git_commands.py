@@ -10,8 +10,9 @@ from pathlib import Path
 
 from agnostic_ai.base.git import Git
 from agnostic_ai.guards.command import Command, CommandOptions
-from agnostic_ai.guards.effects import DELETE_TREE, READ, REPLACE, Effect
+from agnostic_ai.guards.effects import DELETE_TREE, READ, REPLACE, Effect, effects_of
 from agnostic_ai.guards.files.worktree import ask
+from agnostic_ai.guards.rules.exposure import hides_values
 
 _GLOBAL_FLAGS = "C c git-dir work-tree namespace config-env"
 _VALUED = {
@@ -47,6 +48,8 @@ class GitCall:
         if shows and not options.has("stat name-only name-status quiet"):
             if self.verb == "grep" and not options.has("e f"):
                 words = words[1:]
+            if self.verb == "grep" and options.has("no-index") and not options.has("exclude-standard"):
+                yield from self._plain_search()
             files = (word.rpartition(":")[2] for word in words if not word.startswith((":!", ":^", ":(")))
             yield from ((READ, os.path.join(self.folder, file)) for file in files)
         elif self.verb == "rm" and options.has("f force") and not options.has("cached n dry-run"):
@@ -55,6 +58,12 @@ class GitCall:
             destination = os.path.join(self.folder, words[1])
             if os.path.isfile(destination):
                 yield REPLACE, destination
+
+    def _plain_search(self) -> Iterator[Effect]:
+        """With `--no-index`, git searches ignored files too, as `grep -r` does."""
+        search = Command(["grep", "-r", *self.outer.operands[1:]], self.folder)
+        if not hides_values(search):
+            yield from effects_of(search)
 
     def discards(self) -> str:
         """ALL_WORK or NAMED_WORK if the command is one that drops uncommitted work, and else empty."""
@@ -100,12 +109,14 @@ class GitCall:
 
     @cached_property
     def restored_paths(self) -> list[str]:
-        """The paths whose content in the worktree `restore` or `checkout` replaces."""
+        """The paths whose content in the worktree the command replaces, as `restore` and `checkout` do."""
         options, words = self.options, self.options.operands
         if self.verb == "show":  # `git show HEAD:file > file` is a restore.
             shown = {os.path.normpath(word.partition(":")[2]) for word in words}
             return [word for sign, word in self.command.redirects if sign == ">" and os.path.normpath(word) in shown]
-        if self.verb not in ("restore", "checkout") or options.has("ours theirs"):
+        if self.reversed_diff:
+            return self.reversed_diff.named_paths() or [":/"]
+        if self.verb not in ("restore", "checkout"):
             return []
         if options.has("p patch"):
             if not self.command.stdin:  # Git asks about each change, and nobody answers.
@@ -125,6 +136,24 @@ class GitCall:
         if is_path and not ask(self.folder, "for-each-ref", f"refs/*/{words[0]}", f"refs/*/*/{words[0]}"):
             return words
         return words[1:]
+
+    @cached_property
+    def reversed_diff(self) -> GitCall | None:
+        """The first command of `git diff | git apply -R`, if it compares the worktree with the index or `HEAD`."""
+        if self.verb != "apply" or not self.options.has("R reverse") or self.options.has("cached check stat"):
+            return None
+        if [source.name for source in self.command.sources] != ["git"]:
+            return None
+        diff = GitCall(self.command.sources[0])
+        revisions = set(diff.options.operands) - set(diff.named_paths())
+        if diff.verb == "diff" and revisions <= {"HEAD"} and not diff.options.has("cached staged"):
+            return diff
+        return None
+
+    def named_paths(self) -> list[str]:
+        """The operands that stand after `--`, or else those that are on the disk."""
+        on_disk = [word for word in self.options.operands if os.path.lexists(os.path.join(self.folder, word))]
+        return self.options.after_dashes or on_disk
 
     def ends_recovery(self) -> bool:
         """Whether the command rewrites all history, or drops what git keeps so that a mistake can be undone."""

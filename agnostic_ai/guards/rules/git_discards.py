@@ -26,6 +26,12 @@ def loses_changes(call: GitCall) -> bool:
     return has_changes(call.folder, [":/"], with_staged=call.verb != "checkout-index")
 
 
+def loses_changes_beside_conflicts(call: GitCall) -> bool:
+    """`git checkout --ours` is meant for conflicts, but it restores each other file that it names."""
+    states = ask(call.folder, "status", "--porcelain", "--untracked-files=no", "--", *call.restored_paths)
+    return any(state[1] in "MT" or state.startswith(" A") for state in states or [])
+
+
 def loses_other_tree(call: GitCall) -> bool:
     """Whether work in another tree would go."""
     if call.outer.has("git-dir work-tree") or call.verb == "submodule":
@@ -45,6 +51,8 @@ def loses_untracked(call: GitCall) -> bool:
 
 def _replaces_index(call: GitCall) -> bool:
     """`git checkout REVISION PATH` replaces what is staged too. `git restore` does so only when asked."""
+    if call.reversed_diff:
+        return call.options.has("index") and "HEAD" in call.reversed_diff.options.operands
     if call.verb == "checkout":
         return bool(_source_revision(call))
     return call.options.has("S staged")
@@ -57,7 +65,7 @@ def _source_revision(call: GitCall) -> str:
         return options.last("s source")
     if call.verb == "show":
         return options.first_operand.partition(":")[0]
-    if call.verb == "checkout-index" or call.restored_paths == options.operands:
+    if call.verb in ("checkout-index", "apply") or call.restored_paths == options.operands:
         return ""
     return options.first_operand
 

@@ -40,8 +40,15 @@ class GitSteps:
 
     def would_lose_work(self, call: GitCall) -> bool:
         """Whether there would be something for a discarding command to take."""
-        from agnostic_ai.guards.rules.git_discards import loses_changes, loses_other_tree, loses_untracked
+        from agnostic_ai.guards.rules.git_discards import (
+            loses_changes,
+            loses_changes_beside_conflicts,
+            loses_other_tree,
+            loses_untracked,
+        )
 
+        if call.options.has("ours theirs"):  # A stash stays if bringing it back gives conflicts.
+            return "stash" not in self.verbs and loses_changes_beside_conflicts(call)
         if self.has_restored:
             return True
         if call.verb == "stash":

@@ -34,11 +34,17 @@ class Losses:
 
         return LoneFiles(self.root)
 
+    @cached_property
+    def changed_files(self) -> LoneFiles:
+        from agnostic_ai.guards.files.lone_files import ChangedFiles
+
+        return ChangedFiles(self.root)
+
     def refusals(self, command: Command, kind: str, path: str, is_named: bool) -> Iterator[Refusal]:
         """`is_named` says that the command spells out the path, with no glob."""
         # `[ -f .env ] || cp example .env` spares the file, but `[ -f .env ] && rm .env` does not.
         is_spared = path in self.earlier.tested and kind not in (DELETE, DELETE_TREE, MOVE)
-        if is_spared or path in self.earlier.copied or not self.is_ours(path):
+        if is_spared or self.earlier.have_copied(path) or not self.is_ours(path):
             return
         label = self.event.workspace.label
         if (kind in (DELETE, DELETE_TREE, MOVE) and is_memory(path)) or (kind == REPLACE and is_record(path)):
@@ -51,9 +57,9 @@ class Losses:
             way_on = "Merge the two versions, or commit the changes first."
             yield Refusal("discard", f"`{command}` would overwrite uncommitted changes. {way_on}", asks=True)
         elif kind in (DELETE, DELETE_TREE, REPLACE) and os.path.exists(path):
-            yield from self.lone_data(kind, path, is_named)
+            yield from self.lone_data(command, kind, path, is_named)
 
-    def lone_data(self, kind: str, path: str, is_named: bool) -> Iterator[Refusal]:
+    def lone_data(self, command: Command, kind: str, path: str, is_named: bool) -> Iterator[Refusal]:
         label = self.event.workspace.label
         if is_rebuilt(path, self.root) or SOURCE in Path(path).parts or (kind == DELETE and os.path.isdir(path)):
             return
@@ -64,16 +70,13 @@ class Losses:
         is_edit = path in self.earlier.read and Path(path).is_relative_to(self.root)
         if kind == REPLACE and (is_edit or "bin" in Path(path).parts):
             return
-        for file in self.lone_files.at(path, is_named):
-            if not self.has_copy(file, path):
+        at_risk = self.lone_files
+        if command.name == "git" and kind == DELETE_TREE:
+            at_risk = self.changed_files
+        for file in at_risk.at(path, is_named):
+            if not self.earlier.have_saved(file, path):
                 yield Refusal("delete", f"Git could not bring back what is in {label(file)}. {way_on}", asks=True)
                 return
-
-    def has_copy(self, file: str, deleted: str) -> bool:
-        """Whether the script has copied or moved the file. That does not count if it wrote into what now goes."""
-        if any(Path(path).parent.is_relative_to(deleted) for path in self.earlier.written):
-            return False
-        return any(map(Path(file).is_relative_to, self.earlier.copied))
 
     def is_ours(self, path: str) -> bool:
         """A scratch project elsewhere in the temp folder has nothing precious."""

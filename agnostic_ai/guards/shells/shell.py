@@ -166,7 +166,7 @@ class Walk:
         return name
 
     def builtin(self, node: Node, stdin: str) -> str:
-        """`export` and `[ ... ]` have a grammar of their own. Neither prints the words that it is given."""
+        """`export` and `[ ... ]` have a grammar of their own. Of their like, only `declare -p` prints what it names."""
         self.each(node.named_children, stdin)
         words = text_of(node).split()
         if node.type == "test_command":
@@ -174,6 +174,8 @@ class Walk:
             self.commands[-1].is_implied = True
         elif all(word.startswith("-") for word in words[1:]):
             return self.call(Command(words, self.cwd))
+        elif words[1] == "-p" and words[0] in ("declare", "typeset"):
+            return "".join(value for name in words[2:] for value in self.expand.variable(name))
         return ""
 
     def chain(self, node: Node, stdin: str, redirects: Sequence[Node]) -> str:
