@@ -80,6 +80,14 @@ class CommandOptions:
         self.operands: list[str] = []
         self.after_dashes: list[str] = []
         self._valued = valued.split()
+        self._read(arguments, stop_at_operand)
+
+    def read_past(self, count: int) -> None:
+        """Drop the first operands, which name a subcommand such as `run`, and add the flags that follow them."""
+        rest, self.operands = self.operands[count:], []
+        self._read(rest, stop_at_operand=True)
+
+    def _read(self, arguments: Sequence[str], stop_at_operand: bool) -> None:
         words = iter(arguments)
         for word in words:
             if word == "--":

@@ -209,15 +209,15 @@ def _copy_one(command: Command, source: str, destination: str, spares: bool) -> 
     from agnostic_ai.guards.files.copies import arrivals, is_backup_of, replaced_beneath, stays_guarded
 
     copies = arrivals(command, source, destination)
-    is_guarded = all(stays_guarded(source, copy, command) for copy in copies)
+    is_guarded = all(stays_guarded(source, copy, command) for _, copy in copies)
     yield SAVE if is_guarded else COPY, source
-    for copy in copies:
+    for original, copy in copies:
         if spares or is_backup_of(source, copy):
             yield WRITE, copy
         elif os.path.isdir(command.path(copy)):
             yield WRITE, copy
             if command.name in ("cp", "rsync") and not CommandOptions(command.arguments).has("u update dry-run"):
-                yield from _each(REPLACE, list(replaced_beneath(command, source, copy)))
+                yield from _each(REPLACE, list(replaced_beneath(command, original, copy)))
         else:
             yield REPLACE, copy
 

@@ -15,10 +15,10 @@ from agnostic_ai.guards.files.secrets import secret_kind
 MAX_FILES = 500  # One glob or folder is followed to this many files.
 
 
-def arrivals(command: Command, source: str, destination: str) -> list[str]:
-    """The path that the source gets. A glob has one for each file that it names now."""
+def arrivals(command: Command, source: str, destination: str) -> list[tuple[str, str]]:
+    """The source with the path that it gets. A glob has such a pair for each file that it names now."""
     if not destination.endswith("/") and not os.path.isdir(command.path(destination)):
-        return [destination]
+        return [(source, destination)]
     if command.name != "rsync" and sys.platform != "darwin":  # Elsewhere, `a/` stands for what is in the folder.
         source = source.rstrip("/")
     sources = []
@@ -26,7 +26,7 @@ def arrivals(command: Command, source: str, destination: str) -> list[str]:
         from glob import iglob
 
         sources = list(islice(iglob(command.path(source)), MAX_FILES))
-    return [os.path.join(destination, os.path.basename(each)) for each in sources or [source]]
+    return [(each, os.path.join(destination, os.path.basename(each))) for each in sources or [source]]
 
 
 def replaced_beneath(command: Command, source: str, copy: str) -> Iterator[str]:
@@ -37,8 +37,6 @@ def replaced_beneath(command: Command, source: str, copy: str) -> Iterator[str]:
     from filecmp import cmp
 
     old_top, new_top = command.path(copy), command.path(source)
-    if "*" in os.path.basename(source):
-        new_top = os.path.join(os.path.dirname(new_top), os.path.basename(old_top))
     if not (old_top + os.sep).startswith(command.cwd + os.sep):
         return
     new_files = (os.path.join(folder, name) for folder, _, files in os.walk(new_top) for name in files)

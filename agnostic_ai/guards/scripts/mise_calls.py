@@ -45,9 +45,8 @@ def _own_flags(arguments: list[str]) -> CommandOptions:
     if flags.operands[:2] == ["tasks", "run"]:
         flags.operands = flags.operands[1:]
     if flags.first_operand in ("run", "r"):
-        after_run = CommandOptions(flags.operands[1:], _VALUED_FLAGS, stop_at_operand=True)
-        flags.flags += after_run.flags
-        flags.operands = after_run.operands or ["default"]
+        flags.read_past(1)
+        flags.operands = flags.operands or ["default"]
     elif flags.first_operand in _OWN_COMMANDS:
         flags.operands = []
     return flags

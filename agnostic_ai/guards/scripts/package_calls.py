@@ -63,21 +63,21 @@ def _npm_calls(command: Command) -> list[PackageCall]:
 def _manager_calls(command: Command) -> list[PackageCall]:
     """The flags of pnpm, yarn and bun may stand on both sides of `run`, and end at the script's name."""
     flags = CommandOptions(command.arguments, _VALUED_FLAGS, stop_at_operand=True)
-    words, filters = flags.operands, []
+    filters = []
     if command.name == "yarn" and flags.first_operand == "workspace":
-        words, filters = words[2:], words[1:2]
+        filters = flags.operands[1:2]
+        flags.read_past(2)
     elif command.name == "yarn" and flags.first_operand == "workspaces":
-        words, filters = words[1:], ["*"]
-    if words and words[0] in _RUN:
-        after_run = CommandOptions(words[1:], _VALUED_FLAGS, stop_at_operand=True)
-        words = after_run.operands
-        flags.flags += after_run.flags
-    elif words and words[0] in _OWN_COMMANDS[command.name]:
+        filters = ["*"]
+        flags.read_past(1)
+    if flags.first_operand in _RUN:
+        flags.read_past(1)
+    elif flags.first_operand in _OWN_COMMANDS[command.name]:
         return []
     filters += flags.values("filter F")
     if not filters and flags.has_exactly("r recursive workspaces"):
         filters = ["*"]
-    call = PackageCall(words, command.path(flags.last(_FOLDER_FLAGS)), filters)
+    call = PackageCall(flags.operands, command.path(flags.last(_FOLDER_FLAGS)), filters)
     call.takes_root = flags.has_exactly("w workspace-root include-workspace-root")
     return [call]
 
