@@ -10,6 +10,7 @@ from agnostic_ai.guards.command import Command, CommandOptions, names, names_hos
 
 READ, READ_TREE = "read", "read-tree"  # The command prints the file, or all that is beneath the folder.
 COPY = "copy"  # It copies, packs or sends the file or folder to where no guard looks.
+SERVE = "serve"  # It offers the files of the folder to the network.
 SAVE, TEST = "save", "test"  # It makes a copy that stays guarded, or tests whether the file exists.
 WRITE, APPEND, REPLACE = "write", "append", "replace"  # A write keeps part of the content, and a replacement none.
 DELETE, DELETE_TREE, MOVE = "delete", "delete-tree", "move"
@@ -85,6 +86,10 @@ def _unpack(command: Command) -> Iterator[Effect]:
 def _python(command: Command) -> Iterator[Effect]:
     if command.arguments[:2] == ["-m", "json.tool"]:
         yield from _each(READ, CommandOptions(command.arguments[2:], "indent").operands[:1])
+    if command.arguments[:2] == ["-m", "http.server"]:
+        options = CommandOptions(command.arguments[2:], "b d bind directory")
+        if not options.last("b bind").startswith(("127.", "localhost", "::1")):
+            yield SERVE, options.last("d directory") or "."
 
 
 def _dotenv(command: Command) -> Iterator[Effect]:

@@ -87,6 +87,17 @@ def test_a_credential_helper_prints_what_it_stores(project):
     assert_all(project, None, ["docker-credential-pass list", "docker-credential-pass get < host > /dev/null"])
 
 
+def test_a_tool_that_decrypts_a_store_prints_it(project):
+    assert_all(project, "secret", ["bin/rails credentials:show -e production", "ansible-vault view vault.yml"])
+    assert_all(project, None, ["bin/rails credentials:show | wc -l", "ansible-vault encrypt vault.yml"])
+
+
+def test_a_folder_with_an_env_file_is_not_served_to_the_network(project):
+    serve = "python3 -m http.server 8080"
+    assert_all(project, "secret?", [serve, f"{serve} --bind 0.0.0.0 &", f"cd docs && {serve} -d .."])
+    assert_all(project, None, [f"{serve} --bind 127.0.0.1", f"{serve} --directory docs", f"cd docs && {serve}"])
+
+
 def test_a_query_may_not_show_a_column_of_secrets(project):
     showing = [
         "sqlite3 app.db 'select id, u.api_key from users u'",

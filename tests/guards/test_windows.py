@@ -53,6 +53,19 @@ def test_the_reason_quotes_the_command_as_it_was_written(guarded):
     assert found["commands"] == ["Set-Location src", r"Remove-Item -Recurse ..\.git"]
 
 
+def test_include_picks_nothing_from_a_folder_without_recurse_or_a_wildcard(guarded):
+    """PowerShell 7 lists the file for each of the first three, and nothing for the last."""
+    guarded.write("clips/a.mp4", "film\n")
+    listings = [
+        "clips/* -Include *.mp4",
+        "clips -Recurse -Include *.mp4",
+        "clips -Filter *.mp4",
+        "clips -Include *.mp4",
+    ]
+    rules = [rule(guarded, f"gci {listing} | mi -Destination src; ri clips -r", "powershell") for listing in listings]
+    assert rules == ["harmless", "harmless", "harmless", "delete"]
+
+
 def test_the_manifest_names_cmdlets_too(project):
     project.manifest(
         "claude", "guards: {block: {commands: [Stop-Computer, npm publish]}, allow: {commands: [gc .env]}}"

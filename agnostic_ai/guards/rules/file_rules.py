@@ -18,6 +18,7 @@ from agnostic_ai.guards.effects import (
     READ_TREE,
     REPLACE,
     SAVE,
+    SERVE,
     TEST,
     WRITE,
     effects_of,
@@ -73,6 +74,8 @@ class FileRules:
             if kind == COPY or command.is_seen:
                 for match in _matches(path):
                     yield from self.secrets(command, match, is_tree=kind != READ)
+        elif kind == SERVE:
+            yield from self.served_secrets(command, path)
         elif kind not in (SAVE, TEST):
             yield from self.destruction(command, kind, word)
             if is_known(path) and not path.startswith("/dev/") and not command.is_remote:
@@ -92,6 +95,15 @@ class FileRules:
                 if command.name.endswith("grep"):
                     way_on += " To search other files, leave it out with `--exclude`."
                 yield Refusal("secret", f"{label} is {what}, and secrets must stay out of the conversation. {way_on}")
+
+    def served_secrets(self, command: Command, folder: str) -> Iterator[Refusal]:
+        from agnostic_ai.guards.rules.searches import env_files_beneath
+
+        for file in env_files_beneath(folder, []):
+            if not command.is_remote and self.secret(command, file, is_tree=False):
+                label = self.event.workspace.label(file)
+                way_on = "Add `--bind 127.0.0.1`, or serve another folder with `--directory`."
+                yield Refusal("secret", f"`{command}` would offer {label} to the whole network. {way_on}", asks=True)
 
     def secret(self, command: Command, path: str, is_tree: bool) -> str:
         if path_pattern(self.event, "block", "reads", path):

@@ -45,7 +45,7 @@ def env_files_hit(command: Command, folder: str) -> Iterator[str]:
     if command.is_remote:
         return
     options = CommandOptions(command.arguments, SEARCH_VALUED)
-    for file in _env_files_beneath(command.path(folder), options.values("exclude-dir")):
+    for file in env_files_beneath(command.path(folder), options.values("exclude-dir")):
         name = os.path.basename(file)
         is_included = any(fnmatchcase(name, glob) for glob in options.values("include") or ["*"])
         is_excluded = any(fnmatchcase(name, glob) for glob in options.values("exclude"))
@@ -61,7 +61,7 @@ def secrets_read(command: Command, file: str) -> list[tuple[str, str]]:
     return [_name_and_value(line) for line in lines or _lines_of(file) if _is_secret(line)]
 
 
-def _env_files_beneath(top: str, excluded: list[str]) -> Iterator[str]:
+def env_files_beneath(top: str, excluded: list[str]) -> Iterator[str]:
     """The search goes level by level, so that its limit leaves out the deepest folders."""
     waiting = [(top, 0)]
     for folder, depth in islice(waiting, MAX_FOLDERS):  # The list grows as it is read.

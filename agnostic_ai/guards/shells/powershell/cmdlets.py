@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable
+from fnmatch import fnmatch
 from typing import NamedTuple
 
 from agnostic_ai.guards.command import SOME, UNKNOWN, WALKED, without_marks
@@ -91,6 +92,8 @@ def _children(call: _Call) -> Equivalent:
         return _environment(name)
     if not call.paths_or_piped():
         call.given["path"] = ["."]
+    if _includes_nothing(call):
+        return Equivalent(["find", UNKNOWN])
     listed = []
     for path in call.files():
         is_folder = "*" not in path and SOME not in path and not os.path.isfile(os.path.join(call.cwd, path))
@@ -98,6 +101,18 @@ def _children(call: _Call) -> Equivalent:
             path = os.path.join(path, "*")
         listed.append(path)
     return Equivalent(["find", *(listed or [UNKNOWN])])
+
+
+def _includes_nothing(call: _Call) -> bool:
+    """Without `-Recurse` or a wildcard, `-Include` tests the folder's own name, and not the files in it."""
+    if not call.has("include") or call.has("recurse") or call.has("depth"):
+        return False
+    for path in call.paths_or_piped():
+        folder = os.path.abspath(os.path.join(call.cwd, path))
+        is_included = any(fnmatch(os.path.basename(folder), pattern) for pattern in call.values("include"))
+        if is_included or not os.path.isdir(folder):
+            return False
+    return True
 
 
 def _write(operator: str) -> Callable[[_Call], Equivalent]:
