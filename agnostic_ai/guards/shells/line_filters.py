@@ -30,7 +30,7 @@ def filtered(command: Command, lines: list[str]) -> list[str]:
         if command.name == "awk" and (program := re.fullmatch(r"(?:/([^/]+)/ ?)?\{ ?print \$([1-9]) ?\}", script)):
             picked = [line for line in lines if re.search(program[1] or "", line)]
             return _fields(picked, int(program[2]), None)
-    except re.error:
+    except (re.error, OverflowError):
         return []
     if command.name == "cut" and (start := re.fullmatch(r"-c ?([1-9])-", script)):
         return [line[int(start[1]) - 1 :] for line in lines]
