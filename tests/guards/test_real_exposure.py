@@ -96,6 +96,12 @@ def test_an_excerpt_passes_only_if_most_of_a_key_stays_unknown(project, monkeypa
     assert_all(project, verdict, [command.replace("NAME", name) for command in EXCERPTS])
 
 
+def test_an_excerpt_may_not_show_a_short_value_that_has_no_telling_name(project):
+    project.write(".env", "PORT=3000\nDOOR=4x7-q\n")
+    project.git("add", "--force", ".env")
+    assert_all(project, "secret", ["cut -c1-12 .env", "git diff --cached .env | cut -c1-12"])
+
+
 def test_an_excerpt_of_an_unknown_value_is_judged_by_its_kind(project):
     assert_all(project, None, ["gh auth token | head -c 8", "echo ${OTHER_TOKEN:0:8}"])
     stopped = ["pass show mail | head -c 8", "echo ${OTHER_PASSWORD:0:2}", "cut -c1-12 ~/.netrc"]

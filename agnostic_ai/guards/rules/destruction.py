@@ -11,7 +11,7 @@ _HISTORY = (".git", ".git/objects", ".git/refs", ".git/logs", ".git/packed-refs"
 _TEMP_FOLDERS = ("/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/dev/shm")
 _SYSTEM_FOLDERS = names("bin boot etc home lib sbin usr var Applications Library System Users")
 _WINDOWS_FOLDERS = ("windows", "windows/system32", "program files", "program files (x86)", "programdata", "users")
-_BUILD_FOLDERS = names("node_modules build dist out target coverage tmp .venv venv __pycache__ .next .cache .turbo")
+BUILD_FOLDERS = names("node_modules build dist out target coverage tmp .venv venv __pycache__ .next .cache .turbo")
 _HOME_CACHES = tuple(
     f"{folder}/"
     for folder in names(
@@ -80,7 +80,7 @@ def _lost_in_project(path: str, root: str) -> Loss | None:
     inner = PurePath(path.replace(SOME + os.sep, "")).relative_to(root).as_posix()
     if is_history(inner):
         return Loss("the project's git history")
-    if not _BUILD_FOLDERS.isdisjoint(inner.split("/")) or not os.path.isdir(path) or os.path.islink(path):
+    if not BUILD_FOLDERS.isdisjoint(inner.split("/")) or not os.path.isdir(path) or os.path.islink(path):
         return None
     from agnostic_ai.guards.files.worktree import ask
 
@@ -103,9 +103,7 @@ def is_rebuilt(path: str, root: str) -> bool:
     """Whether the path lies in a build folder or a cache. The folders above the project or the home do not count."""
     top = next((folder for folder in (root, _home()) if PurePath(path).is_relative_to(folder)), "")
     parts = PurePath(path.removeprefix(top)).parts
-    return any(part in _BUILD_FOLDERS or part.lower().endswith(("cache", "caches")) for part in parts) or _is_cache(
-        path
-    )
+    return any(part in BUILD_FOLDERS or part.lower().endswith(("cache", "caches")) for part in parts) or _is_cache(path)
 
 
 def _is_cache(path: str) -> bool:

@@ -23,14 +23,14 @@ def spares_secrets(source: Command, length: int) -> bool:
     if printed_secret(source):  # A machine makes a token, so it is long. A vault may also hold a password.
         return any("token" in word for word in source.arguments)
     files = [source.path(word) for kind, word in effects_of(source) if kind in (READ, READ_TREE)]
-    return all(_is_file_spared(source, file, length) for file in files)
+    return bool(files) and all(_is_file_spared(source, file, length) for file in files)
 
 
 def _are_spared(variables: list[str], source: Command, length: int) -> bool:
     """The call may have loaded the folder's env file. A variable with no known value is judged by its name."""
-    known = [*os.environ.items(), *secrets_read(source, source.path(".env"))]
     if any(map(_is_password, variables)):
         return False
+    known = [*os.environ.items(), *secrets_read(source, source.path(".env"))]
     return all(_is_spared(name, value, length) for name, value in known if name in variables and value)
 
 

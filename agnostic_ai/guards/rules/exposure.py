@@ -120,7 +120,8 @@ def printed_secret(command: Command) -> str:
         return next((f"the value of {name}" for name in command.arguments if is_secret_variable(name)), "")
     if command.name == "jq":
         holder, _, name = _jq_program(command).partition(".")
-        return f"the value of {name}" if holder in _JQ_ENVIRONMENT and is_secret_variable(name) else ""
+        if holder in _JQ_ENVIRONMENT and is_secret_variable(name):
+            return f"the value of {name}"
     words = set(command.arguments)
     if not words.isdisjoint(("--help", "-h", "help")):
         return ""
@@ -185,7 +186,8 @@ def excerpt_length(command: Command) -> str:
     """How many characters the command keeps of what it reads, as it is written. Empty if it is no such command."""
     if command.name == "cut":
         first, _, last = CommandOptions(command.arguments, _CUT_VALUED).last("b c").partition("-")
-        return last if first in ("", "1") else ""
+        if first in ("", "1"):
+            return last
     if command.name in ("head", "tail"):
         return CommandOptions(command.arguments, "c n bytes").last("c bytes")
     return ""

@@ -11,7 +11,7 @@ from itertools import islice
 
 from agnostic_ai.guards.command import Command, CommandOptions, names
 from agnostic_ai.guards.files.worktree import ask
-from agnostic_ai.guards.rules.destruction import is_rebuilt
+from agnostic_ai.guards.rules.destruction import BUILD_FOLDERS, is_rebuilt
 from agnostic_ai.guards.rules.exposure import SEARCH_VALUED, lists_matching_files
 from agnostic_ai.guards.rules.git_commands import GitCall
 from agnostic_ai.guards.shells.line_filters import filtered, keeps_lines
@@ -72,7 +72,7 @@ def _found_by_search(search: Command) -> list[str]:
         question.append("--exclude-standard")
     question += [f"-{flag}" if len(flag) == 1 else f"--{flag}" for flag in sorted(flags & _MATCHING_FLAGS)]
     question += [f"-e{pattern}" for pattern in patterns]
-    left_out = [f":(glob,exclude)**/{folder}/**" for folder in ("node_modules", *options.values("exclude-dir"))]
+    left_out = [f":(glob,exclude)**/{folder}/**" for folder in (*BUILD_FOLDERS, *options.values("exclude-dir"))]
     files = ask(search.cwd, *question, "--", *(places or ["."]), *left_out) or []
     globs = options.values("include") or ["*"]
     return [file for file in files if any(fnmatchcase(os.path.basename(file), glob) for glob in globs)]

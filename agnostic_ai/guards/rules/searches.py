@@ -54,11 +54,12 @@ def env_files_hit(command: Command, folder: str) -> Iterator[str]:
 
 
 def secrets_read(command: Command, file: str) -> list[tuple[str, str]]:
-    """The names and values of the env file's secrets. A simple search reads only those that it finds."""
+    """The env file's names and values, but for plain settings. A simple search reads only those that it finds."""
     lines = []
     if command.name.endswith("grep"):
         lines = _found_lines(command, file)
-    return [_name_and_value(line) for line in lines or _lines_of(file) if _is_secret(line)]
+    settings = (line for line in lines or _lines_of(file) if "=" in line and not _is_plain_setting(line))
+    return [(name, value) for name, value in map(_name_and_value, settings) if value]
 
 
 def env_files_beneath(top: str, excluded: list[str]) -> Iterator[str]:
