@@ -88,7 +88,7 @@ class Judge:
             yield from self._traced_secrets(command)
         yield from self._effects(command, effects_of(command))
         if command.sources and not command.is_remote:
-            yield from self._effects(command, _listed_deletions(command), is_named=False)
+            yield from self._effects(command, _listed_effects(command), is_named=False)
         if may_run_script(command) and not command.is_remote:
             yield from self.scripts.refusals(command)
 
@@ -181,10 +181,11 @@ class Judge:
                     yield refusal
 
 
-def _listed_deletions(command: Command) -> Iterator[Effect]:
-    """The deletion of each file that another command lists for this one."""
+def _listed_effects(command: Command) -> Iterator[Effect]:
+    """The deletion or the showing of each file that another command lists for this one."""
     for kind, word in dict.fromkeys(effects_of(command)):
-        if kind in (DELETE, DELETE_TREE) and set(word) == {UNKNOWN}:
+        is_judged = kind in (DELETE, DELETE_TREE) or (kind == READ and command.is_seen)
+        if is_judged and set(word) == {UNKNOWN}:
             from agnostic_ai.guards.rules.listings import listed_files
 
             yield from ((kind, file) for file in listed_files(command.sources))

@@ -17,6 +17,8 @@ SHOWING = [
     "grep -rniE 'api.?key' .",
     "grep -rn API_KEY . | grep -v src",
     "find . -type f | xargs grep API_KEY",
+    "grep -rl API_KEY . | xargs cat",
+    "cat $(git ls-files -oi --exclude-standard apps)",
     "git grep --no-index STRIPE",
     "declare -p MAIL_TOKEN",
     "source .env; value=$API_KEY; typeset -p PORT value",
@@ -36,6 +38,9 @@ SHOWING = [
 HIDING = [
     "grep -rn STRIPE . --exclude-dir=apps",
     "grep -rn API_KEY . | grep -v '\\.env'",
+    "grep -rl PORT . | grep -v '/*[.]env$' | xargs cat",
+    "grep -rl API_KEY . | xargs cat | wc -l",
+    "git ls-files | xargs head",
     "git grep STRIPE",
     "git grep --no-index --exclude-standard STRIPE",
     "git grep --no-index -l STRIPE",

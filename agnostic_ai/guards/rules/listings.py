@@ -1,4 +1,4 @@
-"""The files that git or a search would list for a deletion, as in `git ls-files -o | xargs rm`.
+"""The files that git or a search would list for another command, as in `git ls-files -o | xargs rm`.
 
 The command itself is never run. Git is asked the same question, but only if each flag is known to be harmless.
 """
