@@ -18,6 +18,8 @@ from agnostic_ai.base.files import locked
 PREFIX = Path(os.environ.get("HARNESS_PREFIX") or Path(__file__).parents[2] / ".cache/harnesses").absolute()
 PROCESSOR = "arm64" if platform.machine() == "aarch64" else "x64"
 NODE = (24, 16)
+# A harness's dependencies are those of this day, so that a new release of one cannot change or break a run.
+NPM_DAY = "2026-12-25"
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,8 @@ class Npm:
         if manifest.exists() and json.loads(manifest.read_text())["version"] == self.version:
             return
         pin = f"{self.package}@{self.version}"
-        run(environment, "npm", "install", "--ignore-scripts", "--save-exact", "--prefix", prefix, pin)
+        flags = ("--ignore-scripts", "--save-exact", f"--before={NPM_DAY}")
+        run(environment, "npm", "install", *flags, "--prefix", prefix, pin)
 
 
 @dataclass(frozen=True)
