@@ -134,6 +134,10 @@ class CommandOptions:
         return "".join(self.values(names)[-1:])
 
     @property
+    def before_dashes(self) -> list[str]:
+        return self.operands[: len(self.operands) - len(self.after_dashes)]
+
+    @property
     def first_operand(self) -> str:
         return "".join(self.operands[:1])
 

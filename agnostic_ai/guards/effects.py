@@ -22,6 +22,7 @@ _READERS = names(
     " cut paste uniq rev fold fmt pr column expand comm join diff sdiff colordiff delta iconv zcat zless"
     " type xclip findstr"
 )
+READER_VALUED = {"diff": "x exclude", "cut": "b c d f delimiter fields"}  # These flags take a value.
 # The first operand of these is a pattern or a program, unless a flag gives it. Each has those flags,
 # and then the other flags that take a value.
 _SEARCH_FLAGS = "A B C m g t T include exclude exclude-dir glob iglob type type-not ignore max-count context"
@@ -67,8 +68,7 @@ def _each(effect: str, words: list[str]) -> Iterator[Effect]:
 
 
 def _read(command: Command) -> Iterator[Effect]:
-    valued = {"diff": "x exclude", "cut": "d f c b delimiter fields"}.get(command.name, "")
-    return _each(READ, CommandOptions(command.arguments, valued).operands)
+    return _each(READ, CommandOptions(command.arguments, READER_VALUED.get(command.name, "")).operands)
 
 
 def _sort(command: Command) -> Iterator[Effect]:

@@ -86,9 +86,10 @@ class Judge:
             yield from self._git(command)
         if command.name in TRACING_SHELLS:
             yield from self._traced_secrets(command)
-        yield from self._effects(command, effects_of(command))
+        effects = list(effects_of(command))
+        yield from self._effects(command, effects)
         if command.sources and not command.is_remote:
-            yield from self._effects(command, _listed_effects(command), is_named=False)
+            yield from self._effects(command, _listed_effects(command, effects), is_named=False)
         if may_run_script(command) and not command.is_remote:
             yield from self.scripts.refusals(command)
 
@@ -181,9 +182,9 @@ class Judge:
                     yield refusal
 
 
-def _listed_effects(command: Command) -> Iterator[Effect]:
+def _listed_effects(command: Command, effects: list[Effect]) -> Iterator[Effect]:
     """The deletion or the showing of each file that another command lists for this one."""
-    for kind, word in dict.fromkeys(effects_of(command)):
+    for kind, word in dict.fromkeys(effects):
         is_judged = kind in (DELETE, DELETE_TREE) or (kind == READ and command.is_seen)
         if is_judged and set(word) == {UNKNOWN}:
             from agnostic_ai.guards.rules.listings import listed_files

@@ -24,9 +24,14 @@ def ask(folder: str, *arguments: str) -> list[str] | None:
         return None
 
 
+def tracked_changes(folder: str, pathspecs: Sequence[str]) -> list[str] | None:
+    """Git's status line for each tracked file that has changed, or None if it gives no answer."""
+    return ask(folder, "status", "--porcelain", "--untracked-files=no", "--", *pathspecs)
+
+
 def has_changes(folder: str, pathspecs: Sequence[str] = (), with_staged: bool = True) -> bool:
     """Whether tracked files differ from what git has of them."""
-    lines = ask(folder, "status", "--porcelain", "--untracked-files=no", "--", *pathspecs)
+    lines = tracked_changes(folder, pathspecs)
     if lines is None:
         return True
     # A deleted file has no content to lose.

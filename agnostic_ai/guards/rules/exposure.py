@@ -6,12 +6,13 @@ import os
 import re
 
 from agnostic_ai.guards.command import CONTAINER_TOOLS, DATABASE_CLIENTS, Command, CommandOptions, names
+from agnostic_ai.guards.effects import READER_VALUED
 
 _SUMMARISERS = names("wc md5 md5sum shasum sha1sum sha256sum sha512sum cksum b2sum true : read mapfile ssh-add")
 _TAKES_SECRET = ("--password-stdin", "--with-token", "--token-stdin", "--import")
 _SEARCHES = names("grep egrep fgrep zgrep rg ag ack")
 SEARCH_VALUED = "e f A B C m g t T regexp file include exclude exclude-dir glob"
-_CUT_VALUED = "b c d f delimiter fields"
+_LISTS_FILES = "l L files-with-matches files-without-match"
 _SENDERS = names("curl wget http https xh nc ncat netcat socat ssh mail mailx sendmail pbcopy xclip xsel wl-copy clip")
 _ENVIRONMENT_LISTS = (
     ["env"],
@@ -167,10 +168,10 @@ def hides_values(command: Command) -> bool:
     if name in ("gh", "wrangler", "vercel", "fly", "flyctl"):
         return arguments[:1] in (["secret"], ["secrets"], ["env"])
     if name == "cut":
-        options = CommandOptions(arguments, _CUT_VALUED)
+        options = CommandOptions(arguments, READER_VALUED[name])
         return options.last("d delimiter") == "=" and options.last("f fields") == "1"
     if name == "diff":
-        return CommandOptions(arguments, "x exclude").has_exactly("q brief")
+        return CommandOptions(arguments, READER_VALUED[name]).has_exactly("q brief")
     if name in ("awk", "gawk", "mawk"):
         options = CommandOptions(arguments, "F v")
         fields = re.findall(r"(?<!length\()\$\w+", options.first_operand)
@@ -185,7 +186,7 @@ def hides_values(command: Command) -> bool:
 def excerpt_length(command: Command) -> str:
     """How many characters the command keeps of what it reads, as it is written. Empty if it is no such command."""
     if command.name == "cut":
-        first, _, last = CommandOptions(command.arguments, _CUT_VALUED).last("b c").partition("-")
+        first, _, last = CommandOptions(command.arguments, READER_VALUED["cut"]).last("b c").partition("-")
         if first in ("", "1"):
             return last
     if command.name in ("head", "tail"):
@@ -197,11 +198,11 @@ def lists_matching_files(command: Command) -> bool:
     """Whether the command is a search that prints only the names of files, as `grep -l` does."""
     if command.name not in _SEARCHES:
         return False
-    return CommandOptions(command.arguments, SEARCH_VALUED).has_exactly("l L files-with-matches files-without-match")
+    return CommandOptions(command.arguments, SEARCH_VALUED).has_exactly(_LISTS_FILES)
 
 
 def _shows_no_values(options: CommandOptions) -> bool:
-    if options.has_exactly("q l L c quiet count files files-with-matches files-without-match"):
+    if options.has_exactly(f"q c quiet count files {_LISTS_FILES}"):
         return True
     pattern = options.last("e regexp") or options.first_operand
     # Such a pattern starts with the line, and cannot match past the first `=`.

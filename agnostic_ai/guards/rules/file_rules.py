@@ -99,8 +99,10 @@ class FileRules:
     def served_secrets(self, command: Command, folder: str) -> Iterator[Refusal]:
         from agnostic_ai.guards.rules.searches import env_files_beneath
 
+        if command.is_remote:
+            return
         for file in env_files_beneath(folder, []):
-            if not command.is_remote and self.secret(command, file, is_tree=False):
+            if self.secret(command, file, is_tree=False):
                 label = self.event.workspace.label(file)
                 way_on = "Add `--bind 127.0.0.1`, or serve another folder with `--directory`."
                 yield Refusal("secret", f"`{command}` would offer {label} to the whole network. {way_on}", asks=True)

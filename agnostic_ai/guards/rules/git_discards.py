@@ -7,7 +7,7 @@ from pathlib import Path
 
 from agnostic_ai.base.git import Git
 from agnostic_ai.guards.files.precious import holds_precious
-from agnostic_ai.guards.files.worktree import ask, has_changes
+from agnostic_ai.guards.files.worktree import ask, has_changes, tracked_changes
 from agnostic_ai.guards.rules.git_commands import GitCall
 
 MAX_COMPARED = 200  # This many untracked files are compared with a revision's.
@@ -28,7 +28,7 @@ def loses_changes(call: GitCall) -> bool:
 
 def loses_changes_beside_conflicts(call: GitCall) -> bool:
     """`git checkout --ours` is meant for conflicts, but it restores each other file that it names."""
-    states = ask(call.folder, "status", "--porcelain", "--untracked-files=no", "--", *call.restored_paths)
+    states = tracked_changes(call.folder, call.restored_paths)
     return any(state[1] in "MT" or state.startswith(" A") for state in states or [])
 
 

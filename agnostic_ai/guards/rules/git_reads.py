@@ -41,5 +41,4 @@ def _compares_with_index(call: GitCall) -> bool:
     options = call.options
     if call.verb != "diff" or options.has("cached staged"):
         return False
-    before_dashes = options.operands[: len(options.operands) - len(options.after_dashes)]
-    return all(os.path.lexists(os.path.join(call.folder, word)) for word in before_dashes)
+    return all(os.path.lexists(os.path.join(call.folder, word)) for word in options.before_dashes)

@@ -6,7 +6,6 @@ The command itself is never run. Git is asked the same question, but only if eac
 from __future__ import annotations
 
 import os
-from fnmatch import fnmatchcase
 from itertools import islice
 
 from agnostic_ai.guards.command import Command, CommandOptions, names
@@ -14,6 +13,7 @@ from agnostic_ai.guards.files.worktree import ask
 from agnostic_ai.guards.rules.destruction import BUILD_FOLDERS, is_rebuilt
 from agnostic_ai.guards.rules.exposure import SEARCH_VALUED, lists_matching_files
 from agnostic_ai.guards.rules.git_commands import GitCall
+from agnostic_ai.guards.rules.searches import is_included
 from agnostic_ai.guards.shells.line_filters import filtered, keeps_lines
 
 MAX_FILES = 200  # This many files of one list are judged.
@@ -74,5 +74,4 @@ def _found_by_search(search: Command) -> list[str]:
     question += [f"-e{pattern}" for pattern in patterns]
     left_out = [f":(glob,exclude)**/{folder}/**" for folder in (*BUILD_FOLDERS, *options.values("exclude-dir"))]
     files = ask(search.cwd, *question, "--", *(places or ["."]), *left_out) or []
-    globs = options.values("include") or ["*"]
-    return [file for file in files if any(fnmatchcase(os.path.basename(file), glob) for glob in globs)]
+    return [file for file in files if is_included(os.path.basename(file), options)]

@@ -47,10 +47,14 @@ def env_files_hit(command: Command, folder: str) -> Iterator[str]:
     options = CommandOptions(command.arguments, SEARCH_VALUED)
     for file in env_files_beneath(command.path(folder), options.values("exclude-dir")):
         name = os.path.basename(file)
-        is_included = any(fnmatchcase(name, glob) for glob in options.values("include") or ["*"])
         is_excluded = any(fnmatchcase(name, glob) for glob in options.values("exclude"))
-        if is_included and not is_excluded and any(map(_is_secret, _found_lines(command, file))):
+        if is_included(name, options) and not is_excluded and any(map(_is_secret, _found_lines(command, file))):
             yield file
+
+
+def is_included(name: str, options: CommandOptions) -> bool:
+    """Whether a search looks in a file of this name, as far as `--include` decides."""
+    return any(fnmatchcase(name, glob) for glob in options.values("include") or ["*"])
 
 
 def secrets_read(command: Command, file: str) -> list[tuple[str, str]]:

@@ -87,7 +87,7 @@ def _turbo_calls(command: Command) -> list[PackageCall]:
     flags = CommandOptions(command.arguments, _TURBO_VALUED_FLAGS)
     if flags.has_exactly("dry dry-run graph affected") or flags.first_operand in _OWN_COMMANDS["turbo"]:
         return []
-    tasks = flags.operands[: len(flags.operands) - len(flags.after_dashes)]
+    tasks = flags.before_dashes
     if flags.first_operand in ("run", "watch"):
         tasks = tasks[1:]
     calls = []

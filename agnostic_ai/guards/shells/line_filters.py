@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 
 from agnostic_ai.guards.command import Command, CommandOptions, is_known, names
+from agnostic_ai.guards.shells.output import KEEP_LINES
 
 _GREP_FLAGS = names("e E F i v z")
-_KEEP_LINES = names("echo printf cat tee sort uniq tac")
 
 
 def keeps_lines(command: Command) -> bool:
     """Whether the command hands on each line that it gets, in whatever order and with whatever ending."""
     if command.name == "tr":
         return command.arguments[:1] in (["\\n"], ["\\0"])
-    return command.name in _KEEP_LINES or not command.name  # The redirect of a loop has no name.
+    return command.name in (*KEEP_LINES, "echo", "printf") or not command.name  # The redirect of a loop has no name.
 
 
 def filtered(command: Command, lines: list[str]) -> list[str]:

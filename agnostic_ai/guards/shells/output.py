@@ -19,7 +19,7 @@ from agnostic_ai.guards.command import (
 from agnostic_ai.guards.shells.batches import found_by
 
 _DOWNLOADERS = names("curl wget fetch http https xh")
-_KEEP_LINES = names("cat tee sort uniq tac")
+KEEP_LINES = names("cat tee sort uniq tac")
 
 
 def output_of(command: Command) -> str:
@@ -37,7 +37,7 @@ def output_of(command: Command) -> str:
         return "".join(form.replace("%b", "%s").replace("%s", value, 1) for value in operands[1:]) or form
     if (paths := _printed_paths(command, operands)) is not None:
         return paths
-    if name in _KEEP_LINES and (name == "tee" or not operands):
+    if name in KEEP_LINES and (name == "tee" or not operands):
         return command.stdin or UNKNOWN
     if name in ("grep", "egrep") and command.stdin == "*" and CommandOptions(command.arguments).has("v"):
         return "*"  # All but a few of the files that `ls` lists are as good as all.
