@@ -205,6 +205,31 @@ def test_a_script_that_the_call_writes_and_runs_is_read(project):
     assert_all(project, None, ["echo 'rm -rf ~' > tidy.sh; chmod +x tidy.sh; bash -n tidy.sh; cat tidy.sh"])
 
 
+def test_another_machine_is_not_judged_by_this_one(project, monkeypatch):
+    monkeypatch.setenv("RELEASE", "/tmp/release")
+    here = project.root.as_posix()
+    unset_there = [
+        "OLD=/tmp/old; ssh example.com 'rm -rf $OLD/*'",
+        "OLD=/tmp/old ssh example.com 'rm -rf $OLD/*'",
+        "docker exec web sh -c 'rm -rf $RELEASE/*'",
+        "ssh example.com 'cd /srv/shop\nrm -rf uploads'",
+    ]
+    assert_all(project, "delete?", unset_there)
+    set_there = [
+        'OLD=/tmp/old; ssh example.com "rm -rf $OLD/*"',
+        "ssh example.com 'OLD=/tmp/old; rm -rf $OLD/*'",
+        "docker exec -e OLD=/tmp/old web sh -c 'rm -rf $OLD/*'",
+        "OLD=/tmp/old; ssh example.com uptime; rm -rf $OLD/* $RELEASE/*",
+    ]
+    assert_all(project, None, set_there)
+    assert_all(project, "discard?", [f"""ssh example.com 'cd "{here}" && git reset --hard'"""])
+    showing = [
+        f"""ssh example.com 'cat "{here}/.env.development"'""",
+        "docker exec -e API_KEY=$API_KEY web sh -c 'echo $API_KEY'",
+    ]
+    assert_all(project, "secret", showing)
+
+
 def test_a_command_for_another_machine_is_read(project):
     commands = [
         "ssh -p 22 example.com 'cd /srv/shop; rm -rf uploads'",

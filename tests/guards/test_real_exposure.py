@@ -113,6 +113,19 @@ def test_an_excerpt_of_an_unknown_value_is_judged_by_its_kind(project):
     assert_all(project, "secret", [*stopped, "ssh host 'cut -c1-12 .env'"])
 
 
+def test_an_excerpt_on_another_machine_is_not_judged_by_the_values_here(project, monkeypatch):
+    for other in filter(is_secret_variable, list(os.environ)):
+        monkeypatch.delenv(other)
+    project.write(".env", f"API_KEY={SECRET}\n")
+    excerpts = ["env | cut -c1-12", f'cut -c1-12 "{project.root.as_posix()}/.env"', "cd /; printenv | head -c 12"]
+    assert_all(project, None, excerpts[:2])
+    for carrier in ("ssh host", "docker exec web sh -c", "kubectl exec web -- sudo bash -c"):
+        assert_all(project, "secret", [f"{carrier} '{excerpt}'" for excerpt in excerpts])
+    monkeypatch.setenv("MAIL_TOKEN", "short")
+    assert_all(project, None, ["ssh host 'printenv MAIL_TOKEN | head -c 8'"])
+    assert_all(project, "secret", ["ssh host 'printenv DB_PASSWORD | head -c 8'"])
+
+
 def test_jq_shows_the_environment_as_an_object(project):
     assert_all(project, "secret", ["jq -n env", "jq -rn '$ENV.MAIL_TOKEN'"])
     assert_all(project, None, ["jq -n 'env | keys'", "jq -n env.HOME", "jq --arg env test .a docs/guide.md"])

@@ -30,6 +30,8 @@ def _are_spared(variables: list[str], source: Command, length: int) -> bool:
     """The call may have loaded the folder's env file. A variable with no known value is judged by its name."""
     if any(map(_is_password, variables)):
         return False
+    if source.is_remote:
+        return True
     known = [*os.environ.items(), *secrets_read(source, source.path(".env"))]
     return all(_is_spared(name, value, length) for name, value in known if name in variables and value)
 

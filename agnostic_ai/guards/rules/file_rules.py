@@ -117,7 +117,7 @@ class FileRules:
 
         if shows_only_settings(command, path):
             return ""
-        if Path(path).is_relative_to(self.root):
+        if Path(path).is_relative_to(self.root) and not command.is_remote:
             from agnostic_ai.guards.files.worktree import is_committed
 
             if is_committed(path):  # Everyone with the repository has it already.

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from agnostic_ai.base.git import Git
-from agnostic_ai.guards.command import Command, CommandOptions
+from agnostic_ai.guards.command import UNKNOWN, Command, CommandOptions
 from agnostic_ai.guards.effects import DELETE_TREE, READ, REPLACE, Effect, effects_of
 from agnostic_ai.guards.files.worktree import ask
 from agnostic_ai.guards.rules.exposure import hides_values
@@ -39,6 +39,8 @@ class GitCall:
         self.command = command
         self.outer = CommandOptions(command.arguments, _GLOBAL_FLAGS, stop_at_operand=True)
         self.folder = command.path(os.path.join("", *self.outer.values("C")))
+        if command.is_remote:  # A folder of the same name on this machine says nothing about that one.
+            self.folder = UNKNOWN
         self.verb = self.outer.first_operand
         self.options = CommandOptions(self.outer.operands[1:], _VALUED.get(self.verb, ""))
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from agnostic_ai.guards.command import UNKNOWN, Command, CommandOptions, names, position_of
+from agnostic_ai.guards.command import UNKNOWN, Command, CommandOptions, is_known, names, position_of
 
 _SSH_FLAGS = "B b c D E e F I i J L l m O o P p Q R S W w"
 _EXEC_FLAGS = "e u w env user workdir env-file index detach-keys"
@@ -17,6 +17,8 @@ def carried_by(command: Command) -> list[Command]:
         return []
     carried = Command(words, UNKNOWN, command.stdin)
     carried.is_remote = True
+    if command.name != "ssh":
+        carried.variables = _given_variables(command)
     return [carried]
 
 
@@ -29,10 +31,20 @@ def _ssh_words(command: Command) -> list[str]:
 
 def _exec_words(command: Command) -> list[str]:
     """What `exec` runs in a container that is there already. One that `run` starts has nothing to lose."""
-    rest = command.arguments[position_of(command.arguments, ["exec"]) + 1 :]
     if command.name in ("kubectl", "oc"):
-        return rest[position_of(rest, ["--"]) + 1 :]
-    return CommandOptions(rest, _EXEC_FLAGS, stop_at_operand=True).operands[1:]
+        return command.arguments[position_of(command.arguments, ["--"]) + 1 :]
+    return _exec_options(command).operands[1:]
+
+
+def _given_variables(command: Command) -> dict[str, str]:
+    """What `exec -e NAME=value` sets in the container, as far as it is known."""
+    settings = (setting.partition("=") for setting in _exec_options(command).values("e env"))
+    return {name: value for name, sign, value in settings if sign and is_known(value)}
+
+
+def _exec_options(command: Command) -> CommandOptions:
+    rest = command.arguments[position_of(command.arguments, ["exec"]) + 1 :]
+    return CommandOptions(rest, _EXEC_FLAGS, stop_at_operand=True)
 
 
 def _in_terminal(command: Command) -> list[Command]:

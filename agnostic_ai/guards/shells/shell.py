@@ -70,8 +70,8 @@ class Walk:
 
     def __init__(self, cwd: str) -> None:
         self.commands: list[Command] = []
-        self.variables = {"PWD": [cwd], "HOME": [os.path.expanduser("~")], "TMPDIR": [os.environ.get("TMPDIR", "/tmp")]}
-        self.variables["SHELL"] = ["/bin/sh"]
+        self.variables = _first_variables(cwd)
+        self.is_remote = False  # The walk is in a script that runs on another machine or in a container.
         self.pushed: list[str] = []
         self.flow = Flow()
         self.expand = Expander(self.variables, self.substitution, self.secret_variable, self.flow.marks_in_excerpt)
@@ -148,7 +148,7 @@ class Walk:
         """Whether the commands from here on are one `cd` to a missing folder, after which the script goes on."""
         if [command.name for command in self.commands[position:]] != ["cd"]:
             return False
-        if not is_known(self.cwd) or os.path.isdir(self.cwd):
+        if self.is_remote or not is_known(self.cwd) or os.path.isdir(self.cwd):
             return False
         for earlier in self.commands[:position]:
             may_make_it = any(os.path.basename(self.cwd) in word for word in earlier.arguments)
@@ -172,6 +172,7 @@ class Walk:
         if node.type == "test_command":
             self.commands.append(Command(["test", *(word.strip("\"'") for word in words[1:-1])], self.cwd))
             self.commands[-1].is_implied = True
+            self.commands[-1].is_remote = self.is_remote
         elif all(word.startswith("-") for word in words[1:]):
             return self.call(Command(words, self.cwd))
         elif words[1] == "-p" and words[0] in ("declare", "typeset"):
@@ -204,6 +205,7 @@ class Walk:
         """The value of a variable whose name says that it holds a secret."""
         command = Command(["printenv", name], self.cwd)
         command.is_implied = True
+        command.is_remote = self.is_remote
         self.commands.append(command)
         return UNKNOWN + self.flow.mark(command)
 
@@ -214,6 +216,17 @@ class Walk:
         self.flow.is_traced = was_traced
         self.variables.clear()
         self.variables.update(saved)
+
+    @contextmanager
+    def other_machine(self) -> Iterator[None]:
+        """Neither this shell's variables nor this machine's environment reach a command that runs there."""
+        was_remote, environment = self.is_remote, self.expand.environment
+        self.is_remote, self.expand.environment = True, {}
+        with self.subshell():
+            self.variables.clear()
+            self.variables.update(_first_variables(UNKNOWN))
+            yield
+        self.is_remote, self.expand.environment = was_remote, environment
 
     def simple(self, nodes: Sequence[Node], redirects: Sequence[Node], stdin: str, body: Node | None = None) -> str:
         """Run one command. With a `body`, the redirects belong to that compound command."""
@@ -282,6 +295,7 @@ class Walk:
     def call(self, command: Command) -> str:
         self.commands.append(command)
         command.is_traced = self.flow.is_traced
+        command.is_remote = self.is_remote
         command.sources = list(map(self.flow.source, marks_in(command.stdin_marks + command.word_marks)))
         if command.name in ("cd", "pushd", "popd"):
             self.change_folder(command)
@@ -304,16 +318,19 @@ class Walk:
                 return self.program(runner, text, ())
             command.stdin = command.stdin or text
         inner, first = inner_commands(command), len(self.commands)
-        for other in inner:
-            other.variables |= command.variables
-        printed = "".join(map(self.call, inner))
-        is_remote = any(other.is_remote for other in inner)
+        printed = "".join(self.inner_output(command, other) for other in inner)
         for other in self.commands[first:]:
-            other.is_remote = other.is_remote or is_remote
             other.sources = other.sources or command.sources
         if inner and command.name != "find":
             return printed
         return output_of(command) + marks_in(printed)
+
+    def inner_output(self, wrapper: Command, inner: Command) -> str:
+        if inner.is_remote:
+            with self.other_machine():
+                return self.call(inner)
+        inner.variables |= wrapper.variables
+        return self.call(inner)
 
     def program(self, command: Command, text: str, parameters: Sequence[str]) -> str:
         """Run the code that a shell or an interpreter is given."""
@@ -348,6 +365,15 @@ class Walk:
         if named == "-":
             folder = self.variables.get("OLDPWD", [UNKNOWN])[0]
         self.variables.update(OLDPWD=[self.cwd], PWD=[folder])
+
+
+def _first_variables(cwd: str) -> dict[str, list[str]]:
+    return {
+        "PWD": [cwd],
+        "HOME": [os.path.expanduser("~")],
+        "TMPDIR": [os.environ.get("TMPDIR", "/tmp")],
+        "SHELL": ["/bin/sh"],
+    }
 
 
 def _parameters(shell: Command, text: str) -> list[str]:

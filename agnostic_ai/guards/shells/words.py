@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from agnostic_ai.guards.command import UNKNOWN, marks_in, without_marks, without_surrogates
@@ -32,6 +32,7 @@ class Expander:
         marks_in_excerpt: Callable[[str, str], str],
     ) -> None:
         self.variables = variables
+        self.environment: Mapping[str, str] = os.environ
         self.output_of = output_of
         self.secret_value = secret_value
         self.marks_in_excerpt = marks_in_excerpt
@@ -102,7 +103,7 @@ class Expander:
             return values
         if is_secret_variable(name):
             return [self.secret_value(name)]
-        return [os.environ.get(name) or UNKNOWN]
+        return [self.environment.get(name) or UNKNOWN]
 
     def _parameter(self, node: Node) -> list[str]:
         if not node.named_children or not text_of(node.named_children[0]):
