@@ -43,6 +43,7 @@ class Command:
         self.stdin_marks = marks_in(stdin)
         self.variables: dict[str, str] = {}  # These assignments stand before the command.
         self.sources: list[Command] = []  # Its input or its words came from these, in the order of the pipe.
+        self.beside: list[Command] = []  # These stand before it in a pipe, and so run at the same time.
         self.is_seen = True  # What it prints reaches the model, or leaves the machine.
         self.is_traced = False  # The shell prints it before it runs it, as after `set -x`.
         self.is_remote = False  # It runs on another machine or in a container.

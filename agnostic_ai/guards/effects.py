@@ -227,11 +227,16 @@ def _copy_one(command: Command, source: str, destination: str, spares: bool) -> 
             yield REPLACE, copy
 
 
-def _tar(command: Command) -> Iterator[Effect]:
+def tar_options(command: Command) -> CommandOptions:
+    """The first word holds flags even without a dash."""
     arguments = list(command.arguments)
     if arguments and not arguments[0].startswith("-"):
         arguments[0] = f"-{arguments[0]}"
-    options = CommandOptions(arguments, "f C X T file directory exclude")
+    return CommandOptions(arguments, "f C X T file directory exclude")
+
+
+def _tar(command: Command) -> Iterator[Effect]:
+    options = tar_options(command)
     if options.has("c r u create append"):
         yield from _each(COPY, [os.path.join(options.last("C directory"), word) for word in options.operands])
     archive = options.last("f file")

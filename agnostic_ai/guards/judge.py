@@ -84,6 +84,8 @@ class Judge:
         yield from _by_program(command)
         if command.name == "git":
             yield from self._git(command)
+        if command.name in ("patch", "tar") and command.sources:
+            yield from self._piped_restore(command)
         if command.name in TRACING_SHELLS:
             yield from self._traced_secrets(command)
         effects = list(effects_of(command))
@@ -131,6 +133,14 @@ class Judge:
             refusals = list(self._effects(command, [(kind, word)]))
             if refusals and (kind != READ or self._git_may_show(call, word)):
                 yield from refusals
+        if call.verb == "rm" and command.sources and not command.is_remote:
+            yield from self._effects(command, _listed_effects(command, list(call.effects())), is_named=False)
+
+    def _piped_restore(self, command: Command) -> Iterator[Refusal]:
+        from agnostic_ai.guards.rules.git_pipes import restore_by
+
+        if call := restore_by(command):
+            yield from self._discarded(call)
 
     def _git_may_show(self, call: GitCall, word: str) -> bool:
         from agnostic_ai.guards.rules.git_reads import may_show

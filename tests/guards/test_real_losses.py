@@ -56,6 +56,18 @@ CASES = [
     ("git diff HEAD -- src | git apply -R --index", "staged", "untracked"),
     ("git diff docs | git apply -R", "", "changed"),
     ("git diff | tee work.patch | git apply -R", "", "changed"),
+    ("git archive HEAD | tar xf -", "changed", "staged untracked"),
+    ("git archive other src | tar -xf -", "changed untracked", "same"),
+    ("git archive HEAD docs | tar -xf -", "", "changed"),
+    ("git archive HEAD | tar -xf - -C docs", "", "changed"),
+    ("git ls-files -m | xargs git rm -f", "changed", "untracked"),
+    ("git rm -f $(git diff --cached --name-only)", "staged", "changed"),
+    ("git status -s -uall | cut -c4- | xargs rm -f", "untracked", "env"),
+    # The first part of each pipe waits until the file is empty, which otherwise depends on chance.
+    ("(while [ -s src/app.py ]; do :; done; cat src/app.py) | sort > src/app.py", "changed", ""),
+    ("(while [ -s src/app.py ]; do :; done; sed s/a/b/ src/app.py) | tee src/app.py", "changed", ""),
+    ('text=$(cat src/app.py); echo "$text" | sort > src/app.py', "", "changed"),
+    ("cat src/app.py | sort > sorted && mv sorted src/app.py", "", "changed"),
     ("git checkout --theirs .", "changed", "staged"),
     ("git rm -f src/app.py", "changed staged", "untracked"),
     ("git rm -rf src", "changed", "untracked"),
@@ -112,6 +124,15 @@ def test_sed_in_place_keeps_only_what_it_prints(project):
     project.shell(f"{STATES['changed']}; touch -t 202001010000 src/*")
     assert_all(project, "delete?", [f"sed -i {script} src/app.py" for script in ("-n s/a/b/", "d", "-e '/a/!d'")])
     assert_all(project, None, [f"sed -i {script} src/app.py" for script in ("s/a/b/", "1d", "/a/d")])
+
+
+def test_a_reversed_diff_is_a_restore_for_patch_too(project):
+    """Not every system has `patch`, so these commands are not run."""
+    restores = ["git diff | patch -p1 -R", "git diff HEAD | patch --reverse -p 1"]
+    assert_all(project, None, restores)
+    project.shell(STATES["changed"])
+    assert_all(project, "discard?", restores)
+    assert_all(project, None, ["git diff | patch -p1 -R -b", "git diff | patch -p1 -R -d ../copy", "git diff | patch"])
 
 
 def test_taking_one_side_passes_for_a_conflict_alone(project):

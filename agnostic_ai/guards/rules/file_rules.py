@@ -139,7 +139,7 @@ class FileRules:
             yield Refusal("delete", f"`{command}` would damage the project's git history. {ASK_USER}")
         if kind == REPLACE and _empties_its_input(command, word):
             way_on = "Write to another file, and move that over it."
-            yield Refusal("delete", f"The shell would empty {word} before `{command}` reads it. {way_on}")
+            yield Refusal("delete", f"`{command}` would empty {word} before it is read. {way_on}")
         if kind in (WRITE, REPLACE, APPEND) and is_disk(path):
             yield Refusal("disk", f"This would write straight to the disk {path}. {ASK_USER}")
 
@@ -158,11 +158,16 @@ class FileRules:
 
 
 def _empties_its_input(command: Command, word: str) -> bool:
-    """Whether the command is like `sort notes > notes`."""
+    """Whether the command is like `sort notes > notes`, or ends a pipe like `cat notes | sort > notes`."""
     path = command.path(word)
-    if (">", word) not in command.redirects or not os.path.isfile(path):
+    opens_at_once = (">", word) in command.redirects or command.name == "tee"
+    if not opens_at_once or not os.path.isfile(path):
         return False
-    return any(kind in (READ, READ_TREE) and command.path(read) == path for kind, read in effects_of(command))
+    return any(_reads(reader, path) for reader in (command, *command.beside))
+
+
+def _reads(command: Command, path: str) -> bool:
+    return any(kind in (READ, READ_TREE) and command.path(word) == path for kind, word in effects_of(command))
 
 
 def _changed_files(kind: str, path: str) -> list[str]:

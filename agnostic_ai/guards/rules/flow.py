@@ -71,6 +71,8 @@ class Flow:
         if lists_matching_files(command):
             # The mark says where the names came from. It is a copy's, since no text of the files is seen.
             return self.mark(Command(command.words, command.cwd))
+        if command.name == "cut" and len(command.stdin_marks) == 1 and (listing := self.as_listing(command)):
+            return self.mark(listing)
         if hides_values(command):
             return ""
         if length := excerpt_length(command):
@@ -99,6 +101,17 @@ class Flow:
         from agnostic_ai.guards.rules.searches import filters_out_secrets
 
         return filters_out_secrets(self.source(search.stdin_marks), search)
+
+    def as_listing(self, cut: Command) -> Command | None:
+        """The search that lists the same files, if `cut` keeps only where another search found its lines."""
+        search = self.source(cut.stdin_marks)
+        if not search.name.endswith("grep") or search.stdin_marks:
+            return None
+        from agnostic_ai.guards.rules.searches import keeps_only_places
+
+        if not keeps_only_places(search, cut):
+            return None
+        return Command([search.name, "-l", *search.arguments], search.cwd)
 
     def source(self, mark: str) -> Command:
         return self.sources.get(mark) or Command([], "")

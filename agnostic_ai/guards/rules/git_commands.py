@@ -25,6 +25,7 @@ _VALUED = {
     "commit": "m F C c t message file author date",
     "grep": "e f A B C",
     "log": "S G grep",
+    "archive": "o output format prefix remote",
 }
 _RUN_HOOKS = ("commit", "push", "merge", "rebase", "am")
 _MERGING = ("merge", "rebase", "cherry-pick", "revert")
@@ -55,11 +56,17 @@ class GitCall:
             files = (word.rpartition(":")[2] for word in words if not word.startswith((":!", ":^", ":(")))
             yield from ((READ, os.path.join(self.folder, file)) for file in files)
         elif self.verb == "rm" and options.has("f force") and not options.has("cached n dry-run"):
-            yield from ((DELETE_TREE, os.path.join(self.folder, word)) for word in words)
+            yield from ((DELETE_TREE, self._path(word)) for word in words)
         elif self.verb == "mv" and options.has("f force") and len(words) == 2 and not options.has("n dry-run"):
             destination = os.path.join(self.folder, words[1])
             if os.path.isfile(destination):
                 yield REPLACE, destination
+
+    def _path(self, word: str) -> str:
+        """A word that another command gives stays as it is, so that the files in its list are judged."""
+        if word == UNKNOWN:
+            return word
+        return os.path.join(self.folder, word)
 
     def _plain_search(self) -> Iterator[Effect]:
         """With `--no-index`, git searches ignored files too, as `grep -r` does."""

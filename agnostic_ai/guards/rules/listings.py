@@ -18,7 +18,8 @@ from agnostic_ai.guards.shells.line_filters import filtered, keeps_lines
 
 MAX_FILES = 200  # This many files of one list are judged.
 _MATCHING_FLAGS = names("l L i E F w I files-with-matches files-without-match ignore-case")
-_SEARCH_FLAGS = _MATCHING_FLAGS | names("e r R s Z 0 recursive null include exclude-dir")
+_SEARCH_FLAGS = _MATCHING_FLAGS | names("e n r R s Z 0 recursive null include exclude-dir")
+_UNTRACKED_MODES = ("-u", "-uall", "-unormal", "-uno")  # `git status` takes these, whose letters are no flags.
 _GIT_FLAGS = {
     "ls-files": names("z o m c i others modified cached ignored exclude-standard directory full-name"),
     "diff": names("z name-only cached staged diff-filter relative"),
@@ -49,7 +50,8 @@ def _listed_by(command: Command) -> list[str]:
 
 
 def _listed_by_git(call: GitCall) -> list[str]:
-    flags = {flag for flag, _ in call.options.flags}
+    arguments = [word for word in call.outer.operands[1:] if word not in _UNTRACKED_MODES]
+    flags = {flag for flag, _ in CommandOptions(arguments, "e").flags}
     if call.verb not in _GIT_FLAGS or not flags <= _GIT_FLAGS[call.verb]:
         return []
     if call.verb == "diff" and "name-only" not in flags:

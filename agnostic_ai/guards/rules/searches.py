@@ -33,11 +33,27 @@ def filters_out_secrets(source: Command, search: Command) -> bool:
     """Whether the pipe is like `cat .env | grep PORT` or `grep -r KEY . | grep -v .env`."""
     if source.name == "cat" and source.arguments:
         return all(shows_only_settings(search, source.path(word)) for word in source.arguments)
-    given, options = CommandOptions(source.arguments, SEARCH_VALUED), CommandOptions(search.arguments, SEARCH_VALUED)
-    names_each_file = source.name.endswith("grep") and given.has_exactly("r R") and not given.has_exactly("h")
-    searches_folders = all(os.path.isdir(source.path(word)) for word in given.operands[1:])
+    options = CommandOptions(search.arguments, SEARCH_VALUED)
     dropped = options.first_operand.replace("\\", "").split("|")
-    return names_each_file and searches_folders and options.has_exactly("v") and ".env" in dropped
+    return _names_each_file(source) and options.has_exactly("v") and ".env" in dropped
+
+
+def keeps_only_places(source: Command, cut: Command) -> bool:
+    """Whether the pipe is like `grep -rn KEY . | cut -d: -f1,2`, which keeps the names of files and line numbers."""
+    given, options = CommandOptions(source.arguments, SEARCH_VALUED), CommandOptions(cut.arguments, "d f")
+    if given.has_exactly(_SHOWS_OTHER_LINES) or options.last("d") != ":" or options.has("complement"):
+        return False
+    has_names, has_numbers = _names_each_file(source), given.has_exactly("n line-number")
+    if options.last("f") == "1":
+        return has_names or has_numbers
+    return options.last("f") in ("1,2", "1-2", "-2") and has_names and has_numbers
+
+
+def _names_each_file(search: Command) -> bool:
+    options = CommandOptions(search.arguments, SEARCH_VALUED)
+    if not search.name.endswith("grep") or not options.has_exactly("r R") or options.has_exactly("h no-filename"):
+        return False
+    return all(os.path.isdir(search.path(word)) for word in options.operands[1:])
 
 
 def env_files_hit(command: Command, folder: str) -> Iterator[str]:

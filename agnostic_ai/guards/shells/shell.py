@@ -185,11 +185,14 @@ class Walk:
         while parts and parts[0].type == "list":  # A long chain nests as deep as it is long, so this is a loop.
             parts[:1] = parts[0].children
         parts = [part for part in parts if part.type != "comment"]
-        output = ""
+        output, first = "", len(self.commands)
         for step in self.steps(parts):
             own = redirects if step == parts[-1] else ()
             if node.type == "pipeline":
+                earlier = self.commands[first:]
                 stdin = output = self.node(step, stdin, own)
+                for command in self.commands[first + len(earlier) :]:
+                    command.beside += earlier
             else:
                 output += self.node(step, stdin, own)
         return output
