@@ -7,11 +7,16 @@ only a loss counts there.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from agnostic_ai.guards.command import DATABASE_CLIENTS, MAKE, PACKAGE_RUNNERS, TRACING_SHELLS, Command, names
 from agnostic_ai.guards.refusal import Refusal
 from agnostic_ai.guards.rules.file_rules import FileRules
 from agnostic_ai.guards.scripts.script import Script
+
+if TYPE_CHECKING:
+    from agnostic_ai.guards.scripts.mise_calls import MiseCalls
 
 MAX_SCRIPTS = 50  # One tool call is followed into this many scripts.
 _LOSS_RULES = names("env-file memory delete discard force-push database cloud volumes disk")
@@ -28,7 +33,7 @@ class ScriptRules:
 
     def refusals(self, caller: Command) -> Iterator[Refusal]:
         """Each is a question, since a script may have safeguards that the guard cannot see."""
-        for script in _scripts_run_by(caller):
+        for script in self._scripts_run_by(caller):
             for refusal in self._of_script(caller, script):
                 reason = f"`{caller}` runs {self._label(script)}. {refusal.reason}"
                 yield refusal._replace(reason=reason, asks=True)
@@ -56,26 +61,29 @@ class ScriptRules:
             return f"`{script.name}` of {file}"
         return file
 
+    def _scripts_run_by(self, command: Command) -> list[Script]:
+        scripts = []
+        if command.name in PACKAGE_RUNNERS:
+            from agnostic_ai.guards.scripts.package_scripts import package_scripts
 
-def _scripts_run_by(command: Command) -> list[Script]:
-    scripts = []
-    if command.name in PACKAGE_RUNNERS:
-        from agnostic_ai.guards.scripts.package_scripts import package_scripts
+            scripts = package_scripts(command)
+        elif command.name in MAKE:
+            from agnostic_ai.guards.scripts.makefiles import make_recipes
 
-        scripts = package_scripts(command)
-    elif command.name in MAKE:
-        from agnostic_ai.guards.scripts.makefiles import make_recipes
+            scripts = make_recipes(command)
+        elif command.name == "mise":
+            scripts = self._mise.scripts(command)
+        if scripts:
+            return scripts
+        from agnostic_ai.guards.scripts.files import script_files
 
-        scripts = make_recipes(command)
-    elif command.name == "mise":
-        from agnostic_ai.guards.scripts.mise_calls import mise_scripts
+        return script_files(command)
 
-        scripts = mise_scripts(command)
-    if scripts:
-        return scripts
-    from agnostic_ai.guards.scripts.files import script_files
+    @cached_property
+    def _mise(self) -> MiseCalls:
+        from agnostic_ai.guards.scripts.mise_calls import MiseCalls
 
-    return script_files(command)
+        return MiseCalls()
 
 
 def _steps(caller: Command, script: Script) -> list[Command]:

@@ -6,7 +6,6 @@ import os
 import re
 import tomllib
 from collections.abc import Iterator
-from functools import lru_cache
 from pathlib import PurePath
 from typing import Any
 
@@ -113,9 +112,8 @@ def _requests(entries: list[Any]) -> list[Request]:
     return [request for request in requests if request]
 
 
-@lru_cache
 def _parsed(text: str) -> dict[str, Any]:
-    """Mise runs nothing from settings that it cannot read. Each `mise run` of a chain asks for the same texts."""
+    """Mise runs nothing from settings that it cannot read."""
     try:
         return tomllib.loads(text)
     except (RecursionError, ValueError):
