@@ -172,8 +172,9 @@ def _with_plain_git(words: list[str]) -> list[str]:
 
 
 def program_name(word: str) -> str:
-    """`/usr/bin/python3.12` is `python`."""
-    name = word.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe").removesuffix(".cmd")
+    """`/usr/bin/python3.12` is `python`, and `prisma@latest` is `prisma`."""
+    file = word.replace("\\", "/").rpartition("/")[2].lower()
+    name = file.partition("@")[0].removesuffix(".exe").removesuffix(".cmd")
     if name in _GNU_NAMES:
         return name[1:]
     plain = name.rstrip("0123456789.")

@@ -2,31 +2,49 @@
 
 from __future__ import annotations
 
-from agnostic_ai.guards.command import UNKNOWN, Command, CommandOptions, is_known, names, position_of
+from agnostic_ai.guards.command import CONTAINER_TOOLS, UNKNOWN, Command, CommandOptions, is_known, names, position_of
 
 _SSH_FLAGS = "B b c D E e F I i J L l m O o P p Q R S W w"
 _EXEC_FLAGS = "e u w env user workdir env-file index detach-keys"
+_HEROKU_FLAGS = "a e r s app env remote size type"
+_SSH_SCRIPT_FLAGS = "c C command"
 _OPENS_PANE = names("new new-session neww new-window splitw split-window respawn-pane")
 
 
 def carried_by(command: Command) -> list[Command]:
     if command.name == "tmux":
         return _in_terminal(command)
-    words = _ssh_words(command) if command.name == "ssh" else _exec_words(command)
+    words = _carried_words(command)
     if not words:
         return []
     carried = Command(words, UNKNOWN, command.stdin)
     carried.is_remote = True
-    if command.name != "ssh":
+    if command.name in CONTAINER_TOOLS:
         carried.variables = _given_variables(command)
     return [carried]
 
 
+def _carried_words(command: Command) -> list[str]:
+    if command.name == "ssh":
+        return _ssh_words(command)
+    if command.name == "heroku":
+        return _in_shell(CommandOptions(command.arguments[1:], _HEROKU_FLAGS, stop_at_operand=True).operands)
+    if command.name in (*CONTAINER_TOOLS, "kubectl", "oc"):
+        return _exec_words(command)
+    # The tool of a cloud or a virtual machine takes the script as a flag's value, or after `--`.
+    options = CommandOptions(command.arguments, _SSH_SCRIPT_FLAGS)
+    return _in_shell(options.values(_SSH_SCRIPT_FLAGS) or options.after_dashes)
+
+
+def _in_shell(words: list[str]) -> list[str]:
+    if not words:
+        return []
+    return ["sh", "-c", " ".join(words)]
+
+
 def _ssh_words(command: Command) -> list[str]:
     after_host = CommandOptions(command.arguments, _SSH_FLAGS, stop_at_operand=True).operands[1:]
-    if script := " ".join(CommandOptions(after_host, _SSH_FLAGS, stop_at_operand=True).operands):
-        return ["sh", "-c", script]
-    return ["sh"]
+    return _in_shell(CommandOptions(after_host, _SSH_FLAGS, stop_at_operand=True).operands) or ["sh"]
 
 
 def _exec_words(command: Command) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import dropwhile
 
 from agnostic_ai.guards.command import (
     DATABASE_CLIENTS,
@@ -93,7 +94,8 @@ def program_named_in(text: str) -> str:
 def _shell_text(command: Command) -> str:
     name, arguments = command.name, command.arguments
     if name == "eval":
-        return " ".join(arguments)
+        # In `eval $(cat .env) COMMAND`, the words that are not known are taken for assignments.
+        return " ".join(dropwhile(lambda word: word == UNKNOWN, arguments)) or " ".join(arguments)
     if name == "watch":
         return " ".join(CommandOptions(arguments, "n interval", stop_at_operand=True).operands)
     if name in WINDOWS_SHELLS:

@@ -129,6 +129,8 @@ class Expander:
         changed = UNKNOWN + "x"  # The value is not known, but it is not empty.
         if not any(sign in operator for sign in "*?+"):  # A pattern may take all of the value, and `+` replaces it.
             changed += self.marks_in_excerpt(marks_in("".join(values)), _kept_length(operator))
+        elif operator in ("#*=}", "##*=}"):  # This takes only the name from a setting.
+            changed += marks_in("".join(values))
         return [changed]
 
 
@@ -146,7 +148,13 @@ def _split(value: str) -> list[str]:
     """An unquoted expansion falls into words, unless it names a file as it stands."""
     if os.path.exists(without_marks(value)):
         return [value]
-    return value.split()
+    words: list[str] = []
+    for word in value.split():
+        if words and not without_marks(word):  # A mark after the last line of an output is no word of its own.
+            words[-1] += word
+        else:
+            words.append(word)
+    return words
 
 
 def _unescaped(data: bytes) -> str:

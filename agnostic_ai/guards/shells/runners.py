@@ -1,0 +1,61 @@
+"""Tools that start a command with their packages or their secrets, as `uv run COMMAND` does."""
+
+from __future__ import annotations
+
+from agnostic_ai.guards.command import PACKAGE_RUNNERS, Command, CommandOptions, names, position_of
+
+# The command's own arguments may hold `--`, so with these it starts at the first operand.
+_PACKAGE_TOOLS = names(
+    "uv poetry pipenv pipx pdm hatch rye pixi bundle pnpm npm yarn conda mamba micromamba asdf pyenv rbenv fnm volta"
+)
+# With these, the command follows `--` if there is one, since a profile or a tool's version may come first.
+_SETTING_TOOLS = names("mise direnv devbox dotenv dotenvx doppler op infisical railway foreman honcho")
+_VERBS = ("run", "exec", "dlx", "x")
+_VALUED_FLAGS = "with python p env-file n name prefix project directory f C e environment s service node using"
+
+
+def run_by_tool(command: Command) -> list[str]:
+    """The words of the command that the tool would start. There are none if it starts none."""
+    if command.name not in _PACKAGE_TOOLS and command.name not in _SETTING_TOOLS:
+        return _run_by_other_tool(command)
+    verb, *rest = CommandOptions(command.arguments, _VALUED_FLAGS, stop_at_operand=True).operands or [""]
+    if verb not in _VERBS or (command.name == "mise" and verb == "run"):  # `mise run` starts a task.
+        return []
+    options = CommandOptions(rest, f"{_VALUED_FLAGS} command", stop_at_operand=True)
+    if command.name in _SETTING_TOOLS:
+        return _with_settings(command, rest, options)
+    if command.name in PACKAGE_RUNNERS and verb == "run" and _runs_own_script(command, options.operands):
+        return []
+    return options.operands
+
+
+def _run_by_other_tool(command: Command) -> list[str]:
+    """`TOOL exec PROFILE -- COMMAND` is a convention. After `run`, as in `cargo run -- ...`, only arguments follow."""
+    if command.arguments[:1] == ["exec"] or command.words[:3] == ["vercel", "env", "run"]:
+        return _after_dashes(command.arguments)
+    return []
+
+
+def _with_settings(command: Command, rest: list[str], options: CommandOptions) -> list[str]:
+    if command.name == "direnv":  # A folder comes first.
+        return options.operands[1:]
+    if "--" in rest:
+        return _after_dashes(rest)
+    if options.has_exactly("command"):
+        return ["sh", "-c", options.last("command")]
+    return options.operands
+
+
+def _after_dashes(words: list[str]) -> list[str]:
+    return words[position_of(words, ["--"]) + 1 :]
+
+
+def _runs_own_script(command: Command, words: list[str]) -> bool:
+    """`npm run shutdown` runs a script of the project, and not the program of that name.
+
+    If `package.json` does not show the script, one that is given arguments is taken for the program that it is named
+    after, as in `npm run rimraf -- dist`. The script `env` is built in, and prints the environment.
+    """
+    from agnostic_ai.guards.scripts.package_scripts import package_scripts
+
+    return (len(words) == 1 and words != ["env"]) or bool(package_scripts(command))
