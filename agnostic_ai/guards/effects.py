@@ -11,6 +11,7 @@ from agnostic_ai.guards.command import Command, CommandOptions, names, names_hos
 READ, READ_TREE = "read", "read-tree"  # The command prints the file, or all that is beneath the folder.
 COPY = "copy"  # It copies, packs or sends the file or folder to where no guard looks.
 SERVE = "serve"  # It offers the files of the folder to the network.
+STAGE = "stage"  # It adds an env file with secrets to git.
 SAVE, TEST = "save", "test"  # It makes a copy that stays guarded, or tests whether the file exists.
 WRITE, APPEND, REPLACE = "write", "append", "replace"  # A write keeps part of the content, and a replacement none.
 DELETE, DELETE_TREE, MOVE = "delete", "delete-tree", "move"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -14,7 +13,6 @@ from agnostic_ai.guards.command import (
     UNKNOWN,
     Command,
     CommandOptions,
-    shown,
 )
 from agnostic_ai.guards.effects import DELETE, DELETE_TREE, READ, Effect, effects_of
 from agnostic_ai.guards.patterns import command_pattern, path_pattern
@@ -25,18 +23,14 @@ from agnostic_ai.hooks.event import Event
 from agnostic_ai.settings.powers import value_at
 
 if TYPE_CHECKING:
-    from agnostic_ai.guards.rules.git_commands import GitCall
-    from agnostic_ai.guards.rules.git_steps import GitSteps
+    from agnostic_ai.guards.rules.git_rules import GitRules
     from agnostic_ai.guards.rules.scripts import ScriptRules
-
-MAIN_BRANCHES = ("main", "master", "trunk")
 
 
 class Judge:
     def __init__(self, event: Event) -> None:
         self.event = event
         self.files = FileRules(event)
-        self.main_branches = event.setting("guards", "main-branches") or MAIN_BRANCHES
         self.commands: list[Command] = []
         self.exemptions: list[str] = []  # These settings of the manifest let something pass.
 
@@ -83,15 +77,12 @@ class Judge:
             yield Refusal("protected", f"Only the user may approve what a checkout asks for. {ASK_USER}")
         yield from _by_program(command)
         if command.name == "git":
-            yield from self._git(command)
+            yield from self.git.refusals(command)
         if command.name in ("patch", "tar") and command.sources:
-            yield from self._piped_restore(command)
+            yield from self.git.pipe_refusals(command)
         if command.name in TRACING_SHELLS:
             yield from self._traced_secrets(command)
-        effects = list(effects_of(command))
-        yield from self._effects(command, effects)
-        if command.sources and not command.is_remote:
-            yield from self._effects(command, _listed_effects(command, effects), is_named=False)
+        yield from self._effects(command, effects_of(command))
         if may_run_script(command) and not command.is_remote:
             yield from self.scripts.refusals(command)
 
@@ -102,10 +93,10 @@ class Judge:
         return ScriptRules(self.files, self._step)
 
     @cached_property
-    def git_steps(self) -> GitSteps:
-        from agnostic_ai.guards.rules.git_steps import GitSteps
+    def git(self) -> GitRules:
+        from agnostic_ai.guards.rules.git_rules import GitRules
 
-        return GitSteps()
+        return GitRules(self.event, self.commands, self._effects)
 
     def _traced_secrets(self, shell: Command) -> Iterator[Refusal]:
         """A trace shows the secrets that a script uses, whoever wrote it."""
@@ -117,67 +108,14 @@ class Judge:
                 if refusal.rule == "secret":
                     yield refusal._replace(reason=f"`{shell}` traces a script that uses a secret. {refusal.reason}")
 
-    def _git(self, command: Command) -> Iterator[Refusal]:
-        from agnostic_ai.guards.rules.git_commands import GitCall
+    def _effects(self, command: Command, effects: Iterable[Effect]) -> Iterator[Refusal]:
+        """The refusals for the files that the command names, and for those that another command lists for it."""
+        effects = list(effects)
+        yield from self._on_files(command, effects, is_named=True)
+        if command.sources and not command.is_remote:
+            yield from self._on_files(command, _listed_effects(command, effects), is_named=False)
 
-        call = GitCall(command)
-        yield from self._discarded(call)
-        if branch := call.overwritten_branch(self.main_branches, self.git_steps.branch):
-            way_on = "Push to another branch, or undo with `git revert`."
-            yield Refusal("force-push", f"`{command}` would overwrite {branch} on the remote. {way_on}")
-        if call.skips_hooks():
-            way_on = "Fix what the hooks report, or ask the user to run it."
-            yield Refusal("commit-hooks", f"`{command}` would skip the repository's hooks. {way_on}", asks=True)
-        self.git_steps.note(call)
-        for kind, word in call.effects():
-            refusals = list(self._effects(command, [(kind, word)]))
-            if refusals and (kind != READ or self._git_may_show(call, word)):
-                yield from refusals
-        if call.verb == "rm" and command.sources and not command.is_remote:
-            yield from self._effects(command, _listed_effects(command, list(call.effects())), is_named=False)
-
-    def _piped_restore(self, command: Command) -> Iterator[Refusal]:
-        from agnostic_ai.guards.rules.git_pipes import restore_by
-
-        if call := restore_by(command):
-            yield from self._discarded(call)
-
-    def _git_may_show(self, call: GitCall, word: str) -> bool:
-        from agnostic_ai.guards.rules.git_reads import may_show
-
-        return "add" in self.git_steps.verbs or may_show(call, word)
-
-    def _discarded(self, call: GitCall) -> Iterator[Refusal]:
-        from agnostic_ai.guards.rules.git_commands import NAMED_WORK
-
-        extent = call.discards()
-        is_discarding = bool(extent) and not self._is_in_trial(call)
-        if is_discarding and self.git_steps.would_lose_work(call):
-            way_on = "Set changes aside with `git stash -u` instead, or ask the user to run it."
-            reason = f"`{call.command}` would discard uncommitted work for good. {way_on}"
-            yield Refusal("discard", reason, asks=extent == NAMED_WORK)
-        elif is_discarding and self.git_steps.would_drop_commits(call):
-            way_on = "Keep them with `git branch NAME` first, or ask the user to run it."
-            yield Refusal("discard", f"`{call.command}` would drop commits that only this branch has. {way_on}")
-        if call.verb in ("branch", "tag", "update-ref", "push", "checkout", "switch"):
-            from agnostic_ai.guards.rules.git_refs import last_refs
-
-            if refs := shown(", ".join(last_refs(call, self.main_branches))):
-                yield Refusal("discard", f"Some commits may be only on {refs}. {ASK_USER}", asks=True)
-        if call.ends_recovery():
-            yield Refusal("discard", f"`{call.command}` would drop history for good. {ASK_USER}", asks=True)
-
-    def _is_in_trial(self, call: GitCall) -> bool:
-        """Whether the command works on a repository or a worktree that the script itself made in the temp folder."""
-        from agnostic_ai.guards.rules.destruction import is_scratch
-
-        folder, makers = call.folder, {"init", "clone"}
-        if call.verb == "worktree":
-            folder, makers = os.path.join(call.folder, call.options.operands[-1]), {"worktree"}
-        is_made = not makers.isdisjoint(self.git_steps.verbs) and not os.path.exists(folder)
-        return is_made and is_scratch(folder, self.files.root)
-
-    def _effects(self, command: Command, effects: Iterable[Effect], is_named: bool = True) -> Iterator[Refusal]:
+    def _on_files(self, command: Command, effects: Iterable[Effect], is_named: bool) -> Iterator[Refusal]:
         for kind, word in effects:
             if not word:
                 continue

@@ -74,6 +74,20 @@ def test_a_search_of_a_folder_is_stopped_if_it_finds_a_secret_in_an_env_file(pro
     assert_all(project, None, harmless)
 
 
+def test_adding_an_env_file_with_secrets_to_git_is_a_question(project):
+    project.write(".env", ENV_FILE)
+    project.write("apps/web/.env.test", "PORT=3000\n")
+    assert_all(project, None, ["git add -A", "git add .", "git add apps/web/.env.test"])
+    assert_all(project, "secret?", ["git add -f .env", "git add --force ."])
+    project.write("apps/api/.env.production", ENV_FILE)
+    adding = ["git add -A && git commit -m all", "git add apps", "git -C apps add .", "git add apps/api/.env*"]
+    assert_all(project, "secret?", adding)
+    sparing = ["git add -u", "git add -n .", "git add src", "git add 'apps/*.py'", "git add . ':!apps/api'"]
+    assert_all(project, None, [*sparing, "echo '.env*' >> .gitignore && git add -A"])
+    project.commit()
+    assert_all(project, None, adding)
+
+
 def test_a_search_of_an_env_file_may_show_plain_settings(project):
     project.write(".env", ENV_FILE)
     assert_all(project, None, ["grep PORT .env", "grep -E '^PORT=|DEBUG' .env", "rg -i debug .env"])

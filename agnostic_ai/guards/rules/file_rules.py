@@ -19,6 +19,7 @@ from agnostic_ai.guards.effects import (
     REPLACE,
     SAVE,
     SERVE,
+    STAGE,
     TEST,
     WRITE,
     effects_of,
@@ -76,6 +77,10 @@ class FileRules:
                     yield from self.secrets(command, match, is_tree=kind != READ)
         elif kind == SERVE:
             yield from self.served_secrets(command, path)
+        elif kind == STAGE:
+            label = self.event.workspace.label(path)
+            way_on = "Put it in .gitignore, and add an example file without the values."
+            yield Refusal("secret", f"`{command}` would put the secrets of {label} into git. {way_on}", asks=True)
         elif kind not in (SAVE, TEST):
             yield from self.destruction(command, kind, word)
             if is_known(path) and not path.startswith("/dev/") and not command.is_remote:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from itertools import pairwise
 
+from agnostic_ai.base.env_files import is_env_file
 from agnostic_ai.guards.command import (
     DOWNLOAD,
     FIRST_MARK,
@@ -86,8 +88,17 @@ class Flow:
         if command.name.endswith("grep") and len(command.stdin_marks) == 1 and self.drops_secrets(command):
             return marks.replace(command.stdin_marks, "")
         if picks_harmless_lines(command):
-            return "".join(mark for mark in marks if not lists_environment(self.source(mark)))
+            rest = "".join(mark for mark in marks if not lists_environment(self.source(mark)))
+            if rest != marks and not self.finds_loaded_secret(command):
+                return rest
         return marks
+
+    def finds_loaded_secret(self, search: Command) -> bool:
+        """Whether the search finds a secret in an env file that the call has named, and so may have loaded."""
+        from agnostic_ai.guards.rules.searches import finds_secret
+
+        paths = (source.path(word) for source in self.sources.values() for word in source.arguments)
+        return any(is_env_file(os.path.basename(path)) and finds_secret(search, path) for path in paths)
 
     def marks_in_excerpt(self, marks: str, length: str) -> str:
         """The marks that a part of their text still carries. `length` is its number of characters, as written."""

@@ -15,10 +15,8 @@ from agnostic_ai.guards.rules.destruction import is_rebuilt
 from agnostic_ai.guards.rules.exposure import SEARCH_VALUED, is_secret_variable, picks_harmless_lines
 
 MAX_DEPTH, MAX_FOLDERS = 2, 100  # This reaches a monorepo's `apps/api/.env`, and keeps the hook quick.
-# A pattern that is made of these parts finds no more lines in any grep than it does in Python.
-_SIMPLE_PATTERN = r"\^?([\w =:/@.-]|\\\.|\.[*?])+\$?"
 _PLAIN_VALUE = r"|\d{1,5}|[a-z]{1,12}|True|False|https?://(localhost|127\.0\.0\.1)(:\d+)?/?"
-_SHOWS_OTHER_LINES = "v A B C f z invert-match context after-context before-context file passthru 1 2 3 4 5 6 7 8 9"
+_SHOWS_CONTEXT = "A B C context after-context before-context 1 2 3 4 5 6 7 8 9"
 
 
 def shows_only_settings(command: Command, file: str) -> bool:
@@ -41,7 +39,7 @@ def filters_out_secrets(source: Command, search: Command) -> bool:
 def keeps_only_places(source: Command, cut: Command) -> bool:
     """Whether the pipe is like `grep -rn KEY . | cut -d: -f1,2`, which keeps the names of files and line numbers."""
     given, options = CommandOptions(source.arguments, SEARCH_VALUED), CommandOptions(cut.arguments, "d f")
-    if given.has_exactly(_SHOWS_OTHER_LINES) or options.last("d") != ":" or options.has("complement"):
+    if given.has_exactly(_SHOWS_CONTEXT) or options.last("d") != ":" or options.has("complement"):
         return False
     has_names, has_numbers = _names_each_file(source), given.has_exactly("n line-number")
     if options.last("f") == "1":
@@ -64,8 +62,16 @@ def env_files_hit(command: Command, folder: str) -> Iterator[str]:
     for file in env_files_beneath(command.path(folder), options.values("exclude-dir")):
         name = os.path.basename(file)
         is_excluded = any(fnmatchcase(name, glob) for glob in options.values("exclude"))
-        if is_included(name, options) and not is_excluded and any(map(_is_secret, _found_lines(command, file))):
+        if is_included(name, options) and not is_excluded and finds_secret(command, file):
             yield file
+
+
+def finds_secret(search: Command, file: str) -> bool:
+    return any(map(_is_secret, _found_lines(search, file)))
+
+
+def holds_secret(file: str) -> bool:
+    return any(map(_is_secret, _lines_of(file)))
 
 
 def is_included(name: str, options: CommandOptions) -> bool:
@@ -98,14 +104,13 @@ def _is_left_out(folder: str, excluded: list[str]) -> bool:
 
 
 def _found_lines(command: Command, file: str) -> list[str]:
-    """There are none if the search is too intricate to tell."""
-    options = CommandOptions(command.arguments, SEARCH_VALUED)
-    given = options.values("e regexp") or [options.first_operand]
-    patterns = [choice for pattern in given for choice in re.split(r"\\?\|", pattern)]
-    if options.has_exactly(_SHOWS_OTHER_LINES) or not all(re.fullmatch(_SIMPLE_PATTERN, one) for one in patterns):
-        return []
-    flags = re.IGNORECASE if options.has_exactly("i ignore-case S smart-case") else 0
-    return [line for line in _lines_of(file) if re.search("|".join(patterns), line, flags)]
+    from agnostic_ai.guards.shells.grep import printed_lines
+
+    lines = _lines_of(file)
+    found = printed_lines(command, lines)
+    if found and CommandOptions(command.arguments, SEARCH_VALUED).has_exactly("z null-data"):
+        return lines  # The whole file is one record.
+    return found
 
 
 def _lines_of(file: str) -> list[str]:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 
 from agnostic_ai.guards.command import Command, CommandOptions, is_known, names
+from agnostic_ai.guards.shells.grep import from_basic, printed_lines
 from agnostic_ai.guards.shells.output import KEEP_LINES
 
-_GREP_FLAGS = names("e E F i v z")
+_GREP_FLAGS = names("e E F i v w x z")
 
 
 def keeps_lines(command: Command) -> bool:
@@ -20,17 +21,17 @@ def keeps_lines(command: Command) -> bool:
 def filtered(command: Command, lines: list[str]) -> list[str]:
     """There are no lines if the filter is too intricate to tell."""
     script = " ".join(command.arguments)
+    if command.name in ("grep", "egrep"):
+        return _matching(command, lines)
     if not is_known(script) or "[:" in script:  # Python has no classes such as `[:space:]`.
         return []
     try:
-        if command.name in ("grep", "egrep"):
-            return _matching(command, lines)
         if command.name == "sed" and (removal := re.fullmatch(r"s/([^/]+)//", script)):
-            return [re.sub(_from_basic(removal[1]), "", line, count=1) for line in lines]
+            return [re.sub(from_basic(removal[1]), "", line, count=1) for line in lines]
         if command.name == "awk" and (program := re.fullmatch(r"(?:/([^/]+)/ ?)?\{ ?print \$([1-9]) ?\}", script)):
             picked = [line for line in lines if re.search(program[1] or "", line)]
             return _fields(picked, int(program[2]), None)
-    except (re.error, OverflowError):
+    except (ValueError, OverflowError, re.error):
         return []
     if command.name == "cut" and (start := re.fullmatch(r"-c ?([1-9])-", script)):
         return [line[int(start[1]) - 1 :] for line in lines]
@@ -44,20 +45,8 @@ def _fields(lines: list[str], number: int, separator: str | None) -> list[str]:
 
 
 def _matching(grep: Command, lines: list[str]) -> list[str]:
+    """There are no lines if the search reads a file, or prints anything but whole lines."""
     options = CommandOptions(grep.arguments, "e")
-    patterns = [*options.values("e"), *options.operands]
-    if len(patterns) != 1 or any(flag not in _GREP_FLAGS for flag, _ in options.flags):
+    if len([*options.values("e"), *options.operands]) != 1 or any(flag not in _GREP_FLAGS for flag, _ in options.flags):
         return []
-    pattern = patterns[0]
-    if options.has("F"):
-        pattern = re.escape(pattern)
-    elif grep.name == "grep" and not options.has("E"):
-        pattern = _from_basic(pattern)
-    if options.has("i"):
-        pattern = f"(?i){pattern}"
-    return [line for line in lines if bool(re.search(pattern, line)) != options.has("v")]
-
-
-def _from_basic(pattern: str) -> str:
-    """In a basic regular expression, `?` and its like are plain characters until they are escaped."""
-    return re.sub(r"\\([?+|(){}])|([?+|(){}])", lambda sign: sign[1] or f"\\{sign[2]}", pattern)
+    return printed_lines(grep, lines)
