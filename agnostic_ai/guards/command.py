@@ -33,6 +33,7 @@ _VERSIONED = ("python", "pypy", "perl", "ruby", "php")
 class Command:
     def __init__(self, words: Sequence[str], cwd: str, stdin: str = "", redirects: Sequence[tuple[str, str]] = ()):
         self.words = _with_plain_git([_plain(word) for word in words])
+        self.marked_words = words  # These still have the marks of the outputs that they came from.
         self.name = program_name(self.words[0]) if self.words else ""
         self.arguments = self.words[1:]
         self.written = self.words  # In PowerShell and cmd, `words` is the POSIX command that does the same.

@@ -60,3 +60,50 @@ def test_a_platform_carries_a_command_to_another_machine(project, carrier):
 def test_the_arguments_of_a_program_are_no_command(project):
     programs = ["cargo run --", "go run . --", "uv run pytest -k x --", "mise run tidy --"]
     assert_all(project, None, [f"{program} rm -rf .git" for program in programs])
+
+
+def test_a_function_is_judged_with_the_arguments_of_its_call(project):
+    retry = 'retry() { tries=$1; shift; for n in $(seq "$tries"); do "$@" && break; done; }'
+    empty = 'empty() { rm -rf "$1"/*; }'
+    assert_all(project, "database?", [f"{retry}; retry 3 npx prisma migrate reset"])
+    assert_all(project, "delete", [f"{empty}; empty ~", "tidy() { rm -rf .git; }; export -f tidy; ./run"])
+    assert_all(
+        project, "delete", ['top=~; f() { local top=/tmp/x; }; f; rm -rf "$top"', 'f() { top=~; }; f; rm -rf "$top"']
+    )
+    assert_all(project, "secret", ['say() { echo "$1"; }; say "$API_KEY"', "top() { head; }; cat .env | top"])
+    harmless = [f"{empty}; empty node_modules", 'size() { echo "$1" | wc -c; }; size "$API_KEY"', "f() { f; }; f"]
+    assert_all(project, None, harmless)
+
+
+def test_an_exported_variable_reaches_later_commands(project):
+    skipping = ["export HUSKY=0; git commit", "SKIP=ruff; export SKIP; git commit", "HUSKY=0 sh -c 'git commit'"]
+    assert_all(project, "commit-hooks?", skipping)
+    harmless = [
+        "HUSKY=0; git commit",
+        "(export HUSKY=0; npm ci); git commit",
+        "export HUSKY=0; npm ci; unset HUSKY; git commit",
+        "export HUSKY=0; env HUSKY=1 git commit",
+        "export RAILS_ENV=test; bin/rails db:reset",
+    ]
+    assert_all(project, None, harmless)
+    not_for_tests = [
+        "export RAILS_ENV=test; RAILS_ENV=production bin/rails db:reset",
+        "export NODE_ENV=test; dropdb shop",
+        "NODE_ENV=test npx prisma migrate reset",
+        "export API_URL=https://shop-test.example.com; bin/rails db:reset",
+    ]
+    assert_all(project, "database?", not_for_tests)
+
+
+def test_removing_a_commit_hook_is_a_question(project):
+    removals = ["rm -f .git/hooks/pre-commit", "mv .git/hooks/pre-* /tmp"]
+    assert_all(project, None, removals)
+    project.write(".git/hooks/pre-commit", "#!/bin/sh\n")
+    assert_all(project, "commit-hooks?", [*removals, "uvx pre-commit uninstall"])
+
+
+def test_each_ecosystem_has_a_tool_that_empties_a_database(project):
+    tools = ["./gradlew flywayClean", "node ace migration:fresh", "ddev artisan migrate:fresh", "dbmate drop"]
+    assert_all(project, "database?", [*tools, "flask db downgrade base", "knex migrate:rollback --all"])
+    assert_all(project, "volumes?", ["supabase stop --no-backup", "colima delete", "vagrant destroy -f"])
+    assert_all(project, None, ["./gradlew clean", "node ace migration:run", "knex migrate:rollback", "supabase stop"])

@@ -142,11 +142,17 @@ class FileRules:
             yield Refusal("delete", f"`{command}` would move {vital} away. {ASK_USER}")
         if kind in (DELETE, REPLACE) and is_history(path.removeprefix(self.root + os.sep)):
             yield Refusal("delete", f"`{command}` would damage the project's git history. {ASK_USER}")
+        if kind in (DELETE, DELETE_TREE, MOVE) and any(map(self.is_commit_hook, _matches(path))):
+            yield Refusal("commit-hooks", f"`{command}` would remove the repository's hooks. {ASK_USER}", asks=True)
         if kind == REPLACE and _empties_its_input(command, word):
             way_on = "Write to another file, and move that over it."
             yield Refusal("delete", f"`{command}` would empty {word} before it is read. {way_on}")
         if kind in (WRITE, REPLACE, APPEND) and is_disk(path):
             yield Refusal("disk", f"This would write straight to the disk {path}. {ASK_USER}")
+
+    def is_commit_hook(self, path: str) -> bool:
+        is_among_hooks = Path(path).is_relative_to(os.path.join(self.root, ".git", "hooks"))
+        return is_among_hooks and not path.endswith(".sample") and os.path.exists(path)
 
     def changes(self, command: Command, kind: str, path: str, is_named: bool) -> Iterator[Refusal]:
         from agnostic_ai.guards.rules.edits import edit_refusals

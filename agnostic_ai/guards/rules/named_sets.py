@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from agnostic_ai.guards.command import CONTAINER_TOOLS, DATABASE_CLIENTS, Command, CommandOptions, names, program_name
+from agnostic_ai.guards.rules.exposure import is_secret_variable
 
 # A row names the programs, then the words that must all be among the arguments.
 # `|` gives a choice, `*` stands for any text, and `!` marks a word that must be absent.
@@ -19,16 +20,24 @@ _DATABASE = (
     "prisma db push --force-reset|--accept-data-loss",
     "rails|rake db:drop*|db:reset|db:purge*|db:migrate:reset|db:schema:load|db:truncate_all",
     "artisan migrate:fresh|migrate:reset|migrate:refresh|db:wipe",
-    "manage.py|django-admin flush|reset_db",
+    "manage.py|django-admin|django flush|reset_db",
     "console doctrine:database:drop|doctrine:schema:drop",
     "console doctrine:fixtures:load !--append",
-    "alembic downgrade base",
+    "alembic|flask downgrade base",
     "supabase db reset",
     "dotnet ef database drop",
     "mix ecto.drop|ecto.reset",
     "flyway clean",
     "liquibase dropall|drop-all",
+    "gradle|gradlew|mvn|mvnw flywayclean|flyway:clean|liquibase:dropall",
     "typeorm schema:drop",
+    "ace|payload|mikro-orm migrate:fresh|migrate:reset|migration:fresh|migration:reset|schema:fresh",
+    "knex migrate:rollback --all",
+    "dbmate|migrate drop",
+    "migrate down -all",
+    "goose reset",
+    "atlas schema clean",
+    "drush sql-drop|sql:drop",
     "sequelize|sequelize-cli db:drop|db:migrate:undo:all",
     "sqlx|diesel database drop|reset",
     "drizzle-kit push --force",
@@ -80,13 +89,17 @@ _VOLUMES = (
     "docker|podman|nerdctl system prune --volumes",
     "podman system reset",
     "lvremove|vgremove|pvremove",
-    "zpool|zfs destroy",
+    "zpool|zfs|vagrant destroy",
+    "colima|minikube delete",
+    "wsl --unregister",
+    "supabase stop --no-backup",
     "docker|podman|nerdctl|docker-compose|podman-compose down -v|--volumes",
 )
 _SETS = (
     ("database", "would destroy data in a database", _DATABASE),
     ("cloud", "would destroy resources in a cloud or a cluster", _CLOUD),
     ("volumes", "would delete volumes and the data in them", _VOLUMES),
+    ("commit-hooks", "would remove the repository's hooks", ("pre-commit|prek|lefthook|husky uninstall",)),
 )
 _ONLY_LOOKS = ("--help", "help", "--dry-run*", "--dryrun", "--pretend", "plan", "preview", "--preview-only")
 _CONSOLES = (("artisan", "tinker"), ("rails", "runner"), ("rails", "console"), ("manage.py", "shell"))
@@ -105,7 +118,9 @@ _DELETING_STEMS = (
     "remove",
 )
 # These run the program that one of their arguments names.
-_LAUNCHERS = names("docker podman docker-compose kubectl oc ssh python php ruby npm pnpm yarn bun sail heroku")
+_LAUNCHERS = names(
+    "docker podman docker-compose kubectl oc ssh python php ruby node npm pnpm yarn bun sail ddev lando herd heroku"
+)
 _THROWAWAY = r"_test\b|\btest_|[:=-]test\b|\btest[:-]|\bdatabase (if exists )?tests\b|/tmp/|:memory:"
 
 
@@ -201,5 +216,13 @@ def _runs_destroying_query(program: str, arguments: list[str], stdin: str) -> bo
 
 def _is_for_throwaway(command: Command, words: list[str]) -> bool:
     """Whether the command names a test database, which is made to be dropped."""
-    settings = [f"{name}={value}".lower() for name, value in command.variables.items() if name.endswith(("ENV", "URL"))]
+    variables = command.variables
+    settings = [f"{name}={variables[name]}".lower() for name in variables if _picks_database(name, words)]
     return any(re.search(_THROWAWAY, word) for word in (*words[1:], *settings))
+
+
+def _picks_database(variable: str, words: list[str]) -> bool:
+    """A framework picks its database by a variable such as RAILS_ENV. A database's own tools, and Prisma, do not."""
+    if variable.endswith("ENV"):
+        return {*DATABASE_CLIENTS, "dropdb", "mysqladmin"}.isdisjoint(map(program_name, words))
+    return variable.endswith("URL") and is_secret_variable(variable)

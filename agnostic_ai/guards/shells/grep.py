@@ -81,7 +81,7 @@ def _from_tokens(tokens: list[str]) -> str:
     for token in tokens:
         if token in ("*", "+", "{") and pieces[-1:] == [")"]:
             raise ValueError("Python may take hours over a repeated group")
-        if token == "[" or (token.startswith("[") and "--" in token):
+        if token in ("[", "[]", "[^]") or (token.startswith("[") and "--" in token):
             raise ValueError("Python would warn of this bracket")
         if token in (r"\<", r"\>"):
             pieces.append(r"\b")

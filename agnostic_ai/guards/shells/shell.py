@@ -21,20 +21,23 @@ from agnostic_ai.guards.command import (
 )
 from agnostic_ai.guards.rules.flow import Flow, is_traced_after
 from agnostic_ai.guards.shells.bash_grammar import parse
+from agnostic_ai.guards.shells.functions import Functions
 from agnostic_ai.guards.shells.output import output_of
 from agnostic_ai.guards.shells.programs import SHELLS, WINDOWS_SHELLS, program_text, runner_of
+from agnostic_ai.guards.shells.scope import Scope
 from agnostic_ai.guards.shells.words import Expander, text_of
 from agnostic_ai.guards.shells.wrappers import inner_commands
 
 MAX_NESTING = 16  # This many scripts may lie within each other.
 _WORDS = ("word", "string", "raw_string", "concatenation", "number", "simple_expansion", "expansion", "command_name")
-_SUBSHELLS = ("subshell", "command_substitution", "process_substitution", "function_definition")
+_SUBSHELLS = ("subshell", "command_substitution", "process_substitution")
 
 
 def commands_in(script: str, cwd: str, shell: str = "bash") -> list[Command]:
     """Raises RecursionError for a script that nests too deeply to follow."""
     walk = Walk(cwd)
     walk.flow.show(walk.script(without_marks(script).replace("\0", ""), "", shell))
+    walk.flow.show(walk.functions.output_of_unfollowed())
     return walk.commands
 
 
@@ -70,16 +73,16 @@ class Walk:
 
     def __init__(self, cwd: str) -> None:
         self.commands: list[Command] = []
-        self.variables = _first_variables(cwd)
-        self.is_remote = False  # The walk is in a script that runs on another machine or in a container.
-        self.pushed: list[str] = []
+        self.scope = Scope(cwd)
+        self.variables = self.scope.variables
+        self.functions = Functions(self)
         self.flow = Flow()
-        self.expand = Expander(self.variables, self.substitution, self.secret_variable, self.flow.marks_in_excerpt)
+        self.expand = Expander(self.scope, self.substitution, self.secret_variable, self.flow.marks_in_excerpt)
         self.depth = 0
 
     @property
     def cwd(self) -> str:
-        return self.variables["PWD"][0]
+        return self.scope.cwd
 
     def script(self, text: str, stdin: str, shell: str = "bash") -> str:
         if self.depth >= MAX_NESTING:
@@ -117,6 +120,11 @@ class Walk:
         if kind == "variable_assignment":
             self.assign(node)
             return ""
+        if kind == "function_definition":
+            self.functions.define(node)
+            return ""
+        if kind == "unset_command":
+            self.scope.exported.difference_update(map(text_of, children))
         if kind in ("declaration_command", "test_command"):
             return self.builtin(node, stdin)
         if kind in _SUBSHELLS:
@@ -148,7 +156,7 @@ class Walk:
         """Whether the commands from here on are one `cd` to a missing folder, after which the script goes on."""
         if [command.name for command in self.commands[position:]] != ["cd"]:
             return False
-        if self.is_remote or not is_known(self.cwd) or os.path.isdir(self.cwd):
+        if self.scope.is_remote or not is_known(self.cwd) or os.path.isdir(self.cwd):
             return False
         for earlier in self.commands[:position]:
             may_make_it = any(os.path.basename(self.cwd) in word for word in earlier.arguments)
@@ -167,12 +175,17 @@ class Walk:
 
     def builtin(self, node: Node, stdin: str) -> str:
         """`export` and `[ ... ]` have a grammar of their own. Of their like, only `declare -p` prints what it names."""
-        self.each(node.named_children, stdin)
         words = text_of(node).split()
+        for name in (text_of(child).partition("=")[0] for child in node.named_children):
+            if words[0] == "export":
+                self.scope.exported.add(name)
+            elif words[0] == "local":
+                self.scope.make_local(name)
+        self.each(node.named_children, stdin)
         if node.type == "test_command":
             self.commands.append(Command(["test", *(word.strip("\"'") for word in words[1:-1])], self.cwd))
             self.commands[-1].is_implied = True
-            self.commands[-1].is_remote = self.is_remote
+            self.commands[-1].is_remote = self.scope.is_remote
         elif all(word.startswith("-") for word in words[1:]):
             return self.call(Command(words, self.cwd))
         elif words[1] == "-p" and words[0] in ("declare", "typeset"):
@@ -208,28 +221,16 @@ class Walk:
         """The value of a variable whose name says that it holds a secret."""
         command = Command(["printenv", name], self.cwd)
         command.is_implied = True
-        command.is_remote = self.is_remote
+        command.is_remote = self.scope.is_remote
         self.commands.append(command)
         return UNKNOWN + self.flow.mark(command)
 
     @contextmanager
     def subshell(self) -> Iterator[None]:
-        saved, was_traced = dict(self.variables), self.flow.is_traced
-        yield
-        self.flow.is_traced = was_traced
-        self.variables.clear()
-        self.variables.update(saved)
-
-    @contextmanager
-    def other_machine(self) -> Iterator[None]:
-        """Neither this shell's variables nor this machine's environment reach a command that runs there."""
-        was_remote, environment = self.is_remote, self.expand.environment
-        self.is_remote, self.expand.environment = True, {}
-        with self.subshell():
-            self.variables.clear()
-            self.variables.update(_first_variables(UNKNOWN))
+        was_traced = self.flow.is_traced
+        with self.scope.subshell():
             yield
-        self.is_remote, self.expand.environment = was_remote, environment
+        self.flow.is_traced = was_traced
 
     def simple(self, nodes: Sequence[Node], redirects: Sequence[Node], stdin: str, body: Node | None = None) -> str:
         """Run one command. With a `body`, the redirects belong to that compound command."""
@@ -238,7 +239,7 @@ class Walk:
         while waiting:
             waiting[:1] = self.gather(waiting[0], parts)
         command = Command(parts.words, self.cwd, parts.stdin, parts.files)
-        command.variables = parts.variables
+        command.variables = self.scope.exports() | parts.variables
         output = self.call(command)
         self.flow.note_written(command, output)
         if body:
@@ -298,10 +299,10 @@ class Walk:
     def call(self, command: Command) -> str:
         self.commands.append(command)
         command.is_traced = self.flow.is_traced
-        command.is_remote = self.is_remote
+        command.is_remote = self.scope.is_remote
         command.sources = list(map(self.flow.source, marks_in(command.stdin_marks + command.word_marks)))
         if command.name in ("cd", "pushd", "popd"):
-            self.change_folder(command)
+            self.scope.change_folder(command)
             return ""
         if command.name == "read":
             for name in CommandOptions(command.arguments, "d n N p t u").operands:
@@ -311,6 +312,11 @@ class Walk:
         return output + self.flow.marks_out(command, output)
 
     def output(self, command: Command) -> str:
+        if self.functions.follows(command):
+            return self.functions.output(command)
+        if command.words == ["shift"]:
+            self.scope.shift()
+            return ""
         if command.name in ("eval", "trap"):
             return self.script(program_text(command), command.stdin)
         if text := program_text(command):
@@ -330,9 +336,9 @@ class Walk:
 
     def inner_output(self, wrapper: Command, inner: Command) -> str:
         if inner.is_remote:
-            with self.other_machine():
+            with self.scope.other_machine():
                 return self.call(inner)
-        inner.variables |= wrapper.variables
+        inner.variables = wrapper.variables | inner.variables
         return self.call(inner)
 
     def program(self, command: Command, text: str, parameters: Sequence[str]) -> str:
@@ -340,8 +346,9 @@ class Walk:
         stdin = "" if text == command.stdin else command.stdin
         with self.subshell():
             self.variables.update({name: [value] for name, value in command.variables.items()}, PWD=[command.cwd])
+            self.scope.exported.update(command.variables)
             if command.name in SHELLS:
-                self.set_parameters(parameters)
+                self.scope.set_parameters(parameters)
                 if command.name in TRACING_SHELLS:
                     self.flow.is_traced = is_traced_after(command, was_traced=False)
                 return self.script(text, stdin, WINDOWS_SHELLS.get(command.name, "bash"))
@@ -349,34 +356,6 @@ class Walk:
 
             printed = "".join(self.script(script, "") for script in shell_equivalents(text))
         return output_of(command) + marks_in(printed)
-
-    def set_parameters(self, given: Sequence[str]) -> None:
-        """Set `$0`, `$1` and so on."""
-        for name in [name for name in self.variables if name.isdigit()]:
-            del self.variables[name]
-        self.variables.update({str(number): [word] for number, word in enumerate(given)})
-        self.variables["@"] = list(given[1:])
-        self.variables["BASH_SOURCE"] = list(given[:1])
-
-    def change_folder(self, command: Command) -> None:
-        named = CommandOptions(command.arguments).first_operand or self.variables["HOME"][0]
-        if command.name == "pushd":
-            self.pushed.append(self.cwd)
-        elif command.name == "popd":
-            named = self.pushed.pop() if self.pushed else UNKNOWN
-        folder = command.path(named)
-        if named == "-":
-            folder = self.variables.get("OLDPWD", [UNKNOWN])[0]
-        self.variables.update(OLDPWD=[self.cwd], PWD=[folder])
-
-
-def _first_variables(cwd: str) -> dict[str, list[str]]:
-    return {
-        "PWD": [cwd],
-        "HOME": [os.path.expanduser("~")],
-        "TMPDIR": [os.environ.get("TMPDIR", "/tmp")],
-        "SHELL": ["/bin/sh"],
-    }
 
 
 def _parameters(shell: Command, text: str) -> list[str]:

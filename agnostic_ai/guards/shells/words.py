@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from agnostic_ai.guards.command import UNKNOWN, marks_in, without_marks, without_surrogates
 from agnostic_ai.guards.rules.exposure import is_secret_variable
+from agnostic_ai.guards.shells.scope import Scope
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -26,13 +27,12 @@ class Expander:
 
     def __init__(
         self,
-        variables: dict[str, list[str]],
+        scope: Scope,
         output_of: Callable[[Node], str],
         secret_value: Callable[[str], str],
         marks_in_excerpt: Callable[[str, str], str],
     ) -> None:
-        self.variables = variables
-        self.environment: Mapping[str, str] = os.environ
+        self.scope = scope
         self.output_of = output_of
         self.secret_value = secret_value
         self.marks_in_excerpt = marks_in_excerpt
@@ -97,13 +97,13 @@ class Expander:
         return _product([*parts, [_unescaped(source[position : len(source) - quote_length])]])
 
     def variable(self, name: str) -> list[str]:
-        if values := self.variables.get(name):
+        if values := self.scope.variables.get(name):
             if os.name == "nt" and name in ("HOME", "PWD", "OLDPWD"):  # Git Bash has these with slashes.
                 return [value.replace("\\", "/") for value in values]
             return values
         if is_secret_variable(name):
             return [self.secret_value(name)]
-        return [self.environment.get(name) or UNKNOWN]
+        return [self.scope.inherited(name)]
 
     def _parameter(self, node: Node) -> list[str]:
         if not node.named_children or not text_of(node.named_children[0]):

@@ -1,0 +1,100 @@
+"""What a shell keeps from one command to the next: its variables, its parameters and its folder."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from agnostic_ai.guards.command import UNKNOWN, Command, CommandOptions
+
+
+class Scope:
+    """A variable has several values where a loop sets it."""
+
+    def __init__(self, cwd: str) -> None:
+        self.variables: dict[str, list[str]] = {}
+        self.exported: set[str] = set()  # Each command gets the variables with these names.
+        self.pushed: list[str] = []  # `popd` returns to these folders.
+        self.hidden: dict[str, list[str]] = {}  # The running function's local variables hide these values.
+        self.is_remote = False  # The shell runs on another machine or in a container.
+        self._start_in(cwd)
+
+    def _start_in(self, cwd: str) -> None:
+        self.variables.clear()
+        self.variables.update(PWD=[cwd], HOME=[os.path.expanduser("~")], SHELL=["/bin/sh"])
+        self.variables["TMPDIR"] = [os.environ.get("TMPDIR", "/tmp")]
+
+    @property
+    def cwd(self) -> str:
+        return self.variables["PWD"][0]
+
+    def inherited(self, name: str) -> str:
+        """The value of a variable that the script has not set. The guard has the same environment as the shell."""
+        if self.is_remote:
+            return UNKNOWN
+        return os.environ.get(name) or UNKNOWN
+
+    def exports(self) -> dict[str, str]:
+        return {name: self.variables[name][0] for name in self.exported if name in self.variables}
+
+    @contextmanager
+    def subshell(self) -> Iterator[None]:
+        saved, exported = dict(self.variables), set(self.exported)
+        yield
+        self.exported = exported
+        self.variables.clear()
+        self.variables.update(saved)
+
+    @contextmanager
+    def other_machine(self) -> Iterator[None]:
+        """No variable of this machine reaches a command that runs there."""
+        was_remote, self.is_remote = self.is_remote, True
+        with self.subshell():
+            self._start_in(UNKNOWN)
+            yield
+        self.is_remote = was_remote
+
+    @contextmanager
+    def function(self, arguments: Sequence[str]) -> Iterator[None]:
+        """A function has its own parameters and local variables. It shares the rest with its caller."""
+        parameters, hidden = self.parameters(), self.hidden
+        self.hidden = {}
+        self.set_parameters([parameters[0], *arguments])
+        yield
+        for name, values in self.hidden.items():
+            if values:
+                self.variables[name] = values
+            else:
+                self.variables.pop(name, None)
+        self.set_parameters(parameters)
+        self.hidden = hidden
+
+    def make_local(self, name: str) -> None:
+        self.hidden.setdefault(name, self.variables.get(name, []))
+
+    def parameters(self) -> list[str]:
+        """The values of `$0`, `$1` and so on."""
+        return [self.variables.get("0", [UNKNOWN])[0], *self.variables.get("@", [])]
+
+    def set_parameters(self, given: Sequence[str]) -> None:
+        for name in [name for name in self.variables if name.isdigit()]:
+            del self.variables[name]
+        self.variables.update({str(number): [word] for number, word in enumerate(given)})
+        self.variables["@"] = list(given[1:])
+        self.variables["BASH_SOURCE"] = list(given[:1])
+
+    def shift(self) -> None:
+        file, *arguments = self.parameters()
+        self.set_parameters([file, *arguments[1:]])
+
+    def change_folder(self, command: Command) -> None:
+        named = CommandOptions(command.arguments).first_operand or self.variables["HOME"][0]
+        if command.name == "pushd":
+            self.pushed.append(self.cwd)
+        elif command.name == "popd":
+            named = self.pushed.pop() if self.pushed else UNKNOWN
+        folder = command.path(named)
+        if named == "-":
+            folder = self.variables.get("OLDPWD", [UNKNOWN])[0]
+        self.variables.update(OLDPWD=[self.cwd], PWD=[folder])
