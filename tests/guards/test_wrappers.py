@@ -58,7 +58,7 @@ def test_a_platform_carries_a_command_to_another_machine(project, carrier):
 
 
 def test_the_arguments_of_a_program_are_no_command(project):
-    programs = ["cargo run --", "go run . --", "uv run pytest -k x --", "mise run tidy --"]
+    programs = ["cargo run --", "go run . --", "uv run pytest -k x --", "mise run tidy --", "railway run pytest --"]
     assert_all(project, None, [f"{program} rm -rf .git" for program in programs])
 
 
@@ -107,3 +107,4 @@ def test_each_ecosystem_has_a_tool_that_empties_a_database(project):
     assert_all(project, "database?", [*tools, "flask db downgrade base", "knex migrate:rollback --all"])
     assert_all(project, "volumes?", ["supabase stop --no-backup", "colima delete", "vagrant destroy -f"])
     assert_all(project, None, ["./gradlew clean", "node ace migration:run", "knex migrate:rollback", "supabase stop"])
+    assert_all(project, None, ["minikube kubectl -- delete pod web"])

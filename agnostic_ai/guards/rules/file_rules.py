@@ -67,7 +67,7 @@ class FileRules:
         path = command.path(word)
         if kind in (SAVE, COPY):
             self.earlier.copied.update(_matches(path))
-        if kind in (READ, READ_TREE):
+        if kind in (READ, READ_TREE) and not _reads_other_version(command, path):
             self.earlier.read.add(path)
         if kind == TEST:
             self.earlier.tested.add(path)
@@ -166,6 +166,13 @@ class FileRules:
         from agnostic_ai.guards.rules.losses import Losses
 
         return Losses(self.event, self.earlier)
+
+
+def _reads_other_version(command: Command, path: str) -> bool:
+    """To write back what `git show` prints is no edit. If it goes straight into the file, git's rules judge it."""
+    if command.name != "git" or "diff" in command.arguments:
+        return False
+    return all(command.path(word) != path for _, word in command.redirects)
 
 
 def _empties_its_input(command: Command, word: str) -> bool:

@@ -120,7 +120,7 @@ class GitCall:
     def restored_paths(self) -> list[str]:
         """The paths whose content in the worktree the command replaces, as `restore` and `checkout` do."""
         options, words = self.options, self.options.operands
-        if self.verb == "show":  # `git show HEAD:file > file` is a restore.
+        if self.verb in ("show", "cat-file"):  # `git show HEAD:file > file` is a restore.
             shown = {os.path.normpath(word.partition(":")[2]) for word in words}
             return [word for sign, word in self.command.redirects if sign == ">" and os.path.normpath(word) in shown]
         if self.reversed_diff:

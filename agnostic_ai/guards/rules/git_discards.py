@@ -32,6 +32,20 @@ def loses_changes_beside_conflicts(call: GitCall) -> bool:
     return any(state[1] in "MT" or state.startswith(" A") for state in states or [])
 
 
+def loses_unstaged(call: GitCall, unstaging: GitCall) -> bool:
+    """Whether work would go that is safe in the index now, but that an earlier command takes out of it."""
+    if call.verb != "clean" and not call.restored_paths:
+        return False
+    unstaged = tracked_changes(unstaging.folder, unstaging.named_paths())
+    taken = tracked_changes(call.folder, call.restored_paths or call.options.operands)
+    states = {line[:2] for line in unstaged or [] if line in (taken or [])}
+    if call.verb != "clean":
+        return any(state.startswith("M") for state in states)
+    if unstaging.verb == "rm":  # Each file that it names becomes untracked.
+        return any(state.strip(" D") for state in states)
+    return any("A" in state for state in states)
+
+
 def loses_other_tree(call: GitCall) -> bool:
     """Whether work in another tree would go."""
     if call.outer.has("git-dir work-tree") or call.verb == "submodule":
@@ -63,7 +77,7 @@ def _source_revision(call: GitCall) -> str:
     options = call.options
     if call.verb == "restore":
         return options.last("s source")
-    if call.verb == "show":
+    if call.verb in ("show", "cat-file"):
         return options.first_operand.partition(":")[0]
     if call.verb in ("checkout-index", "apply") or call.restored_paths == options.operands:
         return ""

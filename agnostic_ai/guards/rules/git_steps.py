@@ -19,6 +19,7 @@ class GitSteps:
         self.has_restored = False  # A stash was brought back, so the changes are not known.
         self.patch: GitCall | None = None  # This command wrote the whole tree's changes to a file.
         self.has_added = False  # Untracked files may have been staged, and are not committed yet.
+        self.unstagings: list[GitCall] = []  # These commands left staged work in the files alone.
         self.has_backup = False  # A new branch or tag holds the present commit.
 
     def note(self, call: GitCall) -> None:
@@ -37,6 +38,8 @@ class GitSteps:
             self.patch = call
         elif call.verb in ("branch", "tag") and len(call.options.operands) == 1 and not call.options.flags:
             self.has_backup = True
+        elif _unstages(call):
+            self.unstagings.append(call)
 
     def would_lose_work(self, call: GitCall) -> bool:
         """Whether there would be something for a discarding command to take."""
@@ -44,6 +47,7 @@ class GitSteps:
             loses_changes,
             loses_changes_beside_conflicts,
             loses_other_tree,
+            loses_unstaged,
             loses_untracked,
         )
 
@@ -59,6 +63,8 @@ class GitSteps:
             return True
         if self._has_stashed(call) or self._patch_has_all():
             return False
+        if any(loses_unstaged(call, unstaging) for unstaging in self.unstagings):
+            return True
         if self.has_added and call.verb == "reset":
             return ask(call.folder, "status", "--porcelain") != []
         return loses_changes(call)
@@ -105,6 +111,15 @@ def _stashed_paths(stash: GitCall) -> list[str]:
     if words[:1] == ["push"]:
         return words[1:]
     return words
+
+
+def _unstages(call: GitCall) -> bool:
+    options = call.options
+    if call.verb == "reset":
+        return not options.has("hard soft merge keep")
+    if call.verb == "restore":
+        return options.has("S staged") and not options.has("W worktree")
+    return call.verb == "rm" and options.has("cached")
 
 
 def _saves_patch(diff: GitCall) -> bool:

@@ -90,7 +90,7 @@ _VOLUMES = (
     "podman system reset",
     "lvremove|vgremove|pvremove",
     "zpool|zfs|vagrant destroy",
-    "colima|minikube delete",
+    "colima|minikube delete !kubectl !image !cache",
     "wsl --unregister",
     "supabase stop --no-backup",
     "docker|podman|nerdctl|docker-compose|podman-compose down -v|--volumes",

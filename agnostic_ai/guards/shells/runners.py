@@ -5,25 +5,26 @@ from __future__ import annotations
 from agnostic_ai.guards.command import PACKAGE_RUNNERS, Command, CommandOptions, names, position_of
 
 # The command's own arguments may hold `--`, so with these it starts at the first operand.
-_PACKAGE_TOOLS = names(
+_PLAIN_RUNNERS = names(
     "uv poetry pipenv pipx pdm hatch rye pixi bundle pnpm npm yarn conda mamba micromamba asdf pyenv rbenv fnm volta"
+    " railway foreman honcho"
 )
 # With these, the command follows `--` if there is one, since a profile or a tool's version may come first.
-_SETTING_TOOLS = names("mise direnv devbox dotenv dotenvx doppler op infisical railway foreman honcho")
+_DASHED_RUNNERS = names("mise direnv devbox dotenv dotenvx doppler op infisical")
 _VERBS = ("run", "exec", "dlx", "x")
 _VALUED_FLAGS = "with python p env-file n name prefix project directory f C e environment s service node using"
 
 
 def run_by_tool(command: Command) -> list[str]:
     """The words of the command that the tool would start. There are none if it starts none."""
-    if command.name not in _PACKAGE_TOOLS and command.name not in _SETTING_TOOLS:
+    if command.name not in _PLAIN_RUNNERS and command.name not in _DASHED_RUNNERS:
         return _run_by_other_tool(command)
     verb, *rest = CommandOptions(command.arguments, _VALUED_FLAGS, stop_at_operand=True).operands or [""]
     if verb not in _VERBS or (command.name == "mise" and verb == "run"):  # `mise run` starts a task.
         return []
     options = CommandOptions(rest, f"{_VALUED_FLAGS} command", stop_at_operand=True)
-    if command.name in _SETTING_TOOLS:
-        return _with_settings(command, rest, options)
+    if command.name in _DASHED_RUNNERS:
+        return _run_by_dashed(command, rest, options)
     if command.name in PACKAGE_RUNNERS and verb == "run" and _runs_own_script(command, options.operands):
         return []
     return options.operands
@@ -36,7 +37,7 @@ def _run_by_other_tool(command: Command) -> list[str]:
     return []
 
 
-def _with_settings(command: Command, rest: list[str], options: CommandOptions) -> list[str]:
+def _run_by_dashed(command: Command, rest: list[str], options: CommandOptions) -> list[str]:
     if command.name == "direnv":  # A folder comes first.
         return options.operands[1:]
     if "--" in rest:
