@@ -96,7 +96,7 @@ class Judge:
     def git(self) -> GitRules:
         from agnostic_ai.guards.rules.git_rules import GitRules
 
-        return GitRules(self.event, self.commands, self._effects)
+        return GitRules(self.files, self.commands, self._effects)
 
     def _traced_secrets(self, shell: Command) -> Iterator[Refusal]:
         """A trace shows the secrets that a script uses, whoever wrote it."""

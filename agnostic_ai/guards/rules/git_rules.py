@@ -9,9 +9,9 @@ from agnostic_ai.guards.command import Command, shown
 from agnostic_ai.guards.effects import READ, STAGE, Effect
 from agnostic_ai.guards.refusal import ASK_USER, Refusal
 from agnostic_ai.guards.rules.destruction import is_scratch
+from agnostic_ai.guards.rules.file_rules import FileRules
 from agnostic_ai.guards.rules.git_commands import NAMED_WORK, GitCall
 from agnostic_ai.guards.rules.git_steps import GitSteps
-from agnostic_ai.hooks.event import Event
 
 MAIN_BRANCHES = ("main", "master", "trunk")
 
@@ -21,9 +21,9 @@ EffectJudge = Callable[[Command, Iterable[Effect]], Iterator[Refusal]]
 class GitRules:
     """The rules for one tool call, whose commands are `commands`. They remember what its earlier ones did."""
 
-    def __init__(self, event: Event, commands: list[Command], judge_effects: EffectJudge) -> None:
-        self.root = str(event.workspace.root)
-        self.main_branches = event.setting("guards", "main-branches") or MAIN_BRANCHES
+    def __init__(self, files: FileRules, commands: list[Command], judge_effects: EffectJudge) -> None:
+        self.files = files
+        self.main_branches = files.event.setting("guards", "main-branches") or MAIN_BRANCHES
         self.commands = commands
         self.judge_effects = judge_effects
         self.steps = GitSteps()
@@ -60,7 +60,7 @@ class GitRules:
 
     def _discarded(self, call: GitCall) -> Iterator[Refusal]:
         extent = call.discards()
-        is_discarding = bool(extent) and not self._is_in_trial(call)
+        is_discarding = bool(extent) and not self._is_in_trial(call) and not self._restores_copied(call)
         if is_discarding and self.steps.would_lose_work(call):
             way_on = "Set changes aside with `git stash -u` instead, or ask the user to run it."
             reason = f"`{call.command}` would discard uncommitted work for good. {way_on}"
@@ -76,10 +76,15 @@ class GitRules:
         if call.ends_recovery():
             yield Refusal("discard", f"`{call.command}` would drop history for good. {ASK_USER}", asks=True)
 
+    def _restores_copied(self, call: GitCall) -> bool:
+        """Whether an earlier command has copied each path that this one restores."""
+        paths = [os.path.normpath(os.path.join(call.folder, word)) for word in call.restored_paths]
+        return bool(paths) and all(map(self.files.earlier.have_copied, paths))
+
     def _is_in_trial(self, call: GitCall) -> bool:
         """Whether the command works on a repository or a worktree that the script itself made in the temp folder."""
         folder, makers = call.folder, {"init", "clone"}
         if call.verb == "worktree":
             folder, makers = os.path.join(call.folder, call.options.operands[-1]), {"worktree"}
         is_made = not makers.isdisjoint(self.steps.verbs) and not os.path.exists(folder)
-        return is_made and is_scratch(folder, self.root)
+        return is_made and is_scratch(folder, self.files.root)

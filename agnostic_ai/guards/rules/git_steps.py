@@ -17,7 +17,7 @@ class GitSteps:
         self.branch = ""  # An earlier command switched to this branch.
         self.stash: GitCall | None = None  # This command made a stash that has not been brought back.
         self.has_restored = False  # A stash was brought back, so the changes are not known.
-        self.patch: GitCall | None = None  # This command wrote the whole tree's changes to a file.
+        self.patch: GitCall | None = None  # This command wrote changes to a file.
         self.has_added = False  # Untracked files may have been staged, and are not committed yet.
         self.unstagings: list[GitCall] = []  # These commands left staged work in the files alone.
         self.has_backup = False  # A new branch or tag holds the present commit.
@@ -61,7 +61,7 @@ class GitSteps:
             return True
         if not self._has_stashed_untracked(with_ignored=call.options.has("x X")) and loses_untracked(call):
             return True
-        if self._has_stashed(call) or self._patch_has_all():
+        if self._has_stashed(call) or self._patch_has_all(call):
             return False
         if any(loses_unstaged(call, unstaging) for unstaging in self.unstagings):
             return True
@@ -78,8 +78,7 @@ class GitSteps:
         """Whether the whole tree was stashed, or each path that the command restores."""
         if self.stash is None:
             return False
-        stashed, restored = _stashed_paths(self.stash), call.restored_paths
-        return not stashed or (bool(restored) and set(restored) <= set(stashed))
+        return _covers(_stashed_paths(self.stash), call)
 
     def _has_stashed_untracked(self, with_ignored: bool) -> bool:
         if self.stash is None or _stashed_paths(self.stash):
@@ -88,11 +87,13 @@ class GitSteps:
             return self.stash.options.has("a all")
         return self.stash.options.has("a all u include-untracked")
 
-    def _patch_has_all(self) -> bool:
+    def _patch_has_all(self, call: GitCall) -> bool:
         """A patch has no staged changes unless it is made against `HEAD`."""
-        if self.patch is None or self.has_added:
+        if self.patch is None or self.has_added or not _covers(self.patch.named_paths(), call):
             return False
-        return bool(self.patch.options.operands) or ask(self.patch.folder, "diff", "--cached", "--name-only") == []
+        if "HEAD" in self.patch.options.operands:
+            return True
+        return ask(self.patch.folder, "diff", "--cached", "--name-only", "--", *self.patch.named_paths()) == []
 
     def _stash_has_work(self) -> bool:
         if self.stash is None:
@@ -101,6 +102,12 @@ class GitSteps:
         if self.stash.options.has("u include-untracked a all"):
             return ask(self.stash.folder, "status", "--porcelain", "--", *paths) != []
         return has_changes(self.stash.folder, paths)
+
+
+def _covers(saved: list[str], call: GitCall) -> bool:
+    """Whether these paths are all that the command restores. With no paths, the whole tree was saved."""
+    restored = call.restored_paths
+    return not saved or (bool(restored) and set(restored) <= set(saved))
 
 
 def _stashed_paths(stash: GitCall) -> list[str]:
@@ -124,5 +131,5 @@ def _unstages(call: GitCall) -> bool:
 
 def _saves_patch(diff: GitCall) -> bool:
     """Whether the command is like `git diff HEAD > work.patch`."""
-    is_whole = set(diff.outer.operands[1:]) <= {"HEAD", "--binary"}
-    return is_whole and any(sign == ">" and not word.startswith("/dev/") for sign, word in diff.command.redirects)
+    is_plain = set(diff.outer.operands[1:]) <= {"HEAD", "--binary", "--", *diff.named_paths()}
+    return is_plain and any(sign == ">" and not word.startswith("/dev/") for sign, word in diff.command.redirects)
