@@ -78,6 +78,7 @@ def test_a_function_is_judged_with_the_arguments_of_its_call(project):
 def test_an_exported_variable_reaches_later_commands(project):
     skipping = ["export HUSKY=0; git commit", "SKIP=ruff; export SKIP; git commit", "HUSKY=0 sh -c 'git commit'"]
     assert_all(project, "commit-hooks?", skipping)
+    assert_all(project, "delete", ["for old in node_modules .git; do export old; sh -c 'rm -rf $old'; done"])
     harmless = [
         "HUSKY=0; git commit",
         "(export HUSKY=0; npm ci); git commit",

@@ -38,6 +38,15 @@ class Scope:
     def exports(self) -> dict[str, str]:
         return {name: self.variables[name][0] for name in self.exported if name in self.variables}
 
+    def enter(self, shell: Command) -> None:
+        """Take the folder and the variables of a new shell. A variable that it only inherits keeps all its values."""
+        inherited = self.exports()
+        for name, value in shell.variables.items():
+            if inherited.get(name) != value:
+                self.variables[name] = [value]
+        self.exported.update(shell.variables)
+        self.variables["PWD"] = [shell.cwd]
+
     @contextmanager
     def subshell(self) -> Iterator[None]:
         saved, exported = dict(self.variables), set(self.exported)

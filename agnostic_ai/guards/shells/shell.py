@@ -345,8 +345,7 @@ class Walk:
         """Run the code that a shell or an interpreter is given."""
         stdin = "" if text == command.stdin else command.stdin
         with self.subshell():
-            self.variables.update({name: [value] for name, value in command.variables.items()}, PWD=[command.cwd])
-            self.scope.exported.update(command.variables)
+            self.scope.enter(command)
             if command.name in SHELLS:
                 self.scope.set_parameters(parameters)
                 if command.name in TRACING_SHELLS:
