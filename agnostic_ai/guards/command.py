@@ -19,6 +19,7 @@ WALKED = "\ue003"  # A list of files that `find` printed starts with this.
 FIRST_MARK, LAST_MARK = 0xF0000, 0xFFFFD
 
 CONTAINER_TOOLS = ("docker", "podman", "nerdctl", "docker-compose", "podman-compose")
+EXEC_TOOLS = (*CONTAINER_TOOLS, "kubectl", "oc")  # With `exec`, these run a command in a container.
 DATABASE_CLIENTS = names(
     "psql pgcli mysql mariadb mycli sqlite3 duckdb sqlcmd cqlsh clickhouse-client clickhouse cockroach snowsql sqlplus"
     " usql bq turso wrangler supabase prisma pg:psql dbshell mongo mongosh redis-cli valkey-cli"
@@ -42,7 +43,7 @@ class Command:
         self.redirects = [(operator, without_marks(word)) for operator, word in redirects]
         self.word_marks = marks_in("".join(words))
         self.stdin_marks = marks_in(stdin)
-        self.variables: dict[str, str] = {}  # These assignments stand before the command.
+        self.variables: dict[str, str] = {}  # These are exported, or assigned before the command.
         self.sources: list[Command] = []  # Its input or its words came from these, in the order of the pipe.
         self.beside: list[Command] = []  # These stand before it in a pipe, and so run at the same time.
         self.is_seen = True  # What it prints reaches the model, or leaves the machine.
@@ -199,3 +200,8 @@ def position_of(words: Sequence[str], wanted: Iterable[str]) -> int:
     """The position of the first word that is one of the wanted, or else the number of words."""
     choices = set(wanted)
     return next((index for index, word in enumerate(words) if word in choices), len(words))
+
+
+def words_after(word: str, words: list[str]) -> list[str]:
+    """There are none if the word is missing."""
+    return words[position_of(words, [word]) + 1 :]

@@ -281,3 +281,18 @@ def test_a_harness_asks_if_it_can_and_else_refuses(project, file, decision):
 
     assert reply("terraform destroy") == decision
     assert reply("terraform destroy; cat .env") == "deny"
+
+
+def test_removing_a_commit_hook_is_a_question(project):
+    removals = ["rm -f .git/hooks/pre-commit", "mv .git/hooks/pre-* /tmp"]
+    assert_all(project, None, removals)
+    project.write(".git/hooks/pre-commit", "#!/bin/sh\n")
+    assert_all(project, "commit-hooks?", [*removals, "uvx pre-commit uninstall"])
+
+
+def test_each_ecosystem_has_a_tool_that_empties_a_database(project):
+    tools = ["./gradlew flywayClean", "node ace migration:fresh", "ddev artisan migrate:fresh", "dbmate drop"]
+    assert_all(project, "database?", [*tools, "flask db downgrade base", "knex migrate:rollback --all"])
+    assert_all(project, "volumes?", ["supabase stop --no-backup", "colima delete", "vagrant destroy -f"])
+    assert_all(project, None, ["./gradlew clean", "node ace migration:run", "knex migrate:rollback", "supabase stop"])
+    assert_all(project, None, ["minikube kubectl -- delete pod web"])

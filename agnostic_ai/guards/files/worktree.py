@@ -34,9 +34,13 @@ def has_changes(folder: str, pathspecs: Sequence[str] = (), with_staged: bool = 
     lines = tracked_changes(folder, pathspecs)
     if lines is None:
         return True
-    # A deleted file has no content to lose.
     states = (line[:2] if with_staged else line[1] for line in lines)
-    return any(state.strip(" D") for state in states)
+    return any(map(is_changed, states))
+
+
+def is_changed(state: str) -> bool:
+    """`state` holds letters of git's status. A deleted file has no content to lose."""
+    return bool(state.strip(" D"))
 
 
 def is_tracked(path: str) -> bool:

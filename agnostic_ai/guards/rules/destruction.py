@@ -82,10 +82,10 @@ def _lost_in_project(path: str, root: str) -> Loss | None:
         return Loss("the project's git history")
     if not BUILD_FOLDERS.isdisjoint(inner.split("/")) or not os.path.isdir(path) or os.path.islink(path):
         return None
-    from agnostic_ai.guards.files.worktree import ask, tracked_changes
+    from agnostic_ai.guards.files.worktree import ask, is_changed, tracked_changes
 
     changes = tracked_changes(path, ["."]) or []
-    if any(line[:2].strip(" D") for line in changes):
+    if any(is_changed(line[:2]) for line in changes):
         return Loss(f"uncommitted changes in {inner}", is_often_meant=True)
     if os.path.isdir(os.path.join(path, ".git")) and ask(path, "rev-list", "-1", "--branches", "--not", "--remotes"):
         return Loss(f"commits that only the repository in {inner} has", is_often_meant=True)

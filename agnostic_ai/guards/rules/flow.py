@@ -95,10 +95,13 @@ class Flow:
 
     def finds_loaded_secret(self, search: Command) -> bool:
         """Whether the search finds a secret in an env file that the call has named, and so may have loaded."""
+        paths = (source.path(word) for source in self.sources.values() for word in source.arguments)
+        files = {path for path in paths if is_env_file(os.path.basename(path))}
+        if not files:
+            return False
         from agnostic_ai.guards.rules.searches import finds_secret
 
-        paths = (source.path(word) for source in self.sources.values() for word in source.arguments)
-        return any(is_env_file(os.path.basename(path)) and finds_secret(search, path) for path in paths)
+        return any(finds_secret(search, file) for file in files)
 
     def marks_in_excerpt(self, marks: str, length: str) -> str:
         """The marks that a part of their text still carries. `length` is its number of characters, as written."""

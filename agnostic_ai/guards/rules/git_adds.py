@@ -25,7 +25,7 @@ def added_env_files(call: GitCall, commands: list[Command]) -> list[str]:
             return []
         question.append("--exclude-standard")
     added = ask(call.folder, *question, "--", *options.operands) or []
-    paths = {os.path.normpath(os.path.join(call.folder, name)) for name in added}
+    paths = set(map(call.path, added))
     return [file for file in files if file in paths]
 
 
@@ -33,7 +33,7 @@ def _env_files_among(call: GitCall) -> list[str]:
     """Git is asked only if there are some. It has the last word on what a pattern names."""
     files: list[str] = []
     for word in call.options.operands or ["."]:
-        path = os.path.normpath(os.path.join(call.folder, word))
+        path = call.path(word)
         if "*" in word:
             files += env_files_beneath(os.path.dirname(path.partition("*")[0]), [])
         elif os.path.isdir(path):

@@ -45,6 +45,12 @@ class GitCall:
         self.verb = self.outer.first_operand
         self.options = CommandOptions(self.outer.operands[1:], _VALUED.get(self.verb, ""))
 
+    def path(self, word: str) -> str:
+        return os.path.normpath(os.path.join(self.folder, word))
+
+    def is_on_disk(self, word: str) -> bool:
+        return os.path.lexists(os.path.join(self.folder, word))
+
     def effects(self) -> Iterator[Effect]:
         options, words = self.options, self.options.operands
         shows = self.verb in ("show", "diff", "blame", "cat-file", "grep") or (self.verb == "log" and options.has("p"))
@@ -56,13 +62,13 @@ class GitCall:
             files = (word.rpartition(":")[2] for word in words if not word.startswith((":!", ":^", ":(")))
             yield from ((READ, os.path.join(self.folder, file)) for file in files)
         elif self.verb == "rm" and options.has("f force") and not options.has("cached n dry-run"):
-            yield from ((DELETE_TREE, self._path(word)) for word in words)
+            yield from ((DELETE_TREE, self._removed(word)) for word in words)
         elif self.verb == "mv" and options.has("f force") and len(words) == 2 and not options.has("n dry-run"):
             destination = os.path.join(self.folder, words[1])
             if os.path.isfile(destination):
                 yield REPLACE, destination
 
-    def _path(self, word: str) -> str:
+    def _removed(self, word: str) -> str:
         """A word that another command gives stays as it is, so that the files in its list are judged."""
         if word == UNKNOWN:
             return word
@@ -141,7 +147,7 @@ class GitCall:
             return options.after_dashes
         if options.has("b B orphan") or not words:
             return []
-        is_path = "*" in words[0] or words[0] == ":/" or os.path.lexists(os.path.join(self.folder, words[0]))
+        is_path = "*" in words[0] or words[0] == ":/" or self.is_on_disk(words[0])
         if is_path and not ask(self.folder, "for-each-ref", f"refs/*/{words[0]}", f"refs/*/*/{words[0]}"):
             return words
         return words[1:]
@@ -151,9 +157,9 @@ class GitCall:
         """The first command of `git diff | git apply -R`, if it compares the worktree with the index or `HEAD`."""
         if self.verb != "apply" or not self.options.has("R reverse") or self.options.has("cached check stat"):
             return None
-        if [source.name for source in self.command.sources] != ["git"]:
+        diff = git_source(self.command)
+        if diff is None:
             return None
-        diff = GitCall(self.command.sources[0])
         revisions = set(diff.options.operands) - set(diff.named_paths())
         if diff.verb == "diff" and revisions <= {"HEAD"} and not diff.options.has("cached staged"):
             return diff
@@ -161,8 +167,7 @@ class GitCall:
 
     def named_paths(self) -> list[str]:
         """The operands that stand after `--`, or else those that are on the disk."""
-        on_disk = [word for word in self.options.operands if os.path.lexists(os.path.join(self.folder, word))]
-        return self.options.after_dashes or on_disk
+        return self.options.after_dashes or list(filter(self.is_on_disk, self.options.operands))
 
     def ends_recovery(self) -> bool:
         """Whether the command rewrites all history, or drops what git keeps so that a mistake can be undone."""
@@ -234,3 +239,10 @@ class GitCall:
             return (folder / "HEAD").read_text("utf-8").strip().removeprefix("ref: refs/heads/")
         except OSError:
             return ""
+
+
+def git_source(command: Command) -> GitCall | None:
+    """The git command that feeds this one, if nothing else does."""
+    if [source.name for source in command.sources] != ["git"]:
+        return None
+    return GitCall(command.sources[0])

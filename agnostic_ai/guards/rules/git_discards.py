@@ -7,7 +7,7 @@ from pathlib import Path
 
 from agnostic_ai.base.git import Git
 from agnostic_ai.guards.files.precious import holds_precious
-from agnostic_ai.guards.files.worktree import ask, has_changes, tracked_changes
+from agnostic_ai.guards.files.worktree import ask, has_changes, is_changed, tracked_changes
 from agnostic_ai.guards.rules.git_commands import GitCall
 
 MAX_COMPARED = 200  # This many untracked files are compared with a revision's.
@@ -36,13 +36,13 @@ def loses_unstaged(call: GitCall, unstaging: GitCall) -> bool:
     """Whether work would go that is safe in the index now, but that an earlier command takes out of it."""
     if call.verb != "clean" and not call.restored_paths:
         return False
-    unstaged = tracked_changes(unstaging.folder, unstaging.named_paths())
-    taken = tracked_changes(call.folder, call.restored_paths or call.options.operands)
-    states = {line[:2] for line in unstaged or [] if line in (taken or [])}
+    unstaged = tracked_changes(unstaging.folder, unstaging.named_paths()) or []
+    taken = tracked_changes(call.folder, call.restored_paths or call.options.operands) or []
+    states = {line[:2] for line in set(unstaged) & set(taken)}
     if call.verb != "clean":
         return any(state.startswith("M") for state in states)
     if unstaging.verb == "rm":  # Each file that it names becomes untracked.
-        return any(state.strip(" D") for state in states)
+        return any(map(is_changed, states))
     return any("A" in state for state in states)
 
 
@@ -127,5 +127,5 @@ def _cleans_work(call: GitCall) -> bool:
     from agnostic_ai.guards.files.lone_files import LoneFiles
 
     lone_files = LoneFiles(call.folder)
-    removed = (os.path.normpath(os.path.join(call.folder, line.split(" ", 2)[-1])) for line in listed)
+    removed = (call.path(line.split(" ", 2)[-1]) for line in listed)
     return any(holds_precious(path) or any(lone_files.at(path, is_named=True)) for path in removed)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from agnostic_ai.guards.command import Command, CommandOptions
 from agnostic_ai.guards.effects import tar_options
-from agnostic_ai.guards.rules.git_commands import GitCall
+from agnostic_ai.guards.rules.git_commands import GitCall, git_source
 
 
 def restore_by(command: Command) -> GitCall | None:
     """The command ends a pipe like `git diff | patch -R` or `git archive HEAD | tar -x`, or else there is none."""
-    if [source.name for source in command.sources] != ["git"]:
+    source = git_source(command)
+    if source is None:
         return None
-    source = GitCall(command.sources[0])
     if command.name == "patch":
         words = _by_patch(command, source)
     else:

@@ -41,4 +41,4 @@ def _compares_with_index(call: GitCall) -> bool:
     options = call.options
     if call.verb != "diff" or options.has("cached staged"):
         return False
-    return all(os.path.lexists(os.path.join(call.folder, word)) for word in options.before_dashes)
+    return all(map(call.is_on_disk, options.before_dashes))

@@ -78,7 +78,7 @@ class GitRules:
 
     def _restores_copied(self, call: GitCall) -> bool:
         """Whether an earlier command has copied each path that this one restores."""
-        paths = [os.path.normpath(os.path.join(call.folder, word)) for word in call.restored_paths]
+        paths = [call.path(word) for word in call.restored_paths]
         return bool(paths) and all(map(self.files.earlier.have_copied, paths))
 
     def _is_in_trial(self, call: GitCall) -> bool:

@@ -2,7 +2,17 @@
 
 from __future__ import annotations
 
-from agnostic_ai.guards.command import CONTAINER_TOOLS, UNKNOWN, Command, CommandOptions, is_known, names, position_of
+from agnostic_ai.guards.command import (
+    CONTAINER_TOOLS,
+    EXEC_TOOLS,
+    UNKNOWN,
+    Command,
+    CommandOptions,
+    is_known,
+    names,
+    position_of,
+    words_after,
+)
 
 _SSH_FLAGS = "B b c D E e F I i J L l m O o P p Q R S W w"
 _EXEC_FLAGS = "e u w env user workdir env-file index detach-keys"
@@ -29,7 +39,7 @@ def _carried_words(command: Command) -> list[str]:
         return _ssh_words(command)
     if command.name == "heroku":
         return _in_shell(CommandOptions(command.arguments[1:], _HEROKU_FLAGS, stop_at_operand=True).operands)
-    if command.name in (*CONTAINER_TOOLS, "kubectl", "oc"):
+    if command.name in EXEC_TOOLS:
         return _exec_words(command)
     # The tool of a cloud or a virtual machine takes the script as a flag's value, or after `--`.
     options = CommandOptions(command.arguments, _SSH_SCRIPT_FLAGS)
@@ -50,7 +60,7 @@ def _ssh_words(command: Command) -> list[str]:
 def _exec_words(command: Command) -> list[str]:
     """What `exec` runs in a container that is there already. One that `run` starts has nothing to lose."""
     if command.name in ("kubectl", "oc"):
-        return command.arguments[position_of(command.arguments, ["--"]) + 1 :]
+        return words_after("--", command.arguments)
     return _exec_options(command).operands[1:]
 
 
@@ -61,8 +71,7 @@ def _given_variables(command: Command) -> dict[str, str]:
 
 
 def _exec_options(command: Command) -> CommandOptions:
-    rest = command.arguments[position_of(command.arguments, ["exec"]) + 1 :]
-    return CommandOptions(rest, _EXEC_FLAGS, stop_at_operand=True)
+    return CommandOptions(words_after("exec", command.arguments), _EXEC_FLAGS, stop_at_operand=True)
 
 
 def _in_terminal(command: Command) -> list[Command]:

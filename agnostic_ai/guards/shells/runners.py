@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from agnostic_ai.guards.command import PACKAGE_RUNNERS, Command, CommandOptions, names, position_of
+from agnostic_ai.guards.command import PACKAGE_RUNNERS, Command, CommandOptions, names, words_after
 
 # The command's own arguments may hold `--`, so with these it starts at the first operand.
 _PLAIN_RUNNERS = names(
@@ -33,7 +33,7 @@ def run_by_tool(command: Command) -> list[str]:
 def _run_by_other_tool(command: Command) -> list[str]:
     """`TOOL exec PROFILE -- COMMAND` is a convention. After `run`, as in `cargo run -- ...`, only arguments follow."""
     if command.arguments[:1] == ["exec"] or command.words[:3] == ["vercel", "env", "run"]:
-        return _after_dashes(command.arguments)
+        return words_after("--", command.arguments)
     return []
 
 
@@ -41,14 +41,10 @@ def _run_by_dashed(command: Command, rest: list[str], options: CommandOptions) -
     if command.name == "direnv":  # A folder comes first.
         return options.operands[1:]
     if "--" in rest:
-        return _after_dashes(rest)
+        return words_after("--", rest)
     if options.has_exactly("command"):
         return ["sh", "-c", options.last("command")]
     return options.operands
-
-
-def _after_dashes(words: list[str]) -> list[str]:
-    return words[position_of(words, ["--"]) + 1 :]
 
 
 def _runs_own_script(command: Command, words: list[str]) -> bool:

@@ -183,9 +183,7 @@ class Walk:
                 self.scope.make_local(name)
         self.each(node.named_children, stdin)
         if node.type == "test_command":
-            self.commands.append(Command(["test", *(word.strip("\"'") for word in words[1:-1])], self.cwd))
-            self.commands[-1].is_implied = True
-            self.commands[-1].is_remote = self.scope.is_remote
+            self.imply(["test", *(word.strip("\"'") for word in words[1:-1])])
         elif all(word.startswith("-") for word in words[1:]):
             return self.call(Command(words, self.cwd))
         elif words[1] == "-p" and words[0] in ("declare", "typeset"):
@@ -219,11 +217,15 @@ class Walk:
 
     def secret_variable(self, name: str) -> str:
         """The value of a variable whose name says that it holds a secret."""
-        command = Command(["printenv", name], self.cwd)
+        return UNKNOWN + self.flow.mark(self.imply(["printenv", name]))
+
+    def imply(self, words: list[str]) -> Command:
+        """List a command that stands for something in the script, which does not name it."""
+        command = Command(words, self.cwd)
         command.is_implied = True
         command.is_remote = self.scope.is_remote
         self.commands.append(command)
-        return UNKNOWN + self.flow.mark(command)
+        return command
 
     @contextmanager
     def subshell(self) -> Iterator[None]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from agnostic_ai.guards.command import CONTAINER_TOOLS, SOME, UNKNOWN, Command, CommandOptions, names
+from agnostic_ai.guards.command import EXEC_TOOLS, SOME, UNKNOWN, Command, CommandOptions, names
 from agnostic_ai.guards.shells.batches import BATCH_RUNNERS
 from agnostic_ai.guards.shells.runners import run_by_tool
 
@@ -37,7 +37,6 @@ _WRAPPERS = {
 # Unlike npm, these start an installed program by its bare name, as in `pnpm tsx seed.ts`.
 _BARE_RUNNERS = ("pnpm", "yarn", "bun")
 _INSTALLED_PROGRAMS = names("turbo tsx ts-node node dotenv cross-env shx rimraf")
-_EXEC_TOOLS = (*CONTAINER_TOOLS, "kubectl", "oc")
 _SSH_TOOLS = ("gcloud", "fly", "flyctl", "vagrant", "railway")  # These have `ssh` as a subcommand.
 # These give the value of a flag to a shell. Each has the names of that flag.
 _SCRIPT_FLAGS = {"script": "c command", "nix-shell": "run command"}
@@ -67,7 +66,7 @@ def inner_commands(command: Command) -> list[Command]:
 
 
 def _may_carry(command: Command) -> bool:
-    if command.name in _EXEC_TOOLS:
+    if command.name in EXEC_TOOLS:
         return "exec" in command.arguments
     if command.name in _SSH_TOOLS:
         return "ssh" in command.arguments
