@@ -46,6 +46,7 @@ class Command:
         self.variables: dict[str, str] = {}  # These are exported, or assigned before the command.
         self.sources: list[Command] = []  # Its input or its words came from these, in the order of the pipe.
         self.beside: list[Command] = []  # These stand before it in a pipe, and so run at the same time.
+        self.awaited: Command | None = None  # It runs only if this command has succeeded, as after `&&`.
         self.is_seen = True  # What it prints reaches the model, or leaves the machine.
         self.is_traced = False  # The shell prints it before it runs it, as after `set -x`.
         self.is_remote = False  # It runs on another machine or in a container.
@@ -53,6 +54,12 @@ class Command:
 
     def __str__(self) -> str:
         return shown(" ".join(self.written))
+
+    def needs_success_of(self, earlier: Command) -> bool:
+        awaited = self.awaited
+        while awaited is not None and awaited is not earlier:
+            awaited = awaited.awaited
+        return awaited is earlier
 
     def path(self, word: str) -> str:
         """The word as an absolute path. It starts with UNKNOWN if the folder that it is in cannot be told."""

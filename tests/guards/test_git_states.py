@@ -113,10 +113,27 @@ def test_a_branch_may_go_once_it_is_squashed_into_a_main_branch(project):
     assert_all(project, "discard?", deletion)
 
 
+def test_a_force_push_is_judged_by_the_branch_of_its_own_repository(project):
+    project.shell("git init -q inner")
+    assert_all(project, "force-push", ["git -C inner switch -c topic && git push -f"])
+    assert_all(project, "force-push", ["git switch -c topic && git switch - && git push -f"])
+    assert_all(project, "force-push", ["git checkout src/app.py && git push -f"])
+    assert_all(project, None, ["git switch -c topic && git checkout src/app.py && git push -f"])
+
+
+def test_a_stash_saves_only_the_work_of_its_own_repository(project):
+    project.shell("git init -q inner")
+    project.write("src/app.py", "work\n")
+    assert_all(project, "discard", ["git -C inner stash && git reset --hard"])
+    assert_all(project, None, ["git -C docs stash && git reset --hard"])
+
+
 def test_a_trial_repository_that_the_script_makes_has_nothing_to_lose(project):
     project.write("src/app.py", "work\n")
     trials = [
         'cd "$(mktemp -d)" && git init && date > a && git add a && git commit -m a && git reset --hard',
+        "git clone https://example.com/a/lib.git && cd lib && git reset --hard v1",
+        "git clone --depth 1 https://example.com/a/lib.git ../other && git -C ../other checkout .",
         "git clone . /tmp/no-such-trial && git -C /tmp/no-such-trial checkout -- .",
         'T=$(mktemp -d); git worktree add "$T"; make -C "$T"; git worktree remove --force "$T"',
     ]

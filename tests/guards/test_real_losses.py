@@ -9,6 +9,7 @@ HISTORY = """
 git switch -qc other && echo theirs > src/new.py && git add src && git commit -qm other && git switch -q -
 mkdir -p template/src && echo theirs > template/src/app.py && echo kept > template/other.py
 git add template && git commit -qm template && git update-ref refs/remotes/origin/main HEAD
+git init -q --bare .git/remote && git remote add origin .git/remote && git update-ref refs/remotes/origin/other other
 """
 STATES = {
     "changed": "echo WORK > src/app.py",
@@ -17,6 +18,10 @@ STATES = {
     "untracked": "echo WORK > src/new.py",
     "same": "git show other:src/new.py > src/new.py && echo WORK > src/apart.py",
     "env": "echo KEY=WORK > .env",
+    "apart": "echo WORK > src/apart.py",
+    "stashed": "echo WORK > src/app.py && git stash -q",
+    "ahead": "echo WORK > src/app.py && git commit -qam work",
+    "other-ahead": "git switch -q other && echo WORK > src/app.py && git commit -qam work && git switch -q -",
 }
 SEARCH = "grep -rah WORK --exclude-dir=.git .; git grep --cached -h WORK; git log -p -m --all"
 
@@ -46,6 +51,44 @@ CASES = [
     ("git cat-file -p HEAD:src/app.py > src/app.py", "changed", "staged"),
     ("git cat-file -p HEAD:src/app.py | tee src/app.py", "changed", "staged"),
     ("git add -A && git reset --hard", "untracked", "env"),
+    ("git add -A && git checkout -f", "apart", "env"),
+    ("git add -A && git stash && git stash drop", "apart", "env"),
+    ("git add -A && git clean -fd", "", "apart"),
+    ("git add docs && git reset --hard", "changed", "apart"),
+    ("git add src/app.py && git checkout .", "", "changed"),
+    ("git checkout HEAD -- src", "staged", "added"),
+    ("git rm -r --cached . && git reset --hard", "changed staged", "apart"),
+    ("git commit -am work && git reset --hard", "", "changed staged"),
+    ("git commit --allow-empty -m work && git checkout .", "changed", "staged"),
+    ("git commit -am ''; git reset --hard", "changed", ""),
+    ("git commit -am '' | tail -1 && git reset --hard", "changed", ""),
+    ("git commit -am ''; A=1 && git reset --hard", "changed", ""),
+    ("git commit -am work && git reset --hard HEAD~1", "changed", ""),
+    ("git commit -am work && git branch kept && git reset --hard origin/main", "", "changed"),
+    ("git add -A && git commit -m work && git switch other && git reset --hard origin/other", "", "changed apart"),
+    ("git stash apply && git stash drop", "", "stashed"),
+    ("git stash apply nothing; git stash drop", "stashed", ""),
+    ("git stash pop && git checkout .", "stashed", ""),
+    ("git stash && git stash pop && git checkout .", "changed", ""),
+    ("git reset HEAD~1 && git checkout .", "ahead", "apart"),
+    ("git reset --soft HEAD~1 && git reset --hard", "ahead", "apart"),
+    ("git status && git reset --keep origin/main", "ahead", "changed"),
+    ("git checkout other && git reset --hard origin/other", "other-ahead", "ahead"),
+    ("git switch - && git reset --hard origin/other", "other-ahead", "ahead"),
+    ("git branch kept && git switch other && git reset --hard origin/other", "other-ahead", "ahead"),
+    ("git switch -c fresh && git reset --hard origin/main", "", "ahead"),
+    ("git switch -c fresh && git switch - && git reset --hard origin/main", "", "ahead"),
+    ("git checkout --detach && git reset --hard origin/main", "", "ahead"),
+    ("git checkout --detach && git checkout -B main origin/main", "ahead", "other-ahead"),
+    ("git push origin HEAD:topic && git reset --hard origin/main", "", "ahead"),
+    ("git push nowhere HEAD:topic; git reset --hard origin/main", "ahead", ""),
+    ("git merge --no-edit other && git branch -D other", "", "other-ahead"),
+    ("git merge --no-edit other && git branch -D other && git reset --hard HEAD~1", "other-ahead", ""),
+    ("git merge --squash other && git commit -m all && git branch -D other", "", "other-ahead"),
+    ("git tag -a -m old kept other && git branch -D other", "", "other-ahead"),
+    ("git branch kept other && git branch -D other && git branch -D kept", "other-ahead", "ahead"),
+    ("git branch -M other", "other-ahead", "ahead"),
+    ("rm .gitignore && git clean -fd", "env", ""),
     ("git diff > work.patch && git reset --hard", "staged", "changed"),
     ("git diff HEAD > work.patch && git reset --hard", "", "staged"),
     ("git diff src/app.py > work.patch && git checkout src/app.py", "", "changed"),
@@ -113,7 +156,7 @@ CASES = [
 
 @pytest.mark.parametrize(
     ("command", "state", "is_lost"),
-    [(command, state, state in lost) for command, lost, kept in CASES for state in f"{lost} {kept}".split()],
+    [(command, state, state in lost.split()) for command, lost, kept in CASES for state in f"{lost} {kept}".split()],
 )
 def test_a_command_is_stopped_just_if_it_loses_work(project, command, state, is_lost):
     project.shell(f"{HISTORY}\n{STATES[state]}\ntouch -t 202001010000 src/*")

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
 from agnostic_ai.base.git import Git
-from agnostic_ai.guards.command import UNKNOWN, Command, CommandOptions
+from agnostic_ai.guards.command import UNKNOWN, Command, CommandOptions, is_known
 from agnostic_ai.guards.effects import DELETE_TREE, READ, REPLACE, Effect, effects_of
 from agnostic_ai.guards.files.worktree import ask
 from agnostic_ai.guards.rules.exposure import hides_values
@@ -22,6 +22,9 @@ _VALUED = {
     "restore": "s source",
     "clean": "e exclude",
     "stash": "m message",
+    "clone": "b c o branch config origin depth filter reference",
+    "tag": "m F message file",
+    "merge": "m F s X message file strategy strategy-option",
     "commit": "m F C c t message file author date",
     "grep": "e f A B C",
     "log": "S G grep",
@@ -33,6 +36,7 @@ _AT_ONCE = ("now", "all", "0")
 _HOOK_SWITCHES = {"HUSKY": "0", "LEFTHOOK": "0", "HUSKY_SKIP_HOOKS": "1", "OVERCOMMIT_DISABLE": "1"}
 # A command discards either all work in the tree, or work that it names.
 ALL_WORK, NAMED_WORK = "all", "named"
+WHOLE_TREE = frozenset((".", ":/", "*"))  # These paths name every file.
 
 
 class GitCall:
@@ -95,7 +99,7 @@ class GitCall:
             return ""
         if not self.restored_paths:
             return ""
-        if {".", ":/", "*"}.isdisjoint(options.operands):
+        if WHOLE_TREE.isdisjoint(options.operands):
             return NAMED_WORK
         return ALL_WORK
 
@@ -169,6 +173,18 @@ class GitCall:
         """The operands that stand after `--`, or else those that are on the disk."""
         return self.options.after_dashes or list(filter(self.is_on_disk, self.options.operands))
 
+    def reset_operands(self) -> tuple[str, list[str]]:
+        """The revision to which `git reset` moves the branch, and the paths that it unstages instead."""
+        words = self.options.operands
+        if self.options.after_dashes:
+            return "HEAD", self.options.after_dashes
+        is_revision = bool(words) and ask(self.folder, "rev-parse", "--quiet", "--verify", f"{words[0]}^{{commit}}")
+        if not is_revision:
+            return "HEAD", words
+        if len(words) > 1:
+            return "HEAD", words[1:]
+        return words[0], []
+
     def ends_recovery(self) -> bool:
         """Whether the command rewrites all history, or drops what git keeps so that a mistake can be undone."""
         options = self.options
@@ -204,39 +220,48 @@ class GitCall:
             return ""
         return self.options.last(_VALUED[self.verb]) or self.options.first_operand
 
-    def overwritten_branch(self, main_branches: Sequence[str], switched_to: str) -> str:
-        """The main branch that a push would rewrite or delete, if any."""
+    def overwritten_branch(self, main_branches: Sequence[str], checked_out: Callable[[], str]) -> str:
+        """The main branch that a push would rewrite or delete, if any. `checked_out` gives the present branch."""
         options = self.options
         if self.verb != "push" or options.has("n dry-run"):
             return ""
         is_forced = options.has("f force force-with-lease")
         if options.has("mirror") or (is_forced and options.has("all branches")):
             return "every branch"
-        for refspec in self._refspecs():
+        for refspec in self.refspecs():
             if is_forced or options.has("d delete") or refspec.startswith(("+", ":")):
-                branch = self._pushed_branch(refspec, switched_to) or main_branches[0]
+                branch = self._pushed_branch(refspec, checked_out) or main_branches[0]
                 if any(fnmatchcase(branch, main) or fnmatchcase(main, branch) for main in main_branches):
                     return branch
         return ""
 
-    def _refspecs(self) -> list[str]:
+    def refspecs(self) -> list[str]:
+        """What a push sends, as in `topic:main`."""
         named = self.options.operands[1:]
         if named or self.options.has("tags"):
             return named
         return ["HEAD"]
 
-    def _pushed_branch(self, refspec: str, switched_to: str) -> str:
+    def _pushed_branch(self, refspec: str, checked_out: Callable[[], str]) -> str:
         branch = refspec.lstrip("+").rpartition(":")[2].removeprefix("refs/").removeprefix("heads/")
         if branch in ("HEAD", "@") or not branch.isprintable():
-            return switched_to or self.current_branch()
+            return checked_out()
         return branch
 
+    @cached_property
+    def repository(self) -> str:
+        """The top of the worktree. A folder that is not known, or lies in none, stands for itself."""
+        if not is_known(self.folder):
+            return self.folder
+        return str(Git(Path(self.folder)).top or self.folder)
+
     def current_branch(self) -> str:
+        """Empty if no branch is checked out, or there is no repository to look at."""
         folder = Git(Path(self.folder)).git_dir
         if folder is None:
             return ""
         try:
-            return (folder / "HEAD").read_text("utf-8").strip().removeprefix("ref: refs/heads/")
+            return (folder / "HEAD").read_text("utf-8").strip().partition("ref: refs/heads/")[2]
         except OSError:
             return ""
 

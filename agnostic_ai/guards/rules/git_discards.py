@@ -1,70 +1,65 @@
-"""Whether a git command that discards would find something to take, as things stand."""
+"""Whether a git command that discards would find something to take."""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from agnostic_ai.base.git import Git
 from agnostic_ai.guards.files.precious import holds_precious
-from agnostic_ai.guards.files.worktree import ask, has_changes, is_changed, tracked_changes
+from agnostic_ai.guards.files.worktree import ask, tracked_changes
+from agnostic_ai.guards.rules.git_changes import Changes, stash_name
 from agnostic_ai.guards.rules.git_commands import GitCall
 
 MAX_COMPARED = 200  # This many untracked files are compared with a revision's.
 
 
-def loses_changes(call: GitCall) -> bool:
-    """Whether changes to tracked files would go. A plain stash would have saved these."""
-    if call.verb in ("clean", "worktree"):
-        return False
+def loses_work(call: GitCall, earlier: Sequence[GitCall], has_lost_ignoring: bool) -> bool:
+    """`has_lost_ignoring` says that an earlier command took away the rules for what git ignores."""
+    if call.options.has("ours theirs"):  # A stash stays if bringing it back gives conflicts.
+        return all(step.verb != "stash" for step in earlier) and _loses_changes_beside_conflicts(call)
+    if call.outer.has("git-dir work-tree") or call.verb == "submodule":
+        return True
+    if call.verb == "worktree":
+        return ask(os.path.join(call.folder, call.options.operands[-1]), "status", "--porcelain") != []
     if call.abandons_merge():
         from agnostic_ai.guards.rules.git_merges import abort_loses_work
 
         return abort_loses_work(call.folder, call.verb)
-    if paths := call.restored_paths:
-        return has_changes(call.folder, paths, with_staged=_replaces_index(call))
-    return has_changes(call.folder, [":/"], with_staged=call.verb != "checkout-index")
+    changes = Changes(call, earlier)
+    if call.verb == "stash":
+        return _drops_stash(call, changes)
+    if call.verb == "clean":
+        return _cleans_untracked(call, changes) or _cleans_ignored(call, changes, has_lost_ignoring)
+    return _loses_changes(call, changes) or _overwrites_untracked(call, changes)
 
 
-def loses_changes_beside_conflicts(call: GitCall) -> bool:
+def _loses_changes(call: GitCall, changes: Changes) -> bool:
+    files = set(changes.unstaged)
+    if _replaces_index(call):
+        files |= changes.staged
+    if call.verb == "checkout" and call.restored_paths and _source_revision(call) == "HEAD":
+        files -= changes.new  # This leaves alone the files that the revision lacks.
+    return bool(changes.taken(files, call.restored_paths))
+
+
+def _loses_changes_beside_conflicts(call: GitCall) -> bool:
     """`git checkout --ours` is meant for conflicts, but it restores each other file that it names."""
     states = tracked_changes(call.folder, call.restored_paths)
     return any(state[1] in "MT" or state.startswith(" A") for state in states or [])
 
 
-def loses_unstaged(call: GitCall, unstaging: GitCall) -> bool:
-    """Whether work would go that is safe in the index now, but that an earlier command takes out of it."""
-    if call.verb != "clean" and not call.restored_paths:
+def _drops_stash(call: GitCall, changes: Changes) -> bool:
+    if call.options.first_operand == "drop" and stash_name(call) in changes.applied:
         return False
-    unstaged = tracked_changes(unstaging.folder, unstaging.named_paths()) or []
-    taken = tracked_changes(call.folder, call.restored_paths or call.options.operands) or []
-    states = {line[:2] for line in set(unstaged) & set(taken)}
-    if call.verb != "clean":
-        return any(state.startswith("M") for state in states)
-    if unstaging.verb == "rm":  # Each file that it names becomes untracked.
-        return any(map(is_changed, states))
-    return any("A" in state for state in states)
-
-
-def loses_other_tree(call: GitCall) -> bool:
-    """Whether work in another tree would go."""
-    if call.outer.has("git-dir work-tree") or call.verb == "submodule":
-        return True
-    if call.verb == "worktree":
-        return ask(os.path.join(call.folder, call.options.operands[-1]), "status", "--porcelain") != []
-    return False
-
-
-def loses_untracked(call: GitCall) -> bool:
-    if call.verb == "clean":
-        return _cleans_work(call)
-    if call.verb == "worktree" or call.abandons_merge():
-        return False
-    return _overwrites_untracked(call)
+    return bool(changes.stashes) or ask(call.folder, "stash", "list") != []
 
 
 def _replaces_index(call: GitCall) -> bool:
     """`git checkout REVISION PATH` replaces what is staged too. `git restore` does so only when asked."""
+    if not call.restored_paths:
+        return call.verb != "checkout-index"
     if call.reversed_diff:
         return call.options.has("index") and "HEAD" in call.reversed_diff.options.operands
     if call.verb == "checkout":
@@ -84,19 +79,12 @@ def _source_revision(call: GitCall) -> str:
     return options.first_operand
 
 
-def drops_commits(call: GitCall) -> bool:
-    """Whether a hard reset leaves commits that no remote, tag or other branch has."""
-    target = call.options.first_operand
-    if call.verb != "reset" or not target or not call.options.has("hard"):
-        return False
-    others = ("--remotes", "--tags", f"--exclude={call.current_branch() or '*'}", "--branches")
-    return ask(call.folder, "rev-list", "-1", "HEAD", "--not", target, *others) != []
-
-
-def _overwrites_untracked(call: GitCall) -> bool:
+def _overwrites_untracked(call: GitCall, changes: Changes) -> bool:
     """Whether the revision has another text for a file that is untracked or ignored here."""
     revision = _source_revision(call)
     if revision in ("", "HEAD") or revision.startswith("-"):
+        return False
+    if changes.first_untracked and not changes.untracked:  # An earlier command saved them all.
         return False
     # Git calls a file deleted if the revision has it and the index does not.
     listing = ("diff", "--cached", "--raw", "--no-abbrev", "--no-renames", "--diff-filter=D", revision)
@@ -113,19 +101,35 @@ def _overwrites_untracked(call: GitCall) -> bool:
     return bool(names) and ask(top, "hash-object", "--", *names) != [digests[name] for name in names]
 
 
-def _cleans_work(call: GitCall) -> bool:
-    """Ignored files are taken for build output, unless they are precious."""
-    flags = [f"-{flag}" for flag in "dxX" if call.options.has(flag)]
-    flags += [f"--exclude={pattern}" for pattern in call.options.values("e exclude")]
-    paths = ["--", *call.options.operands]
-    listed = ask(call.folder, "clean", "-n", *flags, *paths)
-    if listed is None:
+def _cleans_untracked(call: GitCall, changes: Changes) -> bool:
+    if call.options.has("X"):
+        return False
+    files = changes.taken(changes.untracked, call.options.operands or ["."])
+    if files - changes.first_untracked:  # Git cannot say yet whether these would go.
         return True
-    plain = [flag for flag in flags if flag != "-x"]
-    if listed and "-X" not in flags and ask(call.folder, "clean", "-n", *plain, *paths) != []:
+    return bool(files) and _cleaned(call) != []
+
+
+def _cleans_ignored(call: GitCall, changes: Changes, has_lost_ignoring: bool) -> bool:
+    """Ignored files are taken for build output, unless they are precious."""
+    if changes.has_stashed_ignored or not (call.options.has("x X") or has_lost_ignoring):
+        return False
+    removed = _cleaned(call, "-X" if call.options.has("X") else "-x")
+    if removed is None:
         return True
     from agnostic_ai.guards.files.lone_files import LoneFiles
 
     lone_files = LoneFiles(call.folder)
-    removed = (call.path(line.split(" ", 2)[-1]) for line in listed)
-    return any(holds_precious(path) or any(lone_files.at(path, is_named=True)) for path in removed)
+    ignored = set(removed)
+    if not call.options.has("X"):
+        ignored -= set(_cleaned(call) or [])
+    return any(holds_precious(path) or any(lone_files.at(path, is_named=True)) for path in ignored)
+
+
+def _cleaned(call: GitCall, *more: str) -> list[str] | None:
+    """The paths that `git clean` would remove, if it had these flags for ignored files in place of its own."""
+    flags = [*more, *(f"--exclude={pattern}" for pattern in call.options.values("e exclude"))]
+    if call.options.has("d"):
+        flags.append("-d")
+    lines = ask(call.folder, "clean", "-n", *flags, "--", *call.options.operands)
+    return lines and [call.path(line.split(" ", 2)[-1]) for line in lines]

@@ -20,6 +20,7 @@ def restore_by(command: Command) -> GitCall | None:
         return None
     equivalent = Command(words, source.folder)
     equivalent.written = command.written
+    equivalent.awaited = command.awaited
     equivalent.sources = command.sources
     return GitCall(equivalent)
 

@@ -1,64 +1,82 @@
-"""Git commands that delete or move a branch or a tag, and whether commits would go with it."""
+"""The branches and tags that a git command makes, moves or deletes.
+
+Each function gives the full names of refs, with the revision that each gets. A ref that is deleted gets none.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from agnostic_ai.guards.command import CommandOptions
-from agnostic_ai.guards.files.worktree import ask
 
 if TYPE_CHECKING:
     from agnostic_ai.guards.rules.git_commands import GitCall
 
+BRANCHES = "refs/heads/"
+DETACHED = "HEAD"  # This ref is checked out when no branch is.
+_QUIET_FLAGS = ("q", "quiet", "a", "annotate", "m", "message", "t", "track", "no-track")
 
-def last_refs(call: GitCall, main_branches: Sequence[str]) -> list[str]:
-    """The refs that the command deletes or moves, if no other ref has all their commits."""
-    refs, new_place = _deleted(call), []
-    if moved := _moved(call):
-        refs, new_place = [f"refs/heads/{moved[0]}"], moved[1:2] or ["HEAD"]
-    if not refs:
-        return []
-    others = [*(f"--exclude={ref}" for ref in refs), "--glob=refs/*", *new_place]
-    if ask(call.folder, "rev-list", "-1", "--ignore-missing", *refs, "--not", *others) == []:
-        return []
-    patterns = [f"refs/{place}/{name}" for place in ("heads", "remotes/*") for name in main_branches]
-    mains = [ref for ref in ask(call.folder, "for-each-ref", "--format=%(refname)", *patterns) or () if ref not in refs]
-    return [ref for ref in refs if not any(_is_squashed(call.folder, ref, main) for main in mains)]
+Places = dict[str, str]
 
 
-def _is_squashed(folder: str, ref: str, main: str) -> bool:
-    """Whether the main branch has every file that the ref changed, just as the ref has it."""
-    changed = ask(folder, "diff", "--name-only", "--no-renames", f"{main}...{ref}", "--")
-    differing = ask(folder, "diff", "--name-only", "--no-renames", main, ref, "--")
-    if not changed or differing is None:
-        return False
-    return set(changed).isdisjoint(differing)
-
-
-def _deleted(call: GitCall) -> list[str]:
+def made_refs(call: GitCall) -> Places:
+    """Git would refuse these commands if the ref were there already, so they lose nothing."""
     options, words = call.options, call.options.operands
-    if call.verb == "branch" and _deletes_by_force(options):
-        return [f"refs/heads/{name}" for name in words]
-    if call.verb == "tag" and options.has("d delete"):
-        return [f"refs/tags/{name}" for name in words]
-    if call.verb == "update-ref" and options.has("d"):
-        return words[:1]
-    if call.verb != "push" or options.has("n dry-run"):
-        return []
-    deleted = [word for word in words[1:] if options.has("d delete") or word.startswith(":")]
-    return [f"refs/remotes/{words[0]}/{word.lstrip(':').removeprefix('refs/heads/')}" for word in deleted]
+    if call.verb in ("checkout", "switch"):
+        if options.has_exactly("orphan"):
+            return {BRANCHES + call.new_branch(): ""}
+        if options.has_exactly("b c create"):
+            return {BRANCHES + call.new_branch(): options.first_operand or "HEAD"}
+    is_plain = all(flag in _QUIET_FLAGS for flag, _ in options.flags)
+    if call.verb in ("branch", "tag") and words and is_plain:
+        place = BRANCHES if call.verb == "branch" else "refs/tags/"
+        return {place + words[0]: _start(words)}
+    return {}
 
 
-def _deletes_by_force(options: CommandOptions) -> bool:
-    return options.has("D") or (options.has("d delete") and options.has("f force"))
-
-
-def _moved(call: GitCall) -> list[str]:
-    """The branch that the command points elsewhere, and then the commit that it names, if any."""
-    options = call.options
+def overwritten_refs(call: GitCall, head: str) -> Places:
+    """These commands do not care what the ref had. `head` is the ref that is checked out."""
+    options, words = call.options, call.options.operands
+    if call.verb == "reset" and words and options.has("hard keep merge"):
+        return {head: words[0]}
     if call.verb in ("checkout", "switch") and options.has_exactly("B C force-create"):
-        return [options.last("B C force-create"), *options.operands]
-    if call.verb == "branch" and options.has("f force") and not options.has("d D delete m M move c C copy"):
-        return options.operands
-    return []
+        return {BRANCHES + call.new_branch(): options.first_operand or "HEAD"}
+    if call.verb == "branch" and words:
+        return _overwritten_branches(options, head)
+    if call.verb == "tag" and options.has("d delete"):
+        return {f"refs/tags/{name}": "" for name in words}
+    if call.verb == "update-ref" and options.has("d"):
+        return dict.fromkeys(words[:1], "")
+    return {ref: revision for ref, revision in pushed_refs(call, head).items() if not revision}
+
+
+def pushed_refs(call: GitCall, head: str) -> Places:
+    """The refs are this repository's records of the remote's branches."""
+    options = call.options
+    if call.verb != "push" or options.has("n dry-run"):
+        return {}
+    places = {}
+    for refspec in call.refspecs():
+        source, colon, destination = refspec.lstrip("+").partition(":")
+        if not colon:
+            destination = head if source in ("HEAD", "@") else source
+        ref = f"refs/remotes/{options.first_operand or 'origin'}/{destination.removeprefix(BRANCHES)}"
+        places[ref] = "" if options.has("d delete") else source
+    return places
+
+
+def _overwritten_branches(options: CommandOptions, head: str) -> Places:
+    words, is_forced = options.operands, options.has("f force")
+    if options.has("D") or (is_forced and options.has("d delete")):
+        return {BRANCHES + name: "" for name in words}
+    if options.has("M") or (is_forced and options.has("m move")):
+        old = BRANCHES + words[0] if len(words) > 1 else head
+        return {old: "", BRANCHES + words[-1]: old}
+    if is_forced and not options.has("c C copy"):
+        return {BRANCHES + words[0]: _start(words)}
+    return {}
+
+
+def _start(words: list[str]) -> str:
+    """The revision after the new ref's name."""
+    return "".join(words[1:2]) or "HEAD"

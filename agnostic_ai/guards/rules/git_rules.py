@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from itertools import takewhile
+from typing import TYPE_CHECKING
 
 from agnostic_ai.guards.command import Command, shown
 from agnostic_ai.guards.effects import READ, STAGE, Effect
@@ -11,9 +13,12 @@ from agnostic_ai.guards.refusal import ASK_USER, Refusal
 from agnostic_ai.guards.rules.destruction import is_scratch
 from agnostic_ai.guards.rules.file_rules import FileRules
 from agnostic_ai.guards.rules.git_commands import NAMED_WORK, GitCall
-from agnostic_ai.guards.rules.git_steps import GitSteps
+
+if TYPE_CHECKING:
+    from agnostic_ai.guards.rules.git_history import History
 
 MAIN_BRANCHES = ("main", "master", "trunk")
+_CHANGE_REFS = ("reset", "branch", "tag", "update-ref", "push", "checkout", "switch")
 
 EffectJudge = Callable[[Command, Iterable[Effect]], Iterator[Refusal]]
 
@@ -26,12 +31,12 @@ class GitRules:
         self.main_branches = files.event.setting("guards", "main-branches") or MAIN_BRANCHES
         self.commands = commands
         self.judge_effects = judge_effects
-        self.steps = GitSteps()
+        self.calls: list[GitCall] = []  # These have been judged.
 
     def refusals(self, command: Command) -> Iterator[Refusal]:
         call = GitCall(command)
         yield from self._discarded(call)
-        if branch := call.overwritten_branch(self.main_branches, self.steps.branch):
+        if branch := call.overwritten_branch(self.main_branches, lambda: self._history(call).branch):
             way_on = "Push to another branch, or undo with `git revert`."
             yield Refusal("force-push", f"`{command}` would overwrite {branch} on the remote. {way_on}")
         if call.skips_hooks():
@@ -41,7 +46,7 @@ class GitRules:
             from agnostic_ai.guards.rules.git_adds import added_env_files
 
             yield from self.judge_effects(command, [(STAGE, file) for file in added_env_files(call, self.commands)])
-        self.steps.note(call)
+        self.calls.append(call)
         for kind, word in call.effects():
             refusals = list(self.judge_effects(command, [(kind, word)]))
             if refusals and (kind != READ or self._may_show(call, word)):
@@ -56,25 +61,49 @@ class GitRules:
     def _may_show(self, call: GitCall, word: str) -> bool:
         from agnostic_ai.guards.rules.git_reads import may_show
 
-        return "add" in self.steps.verbs or may_show(call, word)
+        return self._has_run("add") or may_show(call, word)
+
+    def _has_run(self, *verbs: str) -> bool:
+        return any(step.verb in verbs for step in self.calls)
+
+    def _earlier(self, call: GitCall) -> list[GitCall]:
+        return [step for step in self.calls if step.repository == call.repository]
+
+    def _history(self, call: GitCall) -> History:
+        from agnostic_ai.guards.rules.git_history import History
+
+        return History(call, self._earlier(call))
 
     def _discarded(self, call: GitCall) -> Iterator[Refusal]:
         extent = call.discards()
-        is_discarding = bool(extent) and not self._is_in_trial(call) and not self._restores_copied(call)
-        if is_discarding and self.steps.would_lose_work(call):
+        if extent and self._loses_work(call):
             way_on = "Set changes aside with `git stash -u` instead, or ask the user to run it."
             reason = f"`{call.command}` would discard uncommitted work for good. {way_on}"
             yield Refusal("discard", reason, asks=extent == NAMED_WORK)
-        elif is_discarding and self.steps.would_drop_commits(call):
-            way_on = "Keep them with `git branch NAME` first, or ask the user to run it."
-            yield Refusal("discard", f"`{call.command}` would drop commits that only this branch has. {way_on}")
-        if call.verb in ("branch", "tag", "update-ref", "push", "checkout", "switch"):
-            from agnostic_ai.guards.rules.git_refs import last_refs
-
-            if refs := shown(", ".join(last_refs(call, self.main_branches))):
-                yield Refusal("discard", f"Some commits may be only on {refs}. {ASK_USER}", asks=True)
+        elif call.verb in _CHANGE_REFS and not self._is_in_trial(call):
+            yield from self._dropped_commits(call)
         if call.ends_recovery():
             yield Refusal("discard", f"`{call.command}` would drop history for good. {ASK_USER}", asks=True)
+
+    def _dropped_commits(self, call: GitCall) -> Iterator[Refusal]:
+        from agnostic_ai.guards.rules.git_refs import DETACHED, overwritten_refs
+
+        if not overwritten_refs(call, DETACHED):  # Most commands end here, whichever branch is checked out.
+            return
+        refs = shown(", ".join(self._history(call).last_refs(self.main_branches)))
+        if refs and call.verb == "reset":
+            way_on = "Keep them with `git branch NAME` first, or ask the user to run it."
+            yield Refusal("discard", f"`{call.command}` would drop commits that only this branch has. {way_on}")
+        elif refs:
+            yield Refusal("discard", f"Some commits may be only on {refs}. {ASK_USER}", asks=True)
+
+    def _loses_work(self, call: GitCall) -> bool:
+        if self._is_in_trial(call) or self._restores_copied(call):
+            return False
+        from agnostic_ai.guards.rules.git_discards import loses_work
+
+        before = takewhile(lambda command: command is not call.command, self.commands)
+        return loses_work(call, self._earlier(call), any(map(_removes_ignore_file, before)))
 
     def _restores_copied(self, call: GitCall) -> bool:
         """Whether an earlier command has copied each path that this one restores."""
@@ -82,9 +111,26 @@ class GitRules:
         return bool(paths) and all(map(self.files.earlier.have_copied, paths))
 
     def _is_in_trial(self, call: GitCall) -> bool:
-        """Whether the command works on a repository or a worktree that the script itself made in the temp folder."""
-        folder, makers = call.folder, {"init", "clone"}
+        """Whether the command works on a clone that the script itself made, or on what it made in the temp folder."""
+        folder, makers = call.folder, ["init", "clone"]
         if call.verb == "worktree":
-            folder, makers = os.path.join(call.folder, call.options.operands[-1]), {"worktree"}
-        is_made = not makers.isdisjoint(self.steps.verbs) and not os.path.exists(folder)
-        return is_made and is_scratch(folder, self.files.root)
+            folder, makers = os.path.join(call.folder, call.options.operands[-1]), ["worktree"]
+        if not self._has_run(*makers) or os.path.exists(folder):
+            return False
+        return is_scratch(folder, self.files.root) or folder in map(_cloned_folder, self.calls)
+
+
+def _cloned_folder(call: GitCall) -> str:
+    words = call.options.operands
+    if call.verb != "clone" or not words:
+        return ""
+    if len(words) > 1:
+        return call.path(words[-1])
+    return call.path(os.path.basename(words[0].rstrip("/")).removesuffix(".git"))
+
+
+def _removes_ignore_file(command: Command) -> bool:
+    is_removal = command.name in ("rm", "mv") or (
+        command.words[:2] == ["git", "rm"] and "--cached" not in command.words
+    )
+    return is_removal and ".gitignore" in map(os.path.basename, command.arguments)

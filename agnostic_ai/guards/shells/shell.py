@@ -205,7 +205,11 @@ class Walk:
                 for command in self.commands[first + len(earlier) :]:
                     command.beside += earlier
             else:
+                start = len(self.commands)
                 output += self.node(step, stdin, own)
+                if start > first and step.prev_sibling and step.prev_sibling.type == "&&":
+                    for command in self.commands[start:]:
+                        command.awaited = command.awaited or self.commands[start - 1]
         return output
 
     def steps(self, parts: list[Node]) -> Iterator[Node]:
