@@ -24,8 +24,25 @@ STARTERS = [
     "gosu app",
     "rtk",
     "rtk proxy",
+    "nix develop .#ci --command",
+    "watchexec -e ts --",
+    "screen -dmS job",
+    "git bisect run",
+    "./wait-for-it.sh db:5432 --",
 ]
-SHELL_STARTERS = ["script -qc", "nix-shell --run", "doppler run --command"]
+SHELL_STARTERS = [
+    "script -qc",
+    "nix-shell --run",
+    "doppler run --command",
+    "npx -c",
+    "npm exec --call",
+    "pnpm exec -c",
+    "npx concurrently -n one,two 'sleep 1'",
+    "nodemon --exec",
+    "hyperfine true --prepare",
+    "git rebase main -x",
+    "sg docker -c",
+]
 CARRIERS = [
     "sshpass -p word ssh example.com",
     "fly ssh console -a shop -C",
@@ -33,6 +50,8 @@ CARRIERS = [
     "gcloud compute ssh web --",
     "vagrant ssh -c",
     "heroku run -a shop",
+    "ddev exec -s db",
+    "adb shell",
 ]
 
 

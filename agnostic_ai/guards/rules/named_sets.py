@@ -89,11 +89,12 @@ _VOLUMES = (
     "docker|podman|nerdctl system prune --volumes",
     "podman system reset",
     "lvremove|vgremove|pvremove",
-    "zpool|zfs|vagrant destroy",
+    "zpool|zfs|vagrant|lando destroy",
+    "ddev delete !images",
     "colima|minikube delete !kubectl !image !cache",
     "wsl --unregister",
     "supabase stop --no-backup",
-    "docker|podman|nerdctl|docker-compose|podman-compose down -v|--volumes",
+    "docker|podman|nerdctl|docker-compose|podman-compose|sail down -v|--volumes",
 )
 _SETS = (
     ("database", "would destroy data in a database", _DATABASE),

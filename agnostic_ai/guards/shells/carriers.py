@@ -16,7 +16,8 @@ from agnostic_ai.guards.command import (
 
 _SSH_FLAGS = "B b c D E e F I i J L l m O o P p Q R S W w"
 _EXEC_FLAGS = "e u w env user workdir env-file index detach-keys"
-_HEROKU_FLAGS = "a e r s app env remote size type"
+# These give all that follows their verb to a shell. Each has the flags that take a value.
+_VERB_FLAGS = {"heroku": "a e r s app env remote size type", "ddev": "d s u dir service user", "adb": ""}
 _SSH_SCRIPT_FLAGS = "c C command"
 _OPENS_PANE = names("new new-session neww new-window splitw split-window respawn-pane")
 
@@ -37,8 +38,9 @@ def carried_by(command: Command) -> list[Command]:
 def _carried_words(command: Command) -> list[str]:
     if command.name == "ssh":
         return _ssh_words(command)
-    if command.name == "heroku":
-        return _in_shell(CommandOptions(command.arguments[1:], _HEROKU_FLAGS, stop_at_operand=True).operands)
+    if command.name in _VERB_FLAGS:
+        options = CommandOptions(command.arguments[1:], _VERB_FLAGS[command.name], stop_at_operand=True)
+        return _in_shell(options.operands)
     if command.name in EXEC_TOOLS:
         return _exec_words(command)
     # The tool of a cloud or a virtual machine takes the script as a flag's value, or after `--`.
@@ -58,7 +60,7 @@ def _ssh_words(command: Command) -> list[str]:
 
 
 def _exec_words(command: Command) -> list[str]:
-    """What `exec` runs in a container that is there already. One that `run` starts has nothing to lose."""
+    """What `exec` runs in a container that is there already. One that `run` starts can lose only its mounts."""
     if command.name in ("kubectl", "oc"):
         return words_after("--", command.arguments)
     return _exec_options(command).operands[1:]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from agnostic_ai.guards.command import PACKAGE_RUNNERS, Command, CommandOptions, names, words_after
+from agnostic_ai.guards.command import PACKAGE_RUNNERS, Command, CommandOptions, names, position_of, words_after
 
 # The command's own arguments may hold `--`, so with these it starts at the first operand.
 _PLAIN_RUNNERS = names(
@@ -17,12 +17,16 @@ _VALUED_FLAGS = "with python p env-file n name prefix project directory f C e en
 
 def run_by_tool(command: Command) -> list[str]:
     """The words of the command that the tool would start. There are none if it starts none."""
+    if command.name == "nix":
+        return command.arguments[position_of(command.arguments, ("-c", "--command")) + 1 :]
     if command.name not in _PLAIN_RUNNERS and command.name not in _DASHED_RUNNERS:
         return _run_by_other_tool(command)
     verb, *rest = CommandOptions(command.arguments, _VALUED_FLAGS, stop_at_operand=True).operands or [""]
     if verb not in _VERBS or (command.name == "mise" and verb == "run"):  # `mise run` starts a task.
         return []
-    options = CommandOptions(rest, f"{_VALUED_FLAGS} command", stop_at_operand=True)
+    options = CommandOptions(rest, f"{_VALUED_FLAGS} command call", stop_at_operand=True)
+    if command.name in ("npm", "pnpm") and verb != "run" and options.has_exactly("c call shell-mode"):
+        return ["sh", "-c", options.last("call") or " ".join(options.operands)]
     if command.name in _DASHED_RUNNERS:
         return _run_by_dashed(command, rest, options)
     if command.name in PACKAGE_RUNNERS and verb == "run" and _runs_own_script(command, options.operands):
@@ -32,7 +36,13 @@ def run_by_tool(command: Command) -> list[str]:
 
 def _run_by_other_tool(command: Command) -> list[str]:
     """`TOOL exec PROFILE -- COMMAND` is a convention. After `run`, as in `cargo run -- ...`, only arguments follow."""
-    if command.arguments[:1] == ["exec"] or command.words[:3] == ["vercel", "env", "run"]:
+    if command.words[:3] == ["git", "bisect", "run"]:
+        return command.words[3:]
+    if (
+        command.name.startswith("wait-for")
+        or command.arguments[:1] == ["exec"]
+        or command.words[:3] == ["vercel", "env", "run"]
+    ):
         return words_after("--", command.arguments)
     return []
 

@@ -23,13 +23,17 @@ _WRAPPERS = {
     "systemd-run": ("u p unit property", 0),
     "taskset": ("", 1),
     "strace": ("e o p s", 0),
-    "npx": ("p package", 0),
+    "npx": ("p c package call", 0),
+    "screen": ("S c", 0),
+    "watchexec": ("e w i f d exts watch ignore filter debounce", 0),
     "sshpass": ("p f d P", 0),
     **dict.fromkeys(names("dotenv dotenv-cli env-cmd"), ("e f v file environments", 0)),
     **dict.fromkeys(names("gosu su-exec envchain envdir"), ("", 1)),
     # After `time`, `coproc` or `!`, the grammar takes the keywords of a compound command for programs.
     **dict.fromkeys(names("{ ! if then elif else while until do"), ("", 0)),
-    **dict.fromkeys(names("chronic cross-env xvfb-run winpty wsl torsocks proxychains lvm arch corepack rtk"), ("", 0)),
+    **dict.fromkeys(
+        names("chronic entr cross-env xvfb-run winpty wsl torsocks proxychains lvm arch corepack rtk"), ("", 0)
+    ),
     **dict.fromkeys(
         names("command builtin nohup setsid busybox caffeinate unbuffer pkexec unshare coproc bunx uvx shx"), ("", 0)
     ),
@@ -38,8 +42,14 @@ _WRAPPERS = {
 _BARE_RUNNERS = ("pnpm", "yarn", "bun")
 _INSTALLED_PROGRAMS = names("turbo tsx ts-node node dotenv cross-env shx rimraf")
 _SSH_TOOLS = ("gcloud", "fly", "flyctl", "vagrant", "railway")  # These have `ssh` as a subcommand.
+_CARRYING_VERBS = (["heroku", "run"], ["ddev", "exec"], ["adb", "shell"])
 # These give the value of a flag to a shell. Each has the names of that flag.
-_SCRIPT_FLAGS = {"script": "c command", "nix-shell": "run command"}
+_SCRIPT_FLAGS = {"script": "c command", "nix-shell": "run command", "sg": "c", "nodemon": "x exec"}
+# These give each operand to a shell. Each has the flags that take a value, and then those whose value is a script too.
+_SCRIPT_LISTS = {
+    "concurrently": ("c m n p s names prefix prefix-colors success max-processes restart-tries", "teardown"),
+    "hyperfine": ("m M n r w command-name export-json export-markdown runs warmup", "c p s cleanup prepare setup"),
+}
 
 
 def inner_commands(command: Command) -> list[Command]:
@@ -57,11 +67,25 @@ def inner_commands(command: Command) -> list[Command]:
         return carried_by(command)
     if words := run_by_tool(command):
         return [Command(words, command.cwd, command.stdin)]
-    if flags := _SCRIPT_FLAGS.get(name):
-        scripts = CommandOptions(command.arguments, flags).values(flags)
+    if scripts := _given_scripts(command):
         return [Command(["sh", "-c", script], command.cwd, command.stdin) for script in scripts]
     if name in _WRAPPERS:
         return _wrapped(command)
+    return []
+
+
+def _given_scripts(command: Command) -> list[str]:
+    if flags := _SCRIPT_FLAGS.get(command.name):
+        return CommandOptions(command.arguments, flags).values(flags)
+    if command.name in _SCRIPT_LISTS:
+        valued, flags = _SCRIPT_LISTS[command.name]
+        options = CommandOptions(command.arguments, f"{valued} {flags}")
+        scripts = [re.sub(r"^(npm|pnpm|yarn|bun):", r"\1 run ", script) for script in options.operands]
+        return [*options.values(flags), *scripts]
+    if command.name == "npx":
+        return CommandOptions(command.arguments, _WRAPPERS["npx"][0], stop_at_operand=True).values("c call")
+    if command.words[:2] == ["git", "rebase"]:
+        return CommandOptions(command.arguments, "x exec").values("x exec")
     return []
 
 
@@ -70,7 +94,7 @@ def _may_carry(command: Command) -> bool:
         return "exec" in command.arguments
     if command.name in _SSH_TOOLS:
         return "ssh" in command.arguments
-    return command.name in ("ssh", "tmux") or command.words[:2] == ["heroku", "run"]
+    return command.name in ("ssh", "tmux") or command.words[:2] in _CARRYING_VERBS
 
 
 def _wrapped(command: Command) -> list[Command]:
