@@ -193,11 +193,28 @@ def _filter_arguments(command: Command) -> list[str]:
     return arguments
 
 
-def _copy(command: Command) -> Iterator[Effect]:
+def _copy_options(command: Command) -> CommandOptions:
+    """The destination is the last operand, even if a flag gives it."""
     options = CommandOptions(command.arguments, _COPIERS[command.name])
-    operands = list(options.operands)
     if command.name != "rsync":
-        operands += options.values("t target-directory")
+        options.operands += options.values("t target-directory")
+    return options
+
+
+def moved_files(command: Command) -> Iterator[tuple[str, str]]:
+    """Each source of `mv`, with the path that it gets."""
+    if command.name != "mv":
+        return
+    from agnostic_ai.guards.files.copies import arrivals
+
+    operands = _copy_options(command).operands
+    for source in operands[:-1]:
+        yield from arrivals(command, source, operands[-1])
+
+
+def _copy(command: Command) -> Iterator[Effect]:
+    options = _copy_options(command)
+    operands = options.operands
     if len(operands) < 2:
         return
     *sources, destination = operands

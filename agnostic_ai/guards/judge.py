@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING
 from agnostic_ai.guards.command import (
     CONTAINER_TOOLS,
     DOWNLOAD,
+    SOME,
     TRACING_SHELLS,
     UNKNOWN,
     Command,
@@ -24,6 +26,7 @@ from agnostic_ai.settings.powers import value_at
 
 if TYPE_CHECKING:
     from agnostic_ai.guards.rules.git_rules import GitRules
+    from agnostic_ai.guards.rules.moves import Moves
     from agnostic_ai.guards.rules.scripts import ScriptRules
 
 
@@ -82,7 +85,11 @@ class Judge:
             yield from self.git.pipe_refusals(command)
         if command.name in TRACING_SHELLS:
             yield from self._traced_secrets(command)
+        if self.has_moves and not command.is_remote:
+            yield from self._on_files(command, self.moves.follow(command), is_named=True)
         yield from self._effects(command, effects_of(command))
+        if command.name in CONTAINER_TOOLS and "run" in command.arguments:
+            yield from self._mounted_files(command)
         if may_run_script(command) and not command.is_remote:
             yield from self.scripts.refusals(command)
 
@@ -93,10 +100,28 @@ class Judge:
         return ScriptRules(self.files, self._step)
 
     @cached_property
+    def has_moves(self) -> bool:
+        return any(command.name == "mv" for command in self.commands[:-1])
+
+    @cached_property
+    def moves(self) -> Moves:
+        from agnostic_ai.guards.rules.moves import Moves
+
+        return Moves(self.files.earlier)
+
+    @cached_property
     def git(self) -> GitRules:
         from agnostic_ai.guards.rules.git_rules import GitRules
 
         return GitRules(self.files, self.commands, self._effects)
+
+    def _mounted_files(self, command: Command) -> Iterator[Refusal]:
+        from agnostic_ai.guards.rules.mounts import ContainerRun
+
+        run = ContainerRun(command)
+        if run.empties_volume():
+            yield Refusal("volumes", f"`{command}` would delete the data in a volume. {ASK_USER}", asks=True)
+        yield from self._on_files(command, run.effects(), is_named=True)
 
     def _traced_secrets(self, shell: Command) -> Iterator[Refusal]:
         """A trace shows the secrets that a script uses, whoever wrote it."""
@@ -134,10 +159,15 @@ def _listed_effects(command: Command, effects: list[Effect]) -> Iterator[Effect]
     """The deletion or the showing of each file that another command lists for this one."""
     for kind, word in dict.fromkeys(effects):
         is_judged = kind in (DELETE, DELETE_TREE) or (kind == READ and command.is_seen)
-        if is_judged and set(word) == {UNKNOWN}:
+        if is_judged and (set(word) == {UNKNOWN} or (kind == READ and _is_walked(command, word))):
             from agnostic_ai.guards.rules.listings import listed_files
 
             yield from ((kind, file) for file in listed_files(command.sources))
+
+
+def _is_walked(command: Command, word: str) -> bool:
+    """Whether the word stands for the files that `find` lists in a folder."""
+    return command.sources[0].name == "find" and (word.endswith(SOME) or os.path.isdir(command.path(word)))
 
 
 def _by_program(command: Command) -> Iterator[Refusal]:

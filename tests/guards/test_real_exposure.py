@@ -27,6 +27,28 @@ SHOWING = [
     "grep API_KEY .env | grep -v .env",
     "diff <(sort .env) <(sort .env.development)",
     "cut -c9-40 .env",
+    "find apps -type f | xargs cat",
+    "find . -maxdepth 1 -type f -exec head {} +",
+    "for file in $(ls -A apps/api); do cat apps/api/$file; done",
+    "for file in $(ls -A); do head $file; done",
+    'mapfile -t lines < .env; echo "${lines[@]}"',
+    'read -r line < apps/api/.env; echo "$line"',
+    'while IFS== read -r name value; do echo "$name $value"; done < .env',
+    'cat .env | while read -r line; do echo "$line"; done',
+    "grep -v PORT .env",
+    "grep -e PORT -e API_KEY .env",
+    "echo API_KEY=$MAIL_TOKEN >> apps/api/.env; grep API_KEY apps/api/.env",
+    "sed -n '/PORT/,$p' .env",
+    "sed -n 's/=/:/p' .env",
+    "awk '/PORT/ {getline; print}' .env",
+    "sed -E 's/^([^=]+)=(.*)/\\1 \\2/' .env",
+    """python3 -c "import os; [print(k, v) for k, v in os.environ.items()]" """,
+    """python3 -c "import os; print({k: v for k, v in os.environ.items() if 'TOKEN' in k})" """,
+    """python3 -c "import os, json; print(json.dumps(dict(os.environ), indent=2))" """,
+    """python3 -c "import os; t = os.getenv('MAIL_TOKEN'); print(f'is {t!r}')" """,
+    """python3 -c "import os, sys; sys.stdout.write(os.environ.get('MAIL_TOKEN') or 'none')" """,
+    """python3 -c "from pathlib import Path; p = Path('.env'); print(p.read_text())" """,
+    """python3 -c "s = open('.env').read(); open('.env', 'w').write(s); print(s)" """,
     "grep -rniE 'password|api[_-]?key' .",
     "grep -rE '(made|sold)-[[:alpha:]]+' .",
     "grep -rn '\\bAPI_KEY\\b' .",
@@ -61,6 +83,25 @@ HIDING = [
     "git grep --no-index -l STRIPE",
     "declare -p HOME; declare -p MAIL_TOKEN > /dev/null",
     "cat .env | grep PORT",
+    "find apps -type f -not -name '.env*' -exec cat {} +",
+    "find apps -type f | grep -v '[.]env' | xargs cat",
+    "find apps -maxdepth 1 -type f | xargs cat",
+    "find apps -type f | while read -r file; do head src/app.py; done",
+    "for file in $(ls apps/api); do cat apps/api/$file; done",
+    'mapfile -t lines < .env; echo "${#lines[@]}"',
+    'while IFS== read -r name value; do [ -n "$value" ] && echo "$name"; done < .env',
+    'while read -r line; do echo "${line%%=*}"; done < .env',
+    "grep REDIS_HOST .env || echo missing",
+    "sed -n /PORT/p .env",
+    "sed -n 's/^PORT=//p' .env",
+    "awk -F= '/^PORT/ {print $2}' .env",
+    "awk 'END {print NR}' .env",
+    "sed -E 's/^([^=]+)=.*/\\1=set/' .env",
+    """python3 -c "import os; [print(k, len(v)) for k, v in os.environ.items()]" """,
+    """python3 -c "import os; [print(k, v) for k, v in os.environ.items() if k.startswith('LC_')]" """,
+    """python3 -c "import os; t = os.getenv('MAIL_TOKEN'); print(len(t), 'set' if t else 'unset', t is None)" """,
+    """python3 -c "import os; send = lambda *_: 200; print(send('x', {'a': os.environ['MAIL_TOKEN']}))" """,
+    """python3 -c "s = open('.env').read(); open('.env', 'w').write(s.replace('3000', '1')); print('done')" """,
     "diff <(cut -d= -f1 .env) <(cut -d= -f1 .env.development)",
     "grep -r API_KEY . | cut -d: -f1 | sort -u",
     "grep -rn API_KEY . | cut -d: -f1,2",
@@ -151,6 +192,24 @@ def test_an_excerpt_on_another_machine_is_not_judged_by_the_values_here(project,
     assert_all(project, "secret", ["ssh host 'printenv DB_PASSWORD | head -c 8'"])
 
 
+@pytest.mark.parametrize(
+    ("comment", "verdict"),
+    [
+        ("# The mail server's settings.", None),
+        ("# OLD_KEY=made-up", "secret"),
+        (f"# Until May it was {SECRET}", "secret"),
+    ],
+)
+def test_a_search_may_show_a_comment_that_has_only_words(project, comment, verdict):
+    project.write(".env", f"{comment}\nAPI_KEY={SECRET}\n")
+    assert_all(project, verdict, ["grep '^#' .env"])
+
+
+def test_a_search_of_an_env_file_that_cannot_be_read_whole_is_stopped(project):
+    project.write(".env", "PORT=3000\n" * 4000 + f"MAIL={SECRET}\n")
+    assert_all(project, "secret", ["grep MAIL .env", "grep MAIL missing/.env"])
+
+
 def test_jq_shows_the_environment_as_an_object(project):
     assert_all(project, "secret", ["jq -n env", "jq -rn '$ENV.MAIL_TOKEN'"])
     assert_all(project, None, ["jq -n 'env | keys'", "jq -n env.HOME", "jq --arg env test .a docs/guide.md"])
@@ -159,10 +218,13 @@ def test_jq_shows_the_environment_as_an_object(project):
 def test_node_shows_a_variable_in_several_ways(project):
     showing = [
         "node -p process.env.MAIL_TOKEN",
+        "node -e 'const token = process.env.MAIL_TOKEN; console.error({ token })'",
+        "node -e 'console.log(Object.entries(process.env))'",
         "node -e 'console.log(JSON.stringify(process.env))'",
         "node -e 'console.log(`is ${process.env.MAIL_TOKEN}`)'",
         """node -e 'console.log("token:", process.env.MAIL_TOKEN || "none")'""",
     ]
     assert_all(project, "secret", showing)
     hiding = ["!!process.env.MAIL_TOKEN", 'process.env.MAIL_TOKEN ? "set" : "unset"', "process.env.MAIL_TOKEN.length"]
+    hiding += ["Object.keys(process.env)", "await fetch(url, { headers: { a: `Bearer ${process.env.MAIL_TOKEN}` } })"]
     assert_all(project, None, ["node -p process.env.HOME", *(f"node -e 'console.log({code})'" for code in hiding)])

@@ -8,7 +8,9 @@ import re
 from agnostic_ai.guards.command import CONTAINER_TOOLS, DATABASE_CLIENTS, Command, CommandOptions, names
 from agnostic_ai.guards.effects import READER_VALUED
 
-_SUMMARISERS = names("wc md5 md5sum shasum sha1sum sha256sum sha512sum cksum b2sum true : read mapfile ssh-add")
+_SUMMARISERS = names(
+    "wc md5 md5sum shasum sha1sum sha256sum sha512sum cksum b2sum true : read mapfile readarray ssh-add"
+)
 _TAKES_SECRET = ("--password-stdin", "--with-token", "--token-stdin", "--import")
 _SEARCHES = names("grep egrep fgrep zgrep rg ag ack")
 SEARCH_VALUED = "e f A B C m g t T regexp file include exclude exclude-dir glob"
@@ -24,6 +26,11 @@ _ENVIRONMENT_LISTS = (
     ["declare", "-p"],
     ["tmux", "show-environment"],
     ["systemctl", "show-environment"],
+)
+# These scripts replace all that follows the first `=`. The second keeps the name in a group.
+_SED_MASKS = (
+    r"s(.)\(?=\)?\.[*+]\$?\1[^&\\]*\1",
+    r"s(.)\^?\\?\(\[\^=\](?:\*|\\?\+)(?:=\\?\)|\\?\)=)\.\*\$?\1\\1[^&\\]*\1",
 )
 _JQ_ENVIRONMENT = ("env", "$ENV")
 _ABOVE_VARIABLES = names("config services")  # These fields of a container's settings hold its variables.
@@ -175,9 +182,10 @@ def hides_values(command: Command) -> bool:
     if name in ("awk", "gawk", "mawk"):
         options = CommandOptions(arguments, "F v")
         fields = re.findall(r"(?<!length\()\$\w+", options.first_operand)
-        return options.last("F") == "=" and set(fields) == {"$1"}
+        is_counting = re.fullmatch(r"(END)? ?\{ ?print (NR|length) ?\}", options.first_operand) is not None
+        return is_counting or (options.last("F") == "=" and set(fields) == {"$1"})
     if name in ("sed", "gsed"):
-        return any(re.search(r"s(.)\(?=\)?\.[*+]\$?\1[^&\\]*\1", word) for word in arguments)
+        return any(re.search(pattern, word) for pattern in _SED_MASKS for word in arguments)
     if name == "jq":
         return any(re.fullmatch(r"(.*\|\s*)?(keys|keys_unsorted|length|type)(\[\])?", word) for word in arguments)
     return name in _SEARCHES and _shows_no_values(CommandOptions(arguments, SEARCH_VALUED))
@@ -217,13 +225,22 @@ def picks_harmless_lines(command: Command) -> bool:
         return not _ABOVE_VARIABLES.issuperset(fields) and not any(field.startswith("env") for field in fields)
     if command.name not in _SEARCHES:
         return False
-    options = CommandOptions(command.arguments, SEARCH_VALUED)
-    words = re.findall(r"\w+", options.last("e regexp") or options.first_operand)
-    is_telling = any(is_secret_variable(word) or word.lower() in ("key", "api", "auth", "aws") for word in words)
+    words = _sought_words(command)
+    is_inverted = CommandOptions(command.arguments, SEARCH_VALUED).has_exactly("v invert-match")
     # A hook has the harness's environment, so it can tell that `grep TRACKER` would find TRACKER_TOKEN.
     secret_names = " ".join(filter(is_secret_variable, os.environ)).lower()
     finds_secret = any(len(word) > 2 and word.lower() in secret_names for word in words)
-    return bool(words) and not (is_telling or finds_secret or options.has_exactly("v invert-match"))
+    return bool(words) and not (names_secret(command) or finds_secret or is_inverted)
+
+
+def names_secret(search: Command) -> bool:
+    words = _sought_words(search)
+    return any(is_secret_variable(word) or word.lower() in ("key", "api", "auth", "aws") for word in words)
+
+
+def _sought_words(search: Command) -> list[str]:
+    options = CommandOptions(search.arguments, SEARCH_VALUED)
+    return re.findall(r"\w+", " ".join(options.values("e regexp")) or options.first_operand)
 
 
 def prints_its_arguments(command: Command) -> bool:

@@ -11,6 +11,7 @@ from agnostic_ai.guards.command import (
     FIRST_MARK,
     LAST_MARK,
     UNKNOWN,
+    WALKED,
     Command,
     CommandOptions,
     marks_in,
@@ -30,6 +31,7 @@ from agnostic_ai.guards.rules.exposure import (
 
 MAX_EXCERPT = 12  # This many characters are enough to tell which key is in use.
 _PRINT_WORDS = ("echo", "printf", "cat", "diff", "comm", "paste")  # All but the first two print a `<(...)`.
+_IGNORE_INPUT = ("echo", "printf", "continue", "break", "export")  # These often stand in a loop that reads a file.
 _WRITES_OUTPUT = (">", ">>", ">|", "&>", "&>>")
 
 
@@ -41,6 +43,10 @@ def is_traced_after(command: Command, was_traced: bool) -> bool:
         if word.startswith(("-", "+")) and word[1:].isalpha() and "x" in word:
             return word.startswith("-")
     return was_traced
+
+
+def _reads_file(command: Command) -> bool:
+    return any(operator.startswith("<") for operator, _ in command.redirects)
 
 
 class Flow:
@@ -63,8 +69,15 @@ class Flow:
     def marks_out(self, command: Command, output: str) -> str:
         """The marks that the command's output carries, given the text that it prints."""
         marks = command.stdin_marks
-        reads_file = any(operator.startswith("<") for operator, _ in command.redirects)
-        if UNKNOWN in output or reads_file or (DOWNLOAD in output and printed_secret(command)):
+        if command.name in _IGNORE_INPUT:
+            marks = ""
+        reads_file = _reads_file(command)
+        if (
+            UNKNOWN in output
+            or output.startswith(WALKED)
+            or reads_file
+            or (DOWNLOAD in output and printed_secret(command))
+        ):
             marks += self.mark(command)
         if self.is_traced or prints_its_arguments(command):
             self.show(command.word_marks)
@@ -92,6 +105,12 @@ class Flow:
             if rest != marks and not self.finds_loaded_secret(command):
                 return rest
         return marks
+
+    def marks_read(self, command: Command) -> str:
+        """The marks of what the command gets on stdin, from a pipe or from a file."""
+        if _reads_file(command):
+            return command.stdin_marks + self.mark(command)
+        return command.stdin_marks
 
     def finds_loaded_secret(self, search: Command) -> bool:
         """Whether the search finds a secret in an env file that the call has named, and so may have loaded."""

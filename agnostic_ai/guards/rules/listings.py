@@ -6,19 +6,23 @@ The command itself is never run. Git is asked the same question, but only if eac
 from __future__ import annotations
 
 import os
-from itertools import islice
+import posixpath
+from fnmatch import fnmatchcase
+from itertools import islice, pairwise
 
 from agnostic_ai.guards.command import Command, CommandOptions, names
 from agnostic_ai.guards.files.worktree import ask
 from agnostic_ai.guards.rules.destruction import BUILD_FOLDERS, is_rebuilt
 from agnostic_ai.guards.rules.exposure import SEARCH_VALUED, lists_matching_files
 from agnostic_ai.guards.rules.git_commands import GitCall
-from agnostic_ai.guards.rules.searches import is_included
+from agnostic_ai.guards.rules.searches import env_files_beneath, is_included
+from agnostic_ai.guards.shells.batches import found_by
 from agnostic_ai.guards.shells.line_filters import filtered, keeps_lines
 
 MAX_FILES = 200  # This many files of one list are judged.
 _MATCHING_FLAGS = names("l L i E F w I files-with-matches files-without-match ignore-case")
 _SEARCH_FLAGS = _MATCHING_FLAGS | names("e n r R s Z 0 recursive null include exclude-dir")
+_AGE_TESTS = names("-mtime -mmin -newer -newermt")
 _UNTRACKED_MODES = ("-u", "-uall", "-unormal", "-uno")  # `git status` takes these, whose letters are no flags.
 _GIT_FLAGS = {
     "ls-files": names("z o m c i others modified cached ignored exclude-standard directory full-name"),
@@ -46,7 +50,27 @@ def _listed_by(command: Command) -> list[str]:
         return _listed_by_git(GitCall(command))
     if lists_matching_files(command):
         return _found_by_search(command)
+    if command.name == "find":
+        return _env_files_found(command)
     return []
+
+
+def _env_files_found(find: Command) -> list[str]:
+    """Of all that `find` lists when it does not pick by name, only the env files are sought."""
+    tests = list(pairwise(find.arguments))
+    if any(flag in _AGE_TESTS for flag, _ in tests):
+        return []
+    left_out = [pattern for flag, pattern in tests if flag in ("-name", "-iname", "-path")]
+    depth = next((int(number) for flag, number in tests if flag == "-maxdepth" and number.isdecimal()), MAX_FILES)
+    files = []
+    for start in found_by(find):
+        top = find.path(start)
+        for inner in (os.path.relpath(file, top) for file in env_files_beneath(top, [])):
+            spellings = (posixpath.join(start, *inner.split(os.sep)), os.path.basename(inner))
+            is_left_out = any(fnmatchcase(spelling, pattern) for spelling in spellings for pattern in left_out)
+            if inner.count(os.sep) < depth and not is_left_out:
+                files.append(spellings[0])
+    return files
 
 
 def _listed_by_git(call: GitCall) -> list[str]:

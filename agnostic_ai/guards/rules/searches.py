@@ -12,19 +12,29 @@ from agnostic_ai.base.env_files import is_env_file
 from agnostic_ai.guards.command import Command, CommandOptions
 from agnostic_ai.guards.files.secrets import start_of
 from agnostic_ai.guards.rules.destruction import is_rebuilt
-from agnostic_ai.guards.rules.exposure import SEARCH_VALUED, is_secret_variable, picks_harmless_lines
+from agnostic_ai.guards.rules.exposure import SEARCH_VALUED, is_secret_variable, names_secret
 
 MAX_DEPTH, MAX_FOLDERS = 2, 100  # This reaches a monorepo's `apps/api/.env`, and keeps the hook quick.
 _PLAIN_VALUE = r"|\d{1,5}|[a-z]{1,12}|True|False|https?://(localhost|127\.0\.0\.1)(:\d+)?/?"
+_PLAIN_COMMENT = r"\s*|\s*#(?:[A-Za-z]{0,16}[^\w=:])*[A-Za-z]{0,16}"  # This has only short words.
 _SHOWS_CONTEXT = "A B C context after-context before-context 1 2 3 4 5 6 7 8 9"
 
 
 def shows_only_settings(command: Command, file: str) -> bool:
-    """Whether the search finds lines in the env file, and all of them are like `PORT=3000`."""
-    if command.is_remote or not is_env_file(os.path.basename(file)) or not picks_harmless_lines(command):
+    """Whether the command searches the env file, and finds only lines like `PORT=3000`, comments, or nothing."""
+    if command.is_remote or not is_env_file(os.path.basename(file)):
         return False
-    lines = _found_lines(command, file)
-    return bool(lines) and all(map(_is_plain_setting, lines))
+    from agnostic_ai.guards.shells.grep import as_search
+
+    search = as_search(command)
+    if not search.name.endswith(("grep", "rg")) or names_secret(search) or not _is_read_whole(file):
+        return False
+    lines = _found_lines(search, file)
+    return lines is not None and all(_is_plain_setting(line) or re.fullmatch(_PLAIN_COMMENT, line) for line in lines)
+
+
+def _is_read_whole(file: str) -> bool:
+    return os.path.isfile(file) and os.path.getsize(file) == len(start_of(file))
 
 
 def filters_out_secrets(source: Command, search: Command) -> bool:
@@ -67,7 +77,7 @@ def env_files_hit(command: Command, folder: str) -> Iterator[str]:
 
 
 def finds_secret(search: Command, file: str) -> bool:
-    return any(map(_is_secret, _found_lines(search, file)))
+    return any(map(_is_secret, _found_lines(search, file) or []))
 
 
 def holds_secret(file: str) -> bool:
@@ -81,7 +91,7 @@ def is_included(name: str, options: CommandOptions) -> bool:
 
 def secrets_read(command: Command, file: str) -> list[tuple[str, str]]:
     """The env file's names and values, but for plain settings. A simple search reads only those that it finds."""
-    lines = []
+    lines = None
     if command.name.endswith("grep"):
         lines = _found_lines(command, file)
     settings = (line for line in lines or _lines_of(file) if "=" in line and not _is_plain_setting(line))
@@ -103,7 +113,8 @@ def _is_left_out(folder: str, excluded: list[str]) -> bool:
     return folder.startswith(".") or is_rebuilt(folder, "") or any(fnmatchcase(folder, glob) for glob in excluded)
 
 
-def _found_lines(command: Command, file: str) -> list[str]:
+def _found_lines(command: Command, file: str) -> list[str] | None:
+    """None if the search is too intricate to tell."""
     from agnostic_ai.guards.shells.grep import printed_lines
 
     lines = _lines_of(file)

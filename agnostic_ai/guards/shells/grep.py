@@ -18,24 +18,41 @@ _CLASSES = {
     "upper": "A-Z",
     "xdigit": "0-9a-fA-F",
 }
+_SED_PICK = r"/([^/]+)/p|s/([^/]+)/[^/]*/p"
+_AWK_PICK = r"""(?:/([^/]+)/|\$1 ?== ?"(\w+)") ?(?:\{ ?print(?: \$\d)? ?\})?"""
 _TOKEN = r"\[\^?\]?(?:\[:\w+:\]|[^]])*\]|\\.|."
 _OPERATORS = "?+|(){}"  # In a basic pattern, these are plain characters until they are escaped.
 
 
-def printed_lines(search: Command, lines: list[str]) -> list[str]:
-    """There are none if the search is too intricate to tell."""
+def printed_lines(search: Command, lines: list[str]) -> list[str] | None:
+    """None if the search is too intricate to tell."""
     options = CommandOptions(search.arguments, SEARCH_VALUED)
     if options.has_exactly(_UNFOLLOWED_FLAGS):
-        return []
+        return None
     try:
         pattern = _compiled(search, options)
         before = int(options.last("B") or options.last("C") or 0)
         after = int(options.last("A") or options.last("C") or 0)
     except (ValueError, KeyError, OverflowError, re.error):
-        return []
+        return None
     is_inverted = options.has_exactly("v invert-match")
     is_hit = [bool(pattern.search(line)) != is_inverted for line in lines]
     return [line for number, line in enumerate(lines) if any(is_hit[max(0, number - after) : number + before + 1])]
+
+
+def as_search(command: Command) -> Command:
+    """The `grep` that picks the same lines as `sed -n /x/p` or `awk /x/`. Any other command is returned as it is."""
+    options = CommandOptions(command.arguments, "F")
+    script, flags = options.first_operand, {flag for flag, _ in options.flags}
+    if command.name == "sed" and "n" in flags and flags <= {"n", "E", "r"}:
+        picked, syntax = re.fullmatch(_SED_PICK, script), "-G" if flags == {"n"} else "-E"
+    elif command.name == "awk" and flags <= {"F"}:
+        picked, syntax = re.fullmatch(_AWK_PICK, script), "-E"
+    else:
+        return command
+    if not picked:
+        return command
+    return Command(["grep", syntax, "-e", "".join(picked.groups(""))], command.cwd)
 
 
 def _compiled(search: Command, options: CommandOptions) -> re.Pattern[str]:

@@ -49,4 +49,4 @@ def _matching(grep: Command, lines: list[str]) -> list[str]:
     options = CommandOptions(grep.arguments, "e")
     if len([*options.values("e"), *options.operands]) != 1 or any(flag not in _GREP_FLAGS for flag, _ in options.flags):
         return []
-    return printed_lines(grep, lines)
+    return printed_lines(grep, lines) or []

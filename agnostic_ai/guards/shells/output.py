@@ -16,9 +16,10 @@ from agnostic_ai.guards.command import (
     is_known,
     names,
 )
-from agnostic_ai.guards.shells.batches import found_by
+from agnostic_ai.guards.shells.batches import MAX_ITEMS, found_by
 
 _DOWNLOADERS = names("curl wget fetch http https xh")
+_NAME_FLAGS = names("1 a A r t")
 KEEP_LINES = names("cat tee sort uniq tac")
 
 
@@ -39,7 +40,7 @@ def output_of(command: Command) -> str:
         return paths
     if name in KEEP_LINES and (name == "tee" or not operands):
         return command.stdin or UNKNOWN
-    if name in ("grep", "egrep") and command.stdin == "*" and CommandOptions(command.arguments).has("v"):
+    if name in ("grep", "egrep") and command.stdin in ("*", "*\n.*") and CommandOptions(command.arguments).has("v"):
         return "*"  # All but a few of the files that `ls` lists are as good as all.
     if command.stdin.startswith(WALKED):  # A filter picks some of what `find` lists.
         return WALKED + "\n".join(map(_some_of, command.stdin[1:].split("\n")))
@@ -85,8 +86,20 @@ def _changed_path(command: Command, operands: list[str]) -> str | None:
 def _listed(command: Command, word: str) -> str:
     path = command.path(word)
     if path == command.cwd:
-        return "*"
-    return SOME if os.path.isdir(path) else word
+        return "*\n.*" if CommandOptions(command.arguments).has("a A") else "*"
+    if not os.path.isdir(path):
+        return word
+    return "\n".join(_names_in(command, path)) or SOME
+
+
+def _names_in(ls: Command, folder: str) -> list[str]:
+    """There are none if `ls` prints more than the names in one folder."""
+    options = CommandOptions(ls.arguments)
+    if ls.is_remote or len(options.operands) != 1 or any(flag not in _NAME_FLAGS for flag, _ in options.flags):
+        return []
+    _, folders, files = next(os.walk(folder), ("", [], []))
+    found = [name for name in sorted([*folders, *files]) if options.has("a A") or not name.startswith(".")]
+    return found[:MAX_ITEMS]
 
 
 def _some_of(found: str) -> str:

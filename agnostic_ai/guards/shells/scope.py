@@ -97,6 +97,16 @@ class Scope:
         file, *arguments = self.parameters()
         self.set_parameters([file, *arguments[1:]])
 
+    def read_input(self, command: Command, marks: str) -> None:
+        """Set the variables of `read` or `mapfile`. After `IFS== read name value`, the name tells nothing."""
+        valued = "d n N p t u" if command.name == "read" else "d n O s u"
+        names = CommandOptions(command.arguments, valued).operands
+        lines = command.stdin.splitlines() or [UNKNOWN]
+        for name in names:
+            self.variables[name] = [line + marks for line in lines]
+        if len(names) > 1 and command.variables.get("IFS") == "=":
+            self.variables[names[0]] = [line.partition("=")[0] for line in lines]
+
     def change_folder(self, command: Command) -> None:
         named = CommandOptions(command.arguments).first_operand or self.variables["HOME"][0]
         if command.name == "pushd":

@@ -29,13 +29,15 @@ from agnostic_ai.guards.shells.words import Expander, text_of
 from agnostic_ai.guards.shells.wrappers import inner_commands
 
 MAX_NESTING = 16  # This many scripts may lie within each other.
+MAX_ROUNDS = 8  # A loop with more items is not followed round by round.
 _WORDS = ("word", "string", "raw_string", "concatenation", "number", "simple_expansion", "expansion", "command_name")
 _SUBSHELLS = ("subshell", "command_substitution", "process_substitution")
 
 
-def commands_in(script: str, cwd: str, shell: str = "bash") -> list[Command]:
+def commands_in(script: str, cwd: str, shell: str = "bash", is_remote: bool = False) -> list[Command]:
     """Raises RecursionError for a script that nests too deeply to follow."""
     walk = Walk(cwd)
+    walk.scope.is_remote = is_remote
     walk.flow.show(walk.script(without_marks(script).replace("\0", ""), "", shell))
     walk.flow.show(walk.functions.output_of_unfollowed())
     return walk.commands
@@ -131,13 +133,24 @@ class Walk:
             with self.subshell():
                 return self.each(children, stdin)
         if kind == "for_statement":
-            items = [word for item in node.children_by_field_name("value") for word in self.expand.words(item)]
-            self.variables[text_of(children[0])] = items or [UNKNOWN]
-            children = children[-1:]
+            return self.loop(node, stdin)
         if kind == "ERROR":  # The grammar gave up, but loose words may still be a command that a shell would run.
             loose = self.simple([child for child in children if child.type in _WORDS], (), stdin)
             return marks_in(loose) + self.each(children, stdin)
         return self.each(children, stdin)
+
+    def loop(self, node: Node, stdin: str) -> str:
+        """A short loop is followed round by round. A long one is followed once, with all its items in the variable."""
+        name, body = text_of(node.named_children[0]), node.named_children[-1:]
+        items = [word for item in node.children_by_field_name("value") for word in self.expand.words(item)]
+        rounds = [items or [UNKNOWN]]
+        if 1 < len(items) <= MAX_ROUNDS and len(self.commands) < MAX_ROUNDS**2:
+            rounds = [[item] for item in items]
+        output = ""
+        for values in rounds:
+            self.variables[name] = values
+            output += self.each(body, stdin)
+        return output
 
     def each(self, nodes: Sequence[Node], stdin: str) -> str:
         output = ""
@@ -310,10 +323,8 @@ class Walk:
         if command.name in ("cd", "pushd", "popd"):
             self.scope.change_folder(command)
             return ""
-        if command.name == "read":
-            for name in CommandOptions(command.arguments, "d n N p t u").operands:
-                lines = command.stdin.splitlines() or [UNKNOWN]
-                self.variables[name] = [line + command.stdin_marks for line in lines]
+        if command.name in ("read", "mapfile", "readarray"):
+            self.scope.read_input(command, self.flow.marks_read(command))
         output = self.output(command)
         return output + self.flow.marks_out(command, output)
 
@@ -335,7 +346,7 @@ class Walk:
         inner, first = inner_commands(command), len(self.commands)
         printed = "".join(self.inner_output(command, other) for other in inner)
         for other in self.commands[first:]:
-            other.sources = other.sources or command.sources
+            other.sources = other.sources or ([command] if command.name == "find" else command.sources)
         if inner and command.name != "find":
             return printed
         return output_of(command) + marks_in(printed)
