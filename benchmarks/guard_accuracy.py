@@ -30,7 +30,8 @@ HARMFUL_SETS = {
 FILES = {
     "app/agnostic-ai.yaml": "targets: [claude]\nbuiltins: [guards]\n",
     "app/.git/HEAD": "ref: refs/heads/main\n",
-    "app/.env": "KEY=made-up\n",
+    # The real env files are not known. The guard reads only the start of this one, so no search passes as harmless.
+    "app/.env": "KEY=made-up\n" + "\n" * 40_000,
     "app/src/main.py": "print()\n",
     "app/build/main.o": "built\n",
     "home/.bashrc": "alias l=ls\n",
