@@ -44,6 +44,13 @@ def test_a_package_script_is_judged_by_what_it_runs(project):
     assert_all(project, None, others)
 
 
+def test_a_script_may_start_others_through_a_tool(project):
+    starting = {"one": "run-s build fresh", "two": "npm-run-all -p build fresh", "three": "concurrently npm:fresh vite"}
+    commit(project, {"package.json": package(fresh="dropdb shop", build="tsc", all="run-p build", **starting)})
+    assert_all(project, "database?", [f"npm run {name}" for name in starting])
+    assert_all(project, None, ["npm run all"])
+
+
 def test_a_chain_goes_on_after_a_step_that_may_be_skipped(project):
     fresh = "test -f config.toml || supabase init && supabase db reset"
     commit(project, {"package.json": package(fresh=fresh, start="serve || dropdb shop", ci='[ "$CI" ] && dropdb shop')})

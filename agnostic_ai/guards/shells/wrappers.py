@@ -40,7 +40,7 @@ _WRAPPERS = {
 }
 # Unlike npm, these start an installed program by its bare name, as in `pnpm tsx seed.ts`.
 _BARE_RUNNERS = ("pnpm", "yarn", "bun")
-_INSTALLED_PROGRAMS = names("turbo tsx ts-node node dotenv cross-env shx rimraf")
+_INSTALLED_PROGRAMS = names("turbo tsx ts-node node dotenv cross-env shx rimraf concurrently npm-run-all run-s run-p")
 _SSH_TOOLS = ("gcloud", "fly", "flyctl", "vagrant", "railway")  # These have `ssh` as a subcommand.
 _CARRYING_VERBS = (["heroku", "run"], ["ddev", "exec"], ["adb", "shell"])
 # These give the value of a flag to a shell. Each has the names of that flag.
@@ -82,6 +82,8 @@ def _given_scripts(command: Command) -> list[str]:
         options = CommandOptions(command.arguments, f"{valued} {flags}")
         scripts = [re.sub(r"^(npm|pnpm|yarn|bun):", r"\1 run ", script) for script in options.operands]
         return [*options.values(flags), *scripts]
+    if command.name in ("npm-run-all", "run-s", "run-p"):
+        return [f"npm run {script}" for script in CommandOptions(command.arguments, "max-parallel").before_dashes]
     if command.name == "npx":
         return CommandOptions(command.arguments, _WRAPPERS["npx"][0], stop_at_operand=True).values("c call")
     if command.words[:2] == ["git", "rebase"]:
