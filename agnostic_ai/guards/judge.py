@@ -17,10 +17,11 @@ from agnostic_ai.guards.command import (
     CommandOptions,
 )
 from agnostic_ai.guards.effects import DELETE, DELETE_TREE, READ, Effect, effects_of
+from agnostic_ai.guards.file_tools import tool_command, tool_effects
 from agnostic_ai.guards.patterns import command_pattern, path_pattern
 from agnostic_ai.guards.refusal import ASK_USER, Refusal
 from agnostic_ai.guards.rules.file_rules import FileRules
-from agnostic_ai.guards.tools import shell_commands, tool_effects
+from agnostic_ai.guards.tools import shell_commands
 from agnostic_ai.hooks.event import Event
 from agnostic_ai.settings.powers import value_at
 
@@ -56,7 +57,7 @@ class Judge:
                 # Little is known of another machine, so the user decides on what would be lost there.
                 is_unsure = command.is_remote and refusal.rule not in ("secret", "custom")
                 yield refusal._replace(culprit=str(command), asks=refusal.asks or is_unsure)
-        tool = Command([], str(self.event.cwd))
+        tool = tool_command(self.event)
         yield from self._unless_exempt(self._effects(tool, tool_effects(self.event)), tool)
 
     def _step(self, command: Command) -> Iterator[Refusal]:

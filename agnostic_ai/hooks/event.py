@@ -19,6 +19,8 @@ _PATH_KEYS = (
     "filePath",
     "notebook_path",
     "absolute_path",
+    "relative_path",
+    "target_file",
     "path",
     "paths",
     "include",
@@ -140,7 +142,7 @@ def field(payload: Any, *names: str) -> Any:
     return next((payload[name] for name in names if payload.get(name)), None)
 
 
-def named_paths(arguments: dict[str, Any], with_deleted: bool = True) -> list[str]:
+def named_paths(arguments: dict[str, Any]) -> list[str]:
     """The paths in a file tool's arguments, or in the patch that they hold."""
     paths = []
     for key in _PATH_KEYS:
@@ -148,9 +150,7 @@ def named_paths(arguments: dict[str, Any], with_deleted: bool = True) -> list[st
             paths += arguments[key]
         else:
             paths.append(arguments.get(key))
-    verbs = "Add File|Update File|Move to"
-    if with_deleted:
-        verbs += "|Delete File"
+    verbs = "Add File|Update File|Delete File|Move to"
     for key in ("command", "input", "patch", "patchText"):
         if isinstance(arguments.get(key), str) and "*** " in arguments[key]:
             paths += re.findall(rf"(?m)^\*\*\* (?:{verbs}): (.+?)\s*$", arguments[key])

@@ -10,7 +10,8 @@ from pathlib import Path
 from agnostic_ai.base.workspace import LOCAL_MANIFEST_NAMES, MANIFEST_NAMES, SOURCE
 from agnostic_ai.guards.command import is_known
 from agnostic_ai.guards.effects import APPEND, REPLACE, WRITE, effects_of
-from agnostic_ai.guards.tools import EDIT, shell_commands, tool_effects
+from agnostic_ai.guards.file_tools import EDIT, tool_effects
+from agnostic_ai.guards.tools import shell_commands
 from agnostic_ai.hooks.event import Event
 
 _NOT_CODE = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".txt", ".log", ".out")

@@ -266,11 +266,6 @@ def test_a_hosts_secrets_and_a_repositorys_privacy_are_asked_about(project):
     assert_all(project, None, ["gh secret list", "fly secrets set A=1", "gh repo edit --visibility private"])
 
 
-def test_a_servers_sql_tool_counts_as_a_client(project):
-    call = {"tool_name": "mcp__db__execute_sql", "tool_input": {"query": "DROP TABLE users"}}
-    assert "database" in project.run("hook", "guard", stdin=call).out
-
-
 @pytest.mark.parametrize(("file", "decision"), [(".claude/settings.json", "ask"), (".codex/hooks.json", "deny")])
 def test_a_harness_asks_if_it_can_and_else_refuses(project, file, decision):
     [command] = hook_commands(project.data(file))

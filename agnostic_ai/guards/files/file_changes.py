@@ -9,7 +9,7 @@ from typing import Any
 
 from agnostic_ai.formats.text import unix_lines
 from agnostic_ai.guards.command import Command
-from agnostic_ai.guards.tools import WHOLE_FILE_KEYS
+from agnostic_ai.guards.file_tools import WHOLE_FILE_KEYS
 from agnostic_ai.hooks.event import Event
 
 _OLD_KEYS = ("old_string", "old_str", "oldString", "oldText", "old_text", "TargetContent")

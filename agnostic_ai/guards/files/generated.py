@@ -14,8 +14,8 @@ from agnostic_ai.formats.markdown.blocks import MARKDOWN, pattern_markers
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.guards.command import Command
 from agnostic_ai.guards.effects import APPEND
+from agnostic_ai.guards.file_tools import EDIT
 from agnostic_ai.guards.files.file_changes import text_after, text_after_command
-from agnostic_ai.guards.tools import EDIT
 from agnostic_ai.hooks.event import Event
 from agnostic_ai.model.outputs import BLOCK, FILE, is_entry
 from agnostic_ai.sync.state.ledger import read_ledger

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.guards.command import Command
 from agnostic_ai.guards.effects import DELETE, DELETE_TREE, MOVE, REPLACE
+from agnostic_ai.guards.file_tools import EDIT, writes_whole_file
 from agnostic_ai.guards.files.precious import is_memory, is_record, lone_credentials, lone_database, lone_env_file
 from agnostic_ai.guards.refusal import Refusal
 from agnostic_ai.guards.rules.destruction import is_rebuilt, is_scratch
-from agnostic_ai.guards.tools import EDIT, writes_whole_file
 from agnostic_ai.hooks.event import Event
 
 if TYPE_CHECKING:
