@@ -37,7 +37,8 @@ SHOWING = [
     'cat .env | while read -r line; do echo "$line"; done',
     "grep -v PORT .env",
     "grep -e PORT -e API_KEY .env",
-    "echo API_KEY=$MAIL_TOKEN >> apps/api/.env; grep API_KEY apps/api/.env",
+    "echo MAIL=$MAIL_TOKEN >> .env; grep MAIL .env",
+    "cat apps/api/.env >> .env; cat .env | grep STRIPE",
     "sed -n '/PORT/,$p' .env",
     "sed -n 's/=/:/p' .env",
     "awk '/PORT/ {getline; print}' .env",
@@ -205,9 +206,11 @@ def test_a_search_may_show_a_comment_that_has_only_words(project, comment, verdi
     assert_all(project, verdict, ["grep '^#' .env"])
 
 
-def test_a_search_of_an_env_file_that_cannot_be_read_whole_is_stopped(project):
+def test_a_search_is_stopped_if_the_env_files_lines_are_not_all_known(project):
     project.write(".env", "PORT=3000\n" * 4000 + f"MAIL={SECRET}\n")
     assert_all(project, "secret", ["grep MAIL .env", "grep MAIL missing/.env"])
+    project.write(".env", "PORT=3000\n")
+    assert_all(project, "secret", ["vercel env pull .env && grep MAIL .env"])
 
 
 def test_jq_shows_the_environment_as_an_object(project):

@@ -17,6 +17,7 @@ from agnostic_ai.guards.command import (
     marks_in,
     without_marks,
 )
+from agnostic_ai.guards.effects import APPEND, REPLACE, WRITE, effects_of
 from agnostic_ai.guards.files.secrets import secret_kind
 from agnostic_ai.guards.rules.exposure import (
     excerpt_length,
@@ -45,6 +46,15 @@ def is_traced_after(command: Command, was_traced: bool) -> bool:
     return was_traced
 
 
+def writes_settings(command: Command) -> bool:
+    """Whether the command writes to an env file, by its name or as `vercel env pull` does."""
+    words = [*command.arguments, *(word for _, word in command.redirects)]
+    if not any("env" in word for word in words):
+        return False
+    written = (word for kind, word in effects_of(command) if kind in (WRITE, APPEND, REPLACE))
+    return any(word.endswith("pull") for word in words) or any(is_env_file(os.path.basename(word)) for word in written)
+
+
 def _reads_file(command: Command) -> bool:
     return any(operator.startswith("<") for operator, _ in command.redirects)
 
@@ -55,6 +65,7 @@ class Flow:
     def __init__(self) -> None:
         self.sources: dict[str, Command] = {}
         self.is_traced = False  # After `set -x`, the shell prints each command with its words expanded.
+        self.has_new_settings = False  # The script has written to an env file.
         self.written: dict[str, str] = {}  # The script wrote these files, with this text.
 
     def mark(self, command: Command) -> str:

@@ -30,7 +30,9 @@ def shows_only_settings(command: Command, file: str) -> bool:
     if not search.name.endswith(("grep", "rg")) or names_secret(search) or not _is_read_whole(file):
         return False
     lines = _found_lines(search, file)
-    return lines is not None and all(_is_plain_setting(line) or re.fullmatch(_PLAIN_COMMENT, line) for line in lines)
+    if lines is None or (not lines and command.finds_new_settings):
+        return False
+    return all(_is_plain_setting(line) or re.fullmatch(_PLAIN_COMMENT, line) for line in lines)
 
 
 def _is_read_whole(file: str) -> bool:

@@ -19,7 +19,7 @@ from agnostic_ai.guards.command import (
     marks_in,
     without_marks,
 )
-from agnostic_ai.guards.rules.flow import Flow, is_traced_after
+from agnostic_ai.guards.rules.flow import Flow, is_traced_after, writes_settings
 from agnostic_ai.guards.shells.bash_grammar import parse
 from agnostic_ai.guards.shells.functions import Functions
 from agnostic_ai.guards.shells.output import output_of
@@ -318,6 +318,8 @@ class Walk:
     def call(self, command: Command) -> str:
         self.commands.append(command)
         command.is_traced = self.flow.is_traced
+        command.finds_new_settings = self.flow.has_new_settings
+        self.flow.has_new_settings |= writes_settings(command)
         command.is_remote = self.scope.is_remote
         command.sources = list(map(self.flow.source, marks_in(command.stdin_marks + command.word_marks)))
         if command.name in ("cd", "pushd", "popd"):
