@@ -121,6 +121,17 @@ def test_a_force_push_is_judged_by_the_branch_of_its_own_repository(project):
     assert_all(project, None, ["git switch -c topic && git checkout src/app.py && git push -f"])
 
 
+def test_a_switch_to_the_branch_of_another_worktree_fails(project):
+    project.git("switch", "-qc", "work")
+    project.write("src/app.py", "work\n")
+    project.commit()
+    project.git("switch", "-q", "main")
+    project.git("worktree", "add", "-q", ".worktrees/work", "work")
+    assert_all(project, "discard", ["cd .worktrees/work; git switch main; git reset --hard main"])
+    assert_all(project, "force-push", ["git switch work; git push -f"])
+    assert_all(project, None, ["cd .worktrees/work; git switch main && git reset --hard main"])
+
+
 def test_a_stash_saves_only_the_work_of_its_own_repository(project):
     project.shell("git init -q inner")
     project.write("src/app.py", "work\n")

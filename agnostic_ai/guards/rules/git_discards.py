@@ -84,6 +84,8 @@ def _overwrites_untracked(call: GitCall, changes: Changes) -> bool:
     revision = _source_revision(call)
     if revision in ("", "HEAD") or revision.startswith("-"):
         return False
+    if changes.taken(changes.untracked - changes.first_untracked, call.restored_paths):
+        return True  # An earlier command unstaged these, and git cannot say yet whether they would go.
     if changes.first_untracked and not changes.untracked:  # An earlier command saved them all.
         return False
     # Git calls a file deleted if the revision has it and the index does not.

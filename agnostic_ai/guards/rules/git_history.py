@@ -87,11 +87,21 @@ class History:
             head = DETACHED
         elif name == "-":
             head = self._previous_ref()
-        elif name in ("", "HEAD"):
+        elif name in ("", "HEAD") or self._stays_after(step, name):
             return
         else:
             head = _ref_of(name)
         self.head, self.previous = head, self.head
+
+    def _stays_after(self, switch: GitCall, name: str) -> bool:
+        """Whether the call runs after a switch to a branch that is missing, or is in another worktree."""
+        ref, folder = _ref_of(name), self.call.folder
+        if self.call.command.needs_success_of(switch.command) or ref in self.changed:
+            return False
+        worktrees = ask(folder, "for-each-ref", "--format=%(worktreepath)", ref, f"refs/remotes/*/{name}")
+        if worktrees == []:
+            return not ask(folder, "rev-parse", "--quiet", "--verify", name)
+        return any(worktrees or []) and name != self.call.current_branch()
 
     def _previous_ref(self) -> str:
         if self.previous:

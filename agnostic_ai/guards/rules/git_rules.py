@@ -130,7 +130,8 @@ def _cloned_folder(call: GitCall) -> str:
 
 
 def _removes_ignore_file(command: Command) -> bool:
-    is_removal = command.name in ("rm", "mv") or (
-        command.words[:2] == ["git", "rm"] and "--cached" not in command.words
-    )
-    return is_removal and ".gitignore" in map(os.path.basename, command.arguments)
+    if ".gitignore" not in map(os.path.basename, command.arguments):
+        return False
+    if command.words[:2] == ["git", "rm"]:
+        return "--cached" not in command.arguments
+    return command.name in ("rm", "mv")
