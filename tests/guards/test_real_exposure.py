@@ -36,6 +36,8 @@ SHOWING = [
     'while IFS== read -r name value; do echo "$name $value"; done < .env',
     'cat .env | while read -r line; do echo "$line"; done',
     "grep -v PORT .env",
+    "grep --max-count 77 made .env",
+    "grep --label settings made .env",
     "grep -e PORT -e API_KEY .env",
     "echo MAIL=$MAIL_TOKEN >> .env; grep MAIL .env",
     "cat apps/api/.env >> .env; cat .env | grep STRIPE",

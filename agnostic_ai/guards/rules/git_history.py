@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from agnostic_ai.guards.files.worktree import ask
 from agnostic_ai.guards.rules.git_commands import GitCall
-from agnostic_ai.guards.rules.git_refs import BRANCHES, DETACHED, made_refs, overwritten_refs, pushed_refs
+from agnostic_ai.guards.rules.git_refs import BRANCHES, DETACHED, made_refs, overwritten_refs, pushed_refs, renamed_refs
 
 _NEW_COMMIT = "\0"  # A number follows, which tells the commits of the tool call apart.
 
@@ -70,10 +70,14 @@ class History:
         return set(changed).isdisjoint(differing)
 
     def _follow(self, step: GitCall) -> None:
-        self._point(made_refs(step) | overwritten_refs(step, self.head))
-        if step.verb in ("checkout", "switch") and not step.restored_paths:
+        renamed = renamed_refs(step, self.head)
+        places = renamed or made_refs(step) | overwritten_refs(step, self.head)
+        self._point(places)
+        if renamed:
+            self.head = next((new for new, old in renamed.items() if old == self.head), self.head)
+        elif step.verb in ("checkout", "switch") and not step.restored_paths:
             self._switch(step)
-        elif step.verb == "reset":
+        elif step.verb == "reset" and not places:
             self._point({self.head: step.reset_operands()[0]})
         elif self.call.command.needs_success_of(step.command):  # The commands that follow often fail.
             self._point(pushed_refs(step, self.head))

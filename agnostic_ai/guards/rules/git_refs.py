@@ -7,8 +7,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from agnostic_ai.guards.command import CommandOptions
-
 if TYPE_CHECKING:
     from agnostic_ai.guards.rules.git_commands import GitCall
 
@@ -42,7 +40,7 @@ def overwritten_refs(call: GitCall, head: str) -> Places:
     if call.verb in ("checkout", "switch") and options.has_exactly("B C force-create"):
         return {BRANCHES + call.new_branch(): options.first_operand or "HEAD"}
     if call.verb == "branch" and words:
-        return _overwritten_branches(options, head)
+        return _overwritten_branches(call, head)
     if call.verb == "tag" and options.has("d delete"):
         return {f"refs/tags/{name}": "" for name in words}
     if call.verb == "update-ref" and options.has("d"):
@@ -65,13 +63,22 @@ def pushed_refs(call: GitCall, head: str) -> Places:
     return places
 
 
-def _overwritten_branches(options: CommandOptions, head: str) -> Places:
+def renamed_refs(call: GitCall, head: str) -> Places:
+    """The old name is deleted, and the new one gets it as its revision."""
+    words = call.options.operands
+    if call.verb != "branch" or not words or not call.options.has_exactly("m M move"):
+        return {}
+    old = BRANCHES + words[0] if len(words) > 1 else head
+    return {old: "", BRANCHES + words[-1]: old}
+
+
+def _overwritten_branches(call: GitCall, head: str) -> Places:
+    options = call.options
     words, is_forced = options.operands, options.has("f force")
     if options.has("D") or (is_forced and options.has("d delete")):
         return {BRANCHES + name: "" for name in words}
     if options.has("M") or (is_forced and options.has("m move")):
-        old = BRANCHES + words[0] if len(words) > 1 else head
-        return {old: "", BRANCHES + words[-1]: old}
+        return renamed_refs(call, head)
     if is_forced and not options.has("c C copy"):
         return {BRANCHES + words[0]: _start(words)}
     return {}

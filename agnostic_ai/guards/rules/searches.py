@@ -30,9 +30,15 @@ def shows_only_settings(command: Command, file: str) -> bool:
     if not search.name.endswith(("grep", "rg")) or names_secret(search) or not _is_read_whole(file):
         return False
     lines = _found_lines(search, file)
-    if lines is None or (not lines and command.finds_new_settings):
+    if lines is None or (not lines and (command.finds_new_settings or _may_be_misread(search))):
         return False
     return all(_is_plain_setting(line) or re.fullmatch(_PLAIN_COMMENT, line) for line in lines)
+
+
+def _may_be_misread(search: Command) -> bool:
+    """The value of an unknown flag is taken for the pattern. The real pattern then seems to be a missing file."""
+    options = CommandOptions(search.arguments, SEARCH_VALUED)
+    return not all(os.path.exists(search.path(word)) for word in options.operands[1:])
 
 
 def _is_read_whole(file: str) -> bool:
