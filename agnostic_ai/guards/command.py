@@ -56,6 +56,11 @@ class Command:
     def __str__(self) -> str:
         return shown(" ".join(self.written))
 
+    @property
+    def arguments_and_redirects(self) -> list[str]:
+        """Each word that may name a file."""
+        return [*self.arguments, *(word for _, word in self.redirects)]
+
     def needs_success_of(self, earlier: Command) -> bool:
         awaited = self.awaited
         while awaited is not None and awaited is not earlier:

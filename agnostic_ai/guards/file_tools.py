@@ -9,7 +9,7 @@ from agnostic_ai.base.env_files import is_env_file
 from agnostic_ai.guards.command import Command, without_surrogates
 from agnostic_ai.guards.effects import COPY, DELETE, DELETE_TREE, READ, READ_TREE, REPLACE, Effect
 from agnostic_ai.guards.tools import absolute, kind_of
-from agnostic_ai.hooks.event import Event, field, named_paths
+from agnostic_ai.hooks.event import Event, field, files_in_patch, named_paths
 
 EDIT = "edit"  # A file tool makes this change, and its arguments say what changes.
 WHOLE_FILE_KEYS = ("content", "contents", "file_text", "CodeContent")
@@ -58,12 +58,9 @@ def _lost_by_edit(event: Event) -> list[Effect]:
 
 def _lost_by_patch(event: Event) -> list[Effect]:
     """A patch that adds a file overwrites one that is there. As with any file tool, that counts for env files alone."""
-    patch = field(event.tool_input, "command", "input", "patch", "patchText")
-    if not isinstance(patch, str):
-        return []
-    lines = re.findall(r"(?m)^\*\*\* (Add|Delete) File: (.+?)\s*$", without_surrogates(patch))
-    added = [path for verb, path in lines if verb == "Add"]
-    deleted = [(DELETE, path) for verb, path in lines if path not in added]
+    files = [(verb, without_surrogates(path)) for verb, path in files_in_patch(event.tool_input)]
+    added = [path for verb, path in files if verb == "Add File"]
+    deleted = [(DELETE, path) for verb, path in files if verb == "Delete File" and path not in added]
     return [*deleted, *((REPLACE, path) for path in added if is_env_file(os.path.basename(path)))]
 
 

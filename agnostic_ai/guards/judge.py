@@ -57,8 +57,9 @@ class Judge:
                 # Little is known of another machine, so the user decides on what would be lost there.
                 is_unsure = command.is_remote and refusal.rule not in ("secret", "custom")
                 yield refusal._replace(culprit=str(command), asks=refusal.asks or is_unsure)
-        tool = tool_command(self.event)
-        yield from self._unless_exempt(self._effects(tool, tool_effects(self.event)), tool)
+        if effects := tool_effects(self.event):
+            tool = tool_command(self.event)
+            yield from self._unless_exempt(self._effects(tool, effects), tool)
 
     def _step(self, command: Command) -> Iterator[Refusal]:
         return self._unless_exempt(self._command(command), command)
@@ -86,9 +87,10 @@ class Judge:
             yield from self.git.pipe_refusals(command)
         if command.name in TRACING_SHELLS:
             yield from self._traced_secrets(command)
+        effects = list(effects_of(command))
         if self.has_moves and not command.is_remote:
-            yield from self._on_files(command, self.moves.follow(command), is_named=True)
-        yield from self._effects(command, effects_of(command))
+            yield from self._on_files(command, self.moves.follow(command, effects), is_named=True)
+        yield from self._effects(command, effects)
         if command.name in CONTAINER_TOOLS and "run" in command.arguments:
             yield from self._mounted_files(command)
         if may_run_script(command) and not command.is_remote:

@@ -103,6 +103,11 @@ def _common_server_tool(dialect: Dialect, name: str, servers: Iterable[str]) -> 
     return f"mcp__{found[1]}__{found[2]}"
 
 
+def patched_files(patch: str) -> list[tuple[str, str]]:
+    """Each path that a patch names, after what it does there: `Add File`, `Update File`, `Delete File` or `Move to`."""
+    return re.findall(r"(?m)^\*\*\* (Add File|Update File|Delete File|Move to): (.+?)\s*$", patch)
+
+
 def _patch_calls(patch: str, key: str, others: dict[str, Any]) -> list[ToolCall]:
     """One call for each file of a patch. Each keeps its own part of the patch under `key`."""
     calls = []

@@ -2,12 +2,11 @@
 
 import json
 import os
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from agnostic_ai.base.workspace import Workspace
-from agnostic_ai.hooks.calls import ToolCall, common_calls, declared_tool
+from agnostic_ai.hooks.calls import ToolCall, common_calls, declared_tool, patched_files
 from agnostic_ai.model.events import COMMON_TOOLS
 from agnostic_ai.settings.cache import SettingsCache
 
@@ -150,11 +149,14 @@ def named_paths(arguments: dict[str, Any]) -> list[str]:
             paths += arguments[key]
         else:
             paths.append(arguments.get(key))
-    verbs = "Add File|Update File|Delete File|Move to"
-    for key in ("command", "input", "patch", "patchText"):
-        if isinstance(arguments.get(key), str) and "*** " in arguments[key]:
-            paths += re.findall(rf"(?m)^\*\*\* (?:{verbs}): (.+?)\s*$", arguments[key])
+    paths += [path for _, path in files_in_patch(arguments)]
     return list(dict.fromkeys(path for path in paths if isinstance(path, str) and path))
+
+
+def files_in_patch(arguments: dict[str, Any]) -> list[tuple[str, str]]:
+    """What the patch among a tool's arguments does to each path. There are none if it holds no patch."""
+    texts = (arguments.get(key) for key in ("command", "input", "patch", "patchText"))
+    return [file for text in texts if isinstance(text, str) and "*** " in text for file in patched_files(text)]
 
 
 def _at(value: Any, place: str) -> Any:

@@ -114,7 +114,7 @@ def lists_environment(command: Command) -> bool:
         # In PowerShell the first word is a process's name, so only BSD's usual letters count as flags.
         letters = set("".join(command.arguments[:1]))
         return "-E" in command.arguments or ("e" in letters and letters.issubset("aefuwx"))
-    words = [*command.arguments, *(word for _, word in command.redirects)]
+    words = command.arguments_and_redirects
     if any(word.startswith("/proc/") and word.endswith("/environ") for word in words):
         return command.name not in ("ls", "stat", "test", "echo", "sudo")
     return [command.name, *command.arguments] in _ENVIRONMENT_LISTS

@@ -48,7 +48,7 @@ def is_traced_after(command: Command, was_traced: bool) -> bool:
 
 def writes_settings(command: Command) -> bool:
     """Whether the command writes to an env file, by its name or as `vercel env pull` does."""
-    words = [*command.arguments, *(word for _, word in command.redirects)]
+    words = command.arguments_and_redirects
     if not any("env" in word for word in words):
         return False
     written = (word for kind, word in effects_of(command) if kind in (WRITE, APPEND, REPLACE))

@@ -82,15 +82,16 @@ class Changes:
         everything = self.staged | self.unstaged | self.untracked
         if not paths:
             return everything
-        pretended = set()
-        if not WHOLE_TREE.isdisjoint(paths):
-            pretended = {_UNSEEN}
+        is_whole_tree = not WHOLE_TREE.isdisjoint(paths)
         if not self.is_known:
-            return everything if pretended else set(paths)
+            return everything if is_whole_tree else set(paths)
         lines = self._status(call, paths)
         if lines is None:
             return None
-        return {line[3:] for line in lines} | pretended
+        files = {line[3:] for line in lines}
+        if is_whole_tree:
+            files.add(_UNSEEN)
+        return files
 
     def _follow(self, step: GitCall) -> None:
         options = step.options

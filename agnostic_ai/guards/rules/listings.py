@@ -61,14 +61,15 @@ def _env_files_found(find: Command) -> list[str]:
     if any(flag in _AGE_TESTS for flag, _ in tests):
         return []
     left_out = [pattern for flag, pattern in tests if flag in ("-name", "-iname", "-path")]
-    depth = next((int(number) for flag, number in tests if flag == "-maxdepth" and number.isdecimal()), MAX_FILES)
+    depths = [int(number) for flag, number in tests if flag == "-maxdepth" and number.isdecimal()]
     files = []
     for start in found_by(find):
         top = find.path(start)
         for inner in (os.path.relpath(file, top) for file in env_files_beneath(top, [])):
             spellings = (posixpath.join(start, *inner.split(os.sep)), os.path.basename(inner))
             is_left_out = any(fnmatchcase(spelling, pattern) for spelling in spellings for pattern in left_out)
-            if inner.count(os.sep) < depth and not is_left_out:
+            is_too_deep = bool(depths) and inner.count(os.sep) >= depths[0]
+            if not is_too_deep and not is_left_out:
                 files.append(spellings[0])
     return files
 

@@ -21,7 +21,6 @@ _VALUED = (
 
 class ContainerRun:
     def __init__(self, command: Command) -> None:
-        self.command = command
         self.options = CommandOptions(words_after("run", command.arguments), _VALUED, stop_at_operand=True)
         self.sources: dict[str, str] = {}  # Each place in the container has the folder or volume that is mounted there.
         self.read_only: set[str] = set()
@@ -30,17 +29,18 @@ class ContainerRun:
                 self._mount_short(value)
             elif flag == "mount":
                 self._mount_long(value)
+        self.mounted_effects = list(self._mounted_effects())
 
     def effects(self) -> Iterator[Effect]:
         """The deletions and the shown files, by their paths on this machine."""
-        for kind, source, inner in self._mounted_effects():
+        for kind, source, inner in self.mounted_effects:
             if _is_folder(source):
                 yield kind, posixpath.join(source, inner)
 
     def empties_volume(self) -> bool:
         return any(
             kind == DELETE_TREE and inner in (".", "*") and not _is_folder(source) and not _holds_builds(source)
-            for kind, source, inner in self._mounted_effects()
+            for kind, source, inner in self.mounted_effects
         )
 
     def _mount_short(self, text: str) -> None:

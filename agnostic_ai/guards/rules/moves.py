@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple
 
 from agnostic_ai.guards.command import Command
-from agnostic_ai.guards.effects import DELETE, DELETE_TREE, Effect, effects_of, moved_files
+from agnostic_ai.guards.effects import DELETE, DELETE_TREE, Effect, moved_files
 
 if TYPE_CHECKING:
     from agnostic_ai.guards.rules.file_rules import EarlierSteps
@@ -24,10 +24,10 @@ class Moves:
         self.earlier = earlier
         self.moves: list[_Move] = []
 
-    def follow(self, command: Command) -> list[Effect]:
+    def follow(self, command: Command, effects: list[Effect]) -> list[Effect]:
         """The command's deletions of moved files, by their old paths."""
         taken: list[Effect] = []
-        for kind, word in effects_of(command):
+        for kind, word in effects:
             taken += [(kind, move.original) for move in self.moves if _deletes(kind, command.path(word), move.place)]
         for _, original in taken:  # The other rules count a move as a copy.
             self.earlier.copied.difference_update([path for path in self.earlier.copied if _is_named(path, original)])
@@ -53,7 +53,7 @@ def _may_save(command: Command, place: PurePath) -> bool:
         return True
     if command.name in ("cd", "mkdir", "ls", "echo"):
         return False
-    words = [*command.arguments, *(word for _, word in command.redirects)]
+    words = command.arguments_and_redirects
     if command.name == "mv":  # Another file may join the first in a folder.
         words = command.arguments[:-1]
     # Inline code may have the name anywhere in its text.

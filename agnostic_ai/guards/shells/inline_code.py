@@ -32,7 +32,7 @@ _STREAMS = ("console.", "stdout.", "stderr.")
 _PRINTS_VALUE = rf"\b(?:p?print|puts|echo|console\.\w+|std(?:out|err)\.write)\b(?!\((?:{STRING})\))"
 _BY_MODE = {"r": "cat --", "w": ": >", "a": ": >>"}
 _METHOD_COMMANDS = {"read_text": "cat --", "read_bytes": "cat --", "write_text": ": >", "write_bytes": ": >"}
-_PATH_METHODS = {"read_": "cat --", "write_": ": >", "unlink": "rm --"}
+_PATH_METHODS = _METHOD_COMMANDS | {"unlink": "rm --"}
 
 
 def shell_equivalents(code: str) -> list[str]:
@@ -139,7 +139,7 @@ def _file_command(function: str, arguments: str) -> str:
     if function in _WRITES:
         return ": >"
     if function == "Path":
-        return _PATH_METHODS.get("".join(re.findall(r"^[^()]*\)\.(read_|write_|unlink)", arguments)), "")
+        return _PATH_METHODS.get("".join(re.findall(r"^[^()]*\)\.(\w+)", arguments)), "")
     if function == "open" and (mode := re.match(r"""[^,()]*,\s*(?:mode=)?['"]([wa])""", arguments)):
         return _BY_MODE[mode[1]]
     return _BY_MODE["r"]

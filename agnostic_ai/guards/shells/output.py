@@ -20,6 +20,7 @@ from agnostic_ai.guards.shells.batches import MAX_ITEMS, found_by
 
 _DOWNLOADERS = names("curl wget fetch http https xh")
 _NAME_FLAGS = names("1 a A r t")
+_WITH_HIDDEN = "*\n.*"  # This stands for what `ls -A` prints in the working folder.
 KEEP_LINES = names("cat tee sort uniq tac")
 
 
@@ -40,7 +41,11 @@ def output_of(command: Command) -> str:
         return paths
     if name in KEEP_LINES and (name == "tee" or not operands):
         return command.stdin or UNKNOWN
-    if name in ("grep", "egrep") and command.stdin in ("*", "*\n.*") and CommandOptions(command.arguments).has("v"):
+    if (
+        name in ("grep", "egrep")
+        and command.stdin in ("*", _WITH_HIDDEN)
+        and CommandOptions(command.arguments).has("v")
+    ):
         return "*"  # All but a few of the files that `ls` lists are as good as all.
     if command.stdin.startswith(WALKED):  # A filter picks some of what `find` lists.
         return WALKED + "\n".join(map(_some_of, command.stdin[1:].split("\n")))
@@ -86,7 +91,7 @@ def _changed_path(command: Command, operands: list[str]) -> str | None:
 def _listed(command: Command, word: str) -> str:
     path = command.path(word)
     if path == command.cwd:
-        return "*\n.*" if CommandOptions(command.arguments).has("a A") else "*"
+        return _WITH_HIDDEN if CommandOptions(command.arguments).has("a A") else "*"
     if not os.path.isdir(path):
         return word
     return "\n".join(_names_in(command, path)) or SOME

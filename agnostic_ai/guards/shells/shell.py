@@ -30,6 +30,7 @@ from agnostic_ai.guards.shells.wrappers import inner_commands
 
 MAX_NESTING = 16  # This many scripts may lie within each other.
 MAX_ROUNDS = 8  # A loop with more items is not followed round by round.
+MAX_BEFORE_ROUNDS = 64  # Nor is a loop that comes after this many commands, so that nested loops stay quick.
 _WORDS = ("word", "string", "raw_string", "concatenation", "number", "simple_expansion", "expansion", "command_name")
 _SUBSHELLS = ("subshell", "command_substitution", "process_substitution")
 
@@ -144,7 +145,7 @@ class Walk:
         name, body = text_of(node.named_children[0]), node.named_children[-1:]
         items = [word for item in node.children_by_field_name("value") for word in self.expand.words(item)]
         rounds = [items or [UNKNOWN]]
-        if 1 < len(items) <= MAX_ROUNDS and len(self.commands) < MAX_ROUNDS**2:
+        if 1 < len(items) <= MAX_ROUNDS and len(self.commands) < MAX_BEFORE_ROUNDS:
             rounds = [[item] for item in items]
         output = ""
         for values in rounds:
@@ -212,18 +213,23 @@ class Walk:
         output, first = "", len(self.commands)
         for step in self.steps(parts):
             own = redirects if step == parts[-1] else ()
+            start = len(self.commands)
             if node.type == "pipeline":
-                earlier = self.commands[first:]
                 stdin = output = self.node(step, stdin, own)
-                for command in self.commands[first + len(earlier) :]:
-                    command.beside += earlier
             else:
-                start = len(self.commands)
                 output += self.node(step, stdin, own)
-                if start > first and step.prev_sibling and step.prev_sibling.type == "&&":
-                    for command in self.commands[start:]:
-                        command.awaited = command.awaited or self.commands[start - 1]
+            self.link_step(step, first, start)
         return output
+
+    def link_step(self, step: Node, first: int, start: int) -> None:
+        """Tell the step's commands of those before them. The chain's start at `first`, and the step's at `start`."""
+        is_piped = step.parent is not None and step.parent.type == "pipeline"
+        follows_success = start > first and step.prev_sibling is not None and step.prev_sibling.type == "&&"
+        for command in self.commands[start:]:
+            if is_piped:
+                command.beside += self.commands[first:start]
+            elif follows_success:
+                command.awaited = command.awaited or self.commands[start - 1]
 
     def steps(self, parts: list[Node]) -> Iterator[Node]:
         """The commands to follow, out of a chain's commands and operators."""

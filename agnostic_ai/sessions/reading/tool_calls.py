@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from agnostic_ai.hooks.calls import patched_files
 from agnostic_ai.sessions import steps
 from agnostic_ai.sessions.steps import Activity, Command, Edit, Plan, Question, Step, Task, Tasks
 
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "target_file", "path")
-_PATCHED_PATH = r"(?m)^\*\*\* (?:Add File|Update File|Delete File|Move to): (.+?)\s*$"
 _TASK_LINE = r"(?m)^\s*(?:\d+[.)]|[-*])?\s*\[([\w -]*)\]\s*(.+)$"
 _STATES = {
     **dict.fromkeys(("completed", "complete", "done", "x"), steps.DONE),
@@ -41,7 +41,7 @@ def call_step(tools: Tools, name: str, call_id: object, arguments: Any, time: ob
 def command(call: Call) -> Step:
     text = command_text(call.argument("command", "cmd", "input"))
     if re.match(r"(?:cd [^\n]+ && )?apply_patch\b", text):
-        return Edit(call.id, tuple(re.findall(_PATCHED_PATH, text)), call.time)
+        return _patch_edit(call, text)
     return Command(call.id, text, call.time)
 
 
@@ -59,8 +59,11 @@ def command_text(words: Any) -> str:
 def edit(call: Call) -> Step:
     if path := call.argument(*_PATH_KEYS):
         return Edit(call.id, (str(path),), call.time)
-    patch = str(call.argument("input", "patch", "patchText"))
-    return Edit(call.id, tuple(re.findall(_PATCHED_PATH, patch)), call.time)
+    return _patch_edit(call, str(call.argument("input", "patch", "patchText")))
+
+
+def _patch_edit(call: Call, patch: str) -> Step:
+    return Edit(call.id, tuple(path for _, path in patched_files(patch)), call.time)
 
 
 def plan(call: Call) -> Step:
