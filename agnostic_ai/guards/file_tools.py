@@ -6,10 +6,11 @@ import os
 import re
 
 from agnostic_ai.base.env_files import is_env_file
+from agnostic_ai.formats import patches
 from agnostic_ai.guards.command import Command, without_surrogates
 from agnostic_ai.guards.effects import COPY, DELETE, DELETE_TREE, READ, READ_TREE, REPLACE, Effect
 from agnostic_ai.guards.tools import absolute, kind_of
-from agnostic_ai.hooks.event import Event, field, files_in_patch, named_paths
+from agnostic_ai.hooks.event import Event, field, named_paths, patch_in
 
 EDIT = "edit"  # A file tool makes this change, and its arguments say what changes.
 WHOLE_FILE_KEYS = ("content", "contents", "file_text", "CodeContent")
@@ -33,7 +34,7 @@ def tool_command(event: Event) -> Command:
 
 def tool_effects(event: Event) -> list[Effect]:
     arguments, kind = event.tool_input, kind_of(event)
-    if kind == "shell" and str(arguments.get("command", "")).lstrip().startswith("apply_patch"):
+    if kind == "shell" and patches.is_patch_command(str(arguments.get("command"))):
         return [*((EDIT, without_surrogates(path)) for path in named_paths(arguments)), *_lost_by_patch(event)]
     if kind == "edit":
         return [*((EDIT, path) for path in _paths(event)), *_lost_by_edit(event)]
@@ -58,9 +59,9 @@ def _lost_by_edit(event: Event) -> list[Effect]:
 
 def _lost_by_patch(event: Event) -> list[Effect]:
     """A patch that adds a file overwrites one that is there. As with any file tool, that counts for env files alone."""
-    files = [(verb, without_surrogates(path)) for verb, path in files_in_patch(event.tool_input)]
-    added = [path for verb, path in files if verb == "Add File"]
-    deleted = [(DELETE, path) for verb, path in files if verb == "Delete File" and path not in added]
+    files = [(section.verb, without_surrogates(section.path)) for section in patch_in(event.tool_input)]
+    added = [path for verb, path in files if verb == patches.ADD]
+    deleted = [(DELETE, path) for verb, path in files if verb == patches.DELETE and path not in added]
     return [*deleted, *((REPLACE, path) for path in added if is_env_file(os.path.basename(path)))]
 
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from agnostic_ai.formats.patches import ADD, adding, read_patch, updating
+
 PATCH = "patch"  # A tool that has this field edits files through a patch.
-_SECTION = r"(?ms)^\*\*\* (Add|Update|Delete) File: ([^\n]+?)[ \t\r]*$(.*?)(?=^\*\*\* (?:\w+ File:|End Patch)|\Z)"
 
 Dialect = Mapping[str, Any]
 
@@ -103,38 +104,27 @@ def _common_server_tool(dialect: Dialect, name: str, servers: Iterable[str]) -> 
     return f"mcp__{found[1]}__{found[2]}"
 
 
-def patched_files(patch: str) -> list[tuple[str, str]]:
-    """Each path that a patch names, after what it does there: `Add File`, `Update File`, `Delete File` or `Move to`."""
-    return re.findall(r"(?m)^\*\*\* (Add File|Update File|Delete File|Move to): (.+?)\s*$", patch)
-
-
 def _patch_calls(patch: str, key: str, others: dict[str, Any]) -> list[ToolCall]:
     """One call for each file of a patch. Each keeps its own part of the patch under `key`."""
     calls = []
-    for section in re.finditer(_SECTION, patch):
-        verb, path, body = section.groups()
-        part = others | {key: f"*** Begin Patch\n{section[0].rstrip()}\n*** End Patch", "file_path": path}
-        old, new = _side(body, "-"), _side(body, "+")
-        if verb == "Add":
+    for section in read_patch(patch):
+        part = others | {key: section.as_patch(), "file_path": section.path}
+        hunks = section.hunks()
+        old = "\n".join(hunk.old for hunk in hunks if hunk.old)
+        new = "\n".join(hunk.new for hunk in hunks if hunk.new)
+        if section.verb == ADD:
             calls.append(ToolCall("Write", part | {"content": f"{new}\n"}))
         else:
             calls.append(ToolCall("Edit", part | {"old_string": old, "new_string": new}))
-        if moved := re.search(r"(?m)^\*\*\* Move to: (.+?)\s*$", body):
-            calls.append(ToolCall("Write", others | {"file_path": moved[1], "content": new}))
+        if section.moved_to:
+            calls.append(ToolCall("Write", others | {"file_path": section.moved_to, "content": new}))
     return calls
 
 
-def _side(hunks: str, sign: str) -> str:
-    return "\n".join(line[1:] for line in hunks.split("\n") if line.startswith((sign, " ")))
-
-
 def _as_patch(call: ToolCall) -> str:
-    def signed(sign: str, key: str) -> list[str]:
-        return [sign + line for line in str(call.input.get(key, "")).splitlines()]
+    def text(key: str) -> str:
+        return str(call.input.get(key, ""))
 
-    path = call.input.get("file_path", "")
     if call.name == "Write":
-        lines = [f"*** Add File: {path}", *signed("+", "content")]
-    else:
-        lines = [f"*** Update File: {path}", "@@", *signed("-", "old_string"), *signed("+", "new_string")]
-    return "\n".join(["*** Begin Patch", *lines, "*** End Patch"])
+        return adding(text("file_path"), text("content")).as_patch()
+    return updating(text("file_path"), text("old_string"), text("new_string")).as_patch()

@@ -9,9 +9,9 @@ from typing import Any
 
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.workspace import project_at
-from agnostic_ai.hooks.event import Event, field, named_paths
+from agnostic_ai.formats.patches import Section, is_patch_command
+from agnostic_ai.hooks.event import Event, field, named_paths, patch_in
 
-_PATCH_LINE = r"(?m)^\*\*\* (Add|Update|Delete) File: (.+?)[ \t\r]*$(?:\n\*\*\* Move to: (.+?)[ \t\r]*$)?"
 _EDIT_TOOL = r"(?i)(?<!todo)(edit|write|creat|replace|patch|insert|delete)"
 
 
@@ -26,23 +26,23 @@ def edited_paths(payload: dict[str, Any], target: str) -> list[dict[str, str]]:
     if not arguments and not event.tool:
         arguments = payload
     is_edit = event.tool_kind == "edit" or (not event.tool_kind and _is_edit(event))
-    texts = [arguments[key] for key in ("command", "input", "patch", "patchText") if key in arguments]
-    patch = next((text for text in map(str, texts) if "*** Begin Patch" in text), "")
-    if patch and (is_edit or patch.lstrip().startswith("apply_patch")):
+    patch = patch_in(arguments)
+    if patch and (is_edit or is_patch_command(str(arguments.get("command")))):
         return _patch_changes(event, patch)
     if is_edit:
         return _tool_changes(event, arguments)
     return []
 
 
-def _patch_changes(event: Event, patch: str) -> list[dict[str, str]]:
+def _patch_changes(event: Event, patch: list[Section]) -> list[dict[str, str]]:
     changes = []
-    for verb, path, moved_to in re.findall(_PATCH_LINE, patch):
-        if moved_to:
-            changes.append({"action": "delete", "path": _shown(event, path)})
-            changes.append({"action": "move", "path": _shown(event, moved_to), "from": _shown(event, path)})
+    for section in patch:
+        path = _shown(event, section.path)
+        if section.moved_to:
+            changes.append({"action": "delete", "path": path})
+            changes.append({"action": "move", "path": _shown(event, section.moved_to), "from": path})
         else:
-            changes.append({"action": verb.lower(), "path": _shown(event, path)})
+            changes.append({"action": section.verb.lower(), "path": path})
     return changes
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from agnostic_ai.base.workspace import Workspace
-from agnostic_ai.hooks.calls import ToolCall, common_calls, declared_tool, patched_files
+from agnostic_ai.formats.patches import Section, read_patch
+from agnostic_ai.hooks.calls import ToolCall, common_calls, declared_tool
 from agnostic_ai.model.events import COMMON_TOOLS
 from agnostic_ai.settings.cache import SettingsCache
 
@@ -149,14 +150,14 @@ def named_paths(arguments: dict[str, Any]) -> list[str]:
             paths += arguments[key]
         else:
             paths.append(arguments.get(key))
-    paths += [path for _, path in files_in_patch(arguments)]
+    paths += [path for section in patch_in(arguments) for path in section.paths]
     return list(dict.fromkeys(path for path in paths if isinstance(path, str) and path))
 
 
-def files_in_patch(arguments: dict[str, Any]) -> list[tuple[str, str]]:
-    """What the patch among a tool's arguments does to each path. There are none if it holds no patch."""
+def patch_in(arguments: dict[str, Any]) -> list[Section]:
+    """The sections of the patch among a tool's arguments. There are none if they hold no patch."""
     texts = (arguments.get(key) for key in ("command", "input", "patch", "patchText"))
-    return [file for text in texts if isinstance(text, str) and "*** " in text for file in patched_files(text)]
+    return [section for text in texts if isinstance(text, str) for section in read_patch(text)]
 
 
 def _at(value: Any, place: str) -> Any:

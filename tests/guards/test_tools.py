@@ -94,6 +94,20 @@ def test_a_patch_may_write_a_file_anew_unless_it_is_an_env_file(project):
         assert rule(project, "apply_patch", anew, "codex") == expected
 
 
+@pytest.mark.parametrize(
+    ("start", "header", "expected"),
+    [
+        ("", "*** Delete File: .env", "env-file"),
+        ("", "  *** Delete File: .env", "env-file"),
+        ("cd src && ", "*** Delete File: ../.env", "env-file"),
+        ("cd 'src' && ", "*** Delete File: .env", None),
+    ],
+)
+def test_a_patch_in_the_shell_starts_in_the_folder_that_it_enters(project, start, header, expected):
+    script = f"{start}apply_patch <<'EOF'\n{patch(header)['command']}\nEOF"
+    assert rule(project, "Bash", {"command": script}, "codex") == expected
+
+
 def test_a_tool_may_be_allowed_by_its_name(project):
     project.manifest("claude", "builtins: [guards]\nguards: {allow: {commands: [mcp__neon__delete_project]}}")
     project.sync()

@@ -7,10 +7,11 @@ import re
 from pathlib import Path
 from typing import Any
 
+from agnostic_ai.formats.patches import ADD, DELETE, Section
 from agnostic_ai.formats.text import unix_lines
 from agnostic_ai.guards.command import Command
 from agnostic_ai.guards.file_tools import WHOLE_FILE_KEYS
-from agnostic_ai.hooks.event import Event
+from agnostic_ai.hooks.event import Event, patch_in
 
 _OLD_KEYS = ("old_string", "old_str", "oldString", "oldText", "old_text", "TargetContent")
 _NEW_KEYS = ("new_string", "new_str", "newString", "newText", "new_text", "ReplacementContent")
@@ -21,9 +22,8 @@ def text_after(event: Event, path: Path, text: str) -> str:
     arguments = event.tool_input
     if (whole := _text(arguments, WHOLE_FILE_KEYS)) is not None:
         return whole
-    for value in arguments.values():
-        if isinstance(value, str) and "*** Begin Patch" in value:
-            return _patched(text, unix_lines(value), path, event.cwd)
+    if patch := patch_in(arguments):
+        return _patched(text, patch, path, event.cwd)
     for edit in arguments.get("edits") or arguments.get("ReplacementChunks") or [arguments]:
         old, new = _text(edit, _OLD_KEYS), _text(edit, _NEW_KEYS)
         if old is None or new is None:
@@ -56,21 +56,17 @@ def _replaced(text: str, old: str, new: str, is_everywhere: bool = False) -> str
     return result if count else ""
 
 
-def _patched(text: str, patch: str, path: Path, cwd: Path) -> str:
-    for verb, name, body in re.findall(
-        r"(?ms)^\*\*\* (\w+) File: ([^\n]+)\n(.*?)(?=^\*\*\* (?:\w+ File:|End Patch)|\Z)", patch
-    ):
-        if os.path.realpath(cwd / name.strip()) != os.path.realpath(path):
+def _patched(text: str, patch: list[Section], path: Path, cwd: Path) -> str:
+    for section in patch:
+        if os.path.realpath(cwd / section.path) != os.path.realpath(path):
             continue
-        if verb == "Delete" or body.startswith("*** Move to"):
+        if section.verb == DELETE or section.moved_to:
             return ""
-        if verb == "Add":
+        if section.verb == ADD:
             text = ""
-        for hunk in re.split(r"(?m)^@@.*\n", body):
-            lines = [line for line in hunk.splitlines() if not line.startswith("***")]
-            old, new = ("\n".join(line[1:] for line in lines if line[:1] != sign) for sign in "+-")
-            if old.strip():
-                text = _replaced(text, old, new)
+        for hunk in section.hunks():
+            if hunk.old.strip():
+                text = _replaced(text, hunk.old, hunk.new)
             else:
-                text = text + new
+                text = text + hunk.new
     return text

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from agnostic_ai.hooks.calls import patched_files
+from agnostic_ai.formats.patches import is_patch_command, read_patch
 from agnostic_ai.sessions import steps
 from agnostic_ai.sessions.steps import Activity, Command, Edit, Plan, Question, Step, Task, Tasks
 
@@ -40,7 +40,7 @@ def call_step(tools: Tools, name: str, call_id: object, arguments: Any, time: ob
 
 def command(call: Call) -> Step:
     text = command_text(call.argument("command", "cmd", "input"))
-    if re.match(r"(?:cd [^\n]+ && )?apply_patch\b", text):
+    if is_patch_command(text):
         return _patch_edit(call, text)
     return Command(call.id, text, call.time)
 
@@ -63,7 +63,7 @@ def edit(call: Call) -> Step:
 
 
 def _patch_edit(call: Call, patch: str) -> Step:
-    return Edit(call.id, tuple(path for _, path in patched_files(patch)), call.time)
+    return Edit(call.id, tuple(path for section in read_patch(patch) for path in section.paths), call.time)
 
 
 def plan(call: Call) -> Step:
