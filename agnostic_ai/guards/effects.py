@@ -24,11 +24,16 @@ _READERS = names(
     " type xclip findstr"
 )
 READER_VALUED = {"diff": "x exclude", "cut": "b c d f delimiter fields"}  # These flags take a value.
-# The first operand of these is a pattern or a program, unless a flag gives it. Each has those flags,
-# and then the other flags that take a value.
-_SEARCH_FLAGS = "A B C m g t T include exclude exclude-dir glob iglob type type-not ignore max-count context"
+SEARCHES = names("grep egrep fgrep zgrep rg ag ack")
+# Each of these flags of a search takes a value. Some of ripgrep's mean something else to grep.
+_SEARCH_VALUED = (
+    "e f A B C m regexp file after-context before-context context max-count include exclude exclude-dir exclude-from"
+    " d D directories devices binary-files label"
+)
+_RIPGREP_VALUED = "g t T j M glob iglob type type-not ignore ignore-dir max-depth max-columns threads sort color"
+# The first operand of these is a program, unless a flag gives it. Each has those flags, and then the other flags that
+# take a value.
 _FILTERS = {
-    **dict.fromkeys(names("grep egrep fgrep zgrep rg ag ack"), ("e f regexp file", _SEARCH_FLAGS)),
     **dict.fromkeys(names("awk gawk mawk"), ("f", "F v")),
     **dict.fromkeys(names("jq yq"), ("f from-file", "indent")),
     **dict.fromkeys(names("sed gsed"), ("e f expression file", "")),
@@ -141,6 +146,31 @@ def _ddrescue(command: Command) -> Iterator[Effect]:
     return _each(REPLACE, CommandOptions(command.arguments, "b c r i o s").operands[1:2])
 
 
+def search_options(search: Command) -> CommandOptions:
+    """The options of `grep` and its like. The pattern is the first operand, unless a flag gives it."""
+    if search.name.endswith("grep"):
+        return CommandOptions(search.arguments, _SEARCH_VALUED)
+    return CommandOptions(search.arguments, f"{_SEARCH_VALUED} {_RIPGREP_VALUED}")
+
+
+def searched_paths(options: CommandOptions) -> list[str]:
+    if options.has("e f regexp file"):
+        return options.operands
+    return options.operands[1:]
+
+
+def _search(command: Command) -> Iterator[Effect]:
+    options = search_options(command)
+    files = searched_paths(options)
+    yield from _each(READ_TREE, files)
+    if command.name.endswith("grep") and options.has("r R recursive"):  # The others leave out hidden files.
+        from agnostic_ai.guards.rules.searches import env_files_hit
+
+        for folder in files or ["."]:
+            yield from _each(READ, list(env_files_hit(command, folder)))
+    yield from _each(READ, [glob for glob in options.values("g glob iglob include") if not glob.startswith("!")])
+
+
 def _filter(command: Command) -> Iterator[Effect]:
     gives_program, valued = _FILTERS[command.name]
     options = CommandOptions(_filter_arguments(command), f"{gives_program} {valued}")
@@ -149,15 +179,7 @@ def _filter(command: Command) -> Iterator[Effect]:
         files = files[1:]
     if command.name in ("perl", "ruby") and not options.has("n p"):
         return
-    if valued == _SEARCH_FLAGS:
-        yield from _each(READ_TREE, files)
-        if command.name.endswith("grep") and options.has("r R recursive"):  # The others leave out hidden files.
-            from agnostic_ai.guards.rules.searches import env_files_hit
-
-            for folder in files or ["."]:
-                yield from _each(READ, list(env_files_hit(command, folder)))
-        yield from _each(READ, [glob for glob in options.values("g glob include") if not glob.startswith("!")])
-    elif not options.has("i in-place inplace"):
+    if not options.has("i in-place inplace"):
         yield from _each(READ, files)
     elif _keeps_only_printed_lines(command, options):
         yield from _each(REPLACE, files)
@@ -288,6 +310,7 @@ def _transfer(command: Command) -> Iterator[Effect]:
 
 _PROGRAMS: dict[str, Callable[[Command], Iterator[Effect]]] = {
     **dict.fromkeys(_READERS, _read),
+    **dict.fromkeys(SEARCHES, _search),
     **dict.fromkeys(_FILTERS, _filter),
     **dict.fromkeys(_COPIERS, _copy),
     **dict.fromkeys(_CLOUD_TOOLS, _upload),

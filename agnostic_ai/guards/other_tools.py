@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from agnostic_ai.guards.command import Command, names, without_surrogates
+from agnostic_ai.guards.command import Command, has_deleting_verb, names, without_surrogates
 from agnostic_ai.hooks.event import Event, field
 
 _INTERPRETERS = {"python": "python -c", "javascript": "node -e", "typescript": "node -e", "ruby": "ruby -e"}
 _SHELL_LANGUAGES = ("shell", "bash", "sh", "zsh")
 _OTHER_MACHINES = names("ssh remote container pod sandbox")
 _QUERY_WORDS = ("sql", "query", "postgres", "migration")
-_DELETING_WORDS = names("delete destroy drop purge wipe terminate truncate reset remove")
 
 
 def words_of(tool: str) -> list[str]:
@@ -59,7 +58,7 @@ def equivalent_commands(event: Event) -> list[Command]:
     words = words_of(event.tool)
     if queries and "docs" not in words and any(word in event.tool.lower() for word in _QUERY_WORDS):
         command = Command(["psql"], str(event.cwd), ";\n".join(queries))
-    elif not _DELETING_WORDS.isdisjoint(words):
+    elif has_deleting_verb(words):
         # The values may show that a database is one for tests.
         values = [f"--value={text}" for text in _texts(list(arguments.values()))]
         command = Command([*words, *values], str(event.cwd))

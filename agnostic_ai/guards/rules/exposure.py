@@ -6,14 +6,12 @@ import os
 import re
 
 from agnostic_ai.guards.command import CONTAINER_TOOLS, DATABASE_CLIENTS, Command, CommandOptions, names
-from agnostic_ai.guards.effects import READER_VALUED
+from agnostic_ai.guards.effects import READER_VALUED, SEARCHES, search_options
 
 _SUMMARISERS = names(
     "wc md5 md5sum shasum sha1sum sha256sum sha512sum cksum b2sum true : read mapfile readarray ssh-add"
 )
 _TAKES_SECRET = ("--password-stdin", "--with-token", "--token-stdin", "--import")
-_SEARCHES = names("grep egrep fgrep zgrep rg ag ack")
-SEARCH_VALUED = "e f A B C m g t T regexp file include exclude exclude-dir glob"
 _LISTS_FILES = "l L files-with-matches files-without-match"
 _SENDERS = names("curl wget http https xh nc ncat netcat socat ssh mail mailx sendmail pbcopy xclip xsel wl-copy clip")
 _ENVIRONMENT_LISTS = (
@@ -188,7 +186,7 @@ def hides_values(command: Command) -> bool:
         return any(re.search(pattern, word) for pattern in _SED_MASKS for word in arguments)
     if name == "jq":
         return any(re.fullmatch(r"(.*\|\s*)?(keys|keys_unsorted|length|type)(\[\])?", word) for word in arguments)
-    return name in _SEARCHES and _shows_no_values(CommandOptions(arguments, SEARCH_VALUED))
+    return name in SEARCHES and _shows_no_values(search_options(command))
 
 
 def excerpt_length(command: Command) -> str:
@@ -204,9 +202,9 @@ def excerpt_length(command: Command) -> str:
 
 def lists_matching_files(command: Command) -> bool:
     """Whether the command is a search that prints only the names of files, as `grep -l` does."""
-    if command.name not in _SEARCHES:
+    if command.name not in SEARCHES:
         return False
-    return CommandOptions(command.arguments, SEARCH_VALUED).has_exactly(_LISTS_FILES)
+    return search_options(command).has_exactly(_LISTS_FILES)
 
 
 def _shows_no_values(options: CommandOptions) -> bool:
@@ -223,10 +221,10 @@ def picks_harmless_lines(command: Command) -> bool:
     if command.name in ("jq", "yq"):
         fields = re.findall(r"\.([a-z]\w*)", CommandOptions(command.arguments).first_operand.lower())
         return not _ABOVE_VARIABLES.issuperset(fields) and not any(field.startswith("env") for field in fields)
-    if command.name not in _SEARCHES:
+    if command.name not in SEARCHES:
         return False
     words = _sought_words(command)
-    is_inverted = CommandOptions(command.arguments, SEARCH_VALUED).has_exactly("v invert-match")
+    is_inverted = search_options(command).has_exactly("v invert-match")
     # A hook has the harness's environment, so it can tell that `grep TRACKER` would find TRACKER_TOKEN.
     secret_names = " ".join(filter(is_secret_variable, os.environ)).lower()
     finds_secret = any(len(word) > 2 and word.lower() in secret_names for word in words)
@@ -239,7 +237,7 @@ def names_secret(search: Command) -> bool:
 
 
 def _sought_words(search: Command) -> list[str]:
-    options = CommandOptions(search.arguments, SEARCH_VALUED)
+    options = search_options(search)
     return re.findall(r"\w+", " ".join(options.values("e regexp")) or options.first_operand)
 
 

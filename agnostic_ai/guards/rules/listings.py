@@ -11,9 +11,10 @@ from fnmatch import fnmatchcase
 from itertools import islice, pairwise
 
 from agnostic_ai.guards.command import Command, CommandOptions, names
+from agnostic_ai.guards.effects import search_options, searched_paths
 from agnostic_ai.guards.files.worktree import ask
 from agnostic_ai.guards.rules.destruction import BUILD_FOLDERS, is_rebuilt
-from agnostic_ai.guards.rules.exposure import SEARCH_VALUED, lists_matching_files
+from agnostic_ai.guards.rules.exposure import lists_matching_files
 from agnostic_ai.guards.rules.git_commands import GitCall
 from agnostic_ai.guards.rules.searches import env_files_beneath, is_included
 from agnostic_ai.guards.shells.batches import found_by
@@ -85,11 +86,9 @@ def _listed_by_git(call: GitCall) -> list[str]:
 
 
 def _found_by_search(search: Command) -> list[str]:
-    options = CommandOptions(search.arguments, SEARCH_VALUED)
+    options = search_options(search)
     flags = {flag for flag, _ in options.flags}
-    patterns, places = options.values("e"), options.operands
-    if not patterns:
-        patterns, places = places[:1], places[1:]
+    patterns, places = options.values("e") or options.operands[:1], searched_paths(options)
     if not patterns or not flags <= _SEARCH_FLAGS:
         return []
     question = ["grep", "--no-index"]

@@ -6,7 +6,15 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from agnostic_ai.guards.command import CONTAINER_TOOLS, DATABASE_CLIENTS, Command, CommandOptions, names, program_name
+from agnostic_ai.guards.command import (
+    CONTAINER_TOOLS,
+    DATABASE_CLIENTS,
+    Command,
+    CommandOptions,
+    has_deleting_verb,
+    names,
+    program_name,
+)
 from agnostic_ai.guards.rules.exposure import is_secret_variable
 
 # A row names the programs, then the words that must all be among the arguments.
@@ -104,20 +112,6 @@ _SETS = (
 )
 _ONLY_LOOKS = ("--help", "help", "--dry-run*", "--dryrun", "--pretend", "plan", "preview", "--preview-only")
 _CONSOLES = (("artisan", "tinker"), ("rails", "runner"), ("rails", "console"), ("manage.py", "shell"))
-# A command without one of these in its words is no deletion by a tool that the rows lack.
-_DELETING_STEMS = (
-    "delete",
-    "destroy",
-    "drop",
-    "purge",
-    "wipe",
-    "nuke",
-    "terminate",
-    "truncate",
-    "reset",
-    " rm ",
-    "remove",
-)
 # These run the program that one of their arguments names.
 _LAUNCHERS = names(
     "docker podman docker-compose kubectl oc ssh python php ruby node npm pnpm yarn bun sail ddev lando herd heroku"
@@ -155,8 +149,7 @@ def _makes_public(command: Command) -> bool:
 
 def _by_subcommand(command: Command) -> Iterator[tuple[str, str]]:
     lower = [word.lower() for word in command.words]
-    text = " ".join([*(word[:80] for word in lower), ""])
-    if not any(stem in text for stem in _DELETING_STEMS) or any(_has(lower, word) for word in _ONLY_LOOKS):
+    if not has_deleting_verb(lower) or any(_has(lower, word) for word in _ONLY_LOOKS):
         return
     from agnostic_ai.guards.rules.subcommands import named_set
 

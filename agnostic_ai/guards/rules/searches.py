@@ -10,9 +10,10 @@ from itertools import islice
 
 from agnostic_ai.base.env_files import is_env_file
 from agnostic_ai.guards.command import Command, CommandOptions
+from agnostic_ai.guards.effects import search_options, searched_paths
 from agnostic_ai.guards.files.secrets import start_of
 from agnostic_ai.guards.rules.destruction import is_rebuilt
-from agnostic_ai.guards.rules.exposure import SEARCH_VALUED, is_secret_variable, names_secret
+from agnostic_ai.guards.rules.exposure import is_secret_variable, names_secret
 
 MAX_DEPTH, MAX_FOLDERS = 2, 100  # This reaches a monorepo's `apps/api/.env`, and keeps the hook quick.
 _PLAIN_VALUE = r"|\d{1,5}|[a-z]{1,12}|True|False|https?://(localhost|127\.0\.0\.1)(:\d+)?/?"
@@ -37,8 +38,7 @@ def shows_only_settings(command: Command, file: str) -> bool:
 
 def _may_be_misread(search: Command) -> bool:
     """The value of an unknown flag is taken for the pattern. The real pattern then seems to be a missing file."""
-    options = CommandOptions(search.arguments, SEARCH_VALUED)
-    return not all(os.path.exists(search.path(word)) for word in options.operands[1:])
+    return not all(os.path.exists(search.path(word)) for word in search_options(search).operands[1:])
 
 
 def _is_read_whole(file: str) -> bool:
@@ -49,14 +49,14 @@ def filters_out_secrets(source: Command, search: Command) -> bool:
     """Whether the pipe is like `cat .env | grep PORT` or `grep -r KEY . | grep -v .env`."""
     if source.name == "cat" and source.arguments:
         return all(shows_only_settings(search, source.path(word)) for word in source.arguments)
-    options = CommandOptions(search.arguments, SEARCH_VALUED)
+    options = search_options(search)
     dropped = options.first_operand.replace("\\", "").split("|")
     return _names_each_file(source) and options.has_exactly("v") and ".env" in dropped
 
 
 def keeps_only_places(source: Command, cut: Command) -> bool:
     """Whether the pipe is like `grep -rn KEY . | cut -d: -f1,2`, which keeps the names of files and line numbers."""
-    given, options = CommandOptions(source.arguments, SEARCH_VALUED), CommandOptions(cut.arguments, "d f")
+    given, options = search_options(source), CommandOptions(cut.arguments, "d f")
     if given.has_exactly(_SHOWS_CONTEXT) or options.last("d") != ":" or options.has("complement"):
         return False
     has_names, has_numbers = _names_each_file(source), given.has_exactly("n line-number")
@@ -66,17 +66,17 @@ def keeps_only_places(source: Command, cut: Command) -> bool:
 
 
 def _names_each_file(search: Command) -> bool:
-    options = CommandOptions(search.arguments, SEARCH_VALUED)
+    options = search_options(search)
     if not search.name.endswith("grep") or not options.has_exactly("r R") or options.has_exactly("h no-filename"):
         return False
-    return all(os.path.isdir(search.path(word)) for word in options.operands[1:])
+    return all(os.path.isdir(search.path(word)) for word in searched_paths(options))
 
 
 def env_files_hit(command: Command, folder: str) -> Iterator[str]:
     """The env files near the top of the folder, in which a recursive grep would find a secret."""
     if command.is_remote:
         return
-    options = CommandOptions(command.arguments, SEARCH_VALUED)
+    options = search_options(command)
     for file in env_files_beneath(command.path(folder), options.values("exclude-dir")):
         name = os.path.basename(file)
         is_excluded = any(fnmatchcase(name, glob) for glob in options.values("exclude"))
@@ -127,7 +127,7 @@ def _found_lines(command: Command, file: str) -> list[str] | None:
 
     lines = _lines_of(file)
     found = printed_lines(command, lines)
-    if found and CommandOptions(command.arguments, SEARCH_VALUED).has_exactly("z null-data"):
+    if found and search_options(command).has_exactly("z null-data"):
         return lines  # The whole file is one record.
     return found
 

@@ -6,11 +6,10 @@ import os
 import re
 from itertools import pairwise
 
-from agnostic_ai.guards.command import Command, CommandOptions, is_known, names
+from agnostic_ai.guards.command import DELETING_VERBS, Command, CommandOptions, is_known, names
 from agnostic_ai.guards.effects import has_known_effects
 
-_VERBS = names("delete destroy drop purge wipe nuke terminate truncate")
-_WEAK_VERBS = names("rm remove")  # These count only after the noun, since `yarn remove table` names a package.
+_REMOVING_VERBS = names("rm remove")  # These count only after the noun, since `yarn remove table` names a package.
 _NOUNS = {
     "database": names("db database schema table collection keyspace index topic queue"),
     "volumes": names("volume subvolume"),
@@ -39,7 +38,7 @@ def named_set(command: Command) -> str:
         for position, word in enumerate(words):
             if word in nouns or word.removesuffix("s") in nouns:
                 before, after = words[:position][-1:], words[position + 1 :][:1]
-                if not _VERBS.isdisjoint(before + after) or not _WEAK_VERBS.isdisjoint(after):
+                if not DELETING_VERBS.isdisjoint(before + after) or not _REMOVING_VERBS.isdisjoint(after):
                     return name
                 if word in ("db", "database") and "reset" in before + after:
                     return name

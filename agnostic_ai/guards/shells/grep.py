@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from agnostic_ai.guards.command import Command, CommandOptions, is_known
-from agnostic_ai.guards.rules.exposure import SEARCH_VALUED
+from agnostic_ai.guards.effects import search_options
 
-_UNFOLLOWED_FLAGS = "f file passthru U multiline context after-context before-context 1 2 3 4 5 6 7 8 9"
+_UNFOLLOWED_FLAGS = "f file passthru U multiline 1 2 3 4 5 6 7 8 9"
 _CLASSES = {
     "alnum": "a-zA-Z0-9",
     "alpha": "a-zA-Z",
@@ -26,13 +26,13 @@ _OPERATORS = "?+|(){}"  # In a basic pattern, these are plain characters until t
 
 def printed_lines(search: Command, lines: list[str]) -> list[str] | None:
     """None if the search is too intricate to tell."""
-    options = CommandOptions(search.arguments, SEARCH_VALUED)
+    options = search_options(search)
     if options.has_exactly(_UNFOLLOWED_FLAGS):
         return None
     try:
         pattern = _compiled(search, options)
-        before = int(options.last("B") or options.last("C") or 0)
-        after = int(options.last("A") or options.last("C") or 0)
+        before = int(options.last("B before-context") or options.last("C context") or 0)
+        after = int(options.last("A after-context") or options.last("C context") or 0)
     except (ValueError, KeyError, OverflowError, re.error):
         return None
     is_inverted = options.has_exactly("v invert-match")
