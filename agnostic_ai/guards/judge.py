@@ -186,6 +186,8 @@ def _by_program(command: Command) -> Iterator[Refusal]:
         yield Refusal("download", f"This would run a download unread. {way_on}")
     if command.is_seen and (secret := printed_secret(command)):
         way_on = "Pass it on unseen, as in `NAME=$(...) command`, or print only whether it is set."
+        if command.name == "export":
+            way_on = "`export` does so when it gets no words, as in `export $(cat FILE)` with a missing file."
         if command.name in CONTAINER_TOOLS:
             way_on = "Ask for the part that you need, with `inspect --format` or `compose config --no-interpolate`."
         yield Refusal("secret", f"This would print {secret}, and secrets must stay out of the conversation. {way_on}")

@@ -156,7 +156,7 @@ EXCERPTS = [
     ("name", "value", "verdict"),
     [
         ("DB_PASS", "made-up", "secret"),
-        ("DB_PASSWORD", SECRET, "secret"),
+        ("DB_PWD", SECRET, "secret"),
         ("A_KEY", "made-up", "secret"),
         ("A_KEY", SECRET, None),
     ],

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
 from agnostic_ai.base.env_files import is_env_file
 from agnostic_ai.guards.command import Command
 from agnostic_ai.guards.effects import READ, READ_TREE, effects_of
+from agnostic_ai.guards.files.env_settings import EnvFile, is_password
 from agnostic_ai.guards.rules.exposure import is_secret_variable, lists_environment, printed_secret
-from agnostic_ai.guards.rules.searches import secrets_read
-
-_PASSWORD_WORDS = ("pass", "pwd")
+from agnostic_ai.guards.shells.grep import found_lines
 
 
 def spares_secrets(source: Command, length: int) -> bool:
@@ -28,24 +28,28 @@ def spares_secrets(source: Command, length: int) -> bool:
 
 def _are_spared(variables: list[str], source: Command, length: int) -> bool:
     """The call may have loaded the folder's env file. A variable with no known value is judged by its name."""
-    if any(map(_is_password, variables)):
+    if any(map(is_password, variables)):
         return False
     if source.is_remote:
         return True
-    known = [*os.environ.items(), *secrets_read(source, source.path(".env"))]
+    known = [*os.environ.items(), *_secrets_read(source, source.path(".env"))]
     return all(_is_spared(name, value, length) for name, value in known if name in variables and value)
 
 
 def _is_file_spared(reader: Command, file: str, length: int) -> bool:
     if reader.is_remote or not is_env_file(os.path.basename(file)) or not os.path.isfile(file):
         return False
-    return all(_is_spared(name, value, length) for name, value in secrets_read(reader, file))
+    return all(_is_spared(name, value, length) for name, value in _secrets_read(reader, file))
 
 
 def _is_spared(name: str, value: str, length: int) -> bool:
-    return not _is_password(name) and len(value) >= 2 * length
+    return not is_password(name) and len(value) >= 2 * length
 
 
-def _is_password(name: str) -> bool:
-    """People choose passwords, so any part of one helps to guess the rest."""
-    return any(word in name.lower() for word in _PASSWORD_WORDS)
+def _secrets_read(command: Command, path: str) -> Iterator[tuple[str, str]]:
+    """A simple search reads only the settings that it finds."""
+    file = EnvFile(path)
+    lines = None
+    if command.name.endswith("grep"):
+        lines = found_lines(command, file.lines)
+    return file.values_in(lines or file.lines)

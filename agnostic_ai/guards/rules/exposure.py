@@ -8,6 +8,7 @@ import re
 from agnostic_ai.guards.command import CONTAINER_TOOLS, DATABASE_CLIENTS, Command, CommandOptions, names
 from agnostic_ai.guards.effects import READER_VALUED, SEARCHES, search_options
 
+MAX_EXCERPT = 12  # This many characters are enough to tell which key is in use.
 _SUMMARISERS = names(
     "wc md5 md5sum shasum sha1sum sha256sum sha512sum cksum b2sum true : read mapfile readarray ssh-add"
 )
@@ -20,7 +21,9 @@ _ENVIRONMENT_LISTS = (
     ["set"],
     ["export"],
     ["export", "-p"],
+    ["declare"],
     ["declare", "-x"],
+    ["typeset", "-x"],
     ["declare", "-p"],
     ["tmux", "show-environment"],
     ["systemctl", "show-environment"],

@@ -118,9 +118,9 @@ class FileRules:
         what = secret_kind(path, is_tree)
         if not what:
             return ""
-        from agnostic_ai.guards.rules.searches import shows_only_settings
+        from agnostic_ai.guards.rules.env_reads import shows_no_secret
 
-        if shows_only_settings(command, path):
+        if shows_no_secret(command, path):
             return ""
         if Path(path).is_relative_to(self.root) and not command.is_remote:
             from agnostic_ai.guards.files.worktree import is_committed

@@ -20,6 +20,7 @@ from agnostic_ai.guards.command import (
 from agnostic_ai.guards.effects import APPEND, REPLACE, WRITE, effects_of
 from agnostic_ai.guards.files.secrets import secret_kind
 from agnostic_ai.guards.rules.exposure import (
+    MAX_EXCERPT,
     excerpt_length,
     hides_values,
     lists_environment,
@@ -30,7 +31,6 @@ from agnostic_ai.guards.rules.exposure import (
     sends_input,
 )
 
-MAX_EXCERPT = 12  # This many characters are enough to tell which key is in use.
 _PRINT_WORDS = ("echo", "printf", "cat", "diff", "comm", "paste")  # All but the first two print a `<(...)`.
 _IGNORE_INPUT = ("echo", "printf", "continue", "break", "export")  # These often stand in a loop that reads a file.
 _WRITES_OUTPUT = (">", ">>", ">|", "&>", "&>>")
@@ -57,6 +57,28 @@ def writes_settings(command: Command) -> bool:
 
 def _reads_file(command: Command) -> bool:
     return any(operator.startswith("<") for operator, _ in command.redirects)
+
+
+def _starts_at_env_file(command: Command) -> bool:
+    first = (*command.sources, command)[0]
+    return any(is_env_file(os.path.basename(word)) for word in first.arguments_and_redirects)
+
+
+def _shows_secret(command: Command) -> bool:
+    if not _starts_at_env_file(command):
+        return False
+    from agnostic_ai.guards.rules.env_reads import pipe_shows_secret
+
+    return pipe_shows_secret(command)
+
+
+def _hides_secrets(command: Command) -> bool:
+    """Whether the command is the step of a pipe after which no secret of an env file is left."""
+    if not command.stdin_marks or not _starts_at_env_file(command):
+        return False
+    from agnostic_ai.guards.rules.env_reads import pipe_hides_secrets
+
+    return pipe_hides_secrets(command)
 
 
 class Flow:
@@ -99,7 +121,9 @@ class Flow:
             return self.mark(Command(command.words, command.cwd))
         if command.name == "cut" and len(command.stdin_marks) == 1 and (listing := self.as_listing(command)):
             return self.mark(listing)
-        if hides_values(command):
+        if hides_values(command) and not _shows_secret(command):
+            return ""
+        if _hides_secrets(command):
             return ""
         if length := excerpt_length(command):
             return self.marks_in_excerpt(marks, length)
@@ -142,9 +166,9 @@ class Flow:
         return "".join(mark for mark in marks if not spares_secrets(self.source(mark), int(length)))
 
     def drops_secrets(self, search: Command) -> bool:
-        from agnostic_ai.guards.rules.searches import filters_out_secrets
+        from agnostic_ai.guards.rules.searches import leaves_out_env_files
 
-        return filters_out_secrets(self.source(search.stdin_marks), search)
+        return leaves_out_env_files(self.source(search.stdin_marks), search)
 
     def as_listing(self, cut: Command) -> Command | None:
         """The search that lists the same files, if `cut` keeps only where another search found its lines."""

@@ -6,9 +6,10 @@ import os
 
 from agnostic_ai.base.env_files import is_env_file
 from agnostic_ai.guards.command import Command
+from agnostic_ai.guards.files.env_settings import EnvFile
 from agnostic_ai.guards.files.worktree import ask
 from agnostic_ai.guards.rules.git_commands import GitCall
-from agnostic_ai.guards.rules.searches import env_files_beneath, holds_secret
+from agnostic_ai.guards.rules.searches import env_files_beneath
 
 
 def added_env_files(call: GitCall, commands: list[Command]) -> list[str]:
@@ -16,7 +17,7 @@ def added_env_files(call: GitCall, commands: list[Command]) -> list[str]:
     options = call.options
     if options.has("n u p dry-run update patch") or not (options.operands or options.has("A all")):
         return []
-    files = [file for file in _env_files_among(call) if holds_secret(file)]
+    files = [file for file in _env_files_among(call) if EnvFile(file).has_sure_secret]
     if not files:
         return []
     question = ["ls-files", "--others"]

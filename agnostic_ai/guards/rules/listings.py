@@ -7,11 +7,12 @@ from __future__ import annotations
 
 import os
 import posixpath
+import re
 from fnmatch import fnmatchcase
 from itertools import islice, pairwise
 
 from agnostic_ai.guards.command import Command, CommandOptions, names
-from agnostic_ai.guards.effects import search_options, searched_paths
+from agnostic_ai.guards.effects import effects_of, search_options, searched_paths
 from agnostic_ai.guards.files.worktree import ask
 from agnostic_ai.guards.rules.destruction import BUILD_FOLDERS, is_rebuilt
 from agnostic_ai.guards.rules.exposure import lists_matching_files
@@ -19,6 +20,7 @@ from agnostic_ai.guards.rules.git_commands import GitCall
 from agnostic_ai.guards.rules.searches import env_files_beneath, is_included
 from agnostic_ai.guards.shells.batches import found_by
 from agnostic_ai.guards.shells.line_filters import filtered, keeps_lines
+from agnostic_ai.guards.shells.lines import Line
 
 MAX_FILES = 200  # This many files of one list are judged.
 _MATCHING_FLAGS = names("l L i E F w I files-with-matches files-without-match ignore-case")
@@ -39,11 +41,19 @@ def listed_files(sources: list[Command]) -> list[str]:
     if not steps:
         return []
     lister, *filters = steps
-    lines = [name for line in _listed_by(lister) for name in line.split("\0") if name]
+    lines = [Line(name) for line in _listed_by(lister) for name in line.split("\0") if name]
     for command in filters:
-        lines = filtered(command, lines)
-    files = (line.strip('"') for line in lines if not is_rebuilt(line, ""))
+        lines = _piped(command, lines)
+    files = (line.text.strip('"') for line in lines if line.text and not is_rebuilt(line.text, ""))
     return list(islice(files, MAX_FILES))
+
+
+def _piped(command: Command, lines: list[Line]) -> list[Line]:
+    """A filter that names a file does not read the list. The list is split at NUL already, so `-z` changes nothing."""
+    if any(effects_of(command)):
+        return []
+    words = [re.sub(r"^(-[a-zA-Z]*)z", r"\1", word) for word in command.words if word != "-z"]
+    return filtered(Command(words, command.cwd), lines) or []
 
 
 def _listed_by(command: Command) -> list[str]:

@@ -4,10 +4,18 @@ from __future__ import annotations
 
 import re
 
-from agnostic_ai.guards.command import Command, CommandOptions, is_known
+from agnostic_ai.guards.command import Command, CommandOptions, is_known, names
 from agnostic_ai.guards.effects import search_options
+from agnostic_ai.guards.shells.lines import Line, joined
 
 _UNFOLLOWED_FLAGS = "f file passthru U multiline 1 2 3 4 5 6 7 8 9"
+_EXACT_FLAGS = names(
+    "a e E F G h i m n o P s v w x extended-regexp fixed-strings ignore-case invert-match line-number max-count"
+    " only-matching regexp"
+)
+_NOT_POSIX = (
+    r"\\[dD]|\(\?|[*+]\?|\[\^?[^]]*\\[a-z]"  # Only Perl's and ripgrep's patterns mean by these what Python's do.
+)
 _CLASSES = {
     "alnum": "a-zA-Z0-9",
     "alpha": "a-zA-Z",
@@ -18,14 +26,12 @@ _CLASSES = {
     "upper": "A-Z",
     "xdigit": "0-9a-fA-F",
 }
-_SED_PICK = r"/([^/]+)/p|s/([^/]+)/[^/]*/p"
-_AWK_PICK = r"""(?:/([^/]+)/|\$1 ?== ?"(\w+)") ?(?:\{ ?print(?: \$\d)? ?\})?"""
 _TOKEN = r"\[\^?\]?(?:\[:\w+:\]|[^]])*\]|\\.|."
 _OPERATORS = "?+|(){}"  # In a basic pattern, these are plain characters until they are escaped.
 
 
-def printed_lines(search: Command, lines: list[str]) -> list[str] | None:
-    """None if the search is too intricate to tell."""
+def found_lines(search: Command, lines: list[Line]) -> list[Line] | None:
+    """The whole lines of which the search may print a part. None if it is too intricate to tell."""
     options = search_options(search)
     if options.has_exactly(_UNFOLLOWED_FLAGS):
         return None
@@ -33,26 +39,32 @@ def printed_lines(search: Command, lines: list[str]) -> list[str] | None:
         pattern = _compiled(search, options)
         before = int(options.last("B before-context") or options.last("C context") or 0)
         after = int(options.last("A after-context") or options.last("C context") or 0)
-    except (ValueError, KeyError, OverflowError, re.error):
+    except (ValueError, OverflowError, re.error):
         return None
     is_inverted = options.has_exactly("v invert-match")
-    is_hit = [bool(pattern.search(line)) != is_inverted for line in lines]
+    is_hit = [bool(pattern.search(line.text)) != is_inverted for line in lines]
+    if options.has_exactly("z null-data") and any(is_hit):
+        return lines  # The whole text is one record.
     return [line for number, line in enumerate(lines) if any(is_hit[max(0, number - after) : number + before + 1])]
 
 
-def as_search(command: Command) -> Command:
-    """The `grep` that picks the same lines as `sed -n /x/p` or `awk /x/`. Any other command is returned as it is."""
-    options = CommandOptions(command.arguments, "F")
-    script, flags = options.first_operand, {flag for flag, _ in options.flags}
-    if command.name == "sed" and "n" in flags and flags <= {"n", "E", "r"}:
-        picked, syntax = re.fullmatch(_SED_PICK, script), "-G" if flags == {"n"} else "-E"
-    elif command.name == "awk" and flags <= {"F"}:
-        picked, syntax = re.fullmatch(_AWK_PICK, script), "-E"
-    else:
-        return command
-    if not picked:
-        return command
-    return Command(["grep", syntax, "-e", "".join(picked.groups(""))], command.cwd)
+def search_output(search: Command, lines: list[Line]) -> list[Line]:
+    """Just what the search prints. Raises ValueError for one that is too intricate."""
+    options = search_options(search)
+    if any(flag not in _EXACT_FLAGS for flag, _ in options.flags):
+        raise ValueError("a flag is not known")
+    pattern = _compiled(search, options)
+    is_inverted = options.has_exactly("v invert-match")
+    hits = [(number, line) for number, line in enumerate(lines, 1) if bool(pattern.search(line.text)) != is_inverted]
+    printed = []
+    for number, line in hits[: int(options.last("m max-count") or len(hits))]:
+        parts = [line]
+        if options.has_exactly("o only-matching"):
+            parts = [line.part(*found.span()) for found in pattern.finditer(line.text) if found[0]]
+        if options.has_exactly("n line-number"):
+            parts = [joined([Line(f"{number}:"), part]) for part in parts]
+        printed += parts
+    return printed
 
 
 def _compiled(search: Command, options: CommandOptions) -> re.Pattern[str]:
@@ -62,10 +74,12 @@ def _compiled(search: Command, options: CommandOptions) -> re.Pattern[str]:
         raise ValueError("the pattern is not known")
     if search.name == "fgrep" or options.has_exactly("F fixed-strings"):
         choices = [re.escape(pattern) for pattern in given]
-    elif search.name == "grep" and not options.has_exactly("E P extended-regexp perl-regexp"):
-        choices = [from_basic(pattern) for pattern in given]
-    else:
+    elif not search.name.endswith("grep") or options.has_exactly("P perl-regexp"):
         choices = [_from_tokens(re.findall(_TOKEN, pattern)) for pattern in given]
+    elif search.name == "egrep" or options.has_exactly("E extended-regexp"):
+        choices = [from_extended(pattern) for pattern in given]
+    else:
+        choices = [from_basic(pattern) for pattern in given]
     text = "|".join(choices)
     if options.has_exactly("x line-regexp"):
         text = f"^(?:{text})$"
@@ -77,7 +91,7 @@ def _compiled(search: Command, options: CommandOptions) -> re.Pattern[str]:
 
 
 def from_basic(pattern: str) -> str:
-    """A basic regular expression in Python's syntax. Raises ValueError or KeyError for one that is too intricate."""
+    """A basic regular expression in Python's syntax. Raises ValueError for one that is too intricate."""
     tokens = re.findall(_TOKEN, pattern)
     extended = []
     for before, token, following in zip([r"\|", *tokens], tokens, [*tokens[1:], r"\|"], strict=False):
@@ -89,7 +103,13 @@ def from_basic(pattern: str) -> str:
             extended.append(token[-1])
         else:
             extended.append(token)
-    return _from_tokens(extended)
+    return from_extended("".join(extended))
+
+
+def from_extended(pattern: str) -> str:
+    if re.search(_NOT_POSIX, re.sub(r"\\\W", "_", pattern)):
+        raise ValueError("Python would read the pattern in another way")
+    return _from_tokens(re.findall(_TOKEN, pattern))
 
 
 def _from_tokens(tokens: list[str]) -> str:
@@ -113,6 +133,8 @@ def _members(bracket: str) -> str:
     """Python has no classes such as `[:space:]`, and warns of a doubled `[`, `&`, `~` or `|`."""
     pieces = []
     for name, token in re.findall(r"\[:(\w+):\]|(\\.|.)", bracket):
+        if name and name not in _CLASSES:
+            raise ValueError("the class is not known")
         if name:
             pieces.append(_CLASSES[name])
         elif token in "[&~|":

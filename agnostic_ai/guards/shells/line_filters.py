@@ -1,14 +1,17 @@
-"""What the plainest uses of `grep`, `awk`, `cut` and `sed` in a pipe make of a list of lines."""
+"""What the plain uses of `grep`, `sed`, `awk`, `cut`, `head` and `tail` make of the lines that they read."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
-from agnostic_ai.guards.command import Command, CommandOptions, is_known, names
-from agnostic_ai.guards.shells.grep import from_basic, printed_lines
+from agnostic_ai.guards.command import Command, CommandOptions, is_known
+from agnostic_ai.guards.effects import READER_VALUED
+from agnostic_ai.guards.shells.awk import printed_fields
+from agnostic_ai.guards.shells.grep import search_output
+from agnostic_ai.guards.shells.lines import Line, joined
 from agnostic_ai.guards.shells.output import KEEP_LINES
-
-_GREP_FLAGS = names("e E F i v w x z")
+from agnostic_ai.guards.shells.sed import edited_lines
 
 
 def keeps_lines(command: Command) -> bool:
@@ -18,35 +21,93 @@ def keeps_lines(command: Command) -> bool:
     return command.name in (*KEEP_LINES, "echo", "printf") or not command.name  # The redirect of a loop has no name.
 
 
-def filtered(command: Command, lines: list[str]) -> list[str]:
-    """There are no lines if the filter is too intricate to tell."""
-    script = " ".join(command.arguments)
-    if command.name in ("grep", "egrep"):
-        return _matching(command, lines)
-    if not is_known(script) or "[:" in script:  # Python has no classes such as `[:space:]`.
-        return []
+def filtered(command: Command, lines: list[Line]) -> list[Line] | None:
+    """What the command prints if it reads just these lines. None if it is too intricate to tell."""
+    if command.name not in _FILTERS or not all(map(is_known, command.arguments)):
+        return None
     try:
-        if command.name == "sed" and (removal := re.fullmatch(r"s/([^/]+)//", script)):
-            return [re.sub(from_basic(removal[1]), "", line, count=1) for line in lines]
-        if command.name == "awk" and (program := re.fullmatch(r"(?:/([^/]+)/ ?)?\{ ?print \$([1-9]) ?\}", script)):
-            picked = [line for line in lines if re.search(program[1] or "", line)]
-            return _fields(picked, int(program[2]), None)
+        return _FILTERS[command.name](command, lines)
     except (ValueError, OverflowError, re.error):
-        return []
-    if command.name == "cut" and (start := re.fullmatch(r"-c ?([1-9])-", script)):
-        return [line[int(start[1]) - 1 :] for line in lines]
-    if command.name == "cut" and (field := re.fullmatch(r"-d ?(.) -f ?([1-9])", script)):
-        return _fields(lines, int(field[2]), field[1])
-    return []
+        return None
 
 
-def _fields(lines: list[str], number: int, separator: str | None) -> list[str]:
-    return [word for line in lines for word in line.split(separator)[number - 1 : number]]
+def _cat(command: Command, lines: list[Line]) -> list[Line]:
+    if CommandOptions(command.arguments).flags:
+        raise ValueError("a flag changes the lines")
+    return lines
 
 
-def _matching(grep: Command, lines: list[str]) -> list[str]:
-    """There are no lines if the search reads a file, or prints anything but whole lines."""
-    options = CommandOptions(grep.arguments, "e")
-    if len([*options.values("e"), *options.operands]) != 1 or any(flag not in _GREP_FLAGS for flag, _ in options.flags):
-        return []
-    return printed_lines(grep, lines) or []
+def _head_or_tail(command: Command, lines: list[Line]) -> list[Line]:
+    arguments = [re.sub(r"^-(?=\d+$)", "-n", word) for word in command.arguments[:1]] + command.arguments[1:]
+    flags = CommandOptions(arguments, "n c lines bytes").flags or [("n", "10")]
+    if len(flags) > 1:
+        raise ValueError("there are several flags")
+    flag, count = flags[0]
+    if flag in ("n", "lines"):
+        return lines[_kept(command.name, count, len(lines))]
+    if flag in ("c", "bytes"):
+        text = joined(lines, "\n")
+        kept = _kept(command.name, count, len(text.text))
+        return text.part(kept.start, kept.stop).split("\n")
+    raise ValueError("the flag is not known")
+
+
+def _kept(program: str, count: str, total: int) -> slice:
+    if program == "head":
+        return slice(0, int(count))
+    if count.startswith("+"):
+        return slice(max(int(count) - 1, 0), total)
+    return slice(max(total - abs(int(count)), 0), total)
+
+
+def _cut(command: Command, lines: list[Line]) -> list[Line]:
+    valued = READER_VALUED["cut"]
+    options = CommandOptions(command.arguments, valued)
+    if any(flag not in valued.split() for flag, _ in options.flags):
+        raise ValueError("a flag is not known")
+    if positions := options.last("b c"):
+        return [joined(line.part(span.start, span.stop) for span in _spans(positions)) for line in lines]
+    separator, spans = options.last("d delimiter") or "\t", _spans(options.last("f fields"))
+    printed = []
+    for line in lines:
+        if separator in line.text:
+            printed.append(joined((field for span in spans for field in line.split(separator)[span]), separator))
+        else:
+            printed.append(line)
+    return printed
+
+
+def _spans(positions: str) -> list[slice]:
+    """A list such as `1,3-5,7-`, which must be in order."""
+    spans: list[slice] = []
+    for item in positions.split(","):
+        first, dash, last = item.partition("-")
+        if not dash:
+            last = first
+        start = int(first or 1) - 1
+        if not item or start < 0 or (spans and (spans[-1].stop is None or start < spans[-1].stop)):
+            raise ValueError("the positions are out of order")
+        spans.append(slice(start, int(last) if last else None))
+    return spans
+
+
+def _tr(command: Command, lines: list[Line]) -> list[Line]:
+    if len(command.arguments) != 2 or command.arguments[0] != "-d":
+        raise ValueError("only a deletion is known")
+    dropped = command.arguments[1].replace("\\r", "\r")
+    if not set(dropped) <= set("\"' \r"):
+        raise ValueError("only the deletion of quotes and blanks is known")
+    for character in dropped:
+        lines = [joined(line.split(character)) for line in lines]
+    return lines
+
+
+_FILTERS: dict[str, Callable[[Command, list[Line]], list[Line]]] = {
+    **dict.fromkeys(("grep", "egrep", "fgrep", "rg"), search_output),
+    **dict.fromkeys(("sed", "gsed"), edited_lines),
+    **dict.fromkeys(("awk", "gawk", "mawk"), printed_fields),
+    **dict.fromkeys(("head", "tail"), _head_or_tail),
+    "cat": _cat,
+    "cut": _cut,
+    "tr": _tr,
+}
