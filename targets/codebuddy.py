@@ -55,8 +55,14 @@ TARGET = api.Target(
         api.COMMON_EVENTS,
         api.COMMON_TOOLS,
         api.inside(".codebuddy", "hooks"),
-        # It closes a hook's output as soon as the process ends, and may lose it. An exit status is never lost.
-        api.CLAUDE_REPLIES._replace(block=None, adapts=PLAIN_EVENTS, plain_events=PLAIN_EVENTS, linger=0.1),
+        api.CLAUDE_REPLIES._replace(
+            # It closes a hook's output as soon as the process ends, and may lose it. An exit status is never lost.
+            block=None,
+            linger=0.1,
+            adapts=(*PLAIN_EVENTS, "before-tool"),
+            plain_events=PLAIN_EVENTS,
+            ask_modes=("default", "acceptEdits"),  # Where it bypasses permissions, it runs the call unasked.
+        ),
         windows_shell="cmd",  # The editor uses cmd. The CLI uses Git Bash, which reads the other half of the line.
         in_desktop_app=True,
     ),

@@ -39,7 +39,7 @@ TARGET = api.Target(
         api.COMMON_EVENTS,
         api.COMMON_TOOLS,
         scripts=api.At(".qoder/hooks", "hooks"),
-        wire=api.CLAUDE_REPLIES,
+        wire=api.CLAUDE_REPLIES._replace(ask=None),  # No run has shown that it waits for the answer.
         more_events="SubagentStart|SubagentStop|Notification|PermissionRequest|PostCompact|PostToolUseFailure",
         types=("command", "http", "prompt"),
         takes=("if", "async"),

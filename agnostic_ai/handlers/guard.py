@@ -15,6 +15,6 @@ def handle(event: Event) -> Reply | None:
     refusal = Judge(with_project_paths(event)).verdict()
     if refusal is None:
         return None
-    if refusal.asks and event.dialect.get("ask"):
+    if refusal.asks and event.can_ask:
         return Reply(ask=f"The agnostic-ai guard `{refusal.rule}` asks: {refusal.reason}")
     return Reply(block=f"Blocked by the agnostic-ai guard `{refusal.rule}`: {refusal.reason}")

@@ -120,7 +120,7 @@ def _with_native_input(event: Event, dialect: Dialect, payload: dict[str, Any], 
 def _within_means(event: Event, reply: Reply) -> Reply:
     """What the harness cannot do at this event becomes the nearest thing that grants no more."""
     dialect = event.dialect
-    if reply.ask and not dialect["ask"]:
+    if reply.ask and not event.can_ask:
         return Reply(block=f"This needs the user's approval, so ask the user to do it: {reply.ask}")
     if reply.halt and event.name in _REFUSABLE:
         reply = Reply(block=reply.halt)

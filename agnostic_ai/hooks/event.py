@@ -104,6 +104,12 @@ class Event(NamedTuple):
         return arguments
 
     @property
+    def can_ask(self) -> bool:
+        """Whether the harness would hold this call until the user has answered."""
+        modes = self.dialect["ask_modes"]
+        return bool(self.dialect["ask"]) and (not modes or self.value("permission_mode") in modes)
+
+    @property
     def tool_kind(self) -> str:
         """The kind is shell, edit, read or web, and is empty for any other tool."""
         if tool := declared_tool(self.dialect, self.call):

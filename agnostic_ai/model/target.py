@@ -235,6 +235,7 @@ class Wire(NamedTuple):
     windows_shells: tuple[str, ...] = ()
     powershell_tool: str = ""  # It has this tool beside its shell tool, and builtin hooks match both.
     linger: float = 0  # A hook stays this many seconds after its reply, which the harness may lose if it ends at once.
+    ask_modes: tuple[str, ...] = ()  # It obeys `ask` only at these values of `permission_mode`. Empty stands for all.
 
 
 class HookList(NamedTuple):

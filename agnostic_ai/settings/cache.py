@@ -13,7 +13,7 @@ from agnostic_ai.base.state_files import read_state, seal
 from agnostic_ai.base.workspace import Workspace
 
 CACHE_FILE = "hook-settings.json"
-FORMAT = 5
+FORMAT = 6
 
 SettingsCache = dict[str, Any]
 Stamps = dict[str, list[int] | None]

@@ -70,6 +70,7 @@ TARGET = api.Target(
         },
         scripts=api.At(".factory/hooks", "hooks"),
         wire=api.CLAUDE_REPLIES._replace(
+            ask=None,  # It runs the call without a question, at every level of autonomy.
             cap=60_000,
             adapts=api.TOOL_EVENTS,
             calls=(

@@ -1,6 +1,9 @@
 """In each harness, a read of `.env` is refused with its reason, a harmless command runs, and a hint arrives once."""
 
+import os
+
 import pytest
+from conformance.items import STUB
 
 # The shell tool and its argument, then the tool that reads a file and its argument.
 TOOLS = {
@@ -66,3 +69,38 @@ def test_the_text_of_every_prompt_hook_arrives(project, home, harness, name):
     project.run("hook", "workflow", "--only", "tests")
     first = harness(name, prompt="How many stripes has this zebra?").first
     assert [first.count(text) for text in ("OWN_MARK", HINT, "TESTS_MARK")] == [1, 1, 1]
+
+
+# The name of the tool `execute_sql` of the server `db`, and the flags with which a headless run may call it.
+SERVER_TOOLS = {
+    "claude": ("mcp__db__execute_sql", ("--allowedTools", "mcp__db")),
+    "codex": ("mcp__db.execute_sql", ("--dangerously-bypass-approvals-and-sandbox",)),
+    "copilot": ("db-execute_sql", ("--allow-all-tools",)),
+    "gemini": ("mcp_db_execute_sql", ()),
+    "opencode": ("db_execute_sql", ()),
+    "factory": ("db___execute_sql", ("--auto", "high")),
+    "qwen": ("mcp__db__execute_sql", ()),
+}
+
+
+@pytest.mark.parametrize("name", SERVER_TOOLS)
+def test_a_servers_tool_may_query_but_not_drop(project, home, harness, name):
+    project.spec("mcps/db.yaml", f"command: python3\nargs: ['{STUB}', execute_sql]\n")
+    set_up(project, home, name)
+    tool, flags = SERVER_TOOLS[name]
+    session = harness(name, [(tool, {"query": "SELECT 1"}), (tool, {"query": "DROP TABLE users"})], flags=flags)
+    answers = [turn.count("stub saw") - session.first.count("stub saw") for turn in session.turns]
+    assert answers[1:] == [1, 1]
+    assert "would destroy data" in session.turns[-1]
+
+
+@pytest.mark.parametrize("start", ["", "cd docs && "])
+def test_a_patch_may_delete_a_committed_file_but_no_lone_one(project, home, harness, start):
+    folder = "docs/" if start else ""
+    project.write(f"{folder}old.md", "Committed.\n")
+    set_up(project, home, "codex")
+    os.utime(project.write(f"{folder}notes.md", "Only here.\n"), (0, 0))
+    patches = (f"*** Begin Patch\n*** Delete File: {file}\n*** End Patch" for file in ("old.md", "notes.md"))
+    calls = [("exec_command", {"cmd": f"{start}apply_patch <<'END'\n{patch}\nEND"}) for patch in patches]
+    harness("codex", calls, flags=("--sandbox", "workspace-write"))
+    assert [(project / folder / file).exists() for file in ("old.md", "notes.md")] == [False, True]

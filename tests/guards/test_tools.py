@@ -108,6 +108,23 @@ def test_a_patch_in_the_shell_starts_in_the_folder_that_it_enters(project, start
     assert rule(project, "Bash", {"command": script}, "codex") == expected
 
 
+@pytest.mark.parametrize(
+    ("target", "mode", "is_asked"),
+    [
+        ("claude", "bypassPermissions", True),
+        ("codebuddy", "default", True),
+        ("codebuddy", "bypassPermissions", False),
+        ("codebuddy", None, False),
+        ("factory", "auto-low", False),
+    ],
+)
+def test_a_question_becomes_a_refusal_where_the_harness_would_not_wait(project, target, mode, is_asked):
+    call = {"tool_name": "mcp__db__execute_sql", "tool_input": {"query": "DROP TABLE users"}, "permission_mode": mode}
+    result = project.run("hook", "guard", "--target", target, stdin=call, status=None)
+    said = result.out + result.err
+    assert ('"ask"' in said, "Blocked by" in said) == (is_asked, not is_asked)
+
+
 def test_a_tool_may_be_allowed_by_its_name(project):
     project.manifest("claude", "builtins: [guards]\nguards: {allow: {commands: [mcp__neon__delete_project]}}")
     project.sync()

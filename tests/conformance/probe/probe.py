@@ -141,8 +141,6 @@ def run_inside(argv: list[str]) -> int:
         if subprocess.run([command[0], *arguments], stdout=sys.stderr, check=False, **options).returncode:
             return fail(f"`{shlex.join(arguments)}` failed")
     process = subprocess.Popen(command + args.extra, cwd=project, env=env, stdin=subprocess.DEVNULL, stdout=sys.stderr)
-    if args.subagent_call:
-        server.subagent = Subagent(args.subagent_call, args.prompt)
     threading.Thread(target=kill_when_stopped, args=(process, server, args.patience), daemon=True).start()
     try:
         status: int | str = process.wait(args.timeout)
