@@ -16,6 +16,7 @@ EDIT = "edit"  # A file tool makes this change, and its arguments say what chang
 WHOLE_FILE_KEYS = ("content", "contents", "file_text", "CodeContent")
 # With no other arguments than these, a search shows just the lines that match.
 _PLAIN_SEARCH_KEYS = {"pattern", "path", "glob", "output_mode", "head_limit", "-n", "-i"}
+_MODES_WITHOUT_LINES = ("files_with_matches", "files_only", "file_paths", "count", "count_matches")
 
 
 def writes_whole_file(event: Event) -> bool:
@@ -66,8 +67,10 @@ def _lost_by_patch(event: Event) -> list[Effect]:
 
 
 def _searched(event: Event) -> list[Effect]:
-    arguments = event.tool_input
-    if arguments.get("output_mode") in ("files_with_matches", "count"):
+    arguments = event.calls[0].input
+    if arguments.get("output_mode") in _MODES_WITHOUT_LINES or arguments.get("names_only") is True:
+        return []
+    if arguments.get("target") == "files":  # The tool seeks files by name.
         return []
     narrowed = (field(arguments, "glob", "include_pattern", "glob_pattern"), arguments.get("dir_path"))
     words = [word for word in (*_paths(event), *narrowed) if isinstance(word, str) and word[:1] != "!"]

@@ -23,7 +23,7 @@ def words_of(tool: str) -> list[str]:
 def given_script(event: Event) -> str:
     """The shell script that the tool would run. Empty if it is given none."""
     words = words_of(event.tool)
-    script = _script_in(event.tool_input)
+    script = _script_in(event.tool_input, words)
     if "slash" in words:  # A slash command is a prompt.
         return ""
     if script and not _OTHER_MACHINES.isdisjoint(words):
@@ -33,9 +33,9 @@ def given_script(event: Event) -> str:
     return script
 
 
-def _script_in(arguments: dict[str, Any]) -> str:
+def _script_in(arguments: dict[str, Any], words: list[str]) -> str:
     command, code = field(arguments, "command", "cmd", "cli_command"), arguments.get("code")
-    language = str(arguments.get("language", "")).lower()
+    language = str(arguments.get("language", "")).lower() or _language_named(words)
     if not command and not (language and isinstance(code, str)):
         return ""
     from shlex import join, quote
@@ -49,15 +49,25 @@ def _script_in(arguments: dict[str, Any]) -> str:
     return str(code) if language in _SHELL_LANGUAGES else ""
 
 
+def _language_named(words: list[str]) -> str:
+    """A tool such as `execute_code` names no language. Inline code is read alike in all, so Python stands in."""
+    if "code" in words and not {"execute", "exec", "run"}.isdisjoint(words):
+        return "python"
+    return next((word for word in words if word in _INTERPRETERS), "")
+
+
 def equivalent_commands(event: Event) -> list[Command]:
-    """A tool that runs a query does so as a client would. Any other that destroys says so by its name."""
+    """A tool may run a query or move a file. Any other that destroys something says so by its name."""
     arguments = event.tool_input
     if isinstance(arguments.get("params"), dict):
         arguments = arguments["params"]
     queries = _texts(field(arguments, "sql", "query", "statements", "sqlStatements"))
+    paths = _texts([arguments.get("source"), arguments.get("destination")])
     words = words_of(event.tool)
     if queries and "docs" not in words and any(word in event.tool.lower() for word in _QUERY_WORDS):
         command = Command(["psql"], str(event.cwd), ";\n".join(queries))
+    elif words[-2:] == ["move", "file"] and len(paths) == 2:
+        command = Command(["mv", "--", *paths], str(event.cwd))
     elif has_deleting_verb(words):
         # The values may show that a database is one for tests.
         values = [f"--value={text}" for text in _texts(list(arguments.values()))]

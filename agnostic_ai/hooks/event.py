@@ -111,7 +111,7 @@ class Event(NamedTuple):
 
     @property
     def tool_kind(self) -> str:
-        """The kind is shell, edit, read or web, and is empty for any other tool."""
+        """The kind is shell, edit, read, web or one of `Wire.tool_kinds`, and is empty for any other tool."""
         if tool := declared_tool(self.dialect, self.call):
             return _kind_in(COMMON_TOOLS, tool["common"])
         return str(self.dialect["tool_kinds"].get(self.tool) or _kind_in(self.dialect["tools"], self.tool))

@@ -163,6 +163,7 @@ TARGET = api.Target(
             cap=60_000,
             adapts=api.EVERY_EVENT,
             calls=HOOK_TOOLS,
+            tool_kinds={"sql": "notes"},  # Its database holds only the session's own list of tasks.
             payload={
                 "session_id": "sessionId",
                 "tool_name": "toolName",

@@ -3,12 +3,10 @@
 import json
 
 import pytest
-from conformance.tools import TOOLS
+from conformance.tools import HOOKED, TOOLS
 
 from agnostic_ai import registry
 
-# The installed Crush is older than its hooks.
-HOOKED = [name for name in TOOLS if registry.get_target(name).hooks and name != "crush"]
 SCRIPT = """\
 import json, os, sys
 call = json.load(sys.stdin)

@@ -4,6 +4,8 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from agnostic_ai import registry
+
 AGENT = "helper"
 TASK = "SUBAGENT_TASK"
 
@@ -86,3 +88,5 @@ TOOLS = {
         ("run_typescript", {"code": f"async function main() {{ return tools.agents.spawn({VIBE_SPAWN}) }}"}),
     ),
 }
+# The installed Crush is older than its hooks.
+HOOKED = [name for name in TOOLS if registry.get_target(name).hooks and name != "crush"]

@@ -35,6 +35,11 @@ CALLS = [
     ("mcp__context__execute", {"language": "shell", "code": "cat .env"}, "secret"),
     ("mcp__context__execute", {"language": "python", "code": "print(open('.env').read())"}, "secret"),
     ("mcp__context__execute", {"language": "go", "code": "cat .env"}, None),
+    ("mcp__ide__executeCode", {"code": "print(open('.env').read())"}, "secret"),
+    ("mcp__ide__executeCode", {"code": "print(1)"}, None),
+    ("mcp__github__search_code", {"code": "open('.env').read()"}, None),
+    ("mcp__fs__move_file", {"source": "docs/guide.md", "destination": ".env"}, "env-file"),
+    ("mcp__fs__move_file", {"source": "docs/guide.md", "destination": "docs/manual.md"}, None),
     ("SlashCommand", {"command": "/reboot"}, None),
     ("mcp__db__execute_sql", {"query": "DROP TABLE users"}, "database"),
     ("mcp__db__execute_sql", {"query": "SELECT 1"}, None),
@@ -123,6 +128,27 @@ def test_a_question_becomes_a_refusal_where_the_harness_would_not_wait(project, 
     result = project.run("hook", "guard", "--target", target, stdin=call, status=None)
     said = result.out + result.err
     assert ('"ask"' in said, "Blocked by" in said) == (is_asked, not is_asked)
+
+
+def test_a_search_is_read_by_its_harnesses_names(project):
+    search = {"pattern": "KEY", "file_glob": ".env*"}
+    assert rule(project, "search_files", search, "hermes") == "secret"
+    assert rule(project, "search_files", search | {"output_mode": "files_only"}, "hermes") is None
+    assert rule(project, "search_files", search | {"target": "files"}, "hermes") is None
+    assert (
+        rule(project, "grep_search", {"pattern": "K", "include_pattern": ".env", "names_only": True}, "gemini") is None
+    )
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX paths")
+def test_a_file_tool_may_not_read_the_environment_of_a_process(project):
+    assert rule(project, "Read", {"file_path": "/proc/self/environ"}) == "secret"
+    assert rule(project, "Bash", {"command": "tr '\\0' '\\n' < /proc/self/environ | cut -d= -f1"}) is None
+
+
+def test_copilot_may_empty_its_own_list_of_tasks(project):
+    assert rule(project, "sql", {"query": "DELETE FROM todos"}, "copilot") is None
+    assert rule(project, "db-sql", {"query": "DELETE FROM todos"}, "copilot") == "database"
 
 
 def test_a_tool_may_be_allowed_by_its_name(project):

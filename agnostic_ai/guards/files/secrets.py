@@ -55,6 +55,8 @@ def secret_kind(path: str, is_tree: bool = False) -> str:
         return "a folder of credentials"
     if os.path.isdir(path) or name.endswith(".pub") or text.endswith("/.azure/config"):
         return ""
+    if name == "environ" and folder.startswith("/proc/"):
+        return "the environment of a process"
     if is_env_file(name):
         return "an env file"
     if folder.endswith("/.ssh") and not name.startswith(_OPEN_SSH_FILES):
