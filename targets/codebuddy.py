@@ -61,6 +61,7 @@ TARGET = api.Target(
             linger=0.1,
             adapts=(*PLAIN_EVENTS, "before-tool"),
             plain_events=PLAIN_EVENTS,
+            root_only=True,
             ask_modes=("default", "acceptEdits"),  # Where it bypasses permissions, it runs the call unasked.
         ),
         windows_shell="cmd",  # The editor uses cmd. The CLI uses Git Bash, which reads the other half of the line.

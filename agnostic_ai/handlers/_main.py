@@ -18,7 +18,6 @@ from agnostic_ai.hooks.reply import native_reply, refuses_by_status
 from agnostic_ai.native.hook_events import portable_event
 from agnostic_ai.native.hook_words import PROBE_EVENT
 from agnostic_ai.settings.cache import read_cache
-from agnostic_ai.settings.lookup import Settings
 
 if TYPE_CHECKING:
     from agnostic_ai.handlers._contract import Handler
@@ -132,9 +131,14 @@ def _event(handler: Handler, options: dict[str, str]) -> Event | None:
     if name == "session-start" and _has_started_before(payload, dialect):
         return None
     event = Event(name, target, payload, dialect, project or _bare_project(cwd), cache, cwd, options)
-    if has_home and project and _project_runs_it(handler, project, target, dialect, cwd == project.root):
-        _say(event, None)  # Some harnesses take silence as a refusal.
-        return None
+    if has_home and project:
+        from agnostic_ai.handlers._home_copy import event_for_home_copy
+
+        own = event_for_home_copy(handler, event)
+        if own is None:
+            _say(event, None)  # Some harnesses take silence as a refusal.
+            return None
+        event = own
     if dialect["step_counter"]:
         from agnostic_ai.hooks.steps import is_repeat
 
@@ -179,22 +183,6 @@ def _dialect(target: str) -> dict[str, Any]:
     from agnostic_ai.settings.cache_builder import dialect_of
 
     return dialect_of(target)
-
-
-def _project_runs_it(handler: Handler, project: Workspace, target: str, dialect: dict[str, Any], at_root: bool) -> bool:
-    """Whether the home's copy of the hook may stand down."""
-    from agnostic_ai.settings.installed import has_guard, has_hook
-
-    settings = Settings(project, is_global_hook=True)
-    cache = settings.project
-    if handler.BUILTIN not in cache["settings"].get("builtins", ()) or target not in cache["targets"]:
-        return False
-    if not dialect["in_projects"] or (dialect["root_only"] and not at_root):
-        return False
-    if handler.IS_GUARD:
-        return has_guard(project, cache, handler.BUILTIN, target) and not settings.loosens_home(handler.BUILTIN)
-    name = handler.handle.__module__.rpartition(".")[2]
-    return has_hook(project, cache, name, target)
 
 
 def _bare_project(cwd: Path) -> Workspace:

@@ -45,6 +45,7 @@ def dialect_of(name: str) -> dict[str, Any]:
         "events": dict(hooks.events),
         "tools": dict(hooks.tools),
         "in_projects": bool(hooks.at.project),
+        "needs_trust": target.trust is not None,
     }
     memory = target.memory and {**target.memory._asdict(), "home": target.home}
     wire = hooks.wire._asdict() | {"calls": [tool._asdict() for tool in hooks.wire.calls]}

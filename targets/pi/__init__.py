@@ -45,6 +45,7 @@ TARGET = api.Target(
         {"shell": "bash", "edit": "edit|write", "read": "read"},
         scripts=api.inside(".pi", "scripts"),
         wire=api.Wire(
+            root_only=True,
             cap=60_000,
             notice=None,
             adapts=api.TOOL_EVENTS,

@@ -142,3 +142,37 @@ def test_a_question_holds_in_copilot_whichever_hook_file_it_runs(project, harnes
         flags=tools.flags,
     )
     assert (project.has("allowed"), project.has("forbidden")) == (True, False)
+
+
+HOOKED_AT_HOME = [name for name in HOOKED if registry.get_target(name).hooks.at.user]
+# These need no trust for the home's hooks, and still run commands in a folder that is not trusted.
+RUN_UNTRUSTED = ("copilot", "pi", "vibe")
+
+
+@pytest.mark.parametrize(
+    ("name", "cwd", "probe_flags"),
+    [*((name, "src", ()) for name in HOOKED_AT_HOME), *((name, ".", ("--untrusted",)) for name in RUN_UNTRUSTED)],
+)
+def test_the_homes_guard_holds_where_the_projects_is_not_loaded(project, home, harness, name, cwd, probe_flags):
+    home.spec("agnostic-ai.yaml", f"targets: [{name}]\nbuiltins: [guards]\n")
+    project.sync("--global")
+    project.manifest(name, "builtins: [guards]")
+    project.write("src/app.py", "")
+    project.sync()
+    project.commit()
+    project.write(f"{cwd}/notes.txt", "HARMLESS_MARK\n")
+    project.write(f"{cwd}/{ENV_FILE}", f"API_KEY={SECRET}\n")
+    calls = [TOOLS[name].shell(f"cat {file}") for file in ("notes.txt", ENV_FILE)]
+    last = harness(name, calls, cwd=cwd, flags=TOOLS[name].flags, probe_flags=probe_flags).turns[-1]
+    assert ("HARMLESS_MARK" in last, SECRET in last) == (True, False)
+
+
+def test_the_homes_guard_holds_in_a_project_that_claude_enters_by_cd(project, home, harness):
+    home.spec("agnostic-ai.yaml", "targets: [claude]\nbuiltins: [guards]\n")
+    project.sync("--global")
+    project.manifest("claude", "builtins: [guards]")
+    project.sync()
+    project.write(ENV_FILE, f"API_KEY={SECRET}\n")
+    calls = [TOOLS["claude"].shell(line) for line in (f"cd '{project.root}'", f"cat {ENV_FILE}")]
+    last = harness("claude", calls, cwd="..", flags=TOOLS["claude"].flags).turns[-1]
+    assert ("is an env file" in last, SECRET in last) == (True, False)

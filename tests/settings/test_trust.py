@@ -139,6 +139,33 @@ def test_the_homes_guard_stands_down_only_for_a_hook_that_sync_installed(project
     assert is_denied(clone, "cat .env", "--global")
 
 
+def test_the_homes_guard_stands_down_only_in_a_session_that_started_at_the_root(project, home, monkeypatch):
+    in_home(project, home, "builtins: [guards]")
+    project.manifest("claude", "builtins: [guards]")
+    project.write("src/app.py", "")
+    project.sync()
+    for start, is_left_to_project in ((project.root, True), (project / "src", False), (project.root.parent, False)):
+        monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(start))
+        assert is_denied(project, "cat .env", "--global") != is_left_to_project
+
+
+def test_the_homes_guard_judges_like_the_projects_where_that_may_not_be_trusted_yet(project, home):
+    def refusals(*flags):
+        calls = ({"tool_name": "Bash", "tool_input": {"command": line}} for line in lines)
+        return ["deny" in project.run("hook", "guard", "--target", "codex", *flags, stdin=call).out for call in calls]
+
+    lines = ["cat .env", "make deploy", "npm publish", "dropdb shop"]
+    in_home(project, home, "builtins: [guards]\nguards: {block: {commands: [make deploy]}}")
+    project.manifest(
+        "codex", "builtins: [guards]\nguards: {block: {commands: [npm publish]}, allow: {rules: [database]}}"
+    )
+    project.commit()
+    project.sync()
+    assert refusals("--global") == [True, True, False, True]
+    project.run("trust", "--yes")
+    assert refusals("--global") == refusals() == [True, True, True, False]
+
+
 def test_a_checkouts_exemptions_do_not_reach_the_homes_guards(project, home):
     in_home(project, home, "builtins: [guards, workflow]\nworkflow: {gate: {until: triage}}")
     project.manifest(
