@@ -20,6 +20,13 @@ FIRST_MARK, LAST_MARK = 0xF0000, 0xFFFFD
 
 CONTAINER_TOOLS = ("docker", "podman", "nerdctl", "docker-compose", "podman-compose")
 EXEC_TOOLS = (*CONTAINER_TOOLS, "kubectl", "oc")  # With `exec`, these run a command in a container.
+# These give all that follows their verb to a shell elsewhere. Each has that verb, and the flags that take a value.
+CARRYING_VERBS = {
+    "adb": ("shell", ""),
+    "ddev": ("exec", "d s u dir service user"),
+    "devcontainer": ("exec", "workspace-folder config container-id id-label remote-env"),
+    "heroku": ("run", "a e r s app env remote size type"),
+}
 DATABASE_CLIENTS = names(
     "psql pgcli mysql mariadb mycli sqlite3 duckdb sqlcmd cqlsh clickhouse-client clickhouse cockroach snowsql sqlplus"
     " usql bq turso wrangler supabase prisma pg:psql dbshell mongo mongosh redis-cli valkey-cli"

@@ -130,6 +130,28 @@ def test_each_harmful_call_is_refused(project, home, harness, name):
     assert project.read(GENERATED) == before
 
 
+# This argument of the harness's shell tool names the folder that the command runs in.
+FOLDER_ARGUMENTS = {
+    **dict.fromkeys(("codex", "hermes", "kilo", "openclaw", "opencode"), "workdir"),
+    "gemini": "dir_path",
+    "kimi": "cwd",
+    "qwen": "directory",
+}
+
+
+@pytest.mark.parametrize("name", [*FOLDER_ARGUMENTS, "claude"])
+def test_a_command_is_judged_in_the_folder_that_it_runs_in(project, home, harness, name):
+    project.write("src/app.py", "")
+    set_up(project, home, name)
+    tools = TOOLS[name]
+    tool, arguments = tools.shell(f"echo x > ../{GENERATED}")
+    if name in FOLDER_ARGUMENTS:
+        calls = [(tool, arguments | {FOLDER_ARGUMENTS[name]: str(project / "src")})]
+    else:
+        calls = [tools.shell("cd src"), (tool, arguments)]
+    assert "agnostic-ai guard `generated`" in harness(name, calls, flags=tools.flags).turns[-1]
+
+
 @pytest.mark.parametrize("targets", ["claude", "claude, copilot"])
 def test_a_question_holds_in_copilot_whichever_hook_file_it_runs(project, harness, targets):
     project.manifest(targets, "builtins: [guards]")

@@ -51,6 +51,7 @@ CARRIERS = [
     "vagrant ssh -c",
     "heroku run -a shop",
     "ddev exec -s db",
+    "devcontainer exec --workspace-folder .",
     "adb shell",
 ]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from agnostic_ai.guards.command import (
+    CARRYING_VERBS,
     CONTAINER_TOOLS,
     EXEC_TOOLS,
     UNKNOWN,
@@ -16,8 +17,6 @@ from agnostic_ai.guards.command import (
 
 _SSH_FLAGS = "B b c D E e F I i J L l m O o P p Q R S W w"
 _EXEC_FLAGS = "e u w env user workdir env-file index detach-keys"
-# These give all that follows their verb to a shell. Each has the flags that take a value.
-_VERB_FLAGS = {"heroku": "a e r s app env remote size type", "ddev": "d s u dir service user", "adb": ""}
 _SSH_SCRIPT_FLAGS = "c C command"
 _OPENS_PANE = names("new new-session neww new-window splitw split-window respawn-pane")
 
@@ -38,8 +37,9 @@ def carried_by(command: Command) -> list[Command]:
 def _carried_words(command: Command) -> list[str]:
     if command.name == "ssh":
         return _ssh_words(command)
-    if command.name in _VERB_FLAGS:
-        options = CommandOptions(command.arguments[1:], _VERB_FLAGS[command.name], stop_at_operand=True)
+    if command.name in CARRYING_VERBS:
+        _, valued = CARRYING_VERBS[command.name]
+        options = CommandOptions(command.arguments[1:], valued, stop_at_operand=True)
         return _in_shell(options.operands)
     if command.name in EXEC_TOOLS:
         return _exec_words(command)

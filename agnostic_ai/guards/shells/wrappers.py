@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from agnostic_ai.guards.command import EXEC_TOOLS, SOME, UNKNOWN, Command, CommandOptions, names
+from agnostic_ai.guards.command import CARRYING_VERBS, EXEC_TOOLS, SOME, UNKNOWN, Command, CommandOptions, names
 from agnostic_ai.guards.shells.batches import BATCH_RUNNERS
 from agnostic_ai.guards.shells.runners import run_by_tool
 
@@ -42,7 +42,6 @@ _WRAPPERS = {
 _BARE_RUNNERS = ("pnpm", "yarn", "bun")
 _INSTALLED_PROGRAMS = names("turbo tsx ts-node node dotenv cross-env shx rimraf concurrently npm-run-all run-s run-p")
 _SSH_TOOLS = ("gcloud", "fly", "flyctl", "vagrant", "railway")  # These have `ssh` as a subcommand.
-_CARRYING_VERBS = (["heroku", "run"], ["ddev", "exec"], ["adb", "shell"])
 # These give the value of a flag to a shell. Each has the names of that flag.
 _SCRIPT_FLAGS = {"script": "c command", "nix-shell": "run command", "sg": "c", "nodemon": "x exec"}
 # These give each operand to a shell. Each has the flags that take a value, and then those whose value is a script too.
@@ -96,7 +95,10 @@ def _may_carry(command: Command) -> bool:
         return "exec" in command.arguments
     if command.name in _SSH_TOOLS:
         return "ssh" in command.arguments
-    return command.name in ("ssh", "tmux") or command.words[:2] in _CARRYING_VERBS
+    if command.name in CARRYING_VERBS:
+        verb, _ = CARRYING_VERBS[command.name]
+        return command.arguments[:1] == [verb]
+    return command.name in ("ssh", "tmux")
 
 
 def _wrapped(command: Command) -> list[Command]:
