@@ -102,7 +102,10 @@ def test_a_filter_is_stopped_just_if_a_secret_gets_through(project, monkeypatch,
         ("X_SALT=open-sesame", "secret"),
         ("X=1  # The password: open", "secret"),
         (f"X=1  # It was {KEY}", "secret"),
-        ("X='an open quote", "secret"),
+        ("X_KEY='an open quote", "secret"),
+        ("X=postgres://shop:open/sesame@db/shop", "secret"),
+        ("X=http://localhost:3000/@vite/client", None),
+        ("X=   # Not set.", None),
         ("X", "secret"),
     ],
 )
@@ -110,6 +113,18 @@ def test_a_value_may_be_shown_if_it_is_plain_words(project, line, verdict):
     for start, end in [("", "\n"), ("\ufeff", "\r\n")]:
         (project / ".env").write_bytes(f"{start}{line}{end}API_KEY={KEY}{end}".encode())
         assert_all(project, verdict, ["head -1 .env"])
+
+
+def test_a_search_of_a_folder_is_stopped_only_by_a_sure_secret(project):
+    project.write(".env", f'REMOTE=ssh://git@example.com/shop\nAPI_KEY="{KEY}\nPORT="1"\n')
+    assert_all(project, None, ["grep -rn REMOTE ."])
+    assert_all(project, "secret", ["grep -rn API_KEY ."])
+
+
+def test_line_numbers_run_on_through_the_files_of_a_glob(project):
+    project.write("a.env", "A=1\nB=2\n")
+    project.write("b.env", f"API_KEY={KEY}\nC=3\nD=4\n")
+    assert_all(project, "secret", ["sed -n 3p [ab].env"])
 
 
 def test_the_whole_file_stays_closed_though_nothing_in_it_looks_secret(project):

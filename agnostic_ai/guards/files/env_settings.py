@@ -11,13 +11,13 @@ from agnostic_ai.guards.rules.exposure import MAX_EXCERPT, is_secret_variable
 from agnostic_ai.guards.shells.lines import Line, lines_of
 
 _MAX_WORDS = 5  # A value with more words may be a pass phrase.
-_SETTING = (
-    r"[ \t#\ufeff]*(?:export +)?(?P<name>[A-Za-z_][\w.-]*)[ \t]*=(?!=)[ \t]*?"
-    r"""(?:"(?P<double>(?:\\.|[^"\\])*)"|'(?P<single>[^']*)'|(?P<bare>(?:[^\s"'].*?)??))"""
-    r"(?P<remark>[ \t]+#.*)?[ \t\r]*$"
-)
-_ENTRY = rf"(?m)^(?:{_SETTING}|.+)"
-_ADDRESS = r"[a-z][\w+.:-]*://(?:(?:[^\s:/@]*:)?(?P<password>\S+)@)?[\w.-]*(?::\d+(?!\w))?(?P<rest>.*)"
+_NAME = r"[ \t#\ufeff]*(?:export +)?(?P<name>[A-Za-z_][\w.-]*)"  # A setting that is commented out counts too.
+# A value in quotes may span several lines. A bare one ends as early as it can, which is before a remark.
+_VALUE = r""""(?P<double>(?:\\.|[^"\\])*)"|'(?P<single>[^']*)'|(?P<bare>(?:\S(?:.*?\S)??)??)"""
+_SETTING = rf"{_NAME}[ \t]*=(?!=)[ \t]*+(?:{_VALUE})[ \t\r]*+(?P<remark>(?<=[ \t])#.*)?$"
+_ENTRY = rf"(?m)^(?:{_SETTING}|.+)"  # An entry is a setting, or else any other line.
+_USER = r"[^\s:/@]*:(?P<password>[^\s/]+)@|(?P<user>[^\s:/@]+)@"
+_ADDRESS = rf"[a-z][\w+.:-]*://(?:{_USER})?[\w.-]*(?::\d+(?!\w))?(?P<rest>.*)"
 _SIMPLE_VALUE = r"\d{1,5}|[a-z]{1,12}|True|False"
 _SIMPLE_REMARK = r"(?:[A-Za-z]{0,16}[^\w=:])*[A-Za-z]{0,16}"  # This has only short words.
 _WORD = r"[A-Z]?[a-z]{1,16}|[A-Z]{1,12}|[A-Z]?[a-z]{2,12}(?:[A-Z][a-z]{2,12}){1,3}|[A-Z][a-z]+[A-Z]{2,4}|\d{1,8}"
@@ -86,12 +86,13 @@ def _origins(lines: list[Line]) -> set[int]:
 
 
 def _secrets_of(entry: re.Match[str]) -> Iterator[Secret]:
-    remark: str | int = 0
     if entry["name"]:
         yield from _secrets_in_value(entry)
-        remark = "remark"
-    if entry[remark] and not _is_plain_remark(entry[remark].strip(" \t\r\ufeff")):
-        yield Secret(entry.span(remark), is_sure=False, is_password=True)
+        start, end = entry.span("remark")
+    else:
+        start, end = entry.span()
+    if not _is_plain_remark(entry.string[start:end].strip(" \t\r\ufeff")):
+        yield Secret((start, end), is_sure=False, is_password=True)
 
 
 def _value_group(entry: re.Match[str]) -> str:
@@ -103,13 +104,20 @@ def _secrets_in_value(entry: re.Match[str]) -> Iterator[Secret]:
     address = re.compile(_ADDRESS).fullmatch(entry.string, *entry.span(group))
     is_named_secret = is_secret_variable(name)
     if address and (not is_named_secret or name.endswith(("url", "uri", "dsn"))):
-        if address["password"]:
-            yield Secret(address.span("password"), is_sure=True, is_password=True)
-        if not _is_plain_text(address["rest"]):
-            yield Secret(address.span("rest"), is_named_secret, is_password=True)
+        yield from _secrets_in_address(address, is_named_secret)
     elif entry[group] and (is_named_secret or not _is_plain_value(name, entry[group])):
         is_sure = is_named_secret or "PRIVATE KEY" in entry[group]
         yield Secret(entry.span(group), is_sure, is_password(name))
+
+
+def _secrets_in_address(address: re.Match[str], is_named_secret: bool) -> Iterator[Secret]:
+    if address["password"]:
+        yield Secret(address.span("password"), is_sure=True, is_password=True)
+    if address["user"]:  # A user with no password may be a token.
+        yield Secret(address.span("user"), is_named_secret, is_password=True)
+    # After a colon that starts no port, the rest holds a password with a slash in it.
+    if address["rest"].startswith(":") or not _is_plain_text(address["rest"]):
+        yield Secret(address.span("rest"), is_named_secret, is_password=True)
 
 
 def _is_plain_value(name: str, value: str) -> bool:

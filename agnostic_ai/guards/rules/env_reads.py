@@ -19,7 +19,7 @@ def shows_no_secret(command: Command, path: str) -> bool:
     """Whether all that the command prints of this env file is harmless."""
     if command.is_remote or not is_env_file(os.path.basename(path)):
         return False
-    if command.name in ("sed", "gsed") and len(_files_read(command)) != 1:  # Its line numbers run on through all files.
+    if command.name in ("sed", "gsed") and _files_read(command) != [path]:  # Its line numbers run on through all files.
         return False
     file = EnvFile(path)
     lines = filtered(command, file.lines)
