@@ -47,13 +47,11 @@ class Section(NamedTuple):
 
 def is_patch_command(script: str) -> bool:
     """Whether a shell script is `apply_patch`, perhaps after a `cd`. Codex takes that for a call of the tool."""
-    return "patch" in script and re.match(_CALL, script) is not None
+    return re.match(_CALL, script) is not None
 
 
 def read_patch(text: str) -> list[Section]:
     """The sections of a patch, which may stand inside a shell command. Any other text has none."""
-    if "*** " not in text:
-        return []
     sections: list[Section] = []
     folder, current = _folder(text), None
     for line in re.split(r"\r?\n", text.rstrip()):

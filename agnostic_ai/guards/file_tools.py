@@ -6,7 +6,6 @@ import os
 import re
 
 from agnostic_ai.base.env_files import is_env_file
-from agnostic_ai.formats import patches
 from agnostic_ai.guards.command import Command, without_surrogates
 from agnostic_ai.guards.effects import COPY, DELETE, DELETE_TREE, READ, READ_TREE, REPLACE, Effect
 from agnostic_ai.guards.tools import absolute, kind_of
@@ -35,7 +34,7 @@ def tool_command(event: Event) -> Command:
 
 def tool_effects(event: Event) -> list[Effect]:
     arguments, kind = event.tool_input, kind_of(event)
-    if kind == "shell" and patches.is_patch_command(str(arguments.get("command"))):
+    if kind == "shell" and event.applies_patch:
         return [*((EDIT, without_surrogates(path)) for path in named_paths(arguments)), *_lost_by_patch(event)]
     if kind == "edit":
         return [*((EDIT, path) for path in _paths(event)), *_lost_by_edit(event)]
@@ -60,6 +59,8 @@ def _lost_by_edit(event: Event) -> list[Effect]:
 
 def _lost_by_patch(event: Event) -> list[Effect]:
     """A patch that adds a file overwrites one that is there. As with any file tool, that counts for env files alone."""
+    from agnostic_ai.formats import patches
+
     files = [(section.verb, without_surrogates(section.path)) for section in patch_in(event.tool_input)]
     added = [path for verb, path in files if verb == patches.ADD]
     deleted = [(DELETE, path) for verb, path in files if verb == patches.DELETE and path not in added]

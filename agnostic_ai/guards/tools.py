@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 
-from agnostic_ai.formats.patches import is_patch_command
 from agnostic_ai.guards.command import Command, program_name, without_surrogates
 from agnostic_ai.hooks.event import Event, field
 
@@ -42,7 +41,7 @@ def _shells(event: Event, script: str) -> list[str]:
     if script.startswith(_CMDLET_STARTS):  # No other shell has these, whatever the tool is called.
         return ["powershell"]
     # Codex reads `apply_patch <<EOF` itself, on every system.
-    if named in ("bash", "sh", "zsh") or is_patch_command(script):
+    if named in ("bash", "sh", "zsh") or event.applies_patch:
         return ["bash"]
     if named == "cmd":
         return ["cmd"]

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from agnostic_ai.formats.patches import ADD, adding, read_patch, updating
-
 PATCH = "patch"  # A tool that has this field edits files through a patch.
 
 Dialect = Mapping[str, Any]
@@ -106,6 +104,8 @@ def _common_server_tool(dialect: Dialect, name: str, servers: Iterable[str]) -> 
 
 def _patch_calls(patch: str, key: str, others: dict[str, Any]) -> list[ToolCall]:
     """One call for each file of a patch. Each keeps its own part of the patch under `key`."""
+    from agnostic_ai.formats.patches import ADD, read_patch
+
     calls = []
     for section in read_patch(patch):
         part = others | {key: section.as_patch(), "file_path": section.path}
@@ -122,6 +122,8 @@ def _patch_calls(patch: str, key: str, others: dict[str, Any]) -> list[ToolCall]
 
 
 def _as_patch(call: ToolCall) -> str:
+    from agnostic_ai.formats.patches import adding, updating
+
     def text(key: str) -> str:
         return str(call.input.get(key, ""))
 

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from agnostic_ai.base.workspace import Workspace
-from agnostic_ai.formats.patches import Section, read_patch
 from agnostic_ai.hooks.calls import ToolCall, common_calls, declared_tool
 from agnostic_ai.model.events import COMMON_TOOLS
 from agnostic_ai.settings.cache import SettingsCache
 
 if TYPE_CHECKING:
+    from agnostic_ai.formats.patches import Section
     from agnostic_ai.settings.lookup import Settings
 
 _PATH_KEYS = (
@@ -104,6 +104,16 @@ class Event(NamedTuple):
         return arguments
 
     @property
+    def applies_patch(self) -> bool:
+        """Whether the call gives `apply_patch` to the shell, which Codex then takes for its edit tool."""
+        arguments = self.tool_input
+        if not patch_in(arguments):
+            return False
+        from agnostic_ai.formats.patches import is_patch_command
+
+        return is_patch_command(str(arguments.get("command")))
+
+    @property
     def can_ask(self) -> bool:
         """Whether the harness would hold this call until the user has answered."""
         modes = self.dialect["ask_modes"]
@@ -160,10 +170,15 @@ def named_paths(arguments: dict[str, Any]) -> list[str]:
     return list(dict.fromkeys(path for path in paths if isinstance(path, str) and path))
 
 
-def patch_in(arguments: dict[str, Any]) -> list[Section]:
+def patch_in(arguments: dict[str, Any]) -> list["Section"]:
     """The sections of the patch among a tool's arguments. There are none if they hold no patch."""
-    texts = (arguments.get(key) for key in ("command", "input", "patch", "patchText"))
-    return [section for text in texts if isinstance(text, str) for section in read_patch(text)]
+    values = (arguments.get(key) for key in ("command", "input", "patch", "patchText"))
+    texts = [value for value in values if isinstance(value, str) and "*** " in value]
+    if not texts:
+        return []
+    from agnostic_ai.formats.patches import read_patch
+
+    return [section for text in texts for section in read_patch(text)]
 
 
 def _at(value: Any, place: str) -> Any:
