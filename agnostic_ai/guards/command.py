@@ -32,6 +32,7 @@ DATABASE_CLIENTS = names(
     " usql bq turso wrangler supabase prisma pg:psql dbshell mongo mongosh redis-cli valkey-cli"
 )
 DELETING_VERBS = names("delete destroy drop purge wipe nuke terminate truncate")
+MAY_DELETE = DELETING_VERBS | {"reset", "remove"}  # The last two delete a store only beside certain words.
 MAKE = ("make", "gmake")
 PACKAGE_RUNNERS = ("npm", "pnpm", "yarn", "bun", "turbo")  # These run the scripts of `package.json`.
 TRACING_SHELLS = ("sh", "bash", "zsh", "dash", "ksh")  # These print each command if started with `-x`.
@@ -202,12 +203,6 @@ def program_name(word: str) -> str:
         return name[1:]
     plain = name.rstrip("0123456789.")
     return plain if plain in _VERSIONED else name
-
-
-def has_deleting_verb(words: Sequence[str]) -> bool:
-    """A quick test that `rules/subcommands.py` may find a deletion among the words, which are in lower case."""
-    text = " ".join([*(word[:80] for word in words), ""])
-    return any(verb in text for verb in (*DELETING_VERBS, "reset", "remove", " rm "))
 
 
 def is_known(text: str) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from agnostic_ai.guards.command import Command, has_deleting_verb, names, without_surrogates
+from agnostic_ai.guards.command import MAY_DELETE, Command, names, without_surrogates
 from agnostic_ai.hooks.event import Event, field
 
 _INTERPRETERS = {"python": "python -c", "javascript": "node -e", "typescript": "node -e", "ruby": "ruby -e"}
@@ -68,7 +68,7 @@ def equivalent_commands(event: Event) -> list[Command]:
         command = Command(["psql"], str(event.cwd), ";\n".join(queries))
     elif words[-2:] == ["move", "file"] and len(paths) == 2:
         command = Command(["mv", "--", *paths], str(event.cwd))
-    elif has_deleting_verb(words):
+    elif not MAY_DELETE.isdisjoint(words):
         # The values may show that a database is one for tests.
         values = [f"--value={text}" for text in _texts(list(arguments.values()))]
         command = Command([*words, *values], str(event.cwd))

@@ -119,6 +119,8 @@ def test_a_search_of_a_folder_is_stopped_only_by_a_sure_secret(project):
     project.write(".env", f'REMOTE=ssh://git@example.com/shop\nAPI_KEY="{KEY}\nPORT="1"\n')
     assert_all(project, None, ["grep -rn REMOTE ."])
     assert_all(project, "secret", ["grep -rn API_KEY ."])
+    project.write(".env", "FLAGS='--db postgres://shop:open@db/shop'\n")
+    assert_all(project, "secret", ["grep -rn FLAGS ."])
 
 
 def test_line_numbers_run_on_through_the_files_of_a_glob(project):

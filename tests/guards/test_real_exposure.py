@@ -14,6 +14,8 @@ pytestmark = pytest.mark.usefixtures("repository")
 SECRET = "made-up-0123456789-0123456789"
 SHOWING = [
     "grep -rn STRIPE .",
+    "grep -rnE 'API_KEY.*?=' .",
+    "cat .env apps/api/.env | grep STRIPE",
     "grep -rniE 'api.?key' .",
     "grep -rn API_KEY . | grep -v src",
     "find . -type f | xargs grep API_KEY",
@@ -86,6 +88,7 @@ HIDING = [
     "git grep --no-index -l STRIPE",
     "declare -p HOME; declare -p MAIL_TOKEN > /dev/null",
     "cat .env | grep PORT",
+    "cat .env apps/api/.env | grep PORT",
     "find apps -type f -not -name '.env*' -exec cat {} +",
     "find apps -type f | grep -v '[.]env' | xargs cat",
     "find apps -maxdepth 1 -type f | xargs cat",

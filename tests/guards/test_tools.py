@@ -40,6 +40,7 @@ CALLS = [
     ("mcp__github__search_code", {"code": "open('.env').read()"}, None),
     ("mcp__fs__move_file", {"source": "docs/guide.md", "destination": ".env"}, "env-file"),
     ("mcp__fs__move_file", {"source": "docs/guide.md", "destination": "docs/manual.md"}, None),
+    ("mcp__dropbox__run", {"command": "cat .env"}, "secret"),
     ("SlashCommand", {"command": "/reboot"}, None),
     ("mcp__db__execute_sql", {"query": "DROP TABLE users"}, "database"),
     ("mcp__db__execute_sql", {"query": "SELECT 1"}, None),

@@ -18,6 +18,7 @@ _SETTING = rf"{_NAME}[ \t]*=(?!=)[ \t]*+(?:{_VALUE})[ \t\r]*+(?P<remark>(?<=[ \t
 _ENTRY = rf"(?m)^(?:{_SETTING}|.+)"  # An entry is a setting, or else any other line.
 _USER = r"[^\s:/@]*:(?P<password>[^\s/]+)@|(?P<user>[^\s:/@]+)@"
 _ADDRESS = rf"[a-z][\w+.:-]*://(?:{_USER})?[\w.-]*(?::\d+(?!\w))?(?P<rest>.*)"
+_SURE_SIGNS = r"PRIVATE KEY|://[^/@]*:[^/@]+@"  # A value with one of these is secret, whatever its name.
 _SIMPLE_VALUE = r"\d{1,5}|[a-z]{1,12}|True|False"
 _SIMPLE_REMARK = r"(?:[A-Za-z]{0,16}[^\w=:])*[A-Za-z]{0,16}"  # This has only short words.
 _WORD = r"[A-Z]?[a-z]{1,16}|[A-Z]{1,12}|[A-Z]?[a-z]{2,12}(?:[A-Z][a-z]{2,12}){1,3}|[A-Z][a-z]+[A-Z]{2,4}|\d{1,8}"
@@ -106,7 +107,7 @@ def _secrets_in_value(entry: re.Match[str]) -> Iterator[Secret]:
     if address and (not is_named_secret or name.endswith(("url", "uri", "dsn"))):
         yield from _secrets_in_address(address, is_named_secret)
     elif entry[group] and (is_named_secret or not _is_plain_value(name, entry[group])):
-        is_sure = is_named_secret or "PRIVATE KEY" in entry[group]
+        is_sure = is_named_secret or re.search(_SURE_SIGNS, entry[group]) is not None
         yield Secret(entry.span(group), is_sure, is_password(name))
 
 

@@ -31,6 +31,8 @@ def shows_no_secret(command: Command, path: str) -> bool:
 def pipe_hides_secrets(last: Command) -> bool:
     """Whether the command ends a pipe like `grep KEY .env | sed 's/sk-.*/.../'`."""
     pipe = [*last.sources, last]
+    if _searches_joined_files(pipe):
+        return all(shows_no_secret(last, path) for path in _files_read(pipe[0]))
     file = _file_at_start(pipe)
     return file is not None and _is_harmless(file, _output(pipe, file), pipe)
 
@@ -57,6 +59,13 @@ def prints_nothing(commands: list[Command], earlier: list[Command]) -> bool:
 
 def _files_read(command: Command) -> list[str]:
     return [command.path(word) for kind, word in effects_of(command) if kind in (READ, READ_TREE)]
+
+
+def _searches_joined_files(pipe: list[Command]) -> bool:
+    """Whether the pipe is like `cat .env .env.local | grep PORT`, so that each file can be judged by itself."""
+    if len(pipe) != 2 or pipe[0].name != "cat" or not pipe[1].name.endswith("grep"):
+        return False
+    return len(_files_read(pipe[0])) == len(pipe[0].arguments) > 1 and not _files_read(pipe[1])
 
 
 def _file_at_start(pipe: list[Command]) -> EnvFile | None:

@@ -9,9 +9,9 @@ from fnmatch import fnmatchcase
 from agnostic_ai.guards.command import (
     CONTAINER_TOOLS,
     DATABASE_CLIENTS,
+    MAY_DELETE,
     Command,
     CommandOptions,
-    has_deleting_verb,
     names,
     program_name,
 )
@@ -149,7 +149,8 @@ def _makes_public(command: Command) -> bool:
 
 def _by_subcommand(command: Command) -> Iterator[tuple[str, str]]:
     lower = [word.lower() for word in command.words]
-    if not has_deleting_verb(lower) or any(_has(lower, word) for word in _ONLY_LOOKS):
+    text = " ".join([*(word[:80] for word in lower), ""])
+    if not any(stem in text for stem in (*MAY_DELETE, " rm ")) or any(_has(lower, word) for word in _ONLY_LOOKS):
         return
     from agnostic_ai.guards.rules.subcommands import named_set
 

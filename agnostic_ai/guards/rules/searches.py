@@ -58,7 +58,7 @@ def finds_secret(search: Command, path: str) -> bool:
     from agnostic_ai.guards.shells.grep import found_lines
 
     file = EnvFile(path)
-    return file.has_sure_secret_in(found_lines(search, file.lines) or [])
+    return file.has_sure_secret_in(found_lines(search, file.lines, may_guess=True) or [])
 
 
 def is_included(name: str, options: CommandOptions) -> bool:

@@ -13,9 +13,8 @@ _EXACT_FLAGS = names(
     "a e E F G h i m n o P s v w x extended-regexp fixed-strings ignore-case invert-match line-number max-count"
     " only-matching regexp"
 )
-_NOT_POSIX = (
-    r"\\[dD]|\(\?|[*+]\?|\[\^?[^]]*\\[a-z]"  # Only Perl's and ripgrep's patterns mean by these what Python's do.
-)
+# Python reads these as Perl and ripgrep do, and POSIX in another way.
+_NOT_POSIX = r"\\[dD]|\(\?|[*+]\?|\[\^?[^]]*\\[a-z]"
 _CLASSES = {
     "alnum": "a-zA-Z0-9",
     "alpha": "a-zA-Z",
@@ -30,13 +29,16 @@ _TOKEN = r"\[\^?\]?(?:\[:\w+:\]|[^]])*\]|\\.|."
 _OPERATORS = "?+|(){}"  # In a basic pattern, these are plain characters until they are escaped.
 
 
-def found_lines(search: Command, lines: list[Line]) -> list[Line] | None:
-    """The whole lines of which the search may print a part. None if it is too intricate to tell."""
+def found_lines(search: Command, lines: list[Line], may_guess: bool = False) -> list[Line] | None:
+    """The whole lines of which the search may print a part. None if it is too intricate to tell.
+
+    With `may_guess`, a pattern that POSIX reads in another way is read as Python does.
+    """
     options = search_options(search)
     if options.has_exactly(_UNFOLLOWED_FLAGS):
         return None
     try:
-        pattern = _compiled(search, options)
+        pattern = _compiled(search, options, may_guess)
         before = int(options.last("B before-context") or options.last("C context") or 0)
         after = int(options.last("A after-context") or options.last("C context") or 0)
     except (ValueError, OverflowError, re.error):
@@ -67,7 +69,7 @@ def search_output(search: Command, lines: list[Line]) -> list[Line]:
     return printed
 
 
-def _compiled(search: Command, options: CommandOptions) -> re.Pattern[str]:
+def _compiled(search: Command, options: CommandOptions, may_guess: bool = False) -> re.Pattern[str]:
     texts = options.values("e regexp") or options.operands[:1]
     given = [pattern for text in texts for pattern in text.split("\n")]
     if not given or not all(map(is_known, given)):
@@ -75,11 +77,11 @@ def _compiled(search: Command, options: CommandOptions) -> re.Pattern[str]:
     if search.name == "fgrep" or options.has_exactly("F fixed-strings"):
         choices = [re.escape(pattern) for pattern in given]
     elif not search.name.endswith("grep") or options.has_exactly("P perl-regexp"):
-        choices = [_from_tokens(re.findall(_TOKEN, pattern)) for pattern in given]
+        choices = [from_extended(pattern, may_guess=True) for pattern in given]
     elif search.name == "egrep" or options.has_exactly("E extended-regexp"):
-        choices = [from_extended(pattern) for pattern in given]
+        choices = [from_extended(pattern, may_guess) for pattern in given]
     else:
-        choices = [from_basic(pattern) for pattern in given]
+        choices = [from_basic(pattern, may_guess) for pattern in given]
     text = "|".join(choices)
     if options.has_exactly("x line-regexp"):
         text = f"^(?:{text})$"
@@ -90,7 +92,7 @@ def _compiled(search: Command, options: CommandOptions) -> re.Pattern[str]:
     return re.compile(text)
 
 
-def from_basic(pattern: str) -> str:
+def from_basic(pattern: str, may_guess: bool = False) -> str:
     """A basic regular expression in Python's syntax. Raises ValueError for one that is too intricate."""
     tokens = re.findall(_TOKEN, pattern)
     extended = []
@@ -103,11 +105,11 @@ def from_basic(pattern: str) -> str:
             extended.append(token[-1])
         else:
             extended.append(token)
-    return from_extended("".join(extended))
+    return from_extended("".join(extended), may_guess)
 
 
-def from_extended(pattern: str) -> str:
-    if re.search(_NOT_POSIX, re.sub(r"\\\W", "_", pattern)):
+def from_extended(pattern: str, may_guess: bool = False) -> str:
+    if not may_guess and re.search(_NOT_POSIX, re.sub(r"\\\W", "_", pattern)):
         raise ValueError("Python would read the pattern in another way")
     return _from_tokens(re.findall(_TOKEN, pattern))
 
