@@ -65,6 +65,10 @@ def effects_of(command: Command) -> Iterator[Effect]:
         yield from reader(command)
 
 
+def read_paths(command: Command) -> list[str]:
+    return [command.path(word) for kind, word in effects_of(command) if kind in (READ, READ_TREE)]
+
+
 def has_known_effects(command: Command) -> bool:
     return command.name in _PROGRAMS
 

@@ -106,12 +106,12 @@ class Event(NamedTuple):
     @property
     def applies_patch(self) -> bool:
         """Whether the call gives `apply_patch` to the shell, which Codex then takes for its edit tool."""
-        arguments = self.tool_input
-        if not patch_in(arguments):
+        script = str(self.tool_input.get("command"))
+        if "*** " not in script:
             return False
         from agnostic_ai.formats.patches import is_patch_command
 
-        return is_patch_command(str(arguments.get("command")))
+        return is_patch_command(script)
 
     @property
     def can_ask(self) -> bool:

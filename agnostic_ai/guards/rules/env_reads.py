@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from agnostic_ai.base.env_files import is_env_file
 from agnostic_ai.guards.command import UNKNOWN, Command
-from agnostic_ai.guards.effects import READ, READ_TREE, SEARCHES, effects_of, search_options
+from agnostic_ai.guards.effects import SEARCHES, read_paths, search_options
 from agnostic_ai.guards.files.env_settings import EnvFile
 from agnostic_ai.guards.rules.exposure import names_secret
 from agnostic_ai.guards.shells.grep import found_lines
@@ -19,7 +19,7 @@ def shows_no_secret(command: Command, path: str) -> bool:
     """Whether all that the command prints of this env file is harmless."""
     if command.is_remote or not is_env_file(os.path.basename(path)):
         return False
-    if command.name in ("sed", "gsed") and _files_read(command) != [path]:  # Its line numbers run on through all files.
+    if command.name in ("sed", "gsed") and read_paths(command) != [path]:  # Its line numbers run on through all files.
         return False
     file = EnvFile(path)
     lines = filtered(command, file.lines)
@@ -32,7 +32,7 @@ def pipe_hides_secrets(last: Command) -> bool:
     """Whether the command ends a pipe like `grep KEY .env | sed 's/sk-.*/.../'`."""
     pipe = [*last.sources, last]
     if _searches_joined_files(pipe):
-        return all(shows_no_secret(last, path) for path in _files_read(pipe[0]))
+        return all(shows_no_secret(last, path) for path in read_paths(pipe[0]))
     file = _file_at_start(pipe)
     return file is not None and _is_harmless(file, _output(pipe, file), pipe)
 
@@ -51,30 +51,26 @@ def prints_nothing(commands: list[Command], earlier: list[Command]) -> bool:
     file = _file_at_start(commands[:1])
     if file is None or commands[0].finds_new_settings or any(command.name == "test" for command in earlier):
         return False
-    path = _files_read(commands[0])[0]
+    path = read_paths(commands[0])[0]
     is_missing = os.path.isdir(os.path.dirname(path)) and not os.path.lexists(path) and "*" not in path
     outputs = (_output(commands[:count], file) for count in range(1, len(commands) + 1))
     return is_missing or (file.is_whole and [] in outputs)
-
-
-def _files_read(command: Command) -> list[str]:
-    return [command.path(word) for kind, word in effects_of(command) if kind in (READ, READ_TREE)]
 
 
 def _searches_joined_files(pipe: list[Command]) -> bool:
     """Whether the pipe is like `cat .env .env.local | grep PORT`, so that each file can be judged by itself."""
     if len(pipe) != 2 or pipe[0].name != "cat" or not pipe[1].name.endswith("grep"):
         return False
-    return len(_files_read(pipe[0])) == len(pipe[0].arguments) > 1 and not _files_read(pipe[1])
+    return len(read_paths(pipe[0])) == len(pipe[0].arguments) > 1 and not read_paths(pipe[1])
 
 
 def _file_at_start(pipe: list[Command]) -> EnvFile | None:
     """The one env file that the first command reads, if each other reads just the output of the one before it."""
-    paths = _files_read(pipe[0])
+    paths = read_paths(pipe[0])
     if pipe[0].is_remote or pipe[0].stdin_marks or len(paths) != 1 or not is_env_file(os.path.basename(paths[0])):
         return None
     for earlier, later in pairwise(pipe):
-        if later.stdin != UNKNOWN or later.stdin_marks[:-1] != earlier.stdin_marks or _files_read(later):
+        if later.stdin != UNKNOWN or later.stdin_marks[:-1] != earlier.stdin_marks or read_paths(later):
             return None
     return EnvFile(paths[0])
 

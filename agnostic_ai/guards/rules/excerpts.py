@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from agnostic_ai.base.env_files import is_env_file
 from agnostic_ai.guards.command import Command
-from agnostic_ai.guards.effects import READ, READ_TREE, effects_of
+from agnostic_ai.guards.effects import read_paths
 from agnostic_ai.guards.files.env_settings import EnvFile, is_password
 from agnostic_ai.guards.rules.exposure import is_secret_variable, lists_environment, printed_secret
 from agnostic_ai.guards.shells.grep import found_lines
@@ -22,7 +22,7 @@ def spares_secrets(source: Command, length: int) -> bool:
         return _are_spared(source.arguments, source, length)
     if printed_secret(source):  # A machine makes a token, so it is long. A vault may also hold a password.
         return any("token" in word for word in source.arguments)
-    files = [source.path(word) for kind, word in effects_of(source) if kind in (READ, READ_TREE)]
+    files = read_paths(source)
     return bool(files) and all(_is_file_spared(source, file, length) for file in files)
 
 

@@ -22,7 +22,7 @@ from agnostic_ai.guards.effects import (
     STAGE,
     TEST,
     WRITE,
-    effects_of,
+    read_paths,
 )
 from agnostic_ai.guards.files.secrets import secret_kind
 from agnostic_ai.guards.patterns import path_pattern
@@ -181,11 +181,7 @@ def _empties_its_input(command: Command, word: str) -> bool:
     opens_at_once = (">", word) in command.redirects or command.name == "tee"
     if not opens_at_once or not os.path.isfile(path):
         return False
-    return any(_reads(reader, path) for reader in (command, *command.beside))
-
-
-def _reads(command: Command, path: str) -> bool:
-    return any(kind in (READ, READ_TREE) and command.path(word) == path for kind, word in effects_of(command))
+    return any(path in read_paths(reader) for reader in (command, *command.beside))
 
 
 def _changed_files(kind: str, path: str) -> list[str]:

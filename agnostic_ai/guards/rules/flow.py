@@ -23,6 +23,7 @@ from agnostic_ai.guards.rules.exposure import (
     MAX_EXCERPT,
     excerpt_length,
     hides_values,
+    is_secret_variable,
     lists_environment,
     lists_matching_files,
     picks_harmless_lines,
@@ -53,6 +54,15 @@ def writes_settings(command: Command) -> bool:
         return False
     written = (word for kind, word in effects_of(command) if kind in (WRITE, APPEND, REPLACE))
     return any(word.endswith("pull") for word in words) or any(is_env_file(os.path.basename(word)) for word in written)
+
+
+def exports_nothing(substituted: list[Command], earlier: list[Command]) -> bool:
+    """Whether `export $(...)` would get no words from these commands, and so would print a secret variable."""
+    if not any(map(is_secret_variable, os.environ)):  # A hook has the harness's environment.
+        return False
+    from agnostic_ai.guards.rules.env_reads import prints_nothing
+
+    return prints_nothing(substituted, earlier)
 
 
 def _reads_file(command: Command) -> bool:

@@ -19,8 +19,7 @@ from agnostic_ai.guards.command import (
     marks_in,
     without_marks,
 )
-from agnostic_ai.guards.rules.exposure import is_secret_variable
-from agnostic_ai.guards.rules.flow import Flow, is_traced_after, writes_settings
+from agnostic_ai.guards.rules.flow import Flow, exports_nothing, is_traced_after, writes_settings
 from agnostic_ai.guards.shells.bash_grammar import parse
 from agnostic_ai.guards.shells.functions import Functions
 from agnostic_ai.guards.shells.output import output_of
@@ -198,7 +197,8 @@ class Walk:
                 self.scope.make_local(name)
         first = len(self.commands)
         self.each(node.named_children, stdin)
-        if words[0] == "export" and self.exports_nothing(node, first):
+        is_substituted = [child.type for child in node.named_children] == ["command_substitution"]
+        if words[0] == "export" and is_substituted and exports_nothing(self.commands[first:], self.commands[:first]):
             return self.call(Command(["export"], self.cwd))
         if node.type == "test_command":
             self.imply(["test", *(word.strip("\"'") for word in words[1:-1])])
@@ -207,15 +207,6 @@ class Walk:
         elif words[1] == "-p" and words[0] in ("declare", "typeset"):
             return "".join(value for name in words[2:] for value in self.expand.variable(name))
         return ""
-
-    def exports_nothing(self, export: Node, first: int) -> bool:
-        """Whether it is like `export $(cat .env)` with no such file. Its substitution's commands start at `first`."""
-        if [child.type for child in export.named_children] != ["command_substitution"]:
-            return False
-        from agnostic_ai.guards.rules.env_reads import prints_nothing
-
-        has_secret = any(map(is_secret_variable, os.environ))  # A hook has the harness's environment.
-        return has_secret and prints_nothing(self.commands[first:], self.commands[:first])
 
     def chain(self, node: Node, stdin: str, redirects: Sequence[Node]) -> str:
         """The grammar hangs the last command's redirects on the whole chain."""
