@@ -28,12 +28,17 @@ def _allowed_edits(word: str) -> int:
     return 2
 
 
-def suggestion(word: str, valid: Iterable[str], otherwise: str = "") -> str:
-    """A remedy for a word that is not among the valid ones. With no close word, it is `otherwise` or a list of all."""
+def closest(word: str, valid: list[str]) -> str | None:
+    """The valid word that `word` is a slip for, or else one that looks much like it."""
     from difflib import get_close_matches
 
+    return near_miss(word, valid) or next(iter(get_close_matches(word, valid, 1, 0.7)), None)
+
+
+def suggestion(word: str, valid: Iterable[str], otherwise: str = "") -> str:
+    """A remedy for a word that is not among the valid ones. With no close word, it is `otherwise` or a list of all."""
     words = list(valid)
-    if best := near_miss(word, words) or next(iter(get_close_matches(word, words, 1, 0.7)), None):
+    if best := closest(word, words):
         return f"did you mean `{best}`?"
     return otherwise or f"use one of: {', '.join(words)}"
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathspec import GitIgnoreSpec
 
 from agnostic_ai.base.errors import Problem
-from agnostic_ai.base.spelling import suggestion
+from agnostic_ai.base.spelling import closest, suggestion
 from agnostic_ai.base.workspace import MANIFEST_NAMES, SOURCE
 from agnostic_ai.formats.markdown.imports import Import, imports_in
 from agnostic_ai.lint.subject import Mistake, Subject
@@ -85,4 +85,10 @@ def _remedy(subject: Subject, folder: str) -> str:
     otherwise = "correct the pattern, or remove it"
     if not folder or folder in folders:
         return otherwise
-    return suggestion(folder, sorted(folders), otherwise)
+    return suggestion(folder, sorted(other for other in folders if _looks_like(folder, other)), otherwise)
+
+
+def _looks_like(folder: str, other: str) -> bool:
+    """Each name is compared by itself, since a long shared start would make any two folders look alike."""
+    pairs = zip(folder.split("/"), other.split("/"), strict=True)
+    return all(name == other_name or closest(name, [other_name]) for name, other_name in pairs)

@@ -74,6 +74,13 @@ def test_it_is_quiet_about_what_may_be_right(project):
     assert project.tree() == before
 
 
+@pytest.mark.parametrize(("typed", "is_suggested"), [("componets", True), ("pages", False)])
+def test_a_folder_is_suggested_only_if_each_of_its_names_is_close(project, typed, is_suggested):
+    project.write("frontend/website/components/a.ts", "")
+    project.spec("rules/a.md", f"---\nglobs: frontend/website/{typed}/**\n---\nText\n")
+    assert ("did you mean `frontend/website/components`" in project.run("lint", status=1).out) == is_suggested
+
+
 def test_the_other_forms_and_doctor_say_the_same(project):
     project.spec("agents/tool.md", "---\ndescription: A\ntools: Read, Grpe\n---\nText\n")
     project.sync()
