@@ -17,6 +17,7 @@ from agnostic_ai.model.spec import Spec
 _LINK = r"\]\(\s*(?:<([^>]+)>|([^\s()]+))(?:\s+[\"'][^)]*)?\s*\)|^ {0,3}\[[^\]^][^\]]*\]:\s+(\S+)\s*$"
 # A URL, an anchor, an absolute path or a placeholder.
 _NO_FILE = r"^(?:[a-zA-Z][\w+.-]*:|[#/~])|[${}<>*]|^\.\.\.$"
+_AFTER_FILE = r"[#?]|:\d[\d:-]*$"  # An anchor, a query or a line number follows the file's path.
 
 
 def dead_links(inspection: Inspection) -> Iterator[Finding]:
@@ -49,7 +50,7 @@ def _links(text: str) -> Iterator[str]:
         for groups in re.findall(_LINK, re.sub(r"`[^`]*`", "", line)):
             link = "".join(groups)
             if not re.search(_NO_FILE, link):
-                yield unquote(re.split("[#?]", link)[0])
+                yield unquote(re.split(_AFTER_FILE, link)[0])
 
 
 def _leads_somewhere(inspection: Inspection, spec: Spec, page: str, link: str) -> bool:

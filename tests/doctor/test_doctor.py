@@ -156,7 +156,9 @@ def test_dead_links(project):
     project.spec("skills/other/SKILL.md", "Other.\n")
     project.spec("skills/s/refs/a b.md", "[up](../SKILL.md) [lost](lost.md)\n")
     links = "[a](refs/a%20b.md#top) [b](../other/SKILL.md) [c](docs/real.md) [d](https://example.com) `[e](code.md)`"
-    project.spec("skills/s/SKILL.md", f"{links}\n[f](gone.md) [g](out/made.md)\n```\n[h](fenced.md)\n```\n")
+    project.spec(
+        "skills/s/SKILL.md", f"{links}\n[f](gone.md) [g](out/made.md) [i](docs/real.md:82)\n```\n[h](fenced.md)\n```\n"
+    )
     project.manifest(more="doctor: {check-references: {ignore: ['out/*']}}")
     assert [finding["message"].split()[3] for finding in found(project, "dead-link")] == ["gone.md", "lost.md"]
 
