@@ -170,8 +170,30 @@ def test_doctor_prices_the_second_copy_that_a_kept_file_forces(repo):
 
 def test_a_shared_file_that_only_points_elsewhere_gets_the_text(repo):
     said = adopt(repo, {"CLAUDE.md": LONG, "AGENTS.md": "See [CLAUDE.md](CLAUDE.md).\n"})
-    assert "AGENTS.md: it only points to another file" in said
+    assert "AGENTS.md: it points to another file" in said
     assert repo.read("AGENTS.md") == repo.read("CLAUDE.md")
+
+
+@pytest.mark.parametrize("pointer", ["@CLAUDE.md\n", "# Agents\n\nSee [CLAUDE.md](CLAUDE.md).\n\n"])
+def test_what_stands_beside_such_a_pointer_is_kept(repo, pointer):
+    adopt(repo, {"CLAUDE.md": LONG, "AGENTS.md": f"{pointer}Never push to main.\n"})
+    assert "Never push to main." in repo.read("AGENTS.md")
+    assert "CLAUDE.md" not in repo.read("AGENTS.md")
+
+
+def test_a_second_import_leaves_an_import_of_the_shared_file_alone(repo):
+    adopt(repo, {"AGENTS.md": LONG, "CLAUDE.md": "@AGENTS.md\n"}, targets="claude,copilot")
+    assert "Nothing to import" in repo.run("import", "all").out
+
+
+def test_links_at_the_root_and_below_lose_nothing(repo):
+    for folder in ("", "pkg/"):
+        repo.write(f"{folder}CLAUDE.md", f"Text of /{folder}.\n")
+        (repo / f"{folder}AGENTS.md").symlink_to("CLAUDE.md")
+    adopt(repo, {}, targets="claude,codex")
+    assert repo.check("--json").json["warnings"] == []
+    assert (repo / "pkg/AGENTS.md").is_symlink()
+    assert repo.read("pkg/AGENTS.md").count("Text of /pkg/.") == 1
 
 
 def test_the_shared_file_stays_without_adding_a_target_for_it(repo):
@@ -277,7 +299,7 @@ NESTED = ["pkg/AGENTS.md", "pkg/CLAUDE.md"]
 @given(
     st.dictionaries(st.sampled_from(NAMES + NESTED), TEXTS, min_size=1, max_size=4),
     st.lists(st.sampled_from(sorted(RULE_FILES)), max_size=2),
-    st.sets(st.sampled_from(["claude", "codex", "cursor", "copilot", "gemini"]), min_size=1),
+    st.sets(st.sampled_from(["claude", "codex", "cursor", "copilot", "gemini", "hermes", "pi", "zed"]), min_size=1),
 )
 def test_any_repository_keeps_its_files_and_gets_them_back(tmp_path_factory, files, rules, targets):
     repo = Project(tmp_path_factory.mktemp("any") / "repo")

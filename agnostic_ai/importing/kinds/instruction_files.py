@@ -58,6 +58,7 @@ def _readings(job: Job) -> Iterator[tuple[str | None, str, Target]]:
     for target in job.readers:
         if _loads_shared(job, target):
             yield tree.real(SHARED_FILE), "", target
+        yield from ((path, "", target) for path in _fallbacks(job, target))
     for target in job.readers:
         yield from ((tree.real(path), posixpath.dirname(path), target) for path in _in_subfolders(job, target))
 
@@ -92,10 +93,17 @@ def _loads_shared(job: Job, target: Target) -> bool:
     own = [path for path in own_files(job, target) if tree.read(path)]
     if instructions.imports and any(tree.real(SHARED_FILE) in _imported(job, path, tree.text(path)) for path in own):
         return True
-    places = list(instructions.also_reads)
-    if not own:
-        places += instructions.fallbacks
-    return any(at.project == SHARED_FILE for at in places)
+    if tree.real(SHARED_FILE) in _fallbacks(job, target):
+        return True
+    return any(at.project == SHARED_FILE for at in instructions.also_reads)
+
+
+def _fallbacks(job: Job, target: Target) -> list[str]:
+    """The files that stand in for the target's own. There are none once it has that."""
+    instructions, tree = target.instructions, job.tree
+    if instructions is None or tree.is_global or any(map(tree.read, own_files(job, target))):
+        return []
+    return [path for at in instructions.fallbacks if (path := tree.place(target, at))]
 
 
 def _legacy_files(job: Job, target: Target) -> Iterator[str]:
@@ -148,6 +156,13 @@ def role_of(job: Job, file: EntryFile, files: Mapping[str, EntryFile]) -> Role:
 def _points_to_longer(text: str, beside: Mapping[str, str], limit: int) -> bool:
     longer = (path for path, other in beside.items() if len(other) > len(text))
     return len(text) <= limit and any(posixpath.basename(path) in text for path in longer)
+
+
+def beyond_signpost(text: str, files: Mapping[str, EntryFile]) -> str:
+    """What a signpost says besides naming another instruction file."""
+    names = {posixpath.basename(path) for path in files}
+    passages = prose.passages(without_import_lines(text, lambda found: posixpath.basename(found.path) in names))
+    return prose.joined(p for p in passages if p.is_substance and not any(name in p.text for name in names))
 
 
 def _loads_both(file: EntryFile, shared: EntryFile) -> bool:

@@ -21,6 +21,7 @@ from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.instruction_files import (
     EntryFile,
     Role,
+    beyond_signpost,
     find_entry_files,
     own_files,
     role_of,
@@ -100,8 +101,8 @@ class _FileImport:
         elif role in (Role.SUPPLEMENT, Role.SECOND) and not self.is_in_sync():
             self.take_as_rule(role)
         elif role is Role.SIGNPOST:
-            self.note("it only points to another file, so it now gets that file's text")
-            self.take_text("")
+            self.note("it points to another file, so it now gets that file's text")
+            self.take_text(beyond_signpost(text, self.files))
         elif job.converted and not job.is_asked(file.owners):
             self.take_text(_beyond_converted(job, text))
         else:
@@ -275,7 +276,8 @@ class _FileImport:
 def _shared_file_grows(job: Job, files: Mapping[str, EntryFile]) -> bool:
     """Whether the import brings text that always loads, from a rule or from a third instruction file."""
     rules = (read_rule(draft.spec(), "") for draft in job.drafts.of_kind("rules") if draft.origins)
-    return any(rule.is_always for rule in rules) or sum(not file.folder for file in files.values()) > 2
+    written = [file for file in files.values() if not file.folder and users_text(job, file.path)]
+    return any(rule.is_always for rule in rules) or len(written) > 2
 
 
 def _is_written_anyway(job: Job, path: str) -> bool:

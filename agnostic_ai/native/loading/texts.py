@@ -97,7 +97,7 @@ class _TextReader:
 
     def own_files(self, spec: Instructions) -> list[Path]:
         site, target = self.site, self.target
-        replacements = site.find_all(target, spec.replaced_by)
+        replacements = [path for path in site.find_all(target, spec.replaced_by) if not site.is_folder(path)]
         if replacements:
             return replacements[:1]
         own = site.find_all(target, [spec.at, *map(At, spec.alternatives)])

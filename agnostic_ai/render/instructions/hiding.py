@@ -38,11 +38,13 @@ def _keep_from_fallback(files: EntryFiles, placement: Placement) -> None:
 def _carry_hidden(files: EntryFiles, placement: Placement) -> None:
     """Keep loading the user's file that a new file of ours hides."""
     ctx, hider = files.ctx, _hider(files, placement)
-    if placement.hidden is None or hider is None or _replacement(files, placement):
+    if placement.hidden is None or hider is None or _replacement(files, placement) in ctx.survey.hand_written:
         return
     if placement.instructions.imports:
         files.put(hider, import_line(hider, placement.hidden), [placement.target], [], first=True)
-    elif not list_file(ctx, placement.target, placement.hidden, ctx.manifest.file):
+        return
+    is_listed = list_file(ctx, placement.target, placement.hidden, ctx.manifest.file)
+    if not is_listed and placement.target.name not in ctx.survey.past_fallback:
         message = f"a new {hider} would hide your {placement.hidden} from it; `agnostic-ai import` moves that text over"
         ctx.note(placement.target, None, message, level=CONFLICT)
 
@@ -64,10 +66,13 @@ def _carry_hidden_below(files: EntryFiles, placement: Placement) -> None:
 
 
 def _follow_replacement(files: EntryFiles, placement: Placement, text: str) -> None:
-    """The user's file is loaded in place of ours, so the text goes there as well, unless it would arrive twice."""
+    """Another file is loaded in place of ours, so the text goes there as well, unless it would arrive twice."""
     path = _replacement(files, placement)
-    if path is None or path == placement.text_file:
+    if path is None or path in (placement.text_file, *_copies_of(files, placement.text_file)):
         return
+    if path not in files.ctx.survey.hand_written:
+        # Sync wrote the file for another harness, so the name that the target prefers most hides nothing of the user's.
+        path = files.ctx.paths(placement.target, placement.instructions.replaced_by)[0]
     is_shared = any(path in (*peer.loads, *peer.instructions.may_read) for peer in files.peers(placement))
     if placement.instructions.joins_replacement and not is_shared:
         files.put(path, rebased(text, path), [placement.target], files.sources[placement.text_file])
@@ -78,7 +83,11 @@ def _follow_replacement(files: EntryFiles, placement: Placement, text: str) -> N
 
 def _replacement(files: EntryFiles, placement: Placement) -> str | None:
     places = files.ctx.paths(placement.target, placement.instructions.replaced_by)
-    return next((path for path in places if path in files.ctx.survey.hand_written), None)
+    return next((path for path in places if path in files.ctx.survey.hand_written or path in files.texts), None)
+
+
+def _copies_of(files: EntryFiles, text_file: str) -> list[str]:
+    return [path for placement in files.placements if placement.text_file == text_file for path in placement.copies]
 
 
 def _hider(files: EntryFiles, placement: Placement) -> str | None:

@@ -13,11 +13,11 @@ from agnostic_ai.render.instructions.rules import read_rule
 
 
 def kept_instruction_files(ctx: Context, spec: Spec, target: Target) -> list[str]:
-    return [ctx.real(path) for path in ctx.kept_places(spec, target) if _is_instruction_file(target, path)]
+    return [ctx.real(path) for path in ctx.kept_places(spec, target) if _is_instruction_file(ctx, target, path)]
 
 
 def kept_rule_files(ctx: Context, spec: Spec, target: Target) -> list[str]:
-    return [path for path in ctx.kept_places(spec, target) if not _is_instruction_file(target, path)]
+    return [path for path in ctx.kept_places(spec, target) if not _is_instruction_file(ctx, target, path)]
 
 
 def has_kept_rule_file(ctx: Context, spec: Spec, target: Target) -> bool:
@@ -33,13 +33,16 @@ def is_in_own_folder(paths: Paths, target: Target, path: str) -> bool:
     return any(f"/{folder}/" in f"/{path}" for folder in own if folder)
 
 
-def _is_instruction_file(target: Target, path: str) -> bool:
+def _is_instruction_file(paths: Paths, target: Target, path: str) -> bool:
+    """Whether the file has the name of one of the target's instruction files, or such a file beside it links to it."""
     if target.rules and f"/{target.rules.at.project}/" in f"/{path}":
         return False
     names = {SHARED_FILE, *target.signs}
     if target.instructions:
         names.update(posixpath.basename(at.project or "") for at in target.instructions.own_and_borrowed)
-    return path in names or posixpath.basename(path) in names
+    if path in names or posixpath.basename(path) in names:
+        return True
+    return any(paths.real(posixpath.join(posixpath.dirname(path), name)) == path for name in names)
 
 
 def imported_by_hand(ctx: Context, path: str, with_bold: bool = True) -> set[str]:

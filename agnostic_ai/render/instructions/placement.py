@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from agnostic_ai.formats.markdown.imports import without_import_lines
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.spec import INSTRUCTIONS
 from agnostic_ai.model.target import SHARED_FILE, Instructions, Target
@@ -53,10 +54,17 @@ def _first_choice(ctx: Context, target: Target) -> Placement | None:
     had_own = not native.isdisjoint([*written, *kept, *kept_rules])
     hidden = None
     if not had_own:
-        hidden = next((path for path in ctx.paths(target, instructions.fallbacks) if path in written), None)
+        fallbacks = ctx.paths(target, instructions.fallbacks)
+        hidden = next((path for path in fallbacks if _says_more(ctx, path, native)), None)
     if hidden:
         loads.add(hidden)
     return Placement(target, instructions, own, own, frozenset(native), frozenset(loads), hidden, had_own, kept)
+
+
+def _says_more(ctx: Context, path: str, native: set[str]) -> bool:
+    """Whether the user's text in the file is more than an import of one of the `native` files."""
+    text = ctx.survey.hand_written.get(path, "")
+    return bool(without_import_lines(text, lambda found: ctx.real(found.seen_from(path)) in native).strip())
 
 
 def _alternatives(ctx: Context, instructions: Instructions) -> list[str]:

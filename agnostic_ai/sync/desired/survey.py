@@ -44,7 +44,8 @@ def survey(
         foreign=_foreign_data(disk, records, real_watched, findings),
     )
     findings.raise_errors()
-    found = found._replace(kept=_kept(disk, project))
+    past_fallback = frozenset(_past_fallback(disk, Paths(project.manifest, found), targets))
+    found = found._replace(kept=_kept(disk, project), past_fallback=past_fallback)
     if paths.is_global:
         return found
     return found._replace(git_prefix=disk.git.prefix, closed_folders=closed_folders(disk, project))
@@ -76,6 +77,17 @@ def _hand_written_texts(disk: Disk, paths: set[str], superseded: Container[str],
             if path not in superseded and (text := _hand_written(disk, path)).strip():
                 texts[path] = text
     return texts
+
+
+def _past_fallback(disk: Disk, paths: Paths, targets: Sequence[Target]) -> Iterator[str]:
+    """The targets that no longer load the user's fallback, since their own file is there."""
+    for target in targets:
+        spec = target.instructions
+        if spec is None or paths.survey.hand_written.keys().isdisjoint(paths.paths(target, spec.fallbacks)):
+            continue
+        own = paths.path(target, spec.at, "file")
+        if own and inputs.is_file(disk.locate(own)):
+            yield target.name
 
 
 def _foreign_data(disk: Disk, records: Records, paths: set[str], findings: Findings) -> dict[str, Any]:
