@@ -15,6 +15,7 @@ TOOLS = {
     "Skill": ("skills",),
 }
 HOOKS = api.At(".clinerules/hooks", "hooks")
+SKILLS = api.inside(".cline", "skills")
 FILE_LISTS = ("files", "file_paths", "paths", "input")
 # The script gives one reply: the first refusal, or else the last answer. Exit status 2 refuses without agnostic-ai too.
 SCRIPT_START = """
@@ -60,8 +61,8 @@ TARGET = api.Target(
     home=api.Home(".cline", "CLINE_DIR"),
     signs=(".cline", ".clinerules"),
     instructions=api.Instructions(api.At("AGENTS.md", "~/.agents/AGENTS.md"), nested="start"),
-    rules=api.Rules(api.At(".clinerules"), api.paths_frontmatter),
-    skills=api.Skills(api.inside(".cline", "skills")),
+    rules=api.Rules(api.At(".clinerules"), api.paths_frontmatter, older={"at": api.At(".cline/rules")}),
+    skills=api.Skills(SKILLS, reads=(api.SHARED_SKILLS, api.At(".claude/skills"), SKILLS)),
     agents=api.Agents(
         api.inside(".cline", "agents"), api.same_names("name", "description"), api.tool_list(TOOLS), suffix=".yml"
     ),

@@ -39,7 +39,12 @@ TARGET = api.Target(
     folder=".codebuddy",
     home=api.Home(".codebuddy", "CODEBUDDY_CONFIG_DIR"),
     signs=(".codebuddy", "CODEBUDDY.md"),
-    instructions=api.Instructions(api.At("CODEBUDDY.md", "CODEBUDDY.md"), nested="start"),
+    instructions=api.Instructions(
+        api.At("CODEBUDDY.md", "CODEBUDDY.md"),
+        alternatives=(".codebuddy/CODEBUDDY.md",),
+        fallbacks=(api.At("AGENTS.md"),),
+        nested="start",
+    ),
     rules=api.Rules(
         api.inside(".codebuddy", "rules"), lambda rule: api.paths_frontmatter(rule) | {"alwaysApply": not rule.globs}
     ),

@@ -30,7 +30,9 @@ TARGET = api.Target(
     ),
     folder=".continue",
     home=api.Home(".continue", "CONTINUE_GLOBAL_DIR"),
-    instructions=api.Instructions(api.At("AGENTS.md"), nested="start"),
+    instructions=api.Instructions(
+        api.At("AGENTS.md"), fallbacks=(api.At("AGENT.md"), api.At("CLAUDE.md")), nested="start"
+    ),
     rules=api.Rules(
         api.inside(".continue", "rules"), lambda rule: api.mdc_frontmatter(rule) | {"globs": list(rule.globs) or None}
     ),

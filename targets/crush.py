@@ -3,6 +3,7 @@
 from agnostic_ai import plugin as api
 
 CONFIG = api.At("crush.json", "crush.json")
+OTHER_FILES = ("CRUSH.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md", ".cursorrules")
 
 TARGET = api.Target(
     name="crush",
@@ -23,7 +24,7 @@ TARGET = api.Target(
     signs=(".crush", "crush.json", "CRUSH.md"),
     instructions=api.Instructions(
         api.At("AGENTS.md", "CRUSH.md"),
-        also_reads=(api.At("CLAUDE.md"), api.At("GEMINI.md"), api.At(".github/copilot-instructions.md")),
+        also_reads=tuple(map(api.At, OTHER_FILES)),
         other_rules=(".cursor/rules",),
         nested="start",
     ),
@@ -62,4 +63,5 @@ TARGET = api.Target(
     settings=api.Settings(CONFIG),
     ignore=api.At(".crushignore"),
     caveats={"skills": "older versions, such as 0.46, do not read `.agents/skills`"},
+    first_request=api.FirstRequest(more_places={"instructions": (api.At("CLAUDE.local.md"),)}),
 )

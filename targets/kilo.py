@@ -5,6 +5,9 @@ from agnostic_ai import plugin as api
 from .opencode import TARGET as OPENCODE
 
 CONFIG = api.At("kilo.jsonc", "kilo.jsonc")
+SKILLS = api.At(".kilo/skills", "~/.kilo/skills")
+EARLIER_SKILLS = api.At(".kilocode/skills", "~/.kilocode/skills")
+CLAUDE_SKILLS = api.At(".claude/skills", "~/.claude/skills")
 assert OPENCODE.agents and OPENCODE.commands and OPENCODE.hooks and OPENCODE.mcp and OPENCODE.settings
 
 TARGET = api.Target(
@@ -24,11 +27,19 @@ TARGET = api.Target(
     launch=api.Launch("kilo", "--prompt", ("run",)),
     folder=".kilo",
     home=api.Home(".config/kilo", "XDG_CONFIG_HOME", "kilo"),
-    signs=(".kilo", "kilo.jsonc", ".kilocode"),
-    instructions=api.Instructions(api.At("AGENTS.md", "AGENTS.md"), listing=api.Key(CONFIG, ("instructions",))),
-    skills=api.Skills(api.At(".kilo/skills", "~/.kilo/skills")),
+    signs=(".kilo", "kilo.jsonc", ".kilocode", ".kilocoderules"),
+    instructions=api.Instructions(
+        api.At("AGENTS.md", "AGENTS.md"),
+        also_reads=(api.At(".kilocoderules"),),
+        fallbacks=(api.At("CLAUDE.md"),),
+        listing=api.Key(CONFIG, ("instructions",)),
+    ),
+    rules=api.Rules(api.At(".kilo/rules"), api.mdc_frontmatter, ignores_conditions=True),
+    skills=api.Skills(SKILLS, reads=(SKILLS, EARLIER_SKILLS, api.SHARED_SKILLS, CLAUDE_SKILLS)),
     agents=OPENCODE.agents._replace(at=api.inside(".kilo", "agents")),
-    commands=OPENCODE.commands._replace(at=api.inside(".kilo", "commands")),
+    commands=OPENCODE.commands._replace(
+        at=api.inside(".kilo", "commands"), older={"at": api.At(".kilocode/workflows")}
+    ),
     hooks=OPENCODE.hooks._replace(
         at=api.inside(".kilo", "plugin/agnostic-ai.js"),
         scripts=api.inside(".kilo", "hooks"),

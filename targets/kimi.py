@@ -2,6 +2,7 @@
 
 from agnostic_ai import plugin as api
 
+SKILLS = api.inside(".kimi-code", "skills")
 TOOLS = {
     "Read": ("Read", "ReadMediaFile"),
     "Grep": ("Grep",),
@@ -33,7 +34,7 @@ TARGET = api.Target(
     folder=".kimi-code",
     home=api.Home(".kimi-code", "KIMI_CODE_HOME"),
     instructions=api.Instructions(api.At("AGENTS.md", "AGENTS.md"), nested="start"),
-    skills=api.Skills(api.inside(".kimi-code", "skills")),
+    skills=api.Skills(SKILLS, reads=(SKILLS, api.SHARED_SKILLS)),
     agents=api.Agents(
         api.inside(".kimi-code", "agents"),
         api.same_names("name", "description"),
@@ -73,4 +74,5 @@ TARGET = api.Target(
         lift=api.bearer_token_in("bearerTokenEnvVar"),
         variable_keys=("bearerTokenEnvVar",),
     ),
+    first_request=api.FirstRequest(more_places={"instructions": (api.At(".kimi-code/AGENTS.md"),)}),
 )

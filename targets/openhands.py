@@ -41,9 +41,13 @@ TARGET = api.Target(
     folder=".openhands",
     home=api.Home(".openhands"),
     instructions=api.Instructions(
-        api.At("AGENTS.md"), also_reads=(api.At("CLAUDE.md"), api.At("GEMINI.md")), nested="start"
+        api.At("AGENTS.md"),
+        also_reads=(api.At("CLAUDE.md"), api.At("GEMINI.md"), api.At(".cursorrules")),
+        replaced_by=(api.At("AGENT.md"),),  # It loads whichever of the two names its folder lists first.
+        joins_replacement=True,
+        nested="start",
     ),
-    skills=api.Skills(api.SHARED_SKILLS),
+    skills=api.Skills(api.SHARED_SKILLS, reads=(api.SHARED_SKILLS, api.inside(".openhands", "skills"))),
     agents=api.Agents(
         api.At(".agents/agents"),
         api.same_names("name", "description"),
@@ -86,4 +90,5 @@ TARGET = api.Target(
         gap="in a subagent, whose tool calls do not run the project's hooks",
         windows_shell="cmd",
     ),
+    first_request=api.FirstRequest(more_places={"instructions": (api.At(".openhands/microagents/repo.md"),)}),
 )

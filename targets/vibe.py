@@ -14,6 +14,7 @@ TOOLS = {
     "TodoWrite": ("todo",),
 }
 CONFIG = api.inside(".vibe", "config.toml")
+SKILLS = api.inside(".vibe", "skills")
 
 
 def hook_entry(hook: api.NativeHook) -> api.Json:
@@ -41,7 +42,7 @@ TARGET = api.Target(
     folder=".vibe",
     home=api.Home(".vibe", "VIBE_HOME"),
     instructions=api.Instructions(api.At("AGENTS.md", "AGENTS.md"), nested="start"),
-    skills=api.Skills(api.inside(".vibe", "skills")),
+    skills=api.Skills(SKILLS, reads=(SKILLS, api.SHARED_SKILLS)),
     agents=api.Agents(
         api.inside(".vibe", "agents"),
         api.same_names("description", name="display_name"),

@@ -47,7 +47,8 @@ def support(target: Target, is_global: bool = False) -> dict[str, str]:
     paths = Paths(Manifest("", {}), Survey("~" if is_global else None))
     places = _main_places(target, is_global)
     found = {kind: at and paths.named_path(target, at) for kind, at in places.items()}
-    found["rules"] = found["rules"] or found["instructions"]
+    if not found["rules"] or (target.rules and target.rules.ignores_conditions):
+        found["rules"] = found["instructions"]
     found["instructions"] = found["instructions"] or found["rules"]
     if target.commands and target.commands.as_skills:
         found["commands"] = found["commands"] or found["skills"]

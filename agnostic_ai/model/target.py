@@ -123,6 +123,8 @@ class Rules(NamedTuple):
     # This is how it takes a file that has no patterns and names no mode: "always", "on request", or
     # "on request if described" where some of its programs wait for the description and others load the file at once.
     unmarked: str = "always"
+    # It loads every file there at the start. Sync keeps the files that import found, and adds none.
+    ignores_conditions: bool = False
 
 
 class Skills(NamedTuple):

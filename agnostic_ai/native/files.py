@@ -20,6 +20,7 @@ from agnostic_ai.formats.text import read_text
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import Manifest
 from agnostic_ai.model.target import At, Key, Target
+from agnostic_ai.native.forms import earlier_places, place_of
 from agnostic_ai.native.locations import resolve_locations
 from agnostic_ai.native.syntax import parse_native
 
@@ -87,6 +88,12 @@ class NativeFiles:
 
     def find_all(self, target: Target, places: Sequence[At]) -> list[Path]:
         found = (self.find(target, at) for at in places)
+        return list(dict.fromkeys(filter(None, found)))
+
+    def folders_of(self, target: Target, kind: str) -> list[Path]:
+        """The target's folder for rules, agents or commands, then those under the harness's earlier names."""
+        found = [self.find(target, place_of(target, kind), f"{kind}-dir")]
+        found += self.find_all(target, [At(folder) for folder in earlier_places(target, kind)])
         return list(dict.fromkeys(filter(None, found)))
 
     def children(self, folder: Path) -> dict[str, Path]:

@@ -60,6 +60,16 @@ def earlier_folders(target: Target, at: At) -> list[str]:
     return folders
 
 
+def earlier_places(target: Target, kind: str) -> list[str]:
+    """The other folders of a project in which the harness loads files of today's form."""
+    at = place_of(target, kind)
+    folders = earlier_folders(target, at)
+    for form in forms(target, kind):
+        if suffix_of(form, kind) == suffix_of(target, kind):
+            folders.append(place_of(form, kind).project or "")
+    return [folder for folder in folders if folder and folder != at.project]
+
+
 def singular(folder: str) -> list[str]:
     """OpenCode's folders were once named in the singular."""
     if folder.endswith(("/agents", "/commands", "/skills")):

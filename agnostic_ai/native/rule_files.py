@@ -63,6 +63,8 @@ def _is_on_request_by_default(rules: Rules, fields: Mapping[str, Any]) -> bool:
 
 
 def loads_at_start(rules: Rules, fields: Mapping[str, Any]) -> bool:
+    if rules.ignores_conditions:
+        return True
     rule = read_native_rule(rules, fields)
     if rule.on_request:
         return not takes_on_request(rules, rule)

@@ -96,4 +96,7 @@ TARGET = api.Target(
         expands_in=("env", "headers"),
     ),
     settings=api.Settings(SETTINGS, ("model",), ("reasoningEffort",), permissions=api.strictest_wins(spell, LISTS)),
+    first_request=api.FirstRequest(
+        more_places={"instructions": (api.At(".factory/AGENTS.md"), api.At(".agents/AGENTS.md"))}
+    ),
 )

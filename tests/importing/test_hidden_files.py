@@ -28,6 +28,8 @@ def test_an_import_of_the_shared_file_is_not_hidden(repo, target, claude):
     [
         ("pi", ["CLAUDE.md"]),
         ("opencode", ["CLAUDE.md"]),
+        ("continue", ["AGENT.md"]),
+        ("codebuddy", ["AGENTS.md"]),
         ("hermes", [".cursorrules"]),
         ("zed", ["CLAUDE.md", "GEMINI.md"]),
     ],
@@ -63,3 +65,14 @@ def test_zed_needs_no_file_of_its_own_beside_a_kept_copy(repo):
 def test_clines_folder_hides_nothing_from_zed(repo):
     adopt(repo, {"AGENTS.md": TEXT, ".clinerules/a.md": ASIDE}, targets="cline,zed")
     assert loaded_files(repo, "zed") == ["AGENTS.md"]
+
+
+@pytest.mark.parametrize(("targets", "path"), [("codebuddy,codex", "AGENTS.md"), ("kilo", "CLAUDE.md")])
+def test_a_sync_with_no_import_hides_nothing(project, targets, path):
+    project.manifest(targets)
+    project.spec("AGNOSTIC_AI.md", "SHARED\n")
+    project.write(path, "MINE\n")
+    project.sync()
+    project.check()
+    target = targets.partition(",")[0]
+    assert times_loaded(project, target, "MINE") == times_loaded(project, target, "SHARED") == 1

@@ -114,8 +114,9 @@ def _agents(target: Target, site: NativeFiles) -> Iterator[_Entry]:
         files |= _by_name(site, folder, ".md")
     # A harness whose agents end in `.agent.md` takes a plain `.md` as well.
     extension = PurePosixPath(f"name{agents.suffix}").suffix
-    own = _by_name(site, site.find(target, agents.at, "agents-dir"), extension)
-    files |= {f"{name}{extension}".removesuffix(agents.suffix).removesuffix(extension): own[name] for name in own}
+    for folder in reversed(site.folders_of(target, "agents")):
+        for name, path in site.beneath(folder, extension):
+            files[name.removesuffix(agents.suffix).removesuffix(extension)] = path
     for name, path in files.items():
         fields, _ = site.document(path)
         item = item_at(site, "agents", path, str(fields.get("name") or PurePosixPath(name).name))
@@ -129,7 +130,8 @@ def _commands(target: Target, site: NativeFiles) -> Iterator[_Entry]:
     files: dict[str, Path] = {}
     for folder in site.find_all(target, commands.also_reads):
         files |= _by_name(site, folder, ".md")
-    files |= _by_name(site, site.find(target, commands.at, "commands-dir"), commands.suffix)
+    for folder in reversed(site.folders_of(target, "commands")):
+        files |= _by_name(site, folder, commands.suffix)
     for name, path in files.items():
         fields, _ = site.document(path)
         item = item_at(site, "commands", path, PurePosixPath(name).name)

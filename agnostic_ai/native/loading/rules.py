@@ -24,7 +24,7 @@ def rule_files(target: Target, site: NativeFiles) -> Iterator[RuleFile]:
     rules = target.rules
     if rules is None:
         return
-    folders = {site.find(target, rules.at, "rules-dir"): rules.suffix}
+    folders: dict[Path | None, str] = dict.fromkeys(site.folders_of(target, "rules"), rules.suffix)
     for folder in rules.hidden_by:
         folders.setdefault(site.find(target, At(folder)), ".md")
     for found, suffix in folders.items():

@@ -38,7 +38,9 @@ def _keep_from_fallback(files: EntryFiles, placement: Placement) -> None:
 def _carry_hidden(files: EntryFiles, placement: Placement) -> None:
     """Keep loading the user's file that a new file of ours hides."""
     ctx, hider = files.ctx, _hider(files, placement)
-    if placement.hidden is None or hider is None or _replacement(files, placement) in ctx.survey.hand_written:
+    if placement.hidden is None or hider is None or hider == placement.hidden:
+        return
+    if _replacement(files, placement) in ctx.survey.hand_written:
         return
     if placement.instructions.imports:
         files.put(hider, import_line(hider, placement.hidden), [placement.target], [], first=True)

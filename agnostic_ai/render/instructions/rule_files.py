@@ -74,6 +74,8 @@ def _write_kept(ctx: Context, target: Target, spec: Spec, path: str, delivered: 
     if rule.on_request and not can_mark_on_request(rules, rule):
         ctx.note(target, spec, f"{path} is not written: it would always load there", "places", WARNING)
         return
+    if rules.ignores_conditions and not rule.is_always:
+        ctx.note(target, spec, f"it always loads {path}, whatever the rule's condition", "places", WARNING)
     native = rules.frontmatter(inside_package(rule, package_of(rules, path)))
     for peer in ctx.peers(target):
         # The file changes for another reader's sake only if sync now gives that reader the rule elsewhere.

@@ -72,7 +72,7 @@ def _globs(fields: Mapping[str, Any], native: Mapping[str, Any]) -> list[str]:
 
 def rules_folder(ctx: Context, target: Target, rule: Rule) -> str | None:
     """The target's own folder for this rule. None if it has none, or if a file there would lose the condition."""
-    if target.rules is None:
+    if target.rules is None or target.rules.ignores_conditions:
         return None
     if rule.on_request and not takes_on_request(target.rules, rule):
         return None

@@ -1,0 +1,74 @@
+"""A real harness loads just those files of a lived-in project that doctor names for it."""
+
+import zlib
+
+import pytest
+from conformance.install import PINS
+
+from agnostic_ai.registry import get_target
+
+# Aider loads only what its settings list, OpenClaw refuses a workspace whose files go, and Qoder needs a login.
+HARNESSES = sorted(PINS.keys() - {"aider", "openclaw", "qoder"})
+INSTRUCTION_FILES = (
+    *("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md", "QWEN.md", "CRUSH.md"),
+    *("CODEBUDDY.md", "CONVENTIONS.md", "WARP.md", "HERMES.md", ".hermes.md", "AGENT.md"),
+    *(".cursorrules", ".windsurfrules", ".goosehints", ".rules", ".kilocoderules", ".github/copilot-instructions.md"),
+    *(".claude/CLAUDE.md", ".codebuddy/CODEBUDDY.md", ".openhands/microagents/repo.md"),
+    *(".agents/AGENTS.md", ".factory/AGENTS.md", ".kimi-code/AGENTS.md"),
+)
+SKILL_PARENTS = (".agents", ".claude", ".codex", ".cursor", ".github", ".kilocode", ".opencode")
+
+
+def marker(path):
+    return f"marked-{zlib.crc32(path.encode()):08x}"
+
+
+def loaded(session, paths):
+    return {path for path in paths if marker(path) in "".join(session.turns)}
+
+
+def named_by_doctor(project, paths):
+    [load] = project.run("doctor", "--json", status=None).json["harnesses"]
+    return {path for path in paths for item in load["items"] if f"{item['path']}/".startswith(f"{path}/")}
+
+
+@pytest.mark.parametrize("name", HARNESSES)
+def test_instruction_files(project, harness, name):
+    project.manifest(name)
+    paths = set(INSTRUCTION_FILES)
+    if name == "openhands":  # Which of this file and `AGENTS.md` it loads depends on the disk.
+        paths.remove("AGENT.md")
+    for path in paths:
+        project.write(path, f"{marker(path)}\n")
+    project.commit()
+    while found := loaded(harness(name), paths):
+        assert found == named_by_doctor(project, paths)
+        for path in found:
+            (project / path).unlink()
+        paths -= found
+    assert not project.has("AGENTS.md") or name == "gemini"
+    assert not named_by_doctor(project, paths)
+
+
+# Crush's pinned release reads no project's skills, and Hermes reads them only after `sync --global`.
+@pytest.mark.parametrize("name", [name for name in HARNESSES if name not in ("crush", "hermes")])
+def test_skill_folders(project, harness, name):
+    project.manifest(name)
+    folders = {f"{parent}/skills" for parent in (*SKILL_PARENTS, get_target(name).folder) if parent}
+    for folder in folders:
+        # Codex and Cline list skills by name alone. Gemini and Qwen would show such a name among the project's folders.
+        skill = marker(folder) if name in ("codex", "cline") else folder.strip(".").replace("/", "-")
+        project.write(f"{folder}/{skill}/SKILL.md", f"---\nname: {skill}\ndescription: {marker(folder)}\n---\nText\n")
+    project.commit()
+    found = loaded(harness(name), folders)
+    assert found
+    assert found == named_by_doctor(project, folders)
+
+
+def test_kilos_rules_under_both_names(project, harness):
+    project.manifest("kilo")
+    paths = {".kilo/rules/new.md", ".kilocode/rules/old.md"}
+    for path in paths:
+        project.write(path, f"---\nglobs: '*.go'\n---\n{marker(path)}\n")
+    project.commit()
+    assert loaded(harness("kilo"), paths) == paths == named_by_doctor(project, paths)
