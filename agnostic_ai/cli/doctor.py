@@ -23,6 +23,8 @@ from agnostic_ai.model.kinds import (
     BY_NAME,
 )
 from agnostic_ai.model.spec import INSTRUCTIONS
+from agnostic_ai.model.target import Hooks
+from agnostic_ai.native.hook_shell import unwrap
 from agnostic_ai.native.loading import START_HOOK, Load, LoadedItem
 
 GROUP = "Start here"
@@ -79,7 +81,7 @@ def _print_load(load: Load, is_verbose: bool) -> None:
     for kind in (INSTRUCTIONS, "memory", START_HOOK, *_COUNTED_KINDS):
         items = load.of_kind(kind)
         if is_verbose or kind not in _COUNTED_KINDS:
-            rows += [(item.tokens, _item_name(item)) for item in items]
+            rows += [(item.tokens, _item_name(item, load.target.hooks)) for item in items]
         elif items:
             rows.append((sum(item.tokens for item in items), _summary(kind, items)))
     for tokens, text in rows or [(0, "nothing")]:
@@ -88,11 +90,11 @@ def _print_load(load: Load, is_verbose: bool) -> None:
     print()
 
 
-def _item_name(item: LoadedItem) -> str:
+def _item_name(item: LoadedItem, hooks: Hooks | None) -> str:
     if item.kind == "mcps":
         return f"server {item.name} in {item.label}"
-    if item.kind == "hooks":
-        return f"hook in {item.label}: {item.description}"
+    if item.kind == "hooks" and hooks:
+        return f"hook in {item.label}: {unwrap(item.description, hooks.has_shell).command}"
     if item.importer:
         return f"{item.label}, imported by {item.importer.name}"
     return item.label

@@ -151,6 +151,14 @@ def test_recent_hook_failures(synced):
     assert "no-such-hook" in finding["message"]
 
 
+def test_a_hook_is_shown_without_its_wrapping(project):
+    project.manifest("claude, cursor", "builtins: [guards]")
+    project.sync()
+    shown = project.run("doctor", "-v", status=None).out
+    assert "hook in .claude/settings.json: agnostic-ai hook guard" in shown
+    assert "export PATH" not in shown
+
+
 def test_dead_links(project):
     project.write("docs/real.md", "x\n")
     project.spec("skills/other/SKILL.md", "Other.\n")
