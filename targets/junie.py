@@ -2,14 +2,18 @@
 
 from agnostic_ai import plugin as api
 
+EARLIER_FILE = ".junie/guidelines.md"
+
 TARGET = api.Target(
     name="junie",
     title="Junie",
     evidence=api.PEER_REPORTS,
     folder=".junie",
     home=api.Home(".junie", "JUNIE_HOME"),
+    signs=(".junie", EARLIER_FILE),
     instructions=api.Instructions(
         api.At("AGENTS.md", "AGENTS.md"),
+        fallbacks=(api.At(EARLIER_FILE),),
         nested="start",
         replaced_by=(api.At(".junie/AGENTS.md"),),
         joins_replacement=True,

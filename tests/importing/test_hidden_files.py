@@ -4,11 +4,12 @@ import pytest
 from importing.test_keeping_instructions import ASIDE, LONG, adopt
 
 TEXT = f"SHARED\n\n{LONG}"
+GO_RULE = "---\nglobs: *.go\n---\nGO_TEXT\n"
 
 
 def loaded_files(repo, target):
     [load] = [load for load in repo.run("doctor", "--json", status=None).json["harnesses"] if load["target"] == target]
-    return [item["path"] for item in load["items"] if item["kind"] in ("instructions", "rules")]
+    return [item["path"] for item in load["items"] if item["kind"] in ("instructions", "rules") and item["tokens"]]
 
 
 def times_loaded(repo, target, text):
@@ -29,6 +30,7 @@ def test_an_import_of_the_shared_file_is_not_hidden(repo, target, claude):
         ("pi", ["CLAUDE.md"]),
         ("opencode", ["CLAUDE.md"]),
         ("continue", ["AGENT.md"]),
+        ("junie", [".junie/guidelines.md"]),
         ("codebuddy", ["AGENTS.md"]),
         ("hermes", [".cursorrules"]),
         ("zed", ["CLAUDE.md", "GEMINI.md"]),
@@ -76,3 +78,18 @@ def test_a_sync_with_no_import_hides_nothing(project, targets, path):
     project.check()
     target = targets.partition(",")[0]
     assert times_loaded(project, target, "MINE") == times_loaded(project, target, "SHARED") == 1
+
+
+@pytest.mark.parametrize("text", ["", "Be brief.\n\n"])
+def test_an_imported_rule_file_loads_once(repo, text):
+    rules = {".cursor/rules/style.mdc": "---\nalwaysApply: true\n---\nSTYLE\n", ".cursor/rules/go.mdc": GO_RULE}
+    said = adopt(repo, rules | {"CLAUDE.md": f"{text}@.cursor/rules/style.mdc\n@.cursor/rules/go.mdc\n"})
+    assert "`@.cursor/rules/style.mdc` is dropped" in said
+    assert [times_loaded(repo, target, "STYLE") for target in ("claude", "codex")] == [1, 1]
+    assert times_loaded(repo, "claude", "GO_TEXT") == 1
+
+
+def test_a_file_that_only_imported_a_rule_stays(repo):
+    adopt(repo, {".claude/rules/style.md": "STYLE\n", "CLAUDE.md": "@.claude/rules/style.md\n"}, targets="claude")
+    assert times_loaded(repo, "claude", "STYLE") == 1
+    assert "Nothing to import" in repo.run("import", "all").out

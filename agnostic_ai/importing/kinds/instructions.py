@@ -106,7 +106,18 @@ class _FileImport:
         elif job.converted and not job.is_asked(file.owners):
             self.take_text(_beyond_converted(job, text))
         else:
+            text = self.without_rule_imports(text)
             self.take_text(prose.without_copies(text, _rules_reaching(job, file.owners, file.folder)))
+
+    def without_rule_imports(self, text: str) -> str:
+        """People import one harness's rule file to share it. Sync now shares the rule, so it would load twice."""
+        if self.file.folder:
+            return text
+        files = _always_loaded_files(self.job, self.file.owners)
+        for found in import_lines(text):
+            if found.path in files:
+                self.note(f"its `@{found.path}` is dropped, since that rule now reaches each harness by itself")
+        return without_import_lines(text, lambda found: found.path in files).strip("\n")
 
     def quiet_the_bridge(self) -> bool:
         """Keep a harness that reads the shared file by itself from following this file's import of it too.
@@ -294,6 +305,16 @@ def _rules_reaching(job: Job, owners: tuple[Target, ...], folder: str) -> Iterat
             continue
         if all(map(spec.reaches, names(owners))) and rule.folders() in ([], [folder]):
             yield spec.body
+
+
+def _always_loaded_files(job: Job, owners: tuple[Target, ...]) -> set[str]:
+    """The native files of the rules that these harnesses will load in every session."""
+    files = set()
+    for draft in job.drafts.of_kind("rules"):
+        spec = draft.spec()
+        if all(spec.reaches(name) and read_rule(spec, name).is_always for name in names(owners)):
+            files.update(draft.origins)
+    return files
 
 
 def _is_replaced(job: Job, text: str, folder: str) -> bool:
