@@ -62,7 +62,9 @@ TARGET = api.Target(
     signs=(".cline", ".clinerules"),
     instructions=api.Instructions(api.At("AGENTS.md", "~/.agents/AGENTS.md"), nested="start"),
     rules=api.Rules(api.At(".clinerules"), api.paths_frontmatter, older={"at": api.At(".cline/rules")}),
-    skills=api.Skills(SKILLS, reads=(api.SHARED_SKILLS, api.At(".claude/skills"), SKILLS)),
+    skills=api.Skills(
+        SKILLS, reads=(api.SHARED_SKILLS, api.At(".claude/skills"), SKILLS, api.At(".clinerules/skills"))
+    ),
     agents=api.Agents(
         api.inside(".cline", "agents"), api.same_names("name", "description"), api.tool_list(TOOLS), suffix=".yml"
     ),

@@ -62,12 +62,12 @@ def earlier_folders(target: Target, at: At) -> list[str]:
 
 def earlier_places(target: Target, kind: str) -> list[str]:
     """The other folders of a project in which the harness loads files of today's form."""
-    at = place_of(target, kind)
-    folders = earlier_folders(target, at)
+    folders: list[str] = []
     for form in forms(target, kind):
-        if suffix_of(form, kind) == suffix_of(target, kind):
-            folders.append(place_of(form, kind).project or "")
-    return [folder for folder in folders if folder and folder != at.project]
+        at = place_of(form, kind)
+        if at.project and suffix_of(form, kind) == suffix_of(target, kind):
+            folders += [at.project, *earlier_folders(target, at)]
+    return [folder for folder in folders if folder != place_of(target, kind).project]
 
 
 def singular(folder: str) -> list[str]:

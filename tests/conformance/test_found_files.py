@@ -16,7 +16,7 @@ INSTRUCTION_FILES = (
     *(".claude/CLAUDE.md", ".codebuddy/CODEBUDDY.md", ".openhands/microagents/repo.md"),
     *(".agents/AGENTS.md", ".factory/AGENTS.md", ".kimi-code/AGENTS.md"),
 )
-SKILL_PARENTS = (".agents", ".claude", ".codex", ".cursor", ".github", ".kilocode", ".opencode")
+SKILL_PARENTS = (".agents", ".claude", ".codex", ".cursor", ".github", ".kilocode", ".opencode", ".clinerules")
 
 
 def marker(path):
@@ -72,3 +72,11 @@ def test_kilos_rules_under_both_names(project, harness):
         project.write(path, f"---\nglobs: '*.go'\n---\n{marker(path)}\n")
     project.commit()
     assert loaded(harness("kilo"), paths) == paths == named_by_doctor(project, paths)
+
+
+@pytest.mark.parametrize("path", [".kilo/workflows/ship.md", ".kilocode/workflows/ship.md"])
+def test_kilos_workflows_are_commands(project, harness, path):
+    project.manifest("kilo")
+    project.write(path, f"{marker(path)}\n")
+    project.commit()
+    assert loaded(harness("kilo", flags=("--command", "ship")), [path]) == {path} == named_by_doctor(project, [path])

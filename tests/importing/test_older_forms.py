@@ -36,3 +36,22 @@ def test_a_qwen_command_in_toml(repo):
     assert not repo.run("import", "all").err
     repo.sync()
     assert repo.holding("SHIP {{args}}") == [".qwen/commands/ship.toml"]
+
+
+@pytest.mark.parametrize(
+    ("target", "path", "spec"),
+    [
+        ("cline", ".clinerules/skills/pdf/SKILL.md", "skills/pdf/SKILL.md"),
+        ("cline", ".cline/rules/pdf.md", "rules/pdf.md"),
+        ("copilot", ".github/agents/pdf.prompt.md", "commands/pdf.md"),
+    ],
+)
+def test_a_file_in_a_second_place_becomes_one_spec(repo, target, path, spec):
+    text = "---\ndescription: PDF files\n---\nTEXT\n"
+    repo.write(path, text)
+    repo.commit()
+    writes = repo.run("import", target, "--json").json["writes"]
+    assert [write["path"] for write in writes] == ["agnostic-ai.yaml", f".agnostic-ai/{spec}"]
+    repo.sync()
+    assert repo.holding("TEXT\n") == [path]
+    assert repo.read(path) == text

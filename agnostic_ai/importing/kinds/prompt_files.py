@@ -94,6 +94,8 @@ class _Finder:
             suffix = next((suffix for suffix in suffixes if name.endswith(suffix)), None)
             if suffix is None or _is_readme(name) or path in self.seen or not tree.is_open(path, FILE):
                 continue
+            if _is_named_as_command(target, name, suffix):
+                continue
             self.seen.add(path)
             if path.endswith(f"/{SKILL_FILE}") and not name.endswith(SKILL_FILE):
                 continue  # The file is a link to a skill, which is imported as that.
@@ -105,6 +107,7 @@ class _Finder:
         """The target's other places below these folders hold files of another kind."""
         prefixes = tuple(f"{folder}/" for folder in folders)
         places = [self.tree.paths.named_path(target, at, option) for at, option in target.places()]
+        places += known_folders(target, "skills")
         return tuple(f"{place}/" for place in places if place and place.startswith(prefixes))
 
     def document(self, target: Target, path: str, name: str, stem: str) -> Item | None:
@@ -147,6 +150,12 @@ class _Finder:
         assets = {asset: found for asset, real in files.items() if (found := self.tree.read(real))}
         claims = (Claim(real, FILE, names(owners), not item.is_generated) for real in (path, *files.values()))
         return item._replace(assets=assets, owners=owners, claims=tuple(claims))
+
+
+def _is_named_as_command(target: Target, name: str, found_by: str) -> bool:
+    """`x.prompt.md` among the agents is a command, though their suffix `.md` fits it too."""
+    suffix = suffix_of(target, "commands")
+    return len(suffix) > len(found_by) and name.endswith(suffix)
 
 
 def _is_readme(name: str) -> bool:
