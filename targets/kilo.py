@@ -31,7 +31,7 @@ TARGET = api.Target(
     instructions=api.Instructions(
         api.At("AGENTS.md", "AGENTS.md"),
         also_reads=(api.At(".kilocoderules"),),
-        fallbacks=(api.At("CLAUDE.md"),),
+        fallbacks=(api.At("CLAUDE.md", "~/.claude/CLAUDE.md"),),
         listing=api.Key(CONFIG, ("instructions",)),
     ),
     rules=api.Rules(api.At(".kilo/rules"), api.mdc_frontmatter, ignores_conditions=True),

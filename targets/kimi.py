@@ -33,7 +33,9 @@ TARGET = api.Target(
     ),
     folder=".kimi-code",
     home=api.Home(".kimi-code", "KIMI_CODE_HOME"),
-    instructions=api.Instructions(api.At("AGENTS.md", "AGENTS.md"), nested="start"),
+    instructions=api.Instructions(
+        api.At("AGENTS.md", "AGENTS.md"), also_reads=(api.At(None, "~/.agents/AGENTS.md"),), nested="start"
+    ),
     skills=api.Skills(SKILLS, reads=(SKILLS, api.SHARED_SKILLS)),
     agents=api.Agents(
         api.inside(".kimi-code", "agents"),

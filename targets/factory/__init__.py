@@ -44,7 +44,10 @@ TARGET = api.Target(
     home=api.Home(".factory"),
     aliases=("droid",),
     instructions=api.Instructions(
-        api.At("AGENTS.md", "AGENTS.md"), also_reads=(api.At("CLAUDE.md"),), cap=80_000, cap_unit="characters"
+        api.At("AGENTS.md", "AGENTS.md"),
+        also_reads=(api.At("CLAUDE.md", "CLAUDE.md"), api.At(None, "~/.agents/AGENTS.md")),
+        cap=80_000,
+        cap_unit="characters",
     ),
     skills=api.Skills(
         SKILLS,

@@ -29,25 +29,43 @@ def loaded(session, paths):
 
 def named_by_doctor(project, paths):
     [load] = project.run("doctor", "--json", status=None).json["harnesses"]
-    return {path for path in paths for item in load["items"] if f"{item['path']}/".startswith(f"{path}/")}
+    named = [item["path"].removeprefix("~/") + "/" for item in load["items"]]
+    return {path for path in paths for name in named if name.startswith(f"{path}/")}
+
+
+def loaded_in_turn(project, harness, name, folder, paths):
+    """Each run's files are deleted before the next, which brings out those that they hid. Returns them all."""
+    project.manifest(name)
+    for path in paths:
+        folder.write(path, f"{marker(path)}\n")
+    project.commit()
+    left = set(paths)
+    while found := loaded(harness(name), left):
+        assert found == named_by_doctor(project, left)
+        for path in found:
+            (folder / path).unlink()
+        left -= found
+    assert not named_by_doctor(project, left)
+    return paths - left
 
 
 @pytest.mark.parametrize("name", HARNESSES)
 def test_instruction_files(project, harness, name):
-    project.manifest(name)
     paths = set(INSTRUCTION_FILES)
     if name == "openhands":  # Which of this file and `AGENTS.md` it loads depends on the disk.
         paths.remove("AGENT.md")
-    for path in paths:
-        project.write(path, f"{marker(path)}\n")
-    project.commit()
-    while found := loaded(harness(name), paths):
-        assert found == named_by_doctor(project, paths)
-        for path in found:
-            (project / path).unlink()
-        paths -= found
-    assert not project.has("AGENTS.md") or name == "gemini"
-    assert not named_by_doctor(project, paths)
+    assert get_target(name).instructions.at.project in loaded_in_turn(project, harness, name, project, paths)
+
+
+# Continue, Hermes, OpenHands and Crush's pinned release load no instruction file from the home.
+@pytest.mark.parametrize(
+    "name", [name for name in HARNESSES if name not in ("continue", "crush", "hermes", "openhands")]
+)
+def test_instruction_files_of_the_home(project, home, harness, name):
+    own = get_target(name).home.path
+    paths = {".agents/AGENTS.md", ".claude/CLAUDE.md", ".codex/AGENTS.md", ".gemini/GEMINI.md"}
+    paths |= {f"{own}/{file}" for file in ("AGENTS.md", "CLAUDE.md", "CODEBUDDY.md", "copilot-instructions.md")}
+    assert loaded_in_turn(project, harness, name, home, paths)
 
 
 # Crush's pinned release reads no project's skills, and Hermes reads them only after `sync --global`.
