@@ -177,7 +177,7 @@ def _search(command: Command) -> Iterator[Effect]:
 
 def _filter(command: Command) -> Iterator[Effect]:
     gives_program, valued = _FILTERS[command.name]
-    options = CommandOptions(_filter_arguments(command), f"{gives_program} {valued}")
+    options = CommandOptions(filter_arguments(command), f"{gives_program} {valued}")
     files = options.operands
     if not options.has(gives_program):
         files = files[1:]
@@ -204,7 +204,7 @@ def _keeps_only_printed_lines(command: Command, options: CommandOptions) -> bool
     return options.has("n quiet silent") or script in _EMPTYING_SCRIPTS or script.endswith("/!d")
 
 
-def _filter_arguments(command: Command) -> list[str]:
+def filter_arguments(command: Command) -> list[str]:
     """The arguments without those that getopt would misread."""
     arguments = []
     words = iter(pairwise(command.words))

@@ -49,6 +49,10 @@ def test_only_the_managed_block_is_kept(project):
     assert refusal(project, "Bash", command="echo More > AGENTS.md")
     assert not refusal(project, "Bash", command="sed -i 's/My own/Our/' AGENTS.md")
     assert refusal(project, "Bash", command="sed -i 's/tabs/spaces/g' AGENTS.md")
+    assert not refusal(project, "Bash", command="sed -i.bak -E -e '/^My own/d' -e 's/(notes)/\\1!/' AGENTS.md")
+    assert not refusal(project, "Bash", command="sed -i '' 's/My own/Our/' AGENTS.md")
+    assert refusal(project, "Bash", command="sed -i '/tabs/d' AGENTS.md")
+    assert refusal(project, "Bash", command="sed 's/My own/Our/' notes.md > AGENTS.md")
 
 
 @pytest.mark.parametrize(("line", "is_refused"), [("Use tabs.", True), ("My own notes.", False)])

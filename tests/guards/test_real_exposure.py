@@ -14,6 +14,7 @@ pytestmark = pytest.mark.usefixtures("repository")
 SECRET = "made-up-0123456789-0123456789"
 SHOWING = [
     "grep -rn STRIPE .",
+    "{ cat .env | tee /dev/stderr | wc -l; } 2>&1",
     "grep -rnE 'API_KEY.*?=' .",
     "cat .env apps/api/.env | grep STRIPE",
     "grep -rniE 'api.?key' .",

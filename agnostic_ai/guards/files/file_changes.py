@@ -9,7 +9,7 @@ from typing import Any
 
 from agnostic_ai.formats.patches import ADD, DELETE, Section
 from agnostic_ai.formats.text import unix_lines
-from agnostic_ai.guards.command import Command
+from agnostic_ai.guards.command import Command, CommandOptions
 from agnostic_ai.guards.file_tools import WHOLE_FILE_KEYS
 from agnostic_ai.hooks.event import Event, patch_in
 
@@ -34,14 +34,13 @@ def text_after(event: Event, path: Path, text: str) -> str:
 
 
 def text_after_command(command: Command, text: str) -> str:
-    """Known only for one `sed` substitution of plain words; empty for anything else."""
-    if command.name != "sed":
+    """Known only for a `sed -i` whose script can be followed; empty for anything else."""
+    if command.name not in ("sed", "gsed") or not CommandOptions(command.arguments).has("i in-place"):
         return ""
-    scripts = [word for word in command.arguments if word and word[0] != "-"][:1]
-    found = re.fullmatch(r"s([/|#])([\w .,:\"'@=-]+)\1([^\\&]*)\1g?", "".join(scripts))
-    if not found or command.arguments.count("-e") > 1 or "-n" in command.arguments:
-        return ""
-    return re.sub(found[2], found[3], text)
+    from agnostic_ai.guards.shells.line_filters import filtered
+    from agnostic_ai.guards.shells.lines import lines_of
+
+    return "".join(f"{line.text}\n" for line in filtered(command, lines_of(text)) or ())
 
 
 def _text(arguments: Any, keys: tuple[str, ...]) -> str | None:

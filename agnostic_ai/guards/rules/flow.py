@@ -35,6 +35,7 @@ from agnostic_ai.guards.rules.exposure import (
 _PRINT_WORDS = ("echo", "printf", "cat", "diff", "comm", "paste")  # All but the first two print a `<(...)`.
 _IGNORE_INPUT = ("echo", "printf", "continue", "break", "export")  # These often stand in a loop that reads a file.
 _WRITES_OUTPUT = (">", ">>", ">|", "&>", "&>>")
+_SCREENS = ("/dev/std", "/dev/fd/", "/dev/tty")  # What is written to such a path is seen, as the command's output is.
 
 
 def is_traced_after(command: Command, was_traced: bool) -> bool:
@@ -124,6 +125,8 @@ class Flow:
             marks += self.mark(command)
         if self.is_traced or prints_its_arguments(command):
             self.show(command.word_marks)
+        if command.name == "tee" and any(word.startswith(_SCREENS) for word in command.arguments):
+            self.show(marks)
         if command.name == "set":
             self.is_traced = is_traced_after(command, self.is_traced)
         if lists_matching_files(command):
@@ -197,7 +200,7 @@ class Flow:
     def after_redirects(self, command: Command, output: str) -> str:
         """The output that is left for the reader. A file's secret that lands in an ordinary file is out."""
         for operator, word in command.redirects:
-            if operator not in _WRITES_OUTPUT or word.startswith(("/dev/std", "/dev/fd/", "/dev/tty")):
+            if operator not in _WRITES_OUTPUT or word.startswith(_SCREENS):
                 continue
             if word != "/dev/null" and not secret_kind(command.path(word)):
                 self.show("".join(mark for mark in marks_in(output) if not printed_secret(self.source(mark))))

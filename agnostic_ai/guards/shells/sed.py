@@ -6,10 +6,11 @@ import re
 import sys
 
 from agnostic_ai.guards.command import Command, CommandOptions
+from agnostic_ai.guards.effects import filter_arguments
 from agnostic_ai.guards.shells.grep import from_basic, from_extended
 from agnostic_ai.guards.shells.lines import Line, joined
 
-_FLAGS = ("n", "quiet", "E", "r", "regexp-extended", "e", "expression")
+_FLAGS = ("n", "quiet", "E", "r", "regexp-extended", "e", "expression", "i", "in-place")
 _STEP = (
     r"\s*(?:(?P<first>\d+|\$)(?:,(?P<last>\d+|\$))?|/(?P<address>(?:\\.|[^\\/])+)/)? ?(?P<negation>!?)"
     r"(?:(?P<verb>[pd])|s(?P<mark>[^\\\w\s])(?P<old>(?:\\.|(?!(?P=mark))[^\\\n])+)(?P=mark)"
@@ -19,7 +20,7 @@ _GNU_ONLY = r"\\[sSwWbB<>+?|]"  # The sed of macOS takes these for plain charact
 
 
 def edited_lines(sed: Command, lines: list[Line]) -> list[Line]:
-    options = CommandOptions(sed.arguments, "e expression")
+    options = CommandOptions(filter_arguments(sed), "e expression")
     if any(flag not in _FLAGS for flag, _ in options.flags):
         raise ValueError("a flag is not known")
     script = "\n".join(options.values("e expression")) or options.first_operand
