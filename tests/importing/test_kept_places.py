@@ -271,3 +271,19 @@ def test_an_edited_pattern_of_a_packages_rule_stays_inside_the_package(project):
     project.sync()
     assert project.read(rule) == edited
     assert project.frontmatter(".claude/rules/apps-web-view.md")["paths"] == ["apps/web/lib/**"]
+
+
+@pytest.mark.parametrize(
+    "difference", ["description: For {}\n---\nSteps.", "description: PDF files\n---\nSteps for {}."]
+)
+def test_a_harness_that_borrows_a_skill_keeps_the_version_that_it_loaded(repo, difference):
+    files = {
+        f"{top}/skills/pdf/SKILL.md": f"---\nname: pdf\n{difference.format(top)}\n" for top in (".agents", ".claude")
+    }
+    for path, text in files.items():
+        repo.write(path, text)
+    repo.commit()
+    repo.run("init", "-t", "claude,codex,copilot,opencode")
+    repo.run("import", "all")
+    repo.sync()
+    assert {path: repo.read(path) for path in repo.holding("name: pdf")} == files

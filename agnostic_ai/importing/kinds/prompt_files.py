@@ -208,6 +208,17 @@ def _skill_folders(job: Job, target: Target) -> Iterator[tuple[str, tuple[Target
             yield folder, (target,)
 
 
+def borrowers(job: Job, skill: Item) -> Iterator[Target]:
+    """The further harnesses that load this copy of the skill, since they find it before any other of its name."""
+    for target in job.team:
+        if target.skills is None or target in skill.owners:
+            continue
+        folders = filter(None, (job.tree.place(target, at) for at in target.skills.reads))
+        copies = (job.tree.disk.follow(f"{folder}/{skill.name}/{SKILL_FILE}") for folder in folders)
+        if next(filter(job.tree.read, copies), None) == skill.place:
+            yield target
+
+
 def _own_skills(job: Job, target: Target) -> str | None:
     path = target.skills and job.tree.paths.named_path(target, target.skills.at, "skills-dir")
     return path and job.tree.disk.follow(path)

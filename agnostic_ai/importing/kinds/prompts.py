@@ -16,7 +16,7 @@ from agnostic_ai.importing.edits import prose
 from agnostic_ai.importing.items import Remark, names
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.packages import keep_own_globs, with_free_name
-from agnostic_ai.importing.kinds.prompt_files import find_items
+from agnostic_ai.importing.kinds.prompt_files import borrowers, find_items
 from agnostic_ai.importing.reports.mentions import named_by_settings
 from agnostic_ai.model.globs import expand_braces
 from agnostic_ai.model.kinds import PROMPT_KINDS
@@ -69,6 +69,8 @@ def _merge_into(job: Job, item: Item, draft: Draft | None) -> None:
     is_new = draft is None or _must_stand_apart(job, item, draft)
     if draft is None or is_new:
         draft = _create(job, item, draft)
+    elif item.kind == "skills" and item.place and _is_other_version(job, item.place, draft):
+        item = item._replace(owners=(*item.owners, *borrowers(job, item)))
     _keep_place(item, draft)
     before = draft.data()
     for owner in item.owners:
@@ -83,6 +85,11 @@ def _merge_into(job: Job, item: Item, draft: Draft | None) -> None:
         job.differs(item.origin, draft, f"{' and '.join(names(item.owners))} keeps its own version")
     keep_own_globs(item, draft)
     job.take(item, draft)
+
+
+def _is_other_version(job: Job, path: str, draft: Draft) -> bool:
+    """Whether this import has read a namesake of the file with another text."""
+    return any(job.tree.text(origin) != job.tree.text(path) for origin in draft.origins)
 
 
 def _keep_place(item: Item, draft: Draft) -> None:
