@@ -8,13 +8,14 @@ from collections.abc import Iterator
 
 from agnostic_ai.formats.markdown.frontmatter import markdown
 from agnostic_ai.model.context import Context
-from agnostic_ai.model.outputs import LINK_MODE
+from agnostic_ai.model.outputs import LINK_MODE, WARNING
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import Target
 from agnostic_ai.native.forms import SKILL_FILE, USER_ONLY
 from agnostic_ai.render.commands import commands_as_skills
 from agnostic_ai.render.fields import note_lost, resolved_fields
 from agnostic_ai.render.injections import braced
+from agnostic_ai.render.kept import has_own_version
 from agnostic_ai.render.skill_placement import PER_TARGET, Copy, SkillReader, deciders, document, place, skill_readers
 from agnostic_ai.source.checks import scope_of
 
@@ -37,6 +38,8 @@ def render_skills(ctx: Context) -> None:
             _write(ctx, spec, copy)
         for reader in readers[spec.kind]:
             _note_arrival(ctx, spec, reader, copies)
+            if reader.skills.lists_once and ctx.kept_places(spec, reader.target):
+                _note_hidden_version(ctx, spec, reader, copies)
 
 
 def _converted(ctx: Context) -> Iterator[Spec]:
@@ -139,3 +142,14 @@ def _note_arrival(ctx: Context, spec: Spec, reader: SkillReader, copies: list[Co
     else:
         message = f"offered as a skill from {folders[0]}, where other harnesses need it"
         ctx.note(reader.target, spec, message, "duplicate")
+
+
+def _note_hidden_version(ctx: Context, spec: Spec, reader: SkillReader, copies: list[Copy]) -> None:
+    """A harness may prefer a folder that another needs to the one where its own version is kept."""
+    found = [(way, copy) for copy in copies for way in reader.ways_to(copy, spec.scope)]
+    if not found:
+        return
+    _, first = min(found, key=lambda pair: pair[0])
+    others = [other.target for other in first.keepers or first.readers]
+    if reader not in first.readers and has_own_version(ctx, spec, reader.target, others):
+        ctx.note(reader.target, spec, f"it loads {first.home} in place of its own version", "places", WARNING)

@@ -287,3 +287,13 @@ def test_a_harness_that_borrows_a_skill_keeps_the_version_that_it_loaded(repo, d
     repo.run("import", "all")
     repo.sync()
     assert {path: repo.read(path) for path in repo.holding("name: pdf")} == files
+
+
+@pytest.mark.parametrize(("text", "is_hidden"), [("Steps.", False), ("Steps for Gemini.", True)])
+def test_a_kept_version_that_a_new_copy_hides_is_named(repo, text, is_hidden):
+    repo.write(".claude/skills/pdf/SKILL.md", "---\nname: pdf\ndescription: PDF files\n---\nSteps.\n")
+    repo.write(".gemini/skills/pdf/SKILL.md", f"---\nname: pdf\ndescription: PDF files\n---\n{text}\n")
+    repo.commit()
+    repo.run("init", "-t", "claude,codex,gemini")
+    repo.run("import", "all")
+    assert ("gemini: it loads .agents/skills/pdf in place of its own version" in repo.sync().err) == is_hidden
