@@ -89,6 +89,7 @@ TARGET = api.Target(
         ),
         gap="in a subagent, whose tool calls do not run the project's hooks",
         windows_shell="cmd",
+        may_be_bare=True,
     ),
     first_request=api.FirstRequest(more_places={"instructions": (api.At(".openhands/microagents/repo.md"),)}),
 )

@@ -20,6 +20,7 @@ from agnostic_ai.formats.address import canonical
 from agnostic_ai.hooks.log import FAILURES
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import At, Key, Trust
+from agnostic_ai.native.hook_events import in_snake_case
 from agnostic_ai.native.loading import Load
 
 RECENT_DAYS = 7
@@ -107,7 +108,7 @@ def _hook_keys(step: Trust, file: Path, events: dict[str, Any]) -> Iterator[str]
     for event, groups in events.items():
         if not isinstance(groups, list):
             continue
-        snake_case = re.sub(r"\B([A-Z])", r"_\1", event).lower()
+        snake_case = in_snake_case(event)
         for position, group in enumerate(groups):
             if isinstance(group, dict) and isinstance(group.get("hooks"), list):
                 for index in range(len(group["hooks"])):

@@ -290,6 +290,8 @@ class Hooks(NamedTuple):
     caveats: Mapping[str, str] = {}  # Each portable event maps to what a user must know about a hook on it.
     gap: str = ""  # This says where a hook cannot block a tool call, as in "in a subagent". Sync warns of it.
     in_desktop_app: bool = False  # An editor or another app runs the hooks, and may lack the terminal's PATH.
+    # The events may stand at the top of the file instead, in snake case too. A key at `address` switches those off.
+    may_be_bare: bool = False
 
     @property
     def gives_start_text(self) -> bool:
@@ -479,6 +481,8 @@ class Target(NamedTuple):
             yield self.instructions.cap_key.at
         if self.hooks and self.hooks.fallback:
             yield from (self.hooks.at, self.hooks.fallback.at)
+        if self.hooks and self.hooks.may_be_bare:
+            yield self.hooks.at
         if self.mcp and self.mcp.hidden_by:
             yield from (self.mcp.at, self.mcp.hidden_by)
         if self.settings and self.settings.last_match_wins:

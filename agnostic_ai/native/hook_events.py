@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 
 from agnostic_ai.model.events import COMMON_EVENTS
 
 TOOL_EVENTS = ("before-tool", "after-tool")
+
+
+def in_snake_case(event: str) -> str:
+    return re.sub(r"\B([A-Z])", r"_\1", event).lower()
 
 
 def portable_event(native_event: object, *dialects: Mapping[str, str]) -> str | None:

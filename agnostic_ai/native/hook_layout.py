@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from agnostic_ai.formats.address import Step, canonical, lookup
 from agnostic_ai.model.target import HookList, Hooks, Json
-from agnostic_ai.native.hook_events import portable_event
+from agnostic_ai.native.hook_events import in_snake_case, portable_event
 
 
 class InstalledHook(NamedTuple):
@@ -33,6 +33,20 @@ def entry_for(hooks: Hooks, event: str, matcher: str, handler: Json) -> tuple[tu
     if matcher and not is_grouped:
         return address, handler | {"matcher": matcher}
     return address, handler
+
+
+def is_bare(data: Mapping[str, Any], hooks: Hooks) -> bool:
+    """Whether a file with this data has its events at the top, though sync would put them at `hooks.address`."""
+    if not hooks.may_be_bare or hooks.address[0] in data:
+        return False
+    return any(event in data or in_snake_case(event) in data for event in hooks.events.values())
+
+
+def bare_key(data: Mapping[str, Any], event: str) -> str:
+    """The key of an event in a bare file. The harness refuses a file that has one event in both spellings."""
+    if in_snake_case(event) in data:
+        return in_snake_case(event)
+    return event
 
 
 def handler_in_slot(slot: str, value: Any) -> InstalledHook | None:
@@ -86,6 +100,8 @@ def groups_by_event(events: Any) -> list[tuple[str, str, Json]]:
 
 
 def _bases(data: Mapping[str, Any], hooks: Hooks) -> list[tuple[str, ...]]:
+    if is_bare(data, hooks):
+        return [()]
     if not hooks.named_sets:
         return [hooks.address]
     return [(name,) for name, events in data.items() if isinstance(events, dict) and events.get("enabled", True)]

@@ -1,9 +1,11 @@
 """A real harness loads just those files of a lived-in project that doctor names for it."""
 
+import json
 import zlib
 
 import pytest
 from conformance.install import PINS
+from conformance.tools import TOOLS
 
 from agnostic_ai.registry import get_target
 
@@ -98,3 +100,16 @@ def test_kilos_workflows_are_commands(project, harness, path):
     project.write(path, f"{marker(path)}\n")
     project.commit()
     assert loaded(harness("kilo", flags=("--command", "ship")), [path]) == {path} == named_by_doctor(project, [path])
+
+
+def test_openhands_runs_its_own_hook_beside_the_guard(project, harness):
+    project.manifest("openhands", "builtins: [guards]")
+    own = {"matcher": "*", "hooks": [{"type": "command", "command": "touch ran"}]}
+    project.write(".openhands/hooks.json", json.dumps({"pre_tool_use": [own]}))
+    project.sync()
+    project.commit()
+    project.write(".env", "API_KEY=made-up-0123456789\n")
+    tools = TOOLS["openhands"]
+    last = harness("openhands", [tools.shell("cat .env")], flags=tools.flags).turns[-1]
+    assert project.has("ran")
+    assert "agnostic-ai guard" in last

@@ -143,3 +143,29 @@ def test_claude_installs_only_in_the_cloud(project):
     assert (project.shell(command).status, project.has("installed")) == (0, False)
     project.shell(command, CLAUDE_CODE_REMOTE="true")
     assert project.has("installed")
+
+
+MY_STOP_HOOK = {"matcher": "*", "hooks": [{"type": "command", "command": "make check"}]}
+
+
+@pytest.mark.parametrize("was_synced", [False, True])
+@pytest.mark.parametrize("key", ["stop", "Stop"])
+def test_openhands_keeps_running_hooks_at_the_top_of_its_file(project, key, was_synced):
+    path = ".openhands/hooks.json"
+    project.manifest("openhands", "builtins: [guards]")
+    project.spec("hooks/lint.yaml", "on: stop\ncommand: make lint\n")
+    wrapped = {}
+    if was_synced:
+        project.sync()
+        wrapped = project.data(path)
+    project.write(path, json.dumps({key: [MY_STOP_HOOK]} | wrapped))
+    project.sync()
+    project.check()
+    assert project.data(path).keys() == {key, "PreToolUse"}
+    assert project.data(path)[key][0] == MY_STOP_HOOK
+    assert "make lint" in json.dumps(project.data(path)[key])
+    assert "3 hooks" in project.run("doctor", status=None).out
+    assert "its hooks stay as they are" in project.run("import", "all").err
+    project.check()
+    project.run("clean")
+    assert project.data(path) == {key: [MY_STOP_HOOK]}

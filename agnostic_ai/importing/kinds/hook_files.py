@@ -12,7 +12,7 @@ from agnostic_ai.formats.address import lookup
 from agnostic_ai.importing.tree import Tree
 from agnostic_ai.model.outputs import FILE, Output, is_entry
 from agnostic_ai.model.target import Hooks, Target
-from agnostic_ai.native.hook_layout import MalformedHook, handler_in_slot, read_hook_file
+from agnostic_ai.native.hook_layout import MalformedHook, handler_in_slot, is_bare, read_hook_file
 
 STRUCTURED = (".json", ".jsonc", ".toml", ".yaml", ".yml")
 
@@ -59,6 +59,9 @@ def handler_at(path: str, slot: str, value: Any) -> FoundHook | None:
 
 
 def _in_file(tree: Tree, path: str, hooks: Hooks) -> Iterator[FoundHook]:
+    if is_bare(tree.data(path), hooks):
+        tree.leave(path, "its hooks stay as they are: import reads them only under a `hooks` key")
+        return
     if hooks.address and isinstance(lookup(tree.data(path), hooks.address), list):
         if path not in tree.written:
             tree.leave(path, "its hooks stay as they are: import does not read this layout")

@@ -10,7 +10,7 @@ from agnostic_ai.model.outputs import WARNING
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import Hooks, Json, Target
 from agnostic_ai.model.values import NativeHook
-from agnostic_ai.native.hook_layout import entry_for, is_read_beside
+from agnostic_ai.native.hook_layout import bare_key, entry_for, is_bare, is_read_beside
 from agnostic_ai.native.hook_shell import standing_down
 from agnostic_ai.render.hooks.events import event_of
 from agnostic_ai.render.hooks.handlers import is_powershell, translate
@@ -45,6 +45,10 @@ def write_entries(ctx: Context, target: Target, hooks: list[NativeHook], path: s
         if path == fallback or (path not in ctx.survey.foreign and _is_fallback_in_use(ctx, target, dialect)):
             path, dialect = fallback, dialect._replace(address=dialect.fallback.address)
     assert path
+    users_data = ctx.survey.foreign.get(path, {})
+    if is_bare(users_data, dialect):
+        dialect = dialect._replace(address=())
+        hooks = [hook._replace(event=bare_key(users_data, hook.event)) for hook in hooks]
     _write_scaffold(ctx, target, dialect, path, hooks[0].source)
     for hook in hooks:
         address, value = entry_for(dialect, hook.event, hook.matcher, hook.handler)
