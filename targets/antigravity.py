@@ -59,7 +59,7 @@ TARGET = api.Target(
     evidence=api.PEER_REPORTS,
     folder=".agents",
     home=api.Home(".gemini/config"),
-    signs=(".agents/rules", ".agents/workflows", ".agent/rules", ".antigravity"),
+    signs=(".agents/rules", ".agents/workflows", ".agent/rules", ".agent/skills", ".agent/workflows", ".antigravity"),
     aliases=("agy",),
     instructions=api.Instructions(
         api.At("AGENTS.md", "~/.gemini/GEMINI.md"), also_reads=(api.At("GEMINI.md"),), nested=""
@@ -70,7 +70,9 @@ TARGET = api.Target(
     skills=api.Skills(api.inside(".agents", "skills"), mention="/{}"),
     # A wrong tool name can hang an agent, and the names are not documented, so no list is written.
     agents=api.plain_agents(api.inside(".agents", "agents"), "model"),
-    commands=api.Commands(as_skills=True),
+    commands=api.Commands(
+        takes=api.same_names("description"), as_skills=True, older={"at": api.At(".agents/workflows")}
+    ),
     hooks=api.Hooks(
         api.inside(".agents", "hooks.json"),
         {

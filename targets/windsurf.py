@@ -42,6 +42,7 @@ TARGET = api.Target(
     rules=api.Rules(api.At(".devin/rules"), lambda rule: api.trigger_frontmatter(rule, list(rule.globs))),
     skills=api.Skills(SKILLS, reads=(SKILLS, api.At(".claude/skills"))),
     agents=api.plain_agents(api.inside(".devin", "agents")),
+    commands=api.Commands(takes=api.same_names("description"), older={"at": api.At(".windsurf/workflows")}),
     hooks=api.Hooks(
         api.At(".devin/hooks.v1.json"),
         api.common_events("pre-compact"),

@@ -14,10 +14,10 @@ def left(project, *tools):
 def test_documents_of_an_unknown_kind_are_named(project):
     project.write("AGENTS.md", "Shared.\n")
     project.write("AGENTS.override.md", "Instead.\n")
-    project.write(".windsurf/workflows/ship.md", "Ship.\n")
+    project.write(".windsurf/plans/ship.md", "Ship.\n")
     project.write(".windsurf/rules/style.md", "Style.\n")
     project.write(".windsurf/README.md", "About.\n")
-    assert left(project, "codex", "windsurf") == {"AGENTS.override.md", ".windsurf/workflows/ship.md"}
+    assert left(project, "codex", "windsurf") == {"AGENTS.override.md", ".windsurf/plans/ship.md"}
 
 
 def test_folders_named_in_the_singular_are_read(project):
@@ -94,7 +94,7 @@ UNREAD = [
     ("CLAUDE.local.md", "MARK\n", "", "it is personal"),
     (".claude/settings.local.json", '{"model": "MARK"}', "", "it is personal"),
     (".cursor/environment.json", '{"snapshot": "MARK"}', "", "no field for `snapshot`"),
-    (".agent/workflows/ship.md", "MARK\n", "", "no imported harness reads it"),
+    (".agent/notes/ship.md", "MARK\n", "", "no imported harness reads it"),
     ("AGENT.md", "MARK\n", "", "no imported harness reads it"),
     (".cursor/hooks.json", '{"hooks": {"stop": ["MARK"]}}', "", "not an entry in a list"),
     (".github/mcp.json", '{"mcpServers": {"db": {"command": "db", "args": "MARK"}}}', "", "is not a list"),

@@ -44,6 +44,10 @@ def test_a_qwen_command_in_toml(repo):
         ("cline", ".clinerules/skills/pdf/SKILL.md", "skills/pdf/SKILL.md"),
         ("cline", ".cline/rules/pdf.md", "rules/pdf.md"),
         ("copilot", ".github/agents/pdf.prompt.md", "commands/pdf.md"),
+        ("antigravity", ".agent/skills/pdf/SKILL.md", "skills/pdf/SKILL.md"),
+        ("antigravity", ".agent/workflows/pdf.md", "commands/pdf.md"),
+        ("antigravity", ".agents/workflows/pdf.md", "commands/pdf.md"),
+        ("windsurf", ".windsurf/workflows/pdf.md", "commands/pdf.md"),
     ],
 )
 def test_a_file_in_a_second_place_becomes_one_spec(repo, target, path, spec):
@@ -55,3 +59,5 @@ def test_a_file_in_a_second_place_becomes_one_spec(repo, target, path, spec):
     repo.sync()
     assert repo.holding("TEXT\n") == [path]
     assert repo.read(path) == text
+    fields = repo.frontmatter(f".agnostic-ai/{spec}")
+    assert (fields["description"], fields["places"]) == ("PDF files", {target: path})
