@@ -103,6 +103,7 @@ class Instructions(NamedTuple):
     cap_unit: str = "bytes"  # It may count "characters" instead.
     other_rules: tuple[str, ...] = ()  # It loads these rule folders of other harnesses too, and no field keeps it out.
     other_files_remedy: str = ""  # This is how a user stops it from loading other harnesses' files.
+    names_key: Key | None = None  # This setting gives more names of files that it loads, at the root and below.
 
     @property
     def own_and_borrowed(self) -> tuple[At, ...]:
@@ -479,6 +480,8 @@ class Target(NamedTuple):
         """The structured files whose hand-written content decides where things go."""
         if self.instructions and self.instructions.cap_key:
             yield self.instructions.cap_key.at
+        if self.instructions and self.instructions.names_key:
+            yield self.instructions.names_key.at
         if self.hooks and self.hooks.fallback:
             yield from (self.hooks.at, self.hooks.fallback.at)
         if self.hooks and self.hooks.may_be_bare:

@@ -75,7 +75,12 @@ TARGET = api.Target(
     home=api.Home(".gemini", "GEMINI_CLI_HOME", ".gemini"),
     memory_reader="agnostic_ai.targets.gemini.memory",
     signs=(".gemini", "GEMINI.md"),
-    instructions=api.Instructions(api.At("GEMINI.md", "GEMINI.md"), imports=True, imports_shared=True),
+    instructions=api.Instructions(
+        api.At("GEMINI.md", "GEMINI.md"),
+        imports=True,
+        imports_shared=True,
+        names_key=api.Key(api.At(SETTINGS.project), ("context", "fileName")),
+    ),
     skills=api.Skills(SKILLS, reads=(api.At(".agents/skills", "../.agents/skills"), SKILLS)),
     agents=api.Agents(
         api.At(".gemini/agents", "agents"),

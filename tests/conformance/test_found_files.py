@@ -113,3 +113,12 @@ def test_openhands_runs_its_own_hook_beside_the_guard(project, harness):
     last = harness("openhands", [tools.shell("cat .env")], flags=tools.flags).turns[-1]
     assert project.has("ran")
     assert "agnostic-ai guard" in last
+
+
+def test_gemini_gets_the_text_once_where_its_settings_name_the_shared_file(project, harness):
+    project.manifest("codex, gemini")
+    project.spec("AGNOSTIC_AI.md", "ROOT_MARK\n")
+    project.write(".gemini/settings.json", json.dumps({"context": {"fileName": ["AGENTS.md"]}}))
+    project.sync()
+    project.commit()
+    assert harness("gemini").first.count("ROOT_MARK") == 1

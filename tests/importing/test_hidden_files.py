@@ -93,3 +93,15 @@ def test_a_file_that_only_imported_a_rule_stays(repo):
     adopt(repo, {".claude/rules/style.md": "STYLE\n", "CLAUDE.md": "@.claude/rules/style.md\n"}, targets="claude")
     assert times_loaded(repo, "claude", "STYLE") == 1
     assert "Nothing to import" in repo.run("import", "all").out
+
+
+@pytest.mark.parametrize("targets", ["gemini", "codex,gemini"])
+@pytest.mark.parametrize("names", ['"AGENTS.md"', '["AGENTS.md", "GEMINI.md"]'])
+def test_gemini_gets_no_import_of_a_file_that_its_settings_name(repo, targets, names):
+    files = {"AGENTS.md": TEXT, "pkg/AGENTS.md": "PACKAGE\n"}
+    adopt(repo, files | {".gemini/settings.json": f'{{"context": {{"fileName": {names}}}}}'}, targets=targets)
+    repo.spec("rules/web.md", "---\nscope: web\n---\nWEB\n")
+    repo.sync()
+    assert times_loaded(repo, "gemini", "SHARED") == 1
+    assert repo.holding("PACKAGE") == ["pkg/AGENTS.md"]
+    assert repo.holding("@AGENTS.md") == []

@@ -5,15 +5,18 @@ from __future__ import annotations
 import os
 import posixpath
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from enum import Enum
 from typing import NamedTuple
 
+from agnostic_ai.base.errors import InputError
 from agnostic_ai.formats.markdown.blocks import hand_written
 from agnostic_ai.formats.markdown.imports import imports_in, without_import_lines
 from agnostic_ai.importing.edits import prose
 from agnostic_ai.importing.job import Job
 from agnostic_ai.model.outputs import FILE
 from agnostic_ai.model.target import SHARED_FILE, At, Target
+from agnostic_ai.native.instruction_names import names_in
 
 # A file that names a longer one in this many characters or fewer is there to point at it.
 _SIGNPOST_SIZE = 300
@@ -93,9 +96,19 @@ def _loads_shared(job: Job, target: Target) -> bool:
     own = [path for path in own_files(job, target) if tree.read(path)]
     if instructions.imports and any(tree.real(SHARED_FILE) in _imported(job, path, tree.text(path)) for path in own):
         return True
-    if tree.real(SHARED_FILE) in _fallbacks(job, target):
+    if tree.real(SHARED_FILE) in _fallbacks(job, target) or SHARED_FILE in _chosen_names(job, target):
         return True
     return any(at.project == SHARED_FILE for at in instructions.also_reads)
+
+
+def _chosen_names(job: Job, target: Target) -> list[str]:
+    key = target.instructions and target.instructions.names_key
+    path = key and job.tree.place(target, key.at)
+    if not key or not path:
+        return []
+    with suppress(InputError):  # The reader of settings reports it.
+        return names_in(job.tree.data(path), key)
+    return []
 
 
 def _fallbacks(job: Job, target: Target) -> list[str]:

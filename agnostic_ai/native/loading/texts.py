@@ -11,6 +11,7 @@ from agnostic_ai.model.outputs import PERSONAL_CONTEXT
 from agnostic_ai.model.spec import INSTRUCTIONS, Project
 from agnostic_ai.model.target import At, Instructions, Key, Target
 from agnostic_ai.native.files import NativeFiles, first_value
+from agnostic_ai.native.instruction_names import names_in
 from agnostic_ai.native.loading.items import START_HOOK, LoadedItem, item_at, size_of, with_heading
 from agnostic_ai.native.loading.programs import runs_our_hooks
 from agnostic_ai.native.loading.rules import rule_files
@@ -69,7 +70,7 @@ class _TextReader:
     def instructions(self, spec: Instructions) -> Iterator[LoadedItem]:
         site, target = self.site, self.target
         own = self.own_files(spec)
-        others = site.find_all(target, spec.also_reads)
+        others = site.find_all(target, [*spec.also_reads, *map(At, self.chosen_names(spec))])
         unmanaged = site.find_all(target, self.request.more_places.get(INSTRUCTIONS, ()))
         standard = [*own, *others, *unmanaged]
         listed = self.listed_files(spec)
@@ -107,6 +108,11 @@ class _TextReader:
         if own or site.find_all(target, self.request.more_places.get(INSTRUCTIONS, ())):
             return own
         return site.find_all(target, spec.fallbacks)[:1]
+
+    def chosen_names(self, spec: Instructions) -> list[str]:
+        if spec.names_key is None:
+            return []
+        return names_in(self.site.data(self.site.find(self.target, spec.names_key.at)), spec.names_key)
 
     def listed_files(self, spec: Instructions) -> list[Path]:
         listing = self.site.value(self.target, spec.listing)

@@ -9,6 +9,7 @@ from agnostic_ai.model.context import Context
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import SHARED_FILE, Target
+from agnostic_ai.render.instructions.file_names import chosen_names
 from agnostic_ai.render.instructions.rules import read_rule
 
 
@@ -90,7 +91,7 @@ def instruction_readers(ctx: Context, spec: Spec) -> dict[str, list[Target]]:
 
 def _twin(ctx: Context, target: Target, folder: str, existing: set[str]) -> str | None:
     own = [ctx.real(f"{folder}/{name}") for name in _nested_names(target)]
-    loaded = list(own)
+    loaded = [*own, *(ctx.real(f"{folder}/{name}") for name in chosen_names(ctx, target))]
     if target.instructions and target.instructions.imports:
         loaded += sorted(file for path in own for file in imported_by_hand(ctx, path))
     for path in loaded:

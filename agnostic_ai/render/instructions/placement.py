@@ -7,6 +7,7 @@ from agnostic_ai.model.context import Context
 from agnostic_ai.model.spec import INSTRUCTIONS
 from agnostic_ai.model.target import SHARED_FILE, Instructions, Target
 from agnostic_ai.render.instructions.entry_text import Part, compose
+from agnostic_ai.render.instructions.file_names import chosen_names
 from agnostic_ai.render.instructions.kept_places import has_kept_rule_file, imported_by_hand, kept_instruction_files
 
 
@@ -46,6 +47,7 @@ def _first_choice(ctx: Context, target: Target) -> Placement | None:
         return None
     native = {own, *ctx.paths(target, (instructions.at,)), *_alternatives(ctx, instructions)}
     loads = native | set(ctx.paths(target, instructions.also_reads))
+    loads.update(map(ctx.real, chosen_names(ctx, target)))
     if instructions.imports:
         loads = loads.union(*(imported_by_hand(ctx, path) for path in native))
     written = ctx.survey.hand_written

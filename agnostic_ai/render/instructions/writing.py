@@ -12,6 +12,7 @@ from agnostic_ai.render.body import body_for
 from agnostic_ai.render.instructions import hiding, notes
 from agnostic_ai.render.instructions.entry_files import EntryFiles
 from agnostic_ai.render.instructions.entry_text import Part, compose, joined
+from agnostic_ai.render.instructions.file_names import chosen_names
 from agnostic_ai.render.instructions.kept_places import as_kept_text, instruction_readers, kept_instruction_files
 from agnostic_ai.render.instructions.loading import add_start_hook, list_file, load_live_files
 from agnostic_ai.render.instructions.placement import Placement, place
@@ -96,6 +97,8 @@ def _reach_nested(files: EntryFiles, placement: Placement, folder: str, name: st
     """Whether the target loads this subfolder's file, by itself or through an import beside it."""
     instructions = placement.instructions
     own = posixpath.basename(instructions.at.project or "")
+    if name in chosen_names(files.ctx, placement.target):
+        return True
     if instructions.imports_shared and own != name:
         if files.ctx.real(f"{folder}/{own}") != files.ctx.real(f"{folder}/{name}"):
             files.put(f"{folder}/{own}", f"@{name}", [placement.target], [])
