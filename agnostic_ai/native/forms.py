@@ -67,7 +67,13 @@ def earlier_places(target: Target, kind: str) -> list[str]:
         at = place_of(form, kind)
         if at.project and suffix_of(form, kind) == suffix_of(target, kind):
             folders += [at.project, *earlier_folders(target, at)]
-    return [folder for folder in folders if folder != place_of(target, kind).project]
+    own = [folder for folder in folders if is_in_harness_folder(target, f"{folder}/")]
+    return [folder for folder in own if folder != place_of(target, kind).project]
+
+
+def is_in_harness_folder(target: Target, path: str) -> bool:
+    """Whether the path lies in one of the harness's folders, under today's name or an earlier one."""
+    return any(f"/{folder}/" in f"/{path}" for folder in (target.folder, *target.signs) if folder)
 
 
 def singular(folder: str) -> list[str]:

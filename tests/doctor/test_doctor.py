@@ -151,6 +151,16 @@ def test_recent_hook_failures(synced):
     assert "no-such-hook" in finding["message"]
 
 
+@pytest.mark.parametrize(
+    ("target", "path", "is_loaded"),
+    [("windsurf", ".windsurf/rules/a.md", True), ("cursor", ".agents/rules/a.mdc", False)],
+)
+def test_a_rule_in_a_second_folder_counts_only_if_the_folder_is_the_harnesses(project, target, path, is_loaded):
+    project.manifest(target)
+    project.write(path, f"---\nalwaysApply: true\n---\n{SENTENCE}")
+    assert (path in loaded(project, target)) == is_loaded
+
+
 def test_a_hook_is_shown_without_its_wrapping(project):
     project.manifest("claude, cursor", "builtins: [guards]")
     project.sync()

@@ -9,6 +9,7 @@ from agnostic_ai.model.context import Context
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import SHARED_FILE, Target
+from agnostic_ai.native.forms import is_in_harness_folder
 from agnostic_ai.render.instructions.file_names import chosen_names
 from agnostic_ai.render.instructions.rules import read_rule
 
@@ -27,11 +28,11 @@ def has_kept_rule_file(ctx: Context, spec: Spec, target: Target) -> bool:
 
 
 def is_in_own_folder(paths: Paths, target: Target, path: str) -> bool:
-    """Whether the rule file lies in one of the harness's folders, under today's name or an earlier one."""
+    """Whether the rule file lies in the harness's rules folder, or in another folder of the harness."""
     if target.rules is None:
         return False
-    own = [paths.path(target, target.rules.at, "rules-dir"), target.rules.at.project, target.folder, *target.signs]
-    return any(f"/{folder}/" in f"/{path}" for folder in own if folder)
+    own = [paths.path(target, target.rules.at, "rules-dir"), target.rules.at.project]
+    return is_in_harness_folder(target, path) or any(f"/{folder}/" in f"/{path}" for folder in own if folder)
 
 
 def _is_instruction_file(paths: Paths, target: Target, path: str) -> bool:
