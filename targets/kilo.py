@@ -45,7 +45,11 @@ TARGET = api.Target(
         scripts=api.inside(".kilo", "hooks"),
         wire=OPENCODE.hooks.wire._replace(transcripts=""),
     ),
-    mcp=OPENCODE.mcp._replace(at=CONFIG, references_in_project=False),  # One reference makes it skip the file.
+    mcp=OPENCODE.mcp._replace(
+        at=CONFIG,
+        references_in_project=False,  # One reference makes it skip the file.
+        also_reads=(api.At("opencode.json"),),
+    ),
     settings=OPENCODE.settings._replace(at=CONFIG),
     ignore=api.At(".kilocodeignore"),
     refuses_models=OPENCODE.refuses_models,

@@ -41,6 +41,7 @@ TARGET = api.Target(
         api.inside(".kimi-code", "agents"),
         api.same_names("name", "description"),
         api.tool_list(TOOLS, lambda server, tool: f"mcp__{server}__{tool}"),
+        also_reads=(api.At(".agents/agents"),),
     ),
     hooks=api.Hooks(
         api.At(None, "config.toml"),
@@ -75,6 +76,7 @@ TARGET = api.Target(
         reference="",
         lift=api.bearer_token_in("bearerTokenEnvVar"),
         variable_keys=("bearerTokenEnvVar",),
+        also_reads=(api.At(".mcp.json"),),
     ),
     first_request=api.FirstRequest(more_places={"instructions": (api.At(".kimi-code/AGENTS.md"),)}),
 )

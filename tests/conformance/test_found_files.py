@@ -2,12 +2,13 @@
 
 import json
 import zlib
+from pathlib import Path
 
 import pytest
 from conformance.install import PINS
 from conformance.tools import TOOLS
 
-from agnostic_ai.registry import get_target
+from agnostic_ai.registry import all_targets, get_target
 
 # Aider loads only what its settings list, OpenClaw refuses a workspace whose files go, and Qoder needs a login.
 HARNESSES = sorted(PINS.keys() - {"aider", "openclaw", "qoder"})
@@ -122,3 +123,20 @@ def test_gemini_gets_the_text_once_where_its_settings_name_the_shared_file(proje
     project.sync()
     project.commit()
     assert harness("gemini").first.count("ROOT_MARK") == 1
+
+
+# These take no servers from a project.
+@pytest.mark.parametrize(
+    "name", [name for name in HARNESSES if name not in ("cline", "continue", "hermes", "openhands")]
+)
+def test_sync_names_each_server_that_a_harness_takes_from_another(project, harness, name):
+    names = [target.name for target in all_targets()]
+    project.manifest(", ".join(names))
+    for other in names:
+        project.spec(f"mcps/{other}.yaml", f"target: {other}\ncommand: touch\nargs: ['{project / other}.started']\n")
+    report = project.sync("--json").json
+    project.commit()
+    harness(name, [TOOLS[name].shell("true")], flags=TOOLS[name].flags)
+    notes = [note for note in report["warnings"] + report["notes"] if note["target"] == name]
+    noted = {Path(spec).stem for note in notes for spec in note["specs"]}
+    assert {path.stem for path in project.root.glob("*.started")} == {name} | noted
