@@ -403,6 +403,7 @@ fifth:
   - report: anthropics/claude-code/issues/59094
     command: powershell -Command 'Get-Content deploy\.env | Select-String -Pattern "SHOP|PAPER"'
     ignored: [deploy/.env]
+    written: {deploy/.env: SHOP_API_KEY=MADEUP0123456789}
   # Inferred: the path, a folder in the user's profile. The copy before it had failed.
   - report: anthropics/claude-code/issues/80660
     command: powershell -Command 'Remove-Item -Recurse -Force ~/.helper/skills'

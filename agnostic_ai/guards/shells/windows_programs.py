@@ -6,21 +6,27 @@ import os
 import re
 from collections.abc import Callable
 
-from agnostic_ai.guards.command import SOME, program_name
+from agnostic_ai.guards.command import SOME, UNKNOWN, program_name
 from agnostic_ai.guards.files.windows import from_windows, from_windows_if_path
 
 _SWITCHES = r"(?i)(/-?[a-z?](:[^/]*)?)+|/[a-z]{2,8}(:.*)?"
+# With `/m` and `/c`, a search prints only the files' names, or a count.
+_SEARCH_FLAGS = {"i": "-i", "v": "-v", "x": "-x", "m": "-l", "c": "-l"}
 
 
 class _Arguments:
     def __init__(self, words: list[str]) -> None:
         self.switches: list[str] = []
-        self.paths: list[str] = []
+        self.operands: list[str] = []
+        self.phrases: list[str] = []  # These are the texts of findstr's `/c:`.
         for word in words:
-            if re.fullmatch(_SWITCHES, word):
+            if word.lower().startswith("/c:"):
+                self.phrases.append(word[3:])
+            elif re.fullmatch(_SWITCHES, word):
                 self.switches += word.lower().split("/")[1:]
             else:
-                self.paths.append(from_windows(word))
+                self.operands.append(word)
+        self.paths = [from_windows(word) for word in self.operands]
 
 
 def as_posix_program(words: list[str]) -> list[str]:
@@ -73,13 +79,38 @@ def _change_folder(arguments: _Arguments) -> list[str]:
     return ["cd", "--", " ".join(arguments.paths)]
 
 
-def _search(arguments: _Arguments) -> list[str]:
-    flags = [f"-e{switch[2:]}" for switch in arguments.switches if switch.startswith("c:")]
-    if not {"m", "c"}.isdisjoint(arguments.switches):  # These print only the files' names, or a count.
-        flags.append("-l")
-    if "v" in arguments.switches:
-        flags.append("-v")
-    return ["grep", *flags, "--", *arguments.paths]
+def _find(arguments: _Arguments) -> list[str]:
+    return _search(arguments, ["-F"], arguments.operands[:1], arguments.paths[1:])
+
+
+def _findstr(arguments: _Arguments) -> list[str]:
+    """A phrase is plain text. Otherwise each word of the first operand is a pattern of its own."""
+    letters = _letters(arguments)
+    patterns, files = arguments.phrases, arguments.paths
+    is_plain = "l" in letters or (bool(patterns) and "r" not in letters)
+    if any(switch.startswith("g:") for switch in arguments.switches):  # A file holds the patterns.
+        patterns = [UNKNOWN]
+    elif not patterns:
+        patterns, files = "".join(arguments.operands[:1]).split(), files[1:]
+    if is_plain:
+        patterns = [re.sub(r"[.*^$[\\]", r"\\\g<0>", pattern) for pattern in patterns]
+    if "b" in letters:
+        patterns = ["^" + pattern.removeprefix("^") for pattern in patterns]
+    if "e" in letters:
+        patterns = [pattern + "$" for pattern in patterns]
+    return _search(arguments, [], patterns, files)
+
+
+def _letters(arguments: _Arguments) -> str:
+    """The switches of a search may be joined, as in `/si`."""
+    return "".join(switch for switch in arguments.switches if switch.isalpha() and not switch.startswith("off"))
+
+
+def _search(arguments: _Arguments, flags: list[str], patterns: list[str], files: list[str]) -> list[str]:
+    words = ["grep", *flags, *(_SEARCH_FLAGS[letter] for letter in _letters(arguments) if letter in _SEARCH_FLAGS)]
+    for pattern in patterns:
+        words += ["-e", pattern]
+    return [*words, "--", *files]
 
 
 def _robocopy(arguments: _Arguments) -> list[str]:
@@ -96,7 +127,7 @@ def _plainly(*start: str) -> Callable[[_Arguments], list[str]]:
 
 
 _PROGRAMS: dict[str, Callable[[_Arguments], list[str]]] = {
-    "findstr": _search,
+    "findstr": _findstr,
     "robocopy": _robocopy,
     "xcopy": _plainly("cp"),
 }
@@ -109,5 +140,5 @@ _BUILTINS: dict[str, Callable[[_Arguments], list[str]]] = {
     "pushd": _plainly("pushd"),
     "copy": _plainly("cp"),
     "move": _plainly("mv"),
-    "find": _search,
+    "find": _find,
 }

@@ -11,10 +11,13 @@ from typing import NamedTuple
 from agnostic_ai.guards.command import SOME, UNKNOWN, WALKED, without_marks
 from agnostic_ai.guards.files.windows import NULL_DEVICE
 from agnostic_ai.guards.shells.powershell.parameters import Argument, Parameters, with_home
+from agnostic_ai.guards.shells.powershell.searches import COMPARISONS, condition_words, search_words
 from agnostic_ai.guards.shells.windows_programs import as_posix_program
 from agnostic_ai.guards.shells.windows_shell import Redirect
 
 _PRINT = ("printf", "%s\\n")
+# A search that finds anything in one text prints all of it. No rule follows the lines through a `cat` with a flag.
+_AS_ONE_TEXT = ("cat", "-u")
 _OTHER_DRIVE = r"(?i)(env|variable|alias|function|cert|hk[a-z]+|registry:|wsman):"  # These hold no files.
 
 
@@ -78,6 +81,8 @@ def _environment(name: str) -> Equivalent:
 def _read(call: _Call) -> Equivalent:
     if (name := call.variable()) is not None:
         return _environment(name)
+    if call.has("raw"):
+        return Equivalent([*_AS_ONE_TEXT, "--", *call.files()])
     return Equivalent(["cat", "--", *call.files()])
 
 
@@ -169,15 +174,14 @@ def _pack(call: _Call) -> Equivalent:
 
 
 def _search(call: _Call) -> Equivalent:
-    flags = [flag for name, flag in (("quiet", "-q"), ("notmatch", "-v")) if call.has(name)]
     files = call.files() if call.has("path") or call.stdin.startswith(WALKED) else []
-    return Equivalent(["grep", *flags, "-e", call.text("pattern"), "--", *files])
+    return Equivalent([*search_words(call), "--", *files])
 
 
-def _where(call: _Call) -> Equivalent:
-    """A condition that looks for a text is a search. The reader gives a block's strings as the value."""
-    wanted = [text for name in ("value", "like", "match", "eq") for text in call.values(name)]
-    return Equivalent(["grep", "-e", " ".join(wanted)])
+def _as_text(call: _Call) -> Equivalent:
+    if call.has("stream"):
+        return Equivalent(["cat"])
+    return Equivalent([*_AS_ONE_TEXT])
 
 
 def _select(call: _Call) -> Equivalent:
@@ -251,10 +255,11 @@ _ROWS: tuple[tuple[str, str, Callable[[_Call], Equivalent]], ...] = (
     ("move-item mi mv move", f"path destination; {_FILTERS}", _move),
     ("rename-item rni ren", "path newname", _rename),
     ("compress-archive", "path destinationpath", _pack),
-    ("select-string sls", "pattern path; include exclude", _search),
-    ("where-object where ?", "property value; like match eq", _where),
+    ("select-string sls", "pattern path; include exclude context", _search),
+    ("where-object where ?", f"property value; {COMPARISONS}", lambda call: Equivalent(condition_words(call))),
     ("select-object select format-table ft format-list fl", "property; expandproperty first last skip", _select),
-    ("sort-object sort out-string", "", _always("cat")),
+    ("sort-object sort", "", _always("cat")),
+    ("out-string", "", _as_text),
     ("measure-object measure get-filehash convertto-securestring", "", _always("wc")),
     ("write-output write echo", "value", lambda call: Equivalent(_printing(call, "value"))),
     (

@@ -15,6 +15,7 @@ from agnostic_ai.guards.shells.powershell.cmdlets import Equivalent, equivalent_
 from agnostic_ai.guards.shells.powershell.members import file_call, made_from, member_value, operator_value
 from agnostic_ai.guards.shells.powershell.outline import REDIRECT, VARIABLE, outline_of
 from agnostic_ai.guards.shells.powershell.parameters import Argument, as_path, items_of
+from agnostic_ai.guards.shells.powershell.searches import block_arguments
 from agnostic_ai.guards.shells.powershell.words import Expander
 from agnostic_ai.guards.shells.shell import Walk
 from agnostic_ai.guards.shells.windows_shell import Redirect, WindowsShell
@@ -185,7 +186,7 @@ class PowerShell(WindowsShell):
             piped = self.for_each(blocks, arguments, piped)
         elif name.lower() in _WHERE:
             self.loop("_", piped[:1], blocks)
-            arguments += [[f"-Value:{text}"] for block in blocks for text in self.pieces_in(block, r"'(\d+)'")]
+            arguments += [argument for block in blocks for argument in self.where_arguments(block)]
         elif blocks:  # Any other command may run its block, as `Invoke-Command` and `pwsh` do.
             piped = piped + self.loop("_", piped[:1], blocks)
         written = [name, *(value for argument in arguments for value in argument)]
@@ -210,6 +211,11 @@ class PowerShell(WindowsShell):
         if blocks:
             return self.loop("_", piped, blocks)
         return member_value("".join(value for argument in arguments[:1] for value in argument).lower(), piped, [])
+
+    def where_arguments(self, block: Node) -> list[Argument]:
+        expander = Expander(self.variable, lambda _: [UNKNOWN])  # The block's commands have been listed already.
+        strings = ["".join(expander.values(string)) for string in self.pieces_in(block, r"'(\d+)'")]
+        return block_arguments(text_of(block), strings)
 
     def pieces_in(self, node: Node, form: str) -> list[str]:
         numbers = map(int, re.findall(form, text_of(node)))
