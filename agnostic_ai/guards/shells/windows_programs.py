@@ -16,13 +16,11 @@ _SEARCH_FLAGS = {"i": "-i", "v": "-v", "x": "-x", "m": "-l", "c": "-l"}
 
 class _Arguments:
     def __init__(self, words: list[str]) -> None:
+        self.words = words
         self.switches: list[str] = []
         self.operands: list[str] = []
-        self.phrases: list[str] = []  # These are the texts of findstr's `/c:`.
         for word in words:
-            if word.lower().startswith("/c:"):
-                self.phrases.append(word[3:])
-            elif re.fullmatch(_SWITCHES, word):
+            if re.fullmatch(_SWITCHES, word):
                 self.switches += word.lower().split("/")[1:]
             else:
                 self.operands.append(word)
@@ -85,8 +83,8 @@ def _find(arguments: _Arguments) -> list[str]:
 
 def _findstr(arguments: _Arguments) -> list[str]:
     """A phrase is plain text. Otherwise each word of the first operand is a pattern of its own."""
-    letters = _letters(arguments)
-    patterns, files = arguments.phrases, arguments.paths
+    patterns, arguments = _split_phrases(arguments)
+    letters, files = _letters(arguments), arguments.paths
     is_plain = "l" in letters or (bool(patterns) and "r" not in letters)
     if any(switch.startswith("g:") for switch in arguments.switches):  # A file holds the patterns.
         patterns = [UNKNOWN]
@@ -99,6 +97,18 @@ def _findstr(arguments: _Arguments) -> list[str]:
     if "e" in letters:
         patterns = [pattern + "$" for pattern in patterns]
     return _search(arguments, [], patterns, files)
+
+
+def _split_phrases(arguments: _Arguments) -> tuple[list[str], _Arguments]:
+    """The texts of `/c:`, and the other arguments. Switches may be joined to it, as in `/i/c:` and `/ic:`."""
+    phrases, others = [], []
+    for word in arguments.words:
+        if found := re.fullmatch(r"(?is)/([a-z/]*)c:(.*)", word):
+            phrases.append(found[2])
+            others += [f"/{letter}" for letter in found[1].replace("/", "")]
+        else:
+            others.append(word)
+    return phrases, _Arguments(others)
 
 
 def _letters(arguments: _Arguments) -> str:
