@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from agnostic_ai.guards.command import SOME, Command, is_known, shown
+from agnostic_ai.guards.command import SOME, Command, is_known, program_name, shown
 from agnostic_ai.guards.effects import (
     APPEND,
     COPY,
@@ -33,6 +33,10 @@ if TYPE_CHECKING:
     from agnostic_ai.guards.rules.losses import Losses
 
 MAX_MATCHES = 500  # One glob is followed to this many files.
+_EXCLUSIONS = {  # Each search has this way to leave an env file out.
+    **dict.fromkeys(("grep", "egrep", "fgrep"), "--exclude"),
+    **dict.fromkeys(("select-string", "sls"), "-Exclude *.env*"),
+}
 
 
 class EarlierSteps(NamedTuple):
@@ -97,8 +101,8 @@ class FileRules:
             if what := self.secret(command, name, is_tree):
                 label = shown(self.event.workspace.label(name))
                 way_on = "Use its example file, list only its keys, or ask the user for what you need from it."
-                if command.name.endswith("grep"):
-                    way_on += " To search other files, leave it out with `--exclude`."
+                if exclusion := _EXCLUSIONS.get(program_name("".join(command.written[:1]))):
+                    way_on += f" To search other files, leave it out with `{exclusion}`."
                 yield Refusal("secret", f"{label} is {what}, and secrets must stay out of the conversation. {way_on}")
 
     def served_secrets(self, command: Command, folder: str) -> Iterator[Refusal]:

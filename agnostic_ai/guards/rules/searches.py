@@ -66,15 +66,15 @@ def is_included(name: str, options: CommandOptions) -> bool:
     return any(fnmatchcase(name, glob) for glob in options.values("include") or ["*"])
 
 
-def env_files_beneath(top: str, excluded: list[str]) -> Iterator[str]:
+def env_files_beneath(top: str, excluded: list[str], depth: int = MAX_DEPTH) -> Iterator[str]:
     """The search goes level by level, so that its limit leaves out the deepest folders."""
     waiting = [(top, 0)]
-    for folder, depth in islice(waiting, MAX_FOLDERS):  # The list grows as it is read.
+    for folder, level in islice(waiting, MAX_FOLDERS):  # The list grows as it is read.
         _, folders, files = next(os.walk(folder), ("", [], []))
         yield from (os.path.join(folder, name) for name in sorted(files) if is_env_file(name))
-        if depth < MAX_DEPTH:
+        if level < min(depth, MAX_DEPTH):
             searched = (name for name in sorted(folders) if not _is_left_out(name, excluded))
-            waiting += [(os.path.join(folder, name), depth + 1) for name in searched]
+            waiting += [(os.path.join(folder, name), level + 1) for name in searched]
 
 
 def _is_left_out(folder: str, excluded: list[str]) -> bool:

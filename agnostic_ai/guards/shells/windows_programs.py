@@ -58,10 +58,17 @@ def _delete(arguments: _Arguments) -> list[str]:
 
 def _at_any_depth(path: str) -> str:
     """`del /s logs\\*.tmp` takes only those files, in every folder beneath."""
-    folder, name = os.path.split(path)
+    name = os.path.basename(path)
     if "*" in name and name.strip("*."):
-        return os.path.join(folder, SOME, name)
+        return _in_every_folder(path)
     return path
+
+
+def _in_every_folder(path: str) -> str:
+    folder, name = os.path.split(path)
+    if "*" not in name:  # A file that is named stays so, and is judged even if it is missing here.
+        return path
+    return os.path.join(folder, SOME, name)
 
 
 def _rename(arguments: _Arguments) -> list[str]:
@@ -90,6 +97,8 @@ def _findstr(arguments: _Arguments) -> list[str]:
         patterns = [UNKNOWN]
     elif not patterns:
         patterns, files = "".join(arguments.operands[:1]).split(), files[1:]
+    if "s" in letters:
+        files = [_in_every_folder(file) for file in files]
     if is_plain:
         patterns = [re.sub(r"[.*^$[\\]", r"\\\g<0>", pattern) for pattern in patterns]
     if "b" in letters:

@@ -7,13 +7,16 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from agnostic_ai.guards.command import Command, marks_in
-from agnostic_ai.guards.effects import READ, effects_of
+from agnostic_ai.guards.effects import READ, effects_of, read_paths
 from agnostic_ai.guards.files.windows import usual_value
 
 if TYPE_CHECKING:
     from agnostic_ai.guards.shells.shell import Walk
 
 Redirect = tuple[str, str]  # This is an operator as Bash spells it, and a file.
+# This step turns items into plain text: lines into one text, which a search prints whole, and files into their names.
+# No rule follows the lines through a `cat` with a flag.
+AS_TEXT = ("cat", "-u")
 
 
 def reader_of(shell: str) -> type[WindowsShell]:
@@ -61,6 +64,8 @@ class WindowsShell(ABC):
                 operator = ">>"
             files.append((operator, file))
         command = self._command(written, words, stdin, files)
+        if reached := self._reached_env_files(command):
+            command = self._command(written, [*words, *reached], stdin, files)
         output = self.walk.call(command)
         self.walk.flow.note_written(command, output)
         return self.walk.flow.after_redirects(command, output)
@@ -72,6 +77,15 @@ class WindowsShell(ABC):
         command.written = Command(written, self.walk.cwd).words
         command.variables = dict(self.exported)
         return command
+
+    def _reached_env_files(self, command: Command) -> list[str]:
+        has_wildcard = any("*" in path or "?" in path for path in read_paths(command))
+        if command.name not in ("cat", "grep") or not has_wildcard or self.walk.scope.is_remote:
+            return []
+        from agnostic_ai.guards.shells.windows_wildcards import reached_env_files
+
+        marks = marks_in(command.stdin_marks + command.word_marks)
+        return reached_env_files(command, list(map(self.walk.flow.source, marks)))
 
     def _was_read(self, file: str, marks: str) -> bool:
         path = Command([], self.walk.cwd).path(file)

@@ -13,11 +13,10 @@ from agnostic_ai.guards.files.windows import NULL_DEVICE
 from agnostic_ai.guards.shells.powershell.parameters import Argument, Parameters, with_home
 from agnostic_ai.guards.shells.powershell.searches import COMPARISONS, condition_words, search_words
 from agnostic_ai.guards.shells.windows_programs import as_posix_program
-from agnostic_ai.guards.shells.windows_shell import Redirect
+from agnostic_ai.guards.shells.windows_shell import AS_TEXT, Redirect
 
 _PRINT = ("printf", "%s\\n")
-# A search that finds anything in one text prints all of it. No rule follows the lines through a `cat` with a flag.
-_AS_ONE_TEXT = ("cat", "-u")
+_PLACE_OF_MATCH = {"path", "filename", "linenumber"}  # These are properties of what Select-String finds.
 _OTHER_DRIVE = r"(?i)(env|variable|alias|function|cert|hk[a-z]+|registry:|wsman):"  # These hold no files.
 
 
@@ -81,9 +80,9 @@ def _environment(name: str) -> Equivalent:
 def _read(call: _Call) -> Equivalent:
     if (name := call.variable()) is not None:
         return _environment(name)
-    if call.has("raw"):
-        return Equivalent([*_AS_ONE_TEXT, "--", *call.files()])
-    return Equivalent(["cat", "--", *call.files()])
+    program = AS_TEXT if call.has("raw") else ("cat",)
+    exclusions = [f"--exclude={pattern}" for pattern in call.values("exclude")]
+    return Equivalent([*program, *exclusions, "--", *call.files()])
 
 
 def _item(call: _Call) -> Equivalent:
@@ -105,7 +104,21 @@ def _children(call: _Call) -> Equivalent:
         if is_folder and not any(map(call.has, ("filter", "include"))):
             path = os.path.join(path, "*")
         listed.append(path)
-    return Equivalent(["find", *(listed or [UNKNOWN])])
+    return Equivalent(["find", *(listed or [UNKNOWN]), *_listing_tests(call)])
+
+
+def _listing_tests(call: _Call) -> list[str]:
+    """With `-print`, the items are the files' names and not the files."""
+    tests = []
+    if call.has("depth") or not call.has("recurse"):
+        tests += ["-maxdepth", call.text("depth") or "0"]
+    if call.has("directory"):
+        tests += ["-type", "d"]
+    for pattern in call.values("exclude"):
+        tests += ["-not", "-name", pattern]
+    if call.has("name"):
+        tests.append("-print")
+    return tests
 
 
 def _includes_nothing(call: _Call) -> bool:
@@ -181,15 +194,17 @@ def _search(call: _Call) -> Equivalent:
 def _as_text(call: _Call) -> Equivalent:
     if call.has("stream"):
         return Equivalent(["cat"])
-    return Equivalent([*_AS_ONE_TEXT])
+    return Equivalent([*AS_TEXT])
 
 
 def _select(call: _Call) -> Equivalent:
     properties = {name.lower() for name in call.values("property") + call.values("expandproperty")}
-    if call.stdin.startswith(WALKED):
+    if call.stdin.startswith(WALKED) and not (properties and properties <= _PLACE_OF_MATCH):
         is_part = any(map(call.has, ("first", "last", "skip")))
-        return Equivalent(["head" if is_part else "cat"])
-    if properties and properties <= {"name", "key", "length", "count", "path", "filename", "linenumber"}:
+        if is_part:
+            return Equivalent(["head"])
+        return Equivalent([*AS_TEXT] if properties else ["cat"])
+    if properties and properties <= {"name", "key", "length", "count", *_PLACE_OF_MATCH}:
         return Equivalent(["wc"])  # These properties hold no line's text and no variable's value.
     return Equivalent(["cat"])
 
@@ -243,7 +258,7 @@ _ROWS: tuple[tuple[str, str, Callable[[_Call], Equivalent]], ...] = (
     ("remove-item ri rm rmdir rd del erase", f"path; {_FILTERS}", _remove),
     ("get-content gc cat type more format-hex fhx import-csv", f"path; {_FILTERS}", _read),
     ("get-item gi resolve-path rvpa convert-path cvpa", f"path; {_FILTERS}", _item),
-    ("get-childitem gci ls dir", "path filter; include exclude", _children),
+    ("get-childitem gci ls dir", "path filter; include exclude depth", _children),
     ("set-content sc out-file export-csv epcsv export-clixml set-item si", "path value; inputobject", _write(">")),
     ("add-content ac", "path value", _write(">>")),
     ("out-null", "", _write(">")),

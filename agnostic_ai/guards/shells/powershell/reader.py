@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from tree_sitter import Language, Node, Parser
 
 from agnostic_ai.base.partial_imports import import_alone
-from agnostic_ai.guards.command import UNKNOWN
+from agnostic_ai.guards.command import UNKNOWN, Command, marks_in
 from agnostic_ai.guards.files.windows import NULL_DEVICE
 from agnostic_ai.guards.shells.powershell.cmdlets import Equivalent, equivalent_of
 from agnostic_ai.guards.shells.powershell.members import file_call, made_from, member_value, operator_value
@@ -18,7 +18,7 @@ from agnostic_ai.guards.shells.powershell.parameters import Argument, as_path, i
 from agnostic_ai.guards.shells.powershell.searches import block_arguments
 from agnostic_ai.guards.shells.powershell.words import Expander
 from agnostic_ai.guards.shells.shell import Walk
-from agnostic_ai.guards.shells.windows_shell import Redirect, WindowsShell
+from agnostic_ai.guards.shells.windows_shell import AS_TEXT, Redirect, WindowsShell
 from agnostic_ai.guards.shells.words import text_of
 
 MAX_ROUNDS = 256  # The loops of one script are followed for this many items, and after that each for its first.
@@ -210,7 +210,16 @@ class PowerShell(WindowsShell):
     def for_each(self, blocks: list[Node], arguments: list[Argument], piped: list[str]) -> list[str]:
         if blocks:
             return self.loop("_", piped, blocks)
-        return member_value("".join(value for argument in arguments[:1] for value in argument).lower(), piped, [])
+        name = "".join(value for argument in arguments[:1] for value in argument).lower()
+        return self.member_of(name, piped, [])
+
+    def member_of(self, name: str, owner: list[str], arguments: list[str]) -> list[str]:
+        """A listed file's `FullName` is a text. Select-String searches that text, where it would open the file."""
+        values = member_value(name, owner, arguments)
+        if name == "fullname" and marks_in("".join(values)):
+            mark = self.walk.flow.mark(Command(AS_TEXT, self.walk.cwd))
+            return [value + mark for value in values]
+        return values
 
     def where_arguments(self, block: Node) -> list[Argument]:
         expander = Expander(self.variable, lambda _: [UNKNOWN])  # The block's commands have been listed already.
@@ -288,7 +297,7 @@ class PowerShell(WindowsShell):
         type_name = text_of(owner).lower().strip("[] ")
         if given and (equivalent := file_call(type_name, values, name, arguments)):
             return self.perform([name, *arguments[:1]], equivalent, [])
-        return member_value(name, values, arguments)
+        return self.member_of(name, values, arguments)
 
     def hash_entry(self, node: Node) -> list[str]:
         """An entry is kept as the parameter that it becomes when the table is splatted."""

@@ -11,6 +11,9 @@ COMPARISONS = "like match eq notlike notmatch ne"
 _SWITCHES = {"quiet": "-q", "notmatch": "-v"}
 # This is the outline of a block that compares each whole item with one string, as `{ $_ -match 'PORT' }` does.
 _ONE_COMPARISON = r"(?i)\{\s*\$(?:_|psitem)\s*-((?:not)?(?:like|match))\s*'\d+'\s*\}"
+# These are the outlines of a condition that leaves out some paths of a listing, and of one that leaves out its folders.
+_OTHER_PATHS = r"(?i)\$(?:_|psitem)\.(?:fullname|directoryname)\s*-(notlike|notmatch)\s*'\d+'"
+_NO_FOLDER = r"(?i)(?:!|-not)\s*\$(?:_|psitem)\.psiscontainer"
 _NEGATION = r"(?i)-[ci]?(not|ne\b)|!"
 
 
@@ -22,6 +25,8 @@ def search_words(call: Parameters) -> list[str]:
     words.append("-F" if call.has("simplematch") else "-P")
     if context := call.values("context"):
         words += ["-B", context[0], "-A", context[-1]]
+    # Select-String compares -Exclude with the whole path, so a bare name leaves nothing out.
+    words += [f"--exclude={pattern}" for pattern in call.values("exclude") if pattern.startswith("*")]
     for pattern in call.values("pattern") or [UNKNOWN]:
         words += ["-e", pattern]
     return words
@@ -32,10 +37,24 @@ def block_arguments(outline: str, strings: list[str]) -> list[Argument]:
     comparison = re.fullmatch(_ONE_COMPARISON, outline.strip())
     if comparison and len(strings) == 1:
         return [[f"-{comparison[1]}:{strings[0]}"]]
+    conditions = [part.strip() for part in re.split(r"(?i)-and\b", outline.strip().strip("{}"))]
+    of_paths = [re.fullmatch(_OTHER_PATHS, part) for part in conditions if not re.fullmatch(_NO_FOLDER, part)]
+    operators = [found[1].lower() for found in of_paths if found]
+    if len(operators) == len(of_paths) == len(strings):
+        return [[f"-NotMatch:{_any_of(operators, strings)}"]]
     arguments = [["-Property:unknown"], *([f"-Value:{text}"] for text in strings)]
     if re.search(_NEGATION, outline):
         arguments.append(["-Not:True"])
     return arguments
+
+
+def _any_of(operators: list[str], strings: list[str]) -> str:
+    """One pattern for all that the conditions leave out. With no condition, it finds only an empty path."""
+    patterns = []
+    for operator, text in zip(operators, strings, strict=True):
+        pattern = _from_wildcard(text) if operator == "notlike" else text
+        patterns.append(pattern.replace("\\\\", r"[\\/]"))  # The guard may spell a path with either slash.
+    return "|".join(patterns) or "^$"
 
 
 def condition_words(call: Parameters) -> list[str]:
