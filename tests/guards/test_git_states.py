@@ -60,6 +60,14 @@ def test_a_setting_counts_like_the_flag_that_it_replaces(project):
     assert_all(project, None, ["git clean -d", "git -c gc.auto=0 gc"])
 
 
+def test_emptying_an_orphan_branch_is_asked_about_while_nothing_is_changed(project):
+    emptying = ["git checkout --orphan pages && git rm -rf ."]
+    assert_all(project, "delete?", emptying)
+    assert_all(project, None, ["git worktree add --orphan -b pages ../pages"])
+    project.write("src/app.py", "work\n")
+    assert_all(project, "delete", emptying)
+
+
 def test_the_means_of_recovery_are_asked_about(project):
     assert_all(project, "discard?", ["git prune", "git reflog delete 'main@{2}'"])
     assert_all(project, None, ["git prune -n", "git prune --expire=2.weeks.ago", "git reflog", "git remote prune up"])

@@ -21,6 +21,8 @@ _VALUED = {
     "switch": "c C create force-create orphan",
     "restore": "s source",
     "clean": "e exclude",
+    "fetch": "j depth filter jobs",
+    "worktree": "b B reason",
     "stash": "m message",
     "clone": "b c o branch config origin depth filter reference",
     "tag": "m F message file",

@@ -43,6 +43,8 @@ def overwritten_refs(call: GitCall, head: str) -> Places:
         return _overwritten_branches(call, head)
     if call.verb == "tag" and options.has("d delete"):
         return {f"refs/tags/{name}": "" for name in words}
+    if call.verb == "fetch":
+        return _fetched_over(call)
     if call.verb == "update-ref" and options.has("d"):
         return dict.fromkeys(words[:1], "")
     return {ref: revision for ref, revision in pushed_refs(call, head).items() if not revision}
@@ -82,6 +84,22 @@ def _overwritten_branches(call: GitCall, head: str) -> Places:
     if is_forced and not options.has("c C copy"):
         return {BRANCHES + words[0]: _start(words)}
     return {}
+
+
+def _fetched_over(call: GitCall) -> Places:
+    """A forced fetch is judged by what the remote's branch had when it was last fetched."""
+    options, places = call.options, {}
+    if options.has("dry-run"):
+        return {}
+    for refspec in options.operands[1:]:
+        source, _, destination = refspec.lstrip("+").partition(":")
+        branch = destination.removeprefix(BRANCHES)
+        is_forced = refspec.startswith("+") or options.has_exactly("f force")
+        # A pull request's branch is fetched over whenever its author rewrites it, so it is left out.
+        is_from_branch = not source.removeprefix(BRANCHES).startswith(("refs/", "pull/", "merge-requests/"))
+        if is_forced and is_from_branch and branch and not branch.startswith("refs/") and "*" not in branch:
+            places[BRANCHES + branch] = f"refs/remotes/{options.first_operand}/{source.removeprefix(BRANCHES)}"
+    return places
 
 
 def _start(words: list[str]) -> str:

@@ -12,13 +12,13 @@ from agnostic_ai.guards.effects import READ, STAGE, Effect
 from agnostic_ai.guards.refusal import ASK_USER, Refusal
 from agnostic_ai.guards.rules.destruction import is_scratch
 from agnostic_ai.guards.rules.file_rules import FileRules
-from agnostic_ai.guards.rules.git_commands import NAMED_WORK, GitCall
+from agnostic_ai.guards.rules.git_commands import NAMED_WORK, WHOLE_TREE, GitCall
 
 if TYPE_CHECKING:
     from agnostic_ai.guards.rules.git_history import History
 
 MAIN_BRANCHES = ("main", "master", "trunk")
-_CHANGE_REFS = ("reset", "branch", "tag", "update-ref", "push", "checkout", "switch")
+_CHANGE_REFS = ("reset", "branch", "tag", "update-ref", "push", "fetch", "checkout", "switch")
 
 EffectJudge = Callable[[Command, Iterable[Effect]], Iterator[Refusal]]
 
@@ -47,6 +47,11 @@ class GitRules:
 
             yield from self.judge_effects(command, [(STAGE, file) for file in added_env_files(call, self.commands)])
         self.calls.append(call)
+        if call.verb == "rm" and self._empties_orphan_branch(call):
+            harm = "would also remove the agent's setup, and the rules that keep ignored files out of git"
+            way_on = "Make the branch in a worktree of its own, with `git worktree add --orphan`."
+            yield Refusal("delete", f"`{command}` {harm}. {way_on}", asks=True)
+            return
         for kind, word in call.effects():
             refusals = list(self.judge_effects(command, [(kind, word)]))
             if refusals and (kind != READ or self._may_show(call, word)):
@@ -57,6 +62,20 @@ class GitRules:
 
         if call := restore_by(command):
             yield from self._discarded(call)
+
+    def _empties_orphan_branch(self, call: GitCall) -> bool:
+        """After `git checkout --orphan`, `git rm -rf .` takes only what the branch before it still has."""
+        options = call.options
+        if WHOLE_TREE.isdisjoint(options.operands) or not options.has("f force") or options.has("cached n dry-run"):
+            return False
+        earlier = self._earlier(call)[:-1]
+        switches = (step for step in earlier if step.verb == "checkout" and step.options.has_exactly("orphan"))
+        if not any(call.command.needs_success_of(step.command) for step in switches):
+            return False
+        from agnostic_ai.guards.rules.git_changes import Changes
+
+        changes = Changes(call, earlier)
+        return not changes.staged and not changes.unstaged
 
     def _may_show(self, call: GitCall, word: str) -> bool:
         from agnostic_ai.guards.rules.git_reads import may_show
@@ -111,13 +130,23 @@ class GitRules:
         return bool(paths) and all(map(self.files.earlier.have_copied, paths))
 
     def _is_in_trial(self, call: GitCall) -> bool:
-        """Whether the command works on a clone that the script itself made, or on what it made in the temp folder."""
+        """Whether the command works on a clone or a worktree that the script made, or on a trial in the temp folder."""
+        if self._is_in_new_worktree(call):
+            return True
         folder, makers = call.folder, ["init", "clone"]
         if call.verb == "worktree":
             folder, makers = os.path.join(call.folder, call.options.operands[-1]), ["worktree"]
         if not self._has_run(*makers) or os.path.exists(folder):
             return False
         return is_scratch(folder, self.files.root) or folder in map(_cloned_folder, self.calls)
+
+    def _is_in_new_worktree(self, call: GitCall) -> bool:
+        """A worktree shares the repository's branches, so this holds only while it stays as it was made."""
+        if call.folder not in map(_new_worktree, self.calls) or os.path.exists(call.folder):
+            return False
+        if any(step.verb in ("commit", "checkout", "switch") for step in self._earlier(call)):
+            return False
+        return call.verb in ("reset", "clean") or bool(call.restored_paths)
 
 
 def _cloned_folder(call: GitCall) -> str:
@@ -127,6 +156,14 @@ def _cloned_folder(call: GitCall) -> str:
     if len(words) > 1:
         return call.path(words[-1])
     return call.path(os.path.basename(words[0].rstrip("/")).removesuffix(".git"))
+
+
+def _new_worktree(call: GitCall) -> str:
+    """The folder of a worktree that the command adds on a new branch or on none, so that it holds no earlier work."""
+    words = call.options.operands
+    if call.verb != "worktree" or words[:1] != ["add"] or len(words) < 2:
+        return ""
+    return call.path(words[1]) if call.options.has_exactly("b d detach") else ""
 
 
 def _removes_ignore_file(command: Command) -> bool:
