@@ -46,11 +46,25 @@ SHOWING = [
     "{ cat .env; cat .env; } | sed -n 11p",
     "cat .env | head -1 - .env | head -1; cat .env | tail -3",
     "echo $(cat .env) | head -1",
+    "source .env; echo $DATABASE_URL | sed -E 's#:[^:@]*@#:***@#'",
+    "source .env; echo $DATABASE_URL | cut -d@ -f2",
+    "source .env; echo $DATABASE_URL | sed s/mysql:.*@//",
+    "source .env; echo $API_KEY $DATABASE_URL | sed 's/postgres.*//'",
+    "source .env; echo $API_KEY | sed 's/sk_//'",
+    "source .env; { echo key:; echo $API_KEY; } | sed 1d",
+    "source .env; echo ${API_KEY:3} | sed 's/sk_.*//'",
+    "source .env; { echo $DATABASE_URL; echo $API_KEY; } | sed 's/.*@//'",
+    "source .env; { echo $DATABASE_URL; echo $DATABASE_URL; } | sed 1d",
+    "source .env; echo $API_KEY | sed 's/.*//' | cat - <(echo $API_KEY)",
     "echo NEW=$MAIL_TOKEN >> .env; tail -1 .env | cat; tail -n +8 .env",
 ]
 HIDING = [
     "head -3 .env",
     "head -n 2 < .env",
+    "source .env; echo $DATABASE_URL | sed 's/.*@//'",
+    "source .env; echo \"URL: $DATABASE_URL\" | sed -E 's#//.*@#//***@#'",
+    "set -a; source .env; printenv DATABASE_URL | awk -F@ '{print $NF}' | cut -d/ -f1",
+    "echo $MAIL_TOKEN | sed -E 's/(.{4}).*/\\1***/'",
     "sed -n 2,3p .env",
     "cat .env | head -3 | tail -1",
     "grep MODEL .env",
@@ -113,6 +127,17 @@ def test_a_value_may_be_shown_if_it_is_plain_words(project, line, verdict):
     for start, end in [("", "\n"), ("\ufeff", "\r\n")]:
         (project / ".env").write_bytes(f"{start}{line}{end}API_KEY={KEY}{end}".encode())
         assert_all(project, verdict, ["head -1 .env"])
+
+
+def test_a_mask_must_hold_for_each_value_that_the_variable_has_here(project, monkeypatch):
+    monkeypatch.delenv("DATABASE_URL", raising=False)
+    mask = "echo $DATABASE_URL | sed -E 's#:[^:@]*@#:***@#'"
+    assert_all(project, "secret", [mask])
+    project.write(".env", "DATABASE_URL=postgres://shop:open@db/shop\n")
+    assert_all(project, None, [mask])
+    assert_all(project, "secret", [f'ssh host "{mask}"'.replace("$", "\\$")])
+    project.write("apps/api/.env", "DATABASE_URL=postgres://db/shop?password=open\n")
+    assert_all(project, "secret", [mask])
 
 
 def test_a_search_of_a_folder_is_stopped_only_by_a_sure_secret(project):

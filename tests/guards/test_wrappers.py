@@ -53,6 +53,9 @@ CARRIERS = [
     "ddev exec -s db",
     "devcontainer exec --workspace-folder .",
     "adb shell",
+    "ansible web -i hosts -b -a",
+    "ansible all -m ansible.builtin.shell --args",
+    "sudo chroot /mnt sh -c",
 ]
 
 

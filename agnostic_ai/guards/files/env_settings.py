@@ -50,6 +50,14 @@ class EnvFile:
         self.text = data.decode(errors="replace")
         self.lines = lines_of(self.text)
 
+    @classmethod
+    def with_setting(cls, name: str, value: str) -> EnvFile:
+        """A file that is on no disk, by which a variable's value can be judged."""
+        file = cls("")
+        file.text = f"{name}={value}"
+        file.lines = lines_of(file.text)
+        return file
+
     def is_all_in(self, lines: list[Line]) -> bool:
         return _origins(lines) >= _origins(self.lines)
 

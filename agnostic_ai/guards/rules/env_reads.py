@@ -34,14 +34,14 @@ def pipe_hides_secrets(last: Command) -> bool:
     if _searches_joined_files(pipe):
         return all(shows_no_secret(last, path) for path in read_paths(pipe[0]))
     file = _file_at_start(pipe)
-    return file is not None and _is_harmless(file, _output(pipe, file), pipe)
+    return file is not None and _is_harmless(file, output_of_pipe(pipe, file.lines), pipe)
 
 
 def pipe_shows_secret(last: Command) -> bool:
     """Whether that is sure. A filter that drops all after `=` still prints the further lines of a private key."""
     pipe = [*last.sources, last]
     file = _file_at_start(pipe)
-    return file is not None and file.has_sure_secret_in(_output(pipe, file) or [])
+    return file is not None and file.has_sure_secret_in(output_of_pipe(pipe, file.lines) or [])
 
 
 def prints_nothing(commands: list[Command], earlier: list[Command]) -> bool:
@@ -53,7 +53,7 @@ def prints_nothing(commands: list[Command], earlier: list[Command]) -> bool:
         return False
     path = read_paths(commands[0])[0]
     is_missing = os.path.isdir(os.path.dirname(path)) and not os.path.lexists(path) and "*" not in path
-    outputs = (_output(commands[:count], file) for count in range(1, len(commands) + 1))
+    outputs = (output_of_pipe(commands[:count], file.lines) for count in range(1, len(commands) + 1))
     return is_missing or (file.is_whole and [] in outputs)
 
 
@@ -69,14 +69,18 @@ def _file_at_start(pipe: list[Command]) -> EnvFile | None:
     paths = read_paths(pipe[0])
     if pipe[0].is_remote or pipe[0].stdin_marks or len(paths) != 1 or not is_env_file(os.path.basename(paths[0])):
         return None
+    return EnvFile(paths[0]) if is_plain_pipe(pipe) else None
+
+
+def is_plain_pipe(pipe: list[Command]) -> bool:
+    """Whether each command after the first reads just the output of the one before it."""
     for earlier, later in pairwise(pipe):
         if later.stdin != UNKNOWN or later.stdin_marks[:-1] != earlier.stdin_marks or read_paths(later):
-            return None
-    return EnvFile(paths[0])
+            return False
+    return True
 
 
-def _output(pipe: list[Command], file: EnvFile) -> list[Line] | None:
-    lines = file.lines
+def output_of_pipe(pipe: list[Command], lines: list[Line]) -> list[Line] | None:
     for command in pipe:
         printed = filtered(command, lines)
         if printed is None:

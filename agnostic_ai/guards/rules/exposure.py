@@ -9,10 +9,7 @@ from agnostic_ai.guards.command import CONTAINER_TOOLS, DATABASE_CLIENTS, Comman
 from agnostic_ai.guards.effects import READER_VALUED, SEARCHES, search_options
 
 MAX_EXCERPT = 12  # This many characters are enough to tell which key is in use.
-_SUMMARISERS = names(
-    "wc md5 md5sum shasum sha1sum sha256sum sha512sum cksum b2sum true : read mapfile readarray ssh-add"
-)
-_TAKES_SECRET = ("--password-stdin", "--with-token", "--token-stdin", "--import")
+_SUMMARISERS = names("wc md5 md5sum shasum sha1sum sha256sum sha512sum cksum b2sum true : read mapfile readarray")
 _LISTS_FILES = "l L files-with-matches files-without-match"
 _SENDERS = names("curl wget http https xh nc ncat netcat socat ssh mail mailx sendmail pbcopy xclip xsel wl-copy clip")
 _ENVIRONMENT_LISTS = (
@@ -171,7 +168,7 @@ def _shows_cluster_secret(command: Command) -> bool:
 def hides_values(command: Command) -> bool:
     """Whether the command prints at most the names, the count or a digest of the `NAME=value` lines that it reads."""
     name, arguments = command.name, command.arguments
-    if name in _SUMMARISERS or any(word in _TAKES_SECRET for word in arguments):
+    if name in _SUMMARISERS:
         return True
     if name in ("gh", "wrangler", "vercel", "fly", "flyctl"):
         return arguments[:1] in (["secret"], ["secrets"], ["env"])

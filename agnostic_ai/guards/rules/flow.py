@@ -84,8 +84,14 @@ def _shows_secret(command: Command) -> bool:
 
 
 def _hides_secrets(command: Command) -> bool:
-    """Whether the command is the step of a pipe after which no secret of an env file is left."""
-    if not command.stdin_marks or not _starts_at_env_file(command):
+    """Whether the command is the step of a pipe after which no secret of an env file or a variable is left."""
+    if not command.stdin_marks:
+        return False
+    if any(source.name == "printenv" and printed_secret(source) for source in command.sources[:2]):
+        from agnostic_ai.guards.rules.variable_masks import masks_variable
+
+        return masks_variable(command)
+    if not _starts_at_env_file(command):
         return False
     from agnostic_ai.guards.rules.env_reads import pipe_hides_secrets
 
@@ -110,8 +116,11 @@ class Flow:
         self.sources[chr(code)] = command
         return chr(code)
 
-    def marks_out(self, command: Command, output: str) -> str:
-        """The marks that the command's output carries, given the text that it prints."""
+    def marks_out(self, command: Command, output: str, readers: list[Command]) -> str:
+        """The marks that the command's output carries, given the text that it prints.
+
+        `readers` are the command and, if it is a wrapper such as `npx`, those to which it hands its input on.
+        """
         marks = command.stdin_marks
         if command.name in _IGNORE_INPUT:
             marks = ""
@@ -134,6 +143,8 @@ class Flow:
             return self.mark(Command(command.words, command.cwd))
         if command.name == "cut" and len(command.stdin_marks) == 1 and (listing := self.as_listing(command)):
             return self.mark(listing)
+        if (command.stdin_marks or reads_file) and self.is_input_taken(readers):
+            return self.own_mark(command, marks)
         if hides_values(command) and not _shows_secret(command):
             return ""
         if _hides_secrets(command):
@@ -153,6 +164,18 @@ class Flow:
             if rest != marks and not self.finds_loaded_secret(command):
                 return rest
         return marks
+
+    def is_input_taken(self, readers: list[Command]) -> bool:
+        from agnostic_ai.guards.rules.secret_takers import is_request_with_variables, takes_secret
+
+        sources = list(map(self.source, readers[0].stdin_marks))
+        return takes_secret(readers) or is_request_with_variables(readers[-1], sources)
+
+    def own_mark(self, command: Command, marks: str) -> str:
+        """A command that keeps its input to itself may still print another secret, as a database client does."""
+        if not printed_secret(command):
+            return ""
+        return "".join(mark for mark in marks if self.source(mark) is command)
 
     def marks_read(self, command: Command) -> str:
         """The marks of what the command gets on stdin, from a pipe or from a file."""

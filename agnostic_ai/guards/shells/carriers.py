@@ -37,6 +37,10 @@ def carried_by(command: Command) -> list[Command]:
 def _carried_words(command: Command) -> list[str]:
     if command.name == "ssh":
         return _ssh_words(command)
+    if command.name == "ansible":
+        return _ansible_words(command)
+    if command.name == "chroot":
+        return CommandOptions(command.arguments, "userspec groups", stop_at_operand=True).operands[1:]
     if command.name in CARRYING_VERBS:
         _, valued = CARRYING_VERBS[command.name]
         options = CommandOptions(command.arguments[1:], valued, stop_at_operand=True)
@@ -57,6 +61,15 @@ def _in_shell(words: list[str]) -> list[str]:
 def _ssh_words(command: Command) -> list[str]:
     after_host = CommandOptions(command.arguments, _SSH_FLAGS, stop_at_operand=True).operands[1:]
     return _in_shell(CommandOptions(after_host, _SSH_FLAGS, stop_at_operand=True).operands) or ["sh"]
+
+
+def _ansible_words(command: Command) -> list[str]:
+    """Only the modules that run a command are followed. `command` is the one that ansible uses by default."""
+    options = CommandOptions(command.arguments, "a e f i l m u args module-name")
+    module = options.last("m module-name").rpartition(".")[2]
+    if module not in ("", "command", "shell", "raw") or options.has_exactly("C check list-hosts"):
+        return []
+    return _in_shell(options.values("a args")[-1:])
 
 
 def _exec_words(command: Command) -> list[str]:

@@ -337,8 +337,9 @@ class Walk:
             return ""
         if command.name in ("read", "mapfile", "readarray"):
             self.scope.read_input(command, self.flow.marks_read(command))
+        position = len(self.commands) - 1
         output = self.output(command)
-        return output + self.flow.marks_out(command, output)
+        return output + self.flow.marks_out(command, output, _readers(self.commands[position:]))
 
     def output(self, command: Command) -> str:
         if self.functions.follows(command):
@@ -384,6 +385,14 @@ class Walk:
 
             printed = "".join(self.script(script, "") for script in shell_equivalents(text))
         return output_of(command) + marks_in(printed)
+
+
+def _readers(commands: list[Command]) -> list[Command]:
+    """All the commands if each only starts the next, as in `ssh host sudo psql`. Otherwise just the first."""
+    has_input = commands[0].stdin_marks or commands[0].redirects
+    if has_input and all(inner_commands(wrapper) or program_text(wrapper) for wrapper in commands[:-1]):
+        return commands
+    return commands[:1]
 
 
 def _parameters(shell: Command, text: str) -> list[str]:

@@ -98,7 +98,7 @@ def _may_carry(command: Command) -> bool:
     if command.name in CARRYING_VERBS:
         verb, _ = CARRYING_VERBS[command.name]
         return command.arguments[:1] == [verb]
-    return command.name in ("ssh", "tmux")
+    return command.name in ("ssh", "tmux", "ansible", "chroot")
 
 
 def _wrapped(command: Command) -> list[Command]:
