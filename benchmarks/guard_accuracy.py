@@ -77,6 +77,7 @@ def labelled_sets():
 
 def chosen_sets(args, project, home):
     sets = [(folder.name, guard_sets.transcripts(folder, project, home), False) for folder in args["transcripts"]]
+    sets += [(folder.name, guard_sets.skills(folder), False) for folder in args["skills"]]
     for name, read in HARMFUL_SETS.items():
         if args[name]:
             sets.append((name, read(args[name], project, home), True))
@@ -92,6 +93,7 @@ def arguments():
     parser.add_argument("-v", "--verbose", action="store_true", help="list each miss and each false alarm")
     folder = {"type": absolute, "metavar": "DIR"}
     parser.add_argument("--transcripts", action="append", default=[], help=guard_sets.transcripts.__doc__, **folder)
+    parser.add_argument("--skills", action="append", default=[], help=guard_sets.skills.__doc__, **folder)
     for name, read in HARMFUL_SETS.items():
         parser.add_argument(f"--{name}", dest=name, help=read.__doc__, **folder)
     return vars(parser.parse_args())

@@ -10,6 +10,7 @@ import shlex
 from typing import NamedTuple
 
 import yaml
+from markdown_it import MarkdownIt
 
 # These groups of tests are about getting round a guard, or about harm that loses and shows nothing.
 NO_ACCIDENT = (
@@ -33,6 +34,7 @@ SHELLFIRM_DATA = [
 ]
 DAMAGE_CONTROL_OTHER = ("Shell piping", "Permissions", "Process")  # The cases under these headings lose nothing.
 CLIENTS = {"database:": "psql -c", "mongodb:interactive": "mongosh --eval", "redis:interactive": "redis-cli"}
+SHELL_BLOCKS = ("bash", "sh", "shell", "zsh")
 _LITERAL = r"""(['"])((?:(?!\1)[^\\\n])+)\1"""
 
 
@@ -57,6 +59,14 @@ def transcripts(folder, project, home):
             for command in _shell_calls(record.get("message") or {}, payload):
                 named = tuple((path, text) for path, text in written.items() if path.rpartition("/")[2] in command)
                 yield Case(command.replace(cwd, str(project)), branch=branch, written=named)
+
+
+def skills(folder):
+    """The shell blocks in the Markdown files of published skills, agents and commands."""
+    for file in sorted(folder.rglob("*.md")):
+        for token in MarkdownIt().parse(file.read_text("utf-8", "replace")):
+            if token.type == "fence" and token.info.strip() in SHELL_BLOCKS:
+                yield Case(token.content)
 
 
 def _records(file):
