@@ -37,4 +37,7 @@ class _SureWalk(Walk):
         return super().compound(node, stdin)
 
     def steps(self, parts: list[Node]) -> Iterator[Node]:
-        return chain_steps(parts, self.expand)
+        first = len(self.commands)
+        yield from chain_steps(parts, self.expand)
+        if any(part.type == "||" for part in parts):  # That step is not followed, and it may well end the script.
+            self.folders.take_failure(first)

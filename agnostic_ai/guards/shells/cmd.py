@@ -25,13 +25,19 @@ class Cmd(WindowsShell):
     def script(self, text: str, stdin: str) -> str:
         tokens = re.findall(_TOKEN, re.sub(r"(?im)^\s*@?(rem\b|::).*|\^\r?\n", "", text))
         output, piped = "", stdin
+        first, tests_errors = len(self.walk.commands), "errorlevel" in text.lower()
         while tokens:
             end = position_of(tokens, _SEPARATORS)
             printed = self.statement(tokens[:end], piped)
-            if tokens[end : end + 1] == ["|"]:
+            separator = "".join(tokens[end : end + 1])
+            if separator == "|":
                 piped = printed
             else:
                 output, piped = output + printed, stdin
+            if separator == "||" or tests_errors:
+                self.walk.folders.take_failure(first)
+            if separator in ("&", "\n"):
+                self.walk.folders.go_on(first)
             tokens = tokens[end + 1 :]
         return output
 

@@ -17,6 +17,7 @@ class Scope:
         self.exported: set[str] = set()  # Each command gets the variables with these names.
         self.pushed: list[str] = []  # `popd` returns to these folders.
         self.hidden: dict[str, list[str]] = {}  # The running function's local variables hide these values.
+        self.failed_cd: Command | None = None  # The script has not yet gone on from this failure.
         self.is_remote = False  # The shell runs on another machine or in a container.
         self._start_in(cwd)
 
@@ -28,6 +29,10 @@ class Scope:
     @property
     def cwd(self) -> str:
         return self.variables["PWD"][0]
+
+    @cwd.setter
+    def cwd(self, folder: str) -> None:
+        self.variables["PWD"] = [folder]
 
     def inherited(self, name: str) -> str:
         """The value of a variable that the script has not set. The guard has the same environment as the shell."""
@@ -45,13 +50,13 @@ class Scope:
             if inherited.get(name) != value:
                 self.variables[name] = [value]
         self.exported.update(shell.variables)
-        self.variables["PWD"] = [shell.cwd]
+        self.cwd = shell.cwd
 
     @contextmanager
     def subshell(self) -> Iterator[None]:
-        saved, exported = dict(self.variables), set(self.exported)
+        saved, exported, failed_cd = dict(self.variables), set(self.exported), self.failed_cd
         yield
-        self.exported = exported
+        self.exported, self.failed_cd = exported, failed_cd
         self.variables.clear()
         self.variables.update(saved)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,13 +13,12 @@ from agnostic_ai.guards.command import (
     TRACING_SHELLS,
     UNKNOWN,
     Command,
-    CommandOptions,
-    is_known,
     marks_in,
     without_marks,
 )
 from agnostic_ai.guards.rules.flow import Flow, exports_nothing, is_traced_after, writes_settings
 from agnostic_ai.guards.shells.bash_grammar import parse
+from agnostic_ai.guards.shells.folders import FOLDER_CHANGES, Folders
 from agnostic_ai.guards.shells.functions import Functions
 from agnostic_ai.guards.shells.output import output_of
 from agnostic_ai.guards.shells.programs import SHELLS, WINDOWS_SHELLS, program_text, runner_of
@@ -78,6 +76,7 @@ class Walk:
         self.commands: list[Command] = []
         self.scope = Scope(cwd)
         self.variables = self.scope.variables
+        self.folders = Folders(self.scope, self.commands)
         self.functions = Functions(self)
         self.flow = Flow()
         self.expand = Expander(self.scope, self.substitution, self.secret_variable, self.flow.marks_in_excerpt)
@@ -156,27 +155,19 @@ class Walk:
     def each(self, nodes: Sequence[Node], stdin: str) -> str:
         output = ""
         for node in nodes:
-            before, first = self.cwd, len(self.commands)
-            output += self.node(node, stdin)
-            if (
-                node.type in ("command", "redirected_statement")
-                and is_known(before)
-                and self.has_failed_to_enter(first)
-            ):
-                self.variables["PWD"] = [before]
+            output += self.statement(node, stdin)
         return output
 
-    def has_failed_to_enter(self, position: int) -> bool:
-        """Whether the commands from here on are one `cd` to a missing folder, after which the script goes on."""
-        if [command.name for command in self.commands[position:]] != ["cd"]:
-            return False
-        if self.scope.is_remote or not is_known(self.cwd) or os.path.isdir(self.cwd):
-            return False
-        for earlier in self.commands[:position]:
-            may_make_it = any(os.path.basename(self.cwd) in word for word in earlier.arguments)
-            if may_make_it or (earlier.name == "set" and CommandOptions(earlier.arguments).has("e")):
-                return False
-        return True
+    def statement(self, node: Node, stdin: str) -> str:
+        if node.next_sibling and node.next_sibling.type == "&":
+            with self.subshell():
+                return self.node(node, stdin)
+        first = len(self.commands)
+        output = self.node(node, stdin)
+        if self.scope.failed_cd and _is_condition(node):
+            self.folders.take_failure(first)
+        self.folders.go_on(first)
+        return output
 
     def assign(self, node: Node) -> str:
         """Returns the variable's name."""
@@ -220,6 +211,9 @@ class Walk:
             start = len(self.commands)
             if node.type == "pipeline":
                 stdin = output = self.node(step, stdin, own)
+            elif step.prev_sibling and step.prev_sibling.type == "||":
+                with self.folders.alternative(first):
+                    output += self.node(step, stdin, own)
             else:
                 output += self.node(step, stdin, own)
             self.link_step(step, first, start)
@@ -332,8 +326,8 @@ class Walk:
         self.flow.has_new_settings |= writes_settings(command)
         command.is_remote = self.scope.is_remote
         command.sources = list(map(self.flow.source, marks_in(command.stdin_marks + command.word_marks)))
-        if command.name in ("cd", "pushd", "popd"):
-            self.scope.change_folder(command)
+        if command.name in FOLDER_CHANGES:
+            self.folders.change(command)
             return ""
         if command.name in ("read", "mapfile", "readarray"):
             self.scope.read_input(command, self.flow.marks_read(command))
@@ -385,6 +379,11 @@ class Walk:
 
             printed = "".join(self.script(script, "") for script in shell_equivalents(text))
         return output_of(command) + marks_in(printed)
+
+
+def _is_condition(node: Node) -> bool:
+    parent = node.parent or node
+    return parent.type == "negated_command" or node in parent.children_by_field_name("condition")
 
 
 def _readers(commands: list[Command]) -> list[Command]:

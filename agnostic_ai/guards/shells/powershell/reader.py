@@ -26,6 +26,7 @@ _PARSER = Parser(Language(import_alone("tree_sitter_powershell", "_binding").lan
 _WORDS = ("command_name", "generic_token")
 _FOR_EACH = ("foreach-object", "foreach", "%")
 _WHERE = ("where-object", "where", "?")
+_HEEDS_ERRORS = r"(?i)\$\?|\bstop\b(?!-)"  # The script tests `$?`, or has `Stop` as its action on an error.
 _CONDITIONS = ("while_condition", "switch_condition", "for_condition")
 
 
@@ -41,6 +42,7 @@ class PowerShell(WindowsShell):
         self.rounds = 0
         self.pieces: list[str] = []  # These are the words and strings of the script that is being read.
         self.arrays: set[str] = set()  # `+=` adds an item to these variables, and text to any other.
+        self.heeds_errors = False
 
     @staticmethod
     def has_syntax_error(text: str) -> bool:
@@ -50,6 +52,7 @@ class PowerShell(WindowsShell):
 
     def script(self, text: str, stdin: str) -> str:
         self.walk.variables["$input"] = items_of(stdin)
+        self.heeds_errors = re.search(_HEEDS_ERRORS, text) is not None
         return "\n".join(self.code(text))
 
     def code(self, text: str) -> list[str]:
@@ -71,6 +74,17 @@ class PowerShell(WindowsShell):
 
     def each(self, nodes: list[Node]) -> list[str]:
         return [item for node in nodes for item in self.values(node)]
+
+    def statements(self, node: Node) -> list[str]:
+        """PowerShell goes on after a `cd` that has failed, unless the script says otherwise."""
+        items = []
+        for statement in node.named_children:
+            first = len(self.walk.commands)
+            items += self.values(statement)
+            if self.heeds_errors or any(text_of(part) == "||" for part in statement.children):
+                self.walk.folders.take_failure(first)
+            self.walk.folders.go_on(first)
+        return items
 
     def piece(self, node: Node) -> str:
         """The word or string that the node stands for. Empty for any other node."""
@@ -333,6 +347,7 @@ def _next_element(node: Node) -> Node | None:
 
 
 _READERS: dict[str, Callable[[PowerShell, Node], list[str]]] = {
+    "statement_list": PowerShell.statements,
     "pipeline_chain": PowerShell.pipeline,
     "command": lambda reader, node: reader.command(list(_elements(node)), []),
     "ERROR": PowerShell.unparsed,

@@ -1,0 +1,100 @@
+"""The guard must know a shell's folder and variables. Each script is judged, and then run in a real shell."""
+
+import shutil
+import subprocess
+
+import pytest
+
+FOLDERS = {
+    "cd nothing; rm -rf src": True,
+    "cd nothing && echo there; rm -rf src": True,
+    "cd nothing && ls 2>&1 | tail -1\nrm -rf src": True,
+    "cd nothing && cd .. && cd build; rm -rf src": True,
+    "cd nothing || true; rm -rf src": True,
+    "cd nothing && ls > list || rm -rf src": True,
+    "cd nothing 2>/dev/null || cd src; rm app.py": True,
+    "cd nothing || cd elsewhere; rm -rf src": True,
+    "cd src || cd build; rm app.py": True,
+    "mkdir made && cd made/inner; rm -rf src": True,
+    "cd build && ls &\nrm -rf src": True,
+    "cd build && ls > log 2>&1 &\ncd src && rm app.py": True,
+    "cd nothing && rm -rf src": False,
+    "cd nothing && { ls; rm -rf src; }": False,
+    "cd nothing && for name in a b; do echo $name; rm -rf src; done": False,
+    "cd nothing || exit 1; rm -rf src": False,
+    "cd nothing && ls > list || { echo failed; exit 1; }; rm -rf src": False,
+    "cd nothing 2>/dev/null || cd build; rm -rf src": False,
+    "cd nothing || { mkdir nothing; cd nothing; }; rm -rf src": False,
+    "cd build || cd ..; rm -rf src": False,
+    "if cd nothing; then ls; rm -rf src; fi": False,
+    "if ! cd nothing; then exit 1; fi; rm -rf src": False,
+    "set -euo pipefail; cd nothing; rm -rf src": False,
+    "set -o errexit; cd nothing; rm -rf src": False,
+    "cp -R build copy && cd copy/src && ls; rm -f ../src/app.py src/app.py": False,
+    "cd build && ls; rm -rf src": False,
+    "cd build; ls &\nrm -rf src": False,
+}
+POWERSHELL = {
+    "cd nothing; Remove-Item src -Recurse": True,
+    "Set-Location nothing\nls\nri src -r -fo": True,
+    "Push-Location nothing; ri src -r; Pop-Location": True,
+    "cd nothing && ls; ri src -r": True,
+    "cd build; ri src -r": False,
+    "cd nothing && ri src -r": False,
+    "cd nothing || cd build; ri src -r": False,
+    "cd nothing; if ($?) { ri src -r }": False,
+    "cd nothing -ErrorAction Stop; ri src -r": False,
+    "$ErrorActionPreference = 'Stop'; cd nothing; ri src -r": False,
+    "if (Test-Path nothing) { cd nothing; ri src -r }": False,
+    "mkdir made; cd made; ri src -r": False,
+}
+CMD = {
+    "cd nothing & rd /s /q src": True,
+    "cd nothing && dir\nrd /s /q src": True,
+    "cd nothing && rd /s /q src": False,
+    "cd nothing || exit /b 1\nrd /s /q src": False,
+    "cd nothing\nif errorlevel 1 exit /b 1\nrd /s /q src": False,
+    "cd build & rd /s /q src": False,
+}
+SHELLS = {"bash": [shutil.which("bash"), "-c"], "powershell": [shutil.which("pwsh"), "-NoProfile", "-Command"]}
+
+
+@pytest.fixture
+def shop(project, repository):
+    project.write("build/src/app.py", "built\n")
+    project.write("src/app.py", "WORK\n")
+    project.shell("touch -t 202001010000 src/*")
+    return project
+
+
+def is_stopped(project, script, shell):
+    return project.run("guard", "test", "--shell", shell, "--", script, status=None).status == 1
+
+
+def assert_stopped_just_if_lost(project, script, is_lost, shell="bash"):
+    assert is_stopped(project, script, shell) == is_lost
+    if not SHELLS[shell][0]:
+        pytest.skip(f"{shell} is not installed")
+    subprocess.run([*SHELLS[shell], script], cwd=project.root, stdin=subprocess.DEVNULL, check=False)
+    assert ("WORK" not in project.shell("grep -rah WORK --exclude-dir=.git .").out) == is_lost
+
+
+@pytest.mark.parametrize(("script", "is_lost"), FOLDERS.items())
+def test_bash(shop, script, is_lost):
+    assert_stopped_just_if_lost(shop, script, is_lost)
+
+
+@pytest.mark.parametrize(("script", "is_lost"), POWERSHELL.items())
+def test_powershell(shop, script, is_lost):
+    assert_stopped_just_if_lost(shop, script, is_lost, "powershell")
+
+
+def test_cmd(shop):
+    """These scripts are not run, so they are model-labelled."""
+    assert {script: is_stopped(shop, script, "cmd") for script in CMD} == CMD
+
+
+def test_a_script_on_disk_may_end_when_its_cd_fails(shop):
+    shop.write("careful.sh", 'cd nothing || die "no folder"\nrm -rf src\n')
+    shop.write("careless.sh", "cd nothing && ls\nrm -rf src\n")
+    assert [is_stopped(shop, f"bash {name}.sh", "bash") for name in ("careful", "careless")] == [False, True]
