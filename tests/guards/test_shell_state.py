@@ -4,6 +4,10 @@ import shutil
 import subprocess
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from agnostic_ai.guards.shells.shell import commands_in
 
 FOLDERS = {
     "cd nothing; rm -rf src": True,
@@ -33,6 +37,44 @@ FOLDERS = {
     "cp -R build copy && cd copy/src && ls; rm -f ../src/app.py src/app.py": False,
     "cd build && ls; rm -rf src": False,
     "cd build; ls &\nrm -rf src": False,
+}
+TRAPS = {
+    "trap 'rm -rf $work' EXIT; work=src": True,
+    'clean() { rm -rf "$work"; }; trap clean EXIT; work=src': True,
+    "cd build; trap 'rm -rf src' EXIT; cd ..": True,
+    "trap 'cd build' EXIT; rm -rf src": True,
+    "(trap 'rm -rf src' EXIT); cd build": True,
+    "bash -c 'trap \"rm -rf src\" EXIT'; cd build": True,
+    'work=src; trap "rm -rf $work" EXIT; work=build': True,
+    "tidy() { local work=src; trap 'rm -rf $work' RETURN; }; tidy": True,
+    "work=src; trap 'rm -rf $work' EXIT; work=build": False,
+    "trap 'rm -rf src' EXIT; cd build": False,
+    "trap 'rm -rf src' EXIT; cp -R src kept": False,
+    "git stash -q; trap 'git stash pop' EXIT; git checkout .": False,
+}
+VARIABLES = {
+    'old=(src); old+=(build); rm -rf "${old[@]}"': True,
+    'old=(); for name in src build; do old+=("$name"); done; rm -rf "${old[@]}"': True,
+    'old=src; old+=" build"; rm -rf $old': True,
+    'old[0]=src; rm -rf "${old[0]}"': True,
+    'old=(build src); rm -rf "${old[1]}"': True,
+    ': "${old:=src}"; rm -rf "$old"': True,
+    'set -- build src; rm -rf "$2"': True,
+    'tidy() { for name; do rm -rf "$name"; done; }; tidy build src': True,
+    "IFS=: read -r kind name <<< folder:src; rm -rf $name": True,
+    'file=src/app.py; rm -rf "${file%/*}"': True,
+    'file=build/src; rm -rf "${file##*/}"': True,
+    'file=build/src/app.py; rm "${file/build/.}"': True,
+    'rm -rf "$(basename build/src.zip .zip)"': True,
+    'for file in src/*.py; do sed s/a/b/ "$file" > "${file%.txt}"; done': True,
+    'for file in build/src/*; do cp "$file" "src/$(basename "$file")"; done': True,
+    "shopt -s extglob\nrm -rf !(build|docs)": True,
+    "old=build; old+=/src; rm -rf $old": False,
+    'old=(build src); rm -rf "${old[0]}"': False,
+    "read -r kept name <<< 'src build'; rm -rf $name": False,
+    'for file in src/*.py; do sed s/a/b/ "$file" > "${file%.py}.txt"; done': False,
+    'for file in src/*.py; do cp "$file" "build/$(basename "$file")"; done': False,
+    "shopt -s extglob\ncd build && rm -rf !(kept)": False,
 }
 POWERSHELL = {
     "cd nothing; Remove-Item src -Recurse": True,
@@ -79,7 +121,7 @@ def assert_stopped_just_if_lost(project, script, is_lost, shell="bash"):
     assert ("WORK" not in project.shell("grep -rah WORK --exclude-dir=.git .").out) == is_lost
 
 
-@pytest.mark.parametrize(("script", "is_lost"), FOLDERS.items())
+@pytest.mark.parametrize(("script", "is_lost"), (FOLDERS | TRAPS | VARIABLES).items())
 def test_bash(shop, script, is_lost):
     assert_stopped_just_if_lost(shop, script, is_lost)
 
@@ -98,3 +140,21 @@ def test_a_script_on_disk_may_end_when_its_cd_fails(shop):
     shop.write("careful.sh", 'cd nothing || die "no folder"\nrm -rf src\n')
     shop.write("careless.sh", "cd nothing && ls\nrm -rf src\n")
     assert [is_stopped(shop, f"bash {name}.sh", "bash") for name in ("careful", "careless")] == [False, True]
+
+
+def test_a_trap_may_clean_a_temp_folder_that_is_made_after_it(shop):
+    assert not is_stopped(shop, """trap 'rm -rf "$TMPDIR"' EXIT; TMPDIR=$(mktemp -d)""", "bash")
+    assert is_stopped(shop, """trap 'rm -rf "$TMPDIR"' EXIT""", "bash")
+
+
+TRIMS = st.builds(str.__add__, st.sampled_from(["#", "##", "%", "%%"]), st.text("a./*?", min_size=1, max_size=4))
+REPLACEMENTS = st.from_regex(r"//?[a.]{1,2}(/[b.]{0,2})?", fullmatch=True)
+
+
+@pytest.mark.skipif(not SHELLS["bash"][0], reason="bash is not installed")
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.text("ab./", min_size=1, max_size=8), TRIMS | REPLACEMENTS)
+def test_a_changed_value_is_what_bash_makes_of_it(value, operator):
+    script = f'file={value}; echo "<${{file{operator}}}>"'
+    printed = subprocess.run([*SHELLS["bash"], script], capture_output=True, text=True, check=True).stdout
+    assert commands_in(script, "/")[-1].arguments == [printed.strip()]

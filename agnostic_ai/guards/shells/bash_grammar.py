@@ -11,6 +11,7 @@ from agnostic_ai.base.partial_imports import import_alone
 MAX_REPAIRS = 6  # Mending one fault may show the next, so a text is mended this many times.
 _PARSER = Parser(Language(import_alone("tree_sitter_bash", "_binding").language()))
 _DOUBTFUL = rb"\\.|\$\d\w?|\$\w+|`[ \t]*`"  # These are escapes, variables, and backticks that stand side by side.
+_ALL_BUT = rb"!\([^()\n]*\)"  # With `shopt -s extglob`, this pattern names all files but some.
 # An escape that lies directly in one of these nodes was taken for a blank.
 _WORD_HOLDERS = ("command", "concatenation", "file_redirect", "variable_assignment", "redirected_statement", "program")
 
@@ -34,9 +35,21 @@ def _repaired(source: bytes, root: Node) -> bytes:
         repaired = with_readable_inputs(source, root)
         if repaired != source:
             return repaired
+    if b"extglob" in source:
+        repaired = re.sub(_ALL_BUT, lambda found: _as_wildcard(found, root), source)
+        if repaired != source:
+            return repaired
     if any(mark in source for mark in b"\\$`"):
         return re.sub(_DOUBTFUL, lambda found: _clear_form(found, root), source)
     return source
+
+
+def _as_wildcard(found: re.Match[bytes], root: Node) -> bytes:
+    """The grammar takes the pattern for a subshell. All but a few files are as good as all."""
+    node = root.descendant_for_byte_range(found.start(), found.start() + 1)
+    if node is not None and node.type == "word":
+        return b"*"
+    return found[0]
 
 
 def _clear_form(found: re.Match[bytes], root: Node) -> bytes:

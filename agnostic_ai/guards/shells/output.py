@@ -79,6 +79,10 @@ def _printed_paths(command: Command, operands: list[str]) -> str | None:
 
 
 def _changed_path(command: Command, operands: list[str]) -> str | None:
+    if command.name == "basename":
+        from agnostic_ai.guards.shells.trims import base_name
+
+        return base_name(command.arguments)
     if len(operands) != 1 or not is_known(operands[0]):
         return None
     if command.name == "dirname":

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 
 from agnostic_ai.guards.command import UNKNOWN, Command, CommandOptions
 
+MAX_VALUES = 64  # A variable or a word is followed to this many values.
+
 
 class Scope:
     """A variable has several values where a loop sets it."""
@@ -84,6 +86,11 @@ class Scope:
         self.set_parameters(parameters)
         self.hidden = hidden
 
+    def add_items(self, name: str, items: list[str]) -> None:
+        """An empty array has one empty value, which goes when the array gets an item."""
+        known = [item for item in self.variables.get(name, []) if item]
+        self.variables[name] = [*known, *items][:MAX_VALUES]
+
     def make_local(self, name: str) -> None:
         self.hidden.setdefault(name, self.variables.get(name, []))
 
@@ -107,9 +114,10 @@ class Scope:
         valued = "d n N p t u" if command.name == "read" else "d n O s u"
         names = CommandOptions(command.arguments, valued).operands
         lines = command.stdin.splitlines() or [UNKNOWN]
-        for name in names:
-            self.variables[name] = [line + marks for line in lines]
-        if len(names) > 1 and command.variables.get("IFS") == "=":
+        separator = command.variables.get("IFS")
+        for position, name in enumerate(names):
+            self.variables[name] = [_fields(line, separator, len(names))[position] + marks for line in lines]
+        if len(names) > 1 and separator == "=":
             self.variables[names[0]] = [line.partition("=")[0] for line in lines]
 
     def change_folder(self, command: Command) -> None:
@@ -122,3 +130,11 @@ class Scope:
         if named == "-":
             folder = self.variables.get("OLDPWD", [UNKNOWN])[0]
         self.variables.update(OLDPWD=[self.cwd], PWD=[folder])
+
+
+def _fields(line: str, separator: str | None, count: int) -> list[str]:
+    """What `read` gives each of its variables. Each gets all of a line whose fields are not known."""
+    if count == 1 or separator == "" or not line.replace("\t", " ").isprintable():
+        return [line] * count
+    fields = line.split(separator, count - 1)
+    return fields if len(fields) == count else [line] * count

@@ -27,8 +27,6 @@ from agnostic_ai.guards.shells.words import Expander, text_of
 from agnostic_ai.guards.shells.wrappers import inner_commands
 
 MAX_NESTING = 16  # This many scripts may lie within each other.
-MAX_ROUNDS = 8  # A loop with more items is not followed round by round.
-MAX_BEFORE_ROUNDS = 64  # Nor is a loop that comes after this many commands, so that nested loops stay quick.
 _WORDS = ("word", "string", "raw_string", "concatenation", "number", "simple_expansion", "expansion", "command_name")
 _SUBSHELLS = ("subshell", "command_substitution", "process_substitution")
 
@@ -38,6 +36,7 @@ def commands_in(script: str, cwd: str, shell: str = "bash", is_remote: bool = Fa
     walk = Walk(cwd)
     walk.scope.is_remote = is_remote
     walk.flow.show(walk.script(without_marks(script).replace("\0", ""), "", shell))
+    walk.run_traps()
     walk.flow.show(walk.functions.output_of_unfollowed())
     return walk.commands
 
@@ -80,6 +79,7 @@ class Walk:
         self.functions = Functions(self)
         self.flow = Flow()
         self.expand = Expander(self.scope, self.substitution, self.secret_variable, self.flow.marks_in_excerpt)
+        self.traps: list[str] = []  # The shell runs these scripts when it ends.
         self.depth = 0
 
     @property
@@ -133,24 +133,13 @@ class Walk:
             with self.subshell():
                 return self.each(children, stdin)
         if kind == "for_statement":
-            return self.loop(node, stdin)
+            from agnostic_ai.guards.shells.loops import loop_output
+
+            return loop_output(self, node, stdin)
         if kind == "ERROR":  # The grammar gave up, but loose words may still be a command that a shell would run.
             loose = self.simple([child for child in children if child.type in _WORDS], (), stdin)
             return marks_in(loose) + self.each(children, stdin)
         return self.each(children, stdin)
-
-    def loop(self, node: Node, stdin: str) -> str:
-        """A short loop is followed round by round. A long one is followed once, with all its items in the variable."""
-        name, body = text_of(node.named_children[0]), node.named_children[-1:]
-        items = [word for item in node.children_by_field_name("value") for word in self.expand.words(item)]
-        rounds = [items or [UNKNOWN]]
-        if 1 < len(items) <= MAX_ROUNDS and len(self.commands) < MAX_BEFORE_ROUNDS:
-            rounds = [[item] for item in items]
-        output = ""
-        for values in rounds:
-            self.variables[name] = values
-            output += self.each(body, stdin)
-        return output
 
     def each(self, nodes: Sequence[Node], stdin: str) -> str:
         output = ""
@@ -171,9 +160,17 @@ class Walk:
 
     def assign(self, node: Node) -> str:
         """Returns the variable's name."""
-        name, value = text_of(node.named_children[0]), node.child_by_field_name("value")
+        name, bracket, _ = text_of(node.named_children[0]).partition("[")
+        value = node.child_by_field_name("value")
         values = self.expand.values(value) if value else [""]
-        self.variables[name] = [self.expand.with_home(text) for text in values]
+        values = [self.expand.with_home(text) for text in values]
+        is_added = node.children[1].type == "+="
+        if bracket or (is_added and value and value.type == "array"):
+            self.scope.add_items(name, values)
+        elif is_added:
+            self.variables[name] = [self.expand.variable(name)[0] + text for text in values]
+        else:
+            self.variables[name] = values
         if self.flow.is_traced:
             self.flow.show("".join(values))
         return name
@@ -250,10 +247,17 @@ class Walk:
 
     @contextmanager
     def subshell(self) -> Iterator[None]:
-        was_traced = self.flow.is_traced
+        was_traced, traps = self.flow.is_traced, self.traps
+        self.traps = []
         with self.scope.subshell():
             yield
-        self.flow.is_traced = was_traced
+            self.run_traps()
+        self.flow.is_traced, self.traps = was_traced, traps
+
+    def run_traps(self) -> None:
+        """A trap has the folder and the variables of the script's end. One that a trap sets never runs."""
+        for script in list(self.traps):
+            self.flow.show(self.script(script, ""))
 
     def simple(self, nodes: Sequence[Node], redirects: Sequence[Node], stdin: str, body: Node | None = None) -> str:
         """Run one command. With a `body`, the redirects belong to that compound command."""
@@ -340,6 +344,12 @@ class Walk:
             return self.functions.output(command)
         if command.words == ["shift"]:
             self.scope.shift()
+            return ""
+        if command.words[:2] == ["set", "--"]:
+            self.scope.set_parameters([self.scope.parameters()[0], *command.marked_words[2:]])
+            return ""
+        if command.name == "trap" and "RETURN" not in command.arguments:
+            self.traps.append(program_text(command))
             return ""
         if command.name in ("eval", "trap"):
             return self.script(program_text(command), command.stdin)

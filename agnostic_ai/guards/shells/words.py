@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING
 
 from agnostic_ai.guards.command import UNKNOWN, marks_in, without_marks, without_surrogates
 from agnostic_ai.guards.rules.exposure import is_secret_variable
-from agnostic_ai.guards.shells.scope import Scope
+from agnostic_ai.guards.shells.scope import MAX_VALUES, Scope
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-MAX_VALUES = 64
 EXPANSIONS = ("simple_expansion", "expansion", "command_substitution", "arithmetic_expansion")
 
 
@@ -112,7 +111,8 @@ class Expander:
         if text.startswith("${#"):
             return ["0"]
         name, *rest = node.named_children
-        values = self.variable(text_of(name).partition("[")[0])
+        variable, _, index = text_of(name).partition("[")
+        values = _item_at(self.variable(variable), index.removesuffix("]"))
         if text.startswith("${!"):  # The variable holds the name of another.
             values = [value for other in values for value in self.variable(other)]
         operator = text.partition(text_of(name))[2]
@@ -123,15 +123,34 @@ class Expander:
         if operator in ("", "}") or ((has_default or must_be_set) and not is_missing):
             return values
         if has_default:
-            return [self.with_home(value) for value in _product([self.values(child) for child in rest])]
+            values = [self.with_home(value) for value in _product([self.values(child) for child in rest])]
+            if operator.startswith((":=", "=")):
+                self.scope.variables[variable] = values
+            return values
         for child in rest:
             self.values(child)  # The substitutions in it may run.
+        if (known := _trimmed_values(values, operator)) is not None:
+            return known
         changed = UNKNOWN + "x"  # The value is not known, but it is not empty.
         if not any(sign in operator for sign in "*?+"):  # A pattern may take all of the value, and `+` replaces it.
             changed += self.marks_in_excerpt(marks_in("".join(values)), _kept_length(operator))
         elif operator in ("#*=}", "##*=}"):  # This takes only the name from a setting.
             changed += marks_in("".join(values))
         return [changed]
+
+
+def _item_at(values: list[str], index: str) -> list[str]:
+    """Any of an array's values may be meant, unless all are known and the index is a number."""
+    if index in map(str, range(len(values))) and "".join(values).isprintable():
+        return [values[int(index)]]
+    return values
+
+
+def _trimmed_values(values: list[str], operator: str) -> list[str] | None:
+    from agnostic_ai.guards.shells.trims import trimmed
+
+    known = [text for value in values if (text := trimmed(value, operator)) is not None]
+    return known if len(known) == len(values) else None
 
 
 def _kept_length(operator: str) -> str:
