@@ -13,7 +13,6 @@ _SUMMARISERS = names("wc md5 md5sum shasum sha1sum sha256sum sha512sum cksum b2s
 _LISTS_FILES = "l L files-with-matches files-without-match"
 _SENDERS = names("curl wget http https xh nc ncat netcat socat ssh mail mailx sendmail pbcopy xclip xsel wl-copy clip")
 _ENVIRONMENT_LISTS = (
-    ["env"],
     ["printenv"],
     ["set"],
     ["export"],
@@ -97,6 +96,8 @@ def is_secret_variable(name: str) -> bool:
         return True
     if name.endswith(_OPEN_ENDINGS) or name in ("pwd", "pass", "key") or "public" in name:
         return False
+    if name.startswith("path_to_"):
+        return False
     return name.endswith("_key") or not _SECRET_WORDS.isdisjoint(name.split("_"))
 
 
@@ -108,6 +109,10 @@ def lists_environment(command: Command) -> bool:
         return shows_environment(command)
     if command.name == "jq" and _jq_program(command) in _JQ_ENVIRONMENT:
         return True
+    if command.name == "env":
+        options = CommandOptions(command.arguments, "u C unset chdir", stop_at_operand=True)
+        has_program = any("=" not in word for word in options.operands) or options.has_exactly("S split-string")
+        return not has_program and not options.has_exactly("i ignore-environment help version")
     if command.name == "ps":
         # In PowerShell the first word is a process's name, so only BSD's usual letters count as flags.
         letters = set("".join(command.arguments[:1]))
@@ -185,7 +190,7 @@ def hides_values(command: Command) -> bool:
     if name in ("sed", "gsed"):
         return any(re.search(pattern, word) for pattern in _SED_MASKS for word in arguments)
     if name == "jq":
-        return any(re.fullmatch(r"(.*\|\s*)?(keys|keys_unsorted|length|type)(\[\])?", word) for word in arguments)
+        return any(re.fullmatch(r"(.*\|\s*)?(keys|keys_unsorted|length|type|empty)(\[\])?", word) for word in arguments)
     return name in SEARCHES and _shows_no_values(search_options(command))
 
 

@@ -13,11 +13,10 @@ from agnostic_ai.guards.command import (
     UNKNOWN,
     WALKED,
     Command,
-    CommandOptions,
     marks_in,
     without_marks,
 )
-from agnostic_ai.guards.effects import APPEND, REPLACE, WRITE, effects_of
+from agnostic_ai.guards.effects import effects_of
 from agnostic_ai.guards.files.secrets import secret_kind
 from agnostic_ai.guards.rules.exposure import (
     MAX_EXCERPT,
@@ -31,10 +30,13 @@ from agnostic_ai.guards.rules.exposure import (
     prints_its_arguments,
     sends_input,
 )
+from agnostic_ai.guards.rules.written_files import WRITING, WrittenFiles
 
 _PRINT_WORDS = ("echo", "printf", "cat", "diff", "comm", "paste")  # All but the first two print a `<(...)`.
+_FILLERS = ("sed", "gsed", "jq")
 _IGNORE_INPUT = ("echo", "printf", "continue", "break", "export")  # These often stand in a loop that reads a file.
 _WRITES_OUTPUT = (">", ">>", ">|", "&>", "&>>")
+_TO_ERRORS = ((">&", "2"), (">", "/dev/stderr"))  # No pipe or substitution takes what goes there.
 _SCREENS = ("/dev/std", "/dev/fd/", "/dev/tty")  # What is written to such a path is seen, as the command's output is.
 
 
@@ -53,7 +55,7 @@ def writes_settings(command: Command) -> bool:
     words = command.arguments_and_redirects
     if not any("env" in word for word in words):
         return False
-    written = (word for kind, word in effects_of(command) if kind in (WRITE, APPEND, REPLACE))
+    written = (word for kind, word in effects_of(command) if kind in WRITING)
     return any(word.endswith("pull") for word in words) or any(is_env_file(os.path.basename(word)) for word in written)
 
 
@@ -64,6 +66,15 @@ def exports_nothing(substituted: list[Command], earlier: list[Command]) -> bool:
     from agnostic_ai.guards.rules.env_reads import prints_nothing
 
     return prints_nothing(substituted, earlier)
+
+
+def may_insert_secret(command: Command) -> bool:
+    """Most commands cannot, and then `templates.py` is not loaded."""
+    if command.name in _FILLERS:
+        return bool(command.word_marks)
+    if command.name.endswith("awk"):
+        return "ENVIRON" in "".join(command.arguments)
+    return command.name == "envsubst"
 
 
 def _reads_file(command: Command) -> bool:
@@ -98,6 +109,12 @@ def _hides_secrets(command: Command) -> bool:
     return pipe_hides_secrets(command)
 
 
+def _takes_secret(readers: list[Command]) -> bool:
+    from agnostic_ai.guards.rules.secret_takers import takes_secret
+
+    return takes_secret(readers)
+
+
 class Flow:
     """A command that may print a file or a token puts its mark into its output. A mark that gets out was seen."""
 
@@ -105,7 +122,7 @@ class Flow:
         self.sources: dict[str, Command] = {}
         self.is_traced = False  # After `set -x`, the shell prints each command with its words expanded.
         self.has_new_settings = False  # The script has written to an env file.
-        self.written: dict[str, str] = {}  # The script wrote these files, with this text.
+        self.written = WrittenFiles(self.source)
 
     def mark(self, command: Command) -> str:
         """A command past the last mark keeps none, and so counts as seen."""
@@ -132,6 +149,7 @@ class Flow:
             or (DOWNLOAD in output and printed_secret(command))
         ):
             marks += self.mark(command)
+        marks += self.written.marks_printed_by(command)
         if self.is_traced or prints_its_arguments(command):
             self.show(command.word_marks)
         if command.name == "tee" and any(word.startswith(_SCREENS) for word in command.arguments):
@@ -143,15 +161,19 @@ class Flow:
             return self.mark(Command(command.words, command.cwd))
         if command.name == "cut" and len(command.stdin_marks) == 1 and (listing := self.as_listing(command)):
             return self.mark(listing)
-        if (command.stdin_marks or reads_file) and self.is_input_taken(readers):
+        if (command.stdin_marks or reads_file) and _takes_secret(readers):
             return self.own_mark(command, marks)
+        if command.stdin_marks and readers[-1].name == "curl" and self.has_body_with_variables(readers):
+            # The variables count as curl's own words. The files that the body was made from are sent away.
+            self.show("".join(mark for mark in marks if not self.source(mark).is_implied))
+            return ""
         if hides_values(command) and not _shows_secret(command):
             return ""
         if _hides_secrets(command):
             return ""
         if length := excerpt_length(command):
             return self.marks_in_excerpt(marks, length)
-        if command.name in _PRINT_WORDS:
+        if command.name in _PRINT_WORDS and command.words[:2] != ["printf", "-v"]:
             return marks + command.word_marks
         if sends_input(command):
             whole_files = (mark for mark in command.word_marks if self.source(mark).name == "cat")
@@ -165,11 +187,10 @@ class Flow:
                 return rest
         return marks
 
-    def is_input_taken(self, readers: list[Command]) -> bool:
-        from agnostic_ai.guards.rules.secret_takers import is_request_with_variables, takes_secret
+    def has_body_with_variables(self, readers: list[Command]) -> bool:
+        from agnostic_ai.guards.rules.secret_takers import is_request_with_variables
 
-        sources = list(map(self.source, readers[0].stdin_marks))
-        return takes_secret(readers) or is_request_with_variables(readers[-1], sources)
+        return is_request_with_variables(readers[-1], list(map(self.source, readers[0].stdin_marks)))
 
     def own_mark(self, command: Command, marks: str) -> str:
         """A command that keeps its input to itself may still print another secret, as a database client does."""
@@ -222,28 +243,18 @@ class Flow:
 
     def after_redirects(self, command: Command, output: str) -> str:
         """The output that is left for the reader. A file's secret that lands in an ordinary file is out."""
+        if command.name == "tee":
+            self.written.note_own_writes(command, command.stdin_marks)
         for operator, word in command.redirects:
+            if (operator, word) in _TO_ERRORS:
+                self.show(output)
             if operator not in _WRITES_OUTPUT or word.startswith(_SCREENS):
                 continue
             if word != "/dev/null" and not secret_kind(command.path(word)):
                 self.show("".join(mark for mark in marks_in(output) if not printed_secret(self.source(mark))))
+            self.written.note_marks(command.path(word), marks_in(output), is_added=operator.endswith(">>"))
             return without_marks(output)
         return output
-
-    def note_written(self, command: Command, output: str) -> None:
-        files = [word for operator, word in command.redirects if operator in (">", ">>")]
-        if command.name == "tee":
-            files += CommandOptions(command.arguments).operands
-        text = without_marks(output)
-        if text.strip(UNKNOWN) and DOWNLOAD not in text:
-            self.written.update({command.path(file): text for file in files if not file.startswith("/dev/")})
-
-    def written_text(self, command: Command) -> str:
-        """The text of a file that the command names, if this script wrote it."""
-        if not self.written:
-            return ""
-        words = [*command.words, *(word for operator, word in command.redirects if operator == "<")]
-        return next((self.written[path] for path in map(command.path, words) if path in self.written), "")
 
     def show(self, text: str) -> None:
         for mark in marks_in(text):

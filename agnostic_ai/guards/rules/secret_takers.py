@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from agnostic_ai.guards.command import DATABASE_CLIENTS, Command, CommandOptions, names
+from agnostic_ai.guards.command import CONTAINER_TOOLS, DATABASE_CLIENTS, Command, CommandOptions, names
 
 _TAKERS = names("ssh-add chpasswd passwd cryptsetup kubeseal")
 _FLAGS = names("--password-stdin --token-stdin --with-token --with-api-key --passphrase-fd")
 _STORES = names("secret secrets secretsmanager kv env credential pass secret-tool")
 _STORING_VERBS = names("add approve create create-secret import insert put put-secret-value set store")
+_DEPLOYING_VERBS = names("up deploy install upgrade create")
+_SHOWING_FLAGS = names("--debug --dry-run")
+_FILLERS = names("sed gsed jq envsubst cat")
 _ECHOING_TOOLS = names("az bao doppler echo heroku infisical netlify printf")  # These print what they have stored.
 
 
@@ -24,16 +27,20 @@ def takes_secret(readers: list[Command]) -> bool:
         return "--import" in command.arguments
     if command.name in ("kubectl", "oc"):
         return _applies_quietly(command)
+    if command.name in (*CONTAINER_TOOLS, "helm") and "-" in command.arguments:
+        return not _DEPLOYING_VERBS.isdisjoint(command.arguments) and _SHOWING_FLAGS.isdisjoint(command.arguments)
+    if command.words[:3] == ["az", "devops", "login"]:
+        return True
     if command.name in DATABASE_CLIENTS:
         return not _prints_statements(command)
     return command.name not in _ECHOING_TOOLS and _stores_by_its_words(command)
 
 
-def is_request_with_variables(command: Command, sources: list[Command]) -> bool:
-    """Whether a here-document gives curl a body with variables in it, which is the same as giving them as words."""
-    if command.name != "curl" or CommandOptions(command.arguments).has_exactly("trace trace-ascii"):
+def is_request_with_variables(curl: Command, sources: list[Command]) -> bool:
+    """Whether curl gets a body with variables filled in, which is the same as giving them as words."""
+    if CommandOptions(curl.arguments).has_exactly("trace trace-ascii"):
         return False
-    return bool(sources) and all(source.is_implied for source in sources)
+    return bool(sources) and all(source.is_implied or source.name in _FILLERS for source in sources)
 
 
 def _reads_password(command: Command) -> bool:

@@ -33,6 +33,11 @@ def edited_lines(sed: Command, lines: list[Line]) -> list[Line]:
     return printed
 
 
+def replacements(script: str) -> list[str]:
+    """The texts that the script's substitutions put in. Unlike `edited_lines`, this passes over any other step."""
+    return [step["new"] for step in re.finditer(_STEP, script) if step["new"]]
+
+
 class _Step:
     def __init__(self, written: re.Match[str], is_extended: bool) -> None:
         self.written = written

@@ -16,7 +16,7 @@ from agnostic_ai.guards.command import (
     marks_in,
     without_marks,
 )
-from agnostic_ai.guards.rules.flow import Flow, exports_nothing, is_traced_after, writes_settings
+from agnostic_ai.guards.rules.flow import Flow, exports_nothing, is_traced_after, may_insert_secret, writes_settings
 from agnostic_ai.guards.shells.bash_grammar import parse
 from agnostic_ai.guards.shells.folders import FOLDER_CHANGES, Folders
 from agnostic_ai.guards.shells.functions import Functions
@@ -268,7 +268,7 @@ class Walk:
         command = Command(parts.words, self.cwd, parts.stdin, parts.files)
         command.variables = self.scope.exports() | parts.variables
         output = self.call(command)
-        self.flow.note_written(command, output)
+        self.flow.written.note_text(command, output)
         if body:
             output = self.node(body, parts.stdin + marks_in(output))
         output = self.flow.after_redirects(command, output)
@@ -337,6 +337,12 @@ class Walk:
             self.scope.read_input(command, self.flow.marks_read(command))
         position = len(self.commands) - 1
         output = self.output(command)
+        if may_insert_secret(command):
+            from agnostic_ai.guards.rules.templates import inserted_marks
+
+            marks = inserted_marks(command, self.expand.variable)
+            if not self.flow.written.note_own_writes(command, marks):
+                output += marks
         return output + self.flow.marks_out(command, output, _readers(self.commands[position:]))
 
     def output(self, command: Command) -> str:
@@ -348,6 +354,9 @@ class Walk:
         if command.words[:2] == ["set", "--"]:
             self.scope.set_parameters([self.scope.parameters()[0], *command.marked_words[2:]])
             return ""
+        if command.words[:2] == ["printf", "-v"] and len(command.words) > 3:
+            self.variables[command.words[2]] = [UNKNOWN + "x" + command.word_marks]
+            return ""
         if command.name == "trap" and "RETURN" not in command.arguments:
             self.traps.append(program_text(command))
             return ""
@@ -355,8 +364,8 @@ class Walk:
             return self.script(program_text(command), command.stdin)
         if text := program_text(command):
             return self.program(command, text, _parameters(command, text))
-        if text := self.flow.written_text(command):
-            is_program = command.path("".join(command.words[:1])) in self.flow.written
+        if text := self.flow.written.text_named_by(command):
+            is_program = command.path("".join(command.words[:1])) in self.flow.written.texts
             if runner := runner_of(command, text, is_program):
                 return self.program(runner, text, ())
             command.stdin = command.stdin or text

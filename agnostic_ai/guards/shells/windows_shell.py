@@ -67,7 +67,7 @@ class WindowsShell(ABC):
         if reached := self._reached_env_files(command):
             command = self._command(written, [*words, *reached], stdin, files)
         output = self.walk.call(command)
-        self.walk.flow.note_written(command, output)
+        self.walk.flow.written.note_text(command, output)
         return self.walk.flow.after_redirects(command, output)
 
     def _command(

@@ -96,6 +96,8 @@ class Expander:
         return _product([*parts, [_unescaped(source[position : len(source) - quote_length])]])
 
     def variable(self, name: str) -> list[str]:
+        if name == "*":
+            name = "@"
         if values := self.scope.variables.get(name):
             if os.name == "nt" and name in ("HOME", "PWD", "OLDPWD"):  # Git Bash has these with slashes.
                 return [value.replace("\\", "/") for value in values]
@@ -127,12 +129,13 @@ class Expander:
             if operator.startswith((":=", "=")):
                 self.scope.variables[variable] = values
             return values
-        for child in rest:
-            self.values(child)  # The substitutions in it may run.
+        operands = [value for child in rest for value in self.values(child)]  # The substitutions in them may run.
+        if operator.startswith((":+", "+")):
+            return [UNKNOWN + "x" + marks_in("".join(operands))]
         if (known := _trimmed_values(values, operator)) is not None:
             return known
         changed = UNKNOWN + "x"  # The value is not known, but it is not empty.
-        if not any(sign in operator for sign in "*?+"):  # A pattern may take all of the value, and `+` replaces it.
+        if not any(sign in operator for sign in "*?"):  # A pattern may take all of the value.
             changed += self.marks_in_excerpt(marks_in("".join(values)), _kept_length(operator))
         elif operator in ("#*=}", "##*=}"):  # This takes only the name from a setting.
             changed += marks_in("".join(values))
