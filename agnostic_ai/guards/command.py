@@ -18,6 +18,10 @@ WALKED = "\ue003"  # A list of files that `find` printed starts with this.
 # A mark travels with a command's output through pipes and variables. Its offset is the command's position.
 FIRST_MARK, LAST_MARK = 0xF0000, 0xFFFFD
 
+# In PowerShell, this step turns items into plain text: lines into one text, which a search prints whole, and
+# files into their names. No rule follows the lines through a `cat` with a flag.
+AS_TEXT = ("cat", "-u")
+
 CONTAINER_TOOLS = ("docker", "podman", "nerdctl", "docker-compose", "podman-compose")
 EXEC_TOOLS = (*CONTAINER_TOOLS, "kubectl", "oc")  # With `exec`, these run a command in a container.
 # These give all that follows their verb to a shell elsewhere. Each has that verb, and the flags that take a value.

@@ -23,7 +23,12 @@ _READERS = names(
     " cut paste uniq rev fold fmt pr column expand comm join diff sdiff colordiff delta iconv zcat zless"
     " type xclip findstr"
 )
-READER_VALUED = {"diff": "x exclude", "cut": "b c d f delimiter fields"}  # These flags take a value.
+# These flags take a value.
+READER_VALUED = {
+    "cut": "b c d f delimiter fields",
+    "diff": "x exclude",
+    **dict.fromkeys(("head", "tail"), "c n bytes lines"),
+}
 SEARCHES = names("grep egrep fgrep zgrep rg ag ack")
 # Each of these flags of a search takes a value. Some of ripgrep's mean something else to grep.
 _SEARCH_VALUED = (

@@ -47,6 +47,24 @@ COMMANDS = {
     "env DEBUG=1 true": False,
     "env -i DEBUG=1": False,
 }
+PWSH = shutil.which("pwsh")
+POWERSHELL = {
+    "gci env:MAIL*": True,
+    "gci env: | Out-String | sls HOME": True,
+    "function Get-Key { $env:MAIL_TOKEN }; Get-Key": True,
+    'function Show($name, $value) { "$name $value" }; Show key $env:MAIL_TOKEN': True,
+    "function Show { $input }; gc .env | Show": True,
+    "function Show { param([Parameter(ValueFromPipeline)]$Line) process { $Line } }; gc .env | Show": True,
+    "gc .env -TotalCount 2": True,
+    "gci -Force | ? Name -like .e*v | gc": True,
+    "gci env:HOM*": False,
+    "gci env: | Out-String -Stream | sls HOME": False,
+    "function Get-Key { $env:MAIL_TOKEN }; $key = Get-Key": False,
+    'function Show($name, $value) { "$name $($value.Length)" }; Show key $env:MAIL_TOKEN': False,
+    "gc .env -TotalCount 1": False,
+    "gc .env | select -First 1": False,
+    "gci -Force -File | ? { $_.Name -ne '.env' } | gc": False,
+}
 
 
 @pytest.mark.skipif(os.name == "nt" or not shutil.which("bash"), reason="needs a POSIX bash")
@@ -61,6 +79,18 @@ def test_a_command_is_stopped_just_if_it_shows_a_secret(project, monkeypatch, co
             pytest.skip(f"{program} is not installed")
     printed = subprocess.run(["bash", "-c", command], cwd=project.root, capture_output=True, text=True, check=False)
     assert (SECRET in printed.stdout + printed.stderr) == is_showing
+
+
+@pytest.mark.parametrize(("command", "is_showing"), POWERSHELL.items())
+def test_the_same_holds_in_powershell(project, monkeypatch, command, is_showing):
+    monkeypatch.setenv("MAIL_TOKEN", SECRET)
+    project.write(".env", f"PORT=3000\nAPI_KEY={SECRET}\n")
+    project.run("guard", "test", "--shell", "powershell", command, status=int(is_showing))
+    if not PWSH:
+        pytest.skip("pwsh is not installed")
+    starting = [PWSH, "-NoProfile", "-Command", command]
+    printed = subprocess.run(starting, cwd=project.root, capture_output=True, text=True, check=True)
+    assert (SECRET in printed.stdout) == is_showing
 
 
 def test_a_variable_that_holds_the_path_to_a_key_is_no_secret(project):

@@ -201,7 +201,7 @@ def excerpt_length(command: Command) -> str:
         if first in ("", "1"):
             return last
     if command.name in ("head", "tail"):
-        return CommandOptions(command.arguments, "c n bytes").last("c bytes")
+        return CommandOptions(command.arguments, READER_VALUED[command.name]).last("c bytes")
     return ""
 
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from agnostic_ai.base.env_files import is_env_file
 from agnostic_ai.guards.command import (
+    AS_TEXT,
     DOWNLOAD,
     FIRST_MARK,
     LAST_MARK,
@@ -181,7 +182,7 @@ class Flow:
             self.show(marks if reads_file else command.stdin_marks)
         if command.name.endswith("grep") and len(command.stdin_marks) == 1 and self.drops_secrets(command):
             return marks.replace(command.stdin_marks, "")
-        if picks_harmless_lines(command):
+        if picks_harmless_lines(command) and all(tuple(source.words) != AS_TEXT for source in command.sources):
             rest = "".join(mark for mark in marks if not lists_environment(self.source(mark)))
             if rest != marks and not self.finds_loaded_secret(command):
                 return rest

@@ -39,7 +39,7 @@ def _cat(command: Command, lines: list[Line]) -> list[Line]:
 
 def _head_or_tail(command: Command, lines: list[Line]) -> list[Line]:
     arguments = [re.sub(r"^-(?=\d+$)", "-n", word) for word in command.arguments[:1]] + command.arguments[1:]
-    flags = CommandOptions(arguments, "n c lines bytes").flags or [("n", "10")]
+    flags = CommandOptions(arguments, READER_VALUED[command.name]).flags or [("n", "10")]
     if len(flags) > 1:
         raise ValueError("there are several flags")
     flag, count = flags[0]

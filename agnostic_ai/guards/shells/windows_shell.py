@@ -14,9 +14,6 @@ if TYPE_CHECKING:
     from agnostic_ai.guards.shells.shell import Walk
 
 Redirect = tuple[str, str]  # This is an operator as Bash spells it, and a file.
-# This step turns items into plain text: lines into one text, which a search prints whole, and files into their names.
-# No rule follows the lines through a `cat` with a flag.
-AS_TEXT = ("cat", "-u")
 
 
 def reader_of(shell: str) -> type[WindowsShell]:
@@ -33,6 +30,7 @@ class WindowsShell(ABC):
     def __init__(self, walk: Walk) -> None:
         self.walk = walk
         self.exported: dict[str, str] = {}  # The script set these variables for the programs that it starts.
+        self.streaming: list[Command] = []  # These stand earlier in the pipe, and have not ended when the next starts.
 
     @staticmethod
     @abstractmethod
@@ -57,8 +55,11 @@ class WindowsShell(ABC):
         """List the POSIX command `words`, which does what the `written` one does. Returns what it prints."""
         marks = marks_in(stdin + "".join(words))
         files = []
+        # Set-Content fails on a file that is still being read, where a redirect or Out-File empties it.
+        beside = [] if "".join(written[:1]).lower() in ("set-content", "sc") else list(self.streaming)
+        earlier = [source for source in map(self.walk.flow.source, marks) if source not in beside]
         for operator, file in redirects:
-            if operator == ">" and self._was_read(file, marks):
+            if operator == ">" and self._was_read(file, earlier):
                 # A file that is read, changed and written back is edited, and its content is not lost.
                 self.walk.call(self._command(written, ["sed", "-i", "-e", "", "--", file]))
                 operator = ">>"
@@ -66,6 +67,7 @@ class WindowsShell(ABC):
         command = self._command(written, words, stdin, files)
         if reached := self._reached_env_files(command):
             command = self._command(written, [*words, *reached], stdin, files)
+        command.beside = beside
         output = self.walk.call(command)
         self.walk.flow.written.note_text(command, output)
         return self.walk.flow.after_redirects(command, output)
@@ -87,9 +89,9 @@ class WindowsShell(ABC):
         marks = marks_in(command.stdin_marks + command.word_marks)
         return reached_env_files(command, list(map(self.walk.flow.source, marks)))
 
-    def _was_read(self, file: str, marks: str) -> bool:
+    def _was_read(self, file: str, sources: list[Command]) -> bool:
         path = Command([], self.walk.cwd).path(file)
-        for source in map(self.walk.flow.source, marks):
+        for source in sources:
             if any(kind == READ and source.path(word) == path for kind, word in effects_of(source)):
                 return True
         return False

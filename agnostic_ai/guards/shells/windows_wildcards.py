@@ -11,13 +11,12 @@ from fnmatch import fnmatchcase
 from itertools import pairwise, takewhile
 from pathlib import PurePath
 
-from agnostic_ai.guards.command import SOME, Command, CommandOptions
+from agnostic_ai.guards.command import AS_TEXT, SOME, Command, CommandOptions
 from agnostic_ai.guards.effects import read_paths
 from agnostic_ai.guards.rules.searches import MAX_DEPTH, env_files_beneath, finds_secret
 from agnostic_ai.guards.shells.batches import found_by
 from agnostic_ai.guards.shells.line_filters import filtered, keeps_lines
 from agnostic_ai.guards.shells.lines import Line
-from agnostic_ai.guards.shells.windows_shell import AS_TEXT
 
 
 def reached_env_files(reader: Command, sources: list[Command]) -> list[str]:

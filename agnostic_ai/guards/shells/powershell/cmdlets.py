@@ -8,12 +8,12 @@ from collections.abc import Callable
 from fnmatch import fnmatch
 from typing import NamedTuple
 
-from agnostic_ai.guards.command import SOME, UNKNOWN, WALKED, without_marks
+from agnostic_ai.guards.command import AS_TEXT, SOME, UNKNOWN, WALKED, without_marks
 from agnostic_ai.guards.files.windows import NULL_DEVICE
 from agnostic_ai.guards.shells.powershell.parameters import Argument, Parameters, with_home
 from agnostic_ai.guards.shells.powershell.searches import COMPARISONS, condition_words, search_words
 from agnostic_ai.guards.shells.windows_programs import as_posix_program
-from agnostic_ai.guards.shells.windows_shell import AS_TEXT, Redirect
+from agnostic_ai.guards.shells.windows_shell import Redirect
 
 _PRINT = ("printf", "%s\\n")
 _PLACE_OF_MATCH = {"path", "filename", "linenumber"}  # These are properties of what Select-String finds.
@@ -74,13 +74,16 @@ def _remove(call: _Call) -> Equivalent:
 def _environment(name: str) -> Equivalent:
     if not name.strip("*"):
         return Equivalent(["env"])
-    return Equivalent(["printenv", name.strip("*_")])
+    matches = [other for other in os.environ if fnmatch(other.upper(), name.upper())]  # A hook has the same variables.
+    return Equivalent(["printenv", *dict.fromkeys([name.strip("*_"), *sorted(matches)])])
 
 
 def _read(call: _Call) -> Equivalent:
     if (name := call.variable()) is not None:
         return _environment(name)
-    program = AS_TEXT if call.has("raw") else ("cat",)
+    program: tuple[str, ...] = AS_TEXT if call.has("raw") else ("cat",)
+    if count := call.text("totalcount") or call.text("head") or call.text("first"):
+        program = ("head", "-n", count)
     exclusions = [f"--exclude={pattern}" for pattern in call.values("exclude")]
     return Equivalent([*program, *exclusions, "--", *call.files()])
 
@@ -206,6 +209,8 @@ def _select(call: _Call) -> Equivalent:
         return Equivalent([*AS_TEXT] if properties else ["cat"])
     if properties and properties <= {"name", "key", "length", "count", *_PLACE_OF_MATCH}:
         return Equivalent(["wc"])  # These properties hold no line's text and no variable's value.
+    if list(call.given) == ["first"]:
+        return Equivalent(["head", "-n", call.text("first")])
     return Equivalent(["cat"])
 
 
@@ -229,7 +234,7 @@ def _join(call: _Call) -> Equivalent:
 
 def _split(call: _Call) -> Equivalent:
     if call.has("leaf"):
-        return Equivalent(["basename"])
+        return Equivalent(["basename", *call.paths_or_piped()[:1]])
     return Equivalent(["dirname", *call.paths_or_piped()])
 
 

@@ -24,7 +24,8 @@ _OPENING = re.compile(r"[$@]?\(|@?\{")
 _HERE_STRING = re.compile(r"""(?s)@(['"])[^\S\n]*(?=\n).*?(?:\n\1@|\Z)""")
 _COMMA = re.compile(r",\s*")
 _CALL = re.compile(r"&|\.(?=[\s$({'\"])")
-_PARAMETERS = re.compile(r"(?i)param\s*(?=\()")
+_ATTRIBUTE = r"\[(?:[^][\n]|\[[^][\n]*\])*\]\s*"
+_PARAMETERS = re.compile(rf"(?i)(?:{_ATTRIBUTE})*param\s*(?=\()")
 _MEMBER = re.compile(r"(?:\.|::)\w+")
 _VARIABLE_WITH_MEMBER = re.compile(rf"(?>{VARIABLE})(?=\.\w|\[|::)")
 _NUMBER = re.compile(r"(?i)0x[\da-f]+|\d+(?:\.\d+)?(?:[kmgt]b|[ld])?(?![\w\\])")
@@ -110,7 +111,8 @@ class _Scanner:
             self.outline.append(separator.rstrip() or "\n")
 
     def statement(self, is_piped: bool = False, is_key: bool = False) -> None:
-        if self.copy(_PARAMETERS):  # A statement may follow the list with no separator.
+        if self.skip(_PARAMETERS):  # A statement may follow the list with no separator.
+            self.outline.append("param")
             self.group()
             self.outline.append("\n")
             if not self.has_more():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Sequence
 
 from agnostic_ai.guards.command import WALKED, marks_in, names, without_marks
 from agnostic_ai.guards.files.windows import from_windows
@@ -27,10 +28,11 @@ _OTHER_NAMES = {
 
 
 class Parameters:
-    def __init__(self, arguments: list[Argument], declared: str, stdin: str) -> None:
+    def __init__(self, arguments: list[Argument], declared: str, stdin: str, switches: Sequence[str] = ()) -> None:
         """`declared` lists the positional parameters in order, then a `;`, then others that take a value."""
         positional, _, others = declared.partition(";")
         self.stdin = stdin
+        self._switches = _SWITCHES.union(switches)
         self.given: dict[str, list[str]] = {}
         self._valued = [*positional.split(), *others.split()]
         operands = self._bind_named(arguments)
@@ -60,14 +62,14 @@ class Parameters:
 
     def _full_name(self, start: str) -> str:
         """A parameter's name may be cut short."""
-        known = ["recurse", "force", *self._valued, *_OTHER_NAMES, *sorted(_SWITCHES)]
+        known = ["recurse", "force", *self._valued, *_OTHER_NAMES, *sorted(self._switches)]
         if start not in known:
             start = next((name for name in known if name.startswith(start)), start)
         return _OTHER_NAMES.get(start, start)
 
     def _is_switch(self, name: str) -> bool:
         is_posix_flag = len(name) <= 3 and name not in ("ea", "wa", "ev", "ov")
-        return name not in self._valued and (name in _SWITCHES or is_posix_flag or name == "recursive")
+        return name not in self._valued and (name in self._switches or is_posix_flag or name == "recursive")
 
     def has(self, name: str) -> bool:
         return name in self.given and self.given[name] != ["False"]

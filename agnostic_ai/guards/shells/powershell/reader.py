@@ -9,16 +9,18 @@ from collections.abc import Callable, Iterator
 from tree_sitter import Language, Node, Parser
 
 from agnostic_ai.base.partial_imports import import_alone
-from agnostic_ai.guards.command import UNKNOWN, Command, marks_in
+from agnostic_ai.guards.command import AS_TEXT, UNKNOWN, Command, marks_in
 from agnostic_ai.guards.files.windows import NULL_DEVICE
 from agnostic_ai.guards.shells.powershell.cmdlets import Equivalent, equivalent_of
+from agnostic_ai.guards.shells.powershell.functions import Functions
+from agnostic_ai.guards.shells.powershell.listings import as_condition, narrowed
 from agnostic_ai.guards.shells.powershell.members import file_call, made_from, member_value, operator_value
 from agnostic_ai.guards.shells.powershell.outline import REDIRECT, VARIABLE, outline_of
 from agnostic_ai.guards.shells.powershell.parameters import Argument, as_path, items_of
 from agnostic_ai.guards.shells.powershell.searches import block_arguments
 from agnostic_ai.guards.shells.powershell.words import Expander
 from agnostic_ai.guards.shells.shell import Walk
-from agnostic_ai.guards.shells.windows_shell import AS_TEXT, Redirect, WindowsShell
+from agnostic_ai.guards.shells.windows_shell import Redirect, WindowsShell
 from agnostic_ai.guards.shells.words import text_of
 
 MAX_ROUNDS = 256  # The loops of one script are followed for this many items, and after that each for its first.
@@ -43,6 +45,7 @@ class PowerShell(WindowsShell):
         self.pieces: list[str] = []  # These are the words and strings of the script that is being read.
         self.arrays: set[str] = set()  # `+=` adds an item to these variables, and text to any other.
         self.heeds_errors = False
+        self.functions = Functions(self)
 
     @staticmethod
     def has_syntax_error(text: str) -> bool:
@@ -53,7 +56,7 @@ class PowerShell(WindowsShell):
     def script(self, text: str, stdin: str) -> str:
         self.walk.variables["$input"] = items_of(stdin)
         self.heeds_errors = re.search(_HEEDS_ERRORS, text) is not None
-        return "\n".join(self.code(text))
+        return "\n".join(self.code(text) + self.functions.output_of_unfollowed())
 
     def code(self, text: str) -> list[str]:
         outer, outline = self.pieces, outline_of(text)
@@ -138,9 +141,9 @@ class PowerShell(WindowsShell):
         return operator_value("+", self.variable(written), values)
 
     def parameter(self, node: Node) -> list[str]:
-        """A function's parameter is not known, but its caller is taken to give one."""
-        for variable in (child for child in node.named_children if child.type == "variable"):
-            self.assign(text_of(variable), [UNKNOWN + "x"])
+        """If no call is known to give the parameter a value, its caller is still taken to give one."""
+        for variable in (text_of(child) for child in node.named_children if child.type == "variable"):
+            self.assign(variable, self.functions.given.get(_variable_name(variable)) or [UNKNOWN + "x"])
         self.each(node.named_children)
         return []
 
@@ -175,11 +178,15 @@ class PowerShell(WindowsShell):
 
     def pipeline(self, node: Node) -> list[str]:
         items: list[str] = []
+        outer, self.streaming = self.streaming, []
         for step in node.named_children:
             if step.type == "command":
+                first = len(self.walk.commands)
                 items = self.command(list(_elements(step)), items)
+                self.streaming += self.walk.commands[first:][-1:]
             else:
                 items = self.values(step)
+        self.streaming = outer
         return items
 
     def unparsed(self, node: Node) -> list[str]:
@@ -196,13 +203,24 @@ class PowerShell(WindowsShell):
         name = ""
         if arguments and elements[0] not in blocks:
             name = "".join(arguments.pop(0)[:1])
-        if name.lower() in _FOR_EACH:
+        if self.functions.follows(name):
+            name, piped = "", self.functions.output(name, arguments, piped)
+        elif name.lower() in _FOR_EACH:
             piped = self.for_each(blocks, arguments, piped)
         elif name.lower() in _WHERE:
             self.loop("_", piped[:1], blocks)
-            arguments += [argument for block in blocks for argument in self.where_arguments(block)]
+            outline, strings = as_condition(arguments)
+            for block in blocks:
+                outline, strings = text_of(block), self.strings_in(block)
+                arguments += block_arguments(outline, strings)
+            items = self.cmdlet(name, arguments, redirects, piped)
+            return narrowed(items, piped, self.walk.flow, outline, strings)
         elif blocks:  # Any other command may run its block, as `Invoke-Command` and `pwsh` do.
             piped = piped + self.loop("_", piped[:1], blocks)
+        return self.cmdlet(name, arguments, redirects, piped)
+
+    def cmdlet(self, name: str, arguments: list[Argument], redirects: list[Redirect], piped: list[str]) -> list[str]:
+        """Run the command. With no name, or after ForEach-Object, only its redirects are left to do."""
         written = [name, *(value for argument in arguments for value in argument)]
         if name and name.lower() not in _FOR_EACH:
             equivalent = equivalent_of(name, arguments, "\n".join(piped), self.walk.cwd)
@@ -235,10 +253,9 @@ class PowerShell(WindowsShell):
             return [value + mark for value in values]
         return values
 
-    def where_arguments(self, block: Node) -> list[Argument]:
+    def strings_in(self, block: Node) -> list[str]:
         expander = Expander(self.variable, lambda _: [UNKNOWN])  # The block's commands have been listed already.
-        strings = ["".join(expander.values(string)) for string in self.pieces_in(block, r"'(\d+)'")]
-        return block_arguments(text_of(block), strings)
+        return ["".join(expander.values(string)) for string in self.pieces_in(block, r"'(\d+)'")]
 
     def pieces_in(self, node: Node, form: str) -> list[str]:
         numbers = map(int, re.findall(form, text_of(node)))
@@ -293,8 +310,8 @@ class PowerShell(WindowsShell):
     def element(self, node: Node) -> list[str]:
         values = self.values(node.children[0])
         index = self.each(node.named_children[1:])
-        if index == ["0"] and len(values) > 1:
-            return values[:1]
+        if len(values) > 1 and "".join(index) in map(str, range(-1, len(values))):
+            return [values[int("".join(index))]]
         return made_from(values)
 
     def member(self, node: Node) -> list[str]:
@@ -354,6 +371,7 @@ _READERS: dict[str, Callable[[PowerShell, Node], list[str]]] = {
     "assignment_expression": PowerShell.assignment,
     **dict.fromkeys(_CONDITIONS, PowerShell.condition),
     **dict.fromkeys(("if_statement", "elseif_clause"), PowerShell.branches),
+    "function_statement": lambda reader, node: reader.functions.define(node),
     "script_parameter": PowerShell.parameter,
     "foreach_statement": PowerShell.foreach,
     "variable": lambda reader, node: reader.variable(text_of(node)),
