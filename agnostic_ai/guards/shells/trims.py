@@ -6,13 +6,14 @@ import re
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
+MAX_LENGTH = 1000  # A longer value is no path, and would be slow to trim.
 _TRIM = r"(##?|%%?)([^$`'\"\\\[]*)\}"
 _REPLACEMENT = r"(//?)(?![#%])([^$`'\"\\\[*?/]+)(?:/([^$`'\"\\&~]*))?\}"
 
 
 def trimmed(value: str, operator: str) -> str | None:
     """`operator` is all that follows the variable's name. None unless it is plain, and the value is known."""
-    if not _is_literal(value):
+    if len(value) > MAX_LENGTH or not _is_literal(value):
         return None
     if found := re.fullmatch(_TRIM, operator):
         return _without_end(value, *found.groups())
