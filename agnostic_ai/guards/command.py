@@ -63,6 +63,7 @@ class Command:
         self.is_seen = True  # What it prints reaches the model, or leaves the machine.
         self.is_traced = False  # The shell prints it before it runs it, as after `set -x`.
         self.finds_new_settings = False  # An earlier command may have added lines to an env file.
+        self.lacks_destination = False  # It copies or moves into a folder that is missing, and so seems bound to fail.
         self.is_remote = False  # It runs on another machine or in a container.
         self.is_implied = False  # The script does not name it; it stands for the use of a variable.
 

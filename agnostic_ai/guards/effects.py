@@ -224,7 +224,7 @@ def filter_arguments(command: Command) -> list[str]:
     return arguments
 
 
-def _copy_options(command: Command) -> CommandOptions:
+def copy_options(command: Command) -> CommandOptions:
     """The destination is the last operand, even if a flag gives it."""
     options = CommandOptions(command.arguments, _COPIERS[command.name])
     if command.name != "rsync":
@@ -238,13 +238,13 @@ def moved_files(command: Command) -> Iterator[tuple[str, str]]:
         return
     from agnostic_ai.guards.files.copies import arrivals
 
-    operands = _copy_options(command).operands
+    operands = copy_options(command).operands
     for source in operands[:-1]:
         yield from arrivals(command, source, operands[-1])
 
 
 def _copy(command: Command) -> Iterator[Effect]:
-    options = _copy_options(command)
+    options = copy_options(command)
     operands = options.operands
     if len(operands) < 2:
         return
@@ -255,7 +255,17 @@ def _copy(command: Command) -> Iterator[Effect]:
             yield DELETE_TREE if destination == "/dev/null" else MOVE, source
         yield from _copy_one(command, source, destination, spares)
     if any(flag.startswith("delete") for flag, _ in options.flags) and not options.has("n dry-run"):
-        yield DELETE_TREE, destination
+        yield from _each(DELETE_TREE, _mirrors(command, sources, destination))
+
+
+def _mirrors(command: Command, sources: list[str], destination: str) -> list[str]:
+    """The folders that rsync makes equal to their sources. A folder named with no slash at its end keeps its name."""
+    if not all(os.path.isdir(command.path(source)) for source in sources) or not os.path.isdir(
+        command.path(destination)
+    ):
+        return [destination]
+    names = (os.path.basename(source).removesuffix(".") for source in sources)
+    return [os.path.join(destination, name) if name else destination for name in names]
 
 
 def _copy_one(command: Command, source: str, destination: str, spares: bool) -> Iterator[Effect]:

@@ -139,9 +139,26 @@ class Judge:
     def _effects(self, command: Command, effects: Iterable[Effect]) -> Iterator[Refusal]:
         """The refusals for the files that the command names, and for those that another command lists for it."""
         effects = list(effects)
-        yield from self._on_files(command, effects, is_named=True)
+        refusals = self._on_files(command, effects, is_named=True)
+        if command.name == "rm" and _has_one_find(command):
+            refusals = self._made_exact(command, list(refusals))
+        yield from refusals
         if command.sources and not command.is_remote:
             yield from self._on_files(command, _listed_effects(command, effects), is_named=False)
+
+    def _made_exact(self, rm: Command, rough: list[Refusal]) -> Iterator[Refusal]:
+        """The rough refusals go by a folder or a name's pattern alone. `find` is asked only if that may be wrong."""
+        from agnostic_ai.guards.shells.batches import found_by, picks_by_name_alone
+
+        find, words = rm.sources[0], CommandOptions(rm.arguments).operands
+        is_doubtful = bool(rough) or not picks_by_name_alone(find)
+        takes_items = set(words) <= set(found_by(find)) and self.files.root not in map(rm.path, words)
+        if is_doubtful and takes_items:
+            from agnostic_ai.guards.rules.finds import deleted_files
+
+            if (files := deleted_files(find, self.files.root)) is not None:
+                return self._on_files(rm, [(DELETE_TREE, file) for file in files], is_named=False)
+        return iter(rough)
 
     def _on_files(self, command: Command, effects: Iterable[Effect], is_named: bool) -> Iterator[Refusal]:
         for kind, word in effects:
@@ -166,6 +183,11 @@ def _listed_effects(command: Command, effects: list[Effect]) -> Iterator[Effect]
             from agnostic_ai.guards.rules.listings import listed_files
 
             yield from ((kind, file) for file in listed_files(command.sources))
+
+
+def _has_one_find(command: Command) -> bool:
+    """Whether the command gets its files from `find`, with no filter between."""
+    return [source.name for source in command.sources] == ["find"] and not command.is_remote
 
 
 def _is_walked(command: Command, word: str) -> bool:

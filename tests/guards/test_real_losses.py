@@ -149,6 +149,26 @@ CASES = [
     ("cp -R src kept && mv src old && rm -r old", "", "changed"),
     ("mv src old && git add -A && git commit -m moved && rm -r old", "", "changed"),
     ("mv src/app.py old && sed s/a/b/ old > src/app.py && rm old", "", "changed"),
+    ("mv src/* docs && rm -r src", "", "changed staged untracked"),
+    ("mkdir -p lib/all && mv src/* lib/all; rm -r src", "", "changed untracked"),
+    ("mv src/* missing; rm -r src", "changed untracked", "env"),
+    ("cp -R src missing/src; rm -r src", "changed untracked", "env"),
+    ("cp -R src missing/src && rm -r src", "", "changed untracked"),
+    ("mv src/changed.py docs && rm -r src", "changed untracked", "env"),
+    ("mv -n src/* template/src; rm -r src", "changed", "untracked"),
+    ("mkdir src/all && mv src/*.py src/all && rm -r src", "changed", "env"),
+    ("find . -maxdepth 1 -name '*.py' -delete", "", "changed untracked"),
+    ("find . -name '*.py' -not -path './src/*' -delete", "", "changed untracked"),
+    ("find . -path ./src -prune -o -name '*.py' -print0 | xargs -0 rm", "", "changed untracked"),
+    ("find . -depth -path ./src -prune -o -name '*.py' -delete", "changed untracked", "env"),
+    ("find src ! -name app.py -exec rm -f {} +", "untracked", "changed"),
+    ("find src ! -name app.py -exec rm -rf {} +", "changed untracked", "env"),
+    ("find src -mtime -7 -delete", "", "changed untracked"),
+    ("find src -mtime +7 -delete", "changed untracked", "env"),
+    ("find src -iname 'APP*' -delete", "changed", "untracked"),
+    ("rm $(find . -type f -path '*/src/n*')", "untracked", "changed"),
+    ("find . -regex '.*/new[.]py' -delete", "untracked", "changed"),
+    ("find src -name '*.py' -exec grep -q WORK {} ';' -delete", "changed", "env"),
     ("mv .env .env.bak && cp .env.development .env && rm .env.bak", "env", ""),
     ("mv .env .env.bak; mv .env.bak .env; rm -f .env.bak", "", "env"),
     ("for file in $(ls src); do rm src/$file; done", "changed untracked", "env"),
@@ -197,6 +217,26 @@ def test_a_listing_that_does_more_than_list_is_not_asked_of_git(project):
     project.shell(STATES["changed"])
     verdicts(project, ["git diff --name-only --output=made | xargs rm", "git grep -l -O'touch made' WORK | xargs rm"])
     assert not (project.root / "made").exists()
+
+
+def test_find_is_asked_nothing_that_writes_or_runs(project):
+    project.shell(STATES["changed"])
+    actions = [
+        "-fprint made -delete",
+        "-exec touch made ';' -delete",
+        "-delete",
+        "-exec rm {} +",
+        "-fls made | xargs rm",
+    ]
+    assert_all(project, "delete?", [f"find src -name '*.py' {action}" for action in actions])
+    assert project.git("status", "--porcelain").split() == ["M", "src/app.py"]
+
+
+def test_rsync_mirrors_a_folder_under_its_name_unless_a_slash_ends_it(project):
+    """Not every system has rsync, so these commands are not run."""
+    project.shell(STATES["changed"])
+    assert_all(project, None, ["rsync -a --delete docs src"])
+    assert_all(project, "delete?", [f"rsync -a --delete {source} src" for source in ("docs/", "docs/.")])
 
 
 def test_a_new_file_counts_if_a_list_names_it(project):

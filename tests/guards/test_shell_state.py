@@ -69,6 +69,8 @@ VARIABLES = {
     'for file in src/*.py; do sed s/a/b/ "$file" > "${file%.txt}"; done': True,
     'for file in build/src/*; do cp "$file" "src/$(basename "$file")"; done': True,
     "shopt -s extglob\nrm -rf !(build|docs)": True,
+    "cat > src/app.py <<END\ntop\n$(cat src/app.py)\nEND": True,
+    "cat <<END > src/app.py\ntop\n$(cat src/app.py)\nEND": False,
     "old=build; old+=/src; rm -rf $old": False,
     'old=(build src); rm -rf "${old[0]}"': False,
     "read -r kept name <<< 'src build'; rm -rf $name": False,

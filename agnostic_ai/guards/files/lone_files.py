@@ -60,8 +60,7 @@ class LoneFiles:
             status = os.lstat(file)
         except (OSError, ValueError):
             return False
-        is_litter = file.endswith(_LITTER) or is_rebuilt(file, self.root)
-        return stat.S_ISREG(status.st_mode) and status.st_size > 0 and not is_litter
+        return stat.S_ISREG(status.st_mode) and status.st_size > 0 and not is_litter(file, self.root)
 
 
 class ChangedFiles(LoneFiles):
@@ -87,6 +86,10 @@ def _files_in(folder: str, *question: str) -> list[str] | None:
 
     lines = ask(folder, *question)
     return lines and [str(PurePath(folder, line)) for line in lines]
+
+
+def is_litter(path: str, root: str) -> bool:
+    return path.endswith(_LITTER) or is_rebuilt(path, root)
 
 
 def is_old(file: str) -> bool:

@@ -22,6 +22,8 @@ from agnostic_ai.guards.effects import (
     STAGE,
     TEST,
     WRITE,
+    copy_options,
+    moved_files,
     read_paths,
 )
 from agnostic_ai.guards.files.secrets import secret_kind
@@ -65,12 +67,12 @@ class FileRules:
         self.event = event
         self.root = str(event.workspace.root)
         self.earlier = EarlierSteps(set(), set(), set(), set())
+        self.doubtful_copies: list[tuple[Command, str]] = []  # These save their path only for what waits for them.
 
     def refusals(self, command: Command, kind: str, word: str, is_named: bool) -> Iterator[Refusal]:
         """`is_named` says that the command spells out the word, and does not get it from a list."""
         path = command.path(word)
-        if kind in (SAVE, COPY):
-            self.earlier.copied.update(_matches(path))
+        self.note_copies(command, kind, path)
         if kind in (READ, READ_TREE) and not _reads_other_version(command, path):
             self.earlier.read.add(path)
         if kind == TEST:
@@ -91,6 +93,15 @@ class FileRules:
                 yield from self.changes(command, kind, path, is_named)
             if kind in (WRITE, REPLACE):
                 self.earlier.written.add(path)
+
+    def note_copies(self, command: Command, kind: str, path: str) -> None:
+        for copy, source in self.doubtful_copies:
+            if command.needs_success_of(copy):
+                self.earlier.copied.update(_matches(source))
+        if kind in (SAVE, COPY) and command.lacks_destination:
+            self.doubtful_copies.append((command, path))
+        elif kind in (SAVE, COPY):
+            self.earlier.copied.update(set(_matches(path)) - _left_behind(command))
 
     def secrets(self, command: Command, path: str, is_tree: bool) -> Iterator[Refusal]:
         if os.path.isabs(path):
@@ -138,7 +149,7 @@ class FileRules:
 
         path = command.path(word)
         if kind == DELETE_TREE and (loss := lost_by_deleting(command, word, self.root)):
-            is_saved = loss.is_often_meant and command.name == "rm" and self.earlier.have_copied(path)
+            is_saved = loss.is_often_meant and command.name == "rm" and self.has_saved_changes(path)
             if not is_saved:
                 way_on = "Name the folders inside the project that should go, or ask the user to run it."
                 yield Refusal("delete", f"`{command}` would delete {loss.what}. {way_on}", asks=loss.is_often_meant)
@@ -153,6 +164,17 @@ class FileRules:
             yield Refusal("delete", f"`{command}` would empty {word} before it is read. {way_on}")
         if kind in (WRITE, REPLACE, APPEND) and is_disk(path):
             yield Refusal("disk", f"This would write straight to the disk {path}. {ASK_USER}")
+
+    def has_saved_changes(self, folder: str) -> bool:
+        """Whether the script has copied the folder, or has taken each changed file out of it."""
+        if self.earlier.have_copied(folder):
+            return True
+        taken = [path for path in self.earlier.copied if Path(path).is_relative_to(folder)]
+        if not taken or not Path(folder).is_relative_to(self.root) or os.path.exists(os.path.join(folder, ".git")):
+            return False
+        changed = list(filter(os.path.lexists, self.losses.changed_files.lacking(folder)))
+        is_each_taken = all(any(map(Path(file).is_relative_to, taken)) for file in changed)
+        return is_each_taken and all(self.earlier.have_saved(file, folder) for file in changed)
 
     def is_commit_hook(self, path: str) -> bool:
         is_among_hooks = Path(path).is_relative_to(os.path.join(self.root, ".git", "hooks"))
@@ -170,6 +192,13 @@ class FileRules:
         from agnostic_ai.guards.rules.losses import Losses
 
         return Losses(self.event, self.earlier)
+
+
+def _left_behind(command: Command) -> set[str]:
+    """The files that `mv -n` does not move, since their new names are taken."""
+    if command.name != "mv" or not copy_options(command).has("n no-clobber"):
+        return set()
+    return {command.path(source) for source, arrival in moved_files(command) if os.path.lexists(command.path(arrival))}
 
 
 def _reads_other_version(command: Command, path: str) -> bool:

@@ -38,6 +38,11 @@ def found_by(command: Command) -> list[str]:
     return [os.path.join(start, SOME, pattern) for start in starts for pattern in patterns or [SOME]]
 
 
+def picks_by_name_alone(find: Command) -> bool:
+    """Whether `found_by` covers all that the command finds. It may give more."""
+    return names("-iname -path -ipath -wholename -regex -iregex").isdisjoint(find.arguments)
+
+
 def _name_patterns(tests: list[str]) -> list[str]:
     """The names that the tests pick, without those that they leave out."""
     return [

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import PurePath
 
 from agnostic_ai.guards.command import Command, CommandOptions, is_known, names
+from agnostic_ai.guards.effects import copy_options
 from agnostic_ai.guards.shells.scope import Scope
 
 FOLDER_CHANGES = names("cd pushd popd")
@@ -57,6 +58,16 @@ class Folders:
                 yield
         else:
             yield
+
+    def lacks_destination(self, copy: Command) -> bool:
+        """Whether `cp` or `mv` needs a folder that is missing. One source may take a new name, but several may not."""
+        operands = copy_options(copy).operands
+        if len(operands) < 2:
+            return False
+        folder = copy.path(operands[-1])
+        if len(operands) == 2 and "*" not in operands[0]:
+            folder = os.path.dirname(folder)
+        return self._is_missing(folder)
 
     def _is_missing(self, folder: str) -> bool:
         """A command that names the folder may have made it. So may one that names a missing folder above it."""

@@ -54,6 +54,7 @@ class _Parts:
         self.files: list[tuple[str, str]] = []
         self.variables: dict[str, str] = {}
         self.following: list[Node] = []  # These stand after `<<EOF` on its line.
+        self.beside: list[Command] = []  # These run after a redirect has opened its file.
         self.last_word_end = -1
 
     def add_words(self, words: list[str], node: Node) -> None:
@@ -267,6 +268,7 @@ class Walk:
             waiting[:1] = self.gather(waiting[0], parts)
         command = Command(parts.words, self.cwd, parts.stdin, parts.files)
         command.variables = self.scope.exports() | parts.variables
+        command.beside = parts.beside
         output = self.call(command)
         self.flow.written.note_text(command, output)
         if body:
@@ -283,7 +285,10 @@ class Walk:
         if node.type == "file_redirect":
             return self.file_redirect(node, parts)
         if node.type == "heredoc_redirect":
+            first = len(self.commands)
             parts.stdin = self.here_document(node)
+            if parts.files:
+                parts.beside += self.commands[first:]
             parts.following += [child for child in node.children if child.type == "pipeline"]
             parts.following += node.children_by_field_name("right")
             return [*node.children_by_field_name("argument"), *node.children_by_field_name("redirect")]
@@ -324,6 +329,8 @@ class Walk:
         return self.expand.interpolated(_with_every_expansion(body))[0] + marks
 
     def call(self, command: Command) -> str:
+        if command.name in ("cp", "mv"):
+            command.lacks_destination = self.folders.lacks_destination(command)
         self.commands.append(command)
         command.is_traced = self.flow.is_traced
         command.finds_new_settings = self.flow.has_new_settings
