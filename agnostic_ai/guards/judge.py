@@ -238,7 +238,7 @@ def with_project_paths(event: Event) -> Event:
         protected = event.cache.get("protected", []) + both.project["protected"]
         return event._replace(cache=event.cache | {"settings": settings, "protected": protected})
     home = both.home.get("settings", {})
-    if not both.project or "guards" not in home.get("builtins", ()):
+    if "guards" not in home.get("builtins", ()) or not both.project:
         return event
     block = {
         key: [*(value_at(own, ("guards", "block", key)) or ()), *(value_at(home, ("guards", "block", key)) or ())]
