@@ -1,5 +1,6 @@
 """The guard must know a shell's folder and variables. Each script is judged, and then run in a real shell."""
 
+import os
 import shutil
 import subprocess
 
@@ -131,7 +132,7 @@ SHELLS = {"bash": [shutil.which("bash"), "-c"], "powershell": [shutil.which("pws
 def shop(project, repository):
     project.write("build/src/app.py", "built\n")
     project.write("src/app.py", "WORK\n")
-    project.shell("touch -t 202001010000 src/*")
+    os.utime(project.root / "src/app.py", (0, 0))
     return project
 
 
