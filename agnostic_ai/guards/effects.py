@@ -260,12 +260,9 @@ def _copy(command: Command) -> Iterator[Effect]:
 
 def _mirrors(command: Command, sources: list[str], destination: str) -> list[str]:
     """The folders that rsync makes equal to their sources. A folder named with no slash at its end keeps its name."""
-    if not all(os.path.isdir(command.path(source)) for source in sources) or not os.path.isdir(
-        command.path(destination)
-    ):
+    if not all(os.path.isdir(command.path(word)) for word in (*sources, destination)):
         return [destination]
-    names = (os.path.basename(source).removesuffix(".") for source in sources)
-    return [os.path.join(destination, name) if name else destination for name in names]
+    return [os.path.join(destination, os.path.basename(source)) for source in sources]
 
 
 def _copy_one(command: Command, source: str, destination: str, spares: bool) -> Iterator[Effect]:

@@ -232,11 +232,16 @@ def test_find_is_asked_nothing_that_writes_or_runs(project):
     assert project.git("status", "--porcelain").split() == ["M", "src/app.py"]
 
 
+def test_a_find_within_gits_own_folder_is_refused(project):
+    assert_all(project, "delete", ["find .git/refs -type f -delete", "find .git -delete"])
+
+
 def test_rsync_mirrors_a_folder_under_its_name_unless_a_slash_ends_it(project):
     """Not every system has rsync, so these commands are not run."""
     project.shell(STATES["changed"])
     assert_all(project, None, ["rsync -a --delete docs src"])
     assert_all(project, "delete?", [f"rsync -a --delete {source} src" for source in ("docs/", "docs/.")])
+    assert_all(project, "delete", ["rsync -a --delete docs/ ."])
 
 
 def test_a_new_file_counts_if_a_list_names_it(project):

@@ -25,7 +25,8 @@ _ACTIONS = ("-delete", "-exec", "-execdir")
 def deleted_files(find: Command, root: str) -> list[str] | None:
     """The files and folders, less litter and what is built. None if they cannot be told, or may lie elsewhere."""
     starts = list(takewhile(lambda word: not word.startswith(("-", "(", "!")), find.arguments))
-    is_inside = all(PurePath(find.path(start)).is_relative_to(root) for start in starts or ["."])
+    tops = [PurePath(find.path(start)) for start in starts or ["."]]
+    is_inside = all(top.is_relative_to(root) and ".git" not in top.parts for top in tops)
     if os.name == "nt" or find.written != find.words or not is_inside or not is_known("".join(find.words)):
         return None
     try:
