@@ -53,6 +53,7 @@ POWERSHELL = {
     "gci env: | Out-String | sls HOME": True,
     "function Get-Key { $env:MAIL_TOKEN }; Get-Key": True,
     'function Show($name, $value) { "$name $value" }; Show key $env:MAIL_TOKEN': True,
+    "function Step($name, $work) { & $work }; Step keys { gc .env }": True,
     "function Show { $input }; gc .env | Show": True,
     "function Show { param([Parameter(ValueFromPipeline)]$Line) process { $Line } }; gc .env | Show": True,
     "gc .env -TotalCount 2": True,

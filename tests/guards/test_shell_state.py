@@ -96,6 +96,7 @@ POWERSHELL = {
     "function Tidy { [CmdletBinding()] param([switch]$Loud, [string]$Folder) ri $Folder -r }; Tidy -Loud src": True,
     "function Tidy { ri $args -r }; Tidy build src": True,
     "function Tidy { process { ri $_ -r } }; 'src' | Tidy": True,
+    "function Step($work) { & $work }; Step { ri src -r }": True,
     "function Enter { cd build }; ri src -r": True,
     "function Tidy($kept, $folder) { ri $folder -r }; Tidy -Folder build -Kept src": False,
     "function Tidy { ri src -r }; cd build; Tidy": False,

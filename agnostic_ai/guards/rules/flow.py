@@ -167,6 +167,7 @@ class Flow:
         if command.stdin_marks and readers[-1].name == "curl" and self.has_body_with_variables(readers):
             # The variables count as curl's own words. The files that the body was made from are sent away.
             self.show("".join(mark for mark in marks if not self.source(mark).is_implied))
+            self.show(self.whole_files_in_words(command))
             return ""
         if hides_values(command) and not _shows_secret(command):
             return ""
@@ -177,8 +178,7 @@ class Flow:
         if command.name in _PRINT_WORDS and command.words[:2] != ["printf", "-v"]:
             return marks + command.word_marks
         if sends_input(command):
-            whole_files = (mark for mark in command.word_marks if self.source(mark).name == "cat")
-            self.show("".join(whole_files))
+            self.show(self.whole_files_in_words(command))
             self.show(marks if reads_file else command.stdin_marks)
         if command.name.endswith("grep") and len(command.stdin_marks) == 1 and self.drops_secrets(command):
             return marks.replace(command.stdin_marks, "")
@@ -187,6 +187,10 @@ class Flow:
             if rest != marks and not self.finds_loaded_secret(command):
                 return rest
         return marks
+
+    def whole_files_in_words(self, command: Command) -> str:
+        """The marks of the files that the command gets as in `"$(cat FILE)"`."""
+        return "".join(mark for mark in command.word_marks if self.source(mark).name == "cat")
 
     def has_body_with_variables(self, readers: list[Command]) -> bool:
         from agnostic_ai.guards.rules.secret_takers import is_request_with_variables

@@ -82,7 +82,7 @@ class WindowsShell(ABC):
 
     def _reached_env_files(self, command: Command) -> list[str]:
         has_wildcard = any("*" in path or "?" in path for path in read_paths(command))
-        if command.name not in ("cat", "grep") or not has_wildcard or self.walk.scope.is_remote:
+        if command.name not in ("cat", "head", "grep") or not has_wildcard or self.walk.scope.is_remote:
             return []
         from agnostic_ai.guards.shells.windows_wildcards import reached_env_files
 

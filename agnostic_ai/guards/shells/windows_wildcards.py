@@ -20,7 +20,7 @@ from agnostic_ai.guards.shells.lines import Line
 
 
 def reached_env_files(reader: Command, sources: list[Command]) -> list[str]:
-    """`reader` is a `cat` or a `grep`, and `sources` are the commands that its paths came from."""
+    """`reader` is a `cat`, a `head` or a `grep`, and `sources` are the commands that its paths came from."""
     if sources and sources[0].name == "find":
         names = [os.path.basename(path).replace(SOME, "*") for path in read_paths(reader)]
         files = [file for file in _listed(reader, *sources) if _has_name(file, names)]

@@ -204,7 +204,8 @@ class PowerShell(WindowsShell):
         if arguments and elements[0] not in blocks:
             name = "".join(arguments.pop(0)[:1])
         if self.functions.follows(name):
-            name, piped = "", self.functions.output(name, arguments, piped)
+            printed = self.loop("_", piped[:1], blocks)  # The function may run a block that it is given.
+            name, piped = "", printed + self.functions.output(name, arguments, piped)
         elif name.lower() in _FOR_EACH:
             piped = self.for_each(blocks, arguments, piped)
         elif name.lower() in _WHERE:
