@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from tree_sitter import Node
 
 from agnostic_ai.guards.command import (
-    DOWNLOAD,
     TRACING_SHELLS,
     UNKNOWN,
     Command,
@@ -18,6 +16,7 @@ from agnostic_ai.guards.command import (
 )
 from agnostic_ai.guards.rules.flow import Flow, exports_nothing, is_traced_after, may_insert_secret, writes_settings
 from agnostic_ai.guards.shells.bash_grammar import parse
+from agnostic_ai.guards.shells.command_parts import CommandParts
 from agnostic_ai.guards.shells.folders import FOLDER_CHANGES, Folders
 from agnostic_ai.guards.shells.functions import Functions
 from agnostic_ai.guards.shells.output import output_of
@@ -43,30 +42,6 @@ def commands_in(script: str, cwd: str, shell: str = "bash", is_remote: bool = Fa
 
 def has_syntax_error(script: str) -> bool:
     return parse(script).has_error
-
-
-class _Parts:
-    """The pieces of one simple command, as they are gathered."""
-
-    def __init__(self, stdin: str) -> None:
-        self.stdin = stdin
-        self.words: list[str] = []
-        self.files: list[tuple[str, str]] = []
-        self.variables: dict[str, str] = {}
-        self.following: list[Node] = []  # These stand after `<<EOF` on its line.
-        self.beside: list[Command] = []  # These run after a redirect has opened its file.
-        self.last_word_end = -1
-
-    def add_words(self, words: list[str], node: Node) -> None:
-        """The grammar ends a word before a backtick, so a node that touches the one before it goes on with its word."""
-        if node.start_byte == self.last_word_end:
-            self.words[-1] += "".join(words[:1])
-            self.words += words[1:]
-        elif words:
-            self.words += words
-        else:
-            return
-        self.last_word_end = node.end_byte
 
 
 class Walk:
@@ -262,10 +237,8 @@ class Walk:
 
     def simple(self, nodes: Sequence[Node], redirects: Sequence[Node], stdin: str, body: Node | None = None) -> str:
         """Run one command. With a `body`, the redirects belong to that compound command."""
-        parts = _Parts(stdin)
-        waiting = [*nodes, *redirects]
-        while waiting:
-            waiting[:1] = self.gather(waiting[0], parts)
+        parts = CommandParts(self, stdin)
+        parts.gather([*nodes, *redirects])
         command = Command(parts.words, self.cwd, parts.stdin, parts.files)
         command.variables = self.scope.exports() | parts.variables
         command.beside = parts.beside
@@ -279,54 +252,6 @@ class Walk:
                 self.flow.show(output)
             output = self.node(step, output)
         return output
-
-    def gather(self, node: Node, parts: _Parts) -> list[Node]:
-        """Add the node to the parts. Returns the nodes that the grammar hung on it, which come next."""
-        if node.type == "file_redirect":
-            return self.file_redirect(node, parts)
-        if node.type == "heredoc_redirect":
-            first = len(self.commands)
-            parts.stdin = self.here_document(node)
-            if parts.files:
-                parts.beside += self.commands[first:]
-            parts.following += [child for child in node.children if child.type == "pipeline"]
-            parts.following += node.children_by_field_name("right")
-            return [*node.children_by_field_name("argument"), *node.children_by_field_name("redirect")]
-        if node.type == "herestring_redirect":
-            parts.stdin = "\n".join(self.expand.words(node.named_children[-1]))
-        elif node.type == "variable_assignment":
-            with self.subshell():
-                name = self.assign(node)
-                parts.variables[name] = self.variables[name][0]
-        elif node.type == "subshell":  # `time (...)` has one among its words.
-            self.flow.show(self.node(node, parts.stdin))
-        else:
-            parts.add_words(self.expand.words(node), node)
-        return []
-
-    def file_redirect(self, node: Node, parts: _Parts) -> list[Node]:
-        operator = next((child.type for child in node.children if not child.is_named), "")
-        descriptor = node.child_by_field_name("descriptor")
-        if descriptor and text_of(descriptor) != "1" and operator.startswith(">"):
-            operator = text_of(descriptor) + operator
-        targets = node.children_by_field_name("destination")
-        for word in (word for target in targets[:1] for word in self.expand.words(target)):
-            parts.files.append((operator, word))
-            if operator == "<" and (DOWNLOAD in word or marks_in(word)):
-                parts.stdin = word
-        return targets[1:]
-
-    def here_document(self, redirect: Node) -> str:
-        parts = {child.type: child for child in redirect.children}
-        if "heredoc_body" not in parts:
-            return ""
-        body = parts["heredoc_body"]
-        if any(quote in text_of(parts["heredoc_start"]) for quote in "'\"\\"):
-            return text_of(body)
-        with self.subshell():  # The grammar overlooks backticks here, but the shell runs them.
-            scripts = re.findall(r"(?<!\\)`([^`]*)(?<!\\)`", text_of(body))
-            marks = marks_in("".join(self.script(script, "") for script in scripts))
-        return self.expand.interpolated(_with_every_expansion(body))[0] + marks
 
     def call(self, command: Command) -> str:
         if command.name in ("cp", "mv"):
@@ -425,14 +350,3 @@ def _parameters(shell: Command, text: str) -> list[str]:
     if text not in shell.words:
         return []
     return shell.words[shell.words.index(text) + 1 :]
-
-
-def _with_every_expansion(body: Node) -> Node:
-    """The grammar overlooks an expansion that opens an indented line, so such a text is parsed again without it."""
-    text = text_of(body)
-    if not re.search(r"(?m)^[ \t]*\$", text):
-        return body
-    flush = re.sub(r"(?m)^[ \t]+(?=\$)", "", text)
-    statement = parse(f": <<END_OF_TEXT\n{flush}\nEND_OF_TEXT\n").children[0]
-    inner = (node for redirect in statement.children for node in redirect.children)
-    return next((node for node in inner if node.type == "heredoc_body"), body)
