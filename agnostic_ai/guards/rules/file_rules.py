@@ -67,7 +67,7 @@ class FileRules:
         self.event = event
         self.root = str(event.workspace.root)
         self.earlier = EarlierSteps(set(), set(), set(), set())
-        self.doubtful_copies: list[tuple[Command, str]] = []  # These save their path only for what waits for them.
+        self.doubtful_copies: list[tuple[Command, list[str]]] = []  # These save files only for what waits for them.
 
     def refusals(self, command: Command, kind: str, word: str, is_named: bool) -> Iterator[Refusal]:
         """`is_named` says that the command spells out the word, and does not get it from a list."""
@@ -95,11 +95,11 @@ class FileRules:
                 self.earlier.written.add(path)
 
     def note_copies(self, command: Command, kind: str, path: str) -> None:
-        for copy, source in self.doubtful_copies:
+        for copy, files in self.doubtful_copies:
             if command.needs_success_of(copy):
-                self.earlier.copied.update(_matches(source))
+                self.earlier.copied.update(files)
         if kind in (SAVE, COPY) and command.lacks_destination:
-            self.doubtful_copies.append((command, path))
+            self.doubtful_copies.append((command, _matches(path)))
         elif kind in (SAVE, COPY):
             self.earlier.copied.update(set(_matches(path)) - _left_behind(command))
 

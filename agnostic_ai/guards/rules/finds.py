@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import subprocess
 from collections.abc import Iterator
-from itertools import takewhile
+from functools import lru_cache
 from pathlib import PurePath
 
-from agnostic_ai.guards.command import Command, CommandOptions, is_known, names
+from agnostic_ai.guards.command import Command, CommandOptions, is_known, names, position_of
 from agnostic_ai.guards.files.lone_files import is_litter
+from agnostic_ai.guards.shells.batches import ACTION_ENDS, starts_and_expression
 
 MAX_SECONDS = 2
 MAX_FILES = 500
@@ -22,16 +23,16 @@ _VALUED = names(
 _ACTIONS = ("-delete", "-exec", "-execdir")
 
 
+@lru_cache  # The walk lists an `rm` for each folder and pattern of one `find`.
 def deleted_files(find: Command, root: str) -> list[str] | None:
     """The files and folders, less litter and what is built. None if they cannot be told, or may lie elsewhere."""
-    starts = list(takewhile(lambda word: not word.startswith(("-", "(", "!")), find.arguments))
-    tops = [PurePath(find.path(start)) for start in starts or ["."]]
+    starts, expression = starts_and_expression(find.arguments)
+    tops = [PurePath(find.path(start)) for start in starts]
     is_inside = all(top.is_relative_to(root) and ".git" not in top.parts for top in tops)
     if os.name == "nt" or find.written != find.words or not is_inside or not is_known("".join(find.words)):
         return None
     try:
-        tests = _harmless_tests(find.arguments[len(starts) :])
-        question = ["find", *(starts or ["."]), *tests]
+        question = ["find", *starts, *_harmless_tests(expression)]
         answer = subprocess.run(question, cwd=find.cwd, capture_output=True, check=True, timeout=MAX_SECONDS)
     except (ValueError, OSError, subprocess.SubprocessError):
         return None
@@ -67,7 +68,7 @@ def _skip_action(action: str, rest: Iterator[str]) -> None:
     if action == "-delete":
         return
     for word in rest:
-        if word in (";", "+"):
+        if word in ACTION_ENDS:
             return
 
 
@@ -77,5 +78,5 @@ def _takes_full_folders(find: Command) -> bool:
         return False
     if "rm" not in find.arguments:
         return True
-    own_words = takewhile(lambda word: word not in (";", "+"), find.arguments[find.arguments.index("rm") :])
-    return CommandOptions(list(own_words)).has("r R recursive")
+    rest = find.arguments[find.arguments.index("rm") :]
+    return CommandOptions(rest[: position_of(rest, ACTION_ENDS)]).has("r R recursive")

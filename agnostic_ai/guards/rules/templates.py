@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 
 from agnostic_ai.guards.command import Command, CommandOptions, marks_in
+from agnostic_ai.guards.effects import read_paths
 from agnostic_ai.guards.rules.exposure import hides_values
 from agnostic_ai.guards.scripts.script import text_in
 
@@ -42,10 +43,10 @@ def _substituted_names(envsubst: Command) -> list[str]:
     options = CommandOptions(envsubst.arguments)
     if options.flags or envsubst.is_remote:
         return []
-    files = [envsubst.path(word) for operator, word in envsubst.redirects if operator == "<"]
+    files = read_paths(envsubst)
     for source in envsubst.sources:
         if source.name == "cat":
-            files += map(source.path, source.arguments)
+            files += read_paths(source)
     names = re.findall(_REFERENCE, "\n".join([envsubst.stdin, *map(text_in, files)]))
     if options.operands:
         return [name for name in re.findall(_REFERENCE, options.first_operand) if name in names]

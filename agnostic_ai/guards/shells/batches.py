@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from agnostic_ai.guards.command import SOME, UNKNOWN, WALKED, Command, CommandOptions, names, position_of
 
 MAX_ITEMS = 64
 _RECURSIVE_FLAGS = {"rm": "-r", "chmod": "-R", "chown": "-R", "chgrp": "-R", "grep": "-r"}
+ACTION_ENDS = (";", "+")
 _FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
 # With only these tests and actions, or tests that leave a few files out, `find` matches all that matters.
 _FIND_UNSELECTIVE = names(
@@ -20,12 +21,17 @@ _FIND_UNSELECTIVE = names(
 )
 
 
+def starts_and_expression(arguments: list[str]) -> tuple[list[str], list[str]]:
+    """The folders in which `find` starts, and the tests and actions after them."""
+    starts = list(takewhile(lambda word: not word.startswith(("-", "(", "!")), arguments))
+    return starts or ["."], arguments[len(starts) :]
+
+
 def found_by(command: Command) -> list[str]:
     """What `find` would list: its starting points, or a pattern beneath each if it picks only some files."""
     words = [word for word in command.arguments if word not in ("-H", "-L", "-P")]
-    first_test = next((i for i, word in enumerate(words) if word.startswith(("-", "(", "!"))), len(words))
-    last_test = position_of(words, _FIND_ACTIONS)
-    starts, tests = words[:first_test] or ["."], words[first_test:last_test]
+    starts, expression = starts_and_expression(words)
+    tests = expression[: position_of(expression, _FIND_ACTIONS)]
     if "-delete" in tests:  # Tests after it come too late.
         tests = tests[: tests.index("-delete")]
     picking = [word for before, word in pairwise(["", *tests]) if before not in ("!", "-not")]
@@ -59,7 +65,7 @@ def _find_actions(command: Command) -> list[Command]:
             actions.append(["rm", "-r", "--", "{}"])
         elif word in _FIND_ACTIONS:
             rest = command.arguments[index + 1 :]
-            actions.append(rest[: position_of(rest, (";", "+"))])
+            actions.append(rest[: position_of(rest, ACTION_ENDS)])
     return [_filled(action, "{}", item, command) for action in actions for item in found]
 
 

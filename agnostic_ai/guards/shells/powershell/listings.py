@@ -8,6 +8,7 @@ import re
 from agnostic_ai.guards.command import SOME, WALKED, Command, marks_in, without_marks
 from agnostic_ai.guards.rules.flow import Flow
 from agnostic_ai.guards.shells.powershell.parameters import Argument, items_of
+from agnostic_ai.guards.shells.powershell.searches import conditions_in
 
 _PROPERTY = r"(?:\$(?:_|psitem)\.)?(name|extension)\s*"
 _TEXTS = r"@?\(?\s*'\d+'(?:\s*,\s*'\d+')*\s*\)?"
@@ -36,7 +37,7 @@ def _kept_paths(items: list[str], find: Command, outline: str, strings: list[str
     paths = [without_marks(item).removeprefix(WALKED) for item in items]
     if find.name != "find" or not all(os.path.basename(path) == "*" for path in paths):
         return []
-    conditions = [part.strip() for part in re.split(r"(?i)-and\b", outline.strip().strip("{}"))]
+    conditions = conditions_in(outline)
     if all(re.fullmatch(_LEAVES_OUT, condition) for condition in conditions):
         return paths  # All but a few files are as good as all.
     picking = re.fullmatch(_PICKS, conditions[0])

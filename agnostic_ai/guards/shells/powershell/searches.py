@@ -37,7 +37,7 @@ def block_arguments(outline: str, strings: list[str]) -> list[Argument]:
     comparison = re.fullmatch(_ONE_COMPARISON, outline.strip())
     if comparison and len(strings) == 1:
         return [[f"-{comparison[1]}:{strings[0]}"]]
-    conditions = [part.strip() for part in re.split(r"(?i)-and\b", outline.strip().strip("{}"))]
+    conditions = conditions_in(outline)
     of_paths = [re.fullmatch(_OTHER_PATHS, part) for part in conditions if not re.fullmatch(_NO_FOLDER, part)]
     operators = [found[1].lower() for found in of_paths if found]
     if len(operators) == len(of_paths) == len(strings):
@@ -46,6 +46,11 @@ def block_arguments(outline: str, strings: list[str]) -> list[Argument]:
     if re.search(_NEGATION, outline):
         arguments.append(["-Not:True"])
     return arguments
+
+
+def conditions_in(outline: str) -> list[str]:
+    """The conditions of a block that must all hold."""
+    return [part.strip() for part in re.split(r"(?i)-and\b", outline.strip().strip("{}"))]
 
 
 def _any_of(operators: list[str], strings: list[str]) -> str:
