@@ -22,6 +22,10 @@ FIRST_MARK, LAST_MARK = 0xF0000, 0xFFFFD
 # files into their names. No rule follows the lines through a `cat` with a flag.
 AS_TEXT = ("cat", "-u")
 
+MISSING_FOLDER = "missing"  # A copy needs this folder, and nothing makes it.
+NEW_FOLDER = "new"  # An earlier `mkdir` makes it.
+POSSIBLE_FOLDER = "possible"  # An earlier program may have made it.
+
 CONTAINER_TOOLS = ("docker", "podman", "nerdctl", "docker-compose", "podman-compose")
 EXEC_TOOLS = (*CONTAINER_TOOLS, "kubectl", "oc")  # With `exec`, these run a command in a container.
 # These give all that follows their verb to a shell elsewhere. Each has that verb, and the flags that take a value.
@@ -63,7 +67,10 @@ class Command:
         self.is_seen = True  # What it prints reaches the model, or leaves the machine.
         self.is_traced = False  # The shell prints it before it runs it, as after `set -x`.
         self.finds_new_settings = False  # An earlier command may have added lines to an env file.
-        self.lacks_destination = False  # It copies or moves into a folder that is missing, and so seems bound to fail.
+        self.destination = (
+            ""  # If the disk lacks the place to which it copies, this is one of the kinds of folder above.
+        )
+        self.is_repeated = False  # It stands for one run for each file that a glob or a list names, as in a loop.
         self.is_remote = False  # It runs on another machine or in a container.
         self.is_implied = False  # The script does not name it; it stands for the use of a variable.
 

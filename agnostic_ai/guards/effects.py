@@ -45,7 +45,7 @@ _FILTERS = {
     **dict.fromkeys(names("perl ruby"), ("e E", "I M")),
 }
 _EMPTYING_SCRIPTS = ("d", "1,$d", "s/.*//", "s/.*//g")
-_COPIERS = {
+COPIERS = {
     "cp": "t S target-directory",
     "mv": "t S target-directory",
     "install": "t m o g target-directory mode owner group",
@@ -226,21 +226,10 @@ def filter_arguments(command: Command) -> list[str]:
 
 def copy_options(command: Command) -> CommandOptions:
     """The destination is the last operand, even if a flag gives it."""
-    options = CommandOptions(command.arguments, _COPIERS[command.name])
+    options = CommandOptions(command.arguments, COPIERS[command.name])
     if command.name != "rsync":
         options.operands += options.values("t target-directory")
     return options
-
-
-def moved_files(command: Command) -> Iterator[tuple[str, str]]:
-    """Each source of `mv`, with the path that it gets."""
-    if command.name != "mv":
-        return
-    from agnostic_ai.guards.files.copies import arrivals
-
-    operands = copy_options(command).operands
-    for source in operands[:-1]:
-        yield from arrivals(command, source, operands[-1])
 
 
 def _copy(command: Command) -> Iterator[Effect]:
@@ -300,9 +289,13 @@ def _tar(command: Command) -> Iterator[Effect]:
         yield REPLACE, archive
 
 
+def zip_options(command: Command) -> CommandOptions:
+    """The archive is the first operand. The patterns after `-x` are no operands."""
+    return CommandOptions(command.arguments[: position_of(command.arguments, ["-x"])])
+
+
 def _zip(command: Command) -> Iterator[Effect]:
-    included = command.arguments[: position_of(command.arguments, ["-x"])]
-    return _each(COPY, CommandOptions(included).operands[1:])
+    return _each(COPY, zip_options(command).operands[1:])
 
 
 def _upload(command: Command) -> Iterator[Effect]:
@@ -328,7 +321,7 @@ _PROGRAMS: dict[str, Callable[[Command], Iterator[Effect]]] = {
     **dict.fromkeys(_READERS, _read),
     **dict.fromkeys(SEARCHES, _search),
     **dict.fromkeys(_FILTERS, _filter),
-    **dict.fromkeys(_COPIERS, _copy),
+    **dict.fromkeys(COPIERS, _copy),
     **dict.fromkeys(_CLOUD_TOOLS, _upload),
     **dict.fromkeys(("rm", "unlink", *_TREE_DELETERS), _remove),
     **dict.fromkeys(("tee", "sponge", "truncate", "shred"), _fill),

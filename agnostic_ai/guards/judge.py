@@ -15,6 +15,7 @@ from agnostic_ai.guards.command import (
     UNKNOWN,
     Command,
     CommandOptions,
+    shown,
 )
 from agnostic_ai.guards.effects import DELETE, DELETE_TREE, READ, Effect, effects_of
 from agnostic_ai.guards.file_tools import tool_command, tool_effects
@@ -27,7 +28,6 @@ from agnostic_ai.settings.powers import value_at
 
 if TYPE_CHECKING:
     from agnostic_ai.guards.rules.git_rules import GitRules
-    from agnostic_ai.guards.rules.moves import Moves
     from agnostic_ai.guards.rules.scripts import ScriptRules
 
 
@@ -88,8 +88,8 @@ class Judge:
         if command.name in TRACING_SHELLS:
             yield from self._traced_secrets(command)
         effects = list(effects_of(command))
-        if self.has_moves and not command.is_remote:
-            yield from self._on_files(command, self.moves.follow(command, effects), is_named=True)
+        if self.files.has_saves or (command.name == "mv" and not command.is_remote):
+            yield from self._destroyed_copies(command, effects)
         yield from self._effects(command, effects)
         if command.name in CONTAINER_TOOLS and "run" in command.arguments:
             yield from self._mounted_files(command)
@@ -103,20 +103,17 @@ class Judge:
         return ScriptRules(self.files, self._step)
 
     @cached_property
-    def has_moves(self) -> bool:
-        return any(command.name == "mv" for command in self.commands[:-1])
-
-    @cached_property
-    def moves(self) -> Moves:
-        from agnostic_ai.guards.rules.moves import Moves
-
-        return Moves(self.files.earlier)
-
-    @cached_property
     def git(self) -> GitRules:
         from agnostic_ai.guards.rules.git_rules import GitRules
 
         return GitRules(self.files, self.commands, self._effects)
+
+    def _destroyed_copies(self, command: Command, effects: list[Effect]) -> Iterator[Refusal]:
+        for undone in self.files.saves.follow(command, effects):
+            place = shown(self.event.workspace.label(undone.place))
+            for refusal in self._on_files(command, [undone.effect], undone.is_named):
+                reason = f"An earlier step leaves the only copy in {place}, which `{command}` would destroy."
+                yield refusal._replace(reason=f"{reason} {refusal.reason}")
 
     def _mounted_files(self, command: Command) -> Iterator[Refusal]:
         from agnostic_ai.guards.rules.mounts import ContainerRun
@@ -140,7 +137,7 @@ class Judge:
         """The refusals for the files that the command names, and for those that another command lists for it."""
         effects = list(effects)
         refusals = self._on_files(command, effects, is_named=True)
-        if command.name == "rm" and _has_one_find(command):
+        if command.name == "rm" and command.sources:
             refusals = self._made_exact(command, list(refusals))
         yield from refusals
         if command.sources and not command.is_remote:
@@ -148,15 +145,16 @@ class Judge:
 
     def _made_exact(self, rm: Command, rough: list[Refusal]) -> Iterator[Refusal]:
         """The rough refusals go by a folder or a name's pattern alone. `find` is asked only if that may be wrong."""
-        from agnostic_ai.guards.shells.batches import found_by, picks_by_name_alone
+        from agnostic_ai.guards.shells.batches import find_behind, picks_by_name_alone
 
-        find, words = rm.sources[0], CommandOptions(rm.arguments).operands
-        is_doubtful = bool(rough) or not picks_by_name_alone(find)
-        takes_items = set(words) <= set(found_by(find)) and self.files.root not in map(rm.path, words)
-        if is_doubtful and takes_items:
-            from agnostic_ai.guards.rules.finds import deleted_files
+        words = CommandOptions(rm.arguments).operands
+        find = find_behind(rm, words)
+        if find is None or self.files.root in map(rm.path, words):
+            return iter(rough)
+        if rough or not picks_by_name_alone(find):
+            from agnostic_ai.guards.rules.finds import files_acted_on
 
-            if (files := deleted_files(find, self.files.root)) is not None:
+            if (files := files_acted_on(find, self.files.root)) is not None:
                 return self._on_files(rm, [(DELETE_TREE, file) for file in files], is_named=False)
         return iter(rough)
 
@@ -183,11 +181,6 @@ def _listed_effects(command: Command, effects: list[Effect]) -> Iterator[Effect]
             from agnostic_ai.guards.rules.listings import listed_files
 
             yield from ((kind, file) for file in listed_files(command.sources))
-
-
-def _has_one_find(command: Command) -> bool:
-    """Whether the command gets its files from `find`, with no filter between."""
-    return [source.name for source in command.sources] == ["find"] and not command.is_remote
 
 
 def _is_walked(command: Command, word: str) -> bool:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import islice
 
 from agnostic_ai.base.env_files import is_env_file
-from agnostic_ai.guards.command import Command, names_host
+from agnostic_ai.guards.command import NEW_FOLDER, SOME, Command, names_host
 from agnostic_ai.guards.files.secrets import secret_kind
 
 MAX_FILES = 500  # One glob or folder is followed to this many files.
@@ -17,16 +17,25 @@ MAX_FILES = 500  # One glob or folder is followed to this many files.
 
 def arrivals(command: Command, source: str, destination: str) -> list[tuple[str, str]]:
     """The source with the path that it gets. A glob has such a pair for each file that it names now."""
-    if not destination.endswith("/") and not os.path.isdir(command.path(destination)):
+    is_folder = destination.endswith("/") or command.destination == NEW_FOLDER
+    if not is_folder and not os.path.isdir(command.path(destination)):
         return [(source, destination)]
     if command.name != "rsync" and sys.platform != "darwin":  # Elsewhere, `a/` stands for what is in the folder.
         source = source.rstrip("/")
-    sources = []
-    if "*" in os.path.basename(source) and not command.is_remote:
+    sources = [source]
+    if "*" in os.path.basename(source):
+        sources = globbed(command, source)
+    return [(each, os.path.join(destination, os.path.basename(each))) for each in sources]
+
+
+def globbed(command: Command, word: str) -> list[str]:
+    """The paths that the word names now, or else its own."""
+    found = []
+    if any(mark in word for mark in "*?[") and not command.is_remote:
         from glob import iglob
 
-        sources = list(islice(iglob(command.path(source)), MAX_FILES))
-    return [(each, os.path.join(destination, os.path.basename(each))) for each in sources or [source]]
+        found = sorted(islice(iglob(command.path(word).replace(SOME + os.sep, "")), MAX_FILES))
+    return found or [command.path(word)]
 
 
 def replaced_beneath(command: Command, source: str, copy: str) -> Iterator[str]:

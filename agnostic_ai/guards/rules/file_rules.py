@@ -22,8 +22,6 @@ from agnostic_ai.guards.effects import (
     STAGE,
     TEST,
     WRITE,
-    copy_options,
-    moved_files,
     read_paths,
 )
 from agnostic_ai.guards.files.secrets import secret_kind
@@ -33,6 +31,7 @@ from agnostic_ai.hooks.event import Event
 
 if TYPE_CHECKING:
     from agnostic_ai.guards.rules.losses import Losses
+    from agnostic_ai.guards.rules.saves import Save, Saves
 
 MAX_MATCHES = 500  # One glob is followed to this many files.
 _EXCLUSIONS = {  # Each search has this way to leave an env file out.
@@ -45,9 +44,13 @@ class EarlierSteps(NamedTuple):
     """The paths that the script's earlier commands read, copied, wrote to, or tested for existence."""
 
     read: set[str]
-    copied: set[str]
+    saves: list["Save"]
     written: set[str]
     tested: set[str]
+
+    @property
+    def copied(self) -> set[str]:
+        return {save.original for save in self.saves}
 
     def have_copied(self, path: str) -> bool:
         """Whether the script has copied this very path. A copy of a folder above it may have left it out."""
@@ -57,7 +60,12 @@ class EarlierSteps(NamedTuple):
         """Whether the script has copied or moved the file. That does not count if it wrote into what now goes."""
         if any(Path(path).parent.is_relative_to(deleted) for path in self.written):
             return False
-        return any(map(Path(file).is_relative_to, self.copied))
+        return any(save.holds(file) for save in self.saves)
+
+    def left_out_of(self, folder: str) -> list[str]:
+        """The paths beneath the folder that some copy excludes, and that no other copy has."""
+        excluded = [path for save in self.saves for path in save.left_out if Path(path).is_relative_to(folder)]
+        return [path for path in excluded if not self.have_saved(path, path)]
 
 
 class FileRules:
@@ -66,13 +74,15 @@ class FileRules:
     def __init__(self, event: Event) -> None:
         self.event = event
         self.root = str(event.workspace.root)
-        self.earlier = EarlierSteps(set(), set(), set(), set())
-        self.doubtful_copies: list[tuple[Command, list[str]]] = []  # These save files only for what waits for them.
+        self.earlier = EarlierSteps(set(), [], set(), set())
+        self.has_saves = False
 
     def refusals(self, command: Command, kind: str, word: str, is_named: bool) -> Iterator[Refusal]:
         """`is_named` says that the command spells out the word, and does not get it from a list."""
         path = command.path(word)
-        self.note_copies(command, kind, path)
+        if kind in (SAVE, COPY) and not command.is_remote:
+            self.has_saves = True
+            self.saves.add(command, word)
         if kind in (READ, READ_TREE) and not _reads_other_version(command, path):
             self.earlier.read.add(path)
         if kind == TEST:
@@ -93,15 +103,6 @@ class FileRules:
                 yield from self.changes(command, kind, path, is_named)
             if kind in (WRITE, REPLACE):
                 self.earlier.written.add(path)
-
-    def note_copies(self, command: Command, kind: str, path: str) -> None:
-        for copy, files in self.doubtful_copies:
-            if command.needs_success_of(copy):
-                self.earlier.copied.update(files)
-        if kind in (SAVE, COPY) and command.lacks_destination:
-            self.doubtful_copies.append((command, _matches(path)))
-        elif kind in (SAVE, COPY):
-            self.earlier.copied.update(set(_matches(path)) - _left_behind(command))
 
     def secrets(self, command: Command, path: str, is_tree: bool) -> Iterator[Refusal]:
         if os.path.isabs(path):
@@ -193,12 +194,11 @@ class FileRules:
 
         return Losses(self.event, self.earlier)
 
+    @cached_property
+    def saves(self) -> "Saves":
+        from agnostic_ai.guards.rules.saves import Saves
 
-def _left_behind(command: Command) -> set[str]:
-    """The files that `mv -n` does not move, since their new names are taken."""
-    if command.name != "mv" or not copy_options(command).has("n no-clobber"):
-        return set()
-    return {command.path(source) for source, arrival in moved_files(command) if os.path.lexists(command.path(arrival))}
+        return Saves(self.earlier.saves, self.root)
 
 
 def _reads_other_version(command: Command, path: str) -> bool:

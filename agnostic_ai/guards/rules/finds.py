@@ -1,4 +1,4 @@
-"""The very files that `find` would hand to `rm`. `find` itself is asked, with its one action turned into `-print`."""
+"""The very files that `find` would hand on. `find` itself is asked, with its one action turned into `-print`."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _ACTIONS = ("-delete", "-exec", "-execdir")
 
 
 @lru_cache  # The walk lists an `rm` for each folder and pattern of one `find`.
-def deleted_files(find: Command, root: str) -> list[str] | None:
+def files_acted_on(find: Command, root: str) -> list[str] | None:
     """The files and folders, less litter and what is built. None if they cannot be told, or may lie elsewhere."""
     starts, expression = starts_and_expression(find.arguments)
     tops = [PurePath(find.path(start)) for start in starts]

@@ -125,9 +125,10 @@ class GitRules:
         return loses_work(call, self._earlier(call), any(map(_removes_ignore_file, before)))
 
     def _restores_copied(self, call: GitCall) -> bool:
-        """Whether an earlier command has copied each path that this one restores."""
+        """Whether an earlier command has copied all of each path that this one restores."""
+        earlier = self.files.earlier
         paths = [call.path(word) for word in call.restored_paths]
-        return bool(paths) and all(map(self.files.earlier.have_copied, paths))
+        return bool(paths) and all(earlier.have_saved(path, path) and not earlier.left_out_of(path) for path in paths)
 
     def _is_in_trial(self, call: GitCall) -> bool:
         """Whether the command works on a clone or a worktree that the script made, or on a trial in the temp folder."""

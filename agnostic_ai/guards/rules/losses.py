@@ -44,7 +44,12 @@ class Losses:
         """`is_named` says that the command spells out the path, with no glob."""
         # `[ -f .env ] || cp example .env` spares the file, but `[ -f .env ] && rm .env` does not.
         is_spared = path in self.earlier.tested and kind not in (DELETE, DELETE_TREE, MOVE)
-        if is_spared or self.earlier.have_copied(path) or not self.is_ours(path):
+        if is_spared or not self.is_ours(path):
+            return
+        if self.earlier.have_copied(path):
+            if kind == DELETE_TREE:
+                for omitted in self.earlier.left_out_of(path):
+                    yield from self.refusals(command, kind, omitted, is_named)
             return
         label = self.event.workspace.label
         if (kind in (DELETE, DELETE_TREE, MOVE) and is_memory(path)) or (kind == REPLACE and is_record(path)):

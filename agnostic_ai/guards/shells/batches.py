@@ -44,6 +44,14 @@ def found_by(command: Command) -> list[str]:
     return [os.path.join(start, SOME, pattern) for start in starts for pattern in patterns or [SOME]]
 
 
+def find_behind(command: Command, words: list[str]) -> Command | None:
+    """The `find` that gives the command these very words, with no filter between."""
+    if [source.name for source in command.sources] != ["find"] or command.is_remote:
+        return None
+    find = command.sources[0]
+    return find if set(words) <= set(found_by(find)) else None
+
+
 def picks_by_name_alone(find: Command) -> bool:
     """Whether `found_by` covers all that the command finds. It may give more."""
     return names("-iname -path -ipath -wholename -regex -iregex").isdisjoint(find.arguments)
@@ -109,6 +117,7 @@ def _filled(words: list[str], placeholder: str, item: str, outer: Command) -> Co
     if filled.name in _RECURSIVE_FLAGS and (outer.name == "find" or outer.stdin.startswith(WALKED)):
         # Here `find` does the recursion.
         filled = Command([filled.name, _RECURSIVE_FLAGS[filled.name], *filled.arguments], outer.cwd)
+    filled.is_repeated = "+" not in outer.arguments
     return filled
 
 

@@ -11,11 +11,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePath
 
-from agnostic_ai.guards.command import Command, CommandOptions, is_known, names
+from agnostic_ai.guards.command import (
+    MISSING_FOLDER,
+    NEW_FOLDER,
+    POSSIBLE_FOLDER,
+    Command,
+    CommandOptions,
+    is_known,
+    names,
+)
 from agnostic_ai.guards.effects import copy_options
 from agnostic_ai.guards.shells.scope import Scope
 
 FOLDER_CHANGES = names("cd pushd popd")
+_MAKE_NO_OTHER_FOLDER = FOLDER_CHANGES | names(
+    "mkdir ls echo printf set test cat grep sed tr cut basename find xargs rm"
+)
 _ENDINGS = names("exit return break continue")
 
 
@@ -59,15 +70,24 @@ class Folders:
         else:
             yield
 
-    def lacks_destination(self, copy: Command) -> bool:
-        """Whether `cp` or `mv` needs a folder that is missing. One source may take a new name, but several may not."""
+    def destination(self, copy: Command) -> str:
+        """What the last operand of `cp` or `mv` will be. One source may take a new name, but several may not."""
         operands = copy_options(copy).operands
-        if len(operands) < 2:
-            return False
-        folder = copy.path(operands[-1])
-        if len(operands) == 2 and "*" not in operands[0]:
-            folder = os.path.dirname(folder)
-        return self._is_missing(folder)
+        if len(operands) < 2 or os.path.exists(place := copy.path(operands[-1])):
+            return ""
+        if self._is_made(place):
+            return NEW_FOLDER
+        has_one_source = len(operands) == 2 and "*" not in operands[0]
+        if self._is_missing(os.path.dirname(place) if has_one_source else place):
+            return MISSING_FOLDER
+        if not os.path.splitext(place)[1] and any(map(_may_make_folder, self.commands)):
+            return POSSIBLE_FOLDER
+        return ""
+
+    def _is_made(self, folder: str) -> bool:
+        mkdirs = (command for command in self.commands if command.name == "mkdir")
+        made = (mkdir.path(word) for mkdir in mkdirs for word in CommandOptions(mkdir.arguments, "m mode").operands)
+        return any(PurePath(path).is_relative_to(folder) for path in made)
 
     def _is_missing(self, folder: str) -> bool:
         """A command that names the folder may have made it. So may one that names a missing folder above it."""
@@ -82,6 +102,12 @@ class Folders:
 
 def _is_named(name: str, commands: list[Command]) -> bool:
     return bool(name) and any(name in word for command in commands for word in command.arguments)
+
+
+def _may_make_folder(command: Command) -> bool:
+    if command.name in ("cp", "mv"):
+        return not all(os.path.isfile(command.path(word)) for word in copy_options(command).operands[:-1])
+    return command.name not in _MAKE_NO_OTHER_FOLDER
 
 
 def _stops_at_errors(command: Command) -> bool:

@@ -25,7 +25,11 @@ def loop_output(walk: Walk, loop: Node, stdin: str) -> str:
     output = ""
     for values in _rounds(walk, loop):
         walk.variables[name] = values
+        first = len(walk.commands)
         output += walk.each(body, stdin)
+        if len(values) > 1 or "*" in values[0]:
+            for command in walk.commands[first:]:
+                command.is_repeated = True
     return output
 
 

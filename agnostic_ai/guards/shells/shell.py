@@ -255,7 +255,7 @@ class Walk:
 
     def call(self, command: Command) -> str:
         if command.name in ("cp", "mv"):
-            command.lacks_destination = self.folders.lacks_destination(command)
+            command.destination = self.folders.destination(command)
         self.commands.append(command)
         command.is_traced = self.flow.is_traced
         command.finds_new_settings = self.flow.has_new_settings

@@ -137,8 +137,8 @@ def _robocopy(arguments: _Arguments) -> list[str]:
         return ["robocopy"]
     source, destination = arguments.paths[:2]
     if {"mir", "purge"}.isdisjoint(arguments.switches):
-        return ["rsync", "--", source + "/", destination + "/"]
-    return ["rsync", "--delete", "--", source + "/", destination + "/"]
+        return ["rsync", "-r", "--", source + "/", destination + "/"]
+    return ["rsync", "-r", "--delete", "--", source + "/", destination + "/"]
 
 
 def _plainly(*start: str) -> Callable[[_Arguments], list[str]]:
@@ -148,7 +148,7 @@ def _plainly(*start: str) -> Callable[[_Arguments], list[str]]:
 _PROGRAMS: dict[str, Callable[[_Arguments], list[str]]] = {
     "findstr": _findstr,
     "robocopy": _robocopy,
-    "xcopy": _plainly("cp"),
+    "xcopy": _plainly("cp", "-r"),
 }
 _BUILTINS: dict[str, Callable[[_Arguments], list[str]]] = {
     **dict.fromkeys(("rd", "rmdir"), _remove_folder),
@@ -157,7 +157,7 @@ _BUILTINS: dict[str, Callable[[_Arguments], list[str]]] = {
     **dict.fromkeys(("cd", "chdir"), _change_folder),
     **dict.fromkeys(("type", "more"), _plainly("cat")),
     "pushd": _plainly("pushd"),
-    "copy": _plainly("cp"),
+    "copy": _plainly("cp", "-r"),
     "move": _plainly("mv"),
     "find": _find,
 }

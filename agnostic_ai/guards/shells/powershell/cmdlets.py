@@ -172,7 +172,8 @@ def _new_item(call: _Call) -> Equivalent:
 
 
 def _copy(call: _Call) -> Equivalent:
-    return Equivalent(["cp", "--", *call.files(), *(call.paths("destination") or ["."])])
+    flags = ["-r"] if call.has("recurse") else []
+    return Equivalent(["cp", *flags, "--", *call.files(), *(call.paths("destination") or ["."])])
 
 
 def _move(call: _Call) -> Equivalent:
@@ -186,7 +187,7 @@ def _rename(call: _Call) -> Equivalent:
 
 
 def _pack(call: _Call) -> Equivalent:
-    return Equivalent(["zip", "--", call.text("destinationpath"), *call.files()])
+    return Equivalent(["zip", "-r", "--", call.text("destinationpath"), *call.files()])
 
 
 def _search(call: _Call) -> Equivalent:

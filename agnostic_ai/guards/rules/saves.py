@@ -1,0 +1,172 @@
+"""The copies that a call makes, and what is lost if the same call destroys one, as in `mv src old && rm -r old`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import PurePath
+from typing import NamedTuple
+
+from agnostic_ai.guards.command import POSSIBLE_FOLDER, Command, is_known
+from agnostic_ai.guards.effects import COPIERS, DELETE, DELETE_TREE, REPLACE, Effect, copy_options, read_paths
+from agnostic_ai.guards.files.transfers import (
+    Transfer,
+    clashes,
+    keeps,
+    left_out,
+    spares_what_is_there,
+    transfers,
+    will_fail,
+)
+
+_ONLY_LOOK = ("cd", "mkdir", "ls", "echo", "du", "wc", "stat", "file", "chmod", "test")
+
+
+class Undone(NamedTuple):
+    """The only copy of a file goes, so what the call did to the file itself is a loss after all."""
+
+    place: str
+    effect: Effect
+    is_named: bool
+
+
+class Save:
+    """One copy of a file or a folder."""
+
+    def __init__(self, command: Command, transfer: Transfer, is_named: bool) -> None:
+        self.command = command
+        self.original = transfer.original
+        self.place = transfer.place
+        self.is_named = is_named  # The command spells out the original, with no glob or list.
+        self.left_out = left_out(command, transfer.original)
+        self.is_followed = True  # No later command may have taken the files from their place.
+        self.harms: list[Effect] = []  # These befell the original later, and passed because of this copy.
+        if _moves(command):
+            self.harms.append((DELETE_TREE, transfer.original))
+
+    def holds(self, file: str) -> bool:
+        return _is_within(file, self.original) and not any(_is_within(file, path) for path in self.left_out)
+
+
+class Saves:
+    """The copies of one tool call. One is trusted for good once another command names it, as that may restore it."""
+
+    def __init__(self, saves: list[Save], root: str) -> None:
+        self.saves = saves
+        self.root = root
+        self.doubtful: list[Save] = []  # These count only for a command that waits for their success.
+
+    def add(self, command: Command, word: str) -> None:
+        """The command copies, moves, packs or sends what the word names."""
+        is_doubtful = will_fail(command, self.root)
+        for transfer in transfers(command, word, self.root):
+            save = Save(command, transfer, is_named=transfer.original == command.path(word))
+            if is_doubtful:
+                self.doubtful.append(save)
+            elif keeps(command, transfer, self.root):
+                self.saves.append(save)
+
+    def follow(self, command: Command, effects: list[Effect]) -> list[Undone]:
+        """What is lost by the copies that the command destroys. This comes before its own effects are judged."""
+        self.saves += [save for save in self.doubtful if command.needs_success_of(save.command)]
+        self.doubtful = [save for save in self.doubtful if save not in self.saves]
+        harms = list(_harms(command, effects))
+        destroyed = [save for save in self.saves if save.is_followed and _destroys(command, harms, save)]
+        self.saves[:] = [save for save in self.saves if save not in destroyed]
+        undone = [Undone(save.place, harm, save.is_named) for save in destroyed for harm in save.harms]
+        moves = dict(self._moved(command))
+        for save in self.saves:
+            save.harms += _harms_to(save.original, harms)
+            if save.place in moves:
+                save.place = moves[save.place]
+            elif save.is_followed and _may_restore(command, save.place):
+                save.is_followed = False
+        return [*undone, *self._overwritten_in_turn(command)]
+
+    def _moved(self, command: Command) -> Iterator[Transfer]:
+        if command.name == "mv":
+            for word in copy_options(command).operands[:-1]:
+                yield from transfers(command, word, self.root)
+
+    def _overwritten_in_turn(self, command: Command) -> Iterator[Undone]:
+        """The files that one `mv`, or its rounds in a loop, moves onto the same name."""
+        if command.name != "mv" or spares_what_is_there(command) or will_fail(command, self.root):
+            return
+        for clash in clashes(command, self.root):
+            if not _may_be_folder(command, clash.place):
+                yield Undone(clash.place, (DELETE, clash.original), is_named=False)
+
+
+def _moves(command: Command) -> bool:
+    return command.name == "mv" or (command.name == "rsync" and "--remove-source-files" in command.arguments)
+
+
+def _harms(command: Command, effects: list[Effect]) -> Iterator[Effect]:
+    """What the command deletes or overwrites, by whole paths. To write back a file that it reads is an edit."""
+    for kind, word in effects:
+        path = command.path(word)
+        if kind in (DELETE, DELETE_TREE) or (kind == REPLACE and path not in read_paths(command)):
+            yield kind, path
+    if command.name == "git":
+        from agnostic_ai.guards.rules.git_commands import GitCall
+
+        call = GitCall(command)
+        yield from ((REPLACE, call.path(word)) for word in call.restored_paths)
+
+
+def _harms_to(original: str, harms: list[Effect]) -> Iterator[Effect]:
+    for kind, path in harms:
+        if _is_within(path, original):
+            yield kind, path
+        elif _deletes(kind, path, original):
+            yield kind, original
+
+
+def _destroys(command: Command, harms: list[Effect], save: Save) -> bool:
+    if (REPLACE, save.place) in harms and is_known(save.place) and not _may_be_folder(command, save.place):
+        if os.path.isfile(save.original) and not _repeats(command, save):
+            return True
+    return any(_deletes(kind, path, save.place) for kind, path in harms)
+
+
+def _repeats(command: Command, save: Save) -> bool:
+    """Whether the command copies the same original again, and that has not been overwritten since."""
+    if command.name not in COPIERS or (REPLACE, save.original) in save.harms:
+        return False
+    return any(_is_named(save.original, command.path(word)) for word in copy_options(command).operands[:-1])
+
+
+def _may_be_folder(command: Command, place: str) -> bool:
+    return command.destination == POSSIBLE_FOLDER and command.path(copy_options(command).operands[-1]) == place
+
+
+def _deletes(kind: str, pattern: str, path: str) -> bool:
+    if kind == DELETE_TREE:
+        return any(_is_named(str(each), pattern) for each in (path, *PurePath(path).parents))
+    return kind == DELETE and _is_named(path, pattern)
+
+
+def _is_named(path: str, pattern: str) -> bool:
+    return path == pattern or ("*" in pattern and PurePath(path).match(pattern))
+
+
+def _is_within(path: str, folder: str) -> bool:
+    return (path + os.sep).startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def _may_restore(command: Command, place: str) -> bool:
+    if command.words[:2] == ["git", "add"]:
+        return True
+    if command.name in _ONLY_LOOK:
+        return False
+    words = command.arguments_and_redirects
+    if command.name in COPIERS:  # Another file may join the first in a folder.
+        words = copy_options(command).operands[:-1]
+    # Inline code may have the name anywhere in its text.
+    return any(os.path.basename(place) in word or _overlap(command.path(word), place) for word in words)
+
+
+def _overlap(named: str, place: str) -> bool:
+    if "*" in os.path.basename(named):
+        named = os.path.dirname(named)
+    return _is_within(named, place) or _is_within(place, named)

@@ -1,0 +1,128 @@
+"""A copy spares its original only if it keeps the files. Each command is judged and then run, where that is possible."""
+
+import shutil
+import sys
+
+import pytest
+from guard_support import assert_all, verdicts
+
+pytestmark = pytest.mark.usefixtures("repository")
+
+STATE = """
+mkdir -p pics/a pics/b template/src && echo theirs > template/src/app.py && echo other > template/other.py
+git add template && git commit -qm template
+echo WORK1 > src/app.py; echo WORK2 > notes.txt; echo WORK3 > todo.txt; echo KEY=WORK4 > .env
+echo WORK5 > pics/a/1.png; echo WORK6 > pics/b/1.png
+touch -t 202001010000 src/* *.txt pics/*/*
+"""
+SEARCH = """
+grep -raho WORK. --exclude-dir=.git .
+find . -name '*.tgz' -exec tar xzOf {} ';'
+find . -name '*.zip' -exec unzip -p {} ';'
+"""
+
+LOSING = [
+    # Two files get one name.
+    "mv notes.txt all; mv todo.txt all",
+    "mkdir all && mv pics/a/1.png all && mv pics/b/1.png all",
+    "mv pics/a/* docs; mv pics/b/* docs",
+    'for file in *.txt; do mv "$file" all; done',
+    'for file in pics/*/*.png; do mv "$file" pics; done',
+    'for file in pics/*/*.png; do cp "$file" docs; done; rm -r pics',
+    "find pics -name '*.png' -exec mv {} docs ';'",
+    "find pics -type f | xargs -I{} mv {} docs",
+    "mv pics/*/*.png docs; rm -r pics",
+    "cp pics/a/* docs && cp pics/b/* docs && rm -r pics",
+    "cp notes.txt kept; cp todo.txt kept; rm notes.txt todo.txt",
+    # The call destroys its own backup.
+    "cp notes.txt kept; rm notes.txt; rm kept",
+    "cp notes.txt kept; rm kept; rm notes.txt",
+    "cp notes.txt kept; echo new > notes.txt; rm kept",
+    "cp .env .env.bak && cp .env.development .env; rm .env.bak",
+    "cp .env .env.bak && cp .env.development .env && cp .env .env.bak",
+    "cp src/app.py kept && git checkout src/app.py && rm kept",
+    "cp -R src kept && rm -rf src kept",
+    "mv notes.txt kept; echo new > kept",
+    "mv notes.txt one; mv one two; wc -l two; rm two",
+    "mv src/app.py docs/guide.md && git checkout docs/guide.md",
+    "tar czf src/kept.tgz src; rm -r src",
+    "tar czf kept.tgz src && rm -r src && rm kept.tgz",
+    "rsync -a --remove-source-files pics/ kept/ && rm -r kept",
+    # The copy does not hold the files.
+    "ln -s notes.txt link && rm notes.txt",
+    "cp pics kept; rm -r pics",
+    "cp -n notes.txt docs/guide.md; rm notes.txt",
+    "rsync -an pics/ kept/ && rm -r pics",
+    "rsync -a --exclude b pics/ kept/ && rm -r pics",
+    "tar czf kept.tgz --exclude='*.png' pics && rm -r pics",
+    "tar czf kept.tgz --exclude=app.py src && git checkout src",
+    "zip -q kept.zip pics && rm -r pics",
+    "zip -qr kept.zip pics -x 'pics/a/*' && rm -r pics",
+]
+KEEPING = [
+    "mkdir all; mv notes.txt all; mv todo.txt all",
+    'mkdir -p all/inner; for file in *.txt; do mv "$file" all; done',
+    "git init -q all && mv notes.txt all && mv todo.txt all",
+    "cp -R docs all && mv notes.txt all && mv todo.txt all",
+    'for file in *.txt; do mv "$file" "${file%.txt}.md"; done',
+    'for file in *.txt; do mv "$file" docs; echo "${file%.txt}"; done',
+    'for file in pics/*/*.png; do mv -n "$file" pics; done',
+    "find pics/a -name '*.png' -exec mv {} docs ';' && rm -r pics/a",
+    "find pics -name '*.png' -not -path '*/b/*' -exec mv {} docs ';'",
+    'cp pics/a/1.png pics/1.png; for file in pics/a/*.png; do mv "$file" pics; done',
+    "mv notes.txt one; mv todo.txt notes.txt; mv one todo.txt",
+    "mv notes.txt one; mv one two; mv todo.txt one",
+    "mv notes.txt kept; sort -o kept kept",
+    "cp notes.txt kept; rm kept",
+    "cp notes.txt kept; cp notes.txt kept; rm notes.txt",
+    "cp notes.txt one; cp notes.txt two; rm notes.txt one",
+    "cp notes.txt kept; sort -o notes.txt notes.txt; rm kept",
+    "cp notes.txt kept; echo new > notes.txt; cp kept notes.txt; rm kept",
+    "cp .env .env.bak && cp .env.development .env; mv .env.bak .env",
+    "cp -R src kept && rm src/changed.py && rm -r kept",
+    "cp -R src kept && git checkout src/app.py",
+    "cp pics kept && rm -r pics",
+    "ln notes.txt link && rm notes.txt",
+    "rsync -a --exclude node_modules pics/ kept/ && rm -r pics",
+    "tar czf kept.tgz --exclude=changed.py src && rm -r src",
+    "zip -qr kept.zip pics && rm -r pics",
+]
+
+
+def assert_verdict_fits_run(project, command, is_lost):
+    is_stopped = verdicts(project, [command])[command] is not None
+    assert is_stopped == is_lost
+    if all(shutil.which(program) for program in ("rsync", "zip", "unzip") if program in command):
+        project.shell(command)
+        found = project.shell(SEARCH).out
+        assert any(f"WORK{number}" not in found for number in range(1, 7)) == is_lost
+
+
+@pytest.mark.parametrize("command", [*LOSING, *KEEPING])
+def test_a_command_is_stopped_just_if_no_copy_is_left(project, command):
+    project.shell(STATE)
+    assert_verdict_fits_run(project, command, command in LOSING)
+
+
+def test_one_mv_of_two_files_to_one_name_loses_nothing_with_gnus_tools(project):
+    project.shell(STATE)
+    assert_verdict_fits_run(project, "mv pics/*/*.png docs && rm -r pics", is_lost=sys.platform != "linux")
+
+
+def test_an_excluded_env_file_is_refused_as_such(project):
+    project.write("src/.env", "KEY=made-up\n")
+    assert_all(project, "env-file", ["tar czf kept.tgz --exclude .env src && rm -r src"])
+
+
+def test_the_question_names_the_file_and_the_place_of_its_copy(project):
+    project.shell(STATE)
+    answer = project.run("guard", "test", "mv notes.txt all.md; mv todo.txt all.md", status=1).out
+    assert "only copy in all.md" in answer
+    assert "what is in notes.txt" in answer
+
+
+def test_powershell_copies_a_folders_files_only_with_recurse(project):
+    project.write("pics/a.png", "picture\n")
+    for flag, status in (("", 1), ("-Recurse", 0)):
+        command = f"Copy-Item pics kept {flag}; Remove-Item pics -Recurse"
+        project.run("guard", "test", "--shell", "powershell", command, status=status)
