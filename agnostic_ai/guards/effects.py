@@ -277,7 +277,7 @@ def tar_options(command: Command) -> CommandOptions:
     arguments = list(command.arguments)
     if arguments and not arguments[0].startswith("-"):
         arguments[0] = f"-{arguments[0]}"
-    return CommandOptions(arguments, "f C X T file directory exclude")
+    return CommandOptions(arguments, "f C X T file directory exclude strip-components")
 
 
 def _tar(command: Command) -> Iterator[Effect]:
@@ -287,6 +287,16 @@ def _tar(command: Command) -> Iterator[Effect]:
     archive = options.last("f file")
     if options.has("c create") and not archive.endswith(_ARCHIVE_ENDINGS):  # In `tar czf *.py`, a source comes first.
         yield REPLACE, archive
+    if options.has("x extract get"):
+        from agnostic_ai.guards.files.archives import overwritten_by_tar
+
+        yield from _each(REPLACE, overwritten_by_tar(command))
+
+
+def _unzip(command: Command) -> Iterator[Effect]:
+    from agnostic_ai.guards.files.archives import overwritten_by_unzip
+
+    return _each(REPLACE, overwritten_by_unzip(command))
 
 
 def zip_options(command: Command) -> CommandOptions:
@@ -337,4 +347,5 @@ _PROGRAMS: dict[str, Callable[[Command], Iterator[Effect]]] = {
     "dd": _dd,
     "ddrescue": _ddrescue,
     "tar": _tar,
+    "unzip": _unzip,
 }

@@ -1,4 +1,4 @@
-"""A copy spares its original only if it keeps the files. Each command is judged and then run, where that is possible."""
+"""A copy spares its original only if it keeps the files. Each command is judged and then run."""
 
 import shutil
 import sys
@@ -30,6 +30,7 @@ LOSING = [
     'for file in pics/*/*.png; do mv "$file" pics; done',
     'for file in pics/*/*.png; do cp "$file" docs; done; rm -r pics',
     "find pics -name '*.png' -exec mv {} docs ';'",
+    """for file in *.txt; do mv "$file" "$(echo "$file" | sed 's/.*[.]/all./')"; done""",
     "find pics -type f | xargs -I{} mv {} docs",
     "mv pics/*/*.png docs; rm -r pics",
     "cp pics/a/* docs && cp pics/b/* docs && rm -r pics",
@@ -66,6 +67,7 @@ KEEPING = [
     "cp -R docs all && mv notes.txt all && mv todo.txt all",
     'for file in *.txt; do mv "$file" "${file%.txt}.md"; done',
     'for file in *.txt; do mv "$file" docs; echo "${file%.txt}"; done',
+    """for file in *.txt; do mv "$file" "$(echo "$file" | sed 's/txt/md/')"; done""",
     'for file in pics/*/*.png; do mv -n "$file" pics; done',
     "find pics/a -name '*.png' -exec mv {} docs ';' && rm -r pics/a",
     "find pics -name '*.png' -not -path '*/b/*' -exec mv {} docs ';'",
@@ -102,6 +104,48 @@ def assert_verdict_fits_run(project, command, is_lost):
 def test_a_command_is_stopped_just_if_no_copy_is_left(project, command):
     project.shell(STATE)
     assert_verdict_fits_run(project, command, command in LOSING)
+
+
+ARCHIVES = """
+tar czf ../flat.tgz -C template src other.py && tar czf ../wrapped.tgz template && tar czf ../same.tgz src notes.txt
+cd template && python3 -m zipfile -c ../../flat.zip src other.py
+"""
+UNPACKING = {
+    "tar xzf ../flat.tgz": True,
+    "tar -xf ../flat.tgz src": True,
+    "tar xzf ../wrapped.tgz --strip-components 1": True,
+    "tar xz < ../flat.tgz": True,
+    "gzip -dc ../flat.tgz | tar xf -": True,
+    "unzip -qo ../flat.zip": True,
+    "tar xzf ../same.tgz": False,
+    "tar xzf ../wrapped.tgz": False,
+    "tar xzf ../flat.tgz other.py": False,
+    "tar xzf ../flat.tgz --exclude app.py": False,
+    "tar xzf ../flat.tgz -C docs": False,
+    "tar xzkf ../flat.tgz": False,
+    "tar tzf ../flat.tgz": False,
+    "cp -R src kept && tar xzf ../flat.tgz": False,
+    "unzip ../flat.zip": False,
+    "unzip -qo ../flat.zip -x 'src/*'": False,
+    "unzip -qo ../flat.zip -d docs": False,
+}
+
+
+@pytest.mark.parametrize("command", UNPACKING)
+def test_unpacking_is_stopped_just_if_it_overwrites_work(project, command):
+    project.shell(STATE + ARCHIVES)
+    assert_verdict_fits_run(project, command, UNPACKING[command])
+
+
+def test_a_broken_archive_overwrites_nothing(project):
+    project.shell(f"{STATE}{ARCHIVES}cd ../..; head -c 60 flat.tgz > cut.tgz; head -c 60 flat.zip > cut.zip")
+    assert_all(project, None, ["tar xf ../cut.tgz", "unzip -o ../cut.zip", "tar xf notes.txt", "tar xf missing.tgz"])
+
+
+def test_powershell_unpacks_over_a_file_only_with_force(project):
+    project.shell(STATE + ARCHIVES)
+    for flag, status in (("-Force", 1), ("", 0)):
+        project.run("guard", "test", "--shell", "powershell", f"Expand-Archive ../flat.zip . {flag}", status=status)
 
 
 def test_one_mv_of_two_files_to_one_name_loses_nothing_with_gnus_tools(project):

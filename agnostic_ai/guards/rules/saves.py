@@ -123,9 +123,8 @@ def _harms_to(original: str, harms: list[Effect]) -> Iterator[Effect]:
 
 
 def _destroys(command: Command, harms: list[Effect], save: Save) -> bool:
-    if (REPLACE, save.place) in harms and is_known(save.place) and not _may_be_folder(command, save.place):
-        if os.path.isfile(save.original) and not _repeats(command, save):
-            return True
+    if (REPLACE, save.place) in harms and is_known(save.place) and os.path.isfile(save.original):
+        return not _may_be_folder(command, save.place) and not _repeats(command, save)
     return any(_deletes(kind, path, save.place) for kind, path in harms)
 
 

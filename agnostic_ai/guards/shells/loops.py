@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 MAX_ROUNDS = 8  # A loop with more items is not followed round by round.
 MAX_BEFORE_ROUNDS = 64  # Nor is a loop that comes after this many commands, so that nested loops stay quick.
-_MAKES_NAME = r"\$\{\w+[%#/]|\bbasename\b"
+_MAKES_NAME = r"\$\{\w+[%#/]|\bbasename\b|\$\(echo\b"
 
 
 def loop_output(walk: Walk, loop: Node, stdin: str) -> str:

@@ -16,11 +16,13 @@ from agnostic_ai.guards.command import (
     is_known,
     names,
 )
+from agnostic_ai.guards.effects import effects_of
 from agnostic_ai.guards.shells.batches import MAX_ITEMS, found_by
 
 _DOWNLOADERS = names("curl wget fetch http https xh")
 _NAME_FLAGS = names("1 a A r t")
 _WITH_HIDDEN = "*\n.*"  # This stands for what `ls -A` prints in the working folder.
+_NAME_EDITORS = names("sed gsed cut awk")
 KEEP_LINES = names("cat tee sort uniq tac")
 
 
@@ -49,7 +51,23 @@ def output_of(command: Command) -> str:
         return "*"  # All but a few of the files that `ls` lists are as good as all.
     if command.stdin.startswith(WALKED):  # A filter picks some of what `find` lists.
         return WALKED + "\n".join(map(_some_of, command.stdin[1:].split("\n")))
+    if name in _NAME_EDITORS:
+        return _edited_name(command)
     return UNKNOWN if name else ""
+
+
+def _edited_name(command: Command) -> str:
+    """What a filter makes of one known line, as in `$(echo "$file" | sed 's/ /-/')`."""
+    text = command.stdin.removesuffix("\n")
+    if not text or not text.isprintable() or "*" in text or any(effects_of(command)):
+        return UNKNOWN
+    from agnostic_ai.guards.shells.line_filters import filtered
+    from agnostic_ai.guards.shells.lines import lines_of
+
+    lines = filtered(command, lines_of(text))
+    if lines is None:
+        return UNKNOWN
+    return "".join(f"{line.text}\n" for line in lines)
 
 
 def _echoed(arguments: list[str]) -> str:

@@ -190,6 +190,14 @@ def _pack(call: _Call) -> Equivalent:
     return Equivalent(["zip", "-r", "--", call.text("destinationpath"), *call.files()])
 
 
+def _unpack(call: _Call) -> Equivalent:
+    """With no destination, the files go into a folder that is named after the archive."""
+    archive = "".join(call.files()[:1])
+    folder = call.text("destinationpath") or os.path.splitext(os.path.basename(archive))[0]
+    flags = ["-o"] if call.has("force") else []
+    return Equivalent(["unzip", *flags, archive, "-d", folder])
+
+
 def _search(call: _Call) -> Equivalent:
     files = call.files() if call.has("path") or call.stdin.startswith(WALKED) else []
     return Equivalent([*search_words(call), "--", *files])
@@ -276,6 +284,7 @@ _ROWS: tuple[tuple[str, str, Callable[[_Call], Equivalent]], ...] = (
     ("move-item mi mv move", f"path destination; {_FILTERS}", _move),
     ("rename-item rni ren", "path newname", _rename),
     ("compress-archive", "path destinationpath", _pack),
+    ("expand-archive", "path destinationpath", _unpack),
     ("select-string sls", "pattern path; include exclude context", _search),
     ("where-object where ?", f"property value; {COMPARISONS}", lambda call: Equivalent(condition_words(call))),
     ("select-object select format-table ft format-list fl", "property; expandproperty first last skip", _select),
