@@ -221,6 +221,11 @@ def is_known(text: str) -> bool:
     return UNKNOWN not in text and DOWNLOAD not in text
 
 
+def is_within(path: str, folder: str) -> bool:
+    """Both paths are absolute and normal. This is many times as fast as `pathlib`, which counts in a loop."""
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
 def names_host(path: str) -> bool:
     """Whether the path lies on another machine or in a bucket, as `host:folder` does. A drive's letter is no host."""
     return ":" in path[2:]

@@ -81,15 +81,15 @@ class Judge:
         if command.name == "agnostic-ai" and command.arguments[:1] == ["trust"] and "--list" not in command.arguments:
             yield Refusal("protected", f"Only the user may approve what a checkout asks for. {ASK_USER}")
         yield from _by_program(command)
+        effects = list(effects_of(command))
+        if (self.files.has_saves or command.name == "mv") and not command.is_remote:
+            yield from self._destroyed_copies(command, effects)
         if command.name == "git":
             yield from self.git.refusals(command)
         if command.name in ("patch", "tar") and command.sources:
             yield from self.git.pipe_refusals(command)
         if command.name in TRACING_SHELLS:
             yield from self._traced_secrets(command)
-        effects = list(effects_of(command))
-        if self.files.has_saves or (command.name == "mv" and not command.is_remote):
-            yield from self._destroyed_copies(command, effects)
         yield from self._effects(command, effects)
         if command.name in CONTAINER_TOOLS and "run" in command.arguments:
             yield from self._mounted_files(command)
@@ -111,7 +111,7 @@ class Judge:
     def _destroyed_copies(self, command: Command, effects: list[Effect]) -> Iterator[Refusal]:
         for undone in self.files.saves.follow(command, effects):
             place = shown(self.event.workspace.label(undone.place))
-            for refusal in self._on_files(command, [undone.effect], undone.is_named):
+            for refusal in self._on_files(undone.harm.command, [undone.harm.effect], undone.is_named):
                 reason = f"An earlier step leaves the only copy in {place}, which `{command}` would destroy."
                 yield refusal._replace(reason=f"{reason} {refusal.reason}")
 

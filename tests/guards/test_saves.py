@@ -17,6 +17,7 @@ touch -t 202001010000 src/* *.txt pics/*/*
 """
 SEARCH = """
 grep -raho WORK. --exclude-dir=.git .
+git log -p -m --all
 find . -name '*.tgz' -exec tar xzOf {} ';'
 find . -name '*.zip' -exec unzip -p {} ';'
 """
@@ -49,6 +50,20 @@ LOSING = [
     "tar czf src/kept.tgz src; rm -r src",
     "tar czf kept.tgz src && rm -r src && rm kept.tgz",
     "rsync -a --remove-source-files pics/ kept/ && rm -r kept",
+    "mv notes.txt docs && git clean -fd docs",
+    "mv src/app.py docs/guide.md && git reset --hard",
+    "cp src/app.py docs/kept && git checkout . && git clean -fd docs",
+    "cp src/app.py kept && git reset --hard && rm kept",
+    "cp src/app.py kept && git add kept && git reset --hard",
+    "git diff > docs/work.patch && git reset --hard && git clean -fd docs",
+    "git diff > src/work.patch && rm -r src",
+    # Git saves only a part, or gives it back.
+    "git stash && rm -r pics",
+    "git stash && git stash pop && rm -r src",
+    "git stash push docs && rm -r src",
+    "git commit -am ''; rm -r src",
+    "git commit -am work && git reset HEAD~1 && rm -r src",
+    "cp src/changed.py kept && git reset --hard",
     # The copy does not hold the files.
     "ln -s notes.txt link && rm notes.txt",
     "cp pics kept; rm -r pics",
@@ -83,6 +98,16 @@ KEEPING = [
     "cp .env .env.bak && cp .env.development .env; mv .env.bak .env",
     "cp -R src kept && rm src/changed.py && rm -r kept",
     "cp -R src kept && git checkout src/app.py",
+    "cp src/app.py kept && git reset --hard",
+    "cp -R src kept && git checkout .",
+    "tar czf kept.tgz pics && git clean -fd pics",
+    "mv .env docs && git clean -fd docs",
+    "git diff > work.patch && git reset --hard && git clean -fd docs",
+    "git diff > work.patch && git rm -f src/app.py",
+    "git stash && git rm -rf src",
+    "git stash -u && rm -r pics",
+    "git add -A && git commit -m work && rm -r pics src",
+    "git commit -am work && echo new > src/app.py",
     "cp pics kept && rm -r pics",
     "ln notes.txt link && rm notes.txt",
     "rsync -a --exclude node_modules pics/ kept/ && rm -r pics",

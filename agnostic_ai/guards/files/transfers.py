@@ -85,6 +85,7 @@ def differ(one: str, other: str) -> bool:
     return False
 
 
+@lru_cache
 def will_fail(command: Command, root: str) -> bool:
     """Whether `cp` or `mv` seems bound to end with an error, so that what waits for it never runs."""
     if command.name not in ("cp", "mv") or command.is_repeated:

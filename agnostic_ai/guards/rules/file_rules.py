@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from agnostic_ai.guards.command import SOME, Command, is_known, program_name, shown
+from agnostic_ai.guards.command import SOME, Command, is_known, is_within, program_name, shown
 from agnostic_ai.guards.effects import (
     APPEND,
     COPY,
@@ -30,6 +30,7 @@ from agnostic_ai.guards.refusal import ASK_USER, Refusal
 from agnostic_ai.hooks.event import Event
 
 if TYPE_CHECKING:
+    from agnostic_ai.guards.rules.git_commands import GitCall
     from agnostic_ai.guards.rules.losses import Losses
     from agnostic_ai.guards.rules.saves import Save, Saves
 
@@ -41,30 +42,32 @@ _EXCLUSIONS = {  # Each search has this way to leave an env file out.
 
 
 class EarlierSteps(NamedTuple):
-    """The paths that the script's earlier commands read, copied, wrote to, or tested for existence."""
+    """What the script's earlier commands read, copied, wrote to, tested for existence, or asked of git."""
 
     read: set[str]
     saves: list["Save"]
     written: set[str]
     tested: set[str]
+    git_calls: list["GitCall"]
 
     @property
     def copied(self) -> set[str]:
         return {save.original for save in self.saves}
 
     def have_copied(self, path: str) -> bool:
-        """Whether the script has copied this very path. A copy of a folder above it may have left it out."""
+        """Whether the script has copied this very path. A copy of a folder above it may leave out what git ignores."""
         return path in self.copied and self.have_saved(path, path)
 
     def have_saved(self, file: str, deleted: str) -> bool:
         """Whether the script has copied or moved the file. That does not count if it wrote into what now goes."""
-        if any(Path(path).parent.is_relative_to(deleted) for path in self.written):
-            return False
-        return any(save.holds(file) for save in self.saves)
+        return any(save.holds(file) for save in self.saves) and not self.have_written_into(deleted)
+
+    def have_written_into(self, folder: str) -> bool:
+        return any(is_within(path, folder) and path != folder for path in self.written)
 
     def left_out_of(self, folder: str) -> list[str]:
         """The paths beneath the folder that some copy excludes, and that no other copy has."""
-        excluded = [path for save in self.saves for path in save.left_out if Path(path).is_relative_to(folder)]
+        excluded = [path for save in self.saves for path in save.left_out if is_within(path, folder)]
         return [path for path in excluded if not self.have_saved(path, path)]
 
 
@@ -74,7 +77,7 @@ class FileRules:
     def __init__(self, event: Event) -> None:
         self.event = event
         self.root = str(event.workspace.root)
-        self.earlier = EarlierSteps(set(), [], set(), set())
+        self.earlier = EarlierSteps(set(), [], set(), set(), [])
         self.has_saves = False
 
     def refusals(self, command: Command, kind: str, word: str, is_named: bool) -> Iterator[Refusal]:
@@ -150,7 +153,7 @@ class FileRules:
 
         path = command.path(word)
         if kind == DELETE_TREE and (loss := lost_by_deleting(command, word, self.root)):
-            is_saved = loss.is_often_meant and command.name == "rm" and self.has_saved_changes(path)
+            is_saved = loss.is_often_meant and command.name != "rsync" and self.has_saved_changes(command, path)
             if not is_saved:
                 way_on = "Name the folders inside the project that should go, or ask the user to run it."
                 yield Refusal("delete", f"`{command}` would delete {loss.what}. {way_on}", asks=loss.is_often_meant)
@@ -166,16 +169,15 @@ class FileRules:
         if kind in (WRITE, REPLACE, APPEND) and is_disk(path):
             yield Refusal("disk", f"This would write straight to the disk {path}. {ASK_USER}")
 
-    def has_saved_changes(self, folder: str) -> bool:
-        """Whether the script has copied the folder, or has taken each changed file out of it."""
+    def has_saved_changes(self, command: Command, folder: str) -> bool:
+        """Whether the script has copied the folder, or has saved each changed file in it."""
         if self.earlier.have_copied(folder):
             return True
-        taken = [path for path in self.earlier.copied if Path(path).is_relative_to(folder)]
-        if not taken or not Path(folder).is_relative_to(self.root) or os.path.exists(os.path.join(folder, ".git")):
+        has_saved_any = self.earlier.saves or self.earlier.git_calls
+        if not has_saved_any or not Path(folder).is_relative_to(self.root) or os.path.exists(f"{folder}/.git"):
             return False
         changed = list(filter(os.path.lexists, self.losses.changed_files.lacking(folder)))
-        is_each_taken = all(any(map(Path(file).is_relative_to, taken)) for file in changed)
-        return is_each_taken and all(self.earlier.have_saved(file, folder) for file in changed)
+        return bool(changed) and all(self.losses.is_saved(command, file, folder) for file in changed)
 
     def is_commit_hook(self, path: str) -> bool:
         is_among_hooks = Path(path).is_relative_to(os.path.join(self.root, ".git", "hooks"))

@@ -5,9 +5,11 @@ Git is asked about things as they stand, which is before any command of the tool
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import os
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from agnostic_ai.guards.command import Command
 from agnostic_ai.guards.files.worktree import ask, is_changed
 from agnostic_ai.guards.rules.git_commands import WHOLE_TREE, GitCall
 
@@ -24,14 +26,18 @@ class _Stash(NamedTuple):
 class Changes:
     """The work that `call` would find, after the `earlier` commands in its repository."""
 
-    def __init__(self, call: GitCall, earlier: Sequence[GitCall]) -> None:
+    def __init__(
+        self, call: GitCall, earlier: Sequence[GitCall], is_copied: Callable[[str], bool] = lambda _: False
+    ) -> None:
         self.call = call
+        self.is_copied = is_copied  # It says whether another program has made a copy of the file at a path.
         self.staged: set[str] = set()
         self.unstaged: set[str] = set()
         self.untracked: set[str] = set()
         self.new: set[str] = set()  # The last commit lacks these files.
         self.stashes: list[_Stash] = []  # The earlier commands made these, and the last is on top.
         self.applied: set[str] = set()  # The stashes with these names were brought back. The top one has no name.
+        self.patches: list[str] = []  # The earlier commands saved work in the files at these paths.
         self.has_stashed_ignored = False
         self.has_committed = False
         steps = [*earlier, call]
@@ -40,11 +46,23 @@ class Changes:
         if not self.is_known:
             self._assume_the_worst(steps)
         self.first_untracked = set(self.untracked)
+        self.first_work = self.work
         for step in earlier:
             self._follow(step)
 
+    @property
+    def work(self) -> set[str]:
+        return self.staged | self.unstaged | self.untracked
+
+    def path(self, file: str) -> str:
+        """Git names its files from the top. Where it gives no answer, they are the words of the commands."""
+        if not self.is_known:
+            return self.call.path(file)
+        return os.path.normpath(os.path.join(self.call.repository, file.strip('"')))
+
     def taken(self, files: set[str], paths: Sequence[str]) -> set[str]:
-        """Those of the files that the call would reach by these paths."""
+        """Those of the files that the call would reach by these paths, and of which there is no copy."""
+        files = {file for file in files if file in (_UNSEEN, _UNNAMED) or not self.is_copied(self.path(file))}
         if not files:
             return files
         named = self._named(self.call, paths)
@@ -79,7 +97,7 @@ class Changes:
 
     def _named(self, call: GitCall, paths: Sequence[str]) -> set[str] | None:
         """The files with work that the paths name, or None if that cannot be told. No path at all names each file."""
-        everything = self.staged | self.unstaged | self.untracked
+        everything = self.work
         if not paths:
             return everything
         is_whole_tree = not WHOLE_TREE.isdisjoint(paths)
@@ -163,6 +181,7 @@ class Changes:
         if options.has("u include-untracked a all"):
             stash.untracked.update(self.untracked & saved)
             self.untracked -= saved
+            self.patches.clear()
         self.has_stashed_ignored = options.has("a all") and not paths
         if stash.tracked or stash.untracked or self.has_stashed_ignored:  # Git makes no empty stash.
             self.stashes.append(stash)
@@ -182,6 +201,8 @@ class Changes:
     def _save_patch(self, step: GitCall) -> None:
         """A patch has no staged changes unless it is made against `HEAD`."""
         saved = self._saved(step, step.named_paths())
+        if saved:
+            self.patches += _patch_files(step)
         self.unstaged -= saved
         if "HEAD" in step.options.operands:
             self.staged -= saved
@@ -230,4 +251,21 @@ def _stashed_paths(stash: GitCall) -> list[str]:
 def _saves_patch(diff: GitCall) -> bool:
     """Whether the command is like `git diff HEAD > work.patch`."""
     is_plain = set(diff.outer.operands[1:]) <= {"HEAD", "--binary", "--", *diff.named_paths()}
-    return is_plain and any(sign == ">" and not word.startswith("/dev/") for sign, word in diff.command.redirects)
+    return is_plain and bool(_patch_files(diff))
+
+
+def _patch_files(diff: GitCall) -> list[str]:
+    words = [word for sign, word in diff.command.redirects if sign == ">" and not word.startswith("/dev/")]
+    return [diff.command.path(word) for word in words]
+
+
+def saved_in_git(command: Command, earlier: Sequence[GitCall]) -> set[str]:
+    """The files whose work a stash, a commit or a patch has by the time that the command runs."""
+    saved: set[str] = set()
+    for folder in {step.repository for step in earlier if step.verb in ("stash", "commit", "diff")}:
+        look = Command(["git", "status"], folder)
+        look.awaited = command.awaited
+        changes = Changes(GitCall(look), [step for step in earlier if step.repository == folder])
+        if changes.is_known and _UNSEEN not in changes.staged | changes.unstaged:
+            saved.update(map(changes.path, changes.first_work - changes.work))
+    return saved

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from agnostic_ai.base.git import Git
@@ -11,11 +11,14 @@ from agnostic_ai.guards.files.precious import holds_precious
 from agnostic_ai.guards.files.worktree import ask, tracked_changes
 from agnostic_ai.guards.rules.git_changes import Changes, stash_name
 from agnostic_ai.guards.rules.git_commands import GitCall
+from agnostic_ai.guards.rules.git_wipes import wiped_places
 
 MAX_COMPARED = 200  # This many untracked files are compared with a revision's.
 
 
-def loses_work(call: GitCall, earlier: Sequence[GitCall], has_lost_ignoring: bool) -> bool:
+def loses_work(
+    call: GitCall, earlier: Sequence[GitCall], has_lost_ignoring: bool, is_copied: Callable[[str], bool]
+) -> bool:
     """`has_lost_ignoring` says that an earlier command took away the rules for what git ignores."""
     if call.options.has("ours theirs"):  # A stash stays if bringing it back gives conflicts.
         return all(step.verb != "stash" for step in earlier) and _loses_changes_beside_conflicts(call)
@@ -27,10 +30,12 @@ def loses_work(call: GitCall, earlier: Sequence[GitCall], has_lost_ignoring: boo
         from agnostic_ai.guards.rules.git_merges import abort_loses_work
 
         return abort_loses_work(call.folder, call.verb)
-    changes = Changes(call, earlier)
+    changes = Changes(call, earlier, is_copied)
     if call.verb == "stash":
         return _drops_stash(call, changes)
     if call.verb == "clean":
+        if any(step.discards() for step in earlier) and wiped_places(call, changes.patches):
+            return True
         return _cleans_untracked(call, changes) or _cleans_ignored(call, changes, has_lost_ignoring)
     return _loses_changes(call, changes) or _overwrites_untracked(call, changes)
 
@@ -97,7 +102,7 @@ def _overwrites_untracked(call: GitCall, changes: Changes) -> bool:
     digests = {}
     for line in lines:
         fields, _, name = line.partition("\t")
-        if os.path.isfile(os.path.join(top, name)):
+        if os.path.isfile(os.path.join(top, name)) and not changes.is_copied(changes.path(name)):
             digests[name] = fields.split()[2]
     names = list(digests)[:MAX_COMPARED]
     return bool(names) and ask(top, "hash-object", "--", *names) != [digests[name] for name in names]
@@ -125,6 +130,7 @@ def _cleans_ignored(call: GitCall, changes: Changes, has_lost_ignoring: bool) ->
     ignored = set(removed)
     if not call.options.has("X"):
         ignored -= set(_cleaned(call) or [])
+    ignored = {path for path in ignored if not changes.is_copied(path)}
     return any(holds_precious(path) or any(lone_files.at(path, is_named=True)) for path in ignored)
 
 

@@ -31,7 +31,7 @@ class GitRules:
         self.main_branches = files.event.setting("guards", "main-branches") or MAIN_BRANCHES
         self.commands = commands
         self.judge_effects = judge_effects
-        self.calls: list[GitCall] = []  # These have been judged.
+        self.calls = files.earlier.git_calls  # These have been judged.
 
     def refusals(self, command: Command) -> Iterator[Refusal]:
         call = GitCall(command)
@@ -117,18 +117,17 @@ class GitRules:
             yield Refusal("discard", f"Some commits may be only on {refs}. {ASK_USER}", asks=True)
 
     def _loses_work(self, call: GitCall) -> bool:
-        if self._is_in_trial(call) or self._restores_copied(call):
+        if self._is_in_trial(call):
             return False
         from agnostic_ai.guards.rules.git_discards import loses_work
 
         before = takewhile(lambda command: command is not call.command, self.commands)
-        return loses_work(call, self._earlier(call), any(map(_removes_ignore_file, before)))
+        return loses_work(call, self._earlier(call), any(map(_removes_ignore_file, before)), self._is_copied)
 
-    def _restores_copied(self, call: GitCall) -> bool:
-        """Whether an earlier command has copied all of each path that this one restores."""
+    def _is_copied(self, path: str) -> bool:
+        """Whether an earlier command has copied all of the path. After `git add`, the copy may be discarded too."""
         earlier = self.files.earlier
-        paths = [call.path(word) for word in call.restored_paths]
-        return bool(paths) and all(earlier.have_saved(path, path) and not earlier.left_out_of(path) for path in paths)
+        return earlier.have_saved(path, path) and not earlier.left_out_of(path) and not self._has_run("add")
 
     def _is_in_trial(self, call: GitCall) -> bool:
         """Whether the command works on a clone or a worktree that the script made, or on a trial in the temp folder."""

@@ -27,6 +27,7 @@ class Losses:
         self.event = event
         self.root = str(event.workspace.root)
         self.earlier = earlier
+        self.saved_in_git: dict[Command, set[str]] = {}
 
     @cached_property
     def lone_files(self) -> LoneFiles:
@@ -79,9 +80,21 @@ class Losses:
         if command.name == "git" and kind == DELETE_TREE:
             at_risk = self.changed_files
         for file in at_risk.at(path, is_named):
-            if not self.earlier.have_saved(file, path):
+            if not self.is_saved(command, file, path):
                 yield Refusal("delete", f"Git could not bring back what is in {label(file)}. {way_on}", asks=True)
                 return
+
+    def is_saved(self, command: Command, file: str, deleted: str) -> bool:
+        """Whether a copy or an earlier git command has the file. A patch in what now goes saves nothing."""
+        if self.earlier.have_saved(file, deleted):
+            return True
+        if not self.earlier.git_calls or self.earlier.have_written_into(deleted):
+            return False
+        from agnostic_ai.guards.rules.git_changes import saved_in_git
+
+        if command not in self.saved_in_git:
+            self.saved_in_git[command] = saved_in_git(command, self.earlier.git_calls)
+        return file in self.saved_in_git[command]
 
     def is_ours(self, path: str) -> bool:
         """A scratch project elsewhere in the temp folder has nothing precious."""

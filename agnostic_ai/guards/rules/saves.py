@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from typing import NamedTuple
 
-from agnostic_ai.guards.command import POSSIBLE_FOLDER, Command, is_known
+from agnostic_ai.guards.command import POSSIBLE_FOLDER, Command, is_known, is_within
 from agnostic_ai.guards.effects import COPIERS, DELETE, DELETE_TREE, REPLACE, Effect, copy_options, read_paths
 from agnostic_ai.guards.files.transfers import (
     Transfer,
@@ -22,11 +22,16 @@ from agnostic_ai.guards.files.transfers import (
 _ONLY_LOOK = ("cd", "mkdir", "ls", "echo", "du", "wc", "stat", "file", "chmod", "test")
 
 
+class Harm(NamedTuple):
+    command: Command
+    effect: Effect
+
+
 class Undone(NamedTuple):
     """The only copy of a file goes, so what the call did to the file itself is a loss after all."""
 
     place: str
-    effect: Effect
+    harm: Harm
     is_named: bool
 
 
@@ -40,12 +45,12 @@ class Save:
         self.is_named = is_named  # The command spells out the original, with no glob or list.
         self.left_out = left_out(command, transfer.original)
         self.is_followed = True  # No later command may have taken the files from their place.
-        self.harms: list[Effect] = []  # These befell the original later, and passed because of this copy.
+        self.harms: list[Harm] = []  # These befell the original later, and passed because of this copy.
         if _moves(command):
-            self.harms.append((DELETE_TREE, transfer.original))
+            self.harms.append(Harm(command, (DELETE_TREE, transfer.original)))
 
     def holds(self, file: str) -> bool:
-        return _is_within(file, self.original) and not any(_is_within(file, path) for path in self.left_out)
+        return is_within(file, self.original) and not any(is_within(file, path) for path in self.left_out)
 
 
 class Saves:
@@ -70,18 +75,31 @@ class Saves:
         """What is lost by the copies that the command destroys. This comes before its own effects are judged."""
         self.saves += [save for save in self.doubtful if command.needs_success_of(save.command)]
         self.doubtful = [save for save in self.doubtful if save not in self.saves]
-        harms = list(_harms(command, effects))
-        destroyed = [save for save in self.saves if save.is_followed and _destroys(command, harms, save)]
+        drops = list(_drops(command, effects))
+        destroyed = [save for save in self.saves if save.is_followed and _destroys(command, drops, save)]
+        if command.name == "git":
+            from agnostic_ai.guards.rules.git_commands import GitCall
+            from agnostic_ai.guards.rules.git_wipes import discarded_paths, wiped_places
+
+            call = GitCall(command)
+            drops += [(REPLACE, path) for path in discarded_paths(call)]
+            wiped = wiped_places(call, [save.place for save in self.saves if save.is_followed])
+            destroyed += [save for save in self.saves if save.place in wiped]
         self.saves[:] = [save for save in self.saves if save not in destroyed]
         undone = [Undone(save.place, harm, save.is_named) for save in destroyed for harm in save.harms]
+        self._carry_on(command, drops)
+        return [*undone, *self._overwritten_in_turn(command)]
+
+    def _carry_on(self, command: Command, drops: list[Effect]) -> None:
+        """Note what the command does to the originals, and where it leaves the copies that remain."""
         moves = dict(self._moved(command))
+        words = _words_that_may_restore(command)
         for save in self.saves:
-            save.harms += _harms_to(save.original, harms)
+            save.harms += [Harm(command, effect) for effect in _effects_on(save.original, drops)]
             if save.place in moves:
                 save.place = moves[save.place]
-            elif save.is_followed and _may_restore(command, save.place):
+            elif save.is_followed and any(_names(command, word, save.place) for word in words):
                 save.is_followed = False
-        return [*undone, *self._overwritten_in_turn(command)]
 
     def _moved(self, command: Command) -> Iterator[Transfer]:
         if command.name == "mv":
@@ -94,43 +112,39 @@ class Saves:
             return
         for clash in clashes(command, self.root):
             if not _may_be_folder(command, clash.place):
-                yield Undone(clash.place, (DELETE, clash.original), is_named=False)
+                yield Undone(clash.place, Harm(command, (DELETE, clash.original)), is_named=False)
 
 
 def _moves(command: Command) -> bool:
     return command.name == "mv" or (command.name == "rsync" and "--remove-source-files" in command.arguments)
 
 
-def _harms(command: Command, effects: list[Effect]) -> Iterator[Effect]:
+def _drops(command: Command, effects: list[Effect]) -> Iterator[Effect]:
     """What the command deletes or overwrites, by whole paths. To write back a file that it reads is an edit."""
+    read = read_paths(command)
     for kind, word in effects:
         path = command.path(word)
-        if kind in (DELETE, DELETE_TREE) or (kind == REPLACE and path not in read_paths(command)):
+        if kind in (DELETE, DELETE_TREE) or (kind == REPLACE and path not in read):
             yield kind, path
-    if command.name == "git":
-        from agnostic_ai.guards.rules.git_commands import GitCall
-
-        call = GitCall(command)
-        yield from ((REPLACE, call.path(word)) for word in call.restored_paths)
 
 
-def _harms_to(original: str, harms: list[Effect]) -> Iterator[Effect]:
-    for kind, path in harms:
-        if _is_within(path, original):
+def _effects_on(original: str, drops: list[Effect]) -> Iterator[Effect]:
+    for kind, path in drops:
+        if is_within(path, original):
             yield kind, path
-        elif _deletes(kind, path, original):
+        elif _deletes(kind, path, original) or (kind == REPLACE and is_within(original, path)):
             yield kind, original
 
 
-def _destroys(command: Command, harms: list[Effect], save: Save) -> bool:
-    if (REPLACE, save.place) in harms and is_known(save.place) and os.path.isfile(save.original):
+def _destroys(command: Command, drops: list[Effect], save: Save) -> bool:
+    if (REPLACE, save.place) in drops and is_known(save.place) and os.path.isfile(save.original):
         return not _may_be_folder(command, save.place) and not _repeats(command, save)
-    return any(_deletes(kind, path, save.place) for kind, path in harms)
+    return any(_deletes(kind, path, save.place) for kind, path in drops)
 
 
 def _repeats(command: Command, save: Save) -> bool:
     """Whether the command copies the same original again, and that has not been overwritten since."""
-    if command.name not in COPIERS or (REPLACE, save.original) in save.harms:
+    if command.name not in COPIERS or any(harm.effect[0] == REPLACE for harm in save.harms):
         return False
     return any(_is_named(save.original, command.path(word)) for word in copy_options(command).operands[:-1])
 
@@ -140,6 +154,8 @@ def _may_be_folder(command: Command, place: str) -> bool:
 
 
 def _deletes(kind: str, pattern: str, path: str) -> bool:
+    if kind == DELETE_TREE and "*" not in pattern:
+        return is_within(path, pattern)
     if kind == DELETE_TREE:
         return any(_is_named(str(each), pattern) for each in (path, *PurePath(path).parents))
     return kind == DELETE and _is_named(path, pattern)
@@ -149,23 +165,23 @@ def _is_named(path: str, pattern: str) -> bool:
     return path == pattern or ("*" in pattern and PurePath(path).match(pattern))
 
 
-def _is_within(path: str, folder: str) -> bool:
-    return (path + os.sep).startswith(folder.rstrip(os.sep) + os.sep)
-
-
-def _may_restore(command: Command, place: str) -> bool:
-    if command.words[:2] == ["git", "add"]:
-        return True
+def _words_that_may_restore(command: Command) -> list[str]:
+    """The command may take files back from a copy that one of these words names."""
     if command.name in _ONLY_LOOK:
-        return False
-    words = command.arguments_and_redirects
+        return []
     if command.name in COPIERS:  # Another file may join the first in a folder.
-        words = copy_options(command).operands[:-1]
-    # Inline code may have the name anywhere in its text.
-    return any(os.path.basename(place) in word or _overlap(command.path(word), place) for word in words)
+        return copy_options(command).operands[:-1]
+    if command.name == "git" and command.arguments[:1] in (["add"], ["stash"]):
+        return ["."]
+    if command.name == "git" and command.arguments[:1] in (["checkout"], ["restore"], ["clean"]):
+        return []
+    return command.arguments_and_redirects
 
 
-def _overlap(named: str, place: str) -> bool:
+def _names(command: Command, word: str, place: str) -> bool:
+    if os.path.basename(place) in word:  # Inline code may have the name anywhere in its text.
+        return True
+    named = command.path(word)
     if "*" in os.path.basename(named):
         named = os.path.dirname(named)
-    return _is_within(named, place) or _is_within(place, named)
+    return is_within(named, place) or is_within(place, named)
