@@ -13,6 +13,9 @@ pytestmark = pytest.mark.usefixtures("repository")
 
 SECRET = "made-up-0123456789-0123456789"
 SHOWING = [
+    "printenv MAIL_TOKEN | sed 's/=.*/=hidden/'",
+    'echo "token: $MAIL_TOKEN" | cut -d= -f1',
+    "(source .env; echo $API_KEY) | awk -F= '{print $1}'",
     "grep -rn STRIPE .",
     "{ cat .env | tee /dev/stderr | wc -l; } 2>&1",
     "grep -rnE 'API_KEY.*?=' .",
@@ -80,6 +83,10 @@ SHOWING = [
     """python3 -c "import os; print(f\\"is {os.getenv('MAIL_TOKEN', 'none')}\\")" """,
 ]
 HIDING = [
+    "echo MAIL_TOKEN=$MAIL_TOKEN | sed 's/=.*/=hidden/'",
+    "printf '%s=%s\\n' MAIL_TOKEN $MAIL_TOKEN PORT 3000 | cut -d= -f1",
+    "(source .env; echo API_KEY=$API_KEY; date) | sed 's/=.*/=hidden/'",
+    "printenv MAIL_TOKEN | sed 's/.*/hidden/'",
     "grep -rn STRIPE . --exclude-dir=apps",
     "grep -rn API_KEY . | grep -v '\\.env'",
     "grep -rl PORT . | grep -v '/*[.]env$' | xargs cat",
@@ -220,6 +227,16 @@ def test_a_search_is_stopped_if_the_env_files_lines_are_not_all_known(project):
     assert_all(project, "secret", ["grep MAIL .env", "grep MAIL missing/.env"])
     project.write(".env", "PORT=3000\n")
     assert_all(project, "secret", ["vercel env pull .env && grep MAIL .env"])
+
+
+def test_a_mask_for_settings_hides_nothing_of_a_secret_in_another_form(project):
+    project.write("keys/.pypirc", f"[pypi]\n# The upload's token.\npassword = {SECRET}\n")
+    project.write("keys/.netrc", f"machine example.com password {SECRET}\n")
+    project.write("keys/credentials.json", f'{{\n  "token": "{SECRET}"\n}}\n')
+    mask = "sed 's/=.*/=hidden/'"
+    showing = [f"{mask} keys/.netrc", f"grep token keys/credentials.json | {mask}", f"gh auth token | {mask}"]
+    assert_all(project, "secret", [*showing, f"{mask} ~/.ssh/id_rsa"])
+    assert_all(project, None, [f"{mask} keys/.pypirc", f"cat keys/.pypirc | {mask}", f"git credential fill | {mask}"])
 
 
 def test_jq_shows_the_environment_as_an_object(project):

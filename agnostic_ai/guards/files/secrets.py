@@ -8,6 +8,9 @@ from pathlib import PurePath
 from agnostic_ai.base.env_files import EXAMPLE_WORDS, is_env_file, name_words
 from agnostic_ai.guards.command import names
 
+PRIVATE_KEY = "a private key"
+CREDENTIALS = "a credentials file"
+
 _PUBLIC = names("pub public cert certs certificate crt ca cacert cacerts chain fullchain bundle csr dhparam root roots")
 _KEY_NAMES = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519")
 _KEY_STORES = (".p12", ".pfx", ".ppk", ".jks", ".keystore", ".p8")
@@ -60,11 +63,11 @@ def secret_kind(path: str, is_tree: bool = False) -> str:
     if is_env_file(name):
         return "an env file"
     if folder.endswith("/.ssh") and not name.startswith(_OPEN_SSH_FILES):
-        return "a private key"
+        return PRIVATE_KEY
     if _is_private_key(path, name):
-        return "a private key"
+        return PRIVATE_KEY
     if _is_credentials(path, text):
-        return "a credentials file"
+        return CREDENTIALS
     return ""
 
 

@@ -9,7 +9,7 @@ from agnostic_ai.base.env_files import is_env_file
 from agnostic_ai.guards.command import Command
 from agnostic_ai.guards.effects import read_paths
 from agnostic_ai.guards.files.env_settings import EnvFile, is_password
-from agnostic_ai.guards.rules.exposure import is_secret_variable, lists_environment, printed_secret
+from agnostic_ai.guards.rules.exposure import is_secret_variable, lists_environment, printed_secret, prints_token
 from agnostic_ai.guards.shells.grep import found_lines
 
 
@@ -21,7 +21,7 @@ def spares_secrets(source: Command, length: int) -> bool:
     if source.name == "printenv":
         return _are_spared(source.arguments, source, length)
     if printed_secret(source):  # A machine makes a token, so it is long. A vault may also hold a password.
-        return any("token" in word for word in source.arguments)
+        return prints_token(source)
     files = read_paths(source)
     return bool(files) and all(_is_file_spared(source, file, length) for file in files)
 

@@ -29,6 +29,7 @@ _SED_MASKS = (
     r"s(.)\(?=\)?\.[*+]\$?\1[^&\\]*\1",
     r"s(.)\^?\\?\(\[\^=\](?:\*|\\?\+)(?:=\\?\)|\\?\)=)\.\*\$?\1\\1[^&\\]*\1",
 )
+_AWKS = ("awk", "gawk", "mawk")
 _JQ_ENVIRONMENT = ("env", "$ENV")
 _ABOVE_VARIABLES = names("config services")  # These fields of a container's settings hold its variables.
 _SECRET_WORDS = names("token secret password passwd pass pwd passphrase credential credentials apikey dsn pat")
@@ -155,6 +156,15 @@ def printed_secret(command: Command) -> str:
     return ""
 
 
+def prints_token(command: Command) -> bool:
+    """Whether the command is like `gh auth token`, which prints one long value that a machine has made."""
+    return (
+        any("token" in word for word in command.arguments)
+        and command.name != "printenv"
+        and bool(printed_secret(command))
+    )
+
+
 def _jq_program(jq: Command) -> str:
     """Empty if `--arg` or its like gives a name, which could be taken for the program."""
     if any(word.startswith("--arg") for word in jq.arguments):
@@ -173,25 +183,33 @@ def _shows_cluster_secret(command: Command) -> bool:
 def hides_values(command: Command) -> bool:
     """Whether the command prints at most the names, the count or a digest of the `NAME=value` lines that it reads."""
     name, arguments = command.name, command.arguments
-    if name in _SUMMARISERS:
+    if name in _SUMMARISERS or keeps_names(command):
         return True
     if name in ("gh", "wrangler", "vercel", "fly", "flyctl"):
         return arguments[:1] in (["secret"], ["secrets"], ["env"])
-    if name == "cut":
-        options = CommandOptions(arguments, READER_VALUED[name])
-        return options.last("d delimiter") == "=" and options.last("f fields") == "1"
     if name == "diff":
         return CommandOptions(arguments, READER_VALUED[name]).has_exactly("q brief")
-    if name in ("awk", "gawk", "mawk"):
-        options = CommandOptions(arguments, "F v")
-        fields = re.findall(r"(?<!length\()\$\w+", options.first_operand)
-        is_counting = re.fullmatch(r"(END)? ?\{ ?print (NR|length) ?\}", options.first_operand) is not None
-        return is_counting or (options.last("F") == "=" and set(fields) == {"$1"})
-    if name in ("sed", "gsed"):
-        return any(re.search(pattern, word) for pattern in _SED_MASKS for word in arguments)
+    if name in _AWKS and re.fullmatch(
+        r"(END)? ?\{ ?print (NR|length) ?\}", CommandOptions(arguments, "F v").first_operand
+    ):
+        return True
     if name == "jq":
         return any(re.fullmatch(r"(.*\|\s*)?(keys|keys_unsorted|length|type|empty)(\[\])?", word) for word in arguments)
     return name in SEARCHES and _shows_no_values(search_options(command))
+
+
+def keeps_names(command: Command) -> bool:
+    """Whether the command drops all that follows the first `=` of each line."""
+    if command.name == "cut":
+        options = CommandOptions(command.arguments, READER_VALUED["cut"])
+        return options.last("d delimiter") == "=" and options.last("f fields") == "1"
+    if command.name in _AWKS:
+        options = CommandOptions(command.arguments, "F v")
+        fields = re.findall(r"(?<!length\()\$\w+", options.first_operand)
+        return options.last("F") == "=" and set(fields) == {"$1"}
+    if command.name in ("sed", "gsed"):
+        return any(re.search(pattern, word) for pattern in _SED_MASKS for word in command.arguments)
+    return False
 
 
 def excerpt_length(command: Command) -> str:

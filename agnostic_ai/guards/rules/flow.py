@@ -24,6 +24,7 @@ from agnostic_ai.guards.rules.exposure import (
     excerpt_length,
     hides_values,
     is_secret_variable,
+    keeps_names,
     lists_environment,
     lists_matching_files,
     picks_harmless_lines,
@@ -88,6 +89,12 @@ def _starts_at_env_file(command: Command) -> bool:
 
 
 def _shows_secret(command: Command) -> bool:
+    """Whether a command that seems to hide values would still print one."""
+    if keeps_names(command):
+        from agnostic_ai.guards.rules.bare_secrets import gets_bare_secret
+
+        if gets_bare_secret(command):
+            return True
     if not _starts_at_env_file(command):
         return False
     from agnostic_ai.guards.rules.env_reads import pipe_shows_secret

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from itertools import zip_longest
 from pathlib import Path
 
 from agnostic_ai.guards.command import (
@@ -37,8 +38,7 @@ def output_of(command: Command) -> str:
     if name == "echo":
         return _echoed(command.arguments)
     if name == "printf" and operands:
-        form = operands[0].replace("\\n", "\n").replace("\\0", "\0")
-        return "".join(form.replace("%b", "%s").replace("%s", value, 1) for value in operands[1:]) or form
+        return _formatted(operands[0], operands[1:])
     if (paths := _printed_paths(command, operands)) is not None:
         return paths
     if name in KEEP_LINES and (name == "tee" or not operands):
@@ -74,6 +74,18 @@ def _echoed(arguments: list[str]) -> str:
     if arguments[:1] in (["-e"], ["-n"]):
         arguments = arguments[1:]
     return " ".join(arguments).replace("\\n", "\n") + "\n"
+
+
+def _formatted(form: str, values: list[str]) -> str:
+    """`printf` uses its form again until no value is left."""
+    first, *rest = form.replace("\\n", "\n").replace("\\0", "\0").replace("%b", "%s").split("%s")
+    if not rest:
+        return first
+    text = ""
+    for start in range(0, len(values) or 1, len(rest)):
+        pairs = zip_longest(values[start : start + len(rest)], rest, fillvalue="")
+        text += first + "".join(value + after for value, after in pairs)
+    return text
 
 
 def _printed_paths(command: Command, operands: list[str]) -> str | None:
