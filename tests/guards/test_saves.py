@@ -1,5 +1,6 @@
 """A copy spares its original only if it keeps the files. Each command is judged and then run."""
 
+import shlex
 import shutil
 import sys
 
@@ -39,6 +40,7 @@ LOSING = [
     # The call destroys its own backup.
     "cp notes.txt kept; rm notes.txt; rm kept",
     "cp notes.txt kept; rm kept; rm notes.txt",
+    "cp notes.txt docs; rm notes.txt; rm -r docs",
     "cp notes.txt kept; echo new > notes.txt; rm kept",
     "cp .env .env.bak && cp .env.development .env; rm .env.bak",
     "cp .env .env.bak && cp .env.development .env && cp .env .env.bak",
@@ -67,6 +69,9 @@ LOSING = [
     # The copy does not hold the files.
     "ln -s notes.txt link && rm notes.txt",
     "cp pics kept; rm -r pics",
+    'for file in src/*; do mv "$file" missing/; done; rm -r src',
+    'for file in pics/*; do cp "$file" docs; done; rm -r pics',
+    "rsync -a --exclude app.py src/* docs && rm -r src",
     "cp -n notes.txt docs/guide.md; rm notes.txt",
     "rsync -an pics/ kept/ && rm -r pics",
     "rsync -a --exclude b pics/ kept/ && rm -r pics",
@@ -116,13 +121,17 @@ KEEPING = [
 ]
 
 
+def has_lost_work(project):
+    found = project.shell(SEARCH).out
+    return any(f"WORK{number}" not in found for number in range(1, 7))
+
+
 def assert_verdict_fits_run(project, command, is_lost):
     is_stopped = verdicts(project, [command])[command] is not None
     assert is_stopped == is_lost
     if all(shutil.which(program) for program in ("rsync", "zip", "unzip") if program in command):
         project.shell(command)
-        found = project.shell(SEARCH).out
-        assert any(f"WORK{number}" not in found for number in range(1, 7)) == is_lost
+        assert has_lost_work(project) == is_lost
 
 
 @pytest.mark.parametrize("command", [*LOSING, *KEEPING])
@@ -190,8 +199,23 @@ def test_the_question_names_the_file_and_the_place_of_its_copy(project):
     assert "what is in notes.txt" in answer
 
 
-def test_powershell_copies_a_folders_files_only_with_recurse(project):
-    project.write("pics/a.png", "picture\n")
-    for flag, status in (("", 1), ("-Recurse", 0)):
-        command = f"Copy-Item pics kept {flag}; Remove-Item pics -Recurse"
-        project.run("guard", "test", "--shell", "powershell", command, status=status)
+IN_POWERSHELL = {
+    "Move-Item *.txt all -Force": True,
+    "Get-ChildItem pics -Recurse -Filter *.png | Move-Item -Destination docs -Force": True,
+    "Copy-Item pics kept; Remove-Item pics -Recurse": True,
+    "Copy-Item pics kept -Recurse -Exclude *.png; Remove-Item pics -Recurse": True,
+    "Move-Item src/* docs -Exclude app.py; Remove-Item src -Recurse": True,
+    "Move-Item *.txt all": False,
+    "New-Item all -ItemType Directory; Move-Item *.txt all -Force": False,
+    "Get-ChildItem pics -Recurse -Filter *.png | Move-Item -Destination docs": False,
+    "Copy-Item pics kept -Recurse; Remove-Item pics -Recurse": False,
+}
+
+
+@pytest.mark.parametrize("command", IN_POWERSHELL)
+def test_powershell_is_stopped_just_if_no_copy_is_left(project, command):
+    project.shell(STATE)
+    project.run("guard", "test", "--shell", "powershell", command, status=int(IN_POWERSHELL[command]))
+    if shutil.which("pwsh"):
+        project.shell(f"pwsh -NoProfile -NonInteractive -Command {shlex.quote(command)}")
+        assert has_lost_work(project) == IN_POWERSHELL[command]

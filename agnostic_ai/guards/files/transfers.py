@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import PurePath
 from typing import NamedTuple
 
-from agnostic_ai.guards.command import MISSING_FOLDER, UNKNOWN, Command, CommandOptions, is_known, position_of
+from agnostic_ai.guards.command import MISSING_FOLDER, SOME, UNKNOWN, Command, CommandOptions, is_known, position_of
 from agnostic_ai.guards.effects import COPIERS, copy_options, tar_options, zip_options
 from agnostic_ai.guards.files.copies import MAX_FILES, arrivals, globbed
 from agnostic_ai.guards.rules.destruction import is_rebuilt
@@ -46,6 +46,10 @@ def _sources(command: Command, word: str, root: str) -> list[str]:
 
         if (files := files_acted_on(find, root)) is not None:
             return files
+        if find.arguments == [word] and SOME in word:  # PowerShell's listing picks by this name alone.
+            from agnostic_ai.guards.files.lone_files import picked_by_find
+
+            return list(islice(picked_by_find(command.path(word)), MAX_FILES))
     if "*" in word:
         return globbed(command, word)
     return [word]
@@ -88,8 +92,12 @@ def differ(one: str, other: str) -> bool:
 @lru_cache
 def will_fail(command: Command, root: str) -> bool:
     """Whether `cp` or `mv` seems bound to end with an error, so that what waits for it never runs."""
-    if command.name not in ("cp", "mv") or command.is_repeated:
+    if command.name not in ("cp", "mv"):
         return False
+    if command.is_repeated:  # Each round has one source, which may take the name of the folder that was meant.
+        destination = copy_options(command).operands[-1:]
+        is_name = all(os.path.isdir(command.path(os.path.dirname(word))) for word in destination)
+        return command.destination == MISSING_FOLDER and not is_name
     if command.destination == MISSING_FOLDER:
         return True
     sources = [path for word in copy_options(command).operands[:-1] for path in globbed(command, word)]
@@ -104,6 +112,8 @@ def keeps(command: Command, transfer: Transfer, root: str) -> bool:
     if command.name in ("ln", "cp") and options.has("s symbolic symbolic-link"):
         return False
     if command.name == "rsync" and copy_options(command).has("n dry-run list-only"):
+        return False
+    if any(map(PurePath(transfer.original).match, _exclusions(command))):
         return False
     if os.path.isdir(transfer.original):
         return _enters_folders(command)
@@ -123,19 +133,24 @@ def _enters_folders(command: Command) -> bool:
 
 def left_out(command: Command, folder: str) -> list[str]:
     """The files and folders beneath the folder that the command excludes. Git's own and what is built do not count."""
-    patterns = [pattern.removeprefix("./").strip("/") for pattern in _exclusions(command)]
-    patterns = [pattern for pattern in patterns if PurePath(pattern).parts]
+    patterns = _exclusions(command)
     if not patterns:
         return []
     return list(islice(_matches_beneath(folder, patterns), MAX_FILES))
 
 
 def _exclusions(command: Command) -> list[str]:
+    """The patterns as `PurePath.match` takes them."""
+    patterns = (word.removeprefix("./").strip("/") for word in _excluding_words(command))
+    return [pattern for pattern in patterns if PurePath(pattern).parts]
+
+
+def _excluding_words(command: Command) -> list[str]:
     if command.name == "tar":
         return tar_options(command).values("exclude")
     if command.name == "zip":
         return command.arguments[position_of(command.arguments, ["-x"]) + 1 :]
-    if command.name == "rsync" and not copy_options(command).has("include"):  # An inclusion may win.
+    if command.name in COPIERS and not copy_options(command).has("include"):  # An inclusion may win.
         return copy_options(command).values("exclude")
     return []
 

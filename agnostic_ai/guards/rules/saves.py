@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from typing import NamedTuple
 
-from agnostic_ai.guards.command import POSSIBLE_FOLDER, Command, is_known, is_within
+from agnostic_ai.guards.command import POSSIBLE_FOLDER, Command, is_known, is_within, names
 from agnostic_ai.guards.effects import COPIERS, DELETE, DELETE_TREE, REPLACE, Effect, copy_options, read_paths
 from agnostic_ai.guards.files.transfers import (
     Transfer,
@@ -19,7 +19,7 @@ from agnostic_ai.guards.files.transfers import (
     will_fail,
 )
 
-_ONLY_LOOK = ("cd", "mkdir", "ls", "echo", "du", "wc", "stat", "file", "chmod", "test")
+_RESTORE_NOTHING = names("cd mkdir ls echo du wc stat file chmod test rm")
 
 
 class Harm(NamedTuple):
@@ -98,7 +98,7 @@ class Saves:
             save.harms += [Harm(command, effect) for effect in _effects_on(save.original, drops)]
             if save.place in moves:
                 save.place = moves[save.place]
-            elif save.is_followed and any(_names(command, word, save.place) for word in words):
+            elif save.is_followed and any(_mentions(command, word, save.place) for word in words):
                 save.is_followed = False
 
     def _moved(self, command: Command) -> Iterator[Transfer]:
@@ -167,7 +167,7 @@ def _is_named(path: str, pattern: str) -> bool:
 
 def _words_that_may_restore(command: Command) -> list[str]:
     """The command may take files back from a copy that one of these words names."""
-    if command.name in _ONLY_LOOK:
+    if command.name in _RESTORE_NOTHING:
         return []
     if command.name in COPIERS:  # Another file may join the first in a folder.
         return copy_options(command).operands[:-1]
@@ -178,7 +178,7 @@ def _words_that_may_restore(command: Command) -> list[str]:
     return command.arguments_and_redirects
 
 
-def _names(command: Command, word: str, place: str) -> bool:
+def _mentions(command: Command, word: str, place: str) -> bool:
     if os.path.basename(place) in word:  # Inline code may have the name anywhere in its text.
         return True
     named = command.path(word)

@@ -78,6 +78,7 @@ class WindowsShell(ABC):
         command = Command(words, self.walk.cwd, stdin, redirects)
         command.written = Command(written, self.walk.cwd).words
         command.variables = dict(self.exported)
+        command.is_repeated = True  # A cmdlet takes each file of a wildcard in turn.
         return command
 
     def _reached_env_files(self, command: Command) -> list[str]:

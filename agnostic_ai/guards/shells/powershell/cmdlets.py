@@ -58,6 +58,9 @@ class _Call(Parameters):
         folders = [path.removesuffix("*") or "." for path in paths]
         return [os.path.join(folder, *between, pattern) for folder in folders for pattern in patterns]
 
+    def exclusions(self) -> list[str]:
+        return [f"--exclude={pattern}" for pattern in self.values("exclude")]
+
     def variable(self) -> str | None:
         """The name or pattern after `env:`. None if the path is no part of the environment."""
         found = re.fullmatch(r"(?i)env:/?(.*)", "".join(self.paths()[:1]))
@@ -84,8 +87,7 @@ def _read(call: _Call) -> Equivalent:
     program: tuple[str, ...] = AS_TEXT if call.has("raw") else ("cat",)
     if count := call.text("totalcount") or call.text("head") or call.text("first"):
         program = ("head", "-n", count)
-    exclusions = [f"--exclude={pattern}" for pattern in call.values("exclude")]
-    return Equivalent([*program, *exclusions, "--", *call.files()])
+    return Equivalent([*program, *call.exclusions(), "--", *call.files()])
 
 
 def _item(call: _Call) -> Equivalent:
@@ -173,12 +175,12 @@ def _new_item(call: _Call) -> Equivalent:
 
 def _copy(call: _Call) -> Equivalent:
     flags = ["-r"] if call.has("recurse") else []
-    return Equivalent(["cp", *flags, "--", *call.files(), *(call.paths("destination") or ["."])])
+    return Equivalent(["cp", *flags, *call.exclusions(), "--", *call.files(), *(call.paths("destination") or ["."])])
 
 
 def _move(call: _Call) -> Equivalent:
     flags = [] if call.has("force") else ["-n"]
-    return Equivalent(["mv", *flags, "--", *call.files(), *(call.paths("destination") or ["."])])
+    return Equivalent(["mv", *flags, *call.exclusions(), "--", *call.files(), *(call.paths("destination") or ["."])])
 
 
 def _rename(call: _Call) -> Equivalent:
