@@ -67,10 +67,8 @@ class Command:
         self.is_seen = True  # What it prints reaches the model, or leaves the machine.
         self.is_traced = False  # The shell prints it before it runs it, as after `set -x`.
         self.finds_new_settings = False  # An earlier command may have added lines to an env file.
-        self.destination = (
-            ""  # If the disk lacks the place to which it copies, this is one of the kinds of folder above.
-        )
-        self.is_repeated = False  # It stands for one run for each file that a glob or a list names, as in a loop.
+        self.destination = ""  # It copies to a place that the disk lacks, and this is one of the three kinds above.
+        self.is_repeated = False  # It runs once for each file that its glob or list names, with the same other words.
         self.is_remote = False  # It runs on another machine or in a container.
         self.is_implied = False  # The script does not name it; it stands for the use of a variable.
 

@@ -112,7 +112,7 @@ class Judge:
         for undone in self.files.saves.follow(command, effects):
             place = shown(self.event.workspace.label(undone.place))
             for refusal in self._on_files(undone.harm.command, [undone.harm.effect], undone.is_named):
-                reason = f"An earlier step leaves the only copy in {place}, which `{command}` would destroy."
+                reason = f"`{command}` would destroy {place}, which by then is the only copy."
                 yield refusal._replace(reason=f"{reason} {refusal.reason}")
 
     def _mounted_files(self, command: Command) -> Iterator[Refusal]:

@@ -33,6 +33,7 @@ LOSING = [
     'for file in pics/*/*.png; do cp "$file" docs; done; rm -r pics',
     "find pics -name '*.png' -exec mv {} docs ';'",
     """for file in *.txt; do mv "$file" "$(echo "$file" | sed 's/.*[.]/all./')"; done""",
+    'for file in pics/*/*.png; do mv "$file" "docs/$(basename $file)"; done',
     "find pics -type f | xargs -I{} mv {} docs",
     "mv pics/*/*.png docs; rm -r pics",
     "cp pics/a/* docs && cp pics/b/* docs && rm -r pics",
@@ -92,6 +93,16 @@ KEEPING = [
     "find pics/a -name '*.png' -exec mv {} docs ';' && rm -r pics/a",
     "find pics -name '*.png' -not -path '*/b/*' -exec mv {} docs ';'",
     'cp pics/a/1.png pics/1.png; for file in pics/a/*.png; do mv "$file" pics; done',
+    'for file in *.txt; do mv "$file" "old-$file"; done',
+    'for file in pics/*/1.png; do mv "$file" "$(dirname $file)/2.png"; done',
+    "for file in notes.txt todo.txt a b c d e f g; do mv $file $file.old; done",
+    'n=1; for file in *.txt; do mv "$file" "$n.md"; n=$((n + 1)); done',
+    'n=1; for file in notes.txt todo.txt; do mv "$file" "$n.md"; : $((n += 1)); done',
+    'n=1; for file in *.txt; do mv "$file" "$((n += 1)).md"; done',
+    "find pics -type f -exec mv {} {}.old ';'",
+    "find pics -name 1.png -execdir mv {} 2.png ';'",
+    "ls *.txt | xargs -I{} mv {} {}.old",
+    "mkdir all; rsync notes.txt all; rsync todo.txt all; rm notes.txt todo.txt",
     "mv notes.txt one; mv todo.txt notes.txt; mv one todo.txt",
     "mv notes.txt one; mv one two; mv todo.txt one",
     "mv notes.txt kept; sort -o kept kept",
@@ -108,6 +119,7 @@ KEEPING = [
     "tar czf kept.tgz pics && git clean -fd pics",
     "mv .env docs && git clean -fd docs",
     "git diff > work.patch && git reset --hard && git clean -fd docs",
+    "git diff > docs/work.patch && git checkout . && git apply docs/work.patch && git clean -fd docs",
     "git diff > work.patch && git rm -f src/app.py",
     "git stash && git rm -rf src",
     "git stash -u && rm -r pics",
@@ -187,6 +199,16 @@ def test_one_mv_of_two_files_to_one_name_loses_nothing_with_gnus_tools(project):
     assert_verdict_fits_run(project, "mv pics/*/*.png docs && rm -r pics", is_lost=sys.platform != "linux")
 
 
+def test_two_files_may_go_to_one_place_on_another_machine(project):
+    """That place may be a folder. This command is not run."""
+    project.shell(STATE)
+    assert_all(project, None, ["scp notes.txt example.com:all && scp todo.txt example.com:all && rm *.txt"])
+
+
+def test_a_copy_of_the_project_may_lack_its_env_file(project):
+    assert_all(project, "discard", ["tar czf ../all.tgz --exclude-from=.gitignore . && git clean -fdx"])
+
+
 def test_an_excluded_env_file_is_refused_as_such(project):
     project.write("src/.env", "KEY=made-up\n")
     assert_all(project, "env-file", ["tar czf kept.tgz --exclude .env src && rm -r src"])
@@ -195,7 +217,7 @@ def test_an_excluded_env_file_is_refused_as_such(project):
 def test_the_question_names_the_file_and_the_place_of_its_copy(project):
     project.shell(STATE)
     answer = project.run("guard", "test", "mv notes.txt all.md; mv todo.txt all.md", status=1).out
-    assert "only copy in all.md" in answer
+    assert "all.md, which by then is the only copy" in answer
     assert "what is in notes.txt" in answer
 
 
@@ -206,6 +228,7 @@ IN_POWERSHELL = {
     "Copy-Item pics kept -Recurse -Exclude *.png; Remove-Item pics -Recurse": True,
     "Move-Item src/* docs -Exclude app.py; Remove-Item src -Recurse": True,
     "Move-Item *.txt all": False,
+    '$n = 1; foreach ($file in Get-ChildItem *.txt) { Move-Item $file "$n.md" -Force; $n++ }': False,
     "New-Item all -ItemType Directory; Move-Item *.txt all -Force": False,
     "Get-ChildItem pics -Recurse -Filter *.png | Move-Item -Destination docs": False,
     "Copy-Item pics kept -Recurse; Remove-Item pics -Recurse": False,

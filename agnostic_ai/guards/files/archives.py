@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -17,6 +18,7 @@ MAX_BYTES = 20_000_000  # A tar archive is read this far, and a larger file is t
 _TAR_SPARES = "k O keep-old-files skip-old-files keep-newer-files backup to-stdout to-command transform xform"
 
 
+@lru_cache  # Several rules ask for a command's effects.
 def overwritten_by_tar(tar: Command) -> list[str]:
     options = tar_options(tar)
     archive, folder = _tar_archive(tar, options), tar.path(options.last("C directory"))
@@ -38,6 +40,7 @@ def overwritten_by_tar(tar: Command) -> list[str]:
     return files
 
 
+@lru_cache
 def overwritten_by_unzip(unzip: Command) -> list[str]:
     """Without `-o`, unzip asks about each file, and nobody answers."""
     options = CommandOptions(unzip.arguments[: position_of(unzip.arguments, ["-x"])], "d P")

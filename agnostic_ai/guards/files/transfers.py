@@ -12,7 +12,16 @@ from itertools import islice
 from pathlib import PurePath
 from typing import NamedTuple
 
-from agnostic_ai.guards.command import MISSING_FOLDER, SOME, UNKNOWN, Command, CommandOptions, is_known, position_of
+from agnostic_ai.guards.command import (
+    MISSING_FOLDER,
+    SOME,
+    UNKNOWN,
+    Command,
+    CommandOptions,
+    is_known,
+    names_host,
+    position_of,
+)
 from agnostic_ai.guards.effects import COPIERS, copy_options, tar_options, zip_options
 from agnostic_ai.guards.files.copies import MAX_FILES, arrivals, globbed
 from agnostic_ai.guards.rules.destruction import is_rebuilt
@@ -31,6 +40,8 @@ def transfers(command: Command, word: str, root: str) -> list[Transfer]:
     if command.name not in COPIERS:
         return [Transfer(original, _archive(command)) for original in globbed(command, word)]
     destination = copy_options(command).operands[-1]
+    if names_host(destination):
+        return [Transfer(original, UNKNOWN) for original in globbed(command, word)]
     return [
         Transfer(command.path(original), command.path(arrival))
         for source in _sources(command, word, root)
@@ -41,7 +52,8 @@ def transfers(command: Command, word: str, root: str) -> list[Transfer]:
 def _sources(command: Command, word: str, root: str) -> list[str]:
     from agnostic_ai.guards.shells.batches import find_behind
 
-    if find := find_behind(command, [word]):
+    is_each_alike = command.is_repeated or os.path.isdir(command.path(copy_options(command).operands[-1]))
+    if is_each_alike and (find := find_behind(command, [word])) and "-execdir" not in find.arguments:
         from agnostic_ai.guards.rules.finds import files_acted_on
 
         if (files := files_acted_on(find, root)) is not None:
@@ -68,7 +80,7 @@ def _archive(command: Command) -> str:
 
 @lru_cache
 def clashes(command: Command, root: str) -> list[Transfer]:
-    """The files to which the command gives one name, although they differ. The last for each name is left out."""
+    """The files to which the command gives one name, although they differ. The last one to get it is not listed."""
     if command.name not in ("cp", "mv") or command.is_remote or copy_options(command).has("b backup parents"):
         return []
     latest: dict[str, Transfer] = {}
@@ -76,10 +88,15 @@ def clashes(command: Command, root: str) -> list[Transfer]:
     for word in copy_options(command).operands[:-1]:
         for transfer in transfers(command, word, root):
             before = latest.get(transfer.place)
-            if before and is_known(transfer.place) and differ(before.original, transfer.original):
+            if before and is_one_file(transfer.place) and differ(before.original, transfer.original):
                 found.append(before)
             latest[transfer.place] = transfer
     return found
+
+
+def is_one_file(place: str) -> bool:
+    """A place with a wildcard, as from `mv "$file" "old-$file"` in a loop, is another file in each round."""
+    return is_known(place) and not any(mark in place for mark in ("*", "?", SOME))
 
 
 def differ(one: str, other: str) -> bool:
@@ -94,12 +111,12 @@ def will_fail(command: Command, root: str) -> bool:
     """Whether `cp` or `mv` seems bound to end with an error, so that what waits for it never runs."""
     if command.name not in ("cp", "mv"):
         return False
-    if command.is_repeated:  # Each round has one source, which may take the name of the folder that was meant.
-        destination = copy_options(command).operands[-1:]
-        is_name = all(os.path.isdir(command.path(os.path.dirname(word))) for word in destination)
-        return command.destination == MISSING_FOLDER and not is_name
     if command.destination == MISSING_FOLDER:
-        return True
+        # In a loop each round has one source, which may take the name of the folder that was meant.
+        parent = command.path(os.path.dirname(copy_options(command).operands[-1]))
+        return not (command.is_repeated and os.path.isdir(parent))
+    if command.is_repeated:
+        return False
     sources = [path for word in copy_options(command).operands[:-1] for path in globbed(command, word)]
     if not _enters_folders(command) and any(map(os.path.isdir, sources)):
         return True

@@ -158,11 +158,9 @@ def printed_secret(command: Command) -> str:
 
 def prints_token(command: Command) -> bool:
     """Whether the command is like `gh auth token`, which prints one long value that a machine has made."""
-    return (
-        any("token" in word for word in command.arguments)
-        and command.name != "printenv"
-        and bool(printed_secret(command))
-    )
+    if command.name == "printenv" or not any("token" in word for word in command.arguments):
+        return False
+    return bool(printed_secret(command))
 
 
 def _jq_program(jq: Command) -> str:
@@ -189,10 +187,9 @@ def hides_values(command: Command) -> bool:
         return arguments[:1] in (["secret"], ["secrets"], ["env"])
     if name == "diff":
         return CommandOptions(arguments, READER_VALUED[name]).has_exactly("q brief")
-    if name in _AWKS and re.fullmatch(
-        r"(END)? ?\{ ?print (NR|length) ?\}", CommandOptions(arguments, "F v").first_operand
-    ):
-        return True
+    if name in _AWKS:
+        program = CommandOptions(arguments, "F v").first_operand
+        return re.fullmatch(r"(END)? ?\{ ?print (NR|length) ?\}", program) is not None
     if name == "jq":
         return any(re.fullmatch(r"(.*\|\s*)?(keys|keys_unsorted|length|type|empty)(\[\])?", word) for word in arguments)
     return name in SEARCHES and _shows_no_values(search_options(command))

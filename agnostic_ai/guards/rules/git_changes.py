@@ -123,6 +123,8 @@ class Changes:
             self._stash(step)
         elif step.verb == "diff" and _saves_patch(step):
             self._save_patch(step)
+        elif step.verb == "apply":  # The work is back in the files.
+            self.patches.clear()
         elif step.verb == "reset" and not options.has("hard merge keep"):
             self._reset(step)
         elif step.verb == "restore" and options.has("S staged") and not options.has("W worktree"):

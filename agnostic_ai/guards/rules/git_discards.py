@@ -130,7 +130,6 @@ def _cleans_ignored(call: GitCall, changes: Changes, has_lost_ignoring: bool) ->
     ignored = set(removed)
     if not call.options.has("X"):
         ignored -= set(_cleaned(call) or [])
-    ignored = {path for path in ignored if not changes.is_copied(path)}
     return any(holds_precious(path) or any(lone_files.at(path, is_named=True)) for path in ignored)
 
 

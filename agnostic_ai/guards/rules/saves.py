@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from typing import NamedTuple
 
-from agnostic_ai.guards.command import POSSIBLE_FOLDER, Command, is_known, is_within, names
+from agnostic_ai.guards.command import POSSIBLE_FOLDER, UNKNOWN, Command, is_within, names
 from agnostic_ai.guards.effects import COPIERS, DELETE, DELETE_TREE, REPLACE, Effect, copy_options, read_paths
 from agnostic_ai.guards.files.transfers import (
     Transfer,
     clashes,
+    is_one_file,
     keeps,
     left_out,
     spares_what_is_there,
@@ -19,7 +20,7 @@ from agnostic_ai.guards.files.transfers import (
     will_fail,
 )
 
-_RESTORE_NOTHING = names("cd mkdir ls echo du wc stat file chmod test rm")
+_RESTORE_NOTHING = names("cd mkdir ls echo du wc stat file chmod test rm basename dirname printf")
 
 
 class Harm(NamedTuple):
@@ -44,7 +45,7 @@ class Save:
         self.place = transfer.place
         self.is_named = is_named  # The command spells out the original, with no glob or list.
         self.left_out = left_out(command, transfer.original)
-        self.is_followed = True  # No later command may have taken the files from their place.
+        self.is_followed = transfer.place != UNKNOWN  # This ends once a later command may have taken the files.
         self.harms: list[Harm] = []  # These befell the original later, and passed because of this copy.
         if _moves(command):
             self.harms.append(Harm(command, (DELETE_TREE, transfer.original)))
@@ -137,7 +138,7 @@ def _effects_on(original: str, drops: list[Effect]) -> Iterator[Effect]:
 
 
 def _destroys(command: Command, drops: list[Effect], save: Save) -> bool:
-    if (REPLACE, save.place) in drops and is_known(save.place) and os.path.isfile(save.original):
+    if (REPLACE, save.place) in drops and is_one_file(save.place) and os.path.isfile(save.original):
         return not _may_be_folder(command, save.place) and not _repeats(command, save)
     return any(_deletes(kind, path, save.place) for kind, path in drops)
 

@@ -117,7 +117,7 @@ def _filled(words: list[str], placeholder: str, item: str, outer: Command) -> Co
     if filled.name in _RECURSIVE_FLAGS and (outer.name == "find" or outer.stdin.startswith(WALKED)):
         # Here `find` does the recursion.
         filled = Command([filled.name, _RECURSIVE_FLAGS[filled.name], *filled.arguments], outer.cwd)
-    filled.is_repeated = "+" not in outer.arguments
+    filled.is_repeated = "+" not in outer.arguments and placeholder not in "".join(words[-1:])
     return filled
 
 

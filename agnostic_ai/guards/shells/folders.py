@@ -71,7 +71,7 @@ class Folders:
             yield
 
     def destination(self, copy: Command) -> str:
-        """What the last operand of `cp` or `mv` will be. One source may take a new name, but several may not."""
+        """What the last operand of a copy will be. One source may take a new name, but several may not."""
         operands = copy_options(copy).operands
         if len(operands) < 2 or os.path.exists(place := copy.path(operands[-1])):
             return ""

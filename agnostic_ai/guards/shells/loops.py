@@ -1,4 +1,4 @@
-"""The rounds in which a `for` loop is followed."""
+"""The rounds in which a `for` loop is followed, and the counters that change between them."""
 
 from __future__ import annotations
 
@@ -23,14 +23,24 @@ _MAKES_NAME = r"\$\{\w+[%#/]|\bbasename\b|\$\(echo\b"
 def loop_output(walk: Walk, loop: Node, stdin: str) -> str:
     name, body = text_of(loop.named_children[0]), loop.named_children[-1:]
     output = ""
+    forget_counters(walk, text_of(body[0]))
     for values in _rounds(walk, loop):
         walk.variables[name] = values
         first = len(walk.commands)
         output += walk.each(body, stdin)
-        if len(values) > 1 or "*" in values[0]:
+        if len(values) == 1 and "*" in values[0]:
             for command in walk.commands[first:]:
                 command.is_repeated = True
     return output
+
+
+def forget_counters(walk: Walk, body: str) -> None:
+    """A number that the loop changes, as by `i++`, differs in each round."""
+    for name, values in walk.variables.items():
+        if len(values) == 1 and values[0].isdecimal():
+            variable = re.escape(name)
+            if re.search(rf"(?i){variable} ?(\+\+|--|[-+]?=)|(\+\+|--){variable}", body):
+                walk.variables[name] = [UNKNOWN + "x"]
 
 
 def _rounds(walk: Walk, loop: Node) -> list[list[str]]:

@@ -14,6 +14,7 @@ from agnostic_ai.guards.command import (
     marks_in,
     without_marks,
 )
+from agnostic_ai.guards.effects import COPIERS
 from agnostic_ai.guards.rules.flow import Flow, exports_nothing, is_traced_after, may_insert_secret, writes_settings
 from agnostic_ai.guards.shells.bash_grammar import parse
 from agnostic_ai.guards.shells.command_parts import CommandParts
@@ -254,7 +255,7 @@ class Walk:
         return output
 
     def call(self, command: Command) -> str:
-        if command.name in ("cp", "mv"):
+        if command.name in COPIERS:
             command.destination = self.folders.destination(command)
         self.commands.append(command)
         command.is_traced = self.flow.is_traced

@@ -79,7 +79,7 @@ class Expander:
             return [UNKNOWN + self.output_of(node)]
         if kind == "arithmetic_expansion":
             self.output_of(node)  # The substitutions in it still run.
-            return ["0"]
+            return [UNKNOWN + "x"]
         if "\\" not in raw:
             return [raw]
         return [re.sub(r"\\(.)", r"\1", raw)]

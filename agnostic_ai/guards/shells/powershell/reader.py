@@ -11,6 +11,7 @@ from tree_sitter import Language, Node, Parser
 from agnostic_ai.base.partial_imports import import_alone
 from agnostic_ai.guards.command import AS_TEXT, UNKNOWN, Command, marks_in
 from agnostic_ai.guards.files.windows import NULL_DEVICE
+from agnostic_ai.guards.shells.loops import forget_counters
 from agnostic_ai.guards.shells.powershell.cmdlets import Equivalent, equivalent_of
 from agnostic_ai.guards.shells.powershell.functions import Functions
 from agnostic_ai.guards.shells.powershell.listings import as_condition, narrowed
@@ -170,6 +171,7 @@ class PowerShell(WindowsShell):
 
     def loop(self, name: str, items: list[str], body: list[Node]) -> list[str]:
         printed = []
+        forget_counters(self.walk, "".join(map(text_of, body)))
         for item in items[: max(1, MAX_ROUNDS - self.rounds)] or [UNKNOWN]:
             self.rounds += 1
             self.walk.variables[f"${name}"] = [item]
