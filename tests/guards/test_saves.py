@@ -116,6 +116,8 @@ KEEPING = [
     "cp -R src kept && git checkout src/app.py",
     "cp src/app.py kept && git reset --hard",
     "cp -R src kept && git checkout .",
+    "git add notes.txt && cp src/app.py kept && git checkout src/app.py",
+    "cp src/app.py kept && git checkout --theirs src/app.py",
     "tar czf kept.tgz pics && git clean -fd pics",
     "mv .env docs && git clean -fd docs",
     "git diff > work.patch && git reset --hard && git clean -fd docs",

@@ -62,6 +62,9 @@ class EarlierSteps(NamedTuple):
         """Whether the script has copied or moved the file. That does not count if it wrote into what now goes."""
         return any(save.holds(file) for save in self.saves) and not self.have_written_into(deleted)
 
+    def have_saved_all_of(self, path: str) -> bool:
+        return self.have_saved(path, path) and not self.left_out_of(path)
+
     def have_written_into(self, folder: str) -> bool:
         return any(is_within(path, folder) and path != folder for path in self.written)
 

@@ -117,17 +117,21 @@ class GitRules:
             yield Refusal("discard", f"Some commits may be only on {refs}. {ASK_USER}", asks=True)
 
     def _loses_work(self, call: GitCall) -> bool:
-        if self._is_in_trial(call):
+        if self._is_in_trial(call) or self._restores_copied(call):
             return False
         from agnostic_ai.guards.rules.git_discards import loses_work
 
         before = takewhile(lambda command: command is not call.command, self.commands)
         return loses_work(call, self._earlier(call), any(map(_removes_ignore_file, before)), self._is_copied)
 
-    def _is_copied(self, path: str) -> bool:
-        """Whether an earlier command has copied all of the path. After `git add`, the copy may be discarded too."""
-        earlier = self.files.earlier
-        return earlier.have_saved(path, path) and not earlier.left_out_of(path) and not self._has_run("add")
+    def _restores_copied(self, call: GitCall) -> bool:
+        """Whether an earlier command has copied each path that this one restores."""
+        paths = [call.path(word) for word in call.restored_paths]
+        return bool(paths) and all(map(self.files.earlier.have_saved_all_of, paths))
+
+    def _is_copied(self, file: str) -> bool:
+        """After `git add`, a command that discards more than the copied paths may take the copy too."""
+        return self.files.earlier.have_saved_all_of(file) and not self._has_run("add")
 
     def _is_in_trial(self, call: GitCall) -> bool:
         """Whether the command works on a clone or a worktree that the script made, or on a trial in the temp folder."""
