@@ -12,6 +12,7 @@ def names(text: str) -> frozenset[str]:
 
 # Private-use characters stand for text that only running the command would give.
 UNKNOWN = "\ue000"
+NOT_EMPTY = UNKNOWN + "x"  # The text is not known, but it is sure to have a character.
 DOWNLOAD = "\ue001"  # The text came from the network.
 SOME = "\ue002"  # `find` or the like picked this name from a folder.
 WALKED = "\ue003"  # A list of files that `find` printed starts with this.

@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import islice
 
 from agnostic_ai.base.env_files import is_env_file
-from agnostic_ai.guards.command import NEW_FOLDER, SOME, Command, names_host
+from agnostic_ai.guards.command import NEW_FOLDER, SOME, Command, is_within, names_host
 from agnostic_ai.guards.files.secrets import secret_kind
 
 MAX_FILES = 500  # One glob or folder is followed to this many files.
@@ -30,12 +30,16 @@ def arrivals(command: Command, source: str, destination: str) -> list[tuple[str,
 
 def globbed(command: Command, word: str) -> list[str]:
     """The paths that the word names now, or else its own."""
-    found = []
-    if any(mark in word for mark in "*?[") and not command.is_remote:
-        from glob import iglob
+    path = command.path(word)
+    if command.is_remote or not any(mark in word for mark in "*?["):
+        return [path]
+    return glob_matches(path) or [path]
 
-        found = sorted(islice(iglob(command.path(word).replace(SOME + os.sep, "")), MAX_FILES))
-    return found or [command.path(word)]
+
+def glob_matches(pattern: str) -> list[str]:
+    from glob import iglob
+
+    return sorted(islice(iglob(pattern.replace(SOME + os.sep, "")), MAX_FILES))
 
 
 def replaced_beneath(command: Command, source: str, copy: str) -> Iterator[str]:
@@ -46,7 +50,7 @@ def replaced_beneath(command: Command, source: str, copy: str) -> Iterator[str]:
     from filecmp import cmp
 
     old_top, new_top = command.path(copy), command.path(source)
-    if not (old_top + os.sep).startswith(command.cwd + os.sep):
+    if not is_within(old_top, command.cwd):
         return
     new_files = (os.path.join(folder, name) for folder, _, files in os.walk(new_top) for name in files)
     for new in islice(new_files, MAX_FILES):

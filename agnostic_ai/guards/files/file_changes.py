@@ -37,10 +37,9 @@ def text_after_command(command: Command, text: str) -> str:
     """Known only for a `sed -i` whose script can be followed; empty for anything else."""
     if command.name not in ("sed", "gsed") or not CommandOptions(command.arguments).has("i in-place"):
         return ""
-    from agnostic_ai.guards.shells.line_filters import filtered
-    from agnostic_ai.guards.shells.lines import lines_of
+    from agnostic_ai.guards.shells.line_filters import filtered_text
 
-    return "".join(f"{line.text}\n" for line in filtered(command, lines_of(text)) or ())
+    return filtered_text(command, text) or ""
 
 
 def _text(arguments: Any, keys: tuple[str, ...]) -> str | None:

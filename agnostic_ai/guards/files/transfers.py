@@ -35,6 +35,7 @@ class Transfer(NamedTuple):
     place: str  # This is its copy, or the archive that holds it. It is UNKNOWN if the copy is out of sight.
 
 
+@lru_cache  # Each source of `mv` is looked up for its copy, for clashes, and for the copies that it carries on.
 def transfers(command: Command, word: str, root: str) -> list[Transfer]:
     """What becomes of each file or folder that one source of the command names."""
     if command.name not in COPIERS:
@@ -47,6 +48,10 @@ def transfers(command: Command, word: str, root: str) -> list[Transfer]:
         for source in _sources(command, word, root)
         for original, arrival in arrivals(command, source, destination)
     ]
+
+
+def all_transfers(copy: Command, root: str) -> list[Transfer]:
+    return [transfer for word in copy_options(copy).operands[:-1] for transfer in transfers(copy, word, root)]
 
 
 def _sources(command: Command, word: str, root: str) -> list[str]:
@@ -85,12 +90,11 @@ def clashes(command: Command, root: str) -> list[Transfer]:
         return []
     latest: dict[str, Transfer] = {}
     found = []
-    for word in copy_options(command).operands[:-1]:
-        for transfer in transfers(command, word, root):
-            before = latest.get(transfer.place)
-            if before and is_one_file(transfer.place) and differ(before.original, transfer.original):
-                found.append(before)
-            latest[transfer.place] = transfer
+    for transfer in all_transfers(command, root):
+        before = latest.get(transfer.place)
+        if before and is_one_file(transfer.place) and differ(before.original, transfer.original):
+            found.append(before)
+        latest[transfer.place] = transfer
     return found
 
 

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from agnostic_ai.guards.rules.losses import Losses
     from agnostic_ai.guards.rules.saves import Save, Saves
 
-MAX_MATCHES = 500  # One glob is followed to this many files.
+MAX_MATCHES = 500  # What `find` picks by name is followed to this many files.
 _EXCLUSIONS = {  # Each search has this way to leave an env file out.
     **dict.fromkeys(("grep", "egrep", "fgrep"), "--exclude"),
     **dict.fromkeys(("select-string", "sls"), "-Exclude *.env*"),
@@ -236,10 +236,9 @@ def _matches(path: str) -> list[str]:
     """The files that a glob names now. With none, the name that it is plainly after: `.env` for `.env*`."""
     if not any(mark in path for mark in "*?["):
         return [path]
-    from glob import iglob
-    from itertools import islice
+    from agnostic_ai.guards.files.copies import glob_matches
 
-    found = list(islice(iglob(path.replace(SOME + os.sep, "")), MAX_MATCHES))
+    found = glob_matches(path)
     if found and SOME not in path:
         return found
     folder, name = os.path.split(path)

@@ -27,7 +27,7 @@ class Losses:
         self.event = event
         self.root = str(event.workspace.root)
         self.earlier = earlier
-        self.saved_in_git: dict[Command, set[str]] = {}
+        self.git_saves: dict[Command, set[str]] = {}  # Git has these files by the time that each command runs.
 
     @cached_property
     def lone_files(self) -> LoneFiles:
@@ -92,9 +92,9 @@ class Losses:
             return False
         from agnostic_ai.guards.rules.git_changes import saved_in_git
 
-        if command not in self.saved_in_git:
-            self.saved_in_git[command] = saved_in_git(command, self.earlier.git_calls)
-        return file in self.saved_in_git[command]
+        if command not in self.git_saves:
+            self.git_saves[command] = saved_in_git(command, self.earlier.git_calls)
+        return file in self.git_saves[command]
 
     def is_ours(self, path: str) -> bool:
         """A scratch project elsewhere in the temp folder has nothing precious."""

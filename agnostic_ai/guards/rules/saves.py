@@ -8,9 +8,10 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from agnostic_ai.guards.command import POSSIBLE_FOLDER, UNKNOWN, Command, is_within, names
-from agnostic_ai.guards.effects import COPIERS, DELETE, DELETE_TREE, REPLACE, Effect, copy_options, read_paths
+from agnostic_ai.guards.effects import COPIERS, DELETE, DELETE_TREE, READ, READ_TREE, REPLACE, Effect, copy_options
 from agnostic_ai.guards.files.transfers import (
     Transfer,
+    all_transfers,
     clashes,
     is_one_file,
     keeps,
@@ -93,7 +94,9 @@ class Saves:
 
     def _carry_on(self, command: Command, drops: list[Effect]) -> None:
         """Note what the command does to the originals, and where it leaves the copies that remain."""
-        moves = dict(self._moved(command))
+        moves: dict[str, str] = {}
+        if command.name == "mv":
+            moves.update(all_transfers(command, self.root))
         words = _words_that_may_restore(command)
         for save in self.saves:
             save.harms += [Harm(command, effect) for effect in _effects_on(save.original, drops)]
@@ -101,11 +104,6 @@ class Saves:
                 save.place = moves[save.place]
             elif save.is_followed and any(_mentions(command, word, save.place) for word in words):
                 save.is_followed = False
-
-    def _moved(self, command: Command) -> Iterator[Transfer]:
-        if command.name == "mv":
-            for word in copy_options(command).operands[:-1]:
-                yield from transfers(command, word, self.root)
 
     def _overwritten_in_turn(self, command: Command) -> Iterator[Undone]:
         """The files that one `mv`, or its rounds in a loop, moves onto the same name."""
@@ -122,7 +120,7 @@ def _moves(command: Command) -> bool:
 
 def _drops(command: Command, effects: list[Effect]) -> Iterator[Effect]:
     """What the command deletes or overwrites, by whole paths. To write back a file that it reads is an edit."""
-    read = read_paths(command)
+    read = {command.path(word) for kind, word in effects if kind in (READ, READ_TREE)}
     for kind, word in effects:
         path = command.path(word)
         if kind in (DELETE, DELETE_TREE) or (kind == REPLACE and path not in read):

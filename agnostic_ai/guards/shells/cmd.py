@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from agnostic_ai.guards.command import SOME, UNKNOWN, marks_in, position_of
+from agnostic_ai.guards.command import NOT_EMPTY, SOME, UNKNOWN, marks_in, position_of
 from agnostic_ai.guards.files.windows import from_windows
 from agnostic_ai.guards.shells.windows_programs import as_posix_builtin
 from agnostic_ai.guards.shells.windows_shell import Redirect, WindowsShell
@@ -79,7 +79,7 @@ class Cmd(WindowsShell):
             return ""
         items = [item.strip('"') for item in tokens[start + 2 : end - 1]]
         if "/f" in lower[:start]:
-            items = [UNKNOWN + "x" + marks_in(self.lines_for(" ".join(tokens[start + 2 : end - 1])))]
+            items = [NOT_EMPTY + marks_in(self.lines_for(" ".join(tokens[start + 2 : end - 1])))]
         elif "/r" in lower[:start]:
             items = [os.path.join(SOME, item) for item in items]
         variable = r"%%?(?:~[a-z]*)?" + re.escape(tokens[start - 1][-1])
@@ -124,7 +124,7 @@ class Cmd(WindowsShell):
             return self.walk.cwd
         value = self.environment(name)
         if value == UNKNOWN:  # On a command line, a variable that is not set stays as written, so it is never empty.
-            return UNKNOWN + "x"
+            return NOT_EMPTY
         return value
 
 

@@ -9,7 +9,7 @@ from agnostic_ai.guards.command import Command, CommandOptions, is_known
 from agnostic_ai.guards.effects import READER_VALUED
 from agnostic_ai.guards.shells.awk import printed_fields
 from agnostic_ai.guards.shells.grep import search_output
-from agnostic_ai.guards.shells.lines import Line, joined
+from agnostic_ai.guards.shells.lines import Line, joined, lines_of
 from agnostic_ai.guards.shells.output import KEEP_LINES
 from agnostic_ai.guards.shells.sed import edited_lines
 
@@ -29,6 +29,14 @@ def filtered(command: Command, lines: list[Line]) -> list[Line] | None:
         return _FILTERS[command.name](command, lines)
     except (ValueError, OverflowError, re.error):
         return None
+
+
+def filtered_text(command: Command, text: str) -> str | None:
+    """The same as `filtered`, for a text whose characters need not be traced."""
+    lines = filtered(command, lines_of(text))
+    if lines is None:
+        return None
+    return "".join(f"{line.text}\n" for line in lines)
 
 
 def _cat(command: Command, lines: list[Line]) -> list[Line]:

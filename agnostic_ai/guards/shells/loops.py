@@ -7,7 +7,7 @@ import re
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from agnostic_ai.guards.command import UNKNOWN, is_known
+from agnostic_ai.guards.command import NOT_EMPTY, UNKNOWN, is_known
 from agnostic_ai.guards.shells.words import text_of
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def forget_counters(walk: Walk, body: str) -> None:
         if len(values) == 1 and values[0].isdecimal():
             variable = re.escape(name)
             if re.search(rf"(?i){variable} ?(\+\+|--|[-+]?=)|(\+\+|--){variable}", body):
-                walk.variables[name] = [UNKNOWN + "x"]
+                walk.variables[name] = [NOT_EMPTY]
 
 
 def _rounds(walk: Walk, loop: Node) -> list[list[str]]:

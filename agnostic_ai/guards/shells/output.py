@@ -61,13 +61,10 @@ def _edited_name(command: Command) -> str:
     text = command.stdin.removesuffix("\n")
     if not text or not text.isprintable() or "*" in text or any(effects_of(command)):
         return UNKNOWN
-    from agnostic_ai.guards.shells.line_filters import filtered
-    from agnostic_ai.guards.shells.lines import lines_of
+    from agnostic_ai.guards.shells.line_filters import filtered_text
 
-    lines = filtered(command, lines_of(text))
-    if lines is None:
-        return UNKNOWN
-    return "".join(f"{line.text}\n" for line in lines)
+    edited = filtered_text(command, text)
+    return UNKNOWN if edited is None else edited
 
 
 def _echoed(arguments: list[str]) -> str:

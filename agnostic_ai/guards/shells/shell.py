@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from tree_sitter import Node
 
 from agnostic_ai.guards.command import (
+    NOT_EMPTY,
     TRACING_SHELLS,
     UNKNOWN,
     Command,
@@ -288,7 +289,7 @@ class Walk:
             self.scope.set_parameters([self.scope.parameters()[0], *command.marked_words[2:]])
             return ""
         if command.words[:2] == ["printf", "-v"] and len(command.words) > 3:
-            self.variables[command.words[2]] = [UNKNOWN + "x" + command.word_marks]
+            self.variables[command.words[2]] = [NOT_EMPTY + command.word_marks]
             return ""
         if command.name == "trap" and "RETURN" not in command.arguments:
             self.traps.append(program_text(command))

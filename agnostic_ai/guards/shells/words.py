@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from agnostic_ai.guards.command import UNKNOWN, marks_in, without_marks, without_surrogates
+from agnostic_ai.guards.command import NOT_EMPTY, UNKNOWN, marks_in, without_marks, without_surrogates
 from agnostic_ai.guards.rules.exposure import is_secret_variable
 from agnostic_ai.guards.shells.scope import MAX_VALUES, Scope
 
@@ -79,7 +79,7 @@ class Expander:
             return [UNKNOWN + self.output_of(node)]
         if kind == "arithmetic_expansion":
             self.output_of(node)  # The substitutions in it still run.
-            return [UNKNOWN + "x"]
+            return [NOT_EMPTY]
         if "\\" not in raw:
             return [raw]
         return [re.sub(r"\\(.)", r"\1", raw)]
@@ -131,10 +131,10 @@ class Expander:
             return values
         operands = [value for child in rest for value in self.values(child)]  # The substitutions in them may run.
         if operator.startswith((":+", "+")):
-            return [UNKNOWN + "x" + marks_in("".join(operands))]
+            return [NOT_EMPTY + marks_in("".join(operands))]
         if (known := _trimmed_values(values, operator)) is not None:
             return known
-        changed = UNKNOWN + "x"  # The value is not known, but it is not empty.
+        changed = NOT_EMPTY
         if not any(sign in operator for sign in "*?"):  # A pattern may take all of the value.
             changed += self.marks_in_excerpt(marks_in("".join(values)), _kept_length(operator))
         elif operator in ("#*=}", "##*=}"):  # This takes only the name from a setting.

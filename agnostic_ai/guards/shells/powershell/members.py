@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from agnostic_ai.guards.command import DOWNLOAD, UNKNOWN, WALKED, marks_in, names
+from agnostic_ai.guards.command import DOWNLOAD, NOT_EMPTY, UNKNOWN, WALKED, marks_in, names
 from agnostic_ai.guards.shells.powershell.cmdlets import Equivalent
 from agnostic_ai.guards.shells.powershell.parameters import as_path
 
@@ -33,7 +33,7 @@ def member_value(name: str, owner: list[str], arguments: list[str]) -> list[str]
     if name in _SAME_VALUE:
         return owner
     if name in _ABOUT_VALUE:
-        return [UNKNOWN + "x"]
+        return [NOT_EMPTY]
     if name in ("create", "getfullpath"):
         return arguments
     if name == "split":

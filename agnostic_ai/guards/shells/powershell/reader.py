@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from tree_sitter import Language, Node, Parser
 
 from agnostic_ai.base.partial_imports import import_alone
-from agnostic_ai.guards.command import AS_TEXT, UNKNOWN, Command, marks_in
+from agnostic_ai.guards.command import AS_TEXT, NOT_EMPTY, UNKNOWN, Command, marks_in
 from agnostic_ai.guards.files.windows import NULL_DEVICE
 from agnostic_ai.guards.shells.loops import forget_counters
 from agnostic_ai.guards.shells.powershell.cmdlets import Equivalent, equivalent_of
@@ -144,7 +144,7 @@ class PowerShell(WindowsShell):
     def parameter(self, node: Node) -> list[str]:
         """If no call is known to give the parameter a value, its caller is still taken to give one."""
         for variable in (text_of(child) for child in node.named_children if child.type == "variable"):
-            self.assign(variable, self.functions.given.get(_variable_name(variable)) or [UNKNOWN + "x"])
+            self.assign(variable, self.functions.given.get(_variable_name(variable)) or [NOT_EMPTY])
         self.each(node.named_children)
         return []
 
