@@ -101,6 +101,8 @@ KEEPING = [
     'n=1; for file in *.txt; do mv "$file" "$((n += 1)).md"; done',
     "find pics -type f -exec mv {} {}.old ';'",
     "find pics -name 1.png -execdir mv {} 2.png ';'",
+    "mv notes.txt $(printf %02d.md 1); mv todo.txt $(printf %02d.md 2)",
+    'n=1; for file in *.txt; do mv "$file" "$(printf %02d.md $n)"; n=$((n + 1)); done',
     "ls *.txt | xargs -I{} mv {} {}.old",
     "mkdir all; rsync notes.txt all; rsync todo.txt all; rm notes.txt todo.txt",
     "mv notes.txt one; mv todo.txt notes.txt; mv one todo.txt",

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+import re
 from itertools import zip_longest
 from pathlib import Path
 
 from agnostic_ai.guards.command import (
     CONTAINER_TOOLS,
     DOWNLOAD,
+    NOT_EMPTY,
     SOME,
     UNKNOWN,
     WALKED,
@@ -23,6 +25,7 @@ from agnostic_ai.guards.shells.batches import MAX_ITEMS, found_by
 _DOWNLOADERS = names("curl wget fetch http https xh")
 _NAME_FLAGS = names("1 a A r t")
 _WITH_HIDDEN = "*\n.*"  # This stands for what `ls -A` prints in the working folder.
+_FIELD = r"(%[-+ #0-9.]*[a-zA-Z])"
 _NAME_EDITORS = names("sed gsed cut awk")
 KEEP_LINES = names("cat tee sort uniq tac")
 
@@ -74,15 +77,18 @@ def _echoed(arguments: list[str]) -> str:
 
 
 def _formatted(form: str, values: list[str]) -> str:
-    """`printf` uses its form again until no value is left."""
-    first, *rest = form.replace("\\n", "\n").replace("\\0", "\0").replace("%b", "%s").split("%s")
-    if not rest:
+    """`printf` uses its form again until no value is left. What a field such as `%02d` makes of one is not known."""
+    first, *rest = re.split(_FIELD, form.replace("\\n", "\n").replace("\\0", "\0"))
+    fields, texts = rest[::2], rest[1::2]
+    if not fields:
         return first
-    text = ""
-    for start in range(0, len(values) or 1, len(rest)):
-        pairs = zip_longest(values[start : start + len(rest)], rest, fillvalue="")
-        text += first + "".join(value + after for value, after in pairs)
-    return text
+    printed = ""
+    for start in range(0, len(values) or 1, len(fields)):
+        printed += first
+        for field, value, text in zip_longest(fields, values[start : start + len(fields)], texts, fillvalue=""):
+            printed += value if field in ("%s", "%b") else NOT_EMPTY
+            printed += text
+    return printed
 
 
 def _printed_paths(command: Command, operands: list[str]) -> str | None:
