@@ -10,16 +10,16 @@ from agnostic_ai.base.errors import bad_input
 
 
 def parse(text: str, file: str) -> Any:
-    import tomllib
+    """Codex reads TOML 1.1, where an inline table may span lines. Before Python 3.15, tomllib refuses that."""
+    import tomli
 
+    last_line = text.rstrip().count("\n") + 1
     try:
-        return tomllib.loads(text)
+        return tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
+        raise bad_input(f"invalid TOML: {error.msg}", "repair the file", file, min(error.lineno, last_line)) from None
     except (ValueError, RecursionError) as error:
-        # Before Python 3.14, tomllib gives the line only in its message.
-        cause, line = str(error), text.rstrip().count("\n") + 1
-        if found := re.search(r" \(at line (\d+).*", cause):
-            cause, line = cause.replace(found[0], ""), int(found[1])
-        raise bad_input(f"invalid TOML: {cause}", "repair the file", file, line) from None
+        raise bad_input(f"invalid TOML: {error}", "repair the file", file, last_line) from None
 
 
 def dump(values: Mapping[str, Any]) -> str:

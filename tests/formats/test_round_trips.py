@@ -4,6 +4,7 @@ import json
 import tomllib
 
 import pytest
+import tomli
 import tomlkit
 import yaml
 from hypothesis import given, settings
@@ -88,6 +89,25 @@ def test_toml_and_yaml_edits_keep_the_users_lines(old, new, form):
     edited = rewrite(text, mine | {"servers": new}, name)
     assert (tomlkit.loads if name == "f.toml" else yaml.safe_load)(edited) == mine | {"servers": new}
     assert [line for line in text.split("\n") if line in ("# first", "# last") and line not in edited] == []
+
+
+def tall_table(values, last_comma, remark):
+    """An inline table of TOML 1.1, with one key on each line."""
+    lines = []
+    for position, (key, value) in enumerate(values.items(), 1):
+        text = tall_table(value, last_comma, remark) if isinstance(value, dict) else tomlkit.item(value).as_string()
+        comma = "," if position < len(values) else last_comma
+        lines.append(f'  "{key}" = {text}{comma}{remark}\n')
+    return "{\n" + "".join(lines) + "}"
+
+
+@settings(max_examples=300)
+@given(SERVERS, SERVERS.filter(bool), st.sampled_from(["", ","]), st.sampled_from(["", "  # why"]))
+def test_an_inline_table_over_several_lines_can_be_edited(old, new, last_comma, remark):
+    text = f'servers = {tall_table(old, last_comma, remark)}\nmodel = "m"\n'
+    assert toml.parse(text, "f.toml") == {"servers": old, "model": "m"}
+    wanted = {"servers": new, "model": "m"}
+    assert tomli.loads(rewrite(text, wanted, "f.toml")) == wanted
 
 
 @given(TEXT.map(lambda text: text + "\n"), st.lists(TEXT | st.sampled_from(blocks.MARKDOWN)).map("\n".join))

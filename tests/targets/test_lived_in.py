@@ -98,6 +98,19 @@ def test_the_users_own_import_of_the_shared_file_is_a_duplicate(project, target,
     assert "twice" in note
 
 
+def test_codex_may_have_an_inline_table_over_several_lines(project):
+    project.manifest("claude, codex")
+    mine = '[mcp_servers.db]\ncommand = "db"\nenv = {\n  MODE = "slow",  # mine\n  PORT = "1",\n}\n'
+    project.write(".codex/config.toml", mine)
+    project.commit()
+    project.spec("mcps/other.yaml", "command: other\n")
+    project.run("import", "all")
+    project.sync()
+    project.check()
+    assert project.read(".codex/config.toml").startswith(mine)
+    assert project.data(".mcp.json")["mcpServers"]["db"]["env"] == {"MODE": "slow", "PORT": "1"}
+
+
 def test_opencodes_commented_config_gets_no_second_file(project):
     project.manifest("opencode")
     mine = '{\n  // mine\n  "theme": "dark",\n}\n'

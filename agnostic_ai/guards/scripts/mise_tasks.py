@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-import tomllib
 from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Any
+
+import tomli
 
 from agnostic_ai.guards.command import UNKNOWN, Command
 from agnostic_ai.guards.scripts.script import Script, text_in
@@ -115,7 +116,7 @@ def _requests(entries: list[Any]) -> list[Request]:
 def _parsed(text: str) -> dict[str, Any]:
     """Mise runs nothing from settings that it cannot read."""
     try:
-        return tomllib.loads(text)
+        return tomli.loads(text)
     except (RecursionError, ValueError):
         return {}
 
