@@ -111,6 +111,21 @@ def test_text_that_names_a_file_which_moves_is_pointed_out(repo):
     assert "AGNOSTIC_AI.md: names .claude/rules/web/css.md, which sync will move" in adopt(repo, "--tidy")
 
 
+@pytest.mark.parametrize("is_adopted", [False, True])
+def test_files_that_move_together_need_no_rewording(repo, is_adopted):
+    repo.manifest("codex")
+    repo.write(".codex/skills/ship/SKILL.md", "---\nname: ship\ndescription: Ships.\n---\nShip.\n")
+    repo.write(".codex/skills/ship/run.sh", ". ./helper.sh\n")
+    repo.write(".codex/skills/ship/helper.sh", "true\n")
+    repo.write("Makefile", "ship:\n\tsh .codex/skills/ship/run.sh\n")
+    repo.commit()
+    if is_adopted:
+        adopt(repo)
+        repo.commit()
+    notes = [line for line in adopt(repo, "--tidy").splitlines() if "which sync will move" in line]
+    assert notes == ["note: Makefile: names .codex/skills/ship/run.sh, which sync will move; reword that"]
+
+
 @pytest.mark.parametrize(
     "path, text, note",
     [
