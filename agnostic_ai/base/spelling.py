@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 
 
 def squash(word: str) -> str:
@@ -52,6 +53,7 @@ def some(names: Iterable[str], most: int = 3) -> str:
     return ", ".join(listed[:most]) + (f" and {len(listed) - most} more" if len(listed) > most else "")
 
 
+@cache  # Hundreds of skills may have the same unknown keys.
 def _distance(left: str, right: str) -> int:
     """Edit distance in which swapping two neighbours is one edit."""
     before: list[int] = []

@@ -40,6 +40,23 @@ def test_a_committed_edit_is_edited_and_import_takes_it(team, in_clone, name, ol
     assert new in team.read(SOURCE) + team.read(".agnostic-ai/mcps/db.yaml")
 
 
+def test_history_from_before_the_manifest_is_not_checked_out(tmp_path, monkeypatch):
+    repo = Project(tmp_path / "lived in")
+    for text in ("One.\n", "One.\nTwo.\n", "One.\nTwo.\nThree.\n"):
+        repo.write(RULE, text)
+        repo.commit()
+    repo.run("import", "claude")
+    repo.sync()
+    repo.commit()
+    clone = repo.clone()
+    replace(clone, SOURCE, "Two.\nThree.\n", "")
+    trace = tmp_path / "trace"
+    monkeypatch.setenv("GIT_TRACE", str(trace))
+    assert clone.drift() == {RULE: "stale"}
+    assert " log " in trace.read_text()
+    assert "checkout-index" not in trace.read_text()
+
+
 def test_the_edit_outlives_a_later_change_of_its_source(team):
     replace(team, RULE, "tabs", "spaces")
     team.commit()

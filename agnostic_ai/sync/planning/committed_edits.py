@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import os
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -83,7 +84,7 @@ class _History:
 
     @cached_property
     def commits(self) -> list[_Commit]:
-        """The commits that changed one of the outputs, newest first."""
+        """The commits that changed one of the outputs, newest first. Those from before the manifest are left out."""
         paths = sorted({verdict.path for verdict in self.verdicts})
         options = ("--no-merges", "--no-renames", "--full-diff", "--relative", "--name-only", "--no-show-signature")
         request = b"".join(os.fsencode(f"{line}\n") for line in ("HEAD", "--", *paths))
@@ -92,7 +93,9 @@ class _History:
         for record in os.fsdecode(self.disk.git.run(*command, "--stdin", stdin=request)).split("\x01")[1:]:
             name, *changed = record.replace("\n", "").split("\0")
             commits.append(_Commit(name, frozenset(changed)))
-        return commits
+        manifests = self.disk.git.copies((commit.name, name) for commit in commits for name in MANIFEST_NAMES)
+        with_manifest = {revision for revision, _ in manifests}
+        return [commit for commit in commits if commit.name in with_manifest]
 
     @cached_property
     def made_here(self) -> set[str]:
@@ -157,7 +160,7 @@ def _may_be_edit(commit: _Commit, verdict: Verdict) -> bool:
 def _is_still_there(before: Any, after: Any, verdict: Verdict) -> bool:
     """Whether the slot still shows some of the change, and the source has not taken that part over."""
     old, new, current, wanted = (_lines(value) for value in (before, after, verdict.current, verdict.wanted))
-    changed = {line for line in old + new if old.count(line) != new.count(line)}
+    changed = {line for line, _ in Counter(old).items() ^ Counter(new).items()}
     if not changed:  # The edit only moved or indented lines.
         return verdict.are_same(after, verdict.current)
     # Joined lines are searched, since a formatter may have wrapped them anew.
