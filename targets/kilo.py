@@ -5,10 +5,21 @@ from agnostic_ai import plugin as api
 from .opencode import TARGET as OPENCODE
 
 CONFIG = api.At("kilo.jsonc", "kilo.jsonc")
+LATER_FILES = (".kilocode/kilo.jsonc", ".kilocode/kilo.json", ".kilo/kilo.jsonc", ".kilo/kilo.json")
 SKILLS = api.At(".kilo/skills", "~/.kilo/skills")
 EARLIER_SKILLS = api.At(".kilocode/skills", "~/.kilocode/skills")
 CLAUDE_SKILLS = api.At(".claude/skills", "~/.claude/skills")
 assert OPENCODE.agents and OPENCODE.commands and OPENCODE.hooks and OPENCODE.mcp and OPENCODE.settings
+
+
+def plain_config(machine: api.Machine) -> dict[str, str]:
+    """A user who keeps a `kilo.json` gets no second file beside it."""
+    commented = machine.place(CONFIG)
+    plain = commented.removesuffix("c")
+    if machine.exists(plain) and not machine.exists(commented):
+        return {commented: plain}
+    return {}
+
 
 TARGET = api.Target(
     name="kilo",
@@ -27,7 +38,7 @@ TARGET = api.Target(
     launch=api.Launch("kilo", "--prompt", ("run",)),
     folder=".kilo",
     home=api.Home(".config/kilo", "XDG_CONFIG_HOME", "kilo"),
-    signs=(".kilo", "kilo.jsonc", ".kilocode", ".kilocoderules"),
+    signs=(".kilo", "kilo.jsonc", "kilo.json", ".kilocode", ".kilocoderules"),
     instructions=api.Instructions(
         api.At("AGENTS.md", "AGENTS.md"),
         also_reads=(api.At(".kilocoderules"),),
@@ -50,7 +61,8 @@ TARGET = api.Target(
         references_in_project=False,  # One reference makes it skip the file.
         also_reads=(api.At("opencode.json"),),
     ),
-    settings=OPENCODE.settings._replace(at=CONFIG),
+    settings=OPENCODE.settings._replace(at=CONFIG, later_files=tuple(map(api.At, LATER_FILES))),
     ignore=api.At(".kilocodeignore"),
     refuses_models=OPENCODE.refuses_models,
+    relocate=plain_config,
 )

@@ -219,6 +219,16 @@ class Tree:
             *(real for real in others if real.endswith(posixpath.splitext(path)[1]) and ".local." not in real),
         ]
 
+    def merged_files(self, target: Target, at: At, own: str) -> list[str]:
+        """The target's own file, and those that the harness merges with it. One that is personal is left out."""
+        personal = set(target.personal_twins.values())
+        files = self.with_siblings(own)
+        for path in self.paths.later_files(target, at):
+            is_shared = path not in personal or path in self.disk.git.tracked
+            if is_shared and (real := self.real(path)) and self.read(real):
+                files.append(real)
+        return list(dict.fromkeys(files))
+
     def folders_for(self, target: Target, at: At, option: str) -> list[str]:
         """The target's folder for one kind, then the same folder under the harness's earlier names."""
         own = self.place(target, at, option)

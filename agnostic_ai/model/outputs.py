@@ -30,9 +30,8 @@ class Survey(NamedTuple):
     moved_places: Mapping[str, Mapping[str, str]] = {}  # These are the results of each target's `relocate`.
     kept: Mapping[str, bytes] = {}  # These are the files that the `places` of servers, ignores and environments name.
     closed_folders: frozenset[str] = frozenset()  # No scoped rule may make a file in these folders.
-    past_fallback: frozenset[str] = (
-        frozenset()
-    )  # These targets have their own file already, beside the user's fallback.
+    past_fallback: frozenset[str] = frozenset()  # These targets have their own file beside the user's fallback.
+    shared_later_files: frozenset[str] = frozenset()  # Every clone has these of the targets' `later_files`.
 
 
 class Output(NamedTuple):

@@ -40,6 +40,12 @@ class Paths:
     def paths(self, target: Target, places: tuple[At, ...]) -> list[str]:
         return [path for at in places if (path := self.path(target, at))]
 
+    def later_files(self, target: Target, at: At) -> list[str]:
+        """The files that the harness lays over this one, which only a settings file has."""
+        if target.settings is None or target.settings.at != at:
+            return []
+        return [path for path in self.paths(target, target.settings.later_files) if path != self.path(target, at)]
+
     def kept_files(self, target: Target) -> list[str]:
         """The instruction files that the target had before import, which go on holding the instructions."""
         if self.is_global:

@@ -345,6 +345,8 @@ class Settings(NamedTuple):
     last_match_wins: bool = False  # Sync then looks at the rules that the user wrote in the file.
     # Beneath each of these top-level keys, a lone string is short for a mapping that has the string under this key.
     short_forms: Mapping[str, str] = {}
+    # The harness lays these files over `at`. Import reads them, and a server that was kept in one stays there.
+    later_files: tuple[At, ...] = ()
 
 
 class Reviews(NamedTuple):
@@ -464,6 +466,8 @@ class Target(NamedTuple):
         if self.environments:
             yield from self.environments.places
         yield from map(At, self.personal_twins.values())
+        if self.settings:
+            yield from self.settings.later_files
         if self.worktree_include:
             yield At(self.worktree_include)
         if self.instructions:

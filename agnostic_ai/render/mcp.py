@@ -61,8 +61,9 @@ def _write_all(ctx: Context, target: Target, mcp: Mcp, own: str, written: dict[s
     hider = _hider(ctx, target, mcp, written)
     if hider:
         _carry_over(ctx, target, mcp, own, hider)
+    read = {own, *ctx.later_files(target, mcp.at)}
     for spec in _enabled(ctx, target):
-        paths = [path for path in ctx.kept_places(spec, target) if path == own or is_read_beside(own, path)]
+        paths = [path for path in ctx.kept_places(spec, target) if path in read or is_read_beside(own, path)]
         if hider or not paths:
             paths.append(hider or own)
         for path in paths:

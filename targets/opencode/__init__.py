@@ -5,6 +5,11 @@ from agnostic_ai import plugin as api
 from . import grants, permissions
 
 CONFIG = api.At("opencode.json", "opencode.json")
+LATER_FILES = (
+    api.At("opencode.jsonc", "opencode.jsonc"),
+    api.At(".opencode/opencode.json"),
+    api.At(".opencode/opencode.jsonc"),
+)
 SKILLS = api.At(".opencode/skills", "skills")
 
 
@@ -124,6 +129,7 @@ TARGET = api.Target(
         read_rules=True,
         last_match_wins=True,
         short_forms={"permission": "*"},
+        later_files=LATER_FILES,
     ),
     grants=api.Grants(grants.write_grants, is_personal=True, ignored_beside=grants.INSTALLED),
     refuses_models=api.CLAUDE_MODELS,

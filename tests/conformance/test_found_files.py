@@ -103,6 +103,18 @@ def test_kilos_workflows_are_commands(project, harness, path):
     assert loaded(harness("kilo", flags=("--command", "ship")), [path]) == {path} == named_by_doctor(project, [path])
 
 
+@pytest.mark.parametrize(("name", "path"), [("opencode", ".opencode/opencode.json"), ("kilo", ".kilo/kilo.jsonc")])
+def test_the_restrictions_of_a_second_settings_file_hold_beside_the_sources(project, harness, name, path):
+    project.manifest(name)
+    project.write(path, json.dumps({"permission": {"bash": {"*": "allow", "touch theirs*": "deny"}}}))
+    project.spec("settings/s.yaml", "permissions: {deny: ['shell(touch theirs*)', 'shell(touch ours*)']}\n")
+    project.commit()
+    project.sync()
+    files = ("theirs", "ours", "free")
+    harness(name, [TOOLS[name].shell(f"touch {file}") for file in files], flags=TOOLS[name].flags)
+    assert list(filter(project.has, files)) == ["free"]
+
+
 def test_openhands_runs_its_own_hook_beside_the_guard(project, harness):
     project.manifest("openhands", "builtins: [guards]")
     own = {"matcher": "*", "hooks": [{"type": "command", "command": "touch ran"}]}

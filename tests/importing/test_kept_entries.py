@@ -28,7 +28,8 @@ def adopt(repo, files, targets=FOUR):
 
 
 def other_harnesses(files):
-    return [name for name in ("gemini", "qwen", "factory", "antigravity", "opencode") if name in str(list(files))]
+    names = ("gemini", "qwen", "factory", "antigravity", "opencode", "kilo")
+    return [name for name in names if name in str(list(files))]
 
 
 def commands(repo, name):
@@ -36,6 +37,7 @@ def commands(repo, name):
 
 
 STDIO = {"type": "stdio", "command": "npx", "args": [], "env": {}}
+LOCAL = {"type": "local", "command": ["db", "--fast"], "enabled": True}
 UNTOUCHED = {
     "claude hook": {CLAUDE: grouped("node $CLAUDE_PROJECT_DIR/tools/check.mjs")},
     "relative path": {CLAUDE: grouped("./tools/check.sh ", "Write|MultiEdit|NotebookEdit|Edit", timeout=5)},
@@ -58,6 +60,9 @@ UNTOUCHED = {
     "factory's other file": {".factory/settings.json": grouped("./a.sh", "Execute")},
     "named set": {".agents/hooks.json": {"mine": {"Stop": [{"command": "./a.sh"}]}}, ".antigravity/settings.json": {}},
     "opencode server": {"opencode.jsonc": {"mcp": {"db": {"type": "local", "command": ["db"], "enabled": True}}}},
+    "opencode's second file": {".opencode/opencode.json": {"mcp": {"db": LOCAL}, "permission": {"bash": "ask"}}},
+    "kilo's second file": {".kilo/kilo.jsonc": {"mcp": {"db": LOCAL}, "model": "a/b"}},
+    "kilo's plain file": {"kilo.json": {"mcp": {"db": LOCAL}}},
     "claude server": {".mcp.json": {"mcpServers": {"db": STDIO, "web": {"url": "https://example.com/mcp"}}}},
     "cursor server": {".cursor/mcp.json": {"mcpServers": {"db": {"command": "db", "env": {"A": "${A}", "N": 1}}}}},
     "editor's server": {".vscode/mcp.json": {"servers": {"db": {"command": "db", "args": ["${workspaceFolder}"]}}}},

@@ -86,7 +86,7 @@ UNREAD = [
     (".opencode/plugins/bell.ts", "// MARK\n", "", "a program for OpenCode alone"),
     (".opencode/plugin/bell.js", "// MARK\n", "", "a program for OpenCode alone"),
     (".opencode/tools/count.ts", "// MARK\n", "", "does not know what OpenCode does"),
-    (".opencode/opencode.json", '{"theme": "MARK"}', "", "does not know what OpenCode does"),
+    (".opencode/opencode.json", '{"theme": "MARK"}', "", "its other settings stay as they are"),
     (".pi/extensions/bell/index.ts", "// MARK\n", "", "a program for pi alone"),
     (".clinerules/hooks/PreToolUse", "#!/bin/sh\n# MARK\n", "", "a program for Cline alone"),
     (".codex/rules/default.rules", "# MARK\n", "", "a policy in Codex's own language"),

@@ -41,7 +41,7 @@ def _files(job: Job, target: Target) -> Iterator[tuple[str, Mcp]]:
     if mcp is None:
         return
     if own := tree.place(target, mcp.at, "mcp-file"):
-        yield from ((path, mcp) for path in tree.with_siblings(own))
+        yield from ((path, mcp) for path in tree.merged_files(target, mcp.at, own))
     for layout in mcp.more_files:
         if (path := tree.place(target, layout.at)) and path != own:
             yield path, layout

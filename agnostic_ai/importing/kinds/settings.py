@@ -40,9 +40,10 @@ def import_settings(job: Job) -> None:
         if not target.settings or not own:
             continue
         with job.findings.collecting():
-            for path in job.tree.with_siblings(own):
-                if job.tree.data(path):
-                    _SettingsFile(job, target, target.settings, path, path == own).read()
+            paths = job.tree.merged_files(target, target.settings.at, own)
+            for path in filter(job.tree.data, paths):
+                later = [other for other in paths[1:] if other in job.tree.disk.git.tracked]
+                _SettingsFile(job, target, target.settings, path, path == own, later).read()
 
 
 def add_patterns(job: Job, lines: list[str], origin: str) -> Draft:
@@ -97,7 +98,7 @@ def _import_ignore_file(job: Job, target: Target) -> None:
 
 
 class _SettingsFile:
-    def __init__(self, job: Job, target: Target, settings: Settings, path: str, is_own: bool) -> None:
+    def __init__(self, job: Job, target: Target, settings: Settings, path: str, is_own: bool, later: list[str]) -> None:
         self.job, self.target, self.settings, self.path = job, target, settings, path
         self.is_own = is_own  # Sync writes this file.
         self.label = job.tree.label(path)
@@ -113,6 +114,11 @@ class _SettingsFile:
             if self.permissions.holds(address)
         }
         self.respelled = self.respelled_rules(specs)
+        if any(map(self.has_rules, later)):  # Sync writes the rules into that file.
+            self.respelled = set(self.readings)
+
+    def has_rules(self, path: str) -> bool:
+        return any(self.permissions.holds(address) for address, _ in self.leaves((), self.job.tree.data(path)))
 
     def respelled_rules(self, specs: list[Spec]) -> set[str]:
         """The slots of the rules that sync would add to or leave out. Where order counts, their neighbours too."""

@@ -14,11 +14,11 @@ from agnostic_ai.model.target import Target
 def named_by_settings(tree: Tree, target: Target) -> dict[str, str]:
     """The files that the harness's settings load by path, each with that settings file."""
     own = target.settings and tree.place(target, target.settings.at)
-    if not own:
+    if not target.settings or not own:
         return {}
     listing = target.instructions and target.instructions.listing
     named = {}
-    for file in tree.with_siblings(own):
+    for file in tree.merged_files(target, target.settings.at, own):
         data = {key: value for key, value in tree.data(file).items() if not listing or (key,) != listing.address}
         for text in _texts(data):
             if found := re.fullmatch(r"\{file:(.+)\}|(\S+\.\w+)", text):

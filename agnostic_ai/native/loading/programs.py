@@ -61,6 +61,8 @@ def servers(target: Target, site: NativeFiles) -> Iterator[LoadedItem]:
     places = [(mcp.at, "mcp-file")]
     if mcp.hidden_by and site.find(target, mcp.hidden_by):
         places = [(mcp.hidden_by, "")]
+    if target.settings and target.settings.at == mcp.at:
+        places = [(at, "") for at in reversed(target.settings.later_files)] + places
     places += [(at, "") for at in mcp.also_reads]
     names = set()
     for at, option in places:

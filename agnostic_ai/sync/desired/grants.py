@@ -93,7 +93,8 @@ def _native_settings(
     yield _written_by_user(disk, records, disk.follow(path))
     if ctx.is_global or not target.settings.last_match_wins:
         return
-    yield ctx.survey.foreign.get(ctx.path(target, target.settings.at) or "", {})
+    for file in (ctx.path(target, target.settings.at) or "", *ctx.later_files(target, target.settings.at)):
+        yield ctx.survey.foreign.get(file, {})
     home = Paths(Manifest("", {}), resolve_locations(home_workspace(), [target]))
     for file in home.paths(target, (target.settings.at,)):
         yield user_data(file, read_bytes(file) or b"", []) or {}

@@ -33,15 +33,19 @@ def survey(
     if not paths.is_global:
         entry_files.update(_hidden_below(disk, targets, superseded))
     watched = {path for target in targets for at in target.watched() if (path := paths.named_path(target, at))}
+    later = {path for target in targets if target.settings for path in paths.later_files(target, target.settings.at)}
     real = _real_paths(disk, entry_files | watched | _places(disk, paths, project, targets))
 
     findings = Findings()
     real_entry_files = {real[path] for path in entry_files & real.keys()}
     real_watched = {real[path] for path in watched & real.keys()}
+    # Most runs write nothing into the files that a harness lays over its own, so a broken one does not stop the run.
+    later_data = _foreign_data(disk, records, {real[path] for path in later & real.keys()}, Findings())
     found = bare._replace(
         links={path: real_path for path, real_path in real.items() if path != real_path},
         hand_written=_hand_written_texts(disk, real_entry_files, superseded, findings),
-        foreign=_foreign_data(disk, records, real_watched, findings),
+        foreign=later_data | _foreign_data(disk, records, real_watched, findings),
+        shared_later_files=frozenset(path for path in later_data if paths.is_global or path in disk.git.tracked),
     )
     findings.raise_errors()
     past_fallback = frozenset(_past_fallback(disk, Paths(project.manifest, found), targets))
