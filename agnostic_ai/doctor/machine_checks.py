@@ -22,6 +22,7 @@ from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import At, Key, Trust
 from agnostic_ai.native.hook_events import in_snake_case
 from agnostic_ai.native.loading import Load
+from agnostic_ai.render.references import required_variables
 
 RECENT_DAYS = 7
 
@@ -125,9 +126,11 @@ def _server_needs(inspection: Inspection, spec: Spec) -> Iterator[Finding]:
     command = str(spec.fields.get("command", ""))
     is_plain = command and not re.search(r"[\s$\0]", command)
     if is_plain and not shutil.which(command) and not shutil.which(Path(inspection.workspace.root, command)):
-        message = f"`{command}` is not on PATH, so this server cannot start"
-        yield Finding(WARNING, "path", message, "install it, or give its full path", file=spec.file)
-    names = re.findall(r"(?<!\$)\$\{(\w+)\}", canonical(dict(spec.fields)))
+        cause, remedy = "is not on PATH", "install it, or give its full path"
+        if os.path.dirname(command):
+            cause, remedy = "is missing or not executable", "build it, or correct the path"
+        yield Finding(WARNING, "path", f"`{command}` {cause}, so this server cannot start", remedy, file=spec.file)
+    names = required_variables(canonical(dict(spec.fields)))
     unset = [name for name in dict.fromkeys(names) if name not in os.environ]
     if unset:
         message = f"not set in this shell: {', '.join(unset)}"

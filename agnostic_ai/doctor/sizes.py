@@ -11,6 +11,7 @@ from agnostic_ai.doctor.inspection import Inspection
 from agnostic_ai.doctor.statements import statements
 from agnostic_ai.model import outputs
 from agnostic_ai.model.spec import INSTRUCTIONS, Spec
+from agnostic_ai.model.target import Instructions
 from agnostic_ai.native.loading import TEXT_KINDS, Load, LoadedItem, instruction_cap, tokens_in
 from agnostic_ai.render.instructions.rules import read_rule
 from agnostic_ai.sync.report.note_policy import unaccepted
@@ -29,8 +30,10 @@ def caps(inspection: Inspection) -> Iterator[Finding]:
 
 
 def _instructions_cap(inspection: Inspection, load: Load) -> Iterator[Finding]:
-    name = load.target.name
-    size, folder = _longest_chain(inspection, load)
+    name, spec = load.target.name, load.target.instructions
+    if spec is None:
+        return
+    size, folder = _longest_chain(inspection, load, spec)
     if folder:
         subject = f"its instructions on the way to {folder}"
     else:
@@ -38,9 +41,10 @@ def _instructions_cap(inspection: Inspection, load: Load) -> Iterator[Finding]:
     cap = instruction_cap(load.target, (inspection.site, inspection.home))
     budget = inspection.project.manifest.get("lint", f"{name}-chain-bytes")
     if cap and size > cap:
-        yield Finding(ERROR, "cap", f"{subject} are {size:,} bytes and it cuts them at {cap:,}", SHORTEN, (name,))
+        message = f"{subject} are {size:,} {spec.cap_unit} and it cuts them at {cap:,}"
+        yield Finding(ERROR, "cap", message, SHORTEN, (name,))
     elif budget and size > budget:
-        message = f"{subject} are {size:,} bytes, over `lint.{name}-chain-bytes` ({budget:,})"
+        message = f"{subject} are {size:,} {spec.cap_unit}, over `lint.{name}-chain-bytes` ({budget:,})"
         yield Finding(WARNING, "budget", message, SHORTEN, (name,))
 
 
@@ -55,25 +59,25 @@ def _rule_cap(load: Load) -> Iterator[Finding]:
             yield Finding(ERROR, "cap", message, "split the rule", (load.target.name,), item.label)
 
 
-def _longest_chain(inspection: Inspection, load: Load) -> tuple[int, str]:
-    """The most bytes that the root files and those on the way to one subfolder come to, and that subfolder."""
+def _longest_chain(inspection: Inspection, load: Load, spec: Instructions) -> tuple[int, str]:
+    """The largest size that the root files and those on the way to one subfolder come to, and that subfolder."""
     roots = inspection.own_items(load.of_kind(INSTRUCTIONS))
-    root_size = sum(item.size for item in roots)
-    nested = _nested_sizes(inspection, load, {item.label for item in roots})
+    root_size = sum(spec.size(item.text) for item in roots)
+    nested = _nested_sizes(inspection, spec, {item.label for item in roots})
     chains = [(root_size, "")]
     for folder in nested:
         chains.append((root_size + sum(size for above, size in nested.items() if folder.startswith(above)), folder))
     return max(chains)
 
 
-def _nested_sizes(inspection: Inspection, load: Load, roots: set[str]) -> dict[str, int]:
-    spec, site = load.target.instructions, inspection.site
-    if not spec or not spec.nested or not spec.at.project or inspection.workspace.is_global:
+def _nested_sizes(inspection: Inspection, spec: Instructions, roots: set[str]) -> dict[str, int]:
+    site = inspection.site
+    if not spec.nested or not spec.at.project or inspection.workspace.is_global:
         return {}
     sizes = {}
     for path in {*inspection.run.wanted.files, *inspection.run.disk.git.tracked} - roots:
         if path.endswith(f"/{spec.at.project}"):
-            sizes[posixpath.dirname(path) + "/"] = len(site.text(site.resolve(path)).encode())
+            sizes[posixpath.dirname(path) + "/"] = spec.size(site.text(site.resolve(path)))
     return sizes
 
 

@@ -109,6 +109,12 @@ class Instructions(NamedTuple):
     def own_and_borrowed(self) -> tuple[At, ...]:
         return self.at, *self.also_reads
 
+    def size(self, text: str) -> int:
+        """How much of the cap the text takes."""
+        if self.cap_unit == "characters":
+            return len(text)
+        return len(text.encode(errors="replace"))
+
 
 class Rules(NamedTuple):
     """A folder with one file a rule."""

@@ -23,6 +23,11 @@ def sole_reference(text: str, prefix: str = "") -> str | None:
     return found[2]
 
 
+def required_variables(text: str) -> list[str]:
+    """The variables that the text refers to with no default."""
+    return [found[2] for found in re.finditer(REFERENCE, text) if not found[1] and found[3] is None]
+
+
 def bearer_token_in(key: str) -> Callable[[Server], Server]:
     """An `Mcp.lift` for a harness that expands nothing, but has a key that names a token's variable."""
 

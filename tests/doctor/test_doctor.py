@@ -107,6 +107,16 @@ def test_caps_and_budgets(synced):
     assert len(found(synced, "budget")) == 3
 
 
+@pytest.mark.parametrize(("length", "is_cut"), [(15_000, False), (25_000, True)])
+def test_a_cap_in_characters_is_not_measured_in_bytes(project, length, is_cut):
+    project.manifest("hermes")
+    project.spec("AGNOSTIC_AI.md", "語" * length + "\n")
+    assert ("characters and it cuts them" in project.sync().err) == is_cut
+    assert ["characters and it cuts them" in finding["message"] for finding in found(project, "cap")] == [True] * is_cut
+    [load] = project.run("doctor", "--json", status=None).json["harnesses"]
+    assert load["tokens"] == pytest.approx(min(length, 20_000) * 3 / 4, rel=0.02)
+
+
 def test_a_lost_restriction_until_it_is_accepted(project):
     project.spec("agents/a.md", "---\ntools: Read\n---\nLook.\n")
     project.sync()
@@ -141,6 +151,16 @@ def test_programs_missing_from_path(project, monkeypatch):
     assert "UNSET_KEY" in found(project, "variable")[0]["message"]
     monkeypatch.setenv("PATH", str(project.root))
     assert "`agnostic-ai` is not on PATH" in found(project, "path")[0]["message"]
+
+
+def test_a_server_in_the_project_is_not_sought_on_path_and_an_editor_fills_its_own_variables(project):
+    project.spec(
+        "mcps/db.yaml", "command: ./bin/db\nargs: ['${workspaceFolder}', '${MODE:-fast}', '${env:UNSET_KEY}']\n"
+    )
+    project.sync()
+    [finding] = found(project, "path")
+    assert finding["message"].startswith("`./bin/db` is missing")
+    assert [finding["message"] for finding in found(project, "variable")] == ["not set in this shell: UNSET_KEY"]
 
 
 def test_recent_hook_failures(synced):

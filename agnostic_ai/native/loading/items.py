@@ -31,10 +31,6 @@ class LoadedItem(NamedTuple):
     is_masked: bool = False  # Sync gave this rule of another harness a pattern that matches nothing.
 
     @property
-    def size(self) -> int:
-        return size_of(self.text)
-
-    @property
     def tokens(self) -> int:
         return tokens_in(self.cost)
 

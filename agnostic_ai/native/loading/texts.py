@@ -24,12 +24,12 @@ def texts(target: Target, sites: Sequence[NativeFiles]) -> list[LoadedItem]:
     items: list[LoadedItem] = []
     for site in sites:
         found = list(_TextReader(target, site, loaded).items())
-        items += _within_cap(found, instruction_cap(target, sites))
+        items += _within_cap(found, target.instructions, instruction_cap(target, sites))
     return with_heading(items, target.first_request.heading)
 
 
 def instruction_cap(target: Target, sites: Sequence[NativeFiles]) -> int | None:
-    """The bytes at which the harness cuts its instructions."""
+    """The size at which the harness cuts its instructions, in its own unit."""
     if target.instructions is None:
         return None
     chosen = first_value(sites, target, target.instructions.cap_key)
@@ -38,14 +38,15 @@ def instruction_cap(target: Target, sites: Sequence[NativeFiles]) -> int | None:
     return target.instructions.cap
 
 
-def _within_cap(items: list[LoadedItem], cap: int | None) -> Iterator[LoadedItem]:
+def _within_cap(items: list[LoadedItem], spec: Instructions | None, cap: int | None) -> Iterator[LoadedItem]:
     room = cap
     for item in items:
-        if room is None or item.kind != INSTRUCTIONS:
+        if spec is None or room is None or item.kind != INSTRUCTIONS:
             yield item
         else:
-            cut = max(item.size - room, 0)
-            room = max(room - item.size, 0)
+            size = spec.size(item.text)
+            cut = size_of(item.text) * max(size - room, 0) // max(size, 1)
+            room = max(room - size, 0)
             yield item._replace(cost=max(item.cost - cut, 0))
 
 

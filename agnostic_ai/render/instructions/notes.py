@@ -9,7 +9,7 @@ from agnostic_ai.formats.address import ABSENT, lookup
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.outputs import BLOCK, WARNING
 from agnostic_ai.model.spec import INSTRUCTIONS
-from agnostic_ai.model.target import Target
+from agnostic_ai.model.target import Instructions, Target
 from agnostic_ai.render.instructions.entry_text import Part
 from agnostic_ai.render.instructions.kept_places import imported_by_hand
 from agnostic_ai.render.instructions.placement import Placement
@@ -94,7 +94,7 @@ def _second_files(placement: Placement, placements: Sequence[Placement], text_fi
 
 def _check_cap(ctx: Context, placement: Placement, cap: int) -> None:
     target, unit = placement.target, placement.instructions.cap_unit
-    total = _largest_load(ctx, placement.text_file, unit)
+    total = _largest_load(ctx, placement.text_file, placement.instructions)
     key = placement.instructions.cap_key
     path = key and ctx.path(target, key.at)
     chosen = ABSENT
@@ -113,21 +113,19 @@ def _check_cap(ctx: Context, placement: Placement, cap: int) -> None:
     ctx.note(target, None, message, "size", WARNING)
 
 
-def _largest_load(ctx: Context, root_file: str, unit: str) -> int:
+def _largest_load(ctx: Context, root_file: str, spec: Instructions) -> int:
     """The root file and its namesakes on the way to a subfolder share one budget."""
     if ctx.is_global:
-        return _size(ctx, root_file, unit)
+        return _size(ctx, root_file, spec)
     ending = "/" + posixpath.basename(root_file)
     paths = {*ctx.survey.hand_written, *(path for path, slot in ctx.outputs if slot == BLOCK)} - {root_file}
-    nested = {posixpath.dirname(path) + "/": _size(ctx, path, unit) for path in paths if path.endswith(ending)}
+    nested = {posixpath.dirname(path) + "/": _size(ctx, path, spec) for path in paths if path.endswith(ending)}
     chains = (sum(size for above, size in nested.items() if folder.startswith(above)) for folder in nested)
-    return _size(ctx, root_file, unit) + max(chains, default=0)
+    return _size(ctx, root_file, spec) + max(chains, default=0)
 
 
-def _size(ctx: Context, path: str, unit: str) -> int:
+def _size(ctx: Context, path: str, spec: Instructions) -> int:
     text = ctx.survey.hand_written.get(path, "")
     if block := ctx.outputs.get((path, BLOCK)):
         text += block.value
-    if unit == "characters":
-        return len(text) + _MARKER_BYTES
-    return len(text.encode()) + _MARKER_BYTES
+    return spec.size(text) + _MARKER_BYTES
