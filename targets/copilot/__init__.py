@@ -95,6 +95,7 @@ TARGET = api.Target(
     signs=(
         *(f".github/{name}" for name in ("copilot-instructions.md", "instructions", "agents", "chatmodes", "prompts")),
         *(f".github/{name}" for name in ("skills", "copilot", "mcp.json")),
+        ".vscode/mcp.json",
     ),
     instructions=api.Instructions(
         api.At(".github/copilot-instructions.md", "copilot-instructions.md"),

@@ -199,3 +199,20 @@ def test_always_apply_in_quotes(repo):
     repo.write(".cursor/rules/a.mdc", '---\nglobs: "*.ts"\nalwaysApply: "true"\n---\nALWAYS\n')
     adopt(repo, "claude")
     assert "globs" not in repo.read(".agnostic-ai/rules/a.md")
+
+
+@pytest.mark.parametrize("line", ["  \"grep 'a\\|b'\": allow", '  folder: "C:\\Users\\me"'])
+def test_a_stray_backslash_in_nested_frontmatter_gets_its_own_remedy(repo, line):
+    repo.write(".opencode/agents/review.md", f"---\ndescription: Reviews\npermission:\n{line}\n---\nReview.\n")
+    error = repo.run("import", "all", status=2).err
+    assert ".opencode/agents/review.md:4" in error
+    assert "write each backslash twice" in error
+
+
+def test_the_editors_servers_alone_show_that_copilot_is_used(repo):
+    repo.write("CLAUDE.md", "Be brief.\n")
+    repo.write(".vscode/mcp.json", json.dumps({"servers": {"db": {"command": "MARK"}}}))
+    repo.commit()
+    assert "not imported" not in adopt(repo)
+    assert repo.data("agnostic-ai.yaml")["targets"] == ["claude", "copilot"]
+    assert repo.holding("MARK") == [".mcp.json", ".vscode/mcp.json"]

@@ -7,6 +7,7 @@ import re
 
 _PROSE_KEYS = {"description", "argument-hint", "command", "reason", "statusMessage", "prompt", "title", "when_to_use"}
 _PATTERN_KEYS = ("globs", "paths")
+_UNKNOWN_ESCAPE = r'"(?:[^"\\]|\\.)*?\\(?![0abtnvfre "/\\N_LP]|x[\da-fA-F]{2}|[uU][\da-fA-F]{4}|$)'
 _CLOSED_QUOTES = r"""\\.|"(?:\\.|[^"\\])*"|(?<!\w)'[^']*'"""
 
 
@@ -57,6 +58,8 @@ def remedy(text: str, line: int) -> str:
         return "remove the invisible character"
     if re.search(r"^(<{7}|={7}|>{7})", text, re.MULTILINE):
         return "resolve the merge conflict"
+    if re.search(_UNKNOWN_ESCAPE, content):
+        return "inside double quotes, write each backslash twice, or use single quotes"
     return "check the indentation, close brackets and quotes, and quote a value that holds `: `"
 
 

@@ -86,7 +86,7 @@ def _came_from(job: Job, comparison: Comparison, spec: Spec) -> bool:
 def _programs(spec: Spec, target: Target) -> Iterator[Program]:
     fields = spec.fields_for(target.name)
     if spec.kind == "hooks":
-        event = str(fields.get("on") or fields.get("event"))
+        event = str(fields.get("on") or portable_event(fields.get("event")) or fields.get("event"))
         for command in _hook_actions(fields):
             yield Program(HOOK, event, command)
     elif target.environments:

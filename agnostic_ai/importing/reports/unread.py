@@ -44,7 +44,7 @@ def report_unread(job: Job, is_all: bool) -> None:
             sweep.folder(folder, lambda _: "import reads a harness's folder only at the project root")
     if not is_all or tree.is_global:
         return
-    why = "no imported harness reads it; if it is one's own, name that one to `import`, or move it by hand"
+    why = "no imported harness reads it; name its harness to `import`, or move it into the source by hand"
     for pattern in _UNCLAIMED:
         for path in filter(None, map(tree.real, _matching(job, pattern))):
             sweep.name([path], why)
