@@ -131,7 +131,7 @@ TARGET = api.Target(
         tool_aliases=TOOL_ALIASES,
     ),
     commands=api.Commands(
-        takes=api.same_names("description", "argument-hint"),
+        takes=api.same_names("description", "argument-hint", "model"),
         suffix=".prompt.md",
         as_skills=True,
         also_reads=(api.At(".claude/commands"),),

@@ -121,7 +121,8 @@ class _Finder:
         if "/" in stem and path.endswith(f"/{name}"):
             item = item._replace(body=flattened(item.body, path.removesuffix(f"/{name}"), posixpath.dirname(path)))
         if target.name in job.asked and not item.is_generated:
-            job.report.notes += [Remark(item.origin, change) for change in _changes(job, target, item, stem)]
+            changes = _changes(job, target, item, stem, tree.text(path))
+            job.report.notes += [Remark(item.origin, change) for change in changes]
         return item._replace(claims=(Claim(path, FILE, (target.name,), not item.is_generated),))
 
     def skills(self, target: Target, folder: str, owners: tuple[Target, ...], package: str = "") -> Iterator[Item]:
@@ -163,12 +164,13 @@ def _is_readme(name: str) -> bool:
     return posixpath.basename(name).lower() in ("readme.md", "readme.mdc")
 
 
-def _changes(job: Job, target: Target, item: Item, stem: str) -> Iterator[str]:
+def _changes(job: Job, target: Target, item: Item, stem: str, text: str) -> Iterator[str]:
     elsewhere = ""
     if job.keeps_places:
         elsewhere = " in the other harnesses"
     if item.kind == "commands":
         yield from _command_changes(target, item, stem, elsewhere)
+        yield from _argument_changes(target, text)
     elif item.kind == "agents":
         yield from _agent_changes(target, item, stem, elsewhere)
 
@@ -180,6 +182,12 @@ def _command_changes(target: Target, item: Item, stem: str, elsewhere: str) -> I
         yield f"{kept} works only where it is written with braces; the other harnesses get it as text"
     if item.native.get("tools"):
         yield "the other harnesses run it without its `tools` limit"
+
+
+def _argument_changes(target: Target, text: str) -> Iterator[str]:
+    own = target.commands and target.commands.arguments
+    if own and own != "$ARGUMENTS" and "$ARGUMENTS" in text:
+        yield f"its `$ARGUMENTS`, which {target.title} does not fill in, becomes `{own}`"
 
 
 def _agent_changes(target: Target, item: Item, stem: str, elsewhere: str) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import stat
 from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
@@ -20,8 +21,8 @@ from agnostic_ai.importing.kinds.prompt_files import borrowers, find_items
 from agnostic_ai.importing.reports.mentions import named_by_settings
 from agnostic_ai.model.globs import expand_braces
 from agnostic_ai.model.kinds import PROMPT_KINDS
-from agnostic_ai.model.outputs import FILE, OnDisk, Rendered
-from agnostic_ai.model.spec import Asset
+from agnostic_ai.model.outputs import FILE, OnDisk, Output, Rendered
+from agnostic_ai.model.spec import Asset, Spec
 from agnostic_ai.model.target import Json, Target
 from agnostic_ai.native.forms import SKILL_FILE, USER_ONLY, form_at
 from agnostic_ai.native.rule_files import GLOB_KEYS, is_same_value
@@ -192,17 +193,22 @@ def _merge_assets(job: Job, item: Item, draft: Draft) -> None:
     views = filter(None, (view_of(job, draft, owner) for owner in makers))
     made = {name: file.data for view in views for name, file in view.assets.items()}
     for name, file in item.assets.items():
-        if name not in draft.assets and made.get(name) != file.data:
+        # Copies of a script may differ only in their mode, and one that was executable must stay so.
+        known = draft.assets.get(name)
+        gains_mode = known is not None and known.data == file.data and file.mode & ~known.mode & stat.S_IXUSR
+        if gains_mode or (known is None and made.get(name) != file.data):
             draft.assets[name] = Asset(f"{posixpath.dirname(draft.label)}/{name}", *file)
 
 
 def view_of(job: Job, draft: Draft, target: Target) -> Item | None:
     """The item that the target would have after a sync."""
     spec = draft.spec()
+    files = []
     if draft.kind == "rules":  # A rule at its usual place states its patterns from the root, as an Item does.
-        spec = spec._replace(fields={key: value for key, value in spec.fields.items() if key != "places"})
-    outputs = [output for output in job.preview(spec, target) if draft.label in output.specs]
-    files = sorted((output for output in outputs if output.slot == FILE), key=lambda o: SKILL_FILE not in o.path)
+        without_places = {key: value for key, value in spec.fields.items() if key != "places"}
+        files = _files_of(job, spec._replace(fields=without_places), target)
+    if not files:  # Some rules get a file only at their kept place.
+        files = _files_of(job, spec, target)
     if not files:
         return None
     kind = "skills" if files[0].kind == "skills" else draft.kind
@@ -212,6 +218,12 @@ def view_of(job: Job, draft: Draft, target: Target) -> Item | None:
     home = posixpath.dirname(files[0].path) + "/"
     beside = [out for out in files[1:] if out.path.startswith(home)]
     return view._replace(assets={out.path.removeprefix(home): OnDisk(out.value, 0) for out in beside})
+
+
+def _files_of(job: Job, spec: Spec, target: Target) -> list[Output]:
+    """The files that sync would make of the spec for the target. A skill's own file comes first."""
+    outputs = [output for output in job.preview(spec, target) if spec.file in output.specs]
+    return sorted((output for output in outputs if output.slot == FILE), key=lambda o: SKILL_FILE not in o.path)
 
 
 def reconcile(job: Job, item: Item, draft: Draft, target: Target, keys: Collection[str] | None = None) -> bool:
@@ -225,11 +237,24 @@ def reconcile(job: Job, item: Item, draft: Draft, target: Target, keys: Collecti
     else:
         own = _field_differences(item, view, draft)
     own = {key: value for key, value in own.items() if keys is None or key in keys}
-    for key in [key for key in ("model", "effort") if isinstance(own.get(key), str)]:
-        if isinstance(draft.fields.get(key, {}), dict) and key not in draft.spec().native(target.name):
-            draft.fields[key] = draft.fields.get(key, {}) | {target.name: own.pop(key)}
+    for key in ("model", "effort"):
+        if isinstance(own.get(key), str) and _choose_for(job, draft, target, key, own[key]):
+            del own[key]
     draft.set_native(target.name, own)
     return not own or bool(job.preview(draft.spec(), target))
+
+
+def _choose_for(job: Job, draft: Draft, target: Target, key: str, value: str) -> bool:
+    """Set the target's model or effort in the shared field. False, and no change, if sync would not write it back."""
+    before = draft.fields
+    if not isinstance(before.get(key, {}), dict) or key in draft.spec().native(target.name):
+        return False
+    draft.fields = before | {key: before.get(key, {}) | {target.name: value}}
+    view = view_of(job, draft, target)
+    if view is not None and view.native.get(key) == value:
+        return True
+    draft.fields = before
+    return False
 
 
 def _field_differences(item: Item, view: Item, draft: Draft) -> Json:
