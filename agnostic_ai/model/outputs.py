@@ -31,7 +31,8 @@ class Survey(NamedTuple):
     kept: Mapping[str, bytes] = {}  # These are the files that the `places` of servers, ignores and environments name.
     closed_folders: frozenset[str] = frozenset()  # No scoped rule may make a file in these folders.
     past_fallback: frozenset[str] = frozenset()  # These targets have their own file beside the user's fallback.
-    shared_later_files: frozenset[str] = frozenset()  # Every clone has these of the targets' `later_files`.
+    # Where the last matching rule wins, each settings file that sync may write maps to all its data, sync's included.
+    rule_files: Mapping[str, Mapping[str, Any]] = {}
 
 
 class Output(NamedTuple):

@@ -61,17 +61,12 @@ def _protecting_rules(ctx: Context, target: Target, spec: Spec) -> list[Permissi
     return [Permission(decision, Capability("Edit", anchor + pattern), spec) for pattern in patterns]
 
 
-def shared_later_files(ctx: Context, target: Target) -> list[str]:
-    """The files that the harness lays over its settings in every clone. Only these may sway an output."""
-    if target.settings is None:
-        return []
-    return [path for path in ctx.later_files(target, target.settings.at) if path in ctx.survey.shared_later_files]
-
-
 def policy_of(ctx: Context, target: Target) -> Policy:
     path = target.settings and ctx.path(target, target.settings.at)
     native = [ctx.survey.foreign.get(path or "", {})]
-    native += [ctx.survey.foreign[later] for later in shared_later_files(ctx, target)]
+    if target.settings:
+        later_files = ctx.later_files(target, target.settings.at)
+        native += [ctx.survey.foreign.get(later, {}) for later in later_files if later in ctx.survey.rule_files]
     native += [spec.native(target.name) for spec in ctx.specs("settings", target)]
     return Policy(rules_for(ctx, target), native, ctx.survey.git_prefix, ctx.is_global)
 

@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 from agnostic_ai import plugin as api
 
+from .rule_files import RuleFiles
+
 TOOLS = {
     "Read": "read",
     "Grep": "grep",
@@ -131,70 +133,48 @@ def spell_rule(git_prefix: str, by_hand: list[Entry], rule: api.Permission) -> a
 
 
 def write_permissions(ctx: api.Context, target: api.Target, rules: list[api.Permission]) -> list[api.Permission]:
-    files = settings_files(ctx, target)
-    path = files[0]
+    files = RuleFiles(ctx, target)
+    path = files.destination
     by_hand = native_restrictions([ctx.survey.foreign.get(path, {})])
     written, lost = api.translate_rules(rules, partial(spell_rule, ctx.survey.git_prefix, by_hand))
-    warn_of_later_files(ctx, target, files, written)
     sources = {entry(text, rule.decision): rule.spec.file for rule, text in written}
     for found, source in list(sources.items()):
         if may_read_env_files(found):
             taken = [theirs.pattern for theirs in by_hand if theirs.tool == "read"]
             sources |= {Entry("read", pattern, "ask"): source for pattern in ENV_FILES if pattern not in taken}
+        if found.pattern != "*" and (decision := files.decision_beneath(found.tool)):
+            sources.setdefault(Entry(found.tool, "*", decision), source)
     entries = in_order(sources)
     with_patterns = {found.tool for found in entries if found.pattern != "*"}
+    with_patterns |= files.tools_in_long_form()
+    ours: dict[tuple[str, ...], str] = {}
     for found in entries:
         address = found[:2] if found.tool in with_patterns else found[:1]
         ctx.entry(target, path, ("permission", *address), found.decision, "settings", sources[found], ordered=True)
+        ours[address] = found.decision
+    warn_of_undone_rules(ctx, target, written, entries_of(files.merged_with(ours)))
     return lost
 
 
-def settings_files(ctx: api.Context, target: api.Target) -> list[str]:
-    """The file that takes sync's rules, and then those that are laid over it.
-
-    When OpenCode merges two files, a key keeps its position from the earlier one. So rules of ours in an earlier file
-    would change the order, and with it the meaning, of the user's rules in a later one.
-    """
-    assert target.settings
-    files = [str(ctx.path(target, target.settings.at)), *ctx.later_files(target, target.settings.at)]
-    for position in reversed(range(1, len(files))):
-        if files[position] in ctx.survey.shared_later_files and permission_in(ctx, files[position]):
-            return files[position:]
-    return files
-
-
-def permission_in(ctx: api.Context, path: str) -> api.Json:
-    """The rules that the user wrote in the file."""
-    return as_permission(entries_of(ctx.survey.foreign.get(path, {}).get("permission")))
-
-
-def warn_of_later_files(
-    ctx: api.Context, target: api.Target, files: list[str], written: list[tuple[api.Permission, str]]
+def warn_of_undone_rules(
+    ctx: api.Context, target: api.Target, written: list[tuple[api.Permission, str]], final: list[Entry]
 ) -> None:
-    """Sync writes no shared rule into one user's file, so a looser rule there undoes a restriction."""
-    ours = [(rule, entry(text, rule.decision)) for rule, text in written]
-    permission = laid_over(permission_in(ctx, files[0]), as_permission(in_order(found for _, found in ours)))
-    for path in files[1:]:
-        before, permission = permission, laid_over(permission, permission_in(ctx, path))
-        for rule, found in ours:
-            if is_undone(found, permission) and not is_undone(found, before):
-                message = f"a rule in {path} comes later, and loosens `{rule.decision}` for {rule.capability}"
-                ctx.note(target, rule.spec, message, "permissions", api.WARNING)
+    """Sync does not reorder the user's rules, so a looser one of those may come after a restriction."""
+    for rule, text in written:
+        if looser := loosening_entry(entry(text, rule.decision), final):
+            theirs = f"your own `{looser.decision}` for `{looser.tool}`"
+            message = f"{theirs} comes later in its settings, and loosens `{rule.decision}` for {rule.capability}"
+            ctx.note(target, rule.spec, message, "permissions", api.WARNING)
 
 
-def laid_over(earlier: api.Json, later: api.Json) -> api.Json:
-    merged = dict(earlier)
-    for tool, rules in later.items():
-        if isinstance(rules, Mapping) and isinstance(merged.get(tool), Mapping):
-            merged[tool] = {**merged[tool], **rules}
-        else:
-            merged[tool] = rules
-    return merged
-
-
-def is_undone(ours: Entry, permission: api.Json) -> bool:
-    covering = [found.decision for found in entries_of(permission) if found.covers(ours)]
-    return bool(covering) and api.DECISIONS.index(covering[-1]) < api.DECISIONS.index(ours.decision)
+def loosening_entry(ours: Entry, final: list[Entry]) -> Entry | None:
+    """The last entry that gives some of what `ours` matches a looser decision, unless a later one covers it all."""
+    for found in filter(ours.meets, reversed(final)):
+        if api.DECISIONS.index(found.decision) < api.DECISIONS.index(ours.decision):
+            return found
+        if found.covers(ours):
+            break
+    return None
 
 
 def limit(limits: api.Limits) -> api.Json:

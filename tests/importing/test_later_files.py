@@ -92,7 +92,7 @@ def test_sync_warns_if_one_users_file_loosens_a_restriction(project, target, pat
     project.commit()
     project.write(path, json.dumps({"permission": permission}))
     project.spec("settings/s.yaml", "permissions: {deny: ['shell(rm *)']}\n")
-    assert (f"a rule in {path} comes later, and loosens `deny`" in project.sync().err) == is_loosened
+    assert ("comes later in its settings, and loosens `deny`" in project.sync().err) == is_loosened
     assert project.data(path) == {"permission": permission}
 
 

@@ -6,6 +6,8 @@ import json
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+from itertools import combinations
 from typing import Any
 
 from agnostic_ai.base.secrets import is_secret_setting
@@ -16,6 +18,7 @@ from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.items import Remark
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.keeping import is_kept
+from agnostic_ai.importing.kinds.own_rules import yield_to_own_rules
 from agnostic_ai.importing.kinds.permissions import Permissions, entry_key
 from agnostic_ai.importing.kinds.shell_commands import settle_named_files
 from agnostic_ai.model.capabilities import Capability, capabilities
@@ -35,15 +38,19 @@ def import_settings(job: Job) -> None:
     for target in asked:
         with job.findings.collecting():
             _import_ignore_file(job, target)
+    files = []
     for target in asked:
         own = target.settings and job.tree.place(target, target.settings.at)
         if not target.settings or not own:
             continue
         with job.findings.collecting():
             paths = job.tree.merged_files(target, target.settings.at, own)
+            later = [path for path in paths[1:] if path in job.tree.disk.git.tracked]
             for path in filter(job.tree.data, paths):
-                later = [other for other in paths[1:] if other in job.tree.disk.git.tracked]
-                _SettingsFile(job, target, target.settings, path, path == own, later).read()
+                files.append(_SettingsFile(job, target, target.settings, path, path == own, later))
+                files[-1].read()
+    for file in files:
+        yield_to_own_rules(job, file.permissions, file.path, file.rules_left())
 
 
 def add_patterns(job: Job, lines: list[str], origin: str) -> Draft:
@@ -186,6 +193,12 @@ class _SettingsFile:
             elif draft := self.take(address, value):
                 job.take(item, draft)
 
+    def rules_left(self) -> list[tuple[Address, Any]]:
+        """The permission entries that stay the user's."""
+        claimed = {claim.slot for claim in self.job.claims if claim.path == self.path}
+        slots = {slot for slot in self.readings.keys() - claimed if self.job.tree.is_open(self.path, slot)}
+        return [(address, value) for address, value in self.leaves_found if canonical(address) in slots]
+
     def would_move(self, address: Address) -> bool:
         """Whether sync would write a tracked entry in another file or spelling. Such an entry stays the user's."""
         if not is_kept(self.job, self.path, canonical(address)):
@@ -200,7 +213,11 @@ class _SettingsFile:
         for address, value in leaves:
             if self.permissions.holds(address) and value in DECISIONS:
                 ranks.setdefault(_keys(address[:2]), []).append(DECISIONS.index(value))
-        return {address for address, found in ranks.items() if found != sorted(found)}
+        pinned = {address for address, found in ranks.items() if found != sorted(found)}
+        for earlier, later in combinations(ranks, 2):
+            if fnmatchcase(earlier[-1], later[-1]):  # A later `*` overrules the tool's rules.
+                pinned.add(earlier)
+        return pinned
 
     def take(self, address: Address, value: Any) -> Draft | None:
         field = {self.settings.model: "model", self.settings.effort: "effort"}.get(_keys(address))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import posixpath
 from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from agnostic_ai.base import inputs
@@ -45,9 +46,11 @@ def survey(
         links={path: real_path for path, real_path in real.items() if path != real_path},
         hand_written=_hand_written_texts(disk, real_entry_files, superseded, findings),
         foreign=later_data | _foreign_data(disk, records, real_watched, findings),
-        shared_later_files=frozenset(path for path in later_data if paths.is_global or path in disk.git.tracked),
     )
     findings.raise_errors()
+    found = found._replace(
+        rule_files=dict(_rule_files(disk, Paths(project.manifest, found), targets, set(real.values())))
+    )
     past_fallback = frozenset(_past_fallback(disk, Paths(project.manifest, found), targets))
     found = found._replace(kept=_kept(disk, project), past_fallback=past_fallback)
     if paths.is_global:
@@ -104,6 +107,21 @@ def _foreign_data(disk: Disk, records: Records, paths: set[str], findings: Findi
             if found and (data := user_data(disk.label(path), found.data, owned)) is not None:
                 foreign[path] = data
     return foreign
+
+
+def _rule_files(
+    disk: Disk, paths: Paths, targets: Sequence[Target], readable: Container[str]
+) -> Iterator[tuple[str, Any]]:
+    """A later file counts only if every clone has it, since it sways the outputs."""
+    for target in targets:
+        if not target.settings or not target.settings.last_match_wins:
+            continue
+        later = paths.later_files(target, target.settings.at)
+        for path in (*paths.paths(target, (target.settings.at,)), *later):
+            found = path in readable and disk.read(path)
+            if found and (path not in later or paths.is_global or path in disk.git.tracked):
+                with suppress(InputError):
+                    yield path, user_data(disk.label(path), found.data, []) or {}
 
 
 def _kept(disk: Disk, project: Project) -> dict[str, bytes]:
