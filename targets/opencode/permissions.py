@@ -142,8 +142,9 @@ def write_permissions(ctx: api.Context, target: api.Target, rules: list[api.Perm
         if may_read_env_files(found):
             taken = [theirs.pattern for theirs in by_hand if theirs.tool == "read"]
             sources |= {Entry("read", pattern, "ask"): source for pattern in ENV_FILES if pattern not in taken}
-        if found.pattern != "*" and (decision := files.decision_beneath(found.tool)):
-            sources.setdefault(Entry(found.tool, "*", decision), source)
+        has_default = any(other[:2] == (found.tool, "*") for other in sources)
+        if not has_default and (decision := files.decision_beneath(found.tool)):
+            sources[Entry(found.tool, "*", decision)] = source
     entries = in_order(sources)
     with_patterns = {found.tool for found in entries if found.pattern != "*"}
     with_patterns |= files.tools_in_long_form()

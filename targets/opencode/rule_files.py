@@ -28,13 +28,16 @@ class RuleFiles:
         return tools
 
     def decision_beneath(self, tool: str) -> str | None:
-        """The tool's lone decision in an earlier file, which the first rule for it in the destination would replace."""
+        """The tool's lone decision in an earlier file, which a new map of patterns in the destination would replace."""
+        current = _permission(self.survey.rule_files, self.destination).get(tool)
+        if current and "*" not in _long_form(current):
+            return None  # The user's own map has replaced it already.
+        if "*" in _long_form(_permission(self.survey.foreign, self.destination).get(tool)):
+            return None
         decision = None
-        for path in self.paths[: self.paths.index(self.destination) + 1]:
-            if rules := _permission(self.survey.foreign, path).get(tool):
-                is_lone = isinstance(rules, str) and path != self.destination
-                decision = rules if is_lone else None
-        return decision
+        for path in self.paths[: self.paths.index(self.destination)]:
+            decision = _permission(self.survey.foreign, path).get(tool, decision)
+        return decision if isinstance(decision, str) else None
 
     def merged_with(self, ours: Mapping[tuple[str, ...], str]) -> api.Json:
         """The `permission` that OpenCode will see. `ours` maps a tool, or a tool and a pattern, to a decision."""

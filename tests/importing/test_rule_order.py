@@ -65,6 +65,7 @@ def strictness(own, later, tool, argument):
 @example({LATER: {"bash": "ask"}}, {"Bash": "deny"})
 @example({LATER: {"webfetch": "allow"}}, {"WebFetch": "allow", "Edit": "ask"})
 @example({OWN: {"edit": "ask"}, LATER: {"webfetch": "deny"}}, {"Edit(./src/**)": "deny"})
+@example({OWN: {"bash": "allow"}, LATER: {"bash": {"git push *": "allow"}}}, {"Bash(git push:*)": "allow"})
 def test_adoption_keeps_each_restriction_or_says_why_not(files, rules):
     with tempfile.TemporaryDirectory() as folder:
         repo = Project(Path(folder).resolve())
