@@ -54,10 +54,13 @@ def translate(
     return result
 
 
+def is_restriction(key: str) -> bool:
+    return key in _RESTRICTIONS or any(key in names for names in TOOL_FILTERS)
+
+
 def note_lost(ctx: Context, target: Target, spec: Spec, key: str, value: Any) -> None:
     if key not in _LABELS:
-        is_restriction = key in _RESTRICTIONS or any(key in names for names in TOOL_FILTERS)
-        level = WARNING if is_restriction and value else NOTE
+        level = WARNING if is_restriction(key) and value else NOTE
         ctx.note(target, spec, f"`{key}` has no effect in {target.title}", key, level)
 
 

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import re
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from agnostic_ai.formats.address import ABSENT, canonical, lookup
 from agnostic_ai.model.context import Context
-from agnostic_ai.model.outputs import WARNING
+from agnostic_ai.model.outputs import WARNING, Output
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import Json, Mcp, Target
 from agnostic_ai.model.values import Server
 from agnostic_ai.native.hook_layout import is_read_beside
 from agnostic_ai.native.servers import InSeconds, is_same_server, server_address
-from agnostic_ai.render.fields import translate
+from agnostic_ai.render.fields import is_restriction, translate
 from agnostic_ai.render.kept_entries import kept_data
 from agnostic_ai.render.references import NotExpanded, References
 
+_ALL = ["*"]  # This filter lets every tool of a server through.
 _LOCAL_KEYS = ("cwd", "envFile")
 _CONNECTION = ("type", "command", "args", "env", "url", "headers", "enabled", "name", "description")
 
@@ -60,7 +61,7 @@ def _hider(ctx: Context, target: Target, mcp: Mcp, written: dict[str, dict[str, 
 def _write_all(ctx: Context, target: Target, mcp: Mcp, own: str, written: dict[str, dict[str, Spec]]) -> None:
     hider = _hider(ctx, target, mcp, written)
     if hider:
-        _carry_over(ctx, target, mcp, own, hider)
+        _carry_over(ctx, target, mcp, own, hider, written.get(hider, {}))
     read = {own, *ctx.later_files(target, mcp.at)}
     for spec in _enabled(ctx, target):
         paths = [path for path in ctx.kept_places(spec, target) if path in read or is_read_beside(own, path)]
@@ -71,11 +72,25 @@ def _write_all(ctx: Context, target: Target, mcp: Mcp, own: str, written: dict[s
             address = server_address(mcp, spec.name)
             if spec.name in there:
                 if output := ctx.outputs.get((path, canonical(address))):
-                    ctx.add(output._replace(targets=(target.name,)))
+                    _share_entry(ctx, target, mcp, spec, output)
             elif path == hider and lookup(ctx.survey.foreign.get(path, {}), address) is not ABSENT:
                 ctx.note(target, spec, f"it reads the `{spec.name}` that is written by hand in {path}")
             elif write_server(ctx, target, mcp, spec, path):
                 there[spec.name] = spec
+
+
+def _share_entry(ctx: Context, target: Target, mcp: Mcp, spec: Spec, output: Output) -> None:
+    """The target reads the entry that was written for another harness, which lacks the target's own tool filter."""
+    fields = spec.fields_for(target.name)
+    limits = {key: fields[key] for key in mcp.takes if is_restriction(key) and fields.get(key, _ALL) != _ALL}
+    missing = {mcp.takes[key]: value for key, value in limits.items() if mcp.takes[key] not in output.value}
+    if missing and any(output.path in spec.places(name) for name in output.targets):
+        for key in missing:
+            message = f"`{key}` is lost: it reads the entry in {output.path}; repeat it under `x-{output.targets[0]}`"
+            ctx.note(target, spec, message, key, WARNING)
+    elif missing:
+        output = ctx.outputs[output.key] = output._replace(value=output.value | missing)
+    ctx.add(output._replace(targets=(target.name,)))
 
 
 def _note_leaks(ctx: Context, target: Target, mcp: Mcp, written: dict[str, dict[str, Spec]]) -> None:
@@ -195,13 +210,14 @@ def _enabled(ctx: Context, target: Target) -> list[Spec]:
     return [spec for spec in ctx.specs("mcps", target) if spec.fields_for(target.name).get("enabled", True)]
 
 
-def _carry_over(ctx: Context, target: Target, mcp: Mcp, own: str, hider: str) -> None:
-    """Copy the user's servers into the new file that hides theirs."""
+def _carry_over(ctx: Context, target: Target, mcp: Mcp, own: str, hider: str, written: Iterable[str]) -> None:
+    """Copy the user's servers into the new file that hides theirs. `written` names the servers that it has already."""
     servers = ctx.survey.foreign.get(own, {}).get(mcp.address[0])
     if hider in ctx.survey.foreign or not isinstance(servers, Mapping):
         return
+    taken = {spec.name for spec in ctx.specs("mcps", target)} | set(written)
     for name, entry in servers.items():
-        if name not in {spec.name for spec in ctx.specs("mcps", target)}:
+        if name not in taken:
             ctx.entry(target, hider, (*mcp.address, name), entry, "mcps", own)
             ctx.note(target, Spec("mcps", name, own, ""), f"`{name}` is copied to {hider}, which hides this file")
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from conformance.install import PINS
+from conformance.items import STUB
 from conformance.tools import TOOLS
 
 from agnostic_ai.registry import all_targets, get_target
@@ -113,6 +114,17 @@ def test_the_restrictions_of_a_second_settings_file_hold_beside_the_sources(proj
     files = ("theirs", "ours", "free")
     harness(name, [TOOLS[name].shell(f"touch {file}") for file in files], flags=TOOLS[name].flags)
     assert list(filter(project.has, files)) == ["free"]
+
+
+@pytest.mark.parametrize(("name", "offered"), [("claude", ["opentool", "closedtool"]), ("copilot", ["opentool"])])
+def test_copilots_tool_filter_holds_in_the_file_that_it_shares_with_claude(project, harness, name, offered):
+    project.manifest("claude, copilot")
+    for tool in ("opentool", "closedtool"):
+        project.spec(f"mcps/{tool[0]}.yaml", f"command: python3\nargs: ['{STUB}', {tool}]\ntools: [opentool]\n")
+    project.sync()
+    project.commit()
+    sent = "".join(harness(name).turns)
+    assert [tool for tool in ("opentool", "closedtool") if tool in sent] == offered
 
 
 def test_openhands_runs_its_own_hook_beside_the_guard(project, harness):

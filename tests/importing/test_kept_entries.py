@@ -181,3 +181,30 @@ def test_tidy_ends_a_double_run_that_was_there_before(repo):
         repo.shell(each, CURSOR_PROJECT_DIR=".").out for each in commands(repo, CLAUDE) + commands(repo, CURSOR)
     ]
     assert in_cursor == ["", "ran\n"]
+
+
+def test_copilots_tool_filter_follows_its_server_into_the_file_that_hides_its_own(repo):
+    servers = {"db": {"command": "db", "tools": ["query"]}, "web": {"command": "web", "tools": ["*"]}}
+    adopt(repo, {".github/mcp.json": {"mcpServers": servers}}, "claude, copilot")
+    assert repo.data(".mcp.json")["mcpServers"] == {"db": servers["db"], "web": {"command": "web"}}
+    before = repo.tree()
+    repo.run("import", "all")
+    assert repo.tree() == before
+
+
+def test_a_tool_filter_that_a_kept_entry_lacks_is_a_warning_until_it_is_repeated(repo):
+    adopt(repo, {".mcp.json": {"mcpServers": {"db": STDIO}}}, "claude, copilot")
+    spec = repo.read(".agnostic-ai/mcps/db.yaml") + "tools: [query]\n"
+    repo.spec("mcps/db.yaml", spec)
+    assert "warning: copilot: `tools` is lost" in repo.sync().err
+    repo.spec("mcps/db.yaml", spec + "x-claude: {tools: [query]}\n")
+    assert "is lost" not in repo.sync().err
+    assert repo.data(".mcp.json")["mcpServers"]["db"]["tools"] == ["query"]
+
+
+def test_a_committed_secret_is_not_copied_into_the_file_that_hides_copilots(repo):
+    secret = "a1B2c3D4" * 4
+    server = {"command": "db", "env": {"API_KEY": secret}}
+    adopt(repo, {".github/mcp.json": {"mcpServers": {"db": server}}}, "claude, copilot")
+    assert repo.holding(secret) == [".github/mcp.json"]
+    assert "not meant for GitHub Copilot, which loads it from .mcp.json" in repo.check("-v").err
