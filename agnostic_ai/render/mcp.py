@@ -82,8 +82,9 @@ def _write_all(ctx: Context, target: Target, mcp: Mcp, own: str, written: dict[s
 def _share_entry(ctx: Context, target: Target, mcp: Mcp, spec: Spec, output: Output) -> None:
     """The target reads the entry that was written for another harness, which lacks the target's own tool filter."""
     fields = spec.fields_for(target.name)
-    limits = {key: fields[key] for key in mcp.takes if is_restriction(key) and fields.get(key, _ALL) != _ALL}
-    missing = {mcp.takes[key]: value for key, value in limits.items() if mcp.takes[key] not in output.value}
+    limits = {key: value for key, value in fields.items() if is_restriction(key) and value != _ALL}
+    own = translate(ctx, target, spec, limits, mcp.takes)
+    missing = {key: value for key, value in own.items() if key not in output.value}
     if missing and any(output.path in spec.places(name) for name in output.targets):
         for key in missing:
             message = f"`{key}` is lost: it reads the entry in {output.path}; repeat it under `x-{output.targets[0]}`"

@@ -100,6 +100,12 @@ def test_copilot_keeps_the_servers_that_a_new_file_hides(project):
     assert set(project.data(".mcp.json")["mcpServers"]) == {"db", "mine"}
 
 
+def test_each_reader_of_a_shared_server_file_is_warned_of_a_lost_filter(project):
+    project.manifest("claude, codebuddy")
+    project.spec("mcps/db.yaml", "command: db\ndisabledTools: [drop]\n")
+    assert sorted(warning["target"] for warning in project.sync("--json").json["warnings"]) == ["claude", "codebuddy"]
+
+
 def test_factory_keeps_the_hooks_in_its_settings(project):
     project.manifest("factory")
     project.write(".factory/settings.json", '{"hooks": {"Stop": [{"hooks": [{"command": "mine"}]}]}}')
