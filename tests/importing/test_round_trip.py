@@ -189,3 +189,12 @@ KINDS = {
 def test_any_source_for_any_targets(targets, specs):
     with tempfile.TemporaryDirectory() as folder:
         assert_round_trip(Project(Path(folder).resolve()), targets, specs)
+
+
+@pytest.mark.parametrize("target", registry.all_names())
+def test_import_finds_nothing_new_in_a_synced_home(project, home, target):
+    home.write(".agnostic-ai/agnostic-ai.yaml", f"targets: [{target}]\n")
+    for name in ("AGNOSTIC_AI.md", "rules/always.md", "rules/typed.md", "skills/ship/SKILL.md", "commands/fix.md"):
+        home.spec(name, SOURCE[name])
+    project.sync("--global")
+    assert project.run("import", "all", "--global", "--json").json["writes"] == []

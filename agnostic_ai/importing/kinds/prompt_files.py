@@ -88,7 +88,7 @@ class _Finder:
         if self.kind == "agents" and suffixes[0].endswith(".md"):
             suffixes.append(".md")  # A harness that takes `x.agent.md` reads a plain `x.md` too.
         inner = self.places_inside(target, folders)
-        files = [found for folder in folders for found in tree.files(folder) if not found[1].startswith(inner)]
+        files = [found for folder in folders for found in tree.files(folder) if not f"{found[1]}/".startswith(inner)]
         # `a-b` has the first right to its name, before `a/b` is flattened to it.
         for name, path in sorted(files, key=lambda found: "/" in found[0]):
             suffix = next((suffix for suffix in suffixes if name.endswith(suffix)), None)
@@ -104,7 +104,7 @@ class _Finder:
                     yield item
 
     def places_inside(self, target: Target, folders: list[str]) -> tuple[str, ...]:
-        """The target's other places below these folders hold files of another kind."""
+        """The target's other places below these folders are, or hold, files of another kind."""
         prefixes = tuple(f"{folder}/" for folder in folders)
         places = [self.tree.paths.named_path(target, at, option) for at, option in target.places()]
         places += known_folders(target, "skills")
