@@ -55,7 +55,7 @@ def earlier_folders(target: Target, at: At) -> list[str]:
     for sign in target.signs:
         if sign.endswith(f"/{name}"):
             folders.append(sign)
-        else:
+        elif not sign.endswith("/skills"):  # A folder in there is a skill, whatever its name.
             folders.append(f"{sign}/{name}")
     return folders
 

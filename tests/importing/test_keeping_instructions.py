@@ -310,3 +310,30 @@ def test_any_repository_keeps_its_files_and_gets_them_back(tmp_path_factory, fil
         checkout.run("clean")
         assert files.keys() <= checkout.outputs().keys()
     assert {path: data.decode() for path, (data, _) in repo.outputs().items()} == files
+
+
+@pytest.mark.parametrize("path", [".agent/rules/GEMINI.md", ".agent/rules/AGENTS.md", ".agents/rules/GEMINI.md"])
+def test_a_rule_that_is_named_like_an_instruction_file_stays_a_rule(repo, path):
+    text = "---\ntrigger: always_on\n---\n\nMARK\n"
+    assert "not imported" not in adopt(repo, {path: text}, targets="antigravity")
+    assert repo.read(path) == text
+    assert repo.holding("MARK") == [path]
+    assert repo.run("import", "all", "--json").json["writes"] == []
+
+
+@pytest.mark.parametrize("path", [".github/agents/instructions/go.instructions.md", ".agent/workflows/agents/go.md"])
+def test_a_file_in_the_folders_of_two_kinds_becomes_one_spec(repo, path):
+    text = "---\ndescription: Go\n---\n\nMARK\n"
+    adopt(repo, {path: text}, targets="antigravity,copilot")
+    assert repo.read(path) == text
+    assert sum("MARK" in spec.read_text() for spec in (repo / ".agnostic-ai").glob("[acr]*/*.md")) == 1
+
+
+@pytest.mark.parametrize("folder", [".agent/skills/rules", ".agent/skills/workflows", ".github/skills/agents"])
+def test_a_skill_may_be_named_like_a_kind(repo, folder):
+    files = {f"{folder}/SKILL.md": "---\ndescription: Go\n---\n\nSee more.md.\n", f"{folder}/more.md": "More.\n"}
+    adopt(repo, files, targets="antigravity,copilot")
+    specs = {
+        path.relative_to(repo / ".agnostic-ai").parts[0] for path in repo.root.glob(".agnostic-ai/[acrs]*/**/*.md")
+    }
+    assert specs == {"skills"}

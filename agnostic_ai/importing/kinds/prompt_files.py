@@ -51,7 +51,8 @@ class _Finder:
         self.job = job
         self.tree = job.tree
         self.kind = kind
-        self.seen: set[str] = set()  # These files, and folders of skills, have been read.
+        # These files, and folders of skills, have been read. A file in the folders of two kinds counts as the first.
+        self.seen = {claim.path for claim in job.claims if claim.is_kept}
         self.seen_skills: set[tuple[str, str]] = set()  # Each of these skill files has been read for this target.
         self.first_home: dict[str, tuple[str, str]] = {}  # Each skill file has the package and name that came first.
 

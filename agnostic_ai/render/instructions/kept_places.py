@@ -9,7 +9,7 @@ from agnostic_ai.model.context import Context
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import SHARED_FILE, Target
-from agnostic_ai.native.forms import is_in_harness_folder
+from agnostic_ai.native.forms import is_in_harness_folder, known_folders
 from agnostic_ai.render.instructions.file_names import chosen_names
 from agnostic_ai.render.instructions.rules import read_rule
 
@@ -37,7 +37,7 @@ def is_in_own_folder(paths: Paths, target: Target, path: str) -> bool:
 
 def _is_instruction_file(paths: Paths, target: Target, path: str) -> bool:
     """Whether the file has the name of one of the target's instruction files, or such a file beside it links to it."""
-    if target.rules and f"/{target.rules.at.project}/" in f"/{path}":
+    if target.rules and any(f"/{folder}/" in f"/{path}" for folder in known_folders(target, "rules")):
         return False
     names = {SHARED_FILE, *target.signs}
     if target.instructions:
