@@ -77,6 +77,8 @@ def needs_helper(name: str, data: bytes, other: str) -> bool:
             words.append(rf"(?:from|import) \.*{re.escape(stem)}")
     if ending in _MODULES:
         words.append(rf"\./(?:[\w.-]+/)*{re.escape(stem)}(?=(?:\.js)?['\"])")
+    if stem.encode() not in data and file.removesuffix(".py").encode() not in data:
+        return False  # The pattern is slow on a bundled script, and cannot match without one of these.
     return bool(re.search(rf"(?<![\w-])(?:{'|'.join(words)})(?![\w-])".encode(), data))
 
 
