@@ -104,6 +104,17 @@ def test_no_grant_changes_the_order_of_the_rules_in_a_later_file(project):
     assert project.holding('"permission"') == [".opencode/opencode.jsonc"]
 
 
+def test_in_the_home_a_restriction_joins_the_rules_of_the_commented_twin(project, home):
+    twin = ".config/opencode/opencode.jsonc"
+    home.write(".config/opencode/opencode.json", '{"theme": "dark"}')
+    home.write(twin, '{"permission": {"bash": {"*": "allow"}}}')
+    home.write(".claude/settings.json", '{"permissions": {"deny": ["Bash(rm:*)"]}}')
+    project.run("import", "all", "--global")
+    project.sync("--global")
+    project.check("--global")
+    assert list(home.data(twin)["permission"]["bash"].items()) == [("*", "allow"), ("rm *", "deny")]
+
+
 def test_a_broken_one_does_not_stop_sync(project):
     project.manifest("kilo")
     project.write(".kilo/kilo.json", "{broken")

@@ -48,11 +48,12 @@ def survey(
         foreign=later_data | _foreign_data(disk, records, real_watched, findings),
     )
     findings.raise_errors()
+    real_paths = Paths(project.manifest, found)
     found = found._replace(
-        rule_files=dict(_rule_files(disk, Paths(project.manifest, found), targets, set(real.values())))
+        kept=_kept(disk, project),
+        past_fallback=frozenset(_past_fallback(disk, real_paths, targets)),
+        rule_files=dict(_rule_files(disk, real_paths, targets, set(real.values()))),
     )
-    past_fallback = frozenset(_past_fallback(disk, Paths(project.manifest, found), targets))
-    found = found._replace(kept=_kept(disk, project), past_fallback=past_fallback)
     if paths.is_global:
         return found
     return found._replace(git_prefix=disk.git.prefix, closed_folders=closed_folders(disk, project))
