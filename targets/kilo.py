@@ -1,8 +1,11 @@
 """Kilo Code, which shares OpenCode's formats."""
 
+from functools import partial
+
 from agnostic_ai import plugin as api
 
 from .opencode import TARGET as OPENCODE
+from .opencode import config_in_use
 
 CONFIG = api.At("kilo.jsonc", "kilo.jsonc")
 LATER_FILES = (".kilocode/kilo.jsonc", ".kilocode/kilo.json", ".kilo/kilo.jsonc", ".kilo/kilo.json")
@@ -10,16 +13,6 @@ SKILLS = api.At(".kilo/skills", "~/.kilo/skills")
 EARLIER_SKILLS = api.At(".kilocode/skills", "~/.kilocode/skills")
 CLAUDE_SKILLS = api.At(".claude/skills", "~/.claude/skills")
 assert OPENCODE.agents and OPENCODE.commands and OPENCODE.hooks and OPENCODE.mcp and OPENCODE.settings
-
-
-def plain_config(machine: api.Machine) -> dict[str, str]:
-    """A user who keeps a `kilo.json` gets no second file beside it."""
-    commented = machine.place(CONFIG)
-    plain = commented.removesuffix("c")
-    if machine.exists(plain) and not machine.exists(commented):
-        return {commented: plain}
-    return {}
-
 
 TARGET = api.Target(
     name="kilo",
@@ -64,5 +57,5 @@ TARGET = api.Target(
     settings=OPENCODE.settings._replace(at=CONFIG, later_files=tuple(map(api.At, LATER_FILES))),
     ignore=api.At(".kilocodeignore"),
     refuses_models=OPENCODE.refuses_models,
-    relocate=plain_config,
+    relocate=partial(config_in_use, CONFIG, ".json"),
 )

@@ -1,5 +1,7 @@
 """OpenCode."""
 
+from functools import partial
+
 from agnostic_ai import plugin as api
 
 from . import grants, permissions
@@ -19,12 +21,12 @@ def server_entry(entry: api.Json) -> api.Json:
     return {"environment" if key == "env" else key: value for key, value in entry.items()}
 
 
-def commented_config(machine: api.Machine) -> dict[str, str]:
-    """A user who keeps an `opencode.jsonc` gets no second file beside it."""
-    plain = machine.place(CONFIG)
-    commented = f"{plain}c"
-    if machine.exists(commented) and not machine.exists(plain):
-        return {plain: commented}
+def config_in_use(config: api.At, other_suffix: str, machine: api.Machine) -> dict[str, str]:
+    """A user who keeps the settings under the other suffix gets no second file beside them."""
+    usual = machine.place(config)
+    other = usual.rpartition(".")[0] + other_suffix
+    if machine.exists(other) and not machine.exists(usual):
+        return {usual: other}
     return {}
 
 
@@ -134,5 +136,5 @@ TARGET = api.Target(
     grants=api.Grants(grants.write_grants, is_personal=True, ignored_beside=grants.INSTALLED),
     refuses_models=api.CLAUDE_MODELS,
     personal_twins=dict.fromkeys(("opencode.json", "opencode.jsonc"), ".opencode/opencode.json"),
-    relocate=commented_config,
+    relocate=partial(config_in_use, CONFIG, ".jsonc"),
 )

@@ -113,7 +113,8 @@ class _Finder:
 
     def document(self, target: Target, path: str, name: str, stem: str) -> Item | None:
         job, tree = self.job, self.tree
-        item = read_document(self.kind, target, file_name(stem), tree.text(path), tree.label(path))
+        text = tree.text(path)
+        item = read_document(self.kind, target, file_name(stem), text, tree.label(path))
         if not item.body:
             tree.leave(path, "it has no text")
             return None
@@ -122,8 +123,7 @@ class _Finder:
         if "/" in stem and path.endswith(f"/{name}"):
             item = item._replace(body=flattened(item.body, path.removesuffix(f"/{name}"), posixpath.dirname(path)))
         if target.name in job.asked and not item.is_generated:
-            changes = _changes(job, target, item, stem, tree.text(path))
-            job.report.notes += [Remark(item.origin, change) for change in changes]
+            job.report.notes += [Remark(item.origin, change) for change in _changes(job, target, item, stem, text)]
         return item._replace(claims=(Claim(path, FILE, (target.name,), not item.is_generated),))
 
     def skills(self, target: Target, folder: str, owners: tuple[Target, ...], package: str = "") -> Iterator[Item]:

@@ -204,7 +204,8 @@ def view_of(job: Job, draft: Draft, target: Target) -> Item | None:
     """The item that the target would have after a sync."""
     spec = draft.spec()
     files = []
-    if draft.kind == "rules":  # A rule at its usual place states its patterns from the root, as an Item does.
+    if draft.kind == "rules" and "places" in spec.fields:
+        # A rule at its usual place states its patterns from the root, as an Item does.
         without_places = {key: value for key, value in spec.fields.items() if key != "places"}
         files = _files_of(job, spec._replace(fields=without_places), target)
     if not files:  # Some rules get a file only at their kept place.
