@@ -10,7 +10,7 @@ TARGET = api.Target(
     evidence=api.PEER_REPORTS,
     folder=".junie",
     home=api.Home(".junie", "JUNIE_HOME"),
-    signs=(".junie", EARLIER_FILE),
+    signs=(".junie", ".junie/AGENTS.md", EARLIER_FILE),
     instructions=api.Instructions(
         api.At("AGENTS.md", "AGENTS.md"),
         fallbacks=(api.At(EARLIER_FILE),),

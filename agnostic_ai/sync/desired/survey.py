@@ -13,7 +13,7 @@ from agnostic_ai.base.errors import Findings, InputError
 from agnostic_ai.base.workspace import MANIFEST_NAMES
 from agnostic_ai.formats.markdown.blocks import hand_written
 from agnostic_ai.formats.text import read_text
-from agnostic_ai.model.outputs import Survey, is_entry
+from agnostic_ai.model.outputs import FILE, Survey, is_entry
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import Project
 from agnostic_ai.model.target import SHARED_FILE, Target
@@ -39,6 +39,8 @@ def survey(
 
     findings = Findings()
     real_entry_files = {real[path] for path in entry_files & real.keys()}
+    # A file that import took whole is about to go, so it hides nothing and needs no block.
+    real_entry_files -= {path for path in real_entry_files if FILE in records.slots.get(path, ())}
     real_watched = {real[path] for path in watched & real.keys()}
     # Most runs write nothing into the files that a harness lays over its own, so a broken one does not stop the run.
     later_data = _foreign_data(disk, records, {real[path] for path in later & real.keys()}, Findings())
