@@ -75,7 +75,9 @@ def _nested_sizes(inspection: Inspection, spec: Instructions, roots: set[str]) -
     if not spec.nested or not spec.at.project or inspection.workspace.is_global:
         return {}
     sizes = {}
-    for path in {*inspection.run.wanted.files, *inspection.run.disk.git.tracked} - roots:
+    # Nobody works in a hidden folder such as `.ruler/`, unless the source has a scope there.
+    visible = (path for path in inspection.run.disk.git.tracked if "/." not in f"/{posixpath.dirname(path)}")
+    for path in {*inspection.run.wanted.files, *visible} - roots:
         if path.endswith(f"/{spec.at.project}"):
             sizes[posixpath.dirname(path) + "/"] = spec.size(site.text(site.resolve(path)))
     return sizes
