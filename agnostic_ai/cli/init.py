@@ -20,10 +20,12 @@ from agnostic_ai.base.spelling import suggestion
 from agnostic_ai.base.workspace import Workspace, home_workspace, project_at
 from agnostic_ai.cli._choosing import can_ask, choose
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, print_json
+from agnostic_ai.importing.converters import other_sources
 from agnostic_ai.registry import all_targets, get_target, require_name
 from agnostic_ai.source.manifest import builtin_names, builtin_summary
 from agnostic_ai.source.starter import DEMO, USUAL_BUILTINS, manifest_text
 from agnostic_ai.sync.desired.selection import DEFAULT_TARGETS, signs_of_use
+from agnostic_ai.sync.state.disk import Disk
 
 GROUP = "Start here"
 
@@ -39,27 +41,34 @@ def run(args: argparse.Namespace) -> int:
     workspace = _new_workspace(args.is_global)
     named = tuple(map(require_name, (args.target or "").replace(",", " ").split()))
     found = signs_of_use(workspace)
-    targets: Sequence[str] = named or tuple(found) or DEFAULT_TARGETS
+    sources = other_sources(Disk(workspace))
+    # Another tool's outputs are often ignored, so its settings say more than the files do.
+    in_use = tuple(sorted({name for source in sources.values() for name in source.targets()})) or tuple(found)
+    targets: Sequence[str] = named or in_use or DEFAULT_TARGETS
     builtins: Sequence[str] = USUAL_BUILTINS
     if not args.json:
         for name, paths in found.items():
             print(f"Found {get_target(name).title}: {', '.join(map(workspace.label, paths))}")
+        for source in sources.values():
+            print(f"Found {source.title}'s source: {source.label}")
     is_asking = not named and not args.json and can_ask()
     if is_asking:
         targets, builtins = _ask(targets)
     created = [workspace.label(path) for path in _create(workspace, manifest_text(targets, builtins), args.demo)]
     if args.json:
-        print_json("init", {"targets": list(targets), "detected": bool(found) and not named, "created": created})
+        print_json("init", {"targets": list(targets), "detected": bool(in_use) and not named, "created": created})
         return 0
     if named or is_asking:
         why = ""
+    elif sources and in_use:
+        why = " (they are in use here)"
     elif found:
         why = " (their files are here)"
     else:
         why = " (no harness files found, so the defaults)"
     print("\n".join(f"created {path}" for path in created))
     print(f"Targets: {', '.join(targets)}{why}.")
-    _print_next_steps(workspace, is_lived_in=bool(found))
+    _print_next_steps(workspace, list(sources), is_lived_in=bool(found))
     return 0
 
 
@@ -78,8 +87,13 @@ def _builtin_name(typed: str) -> str:
     return typed
 
 
-def _print_next_steps(workspace: Workspace, is_lived_in: bool) -> None:
+def _print_next_steps(workspace: Workspace, tools: Sequence[str], is_lived_in: bool) -> None:
+    """`tools` names the other tools whose source is here."""
     scope = " --global" if workspace.is_global else ""
+    if tools:
+        print(f"Your files stay as they are. To convert that source: agnostic-ai import {' '.join(tools)}{scope}")
+        print(f"Then run: agnostic-ai sync{scope}")
+        return
     if is_lived_in:
         print(f"Your files stay as they are. To share their content with every harness: agnostic-ai import all{scope}")
         print(f"Then run: agnostic-ai sync{scope}")

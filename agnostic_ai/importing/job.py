@@ -9,6 +9,7 @@ from functools import cached_property
 
 from agnostic_ai.base.errors import Findings, InputError, Problem
 from agnostic_ai.conversion.item import Item
+from agnostic_ai.importing.converted import Converted
 from agnostic_ai.importing.drafts import Draft, Drafts
 from agnostic_ai.importing.items import Remark, Report, names
 from agnostic_ai.importing.tree import Tree
@@ -49,7 +50,7 @@ class Job:
         self.holders: set[tuple[str, str]] = set()  # Each pair is a spec's label and a target that has the spec.
         self.recovered: set[str] = set()  # These specs were rebuilt from outputs.
         self.builtins: set[str] = set()  # The outputs of these builtins were found.
-        self.converted: set[str] = set()  # These specs come from another tool's source, and replace its outputs.
+        self.converted = Converted()
 
     def enable(self, target: Target) -> None:
         """The source's words are closest to those of the harness that has Claude's syntax, so that is read first."""
@@ -90,6 +91,22 @@ class Job:
         draft.origins.append(item.origin)
         if item.is_generated and draft.before is None:
             self.recovered.add(draft.label)
+
+    def take_output(self, claims: Sequence[Claim]) -> None:
+        """Take slots that add nothing to the source, such as those that another tool filled from its own."""
+        self.claims += claims
+        self.converted.outputs.update((claim.path, claim.slot) for claim in claims)
+
+    def take_converted(self, item: Item, draft: Draft) -> None:
+        """Take the item for what another tool made of the draft's original."""
+        self.take(item, draft)
+        self.converted.outputs.update((claim.path, claim.slot) for claim in item.claims)
+
+    def pass_over(self, item: Item) -> None:
+        """The item's harness was not asked for. After a conversion, the user would still expect all to be taken."""
+        if self.converted.specs and not item.is_generated:
+            remedy = f"`agnostic-ai import {item.owners[0].name}` takes it"
+            self.tree.leave(item.claims[0].path, f"it holds what the converted source lacks; {remedy}")
 
     def keep_native(self, item: Item, draft: Draft, why: str) -> None:
         """The harness keeps its own copy, and does not get the spec as well."""

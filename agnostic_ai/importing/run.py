@@ -16,6 +16,7 @@ from agnostic_ai.importing.converters.base import Converter
 from agnostic_ai.importing.edits.take_back import take_edits_back
 from agnostic_ai.importing.items import Report, Write
 from agnostic_ai.importing.job import Job, kept_files
+from agnostic_ai.importing.kinds.converted_copies import claim_converted_copies
 from agnostic_ai.importing.kinds.environments import import_environments
 from agnostic_ai.importing.kinds.hooks import import_hooks
 from agnostic_ai.importing.kinds.instructions import import_instructions
@@ -92,6 +93,7 @@ def _read(job: Job, converters: Sequence[Converter]) -> None:
     import_prompts(job)
     hold_back_unloaded_rules(job)
     import_instructions(job)
+    claim_converted_copies(job)
     import_servers(job, variables)
     import_hooks(job)
     import_settings(job)

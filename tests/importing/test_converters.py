@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from support import hook_commands
 from systems import HAS_MODES
 
@@ -101,3 +102,217 @@ def test_ruler(repo):
     assert repo.frontmatter(".claude/agents/scout.md")["background"] is True
     assert repo.data(".mcp.json")["mcpServers"]["db"] == {"type": "http", "url": "https://example.com/db"}
     assert repo.data(".codex/config.toml")["mcp_servers"] == {"db": {"command": "db"}, "old": {"command": "old"}}
+
+
+def rulesync_project(repo, targets, **settings):
+    repo.write("rulesync.jsonc", json.dumps({"targets": targets, **settings}))
+    repo.write(".rulesync/rules/overview.md", "---\nroot: true\n---\n# Top\n\nBe exact.\n")
+
+
+def test_tracked_outputs_keep_their_places_and_load_once(repo):
+    rulesync_project(repo, ["claudecode", "codexcli", "cursor"])
+    repo.write(".rulesync/rules/api/routes.md", "---\nglobs: ['api/**']\n---\nVersion routes.\n")
+    repo.write(".rulesync/rules/style.md", "Keep it short.\n")
+    repo.write(".rulesync/commands/git/commit.md", "---\ndescription: Commit\n---\nCommit it.\n")
+    repo.write(".rulesync/skills/ship/SKILL.md", "---\nname: ship\ndescription: Ship\n---\nTag.\n")
+    repo.write("CLAUDE.md", "# Top\n\nBe exact.\n")
+    repo.write(".claude/rules/api/routes.md", "---\npaths: ['api/**']\n---\nVersion routes.\n")
+    repo.write(".claude/rules/style.md", "Keep it short.\n")
+    repo.write(".claude/commands/git/commit.md", "---\ndescription: Commit\n---\nCommit it.\n")
+    repo.write(".cursor/commands/commit.md", "Commit it.\n")
+    repo.write(".codex/skills/ship/SKILL.md", "---\nname: ship\ndescription: Ship\n---\nTag.\n")
+    repo.commit()
+
+    assert "not imported" not in convert(repo, "rulesync").err
+    assert not repo.git("ls-files", "--deleted")
+    assert "Keep it short." not in repo.read("CLAUDE.md")
+    assert [path for path in repo.holding("Version routes.") if path.startswith(".claude")] == [
+        ".claude/rules/api/routes.md"
+    ]
+    assert not repo.has(".claude/commands/git-commit.md") and not repo.has(".cursor/commands/git-commit.md")
+    repo.write(".agnostic-ai/commands/git-commit.md", repo.read(".agnostic-ai/commands/git-commit.md") + "Push.\n")
+    repo.sync()
+    assert "Push." in repo.read(".cursor/commands/commit.md") and "Push." in repo.read(".claude/commands/git/commit.md")
+
+
+def test_copies_of_the_rules_go_and_are_not_called_personal(repo):
+    rulesync_project(repo, ["cursor", "opencode", "qwencode"])
+    repo.write(".rulesync/rules/style.md", "Keep it short.\n")
+    repo.write(".gitignore", ".cursor/\n.opencode/\nQWEN.md\n")
+    repo.write(".cursor/rules/overview.mdc", "---\nalwaysApply: true\n---\n# Top\n\nBe exact.\n")
+    repo.write(".cursor/rules/mine.mdc", "---\nalwaysApply: true\n---\nBe exact.\n\nAnd be kind.\n")
+    repo.write(".opencode/memories/style.md", "Keep it short.\n")
+    repo.write(".opencode/memories/mine.md", "My own notes.\n")
+    repo.write("opencode.json", json.dumps({"instructions": [".opencode/memories/style.md", "docs/a.md"]}))
+    preamble = "# Additional Conventions Beyond the Built-in Functions\n\n## Simulated Subagents\n\nCall them so.\n"
+    repo.write("QWEN.md", f"{preamble}\n# Top\n\nBe exact.\n")
+
+    result = repo.run("import", "rulesync")
+    assert "git ignores" not in result.err
+    assert ".cursor/rules/mine.mdc: it holds what the converted source lacks; `agnostic-ai import cursor`" in result.err
+    repo.sync()
+    assert not repo.has(".cursor/rules/overview.mdc") and not repo.has(".opencode/memories/style.md")
+    assert repo.has(".cursor/rules/mine.mdc") and repo.has(".opencode/memories/mine.md")
+    assert repo.data("opencode.json")["instructions"] == [".agnostic-ai/memory/MEMORY.md", "docs/a.md"]
+    assert repo.read(".agnostic-ai/AGNOSTIC_AI.md") == "# Top\n\nBe exact.\n"
+
+
+@pytest.mark.parametrize("tools", [["rulesync"], ["rulesync", "all"]])
+def test_a_section_that_was_added_by_hand_keeps_its_heading(repo, tools):
+    rulesync_project(repo, ["claudecode", "copilot"])
+    repo.write(".rulesync/rules/overview.md", "---\nroot: true\n---\n# Top\n\nRead @notes.md first.\n")
+    repo.write("notes.md", "Notes.\n")
+    repo.write(".github/copilot-instructions.md", "# Top\n\nRead @notes.md first.\n")
+    repo.write(
+        "CLAUDE.md", "Please also reference the following:\n\n# Top\n\nRead @notes.md first.\n\n## Mine\n\nAsk.\n"
+    )
+    repo.run("import", *tools)
+    assert repo.read(".agnostic-ai/AGNOSTIC_AI.md") == "# Top\n\nRead @notes.md first.\n\n## Mine\n\nAsk.\n"
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"targets": {"claudecode": ["rules"], "cursor": ["*"]}},
+        {"targets": {"claudecode": {"rules": True, "mcp": False}, "cursor": {"*": True}}},
+        {"targets": ["claudecode", "cursor"], "features": {"claudecode": ["rules"], "cursor": ["*"]}},
+    ],
+)
+def test_what_runs_or_allows_reaches_only_the_harnesses_that_had_it(repo, settings):
+    rulesync_project(repo, **settings)
+    repo.write(".rulesync/mcp.json", json.dumps({"mcpServers": {"db": {"command": "db-server"}}}))
+    repo.write(".rulesync/hooks.json", json.dumps({"hooks": {"stop": [{"command": "make tidy"}]}}))
+    repo.write(".rulesync/permissions.json", json.dumps({"permission": {"bash": {"npm *": "allow", "rm *": "deny"}}}))
+    convert(repo, "rulesync")
+    for text in ("db-server", "make tidy", "npm"):
+        assert [path.split("/")[0] for path in repo.holding(text)] == [".cursor", ".rulesync"]
+    assert repo.data(".claude/settings.json")["permissions"]["deny"] == ["Bash(rm *)"]
+
+
+def test_a_feature_that_is_off_runs_only_where_its_output_is(repo):
+    rulesync_project(repo, ["claudecode", "codexcli"], features=["rules"])
+    repo.write(".rulesync/hooks.json", json.dumps({"hooks": {"stop": [{"command": "make tidy"}]}}))
+    repo.write(".rulesync/mcp.json", json.dumps({"mcpServers": {"db": {"command": "db-server"}}}))
+    repo.write(".mcp.json", json.dumps({"mcpServers": {"db": {"command": "db-server"}}}))
+    assert "what rulesync gave to no harness is disabled" in convert(repo, "rulesync").err
+    assert repo.holding("make tidy") == [".rulesync/hooks.json"]
+    assert repo.holding("db-server") == [".mcp.json", ".rulesync/mcp.json"]
+
+
+def test_a_harness_s_own_hooks_and_rules_replace_the_shared_ones(repo):
+    rulesync_project(repo, ["claudecode", "codexcli", "qwencode"])
+    own = {"hooks": {"stop": [{"command": "make own"}, {"command": "make own", "timeout": 5, "matcher": "x"}]}}
+    hooks = {"hooks": {"stop": [{"command": "make shared"}]}, "claudecode": own, "qwencode": own}
+    repo.write(".rulesync/hooks.json", json.dumps(hooks))
+    rules = {"permission": {"bash": {"git *": "ask"}}, "sandbox": {"enabled": True}}
+    permissions = {"permission": {"bash": {"npm *": "allow", "rm *": "deny"}}, "claudecode": rules}
+    repo.write(".rulesync/permissions.json", json.dumps(permissions))
+
+    said = convert(repo, "rulesync").err
+    assert "the source lacks `claudecode.sandbox`" in said and "kept both" not in said
+    assert repo.holding("make shared") == [".codex/hooks.json", ".rulesync/hooks.json"]
+    assert repo.holding("make own") == [".claude/settings.json", ".qwen/settings.json", ".rulesync/hooks.json"]
+    assert "npm" in repo.read(".qwen/settings.json") and "npm" not in repo.read(".claude/settings.json")
+    assert repo.data(".claude/settings.json")["permissions"]["deny"] == ["Bash(rm *)"]
+
+
+def test_tracked_settings_follow_the_source_once_the_tool_s_folder_is_gone(repo):
+    rulesync_project(repo, ["claudecode"])
+    repo.write(".rulesync/hooks/tidy.sh", "#!/bin/sh\n", 0o755)
+    repo.write(".rulesync/hooks.json", json.dumps({"hooks": {"stop": [{"command": ".rulesync/hooks/tidy.sh"}]}}))
+    repo.write(".rulesync/permissions.json", json.dumps({"permission": {"bash": {"npm *": "allow"}}}))
+    repo.write(".rulesync/mcp.json", json.dumps({"mcpServers": {"db": {"command": "db"}}}))
+    hook = {"hooks": [{"type": "command", "command": '"$CLAUDE_PROJECT_DIR"/.rulesync/hooks/tidy.sh'}]}
+    settings = {"hooks": {"Stop": [hook]}, "permissions": {"allow": ["Bash(npm *)", "Bash(ls)"]}}
+    repo.write(".claude/settings.json", json.dumps(settings))
+    repo.write(".mcp.json", json.dumps({"mcpServers": {"db": {"command": "db"}}}))
+    repo.commit()
+
+    convert(repo, "rulesync")
+    assert "Nothing to import" in repo.run("import", "rulesync").out
+    (command,) = (command for command in hook_commands(repo.data(".claude/settings.json")) if "tidy" in command)
+    assert ".rulesync" not in command
+    (repo.root / ".agnostic-ai/settings/permissions.yaml").unlink()
+    repo.sync()
+    assert [rule for rule in repo.data(".claude/settings.json")["permissions"]["allow"] if "agnostic" not in rule] == [
+        "Bash(ls)"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("target", "path", "text"),
+    [
+        ("cline", ".clinerules/hooks/TaskComplete", "#!/bin/bash\n# A hook generated by rulesync.\nmake tidy\n"),
+        ("pi", ".pi/extensions/rulesync-hooks.ts", "// make tidy\n"),
+        ("kilo", ".kilo/plugins/rulesync-hooks.js", "// make tidy\n"),
+        ("kiro", ".kiro/hooks/rulesync.json", '{"hooks": [{"action": {"command": "make tidy"}}]}'),
+        ("goose", ".agents/plugins/rulesync/hooks/hooks.json", '{"hooks": {"Stop": ["make tidy"]}}'),
+    ],
+)
+def test_a_hook_runs_once_where_the_harness_runs_a_whole_folder(repo, target, path, text):
+    rulesync_project(repo, [target])
+    repo.write(".rulesync/hooks.json", json.dumps({"hooks": {"stop": [{"command": "make tidy"}]}}))
+    repo.write(path, text)
+    assert "not imported" not in convert(repo, "rulesync").err
+    assert len(set(repo.holding("make tidy")) - {".rulesync/hooks.json"}) == 1
+
+
+def test_all_that_stays_behind_is_named(repo):
+    rulesync_project(repo, ["claudecode", "roo", "agentsmd"], outputRoots=["web"], sources=[{"source": "a/b"}])
+    repo.write(".rulesync/checks/security.md", "Look for injection.\n")
+    said = convert(repo, "rulesync").err
+    for words in (".rulesync/checks", "no target for roo,", "`outputRoots`", "`sources`"):
+        assert words in said
+    assert ".ruler: there is no such folder" in repo.run("import", "ruler").err
+
+
+@pytest.mark.parametrize(
+    ("target", "path"),
+    [
+        ("cline", ".clinerules"),
+        ("warp", "WARP.md"),
+        ("kiro", ".kiro/steering/ruler_kiro_instructions.md"),
+        ("openhands", ".openhands/microagents/repo.md"),
+    ],
+)
+def test_ruler_s_joined_text_goes_wherever_it_was_written(repo, target, path):
+    repo.write(".ruler/ruler.toml", f'default_agents = ["{target}"]\n')
+    repo.write(".ruler/AGENTS.md", "Be exact.\n")
+    repo.write(".ruler/tests.md", "---\ndescription: Tests\n---\nTest it all.\n")
+    joined = "<!-- Source: .ruler/AGENTS.md -->\n\nBe exact.\n\n<!-- Source: .ruler/tests.md -->\n\n"
+    repo.write(path, f"{joined}---\ndescription: Tests\n---\nTest it all.\n")
+    convert(repo, "ruler")
+    assert repo.holding("Be exact.") == [".ruler/AGENTS.md", "AGENTS.md"]
+    assert repo.read(".agnostic-ai/AGNOSTIC_AI.md") == "Be exact.\n"
+
+
+def test_ruler_s_servers_stay_off_where_they_were(repo):
+    agents = 'default_agents = ["claude", "cursor"]\n[mcp]\nenabled = false\n[agents.cursor.mcp]\nenabled = true\n'
+    repo.write(".ruler/ruler.toml", f'{agents}[mcp_servers.db]\ncommand = "db-server"\n')
+    convert(repo, "ruler")
+    assert repo.holding("db-server") == [".cursor/mcp.json", ".ruler/ruler.toml"]
+
+
+def test_doctor_does_not_count_ruler_s_source_toward_a_cap(repo):
+    repo.write(".ruler/ruler.toml", 'default_agents = ["codex"]\n')
+    repo.write(".ruler/AGENTS.md", "".join(f"Rule {number} is to be exact.\n\n" for number in range(800)))
+    repo.commit()
+    convert(repo, "ruler")
+    findings = repo.run("doctor", "--json", status=None).json["findings"]
+    assert [finding for finding in findings if finding["check"] == "cap"] == []
+
+
+def test_init_names_the_converter_and_takes_its_targets(repo):
+    rulesync_project(repo, ["cursor", "geminicli"])
+    said = repo.run("init").out
+    assert "Found rulesync's source: .rulesync" in said and "agnostic-ai import rulesync" in said
+    assert repo.data("agnostic-ai.yaml")["targets"] == ["cursor", "gemini"]
+
+
+@pytest.mark.parametrize(("target", "path"), [("warp", "WARP.md"), ("junie", ".junie/AGENTS.md")])
+def test_an_untracked_file_that_takes_precedence_goes(repo, target, path):
+    repo.write("AGENTS.md", "Keep it short.\n")
+    repo.commit()
+    repo.write(path, "Be exact.\n")
+    convert(repo, target)
+    assert repo.holding("Be exact.") == ["AGENTS.md"]

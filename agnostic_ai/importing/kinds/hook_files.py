@@ -31,7 +31,8 @@ def handlers(tree: Tree, target: Target) -> Iterator[FoundHook]:
         files[other] = hooks._replace(address=hooks.fallback.address)
     _report_in_settings(tree, target, list(files))
     for file, layout in files.items():
-        yield from _in_file(tree, file, layout)
+        if (file, FILE) not in tree.settled:
+            yield from _in_file(tree, file, layout)
 
 
 def _report_in_settings(tree: Tree, target: Target, read: list[str]) -> None:

@@ -112,6 +112,10 @@ class _Merger:
             return
         draft = self.same(handler) or self.similar(handler)
         if draft is None and target.name not in job.asked:
+            job.pass_over(item._replace(is_generated=is_generated))
+            return
+        if draft and draft.label in job.converted.specs:
+            self.take_converted(handler, item, draft)
             return
         if obstacle := self.obstacle(handler, fields):
             job.tree.leave(handler.path, f"a `{handler.event}` hook stays as it is: {obstacle}")
@@ -124,6 +128,13 @@ class _Merger:
         settle_windows_files(job, fields.get("commandWindows", ""))
         self.settle(handler, item._replace(is_generated=is_generated), draft, own, must_stay)
 
+    def take_converted(self, handler: FoundHook, item: Item, draft: Draft) -> None:
+        """The entry does not keep its spelling, which may name a script in the other tool's folder."""
+        draft.include(self.target.name)
+        if is_kept(self.job, *handler.key):
+            draft.keep_at(self.target.name, handler.path)
+        self.job.take_converted(item, draft)
+
     def settle(self, handler: FoundHook, item: Item, draft: Draft | None, own: Json, must_stay: bool) -> None:
         """Put the hook into its draft or a new one, so that sync writes it back with the same meaning."""
         job, name = self.job, self.target.name
@@ -134,15 +145,14 @@ class _Merger:
         is_new = draft is None
         dialect = written_for(self.target, self.hooks, handler, item.is_generated)
         draft = draft or self.new_draft(item, dialect, routing)
-        if draft.label not in job.converted:
-            draft.include(name)
-            self.record_dialect(draft, dialect)
-            before = draft.data()
-            if not self.reconcile(handler, draft, own):
-                self.give_up(item, draft, is_new)
-                return
-            if not is_new and draft.data() != before:
-                job.differs(item.origin, draft, f"{name} keeps its own version, under `x-{name}`")
+        draft.include(name)
+        self.record_dialect(draft, dialect)
+        before = draft.data()
+        if not self.reconcile(handler, draft, own):
+            self.give_up(item, draft, is_new)
+            return
+        if not is_new and draft.data() != before:
+            job.differs(item.origin, draft, f"{name} keeps its own version, under `x-{name}`")
         if is_new:
             self.known += [(draft, view) for view in self.views(draft)]
         if must_stay and not self.keep(handler, draft):
@@ -257,7 +267,7 @@ class _Merger:
                 continue
             if all(handler.key in claimed for handler in handlers(job.tree, self.target) if handler.path == path):
                 keys = [key for key in self.hooks.scaffold if key in job.tree.data(path)]
-                job.claims += [Claim(path, canonical([key]), name) for key in keys]
+                job.take_output([Claim(path, canonical([key]), name) for key in keys])
         if self.hooks.environment and (file := job.tree.place(self.target, self.hooks.environment.at)):
             slot = canonical((*self.hooks.environment.address, TARGET_VARIABLE))
             if job.tree.is_open(file, slot):

@@ -48,10 +48,14 @@ def find_entry_files(job: Job) -> dict[str, EntryFile]:
                 files[path] = known._replace(owners=(*known.owners, target))
     files = dict(sorted(files.items(), key=lambda found: not job.is_asked(found[1].owners)))
     for target in job.readers:
-        if target.name in job.asked:
-            for path in _legacy_files(job, target):
+        for path in _legacy_files(job, target):
+            if target.name in job.asked or _is_converted_output(job, path):
                 files.setdefault(path, EntryFile(path, "", (target,), is_legacy=True))
     return files
+
+
+def _is_converted_output(job: Job, path: str) -> bool:
+    return bool(job.converted.specs) and job.converted.is_output(job.tree.text(path))
 
 
 def _readings(job: Job) -> Iterator[tuple[str | None, str, Target]]:

@@ -35,8 +35,6 @@ from agnostic_ai.native.generated_text import is_quiet_bridge, pointed_file, poi
 from agnostic_ai.render.instructions.rules import read_rule
 from agnostic_ai.sync.planning.verdicts import FINE, STALE
 
-_CONVERTERS_OWN_WORDS = r"<!--.*-->$|Please also reference the following|rules\[\d+\]|@\S*/memories/"
-
 
 def import_instructions(job: Job) -> None:
     files = find_entry_files(job)
@@ -74,8 +72,12 @@ class _FileImport:
 
     def take(self) -> None:
         job, file = self.job, self.file
+        if job.converted.is_output(self.written) and self.block is None:
+            self.take_converted()
+            return
         text = self.without_bridges(self.written)
         if self.written and not job.is_asked(file.owners) and not _is_replaced(job, text, file.folder):
+            job.pass_over(self.item)
             return
         role = self.role()
         if role is Role.BRIDGE:
@@ -84,6 +86,13 @@ class _FileImport:
             self.take_block(self.without_bridges(without_headers(self.block)))
         if self.written:
             self.take_written(role, text)
+
+    def take_converted(self) -> None:
+        """Take another tool's output. Only what was added to it by hand is new to the source."""
+        added = self.without_bridges(self.job.converted.additions(self.written))
+        if not added:
+            self.job.converted.outputs.update((claim.path, claim.slot) for claim in self.item.claims)
+        self.take_text(added)
 
     def role(self) -> Role:
         if not self.written or self.is_leaving:
@@ -103,8 +112,6 @@ class _FileImport:
         elif role is Role.SIGNPOST:
             self.note("it points to another file, so it now gets that file's text")
             self.take_text(beyond_signpost(text, self.files))
-        elif job.converted and not job.is_asked(file.owners):
-            self.take_text(_beyond_converted(job, text))
         else:
             text = self.without_rule_imports(text)
             self.take_text(prose.without_copies(text, _rules_reaching(job, file.owners, file.folder)))
@@ -324,13 +331,6 @@ def _is_replaced(job: Job, text: str, folder: str) -> bool:
         drafts.append(job.drafts.instructions())
     known = {key for draft in drafts if draft.origins for key in prose.substance(draft.body)}
     return not known.isdisjoint(prose.substance(text))
-
-
-def _beyond_converted(job: Job, text: str) -> str:
-    """What another tool's output holds besides its source: text that someone added by hand."""
-    known = {key for label in job.converted for key in prose.substance(job.drafts.opened[label].body)}
-    added = (p for p in prose.passages(text) if p.is_substance and p.key not in known)
-    return prose.joined(passage for passage in added if not re.match(_CONVERTERS_OWN_WORDS, passage.text))
 
 
 def _add_section(job: Job, rule: Item, folder: str) -> None:

@@ -6,8 +6,8 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.job import Job
+from agnostic_ai.importing.kinds.permission_specs import withhold_permission
 from agnostic_ai.importing.kinds.permissions import Address, Permissions, entry_key
 from agnostic_ai.model.capabilities import capabilities
 from agnostic_ai.model.values import DECISIONS
@@ -27,8 +27,7 @@ def yield_to_own_rules(job: Job, permissions: Permissions, path: str, left: Sequ
         for decision in DECISIONS:
             clashing = [rule for rule in as_list(listed.get(decision)) if _clashes(permissions, own, decision, rule)]
             for rule in clashing:
-                listed[decision] = [other for other in as_list(listed[decision]) if other != rule]
-                _share_without(job, draft, name, decision, rule)
+                withhold_permission(job, draft, decision, rule, name)
                 job.differs(job.tree.label(path), draft, f"{name} keeps its own decision for {rule}")
 
 
@@ -39,13 +38,3 @@ def _clashes(permissions: Permissions, own: Mapping[str, str], decision: str, ru
             if own.get(key, value) != value:
                 return True
     return False
-
-
-def _share_without(job: Job, draft: Draft, name: str, decision: str, rule: str) -> None:
-    """Put the rule into a spec that reaches the same harnesses as the draft, less the named one."""
-    other = job.drafts.named("settings", f"{draft.name}-not-{name}")
-    if not other.fields:
-        other.fields = {key: draft.fields[key] for key in ("target", "target-exclude") if key in draft.fields}
-        other.exclude(name)
-    other.fields.setdefault("permissions", {}).setdefault(decision, []).append(rule)
-    other.origins += draft.origins

@@ -54,15 +54,40 @@ def merge(job: Job, item: Item, named_by: str = "") -> None:
     if draft is None and item.kind == "skills" and (other := _other_form(job, item)):
         _take_as(job, item, other)
         return
-    if draft and draft.label in job.converted:
-        job.take(item, draft)
+    if _take_if_converted(job, item, draft):
         return
     if draft is None and not job.is_asked(item.owners):
+        job.pass_over(item)
         return
     if named_by and not item.is_generated:
         job.keep_native(item, draft or _create(job, item, None), f"stays as it is: {named_by} names its file")
         return
     _merge_into(job, item, draft)
+
+
+def _take_if_converted(job: Job, item: Item, namesake: Draft | None) -> bool:
+    """Take the item if another tool made it from the source that was just converted."""
+    if not job.converted.specs:
+        return False
+    draft = namesake or _renamed_original(job, item)
+    if draft and draft.label in job.converted.specs:
+        reached = tuple(owner for owner in item.owners if draft.spec().reaches(owner.name))
+        _keep_place(item._replace(owners=reached), draft)
+        job.take_converted(item, draft)
+        return True
+    if draft is None and item.kind == "rules" and job.converted.is_copy(item.body):
+        job.take_output(item.claims)  # The rule is a copy of the instructions, or of all rules joined.
+        return True
+    return False
+
+
+def _renamed_original(job: Job, item: Item) -> Draft | None:
+    """Such a tool may drop the folder from a name, as in `commit` for `git/commit`."""
+    for draft in job.drafts.of_kind(item.kind):
+        is_alike = draft.label in job.converted.specs and draft.name.endswith(f"-{item.name}")
+        if is_alike and prose.reads_same(draft.body, item.body, names(item.owners)):
+            return draft
+    return None
 
 
 def _merge_into(job: Job, item: Item, draft: Draft | None) -> None:
@@ -127,7 +152,10 @@ def _recover_command(job: Job, skill: Item) -> None:
 
 def _take_as(job: Job, skill: Item, draft: Draft) -> None:
     """Take a skill for the command or agent that it was made from, whose own file may have had fewer fields."""
-    if draft.before is None and draft.label not in job.converted:
+    if draft.label in job.converted.specs:
+        job.take_converted(skill, draft)
+        return
+    if draft.before is None:
         job.drafts.fill(draft, {key: value for key, value in skill.fields.items() if key not in draft.fields})
     job.take(skill, draft)
 
@@ -135,7 +163,7 @@ def _take_as(job: Job, skill: Item, draft: Draft) -> None:
 def _other_form(job: Job, skill: Item) -> Draft | None:
     """The command or agent that sync wrote this skill for."""
     found = (job.drafts.find(kind, skill.name) for kind in ("commands", "agents"))
-    return next((d for d in found if d and (skill.is_generated or d.label in job.converted)), None)
+    return next((d for d in found if d and (skill.is_generated or d.label in job.converted.specs)), None)
 
 
 def _must_stand_apart(job: Job, item: Item, draft: Draft) -> bool:

@@ -106,9 +106,13 @@ def read_server(mcp: Mcp, name: str, entry: Any, origin: str) -> Item | None:
 def _merge(job: Job, item: Item, variables: Variables) -> None:
     draft, target = job.drafts.find("mcps", item.name), item.owners[0]
     if draft is None and not job.is_asked(item.owners):
+        job.pass_over(item)
         return
-    if draft and draft.label in job.converted:
-        _take(job, item, draft)
+    if draft and draft.label in job.converted.specs:
+        if "disabled" not in item.fields:
+            draft.include(target.name)
+        _keep_place(job, item, draft)
+        job.take_converted(item, draft)
         return
     if find_secret(canonical(item.native)):
         _leave_for_its_secret(job, item, draft)
@@ -165,9 +169,13 @@ def _merge_second_copy(job: Job, item: Item, draft: Draft) -> None:
 
 
 def _take(job: Job, item: Item, draft: Draft) -> None:
+    _keep_place(job, item, draft)
+    job.take(item, draft)
+
+
+def _keep_place(job: Job, item: Item, draft: Draft) -> None:
     if _must_stay(job, item):
         draft.keep_at(item.owners[0].name, item.claims[0].path)
-    job.take(item, draft)
 
 
 def _must_stay(job: Job, item: Item) -> bool:

@@ -19,9 +19,10 @@ from agnostic_ai.importing.items import Remark
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.keeping import is_kept
 from agnostic_ai.importing.kinds.own_rules import yield_to_own_rules
+from agnostic_ai.importing.kinds.permission_specs import SHARED_SPEC, add_permission, withhold_permission
 from agnostic_ai.importing.kinds.permissions import Permissions, entry_key
 from agnostic_ai.importing.kinds.shell_commands import settle_named_files
-from agnostic_ai.model.capabilities import Capability, capabilities
+from agnostic_ai.model.capabilities import capabilities
 from agnostic_ai.model.outputs import FILE, PATTERNS, Claim
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import At, Settings, Target
@@ -51,6 +52,24 @@ def import_settings(job: Job) -> None:
                 files[-1].read()
     for file in files:
         yield_to_own_rules(job, file.permissions, file.path, file.rules_left())
+    for target in job.readers:
+        if job.converted.specs and target.name not in job.asked:
+            with job.findings.collecting():
+                _claim_converted(job, target)
+
+
+def _claim_converted(job: Job, target: Target) -> None:
+    """Take the rules and patterns that another tool wrote from its source, so that they follow ours from now on."""
+    tree = job.tree
+    own = target.settings and tree.place(target, target.settings.at)
+    if target.settings and own:
+        job.take_output(_SettingsFile(job, target, target.settings, own, True, []).given_rules())
+    path = target.ignore and tree.place(target, target.ignore, "ignore-file")
+    if path and not is_kept(job, path, FILE):
+        known = {line for draft in job.drafts.of_kind("ignore") for line in draft.body.split("\n")}
+        lines = set(filter(None, tree.text(path).split("\n")))
+        if lines and lines <= known:
+            job.take_output([Claim(path, PATTERNS, (target.name,))])
 
 
 def add_patterns(job: Job, lines: list[str], origin: str) -> Draft:
@@ -59,20 +78,6 @@ def add_patterns(job: Job, lines: list[str], origin: str) -> Draft:
     if new := [line for line in dict.fromkeys(lines) if line.strip() and line not in known]:
         draft.body = "\n\n".join(filter(None, [_as_code(draft.body), _as_code("\n".join(new))]))
         draft.origins.append(origin)
-    return draft
-
-
-def add_permission(job: Job, decision: str, capability: Capability, origin: str, only: str = "") -> Draft:
-    draft = job.drafts.named("settings", f"permissions-{only}" if only else "permissions")
-    if only:
-        draft.fields["target"] = only
-    listed = draft.fields.setdefault("permissions", {})
-    known = listed.get(decision)
-    if not isinstance(known, list):
-        known = as_list(known)
-    if capability not in capabilities(known):
-        listed[decision] = [*known, str(capability)]
-    draft.origins.append(origin)
     return draft
 
 
@@ -193,6 +198,12 @@ class _SettingsFile:
             elif draft := self.take(address, value):
                 job.take(item, draft)
 
+    def given_rules(self) -> list[Claim]:
+        """The claims on the permission entries that the source gives just as they are."""
+        entries = [(canonical(address), canonical(value)) for address, value in self.leaves_found]
+        slots = [slot for slot, value in entries if slot in self.readings and (slot, value) in self.given]
+        return [Claim(self.path, slot, (self.target.name,)) for slot in slots if self.job.tree.is_open(self.path, slot)]
+
     def rules_left(self) -> list[tuple[Address, Any]]:
         """The permission entries that stay the user's."""
         claimed = {claim.slot for claim in self.job.claims if claim.path == self.path}
@@ -247,34 +258,25 @@ class _SettingsFile:
 
     def take_permission(self, address: Address) -> Draft | None:
         job, name = self.job, self.target.name
-        if (rule := self.readings[canonical(address)]) is None:
+        if (reading := self.readings[canonical(address)]) is None:
             job.tree.leave(self.path, f"`{describe(address)}` stays as it is: no other harness has such a rule")
             return None
-        decision, capability, _ = rule
+        decision, rule = reading.decision, str(reading.capability)
         if self.would_move(address):
-            return self.share_with_others(decision, str(capability))
-        shared = job.drafts.find("settings", "permissions")
+            return add_permission(job, decision, rule, self.label, without=[name])
+        shared = job.drafts.find("settings", SHARED_SPEC)
         if shared:
             listed = shared.fields.get("permissions") or {}
         else:
             listed = {}
-        rivals = [other for other in DECISIONS if other != decision and str(capability) in as_list(listed.get(other))]
+        rivals = [other for other in DECISIONS if other != decision and rule in as_list(listed.get(other))]
         if not shared or not rivals:
-            return add_permission(job, decision, capability, self.label)
+            return add_permission(job, decision, rule, self.label)
         # The others keep their decision in a spec that passes this harness by.
         for other in rivals:
-            shared.fields["permissions"][other] = [text for text in as_list(listed[other]) if text != str(capability)]
-            self.share_with_others(other, str(capability))
-        job.differs(self.label, shared, f"{name} keeps `{decision}` for {capability}")
-        return add_permission(job, decision, capability, self.label, only=name)
-
-    def share_with_others(self, decision: str, rule: str) -> Draft:
-        draft = self.job.drafts.named("settings", f"permissions-not-{self.target.name}")
-        draft.fields["target-exclude"] = self.target.name
-        listed = draft.fields.setdefault("permissions", {}).setdefault(decision, [])
-        if rule not in listed:
-            listed.append(rule)
-        return draft
+            withhold_permission(job, shared, other, rule, name)
+        job.differs(self.label, shared, f"{name} keeps `{decision}` for {rule}")
+        return add_permission(job, decision, rule, self.label, only=name)
 
     def take_native(self, address: Address, value: Any) -> Draft | None:
         try:

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 
 from agnostic_ai import registry
-from agnostic_ai.importing.converters import CONVERTERS
+from agnostic_ai.importing.converters import other_sources
 from agnostic_ai.importing.job import Job
 from agnostic_ai.model.outputs import Claim
 
@@ -29,9 +29,9 @@ _WITHOUT_TARGET = {
 
 def report_other_sources(job: Job) -> None:
     """`all` reads harnesses, and another tool's source is richer than the files that it generated."""
-    for name in CONVERTERS:
-        if os.path.isdir(job.tree.disk.locate(f".{name}")):
-            job.tree.leave(f".{name}", f"it is another tool's source; `agnostic-ai import {name}` converts it")
+    for name, converter in other_sources(job.tree.disk).items():
+        folder = converter.path(converter.folder)
+        job.tree.leave(folder, f"it is another tool's source; `agnostic-ai import {name}` converts it")
 
 
 def report_other_harnesses(job: Job) -> None:
@@ -47,4 +47,5 @@ def report_other_harnesses(job: Job) -> None:
 def report_ignored(job: Job, claims: Iterable[Claim]) -> None:
     """A file that git ignores may be personal, and the source is shared."""
     if not job.tree.is_global:
-        job.report.ignored += sorted(job.tree.disk.git.ignored({claim.path for claim in claims if claim.is_users}))
+        taken = {claim.path for claim in claims if claim.is_users and claim[:2] not in job.converted.outputs}
+        job.report.ignored += sorted(job.tree.disk.git.ignored(taken))
