@@ -117,7 +117,7 @@ def _chosen(finder: Finder, name: str | None, source: str, in_full: bool) -> Wor
     if not (work.requests or work.has_worked):
         raise bad_input("this transcript is damaged or empty: it holds no request", "choose one from `--list`", path)
     if work.damaged:
-        warn(f"{path}: passed over {count(work.damaged, 'line')} that was damaged or half-written")
+        warn(f"{path}: passed over {count(work.damaged, 'damaged or half-written line')}")
     return work
 
 

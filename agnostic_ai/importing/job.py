@@ -105,8 +105,13 @@ class Job:
     def pass_over(self, item: Item) -> None:
         """The item's harness was not asked for. After a conversion, the user would still expect all to be taken."""
         if self.converted.specs and not item.is_generated:
-            remedy = f"`agnostic-ai import {item.owners[0].name}` takes it"
+            remedy = f"{self.command_for(item.owners[0].name)} takes it"
             self.tree.leave(item.claims[0].path, f"it holds what the converted source lacks; {remedy}")
+
+    def command_for(self, tool: str) -> str:
+        """The command that imports the tool's files at this level, for a message."""
+        scope = " --global" if self.tree.is_global else ""
+        return f"`agnostic-ai import {tool}{scope}`"
 
     def keep_native(self, item: Item, draft: Draft, why: str) -> None:
         """The harness keeps its own copy, and does not get the spec as well."""

@@ -31,7 +31,7 @@ def report_other_sources(job: Job) -> None:
     """`all` reads harnesses, and another tool's source is richer than the files that it generated."""
     for name, converter in other_sources(job.tree.disk).items():
         folder = converter.path(converter.folder)
-        job.tree.leave(folder, f"it is another tool's source; `agnostic-ai import {name}` converts it")
+        job.tree.leave(folder, f"it is another tool's source; {job.command_for(name)} converts it")
 
 
 def report_other_harnesses(job: Job) -> None:

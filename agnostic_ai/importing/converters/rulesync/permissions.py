@@ -56,5 +56,5 @@ def _report_native_keys(converter: Converter, origin: str, data: Json) -> None:
     for name, block in data.items():
         keys = [f"`{name}.{key}`" for key in mapping(block) if key != "permission"]
         if keys and (target := target_for(name)) in converter.team:
-            remedy = f"`agnostic-ai import {target}` takes that from the file that rulesync wrote"
+            remedy = f"{converter.job.command_for(target)} takes that from the file that rulesync wrote"
             converter.leave(origin, f"the source lacks {some(keys)}; {remedy}")
