@@ -28,6 +28,7 @@ from agnostic_ai.importing.kinds.unloaded_rules import hold_back_unloaded_rules
 from agnostic_ai.importing.kinds.variables import Variables
 from agnostic_ai.importing.manifest import choose_targets, manifest_data, next_manifest
 from agnostic_ai.importing.reports.clashes import yield_to_links, yield_to_native
+from agnostic_ai.importing.reports.deleted import report_deleted_outputs
 from agnostic_ai.importing.reports.forecast import Forecast, forecast
 from agnostic_ai.importing.reports.leftovers import report_ignored, report_other_harnesses, report_other_sources
 from agnostic_ai.importing.reports.moves import report_moves
@@ -103,6 +104,7 @@ def _read(job: Job, converters: Sequence[Converter]) -> None:
 
 
 def _report_leftovers(job: Job, reads_all: bool, has_converters: bool) -> None:
+    report_deleted_outputs(job)
     report_unread(job, reads_all)
     if reads_all:
         report_other_harnesses(job)

@@ -50,6 +50,7 @@ class Tree:
         self.paths = Paths(self.manifest, resolve_locations(run.disk.workspace, registry.all_targets()))
         self.verdicts = {verdict.key: verdict for verdict in run.plan.verdicts}
         self.written = {path for path, _ in self.verdicts}
+        self.adopted = run.records.lock.adopted  # These slots were the user's before sync had them.
         personal = {spec.file for spec in run.source.personal.specs if spec.layer == LOCAL}
         self.personal_outputs = {
             verdict.path

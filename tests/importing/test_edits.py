@@ -186,8 +186,10 @@ def test_an_edit_between_the_import_and_its_sync_is_not_lost(project):
     project.run("import", "claude")
     edit(project, "CLAUDE.md", "First.", "First, changed.")
     edit(project, ".claude/rules/a.md", "One.", "Two.")
-    project.run("import", "claude", status=1)
     project.sync(status=1)
+    project.run("import", "claude")
+    project.sync()
+    assert project.read(".agnostic-ai/AGNOSTIC_AI.md") == "First, changed.\n"
     assert "First, changed." in project.read("CLAUDE.md") and "Two." in project.read(".claude/rules/a.md")
 
 
@@ -225,3 +227,37 @@ def test_a_line_whose_import_sync_moved_can_be_edited(project):
     project.run("import", "claude")
     assert project.read(".agnostic-ai/AGNOSTIC_AI.md") == "See @docs/design.md for the layers.\n"
     assert project.read(".agnostic-ai/rules/a.md").endswith("Keep @docs/design.md short.\n")
+
+
+def test_a_line_that_two_outputs_lost_is_removed_once(project):
+    project.manifest("claude, codex")
+    project.spec("AGNOSTIC_AI.md", "Run these:\n\n- one\n- two\n- three\n\nBe brief.\n")
+    project.sync()
+    for name in ("CLAUDE.md", "AGENTS.md"):
+        edit(project, name, "- two\n", "")
+    edit(project, "AGENTS.md", "brief", "exact")
+    project.run("import", "all")
+    assert project.read(".agnostic-ai/AGNOSTIC_AI.md") == "Run these:\n\n- one\n- three\n\nBe exact.\n"
+
+
+def test_import_names_the_spec_of_a_deleted_output(project):
+    project.manifest("claude")
+    for name in ("commands/gone.md", "commands/stays.md", "skills/ship/SKILL.md"):
+        project.spec(name, "---\ndescription: Does it\n---\nDo it.\n")
+    project.spec("skills/ship/notes.txt", "Notes.\n")
+    assert "deleted" not in project.run("import", "claude").err
+    project.sync()
+    for name in (".claude/commands/gone.md", ".claude/skills/ship/notes.txt"):
+        (project.root / name).unlink()
+    said = project.run("import", "claude").err
+    assert ".agnostic-ai/commands/gone.md, .agnostic-ai/skills/ship/notes.txt: an output of it was deleted" in said
+
+
+def test_a_kept_rule_keeps_its_spelling_of_a_file_beside_it(repo):
+    text = "---\nalwaysApply: false\ndescription: Debug\n---\nSee @memory.mdc first.\n"
+    repo.write(".cursor/rules/debug.mdc", text)
+    repo.write(".cursor/rules/memory.mdc", "---\nalwaysApply: false\ndescription: Memory\n---\nRemember.\n")
+    repo.commit()
+    repo.run("import", "cursor")
+    repo.sync()
+    assert repo.read(".cursor/rules/debug.mdc") == text

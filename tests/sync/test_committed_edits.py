@@ -146,3 +146,57 @@ def test_a_switch_to_a_branch_that_was_never_synced_is_stale(team, name):
     team.commit()
     team.git("checkout", "-q", "topic")
     assert team.drift()[name] == "stale"
+
+
+@pytest.mark.parametrize("name", [RULE, "AGENTS.md"])
+def test_a_commit_that_takes_back_an_earlier_change_is_an_edit(team, name):
+    replace(team, SOURCE, "Be brief.", "Be brief.\n\nRun the QA mode.")
+    team.sync()
+    team.commit()
+    replace(team, name, "\n\nRun the QA mode.", "")
+    team.commit()
+    assert team.drift() == {name: "edited"}
+    team.run("import", "all")
+    team.sync()
+    assert not team.holding("QA mode") and "QA mode" not in team.read(SOURCE)
+
+
+def test_an_output_that_was_checked_out_again_is_only_stale(team):
+    replace(team, SOURCE, "tabs", "spaces")
+    team.sync()
+    team.git("checkout", "--", RULE)
+    assert team.drift() == {RULE: "stale"}
+
+
+KEPT_EDITS = [
+    (".github/instructions/a.instructions.md", "---\napplyTo: 'a/**, b/**'\n---\nText.\n", "b/**", "b/**, new/**"),
+    (".claude/skills/a/SKILL.md", "---\nname: a\ndescription: A\n---\nText.\n", "---\nText.", "# Why\n---\nThe new."),
+    (".cursor/rules/a.mdc", "---\ndescription: A\nglobs:\n---\nText.\n", "A\nglobs:", "The new\nglobs: []"),
+    (".mcp.json", '{"mcpServers": {"a": {"command": "old", "env": {}}}}\n', '"old", "env": {}', '"new"'),
+]
+
+
+@pytest.mark.parametrize("where", ["here", "clone", "uncommitted", "second"])
+@pytest.mark.parametrize(("name", "text", "old", "new"), KEPT_EDITS)
+def test_an_edit_of_a_kept_file_is_taken_though_it_changes_the_spelling_too(tmp_path, name, text, old, new, where):
+    repo = Project(tmp_path / "lived in")
+    repo.write(name, text)
+    repo.commit()
+    repo.run("import", "all")
+    repo.sync()
+    repo.commit()
+    if where == "second" and name.endswith((".md", ".mdc")):
+        replace(repo, name, "Text.", "Text.\nMore.")
+        repo.run("import", "all")
+        repo.sync()
+    replace(repo, name, old, new)
+    edited = repo.read(name)
+    if where in ("here", "clone"):
+        repo.commit()
+    if where == "clone":
+        repo = repo.clone()
+    assert repo.drift() == {name: "edited"}
+    repo.run("import", "all")
+    repo.sync()
+    repo.check()
+    assert repo.read(name) == edited

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -23,10 +25,15 @@ class _Line(NamedTuple):
     text: str
 
 
-def carried_back(before: str, after: str, bodies: list[str], target: str = "") -> tuple[list[str], str]:
-    """The bodies with the edit made, and the text that was added where there is no body, such as at the very end."""
+def carried_back(
+    before: str, after: str, bodies: list[str], target: str = "", loaded: Iterable[str] = ()
+) -> tuple[list[str], str]:
+    """The bodies with the edit made, and the text that was added where there is no body, such as at the very end.
+
+    `loaded` has the bodies as they were before the edits of other outputs were made in them.
+    """
     old, new = before.split("\n"), after.split("\n")
-    carrier = _Carrier(old, bodies, target)
+    carrier = _Carrier(old, bodies, target, loaded)
     for action, start, end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if action != "equal":
             carrier.replace(start, end, new[new_start:new_end])
@@ -36,7 +43,7 @@ def carried_back(before: str, after: str, bodies: list[str], target: str = "") -
 class _Carrier:
     """Makes each change of the generated lines in the source lines that they came from."""
 
-    def __init__(self, old: list[str], bodies: list[str], target: str) -> None:
+    def __init__(self, old: list[str], bodies: list[str], target: str, loaded: Iterable[str]) -> None:
         self.old = old
         self.source = [_Line(index, text) for index, body in enumerate(bodies) for text in body.split("\n")]
         self.origins = _origins(old, self.source, target)
@@ -44,12 +51,15 @@ class _Carrier:
         self.untraced = {position: line for position, line in enumerate(self.source) if position not in traced}
         self.written = [[line.text] for line in self.source]  # These lines stand in place of each source line.
         self.loose: list[str] = []
+        first_lines = Counter(_plain(line) for body in loaded for line in body.split("\n"))
+        self.removed = first_lines - Counter(_plain(line.text) for line in self.source)  # Other edits removed these.
 
     def replace(self, start: int, end: int, added: list[str]) -> None:
         """Put `added` in place of the generated lines from `start` to `end`."""
         traced = [self.origins[number] for number in range(start, end) if number in self.origins]
         if lost := self.lost_line(start, end, added, traced):
-            if _is_there(added, list(self.untraced.values())):
+            is_removed_already = not _has_text(added) and _plain(lost) in self.removed
+            if is_removed_already or _is_there(added, list(self.untraced.values())):
                 return  # The same edit came from another output.
             raise Untraceable(lost)
         for position in traced:

@@ -11,6 +11,7 @@ from agnostic_ai.importing.kinds.variables import Variables
 from agnostic_ai.model.outputs import Claim, Output
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import Json, Target
+from agnostic_ai.sync.state.written import Written
 
 _ALIASES = {"tools": ("can",), "globs": ("paths", "applyTo")}
 _PER_TARGET = ("model", "effort")
@@ -25,6 +26,7 @@ class SpecEditor:
         self.job = job
         self.tree = job.tree
         self.variables = variables
+        self.written = Written(job.drafts.workspace)
         self.specs: dict[str, Spec] = {}
         for spec in (*job.drafts.source.personal.specs, *job.drafts.source.shared.specs):
             self.specs.setdefault(spec.file, spec)

@@ -84,6 +84,8 @@ def _base(editor: SpecEditor, verdict: Verdict, output: Output) -> Any:
         return verdict.base
     if digest(output.value) in digests[:1]:
         return output.value
+    if (last := editor.written.last_value(output.slot, verdict.record)) is not ABSENT:
+        return last
     if editor.tree.is_global:
         head = None
     else:

@@ -54,7 +54,7 @@ def take_block(editor: SpecEditor, output: Output, target: Target, base: str, cu
         if specs[-1].kind != INSTRUCTIONS and current.startswith(f"{base}\n\n"):
             current, ending = base, current.removeprefix(base).strip("\n")
     reader = target.name if len(output.targets) == 1 else ""
-    edited, loose = carried_back(base, current, bodies, reader)
+    edited, loose = carried_back(base, current, bodies, reader, [spec.body for spec in specs])
     loose = "\n\n".join(filter(None, [loose, ending]))
     if loose and specs and not is_root_file:
         edited[-1] += f"\n\n{loose}"
@@ -103,7 +103,7 @@ def take_document(editor: SpecEditor, output: Output, target: Target, base: byte
     before, after = (source_body(tree.paths, target, kind, output.path, item.body) for item in (old, new))
     if kind == "rules":
         before, after = (tree.imports_from_root(output.path, text, draft.body) for text in (before, after))
-    (body,), loose = carried_back(before, after, [draft.body], target.name)
+    (body,), loose = carried_back(before, after, [draft.body], target.name, [spec.body])
     editor.set_fields(draft, target, old.fields, new.fields)
     draft.body = "\n\n".join(filter(None, [body, loose]))
     if spec.kind != INSTRUCTIONS:

@@ -101,8 +101,13 @@ def _is_same_body(old: str, new: str, path: str) -> bool:
     return same_meaning(old, new, "body.md")
 
 
-def _import_spellings(line: str, path: str) -> tuple[str, str]:
-    return rebased(line, path), with_imports(line, lambda file: f"@{posixpath.normpath(file)}")
+def _import_spellings(line: str, path: str) -> list[str]:
+    folder = posixpath.dirname(path)
+    return [
+        rebased(line, path),
+        with_imports(line, lambda file: f"@{posixpath.normpath(file)}"),
+        with_imports(line, lambda file: f"@{posixpath.normpath(posixpath.join(folder, file))}"),
+    ]
 
 
 def _changed_keys(old: Mapping[str, Any], new: Mapping[str, Any], output: Output) -> list[str]:

@@ -17,6 +17,7 @@ from agnostic_ai.sync.state.documents import digest, markers_of, open_document
 from agnostic_ai.sync.state.ledger import Displaced, Key, Record, first_ledger
 from agnostic_ai.sync.state.lockfile import LOCK
 from agnostic_ai.sync.state.records import Records
+from agnostic_ai.sync.state.written import Written
 
 
 class Adoption:
@@ -76,6 +77,7 @@ class Adoption:
         ledger = self.undo_log.written_into(self.records.ledger)
         ledger = ledger._replace(spare_backups=(*ledger.spare_backups, *backups))
         write_atomic(workspace.private_folder(workspace.state) / LEDGER, ledger.dump(workspace), 0o600, durable=True)
+        Written(workspace).save(ledger, self.taken)
         if not workspace.is_global:
             # With these lines, a colleague's sync can finish the job if the import is committed first.
             public = {key for key in self.taken if key[0] in self.disk.git.tracked}

@@ -45,7 +45,7 @@ def apply(disk: Disk, records: Records, plan: Plan) -> dict[str, str]:
     rename_on_disk(disk, plan.old_names)
     _make_all(disk, sorted(plan.changes, key=_order), plan.ledger.kept_folders)
     write_atomic(workspace.state / LEDGER, plan.ledger.dump(workspace), 0o600)
-    written.save(plan.ledger, (verdict.output for verdict in plan.verdicts if verdict.output))
+    written.save(plan.ledger, {verdict.key: verdict.wanted for verdict in plan.verdicts})
     drop_abandoned_blocks(disk)
     return backups
 

@@ -130,13 +130,17 @@ class _History:
         return self.renders[commit]
 
     def _outputs_of(self, commit: str) -> Iterator[tuple[Key, Any]]:
-        """A commit whose source does not load shows nothing about its outputs."""
+        """What the commit's source makes of the files as they were before it, if that source loads."""
         from agnostic_ai.sync.git_export import snapshot
 
         try:
             with snapshot(self.disk.workspace, commit) as copy:
                 source = load(copy.workspace)
                 disk = Disk(copy.workspace, source.elsewhere)
+                # A kept file's output follows that file's spelling, which the edit may have changed as well.
+                for (revision, path), data in self.copies.items():
+                    if revision == f"{commit}^":
+                        disk.assume(path, data)
                 records = read_records(disk)
                 wanted = gather(disk, records, source, select_targets(copy.workspace, source, records, Filters()))
         except InputError:

@@ -43,7 +43,7 @@ class Verdict(NamedTuple):
     output: Output | None  # The output is None if the slot is no longer wanted.
     record: Record  # For a slot that was found in place, the record says whether that is an adoption.
     needs_backup: bool = False
-    is_from_head: bool = False  # The slot is ours and HEAD has this content, but no sync here wrote it.
+    is_from_head: bool = False  # The slot is ours and HEAD has this content, but the last sync here did not write it.
     base: Any = ABSENT  # For an edit that was committed, this is the value that it started from.
 
     @property
@@ -235,15 +235,20 @@ class SlotJudge:
         return is_real_path and not is_unmanaged(self.manifest, path)
 
     def without_doubts(self, verdicts: list[Verdict]) -> list[Verdict]:
-        """Git is asked once, for all the slots that differ from everything that the ledger knows."""
-        doubtful = sorted({verdict.path for verdict in verdicts if verdict.state == _IN_DOUBT})
+        """Git is asked once, for all the slots that the ledger cannot settle."""
+        doubtful = sorted({verdict.path for verdict in verdicts if verdict.state == _IN_DOUBT or _went_back(verdict)})
         heads: Mapping[str, bytes] = {}
         if not self.disk.workspace.is_global:
             heads = self.disk.git.committed(self.name_in_head(path) for path in doubtful)
         settled = []
         for verdict in verdicts:
+            head = heads.get(self.name_in_head(verdict.path))
             if verdict.state == _IN_DOUBT:
-                verdict = self.settle(verdict, heads.get(self.name_in_head(verdict.path)))
+                verdict = self.settle(verdict, head)
+            elif head is not None and _went_back(verdict) and self.is_shared(verdict):
+                # A commit that takes back an earlier change is an edit too, which history can show.
+                is_from_head = _holds_same(verdict, head) and not self.is_being_merged(verdict.path)
+                verdict = verdict._replace(is_from_head=is_from_head)
             settled.append(verdict)
         return settled
 
@@ -297,6 +302,11 @@ class SlotJudge:
         if is_committed:
             return False
         return verdict.key in self.records.ledger.records or self.is_marked_ours(verdict)
+
+
+def _went_back(verdict: Verdict) -> bool:
+    """Whether a stale slot holds what sync wrote before the last time."""
+    return verdict.state == STALE and digest(verdict.current) in verdict.record.digests[1:]
 
 
 def _has_markers(slot: str) -> bool:

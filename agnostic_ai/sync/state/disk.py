@@ -194,6 +194,11 @@ class Disk:
             self._files[path] = self._first_read(path)
         return self._files[path]
 
+    def assume(self, path: str, data: bytes) -> None:
+        """Make `read` give these bytes for a file that is there. The disk does not change."""
+        if found := self.read(path):
+            self._files[path] = found._replace(data=data)
+
     def _first_read(self, path: str) -> OnDisk | None:
         full = self.locate(path)
         if _parent(full) in self._not_found:

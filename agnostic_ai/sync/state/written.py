@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
@@ -11,9 +11,9 @@ from agnostic_ai.base.files import write_atomic
 from agnostic_ai.base.state_files import read_state
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.formats.address import ABSENT
-from agnostic_ai.model.outputs import FILE, Output
+from agnostic_ai.model.outputs import FILE
 from agnostic_ai.sync.state.documents import can_be_respelled, digest
-from agnostic_ai.sync.state.ledger import Ledger, Record
+from agnostic_ai.sync.state.ledger import Key, Ledger, Record
 
 WRITTEN = "written.json"
 
@@ -37,8 +37,7 @@ class Written:
             return ABSENT
         return value
 
-    def save(self, ledger: Ledger, outputs: Iterable[Output]) -> None:
-        values = {output.key: output.value for output in outputs}
+    def save(self, ledger: Ledger, values: Mapping[Key, Any]) -> None:
         texts = {}
         for key, record in ledger.records.items():
             if not record.digests or not can_be_respelled(*key):
