@@ -29,7 +29,7 @@ from agnostic_ai.native.locations import resolve_locations
 from agnostic_ai.native.syntax import parse_native
 from agnostic_ai.source.reader import MAX_ASSET_BYTES, MAX_SPEC_BYTES
 from agnostic_ai.sync.desired.wanted import is_unmanaged
-from agnostic_ai.sync.planning.verdicts import EDITED, FINE, LEFTOVER, STALE
+from agnostic_ai.sync.planning.verdicts import EDITED, FINE, LEFTOVER, MISSING, STALE, Verdict
 from agnostic_ai.sync.run import Run
 from agnostic_ai.sync.state.places import folder_above_usual_place
 
@@ -50,7 +50,7 @@ class Tree:
         self.paths = Paths(self.manifest, resolve_locations(run.disk.workspace, registry.all_targets()))
         self.verdicts = {verdict.key: verdict for verdict in run.plan.verdicts}
         self.written = {path for path, _ in self.verdicts}
-        self.adopted = run.records.lock.adopted  # These slots were the user's before sync had them.
+        self._locked = run.records.lock.owned
         personal = {spec.file for spec in run.source.personal.specs if spec.layer == LOCAL}
         self.personal_outputs = {
             verdict.path
@@ -111,6 +111,10 @@ class Tree:
 
     def is_edited(self, path: str, slot: str) -> bool:
         return (path, slot) in self.verdicts and self.verdicts[path, slot].state == EDITED
+
+    def was_deleted(self, verdict: Verdict) -> bool:
+        """An output that git ignores is missing in every new clone, so a record must show that it was there."""
+        return verdict.state == MISSING and (bool(verdict.record.digests) or verdict.key in self._locked)
 
     def has_untaken_edit(self, path: str, slot: str) -> bool:
         """Moving more text into such a block would pass the edit off as imported."""

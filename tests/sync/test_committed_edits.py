@@ -200,3 +200,31 @@ def test_an_edit_of_a_kept_file_is_taken_though_it_changes_the_spelling_too(tmp_
     repo.sync()
     repo.check()
     assert repo.read(name) == edited
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_an_edit_that_was_imported_does_not_stop_a_later_change_of_its_lines(team, is_committed):
+    replace(team, RULE, "tabs", "spaces")
+    team.commit()
+    team.run("import", "all")
+    team.sync()
+    team.commit()
+    clone = team.clone()
+    replace(clone, SOURCE, "spaces", "two spaces")
+    replace(clone, SOURCE, "Use two", "Take two")
+    if is_committed:
+        clone.commit()
+    assert clone.drift() == {RULE: "stale", "AGENTS.md": "stale"}
+
+
+def test_a_clone_takes_a_committed_change_of_a_hook_s_command_for_an_edit(team):
+    team.spec("hooks/tidy.yaml", "on: stop\ncommand: make tidy\ntarget: claude\n")
+    team.sync()
+    team.commit()
+    replace(team, ".claude/settings.json", "make tidy", "make tidy-all")
+    team.commit()
+    clone = team.clone()
+    clone.run("import", "all")
+    clone.sync()
+    assert "command: make tidy-all" in clone.read(".agnostic-ai/hooks/tidy.yaml")
+    assert clone.read(".claude/settings.json").count("make tidy") == 1

@@ -18,7 +18,7 @@ from agnostic_ai.model.outputs import BLOCK, FILE, PATTERNS, Output
 from agnostic_ai.model.spec import INSTRUCTIONS
 from agnostic_ai.model.target import Target
 from agnostic_ai.native.forms import SKILL_FILE
-from agnostic_ai.sync.planning.verdicts import EDITED, FINE, MISSING, STALE, Verdict
+from agnostic_ai.sync.planning.verdicts import EDITED, FINE, STALE, Verdict
 from agnostic_ai.sync.state.documents import digest, open_document
 
 # An edited setting or environment has no lines to trace, and is read as if the user had written all of it.
@@ -57,7 +57,7 @@ def _report(job: Job, output: Output, why: str) -> None:
 def _take_one(editor: SpecEditor, verdict: Verdict, output: Output, target: Target) -> None:
     if output.path.endswith(f"/{SKILL_FILE}") and verdict.state in (FINE, STALE, EDITED):
         take_new_assets(editor, output)
-    if output.kind == "hooks" and verdict.state == MISSING and verdict.record.digests:
+    if output.kind == "hooks" and editor.tree.was_deleted(verdict):
         take_rewritten_hook(editor, output, target)
     if verdict.state != EDITED:
         return

@@ -6,7 +6,6 @@ from agnostic_ai.importing.items import Remark
 from agnostic_ai.importing.job import Job
 from agnostic_ai.model.outputs import BLOCK
 from agnostic_ai.model.spec import INSTRUCTIONS, PROJECT
-from agnostic_ai.sync.planning.verdicts import MISSING
 
 _MESSAGE = "an output of it was deleted, and sync will write that again; to remove it everywhere, delete it here"
 
@@ -17,10 +16,7 @@ def report_deleted_outputs(job: Job) -> None:
     labels = set()
     for verdict in job.tree.verdicts.values():
         output = verdict.output
-        if verdict.state != MISSING or not output or output.slot == BLOCK or job.asked.isdisjoint(output.targets):
-            continue
-        # An output that git ignores is missing in every new clone, so something must show that it was here.
-        if verdict.record.digests or verdict.key in job.tree.adopted:
+        if output and output.slot != BLOCK and job.tree.was_deleted(verdict) and job.asked.intersection(output.targets):
             labels.update(own.intersection(output.specs))
     changed = {label for label, draft in job.drafts.opened.items() if draft.data() != draft.before}
     job.report.notes += [Remark(label, _MESSAGE) for label in sorted(labels - changed)]

@@ -28,6 +28,7 @@ from agnostic_ai.sync.state.lockfile import LOCK
 from agnostic_ai.sync.state.records import read_records
 
 COMMITS_SEARCHED = 200
+SOURCE_CHANGES_SEARCHED = 10
 _SETTINGS = (*MANIFEST_NAMES, "agnostic.packs.lock")
 
 
@@ -63,11 +64,28 @@ class _History:
                 continue
             if not _is_still_there(before, after, verdict):
                 continue
-            if verdict.are_same(before, self.render(commit.name).get(verdict.key, ABSENT)):
-                return before
+            if not verdict.are_same(before, self.render(commit.name).get(verdict.key, ABSENT)):
+                continue
+            if self.was_in_sync_since(commit, verdict):
+                break
+            return before
         if self.was_edited_here(verdict):
             return verdict.wanted
         return ABSENT
+
+    def was_in_sync_since(self, edit: _Commit, verdict: Verdict) -> bool:
+        """Whether a later commit took the edit into the source, which was then free to change those lines again."""
+        specs = [spec for spec in verdict.origin.specs if spec in self.disk.git.tracked]
+        if not specs:
+            return False
+        command = ("--literal-pathspecs", "rev-list", "--ancestry-path", f"-{SOURCE_CHANGES_SEARCHED}", "--stdin")
+        later = self.disk.git.run(*command, stdin=_request(f"{edit.name}..HEAD", specs)).decode().split()
+        self.copies.update(self.disk.git.copies((commit, verdict.path) for commit in later))
+        for commit in later:
+            value = self.value(verdict, commit)
+            if value is not ABSENT and verdict.are_same(value, self.render(commit).get(verdict.key, ABSENT)):
+                return True
+        return False
 
     def was_edited_here(self, verdict: Verdict) -> bool:
         """The ledger knows what sync wrote in this checkout, so other content committed here is an edit."""
@@ -87,7 +105,7 @@ class _History:
         """The commits that changed one of the outputs, newest first. Those from before the manifest are left out."""
         paths = sorted({verdict.path for verdict in self.verdicts})
         options = ("--no-merges", "--no-renames", "--full-diff", "--relative", "--name-only", "--no-show-signature")
-        request = b"".join(os.fsencode(f"{line}\n") for line in ("HEAD", "--", *paths))
+        request = _request("HEAD", paths)
         command = ("--literal-pathspecs", "log", *options, "--root", "-z", "--format=%x01%H", f"-{COMMITS_SEARCHED}")
         commits = []
         for record in os.fsdecode(self.disk.git.run(*command, "--stdin", stdin=request)).split("\x01")[1:]:
@@ -147,6 +165,11 @@ class _History:
             return
         for outputs in wanted.files.values():
             yield from ((output.key, output.value) for output in outputs)
+
+
+def _request(revisions: str, paths: list[str]) -> bytes:
+    """What git's `--stdin` takes, since the paths may be too many for a command line."""
+    return b"".join(os.fsencode(f"{line}\n") for line in (revisions, "--", *paths))
 
 
 def _may_be_edit(commit: _Commit, verdict: Verdict) -> bool:
