@@ -148,13 +148,15 @@ def test_a_switch_to_a_branch_that_was_never_synced_is_stale(team, name):
     assert team.drift()[name] == "stale"
 
 
+@pytest.mark.parametrize("is_committed", [False, True])
 @pytest.mark.parametrize("name", [RULE, "AGENTS.md"])
-def test_a_commit_that_takes_back_an_earlier_change_is_an_edit(team, name):
+def test_taking_back_an_earlier_change_is_an_edit(team, name, is_committed):
     replace(team, SOURCE, "Be brief.", "Be brief.\n\nRun the QA mode.")
     team.sync()
     team.commit()
     replace(team, name, "\n\nRun the QA mode.", "")
-    team.commit()
+    if is_committed:
+        team.commit()
     assert team.drift() == {name: "edited"}
     team.run("import", "all")
     team.sync()

@@ -246,9 +246,7 @@ class SlotJudge:
             if verdict.state == _IN_DOUBT:
                 verdict = self.settle(verdict, head)
             elif head is not None and _went_back(verdict) and self.is_shared(verdict):
-                # A commit that takes back an earlier change is an edit too, which history can show.
-                is_from_head = _holds_same(verdict, head) and not self.is_being_merged(verdict.path)
-                verdict = verdict._replace(is_from_head=is_from_head)
+                verdict = self.settle_return(verdict, head)
             settled.append(verdict)
         return settled
 
@@ -280,6 +278,17 @@ class SlotJudge:
         else:
             state = FOREIGN if verdict.output else GONE
         return verdict._replace(state=state, needs_backup=True)
+
+    def settle_return(self, verdict: Verdict, head: bytes) -> Verdict:
+        """Settle a slot that went back to an earlier text, as it does when someone removes a line that they added."""
+        if self.is_being_merged(verdict.path):
+            return verdict
+        if _holds_same(verdict, head):
+            return verdict._replace(is_from_head=True)  # History shows whether a commit edited it.
+        is_source_unchanged = digest(verdict.wanted) in verdict.record.digests[:1]
+        if is_source_unchanged and _holds_same(verdict._replace(current=verdict.wanted), head):
+            return verdict._replace(state=EDITED, needs_backup=True)
+        return verdict
 
     def is_from_go(self, verdict: Verdict) -> bool:
         return verdict.slot == FILE and not self.records.owns(verdict.key) and has_go_header(verdict.current)
