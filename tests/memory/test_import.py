@@ -140,3 +140,15 @@ def test_splitting_loses_and_repeats_no_statement(shapes):
     lines = [shape.format(f"w{number}_") for number, shape in enumerate(shapes)]
     found = "\n".join(item.text for item in split_items("\n".join(lines)))
     assert re.findall(r"w\d+_", found) == re.findall(r"w\d+_", "\n".join(lines))
+
+
+def test_a_list_item_keeps_its_heading(project, tmp_path):
+    index = tmp_path / "MEMORY.md"
+    index.write_text("# Project Memory\n\n- Prices are in cents\n\n## Never do:\n\n- Run the migration by hand\n")
+    project.run("memory", "import", "claude", "--from", str(index), "--accept")
+    lines = project.read(".agnostic-ai/local/memory/MEMORY.md").splitlines()
+    assert [line.partition("): ")[2] for line in lines] == [
+        "Prices are in cents",
+        "Never do: Run the migration by hand",
+    ]
+    assert "2 known already" in project.run("memory", "import", "claude", "--from", str(index), "--accept").out

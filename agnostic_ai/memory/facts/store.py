@@ -57,7 +57,7 @@ class Fact(NamedTuple):
 
     @property
     def summary(self) -> str:
-        return one_line(self.description or quotable(self.body).partition("\n\n")[0].lstrip("# "), HOOK_LENGTH)
+        return one_line(self.description or summary_of(self.body), HOOK_LENGTH)
 
     @property
     def has_own_description(self) -> bool:
@@ -83,6 +83,10 @@ class Fact(NamedTuple):
     @property
     def key(self) -> str:
         return f"{self.scope}/{self.name}"
+
+
+def summary_of(body: str) -> str:
+    return quotable(body).partition("\n\n")[0].lstrip("# ")
 
 
 def parse_fact(text: str, path: Path, scope: str = "project") -> Fact:
