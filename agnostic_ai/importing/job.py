@@ -47,6 +47,8 @@ class Job:
             self.enable(target)
         self.claims: list[Claim] = []
         self.claims_if_wanted: list[Claim] = []  # These count only if sync will write that very slot.
+        # `clean` gives these values back. A ledger that came with the checkout has no say in that.
+        self.originals = dict(run.records.ledger.displaced) if run.records.is_ledger_native else {}
         self.holders: set[tuple[str, str]] = set()  # Each pair is a spec's label and a target that has the spec.
         self.recovered: set[str] = set()  # These specs were rebuilt from outputs.
         self.builtins: set[str] = set()  # The outputs of these builtins were found.

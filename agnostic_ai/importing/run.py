@@ -76,8 +76,9 @@ def run_import(workspace: Workspace, tools: Sequence[str], write: bool, tidy: bo
         _read(job, converters)
         _report_leftovers(job, reads_all="all" in tools, has_converters=bool(converters))
         claims = _settle(job)
+        records = run.records._replace(ledger=run.records.ledger._replace(displaced=job.originals))
         # A block can be both edited and beside new text of the user's, and the first claim counts.
-        adoption = Adoption(run.disk, run.records, sorted(claims, key=lambda claim: not claim.is_users))
+        adoption = Adoption(run.disk, records, sorted(claims, key=lambda claim: not claim.is_users))
         outcome = _planned(job, run, claims, adoption)
         if not write or not (outcome.writes or outcome.taken):
             return outcome

@@ -261,3 +261,47 @@ def test_a_kept_rule_keeps_its_spelling_of_a_file_beside_it(repo):
     repo.run("import", "cursor")
     repo.sync()
     assert repo.read(".cursor/rules/debug.mdc") == text
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_clean_gives_the_originals_back_with_the_user_s_own_edits(repo, newline):
+    hook = {"hooks": [{"type": "command", "command": "make tidy"}]}
+    files = {
+        "CLAUDE.md": "# Shop\n\nPrices are in cents.\n\nBe brief.\n",
+        "AGENTS.md": "Ship on Fridays.\n",
+        ".claude/rules/style.md": "Use tabs.\n",
+        ".claude/skills/ship/SKILL.md": "---\nname: ship\ndescription: Ship\n---\nTag it.\n",
+        ".claude/settings.json": json.dumps({"model": "opus", "hooks": {"Stop": [hook]}}, indent=2) + "\n",
+        ".mcp.json": json.dumps({"mcpServers": {"db": {"command": "db-server"}}}, indent=2) + "\n",
+    }
+    edits = [
+        ("CLAUDE.md", "in cents.", f"in euros.{newline}{newline}Round down."),
+        (".claude/rules/style.md", "tabs", "spaces"),
+        (".claude/skills/ship/SKILL.md", f"name: ship{newline}", ""),
+        (".claude/settings.json", '"opus"', '"haiku"'),
+        (".claude/settings.json", "make tidy", "make tidy-all"),
+        (".mcp.json", "db-server", "pg"),
+    ]
+    expected = {name: text.replace("\n", newline).encode() for name, text in files.items()}
+    for name, data in expected.items():
+        repo.write(name, data)
+    repo.commit()
+    repo.run("import", "claude", "codex", "copilot")
+    repo.sync()
+    for name, old, new in edits:
+        repo.write(name, (repo / name).read_bytes().replace(old.encode(), new.encode()))
+        expected[name] = expected[name].replace(old.encode(), new.encode())
+    repo.run("import", "all")
+    repo.sync()
+    assert "Round down." in repo.read("AGENTS.md") and "name:" not in repo.read(".claude/skills/ship/SKILL.md")
+    repo.run("clean")
+    assert {name: (repo / name).read_bytes() for name in files} == expected
+
+
+def test_import_names_the_rule_of_a_folder_that_was_moved(repo):
+    repo.write("api/AGENTS.md", "Version routes.\n")
+    repo.commit()
+    repo.run("import", "codex")
+    repo.sync()
+    repo.git("mv", "api", "server")
+    assert ".agnostic-ai/rules/api.md: an output of it was deleted" in repo.run("import", "codex").err

@@ -8,6 +8,7 @@ from typing import Any
 from agnostic_ai.base.secrets import find_secret
 from agnostic_ai.conversion.hooks import FoundHook, handler_fields
 from agnostic_ai.formats.address import canonical
+from agnostic_ai.importing.edits.originals import move_original
 from agnostic_ai.importing.edits.spec_editor import SpecEditor, Stuck, changed_keys
 from agnostic_ai.importing.kinds.hook_files import handler_at, handlers
 from agnostic_ai.importing.kinds.servers import read_server, reconcile_server
@@ -56,6 +57,7 @@ def take_rewritten_hook(editor: SpecEditor, output: Output, target: Target) -> N
     if new and likeness(new) >= _SAME_HOOK_LIKENESS:
         take_hook(editor, output, target, old, new)
         editor.settle(new.path, new.slot, output)
+        move_original(editor.job, old.key, new.key, new.entry)
 
 
 def take_hook(editor: SpecEditor, output: Output, target: Target, old: FoundHook | None, new: FoundHook | None) -> None:

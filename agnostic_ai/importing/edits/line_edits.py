@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -32,12 +33,28 @@ def carried_back(
 
     `loaded` has the bodies as they were before the edits of other outputs were made in them.
     """
+    carrier = _Carrier(before.split("\n"), bodies, target, loaded)
+    for change in _changes(before, after):
+        carrier.replace(*change)
+    return carrier.bodies(len(bodies)), carrier.loose_text()
+
+
+def with_edit(text: str, before: str, after: str) -> str:
+    """A text that `before` was made from, with the edit made. A change of lines that it lacks is left out."""
+    carrier = _Carrier(before.split("\n"), [text], "", ())
+    for change in _changes(before, after):
+        with suppress(Untraceable):
+            carrier.replace(*change)
+    edited = "\n\n".join(filter(None, [*carrier.bodies(1), carrier.loose_text()]))
+    return edited + text[len(text.rstrip("\n")) :]
+
+
+def _changes(before: str, after: str) -> Iterator[tuple[int, int, list[str]]]:
+    """Where each change starts and ends in the old lines, and the lines that it puts there."""
     old, new = before.split("\n"), after.split("\n")
-    carrier = _Carrier(old, bodies, target, loaded)
     for action, start, end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if action != "equal":
-            carrier.replace(start, end, new[new_start:new_end])
-    return carrier.bodies(len(bodies)), "\n".join(carrier.loose).strip("\n")
+            yield start, end, new[new_start:new_end]
 
 
 class _Carrier:
@@ -108,6 +125,9 @@ class _Carrier:
             if is_prose and _depth(line) > shift:
                 line = line[shift:]
             self.written[anchor].append(line)
+
+    def loose_text(self) -> str:
+        return "\n".join(self.loose).strip("\n")
 
     def bodies(self, count: int) -> list[str]:
         edited: list[list[str]] = [[] for _ in range(count)]

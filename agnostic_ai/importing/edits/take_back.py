@@ -8,6 +8,7 @@ from agnostic_ai.base.errors import InputError
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.importing.edits.entry_edits import take_hook, take_rewritten_hook, take_server
 from agnostic_ai.importing.edits.line_edits import Untraceable
+from agnostic_ai.importing.edits.originals import edit_original
 from agnostic_ai.importing.edits.spec_editor import SpecEditor, Stuck
 from agnostic_ai.importing.edits.text_edits import take_block, take_copy, take_document, take_new_assets
 from agnostic_ai.importing.items import Remark
@@ -75,6 +76,7 @@ def _take_one(editor: SpecEditor, verdict: Verdict, output: Output, target: Targ
     else:
         take_hook(editor, output, target, handler_at(*output.key, base), handler_at(*output.key, verdict.current))
     editor.settle(output.path, output.slot, output)
+    edit_original(editor.job, output.key, base, verdict.current)
 
 
 def _base(editor: SpecEditor, verdict: Verdict, output: Output) -> Any:

@@ -99,6 +99,8 @@ def take_document(editor: SpecEditor, output: Output, target: Target, base: byte
     old, new = (read_document(kind, form, spec.name, read_text(data, label), label) for data in (base, current))
     if kind == "rules" and target.rules and (package := package_of(target.rules, output.path)):
         old, new = (in_package(item._replace(place=output.path), package) for item in (old, new))
+    elif kind == "skills" and output.is_kept:
+        new = new._replace(place=output.path)
     draft = editor.open(spec, output)
     before, after = (source_body(tree.paths, target, kind, output.path, item.body) for item in (old, new))
     if kind == "rules":

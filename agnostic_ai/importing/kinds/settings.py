@@ -15,6 +15,7 @@ from agnostic_ai.conversion.item import Item
 from agnostic_ai.formats.address import ABSENT, assign, canonical, describe, member
 from agnostic_ai.formats.markdown.blocks import pattern_markers
 from agnostic_ai.importing.drafts import Draft
+from agnostic_ai.importing.edits.originals import edit_original
 from agnostic_ai.importing.items import Remark
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.keeping import is_kept
@@ -188,6 +189,8 @@ class _SettingsFile:
             if not job.tree.is_open(self.path, slot):
                 continue
             claim = Claim(self.path, slot, (self.target.name,), not job.tree.is_edited(self.path, slot))
+            if not claim.is_users:
+                edit_original(job, (self.path, slot), ABSENT, value)
             item = Item("settings", "", self.label, {}, claims=(claim,))
             if self.would_move(address):
                 item = item._replace(claims=())
