@@ -133,7 +133,7 @@ class Job:
         for builtin, spec in self.builtin_specs:
             if (spec.kind, spec.name) == (item.kind, item.name) and not self.drafts.find(item.kind, item.name):
                 self.builtins.add(builtin)
-                self.claims += item.claims
+                self.claims += [claim for claim in item.claims if not self.tree.has_untaken_edit(*claim[:2])]
                 return True
         return False
 

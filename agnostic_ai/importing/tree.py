@@ -20,7 +20,7 @@ from agnostic_ai.formats.markdown.imports import with_imports
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.importing.items import Remark, Report
 from agnostic_ai.model.globs import is_recordable_name
-from agnostic_ai.model.outputs import OnDisk
+from agnostic_ai.model.outputs import FILE, OnDisk
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import LOCAL, PROJECT
 from agnostic_ai.model.target import At, Target
@@ -31,6 +31,7 @@ from agnostic_ai.source.reader import MAX_ASSET_BYTES, MAX_SPEC_BYTES
 from agnostic_ai.sync.desired.wanted import is_unmanaged
 from agnostic_ai.sync.planning.verdicts import EDITED, FINE, LEFTOVER, MISSING, STALE, Verdict
 from agnostic_ai.sync.run import Run
+from agnostic_ai.sync.state.documents import digest
 from agnostic_ai.sync.state.places import folder_above_usual_place
 
 _NOT_OURS = {"node_modules", "vendor", "third_party", "site-packages", "venv", "fixtures", "__fixtures__", "testdata"}
@@ -112,13 +113,22 @@ class Tree:
     def is_edited(self, path: str, slot: str) -> bool:
         return (path, slot) in self.verdicts and self.verdicts[path, slot].state == EDITED
 
+    def is_traceable_edit(self, path: str, slot: str) -> bool:
+        """An empty source may have been deleted, and is then rebuilt from the outputs. Builtins and packs remain."""
+        if not self.is_edited(path, slot):
+            return False
+        verdict = self.verdicts[path, slot]
+        if not self.is_source_empty:
+            return True
+        return bool(verdict.output) and (slot == FILE or digest(verdict.wanted) in verdict.record.digests[:1])
+
     def was_deleted(self, verdict: Verdict) -> bool:
         """An output that git ignores is missing in every new clone, so a record must show that it was there."""
         return verdict.state == MISSING and (bool(verdict.record.digests) or verdict.key in self._locked)
 
     def has_untaken_edit(self, path: str, slot: str) -> bool:
         """Moving more text into such a block would pass the edit off as imported."""
-        return self.is_edited(path, slot) and self.is_open(path, slot) and not self.is_source_empty
+        return self.is_traceable_edit(path, slot) and self.is_open(path, slot)
 
     def read(self, path: str, limit: int = MAX_ASSET_BYTES) -> OnDisk | None:
         full = self.disk.locate(path)

@@ -305,3 +305,18 @@ def test_import_names_the_rule_of_a_folder_that_was_moved(repo):
     repo.sync()
     repo.git("mv", "api", "server")
     assert ".agnostic-ai/rules/api.md: an output of it was deleted" in repo.run("import", "codex").err
+
+
+def test_an_edit_of_a_builtin_s_text_is_taken_though_the_source_is_empty(project):
+    project.manifest("claude, codex", "builtins: [handoff, memory]\n")
+    project.sync()
+    edit(project, "AGENTS.md", "share one memory.", "share one small memory.")
+    edit(project, ".claude/skills/handoff/SKILL.md", "description: ", "description: Ours. ")
+    edit(project, ".agents/skills/shared-memory/SKILL.md", "description: ", "description: Theirs. ")
+    project.run("import", "claude")
+    assert project.drift()["AGENTS.md"] == project.drift()[".agents/skills/shared-memory/SKILL.md"] == "edited"
+    project.run("import", "codex")
+    project.sync()
+    for name in (".agnostic-ai/skills/handoff/SKILL.md", ".claude/skills/handoff/SKILL.md"):
+        assert project.frontmatter(name)["description"].startswith("Ours. ")
+    assert project.read("AGENTS.md").count("share one small memory.") == 1

@@ -230,3 +230,13 @@ def test_a_clone_takes_a_committed_change_of_a_hook_s_command_for_an_edit(team):
     clone.sync()
     assert "command: make tidy-all" in clone.read(".agnostic-ai/hooks/tidy.yaml")
     assert clone.read(".claude/settings.json").count("make tidy") == 1
+
+
+def test_taking_back_an_earlier_change_is_an_edit_in_an_ignored_output(team):
+    team.git("rm", "-q", "--cached", RULE)
+    team.write(".gitignore", f"{RULE}\n")
+    team.commit()
+    replace(team, SOURCE, "Be brief.", "Be brief.\n\nRun the QA mode.")
+    team.sync()
+    replace(team, RULE, "\n\nRun the QA mode.", "")
+    assert team.drift() == {RULE: "edited"}

@@ -27,13 +27,13 @@ _TRACEABLE = (INSTRUCTIONS, "skills", "agents", "commands", "hooks", "mcps", "ig
 
 
 def take_edits_back(job: Job, variables: Variables) -> None:
-    if job.tree.is_source_empty:
-        return
     editor = SpecEditor(job, variables)
     asked = [target for target in job.readers if target.name in job.asked]
     for verdict in list(job.tree.verdicts.values()):
         output = verdict.output
         if not output or (output.kind not in _TRACEABLE and output.mode is None):
+            continue
+        if job.tree.is_source_empty and not job.tree.is_traceable_edit(*verdict.key):
             continue
         target = next((target for target in asked if target.name in output.targets), None)
         if target is None:

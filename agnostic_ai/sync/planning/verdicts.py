@@ -11,7 +11,7 @@ from agnostic_ai.base.scripts import with_script_line_ends
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.markdown.blocks import GENERATED
 from agnostic_ai.formats.meaning import MARKDOWN, SCRIPTS, extension
-from agnostic_ai.model.outputs import BLOCK, FILE, LINK_MODE, PATTERNS, Output
+from agnostic_ai.model.outputs import BLOCK, FILE, LINK_MODE, PATTERNS, Output, is_entry
 from agnostic_ai.model.spec import Manifest
 from agnostic_ai.source.manifest import GIT_EXCLUDE
 from agnostic_ai.sync.desired.own_memory import is_pointer
@@ -245,7 +245,7 @@ class SlotJudge:
             head = heads.get(self.name_in_head(verdict.path))
             if verdict.state == _IN_DOUBT:
                 verdict = self.settle(verdict, head)
-            elif head is not None and _went_back(verdict) and self.is_shared(verdict):
+            elif _went_back(verdict) and not self.disk.workspace.is_global:
                 verdict = self.settle_return(verdict, head)
             settled.append(verdict)
         return settled
@@ -279,14 +279,15 @@ class SlotJudge:
             state = FOREIGN if verdict.output else GONE
         return verdict._replace(state=state, needs_backup=True)
 
-    def settle_return(self, verdict: Verdict, head: bytes) -> Verdict:
+    def settle_return(self, verdict: Verdict, head: bytes | None) -> Verdict:
         """Settle a slot that went back to an earlier text, as it does when someone removes a line that they added."""
         if self.is_being_merged(verdict.path):
             return verdict
-        if _holds_same(verdict, head):
-            return verdict._replace(is_from_head=True)  # History shows whether a commit edited it.
+        if head is not None and _holds_same(verdict, head):
+            return verdict._replace(is_from_head=self.is_shared(verdict))  # History shows whether a commit edited it.
         is_source_unchanged = digest(verdict.wanted) in verdict.record.digests[:1]
-        if is_source_unchanged and _holds_same(verdict._replace(current=verdict.wanted), head):
+        # A harness may write its settings back from memory, so only a text counts as edited.
+        if is_source_unchanged and not self.records.ledger.pending and not is_entry(verdict.slot):
             return verdict._replace(state=EDITED, needs_backup=True)
         return verdict
 
