@@ -320,3 +320,33 @@ def test_an_edit_of_a_builtin_s_text_is_taken_though_the_source_is_empty(project
     for name in (".agnostic-ai/skills/handoff/SKILL.md", ".claude/skills/handoff/SKILL.md"):
         assert project.frontmatter(name)["description"].startswith("Ours. ")
     assert project.read("AGENTS.md").count("share one small memory.") == 1
+
+
+def test_an_edited_hook_in_a_layout_that_import_does_not_read_leaves_its_spec_alone(project):
+    project.manifest("kiro")
+    project.spec("hooks/tidy.yaml", "on: stop\ncommand: make tidy\n")
+    project.sync()
+    edit(project, ".kiro/hooks/agnostic-ai.json", "'make tidy'", "'make neat'")
+    assert "make it in .agnostic-ai/hooks/tidy.yaml" in project.run("import", "kiro", status=1).err
+    assert project.read(".agnostic-ai/hooks/tidy.yaml") == "on: stop\ncommand: make tidy\n"
+
+
+def test_an_edited_hook_of_an_environment_goes_to_that_field(project):
+    project.manifest("claude")
+    project.spec("environments/default.yaml", "setup: make deps\n")
+    project.sync()
+    edit(project, ".claude/settings.json", "make deps", "make all-deps")
+    project.run("import", "claude")
+    project.sync()
+    assert "command" not in project.data(".agnostic-ai/environments/default.yaml")
+    (command,) = hook_commands(project.data(".claude/settings.json"))
+    assert "make all-deps" in command
+
+
+def test_an_edited_hook_in_a_list_goes_to_its_spec(project):
+    project.manifest("vibe")
+    project.spec("hooks/tidy.yaml", "on: after-tool\ncommand: make tidy\ntimeout: 73\n")
+    project.sync()
+    edit(project, ".vibe/hooks.toml", "73", "90")
+    project.run("import", "vibe")
+    assert project.data(".agnostic-ai/hooks/tidy.yaml")["timeout"] == 90

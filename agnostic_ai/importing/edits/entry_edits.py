@@ -39,6 +39,8 @@ def take_rewritten_hook(editor: SpecEditor, output: Output, target: Target) -> N
     """A hook is known by its command and matcher, so editing one looks like a removal and an addition."""
     if output.slot == FILE or target.hooks is None or not (old := handler_at(*output.key, output.value)):
         return
+    if not _is_from_hook_spec(editor, output):
+        return  # A hook that starts an environment is read as that.
     hooks = target.hooks
 
     def likeness(new: FoundHook) -> float:
@@ -63,8 +65,12 @@ def take_rewritten_hook(editor: SpecEditor, output: Output, target: Target) -> N
 def take_hook(editor: SpecEditor, output: Output, target: Target, old: FoundHook | None, new: FoundHook | None) -> None:
     if not target.hooks or not old or not new or find_secret(canonical(new.entry)):
         raise Stuck("it is no hook, or it seems to hold a secret")
+    if not _is_from_hook_spec(editor, output):
+        raise Stuck("sync adds this hook for a spec of another kind")
     draft = editor.draft(output)
     (before, own_before), (after, own_after) = (handler_fields(target.hooks, handler) for handler in (old, new))
+    if "command" in draft.fields and "command" not in before:
+        raise Stuck("import does not read this harness's hooks")
     if before.get("command") != after.get("command"):
         command = with_source_scripts(editor.job, target, after["command"])
         listed = draft.spec().fields.get("command", [])
@@ -78,3 +84,7 @@ def take_hook(editor: SpecEditor, output: Output, target: Target, old: FoundHook
         before = {key: value for key, value in before.items() if key not in _TRIGGER}
     editor.set_fields(draft, target, before, after)
     draft.set_native(target.name, {key: own_after.get(key) for key in changed_keys(own_before, own_after)})
+
+
+def _is_from_hook_spec(editor: SpecEditor, output: Output) -> bool:
+    return any(file in editor.specs and editor.specs[file].kind == "hooks" for file in output.specs[:1])
