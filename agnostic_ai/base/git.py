@@ -183,6 +183,7 @@ class Git:
         if name == "log" and not self.has_commits:
             return b""
         cause = " ".join(done.stderr.decode(errors="replace").removeprefix("fatal: ").split())
+        cause = "".join(filter(str.isprintable, cause))  # A remote's words may hold control characters.
         raise GitError(name, cause or f"exit status {done.returncode}", "make git work here, then run this again")
 
     def _is_hollow(self) -> bool:
