@@ -4,7 +4,7 @@ import json
 
 import pytest
 from support import hook_commands
-from systems import HAS_MODES
+from systems import HAS_MODES, needs_links
 
 TOKEN = "ghp_" + "a1B2c3D4" * 4
 
@@ -381,3 +381,18 @@ def test_global_import_shares_the_user_files(repo, home):
     assert not home.has(".agnostic-ai/settings") and repo.tree() == {}
     repo.run("clean", "--global")
     assert home.outputs() == before
+
+
+@needs_links
+def test_tidy_leaves_the_rules_that_two_harnesses_share_through_a_link(repo):
+    text = "---\npaths: ['*.ts']\n---\nNo any.\n"
+    repo.write("agnostic-ai.yaml", "targets: [claude, antigravity]\n")
+    repo.write(".agents/rules/types.md", text)
+    repo.write(".claude/settings.json", "{}\n")
+    (repo / ".claude/rules").symlink_to("../.agents/rules")
+    repo.commit()
+    repo.run("import", "claude", "antigravity")
+    repo.sync()
+    assert "will stop" not in repo.run("import", "--tidy").err
+    repo.sync()
+    assert "No any." in repo.read(".claude/rules/types.md")
