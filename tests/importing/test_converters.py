@@ -45,7 +45,7 @@ def test_rulesync(repo):
     repo.write(".opencode/plugins/rulesync-hooks.js", "// runs format.sh\n")
     before = repo.outputs()
 
-    convert(repo, "rulesync")
+    assert ".claude/agents/scout.md: it has text that the converted source lacks" in convert(repo, "rulesync").err
     assert repo.data("agnostic-ai.yaml")["targets"] == ["claude", "codex", "opencode"]
     for file in ("CLAUDE.md", "AGENTS.md"):
         assert repo.read(file).count("Be exact.") == repo.read(file).count("Added by hand.") == 1
@@ -133,6 +133,16 @@ def test_tracked_outputs_keep_their_places_and_load_once(repo):
     repo.write(".agnostic-ai/commands/git-commit.md", repo.read(".agnostic-ai/commands/git-commit.md") + "Push.\n")
     repo.sync()
     assert "Push." in repo.read(".cursor/commands/commit.md") and "Push." in repo.read(".claude/commands/git/commit.md")
+
+
+def test_a_rule_in_a_subfolder_keeps_its_links(repo):
+    rulesync_project(repo, ["claudecode"])
+    text = "See [the guide](../../../docs/guide.md) and [the client](../web/client.md).\n"
+    repo.write(".rulesync/rules/api/routes.md", text)
+    repo.write(".claude/rules/api/routes.md", text)
+    repo.commit()
+    assert "has text" not in convert(repo, "rulesync").err
+    assert repo.read(".claude/rules/api/routes.md") == text
 
 
 def test_copies_of_the_rules_go_and_are_not_called_personal(repo):

@@ -6,16 +6,16 @@ import os
 import posixpath
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from agnostic_ai import registry
-from agnostic_ai.base.secrets import find_secret
 from agnostic_ai.base.spelling import some, squash
+from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.conversion.item import Item, file_name
-from agnostic_ai.formats.address import canonical
 from agnostic_ai.formats.markdown import fences
 from agnostic_ai.formats.markdown.frontmatter import parse_markdown
+from agnostic_ai.formats.markdown.links import flattened
 from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.importing.drafts import Draft
@@ -23,12 +23,10 @@ from agnostic_ai.importing.edits import prose
 from agnostic_ai.importing.items import Remark, names
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.prompt_files import skill_bundles
-from agnostic_ai.importing.kinds.servers import read_server
 from agnostic_ai.importing.kinds.variables import Variables
 from agnostic_ai.model.spec import ROUTING_FIELDS, Asset
 from agnostic_ai.model.target import Json
 from agnostic_ai.native.forms import SKILL_FILE
-from agnostic_ai.native.servers import STANDARD
 from agnostic_ai.sync.desired.selection import detect_targets
 from agnostic_ai.sync.state.disk import Disk
 
@@ -106,11 +104,18 @@ class Converter(ABC):
         for name, bundle in (bundles if kind == "skills" else singles).items():
             with self.job.findings.collecting():
                 item = self.document(kind, name.removeprefix(".curated/"), bundle.pop(SKILL_FILE))
-                if kind == "commands" and "/" in name:
-                    message = f"becomes /{item.name}, except in a kept file: the source's commands have no folders"
-                    self.job.report.notes.append(Remark(item.origin, message))
+                if kind != "skills" and (subfolder := posixpath.dirname(name.removeprefix(".curated/"))):
+                    item = self.out_of_subfolder(item, subfolder)
                 assets = {name: found for name, path in bundle.items() if (found := self.job.tree.read(path))}
                 yield item._replace(assets=assets)
+
+    def out_of_subfolder(self, item: Item, subfolder: str) -> Item:
+        """The source has no subfolders for the item, so its name and its relative links change."""
+        if item.kind == "commands":
+            message = f"becomes /{item.name}, except in a kept file: the source's commands have no folders"
+            self.job.report.notes.append(Remark(item.origin, message))
+        folder = f"{SOURCE}/{item.kind}"
+        return item._replace(body=flattened(item.body, folder, f"{folder}/{subfolder}"))
 
     def document(self, kind: str, name: str, path: str) -> Item:
         label = self.disk.label(path)
@@ -163,29 +168,6 @@ class Converter(ABC):
         elif draft.before is None or not prose.substance(text) <= prose.substance(draft.body):
             draft.body = prose.with_additions(draft.body, text, [*only] or team, team, False)
         self.record(draft, item.origin)
-
-    def add_servers(self, origin: str, shared: Any, own: Mapping[str, Any], lacking: Collection[str]) -> None:
-        """`own` has, for a target, the servers that it alone gets or gets differently. Those `lacking` got none."""
-        fields: dict[str, Json] = {}
-        for target, servers in [("", shared), *own.items()]:
-            for name, entry in mapping(servers).items():
-                item = read_server(STANDARD, name, entry, origin)
-                if entry is None and name in fields:
-                    fields[name].setdefault("target-exclude", []).append(target)
-                elif item is None or find_secret(canonical(item.native)):
-                    self.leave(origin, f"`{name}` has no command or address, or has a secret in an unusual field")
-                else:
-                    only = self.routing(item.native.pop("targets", None), origin)
-                    found = self.variables.referenced(item).fields | item.native
-                    if name not in fields:
-                        fields[name] = found | ({"target": [target]} if target else only)
-                        continue
-                    removed = dict.fromkeys(fields[name].keys() & {"command", "args", "env", "url", "headers", "type"})
-                    fields[name][f"x-{target}"] = removed | found
-                    if "target" in fields[name]:
-                        fields[name]["target"].append(target)
-        for name, found in fields.items():
-            self.add(Item("mcps", name, origin, self.without(origin, found, lacking)))
 
     def without(self, origin: str, fields: Json, targets: Collection[str]) -> Json:
         """The fields of a spec that must not reach these targets. One that then reaches none is disabled."""

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 from agnostic_ai.conversion.item import file_name
 from agnostic_ai.importing.converters.base import Converter, mapping, target_for
+from agnostic_ai.importing.converters.servers import add_servers
 from agnostic_ai.model.target import SHARED_FILE, Json
 from agnostic_ai.native.rule_files import as_list
 from agnostic_ai.sync.state.disk import Disk
@@ -61,7 +62,7 @@ class Ruler(Converter):
             if (target := target_for(name))
         }
         shared = mapping(old.get("mcpServers")) | mapping(settings.get("mcp_servers"))
-        self.add_servers(origin or old_origin, shared, own, self.lacking_servers(settings))
+        add_servers(self, origin or old_origin, shared, own, self.lacking_servers(settings))
 
     def lacking_servers(self, settings: Json) -> set[str]:
         """The targets to which Ruler gave no servers. A harness's own switch wins over the general one."""

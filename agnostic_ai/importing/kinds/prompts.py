@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 import stat
 from collections.abc import Collection
 from contextlib import suppress
@@ -73,12 +74,20 @@ def _take_if_converted(job: Job, item: Item, namesake: Draft | None) -> bool:
     if draft and draft.label in job.converted.specs:
         reached = tuple(owner for owner in item.owners if draft.spec().reaches(owner.name))
         _keep_place(item._replace(owners=reached), draft)
+        if _wording(item.body) - _wording(draft.body):
+            message = "it has text that the converted source lacks; sync replaces it, and the backup keeps it"
+            job.report.notes.append(Remark(item.origin, message))
         job.take_converted(item, draft)
         return True
     if draft is None and item.kind == "rules" and job.converted.is_copy(item.body):
         job.take_output(item.claims)  # The rule is a copy of the instructions, or of all rules joined.
         return True
     return False
+
+
+def _wording(body: str) -> set[str]:
+    """The passages without their links' addresses, which depend on the folder."""
+    return prose.substance(re.sub(r"\]\([^)\s]*\)", "]", body))
 
 
 def _renamed_original(job: Job, item: Item) -> Draft | None:

@@ -14,6 +14,7 @@ from agnostic_ai.importing.converters.rulesync.hook_programs import claim_hook_p
 from agnostic_ai.importing.converters.rulesync.hooks import read_hooks
 from agnostic_ai.importing.converters.rulesync.permissions import read_permissions
 from agnostic_ai.importing.converters.rulesync.settings import FOLDER, Settings, by_target
+from agnostic_ai.importing.converters.servers import add_servers
 from agnostic_ai.importing.kinds.settings import add_patterns
 from agnostic_ai.importing.tree import is_worth_reading
 from agnostic_ai.model.target import Json
@@ -46,7 +47,7 @@ class Rulesync(Converter):
                 self.read_document(item)
         origin, data = self.part("mcp")
         own = dict(by_target(data, "mcpServers"))
-        self.add_servers(origin, data.get("mcpServers"), own, self.settings.lacking("mcp", self.team))
+        add_servers(self, origin, data.get("mcpServers"), own, self.settings.lacking("mcp", self.team))
         origin, data = self.part("hooks")
         read_hooks(self, origin, data, self.settings.lacking("hooks", self.team))
         if origin:
