@@ -20,12 +20,10 @@ from agnostic_ai.base.spelling import suggestion
 from agnostic_ai.base.workspace import Workspace, home_workspace, project_at
 from agnostic_ai.cli._choosing import can_ask, choose
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, print_json
-from agnostic_ai.importing.converters import other_sources
 from agnostic_ai.registry import all_targets, get_target, require_name
 from agnostic_ai.source.manifest import builtin_names, builtin_summary
 from agnostic_ai.source.starter import DEMO, USUAL_BUILTINS, manifest_text
 from agnostic_ai.sync.desired.selection import DEFAULT_TARGETS, signs_of_use
-from agnostic_ai.sync.state.disk import Disk
 
 GROUP = "Start here"
 
@@ -38,6 +36,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from agnostic_ai.importing.converters import other_sources
+    from agnostic_ai.sync.state.disk import Disk
+
     workspace = _new_workspace(args.is_global)
     named = tuple(map(require_name, (args.target or "").replace(",", " ").split()))
     found = signs_of_use(workspace)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from agnostic_ai.importing.edits import prose
+from agnostic_ai.model.outputs import Claim
 
 
 class Converted:
@@ -19,8 +21,13 @@ class Converted:
         """Take note of a text in the tool's source."""
         self._passages.update(passage.key for passage in prose.passages(text))
 
+    def add_outputs(self, claims: Iterable[Claim]) -> None:
+        self.outputs.update((claim.path, claim.slot) for claim in claims)
+
     def is_output(self, text: str) -> bool:
         """Whether the tool wrote at least some of the text."""
+        if not (self._passages or self.own_words or self.preambles):  # No converter has run.
+            return False
         found = prose.passages(text)
         return any(self._is_own(passage) or (passage.is_substance and self._is_known(passage)) for passage in found)
 

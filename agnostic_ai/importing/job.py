@@ -97,12 +97,12 @@ class Job:
     def take_output(self, claims: Sequence[Claim]) -> None:
         """Take slots that add nothing to the source, such as those that another tool filled from its own."""
         self.claims += claims
-        self.converted.outputs.update((claim.path, claim.slot) for claim in claims)
+        self.converted.add_outputs(claims)
 
     def take_converted(self, item: Item, draft: Draft) -> None:
         """Take the item for what another tool made of the draft's original."""
         self.take(item, draft)
-        self.converted.outputs.update((claim.path, claim.slot) for claim in item.claims)
+        self.converted.add_outputs(item.claims)
 
     def pass_over(self, item: Item) -> None:
         """The item's harness was not asked for. After a conversion, the user would still expect all to be taken."""

@@ -31,7 +31,6 @@ from agnostic_ai.source.reader import MAX_ASSET_BYTES, MAX_SPEC_BYTES
 from agnostic_ai.sync.desired.wanted import is_unmanaged
 from agnostic_ai.sync.planning.verdicts import EDITED, FINE, LEFTOVER, MISSING, STALE, Verdict
 from agnostic_ai.sync.run import Run
-from agnostic_ai.sync.state.documents import digest
 from agnostic_ai.sync.state.places import folder_above_usual_place
 
 _NOT_OURS = {"node_modules", "vendor", "third_party", "site-packages", "venv", "fixtures", "__fixtures__", "testdata"}
@@ -120,7 +119,7 @@ class Tree:
         verdict = self.verdicts[path, slot]
         if not self.is_source_empty:
             return True
-        return bool(verdict.output) and (slot == FILE or digest(verdict.wanted) in verdict.record.digests[:1])
+        return bool(verdict.output) and (slot == FILE or verdict.is_source_unchanged)
 
     def was_deleted(self, verdict: Verdict) -> bool:
         """An output that git ignores is missing in every new clone, so a record must show that it was there."""

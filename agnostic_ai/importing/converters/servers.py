@@ -11,9 +11,7 @@ from agnostic_ai.formats.address import canonical
 from agnostic_ai.importing.converters.base import Converter, mapping
 from agnostic_ai.importing.kinds.servers import read_server
 from agnostic_ai.model.target import Json
-from agnostic_ai.native.servers import STANDARD
-
-_CONNECTION = {"command", "args", "env", "url", "headers", "type"}
+from agnostic_ai.native.servers import CONNECTION, STANDARD
 
 
 def add_servers(
@@ -43,6 +41,6 @@ def add_servers(
 
 
 def _add_own_version(spec: Json, target: str, fields: Json) -> None:
-    spec[f"x-{target}"] = dict.fromkeys(sorted(spec.keys() & _CONNECTION)) | fields
+    spec[f"x-{target}"] = dict.fromkeys(sorted(spec.keys() & set(CONNECTION))) | fields
     if "target" in spec:
         spec["target"].append(target)

@@ -84,7 +84,7 @@ def _base(editor: SpecEditor, verdict: Verdict, output: Output) -> Any:
     digests = verdict.record.digests
     if verdict.base is not ABSENT:
         return verdict.base
-    if digest(output.value) in digests[:1]:
+    if verdict.is_source_unchanged:
         return output.value
     if (last := editor.written.last_value(output.slot, verdict.record)) is not ABSENT:
         return last

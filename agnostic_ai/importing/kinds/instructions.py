@@ -91,7 +91,7 @@ class _FileImport:
         """Take another tool's output. Only what was added to it by hand is new to the source."""
         added = self.without_bridges(self.job.converted.additions(self.written))
         if not added:
-            self.job.converted.outputs.update((claim.path, claim.slot) for claim in self.item.claims)
+            self.job.converted.add_outputs(self.item.claims)
         self.take_text(added)
 
     def role(self) -> Role:

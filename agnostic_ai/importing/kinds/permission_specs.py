@@ -20,7 +20,9 @@ def add_permission(
         draft = job.drafts.named("settings", f"{SHARED_SPEC}-{only}")
         draft.fields["target"] = only
     else:
-        draft = _narrowed(job, SHARED_SPEC, without)
+        draft = job.drafts.named("settings", _name_without(SHARED_SPEC, without))
+        for target in without:
+            draft.exclude(target)
     _add_rule(draft, decision, rule)
     draft.origins.append(origin)
     return draft
@@ -36,13 +38,6 @@ def withhold_permission(job: Job, draft: Draft, decision: str, rule: str, target
         other.exclude(target)
     _add_rule(other, decision, rule)
     other.origins += draft.origins
-
-
-def _narrowed(job: Job, name: str, without: Sequence[str]) -> Draft:
-    draft = job.drafts.named("settings", _name_without(name, without))
-    for target in without:
-        draft.exclude(target)
-    return draft
 
 
 def _name_without(name: str, targets: Sequence[str]) -> str:

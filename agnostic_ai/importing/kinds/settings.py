@@ -67,19 +67,22 @@ def _claim_converted(job: Job, target: Target) -> None:
         job.take_output(_SettingsFile(job, target, target.settings, own, True, []).given_rules())
     path = target.ignore and tree.place(target, target.ignore, "ignore-file")
     if path and not is_kept(job, path, FILE):
-        known = {line for draft in job.drafts.of_kind("ignore") for line in draft.body.split("\n")}
         lines = set(filter(None, tree.text(path).split("\n")))
-        if lines and lines <= known:
+        if lines and lines <= _known_patterns(job):
             job.take_output([Claim(path, PATTERNS, (target.name,))])
 
 
 def add_patterns(job: Job, lines: list[str], origin: str) -> Draft:
     draft = job.drafts.named("ignore", "ignored")
-    known = {line for other in job.drafts.of_kind("ignore") for line in other.body.split("\n")}
+    known = _known_patterns(job)
     if new := [line for line in dict.fromkeys(lines) if line.strip() and line not in known]:
         draft.body = "\n\n".join(filter(None, [_as_code(draft.body), _as_code("\n".join(new))]))
         draft.origins.append(origin)
     return draft
+
+
+def _known_patterns(job: Job) -> set[str]:
+    return {line for draft in job.drafts.of_kind("ignore") for line in draft.body.split("\n")}
 
 
 def _as_code(body: str) -> str:

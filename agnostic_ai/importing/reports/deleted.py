@@ -14,19 +14,22 @@ _MESSAGE = "an output of it was deleted, and sync will write that again; to remo
 
 def report_deleted_outputs(job: Job) -> None:
     specs = [spec for spec in job.drafts.source.shared.specs if spec.layer == PROJECT]
-    labels = set()
+    files = {spec.file for spec in specs} | {asset.file for spec in specs for asset in spec.assets.values()}
+    labels: set[str] = set()
     for verdict in job.tree.verdicts.values():
         output = verdict.output
-        if output and job.tree.was_deleted(verdict) and job.asked.intersection(output.targets):
-            labels.update(_files_behind(output, specs))
-    changed = {label for label, draft in job.drafts.opened.items() if draft.data() != draft.before}
+        if not output or not job.tree.was_deleted(verdict) or job.asked.isdisjoint(output.targets):
+            continue
+        if output.slot == BLOCK:
+            labels.update(_rules_of_its_folder(output, specs))
+        else:
+            labels.update(files.intersection(output.specs))
+    drafts = job.drafts.opened
+    changed = {label for label in labels & drafts.keys() if drafts[label].data() != drafts[label].before}
     job.report.notes += [Remark(label, _MESSAGE) for label in sorted(labels - changed)]
 
 
-def _files_behind(output: Output, specs: list[Spec]) -> set[str]:
+def _rules_of_its_folder(output: Output, specs: list[Spec]) -> set[str]:
     """A block joins many specs, so only the rule that is scoped to its folder counts."""
-    if output.slot == BLOCK:
-        files = {spec.file for spec in specs if spec.fields.get("scope") == posixpath.dirname(output.path)}
-    else:
-        files = {spec.file for spec in specs} | {asset.file for spec in specs for asset in spec.assets.values()}
-    return files.intersection(output.specs)
+    scoped = {spec.file for spec in specs if spec.fields.get("scope") == posixpath.dirname(output.path)}
+    return scoped.intersection(output.specs)

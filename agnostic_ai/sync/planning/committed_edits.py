@@ -22,7 +22,7 @@ from agnostic_ai.sync.desired.selection import Filters, select_targets
 from agnostic_ai.sync.desired.wanted import gather
 from agnostic_ai.sync.planning.verdicts import EDITED, Verdict
 from agnostic_ai.sync.state.disk import Disk
-from agnostic_ai.sync.state.documents import digest, family, open_document
+from agnostic_ai.sync.state.documents import family, open_document
 from agnostic_ai.sync.state.ledger import Key
 from agnostic_ai.sync.state.lockfile import LOCK
 from agnostic_ai.sync.state.records import read_records
@@ -64,7 +64,7 @@ class _History:
                 continue
             if not _is_still_there(before, after, verdict):
                 continue
-            if not verdict.are_same(before, self.render(commit.name).get(verdict.key, ABSENT)):
+            if not self.is_rendered(verdict, before, commit.name):
                 continue
             if self.was_in_sync_since(commit, verdict):
                 break
@@ -83,13 +83,17 @@ class _History:
         self.copies.update(self.disk.git.copies((commit, verdict.path) for commit in later))
         for commit in later:
             value = self.value(verdict, commit)
-            if value is not ABSENT and verdict.are_same(value, self.render(commit).get(verdict.key, ABSENT)):
+            if value is not ABSENT and self.is_rendered(verdict, value, commit):
                 return True
         return False
 
+    def is_rendered(self, verdict: Verdict, value: Any, commit: str) -> bool:
+        """Whether the commit's source gives the slot this value."""
+        return verdict.are_same(value, self.render(commit).get(verdict.key, ABSENT))
+
     def was_edited_here(self, verdict: Verdict) -> bool:
         """The ledger knows what sync wrote in this checkout, so other content committed here is an edit."""
-        if not verdict.output or digest(verdict.wanted) not in verdict.record.digests[:1]:
+        if not verdict.output or not verdict.is_source_unchanged:
             return False
         last = next((commit for commit in self.commits if verdict.path in commit.changed), None)
         if last is None or last.name not in self.made_here:

@@ -59,6 +59,11 @@ class Verdict(NamedTuple):
         """Has the specs and the targets."""
         return self.output or self.record
 
+    @property
+    def is_source_unchanged(self) -> bool:
+        """Whether the source still gives the value that the last sync here wrote."""
+        return digest(self.wanted) in self.record.digests[:1]
+
     def are_same(self, one: Any, other: Any) -> bool:
         """Whether two values of this slot mean the same."""
         is_from_markdown = any(extension(spec) in MARKDOWN for spec in self.origin.specs)
@@ -236,17 +241,18 @@ class SlotJudge:
 
     def without_doubts(self, verdicts: list[Verdict]) -> list[Verdict]:
         """Git is asked once, for all the slots that the ledger cannot settle."""
-        doubtful = sorted({verdict.path for verdict in verdicts if verdict.state == _IN_DOUBT or _went_back(verdict)})
         heads: Mapping[str, bytes] = {}
+        returned: set[Key] = set()
         if not self.disk.workspace.is_global:
-            heads = self.disk.git.committed(self.name_in_head(path) for path in doubtful)
+            returned = {verdict.key for verdict in verdicts if _went_back(verdict)}
+            doubtful = {verdict.path for verdict in verdicts if verdict.state == _IN_DOUBT or verdict.key in returned}
+            heads = self.disk.git.committed(self.name_in_head(path) for path in sorted(doubtful))
         settled = []
         for verdict in verdicts:
-            head = heads.get(self.name_in_head(verdict.path))
             if verdict.state == _IN_DOUBT:
-                verdict = self.settle(verdict, head)
-            elif _went_back(verdict) and not self.disk.workspace.is_global:
-                verdict = self.settle_return(verdict, head)
+                verdict = self.settle(verdict, heads.get(self.name_in_head(verdict.path)))
+            elif verdict.key in returned:
+                verdict = self.settle_return(verdict, heads.get(self.name_in_head(verdict.path)))
             settled.append(verdict)
         return settled
 
@@ -285,9 +291,8 @@ class SlotJudge:
             return verdict
         if head is not None and _holds_same(verdict, head):
             return verdict._replace(is_from_head=self.is_shared(verdict))  # History shows whether a commit edited it.
-        is_source_unchanged = digest(verdict.wanted) in verdict.record.digests[:1]
         # A harness may write its settings back from memory, so only a text counts as edited.
-        if is_source_unchanged and not self.records.ledger.pending and not is_entry(verdict.slot):
+        if verdict.is_source_unchanged and not self.records.ledger.pending and not is_entry(verdict.slot):
             return verdict._replace(state=EDITED, needs_backup=True)
         return verdict
 

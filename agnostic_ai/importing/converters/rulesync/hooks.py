@@ -13,6 +13,7 @@ from agnostic_ai.conversion.item import Item
 from agnostic_ai.formats.address import canonical
 from agnostic_ai.importing.converters.base import Converter, mapping
 from agnostic_ai.importing.converters.rulesync.settings import FOLDER, by_target
+from agnostic_ai.importing.kinds.shell_commands import SCRIPTS
 from agnostic_ai.model.events import COMMON_EVENTS, COMMON_TOOLS
 from agnostic_ai.model.target import At, Hooks, Json
 
@@ -88,4 +89,4 @@ def _take_script(converter: Converter, found: re.Match[str]) -> str:
         return found[0]
     for name, file in scripts.items():
         job.drafts.add_script(name, file)
-    return f".agnostic-ai/scripts/{found[1]}"
+    return f"{SCRIPTS}/{found[1]}"
