@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from agnostic_ai.guards.shells.functions import MAX_CALLS, MAX_COMMANDS
+from agnostic_ai.guards.shells.definitions import Definitions
 from agnostic_ai.guards.shells.powershell.parameters import Argument, Parameters
 from agnostic_ai.guards.shells.words import text_of
 
@@ -24,28 +24,30 @@ class _Function(NamedTuple):
 class Functions:
     def __init__(self, reader: PowerShell) -> None:
         self.reader = reader
-        self.defined: dict[str, _Function] = {}
-        self.unfollowed: list[_Function] = []  # No call has reached these.
-        self.running: list[_Function] = []
+        self.defined: Definitions[_Function] = Definitions()
         self.given: dict[str, list[str]] = {}  # The latest call gives these values to its parameters.
 
     def define(self, node: Node) -> list[str]:
         name = "".join(text_of(child) for child in node.children if child.type == "function_name")
-        function = self.defined[name.lower()] = _Function(node, self.reader.pieces)
-        self.unfollowed.append(function)
+        self.defined.add(name.lower(), _Function(node, self.reader.pieces))
         return []
 
     def follows(self, name: str) -> bool:
-        """A function that calls itself is followed once."""
-        function = self.defined.get(name.lower())
-        if function is None or function in self.running:
-            return False
-        return len(self.running) < MAX_CALLS and len(self.reader.walk.commands) < MAX_COMMANDS
+        return self.defined.follows(name.lower(), self.reader.walk.commands)
 
     def output(self, name: str, arguments: list[Argument], piped: list[str]) -> list[str]:
-        function, variables = self.defined[name.lower()], self.reader.walk.variables
-        if function in self.unfollowed:
-            self.unfollowed.remove(function)
+        with self.defined.call(name.lower()) as function:
+            return self._call(function, arguments, piped)
+
+    def output_of_unfollowed(self) -> list[str]:
+        items = []
+        for function in self.defined.unreached():
+            with self.reader.walk.subshell():
+                items += self._run(function)
+        return items
+
+    def _call(self, function: _Function, arguments: list[Argument], piped: list[str]) -> list[str]:
+        variables = self.reader.walk.variables
         parameters = _parameters(function.node)
         names = [name for name, is_switch in parameters.items() if not is_switch]
         switches = [name for name, is_switch in parameters.items() if is_switch]
@@ -60,19 +62,9 @@ class Functions:
         variables.update(hidden)
         return items
 
-    def output_of_unfollowed(self) -> list[str]:
-        """Something that the guard does not see may still call these."""
-        items = []
-        while self.unfollowed:
-            with self.reader.walk.subshell():
-                items += self._run(self.unfollowed.pop(0))
-        return items
-
     def _run(self, function: _Function) -> list[str]:
         outer, self.reader.pieces = self.reader.pieces, function.pieces
-        self.running.append(function)
         items = self.reader.each(function.node.named_children)
-        self.running.pop()
         self.reader.pieces, self.given = outer, {}
         return items
 
