@@ -74,7 +74,8 @@ _NOT_THE_SECRET = r"(?i)\w*_(?:id|name|url|uri|path|file|hash|sha\d*|arn|address
 _CUES = ("pass", "pw", "token", "secret", "key", "credential", "auth", "sig", "session", "dsn", "senha")
 _PLACEHOLDER = (
     r"(?i)^[<{%(\[*~/.]|^\$(?:[{(]|\w+[.)]?$)|^https?:|\.\.\.|…|xxxx|\*\*\*|example|placeholder|change_?me|redacted|dummy"
-    r"|^your|[_-]here$|^(?:pass(?:word|wd)?|secret|token|string|required|optional|undefined)$"
+    r"|^your|(?:token|key|secret|password|value|goes)[_-]here$"
+    r"|^(?:pass(?:word|wd)?|secret|token|string|required|optional|undefined)$"
 )
 _CODE = r"^[\w.$:>-]*[(\[{<]|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+$|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^\w+://"
 _WORDS = (
