@@ -91,16 +91,16 @@ def _builtin_name(typed: str) -> str:
 def _print_next_steps(workspace: Workspace, tools: Sequence[str], is_lived_in: bool) -> None:
     """`tools` names the other tools whose source is here."""
     scope = " --global" if workspace.is_global else ""
+    if not tools and not is_lived_in:
+        instructions = workspace.label(workspace.source / "AGNOSTIC_AI.md")
+        print(f"Next: put shared instructions in {instructions}, then run: agnostic-ai sync{scope}")
+        return
     if tools:
-        print(f"Your files stay as they are. To convert that source: agnostic-ai import {' '.join(tools)}{scope}")
-        print(f"Then run: agnostic-ai sync{scope}")
-        return
-    if is_lived_in:
-        print(f"Your files stay as they are. To share their content with every harness: agnostic-ai import all{scope}")
-        print(f"Then run: agnostic-ai sync{scope}")
-        return
-    instructions = workspace.label(workspace.source / "AGNOSTIC_AI.md")
-    print(f"Next: put shared instructions in {instructions}, then run: agnostic-ai sync{scope}")
+        purpose, names = "convert that source", " ".join(tools)
+    else:
+        purpose, names = "share their content with every harness", "all"
+    print(f"Your files stay as they are. To {purpose}: agnostic-ai import {names}{scope}")
+    print(f"Then run: agnostic-ai sync{scope}")
 
 
 def _new_workspace(is_global: bool) -> Workspace:
