@@ -68,7 +68,7 @@ def loaded_twice(inspection: Inspection) -> Iterator[Finding]:
             elif second.kind != "rules":
                 yield from _repeated_name(inspection, load, first, second)
         if any(tokens for _, tokens in kept):
-            yield _kept_copies(load, kept)
+            yield _kept_copies(inspection, load, kept)
 
 
 def _repeats(load: Load) -> list[_Repeat]:
@@ -156,11 +156,12 @@ def _pair_name(first: LoadedItem, second: LoadedItem) -> str:
     return f"{first.label} (again as {second.label})"
 
 
-def _kept_copies(load: Load, kept: list[tuple[str, int]]) -> Finding:
+def _kept_copies(inspection: Inspection, load: Load, kept: list[tuple[str, int]]) -> Finding:
     names = [name for name, _ in sorted(kept, key=lambda copy: -copy[1])]
     total = sum(tokens for _, tokens in kept)
     message = f"files kept at their places make it load about {total:,} tokens twice: {some(names)}"
-    remedy = "optional: `agnostic-ai import --tidy`, then sync, leaves one copy, but moves or deletes tracked files"
+    tidy = inspection.command("import --tidy")
+    remedy = f"optional: {tidy}, then sync, leaves one copy, but moves or deletes tracked files"
     return Finding(NOTE, "kept-copy", message, remedy, (load.target.name,), tokens=total)
 
 

@@ -96,8 +96,8 @@ class Draft:
             self.fields[f"x-{target}"] = (self.fields.get(f"x-{target}") or {}) | dict(fields)
 
     def keep_at(self, target: str, path: str) -> None:
-        """Record that the target has the item at this path, so that every clone writes it there."""
-        known = self.spec().places(target)
+        spec = self.spec()
+        known = [*spec.places(target), *spec.home_places(target)]
         if path not in known:
             places = self.fields.get("places") or {}
             self.fields["places"] = places | {target: [*known, path] if known else path}

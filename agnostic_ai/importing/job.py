@@ -17,6 +17,7 @@ from agnostic_ai.model.kinds import KINDS
 from agnostic_ai.model.outputs import Claim, Output
 from agnostic_ai.model.spec import BUILTIN, Manifest, Project, Spec
 from agnostic_ai.model.target import Target
+from agnostic_ai.native.home_places import usual_place
 from agnostic_ai.render.pipeline import render
 from agnostic_ai.source.manifest import builtin_names
 from agnostic_ai.source.reader import SourceReader
@@ -37,8 +38,7 @@ class Job:
         self.findings = Findings()
         self.tree = Tree(run, self.report)
         self.drafts = Drafts(run.disk.workspace, run.source)
-        # The home is no repository, and `--tidy` asks for the usual places.
-        self.keeps_places = not tidy and not self.tree.is_global
+        self.keeps_places = not tidy
         self.is_tidying = tidy
         self.kept_files = kept_files(self.tree.manifest)
         self.asked = {target.name for target in asked}
@@ -86,6 +86,17 @@ class Job:
         project = Project(manifest, (spec,), self.drafts.scripts)
         outputs = render(project, self.tree.paths.survey, [target]).outputs.values()
         return [output for output in outputs if "" not in output.specs]
+
+    def keeps_file(self, path: str) -> bool:
+        """Whether the file must stay as it is. In the home each does, since people keep those in their dotfiles."""
+        return self.keeps_places and (self.tree.is_global or path in self.tree.disk.git.tracked)
+
+    def keep_at(self, draft: Draft, target: str, path: str) -> None:
+        """Record that the target has the item at this path, so that every clone or machine writes it there."""
+        if not self.tree.is_global:
+            draft.keep_at(target, path)
+        elif place := usual_place(self.tree.paths.survey, target, path):
+            draft.keep_at(target, place)
 
     def take(self, item: Item, draft: Draft) -> None:
         self.claims += [claim._replace(specs=(draft.label,)) for claim in item.claims]

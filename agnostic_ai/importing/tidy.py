@@ -19,7 +19,7 @@ def forget_places(job: Job) -> None:
     for spec in job.drafts.source.shared.specs:
         if spec.layer != PROJECT or "places" not in spec.fields:
             continue
-        places = (path for name in spec.fields["places"] for path in spec.places(name))
+        places = (path for name in spec.fields["places"] for path in job.tree.paths.places_of(spec, name))
         if not any(path.startswith(linked) for path in places):
             _forget(job.drafts.open(spec))
 

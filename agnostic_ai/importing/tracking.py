@@ -21,12 +21,10 @@ _EXPLANATION = "# The project's ignore patterns would hide these parts of the so
 
 
 def without_deletions(job: Job, claims: Sequence[Claim], wanted: Container[tuple[str, str]]) -> list[Claim]:
-    """The claims, less those on a tracked file that sync would then delete. Such a file stays the user's."""
-    if not job.keeps_places:
-        return list(claims)
-    tracked, remaining = job.tree.disk.git.tracked, []
+    """The claims, less those on a kept file that sync would then delete. Such a file stays the user's."""
+    remaining = []
     for claim in claims:
-        if claim.is_users and claim.path in tracked and not is_entry(claim.slot) and claim[:2] not in wanted:
+        if claim.is_users and job.keeps_file(claim.path) and not is_entry(claim.slot) and claim[:2] not in wanted:
             job.tree.leave(claim.path, "the source has its content, but sync would not write this file; delete it")
         else:
             remaining.append(claim)

@@ -25,6 +25,7 @@ from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import LOCAL, PROJECT
 from agnostic_ai.model.target import At, Target
 from agnostic_ai.native.forms import earlier_folders, singular
+from agnostic_ai.native.home_places import with_home_places
 from agnostic_ai.native.locations import resolve_locations
 from agnostic_ai.native.syntax import parse_native
 from agnostic_ai.source.reader import MAX_ASSET_BYTES, MAX_SPEC_BYTES
@@ -47,7 +48,10 @@ class Tree:
         self.report = report
         self.manifest = run.source.shared.manifest
         self.is_global = run.disk.workspace.is_global
-        self.paths = Paths(self.manifest, resolve_locations(run.disk.workspace, registry.all_targets()))
+        survey = resolve_locations(run.disk.workspace, registry.all_targets())
+        if self.is_global:
+            survey = with_home_places(survey, registry.all_targets(), run.disk.follow)
+        self.paths = Paths(self.manifest, survey)
         self.verdicts = {verdict.key: verdict for verdict in run.plan.verdicts}
         self.written = {path for path, _ in self.verdicts}
         self._locked = run.records.lock.owned

@@ -48,10 +48,10 @@ class Context(Paths):
         return [spec for spec in specs if spec.reaches(target.name)]
 
     def kept_places(self, spec: Spec, target: Target) -> list[str]:
-        """The paths where the target must go on finding the item. The home has none."""
-        if "places" not in spec.fields or self.is_global or not spec.reaches(target.name):
+        """The paths where the target must go on finding the item."""
+        if "places" not in spec.fields or not spec.reaches(target.name):
             return []
-        return spec.places(target.name)
+        return self.places_of(spec, target.name)
 
     def is_kept_for_another(self, spec: Spec, path: str) -> bool:
         return self._kept_for.get(path, spec.file) != spec.file

@@ -22,6 +22,8 @@ class Survey(NamedTuple):
 
     user_home: str | None = None  # Only `--global` sets the user's home.
     moved_homes: Mapping[str, str] = {}  # Each Home that a variable or the system moves has its place here.
+    # For each target, this maps its usual places in the home, such as `~/.claude/rules`, to where they really are.
+    home_places: Mapping[str, Mapping[str, str]] = {}
     links: Mapping[str, str] = {}  # Each place behind a link maps to its real path.
     hand_written: Mapping[str, str] = {}  # Each instruction file maps to the user's text in it.
     foreign: Mapping[str, Mapping[str, Any]] = {}  # Each structured file maps to the user's data in it.

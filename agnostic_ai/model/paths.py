@@ -6,7 +6,7 @@ import posixpath
 from typing import Any
 
 from agnostic_ai.model.outputs import Survey
-from agnostic_ai.model.spec import Manifest
+from agnostic_ai.model.spec import Manifest, Spec
 from agnostic_ai.model.target import At, Target
 
 
@@ -51,6 +51,25 @@ class Paths:
         if self.is_global:
             return []
         return [self.real(path) for path in self.option(target, "keep", ())]
+
+    def places_of(self, spec: Spec, target: str) -> list[str]:
+        """The spec's kept places for the target, at this level and on this machine."""
+        if not self.is_global:
+            return spec.places(target)
+        found = (self._on_this_machine(spec, target, place) for place in spec.home_places(target))
+        return list(dict.fromkeys(filter(None, found)))
+
+    def _on_this_machine(self, spec: Spec, target: str, place: str) -> str | None:
+        """None for a path outside the target's own places."""
+        places = self.survey.home_places.get(target, {})
+        nearest = max((usual for usual in places if f"{place}/".startswith(f"{usual}/")), key=len, default=None)
+        if nearest is None:
+            return None
+        path = places[nearest] + place.removeprefix(nearest)
+        if spec.kind != "skills":
+            return path
+        folder, file = posixpath.split(path)
+        return f"{self.real(folder)}/{file}"  # People link a single skill into a harness's folder.
 
     def real(self, path: str) -> str:
         return self.survey.links.get(path, path)

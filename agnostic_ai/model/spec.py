@@ -49,7 +49,15 @@ class Spec(NamedTuple):
         return (not only or target in only) and not self.native(target).get("disabled", fields.get("disabled"))
 
     def places(self, target: str) -> list[str]:
-        """Where the target had this item before it was imported. A pack may not choose paths in the project."""
+        """Where the target had this item in the project before it was imported."""
+        return [path for path in self._places(target) if not path.startswith("~/")]
+
+    def home_places(self, target: str) -> list[str]:
+        """Where the target had this item in the user's home before it was imported."""
+        return [path for path in self._places(target) if path.startswith("~/")]
+
+    def _places(self, target: str) -> list[str]:
+        """A pack may not choose paths."""
         if self.layer not in (PROJECT, LOCAL):
             return []
         return list(self.fields.get("places", {}).get(target, ()))

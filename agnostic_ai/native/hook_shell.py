@@ -120,6 +120,10 @@ def standing_down(command: str, running_variables: Sequence[str]) -> str:
     return with_first_step(command, step, running_variables)
 
 
+def stands_down(command: str) -> bool:
+    return _without_lead(_STAND_DOWN, command) != command
+
+
 def if_installed(call: str, reply: str = "") -> str:
     """A call of this program. Where the program is absent, it only prints the reply that the harness needs."""
     if reply:

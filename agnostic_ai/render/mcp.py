@@ -85,7 +85,7 @@ def _share_entry(ctx: Context, target: Target, mcp: Mcp, spec: Spec, output: Out
     limits = {key: value for key, value in fields.items() if is_restriction(key) and value != _ALL}
     own = translate(ctx, target, spec, limits, mcp.takes)
     missing = {key: value for key, value in own.items() if key not in output.value}
-    if missing and any(output.path in spec.places(name) for name in output.targets):
+    if missing and any(output.path in ctx.places_of(spec, name) for name in output.targets):
         for key in missing:
             message = f"`{key}` is lost: it reads the entry in {output.path}; repeat it under `x-{output.targets[0]}`"
             ctx.note(target, spec, message, key, WARNING)

@@ -143,8 +143,9 @@ def _capabilities(spec: Spec) -> Iterator[Problem]:
 def _places(spec: Spec) -> Iterator[Problem]:
     for paths in spec.fields.get("places", {}).values():
         for path in paths:
-            if not is_inner_path(path) or enters_git(path) or path.startswith("~"):
-                remedy = "name a path from the project root, such as `.cursor/rules/api.mdc`"
+            inner = path.removeprefix("~/")
+            if not is_inner_path(inner) or enters_git(inner) or inner.startswith("~"):
+                remedy = "name a path from the project root, such as `.cursor/rules/api.mdc`, or in the home from `~/`"
                 yield spec.problem(f"`places` cannot hold `{path}`", remedy, "places")
             elif spec.kind == "skills" and not path.endswith("/SKILL.md"):
                 yield spec.problem(f"`places` cannot hold `{path}`", "name the skill's `SKILL.md`", "places")
@@ -156,7 +157,9 @@ def _shared_places(project: Project) -> Iterator[Problem]:
     for spec in project.specs:
         if spec.fields.get("disabled") or spec.kind not in PROMPT_KINDS:
             continue
-        paths = {path for target in spec.fields.get("places", {}) for path in spec.places(target)}
+        paths: set[str] = set()
+        for target in spec.fields.get("places", {}):
+            paths.update(spec.places(target), spec.home_places(target))
         for path in sorted(paths):
             if spec.kind == "rules" and path.rpartition("/")[0] == scope_of(spec, spec.fields):
                 continue  # A folder's instruction file can hold several rules.

@@ -38,6 +38,20 @@ def hook_routing(job: Job, target: Target, hooks: Hooks, handler: FoundHook) -> 
     return {"target": sorted(names)}
 
 
+def keep_with_named_harness(job: Job, target: Target, draft: Draft) -> None:
+    """A command such as `tool hooks claude-code stop` tells its program who calls, which would be untrue elsewhere."""
+    names = "|".join(map(re.escape, (target.name, *target.aliases)))
+    argument = rf"(?<![;&|(\s])(?:\s+|=)[\"']?((?:--)?(?:{names})(?:-(?:code|cli|hooks?))?)(?![^\s\"';)])"
+    command = " ".join([draft.fields.get("command", ""), *map(str, draft.fields.get("args", ()))])
+    found = re.search(argument, command)
+    if not found:
+        return
+    if any(peer is not target and draft.spec().reaches(peer.name) for peer in job.team):
+        message = f"says `{found[1]}` to its program, so no other harness gets it; to share it, remove its `target`"
+        job.report.notes.append(Remark(draft.label, message))
+    draft.fields["target"] = [target.name]
+
+
 def keep_conditional(job: Job, draft: Draft) -> None:
     """Without its condition, a hook that blocks one command would block them all."""
     able = [peer.name for peer in job.team if peer.hooks and "if" in peer.hooks.takes]

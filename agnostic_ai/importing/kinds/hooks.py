@@ -12,7 +12,7 @@ from agnostic_ai.formats.address import canonical
 from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.hook_files import handlers, written_handlers
-from agnostic_ai.importing.kinds.hook_reach import hook_routing, keep_conditional, written_for
+from agnostic_ai.importing.kinds.hook_reach import hook_routing, keep_conditional, keep_with_named_harness, written_for
 from agnostic_ai.importing.kinds.keeping import is_kept, stays_as_written
 from agnostic_ai.importing.kinds.shell_commands import (
     identity,
@@ -26,6 +26,7 @@ from agnostic_ai.model.outputs import FILE, Claim
 from agnostic_ai.model.spec import ROUTING_FIELDS
 from agnostic_ai.model.target import Hooks, Json, Target
 from agnostic_ai.native.hook_events import portable_event
+from agnostic_ai.native.hook_shell import stands_down
 from agnostic_ai.native.hook_words import TARGET_VARIABLE
 from agnostic_ai.render.environments import started_fields
 from agnostic_ai.sync.planning.verdicts import FINE
@@ -120,7 +121,8 @@ class _Merger:
         if obstacle := self.obstacle(handler, fields):
             job.tree.leave(handler.path, f"a `{handler.event}` hook stays as it is: {obstacle}")
             return
-        must_stay = not is_generated and is_kept(job, *handler.key)
+        # Sync wrote a command that stands down, and no harness that borrows its file would run a kept one.
+        must_stay = not is_generated and not stands_down(self.command_of(handler)) and is_kept(job, *handler.key)
         if "command" in fields:
             command = with_forward_slashes(job, target, fields["command"])
             fields["command"] = with_source_scripts(job, target, command, must_stay)
@@ -132,14 +134,19 @@ class _Merger:
         """The entry does not keep its spelling, which may name a script in the other tool's folder."""
         draft.include(self.target.name)
         if is_kept(self.job, *handler.key):
-            draft.keep_at(self.target.name, handler.path)
+            self.job.keep_at(draft, self.target.name, handler.path)
         self.job.take_converted(item, draft)
 
     def settle(self, handler: FoundHook, item: Item, draft: Draft | None, own: Json, must_stay: bool) -> None:
         """Put the hook into its draft or a new one, so that sync writes it back with the same meaning."""
         job, name = self.job, self.target.name
         routing = hook_routing(job, self.target, self.hooks, handler)
-        if must_stay and draft and draft.spec().places(name) and handler.key not in job.tree.verdicts:
+        if (
+            must_stay
+            and draft
+            and job.tree.paths.places_of(draft.spec(), name)
+            and handler.key not in job.tree.verdicts
+        ):
             # The harness has the hook a second time, and one spec holds only one spelling for it.
             draft, routing = None, {"target": [name]}
         is_new = draft is None
@@ -167,6 +174,8 @@ class _Merger:
             fields["dialect"] = dialect
         draft = self.job.drafts.create("hooks", hook_name(fields))
         self.job.drafts.fill(draft, fields | routing)
+        if not item.is_generated:
+            keep_with_named_harness(self.job, self.target, draft)
         if "if" in fields and not item.is_generated:
             keep_conditional(self.job, draft)
         return draft
@@ -190,7 +199,7 @@ class _Merger:
     def keep(self, handler: FoundHook, draft: Draft) -> bool:
         """Make sync write the handler where and as it is. If it cannot, the draft stays as it was."""
         name, before = self.target.name, deepcopy(draft.fields)
-        draft.keep_at(name, handler.path)
+        self.job.keep_at(draft, name, handler.path)
         views = self.views(draft)
         # The target's own block would change every other copy that the spec gives this target.
         if len(views) == 1:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.formats.markdown.blocks import hand_written
-from agnostic_ai.formats.markdown.imports import imports_in, without_import_lines
+from agnostic_ai.formats.markdown.imports import Import, imports_in, without_import_lines
 from agnostic_ai.importing.edits import prose
 from agnostic_ai.importing.job import Job
 from agnostic_ai.model.outputs import FILE
@@ -139,13 +139,29 @@ def _imported(job: Job, path: str, text: str) -> set[str]:
     return {job.tree.disk.follow(found.seen_from(path)) for found in imports_in(text)}
 
 
+def importers(job: Job, file: EntryFile) -> list[str]:
+    """The paths from which the file's imports may start. In the home it is often a link, and then the link's counts."""
+    if not job.tree.is_global:
+        return [file.path]
+    paths = job.tree.paths
+    named = (paths.named_path(owner, owner.instructions.at) for owner in file.owners if owner.instructions)
+    return [*filter(None, named), file.path]
+
+
+def imported_files(job: Job, file: EntryFile, found: Import) -> list[str]:
+    """The paths that an import in the file may mean."""
+    if job.tree.is_global and found.path.startswith("~/"):
+        return [f"{job.tree.paths.survey.user_home}{found.path.removeprefix('~')}"]
+    return [found.seen_from(importer) for importer in importers(job, file)]
+
+
 def users_text(job: Job, path: str) -> str:
     return hand_written(job.tree.text(path), job.tree.label(path)).strip("\n").rstrip()
 
 
 def role_of(job: Job, file: EntryFile, files: Mapping[str, EntryFile]) -> Role:
-    """The part that the user's text in the file plays. With no places to keep, all text is simply shared."""
-    if not job.keeps_places:
+    """The part that the user's text in the file plays. With `--tidy` and in the home, all text is simply shared."""
+    if not job.keeps_places or job.tree.is_global:
         return Role.TEXT
     text = users_text(job, file.path)
     beside = {path: users_text(job, path) for path, other in files.items() if other.folder == file.folder}

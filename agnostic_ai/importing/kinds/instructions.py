@@ -23,6 +23,8 @@ from agnostic_ai.importing.kinds.instruction_files import (
     Role,
     beyond_signpost,
     find_entry_files,
+    imported_files,
+    importers,
     own_files,
     role_of,
     users_text,
@@ -54,13 +56,10 @@ class _FileImport:
         self.written = users_text(job, file.path)
         self.block = self.generated_text()
         # An older file goes whole unless git has it, since a folder may need its name.
-        self.is_leaving = file.is_legacy and self.block is None and not self.is_kept_by_git()
+        self.is_leaving = file.is_legacy and self.block is None and not job.keeps_file(file.path)
         slot = FILE if self.is_leaving else BLOCK
         claim = Claim(file.path, slot, names(file.owners), bool(self.written))
         self.item = Item(INSTRUCTIONS, "", self.label, {}, owners=file.owners, claims=(claim,))
-
-    def is_kept_by_git(self) -> bool:
-        return self.job.keeps_places and self.file.path in self.tree.disk.git.tracked
 
     def generated_text(self) -> str | None:
         whole = self.tree.text(self.file.path)
@@ -159,8 +158,8 @@ class _FileImport:
         """Sync decides anew which instruction file imports which. Other imports get their path from the root."""
 
         def is_bridge(found: Import) -> bool:
-            file = found.seen_from(self.file.path)
-            return self.tree.disk.follow(file) in self.files or file.startswith(f"{SOURCE}/")
+            files = imported_files(self.job, self.file, found)
+            return any(self.tree.disk.follow(file) in self.files or file.startswith(f"{SOURCE}/") for file in files)
 
         return self.from_root(without_import_lines(text, is_bridge).strip("\n").rstrip())
 
@@ -172,12 +171,24 @@ class _FileImport:
         text = fences.escaped(text)
         if self.file.folder:
             return text
+        if self.tree.is_global:
+            return with_imports(text, self.from_home)
         return self.tree.imports_from_root(self.file.path, with_imports(text, self.as_mention))
+
+    def from_home(self, file: str) -> str | None:
+        """Each harness has its instructions in another folder of the home, so an import of a neighbour needs `~/`."""
+        if file.startswith(("/", "~")):
+            return None
+        for importer in importers(self.job, self.file):
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(importer), file))
+            if self.tree.disk.read(path):
+                return f"@{self.tree.label(path)}"
+        return None
 
     def as_mention(self, file: str) -> str | None:
         """An `@path` that leads nowhere from this file loads nothing. From the root it would, so it becomes code."""
         tree, folder = self.tree, posixpath.dirname(self.file.path)
-        if tree.is_global or not folder or file.startswith(("/", "~", "../")):
+        if not folder or file.startswith(("/", "~", "../")):
             return None
         if tree.disk.read(posixpath.join(folder, file)) or not tree.disk.read(file):
             return None
@@ -264,7 +275,7 @@ class _FileImport:
 
     def keep(self, draft: Draft) -> None:
         job, file = self.job, self.file
-        if not job.keeps_places or self.is_leaving:
+        if not job.keeps_places or self.is_leaving or self.tree.is_global:
             return
         if file.folder:
             for keeper in self.keepers():

@@ -17,8 +17,8 @@ from agnostic_ai.sync.planning.verdicts import FOREIGN
 
 
 def is_kept(job: Job, path: str, slot: str) -> bool:
-    """Whether the slot holds what people wrote, in a file that the repository tracks."""
-    if not job.keeps_places or path not in job.tree.disk.git.tracked:
+    """Whether the slot holds what people wrote, in a file that must stay as it is."""
+    if not job.keeps_file(path):
         return False
     verdict = job.tree.verdicts.get((path, slot))
     return verdict is None or verdict.state == FOREIGN

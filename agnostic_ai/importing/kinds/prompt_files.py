@@ -33,17 +33,15 @@ def find_items(job: Job, kind: str) -> Iterator[tuple[Target, Item]]:
 
 def _with_places(job: Job, items: list[Item]) -> Iterator[Item]:
     """A file that git ignores gets no place, because a clone would take it for a copy that it has."""
-    if not job.keeps_places:
-        yield from items
-        return
-    git = job.tree.disk.git
-    ignored = git.ignored({item.claims[0].path for item in items} - git.tracked)
+    ignored: frozenset[str] = frozenset()
+    if job.keeps_places and not job.tree.is_global:
+        git = job.tree.disk.git
+        ignored = git.ignored({item.place for item in items} - git.tracked)
     for item in items:
-        path = item.claims[0].path
-        if item.is_generated or path in ignored:
-            yield item
+        if not job.keeps_places or item.is_generated or item.place in ignored:
+            yield item._replace(place="")
         else:
-            yield item._replace(place=path, claims=tuple(claim._replace(is_kept=True) for claim in item.claims))
+            yield item._replace(claims=tuple(claim._replace(is_kept=True) for claim in item.claims))
 
 
 class _Finder:
@@ -89,20 +87,26 @@ class _Finder:
         if self.kind == "agents" and suffixes[0].endswith(".md"):
             suffixes.append(".md")  # A harness that takes `x.agent.md` reads a plain `x.md` too.
         inner = self.places_inside(target, folders)
-        files = [found for folder in folders for found in tree.files(folder) if not f"{found[1]}/".startswith(inner)]
+        files = [(name, path, folder) for folder in folders for name, path in tree.files(folder)]
         # `a-b` has the first right to its name, before `a/b` is flattened to it.
-        for name, path in sorted(files, key=lambda found: "/" in found[0]):
+        for name, path, folder in sorted(files, key=lambda found: "/" in found[0]):
             suffix = next((suffix for suffix in suffixes if name.endswith(suffix)), None)
             if suffix is None or _is_readme(name) or path in self.seen or not tree.is_open(path, FILE):
                 continue
-            if _is_named_as_command(target, name, suffix):
+            if f"{path}/".startswith(inner) or _is_named_as_command(target, name, suffix):
                 continue
             self.seen.add(path)
             if path.endswith(f"/{SKILL_FILE}") and not name.endswith(SKILL_FILE):
                 continue  # The file is a link to a skill, which is imported as that.
             with self.job.findings.collecting():
                 if item := self.document(target, path, name, name.removesuffix(suffix)):
-                    yield item
+                    yield self.placed(item, f"{folder}/{name}")
+
+    def placed(self, item: Item, named: str) -> Item:
+        """A project's place is where a link leads. The home's is the link, which another machine may lack."""
+        if self.tree.is_global:
+            return item._replace(place=named)
+        return item._replace(place=item.claims[0].path)
 
     def places_inside(self, target: Target, folders: list[str]) -> tuple[str, ...]:
         """The target's other places below these folders are, or hold, files of another kind."""
@@ -144,7 +148,7 @@ class _Finder:
                 # A harness that was asked for takes its skills along from a folder that it shares.
                 if target.name in self.job.asked and not self.job.is_asked(owners):
                     item = item._replace(owners=(*owners, target))
-                yield item
+                yield self.placed(item, f"{folder}/{home}/{SKILL_FILE}")
 
     def skill(self, name: str, files: dict[str, str], owners: tuple[Target, ...]) -> Item:
         path = files.pop(SKILL_FILE)
@@ -224,7 +228,7 @@ def borrowers(job: Job, skill: Item) -> Iterator[Target]:
             continue
         folders = filter(None, (job.tree.place(target, at) for at in target.skills.reads))
         copies = (job.tree.disk.follow(f"{folder}/{skill.name}/{SKILL_FILE}") for folder in folders)
-        if next(filter(job.tree.read, copies), None) == skill.place:
+        if next(filter(job.tree.read, copies), None) == skill.claims[0].path:
             yield target
 
 

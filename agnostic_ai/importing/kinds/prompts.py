@@ -73,7 +73,7 @@ def _take_if_converted(job: Job, item: Item, namesake: Draft | None) -> bool:
     draft = namesake or _renamed_original(job, item)
     if draft and draft.label in job.converted.specs:
         reached = tuple(owner for owner in item.owners if draft.spec().reaches(owner.name))
-        _keep_place(item._replace(owners=reached), draft)
+        _keep_place(job, item._replace(owners=reached), draft)
         if _wording(item.body) - _wording(draft.body):
             message = "it has text that the converted source lacks; sync replaces it, and the backup keeps it"
             job.report.notes.append(Remark(item.origin, message))
@@ -106,7 +106,7 @@ def _merge_into(job: Job, item: Item, draft: Draft | None) -> None:
         draft = _create(job, item, draft)
     elif item.kind == "skills" and item.place and _is_other_version(job, item.place, draft):
         item = item._replace(owners=(*item.owners, *borrowers(job, item)))
-    _keep_place(item, draft)
+    _keep_place(job, item, draft)
     before = draft.data()
     for owner in item.owners:
         draft.include(owner.name)
@@ -127,10 +127,10 @@ def _is_other_version(job: Job, path: str, draft: Draft) -> bool:
     return any(job.tree.text(origin) != job.tree.text(path) for origin in draft.origins)
 
 
-def _keep_place(item: Item, draft: Draft) -> None:
+def _keep_place(job: Job, item: Item, draft: Draft) -> None:
     if item.place:
         for owner in item.owners:
-            draft.keep_at(owner.name, item.place)
+            job.keep_at(draft, owner.name, item.place)
 
 
 def _drop_place(item: Item, draft: Draft) -> None:

@@ -31,7 +31,8 @@ def import_servers(job: Job, variables: Variables) -> None:
     for item in sorted(items, key=lambda item: "disabled" in item.fields):
         with job.merging(item.origin):
             _merge(job, item, variables)
-    if not job.findings.errors:
+    # No repository holds the home's secrets, so there a reference replaces one in the harness's own entry too.
+    if not job.findings.errors and not job.tree.is_global:
         for item in items:
             _leave_if_respelled(job, item)
 
@@ -175,7 +176,7 @@ def _take(job: Job, item: Item, draft: Draft) -> None:
 
 def _keep_place(job: Job, item: Item, draft: Draft) -> None:
     if _must_stay(job, item):
-        draft.keep_at(item.owners[0].name, item.claims[0].path)
+        job.keep_at(draft, item.owners[0].name, item.claims[0].path)
 
 
 def _must_stay(job: Job, item: Item) -> bool:

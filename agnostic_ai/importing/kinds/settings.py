@@ -108,7 +108,7 @@ def _import_ignore_file(job: Job, target: Target) -> None:
     # The lines of a tracked file stay outside the block, which then holds only what they lack.
     stays = bool(written) and is_kept(job, path, FILE)
     if stays:
-        draft.keep_at(target.name, path)
+        job.keep_at(draft, target.name, path)
     if is_open or not stays:
         job.claims.append(Claim(path, PATTERNS, (target.name,), bool(written) and not stays))
 

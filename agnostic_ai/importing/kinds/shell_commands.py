@@ -12,7 +12,7 @@ from agnostic_ai.importing.kinds.keeping import is_kept
 from agnostic_ai.model.outputs import FILE, Claim, OnDisk
 from agnostic_ai.model.target import Target
 from agnostic_ai.native.hook_words import ROOT_VARIABLE as ROOT
-from agnostic_ai.render.hooks.scripts import needs_helper, starts_program
+from agnostic_ai.render.hooks.scripts import finds_own_copy, folder_pattern, needs_helper, starts_program
 
 SCRIPTS = f"{SOURCE}/scripts"
 _WINDOWS_ROOT = r"(?:%|\$\{?[Ee]nv:)\w+_PROJECT_DIR[%}]?"
@@ -74,7 +74,7 @@ def with_source_scripts(job: Job, target: Target, command: str, must_stay: bool 
     """Take the scripts that the command names in the target's folder for them, and name the source's copies.
 
     A script that the repository tracks stays where it is, and every harness runs it there. So does each script of
-    a command that `must_stay` as it is written.
+    a command that `must_stay` as it is written. The home's source takes those too, so that they reach another machine.
     """
     assert target.hooks
     tree = job.tree
@@ -82,26 +82,25 @@ def with_source_scripts(job: Job, target: Target, command: str, must_stay: bool 
     if not folder:
         return command
     files = dict(tree.files(tree.real(folder)))
-    spellings = [folder]
-    if tree.is_global:
-        inner = tree.label(folder).removeprefix("~/")
-        spellings += [f"{home}/{inner}" for home in ("~", "$HOME", "${HOME}")]
     named = "|".join(map(re.escape, sorted(files, key=len, reverse=True))) or "(?!)"
     if tree.is_global:
         elsewhere = ""
     else:
         elsewhere = r"(?<!~/)(?<!HOME/)(?<!HOME\}/)(?<!HOME\"/)"
-    pattern = rf"(?<![\w.-]){elsewhere}(?:{'|'.join(map(re.escape, spellings))})/({named})(?![\w./-])"
+    pattern = rf"(?<![\w.-]){elsewhere}{folder_pattern(tree.paths, folder)}/({named})(?![\w./-])"
 
     def repoint(found: re.Match[str]) -> str:
         before = re.split(r"[\s;&|(=]", command[: found.start()])[-1].strip("\"'")
         has_windows_root = re.search(_WINDOWS_ROOT, before)
         if before not in ("", "./") and ROOT not in before and not has_windows_root:
             return found[0]  # This is another folder of the same name.
-        if must_stay or has_windows_root or is_kept(job, files[found[1]], FILE):
+        is_left = not tree.is_global and (must_stay or is_kept(job, files[found[1]], FILE))
+        if is_left or has_windows_root:
             tree.settled.update((files[name], FILE) for name in _with_helpers(job, found[1], files))
             return found[0]
         _take_script(job, target, found[1], files)
+        if must_stay and finds_own_copy(found[0]):
+            return found[0]
         return f"{SCRIPTS}/{found[1]}"
 
     return re.sub(pattern, repoint, command)

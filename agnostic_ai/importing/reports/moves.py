@@ -37,12 +37,10 @@ class _GoingPaths:
 
 def report_moves(job: Job, claims: Iterable[Claim], wanted: Container[tuple[str, str]]) -> None:
     """Text is the user's to reword, so a file that names a path which is about to go is only pointed out."""
-    if job.tree.is_global:
-        return
     going = _going_files(job, claims, wanted)
-    if not going:
+    job.report.moved += sorted(map(job.tree.label, going))
+    if not going or job.tree.is_global:
         return
-    job.report.moved += sorted(going)
     paths = _GoingPaths(going | _emptied_folders(job, going))
     for draft in job.drafts.opened.values():
         folders = {"", *map(posixpath.dirname, draft.origins)}

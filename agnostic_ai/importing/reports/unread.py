@@ -71,13 +71,14 @@ class _Sweep:
 
     def folder(self, folder: str, reason: Callable[[str], str]) -> None:
         """What git ignores in a harness's folder is taken for its logs and caches."""
-        unread = self.take_new(_files(self.job, folder))
+        named = dict(_files(self.job, folder))
+        unread = self.take_new(named)
         if not self.tree.is_global:
             ignored = self.tree.disk.git.ignored(unread)
             unread = [path for path in unread if path not in ignored]
         by_reason: dict[str, list[str]] = {}
         for path in unread:
-            by_reason.setdefault(reason(path), []).append(path)
+            by_reason.setdefault(reason(named[path]), []).append(path)
         for why, paths in by_reason.items():
             for name in _shortened(self.job, folder, paths):
                 self.tree.leave(name, why)
@@ -132,7 +133,8 @@ def _programs(job: Job, target: Target) -> str | None:
     return path
 
 
-def _files(job: Job, folder: str) -> Iterator[str]:
+def _files(job: Job, folder: str) -> Iterator[tuple[str, str]]:
+    """Each file's real path, and its path in the folder, which says what the harness takes it for."""
     start = job.tree.disk.locate(folder)
     for top, folders, names in os.walk(start):
         if ".git" in folders + names:  # This is another checkout, such as a worktree.
@@ -143,7 +145,9 @@ def _files(job: Job, folder: str) -> Iterator[str]:
         for name in sorted(filter(is_worth_reading, names)):
             is_candidate = name.isprintable() and not re.fullmatch(_NO_CONFIGURATION, name)
             if is_candidate and os.path.exists(os.path.join(top, name)):
-                yield from filter(None, [job.tree.real(posixpath.normpath(f"{folder}/{inner}/{name}"))])
+                named = posixpath.normpath(f"{folder}/{inner}/{name}")
+                if real := job.tree.real(named):
+                    yield real, named
 
 
 def _reason(job: Job, target: Target, path: str) -> str:
@@ -176,7 +180,7 @@ def _shortened(job: Job, top: str, paths: list[str]) -> list[str]:
         above = ("/".join(parts[:end]) for end in range(max(2, top.count("/") + 1), len(parts)))
         for folder in above:
             if folder not in is_whole:
-                inside = set(_files(job, folder))
+                inside = {real for real, _ in _files(job, folder)}
                 is_whole[folder] = len(inside) > 1 and inside <= listed
             if is_whole[folder]:
                 names[path] = f"{folder}/"

@@ -111,12 +111,17 @@ def _borrowed_copy_serves(ctx: Context, target: Target, spec: Spec, path: str) -
     if event_of(ctx, spec.fields) != "before-tool":
         return True
     if target.hooks.obeys_borrowed:
-        message = f"it runs the copy in {path} and may give it other tool names; `agnostic-ai import --tidy` ends that"
+        message = f"it runs the copy in {path} and may give it other tool names; {_tidy_remedy(ctx)}"
         ctx.note(target, spec, message, "dialect", WARNING)
     else:
-        message = f"it also runs the copy in {path}, which cannot block there; `agnostic-ai import --tidy` ends that"
+        message = f"it also runs the copy in {path}, which cannot block there; {_tidy_remedy(ctx)}"
         ctx.note(target, spec, message, "duplicate")
     return target.hooks.obeys_borrowed
+
+
+def _tidy_remedy(ctx: Context) -> str:
+    scope = " --global" if ctx.is_global else ""
+    return f"`agnostic-ai import --tidy{scope}` ends that"
 
 
 def _kept_places(ctx: Context, target: Target, spec: Spec) -> list[str]:
@@ -140,9 +145,7 @@ def _write_kept(ctx: Context, target: Target, spec: Spec, places: list[str], hoo
             if not _also_runs(ctx, peer, path):
                 continue
             if _kept_places(ctx, peer, spec):
-                message = (
-                    f"it also runs the copy in {path}, as before the import; `agnostic-ai import --tidy` ends that"
-                )
+                message = f"it also runs the copy in {path}, as before the import; {_tidy_remedy(ctx)}"
                 ctx.note(peer, spec, message, "duplicate")
             elif not spec.reaches(peer.name) and event_of(ctx, spec.fields):
                 ctx.note_leak(peer, spec, path)

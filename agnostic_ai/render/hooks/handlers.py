@@ -33,7 +33,7 @@ from agnostic_ai.render.hooks.dialects import (
     note_native_names,
 )
 from agnostic_ai.render.hooks.events import Inexpressible, alternatives, event_of, trigger
-from agnostic_ai.render.hooks.scripts import with_own_scripts
+from agnostic_ai.render.hooks.scripts import copy_kept_scripts, with_own_scripts
 from agnostic_ai.source.checks import SCRIPT_REFERENCE
 
 _TYPE_FIELDS = {
@@ -188,6 +188,8 @@ class _Handlers:
             command = self.command_line(command)
         if "command" not in self.native:
             command = kept_command(self.ctx, self.hooks, command)
+        if self.ctx.is_global:
+            copy_kept_scripts(self.ctx, self.target, self.hooks, command)
         return {self.hooks.command_key: command} | fields
 
     def command_line(self, command: str) -> str:

@@ -8,13 +8,15 @@ import shlex
 
 from agnostic_ai.base.scripts import with_executable_bit
 from agnostic_ai.model.context import Context
-from agnostic_ai.model.outputs import FILE
+from agnostic_ai.model.outputs import FILE, Survey
+from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import Asset
 from agnostic_ai.model.target import Hooks, Target
 from agnostic_ai.render.hooks.events import Inexpressible
 from agnostic_ai.source.checks import NOT_IN_HOME, SCRIPT_REFERENCE
 
 _MODULES = (".js", ".cjs", ".mjs", ".ts")
+_SCRIPT_FOLDER = r"\.(?:agnostic-ai/scripts|[a-z-]+/hooks)/"
 _IN_HOME = r"(?:~/|\"?\$\{?HOME\}?\"?/|\./)?"
 
 
@@ -27,7 +29,7 @@ def with_own_scripts(ctx: Context, target: Target, hooks: Hooks, command: str) -
     folder = ctx.named_path(target, hooks.scripts, "hooks-dir")
     names = "|".join(map(re.escape, sorted(scripts, key=len, reverse=True)))
     lead = _IN_HOME if ctx.is_global else NOT_IN_HOME
-    pattern = rf"(?<![\w.-]){lead}\.(?:agnostic-ai/scripts|[a-z-]+/hooks)/({names})(?![\w./-])"
+    pattern = rf"(?<![\w.-]){lead}{_SCRIPT_FOLDER}({names})(?![\w./-])"
 
     def repoint(found: re.Match[str]) -> str:
         if folder is None:
@@ -45,6 +47,30 @@ def with_own_scripts(ctx: Context, target: Target, hooks: Hooks, command: str) -
     if missing := SCRIPT_REFERENCE.search(command):
         raise Inexpressible(f"scripts/ has {missing[1]} only for other targets")
     return command, copied
+
+
+def finds_own_copy(reference: str) -> bool:
+    """Whether each target's copy takes the place of this path of a script, in a hook of the home."""
+    return bool(re.match(_IN_HOME + _SCRIPT_FOLDER, reference))
+
+
+def folder_pattern(paths: Paths, folder: str) -> str:
+    """The ways in which a command may name the folder."""
+    home = paths.survey.user_home
+    if home is None or not folder.startswith(f"{home}/"):
+        return re.escape(folder)
+    homes = (home, "~", "$HOME", "${HOME}", '"$HOME"', '"${HOME}"')
+    return f"(?:{'|'.join(map(re.escape, homes))}){re.escape(folder.removeprefix(home))}"
+
+
+def copy_kept_scripts(ctx: Context, target: Target, hooks: Hooks, command: str) -> None:
+    """A hook that is kept in the home runs as it is written, so its scripts go to the folder that it names."""
+    scripts = _scripts_for(ctx, target)
+    unmoved = Paths(ctx.manifest, Survey(ctx.survey.user_home))
+    for folder in filter(None, {paths.named_path(target, hooks.scripts) for paths in (ctx, unmoved)}):
+        for name in re.findall(rf"{folder_pattern(ctx, folder)}/([\w./-]+)", command):
+            if name in scripts:
+                _copy(ctx, target, scripts, name, folder)
 
 
 def quote_at(command: str, position: int) -> str:

@@ -52,7 +52,7 @@ def write_rest(ctx: Context, target: Target, delivered: Delivered) -> None:
 
 def _write_new(ctx: Context, target: Target, rules: Rules, spec: Spec, folder: str, body: str) -> None:
     path = f"{folder}/{spec.name}{rules.suffix}"
-    if any(ctx.real(path) in ctx.kept_places(spec, other) for other in ctx.targets):
+    if any(ctx.real(path) in map(ctx.real, ctx.kept_places(spec, other)) for other in ctx.targets):
         return  # The user has linked this name to the kept file.
     hiding: Json = {}
     for peer in ctx.peers(target):

@@ -17,6 +17,7 @@ from agnostic_ai.model.outputs import FILE, Survey, is_entry
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import Project
 from agnostic_ai.model.target import SHARED_FILE, Target
+from agnostic_ai.native.home_places import with_home_places
 from agnostic_ai.native.locations import resolve_locations
 from agnostic_ai.render.instructions.rules import read_rule
 from agnostic_ai.sync.desired.skill_links import skill_links
@@ -50,9 +51,11 @@ def survey(
         foreign=later_data | _foreign_data(disk, records, real_watched, findings),
     )
     findings.raise_errors()
+    if paths.is_global:
+        found = with_home_places(found, targets, disk.follow)
     real_paths = Paths(project.manifest, found)
     found = found._replace(
-        kept=_kept(disk, project),
+        kept=_kept(disk, real_paths, project),
         past_fallback=frozenset(_past_fallback(disk, real_paths, targets)),
         rule_files=dict(_rule_files(disk, real_paths, targets, set(real.values()))),
     )
@@ -127,10 +130,10 @@ def _rule_files(
                     yield path, user_data(disk.label(path), found.data, []) or {}
 
 
-def _kept(disk: Disk, project: Project) -> dict[str, bytes]:
+def _kept(disk: Disk, paths: Paths, project: Project) -> dict[str, bytes]:
     specs = [spec for spec in project.specs if spec.kind in ("mcps", "ignore", "environments")]
-    paths = {path for spec in specs for name in spec.fields.get("places", ()) for path in spec.places(name)}
-    return {path: found.data for path in sorted(paths) if disk.follow(path) == path and (found := disk.read(path))}
+    files = {path for spec in specs for name in spec.fields.get("places", ()) for path in paths.places_of(spec, name)}
+    return {path: found.data for path in sorted(files) if disk.follow(path) == path and (found := disk.read(path))}
 
 
 def closed_folders(disk: Disk, project: Project) -> frozenset[str]:
