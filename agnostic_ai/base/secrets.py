@@ -82,6 +82,8 @@ _WORDS = (
     r"[A-Za-z]+\d{0,5}(?:[-_/](?:[A-Za-z]+\d{0,5}|\d{1,4}))+|\d+[-_][a-z-]+|[\d.:/-]+[a-z]{0,5}"
     r"|(?i:(?:base|sha|oauth|aes|rsa?|hs|es|argon|pbkdf|ed|utf)\d{1,5}[a-z]{0,4}|1password)"
 )
+# Such a value says where a secret is: in 1Password, in a command's output, or in a variable of Windows.
+_LOOKUP = r"op://|\$\(|`|%\w+%$|\$env:"
 _SECRET_NAME = r"(?i)token|secret|passw(?:or)?d|api[_-]?key|access[_-]?key|private[_-]?key|credential|authorization"
 
 
@@ -115,6 +117,8 @@ def is_secret_setting(name: str, value: str) -> bool:
     """Whether a literal environment or header value should have been a reference."""
     if find_secret(value):
         return True
+    if re.match(_LOOKUP, value):
+        return False
     return bool(re.search(_SECRET_NAME, name)) and len(value) >= 8 and not value.startswith(("/", "~", ".", "http"))
 
 

@@ -156,4 +156,7 @@ def _in_source_syntax(mcp: Mcp, value: Any, field: str) -> str:
         return re.sub(r"\$\{(?!workspaceFolder|userHome)(?=[A-Za-z_])", "$${", text)
     lead, tail = map(re.escape, mcp.reference.format("\0").split("\0"))
     text = re.sub(rf"{lead}([A-Za-z_]\w*){tail}", r"${\1}", text.replace("${env:", "${"))
-    return re.sub(r"^\$([A-Z_][A-Z0-9_]*)$", r"${\1}", text)
+    # A `$NAME` among other words may be meant for a shell, so it counts only as a whole value, a token or an option's.
+    if field == "headers" or not re.search(r"\s", text):
+        return re.sub(r"(?<![^ =])\$([A-Z_][A-Z0-9_]*)(?![^&])", r"${\1}", text)
+    return text

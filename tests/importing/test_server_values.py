@@ -1,0 +1,30 @@
+"""A server's value that only says where its secret is must reach every harness with that meaning."""
+
+import json
+
+import pytest
+
+
+def imported(repo, server):
+    repo.manifest("claude, gemini")
+    repo.write(".gemini/settings.json", json.dumps({"mcpServers": {"db": server}}))
+    assert repo.run("import", "all", "--json").json["variables"] == []
+    assert "secret" not in repo.sync().err
+    return repo.data(".mcp.json")["mcpServers"]["db"]
+
+
+@pytest.mark.parametrize("value", ["op://Private/db/token", "$(gh auth token)", "%DB_TOKEN%"])
+def test_a_lookup_is_no_secret(repo, value):
+    assert imported(repo, {"command": "op", "env": {"DB_TOKEN": value}})["env"] == {"DB_TOKEN": value}
+
+
+def test_a_bare_variable_in_a_header_or_an_address_is_a_reference(repo):
+    server = {"httpUrl": "https://example.com/?key=$DB_KEY&a=b", "headers": {"Authorization": "Bearer $DB_API_KEY"}}
+    written = imported(repo, server)
+    assert written["url"] == "https://example.com/?key=${DB_KEY}&a=b"
+    assert written["headers"] == {"Authorization": "Bearer ${DB_API_KEY}"}
+
+
+def test_a_bare_variable_in_a_script_is_left_to_the_shell(repo):
+    written = imported(repo, {"command": "sh", "args": ["--token=$DB_API_KEY", "-c", "PORT=1; db --port=$PORT"]})
+    assert written["args"] == ["--token=${DB_API_KEY}", "-c", "PORT=1; db --port=$PORT"]
