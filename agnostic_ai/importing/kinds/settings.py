@@ -18,6 +18,7 @@ from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.edits.originals import edit_original
 from agnostic_ai.importing.items import Remark
 from agnostic_ai.importing.job import Job
+from agnostic_ai.importing.kinds.dropped_settings import take_dropped_settings
 from agnostic_ai.importing.kinds.keeping import is_kept
 from agnostic_ai.importing.kinds.own_rules import yield_to_own_rules
 from agnostic_ai.importing.kinds.permission_specs import SHARED_SPEC, add_permission, withhold_permission
@@ -47,7 +48,7 @@ def import_settings(job: Job) -> None:
             continue
         with job.findings.collecting():
             paths = job.tree.merged_files(target, target.settings.at, own)
-            later = [path for path in paths[1:] if path in job.tree.disk.git.tracked]
+            later = [path for path in paths[1:] if job.tree.is_global or path in job.tree.disk.git.tracked]
             for path in filter(job.tree.data, paths):
                 files.append(_SettingsFile(job, target, target.settings, path, path == own, later))
                 files[-1].read()
@@ -186,6 +187,7 @@ class _SettingsFile:
 
     def read(self) -> None:
         job = self.job
+        take_dropped_settings(job, self.target, self.settings, self.permissions, self.path)
         pinned = self.pinned_by_order(self.leaves_found)
         for address, value in self.leaves_found:
             slot = canonical(address)

@@ -39,6 +39,8 @@ class Adoption:
         for key, value in self.taken.items():
             claim = self.claims[key]
             record = self.owned.get(key) or Record(specs=claim.specs, targets=claim.targets, adopted=claim.is_kept)
+            if is_entry(claim.slot):  # People switch a setting back and forth, so its earlier value is an edit again.
+                record = record._replace(digests=())
             self.owned[key] = record.with_digest(digest(value))
         self.undo_log = UndoLog(records, self.owned)
         for key in (key for key in self.taken if self.claims[key].is_users):

@@ -242,9 +242,8 @@ class SlotJudge:
     def without_doubts(self, verdicts: list[Verdict]) -> list[Verdict]:
         """Git is asked once, for all the slots that the ledger cannot settle."""
         heads: Mapping[str, bytes] = {}
-        returned: set[Key] = set()
+        returned = {verdict.key for verdict in verdicts if _went_back(verdict)}
         if not self.disk.workspace.is_global:
-            returned = {verdict.key for verdict in verdicts if _went_back(verdict)}
             doubtful = {verdict.path for verdict in verdicts if verdict.state == _IN_DOUBT or verdict.key in returned}
             heads = self.disk.git.committed(self.name_in_head(path) for path in sorted(doubtful))
         settled = []
@@ -287,7 +286,7 @@ class SlotJudge:
 
     def settle_return(self, verdict: Verdict, head: bytes | None) -> Verdict:
         """Settle a slot that went back to an earlier text, as it does when someone removes a line that they added."""
-        if self.is_being_merged(verdict.path):
+        if not self.disk.workspace.is_global and self.is_being_merged(verdict.path):
             return verdict
         if head is not None and _holds_same(verdict, head):
             return verdict._replace(is_from_head=self.is_shared(verdict))  # History shows whether a commit edited it.

@@ -1,0 +1,84 @@
+"""Harnesses change their own settings files all the time, as when the user picks a model or removes a rule."""
+
+import json
+
+import pytest
+
+FILE = ".claude/settings.json"
+
+
+class Level:
+    """A project or the home, with the flags that address it."""
+
+    def __init__(self, repo, folder, flags):
+        self.repo, self.folder, self.flags = repo, folder, flags
+
+    def run(self, *words, status=0):
+        return self.repo.run(*words, *self.flags, status=status)
+
+    def save(self, settings):
+        self.folder.write(FILE, json.dumps(settings))
+        result = self.run("import", "claude", "opencode")
+        self.run("sync")
+        self.run("sync", "--check")
+        return result
+
+
+@pytest.fixture(params=["project", "home"])
+def level(request, repo, home):
+    if request.param == "home":
+        home.spec("agnostic-ai.yaml", "targets: [claude, opencode]\n")
+        return Level(repo, home, ["--global"])
+    repo.manifest("claude, opencode")
+    return Level(repo, repo, [])
+
+
+def test_a_model_that_is_switched_back_is_taken_too(level):
+    for model in ("opus", "sonnet", "opus", "sonnet"):
+        level.save({"model": model})
+        assert level.folder.data(FILE) == {"model": model}
+
+
+def test_a_model_that_is_unset_stays_so(level):
+    level.save({"model": "opus", "permissions": {"deny": ["Bash(rm:*)"]}})
+    level.save({"permissions": {"deny": ["Bash(rm:*)"]}})
+    assert "model" not in level.folder.data(FILE)
+
+
+def test_an_allowance_that_is_narrowed_goes_from_every_harness_and_does_not_come_back_with_clean(level):
+    level.save({"permissions": {"allow": ["Bash(ls:*)", "Bash(npm:*)"]}})
+    narrowed = {"permissions": {"allow": ["Bash(ls:*)", "Bash(npm test:*)"]}}
+    level.save(narrowed)
+    assert level.folder.data(FILE) == narrowed
+    assert len(level.folder.holding("npm test")) == 2
+    assert level.folder.holding('"npm *"') == []
+    level.run("clean")
+    assert level.folder.data(FILE) == narrowed
+
+
+def test_a_deleted_allowance_does_not_come_back_with_clean(level):
+    level.save({"permissions": {"allow": ["Bash(ls:*)", "Bash(npm:*)"]}})
+    level.save({"permissions": {"allow": ["Bash(ls:*)"]}})
+    level.run("clean")
+    assert level.folder.holding("npm") == []
+
+
+def test_a_deleted_refusal_is_written_again(level):
+    level.save({"permissions": {"deny": ["Bash(rm:*)", "Bash(sudo:*)"]}})
+    assert "an output of it was deleted" in level.save({"permissions": {"deny": ["Bash(rm:*)"]}}).err
+    assert level.folder.data(FILE)["permissions"]["deny"] == ["Bash(rm:*)", "Bash(sudo:*)"]
+
+
+def test_a_file_that_was_written_anew_takes_no_allowance_away(level):
+    level.save({"permissions": {"allow": ["Bash(ls:*)"]}})
+    level.save({"theme": "dark"})
+    assert level.folder.data(FILE)["permissions"] == {"allow": ["Bash(ls:*)"]}
+
+
+def test_a_text_in_the_home_that_goes_back_to_an_earlier_one_is_an_edit(repo, home):
+    home.spec("agnostic-ai.yaml", "targets: [claude]\n")
+    for text in ("Go.\n", "Go fast.\n", "Go.\n"):
+        home.write(".claude/commands/go.md", text)
+        repo.run("import", "claude", "--global")
+        repo.sync("--global")
+        assert home.read(".claude/commands/go.md") == text
