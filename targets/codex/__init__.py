@@ -90,7 +90,7 @@ TARGET = api.Target(
     ),
     skills=api.Skills(
         SKILLS,
-        reads=(SKILLS, OWN_SKILLS),
+        reads=(SKILLS, api.inside(".codex", "skills")),
         takes=("disable-model-invocation",),
         lists_once=False,
         scoped=True,

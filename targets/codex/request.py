@@ -21,5 +21,4 @@ FIRST_REQUEST = api.FirstRequest(
     ),
     # With the first agent of the user's, Codex describes its own three as well.
     agents=api.Listing("{name}: {{\n{description}\n}}\n", heading=2050),
-    more_places={"skills": (api.At(".codex/skills", "skills"),)},
 )

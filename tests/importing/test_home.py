@@ -119,6 +119,14 @@ def test_a_skill_that_is_linked_into_a_second_folder_stays_one_file(repo, home):
     }
 
 
+def test_the_skills_in_codexs_own_folder_are_taken_but_not_its_bundled_ones(repo, home):
+    home.write(".codex/skills/ship/SKILL.md", "---\nname: ship\ndescription: Ships\n---\nTag it.\n")
+    home.write(".codex/skills/.system/plan/SKILL.md", "---\nname: plan\ndescription: Plans\n---\nBundled.\n")
+    adopt(repo, home, "claude, codex")
+    assert home.holding("Tag it.") == [".claude/skills/ship/SKILL.md", ".codex/skills/ship/SKILL.md"]
+    assert home.holding("Bundled.") == [".codex/skills/.system/plan/SKILL.md"]
+
+
 @needs_sh
 @pytest.mark.parametrize("folder", ["~", "$HOME", '"$HOME"', "{home}"])
 def test_a_hook_keeps_its_command_and_its_script_reaches_the_source(repo, home, folder):
