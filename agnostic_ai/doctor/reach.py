@@ -16,7 +16,7 @@ from agnostic_ai.model.outputs import BLOCK, FILE
 from agnostic_ai.model.spec import INSTRUCTIONS
 from agnostic_ai.model.target import Target
 from agnostic_ai.native.loading import TEXT_KINDS, LoadedItem
-from agnostic_ai.sync.desired.wanted import is_unmanaged
+from agnostic_ai.sync.desired.unmanaged import is_unmanaged
 
 Names = tuple[str, ...]
 
@@ -65,7 +65,7 @@ def _takes(target: Target, kind: str) -> bool:
 
 def _is_hand_written(inspection: Inspection, item: LoadedItem) -> bool:
     path = inspection.output_path(item.path)
-    if item.is_unmanaged or is_unmanaged(inspection.project.manifest, path):
+    if item.is_unmanaged or is_unmanaged(inspection.run.disk, inspection.project.manifest, path):
         return False
     if item.path.is_relative_to(inspection.workspace.source):
         return False

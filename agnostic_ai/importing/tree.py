@@ -29,7 +29,7 @@ from agnostic_ai.native.home_places import with_home_places
 from agnostic_ai.native.locations import resolve_locations
 from agnostic_ai.native.syntax import parse_native
 from agnostic_ai.source.reader import MAX_ASSET_BYTES, MAX_SPEC_BYTES
-from agnostic_ai.sync.desired.wanted import is_unmanaged
+from agnostic_ai.sync.desired.unmanaged import is_unmanaged
 from agnostic_ai.sync.planning.verdicts import EDITED, FINE, LEFTOVER, MISSING, STALE, Verdict
 from agnostic_ai.sync.run import Run
 from agnostic_ai.sync.state.places import folder_above_usual_place
@@ -88,7 +88,7 @@ class Tree:
             if os.path.lexists(self.disk.locate(path)):
                 self.leave(path, "it is a link that leads out of the project, or into the source")
             return None
-        if is_unmanaged(self.manifest, path):
+        if is_unmanaged(self.disk, self.manifest, path):
             return None
         if reason := self._reason_against_reading(path, real):
             self.leave(path, f"it leads to {real}, which {reason}; copy that into the source if you want it there")

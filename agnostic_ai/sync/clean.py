@@ -21,7 +21,8 @@ from agnostic_ai.model.spec import Manifest
 from agnostic_ai.source.manifest import GIT_EXCLUDE
 from agnostic_ai.sync.desired.ignoring import drop_abandoned_blocks
 from agnostic_ai.sync.desired.selection import Filters, Selection, select_targets
-from agnostic_ai.sync.desired.wanted import Wanted, gather, is_unmanaged
+from agnostic_ai.sync.desired.unmanaged import is_unmanaged
+from agnostic_ai.sync.desired.wanted import Wanted, gather
 from agnostic_ai.sync.memory_index import remove_empty_index
 from agnostic_ai.sync.planning.apply import make_changes_or_stop, sweep
 from agnostic_ai.sync.planning.index_changes import forget_deleted
@@ -192,7 +193,7 @@ def _is_in_place(judge: SlotJudge, key: Key, value: Any) -> bool:
 def _can_come_back(judge: SlotJudge, key: Key, others: dict[str, Any], going: set[str]) -> bool:
     """Whether sync removed this slot's first content, and its place is free once the `going` files are deleted."""
     path, slot = key
-    if judge.records.owns(key) or is_unmanaged(judge.manifest, path):
+    if judge.records.owns(key) or is_unmanaged(judge.disk, judge.manifest, path):
         return False
     if any(family(other) != family(slot) for other in (*others, *judge.records.slots.get(path, ()))):
         return False

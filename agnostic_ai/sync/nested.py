@@ -10,7 +10,7 @@ from agnostic_ai.base import inputs
 from agnostic_ai.base.git import Git
 from agnostic_ai.base.workspace import MANIFEST_NAMES
 from agnostic_ai.model.spec import Manifest
-from agnostic_ai.sync.desired.wanted import is_unmanaged
+from agnostic_ai.sync.desired.unmanaged import is_covered, unmanaged_patterns
 from agnostic_ai.sync.state.disk import Disk
 from agnostic_ai.sync.state.search import DEPENDENCY_FOLDERS, files_below
 
@@ -37,7 +37,7 @@ def _project_folders(paths: Iterable[str], manifest: Manifest) -> list[str]:
         folder, name = posixpath.split(path)
         if folder and name in MANIFEST_NAMES and not any(map(_is_passed_over, folder.split("/"))):
             folders.add(folder)
-    return sorted(folder for folder in folders if not is_unmanaged(manifest, folder))
+    return sorted(folder for folder in folders if not is_covered(folder, unmanaged_patterns(manifest)))
 
 
 def _is_passed_over(name: str) -> bool:

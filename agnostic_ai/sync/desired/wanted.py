@@ -1,7 +1,6 @@
 """All that should be on disk: the team's outputs, this user's additions, and the ignore blocks."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from fnmatch import fnmatchcase
 from itertools import chain
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from agnostic_ai.base.errors import Findings, Problem
 from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.outputs import Note, Output, Rendered, Survey
-from agnostic_ai.model.spec import Manifest, Source
+from agnostic_ai.model.spec import Source
 from agnostic_ai.model.target import Target
 from agnostic_ai.registry import get_target
 from agnostic_ai.render.pipeline import render
@@ -22,6 +21,7 @@ from agnostic_ai.sync.desired.grants import hidden_from_git, personal_grants
 from agnostic_ai.sync.desired.own_memory import memory_pointers
 from agnostic_ai.sync.desired.selection import Selection
 from agnostic_ai.sync.desired.survey import survey
+from agnostic_ai.sync.desired.unmanaged import is_unmanaged
 from agnostic_ai.sync.migration.duplicate_hooks import duplicate_hooks
 from agnostic_ai.sync.migration.go_program import GoTraces
 from agnostic_ai.sync.migration.takeover import Takeover
@@ -47,14 +47,6 @@ class Wanted(NamedTuple):
     warnings: tuple[Problem, ...] = ()  # These are about what the Go program left, and about names in git.
     renamed: Mapping[str, str] = {}  # Each of these files is recorded under a name that differs only by case.
     old_names: Mapping[str, str] = {}  # Sync renames each of these files, which the disk or git has by such a name.
-
-
-def is_unmanaged(manifest: Manifest, path: str) -> bool:
-    for pattern in manifest.get("sync", "unmanaged", default=()):
-        wanted, parts = pattern.removeprefix("./").strip("/").split("/"), path.split("/")
-        if len(parts) >= len(wanted) and all(p == w or fnmatchcase(p, w) for p, w in zip(parts, wanted, strict=False)):
-            return True
-    return False
 
 
 def gather(disk: Disk, records: Records, source: Source, selection: Selection, renderer: Renderer = render) -> Wanted:
@@ -104,7 +96,9 @@ class _Gatherer:
 
     def left_behind(self, wanted: Wanted) -> Iterator[Problem]:
         manifest = self.source.shared.manifest
-        yield from self.takeover.stranded_files(lambda path: path in wanted.files or is_unmanaged(manifest, path))
+        yield from self.takeover.stranded_files(
+            lambda path: path in wanted.files or is_unmanaged(self.disk, manifest, path)
+        )
         going = (path for path, _ in self.found if path not in wanted.files)
         covered = chain(wanted.ignored, going)
         yield from self.takeover.exposed_files(covered, self.shared_targets, ignoring.ignore_file(manifest))
@@ -165,8 +159,9 @@ class _Gatherer:
         findings = Findings()
         merged: dict[str, dict[str, Output]] = {}
         for output in outputs:
-            if is_unmanaged(self.source.personal.manifest, output.path):
+            if is_unmanaged(self.disk, self.source.personal.manifest, output.path):
                 self.unmanaged.add(output.path)
+                self.disk.follow(output.path)  # If it is a link, the file behind it is then known to be unmanaged too.
                 continue
             with findings.collecting():
                 if output.path not in merged and (real := self.disk.writable(output.path)) != output.path:

@@ -16,6 +16,7 @@ from agnostic_ai.sync.state.disk import Disk
 from agnostic_ai.sync.state.documents import digest, markers_of, open_document
 from agnostic_ai.sync.state.ledger import Displaced, Key, Record, first_ledger
 from agnostic_ai.sync.state.lockfile import LOCK
+from agnostic_ai.sync.state.read_only import refuse_read_only
 from agnostic_ai.sync.state.records import Records
 from agnostic_ai.sync.state.written import Written
 
@@ -35,6 +36,7 @@ class Adoption:
         self.owned = dict(records.ledger.records)
         self.wrapped: dict[str, bytes] = {}
         values = {key: self._value(claim) for key, claim in self.claims.items() if claim.path in self.files}
+        refuse_read_only(disk, self.wrapped)
         self.taken = {key: value for key, value in values.items() if value is not ABSENT}
         for key, value in self.taken.items():
             claim = self.claims[key]

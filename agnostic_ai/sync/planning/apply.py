@@ -21,6 +21,7 @@ from agnostic_ai.sync.state.documents import digest
 from agnostic_ai.sync.state.ledger import Ledger
 from agnostic_ai.sync.state.letter_case import rename_on_disk
 from agnostic_ai.sync.state.lockfile import LOCK
+from agnostic_ai.sync.state.read_only import refuse_read_only
 from agnostic_ai.sync.state.records import Records
 from agnostic_ai.sync.state.written import WRITTEN, Written
 
@@ -34,6 +35,7 @@ def apply(disk: Disk, records: Records, plan: Plan) -> dict[str, str]:
     workspace = disk.workspace
     if is_done(disk, records, plan):
         return {}
+    refuse_read_only(disk, (change.path for change in plan.changes))
     written = Written(workspace)
     workspace.private_folder(workspace.state)
     sweep(disk, records.ledger)

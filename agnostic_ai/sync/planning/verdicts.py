@@ -16,7 +16,8 @@ from agnostic_ai.model.spec import Manifest
 from agnostic_ai.source.manifest import GIT_EXCLUDE
 from agnostic_ai.sync.desired.own_memory import is_pointer
 from agnostic_ai.sync.desired.selection import Selection
-from agnostic_ai.sync.desired.wanted import Wanted, is_unmanaged
+from agnostic_ai.sync.desired.unmanaged import is_unmanaged
+from agnostic_ai.sync.desired.wanted import Wanted
 from agnostic_ai.sync.migration.marks import has_go_header
 from agnostic_ai.sync.planning.scaffolds import is_scaffold_beside_users_hooks, is_scaffold_in_use
 from agnostic_ai.sync.state.disk import Disk
@@ -237,7 +238,7 @@ class SlotJudge:
             is_real_path = self.disk.writable(path) == path
         except InputError:
             return False
-        return is_real_path and not is_unmanaged(self.manifest, path)
+        return is_real_path and not is_unmanaged(self.disk, self.manifest, path)
 
     def without_doubts(self, verdicts: list[Verdict]) -> list[Verdict]:
         """Git is asked once, for all the slots that the ledger cannot settle."""

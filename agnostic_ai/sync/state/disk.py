@@ -35,6 +35,7 @@ class Disk:
         own = [workspace.source, *workspace.manifests, *workspace.local_manifests]
         self._sources = tuple(_posix(path) + "/" for path in (*sources, *map(inputs.real_path, own)))
         self._folders: dict[str, str] = {}
+        self._links_to: dict[str, list[str]] = {}
         self._followed: dict[str, str] = {}
         self._kinds: dict[str, str] = {}  # The keys are full paths.
         self._not_found: set[str] = set()  # Nothing is at these full paths, or beneath them.
@@ -106,8 +107,16 @@ class Disk:
         if self.own_link_at(path):
             return path
         if path not in self._followed:
-            self._followed[path] = self._follow_afresh(path)
+            real = self._followed[path] = self._follow_afresh(path)
+            if real != path:
+                self._links_to.setdefault(real, []).append(path)
         return self._followed[path]
+
+    def other_names(self, real: str) -> Iterator[str]:
+        """The paths that lead here through a link which this run has followed."""
+        for target, links in self._links_to.items():
+            if f"{real}/".startswith(f"{target}/"):
+                yield from (link + real.removeprefix(target) for link in links)
 
     def _follow_afresh(self, path: str) -> str:
         folder, name = os.path.split(path)
