@@ -82,8 +82,8 @@ _WORDS = (
     r"[A-Za-z]+\d{0,5}(?:[-_/](?:[A-Za-z]+\d{0,5}|\d{1,4}))+|\d+[-_][a-z-]+|[\d.:/-]+[a-z]{0,5}"
     r"|(?i:(?:base|sha|oauth|aes|rsa?|hs|es|argon|pbkdf|ed|utf)\d{1,5}[a-z]{0,4}|1password)"
 )
-# Such a value says where a secret is: in 1Password, in a command's output, or in a variable of Windows.
-_LOOKUP = r"op://|\$\(|`|%\w+%$|\$env:"
+# Such a value says where a secret is: in 1Password, in a command's output, in a variable or in a file.
+_LOOKUP = r"op://|\$\(|`|%\w+%$|\$env:|\{(?:env|file):"
 _SECRET_NAME = r"(?i)token|secret|passw(?:or)?d|api[_-]?key|access[_-]?key|private[_-]?key|credential|authorization"
 
 

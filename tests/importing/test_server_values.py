@@ -28,3 +28,9 @@ def test_a_bare_variable_in_a_header_or_an_address_is_a_reference(repo):
 def test_a_bare_variable_in_a_script_is_left_to_the_shell(repo):
     written = imported(repo, {"command": "sh", "args": ["--token=$DB_API_KEY", "-c", "PORT=1; db --port=$PORT"]})
     assert written["args"] == ["--token=${DB_API_KEY}", "-c", "PORT=1; db --port=$PORT"]
+
+
+def test_a_setting_that_looks_its_key_up_is_imported(repo):
+    repo.write("opencode.json", json.dumps({"provider": {"main": {"options": {"apiKey": "{env:MAIN_API_KEY}"}}}}))
+    assert "secret" not in repo.run("import", "opencode").err
+    assert "{env:MAIN_API_KEY}" in repo.read(".agnostic-ai/settings/opencode.yaml")
