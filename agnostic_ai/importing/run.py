@@ -27,7 +27,7 @@ from agnostic_ai.importing.kinds.settings import import_settings
 from agnostic_ai.importing.kinds.unloaded_rules import hold_back_unloaded_rules
 from agnostic_ai.importing.kinds.variables import Variables
 from agnostic_ai.importing.manifest import choose_targets, manifest_data, next_manifest
-from agnostic_ai.importing.reports.clashes import yield_to_links, yield_to_native
+from agnostic_ai.importing.reports.clashes import yield_to_links, yield_to_native, yield_to_scripts
 from agnostic_ai.importing.reports.deleted import report_deleted_outputs
 from agnostic_ai.importing.reports.forecast import Forecast, forecast
 from agnostic_ai.importing.reports.leftovers import report_ignored, report_other_harnesses, report_other_sources
@@ -117,7 +117,7 @@ def _settle(job: Job) -> list[Claim]:
     """Render the new source, give way where it would clash, and return the slots that sync takes over."""
     _route_as_found(job)
     rendered = _render(job)
-    for give_way in (yield_to_native, yield_to_links):
+    for give_way in (yield_to_native, yield_to_scripts, yield_to_links):
         if give_way(job, rendered):
             rendered = _render(job)
     wanted = {(job.tree.disk.follow(path), slot) for path, slot in rendered.outputs}

@@ -56,3 +56,15 @@ def test_a_hook_that_comes_back_from_tracked_outputs_still_reaches_the_harness_t
     repo.run("import", "all")
     repo.sync()
     assert repo.holding("ring-bell") == [".claude/settings.json", ".cursor/hooks.json"]
+
+
+def test_a_hook_passes_by_a_harness_whose_own_script_it_would_replace(repo):
+    repo.manifest("claude, codex, gemini")
+    repo.write(".claude/settings.json", json.dumps(stop_hooks("sh .claude/hooks/notify.sh")))
+    repo.write(".claude/hooks/notify.sh", "echo done\n")
+    repo.write(".codex/hooks/notify.sh", "echo mine\n")
+    assert "codex does not get it" in repo.run("import", "all").err
+    repo.sync()
+    assert repo.read(".codex/hooks/notify.sh") == "echo mine\n"
+    assert not repo.has(".codex/hooks.json")
+    assert "notify.sh" in repo.read(".gemini/settings.json")

@@ -40,6 +40,26 @@ def yield_to_native(job: Job, rendered: Rendered) -> bool:
     return has_changed
 
 
+def yield_to_scripts(job: Job, rendered: Rendered) -> bool:
+    """Where a script that no imported hook names has the name of one that a hook brings. True if a spec changed."""
+    tree, has_changed = job.tree, False
+    claimed = {claim.path for claim in (*job.claims, *job.claims_if_wanted)}
+    for output in rendered.outputs.values():
+        path = tree.disk.follow(output.path)
+        if output.kind != "hooks" or output.mode is None or path in claimed or path in tree.written:
+            continue
+        found = tree.read(path)
+        if found is None or holds(found.data, output.value):
+            continue
+        for target, draft in product(job.team, job.drafts.of_kind("hooks")):
+            if any(other.path == output.path for other in job.preview(draft.spec(), target)):
+                draft.exclude(target.name)
+                message = f"{target.name} does not get it, since its script would replace {tree.label(path)}"
+                job.report.notes.append(Remark(draft.label, message))
+                has_changed = True
+    return has_changed
+
+
 def yield_to_links(job: Job, rendered: Rendered) -> bool:
     """Where a link makes two harnesses' files one, the harness that had it writes it. True if a spec changed."""
     first: dict[str, Output] = {}
