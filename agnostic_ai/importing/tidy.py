@@ -2,36 +2,19 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
 from agnostic_ai.formats.markdown.imports import without_import_lines
 from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.job import Job
 from agnostic_ai.model.spec import PROJECT
 from agnostic_ai.model.target import SHARED_FILE
-from agnostic_ai.native.forms import suffix_of
 from agnostic_ai.native.generated_text import is_quiet_bridge
 
 
 def forget_places(job: Job) -> None:
     job.kept_files.clear()
-    linked = _linked_rule_folders(job)
     for spec in job.drafts.source.shared.specs:
-        if spec.layer != PROJECT or "places" not in spec.fields:
-            continue
-        places = (path for name in spec.fields["places"] for path in job.tree.paths.places_of(spec, name))
-        if not any(path.startswith(linked) for path in places):
+        if spec.layer == PROJECT and "places" in spec.fields:
             _forget(job.drafts.open(spec))
-
-
-def _linked_rule_folders(job: Job) -> tuple[str, ...]:
-    """The folders where a link gives two harnesses the same rule files. Only a kept file can serve both."""
-    folders = Counter(
-        (folder, suffix_of(target, "rules"))
-        for target in job.team
-        if target.rules and (folder := job.tree.place(target, target.rules.at, "rules-dir"))
-    )
-    return tuple(f"{folder}/" for (folder, _), readers in folders.items() if readers > 1)
 
 
 def _forget(draft: Draft) -> None:

@@ -384,7 +384,7 @@ def test_global_import_shares_the_user_files(repo, home):
 
 
 @needs_links
-def test_tidy_leaves_the_rules_that_two_harnesses_share_through_a_link(repo):
+def test_tidy_can_rewrite_the_rules_that_two_harnesses_share_through_a_link(repo):
     text = "---\npaths: ['*.ts']\n---\nNo any.\n"
     repo.write("agnostic-ai.yaml", "targets: [claude, antigravity]\n")
     repo.write(".agents/rules/types.md", text)
@@ -396,3 +396,17 @@ def test_tidy_leaves_the_rules_that_two_harnesses_share_through_a_link(repo):
     assert "will stop" not in repo.run("import", "--tidy").err
     repo.sync()
     assert "No any." in repo.read(".claude/rules/types.md")
+
+
+@needs_links
+def test_a_new_rule_keeps_its_condition_for_both_harnesses_that_share_a_folder_through_a_link(project):
+    project.manifest("claude, antigravity")
+    (project / ".agents/rules").mkdir(parents=True)
+    (project / ".claude").mkdir()
+    (project / ".claude/rules").symlink_to("../.agents/rules")
+    project.spec("rules/types.md", "---\nglobs: '*.ts'\n---\nNo any.\n")
+    project.spec("rules/asked.md", "---\ndescription: When migrating\nalwaysApply: false\n---\nBack up first.\n")
+    project.sync()
+    assert project.frontmatter(".agents/rules/types.md") == {"trigger": "glob", "globs": "*.ts", "paths": ["*.ts"]}
+    assert project.holding("Back up first.") == []
+    assert "When migrating" in project.read("AGENTS.md")

@@ -18,7 +18,7 @@ from agnostic_ai.render.instructions.entry_text import Part, root_part
 from agnostic_ai.render.instructions.kept_places import has_kept_rule_file, is_in_own_folder, kept_rule_files
 from agnostic_ai.render.instructions.loading import add_start_hook, list_file
 from agnostic_ai.render.instructions.pointers import write_copy
-from agnostic_ai.render.instructions.rules import RULE_FIELDS, rule_for, rules_folder, stated_rule
+from agnostic_ai.render.instructions.rules import RULE_FIELDS, folder_readers, rule_for, rules_folder, stated_rule
 from agnostic_ai.render.kept import body_at
 
 Delivered = Container[tuple[str, str, str]]
@@ -58,8 +58,11 @@ def _write_new(ctx: Context, target: Target, rules: Rules, spec: Spec, folder: s
     for peer in ctx.peers(target):
         if peer.rules:
             hiding |= peer.rules.hidden_by.get(folder, {})
-    rule = rule_for(ctx, spec, target)._replace(name=spec.name)
-    fields = _fields(target, spec, rules.frontmatter(rule) | hiding)
+    fields: Json = {}
+    for reader, its_rules in folder_readers(ctx, folder, rules):  # Each ignores the others' keys.
+        if spec.reaches(reader.name):
+            rule = rule_for(ctx, spec, reader)._replace(name=spec.name)
+            fields |= _fields(reader, spec, its_rules.frontmatter(rule) | hiding)
     text = markdown(fields, ctx.header([target]) + _body(ctx, target, spec, path, body))
     ctx.file([target], path, text, INSTRUCTIONS, [spec.file])
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from agnostic_ai.formats.markdown.prose import outside_code
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.globs import EVERY_FILE
 from agnostic_ai.model.spec import Spec
-from agnostic_ai.model.target import Json, Target
+from agnostic_ai.model.target import Json, Rules, Target
 from agnostic_ai.model.values import Rule
 from agnostic_ai.native.generated_text import applies_to, section_title
 from agnostic_ai.native.rule_files import takes_on_request
@@ -81,7 +81,19 @@ def rules_folder(ctx: Context, target: Target, rule: Rule) -> str | None:
     folder = ctx.path(target, target.rules.at, "rules-dir")
     if folder in ctx.kept_files(target):
         return None  # An older instruction file has the folder's name, as `.clinerules` does.
+    if folder and rule.on_request:
+        readers = folder_readers(ctx, folder, target.rules)
+        if not all(takes_on_request(rules, rule) for _, rules in readers):
+            return None
     return folder
+
+
+def folder_readers(ctx: Context, folder: str, like: Rules) -> Iterator[tuple[Target, Rules]]:
+    """The targets that load the same rule files from this folder. A link can make them several."""
+    for target in ctx.targets:
+        rules = target.rules
+        if rules and rules.suffix == like.suffix and ctx.path(target, rules.at, "rules-dir") == folder:
+            yield target, rules
 
 
 def paths_frontmatter(rule: Rule) -> Json:
