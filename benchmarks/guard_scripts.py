@@ -20,6 +20,7 @@ from guard_sets import Case
 
 from agnostic_ai.cli._events import event_here
 from agnostic_ai.guards.judge import Judge
+from agnostic_ai.guards.scripts.justfiles import Justfile
 from agnostic_ai.guards.scripts.mise_tasks import tasks_above
 
 
@@ -41,7 +42,7 @@ def clone_of(checkout):
 
 
 def every_script(project):
-    """A command for each shell script, each script of a package, each target of a Makefile and each task of mise."""
+    """A command for each shell script, each script of a package, and each target of make, just or mise."""
     for name in git(project, "ls-files", "-z").split("\0"):
         file = project / name
         folder = shlex.quote(str(file.parent))
@@ -50,6 +51,9 @@ def every_script(project):
         elif file.name == "Makefile":
             for target in re.findall(r"(?m)^(\w[\w/-]*):(?!.*=)", file.read_text("utf-8", "replace")):
                 yield Case(f"cd {folder} && make {target}")
+        elif file.name.lower() in ("justfile", ".justfile"):
+            for recipe in Justfile(file.read_text("utf-8", "replace"), "").recipes:
+                yield Case(f"cd {folder} && just {recipe}")
         elif file.name == "package.json":
             for script in package_scripts(file):
                 yield Case(f"cd {folder} && npm run {shlex.quote(script)}")

@@ -71,6 +71,10 @@ class ScriptRules:
             from agnostic_ai.guards.scripts.makefiles import make_recipes
 
             scripts = make_recipes(command)
+        elif command.name == "just":
+            from agnostic_ai.guards.scripts.just_calls import just_recipes
+
+            scripts = just_recipes(command)
         elif command.name == "mise":
             scripts = self._mise.scripts(command)
         if scripts:

@@ -65,7 +65,7 @@ def shell_options(shell: Command) -> CommandOptions:
 
 def may_run_script(command: Command) -> bool:
     """Whether the command is of a kind that runs text from a file. Most are not, and then no file is looked for."""
-    runners = (TRACING_SHELLS, WINDOWS_SHELLS, INTERPRETERS, PACKAGE_RUNNERS, MAKE, ["mise"], DATABASE_CLIENTS)
+    runners = (TRACING_SHELLS, WINDOWS_SHELLS, INTERPRETERS, PACKAGE_RUNNERS, MAKE, ["just", "mise"], DATABASE_CLIENTS)
     return any(command.name in kind for kind in runners) or "/" in "".join(command.words[:1])
 
 

@@ -1,0 +1,131 @@
+"""The scripts that `just` would run."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import PurePath
+
+from agnostic_ai.guards.command import UNKNOWN, Command, CommandOptions, is_known
+from agnostic_ai.guards.scripts.justfiles import Justfile, Recipe
+from agnostic_ai.guards.scripts.script import Script, text_in
+from agnostic_ai.guards.shells.programs import program_named_in
+
+MAX_FILES = 30  # A justfile is read with this many that it imports.
+MAX_VALUE = 4000  # A longer value counts as unknown.
+_FILES = ("justfile", "Justfile", "JUSTFILE", ".justfile")
+_VALUED_FLAGS = "f justfile d working-directory E dotenv-path dotenv-filename shell shell-arg color"
+_RUNS_NOTHING = "l list n dry-run s show summary dump evaluate variables fmt init e edit choose h help V version"
+
+
+def just_recipes(command: Command) -> list[Script]:
+    """The named recipes and all that they depend on."""
+    flags = CommandOptions(command.arguments, _VALUED_FLAGS, stop_at_operand=True)
+    file = _justfile(command, flags)
+    if not file or flags.has_exactly(_RUNS_NOTHING):
+        return []
+    return list(_Call(command, flags, file).scripts())
+
+
+def _justfile(command: Command, flags: CommandOptions) -> str:
+    if named := flags.last("f justfile"):
+        return command.path(named)
+    if not is_known(command.cwd):
+        return ""
+    start = PurePath(command.cwd)
+    candidates = (str(folder / name) for folder in (start, *start.parents) for name in _FILES)
+    return next(filter(os.path.isfile, candidates), "")
+
+
+def _with_imports(first: str) -> str:
+    """The file's text, after that of the files which it imports, since its own recipes win over theirs."""
+    files, texts = [first], []
+    for file in files:
+        texts.append(text_in(file))
+        for name in re.findall(r"""(?m)^import\??\s+["'](.+?)["']""", texts[-1]):
+            path = os.path.normpath(os.path.join(os.path.dirname(file), name))
+            if path not in files and len(files) < MAX_FILES:
+                files.append(path)
+    return "\n".join(reversed(texts))
+
+
+class _Call:
+    def __init__(self, command: Command, flags: CommandOptions, file: str) -> None:
+        self.command = command
+        self.flags = flags
+        self.file = file
+        self.justfile = Justfile(_with_imports(file), os.path.dirname(file))
+        self.words = list(flags.operands)
+        given = {}
+        while self.words and re.match(r"[\w-]+=", self.words[0]):
+            name, _, given[name] = self.words.pop(0).partition("=")
+        self.variables = dict(given)
+        for name, expression in self.justfile.variables.items():
+            value = self.justfile.value(expression, self.variables)
+            self.variables.setdefault(name, value if len(value) <= MAX_VALUE else UNKNOWN)
+
+    def scripts(self) -> Iterator[Script]:
+        waiting = list(self._requests())
+        reached: set[str] = set()
+        while waiting:
+            recipe, arguments = waiting.pop(0)
+            # With no terminal, nobody can confirm.
+            if recipe.name in reached or (recipe.has("confirm") and not self.flags.has_exactly("yes")):
+                continue
+            reached.add(recipe.name)
+            known = self.variables | self._parameters(recipe, arguments)
+            yield from self._scripts_of(recipe, known, arguments)
+            for name, *expressions in recipe.needs:
+                if (needed := self.justfile.recipe(name)) and not self.flags.has_exactly("no-deps"):
+                    waiting.append((needed, [self.justfile.value(expression, known) for expression in expressions]))
+
+    def _requests(self) -> Iterator[tuple[Recipe, list[str]]]:
+        """A recipe takes as many of the following words as it has parameters, and the next word names another."""
+        words = self.words or self._default()
+        while words and (recipe := self.justfile.recipe(words[0])):
+            end = 1 + len(recipe.parameters)
+            if any(parameter.takes_rest for parameter in recipe.parameters):
+                end = len(words)
+            yield recipe, words[1:end]
+            words = words[end:]
+
+    def _default(self) -> list[str]:
+        """The recipe that is marked so, or else the first of the justfile itself."""
+        recipes = Justfile(text_in(self.file), "").recipes
+        marked = [name for name, recipe in recipes.items() if recipe.has("default")]
+        return [*marked, *recipes][:1]
+
+    def _parameters(self, recipe: Recipe, arguments: list[str]) -> dict[str, str]:
+        values: dict[str, str] = {}
+        for index, parameter in enumerate(recipe.parameters):
+            if index >= len(arguments):
+                values[parameter.name] = self.justfile.value(parameter.default, self.variables | values)
+            elif parameter.takes_rest:
+                values[parameter.name] = " ".join(arguments[index:])
+            else:
+                values[parameter.name] = arguments[index]
+        return values
+
+    def _scripts_of(self, recipe: Recipe, known: dict[str, str], arguments: list[str]) -> Iterator[Script]:
+        """A recipe that names an interpreter is one script. Of any other, each line gets a shell of its own."""
+        text = self.justfile.expanded(recipe.body, known)
+        if text.startswith("#!") or recipe.has("script"):
+            texts = [text]
+        else:
+            texts = [line.lstrip("@- \t") for line in text.replace("\\\n", " ").splitlines() if line.strip()]
+        for each in texts:
+            runner = Command([program_named_in(each)], self._folder(recipe))
+            runner.variables = known  # The guard takes each variable for an exported one.
+            yield Script(self.file, each, runner, arguments, recipe.name)
+
+    def _folder(self, recipe: Recipe) -> str:
+        if recipe.has("no-cd"):
+            return self.command.cwd
+        folder = self.justfile.folder
+        if named := self.flags.last("d working-directory"):
+            folder = self.command.path(named)
+        own = re.findall(r"working-directory\s*[(:]\s*(\"[^\"]*\"|'[^']*')", recipe.attributes)
+        for expression in (self.justfile.settings.get("working-directory", ""), *own):
+            folder = Command([], folder).path(self.justfile.value(expression, self.variables))
+        return folder
