@@ -105,6 +105,11 @@ class Job:
         if item.is_generated and draft.before is None:
             self.recovered.add(draft.label)
 
+    def forget_original(self, claim: Claim) -> None:
+        """The user removed what the slot held, so `clean` must not give it back."""
+        self.originals.pop((claim.path, claim.slot), None)
+        self.claims.append(claim)
+
     def take_output(self, claims: Sequence[Claim]) -> None:
         """Take slots that add nothing to the source, such as those that another tool filled from its own."""
         self.claims += claims

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -15,6 +15,7 @@ from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.file_names import DOWNLOAD_IT, NOT_DOWNLOADED, composed, is_placeholder, stray_copies
 from agnostic_ai.base.litter import is_litter
 from agnostic_ai.base.workspace import MANIFEST_NAMES
+from agnostic_ai.formats.address import ABSENT, Step, lookup
 from agnostic_ai.formats.markdown.blocks import GENERATED
 from agnostic_ai.formats.markdown.imports import with_imports
 from agnostic_ai.formats.text import read_text
@@ -128,6 +129,12 @@ class Tree:
     def was_deleted(self, verdict: Verdict) -> bool:
         """An output that git ignores is missing in every new clone, so a record must show that it was there."""
         return verdict.state == MISSING and (bool(verdict.record.digests) or verdict.key in self._locked)
+
+    def was_removed_here(self, verdict: Verdict, holder: Sequence[Step]) -> bool:
+        """Whether an entry that this checkout had is gone. If its `holder` is too, the file was written anew."""
+        if verdict.state != MISSING or not verdict.record.digests or not self.read(verdict.path):
+            return False
+        return not holder or lookup(self.data(verdict.path), holder) is not ABSENT
 
     def has_untaken_edit(self, path: str, slot: str) -> bool:
         """Moving more text into such a block would pass the edit off as imported."""

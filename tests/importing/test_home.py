@@ -219,3 +219,14 @@ def test_a_linked_program_is_reported_as_one(repo, home):
     (home / ".config/opencode/plugins").mkdir(parents=True)
     (home / ".config/opencode/plugins/bell.js").symlink_to(home / "dotfiles/bell.js")
     assert "a program for OpenCode alone" in adopt(repo, home).err
+
+
+def test_each_edit_of_a_kept_server_is_taken_back(repo, home):
+    text = '[mcp_servers.db]\nargs = []\ncommand = "db"\nenv = { VERSION = "1" }\n'
+    home.write(".codex/config.toml", text)
+    adopt(repo, home, "claude, codex")
+    for version in ("2", "3"):
+        home.write(".codex/config.toml", text.replace("1", version))
+        adopt(repo, home, "claude, codex")
+        assert home.read(".codex/config.toml") == text.replace("1", version)
+        assert home.data(".claude.json")["mcpServers"]["db"]["env"] == {"VERSION": version}

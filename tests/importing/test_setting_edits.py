@@ -82,3 +82,49 @@ def test_a_text_in_the_home_that_goes_back_to_an_earlier_one_is_an_edit(repo, ho
         repo.run("import", "claude", "--global")
         repo.sync("--global")
         assert home.read(".claude/commands/go.md") == text
+
+
+def stop_hooks(*commands):
+    return {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command} for command in commands]}]}}
+
+
+def test_a_removed_hook_stays_out_of_that_harness_alone(level):
+    level.save(stop_hooks("ring-bell", "make tidy"))
+    settings = level.folder.data(FILE) | stop_hooks("make tidy")
+    assert "claude no longer gets it" in level.save(settings).err
+    assert [name.rpartition("/")[2] for name in level.folder.holding("ring-bell")] == ["agnostic-ai.js"]
+    level.run("clean")
+    assert level.folder.holding("ring-bell") == []
+
+
+def test_a_removed_server_stays_out_of_that_harness_alone_until_it_is_added_again(project):
+    project.manifest("claude, codex")
+    project.spec("mcps/db.yaml", "command: db-server\n")
+    project.sync()
+    before = project.read(".mcp.json")
+    for text, files in (('{"mcpServers": {}}', []), (before, [".mcp.json"])):
+        project.write(".mcp.json", text)
+        project.run("import", "all")
+        project.sync()
+        assert project.holding("db-server") == [".codex/config.toml", *files]
+
+
+def test_one_removed_command_of_several_does_not_take_the_others_along(project):
+    project.manifest("claude")
+    project.spec("hooks/end.yaml", "on: stop\ncommand: [ring-bell, make tidy]\n")
+    project.sync()
+    project.write(FILE, json.dumps(project.data(FILE) | stop_hooks("make tidy")))
+    assert "an output of it was deleted" in project.run("import", "claude").err
+    project.sync()
+    assert project.holding("make tidy") == [FILE]
+
+
+def test_an_entry_that_a_clone_never_had_was_not_removed(project):
+    project.manifest("claude")
+    project.spec("mcps/db.yaml", "command: db-server\n")
+    project.sync()
+    project.write(".mcp.json", '{"mcpServers": {}}')
+    project.commit()
+    clone = project.clone()
+    clone.run("import", "claude")
+    assert clone.read(".agnostic-ai/mcps/db.yaml") == "command: db-server\n"

@@ -9,6 +9,7 @@ from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.importing.edits.entry_edits import take_hook, take_rewritten_hook, take_server
 from agnostic_ai.importing.edits.line_edits import Untraceable
 from agnostic_ai.importing.edits.originals import edit_original
+from agnostic_ai.importing.edits.removed_entries import take_removed_entries
 from agnostic_ai.importing.edits.spec_editor import SpecEditor, Stuck
 from agnostic_ai.importing.edits.text_edits import take_block, take_copy, take_document, take_new_assets
 from agnostic_ai.importing.items import Remark
@@ -45,6 +46,8 @@ def take_edits_back(job: Job, variables: Variables) -> None:
             _report(job, output, str(why))
         except Untraceable as line:
             _report(job, output, f"it changes a line that sync adds, or that another edit changed: {line}")
+    with job.findings.collecting():
+        take_removed_entries(job)
 
 
 def _report(job: Job, output: Output, why: str) -> None:
@@ -88,6 +91,9 @@ def _base(editor: SpecEditor, verdict: Verdict, output: Output) -> Any:
         return output.value
     if (last := editor.written.last_value(output.slot, verdict.record)) is not ABSENT:
         return last
+    original = editor.job.originals.get(verdict.key)
+    if original and digest(original.value) in digests[:1]:
+        return original.value  # A kept server had a spelling of its own, which the edit has ended.
     if editor.tree.is_global:
         head = None
     else:

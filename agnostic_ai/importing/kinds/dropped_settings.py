@@ -6,7 +6,6 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from agnostic_ai.formats.address import ABSENT, lookup
 from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.permissions import Permissions
@@ -26,18 +25,14 @@ def take_dropped_settings(job: Job, target: Target, settings: Settings, permissi
                 is_taken = _drop_choice(target, settings, draft, address)
             if is_taken:
                 draft.origins.append(job.tree.label(path))
-                job.originals.pop(output.key, None)
-                job.claims.append(Claim(path, output.slot, (target.name,), is_users=False))
+                job.forget_original(Claim(path, output.slot, (target.name,), is_users=False))
 
 
 def _deleted_entries(job: Job, path: str) -> Iterator[Output]:
-    """An entry whose list or map is gone too is left out, since a program may have written the file anew."""
     for verdict in job.tree.verdicts.values():
         if verdict.path != path or not verdict.output or not is_entry(verdict.slot):
             continue
-        holder = json.loads(verdict.slot)[:-1]
-        has_holder = not holder or lookup(job.tree.data(path), holder) is not ABSENT
-        if has_holder and job.tree.was_deleted(verdict):
+        if job.tree.was_removed_here(verdict, json.loads(verdict.slot)[:-1]):
             yield verdict.output
 
 
