@@ -134,6 +134,8 @@ class Tree:
         """Whether an entry that this checkout had is gone. If its `holder` is too, the file was written anew."""
         if verdict.state != MISSING or not verdict.record.digests or not self.read(verdict.path):
             return False
+        if verdict.path.endswith(".toml"):  # A table goes with its last entry.
+            return bool(self.data(verdict.path))
         return not holder or lookup(self.data(verdict.path), holder) is not ABSENT
 
     def has_untaken_edit(self, path: str, slot: str) -> bool:

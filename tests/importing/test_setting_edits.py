@@ -77,7 +77,8 @@ def test_a_file_that_was_written_anew_takes_no_allowance_away(level):
 
 def test_a_text_in_the_home_that_goes_back_to_an_earlier_one_is_an_edit(repo, home):
     home.spec("agnostic-ai.yaml", "targets: [claude]\n")
-    for text in ("Go.\n", "Go fast.\n", "Go.\n"):
+    first, second = '---\ndescription: "Goes"\n---\nGo.\n', "---\ndescription: Runs\nmodel: opus\n---\n\nGo.\n"
+    for text in (first, second, first):
         home.write(".claude/commands/go.md", text)
         repo.run("import", "claude", "--global")
         repo.sync("--global")
@@ -107,6 +108,16 @@ def test_a_removed_server_stays_out_of_that_harness_alone_until_it_is_added_agai
         project.run("import", "all")
         project.sync()
         assert project.holding("db-server") == [".codex/config.toml", *files]
+
+
+def test_the_last_server_of_a_toml_file_can_be_removed(project):
+    project.manifest("codex")
+    project.spec("mcps/db.yaml", "command: db-server\n")
+    project.sync()
+    project.write(".codex/config.toml", 'model = "o9"\n')
+    project.run("import", "codex")
+    project.sync()
+    assert project.holding("db-server") == []
 
 
 def test_one_removed_command_of_several_does_not_take_the_others_along(project):

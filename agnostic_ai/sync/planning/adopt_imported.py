@@ -41,7 +41,8 @@ class Adoption:
         for key, value in self.taken.items():
             claim = self.claims[key]
             record = self.owned.get(key) or Record(specs=claim.specs, targets=claim.targets, adopted=claim.is_kept)
-            if is_entry(claim.slot):  # People switch a setting back and forth, so its earlier value is an edit again.
+            # People switch back and forth, so an earlier value is an edit again. A block is yet to be rewritten here.
+            if claim.path not in self.wrapped:
                 record = record._replace(digests=())
             self.owned[key] = record.with_digest(digest(value))
         self.undo_log = UndoLog(records, self.owned)
