@@ -15,6 +15,7 @@ from agnostic_ai.model.kinds import (
 from agnostic_ai.model.outputs import BLOCK, FILE
 from agnostic_ai.model.spec import INSTRUCTIONS
 from agnostic_ai.model.target import Target
+from agnostic_ai.native.bundled import bundled_names, is_from_template
 from agnostic_ai.native.loading import TEXT_KINDS, LoadedItem
 from agnostic_ai.sync.desired.unmanaged import is_unmanaged
 
@@ -42,7 +43,7 @@ def _hand_written_items(inspection: Inspection) -> list[tuple[LoadedItem, set[st
     found: dict[tuple[str, str], tuple[LoadedItem, set[str]]] = {}
     for load in inspection.loads:
         for item in inspection.own_items(load.of_kind(*TEXT_KINDS, "skills", "agents", "commands", "mcps")):
-            if not _is_hand_written(inspection, item):
+            if not _is_hand_written(inspection, item) or _came_with(inspection, load.target, item):
                 continue
             if item.kind == INSTRUCTIONS:
                 identity = users_text(item).strip()
@@ -51,6 +52,15 @@ def _hand_written_items(inspection: Inspection) -> list[tuple[LoadedItem, set[st
             _, readers = found.setdefault((item.kind, identity), (item, set()))
             readers.add(load.target.name)
     return list(found.values())
+
+
+def _came_with(inspection: Inspection, target: Target, item: LoadedItem) -> bool:
+    if not item.is_home:
+        return False
+    if item.kind == INSTRUCTIONS:
+        return is_from_template(target, users_text(item))
+    home = inspection.home
+    return item.name in bundled_names(target, lambda at: "".join(map(home.text, home.find_all(target, [at]))))
 
 
 def _shown(item: LoadedItem) -> str:

@@ -57,6 +57,9 @@ class Home(NamedTuple):
     beneath: str = ""  # If the variable names a parent folder, this is the path from there.
     windows: str = ""  # Windows has the folder here instead. The path starts with `%APPDATA%` or `%LOCALAPPDATA%`.
     variable_on: tuple[str, ...] = ()  # If this lists values of `sys.platform`, the variable counts only there.
+    bundled: tuple[str, ...] = ()  # The harness installs agents or skills of these names here, so import leaves them.
+    bundled_list: str = ""  # This file in the folder names more of them: one on each line, before any colon.
+    template_mark: str = ""  # An instruction file with this text comes from the harness's template, and stays its own.
 
 
 class Machine(NamedTuple):

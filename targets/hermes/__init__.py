@@ -52,7 +52,7 @@ TARGET = api.Target(
         guard="global",
         subagent_guard="global",
     ),
-    home=api.Home(".hermes", "HERMES_HOME", windows="%LOCALAPPDATA%/hermes"),
+    home=api.Home(".hermes", "HERMES_HOME", windows="%LOCALAPPDATA%/hermes", bundled_list="skills/.bundled_manifest"),
     memory_reader="agnostic_ai.targets.hermes.memory",
     signs=(".hermes.md", "HERMES.md", ".hermes"),
     instructions=api.Instructions(

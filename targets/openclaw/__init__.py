@@ -109,7 +109,7 @@ TARGET = api.Target(
         guard="global",
         subagent_guard="not run",
     ),
-    home=api.Home(".openclaw", "OPENCLAW_STATE_DIR"),
+    home=api.Home(".openclaw", "OPENCLAW_STATE_DIR", template_mark="SOUL.md"),
     memory_reader="agnostic_ai.targets.openclaw.memory",
     signs=(".openclaw",),
     instructions=api.Instructions(

@@ -230,3 +230,23 @@ def test_each_edit_of_a_kept_server_is_taken_back(repo, home):
         adopt(repo, home, "claude, codex")
         assert home.read(".codex/config.toml") == text.replace("1", version)
         assert home.data(".claude.json")["mcpServers"]["db"]["env"] == {"VERSION": version}
+
+
+def test_what_came_with_a_harness_reaches_no_other(repo, home):
+    theirs = {
+        ".factory/droids/scrutiny-feature-reviewer.md": "---\nname: scrutiny-feature-reviewer\n---\nBUNDLED\n",
+        ".hermes/skills/media/gifs/SKILL.md": "---\nname: gif-search\ndescription: Finds\n---\nBUNDLED\n",
+        ".openclaw/workspace/AGENTS.md": "BUNDLED\n\nTone belongs in `SOUL.md`.\n",
+    }
+    for name, text in theirs.items():
+        home.write(name, text)
+    home.write(".hermes/skills/.bundled_manifest", "gif-search:0123\n")
+    home.write(".hermes/skills/media/crop/SKILL.md", "---\nname: crop\ndescription: Crops\n---\nMine.\n")
+    home.write(".claude/CLAUDE.md", "Be kind.\n")
+    for _ in range(2):
+        said = adopt(repo, home, "claude, factory, hermes, openclaw").err
+        assert "it comes with Hermes" in said and "it comes with Factory" in said and "OpenClaw's own files" in said
+        assert home.holding("BUNDLED") == sorted(theirs)
+    assert ".claude/skills/crop/SKILL.md" in home.holding("Mine.")
+    assert "Be kind." in home.read(".openclaw/workspace/AGENTS.md")
+    assert "reaches only" not in repo.run("doctor", "--global", status=None).text

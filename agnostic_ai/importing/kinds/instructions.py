@@ -18,6 +18,7 @@ from agnostic_ai.importing.edits import prose
 from agnostic_ai.importing.edits.sections import split_sections
 from agnostic_ai.importing.items import Remark, names
 from agnostic_ai.importing.job import Job
+from agnostic_ai.importing.kinds.bundled import leave_if_template
 from agnostic_ai.importing.kinds.instruction_files import (
     EntryFile,
     Role,
@@ -73,6 +74,8 @@ class _FileImport:
         job, file = self.job, self.file
         if job.converted.is_output(self.written) and self.block is None:
             self.take_converted()
+            return
+        if leave_if_template(self.tree, file.path, file.owners, self.written):
             return
         text = self.without_bridges(self.written)
         if self.written and not job.is_asked(file.owners) and not _is_replaced(job, text, file.folder):

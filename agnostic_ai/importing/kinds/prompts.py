@@ -17,6 +17,7 @@ from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.edits import prose
 from agnostic_ai.importing.items import Remark, names
 from agnostic_ai.importing.job import Job
+from agnostic_ai.importing.kinds.bundled import leave_if_bundled
 from agnostic_ai.importing.kinds.packages import keep_own_globs, with_free_name
 from agnostic_ai.importing.kinds.prompt_files import borrowers, find_items
 from agnostic_ai.importing.reports.mentions import named_by_settings
@@ -46,7 +47,7 @@ def import_prompts(job: Job) -> None:
 def merge(job: Job, item: Item, named_by: str = "") -> None:
     """`named_by` is a settings file that loads the item by its path, and so needs it where and as it is."""
     drafts = job.drafts
-    if job.is_builtin(item):
+    if job.is_builtin(item) or leave_if_bundled(job.tree, item):
         return
     if _is_command_as_skill(job, item):
         _recover_command(job, item)
