@@ -270,3 +270,11 @@ def test_what_came_with_a_harness_reaches_no_other(repo, home):
     assert ".claude/skills/crop/SKILL.md" in home.holding("Mine.")
     assert "Be kind." in home.read(".openclaw/workspace/AGENTS.md")
     assert "reaches only" not in repo.run("doctor", "--global", status=None).text
+
+
+def test_a_secret_of_a_server_becomes_a_reference_and_stays_out_of_the_source(repo, home):
+    secret = "ghp_" + "a1B2" * 9
+    home.write(".claude.json", json.dumps({"mcpServers": {"gh": {"command": "gh", "env": {"GH_TOKEN": secret}}}}))
+    assert "set GH_TOKEN in your environment" in adopt(repo, home).err
+    assert home.data(".claude.json")["mcpServers"]["gh"]["env"] == {"GH_TOKEN": "${GH_TOKEN}"}
+    assert secret not in home.read(".agnostic-ai/mcps/gh.yaml")
