@@ -83,7 +83,7 @@ _WORDS = (
     r"|(?i:(?:base|sha|oauth|aes|rsa?|hs|es|argon|pbkdf|ed|utf)\d{1,5}[a-z]{0,4}|1password)"
 )
 # Such a value says where a secret is: in 1Password, in a command's output, in a variable or in a file.
-_LOOKUP = r"op://|\$\(|`|%\w+%$|\$env:|\{(?:env|file):"
+_LOOKUP = r"op://.+|\$\(.+\)|`.+`|%\w+%|\$env:\w+|\{(?:env|file):.+\}"
 _SECRET_NAME = r"(?i)token|secret|passw(?:or)?d|api[_-]?key|access[_-]?key|private[_-]?key|credential|authorization"
 
 
@@ -117,7 +117,7 @@ def is_secret_setting(name: str, value: str) -> bool:
     """Whether a literal environment or header value should have been a reference."""
     if find_secret(value):
         return True
-    if re.match(_LOOKUP, value):
+    if re.fullmatch(_LOOKUP, value):
         return False
     return bool(re.search(_SECRET_NAME, name)) and len(value) >= 8 and not value.startswith(("/", "~", ".", "http"))
 
