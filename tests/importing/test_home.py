@@ -252,7 +252,8 @@ def test_each_edit_of_a_kept_server_is_taken_back(repo, home):
         assert home.data(".claude.json")["mcpServers"]["db"]["env"] == {"VERSION": version}
 
 
-def test_what_came_with_a_harness_reaches_no_other(repo, home):
+def test_what_came_with_a_harness_reaches_no_other(repo, home, monkeypatch):
+    monkeypatch.setenv("HERMES_HOME", str(home / ".hermes"))  # Windows has the folder elsewhere.
     theirs = {
         ".factory/droids/scrutiny-feature-reviewer.md": "---\nname: scrutiny-feature-reviewer\n---\nBUNDLED\n",
         ".hermes/skills/media/gifs/SKILL.md": "---\nname: gif-search\ndescription: Finds\n---\nBUNDLED\n",
