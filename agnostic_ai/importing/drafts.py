@@ -96,8 +96,7 @@ class Draft:
             self.fields[f"x-{target}"] = (self.fields.get(f"x-{target}") or {}) | dict(fields)
 
     def keep_at(self, target: str, path: str) -> None:
-        spec = self.spec()
-        known = [*spec.places(target), *spec.home_places(target)]
+        known = self.spec().all_places(target)
         if path not in known:
             places = self.fields.get("places") or {}
             self.fields["places"] = places | {target: [*known, path] if known else path}

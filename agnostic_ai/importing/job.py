@@ -38,7 +38,6 @@ class Job:
         self.findings = Findings()
         self.tree = Tree(run, self.report)
         self.drafts = Drafts(run.disk.workspace, run.source)
-        self.keeps_places = not tidy
         self.is_tidying = tidy
         self.kept_files = kept_files(self.tree.manifest)
         self.asked = {target.name for target in asked}
@@ -58,6 +57,10 @@ class Job:
         """The source's words are closest to those of the harness that has Claude's syntax, so that is read first."""
         members = {member.name: member for member in (*self.team, target)}.values()
         self.team = sorted(members, key=lambda t: (not (t.skills and t.skills.claude_syntax), t.name))
+
+    @property
+    def keeps_places(self) -> bool:
+        return not self.is_tidying
 
     @property
     def readers(self) -> list[Target]:

@@ -3,11 +3,20 @@
 from __future__ import annotations
 
 import posixpath
+from collections.abc import Mapping
 from typing import Any
 
 from agnostic_ai.model.outputs import Survey
 from agnostic_ai.model.spec import Manifest, Spec
 from agnostic_ai.model.target import At, Target
+
+
+def moved_path(path: str, moves: Mapping[str, str]) -> str | None:
+    """The path once the nearest place that holds it has moved. None if no such place holds it."""
+    nearest = max((old for old in moves if f"{path}/".startswith(f"{old}/")), key=len, default=None)
+    if nearest is None:
+        return None
+    return moves[nearest] + path.removeprefix(nearest)
 
 
 class Paths:
@@ -61,12 +70,8 @@ class Paths:
 
     def _on_this_machine(self, spec: Spec, target: str, place: str) -> str | None:
         """None for a path outside the target's own places."""
-        places = self.survey.home_places.get(target, {})
-        nearest = max((usual for usual in places if f"{place}/".startswith(f"{usual}/")), key=len, default=None)
-        if nearest is None:
-            return None
-        path = places[nearest] + place.removeprefix(nearest)
-        if spec.kind != "skills":
+        path = moved_path(place, self.survey.home_places.get(target, {}))
+        if path is None or spec.kind != "skills":
             return path
         folder, file = posixpath.split(path)
         return f"{self.real(folder)}/{file}"  # People link a single skill into a harness's folder.
@@ -88,10 +93,7 @@ class Paths:
         moves = self.survey.moved_places.get(target.name)
         if not path or not moves:
             return path
-        nearest = max((old for old in moves if f"{path}/".startswith(f"{old}/")), key=len, default=None)
-        if nearest is None:
-            return path
-        return moves[nearest] + path.removeprefix(nearest)
+        return moved_path(path, moves) or path
 
     def _user_path(self, target: Target, path: str) -> str | None:
         user_home, moved = str(self.survey.user_home), self.survey.moved_homes.get(target.name)

@@ -50,14 +50,14 @@ class Spec(NamedTuple):
 
     def places(self, target: str) -> list[str]:
         """Where the target had this item in the project before it was imported."""
-        return [path for path in self._places(target) if not path.startswith("~/")]
+        return [path for path in self.all_places(target) if not path.startswith("~/")]
 
     def home_places(self, target: str) -> list[str]:
         """Where the target had this item in the user's home before it was imported."""
-        return [path for path in self._places(target) if path.startswith("~/")]
+        return [path for path in self.all_places(target) if path.startswith("~/")]
 
-    def _places(self, target: str) -> list[str]:
-        """A pack may not choose paths."""
+    def all_places(self, target: str) -> list[str]:
+        """The places in the project and in the home. A pack may not choose paths."""
         if self.layer not in (PROJECT, LOCAL):
             return []
         return list(self.fields.get("places", {}).get(target, ()))

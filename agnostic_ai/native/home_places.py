@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 
 from agnostic_ai.model.outputs import Survey
-from agnostic_ai.model.paths import Paths
+from agnostic_ai.model.paths import Paths, moved_path
 from agnostic_ai.model.spec import Manifest
 from agnostic_ai.model.target import At, Target
 from agnostic_ai.native.forms import singular
@@ -18,20 +18,19 @@ def with_home_places(survey: Survey, targets: Sequence[Target], follow: Callable
     for target in targets:
         places = home_places[target.name] = {}
         for usual, named in _usual_and_named(survey, target):
-            places.setdefault(usual, follow(named))
-            if follow(named) != named:
-                links[named] = follow(named)
+            real = follow(named)
+            places.setdefault(usual, real)
+            if real != named:
+                links[named] = real
     return survey._replace(links=links, home_places=home_places)
 
 
 def usual_place(survey: Survey, target: str, path: str) -> str | None:
     """How the source names this path of the target's. None if it lies in none of the target's places."""
-    places = survey.home_places[target]
-    above = [usual for usual, real in places.items() if f"{path}/".startswith(f"{real}/")]
-    if not above:
-        return None
-    nearest = max(above, key=lambda usual: len(places[usual]))
-    return nearest + path.removeprefix(places[nearest])
+    usual_names: dict[str, str] = {}
+    for usual, real in survey.home_places[target].items():
+        usual_names.setdefault(real, usual)
+    return moved_path(path, usual_names)
 
 
 def _usual_and_named(survey: Survey, target: Target) -> Iterator[tuple[str, str]]:

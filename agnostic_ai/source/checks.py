@@ -157,9 +157,7 @@ def _shared_places(project: Project) -> Iterator[Problem]:
     for spec in project.specs:
         if spec.fields.get("disabled") or spec.kind not in PROMPT_KINDS:
             continue
-        paths: set[str] = set()
-        for target in spec.fields.get("places", {}):
-            paths.update(spec.places(target), spec.home_places(target))
+        paths = {path for target in spec.fields.get("places", {}) for path in spec.all_places(target)}
         for path in sorted(paths):
             if spec.kind == "rules" and path.rpartition("/")[0] == scope_of(spec, spec.fields):
                 continue  # A folder's instruction file can hold several rules.

@@ -9,6 +9,7 @@ from typing import Any
 from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.permissions import Permissions
+from agnostic_ai.model.capabilities import capabilities
 from agnostic_ai.model.outputs import Claim, Output, is_entry
 from agnostic_ai.model.spec import PROJECT
 from agnostic_ai.model.target import Settings, Target
@@ -20,7 +21,7 @@ def take_dropped_settings(job: Job, target: Target, settings: Settings, permissi
         address = tuple(json.loads(output.slot))
         for draft in _drafts_of(job, output):
             if permissions.holds(address):
-                is_taken = _drop_allowance(job, target, draft, output)
+                is_taken = _drop_allowance(permissions, draft, output)
             else:
                 is_taken = _drop_choice(target, settings, draft, address)
             if is_taken:
@@ -41,20 +42,19 @@ def _drafts_of(job: Job, output: Output) -> list[Draft]:
     return [job.drafts.open(spec) for spec in specs if spec.layer == PROJECT and spec.file in output.specs]
 
 
-def _drop_allowance(job: Job, target: Target, draft: Draft, output: Output) -> bool:
+def _drop_allowance(permissions: Permissions, draft: Draft, output: Output) -> bool:
     """Remove each `allow` rule that gives the target this entry."""
     listed = draft.fields.get("permissions") or {}
     rules = as_list(listed.get("allow"))
-    remaining = [rule for rule in rules if output.slot not in _slots_of(job, target, draft, rule)]
+    remaining = [rule for rule in rules if output.slot not in _slots_of(permissions, rule)]
     if remaining == rules:
         return False
     listed["allow"] = remaining
     return True
 
 
-def _slots_of(job: Job, target: Target, draft: Draft, rule: str) -> set[str]:
-    alone = draft.spec()._replace(fields={"permissions": {"allow": [rule]}})
-    return {output.slot for output in job.preview(alone, target)}
+def _slots_of(permissions: Permissions, rule: str) -> set[str]:
+    return {output.slot for capability in capabilities([rule]) for output in permissions.written("allow", capability)}
 
 
 def _drop_choice(target: Target, settings: Settings, draft: Draft, address: tuple[Any, ...]) -> bool:

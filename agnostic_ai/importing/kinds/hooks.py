@@ -176,8 +176,8 @@ class _Merger:
         self.job.drafts.fill(draft, fields | routing)
         if not item.is_generated:
             keep_with_named_harness(self.job, self.target, draft)
-        if "if" in fields and not item.is_generated:
-            keep_conditional(self.job, draft)
+            if "if" in fields:
+                keep_conditional(self.job, draft)
         return draft
 
     def command_of(self, handler: FoundHook) -> str:

@@ -17,7 +17,6 @@ from agnostic_ai.model.outputs import FILE, Survey, is_entry
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import Project
 from agnostic_ai.model.target import SHARED_FILE, Target
-from agnostic_ai.native.home_places import with_home_places
 from agnostic_ai.native.locations import resolve_locations
 from agnostic_ai.render.instructions.rules import read_rule
 from agnostic_ai.sync.desired.skill_links import skill_links
@@ -52,6 +51,8 @@ def survey(
     )
     findings.raise_errors()
     if paths.is_global:
+        from agnostic_ai.native.home_places import with_home_places
+
         found = with_home_places(found, targets, disk.follow)
     real_paths = Paths(project.manifest, found)
     found = found._replace(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from agnostic_ai.guards.shells.definitions import Definitions
+from agnostic_ai.guards.shells.functions import Definitions
 from agnostic_ai.guards.shells.powershell.parameters import Argument, Parameters
 from agnostic_ai.guards.shells.words import text_of
 
