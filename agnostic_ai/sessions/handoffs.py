@@ -97,7 +97,7 @@ def newest(stores: Stores, here: str, branch: str | None = None) -> dict[str, Ha
             saved[ending] = found
     by_branch: dict[str, Handoff] = {}
     for handoff in _in_order(list(saved.values()), list(_loose(stores, here))):
-        if handoff.branch in former and (seconds_of(handoff.date) or 0) <= former[handoff.branch]:
+        if handoff.branch in former and seconds_of(handoff.date) <= former[handoff.branch]:
             handoff = handoff._replace(branch=branch or here)
         if branch in (None, handoff.branch):
             by_branch.setdefault(handoff.branch, handoff)

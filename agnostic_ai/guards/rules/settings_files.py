@@ -8,9 +8,10 @@ from collections.abc import Iterator
 
 from agnostic_ai.guards.command import Command, CommandOptions, is_within, names
 from agnostic_ai.guards.files.secrets import start_of
+from agnostic_ai.guards.shells.output import KEEP_LINES
 
 _CUE = r"(?i)secret|token|passw|api_?key|_key\b|bearer |://[^/\s]+@"
-_SHOW_ALL = names("cat nl bat batcat less more tee sort uniq")
+_SHOW_ALL = KEEP_LINES | names("nl bat batcat less more")
 
 
 def shows_secret(reader: Command, path: str, commands: list[Command], root: str) -> bool:

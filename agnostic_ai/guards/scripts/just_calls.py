@@ -9,11 +9,9 @@ from pathlib import PurePath
 
 from agnostic_ai.guards.command import UNKNOWN, Command, CommandOptions, is_known
 from agnostic_ai.guards.scripts.justfiles import Justfile, Recipe
-from agnostic_ai.guards.scripts.script import Script, text_in
+from agnostic_ai.guards.scripts.script import MAX_FILES, MAX_VALUE, Script, text_in
 from agnostic_ai.guards.shells.programs import program_named_in
 
-MAX_FILES = 30  # A justfile is read with this many that it imports, and a call with this many modules.
-MAX_VALUE = 4000  # A longer value counts as unknown.
 _FILES = ("justfile", "Justfile", "JUSTFILE", ".justfile")
 _VALUED_FLAGS = "f justfile d working-directory E dotenv-path dotenv-filename shell shell-arg color"
 _RUNS_NOTHING = "l list n dry-run s show summary dump evaluate variables fmt init e edit choose h help V version"

@@ -7,11 +7,9 @@ import re
 from collections.abc import Callable, Iterator
 
 from agnostic_ai.guards.command import UNKNOWN, Command, CommandOptions
-from agnostic_ai.guards.scripts.script import Script, text_in
+from agnostic_ai.guards.scripts.script import MAX_FILES, MAX_VALUE, Script, text_in
 
 MAX_DEPTH = 8  # Variables are followed through this many others.
-MAX_FILES = 30  # A makefile is read with this many that it includes.
-MAX_VALUE = 4000  # A longer value, such as a list of source files, counts as unknown.
 _VALUED_FLAGS = "C f I o W directory file makefile"
 _ASSIGNMENT = r"(?:export\s+|override\s+)?([\w.-]+)\s*([:?+!]*)=\s*(.*)"
 _RULE = r"([^:=#]+?)\s*::?(?!=)([^;#=]*)(?:;(.*)|#.*)?"

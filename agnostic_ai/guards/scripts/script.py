@@ -10,6 +10,8 @@ from pathlib import Path
 from agnostic_ai.guards.command import Command, is_known
 
 MAX_BYTES = 200_000  # A longer file is a program or a bundle, and would take too long to follow.
+MAX_FILES = 30  # One call of a task runner is followed through this many included files.
+MAX_VALUE = 4000  # A variable with a longer value, such as a list of source files, counts as unknown.
 
 
 class Script:

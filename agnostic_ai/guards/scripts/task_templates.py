@@ -8,8 +8,7 @@ from typing import Any
 
 from agnostic_ai.guards.command import UNKNOWN
 from agnostic_ai.guards.scripts.fields import table
-
-MAX_VALUE = 4000  # A longer value counts as unknown.
+from agnostic_ai.guards.scripts.script import MAX_VALUE
 
 
 def has_branches(template: str) -> bool:

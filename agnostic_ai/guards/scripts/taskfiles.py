@@ -11,10 +11,9 @@ from agnostic_ai.base.errors import InputError
 from agnostic_ai.formats.yaml.reader import parse_yaml
 from agnostic_ai.guards.command import Command
 from agnostic_ai.guards.scripts.fields import table, texts
-from agnostic_ai.guards.scripts.script import text_in
+from agnostic_ai.guards.scripts.script import MAX_FILES, text_in
 from agnostic_ai.guards.scripts.task_templates import expanded, with_variables
 
-MAX_FILES = 30  # One call reads this many Taskfiles.
 _NAMES = [stem + end for end in (".yml", ".yaml", ".dist.yml", ".dist.yaml") for stem in ("Taskfile", "taskfile")]
 
 
