@@ -40,7 +40,7 @@ class Exchange:
     def __init__(
         self, repository: Repository, project: Project, history: str, parts: tuple[str, ...], vaults: list[OutsideVault]
     ) -> None:
-        """`vaults` are the carried ones that the store's index may point into."""
+        """`vaults` are those with a mirror that the store's index may point into."""
         self.name, self.vaults = project.name, vaults
         self.repository, self.project, self.stores, self.parts = repository, project, project.stores, parts
         self.history, self.prefix = history, f"{MIRRORS}/{history}/"
@@ -71,6 +71,8 @@ class Exchange:
         self.received = changed(ours, beneath(merged, self.prefix))
         if writes and self.received:
             self._write(merged, handoffs, branch)
+        if writes:
+            self._leave_mirrors()
         result = {name: file for name, file in home.items() if name not in theirs} | outgoing(merged, theirs, held)
         if beneath(result, self.prefix):
             result.setdefault(self.prefix + MARKER, File(record_bytes(name=self.project.name)))
@@ -106,6 +108,17 @@ class Exchange:
         self.folder.write(files)
         if "handoffs" in self.parts and (handoffs.write(merged) or self.prefix + BOARD in self.received):
             refresh_board(self.stores, branch)
+
+    def _leave_mirrors(self) -> None:
+        """A line that came before this machine had a folder for the vault still points into the vault's mirror."""
+        name = f"{self.prefix}memory/{index.INDEX}"
+        if name not in self.folder.files:
+            return
+        file = self.folder.files[name]
+        mirrors = {f"$HOME_SOURCE/{vault.prefix}": vault.mirror for vault in self.vaults}
+        moved = self._stored(name, pointers.portable(file, self.stores.personal_facts, mirrors))
+        if moved != file:
+            self.folder.write(self.folder.files | {name: moved})
 
     def _view(self, name: str, file: File) -> File | None:
         """The file without what is true of this machine alone. None if nothing else is left."""

@@ -40,7 +40,7 @@ def _with_targets(file: File, target_for: Callable[[str], str]) -> File:
     lines = file.lines
     for pointer in index.pointers(lines):
         if (target := target_for(pointer.target)) != pointer.target:
-            lines[pointer.line - 1] = index.pointer_line(pointer.title, target, pointer.hook)
+            lines[pointer.line - 1] = index.with_target(lines[pointer.line - 1], target)
     if lines == file.lines:
         return file
     return of_lines(lines)

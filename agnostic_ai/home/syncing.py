@@ -25,7 +25,7 @@ from agnostic_ai.home.projects import Project, all_projects, reason_to_leave_out
 from agnostic_ai.home.remotes import with_remotes
 from agnostic_ai.home.repository import Repository
 from agnostic_ai.home.tree import File, Reasons, Tree, changed
-from agnostic_ai.home.vaults import OutsideVault, VaultExchange, global_vault, project_vault
+from agnostic_ai.home.vaults import OutsideVault, VaultExchange, global_vault, project_vault, with_mirrors
 from agnostic_ai.memory.moving import remove_empty_folders
 from agnostic_ai.memory.stores import home_stores
 
@@ -147,11 +147,15 @@ class HomeSync:
     @property
     def _vault_place(self) -> dict[str, Path]:
         """In a commit, a global line that points into an outside vault points to that vault's mirror."""
-        return {f"../{vault.prefix}": vault.folder for vault in self._carried(self.global_vault)}
+        return {f"../{vault.prefix}": vault.folder for vault in with_mirrors(self.global_vault)}
 
-    def _carried(self, *vaults: OutsideVault | None) -> list[OutsideVault]:
-        self.vaults_left_out |= {vault.folder: vault.reason for vault in vaults if vault and vault.reason}
-        return [vault for vault in vaults if vault and not vault.reason]
+    def _carried(self, vault: OutsideVault | None) -> list[OutsideVault]:
+        if vault is None:
+            return []
+        if vault.reason:
+            self.vaults_left_out[vault.folder] = vault.reason
+            return []
+        return [vault]
 
     def _exchanges_of(self, project: Project) -> list[Exchange | VaultExchange]:
         try:
@@ -165,13 +169,13 @@ class HomeSync:
                 self.left_out[project.name] = reason
             return []
         self.names.setdefault(history, project.name)
-        own_vaults = []
+        own_vault = None
         if project.record:
             self.carried.append(project.record._replace(history=history))
-            own_vaults = self._carried(project_vault(project.stores.workspace, history))
-        vaults = [*own_vaults, *self._carried(self.global_vault)]
+            own_vault = project_vault(project.stores.workspace, history)
+        vaults = with_mirrors(own_vault, self.global_vault)
         stores = [Exchange(self.repository, project, history, parts, vaults) for parts in self.parts]
-        return [*(VaultExchange(self.repository, vault) for vault in own_vaults), *stores]
+        return [*(VaultExchange(self.repository, vault) for vault in self._carried(own_vault)), *stores]
 
     def _share(self) -> None:
         try:

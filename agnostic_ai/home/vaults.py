@@ -31,6 +31,15 @@ class OutsideVault(NamedTuple):
     prefix: str  # This is its mirror's path in the home.
     reason: str  # This says why it is not carried, and is empty if it is.
 
+    @property
+    def mirror(self) -> Path:
+        return home_workspace().source.resolve() / self.prefix
+
+
+def with_mirrors(*vaults: OutsideVault | None) -> list[OutsideVault]:
+    """The vaults whose pages other machines have. One that is left out today may have been carried before."""
+    return [vault for vault in vaults if vault and (not vault.reason or vault.mirror.is_dir())]
+
 
 def global_vault() -> OutsideVault | None:
     return _outside_vault(home_workspace(), f"{VAULT}/")

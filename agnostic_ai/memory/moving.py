@@ -101,4 +101,4 @@ def _moved_line(line: str, old: Stores, new: Stores) -> str:
         target = new.link_target("personal", Path(os.path.normpath(old.personal_facts / target)))
     if target == pointer.target:
         return line
-    return index.pointer_line(pointer.title, target, pointer.hook)
+    return index.with_target(line, target)

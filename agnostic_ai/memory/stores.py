@@ -9,7 +9,7 @@ from agnostic_ai.base.boundary import Boundary
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.files import read_bytes, write_atomic
 from agnostic_ai.base.git import Git
-from agnostic_ai.base.personal import personal_place
+from agnostic_ai.base.personal import main_checkout, personal_place
 from agnostic_ai.base.workspace import Workspace, find_project, home_workspace, project_at
 from agnostic_ai.formats.text import decode, read_text
 
@@ -91,6 +91,11 @@ class Stores(NamedTuple):
         folder, together = self.folder_of(scope), self.workspace.root
         if scope == "global":
             folder, together = Path(os.path.realpath(folder)), Path(os.path.realpath(home_workspace().source))
+        elif scope == "personal" and path.is_relative_to(together):
+            # A worktree is soon removed, so the line names the main checkout's file if there is one.
+            main = main_checkout(self.workspace).root
+            if (lasting := main / path.relative_to(together)).exists():
+                path, together = lasting, main
         if path.is_relative_to(together) and folder.is_relative_to(together):
             path = Path(os.path.relpath(path, folder))
         return path.as_posix()

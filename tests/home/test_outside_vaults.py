@@ -97,3 +97,42 @@ def test_a_folder_that_only_the_repository_names_is_not_carried(machines):
     desk.project.manifest(more="vault: {path: ~/diary}")
     desk.sync()
     assert "PRIVATE" not in everything_sent(remote)
+
+
+def has_pointer(machine):
+    return "points to" in machine.run("memory", "related", "queue").out
+
+
+@pytest.mark.parametrize("flags", SCOPES)
+def test_pointers_follow_the_folder_that_a_second_machine_chooses_later(machines, flags):
+    desk, laptop, _ = machines
+    vault_outside(desk, *flags).write(PAGE, "# Queue\n\nOne queue.\n")
+    desk.run("memory", "promote", "queue")
+    sync_all(desk, laptop)
+    notes = vault_outside(laptop, *flags)
+    laptop.sync()
+    assert notes.has(PAGE) and has_pointer(laptop)
+    assert desk.sync()["received"] == []
+
+
+@pytest.mark.parametrize("flags", SCOPES)
+def test_a_folder_that_is_missing_here_keeps_its_pointers_elsewhere(machines, flags):
+    desk, laptop, remote = machines
+    notes = vault_outside(desk, *flags)
+    notes.write(PAGE, "# Queue\n\nOne queue.\n")
+    desk.run("memory", "promote", "queue", *flags)
+    sync_all(desk, laptop)
+    remove_tree(notes.root)
+    sync_all(desk, laptop)
+    assert has_pointer(laptop) and "my%20notes" not in everything_sent(remote)
+
+
+def test_a_pointer_keeps_its_heading_and_its_wording_on_the_way(machines):
+    desk, laptop, _ = machines
+    desk.run("memory", "add", "Answer briefly", "--personal")
+    name, line = ".agnostic-ai/local/memory/MEMORY.md", "* [Setup](../../../README.md#setup) - read first\n"
+    desk.project.write(name, desk.project.read(name) + line)
+    laptop.project.manifest()
+    laptop.run("memory", "add", "Use tabs", "--personal")
+    sync_all(desk, laptop)
+    assert line in laptop.project.read(name)

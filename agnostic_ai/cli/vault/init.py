@@ -11,12 +11,15 @@ import os
 from pathlib import Path
 
 from agnostic_ai.base.errors import bad_input
+from agnostic_ai.base.spelling import count
 from agnostic_ai.base.workspace import Workspace, enters_git
 from agnostic_ai.cli._console import add_json_flag, print_json, tell
 from agnostic_ai.cli._preferences import save_and_tell, settings_workspace
 from agnostic_ai.home.vaults import forget_base
+from agnostic_ai.memory.facts import index
 from agnostic_ai.memory.stores import Stores, open_stores
 from agnostic_ai.memory.vault.folder import LOG, Vault, find_vault, locate_vault
+from agnostic_ai.memory.vault.strays import follow_moved_pages, moved_pages
 from agnostic_ai.memory.vault.upkeep import create_vault
 
 
@@ -45,6 +48,7 @@ def run(args: argparse.Namespace) -> int:
     if owner:
         _save_place(stores, owner, vault)
         _tell_of_other_vault(vault, earlier)
+        _mend_pointers(open_stores())
     if args.json:
         print_json("vault init", {"path": vault.label(), "created": made})
         return 0
@@ -77,6 +81,14 @@ def _tell_of_other_vault(vault: Vault, earlier: Vault | None) -> None:
         tell(f"This project names its own vault, and keeps using {used.label()}.")
     elif earlier and earlier.folder != vault.folder:
         tell(f"The pages in {earlier.label()} stay where they are, and are no longer searched.")
+
+
+def _mend_pointers(stores: Stores) -> None:
+    for scope in ("personal", "global"):
+        if moved_pages(stores, scope, index.read_index(stores, scope)):
+            with index.editing(stores, scope) as lines:
+                changes = follow_moved_pages(stores, scope, lines)
+            tell(f"Moved {count(len(changes), 'pointer')} of the {scope} index to the new folder.")
 
 
 def _is_overridden(stores: Stores) -> bool:

@@ -59,9 +59,21 @@ def has_conflict(lines: list[str]) -> bool:
 
 
 def pointer_line(title: str, target: str, hook: str) -> str:
-    link = re.sub(r"[ %#()<>]", lambda found: f"%{ord(found[0]):02X}", target)
     label = re.sub(r"[\[\]\\]", r"\\\g<0>", one_line(title))
-    return f"- [{label}]({link}): {one_line(hook)}".removesuffix(": ")
+    return f"- [{label}]({_quoted(target)}): {one_line(hook)}".removesuffix(": ")
+
+
+def with_target(line: str, target: str) -> str:
+    """The pointer's line with another file. Its wording and the heading that it names stay."""
+    found = re.fullmatch(_POINTER, line)
+    if found is None:
+        return line
+    _, mark, heading = found[2].strip("<> ").partition("#")
+    return line[: found.start(2)] + _quoted(target) + mark + heading.replace(" ", "%20") + line[found.end(2) :]
+
+
+def _quoted(target: str) -> str:
+    return re.sub(r"[ %#()<>]", lambda found: f"%{ord(found[0]):02X}", target)
 
 
 def is_outdated(hook: str, current: str) -> bool:

@@ -16,6 +16,7 @@ from agnostic_ai.memory.facts.ages import oldest_first
 from agnostic_ai.memory.facts.store import Fact, parse_fact, read_fact, read_facts
 from agnostic_ai.memory.listing import fact_paths
 from agnostic_ai.memory.stores import Stores
+from agnostic_ai.memory.vault.strays import follow_moved_pages
 from agnostic_ai.memory.wording import checked_text, one_line, today
 
 _CHECK = r" *checked: *[\"']?\d{4}-\d\d-\d\d[\"']?\n"
@@ -132,6 +133,7 @@ def rebuild_index(stores: Stores, scope: str) -> list[str]:
         return []
     with index.editing(stores, scope) as lines:
         changes = [f"kept the later check of {name}" for name in _settle_checks(stores, scope)]
+        changes += follow_moved_pages(stores, scope, lines)
         facts = {fact.path.name: fact for fact in read_facts(stores, scope)}
         lines[:] = _without_faulty_lines(stores, scope, lines, facts, changes)
         listed = {pointer.target for pointer in index.pointers(lines)}

@@ -23,7 +23,7 @@ from agnostic_ai.memory.wording import cleaned
 SOURCE = "consolidate"
 NOTES_A_RUN = 20
 REMINDERS_A_CODE = 3
-_INDEX_FAULTS = ("dead-line", "missing-line", "duplicate-line")
+_INDEX_FAULTS = ("dead-line", "moved-page", "missing-line", "duplicate-line")
 
 
 def consolidate(stores: Stores, dry_run: bool = False) -> list[Proposal]:

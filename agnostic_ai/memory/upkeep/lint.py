@@ -28,11 +28,12 @@ from agnostic_ai.memory.upkeep.repeats import Repeat, entry_repeats, fact_repeat
 from agnostic_ai.memory.vault import likeness
 from agnostic_ai.memory.vault.folder import find_vault
 from agnostic_ai.memory.vault.pages import Wiki
+from agnostic_ai.memory.vault.strays import moved_pages
 from agnostic_ai.memory.vault.upkeep import vault_findings
 from agnostic_ai.memory.wording import INVISIBLE, is_date
 
 # These codes do not fail a run, since two texts can be close and both right, and a long section can be in order.
-ADVICE = ("similar", "stale-line", likeness.SIMILAR, likeness.OPPOSITE, catch_alls.CODE)
+ADVICE = ("similar", "stale-line", "moved-page", likeness.SIMILAR, likeness.OPPOSITE, catch_alls.CODE)
 _REBUILD = "run `agnostic-ai memory index`"
 
 
@@ -65,6 +66,7 @@ class _Linter:
         self.stores = stores
         self.scopes = scopes
         self.texts: dict[Path, str] = {}  # Only files that could be read are here.
+        self.hooks: dict[tuple[str, str], str] = {}  # The words of each index line are under its scope and fact.
 
     def finding(
         self, code: str, message: str, remedy: str, scope: str, subject: Fact | Entry | Path, line: int = 1
@@ -134,6 +136,8 @@ class _Linter:
         if f"<!-- lint: allow {catch_alls.CODE} -->" not in self.texts[path]:
             for problem in catch_alls.section_problems(self.texts[path], self.stores.workspace.label(path)):
                 yield MemoryFinding(catch_alls.CODE, problem, scope)
+        for stray, target in moved_pages(self.stores, scope, lines).items():
+            yield self.finding("moved-page", f"{stray.target} is now {target}", _REBUILD, scope, path, stray.line)
         listed = set()
         for pointer in index.pointers(lines):
             if is_dead(self.stores, scope, pointer):
@@ -142,6 +146,7 @@ class _Linter:
                 message = f"a second line for {pointer.target}"
                 yield self.finding("duplicate-line", message, _REBUILD, scope, path, pointer.line)
             listed.add(pointer.target)
+            self.hooks[scope, pointer.fact] = pointer.hook
         for fact in fact_paths(self.stores, scope):
             if fact.name not in listed:
                 yield self.finding("missing-line", "the index has no line for this fact", _REBUILD, scope, fact)
@@ -189,10 +194,8 @@ class _Linter:
 
     def of_lines(self, facts: list[Fact]) -> Iterator[MemoryFinding]:
         """Sessions get only a fact's line, which an edit by hand or by git leaves behind."""
-        scopes = [scope for scope in self.scopes if self.stores.folder_of(scope) / index.INDEX in self.texts]
-        hooks = {(s, p.fact): p.hook for s in scopes for p in index.pointers(index.read_index(self.stores, s))}
         for fact in facts:
-            hook = hooks.get((fact.scope, fact.name), "")
+            hook = self.hooks.get((fact.scope, fact.name), "")
             if index.is_outdated(hook, fact.hook):
                 remedy = f"if the fact is right, give its line in {index.INDEX} the same words"
                 yield self.finding("stale-line", f"sessions still get `{hook}`", remedy, fact.scope, fact)

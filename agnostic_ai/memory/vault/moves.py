@@ -15,6 +15,7 @@ from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.vault.days import with_item
 from agnostic_ai.memory.vault.folder import CONTENTS, LOG, SECTIONS, Vault
 from agnostic_ai.memory.vault.pages import Page, Wiki
+from agnostic_ai.memory.vault.strays import moved_pages
 from agnostic_ai.memory.vault.upkeep import write_contents
 from agnostic_ai.memory.wording import checked_description, checked_text, today
 
@@ -29,6 +30,8 @@ def promote(stores: Stores, vault: Vault, page: Page, scope: str, hook: str) -> 
     hook = checked_description(hook or page.summary)
     target = stores.link_target(scope, vault.folder / page.name)
     with index.editing(stores, scope) as lines:
+        for earlier in _targets_of(stores, vault, page, scope, lines) - {target}:
+            index.drop_pointer(lines, earlier)
         index.put_pointer(lines, title, target, hook)
     return index.pointer_line(title, target, hook)
 
@@ -37,12 +40,20 @@ def unpromote(stores: Stores, vault: Vault, page: Page, scope: str | None) -> li
     """Take the page's line out of the indexes, and return the scopes that had one."""
     scopes = []
     for each in stores.chosen_scopes(scope):
-        target = stores.link_target(each, vault.folder / page.name)
-        if any(pointer.target == target for pointer in index.pointers(index.read_index(stores, each))):
+        if targets := _targets_of(stores, vault, page, each, index.read_index(stores, each)):
             with index.editing(stores, each) as lines:
-                index.drop_pointer(lines, target)
+                for target in targets:
+                    index.drop_pointer(lines, target)
             scopes.append(each)
     return scopes
+
+
+def _targets_of(stores: Stores, vault: Vault, page: Page, scope: str, lines: list[str]) -> set[str]:
+    """How the lines name the page. One that was written in a worktree, or before a move, names it otherwise."""
+    path = vault.folder / page.name
+    target = stores.link_target(scope, path)
+    strays = {stray.target for stray, moved in moved_pages(stores, scope, lines).items() if moved == target}
+    return {pointer.target for pointer in index.pointers(lines)} & {target, path.as_posix(), *strays}
 
 
 def destination(wiki: Wiki, fact: Fact, place: str) -> str:
