@@ -1,5 +1,7 @@
 """A vault that lies outside the home and the project travels through its mirror."""
 
+from urllib.parse import quote
+
 import pytest
 from machines import everything_sent, two_machines
 from support import Folder, remove_tree
@@ -132,7 +134,8 @@ def test_a_pointer_keeps_its_heading_and_its_wording_on_the_way(machines):
     desk.run("memory", "add", "Answer briefly", "--personal")
     name, line = ".agnostic-ai/local/memory/MEMORY.md", "* [Setup](../../../README.md#setup) - read first\n"
     desk.project.write(name, desk.project.read(name) + line)
-    laptop.project.manifest()
     laptop.run("memory", "add", "Use tabs", "--personal")
     sync_all(desk, laptop)
-    assert line in laptop.project.read(name)
+    [index] = laptop.source.root.glob("local/projects/*/memory/MEMORY.md")
+    readme = quote((laptop.project.root / "README.md").as_posix(), safe="/:")
+    assert f"* [Setup]({readme}#setup) - read first\n" in index.read_text("utf-8")
