@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from support import hook_commands
 from systems import HAS_MODES
 
-from agnostic_ai.importing.edits import prose
+from agnostic_ai.importing.edits import merging, prose
 from agnostic_ai.importing.edits.line_edits import carried_back
 
 
@@ -211,7 +211,7 @@ def test_an_edit_of_a_plain_body_gives_the_edited_text(before, after):
 @given(TEXTS, TEXTS, TEXTS)
 def test_each_version_can_be_read_back_from_the_fenced_text(first, second, third):
     team = ["a", "b", "c"]
-    body = prose.with_version(prose.with_version(first, second, ["b"], team), third, ["c"], team)
+    body = merging.with_version(merging.with_version(first, second, ["b"], team), third, ["c"], team)
     for name, text in zip(team, (first, second, third), strict=True):
         assert [p.key for p in prose.passages(body) if p.reaches([name])] == [p.key for p in prose.passages(text)]
 

@@ -19,7 +19,7 @@ from agnostic_ai.formats.markdown.links import flattened
 from agnostic_ai.formats.structured import parse_mapping
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.importing.drafts import Draft
-from agnostic_ai.importing.edits import prose
+from agnostic_ai.importing.edits import merging, prose
 from agnostic_ai.importing.items import Remark, names
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.prompt_files import skill_bundles
@@ -166,7 +166,7 @@ class Converter(ABC):
         if not draft.body:
             draft.body = text
         elif draft.before is None or not prose.substance(text) <= prose.substance(draft.body):
-            draft.body = prose.with_additions(draft.body, text, [*only] or team, team, False)
+            draft.body = merging.with_additions(draft.body, text, [*only] or team, team, False)
         self.record(draft, item.origin)
 
     def without(self, origin: str, fields: Json, targets: Collection[str]) -> Json:

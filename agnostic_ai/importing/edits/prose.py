@@ -1,10 +1,9 @@
-"""Merges versions of a Markdown text, so that what they share stands once and what differs is fenced."""
+"""Takes a Markdown text apart into passages that can be compared, and puts them together again."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from difflib import SequenceMatcher
 from functools import cache
 from typing import NamedTuple
 
@@ -12,7 +11,6 @@ from agnostic_ai.formats.markdown import fences
 from agnostic_ai.formats.markdown.prose import outside_code
 from agnostic_ai.native.generated_text import APPLIES_TO, APPLIES_WHEN
 
-RIVAL_LIKENESS = 0.75  # Two passages that are more alike are taken for two wordings of one point.
 _ITEM = r"(?:[-*+]|\d+[.)])\s"
 _HEADING = r"#{1,6}\s"
 
@@ -29,8 +27,23 @@ class Paragraph(NamedTuple):
         return _key(self.text)
 
     @property
+    def words(self) -> frozenset[str]:
+        return _words(self.key)
+
+    @property
     def is_substance(self) -> bool:
-        return not self.key.startswith("# ") and bool(_words(self.key))
+        return not self.depth and bool(self.words)
+
+    @property
+    def is_item(self) -> bool:
+        return bool(re.match(_ITEM, self.text))
+
+    @property
+    def depth(self) -> int:
+        """The level of a heading, and 0 for any other passage."""
+        if not re.match(_HEADING, self.text):
+            return 0
+        return len(self.text) - len(self.text.lstrip("#"))
 
     def reaches(self, targets: Collection[str]) -> bool:
         return self.only is None or not self.only.isdisjoint(targets)
@@ -127,87 +140,6 @@ def _only_leads_to_copy(found: list[Paragraph], index: int, gone: set[int]) -> b
     """Whether the passage is a stated condition, or a heading with nothing left under it."""
     if found[index].key.startswith((APPLIES_TO, APPLIES_WHEN)):
         return True
-    depth = _depth(found[index])
+    depth = found[index].depth
     kept = next((found[later] for later in range(index + 1, len(found)) if later not in gone), None)
-    return depth > 0 and (kept is None or 0 < _depth(kept) <= depth)
-
-
-def _depth(passage: Paragraph) -> int:
-    if not re.match(_HEADING, passage.text):
-        return 0
-    return len(passage.text) - len(passage.text.lstrip("#"))
-
-
-def with_version(body: str, text: str, owners: Collection[str], team: Collection[str]) -> str:
-    """The body changed so that the owners read exactly `text`, and the others what they did."""
-    return _Merge(body, text, owners, team, is_exact=True, may_fence=True).result
-
-
-def with_additions(body: str, text: str, owners: Collection[str], team: Collection[str], may_fence: bool) -> str:
-    """The body plus, for everyone, what `text` adds. Only another wording of a passage is fenced."""
-    return _Merge(body, text, owners, team, is_exact=False, may_fence=may_fence).result
-
-
-class _Merge:
-    def __init__(
-        self, body: str, text: str, owners: Collection[str], team: Collection[str], is_exact: bool, may_fence: bool
-    ) -> None:
-        self.owners, self.is_exact, self.may_fence = frozenset(owners), is_exact, may_fence
-        self.others = frozenset(team) - self.owners
-        old, new = passages(body), passages(text)
-        self.present = {passage.key for passage in old if passage.reaches(owners) and passage.is_substance}
-        self.offered = {passage.key for passage in new}
-        merged: list[Paragraph] = []
-        matcher = SequenceMatcher(None, [p.key for p in old], [p.key for p in new], autojunk=False)
-        for action, start, end, new_start, new_end in matcher.get_opcodes():
-            if action == "equal":
-                merged += map(self._extended, old[start:end])
-            else:
-                merged += self._both(old[start:end], new[new_start:new_end])
-        merged = [passage for passage in merged if passage.only != frozenset()]
-        self.result = body if merged == old else joined(merged)
-
-    def _extended(self, passage: Paragraph) -> Paragraph:
-        """The passage, which now reaches the owners too."""
-        if passage.only is None:
-            return passage
-        return passage._replace(only=passage.only | self.owners)
-
-    def _withdrawn(self, passage: Paragraph) -> Paragraph:
-        """The passage, which no longer reaches the owners."""
-        if passage.only is None:
-            return passage._replace(only=self.others)
-        return passage._replace(only=passage.only - self.owners)
-
-    def _both(self, old: list[Paragraph], new: list[Paragraph]) -> list[Paragraph]:
-        if self.is_exact:
-            return [*map(self._withdrawn, old), *(passage._replace(only=self.owners) for passage in new)]
-        added: list[Paragraph] = []
-        for passage in new:
-            if passage.key in self.present:
-                continue
-            rival = next((index for index, other in enumerate(old) if self._are_rivals(other, passage)), None)
-            if rival is None:
-                added.append(passage)
-            else:
-                mine = passage._replace(only=self.owners, gap=old[rival].gap)
-                old[rival : rival + 1] = [self._withdrawn(old[rival]), mine]
-        if added and old and not (re.match(_ITEM, added[0].text) and re.match(_ITEM, old[-1].text)):
-            added[0] = added[0]._replace(gap=1)
-        return old + added
-
-    def _are_rivals(self, old: Paragraph, new: Paragraph) -> bool:
-        if not self.may_fence or not self.others or old.key in self.offered or not old.reaches(self.owners):
-            return False
-        if not old.is_substance or not new.is_substance:
-            return False
-        mine, theirs = _words(old.key), _words(new.key)
-        if 2 * len(mine & theirs) < min(len(mine), len(theirs)):  # This cheap test rules out nearly every pair.
-            return False
-        # Letters tell short lines apart best; on long passages they would take seconds.
-        if len(old.key) + len(new.key) > 400:
-            old_units, new_units = old.key.split(), new.key.split()
-        else:
-            old_units, new_units = list(old.key), list(new.key)
-        matcher = SequenceMatcher(None, old_units, new_units, autojunk=False)
-        return matcher.quick_ratio() >= RIVAL_LIKENESS and matcher.ratio() >= RIVAL_LIKENESS
+    return depth > 0 and (kept is None or 0 < kept.depth <= depth)

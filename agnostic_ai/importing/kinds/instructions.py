@@ -14,7 +14,7 @@ from agnostic_ai.formats.markdown.blocks import MARKDOWN
 from agnostic_ai.formats.markdown.imports import Import, import_lines, with_imports, without_import_lines
 from agnostic_ai.formats.markdown.prose import sub_outside_examples
 from agnostic_ai.importing.drafts import Draft
-from agnostic_ai.importing.edits import prose
+from agnostic_ai.importing.edits import merging, prose
 from agnostic_ai.importing.edits.sections import split_sections
 from agnostic_ai.importing.items import Remark, names
 from agnostic_ai.importing.job import Job
@@ -293,9 +293,9 @@ class _FileImport:
         if not before:
             draft.body = text
         elif is_generated and is_first and draft.before is None:
-            draft.body = prose.with_version(before, text, owners, team)
+            draft.body = merging.with_version(before, text, owners, team)
         else:
-            draft.body = prose.with_additions(before, text, owners, team, may_fence and is_first)
+            draft.body = merging.with_additions(before, text, owners, team, may_fence and is_first)
         if before and draft.body != before and not is_generated:
             if len(fences.markers(draft.body.split("\n"))) > len(fences.markers(before.split("\n"))):
                 how = "passages that it words differently are fenced, and the rest is shared with every harness"
@@ -357,7 +357,7 @@ def _add_section(job: Job, rule: Item, folder: str) -> None:
         draft.body = rule.body
         job.drafts.fill(draft, {"globs": [f"{folder}/**"]} if folder else rule.fields)
     elif not prose.reads_same(draft.body, rule.body, names(rule.owners)):
-        draft.body = prose.with_version(draft.body, rule.body, names(rule.owners), names(tuple(job.team)))
+        draft.body = merging.with_version(draft.body, rule.body, names(rule.owners), names(tuple(job.team)))
     globs = draft.fields.get("globs")
     if draft.before is None and not globs and rule.fields.get("alwaysApply") is False:
         job.drafts.fill(draft, rule.fields)  # Its file was for a harness that has no rules on request.

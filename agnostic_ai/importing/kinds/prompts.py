@@ -14,7 +14,7 @@ from agnostic_ai.base.spelling import some
 from agnostic_ai.conversion.documents import read_document
 from agnostic_ai.conversion.item import Item
 from agnostic_ai.importing.drafts import Draft
-from agnostic_ai.importing.edits import prose
+from agnostic_ai.importing.edits import merging, prose
 from agnostic_ai.importing.items import Remark, names
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.bundled import leave_if_bundled
@@ -222,7 +222,7 @@ def _merge_body(job: Job, item: Item, draft: Draft) -> None:
         return
     view = view_of(job, draft, item.owners[0])  # The view has its variables filled in.
     if view is None or not prose.reads_same(view.body, item.body, owners):
-        draft.body = prose.with_version(draft.body, item.body, owners, names(tuple(job.team)))
+        draft.body = merging.with_version(draft.body, item.body, owners, names(tuple(job.team)))
 
 
 def _merge_assets(job: Job, item: Item, draft: Draft) -> None:

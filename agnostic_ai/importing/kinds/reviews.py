@@ -6,7 +6,7 @@ from agnostic_ai.conversion.documents import without_headers
 from agnostic_ai.conversion.item import Item, file_name
 from agnostic_ai.formats.markdown import fences
 from agnostic_ai.formats.markdown.blocks import MARKDOWN, hand_written
-from agnostic_ai.importing.edits import prose
+from agnostic_ai.importing.edits import merging
 from agnostic_ai.importing.items import names
 from agnostic_ai.importing.job import Job
 from agnostic_ai.model.outputs import BLOCK, Claim
@@ -60,5 +60,5 @@ def add_review(job: Job, item: Item, scope: str) -> None:
     if scope:
         draft.fields["scope"] = scope
     team = names(tuple(job.team))
-    draft.body = prose.with_additions(draft.body, item.body, names(item.owners), team, may_fence=False)
+    draft.body = merging.with_additions(draft.body, item.body, names(item.owners), team, may_fence=False)
     job.take(item, draft)

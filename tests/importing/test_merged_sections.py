@@ -1,0 +1,85 @@
+"""Two instruction files become one text, in which each passage stays under its own heading."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agnostic_ai.importing.edits import merging, prose
+
+SOURCE = ".agnostic-ai/AGNOSTIC_AI.md"
+
+
+def merged(repo, claude, codex):
+    repo.write("CLAUDE.md", claude)
+    repo.write("AGENTS.md", codex)
+    repo.commit()
+    repo.run("import", "claude", "codex")
+    repo.sync()
+    return repo.read(SOURCE)
+
+
+def placed(text, reader):
+    """Each passage that the reader gets, with the headings above it."""
+    path, found = [], set()
+    for passage in prose.passages(text):
+        if passage.reaches([reader]) and passage.depth:
+            path = [*(heading for heading in path if heading.depth < passage.depth), passage]
+        elif passage.reaches([reader]):
+            found.add((*(heading.text.lstrip("# ") for heading in path), passage.text))
+    return found
+
+
+def test_sections_in_another_order_keep_their_passages(repo):
+    claude = "## Allowed\n\n- Read logs.\n\n## Forbidden\n\n- Push to main.\n- Drop tables.\n"
+    codex = "## Forbidden\n\n- Push to main.\n- Drop tables.\n\n## Allowed\n\n- Read logs.\n- Delete build/.\n"
+    text = merged(repo, claude, codex)
+    assert text == "## Allowed\n\n- Read logs.\n- Delete build/.\n\n## Forbidden\n\n- Push to main.\n- Drop tables.\n"
+
+
+def test_a_step_that_two_sections_share_stands_in_both(repo):
+    claude = "## Commit\n\n- Run tests.\n- Write a subject.\n\n## Style\n\nUse tabs.\n"
+    release = "\n## Release\n\n- Run tests.\n- Tag it.\n"
+    assert merged(repo, claude, f"## Style\n\nUse tabs.\n{release}") == claude + release
+
+
+def test_a_heading_that_is_worded_differently_stays_with_its_harness(repo):
+    steps = "\n\n- Run make.\n- Read the log.\n"
+    text = merged(repo, f"## Tests{steps}", f"## Testing{steps}")
+    assert text.count("Run make") == 1
+    assert f"## Tests{steps}" in repo.read("CLAUDE.md") and "## Testing" not in repo.read("CLAUDE.md")
+    assert f"## Testing{steps}" in repo.read("AGENTS.md")
+
+
+def test_a_new_section_takes_the_level_of_its_neighbours(repo):
+    text = merged(repo, "## Never\n\nPush.\n\n## Style\n\nTabs.\n", "### Never\n\nPush.\n\n### Always\n\nTest.\n")
+    assert text == "## Never\n\nPush.\n\n## Style\n\nTabs.\n\n## Always\n\nTest.\n"
+
+
+def test_text_without_a_heading_does_not_fall_under_the_last_one(repo):
+    text = merged(repo, "# Shop\n\n## Forbidden\n\n- Push to main.\n", "- Delete build/ when it is stale.\n")
+    assert text == "# Shop\n\n- Delete build/ when it is stale.\n\n## Forbidden\n\n- Push to main.\n"
+
+
+def test_titles_do_not_keep_equal_sections_apart(repo):
+    rest = "\n\n## Style\n\nUse tabs.\n"
+    assert merged(repo, f"# CLAUDE.md{rest}\n# Notes\n\nAsk.\n", f"# AGENTS.md{rest}").count("Use tabs.") == 1
+
+
+def test_subsections_of_one_name_stay_under_their_own_sections(repo):
+    front, back = "# Front\n\n## Tests\n\nRun jest.\n", "# Back\n\n## Tests\n\nRun pytest.\n"
+    assert merged(repo, f"{front}\n{back}", f"{back}\nUse -x.\n\n{front}") == f"{front}\n{back}\nUse -x.\n"
+
+
+LINES = st.sampled_from(["## A", "## B", "## C", "### A", "### D", "#### E", "- one", "- two", "- three", "Prose"])
+TEXTS = st.lists(LINES, max_size=10).map(lambda lines: "\n\n".join(["## A", *lines]))
+
+
+@given(TEXTS, TEXTS, st.booleans())
+def test_each_harness_finds_its_passages_under_its_headings(first, second, may_fence):
+    text = merging.with_additions(first, second, ["b"], ["a", "b"], may_fence)
+    assert placed(first, "a") <= placed(text, "a")
+    assert placed(second, "b") <= placed(text, "b")
+
+
+@given(TEXTS)
+def test_a_text_adds_nothing_to_itself(text):
+    assert merging.with_additions(text, text, ["b"], ["a", "b"], may_fence=True) == text
