@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import Any
 
 from agnostic_ai.conversion.item import Item
 from agnostic_ai.conversion.tool_limits import agent_limits
@@ -26,6 +27,7 @@ from agnostic_ai.source.schema import load_schema
 
 _HEADER = rf"(?m)^<!--[^\n]*{GENERATED}[^\n]*-->[ \t]*$\n*"
 _PER_TARGET = ("model", "effort")
+_STRICT_MODES = ("plan", "dontAsk")
 
 
 def read_document(kind: str, target: Target, name: str, text: str, origin: str) -> Item:
@@ -88,7 +90,15 @@ def _taken(kind: str, part: Agents | Commands, native: Json) -> Json:
     known = load_schema(BY_NAME[kind].schema)["properties"]
     source_names = {theirs: ours for ours, theirs in part.takes.items()}
     fields = {source_names[key]: value for key, value in native.items() if key in source_names}
-    return {key: value for key, value in fields.items() if key != "name" and "type" in known.get(key, ())}
+    fields.pop("name", None)
+    return {key: value for key, value in fields.items() if "type" in known.get(key, ()) or _restricts(key, value)}
+
+
+def _restricts(key: str, value: Any) -> bool:
+    """Such a field is shared whatever its shape, so that sync warns of each harness that runs the agent without it."""
+    if key == "permissionMode":
+        return value in _STRICT_MODES
+    return key == "hooks" and bool(value)
 
 
 def _rule_fields(target: Target, native: Json) -> Json:

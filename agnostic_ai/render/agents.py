@@ -12,7 +12,15 @@ from agnostic_ai.model.outputs import NOTE, WARNING
 from agnostic_ai.model.spec import Spec
 from agnostic_ai.model.target import Agents, Json, Target
 from agnostic_ai.model.values import Limits
-from agnostic_ai.render.fields import default_fields, prompt_file, resolved_fields, translate, with_native
+from agnostic_ai.render.fields import (
+    default_fields,
+    is_restriction,
+    note_lost,
+    prompt_file,
+    resolved_fields,
+    translate,
+    with_native,
+)
 from agnostic_ai.render.kept import body_at, has_own_version, keepers_by_path
 from agnostic_ai.render.permissions import policy_of
 
@@ -39,6 +47,8 @@ def render_agents(ctx: Context) -> None:
         for path, group in kept.items():
             content = _content(ctx, spec, path, group, is_kept=True)
             ctx.file([*group, *borrowers[path]], path, content, "agents", [spec.file], is_kept=True)
+            for target in borrowers[path]:
+                _note_ignored_restrictions(ctx, spec, target)
         for path, group in copies.items():
             ctx.file(group, path, _content(ctx, spec, path, group, is_kept=False), "agents", [spec.file])
         _note_leaks(ctx, spec, [*kept, *copies])
@@ -73,6 +83,14 @@ def _limit_keys(target: Target, spec: Spec) -> set[str]:
     if not target.agents or not target.agents.limit or (limits.allowed is None and not limits.refused):
         return set()
     return set(target.agents.limit(limits))
+
+
+def _note_ignored_restrictions(ctx: Context, spec: Spec, target: Target) -> None:
+    """The target reads another harness's file, and acts only on the fields that it knows."""
+    assert target.agents
+    for key, value in spec.fields_for(target.name).items():
+        if is_restriction(key) and key not in (*_LIMIT_FIELDS, *target.agents.takes):
+            note_lost(ctx, target, spec, key, value)
 
 
 def _note_leaks(ctx: Context, spec: Spec, written: list[str]) -> None:

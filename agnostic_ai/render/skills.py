@@ -71,6 +71,8 @@ def _write(ctx: Context, spec: Spec, copy: Copy) -> None:
     made = _extra_files(ctx, spec, copy)
     for reader in copy.readers:
         _note_losses(ctx, spec, reader, body, copy)
+        if copy.keepers and not fields.get(USER_ONLY):
+            _note_open_copy(ctx, spec, reader, copy)
     is_kept = bool(copy.keepers)
     if not is_kept:
         body = ctx.header(targets) + body
@@ -118,6 +120,14 @@ def _note_losses(ctx: Context, spec: Spec, reader: SkillReader, body: str, copy:
         ctx.note(target, spec, f"{target.title} does not expand {foreign}", "body")
     if spec.scope and reader.ways_to(copy, ""):
         ctx.note(target, spec, f"offered in the whole project, not only in {spec.scope}/", "scope")
+
+
+def _note_open_copy(ctx: Context, spec: Spec, reader: SkillReader, copy: Copy) -> None:
+    """The reader shares another harness's kept copy, which lets the model start the skill."""
+    if USER_ONLY in reader.skills.takes and spec.fields_for(reader.target.name).get(USER_ONLY):
+        remedy = f"remove that key from `x-{copy.keepers[0].target.name}`"
+        message = f"`{USER_ONLY}` is lost: it reads {copy.home}, which is kept without it; {remedy}"
+        ctx.note(reader.target, spec, message, USER_ONLY, WARNING)
 
 
 def _claude_syntax_in(body: str) -> str:

@@ -192,7 +192,7 @@ TARGET = api.Target(
     ),
     mcp=api.Mcp(
         api.At(".github/mcp.json", "mcp-config.json"),
-        takes=api.same_names("cwd", "timeout", "tools"),
+        takes=api.same_names("cwd", "timeout", "tools", enabled_tools="tools"),
         finish=lambda entry: {**entry, "tools": entry.get("tools", ["*"])},
         hidden_by=api.At(".mcp.json"),
         more_files=(VS_CODE,),

@@ -13,6 +13,7 @@ from agnostic_ai.importing.edits.spec_editor import SpecEditor, Stuck, changed_k
 from agnostic_ai.importing.kinds.hook_files import handler_at, handlers
 from agnostic_ai.importing.kinds.servers import read_server, reconcile_server
 from agnostic_ai.importing.kinds.shell_commands import identity, with_source_scripts
+from agnostic_ai.importing.kinds.tool_filters import filter_fields
 from agnostic_ai.model.outputs import FILE, Output
 from agnostic_ai.model.target import Target
 
@@ -30,7 +31,9 @@ def take_server(editor: SpecEditor, output: Output, target: Target, base: Any, c
     if "disabled" in new.fields:
         draft.exclude(target.name)
         return
-    editor.set_fields(draft, target, old.fields, new.fields)
+    known = [*draft.spec().native(target.name), *draft.fields]
+    before, after = (item.fields | filter_fields(item.native, known) for item in (old, new))
+    editor.set_fields(draft, target, before, after)
     if base == output.value and not reconcile_server(editor.job, new, draft):
         raise Stuck("this harness takes no variable where the server would need one")
 

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterator
+from contextlib import suppress
 
 from agnostic_ai import registry
+from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.spelling import some
 from agnostic_ai.conversion.documents import read_document
 from agnostic_ai.conversion.item import Item, file_name
 from agnostic_ai.conversion.tool_limits import unaliased, unknown_tools
+from agnostic_ai.formats.address import lookup
 from agnostic_ai.formats.markdown.links import flattened
 from agnostic_ai.importing.items import Remark, names
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.packages import in_package, package_folders
 from agnostic_ai.model.outputs import FILE, Claim
 from agnostic_ai.model.target import Target
-from agnostic_ai.native.forms import SKILL_FILE, forms, known_folders, place_of, suffix_of
+from agnostic_ai.native.forms import SKILL_FILE, USER_ONLY, forms, known_folders, place_of, suffix_of
 from agnostic_ai.render.injections import braced
 
 
@@ -155,7 +158,18 @@ class _Finder:
         item = read_document("skills", owners[0], name, self.tree.text(path), self.tree.label(path))
         assets = {asset: found for asset, real in files.items() if (found := self.tree.read(real))}
         claims = (Claim(real, FILE, names(owners), not item.is_generated) for real in (path, *files.values()))
+        if not item.is_generated and any(self.is_hidden_from(owner, files) for owner in owners):
+            item = item._replace(fields={**item.fields, USER_ONLY: True})
         return item._replace(assets=assets, owners=owners, claims=tuple(claims))
+
+    def is_hidden_from(self, target: Target, files: dict[str, str]) -> bool:
+        """Whether a file beside the skill tells the harness that only the user may start it."""
+        if not target.first_request.skills.hiding_key:
+            return False
+        name, *address = target.first_request.skills.hiding_key
+        with suppress(InputError):  # A file that does not parse tells the harness nothing either.
+            return name in files and lookup(self.tree.data(files[name]), tuple(address)) is False
+        return False
 
 
 def _is_named_as_command(target: Target, name: str, found_by: str) -> bool:

@@ -13,6 +13,7 @@ from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.items import Remark
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.keeping import is_kept, stays_as_written
+from agnostic_ai.importing.kinds.tool_filters import drop_other_filters, filter_fields, share_filters
 from agnostic_ai.importing.kinds.variables import Variables
 from agnostic_ai.model.outputs import Claim
 from agnostic_ai.model.target import Json, Mcp, Target
@@ -131,13 +132,21 @@ def _merge(job: Job, item: Item, variables: Variables) -> None:
         _merge_second_copy(job, item, draft)
         return
     draft.include(target.name)
+    has_other_filters = filter_fields(item.native) != filter_fields(draft.fields)
+    if draft.before is None:
+        share_filters(job, item, draft)
     before = dict(draft.fields)
     if not reconcile_server(job, item, draft):
         draft.fields = before
         job.keep_native(item, draft, "stays as it is: this harness takes no variable where it would need one")
         return
-    if not is_new and any(key in draft.spec().native(target.name) for key in CONNECTION):
+    own = draft.spec().native(target.name)
+    if not is_new and any(key in own for key in CONNECTION):
         job.differs(item.origin, draft, f"{target.name} keeps its own version, under `x-{target.name}`")
+    elif not is_new and has_other_filters:
+        job.differs(item.origin, draft, "each harness that has the server keeps its own choice of tools")
+    if is_new and isinstance(own.get("tools"), Mapping):
+        job.report.notes.append(Remark(item.origin, f"the other harnesses get `{item.name}` without its `tools` limit"))
     _take(job, item, draft)
 
 
@@ -230,4 +239,5 @@ def reconcile_server(job: Job, item: Item, draft: Draft) -> bool:
     if view is None or _connection(view) != wanted:
         return False
     draft.set_native(target.name, {key: value for key, value in item.native.items() if view.native.get(key) != value})
+    drop_other_filters(item, draft)
     return _view(job, draft, item) is not None
