@@ -6,13 +6,19 @@ from agnostic_ai.sessions.clock import seconds_of
 from agnostic_ai.sessions.json_lines import JsonLines
 from agnostic_ai.sessions.reading import tool_calls
 from agnostic_ai.sessions.reading.database import Rows, has_table, is_database, opened_database
+from agnostic_ai.sessions.reading.endings import Endings, early_result
 from agnostic_ai.sessions.reading.record_files import Record, parse_record, under
 from agnostic_ai.sessions.reading.tool_calls import Call, Tools, call_step, exit_status
 from agnostic_ai.sessions.steps import (
     FAILED,
     FINISHED,
+    IN_BACKGROUND,
     INTERRUPTED,
+    KILLED,
     PENDING,
+    PLAN_REJECTED,
+    REFUSED,
+    TIMED_OUT,
     UNKNOWN_SHAPE,
     Activity,
     Alias,
@@ -47,7 +53,12 @@ __all__ = [
     "FAILED",
     "FINISHED",
     "INTERRUPTED",
+    "IN_BACKGROUND",
+    "KILLED",
     "PENDING",
+    "PLAN_REJECTED",
+    "REFUSED",
+    "TIMED_OUT",
     "UNKNOWN_SHAPE",
     "Activity",
     "Alias",
@@ -55,6 +66,7 @@ __all__ = [
     "Call",
     "Command",
     "Edit",
+    "Endings",
     "InputError",
     "JsonLines",
     "Message",
@@ -76,6 +88,7 @@ __all__ = [
     "WorkReader",
     "blocks_of",
     "call_step",
+    "early_result",
     "exit_status",
     "has_table",
     "is_database",

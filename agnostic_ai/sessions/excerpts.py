@@ -96,6 +96,8 @@ def outcome(command: Command) -> str:
     result = command.result
     if result is None:
         return "no result"
+    if result.ending:
+        return result.ending
     if result.status is None:
         return "failed" if has_failed(command) else "ran"
     if result.status == 0 and has_failed(command):

@@ -10,6 +10,10 @@ from typing import NamedTuple
 
 PENDING, IN_PROGRESS, BLOCKED, DONE, DROPPED = "pending", "in progress", "blocked", "done", "dropped"
 FINISHED, LIMITED, FAILED, INTERRUPTED = "finished", "limited", "failed", "interrupted"
+# A call that did not run to its end has one of these endings, or INTERRUPTED.
+REFUSED, TIMED_OUT, KILLED, IN_BACKGROUND = "refused", "timed out", "killed", "sent to the background"
+# Harnesses report a rejected plan as ordinary output, so this ending counts only for a call that proposed a plan.
+PLAN_REJECTED = "plan rejected"
 
 # A record of a shape that its reader does not know raises one of these, and is passed over.
 UNKNOWN_SHAPE = (AttributeError, IndexError, KeyError, TypeError, ValueError)
@@ -36,8 +40,12 @@ class Question(NamedTuple):
 
 
 class Plan(NamedTuple):
+    """A plan. One with an id is put to the user, and one with no text stands for the plan that was written last."""
+
     text: str
     time: object = None
+    id: str = ""
+    is_rejected: bool = False
 
 
 class Task(NamedTuple):
@@ -60,6 +68,12 @@ class Result(NamedTuple):
     time: object = None
     has_failed: bool = False
     status: int | None = None  # This is a command's exit status, where the harness records it.
+    ending: str = ""  # This is empty if the call ran to its end.
+    feedback: str = ""  # This is what the user said on refusing the call.
+
+    @property
+    def has_succeeded(self) -> bool:
+        return not self.has_failed and not self.ending
 
 
 class Edit(NamedTuple):

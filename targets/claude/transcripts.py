@@ -20,7 +20,13 @@ INJECTED = (
 NOT_SAID = ("isMeta", "isSidechain", "isCompactSummary", "isApiErrorMessage")
 INTERRUPTION = "[Request interrupted by user"
 NO_REPLY = "No response requested."
-REFUSAL = r"(?s)The user doesn't want to proceed.*?the user said:\s*(.+?)(?:\n\nNote: The user's next message.*)?$"
+REFUSAL = "The user doesn't want to proceed"
+ERRORS: api.Endings = {
+    rf"{REFUSAL}.*?the user said:(?P<feedback>.+?)(?:\n\nNote: The user's next message.*)?$": api.REFUSED,
+    REFUSAL: api.REFUSED,
+    re.escape(INTERRUPTION): api.INTERRUPTED,
+}
+OUTPUTS: api.Endings = {"Command running in background": api.IN_BACKGROUND}
 SUMMARY_OPENING = r"^This session is being continued[^\n]*\n+"
 SUMMARY_CLOSINGS = ("\nIf you need specific details from before compaction", "\nPlease continue the conversation from")
 
@@ -165,16 +171,18 @@ def _first_id(path: str) -> str:
 
 def _result(block: Record, time: object) -> Iterator[api.Step]:
     output, has_failed = api.typed_text(api.text_of(block.get("content"))), bool(block.get("is_error"))
+    # The error of a command that ran starts with its exit code, so nothing that it printed can pass for a refusal.
+    if early := api.early_result(ERRORS if has_failed else OUTPUTS, block["tool_use_id"], output, time):
+        yield early
+        return
     status = None
     if exited := re.match(r"(?:Error: )?Exit code (\d+)\n?", output):
         output, status = output[exited.end() :], int(exited[1])
-    elif not has_failed and not output.startswith("Command running in background"):
+    elif not has_failed:
         status = 0
     yield api.Result(block["tool_use_id"], output, time, has_failed, status)
     if created := re.match(r"Task #(\d+) created successfully: (.+)", output):
         yield api.Tasks((api.Task(created[2], "", created[1]),), time, is_partial=True)
-    elif has_failed and (refusal := re.match(REFUSAL, output)):
-        yield api.Question("", "May I make this tool call?", time, f"No. {refusal[1]}")
 
 
 def _summary(text: str) -> str:

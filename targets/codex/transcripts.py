@@ -16,6 +16,12 @@ INJECTED = (
 CALLS = ("function_call", "custom_tool_call", "local_shell_call")
 OUTPUTS = ("function_call_output", "custom_tool_call_output")
 EXITED = r"(?m)^(?:Process exited with code|Exit code:) (-?\d+)$"
+# What a command prints comes after a header, so it matches none of these.
+ENDINGS: api.Endings = {
+    r"(?:Wall time: [\d.]+ seconds\naborted by user|aborted by user after [\d.]+s)$": api.INTERRUPTED,
+    r"(?:exec command |patch )?rejected by user$": api.REFUSED,
+    r'exec_command failed[^\n]*Rejected\(\\?"rejected by user': api.REFUSED,
+}
 SUMMARY_OPENING = r"^Another language model started to solve this problem[^\n]*\n+"
 
 
@@ -34,7 +40,10 @@ TOOLS: api.Tools = {
 
 class Codex(api.JsonLines):
     request_sign = rb'"role": ?"user"'
-    work_sign = rb'"(?:compacted|update_plan|apply_patch|FileChange|Plan|request_user_input)"|"\{\\"answers'
+    work_sign = (
+        rb'"(?:compacted|update_plan|apply_patch|FileChange|Plan|request_user_input)"|"\{\\"answers'
+        rb'|"(?:patch rejected|aborted) by user'
+    )
 
     def patterns(self, session: str) -> list[str]:
         name = f"rollout-*-{session}.jsonl"
@@ -96,6 +105,8 @@ def _home() -> Path:
 
 
 def _output(call_id: str, output: str, time: object) -> api.Step:
+    if early := api.early_result(ENDINGS, call_id, output, time):
+        return early
     if output.startswith('{"output"') and (wrapped := api.parse_record(output.encode(errors="replace"))):
         status = wrapped["metadata"]["exit_code"]
         return api.Result(call_id, str(wrapped["output"]), time, bool(status), status)
@@ -126,15 +137,21 @@ def _event(event: Record, time: object) -> Iterator[api.Step]:
 def _completed(kind: str, call_id: str, item: Record, time: object) -> Iterator[api.Step]:
     """A model that calls its tools from a script leaves no record of them but these."""
     if kind in ("CommandExecution", "exec_command_end"):
-        status = item.get("exit_code")
         yield api.Command(call_id, tool_calls.command_text(item.get("command", "")), time)
-        yield api.Result(call_id, str(item.get("aggregated_output") or ""), time, bool(status), status)
+        yield _item_result(call_id, item, item.get("aggregated_output"), time)
     elif kind in ("FileChange", "patch_apply_end"):
-        has_failed = item.get("success") is False or item.get("status") in ("failed", "declined")
         yield api.Edit(call_id, tuple(item.get("changes") or ()), time)
-        yield api.Result(call_id, str(item.get("stderr") or ""), time, has_failed)
+        yield _item_result(call_id, item, item.get("stderr"), time)
     elif kind == "Plan":
         yield api.Plan(str(item["text"]), time)
+
+
+def _item_result(call_id: str, item: Record, output: object, time: object) -> api.Result:
+    if item.get("status") == "declined":
+        return api.Result(call_id, "", time, ending=api.REFUSED)
+    status = item.get("exit_code")
+    has_failed = bool(status) or item.get("success") is False or item.get("status") == "failed"
+    return api.Result(call_id, str(output or ""), time, has_failed, status)
 
 
 READER = Codex()

@@ -15,6 +15,14 @@ from agnostic_ai.plugin.transcripts import Record, tool_calls
 ROLES = {"user.message": "user", "assistant.message": "assistant"}
 PAUSE, PAUSES = 0.02, 25
 EXITED = r"<[^<>\n]*with exit code (-?\d+)>"
+ERRORS: api.Endings = {r"The user rejected this tool call\.?(?: User feedback:(?P<feedback>.*))?": api.REFUSED}
+OUTPUTS: api.Endings = {
+    r"Plan not approved\. User feedback:(?P<feedback>.*?)(?:Please update the plan based on this feedback[^\n]*)?$": (
+        api.PLAN_REJECTED
+    ),
+    "Plan not approved": api.PLAN_REJECTED,
+    r"<command started in background[^<>]*>$": api.IN_BACKGROUND,
+}
 QUOTED = r"'((?:[^']|'')*)'"
 
 
@@ -37,10 +45,16 @@ def _created_file(call: api.Call) -> api.Step:
     return tool_calls.edit(call)
 
 
+def _proposal(call: api.Call) -> api.Step:
+    """The call has only a summary of the plan, which is in `plan.md`."""
+    return api.Plan("", call.time, call.id)
+
+
 TOOLS: api.Tools = {
     **dict.fromkeys(("bash", "shell", "powershell"), tool_calls.command),
     **dict.fromkeys(("edit", "str_replace", "apply_patch"), tool_calls.edit),
     "create": _created_file,
+    "exit_plan_mode": _proposal,
     "sql": _sql,
     "update_todo": tool_calls.task_list,
     "ask_user": tool_calls.question,
@@ -49,7 +63,10 @@ TOOLS: api.Tools = {
 
 class Copilot(api.JsonLines):
     request_sign = rb'"user\.message"'
-    work_sign = rb'"(?:session\.compaction_complete|create|edit|apply_patch|sql|update_todo)"'
+    work_sign = (
+        rb'"(?:session\.compaction_complete|create|edit|apply_patch|sql|update_todo|exit_plan_mode)"'
+        rb'|"(?:The user rejected|Plan not approved)'
+    )
 
     def patterns(self, session: str) -> list[str]:
         return api.under(api.tool_home("COPILOT_HOME", ".copilot"), f"session-state/{session}/events.jsonl")
@@ -115,8 +132,15 @@ def _is_subagents(record: Record) -> bool:
 
 
 def _result(data: Record, when: object) -> api.Result:
-    output = str((data.get("result") or {}).get("content") or (data.get("error") or {}).get("message") or "")
+    error = data.get("error") or {}
+    output = str((data.get("result") or {}).get("content") or error.get("message") or "")
     status = api.exit_status(EXITED, output)
+    # An error with the code `failure` has the tool's own words.
+    is_denial = output == error.get("message") and error.get("code") != "failure"
+    if status is None and (
+        early := api.early_result(ERRORS if is_denial else OUTPUTS, data["toolCallId"], output, when)
+    ):
+        return early
     has_failed = bool(status) or data.get("success") is False
     return api.Result(data["toolCallId"], re.sub(EXITED, "", output), when, has_failed, status)
 

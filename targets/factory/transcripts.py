@@ -10,6 +10,8 @@ from agnostic_ai.plugin import transcripts as api
 from agnostic_ai.plugin.transcripts import Record, tool_calls
 
 EXITED = r"(?:\[Process exited with code |^Error: Command failed \(exit code: )(-?\d+)[\])]"
+# The error of a command that ran starts with its exit code, so it matches neither of these.
+ERRORS: api.Endings = {"Tool execution cancelled by user": api.REFUSED, "Plan not approved": api.PLAN_REJECTED}
 OUTCOMES = {"completed": api.FINISHED, "cancelled": api.INTERRUPTED}
 TOOLS: api.Tools = {
     **dict.fromkeys(("Create", "Edit", "MultiEdit", "ApplyPatch"), tool_calls.edit),
@@ -22,7 +24,10 @@ TOOLS: api.Tools = {
 
 class Factory(api.JsonLines):
     request_sign = rb'"role": ?"user", ?"content": ?(?:"|\[\{"type": ?"(?:text|image))'
-    work_sign = rb'"(?:compaction_state|todo_state|Create|Edit|MultiEdit|ApplyPatch|TodoWrite|ExitSpecMode)"'
+    work_sign = (
+        rb'"(?:compaction_state|todo_state|Create|Edit|MultiEdit|ApplyPatch|TodoWrite|ExitSpecMode)"'
+        rb'|"(?:Tool execution cancelled|Plan not approved)'
+    )
 
     def patterns(self, session: str) -> list[str]:
         return api.under(Path.home() / ".factory/sessions", f"*/{session}.jsonl", f"{session}.jsonl")
@@ -65,6 +70,8 @@ class Factory(api.JsonLines):
 
 def _result(block: Record, time: object) -> api.Result:
     output = api.text_of(block.get("content"))
+    if block.get("is_error") and (early := api.early_result(ERRORS, block["tool_use_id"], output, time)):
+        return early
     status = api.exit_status(EXITED, output)
     has_failed = bool(status or block.get("is_error"))
     return api.Result(block["tool_use_id"], re.sub(EXITED, "", output), time, has_failed, status)

@@ -16,6 +16,21 @@ COMPACTED = "Got it. Thanks for the additional context!"  # Gemini has the model
 ENDED = ("success", "error", "cancelled")
 EXITED = r"(?m)^Exit Code: (-?\d+)$"
 SHELL_FRAME = r"(?m)^(?:</?untrusted_context>|(?:Exit Code|Process Group PGID|Signal|Directory): .*)$\n?|^Output: "
+CANCELLATIONS: api.Endings = {r"\[Operation Cancelled\] Reason: User denied": api.REFUSED, "": api.INTERRUPTED}
+# What a command prints comes after `Output: `, and before the lines that say how it ended.
+OUTPUTS: dict[str, api.Endings] = {
+    "run_shell_command": {
+        "Command was automatically cancelled": api.TIMED_OUT,
+        "Command was cancelled by user": api.INTERRUPTED,
+        "Command (?:moved to|is running in) background": api.IN_BACKGROUND,
+        r".*\nSignal: (?P<signal>[1-9]\d*|SIG\w+)\n(?:Background PIDs: [^\n]*\n)?Process Group PGID: ": api.KILLED,
+    },
+    "exit_plan_mode": {
+        r"Plan rejected\. User feedback:(?P<feedback>.*?)(?:\n\nThe plan is stored at: .*)?$": api.PLAN_REJECTED,
+        "Plan rejected|User cancelled the plan approval": api.PLAN_REJECTED,
+    },
+    "ask_user": {"User dismissed ask_user": api.REFUSED},
+}
 TOOLS: api.Tools = {
     **dict.fromkeys(("write_file", "replace"), tool_calls.edit),
     "run_shell_command": tool_calls.command,
@@ -95,6 +110,9 @@ def _result(call: Record, time: object) -> api.Result:
         part["functionResponse"]["response"] for part in call.get("result") or () if "functionResponse" in part
     ]
     output = "\n".join(str(response.get("output") or response.get("error") or "") for response in responses)
+    endings = CANCELLATIONS if call["status"] == "cancelled" else OUTPUTS.get(call["name"], {})
+    if early := api.early_result(endings, call["id"], output.removeprefix("<untrusted_context>\n"), time):
+        return early._replace(output=re.sub(SHELL_FRAME, "", output))
     status = api.exit_status(EXITED, output)
     if status is None and call["status"] == "success":
         status = 0  # Gemini states the exit code only when it is not zero.

@@ -19,7 +19,17 @@ OWNER = "OpenCode"
 MESSAGES = "SELECT time_created, id, data FROM message WHERE session_id = ?"
 NEWEST_FIRST = "ORDER BY time_created DESC, id DESC"
 BATCH = 2000
-WHOLE_MESSAGES, OLDER_REQUESTS = 200, 100
+WHOLE_MESSAGES, SEARCHED_MESSAGES, OLDER_REQUESTS = 200, 1000, 100
+REFUSAL = "The user rejected permission to use this specific tool call"
+ERRORS: api.Endings = {
+    rf"(?:Error: )?{REFUSAL}(?: with the following feedback:(?P<feedback>.*))?": api.REFUSED,
+    "Tool execution aborted": api.INTERRUPTED,
+}
+# OpenCode adds these notes to the output of a command that has no exit status.
+NOTES: api.Endings = {
+    r".*metadata>\n\w+ tool terminated command after exceeding timeout": api.TIMED_OUT,
+    r".*metadata>\nUser aborted the command": api.INTERRUPTED,
+}
 TOOLS: api.Tools = {
     **dict.fromkeys(("write", "edit", "multiedit", "patch", "apply_patch"), tool_calls.edit),
     "bash": tool_calls.command,
@@ -104,8 +114,8 @@ class OpenCode:
             is_skimmed = len(rows) > WHOLE_MESSAGES and not in_full
             tasks = None
             if is_skimmed:
-                older = [row for row in rows[WHOLE_MESSAGES:-1] if '"user"' in row[2] or '"summary":true' in row[2]]
-                rows = [*rows[:WHOLE_MESSAGES], *older[:OLDER_REQUESTS], rows[-1]]
+                older = islice(_worth_reading(database, rows[WHOLE_MESSAGES:-1]), OLDER_REQUESTS)
+                rows = [*rows[:WHOLE_MESSAGES], *older, rows[-1]]
                 tasks = _present_tasks(database, transcript.session)
             return api.Reading([step for row in reversed(rows) for step in _steps(database, *row)], tasks, is_skimmed)
 
@@ -120,6 +130,16 @@ class OpenCode:
 
 def _databases() -> list[Path]:
     return sorted(api.tool_home("XDG_DATA_HOME", ".local/share").glob("opencode/opencode*.db"))
+
+
+def _worth_reading(database: Connection, older: list[Any]) -> Iterator[Any]:
+    """The requests and summaries, and the newer of the replies in which the user refused a call."""
+    refusal = "SELECT 1 FROM part WHERE message_id = ? AND instr(data, ?)"
+    for place, row in enumerate(older):
+        _, name, data = row
+        is_said = '"user"' in data or '"summary":true' in data
+        if is_said or (place < SEARCHED_MESSAGES and database.execute(refusal, [name, REFUSAL]).fetchone()):
+            yield row
 
 
 def _present_tasks(database: Connection, session: str) -> api.Tasks | None:
@@ -159,13 +179,15 @@ def _steps(database: Connection, created: int, name: str, data: str) -> Iterator
 
 
 def _tool_steps(part: Record, time: object) -> Iterator[api.Step]:
-    state = part["state"]
-    yield api.call_step(TOOLS, part["tool"], part["callID"], state.get("input"), time)
+    call_id, state = part["callID"], part["state"]
+    yield api.call_step(TOOLS, part["tool"], call_id, state.get("input"), time)
     if state["status"] == "error":
-        yield api.Result(part["callID"], str(state.get("error", "")), time, has_failed=True)
+        error = str(state.get("error", ""))
+        yield api.early_result(ERRORS, call_id, error, time) or api.Result(call_id, error, time, has_failed=True)
     elif state["status"] == "completed":
-        status = (state.get("metadata") or {}).get("exit")
-        yield api.Result(part["callID"], str(state.get("output", "")), time, bool(status), status)
+        output, status = str(state.get("output", "")), (state.get("metadata") or {}).get("exit")
+        notes = NOTES if part["tool"] == "bash" and status is None else {}
+        yield api.early_result(notes, call_id, output, time) or api.Result(call_id, output, time, bool(status), status)
 
 
 def _ending(info: Record, time: object) -> Iterator[api.Step]:

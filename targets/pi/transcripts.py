@@ -10,6 +10,10 @@ from agnostic_ai.plugin import transcripts as api
 from agnostic_ai.plugin.transcripts import Record, tool_calls
 
 EXITED = r"Command exited with code (-?\d+)$"
+ERRORS: api.Endings = {
+    r"(?:.*\n)?Command aborted$": api.INTERRUPTED,
+    r"(?:.*\n)?Command timed out after [^\n]*$": api.TIMED_OUT,
+}
 TOOLS: api.Tools = {"bash": tool_calls.command, "edit": tool_calls.edit, "write": tool_calls.edit}
 
 
@@ -60,6 +64,8 @@ def _result(said: Record, time: object) -> api.Result:
     output = api.text_of(said["content"])
     if not said.get("isError"):
         return api.Result(said["toolCallId"], output, time, status=0)
+    if early := api.early_result(ERRORS, said["toolCallId"], output, time):
+        return early
     return api.Result(said["toolCallId"], re.sub(EXITED, "", output), time, True, api.exit_status(EXITED, output))
 
 

@@ -12,6 +12,22 @@ from agnostic_ai.plugin.transcripts import Record, tool_calls
 INJECTED = ("qwen:user-prompt-submit-context", "task-notification")
 EXITED = r"(?m)^Exit Code: (-?\d+)$"
 SHELL_FRAME = r"(?s)^Command: .*?\nOutput: |\n(?:Error: \(none\)\n)?Exit Code: \S+\nSignal: .*"
+CANCELLED = r"(?:\[tool_call bridge cancelled\] )?\[Operation Cancelled\]"
+ERRORS: api.Endings = {
+    rf'{CANCELLED} Reason: User did not allow|Tool "[^"]+" was canceled by the user': api.REFUSED,
+    CANCELLED: api.INTERRUPTED,
+}
+# What a command prints comes after `Output: `, and before the lines that say how it ended.
+OUTPUTS: dict[str, api.Endings] = {
+    "run_shell_command": {
+        "Command timed out after": api.TIMED_OUT,
+        "Command was cancelled by user": api.INTERRUPTED,
+        "Background shell started": api.IN_BACKGROUND,
+        r".*\nSignal: (?P<signal>[1-9]\d*|SIG\w+)\nProcess Group PGID: (?!.*\nSignal: )": api.KILLED,
+    },
+    "exit_plan_mode": {"Plan execution was not approved": api.PLAN_REJECTED},
+    "ask_user_question": {"User declined to answer": api.REFUSED},
+}
 TOOLS: api.Tools = {
     **dict.fromkeys(("write_file", "edit", "notebook_edit"), tool_calls.edit),
     "run_shell_command": tool_calls.command,
@@ -71,6 +87,11 @@ def _system_steps(kind: str, payload: Record, time: object) -> Iterator[api.Step
 def _result(answer: Record, time: object) -> api.Result:
     response = answer["response"]
     output = str(response.get("output") or response.get("error") or "")
+    endings = OUTPUTS.get(answer.get("name", ""), {})
+    if "error" in response:
+        endings = {**ERRORS, **endings}
+    if early := api.early_result(endings, answer["id"], output, time):
+        return early._replace(output=re.sub(SHELL_FRAME, "", output))
     status = api.exit_status(EXITED, output)
     return api.Result(answer["id"], re.sub(SHELL_FRAME, "", output), time, bool(status) or "error" in response, status)
 

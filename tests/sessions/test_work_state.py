@@ -75,7 +75,7 @@ def test_answers_refusals_the_plan_and_the_summary_arrive(project, claude):
     assert 'Asked "Which port?", the user answered: 6380\n' in text and "No. Keep the old cache" in text
     assert section(text, "Summary at the last compaction").strip() == "Keys expire."
     assert "1. Add the client" in section(text, "Plan") and "drop the table" in section(text, "Its unanswered")
-    assert "refused.py" not in text
+    assert "edited: refused.py" not in text
 
 
 def test_claudes_own_task_files_win(project, home, claude):

@@ -38,6 +38,8 @@ def saved_calls(calls: Iterable[OpenCall]) -> list[list[Any]]:
     for call in list(calls)[-MOST_WAITING:]:
         if isinstance(call, Edit):
             saved.append(["edit", call.id, list(map(redact, call.paths)), stamp_of(call.time)])
+        elif isinstance(call, Plan):
+            saved.append(["plan", call.id])
         else:
             kind = "command" if isinstance(call, Command) else "question"
             saved.append([kind, call.id, excerpt(call.text, COMMAND_BYTES), stamp_of(call.time)])
@@ -54,6 +56,8 @@ def restored_calls(saved: Any) -> list[OpenCall]:
                 calls.append(Command(call_id, text, time))
             case ["question", str(call_id), str(text), time]:
                 calls.append(Question(call_id, text, time))
+            case ["plan", str(call_id)]:
+                calls.append(Plan("", id=call_id))
     return calls
 
 
@@ -61,7 +65,10 @@ def _work(step: Step, cwd: Path, root: Path) -> Iterator[tuple[str, str]]:
     if isinstance(step, Command):
         yield _command(step)
     elif isinstance(step, Edit):
-        yield _edit(step, cwd, root)
+        if not (step.result and step.result.ending == steps.REFUSED):
+            yield _edit(step, cwd, root)
+    elif isinstance(step, Plan) and step.is_rejected:
+        yield "plan", "The user rejected the plan."
     elif isinstance(step, Plan):
         yield "plan", excerpt(step.text, PLAN_BYTES)
     elif isinstance(step, Tasks):
@@ -82,7 +89,7 @@ def _command(command: Command) -> tuple[str, str]:
 
 def _edit(edit: Edit, cwd: Path, root: Path) -> tuple[str, str]:
     paths = redact("\n".join(_project_path(path, cwd, root) for path in edit.paths))
-    if edit.result and edit.result.has_failed:
+    if edit.result and not edit.result.has_succeeded:
         return "failure", f"Editing {paths} failed.\n{telling_part(edit.result.output, COMMAND_BYTES)}".rstrip()
     return "edit", paths
 

@@ -7,18 +7,35 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from agnostic_ai.sessions.steps import Activity, Alias, Command, Edit, Message, Question, Result, Step
+from agnostic_ai.sessions.steps import (
+    PLAN_REJECTED,
+    REFUSED,
+    Activity,
+    Alias,
+    Command,
+    Edit,
+    Message,
+    Plan,
+    Question,
+    Result,
+    Step,
+    Stop,
+)
 
-OpenCall = Command | Edit | Question
+OpenCall = Command | Edit | Question | Plan
 
 
 class Joiner:
-    """A call is passed on when its result comes. One that never gets a result is passed on at the next request."""
+    """A call is passed on when its result comes. One that never gets a result is passed on at the next request.
+
+    A plan is passed on at once, and again if the user rejects it.
+    """
 
     def __init__(self, waiting: Iterable[OpenCall] = ()) -> None:
         self.waiting = {call.id: call for call in waiting}
         self._answered: set[str] = set()
         self._aliases: dict[str, str] = {}
+        self._has_stopped = False
 
     def join(self, steps: Iterable[Step]) -> Iterator[Step]:
         for step in steps:
@@ -26,12 +43,10 @@ class Joiner:
                 self._aliases[step.id] = self._aliases.get(step.original, step.original)
             elif isinstance(step, Result):
                 yield from self._completed(step)
-            elif isinstance(step, Command | Edit | Question) and step.id:
-                # Some harnesses write a call again as it progresses.
-                if step.id not in self._answered:
-                    self.waiting.setdefault(step.id, step)
-                yield Activity(step.time)
+            elif isinstance(step, OpenCall) and step.id:
+                yield from self._opened(step)
             else:
+                self._has_stopped = isinstance(step, Stop)
                 if isinstance(step, Message) and step.role == "user":
                     self._answered.clear()
                     yield from self.unanswered()
@@ -39,20 +54,58 @@ class Joiner:
 
     def unanswered(self) -> list[Step]:
         """Give up on the calls that still wait for a result."""
-        calls: list[Step] = list(self.waiting.values())
+        calls: list[Step] = [call for call in self.waiting.values() if not isinstance(call, Plan)]
         self.waiting.clear()
         return calls
+
+    def _opened(self, call: OpenCall) -> Iterator[Step]:
+        """Some harnesses write a call again as it progresses, even after the turn has stopped."""
+        if call.id in self._answered or call.id in self.waiting:
+            if not self._has_stopped:
+                yield Activity(call.time)
+            return
+        self.waiting[call.id] = call
+        self._has_stopped = False
+        yield call if isinstance(call, Plan) else Activity(call.time)
 
     def _completed(self, result: Result) -> Iterator[Step]:
         call_id = self._aliases.get(result.id, result.id)
         call = self.waiting.pop(call_id, None)
-        if call is None:
+        if result.ending == PLAN_REJECTED:
+            result = _as_verdict_on(call, result)
+        if call_id in self._answered or (call is None and not result.feedback):
             return
         self._answered.add(call_id)
-        if not isinstance(call, Question):
+        if isinstance(call, Command | Edit):
             yield call._replace(result=result)
-        elif not result.has_failed:
+        elif isinstance(call, Plan) and result.ending == REFUSED:
+            yield Plan("", result.time, is_rejected=True)
+        elif isinstance(call, Question) and result.has_succeeded:
             yield call._replace(answer=_answer_in(result.output))
+        if result.feedback:
+            yield _refusal(call, result)
+
+
+def _as_verdict_on(call: OpenCall | None, result: Result) -> Result:
+    """Any other tool has only printed the words of a rejection."""
+    if isinstance(call, Plan):
+        return result._replace(ending=REFUSED)
+    return result._replace(ending="", feedback="")
+
+
+def _refusal(call: OpenCall | None, result: Result) -> Question:
+    """What the user said on refusing a call, as the answer to a request for permission."""
+    if isinstance(call, Question):
+        return call._replace(answer=result.feedback)
+    if isinstance(call, Command):
+        asked = f"May I run `{call.text}`?"
+    elif isinstance(call, Edit) and call.paths:
+        asked = f"May I edit {', '.join(call.paths)}?"
+    elif isinstance(call, Plan):
+        asked = "May I go ahead with this plan?"
+    else:
+        asked = "May I make this tool call?"
+    return Question("", asked, result.time, f"No. {result.feedback}")
 
 
 def _answer_in(output: str) -> str:

@@ -68,10 +68,10 @@ def _patch_edit(call: Call, patch: str) -> Step:
 
 def plan(call: Call) -> Step:
     if text := call.argument("plan", "summary"):
-        return Plan(str(text), call.time)
+        return Plan(str(text), call.time, call.id)
     if path := call.argument("plan_path", "plan_filename", "planFilePath"):
-        return Plan(f"The plan is in {path}", call.time)
-    return Activity(call.time)
+        return Plan(f"The plan is in {path}", call.time, call.id)
+    return Plan("", call.time, call.id)
 
 
 def task_list(call: Call) -> Step:

@@ -14,7 +14,7 @@ from agnostic_ai.sessions.work import parts
 from agnostic_ai.sessions.work.choosing import outranks
 from agnostic_ai.sessions.work.files import Files, written_files
 from agnostic_ai.sessions.work.parts import Written, prose
-from agnostic_ai.sessions.work.state import Work
+from agnostic_ai.sessions.work.state import REJECTED, REVISED, Work
 from agnostic_ai.sessions.work.wording import command_for_more, defused, name_of, why_it_stopped
 
 LIMIT = 9000
@@ -72,7 +72,7 @@ def _parts(work: Work, files: Files, handoff: Handoff | None, in_full: bool) -> 
             6,
             (600, 2200, 4000, NO_LIMIT),
         ),
-        Part(_titled("Plan", work), partial(prose, work.plan, "the plan"), 5, (500, 1600, 3000, NO_LIMIT)),
+        Part(_plan_title(work), partial(prose, work.plan, "the plan"), 5, (500, 1600, 3000, NO_LIMIT)),
         Part(_titled("Tasks", work), partial(parts.task_list, work.tasks), 3, (700, 1500, NO_LIMIT)),
         Part("Files", partial(written_files, files), 7, (450, 900, NO_LIMIT)),
         Part("Last commands, oldest first", partial(parts.last_commands, work, most), 9, (350, 700, NO_LIMIT)),
@@ -90,6 +90,14 @@ def _parts(work: Work, files: Files, handoff: Handoff | None, in_full: bool) -> 
                 0, Part(f"The handoff of {handoff.date}, which is up to date", write, 0, (1200, 3500, NO_LIMIT))
             )
     return listed
+
+
+def _plan_title(work: Work) -> str:
+    if work.plan_verdict == REJECTED:
+        return "A proposal that the user rejected"
+    if work.plan_verdict == REVISED:
+        return "A proposal that the user rejected, and that the agent has since put to them again"
+    return _titled("Plan", work)
 
 
 def _titled(name: str, work: Work) -> str:

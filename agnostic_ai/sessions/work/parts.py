@@ -178,7 +178,8 @@ def _in_context(request: Request) -> str:
 
 def _entry(request: Request) -> str:
     if request.is_answer:
-        return f'Asked "{line_excerpt(request.prompted_by, CONTEXT_BYTES)}", the user answered: {request.text}'
+        asked = _inert(line_excerpt(request.prompted_by, CONTEXT_BYTES))
+        return f'Asked "{asked}", the user answered: {request.text}'
     return request.text
 
 

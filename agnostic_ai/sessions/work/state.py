@@ -11,6 +11,7 @@ from agnostic_ai.sessions.steps import Command, Edit, Message, Plan, Question, S
 from agnostic_ai.sessions.work.finding import Session
 
 MID_TURN = "mid-turn"  # The transcript ends with no reply and gives no reason.
+REJECTED, REVISED = "rejected", "revised"  # A revised plan was rejected, and its new text is not in the transcript.
 _OUR_PROGRAM = r"""agnostic[-_]ai['"]?\s+"""
 
 
@@ -28,6 +29,7 @@ class Work:
         self.earlier: list[Session] = []  # The work of these sessions, which this one continued, is included.
         self.requests: list[Request] = []
         self.summary = self.plan = self.reply = self.open_question = ""
+        self.plan_verdict = ""
         self.tasks: list[Task] = []
         self.edits: list[str] = []
         self.commands: list[Command] = []
@@ -80,7 +82,9 @@ class Work:
         self.requests = before.requests + [r for r in self.requests if not requests.session_handed_over(r.text)]
         self.edits = [path for path in before.edits if path not in self.edits] + self.edits
         self.commands = before.commands + self.commands
-        self.summary, self.plan = self.summary or before.summary, self.plan or before.plan
+        self.summary = self.summary or before.summary
+        if not self.plan:
+            self.plan, self.plan_verdict = before.plan, before.plan_verdict
         self.reply = self.reply or before.reply
         self.is_skimmed = self.is_skimmed or before.is_skimmed
         if not self.tasks:
@@ -99,12 +103,11 @@ class Work:
             self.summary = step.text or self.summary
         elif isinstance(step, Command | Edit | Question):
             self._add_call(step)
+        elif isinstance(step, Plan):
+            self._add_plan(step)
         else:
             self.stop = Stop(MID_TURN)
-            if isinstance(step, Plan):
-                self.plan = step.text
-                self.outdated.discard("plan")
-            elif isinstance(step, Tasks):
+            if isinstance(step, Tasks):
                 self.tasks = _changed(self.tasks, step)
                 self.outdated.discard("tasks")
 
@@ -117,6 +120,16 @@ class Work:
         self._last_words = ""
         self.stop = Stop(MID_TURN)
 
+    def _add_plan(self, plan: Plan) -> None:
+        self.stop = Stop(MID_TURN)
+        if plan.is_rejected:
+            self.plan_verdict = REJECTED
+        elif plan.text:
+            self.plan, self.plan_verdict = plan.text, ""
+            self.outdated.discard("plan")
+        elif self.plan_verdict:
+            self.plan_verdict = REVISED
+
     def _add_call(self, call: Command | Edit | Question) -> None:
         if not call.id:  # A call with an id was counted as activity when it was made.
             self.stop = Stop(MID_TURN)
@@ -124,11 +137,11 @@ class Work:
             if call.answer:
                 self.requests.append(Request(call.answer, call.text, is_answer=True))
         elif isinstance(call, Edit):
-            if not (call.result and call.result.has_failed):
+            if call.result is None or call.result.has_succeeded:
                 self.edits = [path for path in self.edits if path not in call.paths] + list(call.paths)
                 self.has_handoff = False
         elif _runs_ours(call, "handoff (?:write|done)"):
-            self.has_handoff = bool(call.result and not call.result.has_failed)
+            self.has_handoff = bool(call.result and call.result.has_succeeded)
         elif not _runs_ours(call, "handoff resume|switch"):
             self.commands.append(call)
             self.has_handoff = self.has_handoff and not has_failed(call)
