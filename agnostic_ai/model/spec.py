@@ -79,6 +79,9 @@ class Spec(NamedTuple):
         return Problem(message, remedy, self.file, self.lines.get((field,), 1))
 
 
+SKIPPED_TARGETS = "skipped targets"  # The reader adds this key to a manifest's data.
+
+
 class Manifest(NamedTuple):
     file: str
     data: Fields
@@ -97,6 +100,11 @@ class Manifest(NamedTuple):
         if named is None:
             return None
         return tuple(sorted(set(named)))
+
+    @property
+    def skipped_targets(self) -> tuple[str, ...]:
+        """The listed targets that this machine does not know, as when it lacks a plugin."""
+        return tuple(self.get(SKIPPED_TARGETS, default=()))
 
     @property
     def builtins(self) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from agnostic_ai.base.spelling import near_miss, squash
 from agnostic_ai.base.workspace import LOCAL_MANIFEST_NAMES, MANIFEST, OLD_MANIFEST, enters_git
 from agnostic_ai.formats.yaml.reader import parse_yaml
 from agnostic_ai.model.globs import is_inner_path
-from agnostic_ai.model.spec import Fields, Manifest
+from agnostic_ai.model.spec import SKIPPED_TARGETS, Fields, Manifest
 from agnostic_ai.source.layers import merge_fields
 from agnostic_ai.source.names import by_target, target_name
 from agnostic_ai.source.reader import SourceReader
@@ -125,6 +125,8 @@ def _settle_names(data: dict[str, Any], conformer: Conformer) -> None:
     if data.get("targets"):
         names = [target_name(typed, at("targets", index), findings) for index, typed in enumerate(data["targets"])]
         data["targets"] = list(filter(canonical_name, names))
+        if skipped := [name for name in names if not canonical_name(name)]:
+            data[SKIPPED_TARGETS] = skipped
         if names in (["all"], ["*"]):  # With no target left, a run would remove every output.
             remedy = "name each one; `agnostic-ai targets` lists them"
             findings.errors.append(at("targets", 0)(f"`{names[0]}` is no target", remedy))

@@ -19,7 +19,8 @@ def target_name(typed: str, locate: Locate, findings: Findings) -> str:
     if meant := near_miss(typed, registry.all_names()):
         findings.errors.append(locate(f"unknown target `{typed}`", f"did you mean `{meant}`?"))
     else:
-        findings.warnings.append(locate(f"unknown target `{typed}` is skipped", "see `agnostic-ai targets`"))
+        remedy = "install its plugin, or see `agnostic-ai targets`"
+        findings.warnings.append(locate(f"unknown target `{typed}` is skipped", remedy))
     return typed
 
 

@@ -31,4 +31,8 @@ def test_the_documented_plugin_installs_and_syncs(project, tmp_path):
     assert "FACT" in result.out
     assert project.frontmatter(".acme/rules/a.md") == {"paths": ["*.ts"]}
     assert project.data(".acme/mcp.json")["mcpServers"]["db"]["env"] == {"K": "${env:K}"}
-    assert "unknown target `acme` is skipped" in project.sync("--dry-run").err
+
+    project.commit()
+    for checkout in (project.clone(), project):
+        assert "unknown target `acme` is skipped" in checkout.sync().err
+        assert set(checkout.git("diff", "--name-only").split()) <= {".gitattributes"}

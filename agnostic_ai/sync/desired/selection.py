@@ -28,6 +28,7 @@ class Selection(NamedTuple):
     own: tuple[str, ...]  # These are the targets of this user.
     selected: frozenset[str] | None  # This is None if no flag filters the targets.
     is_detected: bool
+    skipped: tuple[str, ...] = ()  # The team lists these targets, and this machine does not know them.
 
     @property
     def personal_targets(self) -> tuple[str, ...]:
@@ -79,4 +80,4 @@ def select_targets(workspace: Workspace, source: Source, records: Records, filte
     selected = None
     if any(filters):
         selected = frozenset((only or replace or set(own)) - exclude)
-    return Selection(shared_targets, own, selected, is_detected)
+    return Selection(shared_targets, own, selected, is_detected, source.shared.manifest.skipped_targets)

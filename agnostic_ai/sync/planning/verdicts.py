@@ -20,6 +20,7 @@ from agnostic_ai.sync.desired.unmanaged import is_unmanaged
 from agnostic_ai.sync.desired.wanted import Wanted
 from agnostic_ai.sync.migration.marks import has_go_header
 from agnostic_ai.sync.planning.scaffolds import is_scaffold_beside_users_hooks, is_scaffold_in_use
+from agnostic_ai.sync.planning.skipped_targets import held_slots
 from agnostic_ai.sync.state.disk import Disk
 from agnostic_ai.sync.state.documents import Document, as_checked_in, digest, family, holds, means_same, open_document
 from agnostic_ai.sync.state.ledger import Key, Record
@@ -81,12 +82,13 @@ class SlotJudge:
         self.written = Written(disk.workspace)
         self.documents: dict[str, Document] = {}
         self.generated = {*wanted.files, *(path for path, _ in records.proven)}
+        self.held = held_slots(records, selection)
         self.records = records.renamed(wanted.renamed).narrowed_to(self.is_plausible).with_proven(wanted.found)
 
     def is_plausible(self, key: Key) -> bool:
         """Whether sync could ever have written the slot."""
         path, slot = key
-        if path in self.generated or self.places.owners(path):
+        if path in self.generated or key in self.held or self.places.owners(path):
             return True
         name = os.path.basename(path)
         is_for_git = name in (".gitignore", ".gitattributes") or path == GIT_EXCLUDE
@@ -118,7 +120,7 @@ class SlotJudge:
         wanted_slots = {output.slot for output in outputs}
         recorded = self.records.slots.get(path, [])
         for slot in recorded:
-            if slot in wanted_slots:
+            if slot in wanted_slots or (path, slot) in self.held:
                 continue
             record = self.leftover_record((path, slot))
             if not self.selection.selects(record.targets):
