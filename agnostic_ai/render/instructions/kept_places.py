@@ -84,14 +84,14 @@ def instruction_readers(ctx: Context, spec: Spec) -> dict[str, list[Target]]:
     if not readers or not folder:
         return readers
     # A harness that reads several names goes last, since another's twin may serve it.
-    for target in sorted(lacking, key=lambda target: len(_nested_names(target))):
+    for target in sorted(lacking, key=lambda target: len(nested_names(target))):
         if twin := _twin(ctx, target, folder, set(readers)):
             readers.setdefault(twin, []).append(target)
     return readers
 
 
 def _twin(ctx: Context, target: Target, folder: str, existing: set[str]) -> str | None:
-    own = [ctx.real(f"{folder}/{name}") for name in _nested_names(target)]
+    own = [ctx.real(f"{folder}/{name}") for name in nested_names(target)]
     loaded = [*own, *(ctx.real(f"{folder}/{name}") for name in chosen_names(ctx, target))]
     if target.instructions and target.instructions.imports:
         loaded += sorted(file for path in own for file in imported_by_hand(ctx, path))
@@ -101,7 +101,7 @@ def _twin(ctx: Context, target: Target, folder: str, existing: set[str]) -> str 
     return next(iter(own), None)
 
 
-def _nested_names(target: Target) -> list[str]:
+def nested_names(target: Target) -> list[str]:
     """The names of the instruction files that serve the target in a subfolder, the shared name first."""
     instructions = target.instructions
     if instructions is None or not instructions.nested:

@@ -8,12 +8,12 @@ from collections.abc import Mapping, Sequence
 from agnostic_ai.formats.address import ABSENT, lookup
 from agnostic_ai.model.context import Context
 from agnostic_ai.model.outputs import BLOCK, WARNING
-from agnostic_ai.model.spec import INSTRUCTIONS
+from agnostic_ai.model.spec import INSTRUCTIONS, Spec
 from agnostic_ai.model.target import Instructions, Target
 from agnostic_ai.render.instructions.entry_text import Part
-from agnostic_ai.render.instructions.kept_places import imported_by_hand
+from agnostic_ai.render.instructions.kept_places import imported_by_hand, nested_names
 from agnostic_ai.render.instructions.placement import Placement
-from agnostic_ai.render.instructions.rules import rules_folder
+from agnostic_ai.render.instructions.rules import read_rule, rules_folder
 
 _MARKER_BYTES = 100
 
@@ -36,6 +36,21 @@ def check_part(ctx: Context, target: Target, part: Part, path: str, folder: str)
     elif folder and target.instructions and target.instructions.nested == "start":
         message = f"{path} is sure to load only in a session started in {folder}/, so the root file points to it"
         ctx.note(target, part.spec, message, "scope")
+
+
+def check_kept_file(ctx: Context, spec: Spec, target: Target, path: str) -> None:
+    """An instruction file applies to its own folder, whatever the rule's scope says by now."""
+    scope = read_rule(spec, "").scope
+    folder = posixpath.dirname(path)
+    if not scope or scope in (folder, _above_hidden_folder(folder)) or path not in ctx.kept_places(spec, target):
+        return
+    if path not in (ctx.real(f"{scope}/{name}") for name in (posixpath.basename(path), *nested_names(target))):
+        message = f"`places` keeps it in {path}, though its scope is {scope}/; change or remove that place"
+        ctx.note(target, spec, message, "places", WARNING)
+
+
+def _above_hidden_folder(folder: str) -> str:
+    return folder.partition("/.")[0]
 
 
 def check_placement(

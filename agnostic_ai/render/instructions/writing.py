@@ -117,6 +117,8 @@ def _write_kept_rules(files: EntryFiles) -> None:
             if body := body_for(ctx, spec, readers):
                 files.put(path, as_kept_text(spec, body, path), readers, [spec.file], first=True)
                 files.headerless.add(path)
+                for target in readers:
+                    notes.check_kept_file(ctx, spec, target, path)
                 files.delivered.update((target.name, spec.kind, spec.name) for target in readers)
 
 
