@@ -13,7 +13,7 @@ from agnostic_ai.model.grants import GRANTS
 from agnostic_ai.model.outputs import CONFLICT, NOTE, PATTERNS, Note
 from agnostic_ai.sync.planning.plan import Change
 from agnostic_ai.sync.planning.verdicts import EDITED, FOREIGN, STALE, UNPROVEN
-from agnostic_ai.sync.report.diffs import removed_lines, unified
+from agnostic_ai.sync.report.diffs import removed_lines, removed_other_side, unified
 from agnostic_ai.sync.report.drift import Drift, find_drift
 from agnostic_ai.sync.report.summary import group_notes, unchanged
 from agnostic_ai.sync.run import Run
@@ -154,7 +154,10 @@ def _print_files(run: Run, changes: list[Change], verbosity: int, with_diffs: bo
             print_diff(unified(label, change.before and change.before.data, change.after))
         elif change.needs_backup and change.verdicts[0].slot != PATTERNS:
             stale = [verdict for verdict in change.verdicts if verdict.state == STALE]
-            _print_removed([line for verdict in stale for line in removed_lines(verdict, label)])
+            removed = [line for verdict in stale for line in removed_lines(verdict, label)]
+            if change.path in run.disk.conflicted:
+                removed += [line for line in removed_other_side(change, label) if line not in removed]
+            _print_removed(removed)
 
 
 def _change_line(run: Run, change: Change) -> str:

@@ -33,6 +33,7 @@ from agnostic_ai.source.reader import MAX_ASSET_BYTES, MAX_SPEC_BYTES
 from agnostic_ai.sync.desired.unmanaged import is_unmanaged
 from agnostic_ai.sync.planning.verdicts import EDITED, FINE, LEFTOVER, MISSING, STALE, Verdict
 from agnostic_ai.sync.run import Run
+from agnostic_ai.sync.state.merges import refuse_conflict
 from agnostic_ai.sync.state.places import folder_above_usual_place
 
 _NOT_OURS = {"node_modules", "vendor", "third_party", "site-packages", "venv", "fixtures", "__fixtures__", "testdata"}
@@ -151,9 +152,10 @@ class Tree:
 
     def text(self, path: str) -> str:
         found = self.read(path, MAX_SPEC_BYTES)
-        if found:
-            return read_text(found.data, self.label(path))
-        return ""
+        if not found:
+            return ""
+        refuse_conflict(self.disk, path)
+        return read_text(found.data, self.label(path))
 
     def data(self, path: str) -> dict[str, Any]:
         if path not in self._data:

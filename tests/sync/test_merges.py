@@ -1,5 +1,7 @@
 """Sync resolves the merge conflicts in its own parts, and names the others."""
 
+import re
+
 import pytest
 
 STYLES = pytest.mark.parametrize("style", ["merge", "diff3", "zdiff3"])
@@ -99,3 +101,43 @@ def test_quoted_markers_are_no_conflict(project):
     project.sync()
     project.commit()
     assert "conflict" not in project.check().text
+
+
+def merge_by_hand(project, style, ours, theirs):
+    """Each side changes `AGENTS.md` without a sync."""
+    project.spec("AGNOSTIC_AI.md", "Base.\n")
+    project.sync()
+    project.commit()
+    for checkout, change in ((("-b", "topic"), theirs), (("main",), ours)):
+        project.git("checkout", "-q", *checkout)
+        project.write("AGENTS.md", change(project.read("AGENTS.md")))
+        project.commit()
+    assert "CONFLICT" in project.git("-c", f"merge.conflictStyle={style}", "merge", "topic", check=False)
+
+
+def last_line(new, after=""):
+    return lambda text: text.replace("Base.", new) + after
+
+
+@pytest.mark.parametrize("command", [("sync",), ("sync", "--check"), ("import", "codex")])
+def test_a_conflict_that_reaches_out_of_the_block_is_named_and_left(project, command):
+    merge_by_hand(project, "merge", last_line("One.", "\nMine.\n"), last_line("Two.", "\nYours.\n"))
+    before = project.tree()
+    assert re.search(r"AGENTS.md:\d+: a merge conflict", project.run(*command, status=2).err)
+    assert project.tree() == before
+
+
+@STYLES
+def test_the_lines_of_both_sides_are_shown_when_they_go(project, style):
+    merge_by_hand(project, style, last_line("One."), last_line("Two."))
+    assert "AGENTS.md:" in project.run("import", "codex", status=2).err
+    shown = project.sync().out
+    assert "One." in shown and "Two." in shown
+
+
+def test_import_copies_no_conflict_of_a_hand_written_file(project):
+    rule = ".claude/rules/style.md"
+    project.write(rule, "Base.\n")
+    merge(project, "merge", lambda: project.write(rule, "One.\n"), lambda: project.write(rule, "Two.\n"))
+    assert f"{rule}:1: a merge conflict" in project.run("import", "claude", status=2).err
+    assert not project.has(".agnostic-ai/rules/style.md")

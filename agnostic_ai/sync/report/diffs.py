@@ -7,10 +7,12 @@ from typing import Any
 
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.formats.address import ABSENT, ANY_LIST, describe
+from agnostic_ai.formats.conflicts import find_hunks
 from agnostic_ai.formats.markdown.blocks import GENERATED
 from agnostic_ai.formats.text import read_text
-from agnostic_ai.model.outputs import FILE, is_entry
+from agnostic_ai.model.outputs import BLOCK, FILE, is_entry
 from agnostic_ai.native.syntax import parse_native
+from agnostic_ai.sync.planning.plan import Change
 from agnostic_ai.sync.planning.verdicts import Verdict
 
 
@@ -33,6 +35,15 @@ def removed_lines(verdict: Verdict, label: str) -> list[str]:
     kept = set(_lines(verdict.wanted, label) or ())
     lines = _lines(verdict.current, label) or ()
     return [line for line in lines if line.strip() and line not in kept and GENERATED not in line]
+
+
+def removed_other_side(change: Change, label: str) -> list[str]:
+    """The lines that only the other side of a block's merge conflict had. The verdict shows our side alone."""
+    if change.before is None or change.verdicts[0].slot != BLOCK:
+        return []
+    kept = set(_lines(change.after, label) or ())
+    hunks = find_hunks(read_text(change.before.data, label))
+    return [line for hunk in hunks for line in hunk.theirs.splitlines() if line.strip() and line not in kept]
 
 
 def changed_keys(verdict: Verdict) -> list[str]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from agnostic_ai.base.errors import Findings, InputError, Problem
+from agnostic_ai.base.errors import Findings, InputError, Problem, bad_input
 from agnostic_ai.formats.address import ABSENT, canonical
 from agnostic_ai.formats.conflicts import OPENING, Hunk, find_hunks, with_sides
 from agnostic_ai.formats.structured import comments_in
@@ -35,10 +35,20 @@ def refuse_conflicted_source(disk: Disk, source: Source) -> None:
     findings.raise_errors()
 
 
+def refuse_conflict(disk: Disk, path: str) -> None:
+    """Import would copy the markers into the source, or take one side for an edit."""
+    found, label = disk.read(path), disk.label(path)
+    if found is None or OPENING.encode() not in found.data or path not in disk.git.unmerged:
+        return
+    if hunks := find_hunks(decode(found.data, label).text):
+        raise bad_input("a merge conflict", "finish the merge, then import", label, hunks[0].line)
+
+
 def set_conflicts_aside(disk: Disk, records: Records) -> tuple[Records, list[Problem]]:
     """Make the disk show one side of each conflict of ours. Gives the records of both sides, and warnings.
 
-    A conflict in the user's part of a settings file is an error, since that file does not parse.
+    A conflict in the user's part of a settings file is an error, since that file does not parse. So is one that
+    reaches from the user's text into a block.
     """
     paths = [path for path, slots in records.slots.items() if slots[0] != FILE and _is_conflicted(disk, path, slots[0])]
     if not paths:
@@ -82,9 +92,21 @@ def _set_aside(disk: Disk, path: str, slots: Sequence[str], findings: Findings) 
     if problems and is_entry(owned[0]):
         raise InputError(*problems)
     ours = {hunk: hunk.ours for hunk in hunks if hunk not in others}
+    shown = with_sides(saved.text, ours)
+    if problems and not _lie_beside_blocks(shown, label, owned):
+        raise InputError(*problems)
     if ours:
-        disk.show_instead(path, saved.encode(with_sides(saved.text, ours)))
+        disk.show_instead(path, saved.encode(shown))
     findings.warnings.extend(problems)
+
+
+def _lie_beside_blocks(text: str, label: str, owned: list[str]) -> bool:
+    """Writing a block must not take away one marker of a conflict, which would hide the rest of it."""
+    try:
+        rest = open_document(label, owned[0], text.encode()).edited(dict.fromkeys(owned, ABSENT))
+    except InputError:
+        return False
+    return len(find_hunks((rest or b"").decode())) == len(find_hunks(text))
 
 
 def _hunks_of_the_user(text: str, hunks: list[Hunk], label: str, owned: list[str]) -> list[Hunk]:
