@@ -24,6 +24,7 @@ from agnostic_ai.importing.kinds.prompts import import_prompts, report_unused_fi
 from agnostic_ai.importing.kinds.reviews import import_reviews
 from agnostic_ai.importing.kinds.servers import import_servers
 from agnostic_ai.importing.kinds.settings import import_settings
+from agnostic_ai.importing.kinds.shell_commands import settle_files_in_use
 from agnostic_ai.importing.kinds.unloaded_rules import hold_back_unloaded_rules
 from agnostic_ai.importing.kinds.variables import Variables
 from agnostic_ai.importing.manifest import choose_targets, manifest_data, next_manifest
@@ -48,6 +49,7 @@ from agnostic_ai.sync.planning.verdicts import SlotJudge
 from agnostic_ai.sync.run import Options, Run
 from agnostic_ai.sync.state.backups import back_up
 from agnostic_ai.sync.state.disk import Disk
+from agnostic_ai.sync.state.merges import refuse_conflict, refuse_conflicted_source
 from agnostic_ai.sync.state.records import read_records
 
 
@@ -106,6 +108,7 @@ def _read(job: Job, converters: Sequence[Converter]) -> None:
 
 def _report_leftovers(job: Job, reads_all: bool, has_converters: bool) -> None:
     report_deleted_outputs(job)
+    settle_files_in_use(job)
     report_unread(job, reads_all)
     if reads_all:
         report_other_harnesses(job)
@@ -165,7 +168,10 @@ def _as_it_stands(workspace: Workspace) -> Run:
     """Verdicts without a plan: a file that stands in sync's way may be the very one to import."""
     source = load(workspace)
     disk = Disk(workspace, source.elsewhere)
+    refuse_conflicted_source(disk, source)
     records = read_records(disk)
+    for path in sorted(disk.git.unmerged.intersection(records.slots)):
+        refuse_conflict(disk, path)
     selection = select_targets(workspace, source, records, Filters())
     wanted = gather(disk, records, source, selection)
     verdicts = SlotJudge(disk, records, wanted, selection, source.personal.manifest).verdicts()

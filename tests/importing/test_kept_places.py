@@ -297,3 +297,39 @@ def test_a_kept_version_that_a_new_copy_hides_is_named(repo, text, is_hidden):
     repo.run("init", "-t", "claude,codex,gemini")
     repo.run("import", "all")
     assert ("gemini: it loads .agents/skills/pdf in place of its own version" in repo.sync().err) == is_hidden
+
+
+def test_a_file_that_is_added_to_a_kept_skill_stays_there(project):
+    project.write(".claude/skills/pdf/SKILL.md", skill("pdf"))
+    adopt(project)
+    project.write(".claude/skills/pdf/forms.md", "Forms.\n")
+    project.commit()
+    report = project.run("import", "claude").text
+    assert "removes" not in report and "not imported" not in report
+    project.sync()
+    assert project.read(".claude/skills/pdf/forms.md") == project.read(".agents/skills/pdf/forms.md") == "Forms.\n"
+
+
+def test_two_different_files_of_one_name_are_not_both_taken_for_a_skill(project):
+    project.write(".claude/skills/pdf/SKILL.md", skill("pdf"))
+    adopt(project)
+    project.write(".claude/skills/pdf/forms.md", "One.\n")
+    project.write(".agents/skills/pdf/forms.md", "Two.\n")
+    assert "it differs from .agnostic-ai/skills/pdf/forms.md" in project.run("import", "all", status=None).text
+    project.sync(status=1)
+    assert (project.read(".claude/skills/pdf/forms.md"), project.read(".agents/skills/pdf/forms.md")) == (
+        "One.\n",
+        "Two.\n",
+    )
+
+
+def test_a_place_that_the_scope_has_left_is_warned_of(project):
+    project.write("apps/web/CLAUDE.md", "Use React.\n")
+    adopt(project)
+    assert "`places`" not in project.sync().err
+    spec = ".agnostic-ai/rules/apps-web.md"
+    project.write(spec, project.read(spec).replace("scope: apps/web", "scope: apps/site"))
+    assert "keeps it in apps/web/CLAUDE.md, though its scope is apps/site/" in project.sync().err
+    project.write(spec, project.read(spec).replace("apps/web/", "apps/site/"))
+    assert "`places`" not in project.sync().err
+    assert "Use React." in project.read("apps/site/CLAUDE.md") and not project.has("apps/web/CLAUDE.md")

@@ -13,8 +13,8 @@ from agnostic_ai.importing.edits.spec_editor import SpecEditor, Stuck, changed_k
 from agnostic_ai.importing.kinds.packages import in_package, keep_own_globs
 from agnostic_ai.importing.kinds.prompts import reconcile
 from agnostic_ai.model.kinds import has_part
-from agnostic_ai.model.outputs import FILE, Claim, OnDisk, Output
-from agnostic_ai.model.spec import INSTRUCTIONS, Spec
+from agnostic_ai.model.outputs import FILE, Claim, Output
+from agnostic_ai.model.spec import INSTRUCTIONS, Asset, Spec
 from agnostic_ai.model.target import Target
 from agnostic_ai.native.forms import SKILL_FILE, form_at
 from agnostic_ai.native.generated_text import pointed_file
@@ -37,8 +37,12 @@ def take_new_assets(editor: SpecEditor, output: Output) -> None:
         return
     for name, path in editor.tree.files(posixpath.dirname(output.path)):
         if (path, FILE) not in editor.tree.verdicts and (found := editor.tree.read(path)):
-            editor.job.drafts.copies[editor.job.drafts.locate(spec.file).parent / name] = OnDisk(*found)
-            editor.job.claims.append(Claim(path, FILE, output.targets, specs=output.specs))
+            asset = Asset(f"{posixpath.dirname(spec.file)}/{name}", *found)
+            if editor.job.drafts.open(spec).assets.setdefault(name, asset).data == found.data:
+                editor.job.claims.append(Claim(path, FILE, output.targets, specs=output.specs))
+            else:
+                editor.tree.leave(path, f"it differs from {asset.file}; put what you need there, and delete it")
+                editor.tree.settled.add((path, FILE))
 
 
 def take_block(editor: SpecEditor, output: Output, target: Target, base: str, current: str) -> None:

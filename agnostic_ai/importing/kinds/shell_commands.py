@@ -7,6 +7,7 @@ import posixpath
 import re
 
 from agnostic_ai.base.workspace import SOURCE
+from agnostic_ai.formats.address import canonical
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.keeping import is_kept
 from agnostic_ai.model.outputs import FILE, Claim, OnDisk
@@ -68,6 +69,19 @@ def settle_named_files(job: Job, command: str) -> None:
     for path in re.findall(r"(?<![\w.-])\.[\w-]+/[\w./-]+", command):
         if is_kept(job, path, FILE) and not path.endswith((".json", ".toml", ".md")):
             job.tree.settled.add((path, FILE))
+
+
+def settle_files_in_use(job: Job) -> None:
+    """An earlier import left the tracked scripts of its hooks and settings where they are, with their helpers."""
+    text = "\n".join(canonical(draft.fields) for kind in ("hooks", "settings") for draft in job.drafts.of_kind(kind))
+    settle_named_files(job, text)
+    for target in job.readers:
+        folder = target.hooks and job.tree.paths.named_path(target, target.hooks.scripts, "hooks-dir")
+        if not folder or folder not in text:
+            continue
+        files = dict(job.tree.files(job.tree.real(folder)))
+        for first in (name for name, path in files.items() if (path, FILE) in job.tree.settled):
+            job.tree.settled.update((files[name], FILE) for name in _with_helpers(job, first, files))
 
 
 def with_source_scripts(job: Job, target: Target, command: str, must_stay: bool = False) -> str:
