@@ -34,6 +34,7 @@ from agnostic_ai.sessions.steps import (
     Summary,
     Task,
     Tasks,
+    cut_off,
     stop_on_error,
 )
 from agnostic_ai.sessions.transcripts import (
@@ -88,6 +89,7 @@ __all__ = [
     "WorkReader",
     "blocks_of",
     "call_step",
+    "cut_off",
     "early_result",
     "exit_status",
     "has_table",

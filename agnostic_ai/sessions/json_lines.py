@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from agnostic_ai.memory.wording import slug
 from agnostic_ai.sessions.reading.record_files import (
@@ -28,6 +29,8 @@ from agnostic_ai.sessions.transcripts import Batch, Position, Transcript
 BATCH_BYTES = 4 * 2**20
 HEAD_LINES = 200
 REMEMBERED_IDS = 8
+
+AnyStep = TypeVar("AnyStep", bound=Step)
 
 
 class JsonLines:
@@ -176,7 +179,7 @@ class JsonLines:
                 steps, is_skimmed = [step for line in file for step in steps_of(line)], False
             else:
                 steps, is_skimmed = skim(file, steps_of, self.request_sign, self.work_sign)
-        return Reading(steps, self.present_tasks(transcript), is_skimmed, damaged)
+        return Reading(list(_asked_once(steps)), self.present_tasks(transcript), is_skimmed, damaged)
 
     def last_active(self, transcript: Transcript) -> object:
         steps = (step for record in self.last_records(transcript) for step in self._steps_of(record))
@@ -184,8 +187,8 @@ class JsonLines:
 
     def last_prompts(self, transcript: Transcript, count: int) -> list[str]:
         records = (parse_record(line) for line in last_lines(transcript.path) if b"user" in line)
-        prompts = (said.text for said in map(self._said, records) if said and said.role == "user")
-        return list(islice(prompts, count))[::-1]
+        prompts = _asked_once(said for said in map(self._said, records) if said and said.role == "user")
+        return [said.text for said in islice(prompts, count)][::-1]
 
     def last_records(self, transcript: Transcript) -> Iterator[Record]:
         """Newest first."""
@@ -233,6 +236,17 @@ class JsonLines:
         with suppress(*UNKNOWN_SHAPE):
             steps.extend(self.work_steps(record))
         return steps
+
+
+def _asked_once(steps: Iterable[AnyStep]) -> Iterator[AnyStep]:
+    """A request that the harness writes again, with the same id and text, keeps its first place."""
+    texts: dict[str, str] = {}
+    for step in steps:
+        if isinstance(step, Message) and step.role == "user" and step.id:
+            if texts.get(step.id) == step.text:
+                continue
+            texts[step.id] = step.text
+        yield step
 
 
 def _is_new(said: Message, recent: list[int]) -> bool:

@@ -115,6 +115,7 @@ class Stop(NamedTuple):
     reason: str
     text: str = ""
     time: object = None
+    precedes_reply: bool = False  # Some harnesses save how a reply ended before they save the reply.
 
 
 Step = Message | Question | Plan | Tasks | Result | Edit | Command | Alias | Activity | Summary | Stop
@@ -134,3 +135,8 @@ def stop_on_error(text: str, time: object, code: object = "") -> Stop:
     if re.search(_LIMIT_WORDS, f"{code} {text}"):
         return Stop(LIMITED, text, time)
     return Stop(FAILED, text, time)
+
+
+def cut_off(time: object, precedes_reply: bool = False) -> Stop:
+    """A reply that ran out of tokens has not finished its turn."""
+    return Stop(FAILED, "the reply was cut off at the model's output limit", time, precedes_reply)

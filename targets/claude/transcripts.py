@@ -141,6 +141,8 @@ class Claude(api.JsonLines):
             yield api.Stop(api.INTERRUPTED, "", time)
         elif record["message"].get("stop_reason") == "tool_use":
             yield api.Activity(time)
+        elif record["message"].get("stop_reason") == "max_tokens":
+            yield api.cut_off(time)
         for block in api.blocks_of(content):
             if block.get("type") == "tool_use":
                 yield api.call_step(TOOLS, block["name"], block.get("id"), block.get("input"), time)

@@ -11,8 +11,14 @@ from agnostic_ai.plugin.transcripts import Record, tool_calls
 
 INJECTED = (
     *("environment_context", "user_instructions", "skill", "turn_aborted", "user_shell_command"),
-    *("subagent_notification", "hook_prompt"),
+    *("subagent_notification", "hook_prompt", "codex_internal_context", "goal_context"),
 )
+GOAL_CONTEXTS = ('<codex_internal_context source="goal">', "<goal_context>")
+OBJECTIVE = r"(?s)<(?:untrusted_)?objective>(.*?)</"
+REVIEW = r"(?s)<user_action>\s*<context>[^<]*</context>\s*<action>review</action>"
+# The editor extension and the desktop app put their context before one of these headings.
+REQUEST_HEADING, SHORT_REQUEST_HEADING = "## My request for Codex:", "\n## My request:"
+FILES_HEADING = "# Files mentioned by the user:"
 CALLS = ("function_call", "custom_tool_call", "local_shell_call")
 OUTPUTS = ("function_call_output", "custom_tool_call_output")
 EXITED = r"(?m)^(?:Process exited with code|Exit code:) (-?\d+)$"
@@ -39,7 +45,7 @@ TOOLS: api.Tools = {
 
 
 class Codex(api.JsonLines):
-    request_sign = rb'"role": ?"user"'
+    request_sign = rb'"role": ?"user"|"thread_goal_updated"'
     work_sign = (
         rb'"(?:compacted|update_plan|apply_patch|FileChange|Plan|request_user_input)"|"\{\\"answers'
         rb'|"(?:patch rejected|aborted) by user'
@@ -68,6 +74,9 @@ class Codex(api.JsonLines):
 
     def message(self, record: Record) -> api.Message | None:
         item = record["payload"]
+        if objective := _objective(item):
+            # Codex repeats the goal for each turn, and the id makes that one request.
+            return api.message("user", objective, record.get("timestamp"), id="goal")
         if record["type"] != "response_item" or item["type"] != "message":
             return None
         if (record.get("metadata") or {}).get("compaction_output"):
@@ -79,8 +88,7 @@ class Codex(api.JsonLines):
             if len(kinds) == len(content):
                 content = [b for b, kind in zip(content, kinds, strict=True) if kind.startswith(("user", "unknown"))]
             content = [text for text in api.texts_of(content) if not text.startswith("# AGENTS.md instructions")]
-            # The editor extension puts the open files first.
-            content = [text.rpartition("## My request for Codex:")[2] for text in content]
+            content = [_as_typed(text) for text in content]
         return api.message(item["role"], content, record.get("timestamp"), INJECTED)
 
     def work_steps(self, record: Record) -> Iterator[api.Step]:
@@ -96,12 +104,41 @@ class Codex(api.JsonLines):
             yield api.call_step(TOOLS, item.get("name", "local_shell"), item.get("call_id"), arguments, time)
         elif item["type"] in OUTPUTS:
             yield _output(item["call_id"], api.text_of(item["output"]), time)
-        elif item.get("phase") == "commentary":
+        elif item.get("phase") == "commentary" or _goal_context(item):
             yield api.Activity(time)
 
 
 def _home() -> Path:
     return api.tool_home("CODEX_HOME", ".codex")
+
+
+def _goal_context(item: Record) -> str:
+    """The prompt with which Codex starts another turn towards the goal that `/goal` set."""
+    if item.get("role") != "user":
+        return ""
+    return next((text for text in api.texts_of(item["content"]) if text.startswith(GOAL_CONTEXTS)), "")
+
+
+def _objective(item: Record) -> str:
+    """A goal that changes within a turn is changed by the model, and not by the user."""
+    if item.get("type") == "thread_goal_updated" and item["goal"]["status"] == "active" and not item.get("turnId"):
+        return str(item["goal"]["objective"])
+    if (context := _goal_context(item)) and (escaped := re.search(OBJECTIVE, context)):
+        return escaped[1].replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+    return ""
+
+
+def _as_typed(text: str) -> str:
+    """A prompt without what was put around it, but with the paths of the files that the user attached."""
+    if text.startswith("<user_action>") and re.match(REVIEW, text):
+        return "/review"  # The findings follow as a reply.
+    context, _, request = text.rpartition(REQUEST_HEADING)
+    if not context and text.lstrip().startswith(FILES_HEADING):
+        context, _, request = text.rpartition(SHORT_REQUEST_HEADING)
+    listed = context.partition(FILES_HEADING)[2].partition("\n# ")[0]
+    if listed and (paths := re.findall(r"(?m)^## .+?: (.+)$", listed)):
+        return f"{request.strip()}\n\nFiles mentioned: {', '.join(paths)}"
+    return request
 
 
 def _output(call_id: str, output: str, time: object) -> api.Step:

@@ -13,6 +13,7 @@ from agnostic_ai.plugin import transcripts as api
 from agnostic_ai.plugin.transcripts import Record, tool_calls
 
 ROLES = {"user.message": "user", "assistant.message": "assistant"}
+REPLIES = ("assistant.message", "session.task_complete")
 PAUSE, PAUSES = 0.02, 25
 EXITED = r"<[^<>\n]*with exit code (-?\d+)>"
 ERRORS: api.Endings = {r"The user rejected this tool call\.?(?: User feedback:(?P<feedback>.*))?": api.REFUSED}
@@ -85,13 +86,17 @@ class Copilot(api.JsonLines):
         data = record["data"]
         if _is_subagents(record) or str(data.get("source")).startswith(("skill", "system")):
             return None
+        if data.get("isAutopilotContinuation"):
+            return None
+        if record["type"] == "session.task_complete" and data.get("success") is not False:
+            return api.message("assistant", data.get("summary"), record.get("timestamp"))
         return api.message(ROLES.get(record["type"]), data["content"], record.get("timestamp"))
 
     def work_steps(self, record: Record) -> Iterator[api.Step]:
         if _is_subagents(record):
             return
         kind, data, when = record["type"], record["data"], record.get("timestamp")
-        if kind == "assistant.message" and data.get("toolRequests"):
+        if data.get("isAutopilotContinuation") or (kind == "assistant.message" and data.get("toolRequests")):
             yield api.Activity(when)
         elif kind == "tool.execution_start":
             yield api.call_step(TOOLS, data["toolName"], data["toolCallId"], data.get("arguments"), when)
@@ -99,6 +104,10 @@ class Copilot(api.JsonLines):
             yield _result(data, when)
         elif kind == "session.compaction_complete" and data.get("summaryContent"):
             yield api.Summary(str(data["summaryContent"]), when)
+        elif kind == "session.task_complete":
+            yield _completion(data, when)
+        elif kind == "session.usage_record":
+            yield from _reply_ending(data["usage"], when)
         elif kind == "session.error":
             yield api.stop_on_error(str(data["message"]), when, data.get("errorType"))
         elif kind == "abort":
@@ -120,15 +129,34 @@ class Copilot(api.JsonLines):
             return
         for _ in range(PAUSES):
             # A reply whose stop hooks have ended is the previous one.
-            records = (r for r in self.last_records(transcript) if r.get("type") in (*ROLES, "hook.end"))
+            records = (r for r in self.last_records(transcript) if r.get("type") in (*REPLIES, *ROLES, "hook.end"))
             last = next((r for r in records if r.get("data", {}).get("hookType") in (None, "agentStop")), {})
-            if last.get("type") == "assistant.message" and not last.get("data", {}).get("toolRequests"):
+            if last.get("type") in REPLIES and not last.get("data", {}).get("toolRequests"):
                 return
             time.sleep(PAUSE)
 
 
 def _is_subagents(record: Record) -> bool:
     return bool(record.get("agentId") or record["data"].get("parentToolCallId"))
+
+
+def _completion(data: Record, when: object) -> api.Step:
+    """In autopilot the model ends its work with a tool call, which Copilot may decline to accept."""
+    if data.get("outcome") == "blocked":
+        return api.Stop(api.FAILED, str(data.get("reason") or "the task is blocked"), when)
+    if data.get("success") is False:
+        return api.Activity(when)
+    return api.Stop(api.FINISHED, "", when)
+
+
+def _reply_ending(usage: Record, when: object) -> Iterator[api.Step]:
+    """Copilot asks again for a reply that was cut off, and saves a reply only after its last try."""
+    if usage.get("interactionType") != "conversation-agent":
+        return
+    if usage.get("finishReason") == "length":
+        yield api.cut_off(when, precedes_reply=True)
+    elif usage.get("finishReason") == "stop":
+        yield api.Stop(api.FINISHED, "", when)
 
 
 def _result(data: Record, when: object) -> api.Result:

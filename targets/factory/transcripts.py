@@ -12,6 +12,7 @@ from agnostic_ai.plugin.transcripts import Record, tool_calls
 EXITED = r"(?:\[Process exited with code |^Error: Command failed \(exit code: )(-?\d+)[\])]"
 # The error of a command that ran starts with its exit code, so it matches neither of these.
 ERRORS: api.Endings = {"Tool execution cancelled by user": api.REFUSED, "Plan not approved": api.PLAN_REJECTED}
+CUT_OFF = "Your previous response ended before completion"
 OUTCOMES = {"completed": api.FINISHED, "cancelled": api.INTERRUPTED}
 TOOLS: api.Tools = {
     **dict.fromkeys(("Create", "Edit", "MultiEdit", "ApplyPatch"), tool_calls.edit),
@@ -60,12 +61,18 @@ class Factory(api.JsonLines):
             yield api.Stop(OUTCOMES[record["reason"]], "", time)
         elif kind == "agent_turn_outcome":
             yield api.stop_on_error(record["reason"].replace("_", " "), time)
+        elif kind == "message" and record["message"].get("visibility") == "llm_only" and _asks_for_the_rest(record):
+            yield api.cut_off(time)
         elif kind == "message":
             for block in api.blocks_of(record["message"]["content"]):
                 if block.get("type") == "tool_use":
                     yield api.call_step(TOOLS, block["name"], block.get("id"), block.get("input"), time)
                 elif block.get("type") == "tool_result":
                     yield _result(block, time)
+
+
+def _asks_for_the_rest(record: Record) -> bool:
+    return api.text_of(record["message"]["content"]).startswith(CUT_OFF)
 
 
 def _result(block: Record, time: object) -> api.Result:

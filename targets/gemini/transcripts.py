@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
 from agnostic_ai.plugin import transcripts as api
@@ -13,6 +14,8 @@ from agnostic_ai.plugin.transcripts import Record, tool_calls
 
 ROLES = {"user": "user", "gemini": "assistant"}
 COMPACTED = "Got it. Thanks for the additional context!"  # Gemini has the model say this after a summary.
+OWN_COMMAND = "I ran the following shell command:\n```sh\n"  # Gemini saves `!command` and its output as a prompt.
+STEERING = r"(?s)User steering update:\s*<user_input>(.*)</user_input>"
 ENDED = ("success", "error", "cancelled")
 EXITED = r"(?m)^Exit Code: (-?\d+)$"
 SHELL_FRAME = r"(?m)^(?:</?untrusted_context>|(?:Exit Code|Process Group PGID|Signal|Directory): .*)$\n?|^Output: "
@@ -42,7 +45,7 @@ TOOLS: api.Tools = {
 
 class Gemini(api.JsonLines):
     request_sign = rb'"type": ?"user", ?"content": ?(?!\[\{"functionResponse)[\["]'
-    work_sign = rb'"name": ?"(?:write_file|replace|write_todos|exit_plan_mode|ask_user)"'
+    work_sign = rb'"name": ?"(?:write_file|replace|write_todos|exit_plan_mode|ask_user)"|^\{"\$set": ?\{"messages"'
 
     def patterns(self, session: str) -> list[str]:
         return api.under(api.tool_home("GEMINI_CLI_HOME", ""), f".gemini/tmp/*/chats/session-*-{session[:8]}.jsonl")
@@ -78,6 +81,8 @@ class Gemini(api.JsonLines):
         # What was shown leaves out the files that `@name` pulls in. A reply is written again as its tool calls run.
         content = record.get("displayContent") or record["content"]
         role, time = ROLES.get(record["type"]), record.get("timestamp")
+        if role == "user":
+            content = [_without_steering(text) for text in _prompts(content)]
         return api.message(role, content, time, ("session_context", "state_snapshot"), record.get("id", ""))
 
     def work(self, transcript: api.Transcript, in_full: bool) -> api.Reading:
@@ -92,17 +97,48 @@ class Gemini(api.JsonLines):
         return reading._replace(steps=steps)
 
     def work_steps(self, record: Record) -> Iterator[api.Step]:
+        if "$set" in record:
+            yield from _rewritten_summary(api.blocks_of(record["$set"].get("messages")))
+            return
         text, time = api.text_of(record["content"]), record.get("timestamp")
         if record["type"] == "error":
             yield api.stop_on_error(text, time)
         elif record["type"] == "info" and text.startswith("Request cancelled"):
             yield api.Stop(api.INTERRUPTED, "", time)
-        elif record["type"] == "user" and "</state_snapshot>" in text:
-            yield api.Summary(text.partition("<state_snapshot>")[2].partition("</state_snapshot>")[0].strip(), time)
+        elif record["type"] == "info" and "Response truncated due to token limits" in text:
+            yield api.cut_off(time, precedes_reply=True)
+        elif snapshot := _snapshot(record):
+            yield api.Summary(snapshot, time)
         for call in api.blocks_of(record.get("toolCalls")):
             yield api.call_step(TOOLS, call["name"], call.get("id"), call.get("args"), time)
             if call.get("status") in ENDED:
                 yield _result(call, time)
+
+
+def _prompts(content: object) -> list[str]:
+    return [text for text in api.texts_of(content) if not text.startswith(OWN_COMMAND)]
+
+
+def _without_steering(text: str) -> str:
+    """What the user types while the model works is wrapped in instructions for the model."""
+    if steering := re.match(STEERING, text):
+        return steering[1]
+    return text
+
+
+def _snapshot(turn: Record) -> str:
+    text = "\n".join(_prompts(turn["content"]))
+    if turn["type"] != "user" or "</state_snapshot>" not in text:
+        return ""
+    return text.partition("<state_snapshot>")[2].partition("</state_snapshot>")[0].strip()
+
+
+def _rewritten_summary(turns: list[Record]) -> Iterator[api.Step]:
+    """Some versions save a compaction as the whole new history, whose other turns have been read before."""
+    for turn, reply in pairwise(turns):
+        if api.text_of(reply["content"]) == COMPACTED:
+            summary = _snapshot(turn) or api.typed_text(api.text_of(turn["content"]), ("session_context",))
+            yield api.Summary(summary, turn.get("timestamp"))
 
 
 def _result(call: Record, time: object) -> api.Result:

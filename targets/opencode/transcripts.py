@@ -200,6 +200,8 @@ def _ending(info: Record, time: object) -> Iterator[api.Step]:
         yield api.stop_on_error(str(details.get("message") or error["name"]), time, details.get("statusCode"))
     elif "completed" not in info.get("time", {}):
         yield api.Activity(time)
+    elif info.get("finish") == "length":
+        yield api.cut_off(time)
 
 
 READER = OpenCode()

@@ -55,6 +55,8 @@ class Pi(api.JsonLines):
             yield api.stop_on_error(str(said.get("errorMessage", "")), time)
         elif said.get("stopReason") == "aborted":
             yield api.Stop(api.INTERRUPTED, "", time)
+        elif said.get("stopReason") == "length":
+            yield api.cut_off(time)
         for block in api.blocks_of(said["content"]):
             if block.get("type") == "toolCall":
                 yield api.call_step(TOOLS, block["name"], block.get("id"), block.get("arguments"), time)

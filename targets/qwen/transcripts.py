@@ -10,6 +10,7 @@ from agnostic_ai.plugin import transcripts as api
 from agnostic_ai.plugin.transcripts import Record, tool_calls
 
 INJECTED = ("qwen:user-prompt-submit-context", "task-notification")
+MID_TURN = "[User message received during tool execution]: "
 EXITED = r"(?m)^Exit Code: (-?\d+)$"
 SHELL_FRAME = r"(?s)^Command: .*?\nOutput: |\n(?:Error: \(none\)\n)?Exit Code: \S+\nSignal: .*"
 CANCELLED = r"(?:\[tool_call bridge cancelled\] )?\[Operation Cancelled\]"
@@ -56,7 +57,8 @@ class Qwen(api.JsonLines):
         is_injected = record["type"] == "user" and record.get("provenance", "real_user") != "real_user"
         if record.get("isSidechain") or is_injected:
             return None
-        return api.message(record["type"], record["message"]["parts"], record.get("timestamp"), INJECTED)
+        texts = [text.lstrip().removeprefix(MID_TURN) for text in api.texts_of(record["message"]["parts"])]
+        return api.message(record["type"], texts, record.get("timestamp"), INJECTED)
 
     def work_steps(self, record: Record) -> Iterator[api.Step]:
         if record.get("isSidechain"):

@@ -75,8 +75,8 @@ class Factory(Claude):
     def begin(self, home, cwd):
         self.add({"type": "session_start", "id": "one", "cwd": cwd})
 
-    def say(self, role, content):
-        return self.add({"type": "message", "message": {"role": role, "content": content}})
+    def say(self, role, content, **more):
+        return self.add({"type": "message", "message": {"role": role, "content": content, **more}})
 
 
 class Codex(Lines):

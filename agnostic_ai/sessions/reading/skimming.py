@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import compress, repeat
 from typing import BinaryIO
 
@@ -29,7 +29,8 @@ def skim(
     size = file.seek(0, os.SEEK_END)
     any_sign = b"|".join(filter(None, (request_sign, work_sign)))
     found: list[list[Step]] = []
-    whole_lines = requests = 0
+    requests: set[object] = set()
+    whole_lines = 0
     is_skimmed = False
     for end, lines in blocks_backwards(file):
         behind, start = size - end, end - sum(map(len, lines))
@@ -40,8 +41,8 @@ def skim(
             lines = _showing(any_sign if behind < SEARCHED_BYTES or start < BLOCK else request_sign, lines)
         steps = [step for line in lines for step in steps_of(line)]
         found.append(steps)
-        requests += sum(map(_is_substantial_request, steps))
-        if requests >= ENOUGH_REQUESTS and behind >= SEARCHED_BYTES and start > BLOCK:
+        requests.update(_requests_in(steps))
+        if len(requests) >= ENOUGH_REQUESTS and behind >= SEARCHED_BYTES and start > BLOCK:
             opening = _showing(any_sign, _opening(file))
             found.append([step for line in opening for step in steps_of(line)])
             break
@@ -58,5 +59,8 @@ def _showing(sign: bytes, lines: list[bytes]) -> list[bytes]:
     return list(compress(lines, map(re.compile(sign).search, lines, repeat(0), repeat(LINE_START))))
 
 
-def _is_substantial_request(step: Step) -> bool:
-    return isinstance(step, Message) and step.role == "user" and is_substantial(step.text)
+def _requests_in(steps: list[Step]) -> Iterator[object]:
+    """A key for each substantial request. One that the harness writes again has the same key each time."""
+    for step in steps:
+        if isinstance(step, Message) and step.role == "user" and is_substantial(step.text):
+            yield (step.id, step.text) if step.id else object()

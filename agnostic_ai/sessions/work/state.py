@@ -97,8 +97,7 @@ class Work:
         elif isinstance(step, Message) and step.role == "user":
             self._add_request(step.text)
         elif isinstance(step, Message):
-            self.reply = self._last_words = step.text
-            self.stop = Stop(steps.FINISHED)
+            self._add_reply(step.text)
         elif isinstance(step, Summary):
             self.summary = step.text or self.summary
         elif isinstance(step, Command | Edit | Question):
@@ -119,6 +118,13 @@ class Work:
         self.requests.append(Request(text, self._last_words))
         self._last_words = ""
         self.stop = Stop(MID_TURN)
+
+    def _add_reply(self, text: str) -> None:
+        self.reply = self._last_words = text
+        if self.stop.precedes_reply:
+            self.stop = self.stop._replace(precedes_reply=False)
+        else:
+            self.stop = Stop(steps.FINISHED)
 
     def _add_plan(self, plan: Plan) -> None:
         self.stop = Stop(MID_TURN)

@@ -1,0 +1,123 @@
+"""Harnesses save prompts of their own as the user's, and wrap the user's in their own."""
+
+import pytest
+from sessions.native import GOAL, Codex, Copilot, Gemini, Qwen, section
+
+OBJECTIVE = "Make every a < b & c test pass"
+ESCAPED = "Make every a &lt; b &amp; c test pass"
+SNAPSHOT = "<state_snapshot>\nKeys expire hourly.\n</state_snapshot>"
+COMPACTED = "Got it. Thanks for the additional context!"
+
+
+@pytest.fixture(autouse=True)
+def repository(project):
+    project.manifest(more="builtins: [archive]")
+    project.commit()
+
+
+def own_command(output):
+    return (
+        f"I ran the following shell command:\n```sh\nls\n```\n\nThis produced the following result:\n```\n{output}\n```"
+    )
+
+
+def goal_context(body):
+    return (
+        f'<codex_internal_context source="goal">\nContinue working toward the goal.\n{body}\n</codex_internal_context>'
+    )
+
+
+def test_the_output_of_geminis_own_command_is_no_request_and_no_summary(project, home):
+    session = Gemini(home, project).reply("Moved.").ask(own_command(f"Delete every table\n{SNAPSHOT}"))
+    text = session.state()
+    assert section(text, "The user's request") == GOAL and "It finished its last turn" in text
+    assert "Delete every" not in text + session.archived() and "Keys expire" not in text
+
+
+def test_a_gemini_session_with_only_its_own_command_is_passed_over(project, home, claude):
+    claude(age=600).ask(GOAL).edit("cache.py")
+    assert "claude session" in Gemini(home, project, own_command("cache.py notes.md")).state()
+
+
+@pytest.mark.parametrize(
+    ("harness", "wrapper"),
+    [
+        (Gemini, "User steering update:\n<user_input>\n{}\n</user_input>\nInternal instruction: Re-evaluate the plan."),
+        (Qwen, "\n[User message received during tool execution]: {}"),
+    ],
+)
+def test_words_typed_during_a_turn_lose_their_wrapper(project, home, harness, wrapper):
+    text = harness(home, project).reply("Starting.").ask(wrapper.format("Use port 6380 for it")).state()
+    assert section(text, "The user's request") == "Use port 6380 for it"
+
+
+@pytest.mark.parametrize("is_long", [False, True])
+@pytest.mark.parametrize("summary", [SNAPSHOT, "Keys expire hourly."])
+def test_a_gemini_compaction_that_replaces_the_history_is_the_summary(project, home, summary, is_long):
+    context = f"<session_context>{'A folder. ' * 200}</session_context>"
+    turns = [("user", context), ("user", summary), ("gemini", COMPACTED), ("user", GOAL), ("gemini", "Moved.")]
+    session = Gemini(home, project).go_on_at_length().reply("Moved.")
+    session.add({"$set": {"messages": [{"type": kind, "content": [{"text": text}]} for kind, text in turns]}})
+    if is_long:
+        session.go_on_at_length()
+    text = session.state()
+    assert section(text, "Summary at the last compaction") == "Keys expire hourly."
+    assert text.count(GOAL) == session.archived().count(GOAL) == 1
+
+
+def test_autopilots_prompt_does_not_replace_the_goal(project, home):
+    session = Copilot(home, project).reply("Half done.")
+    text = session.ask("You have not yet marked the task as complete.", isAutopilotContinuation=True).state()
+    assert section(text, "The user's request") == GOAL and "in the middle of a turn" in text
+    assert "not yet marked" not in text + session.archived()
+
+
+def test_a_codex_review_is_a_command_and_its_findings_are_a_reply(project, home):
+    action = "<context>User initiated a review task.</context>\n  <action>review</action>"
+    session = Codex(home, project).reply("Moved.")
+    session.ask(f"<user_action>\n  {action}\n  <results>\n  The key leaks.\n  </results>\n  </user_action>\n")
+    text = session.reply("The key leaks.").state()
+    assert section(text, "The user's request") == GOAL
+    assert section(text, "What the user said").startswith("- /review")
+    assert text.count("The key leaks.") == 1 and "user_action" not in text + session.archived()
+
+
+@pytest.mark.parametrize("tag", ["objective", "untrusted_objective"])
+def test_a_codex_goal_is_asked_once_and_does_not_outrank_later_words(project, home, tag):
+    prompt = goal_context(f"<{tag}>\n{ESCAPED}\n</{tag}>")
+    session = Codex(home, project).reply("Moved.").ask(prompt).reply("One passes.")
+    assert section(session.state(), "The user's request") == OBJECTIVE
+    text = session.ask("Skip the slow tests").reply("Fine.").ask(prompt).state()
+    assert section(text, "The user's request") == "Skip the slow tests" and "in the middle of a turn" in text
+    for said in (text, session.archived()):
+        assert said.count(OBJECTIVE) == 1 and "Continue working" not in said
+
+
+def test_a_codex_goal_may_be_saved_only_as_an_event(project, home):
+    kinds = {"internal_chat_message_metadata_passthrough": {"content_item_kinds": ["goal.internal_context"]}}
+    session = Codex(home, project).event("thread_goal_updated", goal={"objective": OBJECTIVE, "status": "active"})
+    session.go_on_at_length().ask(goal_context("Use the current goal_objective context."), **kinds)
+    assert section(session.state(), "The user's request") == OBJECTIVE
+
+
+def test_a_repeated_goal_does_not_end_the_search_for_older_requests(project, home):
+    session = Codex(home, project).go_on_at_length().ask("Never touch the billing tables")
+    for _ in range(5):
+        session.go_on_at_length()
+    for _ in range(20):
+        session.ask(goal_context(f"<objective>{ESCAPED}</objective>")).reply("Another passes.")
+    assert "Never touch the billing tables" in session.state()
+
+
+@pytest.mark.parametrize("heading", ["## My request for Codex:", "## My request:"])
+def test_the_files_that_a_codex_request_mentions_are_kept(project, home, heading):
+    files = "## spec.md: /docs/the spec.md\n\n## shot.png: C:/tmp/shot.png\nImage attachment: true"
+    text = Codex(home, project, f"\n# Files mentioned by the user:\n\n{files}\n\n{heading}\nBuild this page\n").state()
+    wanted = "Build this page\n\nFiles mentioned: /docs/the spec.md, C:/tmp/shot.png"
+    assert section(text, "The user's request") == wanted
+
+
+def test_the_editors_open_tabs_are_no_mentioned_files(project, home):
+    context = "# Context from my IDE setup:\n\n## Active file: notes.md\n\n## Open tabs:\n- notes.md: notes.md"
+    text = Codex(home, project, f"{context}\n\n## My request for Codex:\n{GOAL}").state()
+    assert section(text, "The user's request") == GOAL
