@@ -24,7 +24,7 @@ from agnostic_ai.sessions.reading.record_files import (
 )
 from agnostic_ai.sessions.reading.record_files import Record as Record
 from agnostic_ai.sessions.steps import UNKNOWN_SHAPE, Message, Reading, Step, Tasks
-from agnostic_ai.sessions.transcripts import Batch, Position, Transcript
+from agnostic_ai.sessions.transcripts import Batch, Position, ReaderDefaults, Transcript
 
 BATCH_BYTES = 4 * 2**20
 HEAD_LINES = 200
@@ -33,7 +33,7 @@ REMEMBERED_IDS = 8
 AnyStep = TypeVar("AnyStep", bound=Step)
 
 
-class JsonLines:
+class JsonLines(ReaderDefaults):
     """A `Reader`, once a harness has said where its files are and what their records mean.
 
     A subclass gives `files` (or `patterns`), `origin` and `message`. `work_steps` adds what the agent did.
@@ -84,18 +84,9 @@ class JsonLines:
         """The usual way is a folder named after the path, with `-` for its punctuation."""
         return slug(str(root)) in (slug(folder.name) for folder in transcript.path.parents[:3])
 
-    def has_compacted(self, transcript: Transcript, offset: int) -> bool:
-        return True
-
     def is_replay(self, record: Record, follows_replay: bool) -> bool:
         """Whether a compaction has written this turn again. The record just before a replay is its summary."""
         return False
-
-    def settle(self, transcript: Transcript) -> None:
-        pass
-
-    def unreadable(self) -> list[Path]:
-        return []
 
     def find(self) -> Iterator[Transcript]:
         for path in sorted(self.files()):

@@ -82,6 +82,29 @@ class WorkReader(Reader, Protocol):
         """Transcripts in a form that cannot be read, such as compressed ones."""
 
 
+class ReaderDefaults:
+    """The answers of a reader whose harness has nothing special to say."""
+
+    def is_kept_for(self, transcript: Transcript, root: Path) -> bool:
+        return False
+
+    def settle(self, transcript: Transcript) -> None:
+        pass
+
+    def has_compacted(self, transcript: Transcript, offset: int) -> bool:
+        return True
+
+    def last_active(self, transcript: Transcript) -> object:
+        """None leaves it at the time that `recent` gives."""
+        return None
+
+    def copied_from(self, transcript: Transcript, is_archived: Callable[[str], bool]) -> Transcript | None:
+        return None
+
+    def unreadable(self) -> list[Path]:
+        return []
+
+
 def as_work_reader(reader: Reader) -> WorkReader | None:
     if hasattr(reader, "work"):
         return cast(WorkReader, reader)

@@ -38,7 +38,7 @@ TOOLS: api.Tools = {
 }
 
 
-class OpenCode:
+class OpenCode(api.ReaderDefaults):
     """A session with a parent is a subagent's, and no conversation with the user."""
 
     def find(self) -> list[api.Transcript]:
@@ -79,21 +79,6 @@ class OpenCode:
         with api.opened_database(transcript.path, OWNER) as database:
             row = database.execute(query, [transcript.session]).fetchone()
         return api.Transcript(transcript.path, row[0]) if row else None
-
-    def settle(self, transcript: api.Transcript) -> None:
-        pass
-
-    def unreadable(self) -> list[Path]:
-        return []
-
-    def is_kept_for(self, transcript: api.Transcript, root: Path) -> bool:
-        return False
-
-    def has_compacted(self, transcript: api.Transcript, offset: int) -> bool:
-        return True
-
-    def last_active(self, transcript: api.Transcript) -> object:
-        return None  # The time that `recent` gives is already that of the last message.
 
     def read(self, transcript: api.Transcript, position: api.Position) -> api.Batch:
         after = position.get("after") or [-1, ""]

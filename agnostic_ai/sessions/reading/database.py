@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.sessions.steps import UNKNOWN_SHAPE, Message, Reading, Step
-from agnostic_ai.sessions.transcripts import Batch, Position, Transcript
+from agnostic_ai.sessions.transcripts import Batch, Position, ReaderDefaults, Transcript
 
 if TYPE_CHECKING:
     from sqlite3 import Connection
@@ -32,7 +32,7 @@ def opened_database(path: Path, owner: str) -> Iterator[Connection]:
         raise bad_input(f"this does not read as {owner}'s database: {error}", "check the file", str(path)) from None
 
 
-class Rows:
+class Rows(ReaderDefaults):
     """A `WorkReader` for a table that gains a numbered row for each message."""
 
     owner = ""  # Messages name the harness so.
@@ -79,24 +79,6 @@ class Rows:
 
     def last_prompts(self, transcript: Transcript, count: int) -> list[str]:
         return [said.text for said in self.read(transcript, {}).messages if said.role == "user"][-count:]
-
-    def last_active(self, transcript: Transcript) -> object:
-        return None
-
-    def is_kept_for(self, transcript: Transcript, root: Path) -> bool:
-        return False
-
-    def copied_from(self, transcript: Transcript, is_archived: Callable[[str], bool]) -> Transcript | None:
-        return None
-
-    def has_compacted(self, transcript: Transcript, offset: int) -> bool:
-        return True
-
-    def settle(self, transcript: Transcript) -> None:
-        pass
-
-    def unreadable(self) -> list[Path]:
-        return []
 
     def _dated(self, path: Path) -> list[tuple[float, Transcript]]:
         if not is_database(path):
