@@ -10,7 +10,7 @@ from typing import Any
 from agnostic_ai.base import inputs
 from agnostic_ai.base.files import read_bytes
 from agnostic_ai.base.git import Git
-from agnostic_ai.base.known_projects import home_store, home_stores_folder, known_project
+from agnostic_ai.base.known_projects import home_store, home_stores_folder, known_project, repository_of
 from agnostic_ai.base.workspace import Workspace, home_workspace, project_at
 
 
@@ -42,14 +42,27 @@ def _is_registered_worktree(git: Git) -> bool:
 def personal_place(workspace: Workspace, settings: Mapping[str, Any]) -> tuple[Workspace, Path]:
     """The folder, and the workspace whose `local/` holds it. Every worktree of a repository gets the same."""
     main = main_checkout(workspace)
-    if (settings.get("memory") or {}).get("personal") == "repo":
+    chosen = (settings.get("memory") or {}).get("personal")
+    if chosen == "repo":
         return home_workspace(), home_store(main.root)
     # A linked worktree seldom has the local manifest, so it follows the main checkout.
     if main != workspace and (project := known_project(main.root)) and project.store:
         return home_workspace(), home_stores_folder() / project.store
+    if not chosen and (name := _store_of_cleaned_checkout(main)):
+        return home_workspace(), home_stores_folder() / name
     if is_plain_folder(main) and inputs.is_dir(store := home_store(main.root)):  # A global hook has made this store.
         return home_workspace(), store
     return main, main.local
+
+
+def _store_of_cleaned_checkout(main: Workspace) -> str:
+    """`git clean` deletes the local manifest, and the store must not then move into the reach of the next one."""
+    project = known_project(main.root)
+    if not project or not project.store or any(map(inputs.lexists, main.local_manifests)):
+        return ""
+    if not project.repository or project.repository != repository_of(main.root):
+        return ""
+    return project.store
 
 
 def is_plain_folder(workspace: Workspace) -> bool:

@@ -43,7 +43,7 @@ def test_changing_the_setting_moves_the_data_both_ways(app, home):
     assert app.has(".agnostic-ai/local/rules/mine.md")
     [index] = home.root.glob(".agnostic-ai/local/projects/*/memory/MEMORY.md")
     assert "app/.agnostic-ai/vault/wiki/concepts/queue.md" in index.read_text()
-    (app / "agnostic-ai.local.yaml").unlink()
+    app.write("agnostic-ai.local.yaml", "")
     assert remembered(app) == ({"port": "Port one"}, ["Port one"])
     assert app.read(".agnostic-ai/local/memory/MEMORY.md") == before
     assert not index.exists()
