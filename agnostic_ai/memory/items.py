@@ -7,6 +7,11 @@ from collections.abc import Iterator
 from textwrap import dedent
 from typing import NamedTuple
 
+from agnostic_ai.memory.facts.store import HOOK_LENGTH, summary_of
+from agnostic_ai.memory.wording import one_line
+
+# Such a heading names the whole file, or a day or a time.
+_TITLE = r"(?i)\bmemor(?:y|ies)\W*$|^(?:memory|user)\.md\b|^\W*(?:\d{4}-\d\d-\d\d|\d\d?:\d\d)\W*$"
 _BULLET = re.compile(r"(?:[-*+]|\d+[.)]) +")
 _HEADING = re.compile(r"(#{1,6}) +(.*)")
 _RULE = re.compile(r"[-*_=]{3,}\s*")
@@ -35,6 +40,13 @@ def split_items(text: str, first_line: int = 1) -> Iterator[Statement]:
             if content := _content(lines):
                 yield Statement(content, number, tuple(headings.values()), comment)
             comment = ""
+
+
+def with_heading(item: Statement) -> str:
+    """A list item under a heading such as "Never do" means nothing without it. The text is empty if none is needed."""
+    if not item.headings or re.search(_TITLE, item.headings[-1]):
+        return ""
+    return one_line(f"{item.headings[-1].rstrip(':')}: {summary_of(item.text)}", HOOK_LENGTH)
 
 
 def _groups(text: str, first_line: int) -> list[tuple[int, list[str]]]:

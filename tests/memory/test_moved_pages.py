@@ -66,3 +66,32 @@ def test_naming_the_new_place_of_a_moved_folder_mends_the_pointers(project, tmp_
     notes.root.rename(tmp_path / "moved")
     assert "Moved 1 pointer" in project.run("vault", "init", tmp_path / "moved", "--global").text
     assert "points to" in project.run("memory", "related", "queue").out
+
+
+def test_a_pointer_follows_a_page_that_moves_within_the_vault(project):
+    project.run("vault", "init")
+    page = project.write(PAGE, "# Queue\n\nOne queue.\n")
+    project.run("memory", "promote", "queue", "--description", "before touching jobs")
+    page.rename(project / ".agnostic-ai/vault/wiki/decisions/queue.md")
+    project.run("memory", "index")
+    line = "- [Queue](../vault/wiki/decisions/queue.md): before touching jobs\n"
+    assert line in project.read(".agnostic-ai/memory/MEMORY.md")
+
+
+def test_the_links_of_a_demoted_fact_follow_it(project):
+    project.run("vault", "init")
+    project.write("read me.md", "# Title\n")
+    project.run("memory", "add", "Use tabs", "--name", "tabs")
+    text = "See [one](../../read%20me.md#title), [two](tabs.md) and [three](https://example.com/a.md)."
+    project.run("memory", "add", text, "--name", "links")
+    project.run("memory", "demote", "links", "--to", "concepts")
+    moved = "See [one](../../../../read%20me.md#title), [two](../../../memory/tabs.md) and [three](https://example.com/a.md)."
+    assert moved in project.read(".agnostic-ai/vault/wiki/concepts/links.md")
+    assert "broken-link" not in project.run("memory", "lint", "--json", status=None).out
+
+
+def test_the_link_of_an_index_line_opens_its_page(project):
+    project.run("vault", "init")
+    project.write(".agnostic-ai/vault/wiki/My page.md", "# My page\n\nHello.\n")
+    assert "(../vault/wiki/My%20page.md)" in project.run("memory", "promote", "My page").out
+    assert "Hello." in project.run("memory", "show", "../vault/wiki/My%20page.md#top").out

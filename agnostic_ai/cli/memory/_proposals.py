@@ -22,6 +22,8 @@ def heading(proposal: Proposal) -> str:
 def print_proposals(proposals: Sequence[Proposal]) -> None:
     for proposal in proposals:
         print(f"{proposal.id}  {heading(proposal)}: {expiry_mark(proposal.expires)}{brief(proposal.text, 160)}")
+        if proposal.action == "add" and proposal.description:
+            print(f"{'':<10}described as: {brief(proposal.description, 160)}")
         if origin := ": ".join(filter(None, (proposal.source, proposal.reason))):
             print(f"{'':<10}{brief(origin, 300)}")
         if proposal.other_name:

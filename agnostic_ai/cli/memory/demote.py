@@ -9,7 +9,7 @@ from __future__ import annotations
 import argparse
 
 from agnostic_ai.base.errors import InputError, bad_input
-from agnostic_ai.cli._console import add_json_flag, print_json
+from agnostic_ai.cli._console import add_json_flag, print_json, warn
 from agnostic_ai.cli.memory._shared import add_scope_flags
 from agnostic_ai.memory.facts.store import find_fact
 from agnostic_ai.memory.stores import Stores, open_stores
@@ -40,7 +40,11 @@ def run(args: argparse.Namespace) -> int:
             f"`{fact.name}` is yours alone, and the vault is in the repository", "add --share to publish it"
         )
     name = destination(Wiki(vault), fact, args.to)
+    is_shared = fact.scope == "project" and stores.boundary.is_tracked(fact.path)
     demote(stores, vault, fact, name)
+    if is_shared and not vault.is_shared:
+        remedy = f"`agnostic-ai memory restore {fact.name}` gives it back to them"
+        warn(f"the vault is not in the repository, so your team loses `{fact.name}`; {remedy}")
     return _report(args, fact.name, vault.label(name), f"Moved {fact.name} to {vault.label(name)}.")
 
 

@@ -1,14 +1,17 @@
-"""Relative links in a text that moves between a folder and one of its subfolders."""
+"""Relative links in a text that moves to another folder."""
 
 from __future__ import annotations
 
+import os
 import posixpath
 import re
 from collections.abc import Callable
+from urllib.parse import quote, unquote
 
-from agnostic_ai.formats.markdown.prose import outside_code
+from agnostic_ai.formats.markdown.prose import outside_code, sub_outside_examples
 
 _UPWARD_LINK = r"(?<=\]\()\.\./[^\s()#:]*(?=[#)])"
+_RELATIVE_LINK = r"(?<=\]\()(?![/~<])[^\s()#:]+(?=[#)])"
 
 
 def flattened(text: str, folder: str, subfolder: str) -> str:
@@ -43,3 +46,19 @@ def _with_links(text: str, change: Callable[[str], str]) -> str:
         if is_prose:
             lines[index] = re.sub(_UPWARD_LINK, lambda found: change(found[0]), lines[index])
     return "\n".join(lines)
+
+
+def relocated(text: str, old: str, new: str) -> str:
+    """The text of a file in the folder `old`, with each link to a file that exists as it must read in `new`."""
+
+    def from_new(found: re.Match[str]) -> str:
+        path = os.path.normpath(os.path.join(old, unquote(found[0])))
+        if not os.path.lexists(path):
+            return found[0]
+        try:
+            moved = os.path.relpath(path, new)
+        except ValueError:  # On Windows the two folders may be on different drives.
+            moved = path
+        return re.sub(r"[ %#()]", lambda mark: quote(mark[0]), moved.replace(os.sep, "/"))
+
+    return sub_outside_examples(_RELATIVE_LINK, from_new, text)

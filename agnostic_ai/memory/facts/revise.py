@@ -15,6 +15,7 @@ from agnostic_ai.memory.facts import index
 from agnostic_ai.memory.facts.ages import oldest_first
 from agnostic_ai.memory.facts.store import Fact, parse_fact, read_fact, read_facts
 from agnostic_ai.memory.listing import fact_paths
+from agnostic_ai.memory.privacy import kept_out_of
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.vault.strays import follow_moved_pages
 from agnostic_ai.memory.wording import checked_text, one_line, today
@@ -137,7 +138,9 @@ def rebuild_index(stores: Stores, scope: str) -> list[str]:
         facts = {fact.path.name: fact for fact in read_facts(stores, scope)}
         lines[:] = _without_faulty_lines(stores, scope, lines, facts, changes)
         listed = {pointer.target for pointer in index.pointers(lines)}
-        for fact in oldest_first(stores, [fact for name, fact in facts.items() if name not in listed]):
+        unlisted = [fact for name, fact in facts.items() if name not in listed]
+        private = kept_out_of(stores.workspace, stores.folder_of(scope) / index.INDEX, (fact.path for fact in unlisted))
+        for fact in oldest_first(stores, [fact for fact in unlisted if fact.path not in private]):
             lines.append(index.pointer_line(fact.title, fact.path.name, fact.hook))
             changes.append(f"added a line for {fact.path.name}")
         if copy := index.save(stores, scope, lines):

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.formats.text import read_text, unix_lines
@@ -43,8 +45,8 @@ def named_document(stores: Stores, vault: Vault | None, typed: str) -> SearchedF
     folders = [Path.cwd(), stores.workspace.root, *stores.scopes.values()]
     if vault:
         folders.append(vault.folder)
-    for folder in folders:
-        path = os.path.normpath(folder / os.path.expanduser(typed))
+    for spelling, folder in product((typed, unquote(typed.partition("#")[0])), folders):
+        path = os.path.normpath(folder / os.path.expanduser(spelling))
         if document := documents.get(path) or documents.get(os.path.realpath(path)):
             return document
     return None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,17 +14,15 @@ from agnostic_ai.base.workspace import Workspace, home_workspace
 from agnostic_ai.formats import jsonc
 from agnostic_ai.formats.text import read_text
 from agnostic_ai.memory.facts.index import INDEX, parse_pointer
-from agnostic_ai.memory.facts.store import HOOK_LENGTH, TYPES, Fact, parse_fact, summary_of
+from agnostic_ai.memory.facts.store import TYPES, Fact, parse_fact
 from agnostic_ai.memory.header import split_header
-from agnostic_ai.memory.items import Statement, split_items
+from agnostic_ai.memory.items import Statement, split_items, with_heading
 from agnostic_ai.memory.upkeep.inbox import Proposal
-from agnostic_ai.memory.wording import date_or_empty, one_line, slug
+from agnostic_ai.memory.wording import date_or_empty, slug
 from agnostic_ai.model.paths import Paths
 from agnostic_ai.model.spec import Manifest
 from agnostic_ai.model.target import At, Target
 from agnostic_ai.native.locations import resolve_locations
-
-_TITLE = r"(?i)\bmemor(?:y|ies)\W*$|^(?:memory|user)\.md\b"  # Such a heading names the whole file.
 
 
 class Surroundings(NamedTuple):
@@ -83,14 +80,7 @@ def items_of(path: Path) -> Iterator[Statement]:
 
 
 def as_fact(path: Path, item: Statement, scope: str, kind: str = "") -> Proposal:
-    return Proposal(item.text, reason=f"{path}:{item.line}", scope=scope, type=kind, description=_with_heading(item))
-
-
-def _with_heading(item: Statement) -> str:
-    """A list item under a heading such as "Never do" means nothing without it. The text is empty if none is needed."""
-    if not item.headings or re.search(_TITLE, item.headings[-1]):
-        return ""
-    return one_line(f"{item.headings[-1].rstrip(':')}: {summary_of(item.text)}", HOOK_LENGTH)
+    return Proposal(item.text, reason=f"{path}:{item.line}", scope=scope, type=kind, description=with_heading(item))
 
 
 def indexed_folder(place: Path) -> Iterator[Proposal]:

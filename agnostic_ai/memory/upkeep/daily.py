@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.memory.header import split_header
-from agnostic_ai.memory.items import Statement, split_items
+from agnostic_ai.memory.items import Statement, split_items, with_heading
 from agnostic_ai.memory.similar import words
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.upkeep import inbox
@@ -46,8 +46,9 @@ def daily_proposals(stores: Stores) -> Iterator[Proposal]:
             continue  # `memory lint` reports this file.
         for item in filter(_may_last, split_items(body, line)):
             reason = f"from {vault.label(name)}:{item.line}"
+            proposal = Proposal(item.text, reason=reason, scope=vault.scope, type="project")
             try:
-                yield inbox.checked(Proposal(item.text, reason=reason, scope=vault.scope, type="project"))
+                yield inbox.checked(proposal._replace(description=with_heading(item)))
             except InputError:
                 continue  # The statement holds a secret, which `memory lint` reports.
 

@@ -20,6 +20,7 @@ from agnostic_ai.memory.facts import index
 from agnostic_ai.memory.facts.revise import is_dead
 from agnostic_ai.memory.facts.store import TYPES, Fact, read_facts
 from agnostic_ai.memory.listing import fact_paths, is_copy_of_index
+from agnostic_ai.memory.privacy import kept_out_of
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.upkeep import catch_alls
 from agnostic_ai.memory.upkeep.loads import cutting_loads
@@ -147,8 +148,10 @@ class _Linter:
                 yield self.finding("duplicate-line", message, _REBUILD, scope, path, pointer.line)
             listed.add(pointer.target)
             self.hooks[scope, pointer.fact] = pointer.hook
-        for fact in fact_paths(self.stores, scope):
-            if fact.name not in listed:
+        unlisted = [fact for fact in fact_paths(self.stores, scope) if fact.name not in listed]
+        private = kept_out_of(self.stores.workspace, path, unlisted)
+        for fact in unlisted:
+            if fact not in private:
                 yield self.finding("missing-line", "the index has no line for this fact", _REBUILD, scope, fact)
 
     def of_shared_room(self) -> Iterator[MemoryFinding]:

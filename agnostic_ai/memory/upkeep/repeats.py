@@ -44,7 +44,8 @@ def fact_repeats(stores: Stores, facts: Sequence[Fact]) -> Iterator[Repeat[Fact]
     for earlier, later in close_pairs([plainly(gist(fact.body)) for fact in distinct]):
         old, new = distinct[earlier], distinct[later]
         # One project may differ from the user's habit, so a reversal counts only within a store.
-        if old.scope == new.scope and not old.is_pinned and _is_reversal(gist(old.body), gist(new.body)):
+        may_go = old.scope == new.scope and not old.is_pinned and not _have_other_conditions(old, new)
+        if may_go and _is_reversal(gist(old.body), gist(new.body)):
             yield Repeat(old, new, REVERSED, True)
         else:
             yield Repeat(old, new, ALIKE, False)
@@ -67,6 +68,13 @@ def entry_repeats(entries: Sequence[Entry]) -> Iterator[Repeat[Entry]]:
 
 def _is_reversal(old: str, new: str) -> bool:
     return claim_of(new).reverses(claim_of(old))
+
+
+def _have_other_conditions(old: Fact, new: Fact) -> bool:
+    """A description often says when a fact holds, and opposite facts can both hold in different places."""
+    if not (old.has_own_description or new.has_own_description):
+        return False
+    return normal(old.description) != normal(new.description)
 
 
 def _is_covered(stores: Stores, fact: Fact, kept: Fact) -> bool:

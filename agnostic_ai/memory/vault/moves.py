@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 import posixpath
+from functools import partial
 from pathlib import Path
 
 from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.files import locked
 from agnostic_ai.formats.markdown.frontmatter import commented_markdown, frontmatter_text, parse_markdown
+from agnostic_ai.formats.markdown.links import relocated
 from agnostic_ai.memory.facts import index
 from agnostic_ai.memory.facts.store import Fact, remove_fact
+from agnostic_ai.memory.privacy import kept_out_of
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.vault.days import with_item
 from agnostic_ai.memory.vault.folder import CONTENTS, LOG, SECTIONS, Vault
@@ -26,6 +29,8 @@ def promote(stores: Stores, vault: Vault, page: Page, scope: str, hook: str) -> 
     """Add or renew the page's line in an index, and return it."""
     if scope == "project" and not vault.is_shared:
         raise bad_input("the vault is not in the repository, so the line would be dead for others", "use --personal")
+    if kept_out_of(stores.workspace, stores.folder_of(scope) / index.INDEX, [vault.folder / page.name]):
+        raise bad_input("git ignores the page, so the team's index must not quote it", "use --personal")
     title = checked_text(page.title, "the title")
     hook = checked_description(hook or page.summary)
     target = stores.link_target(scope, vault.folder / page.name)
@@ -81,12 +86,13 @@ def demote(stores: Stores, vault: Vault, fact: Fact, name: str) -> None:
     """Make the fact a page, or a section of the page if that exists. The page is saved before the fact goes."""
     if fact.problem:
         raise InputError(fact.problem)
+    moved = partial(relocated, old=str(fact.path.parent), new=str((vault.folder / name).parent))
     with locked(vault.folder):
         old, log = vault.read(name), vault.read(LOG)
         if not old.strip():
-            vault.write(name, _as_page(stores, fact))
-        elif f"\n{fact.body}\n" not in f"\n{old}\n":
-            vault.write(name, old.rstrip("\n") + f"\n\n{_as_section(fact)}\n")
+            vault.write(name, moved(_as_page(stores, fact)))
+        elif f"\n{moved(fact.body)}\n" not in f"\n{old}\n":
+            vault.write(name, old.rstrip("\n") + f"\n\n{moved(_as_section(fact))}\n")
         vault.write(LOG, with_item(log, f"{today()} moved the fact `{fact.name}` to `{name}`"))
     write_contents(vault)
     remove_fact(stores, fact)

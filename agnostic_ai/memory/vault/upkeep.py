@@ -12,6 +12,7 @@ from agnostic_ai.base.files import locked
 from agnostic_ai.formats.markdown.blocks import MARKDOWN, defuse
 from agnostic_ai.memory.facts.index import pointer_line, pointers, read_index
 from agnostic_ai.memory.listing import fact_paths
+from agnostic_ai.memory.privacy import kept_out_of
 from agnostic_ai.memory.stores import BACKUPS, Stores, copy_into
 from agnostic_ai.memory.vault.folder import CONTENTS, LOG, SECTIONS, Vault, locate_vault
 from agnostic_ai.memory.vault.pages import Page, Wiki
@@ -49,7 +50,7 @@ def create_vault(vault: Vault) -> list[str]:
 def write_contents(vault: Vault, *, dry_run: bool = False) -> tuple[int, bool]:
     """How many pages are listed, and whether the list changed. Text around the list stays."""
     with locked(vault.folder):
-        pages = filed_pages(Wiki(vault))
+        pages = _listed_pages(Wiki(vault))
         old = vault.read(CONTENTS)
         new = MARKDOWN.put(old, defuse(_contents(pages)), "\n", vault.label(CONTENTS))
         if new != old and not dry_run:
@@ -90,8 +91,8 @@ def vault_findings(stores: Stores) -> list[tuple[str, Problem]]:
     remedy = "link it from a related page, or run `agnostic-ai vault index`"
     return findings + [
         ("orphan-page", Problem("nothing links to this page", remedy, vault.label(page.name), 1))
-        for page in wiki.pages.values()
-        if _is_filed(page) and page.name not in linked and str(vault.folder / page.name) not in pointed
+        for page in _listed_pages(wiki)
+        if page.name not in linked and str(vault.folder / page.name) not in pointed
     ]
 
 
@@ -102,6 +103,12 @@ def daily_notes(vault: Vault) -> list[Path]:
 
 def filed_pages(wiki: Wiki) -> list[Page]:
     return [page for page in wiki.pages.values() if _is_filed(page)]
+
+
+def _listed_pages(wiki: Wiki) -> list[Page]:
+    folder, pages = wiki.vault.folder, filed_pages(wiki)
+    private = kept_out_of(wiki.vault.workspace, folder / CONTENTS, (folder / page.name for page in pages))
+    return [page for page in pages if folder / page.name not in private]
 
 
 def _is_filed(page: Page) -> bool:
