@@ -18,6 +18,7 @@ from agnostic_ai.sync.desired import ignoring
 from agnostic_ai.sync.desired.attributes import attributes_block
 from agnostic_ai.sync.desired.destinations import Destinations
 from agnostic_ai.sync.desired.grants import hidden_from_git, personal_grants
+from agnostic_ai.sync.desired.ignored_sources import published_sources
 from agnostic_ai.sync.desired.own_memory import memory_pointers
 from agnostic_ai.sync.desired.selection import Selection
 from agnostic_ai.sync.desired.survey import survey
@@ -44,7 +45,7 @@ class Wanted(NamedTuple):
     unmanaged: tuple[str, ...] = ()  # The manifest forbids these outputs.
     found: Mapping[Key, Record] = {}  # These slots are sync's to replace, though no record says so yet.
     superseded: frozenset[str] = frozenset()  # The block replaces the whole text of these files.
-    warnings: tuple[Problem, ...] = ()  # These are about what the Go program left, and about names in git.
+    warnings: tuple[Problem, ...] = ()  # These are about what the Go program left, and about files and names in git.
     renamed: Mapping[str, str] = {}  # Each of these files is recorded under a name that differs only by case.
     old_names: Mapping[str, str] = {}  # Sync renames each of these files, which the disk or git has by such a name.
 
@@ -86,7 +87,7 @@ class _Gatherer:
         wanted = wanted._replace(unmanaged=tuple(sorted(self.unmanaged)), found=self.found, superseded=self.superseded)
         old_names, warnings = misspelled_outputs(self.disk, self.records, wanted.files, self.renamed)
         return wanted._replace(
-            warnings=(*self.left_behind(wanted), *warnings), renamed=self.renamed, old_names=old_names
+            warnings=(*wanted.warnings, *self.left_behind(wanted), *warnings), renamed=self.renamed, old_names=old_names
         )
 
     def follow_renames(self, files: Files) -> None:
@@ -113,6 +114,7 @@ class _Gatherer:
         blocks |= self.by_file(attributes_block(disk, shared.manifest, files, ignored, self.listed))
         locked = {out.key for path, outs in (files | blocks).items() if path not in ignored for out in outs}
         locked = {key for key in locked if key[0] != GIT_EXCLUDE}
+        warnings = tuple(published_sources(disk.git, (out for path in files.keys() - ignored for out in files[path])))
         shared_paths, additions = {*files, *blocks}, []
         if self.source.personal is not shared or self.personal_targets:
             files, notes = self.with_personal(files, ignored, facts)
@@ -127,7 +129,7 @@ class _Gatherer:
         ignored |= {GIT_EXCLUDE, *(files.keys() - shared_paths)}
         self.found |= self.takeover.records_for(self.records, files, with_leftovers=False)
         Destinations(disk, self.records, self.listed).check(self.source, files, {**facts.links, **self.followed})
-        return Wanted(files, notes, frozenset(locked), frozenset(ignored), self.listed)
+        return Wanted(files, notes, frozenset(locked), frozenset(ignored), self.listed, warnings=warnings)
 
     @property
     def own_targets(self) -> list[Target]:
