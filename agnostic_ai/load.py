@@ -45,6 +45,10 @@ def load_with(reader: SourceReader, fetching: Fetching = "borrow") -> Source:
     else:
         check_project(personal, findings)
     check_project(shared, findings)
+    if loader.packs:
+        from agnostic_ai.source.replacements import replacements
+
+        findings.warnings += replacements(shared, loader.packs)
     findings.raise_errors()
     # The home has no team, so nothing there needs keeping apart.
     shared = personal if workspace.is_global else shared

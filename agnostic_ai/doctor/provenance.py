@@ -95,6 +95,9 @@ def _origin(inspection: Inspection, file: str, specs: dict[str, Spec]) -> SpecOr
         return SpecOrigin(file, specs[file].layer, tuple(_beneath(specs[file])))
     if file.startswith(inspection.workspace.label(inspection.workspace.local) + "/"):
         return SpecOrigin(file, "local")
+    packs = inspection.workspace.label(inspection.workspace.source / "packs") + "/"
+    if file.startswith(packs):
+        return SpecOrigin(file, f"pack:{file.removeprefix(packs).partition('/')[0]}")
     return SpecOrigin(file, PROJECT)
 
 

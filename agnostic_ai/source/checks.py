@@ -167,14 +167,18 @@ def _shared_places(project: Project) -> Iterator[Problem]:
                 yield spec.problem(f"{other.file} has the place `{path}` too", "remove it from the newer one", "places")
 
 
+def named_scripts(hook: Spec) -> Iterator[str]:
+    """The paths under `scripts/` that the hook's commands name."""
+    for text in (*hook.fields.get("command", ()), *hook.fields.get("args", ()), hook.fields.get("commandWindows", "")):
+        yield from SCRIPT_REFERENCE.findall(text)
+
+
 def _missing_scripts(spec: Spec, project: Project) -> Iterator[Problem]:
-    for text in (*spec.fields.get("command", ()), *spec.fields.get("args", ()), spec.fields.get("commandWindows", "")):
-        for name in SCRIPT_REFERENCE.findall(text):
-            if not any(
-                name in (script, script.partition("/")[2]) or script.startswith(f"{name} ")
-                for script in project.scripts
-            ):
-                yield spec.problem(f"there is no .agnostic-ai/scripts/{name}", "add it, or correct the path", "command")
+    for name in named_scripts(spec):
+        if not any(
+            name in (script, script.partition("/")[2]) or script.startswith(f"{name} ") for script in project.scripts
+        ):
+            yield spec.problem(f"there is no .agnostic-ai/scripts/{name}", "add it, or correct the path", "command")
 
 
 def _rule_as_matcher(spec: Spec) -> Iterator[Problem]:

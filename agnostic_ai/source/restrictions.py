@@ -47,6 +47,26 @@ def surviving(lower: Spec, upper: Spec) -> Spec | None:
     return lower._replace(name=f"{lower.name} ({lower.layer})", fields=fields, beneath=None)
 
 
+def restrictions_in(spec: Spec) -> list[str]:
+    """Each restriction of a settings or ignore spec, in words."""
+    found = [f"ignore {pattern}" for pattern in ignore_patterns(spec)]
+    if spec.kind != "settings" or spec.fields.get("disabled"):
+        return found
+    for fields in (spec.fields, *(block for _, block in _native_blocks(spec.fields))):
+        found += [f"{decision} {rule}" for decision in _RESTRICTING for rule in _rules(fields, decision)]
+        if isinstance(protected := fields.get("protected"), Mapping):
+            found += [f"protect {path}" for path in protected.get("paths") or ()]
+    return found
+
+
+def ignore_patterns(spec: Spec) -> list[str]:
+    """The patterns with which an ignore spec forbids reading."""
+    if spec.kind != "ignore" or spec.fields.get("disabled"):
+        return []
+    lines = map(str.strip, spec.body.split("\n"))
+    return [line for line in lines if line and not line.startswith(("#", "!", "::", "```"))]
+
+
 def _may_lift(spec: Spec, findings: Findings) -> bool:
     if spec.layer not in _LIFTING_LAYERS:
         findings.warnings.append(spec.problem("`lift` has no effect in a pack", "put it in the project", "lift"))

@@ -27,6 +27,7 @@ class PackReview(NamedTuple):
     licence: str
     tokens: int
     hidden: list[Problem]
+    lifted: list[str]  # The old version had these limits, and this one does not.
 
 
 def review_json(review: PackReview) -> dict[str, Any]:
@@ -34,6 +35,7 @@ def review_json(review: PackReview) -> dict[str, Any]:
         "changed": review.pin != review.old,
         "items": [item._asdict() for item in review.items],
         "left_out": [part._asdict() for part in review.left_out],
+        "lifted": review.lifted,
         "licence": review.licence,
         "tokens": review.tokens,
         "hidden": [{"file": each.file, "line": each.line, "message": each.message} for each in review.hidden],
@@ -52,6 +54,7 @@ def print_review(workspace: Workspace, review: PackReview, is_dry: bool) -> None
     print(f"Each session gains about {review.tokens:,} tokens{beside}.")
     whom = "in all your projects" if workspace.is_global else "for everyone who works on this project"
     _print_list(f"It runs or allows the following, {whom}:", [_line(review, i) for i in review.items if i.does])
+    _print_list("These limits no longer hold:", review.lifted)
     _print_list("Left out:", [f"{part}: {why}" for part, why in review.left_out])
     hidden = list(map(str, review.hidden[:SHOWN_HIDDEN]))
     if len(review.hidden) > SHOWN_HIDDEN:

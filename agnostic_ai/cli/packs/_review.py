@@ -10,6 +10,7 @@ from agnostic_ai.base.spelling import suggestion
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.cli._console import add_global_flag, add_json_flag, print_json, warn
 from agnostic_ai.cli.packs._contents import compare, hidden_in, licence_of, session_tokens
+from agnostic_ai.cli.packs._limits import lifted_limits
 from agnostic_ai.cli.packs._preview import PackReview, print_review, printable, review_json
 from agnostic_ai.conversion.plugins.convert import convert
 from agnostic_ai.load import load, load_pack
@@ -73,7 +74,8 @@ def take_in(workspace: Workspace, pin: Pin, files: Files, old: Pin | None = None
     before = pack if pin == old else _before(workspace, old)
     items, tokens = compare(before, pack), session_tokens(pack.project)
     licence = licence_of(pack, files)
-    return PackReview(old, pin, files, pack.project, items, left_out, licence, tokens, hidden_in(files))
+    lifted = lifted_limits(before.project, pack.project)
+    return PackReview(old, pin, files, pack.project, items, left_out, licence, tokens, hidden_in(files), lifted)
 
 
 def finish(

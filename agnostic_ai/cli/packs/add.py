@@ -97,9 +97,13 @@ def _review(workspace: Workspace, checkout: Checkout, pin: Pin, pins: list[Pin],
     old = next((other for other in pins if other.name.casefold() == pin.name.casefold()), None)
     if old:
         is_same_source = (old.source, old.path, old.plugin) == (pin.source, pin.path, pin.plugin)
-        if not (is_same_source and old.skills and pin.skills and old.ref == pin.ref):
+        if not (is_same_source and old.skills and pin.skills):
             remedy = f"run `packs update {old.name}`, remove it first, or pass --name"
             raise bad_input(f"there is a pack named `{old.name}` already", remedy)
+        if old.ref != pin.ref:
+            way = f"pass `--ref {old.ref}`" if old.ref else "leave out the ref"
+            message = f"the pack `{old.name}` follows {old.ref or 'the default branch'}"
+            raise bad_input(message, f"{way} to add the skill to it, or pass --name for a pack of its own")
         pin = pin._replace(name=old.name, skills=tuple(dict.fromkeys(old.skills + pin.skills)))
     pin, files = take(checkout, pin)
     return take_in(workspace, pin, files, old)
