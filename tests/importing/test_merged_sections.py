@@ -5,17 +5,6 @@ from hypothesis import strategies as st
 
 from agnostic_ai.importing.edits import merging, prose
 
-SOURCE = ".agnostic-ai/AGNOSTIC_AI.md"
-
-
-def merged(repo, claude, codex):
-    repo.write("CLAUDE.md", claude)
-    repo.write("AGENTS.md", codex)
-    repo.commit()
-    repo.run("import", "claude", "codex")
-    repo.sync()
-    return repo.read(SOURCE)
-
 
 def placed(text, reader):
     """Each passage that the reader gets, with the headings above it."""
@@ -28,45 +17,45 @@ def placed(text, reader):
     return found
 
 
-def test_sections_in_another_order_keep_their_passages(repo):
+def test_sections_in_another_order_keep_their_passages(merged):
     claude = "## Allowed\n\n- Read logs.\n\n## Forbidden\n\n- Push to main.\n- Drop tables.\n"
     codex = "## Forbidden\n\n- Push to main.\n- Drop tables.\n\n## Allowed\n\n- Read logs.\n- Delete build/.\n"
-    text = merged(repo, claude, codex)
+    text = merged(claude, codex)
     assert text == "## Allowed\n\n- Read logs.\n- Delete build/.\n\n## Forbidden\n\n- Push to main.\n- Drop tables.\n"
 
 
-def test_a_step_that_two_sections_share_stands_in_both(repo):
+def test_a_step_that_two_sections_share_stands_in_both(merged):
     claude = "## Commit\n\n- Run tests.\n- Write a subject.\n\n## Style\n\nUse tabs.\n"
     release = "\n## Release\n\n- Run tests.\n- Tag it.\n"
-    assert merged(repo, claude, f"## Style\n\nUse tabs.\n{release}") == claude + release
+    assert merged(claude, f"## Style\n\nUse tabs.\n{release}") == claude + release
 
 
-def test_a_heading_that_is_worded_differently_stays_with_its_harness(repo):
+def test_a_heading_that_is_worded_differently_stays_with_its_harness(repo, merged):
     steps = "\n\n- Run make.\n- Read the log.\n"
-    text = merged(repo, f"## Tests{steps}", f"## Testing{steps}")
+    text = merged(f"## Tests{steps}", f"## Testing{steps}")
     assert text.count("Run make") == 1
     assert f"## Tests{steps}" in repo.read("CLAUDE.md") and "## Testing" not in repo.read("CLAUDE.md")
     assert f"## Testing{steps}" in repo.read("AGENTS.md")
 
 
-def test_a_new_section_takes_the_level_of_its_neighbours(repo):
-    text = merged(repo, "## Never\n\nPush.\n\n## Style\n\nTabs.\n", "### Never\n\nPush.\n\n### Always\n\nTest.\n")
+def test_a_new_section_takes_the_level_of_its_neighbours(merged):
+    text = merged("## Never\n\nPush.\n\n## Style\n\nTabs.\n", "### Never\n\nPush.\n\n### Always\n\nTest.\n")
     assert text == "## Never\n\nPush.\n\n## Style\n\nTabs.\n\n## Always\n\nTest.\n"
 
 
-def test_text_without_a_heading_does_not_fall_under_the_last_one(repo):
-    text = merged(repo, "# Shop\n\n## Forbidden\n\n- Push to main.\n", "- Delete build/ when it is stale.\n")
+def test_text_without_a_heading_does_not_fall_under_the_last_one(merged):
+    text = merged("# Shop\n\n## Forbidden\n\n- Push to main.\n", "- Delete build/ when it is stale.\n")
     assert text == "# Shop\n\n- Delete build/ when it is stale.\n\n## Forbidden\n\n- Push to main.\n"
 
 
-def test_titles_do_not_keep_equal_sections_apart(repo):
+def test_titles_do_not_keep_equal_sections_apart(merged):
     rest = "\n\n## Style\n\nUse tabs.\n"
-    assert merged(repo, f"# CLAUDE.md{rest}\n# Notes\n\nAsk.\n", f"# AGENTS.md{rest}").count("Use tabs.") == 1
+    assert merged(f"# CLAUDE.md{rest}\n# Notes\n\nAsk.\n", f"# AGENTS.md{rest}").count("Use tabs.") == 1
 
 
-def test_subsections_of_one_name_stay_under_their_own_sections(repo):
+def test_subsections_of_one_name_stay_under_their_own_sections(merged):
     front, back = "# Front\n\n## Tests\n\nRun jest.\n", "# Back\n\n## Tests\n\nRun pytest.\n"
-    assert merged(repo, f"{front}\n{back}", f"{back}\nUse -x.\n\n{front}") == f"{front}\n{back}\nUse -x.\n"
+    assert merged(f"{front}\n{back}", f"{back}\nUse -x.\n\n{front}") == f"{front}\n{back}\nUse -x.\n"
 
 
 LINES = st.sampled_from(["## A", "## B", "## C", "### A", "### D", "#### E", "- one", "- two", "- three", "Prose"])

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from difflib import SequenceMatcher
 
+from agnostic_ai.importing.edits.enclosures import sealed
+from agnostic_ai.importing.edits.group_merging import GroupMerge
 from agnostic_ai.importing.edits.outline import Section, outline, titles, without_title
 from agnostic_ai.importing.edits.prose import Paragraph, joined, passages
-
-RIVAL_LIKENESS = 0.75  # Two passages that are more alike are taken for two wordings of one point.
+from agnostic_ai.importing.edits.readers import Readers
 
 _Stretch = tuple[bool, list[Paragraph], list[Paragraph]]
 
 
 def with_version(body: str, text: str, owners: Collection[str], team: Collection[str]) -> str:
     """The body changed so that the owners read exactly `text`, and the others what they did."""
-    readers, old = _Readers(owners, team), passages(body)
+    readers, old = Readers(owners, team), passages(body)
     merged: list[Paragraph] = []
     for is_equal, before, after in _stretches(old, passages(text)):
         if is_equal:
@@ -31,11 +32,11 @@ def with_additions(body: str, text: str, owners: Collection[str], team: Collecti
 
     Each passage stays under its own heading, so one that the two texts have in different sections stands in both.
     """
-    old = passages(body)
-    top, other = outline(old), outline(passages(text))
+    old = sealed(passages(body))
+    top, other = outline(old), outline(sealed(passages(text)))
     if _are_titles_idle(top, other):
         top, other = without_title(top), without_title(other)
-    _Additions(_Readers(owners, team), may_fence).merge(top, other)
+    _Additions(Readers(owners, team), may_fence).merge(top, other)
     return _written(body, old, list(top.whole()))
 
 
@@ -68,40 +69,15 @@ def _written(body: str, old: list[Paragraph], merged: list[Paragraph]) -> str:
     return joined(merged)
 
 
-class _Readers:
-    """The owners are the harnesses that the new text is from."""
-
-    def __init__(self, owners: Collection[str], team: Collection[str]) -> None:
-        self.owners = frozenset(owners)
-        self.others = frozenset(team) - self.owners
-
-    def extended(self, passage: Paragraph) -> Paragraph:
-        """The passage, which now reaches the owners too."""
-        if passage.only is None:
-            return passage
-        return passage._replace(only=passage.only | self.owners)
-
-    def withdrawn(self, passage: Paragraph) -> Paragraph:
-        """The passage, which no longer reaches the owners."""
-        if passage.only is None:
-            return passage._replace(only=self.others)
-        return passage._replace(only=passage.only - self.owners)
-
-    def reserved(self, passage: Paragraph) -> Paragraph:
-        """The passage, which reaches the owners alone."""
-        return passage._replace(only=self.owners)
-
-
 class _Additions:
-    def __init__(self, readers: _Readers, may_fence: bool) -> None:
+    def __init__(self, readers: Readers, may_fence: bool) -> None:
         self.readers = readers
         self.may_fence = may_fence and bool(readers.others)
 
     def merge(self, section: Section, new: Section) -> None:
         # A passage with no heading above it loses nothing if it stands under one.
         known = section.passages if new.headings else list(section.whole())
-        present = {passage.key for passage in known if passage.reaches(self.readers.owners) and passage.is_substance}
-        section.passages = self.merged_passages(section.passages, new.passages, present)
+        section.passages = GroupMerge(self.readers, self.may_fence, known).merged(section.passages, new.passages)
         pairs = self.pairs(section.children, new.children)
         position = self.first_position(section.children, pairs)
         for child in new.children:
@@ -151,34 +127,6 @@ class _Additions:
             headings.append(readers.reserved(first._replace(text=text)))
         section.headings = headings
 
-    def merged_passages(self, old: list[Paragraph], new: list[Paragraph], present: set[str]) -> list[Paragraph]:
-        offered = {passage.key for passage in new}
-        merged: list[Paragraph] = []
-        for is_equal, before, after in _stretches(old, new):
-            if is_equal:
-                merged += map(self.readers.extended, before)
-            else:
-                merged += self.both(before, [passage for passage in after if passage.key not in present], offered)
-        return merged
-
-    def both(self, old: list[Paragraph], new: list[Paragraph], offered: set[str]) -> list[Paragraph]:
-        added: list[Paragraph] = []
-        for passage in new:
-            rival = next((index for index, other in enumerate(old) if self.are_rivals(other, passage, offered)), None)
-            if rival is None:
-                added.append(passage)
-            else:
-                mine = self.readers.reserved(passage._replace(gap=old[rival].gap))
-                old[rival : rival + 1] = [self.readers.withdrawn(old[rival]), mine]
-        if added and old and not (added[0].is_item and old[-1].is_item):
-            added[0] = added[0]._replace(gap=1)
-        return old + added
-
-    def are_rivals(self, old: Paragraph, new: Paragraph, offered: set[str]) -> bool:
-        if not self.may_fence or old.key in offered or not old.reaches(self.readers.owners):
-            return False
-        return old.is_substance and new.is_substance and _are_alike(old, new)
-
 
 def _have_same_heading(old: Section, new: Section) -> bool:
     return not old.names.isdisjoint(new.names)
@@ -189,16 +137,3 @@ def _union(old: Paragraph, new: Paragraph) -> frozenset[str] | None:
     if old.only is None or new.only is None:
         return None
     return old.only | new.only
-
-
-def _are_alike(old: Paragraph, new: Paragraph) -> bool:
-    # This cheap test rules out nearly every pair.
-    if 2 * len(old.words & new.words) < min(len(old.words), len(new.words)):
-        return False
-    # Letters tell short lines apart best; on long passages they would take seconds.
-    if len(old.key) + len(new.key) > 400:
-        old_units, new_units = old.key.split(), new.key.split()
-    else:
-        old_units, new_units = list(old.key), list(new.key)
-    matcher = SequenceMatcher(None, old_units, new_units, autojunk=False)
-    return matcher.quick_ratio() >= RIVAL_LIKENESS and matcher.ratio() >= RIVAL_LIKENESS

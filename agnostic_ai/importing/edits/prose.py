@@ -13,6 +13,8 @@ from agnostic_ai.native.generated_text import APPLIES_TO, APPLIES_WHEN
 
 _ITEM = r"(?:[-*+]|\d+[.)])\s"
 _HEADING = r"#{1,6}\s"
+_COLONS = (":", "\N{FULLWIDTH COLON}")
+_LABEL = r"(\*\*|__)(?:[^\s*]+ ){0,5}[^\s*]+(?<![.!。])\1[:\N{FULLWIDTH COLON}]?\s*"
 
 
 class Paragraph(NamedTuple):
@@ -37,6 +39,19 @@ class Paragraph(NamedTuple):
     @property
     def is_item(self) -> bool:
         return bool(re.match(_ITEM, self.text))
+
+    @property
+    def is_label(self) -> bool:
+        """Whether it is a few bold words that serve as a heading."""
+        return bool(re.fullmatch(_LABEL, self.text))
+
+    @property
+    def is_code(self) -> bool:
+        return self.text.lstrip().startswith(("```", "~~~"))
+
+    @property
+    def ends_with_colon(self) -> bool:
+        return self.text.rstrip("*_ \t").endswith(_COLONS)
 
     @property
     def depth(self) -> int:
