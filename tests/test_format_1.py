@@ -67,3 +67,12 @@ def test_the_installed_hooks_answer_before_any_sync(old):
     call = {"tool_name": "Bash", "tool_input": {"command": "rm -rf ~"}, "cwd": str(old.root)}
     refusal = old.shell(guard, stdin=json.dumps(call))
     assert refusal.status == 2 or "deny" in refusal.out
+
+
+@pytest.mark.parametrize("is_clone", [False, True])
+def test_a_hand_edit_that_was_committed_before_the_upgrade_stops_sync(old, is_clone):
+    old.write("AGENTS.md", old.read("AGENTS.md").replace("zebras", "okapis"))
+    old.commit()
+    project = old.clone() if is_clone else old
+    assert project.drift()["AGENTS.md"] == "edited"
+    assert "okapis" in project.sync(status=1).out

@@ -64,7 +64,7 @@ class _History:
                 continue
             if not _is_still_there(before, after, verdict):
                 continue
-            if not self.is_rendered(verdict, before, commit.name):
+            if not self.is_rendered(verdict, before, commit.name) and not self.follows_a_sync(commit, verdict):
                 continue
             if self.was_in_sync_since(commit, verdict):
                 break
@@ -72,6 +72,21 @@ class _History:
         if self.was_edited_here(verdict):
             return verdict.wanted
         return ABSENT
+
+    def follows_a_sync(self, edit: _Commit, verdict: Verdict) -> bool:
+        """Whether the slot was in sync by an earlier release: it last changed with its source, which has stayed so."""
+        older = self.commits[self.commits.index(edit) + 1 :]
+        last = next((commit for commit in older if verdict.path in commit.changed), None)
+        if last is None or _may_be_edit(last, verdict):
+            return False
+        then, now = (self.render(commit.name).get(verdict.key, ABSENT) for commit in (last, edit))
+        if then is ABSENT or not verdict.are_same(then, now):
+            return False
+        # A later release's sync would have brought the slot closer to what this one writes.
+        before, after = (set(_lines(self.value(verdict, revision))) for revision in self.around(edit))
+        if added := after - before:
+            return added.isdisjoint(_lines(now))
+        return (before - after).issubset(_lines(now))
 
     def was_in_sync_since(self, edit: _Commit, verdict: Verdict) -> bool:
         """Whether a later commit took the edit into the source, which was then free to change those lines again."""
