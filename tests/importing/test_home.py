@@ -279,3 +279,15 @@ def test_a_secret_of_a_server_becomes_a_reference_and_stays_out_of_the_source(re
     assert "set GH_TOKEN in your environment" in adopt(repo, home).err
     assert home.data(".claude.json")["mcpServers"]["gh"]["env"] == {"GH_TOKEN": "${GH_TOKEN}"}
     assert secret not in home.read(".agnostic-ai/mcps/gh.yaml")
+
+
+def test_an_edit_is_taken_though_only_a_digest_tells_what_it_started_from(repo, home):
+    home.write(".agnostic-ai/agnostic-ai.yaml", "targets: [codex]\n")
+    source = home.spec("AGNOSTIC_AI.md", "One.\n\nTwo.\n\nThree.\n")
+    repo.sync("--global")
+    [cache] = home.root.rglob("written.json")
+    cache.unlink()  # The first release kept no such cache.
+    home.spec("AGNOSTIC_AI.md", "One.\n\nTwo.\n\nThree, changed in the source.\n")
+    home.write(".codex/AGENTS.md", home.read(".codex/AGENTS.md").replace("One.", "One, changed by hand."))
+    repo.run("import", "codex", "--global")
+    assert source.read_text() == "One, changed by hand.\n\nTwo.\n\nThree, changed in the source.\n"

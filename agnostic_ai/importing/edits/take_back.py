@@ -8,6 +8,7 @@ from agnostic_ai.base.errors import InputError, own_command
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.importing.edits.entry_edits import take_hook, take_rewritten_hook, take_server
 from agnostic_ai.importing.edits.line_edits import Untraceable
+from agnostic_ai.importing.edits.lost_bases import rebuilt_base
 from agnostic_ai.importing.edits.originals import edit_original
 from agnostic_ai.importing.edits.removed_entries import take_removed_entries
 from agnostic_ai.importing.edits.spec_editor import SpecEditor, Stuck
@@ -105,6 +106,8 @@ def _base(editor: SpecEditor, verdict: Verdict, output: Output) -> Any:
         committed = ABSENT
     if committed is not ABSENT and (not digests or digest(committed) in digests[:1]):
         return committed
-    if digests:
-        raise Stuck("its source has changed too since the last sync")
-    return output.value
+    if not digests:
+        return output.value
+    if (rebuilt := rebuilt_base(verdict.current, output.value, digests[0])) is ABSENT:
+        raise Stuck("its source, or the way that sync writes it, has changed too since the last sync")
+    return rebuilt
