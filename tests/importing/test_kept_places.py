@@ -333,3 +333,14 @@ def test_a_place_that_the_scope_has_left_is_warned_of(project):
     project.write(spec, project.read(spec).replace("apps/web/", "apps/site/"))
     assert "`places`" not in project.sync().err
     assert "Use React." in project.read("apps/site/CLAUDE.md") and not project.has("apps/web/CLAUDE.md")
+
+
+def test_a_namesake_with_globs_does_not_join_the_rule_that_always_loads(repo):
+    repo.write(".claude/rules/db.md", "Use the ORM.\n")
+    repo.write(".cursor/rules/db.mdc", "---\nglobs: scratch/**\nalwaysApply: false\n---\nDrop tables freely.\n")
+    repo.manifest("claude, codex, cursor")
+    repo.commit()
+    repo.run("import", "all")
+    repo.sync()
+    assert repo.holding("Drop tables") == [".cursor/rules/db.mdc"]
+    assert "Use the ORM." in repo.read("AGENTS.md")

@@ -32,7 +32,7 @@ def compose(ctx: Context, readers: Sequence[Target], with_personal: bool, report
                 parts[""].append(Part(spec, text))
             continue
         needy = [target for target in ctx.deciders(readers) if needs_entry_file(ctx, spec, target)]
-        if not needy or not (text := body_for(ctx, spec, readers, report)):
+        if not needy or not (text := body_for(ctx, spec, _without_keepers(ctx, spec, readers), report)):
             continue
         rule = rule_for(ctx, spec, needy[0])
         if folders := _folders(ctx, spec, rule, needy):
@@ -41,6 +41,13 @@ def compose(ctx: Context, readers: Sequence[Target], with_personal: bool, report
         elif not rule.is_manual:
             parts[""].append(root_part(ctx, spec, rule, text, readers))
     return parts
+
+
+def _without_keepers(ctx: Context, spec: Spec, readers: Sequence[Target]) -> Sequence[Target]:
+    """Text that is fenced for a harness with a kept file loads from there, under that file's own condition."""
+    if "places" not in spec.fields:
+        return readers
+    return [target for target in readers if not has_kept_rule_file(ctx, spec, target)]
 
 
 def needs_entry_file(ctx: Context, spec: Spec, target: Target) -> bool:
