@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from agnostic_ai.formats.markdown.imports import without_import_lines
+from agnostic_ai.formats.markdown.imports import imports_in, without_import_lines
 from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.job import Job
 from agnostic_ai.model.spec import PROJECT
@@ -17,8 +17,16 @@ def forget_places(job: Job) -> None:
             _forget(job.drafts.open(spec))
 
 
+def needs_its_folder(draft: Draft) -> bool:
+    """A subfolder's instructions import files by their path from there, which would lead nowhere from a rule file."""
+    paths = {found.path for found in imports_in(draft.body)} - {SHARED_FILE}
+    return "scope" in draft.fields and any(not path.startswith(("/", "~")) for path in paths)
+
+
 def _forget(draft: Draft) -> None:
     if draft.kind == "rules":
+        if needs_its_folder(draft):
+            return
         if is_quiet_bridge(draft.body):
             return  # The rule is only an import that loads nothing twice.
         # A rule that was an instruction file may import the shared one, which sync now delivers by itself.

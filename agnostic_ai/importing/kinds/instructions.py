@@ -31,6 +31,7 @@ from agnostic_ai.importing.kinds.instruction_files import (
     users_text,
 )
 from agnostic_ai.importing.kinds.reviews import without_review
+from agnostic_ai.importing.tidy import needs_its_folder
 from agnostic_ai.model.outputs import BLOCK, FILE, Claim
 from agnostic_ai.model.spec import INSTRUCTIONS
 from agnostic_ai.model.target import SHARED_FILE, Target
@@ -278,7 +279,7 @@ class _FileImport:
 
     def keep(self, draft: Draft) -> None:
         job, file = self.job, self.file
-        if not job.keeps_places or self.is_leaving or self.tree.is_global:
+        if not (job.keeps_places or needs_its_folder(draft)) or self.is_leaving or self.tree.is_global:
             return
         if file.folder:
             for keeper in self.keepers():

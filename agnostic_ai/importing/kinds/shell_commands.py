@@ -67,8 +67,13 @@ def _file_named(job: Job, found: re.Match[str]) -> str | None:
 def settle_named_files(job: Job, command: str) -> None:
     """The tracked files that a command names are in use where they are, so import need not report them."""
     for path in re.findall(r"(?<![\w.-])\.[\w-]+/[\w./-]+", command):
-        if is_kept(job, path, FILE) and not path.endswith((".json", ".toml", ".md")):
+        if _stays(job, path) and not path.endswith((".json", ".toml", ".md")):
             job.tree.settled.add((path, FILE))
+
+
+def _stays(job: Job, path: str) -> bool:
+    """`--tidy` keeps no file for its own sake, but one that a command still names is in use all the same."""
+    return is_kept(job, path, FILE) or (job.is_tidying and path in job.tree.disk.git.tracked)
 
 
 def settle_files_in_use(job: Job) -> None:

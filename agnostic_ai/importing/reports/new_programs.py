@@ -51,7 +51,8 @@ def _from_specs(job: Job, comparison: Comparison) -> Iterator[Program]:
     """Hooks are compared as specs, since sync wraps a command differently for each harness."""
     target, old_run, new_run = comparison.target, comparison.old_run, comparison.new_run
     in_place = [verdict for verdict in old_run.plan.verdicts if verdict.state == FINE]
-    running = {program for spec in _specs(old_run, in_place, target) for program in _programs(spec, target)}
+    specs = [*_specs(old_run, in_place, target), *_borrowed_hooks(comparison)]
+    running = {program for spec in specs for program in _programs(spec, target)}
     changing = [verdict for verdict in new_run.plan.verdicts if verdict.state != FINE]
     for spec in _specs(new_run, changing, target):
         if spec.kind == "hooks" and _came_from(job, comparison, spec):
@@ -69,6 +70,17 @@ def _specs(run: Run, verdicts: Iterable[Verdict], target: Target) -> list[Spec]:
         if output and output.kind in _RUNNING_KINDS and target.name in output.targets:
             files.update(output.specs)
     return [spec for spec in run.source.personal.specs if spec.file in files and spec.kind in _RUNNING_KINDS]
+
+
+def _borrowed_hooks(comparison: Comparison) -> Iterator[Spec]:
+    """The hooks that are kept in another harness's file, which this one runs too."""
+    target = comparison.target
+    if target.hooks is None:
+        return
+    borrowed = set(comparison.old_site.paths.paths(target, target.hooks.also_runs))
+    for spec in comparison.old_run.source.personal.of_kind("hooks"):
+        if any(borrowed.intersection(spec.places(name)) for name in spec.fields.get("places", ())):
+            yield spec
 
 
 def _came_from(job: Job, comparison: Comparison, spec: Spec) -> bool:
