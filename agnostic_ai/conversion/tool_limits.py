@@ -54,6 +54,13 @@ def unknown_tools(limit: Limit, native: Json) -> list[str]:
     return sorted(fact[-1] for fact in _facts(lists) - _facts(_written(limit, TOOLS)))
 
 
+def finer_limits(limit: Limit, native: Json) -> list[str]:
+    """The tools that an agent must ask for, or has in part. The source can only give a tool or withhold it."""
+    keys = _written(limit, None, TOOLS)
+    by_tool = [fact for fact in _facts(native) if fact[0] in keys and len(fact) > 2]
+    return sorted({tool for _, tool, *rule in by_tool if rule[-1] == "ask" or (len(rule) > 1 and rule[-1] == "deny")})
+
+
 def agent_limits(agents: Agents, native: Json) -> Json:
     if "tools" in agents.always and native.get("tools") == agents.always["tools"]:
         return {}
@@ -85,8 +92,11 @@ def _allowed_tools(limit: Limit, native: Json) -> list[str] | None:
 
 
 def _denials(limit: Limit, native: Json) -> Json:
+    # A tool whose pattern `*` is denied counts as denied, since its exceptions cannot be carried over.
+    found = {tuple(step for step in fact if step != "*") for fact in _facts(native)} | _facts(native)
+
     def holds(fields: Json) -> bool:
-        return bool(_facts(fields)) and _facts(fields) <= _facts(native)
+        return bool(_facts(fields)) and _facts(fields) <= found
 
     switches = native.get("tools")  # Several harnesses still read the older form `tools: {write: false}`.
     if not isinstance(switches, Mapping):

@@ -99,6 +99,7 @@ def _read(job: Job, converters: Sequence[Converter]) -> None:
     import_instructions(job)
     claim_converted_copies(job)
     import_servers(job, variables)
+    variables.forget_unused()
     import_hooks(job)
     import_settings(job)
     import_reviews(job)

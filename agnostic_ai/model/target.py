@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from agnostic_ai.model.launch import Launch
 from agnostic_ai.model.request import FirstRequest
 from agnostic_ai.model.restrictions import Restrictions
+from agnostic_ai.model.switches import Switches
 
 if TYPE_CHECKING:
     from agnostic_ai.model.context import Context
@@ -356,6 +357,7 @@ class Settings(NamedTuple):
     short_forms: Mapping[str, str] = {}
     # The harness lays these files over `at`. Import reads them, and a server that was kept in one stays there.
     later_files: tuple[At, ...] = ()
+    switches: Switches = Switches()  # These settings switch servers, hooks and tools off.
 
 
 class Reviews(NamedTuple):

@@ -33,6 +33,7 @@ from agnostic_ai.model.patterns import (
 )
 from agnostic_ai.model.request import FirstRequest, Listing
 from agnostic_ai.model.restrictions import Restrictions
+from agnostic_ai.model.switches import Switches
 from agnostic_ai.model.target import (
     CLAUDE_MODELS,
     ROOT_ONLY,
@@ -190,6 +191,7 @@ __all__ = [
     "Settings",
     "Skills",
     "Spelling",
+    "Switches",
     "Target",
     "Tool",
     "Trust",

@@ -151,7 +151,18 @@ TARGET = api.Target(
         url_keys={"http": "httpUrl"},
         takes=api.same_names("cwd", "timeout", "oauth", "trust", "includeTools", "excludeTools"),
     ),
-    settings=api.Settings(SETTINGS, model=("model", "name"), permissions=write_policies),
+    settings=api.Settings(
+        SETTINGS,
+        model=("model", "name"),
+        permissions=write_policies,
+        switches=api.Switches(
+            servers_off=("mcp", "excluded"),
+            servers_on=("mcp", "allowed"),
+            hooks_off=("hooksConfig", "disabled"),
+            hooks_on=("hooksConfig", "enabled"),
+            tool_lists=(("tools", "core"), ("tools", "exclude")),
+        ),
+    ),
     ignore=api.At(".geminiignore"),
     grants=api.Grants(grants.write_grants, keys=(grants.POLICY_PATHS,), reads_outside=False),
     caveats={

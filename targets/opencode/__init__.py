@@ -132,6 +132,7 @@ TARGET = api.Target(
         last_match_wins=True,
         short_forms={"permission": "*"},
         later_files=LATER_FILES,
+        switches=api.Switches(tool_flags=("tools",)),
     ),
     grants=api.Grants(grants.write_grants, is_personal=True, ignored_beside=grants.INSTALLED),
     refuses_models=api.CLAUDE_MODELS,

@@ -113,7 +113,17 @@ TARGET = api.Target(
         defaults=False,
         also_reads=(api.At(".mcp.json"),),
     ),
-    settings=api.Settings(SETTINGS, model=("model", "name"), permissions=api.strictest_wins(spell), path_rules=True),
+    settings=api.Settings(
+        SETTINGS,
+        model=("model", "name"),
+        permissions=api.strictest_wins(spell),
+        path_rules=True,
+        switches=api.Switches(
+            servers_off=("mcp", "excluded"),
+            servers_on=("mcp", "allowed"),
+            tool_lists=(("tools", "core"), ("tools", "exclude")),
+        ),
+    ),
     caveats=dict.fromkeys(("skills", "hooks", "mcps"), api.ROOT_ONLY),
     ignore=api.At(".qwenignore"),
     trust=api.Trust("run `qwen mcp approve` for the project's servers"),

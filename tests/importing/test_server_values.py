@@ -40,3 +40,30 @@ def test_a_setting_about_a_models_tokens_is_no_secret(repo):
     repo.write(".codex/config.toml", 'model_auto_compact_token_limit_scope = "body_after_prefix"\n')
     assert "secret" not in repo.run("import", "codex").err
     assert "body_after_prefix" in repo.read(".agnostic-ai/settings/codex.yaml")
+
+
+def with_token(letter):
+    return json.dumps({"mcpServers": {"gh": {"command": "gh", "env": {"GITHUB_TOKEN": "ghp_" + letter * 36}}}})
+
+
+def test_a_later_harnesss_secret_gets_a_variable_of_its_own(repo, home):
+    home.write(".claude.json", with_token("a"))
+    repo.run("import", "claude", "--global")
+    repo.sync("--global")
+    home.write(".cursor/mcp.json", with_token("b"))
+    assert "set GH_GITHUB_TOKEN" in repo.run("import", "cursor", "--global").text
+    repo.sync("--global")
+    assert "{GITHUB_TOKEN}" in home.read(".claude.json")
+    assert "GH_GITHUB_TOKEN}" in home.read(".cursor/mcp.json")
+
+
+def test_a_variable_that_no_spec_reads_is_not_asked_for(repo):
+    repo.write(".mcp.json", with_token("a"))
+    repo.write(".cursor/mcp.json", with_token("b"))
+    repo.manifest("claude, codex, cursor")
+    repo.commit()
+    assert [each["name"] for each in repo.run("import", "all", "--json").json["variables"]] == ["GITHUB_TOKEN"]
+    repo.sync()
+    source = repo.read(".agnostic-ai/mcps/gh.yaml")
+    assert repo.run("import", "all", "--json").json["variables"] == []
+    assert repo.read(".agnostic-ai/mcps/gh.yaml") == source

@@ -21,6 +21,7 @@ from agnostic_ai.importing.kinds.shell_commands import (
     with_forward_slashes,
     with_source_scripts,
 )
+from agnostic_ai.importing.kinds.switches import keep_hook_if_off
 from agnostic_ai.model.events import COMMON_DIALECT
 from agnostic_ai.model.outputs import FILE, Claim
 from agnostic_ai.model.spec import ROUTING_FIELDS
@@ -168,7 +169,9 @@ class _Merger:
             draft, routing = None, {"target": [name]}
         is_new = draft is None
         dialect = written_for(self.target, self.hooks, handler, item.is_generated)
-        draft = draft or self.new_draft(item, dialect, routing)
+        if draft is None:
+            draft = self.new_draft(item, dialect, routing)
+            keep_hook_if_off(job, self.target, handler.entry, draft)
         draft.include(name)
         self.record_dialect(draft, dialect)
         before = draft.data()

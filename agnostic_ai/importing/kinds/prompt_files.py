@@ -11,7 +11,7 @@ from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.spelling import some
 from agnostic_ai.conversion.documents import read_document
 from agnostic_ai.conversion.item import Item, file_name
-from agnostic_ai.conversion.tool_limits import unaliased, unknown_tools
+from agnostic_ai.conversion.tool_limits import finer_limits, unaliased, unknown_tools
 from agnostic_ai.formats.address import lookup
 from agnostic_ai.formats.markdown.links import flattened
 from agnostic_ai.importing.items import Remark, names
@@ -218,6 +218,8 @@ def _agent_changes(target: Target, item: Item, stem: str, elsewhere: str) -> Ite
         yield "has no frontmatter, and becomes an agent all the same; delete its spec if it is none"
     if target.agents.limit and (tools := unknown_tools(target.agents.limit, unaliased(target.agents, item.native))):
         yield f"the other harnesses get it without {some(tools)}, which the source has no word for"
+    if target.agents.limit and (tools := finer_limits(target.agents.limit, item.native)):
+        yield f"its rules for {some(tools)} hold in {target.title} alone; the others get a tool whole or not at all"
 
 
 def _skill_folders(job: Job, target: Target) -> Iterator[tuple[str, tuple[Target, ...]]]:

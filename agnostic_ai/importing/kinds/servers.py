@@ -13,11 +13,11 @@ from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.items import Remark
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.keeping import is_kept, stays_as_written
+from agnostic_ai.importing.kinds.switches import keep_server_if_off
 from agnostic_ai.importing.kinds.tool_filters import drop_other_filters, filter_fields, share_filters
 from agnostic_ai.importing.kinds.variables import Variables
 from agnostic_ai.model.outputs import Claim
 from agnostic_ai.model.target import Json, Mcp, Target
-from agnostic_ai.native.rule_files import as_list
 from agnostic_ai.native.servers import CONNECTION, STANDARD, misshapen_key, read_entry, server_address
 
 _USUAL_KEYS = ("servers", "mcpServers")
@@ -91,14 +91,6 @@ def _report_misplaced(job: Job, path: str, mcp: Mcp) -> None:
             job.tree.leave(path, f"`{key}` stays as it is: import reads the servers under `{mcp.address[0]}`")
 
 
-def _is_off_in_settings(job: Job, target: Target, name: str) -> bool:
-    path = target.settings and job.tree.place(target, target.settings.at)
-    if not path:
-        return False
-    settings = job.tree.data(path).items()
-    return any(re.fullmatch(r"disabled\w*Servers", key) and name in as_list(names) for key, names in settings)
-
-
 def read_server(mcp: Mcp, name: str, entry: Any, origin: str) -> Item | None:
     """The item's `native` holds the keys beside the connection."""
     server = read_entry(mcp, entry)
@@ -122,7 +114,9 @@ def _merge(job: Job, item: Item, variables: Variables) -> None:
     if "disabled" in item.fields and draft:
         job.keep_native(item, draft, "stays as it is: it is switched off here")
         return
-    item, is_new = variables.referenced(item), draft is None
+    # The secret behind a variable of the source is not known, so another harness's may differ from it.
+    is_newcomer = draft is not None and not draft.spec().all_places(target.name)
+    item, is_new = variables.referenced(item, may_reuse=not is_newcomer), draft is None
     if draft is None:
         draft = _new_draft(job, item)
     if "disabled" in item.fields:
@@ -161,9 +155,7 @@ def _leave_for_its_secret(job: Job, item: Item, draft: Draft | None) -> None:
 def _new_draft(job: Job, item: Item) -> Draft:
     draft, target = job.drafts.create("mcps", item.name), item.owners[0]
     job.drafts.fill(draft, item.fields)
-    if _is_off_in_settings(job, target, item.name):
-        draft.fields["target"] = [target.name]
-        job.report.notes.append(Remark(draft.label, f"is off in {target.title}, so it goes to no other harness"))
+    keep_server_if_off(job, target, item.name, draft)
     return draft
 
 

@@ -24,6 +24,7 @@ from agnostic_ai.importing.kinds.own_rules import yield_to_own_rules
 from agnostic_ai.importing.kinds.permission_specs import SHARED_SPEC, add_permission, withhold_permission
 from agnostic_ai.importing.kinds.permissions import Permissions, entry_key
 from agnostic_ai.importing.kinds.shell_commands import settle_named_files
+from agnostic_ai.importing.kinds.switches import report_own_limits
 from agnostic_ai.model.capabilities import capabilities
 from agnostic_ai.model.outputs import FILE, PATTERNS, Claim
 from agnostic_ai.model.spec import Spec
@@ -188,6 +189,7 @@ class _SettingsFile:
     def read(self) -> None:
         job = self.job
         take_dropped_settings(job, self.target, self.settings, self.permissions, self.path)
+        report_own_limits(job, self.target, self.path)
         pinned = self.pinned_by_order(self.leaves_found)
         for address, value in self.leaves_found:
             slot = canonical(address)

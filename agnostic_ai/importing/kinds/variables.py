@@ -23,8 +23,11 @@ class Variables:
         for spec in job.drafts.source.shared.of_kind("mcps"):
             for found in re.finditer(REFERENCE, canonical(spec.fields)):
                 self.users.setdefault(found[2], set()).add(spec.name)
+        self.may_reuse = True
 
-    def referenced(self, item: Item) -> Item:
+    def referenced(self, item: Item, may_reuse: bool = True) -> Item:
+        """`may_reuse` says whether a variable that the source's server already reads stands for the item's secret."""
+        self.may_reuse = may_reuse
         fields = dict(item.fields)
         if "env" in fields:
             fields["env"] = {key: self._setting(item, key, value, key) for key, value in fields["env"].items()}
@@ -37,6 +40,12 @@ class Variables:
             query = re.sub(r"(?<=[?&])([\w-]+)=([^&#]+)", lambda found: self._pair(item, found), fields["url"])
             fields["url"] = self._inside(item, query)
         return item._replace(fields=fields)
+
+    def forget_unused(self) -> None:
+        """A server that stayed as it was needs no variable."""
+        text = canonical([draft.fields for draft in self.job.drafts.of_kind("mcps")])
+        used = {found[2] for found in re.finditer(REFERENCE, text)}
+        self.job.report.variables[:] = [variable for variable in self.job.report.variables if variable.name in used]
 
     def _header(self, item: Item, key: str, value: str) -> str:
         if found := re.fullmatch(r"(?i)((?:bearer|basic|token) +)(\S+)", value):
@@ -75,7 +84,8 @@ class Variables:
         wanted = wanted if re.fullmatch(r"[A-Za-z_]\w*", wanted, re.ASCII) else _name(wanted)
         numbered = (f"{wanted}_{number}" for number in count(2))
         for name in chain([wanted, _name(item.name, wanted)], numbered):
-            if self.values.get(name, value) == value and item.name in self.users.get(name, {item.name}):
+            is_free = name not in self.users or (self.may_reuse and item.name in self.users[name])
+            if is_free and self.values.get(name, value) == value:
                 break
         if name not in self.values:
             self.values[name] = value
