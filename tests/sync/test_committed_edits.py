@@ -240,3 +240,16 @@ def test_taking_back_an_earlier_change_is_an_edit_in_an_ignored_output(team):
     team.sync()
     replace(team, RULE, "\n\nRun the QA mode.", "")
     assert team.drift() == {RULE: "edited"}
+
+
+@pytest.mark.parametrize("reformatted", ["One.\n\nTwo.\n", "Two.\nOne.\n"])
+def test_a_late_sync_that_only_moves_lines_is_no_edit(team, reformatted):
+    team.spec("rules/style.md", "One.\nTwo.\n")
+    team.sync()
+    team.spec("rules/style.md", reformatted)
+    team.commit()
+    team.sync()
+    team.commit()
+    clone = team.clone()
+    clone.spec("rules/style.md", f"{reformatted}Three.\n")
+    assert set(clone.drift().values()) == {"stale"}

@@ -36,3 +36,21 @@ def test_the_documented_plugin_installs_and_syncs(project, tmp_path):
     for checkout in (project.clone(), project):
         assert "unknown target `acme` is skipped" in checkout.sync().err
         assert set(checkout.git("diff", "--name-only").split()) <= {".gitattributes"}
+
+
+def test_a_skipped_target_keeps_no_deleted_spec_alive_for_the_others(project):
+    project.manifest("claude, codex, acme")
+    specs = {
+        "mcps/db.yaml": "command: GONE\n",
+        "skills/s/SKILL.md": "---\ndescription: GONE\n---\nText.\n",
+        "rules/api.md": "---\nscope: api\n---\nGONE\n",
+    }
+    project.write("api/main.py", "")
+    for name, text in specs.items():
+        project.spec(name, text)
+    project.sync()
+    project.commit()
+    clone = project.clone()
+    clone.git("rm", "-q", *(f".agnostic-ai/{name}" for name in specs))
+    clone.sync()
+    assert not clone.holding("GONE")

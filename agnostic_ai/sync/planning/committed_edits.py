@@ -86,7 +86,8 @@ class _History:
         before, after = (set(_lines(self.value(verdict, revision))) for revision in self.around(edit))
         if added := after - before:
             return added.isdisjoint(_lines(now))
-        return (before - after).issubset(_lines(now))
+        removed = before - after
+        return bool(removed) and removed.issubset(_lines(now))
 
     def was_in_sync_since(self, edit: _Commit, verdict: Verdict) -> bool:
         """Whether a later commit took the edit into the source, which was then free to change those lines again."""

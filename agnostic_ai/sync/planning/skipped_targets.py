@@ -1,16 +1,28 @@
 """A machine that lacks a target's plugin cannot tell what that target needs, so it removes none of it."""
 
-from agnostic_ai.registry import get_target
+import posixpath
+
+from agnostic_ai.model.outputs import BLOCK
 from agnostic_ai.sync.desired.selection import Selection
 from agnostic_ai.sync.state.ledger import Key
+from agnostic_ai.sync.state.places import Places
 from agnostic_ai.sync.state.records import Records
 
 
-def held_slots(records: Records, selection: Selection) -> set[Key]:
+def held_slots(records: Records, selection: Selection, places: Places) -> set[Key]:
     """The recorded slots that may be a skipped target's. They stay on disk and in the records, unjudged."""
     if not selection.skipped:
         return set()
     written = records.ledger.records
     held = {key for key, record in written.items() if not set(selection.skipped).isdisjoint(record.targets)}
-    folders = tuple(f"{folder}/" for name in selection.shared_targets if (folder := get_target(name).folder))
-    return held | {key for key in records.lock.owned if key not in written and not key[0].startswith(folders)}
+    # The lock does not say whose a slot is, so in a fresh clone its place decides.
+    unrecorded = records.lock.owned - written.keys()
+    return held | {key for key in unrecorded if _possible_owners(places, key).isdisjoint(selection.shared_targets)}
+
+
+def _possible_owners(places: Places, key: Key) -> set[str]:
+    path, slot = key
+    owners = set(places.owners(path))
+    if slot == BLOCK:  # An instruction file may be in any folder.
+        owners.update(places.owners(posixpath.basename(path)))
+    return owners

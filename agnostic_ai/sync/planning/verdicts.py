@@ -82,7 +82,7 @@ class SlotJudge:
         self.written = Written(disk.workspace)
         self.documents: dict[str, Document] = {}
         self.generated = {*wanted.files, *(path for path, _ in records.proven)}
-        self.held = held_slots(records, selection)
+        self.held = held_slots(records, selection, self.places)
         self.records = records.renamed(wanted.renamed).narrowed_to(self.is_plausible).with_proven(wanted.found)
 
     def is_plausible(self, key: Key) -> bool:
