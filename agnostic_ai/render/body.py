@@ -70,7 +70,16 @@ def _without_fences(ctx: Context, spec: Spec, readers: Sequence[Target], report:
         for marker in fences.markers(lines).values():
             if marker.targets:
                 _note_shared_fence(ctx, spec, readers, set(marker.targets), deciders)
+        for named in fences.alternatives(lines):
+            if named.isdisjoint(deciders):
+                _note_missing_wording(ctx, spec, readers, named)
     return "\n".join(lines[index] for index in fences.lines_for(lines, deciders)).strip("\n")
+
+
+def _note_missing_wording(ctx: Context, spec: Spec, readers: Sequence[Target], named: set[str]) -> None:
+    message = f"it gets no wording of a passage that is fenced for {', '.join(sorted(named))}; name it in one fence"
+    for target in readers:
+        ctx.note(target, spec, message, "::target")
 
 
 def _note_shared_fence(

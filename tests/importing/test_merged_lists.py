@@ -40,6 +40,12 @@ def test_a_command_stays_with_the_line_that_announces_it(merged):
     assert text.count("make reset") == 2
 
 
+def test_a_further_item_is_shared_though_its_lead_is_worded_differently(repo, merged):
+    items = "- Use tabs for indentation.\n- Name tests after behaviour.\n- Keep functions short.\n"
+    merged(f"Follow these rules:\n\n{items}- Never push.\n", f"Follow the rules:\n\n{items}")
+    assert "Never push" in repo.read("AGENTS.md")
+
+
 def test_two_procedures_are_not_dealt_into_one(repo, merged):
     claude = "To release:\n\n1. Test.\n2. Tag the commit.\n3. Publish.\n"
     codex = "To release:\n\n1. Test.\n2. Ask for approval.\n3. Merge to stable.\n4. Publish.\n"

@@ -38,6 +38,25 @@ def test_a_heading_that_is_worded_differently_stays_with_its_harness(repo, merge
     assert f"## Testing{steps}" in repo.read("AGENTS.md")
 
 
+def test_a_harness_that_is_added_later_gets_a_heading_over_the_shared_passages(repo, merged):
+    text = "## Allowed\n\n- Read logs.\n\n## Do Not\n\n- Push to main.\n- Delete data.\n"
+    merged(text, text.replace("Do Not", "Forbidden"))
+    repo.manifest("claude, codex, gemini")
+    repo.sync()
+    assert text in repo.read("GEMINI.md")
+
+
+def test_headings_that_differ_in_case_are_one(merged):
+    assert merged("## Do Not\n\n- Push.\n", "## Do not\n\n- Push.\n") == "## Do Not\n\n- Push.\n"
+
+
+def test_a_harness_that_is_added_later_is_told_of_the_wordings_that_it_lacks(repo, merged):
+    merged("Run the tests with npm.\n", "Run the tests with pnpm.\n")
+    assert "no wording" not in repo.sync("-v").text
+    repo.manifest("claude, codex, gemini")
+    assert "it gets no wording of a passage that is fenced for claude, codex" in repo.sync("-v").text
+
+
 def test_a_new_section_takes_the_level_of_its_neighbours(merged):
     text = merged("## Never\n\nPush.\n\n## Style\n\nTabs.\n", "### Never\n\nPush.\n\n### Always\n\nTest.\n")
     assert text == "## Never\n\nPush.\n\n## Style\n\nTabs.\n\n## Always\n\nTest.\n"

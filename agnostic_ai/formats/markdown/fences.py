@@ -62,6 +62,19 @@ def lines_for(lines: Sequence[str], readers: Collection[str] | None) -> list[int
     return shown
 
 
+def alternatives(lines: Sequence[str]) -> list[set[str]]:
+    """The targets of each row of fences that directly follow each other. Such fences are wordings of one passage."""
+    found = markers(lines)
+    rows: list[list[tuple[str, ...]]] = []
+    for index, marker in found.items():
+        if marker.targets is None:
+            continue
+        if index - 1 not in found or not rows:
+            rows.append([])
+        rows[-1].append(marker.targets)
+    return [set().union(*row) for row in rows if len(row) > 1]
+
+
 def escaped(text: str) -> str:
     """A harness's text as the source must hold it, so that none of it is taken for a marker."""
     if "::target" not in text and END not in text:

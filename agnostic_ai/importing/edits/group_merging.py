@@ -102,7 +102,9 @@ class GroupMerge:
         if old.form is new.form is Form.STEPS and old.lead_key == new.lead_key:
             return old.lead is not None or not set(_steps(old)).isdisjoint(_steps(new)) or _are_alike(old, new)
         # A label that only some harnesses get would leave what follows it under another label for the rest.
-        return (old.form is Form.LABEL) == (new.form is Form.LABEL) and _are_alike(old, new)
+        if (old.form is Form.LABEL) != (new.form is Form.LABEL):
+            return False
+        return _are_alike(old, new) and not _adds_a_point(old, new) and not _adds_a_point(new, old)
 
     def reaches_owners(self, group: Group) -> bool:
         return any(passage.reaches(self.readers.owners) for passage in group.whole())
@@ -144,6 +146,16 @@ def _has_steps_of(group: Group, other: Group) -> bool:
     """Whether the group has all the other's steps, in their order."""
     remaining: Iterable[str] = iter(_steps(group))
     return all(step in remaining for step in _steps(other))
+
+
+def _adds_a_point(group: Group, other: Group) -> bool:
+    """Whether the group has a member that the other has in no wording. A fence would keep it from the rest."""
+    points = _points(other)
+    return any(not any(point.key == each.key or _are_alike(point, each) for each in points) for point in _points(group))
+
+
+def _points(group: Group) -> list[Group]:
+    return [Group(Form.PASSAGE, passage) for member in group.members for passage in member.whole()]
 
 
 def _are_alike(group: Group, other: Group) -> bool:

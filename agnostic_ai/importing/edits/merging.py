@@ -117,15 +117,16 @@ class _Additions:
         return 2 * len(before & after) > max(len(before), len(after))
 
     def merge_heading(self, section: Section, heading: Paragraph) -> None:
-        readers, first = self.readers, section.headings[0]
-        if section.names == {heading.key}:
-            section.headings = [first._replace(only=_union(first, heading))]
-            return
-        headings = [readers.extended(h) if h.key == heading.key else readers.withdrawn(h) for h in section.headings]
-        if heading.key not in section.names:
+        """The first wording stays shared, or a harness that is added later would find the passages under another."""
+        headings, first = section.headings, section.headings[0]
+        if heading.name == first.name:
+            headings[0] = first._replace(only=_union(first, heading))
+        elif heading.name in section.names:
+            position = [known.name for known in headings].index(heading.name)
+            headings[position] = self.readers.extended(headings[position])
+        else:
             text = "#" * first.depth + heading.text.lstrip("#")
-            headings.append(readers.reserved(first._replace(text=text)))
-        section.headings = headings
+            headings.append(self.readers.reserved(Paragraph(text, 0)))
 
 
 def _have_same_heading(old: Section, new: Section) -> bool:

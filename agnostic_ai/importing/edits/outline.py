@@ -13,7 +13,7 @@ DEEPEST = 6
 
 @dataclass(eq=False)
 class Section:
-    headings: list[Paragraph]  # There are several if each harness has its own wording, and none at the top.
+    headings: list[Paragraph]  # Fenced wordings may follow the first. The top has none.
     passages: list[Paragraph] = field(default_factory=list)
     children: list[Section] = field(default_factory=list)
 
@@ -25,7 +25,7 @@ class Section:
 
     @property
     def names(self) -> set[str]:
-        return {heading.key for heading in self.headings}
+        return {heading.name for heading in self.headings}
 
     def whole(self) -> Iterator[Paragraph]:
         yield from self.headings
@@ -69,9 +69,7 @@ def outline(found: list[Paragraph]) -> Section:
 
 
 def _is_other_wording(heading: Paragraph, section: Section) -> bool:
-    if section.passages or section.depth != heading.depth or heading.only is None:
-        return False
-    return not any(other.reaches(heading.only) for other in section.headings)
+    return heading.only is not None and heading.depth == section.depth and not section.passages
 
 
 def titles(top: Section) -> list[Section]:

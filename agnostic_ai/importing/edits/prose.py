@@ -29,6 +29,11 @@ class Paragraph(NamedTuple):
         return _key(self.text)
 
     @property
+    def name(self) -> str:
+        """What tells a heading from another."""
+        return self.key.casefold()
+
+    @property
     def words(self) -> frozenset[str]:
         return _words(self.key)
 
