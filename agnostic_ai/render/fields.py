@@ -60,7 +60,8 @@ def is_restriction(key: str) -> bool:
 
 def note_lost(ctx: Context, target: Target, spec: Spec, key: str, value: Any) -> None:
     if key not in _LABELS:
-        level = WARNING if is_restriction(key) and value else NOTE
+        allows_no_tool = key in TOOL_FILTERS[0] and value == []
+        level = WARNING if (is_restriction(key) and value) or allows_no_tool else NOTE
         message = f"`{key}` has no effect in {target.title}"
         if key == "if":
             message += ", so the hook runs on every call of the tools that it matches"

@@ -46,15 +46,11 @@ def with_token(letter):
     return json.dumps({"mcpServers": {"gh": {"command": "gh", "env": {"GITHUB_TOKEN": "ghp_" + letter * 36}}}})
 
 
-def test_a_later_harnesss_secret_gets_a_variable_of_its_own(repo, home):
-    home.write(".claude.json", with_token("a"))
-    repo.run("import", "claude", "--global")
-    repo.sync("--global")
-    home.write(".cursor/mcp.json", with_token("b"))
-    assert "set GH_GITHUB_TOKEN" in repo.run("import", "cursor", "--global").text
-    repo.sync("--global")
-    assert "{GITHUB_TOKEN}" in home.read(".claude.json")
-    assert "GH_GITHUB_TOKEN}" in home.read(".cursor/mcp.json")
+def test_a_later_import_reuses_the_servers_variable(repo):
+    for name, path in {"claude": ".mcp.json", "cursor": ".cursor/mcp.json"}.items():
+        repo.write(path, with_token("a"))
+        assert [each["name"] for each in repo.run("import", name, "--json").json["variables"]] == ["GITHUB_TOKEN"]
+    assert "x-cursor" not in repo.read(".agnostic-ai/mcps/gh.yaml")
 
 
 def test_a_variable_that_no_spec_reads_is_not_asked_for(repo):
@@ -65,5 +61,5 @@ def test_a_variable_that_no_spec_reads_is_not_asked_for(repo):
     assert [each["name"] for each in repo.run("import", "all", "--json").json["variables"]] == ["GITHUB_TOKEN"]
     repo.sync()
     source = repo.read(".agnostic-ai/mcps/gh.yaml")
-    assert repo.run("import", "all", "--json").json["variables"] == []
+    assert [each["name"] for each in repo.run("import", "all", "--json").json["variables"]] == ["GITHUB_TOKEN"]
     assert repo.read(".agnostic-ai/mcps/gh.yaml") == source

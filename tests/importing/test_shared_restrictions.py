@@ -104,3 +104,12 @@ def test_sync_warns_of_an_agent_that_runs_without_its_restriction(repo, line, is
     for target in ("codex", "cursor"):
         assert (f"warning: {target}: `{key}` has no effect" in synced.err) is is_lost
     assert not repo.git("diff", "--", ".claude")
+
+
+def test_a_server_that_is_allowed_no_tool_gains_none_elsewhere(repo):
+    repo.write(".codex/config.toml", '[mcp_servers.db]\ncommand = "db"\nenabled_tools = []\n')
+    repo.manifest("claude, codex, gemini")
+    repo.commit()
+    repo.run("import", "all")
+    assert "`enabled_tools` has no effect in Claude Code" in repo.sync().err
+    assert repo.data(".gemini/settings.json")["mcpServers"]["db"]["includeTools"] == []

@@ -22,7 +22,18 @@ def test_a_server_that_a_list_keeps_off_stays_with_its_harness(repo, harness, sw
     servers = {"on": {"command": "a"}, "off": {"command": "b"}}
     said = adopt(repo, f".{harness}/settings.json", {"mcpServers": servers, "mcp": switch}, f"claude, {harness}")
     assert list(repo.data(".mcp.json")["mcpServers"]) == ["on"]
-    assert "so it goes to no other harness" in said
+    assert "so it goes to no harness that lacks it" in said
+
+
+def test_a_server_that_one_harness_has_on_is_shared(repo):
+    servers = {"mcpServers": {"db": {"command": "db"}}}
+    repo.write(".qwen/settings.json", json.dumps(servers))
+    said = adopt(
+        repo, GEMINI, {"mcp": {"excluded": ["db"]}, "tools": {"exclude": []}, **servers}, "claude, gemini, qwen"
+    )
+    assert "is off" not in said and "limits" not in said
+    assert list(repo.data(".mcp.json")["mcpServers"]) == ["db"]
+    assert repo.data(GEMINI)["mcp"] == {"excluded": ["db"]}
 
 
 @pytest.mark.parametrize("flags", [{"db_*": False}, {"db_drop*": False}, {"*": False, "docs_*": True}])

@@ -13,7 +13,7 @@ from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.items import Remark
 from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.keeping import is_kept, stays_as_written
-from agnostic_ai.importing.kinds.switches import keep_server_if_off
+from agnostic_ai.importing.kinds.switches import keep_server_if_off, why_server_is_off
 from agnostic_ai.importing.kinds.tool_filters import drop_other_filters, filter_fields, share_filters
 from agnostic_ai.importing.kinds.variables import Variables
 from agnostic_ai.model.outputs import Claim
@@ -29,7 +29,9 @@ def import_servers(job: Job, variables: Variables) -> None:
     for target in job.readers:
         with job.findings.collecting():
             items += _servers(job, target, seen)
-    for item in sorted(items, key=lambda item: "disabled" in item.fields):
+    # A copy that is on makes the spec, so that it reaches the other harnesses.
+    items.sort(key=lambda item: ("disabled" in item.fields, bool(why_server_is_off(job, item.owners[0], item.name))))
+    for item in items:
         with job.merging(item.origin):
             _merge(job, item, variables)
     # No repository holds the home's secrets, so there a reference replaces one in the harness's own entry too.
@@ -114,9 +116,7 @@ def _merge(job: Job, item: Item, variables: Variables) -> None:
     if "disabled" in item.fields and draft:
         job.keep_native(item, draft, "stays as it is: it is switched off here")
         return
-    # The secret behind a variable of the source is not known, so another harness's may differ from it.
-    is_newcomer = draft is not None and not draft.spec().all_places(target.name)
-    item, is_new = variables.referenced(item, may_reuse=not is_newcomer), draft is None
+    item, is_new = variables.referenced(item), draft is None
     if draft is None:
         draft = _new_draft(job, item)
     if "disabled" in item.fields:

@@ -17,14 +17,19 @@ from agnostic_ai.native.rule_files import as_list
 
 
 def keep_server_if_off(job: Job, target: Target, name: str, draft: Draft) -> None:
+    if reason := why_server_is_off(job, target, name):
+        _keep(job, target, draft, reason)
+
+
+def why_server_is_off(job: Job, target: Target, name: str) -> str:
+    """The text is empty if the server is on, with all its tools."""
     switches = _switches(target)
     for settings in _settings(job, target):
         if _is_server_off(switches, settings, name):
-            _keep(job, target, draft, f"is off in {target.title}")
-            return
+            return f"is off in {target.title}"
         if _has_tools_off(_setting(settings, switches.tool_flags), name):
-            _keep(job, target, draft, f"has tools that are off in {target.title}")
-            return
+            return f"may have tools that are off in {target.title}"
+    return ""
 
 
 def keep_hook_if_off(job: Job, target: Target, entry: Mapping[str, Any], draft: Draft) -> None:
@@ -35,7 +40,7 @@ def keep_hook_if_off(job: Job, target: Target, entry: Mapping[str, Any], draft: 
 def report_own_limits(job: Job, target: Target, path: str) -> None:
     """The harness's own names for its tools mean nothing to another."""
     switches, settings = _switches(target), job.tree.data(path)
-    limits = [keys for keys in switches.tool_lists if isinstance(_setting(settings, keys), list)]
+    limits = [keys for keys in switches.tool_lists if _has_entries(_setting(settings, keys))]
     flags = _setting(settings, switches.tool_flags)
     if isinstance(flags, Mapping) and any(on is False and "_" not in tool for tool, on in flags.items()):
         limits.append(switches.tool_flags)
@@ -44,9 +49,13 @@ def report_own_limits(job: Job, target: Target, path: str) -> None:
         job.report.notes.append(Remark(job.tree.label(path), message))
 
 
+def _has_entries(value: Any) -> bool:
+    return isinstance(value, list) and bool(value)
+
+
 def _keep(job: Job, target: Target, draft: Draft, reason: str) -> None:
     draft.fields["target"] = [target.name]
-    job.report.notes.append(Remark(draft.label, f"{reason}, so it goes to no other harness"))
+    job.report.notes.append(Remark(draft.label, f"{reason}, so it goes to no harness that lacks it"))
 
 
 def _switches(target: Target) -> Switches:

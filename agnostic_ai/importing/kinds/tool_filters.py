@@ -21,9 +21,15 @@ def filter_fields(native: Json, known: Collection[str] = ()) -> Json:
         key = next((name for name in known if name in names), names[0])
         for name in names:
             tools = native.get(name)
-            if isinstance(tools, list) and tools and (name in _REFUSED or "*" not in tools):
+            if isinstance(tools, list) and _is_limit(name, tools):
                 fields[key] = tools
     return fields
+
+
+def _is_limit(name: str, tools: list[str]) -> bool:
+    if name in _REFUSED:
+        return bool(tools)
+    return "*" not in tools  # An empty list allows no tool.
 
 
 def share_filters(job: Job, item: Item, draft: Draft) -> None:

@@ -23,11 +23,8 @@ class Variables:
         for spec in job.drafts.source.shared.of_kind("mcps"):
             for found in re.finditer(REFERENCE, canonical(spec.fields)):
                 self.users.setdefault(found[2], set()).add(spec.name)
-        self.may_reuse = True
 
-    def referenced(self, item: Item, may_reuse: bool = True) -> Item:
-        """`may_reuse` says whether a variable that the source's server already reads stands for the item's secret."""
-        self.may_reuse = may_reuse
+    def referenced(self, item: Item) -> Item:
         fields = dict(item.fields)
         if "env" in fields:
             fields["env"] = {key: self._setting(item, key, value, key) for key, value in fields["env"].items()}
@@ -84,8 +81,7 @@ class Variables:
         wanted = wanted if re.fullmatch(r"[A-Za-z_]\w*", wanted, re.ASCII) else _name(wanted)
         numbered = (f"{wanted}_{number}" for number in count(2))
         for name in chain([wanted, _name(item.name, wanted)], numbered):
-            is_free = name not in self.users or (self.may_reuse and item.name in self.users[name])
-            if is_free and self.values.get(name, value) == value:
+            if self.values.get(name, value) == value and item.name in self.users.get(name, {item.name}):
                 break
         if name not in self.values:
             self.values[name] = value
