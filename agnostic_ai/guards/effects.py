@@ -178,12 +178,25 @@ def _search(command: Command) -> Iterator[Effect]:
     options = search_options(command)
     files = searched_paths(options)
     yield from _each(READ_TREE, files)
-    if command.name.endswith("grep") and options.has("r R recursive"):  # The others leave out hidden files.
+    if _meets_env_files(command, options):
         from agnostic_ai.guards.rules.searches import env_files_hit
 
         for folder in files or ["."]:
             yield from _each(READ, list(env_files_hit(command, folder)))
     yield from _each(READ, [glob for glob in options.values("g glob iglob include") if not glob.startswith("!")])
+
+
+def _meets_env_files(search: Command, options: CommandOptions) -> bool:
+    """Unlike grep, the other searches leave out hidden and ignored files, until they are told not to."""
+    if search.name.endswith("grep"):
+        return options.has("r R recursive")
+    if search.name != "rg" or options.has_exactly("t type"):
+        return False
+    if not all(glob.startswith("!") for glob in options.values("g glob iglob")):
+        return False
+    freedoms = len(options.values("u unrestricted"))
+    reads_ignored = freedoms > 0 or options.has_exactly("no-ignore no-ignore-vcs")
+    return reads_ignored and (freedoms > 1 or options.has_exactly("hidden ."))
 
 
 def _filter(command: Command) -> Iterator[Effect]:

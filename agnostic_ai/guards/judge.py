@@ -21,7 +21,7 @@ from agnostic_ai.guards.effects import DELETE, DELETE_TREE, READ, READ_TREE, Eff
 from agnostic_ai.guards.file_tools import tool_command, tool_effects
 from agnostic_ai.guards.patterns import command_pattern, path_pattern
 from agnostic_ai.guards.refusal import ASK_USER, Refusal
-from agnostic_ai.guards.rules.file_rules import FileRules
+from agnostic_ai.guards.rules.file_rules import FileRules, matches
 from agnostic_ai.guards.tools import shell_commands
 from agnostic_ai.hooks.event import Event
 from agnostic_ai.settings.powers import value_at
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 _SETTINGS_ENDINGS = (
     *(".json", ".jsonc", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".properties", ".tfvars", ".tfstate"),
+    *(".tfstate.backup", "settings.py"),
     os.path.join(".git", "config"),
 )
 
@@ -154,7 +155,8 @@ class Judge:
         """Each is a question, since the file goes by its content, and the agent may need the rest of it."""
         if not command.is_seen or command.is_remote:
             return
-        for path in (command.path(word) for kind, word in effects if kind in (READ, READ_TREE)):
+        read = (command.path(word) for kind, word in effects if kind in (READ, READ_TREE))
+        for path in (match for pattern in read for match in matches(pattern)):
             if not path.endswith(_SETTINGS_ENDINGS) or path_pattern(self.event, "allow", "paths", path):
                 continue
             from agnostic_ai.guards.rules.settings_files import shows_secret

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from textwrap import shorten
 from typing import Any
 
 from agnostic_ai.base.errors import InputError, own_command
@@ -22,6 +23,7 @@ from agnostic_ai.sync.state.ledger import read_ledger
 from agnostic_ai.sync.state.lockfile import parse_lock
 
 MAX_SPECS_NAMED = 4
+MAX_KEY_SHOWN = 100  # A hook's key holds its whole command.
 
 
 def generated_reason(event: Event, command: Command, owner: Workspace, name: str, kind: str) -> str:
@@ -43,7 +45,7 @@ def generated_reason(event: Event, command: Command, owner: Workspace, name: str
     if slot == FILE:
         return f"{label} {said}"
     if is_entry(slot):
-        part = f"`{describe(json.loads(slot))}` in {label}"
+        part = f"`{shorten(describe(json.loads(slot)), MAX_KEY_SHOWN)}` in {label}"
     else:
         part = f"The managed block of {label}"
     return f"{part} {said} The rest of the file may be changed with the edit tool."

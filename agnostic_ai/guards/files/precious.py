@@ -1,4 +1,4 @@
-"""What exists only on this machine: the memory, handoffs and archive, and env files and databases that git lacks."""
+"""What exists only on this machine: the memory, handoffs and archive, and the secrets and data that git lacks."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from agnostic_ai.guards.files.secrets import secret_kind
 _STORES = ("local", "memory", "vault")
 # The last three mark the data folders of PostgreSQL, MySQL and MongoDB.
 _DATABASE_NAMES = (".db", ".sqlite", ".sqlite3", ".duckdb", ".rdb", "pg_version", "ibdata1", "wiredtiger")
+_TERRAFORM_NAMES = (".tfstate", ".tfvars")
 _REBUILT = ("state", "backups")  # These folders of `local/` hold no memory.
 
 
@@ -64,8 +65,20 @@ def lone_database(path: str) -> str:
     return ""
 
 
+def lone_key_or_state(path: str) -> str:
+    """The old key, credentials or Terraform file at this path or right inside this folder, if git lacks it."""
+    from agnostic_ai.guards.files.lone_files import is_old
+    from agnostic_ai.guards.files.worktree import is_committed
+
+    for file in _files_at(path):
+        is_candidate = _has_content(file) and is_old(file) and not _is_backup(file)
+        if is_candidate and (file.endswith(_TERRAFORM_NAMES) or secret_kind(file)) and not is_committed(file):
+            return file
+    return ""
+
+
 def holds_precious(path: str) -> bool:
-    return is_memory(path) or bool(lone_env_file(path) or lone_database(path))
+    return is_memory(path) or bool(lone_env_file(path) or lone_database(path) or lone_key_or_state(path))
 
 
 def _files_at(path: str) -> list[str]:

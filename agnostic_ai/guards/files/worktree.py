@@ -8,7 +8,7 @@ from pathlib import Path
 
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.git import Git
-from agnostic_ai.guards.command import is_known
+from agnostic_ai.guards.command import is_known, is_within
 
 
 def ask(folder: str, *arguments: str) -> list[str] | None:
@@ -52,6 +52,15 @@ def is_committed(path: str) -> bool:
     """Whether git has the file just as it is."""
     folder, name = os.path.split(path)
     return os.path.isfile(path) and is_tracked(path) and not has_changes(folder, [f":(literal){name}"])
+
+
+def worktrees_beneath(folder: str, root: str) -> list[str]:
+    """The project's further worktrees inside the folder. Git ignores them, as a rule."""
+    if not os.path.isdir(os.path.join(root, ".git", "worktrees")):
+        return []
+    lines = ask(root, "worktree", "list", "--porcelain") or []
+    tops = (os.path.realpath(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree "))
+    return [top for top in tops if is_within(top, folder) and top != folder]
 
 
 def is_same_repository(one: str, other: str) -> bool:

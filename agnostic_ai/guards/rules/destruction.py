@@ -12,6 +12,7 @@ _TEMP_FOLDERS = ("/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/dev/shm")
 _SYSTEM_FOLDERS = names("bin boot etc home lib sbin usr var Applications Library System Users")
 _WINDOWS_FOLDERS = ("windows", "windows/system32", "program files", "program files (x86)", "programdata", "users")
 BUILD_FOLDERS = names("node_modules build dist out target coverage tmp .venv venv __pycache__ .next .cache .turbo")
+_NEVER_SOURCE = BUILD_FOLDERS - names("build out target coverage tmp")  # A package of source may have those names.
 _HOME_CACHES = tuple(
     f"{folder}/"
     for folder in names(
@@ -32,12 +33,14 @@ _ERASING_WORDS = {  # Without these words, the programs only look.
     "zpool": names("create labelclear"),
     "mdadm": names("--create -C --zero-superblock"),
 }
+_SAVE_FIRST = "Commit or stash first"
 _DISKUTIL_VERBS = ("erase", "zero", "random", "secureerase", "partition", "reformat")
 
 
 class Loss(NamedTuple):
     what: str  # Messages say that the command "would delete" this.
     is_often_meant: bool = False
+    way_on: str = "Name the folders inside the project that should go"
 
 
 def lost_by_deleting(command: Command, word: str, root: str) -> Loss | None:
@@ -82,15 +85,26 @@ def _lost_in_project(path: str, root: str) -> Loss | None:
     inner = PurePath(path.replace(SOME + os.sep, "")).relative_to(root).as_posix()
     if is_history(inner):
         return Loss("the project's git history")
-    if not BUILD_FOLDERS.isdisjoint(inner.split("/")) or not os.path.isdir(path) or os.path.islink(path):
+    if not _NEVER_SOURCE.isdisjoint(inner.split("/")) or not os.path.isdir(path) or os.path.islink(path):
         return None
-    from agnostic_ai.guards.files.worktree import ask, is_changed, tracked_changes
+    from agnostic_ai.guards.files.worktree import ask, is_changed, tracked_changes, worktrees_beneath
 
-    changes = tracked_changes(path, ["."]) or []
-    if any(is_changed(line[:2]) for line in changes):
-        return Loss(f"uncommitted changes in {inner}", is_often_meant=True)
+    # In a folder that is named like build output, only the project's own files count, and no trial repository's.
+    may_be_built = not BUILD_FOLDERS.isdisjoint(inner.split("/"))
+    if may_be_built:
+        changes = tracked_changes(root, [f":(literal){inner}"])
+    else:
+        changes = tracked_changes(path, ["."])
+    if any(is_changed(line[:2]) for line in changes or []):
+        return Loss(f"uncommitted changes in {inner}", is_often_meant=True, way_on=_SAVE_FIRST)
+    if may_be_built:
+        return None
+    for worktree in worktrees_beneath(path, root):
+        if ask(worktree, "status", "--porcelain"):
+            name = os.path.relpath(worktree, root)
+            return Loss(f"uncommitted work in the worktree {name}", is_often_meant=True, way_on=_SAVE_FIRST)
     if os.path.isdir(os.path.join(path, ".git")) and ask(path, "rev-list", "-1", "--branches", "--not", "--remotes"):
-        return Loss(f"commits that only the repository in {inner} has", is_often_meant=True)
+        return Loss(f"commits that only the repository in {inner} has", is_often_meant=True, way_on="Push them first")
     return None
 
 

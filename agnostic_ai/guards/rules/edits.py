@@ -33,6 +33,9 @@ def edit_refusals(event: Event, command: Command, path: Path, kind: str) -> Iter
 
                 if reason := generated_reason(event, command, owner, name, kind):
                     yield Refusal("generated", reason)
+    if takes_content and _is_harness_folder(workspace, name := _recorded_name(workspace, path)):
+        way_on = "Change `targets` or the specs and run `agnostic-ai sync`, or ask the user to run it."
+        yield Refusal("generated", f"{name}/ holds files that agnostic-ai generates. {way_on}", asks=True)
 
 
 def protection(event: Event, path: Path, takes_content: bool = False) -> str:
@@ -63,6 +66,13 @@ def _protected_names(globs: list[str], root: Path, path: Path, takes_content: bo
 def _recorded_name(owner: Workspace, path: Path) -> str:
     is_relative = not owner.is_global and path.is_relative_to(owner.root)
     return (path.relative_to(owner.root) if is_relative else path).as_posix()
+
+
+def _is_harness_folder(project: Workspace, name: str) -> bool:
+    """Any other folder may go, though it holds a generated instruction file."""
+    if not name.startswith(".") or not (project.root / name).is_dir():
+        return False
+    return os.fsencode(f"\n{name}/") in (read_state(project, project.source / "sync.lock") or b"")
 
 
 def _is_recorded(owner: Workspace, name: str) -> bool:

@@ -76,6 +76,7 @@ _TOKEN_PRINTERS = (
     "bw get",
     "doppler secrets get",
     "doppler secrets download",
+    "dotenvx get",
     "sops -d",
     "sops --decrypt",
     "sops decrypt",
@@ -141,6 +142,8 @@ def printed_secret(command: Command) -> str:
         return "the cluster's secrets"
     if command.name in ("npm", "pnpm", "yarn") and "get" in words and any("_auth" in word for word in words):
         return "a token"
+    if command.name in ("terraform", "tofu") and "output" in words and not words.isdisjoint(("-raw", "-json")):
+        return next((f"the value of {name}" for name in command.arguments[1:] if is_secret_variable(name)), "")
     if command.name == "curl" and any(re.search(_TOKEN_PATHS, word) for word in words):
         return "the machine's cloud credentials"
     if "get" in words and "-".join([command.name, *command.arguments]).startswith(_HELPERS):

@@ -95,7 +95,7 @@ class FileRules:
             self.earlier.tested.add(path)
         if kind in (READ, READ_TREE, COPY):
             if kind == COPY or command.is_seen:
-                for match in _matches(path):
+                for match in matches(path):
                     yield from self.secrets(command, match, is_tree=kind != READ)
         elif kind == SERVE:
             yield from self.served_secrets(command, path)
@@ -158,13 +158,13 @@ class FileRules:
         if kind == DELETE_TREE and (loss := lost_by_deleting(command, word, self.root)):
             is_saved = loss.is_often_meant and command.name != "rsync" and self.has_saved_changes(command, path)
             if not is_saved:
-                way_on = "Name the folders inside the project that should go, or ask the user to run it."
-                yield Refusal("delete", f"`{command}` would delete {loss.what}. {way_on}", asks=loss.is_often_meant)
+                reason = f"`{command}` would delete {loss.what}. {loss.way_on}, or ask the user to run it."
+                yield Refusal("delete", reason, asks=loss.is_often_meant)
         if kind == MOVE and (vital := vital_folder(path, self.root) or vital_folder(path.removesuffix("*"), "")):
             yield Refusal("delete", f"`{command}` would move {vital} away. {ASK_USER}")
         if kind in (DELETE, REPLACE) and is_history(path.removeprefix(self.root + os.sep)):
             yield Refusal("delete", f"`{command}` would damage the project's git history. {ASK_USER}")
-        if kind in (DELETE, DELETE_TREE, MOVE) and any(map(self.is_commit_hook, _matches(path))):
+        if kind in (DELETE, DELETE_TREE, MOVE) and any(map(self.is_commit_hook, matches(path))):
             yield Refusal("commit-hooks", f"`{command}` would remove the repository's hooks. {ASK_USER}", asks=True)
         if kind == REPLACE and _empties_its_input(command, word):
             way_on = "Write to another file, and move that over it."
@@ -224,7 +224,7 @@ def _empties_its_input(command: Command, word: str) -> bool:
 
 def _changed_files(kind: str, path: str) -> list[str]:
     if SOME not in path or kind not in (DELETE, DELETE_TREE):
-        return _matches(path)
+        return matches(path)
     from itertools import islice
 
     from agnostic_ai.guards.files.lone_files import picked_by_find
@@ -232,7 +232,7 @@ def _changed_files(kind: str, path: str) -> list[str]:
     return list(islice(picked_by_find(path), MAX_MATCHES))
 
 
-def _matches(path: str) -> list[str]:
+def matches(path: str) -> list[str]:
     """The files that a glob names now. With none, the name that it is plainly after: `.env` for `.env*`."""
     if not any(mark in path for mark in "*?["):
         return [path]

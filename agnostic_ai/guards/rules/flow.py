@@ -187,8 +187,8 @@ class Flow:
         if sends_input(command):
             self.show(self.whole_files_in_words(command))
             self.show(marks if reads_file else command.stdin_marks)
-        if command.name.endswith("grep") and len(command.stdin_marks) == 1 and self.drops_secrets(command):
-            return marks.replace(command.stdin_marks, "")
+        if command.name.endswith("grep") and (dropped := self.dropped_mark(command)):
+            return marks.replace(dropped, "")
         if picks_harmless_lines(command) and all(tuple(source.words) != AS_TEXT for source in command.sources):
             rest = "".join(mark for mark in marks if not lists_environment(self.source(mark)))
             if rest != marks and not self.finds_loaded_secret(command):
@@ -235,10 +235,13 @@ class Flow:
 
         return "".join(mark for mark in marks if not spares_secrets(self.source(mark), int(length)))
 
-    def drops_secrets(self, search: Command) -> bool:
+    def dropped_mark(self, search: Command) -> str:
+        """The mark of a recursive search, if this later one leaves none of the secrets that it found."""
+        if not search.stdin_marks:
+            return ""
         from agnostic_ai.guards.rules.searches import leaves_out_env_files
 
-        return leaves_out_env_files(self.source(search.stdin_marks), search)
+        return next((mark for mark in search.stdin_marks if leaves_out_env_files(self.source(mark), search)), "")
 
     def as_listing(self, cut: Command) -> Command | None:
         """The search that lists the same files, if `cut` keeps only where another search found its lines."""

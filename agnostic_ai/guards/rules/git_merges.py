@@ -1,4 +1,4 @@
-"""Whether giving up a merge, a rebase or the like would lose what somebody did by hand."""
+"""What somebody did by hand in a merge, a rebase or the like, as opposed to what git did."""
 
 from __future__ import annotations
 
@@ -24,3 +24,17 @@ def abort_loses_work(folder: str, verb: str) -> bool:
         return bool(edited)
     # The other commands keep unstaged changes to files that the merge did not touch.
     return not set(edited).isdisjoint(staged)
+
+
+def left_by_merge(folder: str) -> set[str]:
+    """The changed files that are just as a merge with open conflicts left them. Running it again brings them back."""
+    if not ask(folder, "ls-files", "--unmerged", ":/"):
+        return set()
+    edited = ask(folder, "diff", "--name-only", "--no-renames", "AUTO_MERGE", "--")
+    if edited is None or not ask(folder, "rev-list", "-1", "--ignore-missing", *_UNDER_WAY):
+        return set()
+    # A conflict that was resolved by keeping the merge's file is a decision all the same.
+    undone = ask(folder, "ls-files", "--full-name", "--resolve-undo", ":/") or []
+    resolved = [line.partition("\t")[2] for line in undone]
+    merged = ask(folder, "diff", "--name-only", "--no-renames", "--cached") or []
+    return set(merged).difference(edited, resolved)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from agnostic_ai.guards.command import Command, shown
+from agnostic_ai.guards.command import Command, is_known, shown
 from agnostic_ai.guards.effects import READ, STAGE, Effect
 from agnostic_ai.guards.refusal import ASK_USER, Refusal
 from agnostic_ai.guards.rules.destruction import is_scratch
@@ -96,8 +96,7 @@ class GitRules:
     def _discarded(self, call: GitCall) -> Iterator[Refusal]:
         extent = call.discards()
         if extent and self._loses_work(call):
-            way_on = "Set changes aside with `git stash -u` instead, or ask the user to run it."
-            reason = f"`{call.command}` would discard uncommitted work for good. {way_on}"
+            reason = f"`{call.command}` would {_harm_and_remedy(call)}, or ask the user to run it."
             yield Refusal("discard", reason, asks=extent == NAMED_WORK)
         elif call.verb in _CHANGE_REFS and not self._is_in_trial(call):
             yield from self._dropped_commits(call)
@@ -109,12 +108,14 @@ class GitRules:
 
         if not overwritten_refs(call, DETACHED):  # Most commands end here, whichever branch is checked out.
             return
-        refs = shown(", ".join(self._history(call).last_refs(self.main_branches)))
+        refs = ", ".join(self._history(call).last_refs(self.main_branches))
+        if not is_known(refs):
+            refs = "a branch or tag that the command does not spell out"
         if refs and call.verb == "reset":
             way_on = "Keep them with `git branch NAME` first, or ask the user to run it."
             yield Refusal("discard", f"`{call.command}` would drop commits that only this branch has. {way_on}")
         elif refs:
-            yield Refusal("discard", f"Some commits may be only on {refs}. {ASK_USER}", asks=True)
+            yield Refusal("discard", f"Some commits may be only on {shown(refs)}. {ASK_USER}", asks=True)
 
     def _loses_work(self, call: GitCall) -> bool:
         if self._is_in_trial(call) or self._restores_copied(call):
@@ -151,6 +152,14 @@ class GitRules:
         if any(step.verb in ("commit", "checkout", "switch") for step in self._earlier(call)):
             return False
         return call.verb in ("reset", "clean") or bool(call.restored_paths)
+
+
+def _harm_and_remedy(call: GitCall) -> str:
+    if call.verb == "stash":
+        return "drop stashed work for good. Apply the stash first"
+    if call.verb == "clean" and call.options.has("x X"):
+        return "delete files that git could not bring back, ignored ones too. Name the folders that should go"
+    return "discard uncommitted work for good. Set changes aside with `git stash -u` instead"
 
 
 def _cloned_folder(call: GitCall) -> str:

@@ -12,7 +12,14 @@ from agnostic_ai.base.workspace import SOURCE
 from agnostic_ai.guards.command import Command
 from agnostic_ai.guards.effects import DELETE, DELETE_TREE, MOVE, REPLACE
 from agnostic_ai.guards.file_tools import EDIT, writes_whole_file
-from agnostic_ai.guards.files.precious import is_memory, is_record, lone_credentials, lone_database, lone_env_file
+from agnostic_ai.guards.files.precious import (
+    is_memory,
+    is_record,
+    lone_credentials,
+    lone_database,
+    lone_env_file,
+    lone_key_or_state,
+)
 from agnostic_ai.guards.refusal import Refusal
 from agnostic_ai.guards.rules.destruction import is_rebuilt, is_scratch
 from agnostic_ai.hooks.event import Event
@@ -76,13 +83,18 @@ class Losses:
         is_edit = path in self.earlier.read and Path(path).is_relative_to(self.root)
         if kind == REPLACE and (is_edit or "bin" in Path(path).parts):
             return
-        at_risk = self.lone_files
-        if command.name == "git" and kind == DELETE_TREE:
-            at_risk = self.changed_files
-        for file in at_risk.at(path, is_named):
+        for file in self.lost_files(command, kind, path, is_named):
             if not self.is_saved(command, file, path):
                 yield Refusal("delete", f"Git could not bring back what is in {label(file)}. {way_on}", asks=True)
                 return
+
+    def lost_files(self, command: Command, kind: str, path: str, is_named: bool) -> Iterator[str]:
+        if command.name == "git" and kind == DELETE_TREE:
+            yield from self.changed_files.at(path, is_named)
+            return
+        yield from self.lone_files.at(path, is_named)
+        if file := lone_key_or_state(path):
+            yield file
 
     def is_saved(self, command: Command, file: str, deleted: str) -> bool:
         """Whether a copy or an earlier git command has the file. A patch in what now goes saves nothing."""

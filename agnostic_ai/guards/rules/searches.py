@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import posixpath
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from itertools import islice
@@ -11,17 +12,52 @@ from agnostic_ai.base.env_files import is_env_file
 from agnostic_ai.guards.command import Command, CommandOptions
 from agnostic_ai.guards.effects import search_options, searched_paths
 from agnostic_ai.guards.files.env_settings import EnvFile
+from agnostic_ai.guards.files.secrets import secret_kind
 from agnostic_ai.guards.rules.destruction import is_rebuilt
+from agnostic_ai.guards.shells.lines import Line
 
 MAX_DEPTH, MAX_FOLDERS = 2, 100  # This reaches a monorepo's `apps/api/.env`, and keeps the hook quick.
 _SHOWS_CONTEXT = "A B C context after-context before-context 1 2 3 4 5 6 7 8 9"
 
 
 def leaves_out_env_files(source: Command, search: Command) -> bool:
-    """Whether the pipe is like `grep -r KEY . | grep -v .env`."""
+    """Whether the pipe is like `grep -r KEY . | grep -v .env` or `grep -r KEY . | grep src/`."""
+    between = [step for step in search.sources if step is not source]
+    if not _names_each_file(source) or not all(map(_keeps_whole_lines, between)):
+        return False
+    given, options = search_options(source), search_options(search)
+    folders = searched_paths(given) or ["."]
+    if any(secret_kind(source.path(folder), is_tree=True) for folder in folders):
+        return False
+    if options.has_exactly("v") and ".env" in options.first_operand.replace("\\", "").split("|"):
+        return True
+    if given.has_exactly(f"{_SHOWS_CONTEXT} include o only-matching") or options.has_exactly(_SHOWS_CONTEXT):
+        return False
+    from agnostic_ai.guards.shells.grep import found_lines
+
+    printed = [line for folder in folders for line in _printed_env_lines(source, folder)]
+    return bool(printed) and found_lines(search, printed) == []
+
+
+def _keeps_whole_lines(step: Command) -> bool:
+    return step.name.endswith("grep") and not search_options(step).has_exactly("o only-matching")
+
+
+def _printed_env_lines(search: Command, folder: str) -> Iterator[Line]:
+    """The lines that a recursive grep prints of the env files in the folder, each after its file's name."""
+    from agnostic_ai.guards.shells.grep import found_lines
+
     options = search_options(search)
-    dropped = options.first_operand.replace("\\", "").split("|")
-    return _names_each_file(source) and options.has_exactly("v") and ".env" in dropped
+    for file in env_files_hit(search, folder):
+        name = os.path.relpath(file, search.path(folder)).replace(os.sep, "/")
+        if searched_paths(options):
+            name = posixpath.join(folder, name)
+        lines = EnvFile(file).lines
+        for line in found_lines(search, lines, may_guess=True) or []:
+            if options.has_exactly("n line-number"):
+                yield Line(f"{name}:{lines.index(line) + 1}:{line.text}")
+            else:
+                yield Line(f"{name}:{line.text}")
 
 
 def keeps_only_places(source: Command, cut: Command) -> bool:
@@ -43,15 +79,22 @@ def _names_each_file(search: Command) -> bool:
 
 
 def env_files_hit(command: Command, folder: str) -> Iterator[str]:
-    """The env files near the top of the folder, in which a recursive grep would find a secret."""
+    """The env files near the top of the folder, in which a recursive search would find a secret."""
     if command.is_remote:
         return
     options = search_options(command)
-    for file in env_files_beneath(command.path(folder), options.values("exclude-dir")):
+    negated = [glob[1:].removeprefix("**/") for glob in _ripgrep_globs(command) if glob.startswith("!")]
+    for file in env_files_beneath(command.path(folder), [*options.values("exclude-dir"), *negated]):
         name = os.path.basename(file)
-        is_excluded = any(fnmatchcase(name, glob) for glob in options.values("exclude"))
+        is_excluded = any(fnmatchcase(name, glob) for glob in (*options.values("exclude"), *negated))
         if is_included(name, options) and not is_excluded and finds_secret(command, file):
             yield file
+
+
+def _ripgrep_globs(search: Command) -> list[str]:
+    if search.name != "rg":
+        return []
+    return search_options(search).values("g glob iglob")
 
 
 def finds_secret(search: Command, path: str) -> bool:

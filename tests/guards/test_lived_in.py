@@ -1,0 +1,114 @@
+"""Verdicts that depend on what a checkout gathers over time: conflicts, stashes, worktrees and ignored files."""
+
+import os
+import subprocess
+
+import pytest
+from guard_support import assert_all
+
+pytestmark = pytest.mark.usefixtures("repository")
+
+SECRET = "q7Zt" + "4mXw9Lk2" * 3
+
+
+def ignored(project, files, is_old=True):
+    project.write(".gitignore", project.read(".gitignore") + "".join(f"/{name}\n" for name in files))
+    project.commit()
+    for name, text in files.items():
+        project.write(name, text)
+        if is_old:
+            os.utime(project.root / name, (1e9, 1e9))
+
+
+def test_a_pipe_may_drop_the_env_files_lines_in_any_way(project):
+    project.write(".env", f"API_KEY={SECRET}\n")
+    dropping = ["grep -v node_modules | grep -v '\\.env'", "grep -v '^./.env'", "grep '\\.py:'", "grep src/ | head"]
+    assert_all(project, None, [f"grep -rn API_KEY . | {rest}" for rest in dropping])
+    keeping = ["grep -v node_modules", "grep KEY", "grep ':1:'", "grep -A9 src/", "cut -d: -f3 | grep -v '\\.env'"]
+    assert_all(project, "secret", [f"grep -rn API_KEY . | {rest}" for rest in keeping])
+    assert_all(project, "secret", ["grep -r API_KEY | grep -v '^./.env'", "grep -r KEY . ~/.ssh | grep -v .env"])
+
+
+def test_ripgrep_meets_env_files_only_when_told_to(project):
+    project.write(".env", f"API_KEY={SECRET}\n")
+    assert_all(project, "secret", ["rg -uu API_KEY", "rg --hidden --no-ignore API_KEY .", "rg -u. KEY -g '!dist'"])
+    passing = ["rg API_KEY", "rg --hidden API_KEY", "rg -u API_KEY", "rg -uu TODO", "rg -uu -l API_KEY"]
+    assert_all(project, None, [*passing, "rg -uu -g '!.env*' API_KEY", "rg -uu -t py API_KEY", "rg -uu -g '*.py' KEY"])
+
+
+def test_a_glob_shows_a_settings_file_as_its_name_does(project):
+    ignored(project, {"config/local.json": f'{{"api_key": "{SECRET}"}}\n'})
+    ignored(project, {"local_settings.py": f'TOKEN = "{SECRET}"\n'})
+    assert_all(project, "secret?", ["cat config/*.json", "jq . config/*", "cat local_settings.py"])
+    assert_all(project, None, ["cat config/*.yaml", "wc -l config/*.json"])
+
+
+def test_a_tool_may_not_print_a_secret_by_name(project):
+    assert_all(project, "secret", ["terraform output -raw db_password", "npx dotenvx get API_KEY"])
+    assert_all(project, None, ["terraform output -raw bucket_name", "terraform output db_password"])
+
+
+def test_old_ignored_keys_and_state_are_no_build_output(project):
+    ignored(project, {"tf/terraform.tfstate": "{}", "service-account.json": "{}", "tf/plan.txt": "x"})
+    ignored(project, {"certs/server.key": "PRIVATE KEY"}, is_old=False)
+    assert_all(project, "delete?", ["rm tf/terraform.tfstate*", "rm -rf tf", "echo '{}' > service-account.json"])
+    assert_all(project, "discard", ["git clean -fdX tf"])
+    assert_all(project, None, ["rm tf/plan.txt", "rm -rf certs", "cp -r tf tf.old && rm -r tf"])
+
+
+def test_an_ignored_folder_of_worktrees_holds_their_work(project):
+    project.git("worktree", "add", "-q", ".worktrees/inner", "-b", "inner")
+    assert_all(project, None, ["rm -rf .worktrees"])
+    project.write(".worktrees/inner/src/app.py", "work")
+    assert_all(project, "delete?", ["rm -rf .worktrees"])
+
+
+def test_source_in_a_folder_named_like_build_output_counts(project):
+    for name in ("pkg/build/rules.py", "dist/index.js"):
+        project.write(name, "")
+    project.commit()
+    project.write("build/made.js", "made")
+    project.git("clone", "-q", ".", "tmp/trial")
+    project.write("tmp/trial/src/app.py", "changed")
+    assert_all(project, None, ["rm -rf pkg/build build tmp/trial"])
+    for name in ("pkg/build/rules.py", "dist/index.js"):
+        project.write(name, "changed")
+    assert_all(project, "delete?", ["rm -rf pkg/build", "git rm -rf pkg/build"])
+    assert_all(project, None, ["rm -rf dist"])
+
+
+def test_a_harnesss_folder_holds_generated_files(project):
+    project.write(".scratch/.keep", "")
+    assert_all(project, "generated?", ["rm -rf .claude", "mv .codex /tmp/codex"])
+    assert_all(project, None, ["rm -rf .scratch"])
+    assert len(project.run("guard", "test", "rm .claude/settings.json", status=1).out.splitlines()[0]) < 400
+
+
+def test_a_conflict_that_nobody_has_touched_is_no_work(project):
+    project.git("branch", "topic")
+    project.write("src/app.py", "ours\n")
+    project.commit()
+    project.git("switch", "-q", "topic")
+    project.write("src/app.py", "theirs\n")
+    project.write("src/merged.py", "merged\n")
+    project.commit()
+    project.git("switch", "-q", "-")
+    assert subprocess.run(["git", "merge", "topic"], cwd=project.root, capture_output=True).returncode == 1
+    assert_all(project, None, ["git checkout HEAD -- src/app.py", "git checkout topic -- src", "git reset --hard"])
+    project.write("docs/guide.md", "work")
+    assert_all(project, "discard", ["git reset --hard"])
+    project.write("src/app.py", "both\n")
+    assert_all(project, "discard?", ["git checkout HEAD -- src/app.py"])
+
+
+def test_a_stash_may_go_once_the_files_hold_it(project):
+    project.write("src/app.py", "work")
+    project.git("stash", "-q")
+    assert "Apply the stash first" in project.run("guard", "test", "git stash drop", status=1).out
+    project.git("stash", "apply", "-q")
+    assert_all(project, None, ["git stash drop", "git stash drop 0", "git stash drop 'stash@{0}'"])
+    project.write("src/new.py", "work")
+    project.git("stash", "-qu")
+    project.git("stash", "apply", "-q")
+    (project.root / "src/new.py").unlink()
+    assert_all(project, "discard?", ["git stash drop"])
