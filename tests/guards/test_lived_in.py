@@ -32,6 +32,8 @@ def test_a_pipe_may_drop_the_env_files_lines_in_any_way(project):
 def test_ripgrep_meets_env_files_only_when_told_to(project):
     project.write(".env", f"API_KEY={SECRET}\n")
     assert_all(project, "secret", ["rg -uu API_KEY", "rg --hidden --no-ignore API_KEY .", "rg -u. KEY -g '!dist'"])
+    assert_all(project, "secret", ["rg -uu API_KEY | grep KEY", "rg -uuI API_KEY | grep -v .env"])
+    assert_all(project, None, ["rg -uu API_KEY | grep -v .env", "rg -uu -g '!{.env,.git}' API_KEY"])
     passing = ["rg API_KEY", "rg --hidden API_KEY", "rg -u API_KEY", "rg -uu TODO", "rg -uu -l API_KEY"]
     assert_all(project, None, [*passing, "rg -uu -g '!.env*' API_KEY", "rg -uu -t py API_KEY", "rg -uu -g '*.py' KEY"])
 
@@ -46,6 +48,7 @@ def test_a_glob_shows_a_settings_file_as_its_name_does(project):
 def test_a_tool_may_not_print_a_secret_by_name(project):
     assert_all(project, "secret", ["terraform output -raw db_password", "npx dotenvx get API_KEY"])
     assert_all(project, None, ["terraform output -raw bucket_name", "terraform output db_password"])
+    assert_all(project, None, ["terraform output -raw secret_arn", "dotenvx get PORT"])
 
 
 def test_old_ignored_keys_and_state_are_no_build_output(project):
@@ -53,6 +56,8 @@ def test_old_ignored_keys_and_state_are_no_build_output(project):
     ignored(project, {"certs/server.key": "PRIVATE KEY"}, is_old=False)
     assert_all(project, "delete?", ["rm tf/terraform.tfstate*", "rm -rf tf", "echo '{}' > service-account.json"])
     assert_all(project, "discard", ["git clean -fdX tf"])
+    ignored(project, {"app/.terraform/terraform.tfstate": "{}"})
+    assert_all(project, None, ["rm -rf app/.terraform"])
     assert_all(project, None, ["rm tf/plan.txt", "rm -rf certs", "cp -r tf tf.old && rm -r tf"])
 
 
@@ -101,14 +106,17 @@ def test_a_conflict_that_nobody_has_touched_is_no_work(project):
     assert_all(project, "discard?", ["git checkout HEAD -- src/app.py"])
 
 
-def test_a_stash_may_go_once_the_files_hold_it(project):
+def test_staged_work_that_a_revert_took_in_is_still_work(project):
+    for text in ("one\n", "two\n"):
+        project.write("src/app.py", text)
+        project.commit()
+    project.write("docs/guide.md", "work")
+    project.git("add", "docs")
+    assert subprocess.run(["git", "revert", "-n", "HEAD~1"], cwd=project.root, capture_output=True).returncode == 1
+    assert_all(project, "discard", ["git reset --hard"])
+
+
+def test_the_remedy_for_a_dropped_stash_is_not_to_stash(project):
     project.write("src/app.py", "work")
     project.git("stash", "-q")
-    assert "Apply the stash first" in project.run("guard", "test", "git stash drop", status=1).out
-    project.git("stash", "apply", "-q")
-    assert_all(project, None, ["git stash drop", "git stash drop 0", "git stash drop 'stash@{0}'"])
-    project.write("src/new.py", "work")
-    project.git("stash", "-qu")
-    project.git("stash", "apply", "-q")
-    (project.root / "src/new.py").unlink()
-    assert_all(project, "discard?", ["git stash drop"])
+    assert "Leave the stash in place" in project.run("guard", "test", "git stash drop", status=1).out

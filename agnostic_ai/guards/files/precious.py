@@ -70,6 +70,8 @@ def lone_key_or_state(path: str) -> str:
     from agnostic_ai.guards.files.lone_files import is_old
     from agnostic_ai.guards.files.worktree import is_committed
 
+    if ".terraform" in PurePath(path).parts:  # Its state file holds only the backend's settings.
+        return ""
     for file in _files_at(path):
         is_candidate = _has_content(file) and is_old(file) and not _is_backup(file)
         if is_candidate and (file.endswith(_TERRAFORM_NAMES) or secret_kind(file)) and not is_committed(file):

@@ -33,7 +33,7 @@ _AWKS = ("awk", "gawk", "mawk")
 _JQ_ENVIRONMENT = ("env", "$ENV")
 _ABOVE_VARIABLES = names("config services")  # These fields of a container's settings hold its variables.
 _SECRET_WORDS = names("token secret password passwd pass pwd passphrase credential credentials apikey dsn pat")
-_OPEN_ENDINGS = ("_file", "_path", "_dir", "_name", "_id", "_count", "_limit", "_type", "_length", "_url", "_endpoint")
+_OPEN_ENDINGS = tuple(names("_file _path _dir _name _id _count _limit _type _length _url _endpoint _arn _policy"))
 _HELPERS = ("docker-credential-", "git-credential-")  # These print what they store when told to `get` it.
 # The metadata services of Google's, Amazon's and Microsoft's clouds give a machine's credentials at these paths.
 _TOKEN_PATHS = r"/service-accounts/[^/]+/(token|identity)\b|/iam/security-credentials/.|/metadata/identity/oauth2/token"
@@ -76,7 +76,6 @@ _TOKEN_PRINTERS = (
     "bw get",
     "doppler secrets get",
     "doppler secrets download",
-    "dotenvx get",
     "sops -d",
     "sops --decrypt",
     "sops decrypt",
@@ -142,7 +141,7 @@ def printed_secret(command: Command) -> str:
         return "the cluster's secrets"
     if command.name in ("npm", "pnpm", "yarn") and "get" in words and any("_auth" in word for word in words):
         return "a token"
-    if command.name in ("terraform", "tofu") and "output" in words and not words.isdisjoint(("-raw", "-json")):
+    if _prints_named_value(command):
         return next((f"the value of {name}" for name in command.arguments[1:] if is_secret_variable(name)), "")
     if command.name == "curl" and any(re.search(_TOKEN_PATHS, word) for word in words):
         return "the machine's cloud credentials"
@@ -157,6 +156,12 @@ def printed_secret(command: Command) -> str:
         if program == command.name and words.issuperset(needed):
             return "a token or a password"
     return ""
+
+
+def _prints_named_value(command: Command) -> bool:
+    if command.name in ("terraform", "tofu"):
+        return "output" in command.arguments and not {"-raw", "-json"}.isdisjoint(command.arguments)
+    return command.name == "dotenvx" and command.arguments[:1] == ["get"]
 
 
 def prints_token(command: Command) -> bool:

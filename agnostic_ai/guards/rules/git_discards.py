@@ -34,7 +34,7 @@ def loses_work(
         return abort_loses_work(call.folder, call.verb)
     changes = Changes(call, earlier, is_copied)
     if call.verb == "stash":
-        return _drops_stash(call, changes, earlier)
+        return _drops_stash(call, changes)
     if call.verb == "clean":
         if any(step.discards() for step in earlier) and wiped_places(call, changes.patches):
             return True
@@ -62,29 +62,10 @@ def _loses_changes_beside_conflicts(call: GitCall) -> bool:
     return any(state[1] in "MT" or state.startswith(" A") for state in states or [])
 
 
-def _drops_stash(call: GitCall, changes: Changes, earlier: Sequence[GitCall]) -> bool:
+def _drops_stash(call: GitCall, changes: Changes) -> bool:
     if call.options.first_operand == "drop" and stash_name(call) in changes.applied:
         return False
-    if changes.stashes:
-        return True
-    if ask(call.folder, "stash", "list") == []:
-        return False
-    # An earlier command of the call may have changed the files or the order of the stashes.
-    return call.options.first_operand != "drop" or bool(earlier) or not _is_in_files(call)
-
-
-def _is_in_files(drop: GitCall) -> bool:
-    """Whether the files hold all that the stash does, as they do once it is applied."""
-    stash = stash_name(drop) or "0"
-    if stash.isdecimal():
-        stash = f"stash@{{{stash}}}"
-    # A third parent holds the untracked files, which `git diff` cannot compare.
-    parents = ask(drop.folder, "rev-parse", f"{stash}^@")
-    if not parents or len(parents) > 2:
-        return False
-    stashed = ask(drop.folder, "diff", "--name-only", "--no-renames", parents[0], stash, "--")
-    differing = ask(drop.folder, "diff", "--name-only", "--no-renames", stash, "--")
-    return stashed is not None and differing is not None and set(stashed).isdisjoint(differing)
+    return bool(changes.stashes) or ask(call.folder, "stash", "list") != []
 
 
 def _replaces_index(call: GitCall) -> bool:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from agnostic_ai.guards.files.worktree import ask
 
-_UNDER_WAY = ("MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD")
+_FROM_CLEAN_INDEX = ("MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD")  # `git revert -n` takes staged work in.
+_UNDER_WAY = (*_FROM_CLEAN_INDEX, "REVERT_HEAD")
 
 
 def abort_loses_work(folder: str, verb: str) -> bool:
@@ -31,7 +32,7 @@ def left_by_merge(folder: str) -> set[str]:
     if not ask(folder, "ls-files", "--unmerged", ":/"):
         return set()
     edited = ask(folder, "diff", "--name-only", "--no-renames", "AUTO_MERGE", "--")
-    if edited is None or not ask(folder, "rev-list", "-1", "--ignore-missing", *_UNDER_WAY):
+    if edited is None or not ask(folder, "rev-list", "-1", "--ignore-missing", *_FROM_CLEAN_INDEX):
         return set()
     # A conflict that was resolved by keeping the merge's file is a decision all the same.
     undone = ask(folder, "ls-files", "--full-name", "--resolve-undo", ":/") or []

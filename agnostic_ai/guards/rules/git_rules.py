@@ -156,7 +156,7 @@ class GitRules:
 
 def _harm_and_remedy(call: GitCall) -> str:
     if call.verb == "stash":
-        return "drop stashed work for good. Apply the stash first"
+        return "drop a stash, which may be the only copy of its work. Leave the stash in place"
     if call.verb == "clean" and call.options.has("x X"):
         return "delete files that git could not bring back, ignored ones too. Name the folders that should go"
     return "discard uncommitted work for good. Set changes aside with `git stash -u` instead"

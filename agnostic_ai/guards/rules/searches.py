@@ -73,7 +73,10 @@ def keeps_only_places(source: Command, cut: Command) -> bool:
 
 def _names_each_file(search: Command) -> bool:
     options = search_options(search)
-    if not search.name.endswith("grep") or not options.has_exactly("r R") or options.has_exactly("h no-filename"):
+    is_recursive = search.name == "rg" or (search.name.endswith("grep") and options.has_exactly("r R"))
+    if not is_recursive or options.has_exactly("h no-filename"):
+        return False
+    if search.name == "rg" and options.has_exactly("I p pretty heading"):
         return False
     return all(os.path.isdir(search.path(word)) for word in searched_paths(options))
 
@@ -83,7 +86,7 @@ def env_files_hit(command: Command, folder: str) -> Iterator[str]:
     if command.is_remote:
         return
     options = search_options(command)
-    negated = [glob[1:].removeprefix("**/") for glob in _ripgrep_globs(command) if glob.startswith("!")]
+    negated = _negated_globs(command)
     for file in env_files_beneath(command.path(folder), [*options.values("exclude-dir"), *negated]):
         name = os.path.basename(file)
         is_excluded = any(fnmatchcase(name, glob) for glob in (*options.values("exclude"), *negated))
@@ -91,10 +94,14 @@ def env_files_hit(command: Command, folder: str) -> Iterator[str]:
             yield file
 
 
-def _ripgrep_globs(search: Command) -> list[str]:
+def _negated_globs(search: Command) -> list[str]:
+    """The names that ripgrep is told to leave out, as by `-g '!{.env,dist}'`."""
     if search.name != "rg":
         return []
-    return search_options(search).values("g glob iglob")
+    from agnostic_ai.model.globs import expand_braces
+
+    negated = (glob[1:] for glob in search_options(search).values("g glob iglob") if glob.startswith("!"))
+    return [name.removeprefix("**/") for glob in negated for name in expand_braces(glob)]
 
 
 def finds_secret(search: Command, path: str) -> bool:
