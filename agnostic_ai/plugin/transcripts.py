@@ -9,6 +9,7 @@ from agnostic_ai.sessions.reading.database import Rows, has_table, is_database, 
 from agnostic_ai.sessions.reading.endings import Endings, early_result
 from agnostic_ai.sessions.reading.record_files import Record, parse_record, under
 from agnostic_ai.sessions.reading.tool_calls import Call, Tools, call_step, exit_status
+from agnostic_ai.sessions.requests import with_files
 from agnostic_ai.sessions.steps import (
     FAILED,
     FINISHED,
@@ -107,4 +108,5 @@ __all__ = [
     "tool_home",
     "typed_text",
     "under",
+    "with_files",
 ]

@@ -27,12 +27,19 @@ _OTHER_USES = (
 )
 _FORBIDS = r"(?i)^\W*no\b|\b(?:don['\u2019]?t|do not|never)\b"
 _FIRST_UNSPACED = "\u2e80"  # The scripts from here on put no spaces between words.
+_FILES = "Files mentioned: "
 SUBSTANTIAL_WORDS = 2
 LONG = 120  # A request of this many characters is substantial whatever its words are.
 
 
+def with_files(request: str, paths: list[str]) -> str:
+    """The request, followed by the files that the user attached to it."""
+    return f"{request.strip()}\n\n{_FILES}{', '.join(paths)}"
+
+
 def own_words(text: str) -> int:
-    """How many words say something about a task."""
+    """How many words say something about a task. The names of attached files do not."""
+    text = text.partition(_FILES)[0].rstrip()
     if len(text) >= LONG:
         return len(text) // 5
     if re.fullmatch(r"/[\w:-]+", text):

@@ -46,6 +46,7 @@ class Plan(NamedTuple):
     time: object = None
     id: str = ""
     is_rejected: bool = False
+    is_approved: bool = False
 
 
 class Task(NamedTuple):

@@ -137,7 +137,7 @@ def _as_typed(text: str) -> str:
         context, _, request = text.rpartition(SHORT_REQUEST_HEADING)
     listed = context.partition(FILES_HEADING)[2].partition("\n# ")[0]
     if listed and (paths := re.findall(r"(?m)^## .+?: (.+)$", listed)):
-        return f"{request.strip()}\n\nFiles mentioned: {', '.join(paths)}"
+        return api.with_files(request, paths)
     return request
 
 

@@ -154,8 +154,10 @@ def test_a_rejected_plan_is_not_the_plan(project, home, harness, propose, has_fe
 
 
 def test_the_next_plan_does_not_inherit_the_rejection(project, home):
-    session = claude_plan_file(Claude(home, project)).tool("ExitPlanMode", {}, content="User has approved your plan.")
+    session = claude_plan_file(Claude(home, project)).tool("ExitPlanMode", {}, content="Closed", is_error=True)
     assert f"## {REJECTED}, and that the agent has since put to them again" in session.state()
+    text = session.tool("ExitPlanMode", {}, content="User has approved your plan.").state()
+    assert "## Plan, without the changes after which the user approved it" in text and REJECTED not in text
     text = session.tool("ExitPlanMode", {"plan": "1. Keep the table"}, content="User has approved your plan.").state()
     assert section(text, "Plan") == "1. Keep the table" and REJECTED not in text
 

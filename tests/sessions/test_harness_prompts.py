@@ -121,3 +121,9 @@ def test_the_editors_open_tabs_are_no_mentioned_files(project, home):
     context = "# Context from my IDE setup:\n\n## Active file: notes.md\n\n## Open tabs:\n- notes.md: notes.md"
     text = Codex(home, project, f"{context}\n\n## My request for Codex:\n{GOAL}").state()
     assert section(text, "The user's request") == GOAL
+
+
+@pytest.mark.parametrize("words", ["yes, go ahead", "commit this", ""])
+def test_an_attached_file_does_not_make_a_task_of_an_agreement(project, home, words):
+    prompt = f"# Files mentioned by the user:\n\n## cache.py: /app/cache.py\n\n## My request for Codex:\n{words}"
+    assert section(Codex(home, project).ask(prompt).state(), "The user's request") == GOAL

@@ -28,7 +28,7 @@ OpenCall = Command | Edit | Question | Plan
 class Joiner:
     """A call is passed on when its result comes. One that never gets a result is passed on at the next request.
 
-    A plan is passed on at once, and again if the user rejects it.
+    A plan is passed on at once, and again with the user's verdict.
     """
 
     def __init__(self, waiting: Iterable[OpenCall] = ()) -> None:
@@ -80,6 +80,8 @@ class Joiner:
             yield call._replace(result=result)
         elif isinstance(call, Plan) and result.ending == REFUSED:
             yield Plan("", result.time, is_rejected=True)
+        elif isinstance(call, Plan) and result.has_succeeded:
+            yield Plan("", result.time, is_approved=True)
         elif isinstance(call, Question) and result.has_succeeded:
             yield call._replace(answer=_answer_in(result.output))
         if result.feedback:

@@ -14,7 +14,7 @@ from agnostic_ai.sessions.work import parts
 from agnostic_ai.sessions.work.choosing import outranks
 from agnostic_ai.sessions.work.files import Files, written_files
 from agnostic_ai.sessions.work.parts import Written, prose
-from agnostic_ai.sessions.work.state import REJECTED, REVISED, Work
+from agnostic_ai.sessions.work.state import APPROVED_REVISION, REJECTED, REVISED, Work
 from agnostic_ai.sessions.work.wording import command_for_more, defused, name_of, why_it_stopped
 
 LIMIT = 9000
@@ -97,6 +97,8 @@ def _plan_title(work: Work) -> str:
         return "A proposal that the user rejected"
     if work.plan_verdict == REVISED:
         return "A proposal that the user rejected, and that the agent has since put to them again"
+    if work.plan_verdict == APPROVED_REVISION:
+        return _titled("Plan, without the changes after which the user approved it", work)
     return _titled("Plan", work)
 
 

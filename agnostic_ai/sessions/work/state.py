@@ -12,6 +12,7 @@ from agnostic_ai.sessions.work.finding import Session
 
 MID_TURN = "mid-turn"  # The transcript ends with no reply and gives no reason.
 REJECTED, REVISED = "rejected", "revised"  # A revised plan was rejected, and its new text is not in the transcript.
+APPROVED_REVISION = "approved revision"
 _OUR_PROGRAM = r"""agnostic[-_]ai['"]?\s+"""
 
 
@@ -127,6 +128,10 @@ class Work:
             self.stop = Stop(steps.FINISHED)
 
     def _add_plan(self, plan: Plan) -> None:
+        if plan.is_approved:
+            if self.plan_verdict == REVISED:
+                self.plan_verdict = APPROVED_REVISION
+            return
         self.stop = Stop(MID_TURN)
         if plan.is_rejected:
             self.plan_verdict = REJECTED
