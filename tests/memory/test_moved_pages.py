@@ -87,6 +87,8 @@ def test_the_links_of_a_demoted_fact_follow_it(project):
     project.run("memory", "demote", "links", "--to", "concepts")
     moved = "See [one](../../../../read%20me.md#title), [two](../../../memory/tabs.md) and [three](https://example.com/a.md)."
     assert moved in project.read(".agnostic-ai/vault/wiki/concepts/links.md")
+    project.run("memory", "demote", "tabs", "--to", "concepts")
+    assert "[two](tabs.md)" in project.read(".agnostic-ai/vault/wiki/concepts/links.md")
     assert "broken-link" not in project.run("memory", "lint", "--json", status=None).out
 
 

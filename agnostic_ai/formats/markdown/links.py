@@ -6,6 +6,7 @@ import os
 import posixpath
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from urllib.parse import quote, unquote
 
 from agnostic_ai.formats.markdown.prose import outside_code, sub_outside_examples
@@ -55,10 +56,23 @@ def relocated(text: str, old: str, new: str) -> str:
         path = os.path.normpath(os.path.join(old, unquote(found[0])))
         if not os.path.lexists(path):
             return found[0]
-        try:
-            moved = os.path.relpath(path, new)
-        except ValueError:  # On Windows the two folders may be on different drives.
-            moved = path
-        return re.sub(r"[ %#()]", lambda mark: quote(mark[0]), moved.replace(os.sep, "/"))
+        return _link_to(path, new)
 
     return sub_outside_examples(_RELATIVE_LINK, from_new, text)
+
+
+def redirected(text: str, folder: str, old: str, new: str) -> str:
+    """The text of a file in the folder, with each link to the file `old` leading to `new`."""
+
+    def to_new(found: re.Match[str]) -> str:
+        if os.path.normpath(os.path.join(folder, unquote(found[0]))) == old:
+            return _link_to(new, folder)
+        return found[0]
+
+    return sub_outside_examples(_RELATIVE_LINK, to_new, text)
+
+
+def _link_to(path: str, folder: str) -> str:
+    with suppress(ValueError):  # On Windows the two may be on different drives.
+        path = os.path.relpath(path, folder)
+    return re.sub(r"[ %#()]", lambda mark: quote(mark[0]), path.replace(os.sep, "/"))

@@ -10,7 +10,7 @@ from pathlib import Path
 from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.files import locked
 from agnostic_ai.formats.markdown.frontmatter import commented_markdown, frontmatter_text, parse_markdown
-from agnostic_ai.formats.markdown.links import relocated
+from agnostic_ai.formats.markdown.links import redirected, relocated
 from agnostic_ai.memory.facts import index
 from agnostic_ai.memory.facts.store import Fact, remove_fact
 from agnostic_ai.memory.privacy import kept_out_of
@@ -93,9 +93,21 @@ def demote(stores: Stores, vault: Vault, fact: Fact, name: str) -> None:
             vault.write(name, moved(_as_page(stores, fact)))
         elif f"\n{moved(fact.body)}\n" not in f"\n{old}\n":
             vault.write(name, old.rstrip("\n") + f"\n\n{moved(_as_section(fact))}\n")
+        _redirect_links(vault, fact.path, vault.folder / name)
         vault.write(LOG, with_item(log, f"{today()} moved the fact `{fact.name}` to `{name}`"))
     write_contents(vault)
     remove_fact(stores, fact)
+
+
+def _redirect_links(vault: Vault, old: Path, new: Path) -> None:
+    """The pages that linked to the fact now link to its page. The user's originals in `raw/` stay as they are."""
+    for page in Wiki(vault).pages.values():
+        if page.name.lower().startswith("raw/") or not any(link.target.endswith(old.name) for link in page.links):
+            continue
+        text = vault.read(page.name)
+        changed = redirected(text, str((vault.folder / page.name).parent), str(old), str(new))
+        if changed != text:
+            vault.write(page.name, changed)
 
 
 def _as_section(fact: Fact) -> str:
