@@ -36,6 +36,6 @@ def _dropped_patterns(spec: Spec, project: Project) -> Iterator[Problem]:
         return
     held = {pattern for other in project.of_kind("ignore") for pattern in ignore_patterns(other)}
     if dropped := [pattern for pattern in ignore_patterns(lower) if pattern not in held]:
-        message = f"this replaces the list of that name in {lower.layer}, so {', '.join(dropped)} can be read"
+        message = f"this replaces the list of that name in {lower.layer}, which had {', '.join(dropped)}"
         remedy = "give it another name; to drop the pack's list, leave only `disabled: true` under this one"
         yield spec.problem(message, remedy)

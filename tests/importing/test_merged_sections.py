@@ -57,6 +57,13 @@ def test_a_harness_that_is_added_later_is_told_of_the_wordings_that_it_lacks(rep
     assert "it gets no wording of a passage that is fenced for claude, codex" in repo.sync("-v").text
 
 
+def test_fences_with_unrelated_texts_are_no_wordings(project):
+    text = "Hi.\n::target claude\nUse the Task tool.\n::end\n::target gemini\nUse memory.\n::end\n"
+    project.spec("AGNOSTIC_AI.md", text)
+    project.manifest("claude, codex, gemini")
+    assert "no wording" not in project.sync("-v").text
+
+
 def test_a_new_section_takes_the_level_of_its_neighbours(merged):
     text = merged("## Never\n\nPush.\n\n## Style\n\nTabs.\n", "### Never\n\nPush.\n\n### Always\n\nTest.\n")
     assert text == "## Never\n\nPush.\n\n## Style\n\nTabs.\n\n## Always\n\nTest.\n"

@@ -44,7 +44,7 @@ def test_why_gives_a_scripts_pack(guarded):
 def test_an_ignore_list_of_the_same_name_says_what_it_drops(project):
     pack_with(project, "house", {"ignore/default.md": "# Keys\nsecrets/\ndist/\n"})
     project.spec("ignore/default.md", "dist/\n")
-    assert "in pack:house, so secrets/ can be read" in project.sync().err
+    assert "in pack:house, which had secrets/" in project.sync().err
     project.spec("ignore/default.md", "---\ndisabled: true\n---\n")
     assert "pack:house" not in project.sync().err
 
@@ -67,7 +67,7 @@ def test_an_update_lists_the_limits_that_it_lifts(project):
     lifted += ["agents/wider: only Read", "agents/wider: no Bash", "agents/wider: read-only"]
     [review] = project.run("packs", "update", "--dry-run", "--json").json["packs"]
     assert sorted(review["lifted"]) == sorted(lifted)
-    assert "These limits no longer hold:\n" in project.run("packs", "update").out
+    assert "These limits are gone or changed:\n" in project.run("packs", "update").out
 
 
 def test_a_further_skill_names_the_ref_that_the_pack_follows(project, tmp_path):

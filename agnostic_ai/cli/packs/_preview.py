@@ -54,7 +54,7 @@ def print_review(workspace: Workspace, review: PackReview, is_dry: bool) -> None
     print(f"Each session gains about {review.tokens:,} tokens{beside}.")
     whom = "in all your projects" if workspace.is_global else "for everyone who works on this project"
     _print_list(f"It runs or allows the following, {whom}:", [_line(review, i) for i in review.items if i.does])
-    _print_list("These limits no longer hold:", review.lifted)
+    _print_list("These limits are gone or changed:", review.lifted)
     _print_list("Left out:", [f"{part}: {why}" for part, why in review.left_out])
     hidden = list(map(str, review.hidden[:SHOWN_HIDDEN]))
     if len(review.hidden) > SHOWN_HIDDEN:

@@ -5,6 +5,7 @@ A marker in a code block or a code span is an example. So is one with a backslas
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from agnostic_ai.formats.markdown.prose import example_lines, sub_outside_examples
@@ -63,15 +64,20 @@ def lines_for(lines: Sequence[str], readers: Collection[str] | None) -> list[int
 
 
 def alternatives(lines: Sequence[str]) -> list[set[str]]:
-    """The targets of each row of fences that directly follow each other. Such fences are wordings of one passage."""
+    """The targets of each row of fences that are wordings of one passage: they touch, and share most of their words."""
     found = markers(lines)
     rows: list[list[tuple[str, ...]]] = []
-    for index, marker in found.items():
-        if marker.targets is None:
+    words_before: set[str] = set()
+    for start, end in pairwise([*found, len(lines)]):
+        targets = found[start].targets
+        if targets is None:
             continue
-        if index - 1 not in found or not rows:
+        words = set(re.findall(r"\w+", " ".join(lines[start + 1 : end])))
+        is_alike = 2 * len(words & words_before) > min(len(words), len(words_before))
+        if start - 1 not in found or not is_alike:
             rows.append([])
-        rows[-1].append(marker.targets)
+        rows[-1].append(targets)
+        words_before = words
     return [set().union(*row) for row in rows if len(row) > 1]
 
 
