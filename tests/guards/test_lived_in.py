@@ -34,6 +34,7 @@ def test_ripgrep_meets_env_files_only_when_told_to(project):
     assert_all(project, "secret", ["rg -uu API_KEY", "rg --hidden --no-ignore API_KEY .", "rg -u. KEY -g '!dist'"])
     assert_all(project, "secret", ["rg -uu API_KEY | grep KEY", "rg -uuI API_KEY | grep -v .env"])
     assert_all(project, None, ["rg -uu API_KEY | grep -v .env", "rg -uu -g '!{.env,.git}' API_KEY"])
+    assert_all(project, "secret", ["rg -g '*.pem' KEY | grep -v .env"])
     passing = ["rg API_KEY", "rg --hidden API_KEY", "rg -u API_KEY", "rg -uu TODO", "rg -uu -l API_KEY"]
     assert_all(project, None, [*passing, "rg -uu -g '!.env*' API_KEY", "rg -uu -t py API_KEY", "rg -uu -g '*.py' KEY"])
 

@@ -27,7 +27,7 @@ def leaves_out_env_files(source: Command, search: Command) -> bool:
         return False
     given, options = search_options(source), search_options(search)
     folders = searched_paths(given) or ["."]
-    if any(secret_kind(source.path(folder), is_tree=True) for folder in folders):
+    if _seeks_other_secrets(source, folders):
         return False
     if options.has_exactly("v") and ".env" in options.first_operand.replace("\\", "").split("|"):
         return True
@@ -37,6 +37,13 @@ def leaves_out_env_files(source: Command, search: Command) -> bool:
 
     printed = [line for folder in folders for line in _printed_env_lines(source, folder)]
     return bool(printed) and found_lines(search, printed) == []
+
+
+def _seeks_other_secrets(search: Command, folders: list[str]) -> bool:
+    globs = (glob for glob in search_options(search).values("g glob iglob include") if not glob.startswith("!"))
+    if any(secret_kind(search.path(glob)) and not is_env_file(glob) for glob in globs):
+        return True
+    return any(secret_kind(search.path(folder), is_tree=True) for folder in folders)
 
 
 def _keeps_whole_lines(step: Command) -> bool:
