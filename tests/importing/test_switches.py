@@ -74,3 +74,12 @@ def test_an_agents_patterns_are_named_and_a_general_denial_is_shared(repo, rules
     assert "its rules for bash hold in OpenCode alone" in adopt(repo, "opencode.json", {}, "claude, opencode")
     assert repo.frontmatter(".claude/agents/rev.md").get("disallowedTools") == refused
     assert repo.read(".opencode/agents/rev.md") == before
+
+
+def test_broken_settings_hide_no_other_broken_file(repo):
+    repo.write(".mcp.json", json.dumps({"mcpServers": {"db": {"command": "db"}}}))
+    broken = (CLAUDE, ".cursor/hooks.json", ".cursor/mcp.json")
+    for path in broken:
+        repo.write(path, '{"a": }')
+    errors = repo.run("import", "all", status=2).err
+    assert [errors.count(f"{path}:1: invalid JSON") for path in broken] == [1, 1, 1]

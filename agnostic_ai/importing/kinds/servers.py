@@ -26,12 +26,15 @@ _USUAL_KEYS = ("servers", "mcpServers")
 def import_servers(job: Job, variables: Variables) -> None:
     seen: set[tuple[str, str]] = set()
     items: list[Item] = []
+    switched_off: set[Claim] = set()
     for target in job.readers:
         with job.findings.collecting():
-            items += _servers(job, target, seen)
+            for item in _servers(job, target, seen):
+                items.append(item)
+                if why_server_is_off(job, target, item.name):
+                    switched_off.update(item.claims)
     # A copy that is on makes the spec, so that it reaches the other harnesses.
-    items.sort(key=lambda item: ("disabled" in item.fields, bool(why_server_is_off(job, item.owners[0], item.name))))
-    for item in items:
+    for item in sorted(items, key=lambda item: ("disabled" in item.fields, item.claims[0] in switched_off)):
         with job.merging(item.origin):
             _merge(job, item, variables)
     # No repository holds the home's secrets, so there a reference replaces one in the harness's own entry too.
