@@ -109,6 +109,11 @@ class Git:
                 return Path(inputs.real_path(self.common_dir / value.strip().strip('"')))
         return None
 
+    def worktrees(self) -> list[Path]:
+        """The top of each worktree that git has on record, the main one first."""
+        lines = os.fsdecode(self.run("worktree", "list", "--porcelain")).split("\n")
+        return [Path(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree ")]
+
     def holds(self, real: Path) -> bool:
         """Whether the path lies in the git folder, whatever that is called. A bare one may hold the worktree too."""
         folders = filter(None, (self.git_dir, self.common_dir))

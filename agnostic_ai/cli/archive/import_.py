@@ -111,9 +111,7 @@ def _within(readers: dict[str, Reader], target: str | None, path: Path) -> list[
 def _of_project(stores: Stores, readers: dict[str, Reader], findings: Findings) -> list[tuple[str, Transcript]]:
     """The sessions that began in the project or below it, in any of its worktrees."""
     git = Git(stores.workspace.root)
-    listing = git.run("worktree", "list", "--porcelain").decode(errors="replace").split("\n")
-    tops = [line.removeprefix("worktree ") for line in listing if line.startswith("worktree ")]
-    roots = [stores.workspace.root, *(Path(top, git.prefix).resolve() for top in tops)]
+    roots = [stores.workspace.root, *((top / git.prefix).resolve() for top in git.worktrees())]
     found = []
     for name, reader in readers.items():
         with findings.collecting():

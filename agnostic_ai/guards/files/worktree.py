@@ -58,8 +58,10 @@ def worktrees_beneath(folder: str, root: str) -> list[str]:
     """The project's further worktrees inside the folder. Git ignores them, as a rule."""
     if not os.path.isdir(os.path.join(root, ".git", "worktrees")):
         return []
-    lines = ask(root, "worktree", "list", "--porcelain") or []
-    tops = (os.path.realpath(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree "))
+    try:
+        tops = [os.path.realpath(top) for top in Git(Path(root)).worktrees()]
+    except InputError:
+        return []
     return [top for top in tops if is_within(top, folder) and top != folder]
 
 

@@ -173,8 +173,7 @@ def _abandoned_slots(disk: Disk, data: bytes, document: Document) -> list[str]:
     others = {f"{PATTERNS} {name.decode()}" for name in names} - {own_slot}
     if not others or not disk.git.top:
         return []
-    listing = os.fsdecode(disk.git.run("worktree", "list", "--porcelain"))
-    tops = [disk.git.top, *map(Path, re.findall(r"(?m)^worktree (.*)$", listing))]
+    tops = [disk.git.top, *disk.git.worktrees()]
     covered = set()
     if (own := document.get(own_slot)) is not ABSENT:
         covered = {_path_in(line, "/") for line in own.split("\n")}
