@@ -93,7 +93,8 @@ def _allowed_tools(limit: Limit, native: Json) -> list[str] | None:
 
 def _denials(limit: Limit, native: Json) -> Json:
     # A tool whose pattern `*` is denied counts as denied, since its exceptions cannot be carried over.
-    found = {tuple(step for step in fact if step != "*") for fact in _facts(native)} | _facts(native)
+    stated = _facts(native)
+    found = stated | {tuple(step for step in fact if step != "*") for fact in stated}
 
     def holds(fields: Json) -> bool:
         return bool(_facts(fields)) and _facts(fields) <= found

@@ -155,8 +155,7 @@ class Judge:
         """Each is a question, since the file goes by its content, and the agent may need the rest of it."""
         if not command.is_seen or command.is_remote:
             return
-        read = (command.path(word) for kind, word in effects if kind in (READ, READ_TREE))
-        for path in (match for pattern in read for match in matches(pattern)):
+        for path in _files_read(command, effects):
             if not path.endswith(_SETTINGS_ENDINGS) or path_pattern(self.event, "allow", "paths", path):
                 continue
             from agnostic_ai.guards.rules.settings_files import shows_secret
@@ -202,6 +201,12 @@ class Judge:
                     self.exemptions.append(f"guards.allow.paths: {pattern}")
                 else:
                     yield refusal
+
+
+def _files_read(command: Command, effects: list[Effect]) -> Iterator[str]:
+    for kind, word in effects:
+        if kind in (READ, READ_TREE):
+            yield from matches(command.path(word))
 
 
 def _listed_effects(command: Command, effects: list[Effect]) -> Iterator[Effect]:

@@ -19,8 +19,10 @@ def forget_places(job: Job) -> None:
 
 def needs_its_folder(draft: Draft) -> bool:
     """A subfolder's instructions import files by their path from there, which would lead nowhere from a rule file."""
+    if "scope" not in draft.fields:
+        return False
     paths = {found.path for found in imports_in(draft.body)} - {SHARED_FILE}
-    return "scope" in draft.fields and any(not path.startswith(("/", "~")) for path in paths)
+    return any(not path.startswith(("/", "~")) for path in paths)
 
 
 def _forget(draft: Draft) -> None:

@@ -68,14 +68,18 @@ def _recorded_name(owner: Workspace, path: Path) -> str:
     return (path.relative_to(owner.root) if is_relative else path).as_posix()
 
 
+def _lock_bytes(owner: Workspace) -> bytes:
+    return read_state(owner, owner.source / "sync.lock") or b""
+
+
 def _is_harness_folder(project: Workspace, name: str) -> bool:
     """Any other folder may go, though it holds a generated instruction file."""
     if not name.startswith(".") or not (project.root / name).is_dir():
         return False
-    return os.fsencode(f"\n{name}/") in (read_state(project, project.source / "sync.lock") or b"")
+    return os.fsencode(f"\n{name}/") in _lock_bytes(project)
 
 
 def _is_recorded(owner: Workspace, name: str) -> bool:
     """A search of the bytes, so that an edit to any other file does not pay for parsing the records."""
-    in_lock = os.fsencode(f"\n{name}\t") in (read_state(owner, owner.source / "sync.lock") or b"")
+    in_lock = os.fsencode(f"\n{name}\t") in _lock_bytes(owner)
     return in_lock or f"[{json.dumps(name)},".encode() in (read_state(owner, owner.state / "ledger.json") or b"")

@@ -150,8 +150,12 @@ def _has_steps_of(group: Group, other: Group) -> bool:
 
 def _adds_a_point(group: Group, other: Group) -> bool:
     """Whether the group has a member that the other has in no wording. A fence would keep it from the rest."""
-    points = _points(other)
-    return any(not any(point.key == each.key or _are_alike(point, each) for each in points) for point in _points(group))
+    others = _points(other)
+    return not all(_is_among(point, others) for point in _points(group))
+
+
+def _is_among(point: Group, others: list[Group]) -> bool:
+    return any(point.key == other.key or _are_alike(point, other) for other in others)
 
 
 def _points(group: Group) -> list[Group]:
