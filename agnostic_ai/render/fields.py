@@ -21,6 +21,7 @@ from agnostic_ai.source.schema import load_schema
 _RESTRICTIONS = ("disable-model-invocation", "permissionMode", "if", "failClosed", "tools", "can", "readonly", "hooks")
 # A server has two lists of tools, and each is given here in every harness's spelling.
 TOOL_FILTERS = (("enabled_tools", "enabledTools", "includeTools"), ("disabled_tools", "disabledTools", "excludeTools"))
+ALLOW_LISTS = (*TOOL_FILTERS[0], "tools")
 _LABELS = ("name", "description", "tags")  # No harness behaves differently without these fields.
 
 
@@ -58,10 +59,16 @@ def is_restriction(key: str) -> bool:
     return key in _RESTRICTIONS or any(key in names for names in TOOL_FILTERS)
 
 
+def is_limit(key: str, value: Any) -> bool:
+    """Whether the field, with this value, holds anything back."""
+    if key in ALLOW_LISTS and isinstance(value, list):
+        return "*" not in value  # An empty list allows no tool.
+    return is_restriction(key) and bool(value)
+
+
 def note_lost(ctx: Context, target: Target, spec: Spec, key: str, value: Any) -> None:
     if key not in _LABELS:
-        allows_no_tool = key in TOOL_FILTERS[0] and value == []
-        level = WARNING if (is_restriction(key) and value) or allows_no_tool else NOTE
+        level = WARNING if is_limit(key, value) else NOTE
         message = f"`{key}` has no effect in {target.title}"
         if key == "if":
             message += ", so the hook runs on every call of the tools that it matches"

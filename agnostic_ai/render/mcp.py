@@ -14,11 +14,10 @@ from agnostic_ai.model.target import Json, Mcp, Target
 from agnostic_ai.model.values import Server
 from agnostic_ai.native.hook_layout import is_read_beside
 from agnostic_ai.native.servers import InSeconds, is_same_server, server_address
-from agnostic_ai.render.fields import is_restriction, translate
+from agnostic_ai.render.fields import is_limit, translate
 from agnostic_ai.render.kept_entries import kept_data
 from agnostic_ai.render.references import NotExpanded, References
 
-_ALL = ["*"]  # This filter lets every tool of a server through.
 _LOCAL_KEYS = ("cwd", "envFile")
 _CONNECTION = ("type", "command", "args", "env", "url", "headers", "enabled", "name", "description")
 
@@ -82,7 +81,7 @@ def _write_all(ctx: Context, target: Target, mcp: Mcp, own: str, written: dict[s
 def _share_entry(ctx: Context, target: Target, mcp: Mcp, spec: Spec, output: Output) -> None:
     """The target reads the entry that was written for another harness, which lacks the target's own tool filter."""
     fields = spec.fields_for(target.name)
-    limits = {key: value for key, value in fields.items() if is_restriction(key) and value != _ALL}
+    limits = {key: value for key, value in fields.items() if is_limit(key, value)}
     own = translate(ctx, target, spec, limits, mcp.takes)
     missing = {key: value for key, value in own.items() if key not in output.value}
     if missing and any(output.path in ctx.places_of(spec, name) for name in output.targets):

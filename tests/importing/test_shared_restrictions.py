@@ -113,3 +113,22 @@ def test_a_server_that_is_allowed_no_tool_gains_none_elsewhere(repo):
     repo.run("import", "all")
     assert "`enabled_tools` has no effect in Claude Code" in repo.sync().err
     assert repo.data(".gemini/settings.json")["mcpServers"]["db"]["includeTools"] == []
+
+
+@pytest.mark.parametrize(
+    ("line", "is_lost"),
+    [
+        ("enabled_tools: ['*']", False),
+        ("includeTools: ['*', read]", False),
+        ("tools: ['*']", False),
+        ("disabled_tools: []", False),
+        ("enabled_tools: [read]", True),
+        ("tools: []", True),
+        ("disabled_tools: ['*']", True),
+    ],
+)
+def test_a_lost_filter_is_a_warning_only_if_it_held_a_tool_back(project, line, is_lost):
+    project.manifest("claude")
+    project.spec("mcps/db.yaml", f"command: db\n{line}\n")
+    key = line.partition(":")[0]
+    assert (f"warning: claude: `{key}` has no effect" in project.sync().err) is is_lost

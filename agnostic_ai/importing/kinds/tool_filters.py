@@ -8,10 +8,9 @@ from agnostic_ai.conversion.item import Item
 from agnostic_ai.importing.drafts import Draft
 from agnostic_ai.importing.job import Job
 from agnostic_ai.model.target import Json
-from agnostic_ai.render.fields import TOOL_FILTERS
+from agnostic_ai.render.fields import ALLOW_LISTS, TOOL_FILTERS, is_limit
 
-_ALLOWED, _REFUSED = TOOL_FILTERS
-_SPELLINGS = ((*_ALLOWED, "tools"), _REFUSED)
+_SPELLINGS = (ALLOW_LISTS, TOOL_FILTERS[1])
 
 
 def filter_fields(native: Json, known: Collection[str] = ()) -> Json:
@@ -21,15 +20,9 @@ def filter_fields(native: Json, known: Collection[str] = ()) -> Json:
         key = next((name for name in known if name in names), names[0])
         for name in names:
             tools = native.get(name)
-            if isinstance(tools, list) and _is_limit(name, tools):
+            if isinstance(tools, list) and is_limit(name, tools):
                 fields[key] = tools
     return fields
-
-
-def _is_limit(name: str, tools: list[str]) -> bool:
-    if name in _REFUSED:
-        return bool(tools)
-    return "*" not in tools  # An empty list allows no tool.
 
 
 def share_filters(job: Job, item: Item, draft: Draft) -> None:
