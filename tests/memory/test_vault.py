@@ -219,3 +219,11 @@ def test_a_link_in_the_vault_is_not_written_through(project, vault, home):
 def test_without_a_vault(project, monkeypatch):
     assert "vault init" in project.run("vault", "index", status=2).err
     assert findings(project, monkeypatch) == []
+
+
+def test_a_folder_of_sources_counts_in_either_case(project, vault, monkeypatch):
+    (vault / "raw").rename(vault / "Raw")
+    vault.write("Raw/clip.md", "See [[not ours]].\n")
+    assert findings(project, monkeypatch) == []
+    project.run("vault", "index")
+    assert "clip" not in vault.read("index.md")

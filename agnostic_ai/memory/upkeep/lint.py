@@ -27,7 +27,7 @@ from agnostic_ai.memory.upkeep.loads import cutting_loads
 from agnostic_ai.memory.upkeep.mentions import ProjectFiles
 from agnostic_ai.memory.upkeep.repeats import Repeat, entry_repeats, fact_repeats
 from agnostic_ai.memory.vault import likeness
-from agnostic_ai.memory.vault.folder import find_vault
+from agnostic_ai.memory.vault.folder import find_vault, is_original
 from agnostic_ai.memory.vault.pages import Wiki
 from agnostic_ai.memory.vault.strays import moved_pages
 from agnostic_ai.memory.vault.upkeep import vault_findings
@@ -242,7 +242,7 @@ class _Linter:
             if page.problem:
                 continue
             for finding in self.of_text("project", vault.folder / name, vault.read(name)):
-                if finding.code == "secret" or not name.startswith("raw/"):  # Sources are kept as they came.
+                if finding.code == "secret" or not is_original(name):
                     yield finding._replace(subject=None)
 
 

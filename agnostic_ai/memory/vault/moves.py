@@ -16,7 +16,7 @@ from agnostic_ai.memory.facts.store import Fact, remove_fact
 from agnostic_ai.memory.privacy import kept_out_of
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.vault.days import with_item
-from agnostic_ai.memory.vault.folder import CONTENTS, LOG, SECTIONS, Vault
+from agnostic_ai.memory.vault.folder import CONTENTS, LOG, SECTIONS, Vault, is_original
 from agnostic_ai.memory.vault.pages import Page, Wiki
 from agnostic_ai.memory.vault.strays import moved_pages
 from agnostic_ai.memory.vault.upkeep import write_contents
@@ -77,7 +77,8 @@ def destination(wiki: Wiki, fact: Fact, place: str) -> str:
     path = wiki.vault.folder / name
     if not wiki.vault.allows(path) or posixpath.isabs(name) or any(part[0] == "." for part in name.split("/")):
         raise bad_input(f"`{place}` is not in the vault", "give a folder such as `wiki/decisions`, or a page")
-    if Path(os.path.realpath(path)).relative_to(wiki.vault.folder).parts[0].lower() == "raw" or name in (CONTENTS, LOG):
+    real_name = Path(os.path.realpath(path)).relative_to(wiki.vault.folder).as_posix()
+    if is_original(real_name) or name in (CONTENTS, LOG):
         raise bad_input(f"`{place}` is not a place for facts", "choose a place under `wiki/`")
     return name
 
@@ -102,7 +103,7 @@ def demote(stores: Stores, vault: Vault, fact: Fact, name: str) -> None:
 def _redirect_links(vault: Vault, old: Path, new: Path) -> None:
     """The pages that linked to the fact now link to its page. The user's originals in `raw/` stay as they are."""
     for page in Wiki(vault).pages.values():
-        if page.name.lower().startswith("raw/") or not any(link.target.endswith(old.name) for link in page.links):
+        if is_original(page.name) or not any(link.target.endswith(old.name) for link in page.links):
             continue
         text = vault.read(page.name)
         changed = redirected(text, str((vault.folder / page.name).parent), str(old), str(new))

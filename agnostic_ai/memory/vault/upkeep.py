@@ -14,11 +14,11 @@ from agnostic_ai.memory.facts.index import pointer_line, pointers, read_index
 from agnostic_ai.memory.listing import fact_paths
 from agnostic_ai.memory.privacy import kept_out_of
 from agnostic_ai.memory.stores import BACKUPS, Stores, copy_into
-from agnostic_ai.memory.vault.folder import CONTENTS, LOG, SECTIONS, Vault, locate_vault
+from agnostic_ai.memory.vault.folder import CONTENTS, LOG, ORIGINALS, SECTIONS, Vault, is_original, locate_vault
 from agnostic_ai.memory.vault.pages import Page, Wiki
 from agnostic_ai.memory.walk import markdown_files
 
-UNFILED = ("daily", "inbox", "raw")  # Pages here are left off the contents page, and are never orphans.
+UNFILED = ("daily", "inbox", ORIGINALS)  # Pages here are left off the contents page, and are never orphans.
 FOLDERS = (*(f"wiki/{section}" for section in SECTIONS), *UNFILED)
 _NO_PAGES = "No pages yet."
 _STARTERS = {
@@ -77,8 +77,7 @@ def vault_findings(stores: Stores) -> list[tuple[str, Problem]]:
     findings = [("unreadable", page.problem) for page in wiki.pages.values() if page.problem]
     facts = {path.stem for scope in stores.scopes for path in fact_paths(stores, scope)}
     for page, link, to in edges:
-        is_source = page.startswith("raw/")  # The user's sources are kept as they came.
-        if not to and link.target not in facts and not is_source:
+        if not to and link.target not in facts and not is_original(page):
             remedy = "run `agnostic-ai vault index`" if link.is_generated else "write that page, or mend the link"
             problem = Problem(f"the link to `{link.target}` leads nowhere", remedy, vault.label(page), link.line)
             findings.append(("broken-link", problem))
@@ -112,7 +111,9 @@ def _listed_pages(wiki: Wiki) -> list[Page]:
 
 
 def _is_filed(page: Page) -> bool:
-    return page.name not in (CONTENTS, LOG) and page.name.partition("/")[0] not in UNFILED
+    if page.name in (CONTENTS, LOG) or is_original(page.name):
+        return False
+    return page.name.partition("/")[0] not in UNFILED
 
 
 def _contents(pages: list[Page]) -> str:
