@@ -18,6 +18,7 @@ from agnostic_ai.source.checks import NOT_IN_HOME, SCRIPT_REFERENCE
 _MODULES = (".js", ".cjs", ".mjs", ".ts")
 _SCRIPT_FOLDER = r"\.(?:agnostic-ai/scripts|[a-z-]+/hooks)/"
 _IN_HOME = r"(?:~/|\"?\$\{?HOME\}?\"?/|\./)?"
+_SCRIPT_START = r"""\b(?:ba|da|z)?sh(?: +-\w+)* +-\w*c +(['"])"""
 
 
 def with_own_scripts(ctx: Context, target: Target, hooks: Hooks, command: str) -> tuple[str, list[bytes]]:
@@ -54,13 +55,30 @@ def _shell_path(paths: Paths, folder: str, before: str) -> str:
     inside = paths.within_home(folder)
     if inside is None:
         return folder if quote else shlex.quote(folder)
+    script = _open_script(before)
+    if script is not None and not quote_at(script, len(script)):
+        # The inner shell must expand the home, since it would split a path that the outer one had filled in.
+        return _unquoted_path(inside, script, '\\"' if quote == '"' else '"')
     if quote == '"':
         return f"$HOME/{inside}"
     if quote == "'":
         return f"""'"$HOME"'/{inside}"""
+    return _unquoted_path(inside, before, '"')
+
+
+def _unquoted_path(inside: str, before: str, double_quote: str) -> str:
     if re.search(r"(?:^|[\s;&|(])\Z", before):  # The shell expands a tilde only at the start of a word.
         return f"~/{inside}"
-    return f'"$HOME"/{inside}'
+    return f"{double_quote}$HOME{double_quote}/{inside}"
+
+
+def _open_script(before: str) -> str | None:
+    """The script so far, if the text ends within the quotes of an `sh -c '...'`."""
+    for found in re.finditer(_SCRIPT_START, before):
+        script = before[found.end() :]
+        if found[1] not in script and not quote_at(before, found.start()):
+            return script
+    return None
 
 
 def finds_own_copy(reference: str) -> bool:
