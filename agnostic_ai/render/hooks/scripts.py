@@ -58,7 +58,10 @@ def _shell_path(paths: Paths, folder: str, before: str) -> str:
     script = _open_script(before)
     if script is not None and not quote_at(script, len(script)):
         # The inner shell must expand the home, since it would split a path that the outer one had filled in.
-        return _unquoted_path(inside, script, '\\"' if quote == '"' else '"')
+        is_in_substitution = re.search(r"\$\([^)]*\Z", script)  # Quotes start afresh within `$(...)`.
+        if quote == '"' and not is_in_substitution:
+            return _unquoted_path(inside, script, '\\"')
+        return _unquoted_path(inside, script, '"')
     if quote == '"':
         return f"$HOME/{inside}"
     if quote == "'":
