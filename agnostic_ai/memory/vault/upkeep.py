@@ -18,8 +18,8 @@ from agnostic_ai.memory.vault.folder import CONTENTS, LOG, ORIGINALS, SECTIONS, 
 from agnostic_ai.memory.vault.pages import Page, Wiki
 from agnostic_ai.memory.walk import markdown_files
 
-UNFILED = ("daily", "inbox", ORIGINALS)  # Pages here are left off the contents page, and are never orphans.
-FOLDERS = (*(f"wiki/{section}" for section in SECTIONS), *UNFILED)
+UNFILED = ("daily", "inbox")  # Like the originals, pages here are left off the contents page, and are never orphans.
+FOLDERS = (*(f"wiki/{section}" for section in SECTIONS), *UNFILED, ORIGINALS)
 _NO_PAGES = "No pages yet."
 _STARTERS = {
     CONTENTS: "# Vault\n",
