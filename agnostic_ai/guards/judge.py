@@ -259,16 +259,15 @@ def _by_program(command: Command) -> Iterator[Refusal]:
 def with_project_paths(event: Event) -> Event:
     """The event with the rules of both manifests, since often only one guard runs. Exemptions are not shared."""
     both = event.settings()
-    own = event.cache.get("settings", {})
     if "global" in event.options:
         if not both.project:
             return event
-        settings = own | {"vault": both.project["settings"].get("vault") or own.get("vault")}
         protected = event.cache.get("protected", []) + both.project["protected"]
-        return event._replace(cache=event.cache | {"settings": settings, "protected": protected})
+        return event._replace(cache=event.cache | {"protected": protected})
     home = both.home.get("settings", {})
     if "guards" not in home.get("builtins", ()) or not both.project:
         return event
+    own = event.cache.get("settings", {})
     block = {
         key: [*(value_at(own, ("guards", "block", key)) or ()), *(value_at(home, ("guards", "block", key)) or ())]
         for key in ("commands", "reads")

@@ -80,6 +80,34 @@ def test_protected_paths_and_originals(project):
     assert "notes/raw/" in refusal(project, "Bash", command="echo x > notes/raw/a.md")
 
 
+@pytest.mark.parametrize("name", [".agnostic-ai/vault", "notes"])
+def test_the_originals_of_a_global_vault_are_kept(project, home, name):
+    vault = home.root / name
+    project.run("vault", "init", "--global", str(vault))
+    home.write(f"{name}/raw/paper.md", "Text")
+    project.spec("vault/raw/teams.md", "Text")
+    for path in (vault / "raw/paper.md", project.root / ".agnostic-ai/vault/raw/teams.md"):
+        assert "original sources" in refusal(project, "Write", file_path=str(path), content="")
+    assert not refusal(project, "Write", file_path=str(vault / "wiki/raw/paper.md"), content="")
+    assert not refusal(project, "Write", file_path="data/raw/survey.csv", content="")
+    project.manifest("claude", "builtins: [guards]\nvault: {path: docs}")
+    assert "original sources" in refusal(project, "Write", file_path=str(vault / "raw/paper.md"), content="")
+
+
+def test_a_relative_vault_path_of_the_home_starts_in_the_home(project, home):
+    home.spec("agnostic-ai.yaml", "targets: [claude]\nbuiltins: [guards]\nvault: {path: notes}\n")
+    project.sync("--global")
+    project.manifest()
+    paper = home.root / ".agnostic-ai/notes/raw/paper.md"
+    assert "original sources" in refusal(project, "Write", "--global", file_path=str(paper), content="")
+    assert not refusal(project, "Write", "--global", file_path="notes/raw/paper.md", content="")
+
+
+def test_the_folder_of_originals_may_have_capitals(project):
+    project.spec("vault/Raw/paper.md", "Text")
+    assert "original sources" in refusal(project, "Write", file_path=".agnostic-ai/vault/Raw/paper.md", content="")
+
+
 def test_a_guard_in_the_home_knows_both_sets_of_files(project, home):
     home.spec("agnostic-ai.yaml", "targets: [claude]\nbuiltins: [guards]\n")
     home.spec("skills/mine/SKILL.md", "---\ndescription: Mine\n---\nSteps.\n")

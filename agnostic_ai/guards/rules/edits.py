@@ -1,4 +1,4 @@
-"""Files that the agent must not change: protected ones, the vault's originals, and what sync generates."""
+"""Files that the agent must not change: protected ones, and what sync generates."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from agnostic_ai.base.state_files import read_state
-from agnostic_ai.base.workspace import SOURCE, Workspace, home_workspace
+from agnostic_ai.base.workspace import Workspace, home_workspace
 from agnostic_ai.guards.command import Command
 from agnostic_ai.guards.effects import DELETE_TREE, MOVE
 from agnostic_ai.guards.refusal import Refusal
@@ -20,12 +20,6 @@ def edit_refusals(event: Event, command: Command, path: Path, kind: str) -> Iter
     takes_content = kind in (DELETE_TREE, MOVE)
     if reason := protection(event, path, takes_content):
         yield Refusal("protected", reason)
-    vault = workspace.root / os.path.expanduser(event.setting("vault", "path", default=f"{SOURCE}/vault"))
-    raw = Path(os.path.realpath(vault / "raw"))
-    if real.is_relative_to(raw) or (takes_content and raw.is_relative_to(real) and raw.is_dir()):
-        way_on = "Write your notes elsewhere in the vault, and link to the original."
-        reason = f"{workspace.label(raw)}/ holds the user's original sources, which stay as they are. {way_on}"
-        yield Refusal("vault", reason)
     for owner in (workspace, home_workspace()):
         for name in dict.fromkeys(_recorded_name(owner, place) for place in (path, real)):
             if _is_recorded(owner, name):

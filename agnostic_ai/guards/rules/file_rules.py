@@ -32,6 +32,7 @@ from agnostic_ai.hooks.event import Event
 if TYPE_CHECKING:
     from agnostic_ai.guards.rules.git_commands import GitCall
     from agnostic_ai.guards.rules.losses import Losses
+    from agnostic_ai.guards.rules.originals import Originals
     from agnostic_ai.guards.rules.saves import Save, Saves
 
 MAX_MATCHES = 500  # What `find` picks by name is followed to this many files.
@@ -190,6 +191,7 @@ class FileRules:
         from agnostic_ai.guards.rules.edits import edit_refusals
 
         for match in _changed_files(kind, path):
+            yield from self.originals.refusals(Path(match), kind)
             yield from edit_refusals(self.event, command, Path(match), kind)
             yield from self.losses.refusals(command, kind, match, is_named=is_named and match == path)
 
@@ -198,6 +200,12 @@ class FileRules:
         from agnostic_ai.guards.rules.losses import Losses
 
         return Losses(self.event, self.earlier)
+
+    @cached_property
+    def originals(self) -> "Originals":
+        from agnostic_ai.guards.rules.originals import Originals
+
+        return Originals(self.event)
 
     @cached_property
     def saves(self) -> "Saves":

@@ -27,11 +27,12 @@ from agnostic_ai.memory.upkeep.loads import cutting_loads
 from agnostic_ai.memory.upkeep.mentions import ProjectFiles
 from agnostic_ai.memory.upkeep.repeats import Repeat, entry_repeats, fact_repeats
 from agnostic_ai.memory.vault import likeness
-from agnostic_ai.memory.vault.folder import find_vault, is_original
+from agnostic_ai.memory.vault.folder import find_vault
 from agnostic_ai.memory.vault.pages import Wiki
 from agnostic_ai.memory.vault.strays import moved_pages
 from agnostic_ai.memory.vault.upkeep import vault_findings
 from agnostic_ai.memory.wording import INVISIBLE, is_date
+from agnostic_ai.settings.vault_place import is_original
 
 # These codes do not fail a run, since two texts can be close and both right, and a long section can be in order.
 ADVICE = ("similar", "stale-line", "moved-page", likeness.SIMILAR, likeness.OPPOSITE, catch_alls.CODE)

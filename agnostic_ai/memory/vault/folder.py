@@ -14,7 +14,6 @@ from agnostic_ai.settings.vault_place import vault_place
 
 CONTENTS = "index.md"
 LOG = "log.md"
-ORIGINALS = "raw"
 SECTIONS = ("concepts", "entities", "projects", "decisions", "how-tos")
 
 
@@ -54,11 +53,6 @@ class Vault(NamedTuple):
         path.parent.mkdir(parents=True, exist_ok=True)
         old = decode(read_bytes(path) or b"", self.label(name))
         write_atomic(os.path.realpath(path), old.encode(text.replace("\n", old.newline)), durable=True)
-
-
-def is_original(name: str) -> bool:
-    """Whether the path in the vault is among the user's sources, which are kept as they came."""
-    return name.partition("/")[0].lower() == ORIGINALS
 
 
 def locate_vault(stores: Stores) -> Vault:

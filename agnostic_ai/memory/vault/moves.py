@@ -16,11 +16,12 @@ from agnostic_ai.memory.facts.store import Fact, remove_fact
 from agnostic_ai.memory.privacy import kept_out_of
 from agnostic_ai.memory.stores import Stores
 from agnostic_ai.memory.vault.days import with_item
-from agnostic_ai.memory.vault.folder import CONTENTS, LOG, SECTIONS, Vault, is_original
+from agnostic_ai.memory.vault.folder import CONTENTS, LOG, SECTIONS, Vault
 from agnostic_ai.memory.vault.pages import Page, Wiki
 from agnostic_ai.memory.vault.strays import moved_pages
 from agnostic_ai.memory.vault.upkeep import write_contents
 from agnostic_ai.memory.wording import checked_description, checked_text, today
+from agnostic_ai.settings.vault_place import is_original
 
 _SECTION_OF_TYPE = {"project": "projects", "user": "entities", "feedback": "how-tos"}
 

@@ -14,9 +14,10 @@ from agnostic_ai.memory.facts.index import pointer_line, pointers, read_index
 from agnostic_ai.memory.listing import fact_paths
 from agnostic_ai.memory.privacy import kept_out_of
 from agnostic_ai.memory.stores import BACKUPS, Stores, copy_into
-from agnostic_ai.memory.vault.folder import CONTENTS, LOG, ORIGINALS, SECTIONS, Vault, is_original, locate_vault
+from agnostic_ai.memory.vault.folder import CONTENTS, LOG, SECTIONS, Vault, locate_vault
 from agnostic_ai.memory.vault.pages import Page, Wiki
 from agnostic_ai.memory.walk import markdown_files
+from agnostic_ai.settings.vault_place import ORIGINALS, is_original
 
 UNFILED = ("daily", "inbox")  # Like the originals, pages here are left off the contents page, and are never orphans.
 FOLDERS = (*(f"wiki/{section}" for section in SECTIONS), *UNFILED, ORIGINALS)
