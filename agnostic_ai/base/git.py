@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 # These commands answer "no" or "nothing found" with exit status 1.
 _ANSWER_WITH_ONE = ("check-ignore", "config", "grep", "rev-parse", "show-ref", "symbolic-ref")
+# These commands answer in sentences, which git translates into the user's language.
+_ANSWER_IN_WORDS = ("clean",)
 # These commands read neither a file's content nor an object that a partial clone would have to fetch.
 _READ_NO_CONTENT = ("check-ignore", "config", "for-each-ref", "init", "ls-files", "rev-parse", "symbolic-ref")
 # An unpacked archive brings its own `.git/config`, and a clone can hold a bare repository as ordinary files.
@@ -205,6 +207,8 @@ class Git:
         if self.is_another:
             for name in REPOSITORY_VARIABLES:
                 environment.pop(name, None)
+        if command in _ANSWER_IN_WORDS:
+            environment["LC_ALL"] = "C"
         environment.setdefault("GIT_ALLOW_PROTOCOL", _SAFE_PROTOCOLS)
         settings = dict(_SAFE_SETTINGS)
         if command not in _READ_NO_CONTENT:
