@@ -69,6 +69,50 @@ def test_an_ignored_folder_of_worktrees_holds_their_work(project):
     assert_all(project, "delete?", ["rm -rf .worktrees"])
 
 
+@pytest.mark.parametrize("language", ["de", "fr", "ja"])
+def test_gits_language_does_not_change_a_verdict(project, monkeypatch, language):
+    monkeypatch.delenv("LC_ALL", raising=False)
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    monkeypatch.setenv("LANGUAGE", language)
+    project.write("src/größe.py", "work")
+    assert_all(project, "discard", ["git clean -fdX", "git clean -f src"])
+    assert_all(project, None, ["git clean -fdx node_modules"])
+
+
+def test_a_clean_that_is_forced_twice_takes_worktrees(project):
+    project.git("worktree", "add", "-q", ".worktrees/inner", "-b", "inner")
+    project.write(".git/info/exclude", ".worktrees/\n")
+    forced = ["git clean -ffdx .worktrees", "git clean -f --force -dX .worktrees", "git clean -ffdx .worktrees/inner"]
+    assert_all(project, None, forced)
+    project.write(".worktrees/inner/src/app.py", "work")
+    assert_all(project, "discard", forced)
+    assert_all(project, None, ["git clean -fdx .worktrees", "git clean -ffd"])
+
+
+def test_a_clone_deep_in_a_folder_holds_its_work(project):
+    project.write(".git/info/exclude", "deps/\n")
+    project.git("clone", "-q", ".", "deps/acme/lib")
+    assert_all(project, None, ["rm -rf deps", "git clean -ffdx deps"])
+    project.write("deps/acme/lib/src/app.py", "patched")
+    assert_all(project, "delete?", ["rm -rf deps", "rm -rf deps/*"])
+    project.git("-C", "deps/acme/lib", "commit", "-qam", "Patch")
+    assert_all(project, "delete?", ["rm -rf deps", "rm -rf deps/acme"])
+    assert_all(project, "discard", ["git clean -ffdx deps"])
+    assert_all(project, None, ["git clean -fdx deps", "cp -r deps old && rm -rf deps"])
+    project.git("-C", "deps/acme/lib", "push", "-q", "origin", "HEAD:patched")
+    assert_all(project, None, ["rm -rf deps", "git clean -ffdx deps"])
+
+
+def test_a_repository_with_no_remote_is_a_trial_while_it_is_new(project, monkeypatch):
+    project.git("init", "-q", "trials/new")
+    project.git("-C", "trials/new", "commit", "-q", "--allow-empty", "-m", "Try")
+    assert_all(project, None, ["rm -rf trials", "git clean -fd"])
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z")
+    project.git("init", "-q", "trials/old")
+    project.git("-C", "trials/old", "commit", "-q", "--allow-empty", "-m", "Keep")
+    assert_all(project, "delete?", ["rm -rf trials"])
+
+
 def test_source_in_a_folder_named_like_build_output_counts(project):
     for name in ("pkg/build/rules.py", "dist/index.js"):
         project.write(name, "")

@@ -33,7 +33,7 @@ _ERASING_WORDS = {  # Without these words, the programs only look.
     "zpool": names("create labelclear"),
     "mdadm": names("--create -C --zero-superblock"),
 }
-_SAVE_FIRST = "Commit or stash first"
+SAVE_FIRST = "Commit or stash first"
 _DISKUTIL_VERBS = ("erase", "zero", "random", "secureerase", "partition", "reformat")
 
 
@@ -87,7 +87,7 @@ def _lost_in_project(path: str, root: str) -> Loss | None:
         return Loss("the project's git history")
     if not _NEVER_SOURCE.isdisjoint(inner.split("/")) or not os.path.isdir(path) or os.path.islink(path):
         return None
-    from agnostic_ai.guards.files.worktree import ask, is_changed, tracked_changes, worktrees_beneath
+    from agnostic_ai.guards.files.worktree import is_changed, tracked_changes
 
     # In a folder that is named like build output, only the project's own files count, and no trial repository's.
     may_be_built = not BUILD_FOLDERS.isdisjoint(inner.split("/"))
@@ -96,16 +96,12 @@ def _lost_in_project(path: str, root: str) -> Loss | None:
     else:
         changes = tracked_changes(path, ["."])
     if any(is_changed(line[:2]) for line in changes or []):
-        return Loss(f"uncommitted changes in {inner}", is_often_meant=True, way_on=_SAVE_FIRST)
+        return Loss(f"uncommitted changes in {inner}", is_often_meant=True, way_on=SAVE_FIRST)
     if may_be_built:
         return None
-    for worktree in worktrees_beneath(path, root):
-        if ask(worktree, "status", "--porcelain"):
-            name = os.path.relpath(worktree, root)
-            return Loss(f"uncommitted work in the worktree {name}", is_often_meant=True, way_on=_SAVE_FIRST)
-    if os.path.isdir(os.path.join(path, ".git")) and ask(path, "rev-list", "-1", "--branches", "--not", "--remotes"):
-        return Loss(f"commits that only the repository in {inner} has", is_often_meant=True, way_on="Push them first")
-    return None
+    from agnostic_ai.guards.rules.inner_repositories import lost_with_repositories
+
+    return lost_with_repositories(path, root)
 
 
 def is_history(name: str) -> bool:

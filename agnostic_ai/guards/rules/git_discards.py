@@ -16,6 +16,7 @@ from agnostic_ai.guards.rules.git_commands import GitCall
 from agnostic_ai.guards.rules.git_wipes import wiped_places
 
 MAX_COMPARED = 200  # This many untracked files are compared with a revision's.
+_REMOVED = "Would remove "  # A dry run of `git clean` also lists the repositories that it would skip.
 
 
 def loses_work(
@@ -134,12 +135,22 @@ def _cleans_ignored(call: GitCall, changes: Changes, has_lost_ignoring: bool) ->
     if _takes_more_than_named(call, removed):
         return True
     from agnostic_ai.guards.files.lone_files import LoneFiles
+    from agnostic_ai.guards.rules.inner_repositories import lost_with_repositories
 
     lone_files = LoneFiles(call.folder)
     ignored = set(removed)
     if not call.options.has("X"):
         ignored -= set(_cleaned(call) or [])
-    return any(holds_precious(path) or any(lone_files.at(path, is_named=True)) for path in ignored)
+    if any(holds_precious(path) or any(lone_files.at(path, is_named=True)) for path in ignored):
+        return True
+    if not _removes_repositories(call):
+        return False
+    return any(lost_with_repositories(path, call.repository) for path in ignored if not is_rebuilt(path, call.folder))
+
+
+def _removes_repositories(call: GitCall) -> bool:
+    """`git clean` leaves a worktree or another repository alone unless it is forced twice."""
+    return len(call.options.values("f force")) > 1
 
 
 def _takes_more_than_named(call: GitCall, removed: list[str]) -> bool:
@@ -154,5 +165,7 @@ def _cleaned(call: GitCall, *more: str) -> list[str] | None:
     flags = [*more, *(f"--exclude={pattern}" for pattern in call.options.values("e exclude"))]
     if call.options.has("d"):
         flags.append("-d")
+    if _removes_repositories(call):
+        flags.append("-ff")
     lines = ask(call.folder, "clean", "-n", *flags, "--", *call.options.operands)
-    return lines and [call.path(line.split(" ", 2)[-1]) for line in lines]
+    return lines and [call.path(line.removeprefix(_REMOVED)) for line in lines if line.startswith(_REMOVED)]
