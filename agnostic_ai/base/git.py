@@ -10,14 +10,13 @@ from typing import TYPE_CHECKING
 
 from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import InputError, Problem
+from agnostic_ai.base.git_defaults import DEFAULT_SETTINGS, default_environment
 
 if TYPE_CHECKING:
     from subprocess import Popen
 
 # These commands answer "no" or "nothing found" with exit status 1.
 _ANSWER_WITH_ONE = ("check-ignore", "config", "grep", "rev-parse", "show-ref", "symbolic-ref")
-# These commands answer in sentences, which git translates into the user's language.
-_ANSWER_IN_WORDS = ("clean",)
 # These commands read neither a file's content nor an object that a partial clone would have to fetch.
 _READ_NO_CONTENT = ("check-ignore", "config", "for-each-ref", "init", "ls-files", "rev-parse", "symbolic-ref")
 # An unpacked archive brings its own `.git/config`, and a clone can hold a bare repository as ordinary files.
@@ -62,10 +61,13 @@ class GitError(InputError):
 class Git:
     """Paths are relative to `folder`, which may lie below the top of the worktree."""
 
-    def __init__(self, folder: Path, *, is_another: bool = False, runs_filters: bool = False) -> None:
+    def __init__(
+        self, folder: Path, *, is_another: bool = False, runs_filters: bool = False, keeps_preferences: bool = False
+    ) -> None:
         self.folder = folder
         self.is_another = is_another  # This is a submodule or a temporary repository, not the project's.
         self.runs_filters = runs_filters  # Whether the user has approved the filters in the repository's own config.
+        self.keeps_preferences = keeps_preferences  # The answer is to be the one that the user's own command would get.
 
     @cached_property
     def top(self) -> Path | None:
@@ -202,15 +204,15 @@ class Git:
         return not any(map(is_worktree, self.top.parents))
 
     def _environment(self, command: str) -> dict[str, str]:
-        """The variables that keep git from running a program that the repository's own config names."""
-        environment = dict(os.environ)
+        """The variables under which git answers in its default form, and runs no program of the repository's config."""
+        environment = default_environment(command)
         if self.is_another:
             for name in REPOSITORY_VARIABLES:
                 environment.pop(name, None)
-        if command in _ANSWER_IN_WORDS:
-            environment["LC_ALL"] = "C"
         environment.setdefault("GIT_ALLOW_PROTOCOL", _SAFE_PROTOCOLS)
         settings = dict(_SAFE_SETTINGS)
+        if not self.keeps_preferences:
+            settings |= DEFAULT_SETTINGS
         if command not in _READ_NO_CONTENT:
             for key in self.own_programs:
                 if not key.startswith("filter."):

@@ -11,11 +11,11 @@ from agnostic_ai.base.git import Git
 from agnostic_ai.guards.command import is_known, is_within
 
 
-def ask(folder: str, *arguments: str) -> list[str] | None:
+def ask(folder: str, *arguments: str, keeps_preferences: bool = False) -> list[str] | None:
     """The lines of git's answer, or None if it has none."""
     if not is_known(folder + "".join(arguments)) or not os.path.isdir(folder):
         return None
-    git = Git(Path(folder))
+    git = Git(Path(folder), keeps_preferences=keeps_preferences)
     try:
         if not git.run("rev-parse", "--quiet", "--verify", "HEAD"):
             return None

@@ -27,9 +27,8 @@ def lost_with_repositories(folder: str, root: str) -> Loss | None:
         if any(is_changed(line[:2]) for line in tracked_changes(top, []) or []):
             return Loss(f"uncommitted changes in {name}", is_often_meant=True, way_on=SAVE_FIRST)
         if ask(top, "rev-list", "-1", "--branches", "--not", "--remotes"):
-            return Loss(
-                f"commits that only the repository in {name} has", is_often_meant=True, way_on="Push them first"
-            )
+            commits = f"commits that only the repository in {name} has"
+            return Loss(commits, is_often_meant=True, way_on="Push them first")
     return None
 
 

@@ -92,7 +92,7 @@ def _listed_by_git(call: GitCall) -> list[str]:
         return []
     if call.verb == "diff" and "name-only" not in flags:
         return []
-    return ask(call.folder, *call.outer.operands) or []
+    return ask(call.folder, *call.outer.operands, keeps_preferences=True) or []
 
 
 def _found_by_search(search: Command) -> list[str]:
