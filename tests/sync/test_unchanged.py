@@ -274,7 +274,14 @@ atexit.register(lambda: print(json.dumps([[*key, place] for key, place in seen.i
 run()
 """
 # Git's own files and variables are covered by asking git again. The others have no say in a plain run's result.
-UNNAMED_READERS = ("/base/git.py", "/sync/unchanged/", "/base/resources.py", "/cli/_dispatch.py", "/settings/cache")
+UNNAMED_READERS = (
+    "/base/git.py",
+    "/base/git_defaults.py",
+    "/sync/unchanged/",
+    "/base/resources.py",
+    "/cli/_dispatch.py",
+    "/settings/cache",
+)
 
 
 def unnamed_reads(project, scratch, arguments):
