@@ -131,6 +131,22 @@ class Git:
     def has_commits(self) -> bool:
         return bool(self.run("rev-parse", "--quiet", "--verify", "HEAD"))
 
+    @property
+    def has_reftable(self) -> bool:
+        """Whether branches and their logs are kept in a table, where only git can read them."""
+        return self.common_dir is not None and inputs.is_dir(self.common_dir / "reftable")
+
+    @property
+    def branch(self) -> str:
+        """The branch that is checked out, if any. It is read from git's file where that has it, so hooks may ask."""
+        if self.git_dir is None:
+            return ""
+        if self.has_reftable:
+            head = self.run("symbolic-ref", "--quiet", "HEAD")
+        else:
+            head, _ = inputs.read_file(self.git_dir / "HEAD") or (b"", 0)
+        return head.decode(errors="replace").strip().partition("refs/heads/")[2]
+
     def init(self, *options: str) -> None:
         """Make the folder an empty repository."""
         self.top = self.folder
@@ -177,7 +193,7 @@ class Git:
                 capture_output=True,
                 timeout=timeout,
                 # Where git may not ask for a password, ssh must have no terminal to ask on either.
-                start_new_session=name == "fetch" and environment.get("GIT_TERMINAL_PROMPT") == "0",
+                start_new_session=name in ("clone", "fetch") and environment.get("GIT_TERMINAL_PROMPT") == "0",
             )
         except FileNotFoundError:
             raise GitError(name, "git is not on PATH", "install git") from None

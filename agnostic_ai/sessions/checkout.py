@@ -46,10 +46,10 @@ def current_branch(git: Git) -> str:
     """Read from git's files, since a heartbeat cannot afford a process. A rebase stays on its branch."""
     if git.git_dir is None or git.top is None:
         return NO_BRANCH
-    for name in ("HEAD", "rebase-merge/head-name", "rebase-apply/head-name"):
-        ref = (read_bytes(git.git_dir / name) or b"").decode(errors="replace").removeprefix("ref:").strip()
-        if ref == "refs/heads/.invalid":  # The refs are in a reftable.
-            ref = "".join(_lines(git, "symbolic-ref", "-q", "HEAD"))
+    if branch := git.branch:
+        return branch
+    for name in ("rebase-merge/head-name", "rebase-apply/head-name"):
+        ref = (read_bytes(git.git_dir / name) or b"").decode(errors="replace").strip()
         if ref.startswith("refs/heads/"):
             return ref.removeprefix("refs/heads/")
     if git.git_dir == git.common_dir:
@@ -59,13 +59,23 @@ def current_branch(git: Git) -> str:
 
 def former_names(git: Git, branch: str) -> dict[str, int]:
     """The branch's earlier names, each with the time at which it was given up. Git's log of the branch has them."""
-    if git.common_dir is None:
-        return {}
-    log = (read_bytes(git.common_dir / "logs/refs/heads" / branch) or b"").decode(errors="replace")
+    log = _branch_log(git, branch).decode(errors="replace")
     if "Branch: renamed" not in log:  # This spares a hook compiling the pattern.
         return {}
     renames = re.findall(r" (\d+) \S+\tBranch: renamed refs/heads/(\S+) to ", log)
     return {name: int(seconds) for seconds, name in renames}
+
+
+def _branch_log(git: Git, branch: str) -> bytes:
+    """Each line ends with the time, the zone, a tab and what was done."""
+    if git.common_dir is None:
+        return b""
+    if not git.has_reftable:
+        return read_bytes(git.common_dir / "logs/refs/heads" / branch) or b""
+    if not head_of(git, branch):
+        return b""
+    log = git.run("log", "--walk-reflogs", "--date=raw", "--format=%gd%x09%gs", f"refs/heads/{branch}", "--")
+    return b"\n".join(reversed(re.sub(rb"@\{(\d+ \S+)\}", rb" \1", log).splitlines()))
 
 
 def status(git: Git) -> Status:

@@ -210,7 +210,8 @@ def test_a_push_that_loses_a_race_is_merged_and_tried_again(world):
 
 def test_the_locks_of_a_killed_git_do_not_block_the_next_run(world):
     desk, _, remote = world
-    for name in ("local/home/running", ".git/index.lock", ".git/refs/heads/main.lock"):
+    branch_lock = "reftable/tables.list.lock" if desk.source.has(".git/reftable") else "refs/heads/main.lock"
+    for name in ("local/home/running", ".git/index.lock", f".git/{branch_lock}"):
         desk.source.write(name, "")
     desk.add("port", "The port is 1")
     desk.sync()

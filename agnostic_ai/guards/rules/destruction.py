@@ -7,7 +7,7 @@ from typing import NamedTuple
 from agnostic_ai.guards.command import SOME, UNKNOWN, Command, CommandOptions, is_known, names, names_host, shown
 
 _EVERYTHING = ("*", "**", ".*", ".[!.]*", ".[^.]*", ".??*", "*.*")
-_HISTORY = (".git", ".git/objects", ".git/refs", ".git/logs", ".git/packed-refs", ".git/modules", ".git/worktrees")
+_HISTORY = names(".git .git/objects .git/refs .git/reftable .git/logs .git/packed-refs .git/modules .git/worktrees")
 _TEMP_FOLDERS = ("/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/dev/shm")
 _SYSTEM_FOLDERS = names("bin boot etc home lib sbin usr var Applications Library System Users")
 _WINDOWS_FOLDERS = ("windows", "windows/system32", "program files", "program files (x86)", "programdata", "users")
@@ -108,7 +108,7 @@ def is_history(name: str) -> bool:
     """Whether the name or pattern, from the project root, covers git's commits or is one of their files."""
     if not name.startswith(".") or name == "." or name.endswith(".lock"):
         return False
-    return name.startswith(".git/objects/") or any(PurePath(kept).match(name) for kept in _HISTORY)
+    return name.startswith((".git/objects/", ".git/reftable/")) or any(PurePath(kept).match(name) for kept in _HISTORY)
 
 
 def is_rebuilt(path: str, root: str) -> bool:

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
-from agnostic_ai.base.git import Git
+from agnostic_ai.base.git import Git, GitError
 from agnostic_ai.guards.command import UNKNOWN, Command, CommandOptions, is_known
 from agnostic_ai.guards.effects import DELETE_TREE, READ, REPLACE, Effect, effects_of
 from agnostic_ai.guards.files.worktree import ask
@@ -259,12 +259,9 @@ class GitCall:
 
     def current_branch(self) -> str:
         """Empty if no branch is checked out, or there is no repository to look at."""
-        folder = Git(Path(self.folder)).git_dir
-        if folder is None:
-            return ""
         try:
-            return (folder / "HEAD").read_text("utf-8").strip().partition("ref: refs/heads/")[2]
-        except OSError:
+            return Git(Path(self.folder)).branch
+        except (GitError, OSError):
             return ""
 
 
