@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(CURDIR)/$(VENV)/bin
 SHELLS := $(CURDIR)/.cache/shells
 
-.PHONY: demo lowest shells test windows actionlint lint conformance bench docs
+.PHONY: demo lowest shells git test windows actionlint lint conformance bench docs
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -32,6 +32,12 @@ lowest:
 # Tests run emitted commands in these shells, and skip any that is absent. This target fails unless all of them start.
 shells: .cache/shells/.installed
 	for shell in bash dash fish pwsh zsh; do PATH="$$PATH:$(SHELLS)/bin" $$shell -c 'exit 0' || exit; done
+
+.cache/git/bin/git:
+	micromamba create -q -y -p "$(CURDIR)/.cache/git" -c conda-forge 'git>=2.45'
+
+# The tests of reftable and SHA-256 repositories use this git, and skip without it.
+git: .cache/git/bin/git
 
 test: $(VENV)/.installed-dev
 	PATH="$$PATH:$(SHELLS)/bin" "$(BIN)/pytest" -q -n auto -rs

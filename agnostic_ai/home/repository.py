@@ -38,9 +38,9 @@ class Repository:
     def exists(self) -> bool:
         return is_worktree(self.home.source)
 
-    def create(self) -> None:
+    def create(self, object_hash: str) -> None:
         self.home.private_folder(self.home.local)
-        self.git.init("--initial-branch=main", "--shared=0600")
+        self.git.init("--initial-branch=main", "--shared=0600", f"--object-format={object_hash}")
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
@@ -49,8 +49,9 @@ class Repository:
         with locked(folder):
             running = folder / "running"
             if running.exists() and self.git.git_dir:
-                for lock in (*self.git.git_dir.glob("*.lock"), *self.git.git_dir.glob("refs/**/*.lock")):
-                    lock.unlink(missing_ok=True)
+                for pattern in ("*.lock", "refs/**/*.lock", "reftable/*.lock"):
+                    for lock in self.git.git_dir.glob(pattern):
+                        lock.unlink(missing_ok=True)
             running.touch()
             try:
                 yield

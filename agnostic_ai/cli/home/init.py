@@ -10,6 +10,7 @@ import argparse
 import os
 
 from agnostic_ai.base.errors import InputError
+from agnostic_ai.base.git_hashes import USUAL_HASH, hash_of_remote
 from agnostic_ai.cli._console import add_json_flag
 from agnostic_ai.cli.home import _shared
 from agnostic_ai.home.layout import check_is_home
@@ -26,20 +27,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     _shared.include_this_project()
     repository = Repository()
+    url = args.url
+    if url and os.path.exists(url):  # Git would take a relative path as starting in the home.
+        url = os.path.abspath(url)
     with repository.in_use():
         if not repository.exists:
-            repository.create()
-        if args.url:
-            _join(repository, args.url)
+            repository.create(hash_of_remote(url) if url else USUAL_HASH)
+        if url:
+            _join(repository, url)
         sync = HomeSync(repository, with_archive=args.archive)
-        sync.run(is_offline=not args.url)
+        sync.run(is_offline=not url)
     return _shared.report_sync(sync, "home init", args.json)
 
 
 def _join(repository: Repository, url: str) -> None:
     """A URL that cannot be reached, or that holds no home, is not kept."""
-    if os.path.exists(url):  # Git would take a relative path as starting in the home.
-        url = os.path.abspath(url)
     try:
         with repository.trying_url(url):
             repository.fetch()

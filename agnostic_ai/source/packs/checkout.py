@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.git import Git, GitError
+from agnostic_ai.base.git_hashes import USUAL_HASH, hash_of_remote
 from agnostic_ai.source.packs.lock import Pin
 
 TIMEOUT_SECONDS = 300
@@ -29,17 +30,17 @@ class Checkout(NamedTuple):
 def checked_out(address: str, revision: str, pin: Pin) -> Iterator[Checkout]:
     """The pin gives the names for messages."""
     with tempfile.TemporaryDirectory(prefix="agnostic-ai-pack-") as temporary:
-        git = Git(Path(temporary).resolve(), is_another=True)
+        folder = Path(temporary).resolve()
         try:
-            with _showing_progress(pin.source, git.folder):
-                sha = _check_out(git, address, revision)
+            with _showing_progress(pin.source, folder):
+                checkout = _check_out_with_its_hash(folder, address, revision)
         except GitError as error:
             message = f"cannot get the pack `{pin.name}` from {pin.source}: {error.cause}"
             raise bad_input(message, "check the address, the ref and your access") from None
-        if not sha:
+        if not checkout.sha:
             remedy = f"name another, or run `agnostic-ai packs update {pin.name}`"
             raise bad_input(f"{pin.source} has no commit {revision}", remedy)
-        yield Checkout(git.folder, sha)
+        yield checkout
 
 
 @contextmanager
@@ -52,7 +53,7 @@ def _showing_progress(source: str, folder: Path) -> Iterator[None]:
         while not done.wait(pause):
             pause = min(pause * 1.5, 10)
             with suppress(OSError):  # Git renames its files as they are counted.
-                size = sum(path.stat().st_size for path in folder.glob(".git/objects/*/*"))
+                size = sum(path.stat().st_size for path in folder.glob("*/.git/objects/*/*"))
                 print(f"Fetching {source}: {size / 1e6:.1f} MB in {time.monotonic() - start:.0f} s", file=sys.stderr)
 
     thread = threading.Thread(target=report, daemon=True)
@@ -64,9 +65,22 @@ def _showing_progress(source: str, folder: Path) -> Iterator[None]:
         thread.join()
 
 
-def _check_out(git: Git, url: str, revision: str) -> str:
-    """Fill the empty folder with the revision's files. The result is the commit, or empty if there is none."""
-    git.init()
+def _check_out_with_its_hash(parent: Path, url: str, revision: str) -> Checkout:
+    """Few repositories have another hash than the usual one, so the remote is asked only after a failure."""
+    try:
+        return _check_out(parent, url, revision, USUAL_HASH)
+    except GitError:
+        object_hash = hash_of_remote(url)
+        if object_hash == USUAL_HASH:
+            raise
+    return _check_out(parent, url, revision, object_hash)
+
+
+def _check_out(parent: Path, url: str, revision: str, object_hash: str) -> Checkout:
+    """Fill a new folder with the revision's files. The result has no commit if there is no such revision."""
+    git = Git(parent / object_hash, is_another=True)
+    git.folder.mkdir()
+    git.init(f"--object-format={object_hash}")
     (git.folder / ".git/info").mkdir(exist_ok=True)
     # With no conversions, everyone gets the same bytes.
     (git.folder / ".git/info/attributes").write_text("* -text -filter -ident\n")
@@ -81,7 +95,7 @@ def _check_out(git: Git, url: str, revision: str) -> str:
     sha = git.run("rev-parse", "--quiet", "--verify", f"{revision}^{{commit}}").decode().strip()
     if sha:
         git.run("read-tree", "--reset", "-u", sha)
-    return sha
+    return Checkout(git.folder, sha)
 
 
 def _fetch(git: Git, *arguments: str) -> None:
