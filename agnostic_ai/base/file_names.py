@@ -52,7 +52,9 @@ def folded(name: str) -> str:
 def first_difference(old: str, new: str) -> tuple[str, str]:
     """Both paths, as far as the first file or folder that they spell differently."""
     old_parts, new_parts = old.split("/"), new.split("/")
-    end = len(posixpath.commonprefix([old_parts, new_parts])) + 1
+    end = 1
+    while end < min(len(old_parts), len(new_parts)) and old_parts[end - 1] == new_parts[end - 1]:
+        end += 1
     return "/".join(old_parts[:end]), "/".join(new_parts[:end])
 
 

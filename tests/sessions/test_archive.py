@@ -114,7 +114,7 @@ def test_a_turn_of_a_50_mb_transcript_reads_only_that_turn(chat):
     chat.say("New question", "New reply")
     before = bytes_read()
     chat.hook("archive")
-    assert bytes_read() - before < 100_000
+    assert bytes_read() - before < 500_000  # From Python 3.14 on, one buffered read takes 128 kB.
     assert chat.archived()[1000:] == ["New question", "New reply"]
 
 
