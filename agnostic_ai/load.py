@@ -10,6 +10,7 @@ from typing import Literal
 from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import Findings, Problem
 from agnostic_ai.base.file_names import with_composed_names
+from agnostic_ai.base.sparse import require_checked_out
 from agnostic_ai.base.workspace import Workspace
 from agnostic_ai.model.kinds import KINDS
 from agnostic_ai.model.spec import BUILTIN, INSTRUCTIONS, LOCAL, PROJECT, Asset, Manifest, Project, Source, Spec
@@ -35,6 +36,8 @@ def load(workspace: Workspace, fetching: Fetching = "borrow") -> Source:
 
 def load_with(reader: SourceReader, fetching: Fetching = "borrow") -> Source:
     workspace, findings = reader.workspace, reader.findings
+    if not workspace.is_global:
+        require_checked_out(reader.boundary.git, workspace.source, unneeded=("log", "vault"))
     loader = _Loader(reader)
     manifests = loader.read_manifests()
     loader.read_packs(fetching)
@@ -163,6 +166,8 @@ class _Loader:
 
     def admit(self, kind: str, path: str, folder: Path, file: str) -> None:
         reader = self.reader
+        if not self.only and not self.workspace.is_global:
+            require_checked_out(reader.boundary.git, Path(inputs.real_path(folder)))
         if not inputs.exists(folder):
             message = f"`sources.{kind}` names {path}, which does not exist"
             reader.findings.warnings.append(Problem(message, "correct the path", file))

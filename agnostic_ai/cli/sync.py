@@ -19,6 +19,7 @@ from pathlib import Path
 from agnostic_ai.base import inputs
 from agnostic_ai.base.errors import InputError, bad_input
 from agnostic_ai.base.git import Git
+from agnostic_ai.base.sparse import is_sparse
 from agnostic_ai.base.spelling import count
 from agnostic_ai.base.workspace import MANIFEST, Workspace, find_project, home_workspace, open_workspace, project_at
 from agnostic_ai.cli import _sync_output as output
@@ -177,6 +178,8 @@ def _run_project(workspace: Workspace, args: argparse.Namespace) -> tuple[int, J
         status, report = _report(result, workspace, args)
     if status and not args.json:
         tell(_AFTER_AGAINST[args.against])
+        if is_sparse(Git(workspace.root)):
+            tell("In this sparse checkout, `git add` needs `--sparse` for outputs outside your folders.")
     return status, report
 
 

@@ -149,6 +149,10 @@ class Stores(NamedTuple):
         """Make a tracked folder, ready to write in."""
         if not self.allows("project", folder):
             raise bad_input("a link leads out of the project", "replace it with a folder", self.workspace.label(folder))
+        if folder != self.log:  # Each entry of the log is a new file, so a handoff needs none of the others.
+            from agnostic_ai.base.sparse import require_checked_out
+
+            require_checked_out(Git(self.workspace.root), folder)
         folder.mkdir(parents=True, exist_ok=True)
         return folder
 

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from agnostic_ai.base.errors import InputError, Problem
 from agnostic_ai.base.files import locked
+from agnostic_ai.base.git import Git
+from agnostic_ai.base.sparse import require_checked_out
 from agnostic_ai.formats.markdown.blocks import MARKDOWN, defuse
 from agnostic_ai.memory.facts.index import pointer_line, pointers, read_index
 from agnostic_ai.memory.listing import fact_paths
@@ -32,6 +34,7 @@ _STARTERS = {
 
 def create_vault(vault: Vault) -> list[str]:
     """Add whatever is missing, and return its names. Nothing that exists is changed."""
+    require_checked_out(Git(vault.workspace.root), vault.folder)
     vault.folder.mkdir(parents=True, exist_ok=True)
     made = []
     with locked(vault.folder):
