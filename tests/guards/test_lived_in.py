@@ -79,6 +79,27 @@ def test_gits_language_does_not_change_a_verdict(project, monkeypatch, language)
     assert_all(project, None, ["git clean -fdx node_modules"])
 
 
+@pytest.mark.parametrize("mark", ["--assume-unchanged", "--skip-worktree"])
+def test_a_tracked_env_file_may_hold_secrets_that_git_is_told_not_to_see(project, mark):
+    project.git("update-index", mark, ".env.development")
+    assert_all(project, None, ["cat .env.development"])
+    project.write(".env.development", f"API_KEY={SECRET}\n")
+    assert_all(project, "secret", ["cat .env.development"])
+    assert_all(project, "env-file", ["rm .env.development"])
+
+
+def test_git_overwrites_a_file_that_is_assumed_unchanged(project):
+    project.git("update-index", "--assume-unchanged", "src/app.py")
+    project.git("update-index", "--skip-worktree", "docs/guide.md")
+    project.write("docs/guide.md", "mine")
+    assert_all(project, None, ["git reset --hard"])
+    project.write("src/app.py", "mine")
+    assert_all(project, "discard", ["git reset --hard", "cd docs && git reset --hard", "git stash && git checkout ."])
+    assert_all(project, "discard?", ["git restore src"])
+    assert_all(project, None, ["git restore src/changed.py", "cp src/app.py app.old && git restore src/app.py"])
+    assert "src/app.py, which git is told" in project.run("guard", "test", "git reset --hard", status=1).out
+
+
 def test_a_clean_that_is_forced_twice_takes_worktrees(project):
     project.git("worktree", "add", "-q", ".worktrees/inner", "-b", "inner")
     project.write(".git/info/exclude", ".worktrees/\n")

@@ -10,6 +10,10 @@ from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.git import Git
 from agnostic_ai.guards.command import is_known, is_within
 
+MAX_COMPARED = 200  # This many files are compared with git's copies.
+# `git ls-files -v` gives these marks to files after `git update-index --assume-unchanged` or `--skip-worktree`.
+ASSUMED_UNCHANGED, SKIPPED = "h", "Ss"
+
 
 def ask(folder: str, *arguments: str, keeps_preferences: bool = False) -> list[str] | None:
     """The lines of git's answer, or None if it has none."""
@@ -27,6 +31,23 @@ def ask(folder: str, *arguments: str, keeps_preferences: bool = False) -> list[s
 def tracked_changes(folder: str, pathspecs: Sequence[str]) -> list[str] | None:
     """Git's status line for each tracked file that has changed, or None if it gives no answer."""
     return ask(folder, "status", "--porcelain", "--untracked-files=no", "--", *pathspecs)
+
+
+def hidden_changes(folder: str, pathspecs: Sequence[str], marks: str) -> list[str]:
+    """The changed files that git was told not to look at, from the top of the worktree."""
+    blobs = {}
+    for line in ask(folder, "ls-files", "-v", "--stage", "--full-name", "--", *pathspecs or [":/"]) or []:
+        if line[0] in marks:
+            fields, _, name = line.partition("\t")
+            blobs[name] = fields.split()[2]
+    if not blobs:
+        return []
+    top = str(Git(Path(folder).resolve()).top)
+    names = [name for name in blobs if os.path.isfile(os.path.join(top, name))][:MAX_COMPARED]
+    digests = ask(top, "hash-object", "--", *names)
+    if digests is None:
+        return names
+    return [name for name, digest in zip(names, digests, strict=True) if digest != blobs[name]]
 
 
 def has_changes(folder: str, pathspecs: Sequence[str] = (), with_staged: bool = True) -> bool:
@@ -51,7 +72,10 @@ def is_tracked(path: str) -> bool:
 def is_committed(path: str) -> bool:
     """Whether git has the file just as it is."""
     folder, name = os.path.split(path)
-    return os.path.isfile(path) and is_tracked(path) and not has_changes(folder, [f":(literal){name}"])
+    if not os.path.isfile(path) or not is_tracked(path):
+        return False
+    pathspecs = [f":(literal){name}"]
+    return not has_changes(folder, pathspecs) and not hidden_changes(folder, pathspecs, ASSUMED_UNCHANGED + SKIPPED)
 
 
 def worktrees_beneath(folder: str, root: str) -> list[str]:

@@ -9,13 +9,12 @@ from pathlib import Path
 from agnostic_ai.base.git import Git
 from agnostic_ai.guards.command import is_within
 from agnostic_ai.guards.files.precious import holds_precious
-from agnostic_ai.guards.files.worktree import ask, tracked_changes
+from agnostic_ai.guards.files.worktree import ASSUMED_UNCHANGED, MAX_COMPARED, ask, hidden_changes, tracked_changes
 from agnostic_ai.guards.rules.destruction import is_rebuilt
 from agnostic_ai.guards.rules.git_changes import Changes, stash_name
 from agnostic_ai.guards.rules.git_commands import GitCall
 from agnostic_ai.guards.rules.git_wipes import wiped_places
 
-MAX_COMPARED = 200  # This many untracked files are compared with a revision's.
 _REMOVED = "Would remove "  # A dry run of `git clean` also lists the repositories that it would skip.
 
 
@@ -40,7 +39,15 @@ def loses_work(
         if any(step.discards() for step in earlier) and wiped_places(call, changes.patches):
             return True
         return _cleans_untracked(call, changes) or _cleans_ignored(call, changes, has_lost_ignoring)
-    return _loses_changes(call, changes) or _overwrites_untracked(call, changes)
+    if _loses_changes(call, changes) or _overwrites_untracked(call, changes):
+        return True
+    return _loses_hidden_changes(call, changes)
+
+
+def _loses_hidden_changes(call: GitCall, changes: Changes) -> bool:
+    """Git overwrites a file that is assumed unchanged, and no stash saves it. A skipped file is left alone."""
+    hidden = hidden_changes(call.folder, call.restored_paths, ASSUMED_UNCHANGED)
+    return not all(changes.is_copied(changes.path(name)) for name in hidden)
 
 
 def _loses_changes(call: GitCall, changes: Changes) -> bool:

@@ -159,6 +159,11 @@ def _harm_and_remedy(call: GitCall) -> str:
         return "drop a stash, which may be the only copy of its work. Leave the stash in place"
     if call.verb == "clean" and call.options.has("x X"):
         return "delete files that git could not bring back, ignored ones too. Name the folders that should go"
+    from agnostic_ai.guards.files.worktree import ASSUMED_UNCHANGED, hidden_changes
+
+    hidden = hidden_changes(call.folder, call.restored_paths, ASSUMED_UNCHANGED)
+    if hidden and call.verb in ("checkout", "reset", "restore", "switch"):
+        return f"discard changes to {hidden[0]}, which git is told to take for unchanged. Copy it first"
     return "discard uncommitted work for good. Set changes aside with `git stash -u` instead"
 
 
