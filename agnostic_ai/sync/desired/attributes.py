@@ -12,6 +12,7 @@ from agnostic_ai.model.outputs import FILE, PATTERNS, Output
 from agnostic_ai.model.spec import Manifest
 from agnostic_ai.render.memory import merge_attributes
 from agnostic_ai.sync.desired.ignoring import path_patterns
+from agnostic_ai.sync.desired.own_excludes import ignored_in_every_clone
 from agnostic_ai.sync.state.disk import Disk
 
 ATTRIBUTES = ".gitattributes"
@@ -28,7 +29,8 @@ def attributes_block(
     folded = set()
     if manifest.get("sync", "linguist-generated", default=True):
         folded = generated
-    unseen = _ignored_in_every_clone(disk, (folded | scripts) - listed)
+    # The block is committed, so neither one person's excludes nor the state of the index may shape it.
+    unseen = ignored_in_every_clone(disk, (folded | scripts) - listed)
     lines += _lines(folded - unseen, "linguist-generated")
     lines += _lines(scripts - unseen, "text=auto eol=lf")
     if not lines:
@@ -48,20 +50,3 @@ def _generated_files(outputs: list[Output]) -> set[str]:
     return {
         out.path for out in outputs if out.slot == FILE and not out.is_kept and not out.path.startswith(kept_skills)
     }
-
-
-def _ignored_in_every_clone(disk: Disk, paths: Iterable[str]) -> set[str]:
-    """The block is committed, so neither one person's excludes nor the state of the index may shape it."""
-    # Git refuses a path beneath a link, so the link that sync is about to replace stands for it.
-    names = {path: disk.own_link_at(path) or path for path in paths if disk.follow(path) == path}
-    asked = b"".join(os.fsencode(f"./{name}") + b"\0" for name in sorted(set(names.values())))
-    if not asked:
-        return set()
-    command = ("-c", f"core.excludesFile={os.devnull}", "check-ignore", "--no-index", "--verbose", "-z", "--stdin")
-    fields = os.fsdecode(disk.git.run(*command, stdin=asked)).split("\0")
-    ignored = {
-        path.removeprefix("./")
-        for file, pattern, path in zip(fields[0::4], fields[2::4], fields[3::4], strict=False)
-        if file.endswith(".gitignore") and not pattern.startswith("!")
-    }
-    return {path for path, name in names.items() if name in ignored}

@@ -19,6 +19,7 @@ from agnostic_ai.sync.desired.attributes import attributes_block
 from agnostic_ai.sync.desired.destinations import Destinations
 from agnostic_ai.sync.desired.grants import hidden_from_git, personal_grants
 from agnostic_ai.sync.desired.ignored_sources import published_sources
+from agnostic_ai.sync.desired.own_excludes import withheld_outputs
 from agnostic_ai.sync.desired.own_memory import memory_pointers
 from agnostic_ai.sync.desired.selection import Selection
 from agnostic_ai.sync.desired.survey import survey
@@ -115,6 +116,7 @@ class _Gatherer:
         locked = {out.key for path, outs in (files | blocks).items() if path not in ignored for out in outs}
         locked = {key for key in locked if key[0] != GIT_EXCLUDE}
         warnings = tuple(published_sources(disk.git, (out for path in files.keys() - ignored for out in files[path])))
+        warnings += tuple(withheld_outputs(disk, (path for path, _ in locked)))
         shared_paths, additions = {*files, *blocks}, []
         if self.source.personal is not shared or self.personal_targets:
             files, notes = self.with_personal(files, ignored, facts)
