@@ -15,11 +15,10 @@ def hash_of_remote(url: str) -> str:
         git = Git(Path(temporary).resolve(), is_another=True)
         git.init()
         # Only a clone learns the hash of a repository that is empty.
-        options = ("--quiet", "--no-checkout", "--template=", "--depth=1", "--filter=blob:none")
+        options = ("--quiet", "--no-local", "--no-checkout", "--template=", "--depth=1", "--filter=blob:none")
+        variables = {"GIT_TERMINAL_PROMPT": "0"}
         try:
-            git.run(
-                "clone", *options, "--", url, "copy", variables={"GIT_TERMINAL_PROMPT": "0"}, timeout=TIMEOUT_SECONDS
-            )
+            git.run("clone", *options, "--", url, "copy", variables=variables, timeout=TIMEOUT_SECONDS)
         except GitError:
             return USUAL_HASH
         return Git(git.folder / "copy", is_another=True).run("rev-parse", "--show-object-format").decode().strip()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.git import Git
+from agnostic_ai.base.git_index import EXECUTABLE, PLAIN
 from agnostic_ai.guards.command import is_known, is_within
 
 MAX_COMPARED = 200  # This many files are compared with git's copies.
@@ -39,7 +40,9 @@ def hidden_changes(folder: str, pathspecs: Sequence[str], marks: str) -> list[st
     for line in ask(folder, "ls-files", "-v", "--stage", "--full-name", "--", *pathspecs or [":/"]) or []:
         if line[0] in marks:
             fields, _, name = line.partition("\t")
-            blobs[name] = fields.split()[2]
+            _, mode, blob, _ = fields.split()
+            if mode in (PLAIN, EXECUTABLE):
+                blobs[name] = blob
     if not blobs:
         return []
     top = str(Git(Path(folder).resolve()).top)
