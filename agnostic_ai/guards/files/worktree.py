@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from agnostic_ai.base.errors import InputError
@@ -43,10 +43,17 @@ def hidden_changes(folder: str, pathspecs: Sequence[str], marks: str) -> list[st
             _, mode, blob, _ = fields.split()
             if mode in (PLAIN, EXECUTABLE):
                 blobs[name] = blob
+    return differing_files(folder, blobs)
+
+
+def differing_files(folder: str, blobs: Mapping[str, str]) -> list[str]:
+    """Those of the files on the disk that hold another text than their blob. Names start at the top of the worktree."""
     if not blobs:
         return []
     top = str(Git(Path(folder).resolve()).top)
     names = [name for name in blobs if os.path.isfile(os.path.join(top, name))][:MAX_COMPARED]
+    if not names:
+        return []
     digests = ask(top, "hash-object", "--", *names)
     if digests is None:
         return names

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
-from agnostic_ai.base.git import Git
 from agnostic_ai.guards.command import is_within
 from agnostic_ai.guards.files.precious import holds_precious
-from agnostic_ai.guards.files.worktree import ASSUMED_UNCHANGED, MAX_COMPARED, ask, hidden_changes, tracked_changes
+from agnostic_ai.guards.files.worktree import ASSUMED_UNCHANGED, ask, differing_files, hidden_changes, tracked_changes
 from agnostic_ai.guards.rules.destruction import is_rebuilt
 from agnostic_ai.guards.rules.git_changes import Changes, stash_name
 from agnostic_ai.guards.rules.git_commands import GitCall
@@ -111,16 +109,12 @@ def _overwrites_untracked(call: GitCall, changes: Changes) -> bool:
     # Git calls a file deleted if the revision has it and the index does not.
     listing = ("diff", "--cached", "--raw", "--no-abbrev", "--no-renames", "--diff-filter=D", revision)
     lines = ask(call.folder, *listing, "--", *call.restored_paths)
-    if not lines:
-        return False
-    top = str(Git(Path(call.folder).resolve()).top)
-    digests = {}
-    for line in lines:
+    blobs = {}
+    for line in lines or []:
         fields, _, name = line.partition("\t")
-        if os.path.isfile(os.path.join(top, name)) and not changes.is_copied(changes.path(name)):
-            digests[name] = fields.split()[2]
-    names = list(digests)[:MAX_COMPARED]
-    return bool(names) and ask(top, "hash-object", "--", *names) != [digests[name] for name in names]
+        if not changes.is_copied(changes.path(name)):
+            blobs[name] = fields.split()[2]
+    return bool(differing_files(call.folder, blobs))
 
 
 def _cleans_untracked(call: GitCall, changes: Changes) -> bool:

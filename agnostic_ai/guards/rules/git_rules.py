@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from agnostic_ai.guards.command import Command, is_known, shown
 from agnostic_ai.guards.effects import READ, STAGE, Effect
+from agnostic_ai.guards.files.worktree import ASSUMED_UNCHANGED, hidden_changes
 from agnostic_ai.guards.refusal import ASK_USER, Refusal
 from agnostic_ai.guards.rules.destruction import is_scratch
 from agnostic_ai.guards.rules.file_rules import FileRules
@@ -159,10 +160,8 @@ def _harm_and_remedy(call: GitCall) -> str:
         return "drop a stash, which may be the only copy of its work. Leave the stash in place"
     if call.verb == "clean" and call.options.has("x X"):
         return "delete files that git could not bring back, ignored ones too. Name the folders that should go"
-    from agnostic_ai.guards.files.worktree import ASSUMED_UNCHANGED, hidden_changes
-
-    hidden = hidden_changes(call.folder, call.restored_paths, ASSUMED_UNCHANGED)
-    if hidden and call.verb in ("checkout", "reset", "restore", "switch"):
+    overwrites_files = call.verb in ("checkout", "reset", "restore", "switch")
+    if overwrites_files and (hidden := hidden_changes(call.folder, call.restored_paths, ASSUMED_UNCHANGED)):
         return f"discard changes to {hidden[0]}, which git is told to take for unchanged. Copy it first"
     return "discard uncommitted work for good. Set changes aside with `git stash -u` instead"
 
