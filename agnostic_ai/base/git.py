@@ -47,6 +47,7 @@ REPOSITORY_VARIABLES = (
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
     "GIT_PREFIX",
 )
+PLAIN, EXECUTABLE = "100644", "100755"  # A regular file has one of these modes.
 _SUBMODULE_MODE = "160000"
 
 
@@ -130,6 +131,10 @@ class Git:
     @property
     def has_commits(self) -> bool:
         return bool(self.run("rev-parse", "--quiet", "--verify", "HEAD"))
+
+    @property
+    def object_hash(self) -> str:
+        return self.run("rev-parse", "--show-object-format").decode().strip()
 
     @property
     def has_reftable(self) -> bool:

@@ -21,4 +21,4 @@ def hash_of_remote(url: str) -> str:
             git.run("clone", *options, "--", url, "copy", variables=variables, timeout=TIMEOUT_SECONDS)
         except GitError:
             return USUAL_HASH
-        return Git(git.folder / "copy", is_another=True).run("rev-parse", "--show-object-format").decode().strip()
+        return Git(git.folder / "copy", is_another=True).object_hash

@@ -11,10 +11,8 @@ from typing import NamedTuple
 
 from agnostic_ai.base import inputs
 from agnostic_ai.base.file_names import folded
-from agnostic_ai.base.git import Git, is_worktree
+from agnostic_ai.base.git import EXECUTABLE, PLAIN, Git, is_worktree
 from agnostic_ai.base.scripts import with_executable_bit
-
-EXECUTABLE, PLAIN = "100755", "100644"
 
 
 class Entry(NamedTuple):

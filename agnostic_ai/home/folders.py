@@ -11,8 +11,9 @@ from pathlib import Path
 
 from agnostic_ai.base.errors import bad_input
 from agnostic_ai.base.files import read_bytes, write_atomic
+from agnostic_ai.base.git import EXECUTABLE, PLAIN
 from agnostic_ai.base.litter import is_litter
-from agnostic_ai.home.tree import EXECUTABLE, PLAIN, File, Reasons, Tree, changed, may_travel
+from agnostic_ai.home.tree import File, Reasons, Tree, changed, may_travel
 
 _NOT_SHARED = ("node_modules", ".venv", ".trash")
 _PRIVATE = (".env", ".env.local", ".env.*.local", "*.p12", "*.pfx", "*.jks", "*.keystore")

@@ -88,7 +88,7 @@ class Repository:
     @cached_property
     def branch(self) -> str:
         """The branch that is checked out. A merge or rebase that the user began is left for the user to end."""
-        name = self._line("symbolic-ref", "--quiet", "HEAD").removeprefix("refs/heads/")
+        name = self.git.branch
         if not name or self.commit_at("MERGE_HEAD"):
             remedy = "finish or abort it with git, so that a branch is checked out"
             raise bad_input("git is in the middle of other work", remedy, self.home.label(self.home.source))

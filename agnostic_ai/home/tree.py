@@ -6,11 +6,11 @@ import sys
 from typing import NamedTuple
 
 from agnostic_ai.base.errors import InputError
+from agnostic_ai.base.git import EXECUTABLE, PLAIN
 from agnostic_ai.base.secrets import find_secret
 from agnostic_ai.base.workspace import enters_git
 from agnostic_ai.formats.text import read_text
 
-PLAIN, EXECUTABLE = "100644", "100755"
 MAX_BYTES = 50 * 2**20  # Git hosts refuse much larger files, and one refusal would block every later push.
 
 

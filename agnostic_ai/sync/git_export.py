@@ -187,8 +187,7 @@ def _commit(git: Git, revision: str) -> str:
 def _make_repository(git: Git, top: Path, revision: str) -> None:
     """The new repository borrows the objects of the real one, so it has the same history."""
     assert git.common_dir
-    object_format = git.run("rev-parse", "--show-object-format").decode().strip()
-    Git(top).init(f"--object-format={object_format}")
+    Git(top).init(f"--object-format={git.object_hash}")
     (top / ".git/objects/info/alternates").write_bytes(os.fsencode(git.common_dir / "objects") + b"\n")
     if (git.common_dir / "info").is_dir():
         shutil.copytree(git.common_dir / "info", top / ".git/info", dirs_exist_ok=True)

@@ -7,8 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from agnostic_ai.base.errors import InputError
-from agnostic_ai.base.git import Git
-from agnostic_ai.base.git_index import EXECUTABLE, PLAIN
+from agnostic_ai.base.git import EXECUTABLE, PLAIN, Git
 from agnostic_ai.guards.command import is_known, is_within
 
 MAX_COMPARED = 200  # This many files are compared with git's copies.
