@@ -106,3 +106,23 @@ def test_personal_content_leaves_a_file_that_the_team_starts_to_use(project):
     project.commit()
     assert project.git("grep", "-l", "PRIVATE", check=False) == ""
     project.check()
+
+
+def test_a_folder_with_no_repository_is_warned_of_each_new_personal_file(project):
+    project.write("agnostic-ai.local.yaml", "grants: false\n")
+    assert "nothing keeps your personal agnostic-ai.local.yaml out of a commit" in project.sync().err
+    project.spec("local/rules/mine.md", "PRIVATE\n")
+    warning = project.sync().err
+    assert "nothing keeps your personal .claude/rules/mine.md" in warning and "local.yaml" not in warning
+    assert "no git repository" not in project.sync().err
+
+
+def test_a_sync_after_git_init_hides_the_personal_files(project):
+    project.write("agnostic-ai.local.yaml", "# PRIVATE\n")
+    project.spec("local/rules/mine.md", "PRIVATE\n")
+    project.sync()
+    project.git("init", "-q")
+    assert "no git repository" not in project.sync().err
+    project.commit()
+    assert project.holding("PRIVATE")
+    assert project.git("grep", "-l", "PRIVATE", check=False) == ""

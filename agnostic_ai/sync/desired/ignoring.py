@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from agnostic_ai.base.errors import InputError
+from agnostic_ai.base.errors import InputError, Problem
 from agnostic_ai.base.files import write_atomic
+from agnostic_ai.base.spelling import some
 from agnostic_ai.base.workspace import LOCAL_MANIFEST_NAMES, SOURCE
 from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.markdown.blocks import GENERATED, defuse
@@ -147,6 +148,18 @@ def personal_block(disk: Disk, paths: Iterable[str], source: str) -> list[Output
         return []
     # Every worktree of a repository shares the file, so each has a block of its own.
     return [_block(GIT_EXCLUDE, _personal_slot(disk.workspace.root), lines, source)]
+
+
+def exposed_personal_files(disk: Disk, records: Records, paths: Collection[str]) -> Iterator[Problem]:
+    """Without a repository there is no list to name them in. Many folders never get one, so each is told of once."""
+    if disk.git.common_dir:
+        return
+    new = {path for path in paths if path not in records.slots}
+    if records.has_ledger:  # A local manifest is no output, so only the first sync names it.
+        new.difference_update(LOCAL_MANIFEST_NAMES)
+    if new:
+        message = f"there is no git repository here, so nothing keeps your personal {some(sorted(new))} out of a commit"
+        yield Problem(message, "after `git init`, run sync before the first `git add`")
 
 
 def _personal_slot(root: Path) -> str:

@@ -123,7 +123,9 @@ class _Gatherer:
         pointers = list(memory_pointers(disk, self.records, self.source.personal.manifest, self.own_targets, files))
         grants = self.grants(facts, files)
         ignore_files, unhidden = hidden_from_git(disk, self.records, grants, pointers, files)
-        additions += self.private_block((files.keys() | unhidden) - shared_paths)
+        private = self.private_paths((files.keys() | unhidden) - shared_paths)
+        warnings += tuple(ignoring.exposed_personal_files(disk, self.records, private))
+        additions += ignoring.personal_block(disk, private, shared.manifest.file)
         additions += [*pointers, *grants, *ignore_files]
         files = blocks | files
         for path, outs in self.by_file(additions).items():
@@ -141,11 +143,10 @@ class _Gatherer:
         ctx = Context(self.source.personal, facts, self.own_targets, ())
         return personal_grants(self.disk, self.records, ctx, files)
 
-    def private_block(self, personal: Iterable[str]) -> list[Output]:
-        """Keeps this user's own files out of git. Those under the source folder are ignored already."""
+    def private_paths(self, personal: Iterable[str]) -> set[str]:
+        """This user's own files, which git must not see. Those under the source folder are ignored already."""
         paths = {path for path in personal if not path.startswith(f"{SOURCE}/")}
-        paths |= {path.name for path in self.disk.workspace.local_manifests if inputs.lexists(path)}
-        return ignoring.personal_block(self.disk, paths, self.source.shared.manifest.file)
+        return paths | {path.name for path in self.disk.workspace.local_manifests if inputs.lexists(path)}
 
     def take_over(self, files: Files) -> None:
         self.follow_renames(files)
