@@ -134,7 +134,7 @@ def branch_names(git: Git) -> set[str]:
 
 
 def last_commits(git: Git, most: int, revisions: str = "HEAD") -> list[str]:
-    return _lines(git, "log", f"-{most}", "--no-show-signature", "--format=%h %s", revisions, "--")
+    return _lines(git, "log", f"-{most}", "--format=%h %s", revisions, "--")
 
 
 def since(git: Git, earlier: str, head: str, shown: int = 0) -> Since:

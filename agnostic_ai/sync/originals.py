@@ -83,7 +83,7 @@ def _loses_values(git: Git, commit: str, change: Change) -> bool:
 
 def _changed_with_lock(git: Git) -> Iterator[tuple[str, str, str]]:
     """The commit, status and path of each change that was committed together with the lock, oldest first."""
-    options = ("--reverse", "--full-diff", "--relative", "--no-renames", "--no-show-signature", "--name-status", "-z")
+    options = ("--reverse", "--full-diff", "--relative", "--no-renames", "--name-status", "-z")
     log = os.fsdecode(git.run("log", *options, "--format=%x01%h", "--", LOCK))
     for entry in log.split("\x01")[1:]:
         commit, _, rest = entry.partition("\0")

@@ -32,7 +32,7 @@ def oldest_first(stores: Stores, facts: Sequence[Fact]) -> list[Fact]:
 
 
 def _commit_dates(stores: Stores) -> dict[Path, str]:
-    options = ("--no-show-signature", "--no-renames", "--relative", "--name-only", "--format=/%as", "-z")
+    options = ("--no-renames", "--relative", "--name-only", "--format=/%as", "-z")
     log = Git(stores.facts).run("log", *options, "--", ":(glob)*.md")
     dates: dict[Path, str] = {}
     day = ""

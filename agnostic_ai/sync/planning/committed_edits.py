@@ -124,7 +124,7 @@ class _History:
     def commits(self) -> list[_Commit]:
         """The commits that changed one of the outputs, newest first. Those from before the manifest are left out."""
         paths = sorted({verdict.path for verdict in self.verdicts})
-        options = ("--no-merges", "--no-renames", "--full-diff", "--relative", "--name-only", "--no-show-signature")
+        options = ("--no-merges", "--no-renames", "--full-diff", "--relative", "--name-only")
         request = _request("HEAD", paths)
         command = ("--literal-pathspecs", "log", *options, "--root", "-z", "--format=%x01%H", f"-{COMMITS_SEARCHED}")
         commits = []
