@@ -74,4 +74,4 @@ def is_plain_folder(workspace: Workspace) -> bool:
 
 def tool_home(variable: str, default: str) -> Path:
     """Another tool's folder in the home, unless the variable moves it."""
-    return Path(inputs.variable(variable) or Path.home() / default).expanduser()
+    return Path(os.path.expanduser(inputs.variable(variable) or Path.home() / default))

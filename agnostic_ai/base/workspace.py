@@ -95,9 +95,14 @@ def enters_git(relative: str) -> bool:
 
 
 def home_workspace() -> Workspace:
-    home = Path.home()
-    source = os.environ.get("AGNOSTIC_AI_HOME")
-    return Workspace(home, Path(source).expanduser().absolute() if source else home / SOURCE, is_global=True)
+    try:
+        home = Path.home()
+    except RuntimeError:  # A container may run under a user id that the system has no record of.
+        raise bad_input("this user has no home folder", "set HOME to a folder, or USERPROFILE on Windows") from None
+    source = home / SOURCE
+    if moved := os.environ.get("AGNOSTIC_AI_HOME"):
+        source = Path(os.path.expanduser(moved)).absolute()
+    return Workspace(home, source, is_global=True)
 
 
 def project_at(root: Path) -> Workspace:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import errno
 import keyword
 import os
 import re
@@ -156,6 +157,12 @@ def dispatch(arguments: list[str]) -> int:
         return 1
     except OSError as cause:
         return _fail(arguments, words, [_system_problem(cause)])
+    except RuntimeError as failure:
+        # Before Python 3.13, `Path.resolve` wraps the error for a loop of links in this one.
+        loop = failure.__context__
+        if not isinstance(loop, OSError) or loop.errno != errno.ELOOP:
+            raise
+        return _fail(arguments, words, [_system_problem(loop)])
     except UnicodeEncodeError as cause:
         return _fail(arguments, words, [_name_problem(cause)])
     except KeyboardInterrupt:

@@ -80,7 +80,7 @@ def _folder(workspace: Workspace, source: Source, kind: Kind, is_local: bool) ->
     if is_local:
         return workspace.private_folder(workspace.local / kind.folder)
     if moved := source.shared.manifest.get("sources", kind.folder):
-        return workspace.root / Path(moved).expanduser()
+        return workspace.root / os.path.expanduser(str(moved))
     return workspace.source / kind.folder
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 
 from agnostic_ai.base.files import read_bytes
@@ -16,7 +17,8 @@ IS_GUARD = False
 
 def handle(event: Event) -> Reply:
     if "file" in event.options:
-        return Reply(_text(Path(event.options["file"]).expanduser()))  # PowerShell passes a `~` on as it is.
+        file = os.path.expanduser(event.options["file"])  # PowerShell passes a `~` on as it is.
+        return Reply(_text(Path(file)))
     return Reply(personal_text(event))
 
 

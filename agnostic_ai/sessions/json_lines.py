@@ -122,7 +122,7 @@ class JsonLines(ReaderDefaults):
     def locate(self, session: str, path: str) -> Transcript | None:
         paths: Iterable[Path] = ()
         if path:
-            paths = [Path(path).expanduser()]
+            paths = [Path(os.path.expanduser(path))]
         elif re.fullmatch(r"[\w-]+", session):
             paths = self.files(session)
         for found in filter(os.path.isfile, paths):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,7 +24,7 @@ def places(around: api.Surroundings) -> Iterator[Path]:
     for file in files:
         folder = api.settings_of(file).get("autoMemoryDirectory")
         if folder and isinstance(folder, str):
-            yield Path(folder).expanduser()
+            yield Path(os.path.expanduser(folder))
 
 
 def read(around: api.Surroundings, place: Path) -> Iterator[api.Proposal]:

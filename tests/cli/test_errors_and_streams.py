@@ -1,5 +1,7 @@
 """How an error is reported, and what happens when it or a result cannot be printed."""
 
+from unittest.mock import Mock
+
 import pytest
 from systems import needs_full_device
 
@@ -46,3 +48,11 @@ def test_an_error_in_json_names_the_whole_command(project):
     assert report["command"] == "memory show"
     assert project.run("memory", "show", "--", "--json", status=2).out == ""
     assert project.sync("--json", "--nonsense", status=2).json["writes"] == []
+
+
+@pytest.mark.parametrize("command", ["sync --check", "memory list", "doctor", "init --global"])
+def test_a_user_with_no_home_folder_is_told_what_to_set(project, monkeypatch, command):
+    pwd = pytest.importorskip("pwd", reason="needs a POSIX user database")
+    monkeypatch.delenv("HOME")
+    monkeypatch.setattr(pwd, "getpwuid", Mock(side_effect=KeyError))
+    assert "no home folder; set HOME" in project.run(*command.split(), status=2).err

@@ -9,6 +9,7 @@ example:
 from __future__ import annotations
 
 import argparse
+import os
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +69,7 @@ def _checked_place(typed: Path | None, names: list[str]) -> Path | None:
         return None
     if len(names) > 1:
         raise bad_input("--from needs exactly one source", f"name one before it: {', '.join(names)}")
-    place = typed.expanduser().absolute()
+    place = Path(os.path.expanduser(typed)).absolute()
     if not place.exists():
         raise bad_input("there is no such file or folder", "check the path after --from", str(typed))
     return place

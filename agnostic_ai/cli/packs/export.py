@@ -8,6 +8,7 @@ examples:
 from __future__ import annotations
 
 import argparse
+import os
 import re
 import shlex
 from collections import Counter
@@ -75,7 +76,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _destination(typed: str, origin: Origin) -> Path:
-    folder, workspace = Path(typed).expanduser().resolve(), origin.workspace
+    folder, workspace = Path(os.path.expanduser(typed)).resolve(), origin.workspace
     if workspace.root.is_relative_to(folder) or folder.is_relative_to(workspace.source.resolve()):
         # A harness copies the whole folder when it installs, personal files included.
         raise bad_input("a plugin cannot share a folder with its source", "name a folder of its own", typed)
@@ -136,7 +137,7 @@ def _print_result(args: argparse.Namespace, name: str, plugin: ExportedPlugin, c
         return
     print(f"Exported {name} to {args.folder} ({holds}): {len(changes.write)} written, {len(changes.remove)} removed.")
     print("Install it from the folder, or from OWNER/REPO once that is a repository:")
-    place = shlex.quote(str(Path(args.folder).expanduser().resolve()))
+    place = shlex.quote(str(Path(os.path.expanduser(args.folder)).resolve()))
     for installer in INSTALLERS:
         program = installer.target
         print(f"  {program} plugin marketplace add {place} && {program} {installer.install} {name}@{name}")

@@ -49,7 +49,8 @@ def protection(event: Event, path: Path, takes_content: bool = False) -> str:
 def _protected_names(globs: list[str], root: Path, path: Path, takes_content: bool) -> list[str]:
     from agnostic_ai.model.globs import covers
 
-    names = [place.relative_to(root).as_posix() for place in (path, path.resolve()) if place.is_relative_to(root)]
+    places = (path, Path(os.path.realpath(path)))
+    names = [place.relative_to(root).as_posix() for place in places if place.is_relative_to(root)]
     hits = [name for glob in globs for name in names if covers(glob, name)]
     if takes_content and path.is_dir():
         inner = [glob.removeprefix("./").strip("/") for glob in globs]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -16,7 +17,7 @@ LISTING = "see `agnostic-ai switch --list`"
 
 
 def named_session(finder: Finder, name: str, target: str = "") -> Session:
-    path = Path(name).expanduser()
+    path = Path(os.path.expanduser(name))
     if path.is_file():
         return _in_file(finder, path, target)
     if not re.fullmatch(r"[\w-]+", name):
