@@ -43,9 +43,10 @@ class Judge:
         self.files = FileRules(event)
         self.commands: list[Command] = []
         self.exemptions: list[str] = []  # These settings of the manifest let something pass.
+        self.failure: OSError | None = None  # This kept a command from being judged.
 
     def verdict(self) -> Refusal | None:
-        """The first refusal, or else the first question for the user."""
+        """The first refusal, or else the first question for the user. With neither, a step's failure is raised."""
         try:
             self.commands = shell_commands(self.event)
         except RecursionError:
@@ -55,6 +56,8 @@ class Judge:
             if not refusal.asks:
                 return refusal
             question = question or refusal
+        if self.failure and not question:
+            raise self.failure
         return question
 
     def _refusals(self) -> Iterator[Refusal]:
@@ -68,7 +71,11 @@ class Judge:
             yield from self._unless_exempt(self._effects(tool, effects), tool)
 
     def _step(self, command: Command) -> Iterator[Refusal]:
-        return self._unless_exempt(self._command(command), command)
+        """A file that cannot be looked at must not leave the call's other commands unchecked."""
+        try:
+            yield from self._unless_exempt(self._command(command), command)
+        except OSError as failure:
+            self.failure = failure
 
     def _unless_exempt(self, refusals: Iterator[Refusal], command: Command) -> Iterator[Refusal]:
         for refusal in refusals:

@@ -52,7 +52,7 @@ def _protected_names(globs: list[str], root: Path, path: Path, takes_content: bo
     places = (path, Path(os.path.realpath(path)))
     names = [place.relative_to(root).as_posix() for place in places if place.is_relative_to(root)]
     hits = [name for glob in globs for name in names if covers(glob, name)]
-    if takes_content and path.is_dir():
+    if takes_content and os.path.isdir(path):
         inner = [glob.removeprefix("./").strip("/") for glob in globs]
         hits += [glob for glob in inner for name in names if glob.startswith(f"{name}/")]
     return hits
@@ -69,7 +69,7 @@ def _lock_bytes(owner: Workspace) -> bytes:
 
 def _is_harness_folder(project: Workspace, name: str) -> bool:
     """Any other folder may go, though it holds a generated instruction file."""
-    if not name.startswith(".") or not (project.root / name).is_dir():
+    if not name.startswith(".") or not os.path.isdir(project.root / name):
         return False
     return os.fsencode(f"\n{name}/") in _lock_bytes(project)
 

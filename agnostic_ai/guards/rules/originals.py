@@ -30,7 +30,7 @@ class Originals:
         if not takes_content and not any(map(is_original, path.parts + real.parts)):
             return
         for folder in self._folders:
-            if real.is_relative_to(folder) or (takes_content and folder.is_relative_to(real) and folder.is_dir()):
+            if real.is_relative_to(folder) or (takes_content and folder.is_relative_to(real) and os.path.isdir(folder)):
                 label = self.event.workspace.label(folder)
                 yield Refusal("vault", f"{label}/ holds the user's original sources, which stay as they are. {_WAY_ON}")
 
