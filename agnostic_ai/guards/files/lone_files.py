@@ -81,6 +81,16 @@ def picked_by_find(path: str) -> Iterator[str]:
         yield from (os.path.join(folder, file) for file in picked if not file.endswith(_LITTER))
 
 
+def closed_folder(top: str) -> str:
+    """A folder here or beneath that this user may not open, as a container makes for its database."""
+    if os.path.islink(top):
+        return ""
+    errors: list[OSError] = []
+    for _, folders, _ in islice(os.walk(top, onerror=errors.append), MAX_FILES):
+        folders[:] = sorted(inner for inner in folders if inner != ".git" and not is_rebuilt(inner, ""))
+    return next((error.filename for error in errors if isinstance(error, PermissionError)), "")
+
+
 def _files_in(folder: str, *question: str) -> list[str] | None:
     from agnostic_ai.guards.files.worktree import ask
 

@@ -87,6 +87,12 @@ class Losses:
             if not self.is_saved(command, file, path):
                 yield Refusal("delete", f"Git could not bring back what is in {label(file)}. {way_on}", asks=True)
                 return
+        if kind == DELETE_TREE:
+            from agnostic_ai.guards.files.lone_files import closed_folder
+
+            if (folder := closed_folder(path)) and not self.earlier.have_saved(folder, path):
+                reason = f"The guard cannot look into {label(folder)}, which may hold a container's data."
+                yield Refusal("delete", f"{reason} {way_on}", asks=True)
 
     def lost_files(self, command: Command, kind: str, path: str, is_named: bool) -> Iterator[str]:
         if command.name == "git" and kind == DELETE_TREE:
