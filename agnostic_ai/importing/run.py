@@ -80,7 +80,7 @@ def run_import(workspace: Workspace, tools: Sequence[str], write: bool, tidy: bo
         claims = _settle(job)
         records = run.records._replace(ledger=run.records.ledger._replace(displaced=job.originals))
         # A block can be both edited and beside new text of the user's, and the first claim counts.
-        adoption = Adoption(run.disk, records, sorted(claims, key=lambda claim: not claim.is_users))
+        adoption = Adoption(run.disk, records, run.wanted, sorted(claims, key=lambda claim: not claim.is_users))
         outcome = _planned(job, run, claims, adoption)
         if not write or not (outcome.writes or outcome.taken):
             return outcome

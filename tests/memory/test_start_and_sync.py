@@ -1,6 +1,7 @@
 """What sync sets up for the memory, and what a session is told at its start."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -135,3 +136,15 @@ def test_the_users_own_choice_stands(project, home, where):
     project.check()
     assert folder.data(file)[KEY] == "/mine"
     assert (KEY in project.data(LOCAL)) == (file == LOCAL)
+
+
+@pytest.mark.parametrize("imports_first", [False, True])
+def test_a_copied_checkout_points_claude_at_its_own_store(project, tmp_path, imports_first):
+    project.sync()
+    project.commit()
+    copy = Project(shutil.copytree(project.root, tmp_path / "copy"))
+    if imports_first:
+        copy.write("web/AGENTS.md", "Use pnpm.\n")
+        copy.run("import", "all")
+    copy.sync()
+    assert Path(copy.data(LOCAL)[KEY]) == (copy / ".agnostic-ai/local/memory").resolve()

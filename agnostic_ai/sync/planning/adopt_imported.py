@@ -11,22 +11,33 @@ from agnostic_ai.formats.address import ABSENT
 from agnostic_ai.formats.markdown.blocks import defuse, without_go_output
 from agnostic_ai.formats.text import decode, unix_lines
 from agnostic_ai.model.outputs import BLOCK, FILE, Claim, OnDisk, is_entry
+from agnostic_ai.sync.desired.wanted import Wanted
 from agnostic_ai.sync.planning.undo import UndoLog
 from agnostic_ai.sync.state.disk import Disk
 from agnostic_ai.sync.state.documents import digest, markers_of, open_document
-from agnostic_ai.sync.state.ledger import Displaced, Key, Record, first_ledger
+from agnostic_ai.sync.state.ledger import Displaced, Key, Ledger, Record, first_ledger
 from agnostic_ai.sync.state.lockfile import LOCK
 from agnostic_ai.sync.state.read_only import refuse_read_only
 from agnostic_ai.sync.state.records import Records
 from agnostic_ai.sync.state.written import Written
 
 
+def _fresh_ledger(disk: Disk, foreign: Ledger, wanted: Wanted) -> Ledger:
+    """Keeps only the records of what the source renders, which a sync would accept too.
+
+    The lock does not list a copied checkout's personal outputs, which would otherwise pass for the user's own.
+    """
+    keys = {output.key for outputs in wanted.files.values() for output in outputs}
+    records = {key: record for key, record in foreign.records.items() if key in keys}
+    return first_ledger(disk.workspace)._replace(records=records, targets=foreign.targets)
+
+
 class Adoption:
     """Planned when it is made, so that a file which cannot be edited stops the import before any write."""
 
-    def __init__(self, disk: Disk, records: Records, claims: Iterable[Claim]) -> None:
-        if not records.is_ledger_native:  # A ledger that came with a checkout must not become trusted here.
-            records = records._replace(ledger=first_ledger(disk.workspace)._replace(targets=records.ledger.targets))
+    def __init__(self, disk: Disk, records: Records, wanted: Wanted, claims: Iterable[Claim]) -> None:
+        if not records.is_ledger_native:  # A ledger that came with a checkout must not become trusted as a whole.
+            records = records._replace(ledger=_fresh_ledger(disk, records.ledger, wanted))
         self.disk = disk
         self.records = records
         self.claims: dict[Key, Claim] = {}
