@@ -126,7 +126,7 @@ class _History:
         paths = sorted({verdict.path for verdict in self.verdicts})
         options = ("--no-merges", "--no-renames", "--full-diff", "--relative", "--name-only")
         request = _request("HEAD", paths)
-        command = ("--literal-pathspecs", "log", *options, "--root", "-z", "--format=%x01%H", f"-{COMMITS_SEARCHED}")
+        command = ("--literal-pathspecs", "log", *options, "-z", "--format=%x01%H", f"-{COMMITS_SEARCHED}")
         commits = []
         for record in os.fsdecode(self.disk.git.run(*command, "--stdin", stdin=request)).split("\x01")[1:]:
             name, *changed = record.replace("\n", "").split("\0")
