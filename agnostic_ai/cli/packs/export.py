@@ -71,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
             error(f"{Path(args.folder, path)}: {why}; move it away, or export to another folder")
         tell("Nothing was written.")
     else:
-        _print_result(args, record.about["name"], plugin, changes)
+        _print_result(args, folder, record.about["name"], plugin, changes)
     return 1 if changes.conflicts else 0
 
 
@@ -126,7 +126,7 @@ def _print_json(args: argparse.Namespace, name: str, plugin: ExportedPlugin, cha
     print_json("packs export", report | changes._asdict())
 
 
-def _print_result(args: argparse.Namespace, name: str, plugin: ExportedPlugin, changes: Changes) -> None:
+def _print_result(args: argparse.Namespace, folder: Path, name: str, plugin: ExportedPlugin, changes: Changes) -> None:
     counts = Counter(spec.kind for spec in plugin.specs)
     holds = ", ".join(f"{kind} {number}" for kind, number in sorted(counts.items()))
     if args.dry_run:
@@ -137,7 +137,7 @@ def _print_result(args: argparse.Namespace, name: str, plugin: ExportedPlugin, c
         return
     print(f"Exported {name} to {args.folder} ({holds}): {len(changes.write)} written, {len(changes.remove)} removed.")
     print("Install it from the folder, or from OWNER/REPO once that is a repository:")
-    place = shlex.quote(str(Path(os.path.expanduser(args.folder)).resolve()))
+    place = shlex.quote(str(folder))
     for installer in INSTALLERS:
         program = installer.target
         print(f"  {program} plugin marketplace add {place} && {program} {installer.install} {name}@{name}")
