@@ -10,6 +10,9 @@ import gc
 import os
 import sys
 
+# Linux keeps the arguments here as bytes. `sys.argv` cannot always be turned back into them, as under EUC-JP.
+_RAW_ARGUMENTS = "/proc/self/cmdline"
+
 
 def main(arguments: list[str]) -> int:
     if arguments[:1] == ["hook"] and arguments[1:2] not in ([], ["-h"], ["--help"], ["paths"]):
@@ -23,6 +26,7 @@ def main(arguments: list[str]) -> int:
 
 def run() -> None:
     """The whole process, as opposed to `main`, which leaves the interpreter as it found it."""
+    _ensure_utf8_names()
     gc.set_threshold(200_000)  # A run is short and makes few cycles, so the usual pace of collection is waste.
     arguments = sys.argv[1:]
     if arguments[:1] == ["sync"]:
@@ -35,6 +39,18 @@ def run() -> None:
         _exit_at_once(status)
     gc.freeze()  # This spares the last collection, on the way out.
     sys.exit(status)
+
+
+def _ensure_utf8_names() -> None:
+    """Start again in Python's UTF-8 mode if the locale has another encoding. Python can enter it only as it starts.
+
+    Outputs hold file names and are committed, so every machine must read the same bytes as the same name.
+    """
+    if sys.getfilesystemencoding() == "utf-8" or not os.path.exists(_RAW_ARGUMENTS):
+        return
+    with open(_RAW_ARGUMENTS, "rb") as file:
+        arguments = file.read().split(b"\0")[1:-1]
+    os.execv(sys.executable, [sys.executable, "-X", "utf8", *arguments])
 
 
 def _exit_at_once(status: int) -> None:

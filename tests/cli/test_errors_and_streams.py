@@ -3,7 +3,7 @@
 from unittest.mock import Mock
 
 import pytest
-from systems import needs_full_device
+from systems import needs_byte_names, needs_full_device
 
 
 @pytest.mark.parametrize("redirection", [">&-", "2>&-", ">&- 2>&-"])
@@ -33,6 +33,21 @@ def test_a_full_stderr_leaves_the_exit_status_alone(project):
 def test_results_are_utf8_in_any_locale(project):
     project.run("memory", "add", "Größe 名前")
     assert "Größe 名前" in project.start("agnostic-ai memory list", PYTHONIOENCODING="ascii").out
+
+
+@needs_byte_names
+def test_names_and_arguments_are_utf8_in_any_locale(project):
+    # These variables stand in for a locale such as de_DE.ISO-8859-1, which few machines have installed.
+    locale = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    project.spec("rules/größe.md", "---\nglobs: [名前/**]\n---\nRULE_BODY\n")
+    for command in ("sync", "memory add 'Größe 名前'"):
+        result = project.start(f"agnostic-ai {command}", **locale)
+        assert result.status == 0, result
+    assert project.has(".claude/rules/größe.md")
+    assert "Größe 名前" in project.run("memory", "list").out
+    project.check()
+    hook = project.start("agnostic-ai hook memory --target codex", **locale)
+    assert "Größe 名前" in hook.out
 
 
 def test_only_the_format_flag_asks_for_annotations(project):
