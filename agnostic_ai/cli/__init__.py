@@ -50,7 +50,7 @@ def _ensure_utf8_names() -> None:
         return
     with open(_RAW_ARGUMENTS, "rb") as file:
         arguments = file.read().split(b"\0")[1:-1]
-    os.execv(sys.executable, [sys.executable, "-X", "utf8", *arguments])
+    os.execv(sys.executable, [os.fsencode(sys.executable), b"-X", b"utf8", *arguments])
 
 
 def _exit_at_once(status: int) -> None:
