@@ -119,6 +119,11 @@ class Git:
         lines = os.fsdecode(self.run("worktree", "list", "--porcelain")).split("\n")
         return [Path(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree ")]
 
+    @property
+    def is_of_bare_repository(self) -> bool:
+        """Whether the repository has no main worktree, but only linked ones."""
+        return "bare" in os.fsdecode(self.run("worktree", "list", "--porcelain")).split("\n")
+
     def holds(self, real: Path) -> bool:
         """Whether the path lies in the git folder, whatever that is called. A bare one may hold the worktree too."""
         folders = filter(None, (self.git_dir, self.common_dir))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from agnostic_ai.base.errors import Problem, own_command
 from agnostic_ai.base.spelling import count, some
-from agnostic_ai.doctor import duplicates, hook_checks, links, machine_checks, reach, sizes
+from agnostic_ai.doctor import duplicates, hook_checks, links, machine_checks, reach, sizes, trust_checks
 from agnostic_ai.doctor.finding import ERROR, LEVELS, NOTE, WARNING, Finding
 from agnostic_ai.doctor.inspection import Inspection
 from agnostic_ai.lint.run import lint_source
@@ -33,7 +33,7 @@ def diagnose(inspection: Inspection) -> list[Finding]:
         hook_checks.unanswered_hooks,
         hook_checks.windows_shells,
         machine_checks.programs,
-        machine_checks.trust,
+        trust_checks.trust,
         machine_checks.hook_failures,
         links.dead_links,
         _memory,

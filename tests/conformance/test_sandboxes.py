@@ -234,3 +234,16 @@ def test_claudes_own_memory_reaches_the_others_from_the_home(project, home, harn
     note = {"file_path": f"{folder}/note.md", "content": "---\nname: note\ndescription: d\n---\nCLAUDE_NOTE\n"}
     harness("claude", [("Write", note)], cwd=linked.root)
     assert run_in(harness, name, linked.root, []).first.count("CLAUDE_NOTE") == 1
+
+
+@pytest.mark.parametrize("git_folder", [".git", ".bare", "app.git"])
+def test_doctor_knows_when_codex_runs_the_hooks_of_a_bare_repository(project, harness, git_folder):
+    project.manifest("codex")
+    project.spec("hooks/hello.yaml", "on: session-start\ncommand: echo HOOK_RAN\n")
+    project.sync()
+    project.commit()
+    linked = project.bare_worktree(git_folder)
+    if remedy := re.search("`(mkdir .* ln -sf .*hooks.json'?)`", linked.run("doctor", status=None).out):
+        assert "HOOK_RAN" not in harness("codex", cwd=linked.root).first
+        linked.shell(remedy[1])
+    assert "HOOK_RAN" in harness("codex", cwd=linked.root).first
