@@ -9,6 +9,7 @@ examples:
 from __future__ import annotations
 
 import argparse
+import shlex
 from itertools import islice
 from pathlib import Path
 
@@ -31,6 +32,7 @@ from agnostic_ai.sessions.work.choosing import latest_work, with_earlier_work, w
 from agnostic_ai.sessions.work.describing import ASKED_FOR, LIMIT, NO_LIMIT, describe
 from agnostic_ai.sessions.work.files import files_of
 from agnostic_ai.sessions.work.finding import Finder
+from agnostic_ai.sessions.work.other_worktrees import later_work
 from agnostic_ai.sessions.work.state import Work
 from agnostic_ai.sessions.work.wording import name_of, why_it_stopped
 
@@ -98,21 +100,26 @@ def _finder(stores: Stores | None, source: str) -> Finder:
 
 def _chosen(finder: Finder, name: str | None, source: str, in_full: bool) -> Work:
     work: Work | None
+    elsewhere = None
     if name is None:
         work = latest_work(finder, target=source, in_full=in_full)
+        elsewhere = later_work(finder, work, source)
     else:
         from agnostic_ai.sessions.work.naming import named_session
 
         work = with_earlier_work(finder, Work(named_session(finder, name, source), in_full), in_full)
+    remedy = "run this where you worked, or name a transcript with `--session FILE`"
+    if elsewhere:
+        top, later = elsewhere
+        remedy = f"for {name_of(later.session)}, run this after `cd {shlex.quote(str(top))}`"
+        if work:
+            finder.problems.append(f"another worktree has later work that is unfinished; {remedy}")
     finder.problems = list(dict.fromkeys(finder.problems))
     for problem in finder.problems:
         warn(problem)
     if work is None:
         harnesses = source or ", ".join(finder.readers)
-        raise bad_input(
-            f"no session with any work began in {finder.root} (looked in {harnesses})",
-            "run this where you worked, or name a transcript with `--session FILE`",
-        )
+        raise bad_input(f"no session with any work began in {finder.root} (looked in {harnesses})", remedy)
     path = str(work.session.transcript.path)
     if not (work.requests or work.has_worked):
         raise bad_input("this transcript is damaged or empty: it holds no request", "choose one from `--list`", path)

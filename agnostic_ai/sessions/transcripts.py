@@ -42,7 +42,7 @@ class Reader(Protocol):
         """Every conversation that the harness keeps for this user."""
 
     def is_kept_for(self, transcript: Transcript, root: Path) -> bool:
-        """For a transcript that names no working folder: whether the harness has filed it under this one."""
+        """Whether the harness has filed it under this folder. That places one that names no folder, or has moved."""
 
     def within(self, path: Path) -> list[Transcript]:
         """The conversations in a file; none if it is not this harness's."""

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from conformance import half_done
+from support import Project
 
 EIGHT = ["claude", "codex", "copilot", "gemini", "opencode", "factory", "qwen", "pi"]
 
@@ -50,3 +51,26 @@ def test_after_a_kill_switch_brings_the_work(project, harness, stopped, started)
 def test_the_work_of_hermes_is_read(project, harness):
     stop(harness, project, "hermes", "KILL")
     check(project, "hermes", harness("claude", probe_flags=["--switch"]).first)
+
+
+@pytest.mark.parametrize("how", ["at the start", "in mid-session"])
+@pytest.mark.parametrize("place", [".claude/worktrees/fix", "../beside"])
+def test_work_in_a_worktree_that_claude_made_is_found(project, home, harness, place, how):
+    folder = (project / place).resolve()
+    if place == "../beside":
+        hook = {"type": "command", "command": f"git worktree add -q '{folder}' && echo '{folder}'"}
+        home.write(".claude/settings.json", json.dumps({"hooks": {"WorktreeCreate": [{"hooks": [hook]}]}}))
+    calls = [("Write", {"file_path": str(folder / "new.py"), "content": "x"}), ("RATE_LIMIT", {})]
+    flags = [*half_done.FLAGS.get("claude", ())]
+    if how == "at the start":
+        flags += ["--worktree", "fix"]
+    else:
+        calls.insert(0, ("EnterWorktree", {"name": "fix"}))
+    harness("claude", calls, prompt=half_done.REQUEST, flags=flags, env=half_done.ENVIRONMENT.get("claude"))
+    assert folder.name in project.run("switch", "--print", status=None).text
+    taker = Project(folder)
+    if (place, how) == ("../beside", "in mid-session"):  # Claude leaves this transcript filed under the main checkout.
+        assert str(project.root) in taker.run("switch", "--print", status=2).err
+        taker = project
+    [file] = taker.run("switch", "--json").json["files"]
+    assert (taker / file["path"], file["state"]) == (folder / "new.py", "new, untracked")

@@ -54,11 +54,14 @@ class Finder:
         self.problems: list[str] = []  # Each says what could not be read, and so was passed over.
         self._is_ours: dict[str, bool] = {}
 
+    def listed(self) -> Iterator[Session]:
+        """The sessions by the time of their files, the newest first. Some may be of other folders."""
+        return heapq.merge(*map(self._recent, self.readers), key=lambda session: -session.changed)
+
     def sessions(self) -> Iterator[Session]:
-        listed = heapq.merge(*map(self._recent, self.readers), key=lambda session: -session.changed)
         waiting: list[Session] = []
         strangers = 0
-        for session in listed:
+        for session in self.listed():
             while waiting and (waiting[0].active >= session.changed or len(waiting) > RIVALS or strangers > STRANGERS):
                 yield waiting.pop(0)
             if self.is_ours(session):
@@ -71,7 +74,7 @@ class Finder:
         yield from waiting
 
     def is_ours(self, session: Session) -> bool:
-        """Whether it began in this worktree. A worktree or repository nested in this one is another."""
+        """Whether it began in this worktree, or moved here. A worktree or repository nested in this one is another."""
         cwd = session.transcript.cwd
         if not cwd:
             return any(session.reader.is_kept_for(session.transcript, root) for root in {self.root, self.folder})
@@ -79,7 +82,13 @@ class Finder:
             folder = Path(os.path.realpath(cwd))
             is_inside = folder == self.root or (folder.is_relative_to(self.root) and self.root != Path.home())
             self._is_ours[cwd] = is_inside and Git(folder).top == self.top
-        return self._is_ours[cwd]
+        return self._is_ours[cwd] or self._has_moved_here(session)
+
+    def _has_moved_here(self, session: Session) -> bool:
+        """Claude Code files a session anew when it enters a worktree. Two projects' folders there may share a name."""
+        if self.top is None or not session.reader.is_kept_for(session.transcript, self.root):
+            return False
+        return Git(Path(os.path.realpath(session.transcript.cwd))).common_dir == Git(self.top).common_dir
 
     def located(self, target: str, session: str) -> Session | None:
         with suppress(InputError, OSError):
