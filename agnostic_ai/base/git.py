@@ -103,6 +103,16 @@ class Git:
         return (self.git_dir / (self.git_dir / "commondir").read_text("utf-8", "replace").strip()).resolve()
 
     @property
+    def is_linked_worktree(self) -> bool:
+        """Whether `git worktree add` made this worktree. It is found without a process."""
+        return self.git_dir != self.common_dir
+
+    @cached_property
+    def has_linked_worktrees(self) -> bool:
+        """Whether the repository has any on record. It is found without a process."""
+        return self.common_dir is not None and inputs.is_dir(self.common_dir / "worktrees")
+
+    @property
     def main_worktree(self) -> Path | None:
         """The top that the shared config names, as a submodule's does. It is found without a process."""
         if self.common_dir is None:
@@ -116,13 +126,16 @@ class Git:
 
     def worktrees(self) -> list[Path]:
         """The top of each worktree that git has on record, the main one first."""
-        lines = os.fsdecode(self.run("worktree", "list", "--porcelain")).split("\n")
+        lines = self._worktree_listing()
         return [Path(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree ")]
 
     @property
     def is_of_bare_repository(self) -> bool:
         """Whether the repository has no main worktree, but only linked ones."""
-        return "bare" in os.fsdecode(self.run("worktree", "list", "--porcelain")).split("\n")
+        return "bare" in self._worktree_listing()
+
+    def _worktree_listing(self) -> list[str]:
+        return os.fsdecode(self.run("worktree", "list", "--porcelain")).split("\n")
 
     def holds(self, real: Path) -> bool:
         """Whether the path lies in the git folder, whatever that is called. A bare one may hold the worktree too."""

@@ -17,7 +17,7 @@ from agnostic_ai.base.workspace import Workspace, home_workspace, project_at
 def main_checkout(workspace: Workspace) -> Workspace:
     """The same project in the repository's main worktree. Where git does not name one, the git folder stands in."""
     git = Git(workspace.root)
-    if not git.common_dir or git.common_dir == git.git_dir or not _is_registered_worktree(git):
+    if not git.common_dir or not git.is_linked_worktree or not _is_registered_worktree(git):
         return workspace
     top = git.common_dir
     if top.name == ".git":

@@ -90,7 +90,7 @@ def _hook_trust(inspection: Inspection, load: Load, step: Trust, store: Key, lev
 def _in_main_checkout(inspection: Inspection, file: Path) -> Path | None:
     """The file's counterpart in the main checkout. The result is None outside a linked worktree."""
     git = inspection.run.disk.git
-    if inspection.workspace.is_global or not git.top or not git.common_dir or git.common_dir == git.git_dir:
+    if inspection.workspace.is_global or not git.top or not git.common_dir or not git.is_linked_worktree:
         return None
     # The harness takes any folder whose `.git` leads to the git folder inside it, even if that repository is bare.
     main = Git(git.common_dir.parent)

@@ -52,7 +52,7 @@ def current_branch(git: Git) -> str:
         ref = (read_bytes(git.git_dir / name) or b"").decode(errors="replace").strip()
         if ref.startswith("refs/heads/"):
             return ref.removeprefix("refs/heads/")
-    if git.git_dir == git.common_dir:
+    if not git.is_linked_worktree:
         return "(detached)"
     return f"(detached in {git.git_dir.name})"
 

@@ -41,7 +41,7 @@ Result = TypeVar("Result")
 def index_path(stores: Stores) -> Path:
     """A linked worktree has its own index, since its tracked files differ from the main checkout's."""
     git = Git(stores.workspace.root)
-    return (stores.personal if git.common_dir == git.git_dir else stores.workspace.local) / "cache" / FILE
+    return (stores.workspace.local if git.is_linked_worktree else stores.personal) / "cache" / FILE
 
 
 class Database:

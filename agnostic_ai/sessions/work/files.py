@@ -65,7 +65,8 @@ def _with_other_checkouts(files: Files, git: Git) -> Files:
             continue
         changes = _changes(status)
         edited |= {path: _state_of(inside, changes) for path, inside in paths.items()}
-        others |= {f"{name}/{path}": state for path, state in changes.items() if path not in paths.values()}
+        edited_there = set(paths.values())
+        others |= {f"{name}/{path}": state for path, state in changes.items() if path not in edited_there}
         sentences.append(f"{name} is another checkout, {_position(other, status)}. Run git there for its files.")
     return Files(edited, others, files.git, tuple(sentences))
 

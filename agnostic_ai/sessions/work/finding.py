@@ -47,7 +47,8 @@ class Session(NamedTuple):
 class Finder:
     def __init__(self, folder: Path, readers: Mapping[str, Reader], patience: int | None = None) -> None:
         self.folder = folder
-        self.top = Git(folder).top
+        self.git = Git(folder)
+        self.top = self.git.top
         self.root = self.top or folder
         self.readers = readers
         self.patience = patience
@@ -86,9 +87,9 @@ class Finder:
 
     def _has_moved_here(self, session: Session) -> bool:
         """Claude Code files a session anew when it enters a worktree. Two projects' folders there may share a name."""
-        if self.top is None or not session.reader.is_kept_for(session.transcript, self.root):
+        if not self.git.has_linked_worktrees or not session.reader.is_kept_for(session.transcript, self.root):
             return False
-        return Git(Path(os.path.realpath(session.transcript.cwd))).common_dir == Git(self.top).common_dir
+        return Git(Path(os.path.realpath(session.transcript.cwd))).common_dir == self.git.common_dir
 
     def located(self, target: str, session: str) -> Session | None:
         with suppress(InputError, OSError):

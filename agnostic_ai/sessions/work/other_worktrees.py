@@ -35,11 +35,10 @@ def later_work(finder: Finder, taken: Work | None, target: str = "") -> tuple[Pa
 
 
 def _other_tops(finder: Finder) -> list[Path]:
-    git = Git(finder.root)
-    if git.common_dir is None or not (git.common_dir / "worktrees").is_dir():  # This spares most projects a process.
+    if not finder.git.has_linked_worktrees:  # This spares most projects a process.
         return []
     try:
-        tops = [top.resolve() for top in git.worktrees()]
+        tops = [top.resolve() for top in Git(finder.root).worktrees()]
     except InputError as error:
         finder.problems.append(f"other worktrees were passed over: {error.problems[0].message}")
         return []

@@ -95,7 +95,7 @@ def _is_ledger_tracked(disk: Disk) -> bool:
 def from_main_checkout(disk: Disk, records: Records, ignored: frozenset[str]) -> dict[Key, Record]:
     """A harness copies the ignored outputs into a new worktree, but not the ledger that explains them."""
     git = disk.git
-    if records.has_ledger or not ignored or git.common_dir is None or git.common_dir == git.git_dir:
+    if records.has_ledger or not ignored or not git.is_linked_worktree:
         return {}
     main = main_checkout(disk.workspace)
     ledger = read_ledger(main)
