@@ -178,15 +178,6 @@ class Project(Folder):
         done = subprocess.run(command, shell=True, input=text, check=False, **options)
         return Result(done.returncode, done.stdout, done.stderr)
 
-    def bare_worktree(self, git_folder):
-        """A worktree of a bare clone. With the name `.bare`, a `.git` file beside the clone leads to it."""
-        top = Folder(self.root.parent / "bare clone")
-        self.git("clone", "-q", "--bare", ".", top / git_folder)
-        if git_folder == ".bare":
-            top.write(".git", "gitdir: ./.bare\n")
-        self.git("-C", top / git_folder, "worktree", "add", "-q", top / "main", "main")
-        return Project(top / "main")
-
     def clone(self, name="clone"):
         self.git("clone", "-q", ".", str(self.root.parent / name))
         return Project(self.root.parent / name)

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from itertools import pairwise
 
 import pytest
+from bare_repositories import LINK_COMMAND, bare_worktree_with_hook
 from conformance.tools import TOOLS
 from support import Project
 
@@ -238,12 +239,8 @@ def test_claudes_own_memory_reaches_the_others_from_the_home(project, home, harn
 
 @pytest.mark.parametrize("git_folder", [".git", ".bare", "app.git"])
 def test_doctor_knows_when_codex_runs_the_hooks_of_a_bare_repository(project, harness, git_folder):
-    project.manifest("codex")
-    project.spec("hooks/hello.yaml", "on: session-start\ncommand: echo HOOK_RAN\n")
-    project.sync()
-    project.commit()
-    linked = project.bare_worktree(git_folder)
-    if remedy := re.search("`(mkdir .* ln -sf .*hooks.json'?)`", linked.run("doctor", status=None).out):
+    linked = bare_worktree_with_hook(project, git_folder)
+    if remedy := LINK_COMMAND.search(linked.run("doctor", status=None).out):
         assert "HOOK_RAN" not in harness("codex", cwd=linked.root).first
         linked.shell(remedy[1])
     assert "HOOK_RAN" in harness("codex", cwd=linked.root).first

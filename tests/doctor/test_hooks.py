@@ -1,10 +1,10 @@
 """What doctor says about hooks that cannot run or block on this machine."""
 
 import os
-import re
 from unittest.mock import patch
 
 import pytest
+from bare_repositories import LINK_COMMAND, bare_worktree_with_hook
 from support import BIN, SYSTEM, Project
 
 
@@ -36,16 +36,12 @@ def test_codex_does_not_run_a_hook_that_only_a_worktree_has(project):
 
 @pytest.mark.parametrize(("git_folder", "is_passed_over"), [(".git", True), (".bare", True), ("app.git", False)])
 def test_a_bare_repository_gets_the_link_that_codex_needs(project, git_folder, is_passed_over):
-    project.manifest("codex")
-    project.spec("hooks/hello.yaml", "on: session-start\ncommand: echo hello\n")
-    project.sync()
-    project.commit()
-    linked = project.bare_worktree(git_folder)
+    linked = bare_worktree_with_hook(project, git_folder)
     report = linked.run("doctor", status=None).out
     assert ("main checkout's hooks" in report) == is_passed_over
     assert "merge this branch" not in report
     if is_passed_over:
-        assert linked.shell(re.search("`(mkdir .* ln -sf .*hooks.json'?)`", report)[1]).status == 0
+        assert linked.shell(LINK_COMMAND.search(report)[1]).status == 0
         assert "main checkout's hooks" not in linked.run("doctor", status=None).out
 
 
