@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+# Each verdict names its author, and that is how a transcript shows which calls the guard stopped.
+AUTHOR = "agnostic-ai guard"
 ASK_USER = "If it is really needed, ask the user to run it."
 
 

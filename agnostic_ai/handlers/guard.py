@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from agnostic_ai.guards.judge import Judge, with_project_paths
+from agnostic_ai.guards.refusal import AUTHOR
 from agnostic_ai.hooks.event import Event, Reply
 
 EVENT = "before-tool"
@@ -16,5 +17,5 @@ def handle(event: Event) -> Reply | None:
     if refusal is None:
         return None
     if refusal.asks and event.can_ask:
-        return Reply(ask=f"The agnostic-ai guard `{refusal.rule}` asks: {refusal.reason}")
-    return Reply(block=f"Blocked by the agnostic-ai guard `{refusal.rule}`: {refusal.reason}")
+        return Reply(ask=f"The {AUTHOR} `{refusal.rule}` asks: {refusal.reason}")
+    return Reply(block=f"Blocked by the {AUTHOR} `{refusal.rule}`: {refusal.reason}")

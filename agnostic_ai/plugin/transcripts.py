@@ -11,6 +11,8 @@ from agnostic_ai.sessions.reading.record_files import Record, parse_record, unde
 from agnostic_ai.sessions.reading.tool_calls import Call, Tools, call_step, exit_status
 from agnostic_ai.sessions.requests import with_files
 from agnostic_ai.sessions.steps import (
+    CANCELLED,
+    DENIED,
     FAILED,
     FINISHED,
     IN_BACKGROUND,
@@ -53,6 +55,8 @@ from agnostic_ai.sessions.transcripts import (
 )
 
 __all__ = [
+    "CANCELLED",
+    "DENIED",
     "FAILED",
     "FINISHED",
     "INTERRUPTED",

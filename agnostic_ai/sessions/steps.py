@@ -12,6 +12,8 @@ PENDING, IN_PROGRESS, BLOCKED, DONE, DROPPED = "pending", "in progress", "blocke
 FINISHED, LIMITED, FAILED, INTERRUPTED = "finished", "limited", "failed", "interrupted"
 # A call that did not run to its end has one of these endings, or INTERRUPTED.
 REFUSED, TIMED_OUT, KILLED, IN_BACKGROUND = "refused", "timed out", "killed", "sent to the background"
+DENIED = "denied"  # A rule or a guard forbade the call, or nobody was there to approve it.
+CANCELLED = "cancelled"  # The harness dropped the call, since one that was made with it had failed.
 # Harnesses report a rejected plan as ordinary output, so this ending counts only for a call that proposed a plan.
 PLAN_REJECTED = "plan rejected"
 

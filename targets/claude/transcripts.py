@@ -24,7 +24,12 @@ REFUSAL = "The user doesn't want to proceed"
 ERRORS: api.Endings = {
     rf"{REFUSAL}.*?the user said:(?P<feedback>.+?)(?:\n\nNote: The user's next message.*)?$": api.REFUSED,
     REFUSAL: api.REFUSED,
+    "The user doesn't want to take this action": api.REFUSED,
     re.escape(INTERRUPTION): api.INTERRUPTED,
+    "<tool_use_error>(?:Cancelled: parallel tool call|Sibling tool call errored)": api.CANCELLED,
+    # Only recent versions mark a denial in the record. In older ones its wording tells.
+    "Permission (?:to use|for this action was denied)|Claude requested permissions": api.DENIED,
+    "This command requires approval|This Bash command contains multiple operations": api.DENIED,
 }
 OUTPUTS: api.Endings = {"Command running in background": api.IN_BACKGROUND}
 SUMMARY_OPENING = r"^This session is being continued[^\n]*\n+"
@@ -147,7 +152,7 @@ class Claude(api.JsonLines):
             if block.get("type") == "tool_use":
                 yield api.call_step(TOOLS, block["name"], block.get("id"), block.get("input"), time)
             elif block.get("type") == "tool_result":
-                yield from _result(block, time)
+                yield from _result(block, record)
 
     def present_tasks(self, transcript: api.Transcript) -> api.Tasks | None:
         """Subagents change the list too, which the transcript does not show."""
@@ -171,11 +176,21 @@ def _first_id(path: str) -> str:
     return ""
 
 
-def _result(block: Record, time: object) -> Iterator[api.Step]:
+def _is_denial(record: Record) -> bool:
+    """A call that a hook blocked is left as a failure, so that the hook's reason is shown."""
+    decision = record.get("permissionDecision") or {}
+    return decision.get("decision") == "reject" and decision.get("source") == "config"
+
+
+def _result(block: Record, record: Record) -> Iterator[api.Step]:
+    time = record.get("timestamp")
     output, has_failed = api.typed_text(api.text_of(block.get("content"))), bool(block.get("is_error"))
     # The error of a command that ran starts with its exit code, so nothing that it printed can pass for a refusal.
     if early := api.early_result(ERRORS if has_failed else OUTPUTS, block["tool_use_id"], output, time):
         yield early
+        return
+    if has_failed and _is_denial(record):
+        yield api.Result(block["tool_use_id"], output, time, ending=api.DENIED)
         return
     status = None
     if exited := re.match(r"(?:Error: )?Exit code (\d+)\n?", output):

@@ -22,12 +22,24 @@ FILES_HEADING = "# Files mentioned by the user:"
 CALLS = ("function_call", "custom_tool_call", "local_shell_call")
 OUTPUTS = ("function_call_output", "custom_tool_call_output")
 EXITED = r"(?m)^(?:Process exited with code|Exit code:) (-?\d+)$"
+RUNNING = r"(?m)^Process running with session ID (\d+)$"
 # What a command prints comes after a header, so it matches none of these.
 ENDINGS: api.Endings = {
     r"(?:Wall time: [\d.]+ seconds\naborted by user|aborted by user after [\d.]+s)$": api.INTERRUPTED,
     r"(?:exec command |patch )?rejected by user$": api.REFUSED,
     r'exec_command failed[^\n]*Rejected\(\\?"rejected by user': api.REFUSED,
+    r'exec_command failed.*?CreateProcess \{ message: "Rejected\(': api.DENIED,
+    "patch rejected: |approval policy is |This action was rejected due to": api.DENIED,
 }
+FAILURES = (
+    r"apply_patch verification failed|exec_command failed|failed to parse function arguments"
+    r"|(?:Command|Tool call) blocked by PreToolUse hook"
+)
+# Older versions give a command that failed in the sandbox as a printed Rust value, with its output in a string.
+FAILED_IN_SANDBOX = (
+    r"(?s)exec_command failed.*?ExecToolCallOutput \{ exit_code: (-?\d+),"
+    r'.*aggregated_output: StreamOutput \{ text: \\?"(.*?)\\?", truncated_after_lines'
+)
 SUMMARY_OPENING = r"^Another language model started to solve this problem[^\n]*\n+"
 
 
@@ -142,18 +154,22 @@ def _as_typed(text: str) -> str:
 
 
 def _output(call_id: str, output: str, time: object) -> api.Step:
+    if output.startswith("write_stdin failed"):
+        return api.Activity(time)  # Only the poll has failed, and that says nothing of the command.
+    if failed := re.match(FAILED_IN_SANDBOX, output):
+        return api.Result(call_id, re.sub(r"\\+n", "\n", failed[2]), time, True, int(failed[1]))
     if early := api.early_result(ENDINGS, call_id, output, time):
         return early
     if output.startswith('{"output"') and (wrapped := api.parse_record(output.encode(errors="replace"))):
         status = wrapped["metadata"]["exit_code"]
         return api.Result(call_id, str(wrapped["output"]), time, bool(status), status)
     header, has_body, body = output.partition("Output:\n")
-    if running := re.search(r"Process running with session ID (\d+)", header[:400]):
+    if running := re.search(RUNNING, header):
         return api.Alias(f"process {running[1]}", call_id, time)
     status = api.exit_status(EXITED, header)
     if status is not None and has_body:
         return api.Result(call_id, body, time, bool(status), status)
-    return api.Result(call_id, output, time, output.startswith("apply_patch verification failed"))
+    return api.Result(call_id, output, time, bool(re.match(FAILURES, output)))
 
 
 def _event(event: Record, time: object) -> Iterator[api.Step]:

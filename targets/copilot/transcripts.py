@@ -16,7 +16,10 @@ ROLES = {"user.message": "user", "assistant.message": "assistant"}
 REPLIES = ("assistant.message", "session.task_complete")
 PAUSE, PAUSES = 0.02, 25
 EXITED = r"<[^<>\n]*with exit code (-?\d+)>"
-ERRORS: api.Endings = {r"The user rejected this tool call\.?(?: User feedback:(?P<feedback>.*))?": api.REFUSED}
+ERRORS: api.Endings = {
+    r"The user rejected this tool call\.?(?: User feedback:(?P<feedback>.*))?": api.REFUSED,
+    "Permission denied because no interactive user|Permission to run this tool was denied": api.DENIED,
+}
 OUTPUTS: api.Endings = {
     r"Plan not approved\. User feedback:(?P<feedback>.*?)(?:Please update the plan based on this feedback[^\n]*)?$": (
         api.PLAN_REJECTED

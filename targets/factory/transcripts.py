@@ -10,8 +10,13 @@ from agnostic_ai.plugin import transcripts as api
 from agnostic_ai.plugin.transcripts import Record, tool_calls
 
 EXITED = r"(?:\[Process exited with code |^Error: Command failed \(exit code: )(-?\d+)[\])]"
-# The error of a command that ran starts with its exit code, so it matches neither of these.
-ERRORS: api.Endings = {"Tool execution cancelled by user": api.REFUSED, "Plan not approved": api.PLAN_REJECTED}
+# The error of a command that ran starts with its exit code, so it matches none of these.
+ERRORS: api.Endings = {
+    "Tool execution cancelled by user": api.REFUSED,
+    "Plan not approved": api.PLAN_REJECTED,
+    r"Error: (?:This command is blocked by|Tool \S+ is not permitted)": api.DENIED,
+    "Error: Exec ended early: insufficient permission": api.DENIED,
+}
 CUT_OFF = "Your previous response ended before completion"
 OUTCOMES = {"completed": api.FINISHED, "cancelled": api.INTERRUPTED}
 TOOLS: api.Tools = {

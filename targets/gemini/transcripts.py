@@ -20,6 +20,9 @@ ENDED = ("success", "error", "cancelled")
 EXITED = r"(?m)^Exit Code: (-?\d+)$"
 SHELL_FRAME = r"(?m)^(?:</?untrusted_context>|(?:Exit Code|Process Group PGID|Signal|Directory): .*)$\n?|^Output: "
 CANCELLATIONS: api.Endings = {r"\[Operation Cancelled\] Reason: User denied": api.REFUSED, "": api.INTERRUPTED}
+ERRORS: api.Endings = {
+    r'Tool execution (?:for "[^"]+" )?(?:denied by policy|requires user confirmation)': api.DENIED,
+}
 # What a command prints comes after `Output: `, and before the lines that say how it ended.
 OUTPUTS: dict[str, api.Endings] = {
     "run_shell_command": {
@@ -146,7 +149,11 @@ def _result(call: Record, time: object) -> api.Result:
         part["functionResponse"]["response"] for part in call.get("result") or () if "functionResponse" in part
     ]
     output = "\n".join(str(response.get("output") or response.get("error") or "") for response in responses)
-    endings = CANCELLATIONS if call["status"] == "cancelled" else OUTPUTS.get(call["name"], {})
+    endings = OUTPUTS.get(call["name"], {})
+    if call["status"] == "cancelled":
+        endings = CANCELLATIONS
+    elif call["status"] == "error":
+        endings = {**ERRORS, **endings}
     if early := api.early_result(endings, call["id"], output.removeprefix("<untrusted_context>\n"), time):
         return early._replace(output=re.sub(SHELL_FRAME, "", output))
     status = api.exit_status(EXITED, output)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 STRUCTURED = "\0json:"  # Content that is a list of parts starts with this.
 SUMMARY = "[CONTEXT COMPACTION"
+ERRORS: api.Endings = {"BLOCKED: User denied": api.REFUSED, "BLOCKED": api.DENIED}
 TOOLS: api.Tools = {
     **dict.fromkeys(("write_file", "patch"), tool_calls.edit),
     "terminal": tool_calls.command,
@@ -64,6 +65,9 @@ def _result(call_id: str, text: str, time: object) -> Iterator[api.Step]:
     fields = api.parse_record(text.encode(errors="replace")) or {"output": text}
     status = fields.get("exit_code")
     output = str(fields.get("output") or fields.get("error") or fields.get("user_response") or "")
+    if early := api.early_result(ERRORS, call_id, str(fields.get("error") or ""), time):
+        yield early
+        return
     yield api.Result(call_id, output, time, bool(status or fields.get("error")), status)
     if "todos" in fields:
         yield api.Tasks(tool_calls.tasks_in(fields["todos"]), time)

@@ -23,6 +23,7 @@ WHOLE_MESSAGES, SEARCHED_MESSAGES, OLDER_REQUESTS = 200, 1000, 100
 REFUSAL = "The user rejected permission to use this specific tool call"
 ERRORS: api.Endings = {
     rf"(?:Error: )?{REFUSAL}(?: with the following feedback:(?P<feedback>.*))?": api.REFUSED,
+    "The user has specified a rule which prevents": api.DENIED,
     "Tool execution aborted": api.INTERRUPTED,
 }
 # OpenCode adds these notes to the output of a command that has no exit status.

@@ -17,6 +17,7 @@ CANCELLED = r"(?:\[tool_call bridge cancelled\] )?\[Operation Cancelled\]"
 ERRORS: api.Endings = {
     rf'{CANCELLED} Reason: User did not allow|Tool "[^"]+" was canceled by the user': api.REFUSED,
     CANCELLED: api.INTERRUPTED,
+    r'This "[^"]+" invocation was denied by permission rules|Qwen Code requires permission to use': api.DENIED,
 }
 # What a command prints comes after `Output: `, and before the lines that say how it ended.
 OUTPUTS: dict[str, api.Endings] = {

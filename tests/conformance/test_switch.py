@@ -4,6 +4,7 @@ import json
 
 import pytest
 from conformance import half_done
+from conformance.tools import TOOLS
 from support import Project
 
 EIGHT = ["claude", "codex", "copilot", "gemini", "opencode", "factory", "qwen", "pi"]
@@ -46,6 +47,27 @@ def test_after_a_kill_switch_brings_the_work(project, harness, stopped, started)
     check(project, stopped, harness(started, probe_flags=["--switch"], flags=flags).first)
     again = project.run("switch", "--json", "--from", started).json
     assert again["request"].strip('"') == half_done.REQUEST
+
+
+@pytest.mark.parametrize("name", [*EIGHT, "hermes"])
+def test_calls_that_were_stopped_are_not_shown_as_done(project, home, harness, name):
+    project.manifest(name, "builtins: [guards]")
+    project.spec("settings/kept.yaml", f"protected:\n  paths: [{half_done.FILE}]\n  decision: deny\n")
+    project.spec("settings/denied.yaml", "permissions:\n  deny: ['Bash(mkdir -p:*)']\n")
+    project.sync()
+    if name == "hermes":  # Hermes reads hooks and permissions from the home alone.
+        home.write(".agnostic-ai/agnostic-ai.yaml", "targets: [hermes]\nbuiltins: [guards]\n")
+        home.spec("settings/denied.yaml", project.read(".agnostic-ai/settings/denied.yaml"))
+        project.sync("--global")
+    shell = TOOLS[name].shell
+    edit = next(call for call in half_done.calls(name, project) if half_done.FILE in json.dumps(call))
+    calls = [shell(half_done.FAILS), edit, shell("git push --force origin main"), shell("mkdir -p made")]
+    harness(name, calls, prompt=half_done.REQUEST, flags=TOOLS[name].flags)
+    text = project.run("switch", "--print").out
+    assert "- denied: `git push --force origin main`" in text
+    assert ("- denied: `mkdir -p made`" in text) != project.has("made")
+    assert "ERROR_MARK" in text.partition("## Last failure")[2]
+    assert f"edited: {half_done.FILE}" not in text
 
 
 def test_the_work_of_hermes_is_read(project, harness):

@@ -7,7 +7,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from agnostic_ai.guards.refusal import AUTHOR
 from agnostic_ai.sessions.steps import (
+    DENIED,
     PLAN_REJECTED,
     REFUSED,
     Activity,
@@ -73,6 +75,8 @@ class Joiner:
         call = self.waiting.pop(call_id, None)
         if result.ending == PLAN_REJECTED:
             result = _as_verdict_on(call, result)
+        elif _is_the_guards_verdict(result):
+            result = result._replace(has_failed=False, ending=DENIED)
         if call_id in self._answered or (call is None and not result.feedback):
             return
         self._answered.add(call_id)
@@ -86,6 +90,13 @@ class Joiner:
             yield call._replace(answer=_answer_in(result.output))
         if result.feedback:
             yield _refusal(call, result)
+
+
+def _is_the_guards_verdict(result: Result) -> bool:
+    """Harnesses record it as an error. A command that only printed such a verdict has a status or an ending."""
+    if not result.has_failed or result.status is not None or result.ending:
+        return False
+    return f"{AUTHOR} `" in result.output
 
 
 def _as_verdict_on(call: OpenCall | None, result: Result) -> Result:
