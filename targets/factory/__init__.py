@@ -41,7 +41,12 @@ TARGET = api.Target(
     ),
     launch=api.Launch("droid", headless=("exec",)),
     folder=".factory",
-    home=api.Home(".factory", bundled=("scrutiny-feature-reviewer", "user-testing-flow-validator")),
+    home=api.Home(
+        ".factory",
+        "FACTORY_HOME_OVERRIDE",
+        ".factory",
+        bundled=("scrutiny-feature-reviewer", "user-testing-flow-validator"),
+    ),
     aliases=("droid",),
     instructions=api.Instructions(
         api.At("AGENTS.md", "AGENTS.md"),

@@ -36,7 +36,8 @@ class Factory(api.JsonLines):
     )
 
     def patterns(self, session: str) -> list[str]:
-        return api.under(Path.home() / ".factory/sessions", f"*/{session}.jsonl", f"{session}.jsonl")
+        folder = api.tool_home("FACTORY_HOME_OVERRIDE", "") / ".factory/sessions"
+        return api.under(folder, f"*/{session}.jsonl", f"{session}.jsonl")
 
     def origin(self, record: Record, path: Path) -> tuple[str, str] | None:
         if record["type"] != "session_start":

@@ -115,7 +115,13 @@ class OpenCode(api.ReaderDefaults):
 
 
 def _databases() -> list[Path]:
-    return sorted(api.tool_home("XDG_DATA_HOME", ".local/share").glob("opencode/opencode*.db"))
+    """`OPENCODE_DB` names one more database, by a full path or by one that starts in the data folder."""
+    folder = api.tool_home("XDG_DATA_HOME", ".local/share") / "opencode"
+    found = set(folder.glob("opencode*.db"))
+    named = folder / api.tool_home("OPENCODE_DB", "")
+    if named.is_file():
+        found.add(named)
+    return sorted(found)
 
 
 def _worth_reading(database: Connection, older: list[Any]) -> Iterator[Any]:

@@ -22,7 +22,11 @@ class Pi(api.JsonLines):
     work_sign = rb'"(?:compaction|edit|write)"'
 
     def patterns(self, session: str) -> list[str]:
-        return api.under(api.tool_home("PI_CODING_AGENT_DIR", ".pi/agent"), f"sessions/*/*_{session}.jsonl")
+        """A session folder that the user names holds the files itself, with no folder for each project."""
+        usual = api.tool_home("PI_CODING_AGENT_DIR", ".pi/agent").absolute() / "sessions"
+        named = api.tool_home("PI_CODING_AGENT_SESSION_DIR", str(usual))
+        name = f"*_{session}.jsonl"
+        return [*api.under(usual, f"*/{name}"), *api.under(named, name)]
 
     def origin(self, record: Record, path: Path) -> tuple[str, str] | None:
         if record["type"] != "session":

@@ -70,6 +70,26 @@ def test_calls_that_were_stopped_are_not_shown_as_done(project, home, harness, n
     assert f"edited: {half_done.FILE}" not in text
 
 
+@pytest.mark.parametrize(
+    ("name", "variable"),
+    [
+        ("factory", "FACTORY_HOME_OVERRIDE"),
+        ("opencode", "OPENCODE_DB"),
+        ("pi", "PI_CODING_AGENT_SESSION_DIR"),
+        ("qwen", "QWEN_RUNTIME_DIR"),
+    ],
+)
+def test_a_transcript_that_a_variable_moves_is_found(project, home, harness, monkeypatch, name, variable):
+    moved = str(home / "moved")
+    if name == "factory":  # The probe puts the mock model's settings in the usual folder.
+        home.write("moved/.factory/kept", "")
+        (home / "moved/.factory/settings.json").symlink_to(home / ".factory/settings.json")
+    harness(name, prompt=half_done.REQUEST, env={variable: moved})
+    project.run("switch", "--print", status=2)
+    monkeypatch.setenv(variable, moved)
+    assert "GOAL_MARK" in project.run("switch", "--print").out
+
+
 def test_the_work_of_hermes_is_read(project, harness):
     stop(harness, project, "hermes", "KILL")
     check(project, "hermes", harness("claude", probe_flags=["--switch"]).first)
