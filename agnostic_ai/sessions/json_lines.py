@@ -23,7 +23,7 @@ from agnostic_ai.sessions.reading.record_files import (
     whole_lines,
 )
 from agnostic_ai.sessions.reading.record_files import Record as Record
-from agnostic_ai.sessions.steps import UNKNOWN_SHAPE, Message, Reading, Step, Tasks
+from agnostic_ai.sessions.steps import UNKNOWN_SHAPE, Message, Reading, Result, Step, Tasks
 from agnostic_ai.sessions.transcripts import Batch, Position, ReaderDefaults, Transcript
 
 BATCH_BYTES = 4 * 2**20
@@ -197,8 +197,9 @@ class JsonLines(ReaderDefaults):
                 continue
             said = self._said(record)
             if said and _is_new(said, recent):
-                steps.append(said)
-            steps += self._work_of(record)
+                steps += _in_order(said, self._work_of(record))
+            else:
+                steps += self._work_of(record)
         return steps, in_replay
 
     def _if_damaged(self, path: Path) -> list[Transcript]:
@@ -213,7 +214,7 @@ class JsonLines(ReaderDefaults):
         if not record:
             return []
         if said := self._said(record):
-            return [said, *self._work_of(record)]
+            return _in_order(said, self._work_of(record))
         return self._work_of(record)
 
     def _said(self, record: Record | None) -> Message | None:
@@ -227,6 +228,15 @@ class JsonLines(ReaderDefaults):
         with suppress(*UNKNOWN_SHAPE):
             steps.extend(self.work_steps(record))
         return steps
+
+
+def _in_order(said: Message, work: list[Step]) -> list[Step]:
+    """One record's steps. Its results come first, since a request ends the wait for them."""
+    if said.role != "user":
+        return [said, *work]
+    results = [step for step in work if isinstance(step, Result)]
+    others = [step for step in work if not isinstance(step, Result)]
+    return [*results, said, *others]
 
 
 def _asked_once(steps: Iterable[AnyStep]) -> Iterator[AnyStep]:

@@ -61,6 +61,8 @@ class Pi(api.JsonLines):
             yield api.Stop(api.INTERRUPTED, "", time)
         elif said.get("stopReason") == "length":
             yield api.cut_off(time)
+        if said.get("stopReason") in ("error", "aborted"):
+            return  # pi makes none of the calls in a reply that broke off.
         for block in api.blocks_of(said["content"]):
             if block.get("type") == "toolCall":
                 yield api.call_step(TOOLS, block["name"], block.get("id"), block.get("arguments"), time)

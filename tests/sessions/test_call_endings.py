@@ -241,3 +241,27 @@ def test_a_process_that_ends_after_the_interruption_does_not_hide_it(project, ho
     item = {"type": "CommandExecution", "id": "call_1", "command": ["git", "push"], "status": "failed", "exit_code": -1}
     text = session.event("turn_aborted").event("item_completed", item=item).state()
     assert "The user interrupted it" in text and "- interrupted: `git push`" in text
+
+
+CALL = {"type": "tool_use", "id": "c", "name": "Bash", "input": PUSH}
+RESULT = {"type": "tool_result", "tool_use_id": "c", **error("Exit code 1\nfatal: no remote")}
+
+
+def test_a_result_that_is_written_before_its_call_is_joined_to_it(project, home):
+    session = Claude(home, project).say("user", [RESULT]).say("assistant", [CALL])
+    assert "fatal: no remote" in section(session.state(), "Last failure")
+    assert "$ git push\nexit 1" in session.archived()
+
+
+def test_a_result_is_kept_beside_what_the_user_typed_meanwhile(project, home):
+    session = Claude(home, project).say("assistant", [CALL]).say("user", [RESULT, {"type": "text", "text": SAID}])
+    text = session.state()
+    assert "fatal: no remote" in section(text, "Last failure") and SAID in text
+    assert "$ git push\nexit 1" in session.archived()
+
+
+@pytest.mark.parametrize(("reason", "opening"), [("aborted", "The user interrupted it"), ("error", "rate limit")])
+def test_pi_makes_no_call_of_a_reply_that_broke_off(project, home, reason, opening):
+    call = {"type": "toolCall", "id": "c", "name": "edit", "arguments": FILE}
+    text = Pi(home, project).say("assistant", [call], stopReason=reason, errorMessage="429").state()
+    assert opening in text and "edited" not in text

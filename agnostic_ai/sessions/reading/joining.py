@@ -38,6 +38,7 @@ class Joiner:
         self._answered: set[str] = set()
         self._aliases: dict[str, str] = {}
         self._has_stopped = False
+        self._unclaimed: Result | None = None  # Claude sometimes writes a result just before its call.
 
     def join(self, steps: Iterable[Step]) -> Iterator[Step]:
         for step in steps:
@@ -51,6 +52,7 @@ class Joiner:
                 self._has_stopped = isinstance(step, Stop)
                 if isinstance(step, Message) and step.role == "user":
                     self._answered.clear()
+                    self._unclaimed = None
                     yield from self.unanswered()
                 yield step
 
@@ -69,6 +71,8 @@ class Joiner:
         self.waiting[call.id] = call
         self._has_stopped = False
         yield call if isinstance(call, Plan) else Activity(call.time)
+        if self._unclaimed and self._unclaimed.id == call.id:
+            yield from self._completed(self._unclaimed)
 
     def _completed(self, result: Result) -> Iterator[Step]:
         call_id = self._aliases.get(result.id, result.id)
@@ -77,7 +81,10 @@ class Joiner:
             result = _as_verdict_on(call, result)
         elif _is_the_guards_verdict(result):
             result = result._replace(has_failed=False, ending=DENIED)
-        if call_id in self._answered or (call is None and not result.feedback):
+        if call_id in self._answered:
+            return
+        if call is None and not result.feedback:
+            self._unclaimed = result
             return
         self._answered.add(call_id)
         if isinstance(call, Command | Edit):
