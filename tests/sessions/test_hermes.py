@@ -24,7 +24,8 @@ SCHEMA = """
         ({"output": "", "exit_code": -1, "error": "BLOCKED: this command matches the deny rule"}, "denied"),
     ],
 )
-def test_a_command_is_shown_with_how_it_ended(project, home, result, outcome):
+def test_a_command_is_shown_with_how_it_ended(project, home, monkeypatch, result, outcome):
+    monkeypatch.setenv("HERMES_HOME", str(home / ".hermes"))  # Windows has the usual folder elsewhere.
     call = {"id": "c", "function": {"name": "terminal", "arguments": json.dumps({"command": "git push"})}}
     rows = [
         ("user", GOAL, None, None),
