@@ -73,6 +73,7 @@ def harness(project, home):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    """This hook is given the tests of every folder, and elsewhere `harness` is only the name of a parameter."""
     for item in items:
-        if "harness" in getattr(item, "fixturenames", ()):
+        if item.path.is_relative_to(Path(__file__).parent) and "harness" in getattr(item, "fixturenames", ()):
             item.add_marker(pytest.mark.conformance)
