@@ -110,9 +110,8 @@ def take_new_history(stores: Stores) -> None:
 def _store_left_in_home(main: Workspace, before: KnownProject | None) -> Path | None:
     if before and before.store:
         return known.home_stores_folder() / before.store
-    common = Git(main.root).common_dir
     # 1.0.0 kept no record, and left the store behind. A linked worktree may still be using it.
-    if before or (common and inputs.is_dir(common / "worktrees")):
+    if before or Git(main.root).has_linked_worktrees:
         return None
     return known.store_named_for(main.root)
 

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from agnostic_ai.base.errors import InputError
-from agnostic_ai.base.git import Git, is_worktree
+from agnostic_ai.base.git import is_worktree
 from agnostic_ai.sessions.work.choosing import latest_work
 from agnostic_ai.sessions.work.finding import Finder
 from agnostic_ai.sessions.work.state import Work
@@ -38,7 +38,7 @@ def _other_tops(finder: Finder) -> list[Path]:
     if not finder.git.has_linked_worktrees:  # This spares most projects a process.
         return []
     try:
-        tops = [top.resolve() for top in Git(finder.root).worktrees()]
+        tops = [top.resolve() for top in finder.git.worktrees()]
     except InputError as error:
         finder.problems.append(f"other worktrees were passed over: {error.problems[0].message}")
         return []
