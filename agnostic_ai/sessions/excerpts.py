@@ -87,7 +87,7 @@ def has_failed(command: Command) -> bool:
         return False
     if command.result.has_failed:
         return True
-    if not re.search(r"[|;]", command.text) or re.match(_ONLY_READS, command.text):
+    if not _may_hide_status(command):
         return False
     return any(_is_verdict(line) for line in command.result.output[-3000:].splitlines())
 
@@ -102,7 +102,13 @@ def outcome(command: Command) -> str:
         return "failed" if has_failed(command) else "ran"
     if result.status == 0 and has_failed(command):
         return "exit 0, but its output shows a failure"
+    if result.status == 0 and not result.has_output and _may_hide_status(command):
+        return "exit 0, which may hide a failure"
     return f"exit {result.status}"
+
+
+def _may_hide_status(command: Command) -> bool:
+    return bool(re.search(r"[|;]", command.text)) and not re.match(_ONLY_READS, command.text)
 
 
 def _by_importance(lines: list[str]) -> list[int]:

@@ -14,6 +14,7 @@ FINISHED, LIMITED, FAILED, INTERRUPTED = "finished", "limited", "failed", "inter
 REFUSED, TIMED_OUT, KILLED, IN_BACKGROUND = "refused", "timed out", "killed", "sent to the background"
 DENIED = "denied"  # A rule or a guard forbade the call, or nobody was there to approve it.
 CANCELLED = "cancelled"  # The harness dropped the call, since one that was made with it had failed.
+STOPPED = "stopped"  # The agent or the user ended a command that ran in the background.
 # Harnesses report a rejected plan as ordinary output, so this ending counts only for a call that proposed a plan.
 PLAN_REJECTED = "plan rejected"
 
@@ -73,6 +74,8 @@ class Result(NamedTuple):
     status: int | None = None  # This is a command's exit status, where the harness records it.
     ending: str = ""  # This is empty if the call ran to its end.
     feedback: str = ""  # This is what the user said on refusing the call.
+    process: str = ""  # This names a command that runs in the background. The result of its end has this as its id.
+    has_output: bool = True  # A notice that a command has ended in the background may give only its status.
 
     @property
     def has_succeeded(self) -> bool:

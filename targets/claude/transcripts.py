@@ -20,6 +20,7 @@ INJECTED = (
 NOT_SAID = ("isMeta", "isSidechain", "isCompactSummary", "isApiErrorMessage")
 INTERRUPTION = "[Request interrupted by user"
 NO_REPLY = "No response requested."
+NOTICE = "<task-notification>"
 REFUSAL = "The user doesn't want to proceed"
 ERRORS: api.Endings = {
     rf"{REFUSAL}.*?the user said:(?P<feedback>.+?)(?:\n\nNote: The user's next message.*)?$": api.REFUSED,
@@ -31,7 +32,10 @@ ERRORS: api.Endings = {
     "Permission (?:to use|for this action was denied)|Claude requested permissions": api.DENIED,
     "This command requires approval|This Bash command contains multiple operations": api.DENIED,
 }
-OUTPUTS: api.Endings = {"Command running in background": api.IN_BACKGROUND}
+OUTPUTS: api.Endings = {r"Command running in background(?: with ID: (?P<process>\w+))?": api.IN_BACKGROUND}
+# The summary quotes the command, and then gives its status.
+ENDED = rf"(?s){NOTICE}\s*<task-id>(\w+)</task-id>.*?<status>(\w+)</status>\s*<summary>(.*?)</summary>"
+EXITED = r"exit code (-?\d+)\)?$"
 SUMMARY_OPENING = r"^This session is being continued[^\n]*\n+"
 SUMMARY_CLOSINGS = ("\nIf you need specific details from before compaction", "\nPlease continue the conversation from")
 
@@ -112,11 +116,11 @@ class Claude(api.JsonLines):
             attachment = record["attachment"]
             if (attachment["type"], attachment.get("commandMode")) != ("queued_command", "prompt"):
                 return None
-            if api.text_of(attachment["prompt"]).startswith("<task-notification>"):
+            if api.text_of(attachment["prompt"]).startswith(NOTICE):
                 return None
             return api.message("user", attachment["prompt"], record.get("timestamp"), INJECTED)
         content = record["message"]["content"]
-        if isinstance(content, str) and content.startswith("<task-notification>"):  # More text follows the tag.
+        if isinstance(content, str) and content.startswith(NOTICE):  # More text follows the tag.
             return None
         said = api.message(record["type"], content, record.get("timestamp"), INJECTED)
         if said is None or said.text.startswith(INTERRUPTION) or said.text == NO_REPLY:
@@ -135,9 +139,13 @@ class Claude(api.JsonLines):
         if record.get("subtype") == "api_error":  # Claude writes this while it waits to try again.
             status = record["error"].get("status", "")
             yield api.stop_on_error(f"API error {status}".strip(), time)
+        if record["type"] == "attachment" and record["attachment"]["type"] == "queued_command":
+            yield from _noticed_end(api.text_of(record["attachment"]["prompt"]), time)
         if record["type"] not in ("user", "assistant"):
             return
         content = record["message"]["content"]
+        if record["type"] == "user":
+            yield from _noticed_end(api.text_of(content), time)
         if record.get("isApiErrorMessage"):
             yield api.stop_on_error(api.text_of(content), time, record.get("error"))
         elif record.get("isCompactSummary"):
@@ -185,6 +193,12 @@ def _is_denial(record: Record) -> bool:
 def _result(block: Record, record: Record) -> Iterator[api.Step]:
     time = record.get("timestamp")
     output, has_failed = api.typed_text(api.text_of(block.get("content"))), bool(block.get("is_error"))
+    details = record.get("toolUseResult")
+    if isinstance(details, dict):
+        if process := details.get("backgroundTaskId"):  # The user or a timeout may have sent the command there.
+            yield api.Result(block["tool_use_id"], output, time, ending=api.IN_BACKGROUND, process=str(process))
+            return
+        yield from _fetched_end(details, time)
     # The error of a command that ran starts with its exit code, so nothing that it printed can pass for a refusal.
     if early := api.early_result(ERRORS if has_failed else OUTPUTS, block["tool_use_id"], output, time):
         yield early
@@ -200,6 +214,28 @@ def _result(block: Record, record: Record) -> Iterator[api.Step]:
     yield api.Result(block["tool_use_id"], output, time, has_failed, status)
     if created := re.match(r"Task #(\d+) created successfully: (.+)", output):
         yield api.Tasks((api.Task(created[2], "", created[1]),), time, is_partial=True)
+
+
+def _noticed_end(text: str, time: object) -> Iterator[api.Result]:
+    """Claude tells the model when a command in the background has ended. Its output is in a file of its own."""
+    notice = re.match(ENDED, text)
+    if notice is None:
+        return
+    process, state, summary = notice.groups()
+    if state == "killed":
+        yield api.Result(process, "", time, ending=api.STOPPED)
+    elif (status := api.exit_status(EXITED, summary)) is not None:
+        yield api.Result(process, "", time, bool(status), status, has_output=False)
+
+
+def _fetched_end(details: Record, time: object) -> Iterator[api.Result]:
+    """The model may ask for the output of a command in the background, or stop it."""
+    task = details.get("task")
+    if isinstance(task, dict) and isinstance(status := task.get("exitCode"), int):
+        yield api.Result(str(task.get("task_id")), str(task.get("output", "")), time, bool(status), status)
+    process = details.get("task_id") or details.get("shell_id")
+    if process and str(details.get("message")).startswith(("Successfully stopped", "Successfully killed")):
+        yield api.Result(str(process), "", time, ending=api.STOPPED)
 
 
 def _summary(text: str) -> str:

@@ -25,7 +25,9 @@ OUTPUTS: api.Endings = {
         api.PLAN_REJECTED
     ),
     "Plan not approved": api.PLAN_REJECTED,
-    r"<command started in background[^<>]*>$": api.IN_BACKGROUND,
+    r"<command started in (?:detached )?background(?: with \w+: (?P<process>[^\s<>]+))?[^<>]*>$": api.IN_BACKGROUND,
+    r".*<command with shellId: (?P<process>[^\s<>]+) is still running[^<>]*>$": api.IN_BACKGROUND,
+    r"<command with id: [^\s<>]+ stopped>$": api.STOPPED,
 }
 QUOTED = r"'((?:[^']|'')*)'"
 
@@ -54,7 +56,12 @@ def _proposal(call: api.Call) -> api.Step:
     return api.Plan("", call.time, call.id)
 
 
+def _poll(call: api.Call) -> api.Step:
+    return api.Alias(call.id, str(call.arguments.get("shellId")), call.time)
+
+
 TOOLS: api.Tools = {
+    **dict.fromkeys(("read_bash", "stop_bash", "read_powershell", "stop_powershell"), _poll),
     **dict.fromkeys(("bash", "shell", "powershell"), tool_calls.command),
     **dict.fromkeys(("edit", "str_replace", "apply_patch"), tool_calls.edit),
     "create": _created_file,
@@ -105,6 +112,8 @@ class Copilot(api.JsonLines):
             yield api.call_step(TOOLS, data["toolName"], data["toolCallId"], data.get("arguments"), when)
         elif kind == "tool.execution_complete":
             yield _result(data, when)
+        elif kind == "system.notification" and isinstance(status := data["kind"].get("exitCode"), int):
+            yield api.Result(str(data["kind"]["shellId"]), "", when, bool(status), status, has_output=False)
         elif kind == "session.compaction_complete" and data.get("summaryContent"):
             yield api.Summary(str(data["summaryContent"]), when)
         elif kind == "session.task_complete":

@@ -17,6 +17,11 @@ ERRORS: api.Endings = {
     r"Error: (?:This command is blocked by|Tool \S+ is not permitted)": api.DENIED,
     "Error: Exec ended early: insufficient permission": api.DENIED,
 }
+# These count only for an output with no exit code.
+OUTPUTS: api.Endings = {
+    r"Background process started \(PID: \d+\)\nCommand: ": api.IN_BACKGROUND,
+    r"Command timed out after \d+ seconds": api.TIMED_OUT,
+}
 CUT_OFF = "Your previous response ended before completion"
 OUTCOMES = {"completed": api.FINISHED, "cancelled": api.INTERRUPTED}
 TOOLS: api.Tools = {
@@ -86,6 +91,8 @@ def _result(block: Record, time: object) -> api.Result:
     if block.get("is_error") and (early := api.early_result(ERRORS, block["tool_use_id"], output, time)):
         return early
     status = api.exit_status(EXITED, output)
+    if status is None and (early := api.early_result(OUTPUTS, block["tool_use_id"], output, time)):
+        return early
     has_failed = bool(status or block.get("is_error"))
     return api.Result(block["tool_use_id"], re.sub(EXITED, "", output), time, has_failed, status)
 

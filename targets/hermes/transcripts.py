@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -17,7 +18,24 @@ if TYPE_CHECKING:
 STRUCTURED = "\0json:"  # Content that is a list of parts starts with this.
 SUMMARY = "[CONTEXT COMPACTION"
 ERRORS: api.Endings = {"BLOCKED: User denied": api.REFUSED, "BLOCKED": api.DENIED}
+OUTPUT_KEYS = ("output", "output_preview", "error", "user_response")
+TIMEOUT = r"\[Command timed out after [\d.]+s\]$"
+# Hermes writes these in the user's name.
+INJECTED = (
+    "[IMPORTANT: Background process ",
+    "[System: Your previous ",
+    "[System: The previous ",
+    "[Your active task list was preserved",
+)
+ENDED = r"(?s)\[IMPORTANT: Background process (\w+) [^\n]*\(exit code (-?\d+)[^\n]*\nCommand: .*?\nOutput:\n(.*)\]"
+
+
+def _poll(call: api.Call) -> api.Step:
+    return api.Alias(call.id, str(call.argument("session_id")), call.time)
+
+
 TOOLS: api.Tools = {
+    "process": _poll,
     **dict.fromkeys(("write_file", "patch"), tool_calls.edit),
     "terminal": tool_calls.command,
     "clarify": tool_calls.question,
@@ -54,21 +72,36 @@ class Hermes(api.Rows):
             yield from _result(call_id, text, time)
         elif text.startswith(SUMMARY):
             yield api.Summary(text, time)
+        elif role == "user" and text.startswith(INJECTED):
+            yield _notice(text, time)
         elif said := api.message(role, text, time):
             yield said
         for call in json.loads(calls or "[]"):
             yield api.call_step(TOOLS, call["function"]["name"], call["id"], call["function"]["arguments"], time)
 
 
+def _notice(text: str, time: object) -> api.Step:
+    if ended := re.match(ENDED, text):
+        status = int(ended[2])
+        return api.Result(ended[1], ended[3], time, bool(status), status)
+    return api.Activity(time)
+
+
 def _result(call_id: str, text: str, time: object) -> Iterator[api.Step]:
     """A result is a JSON object. That of the `todo` tool has the whole task list."""
     fields = api.parse_record(text.encode(errors="replace")) or {"output": text}
     status = fields.get("exit_code")
-    output = str(fields.get("output") or fields.get("error") or fields.get("user_response") or "")
+    output = str(next(filter(None, map(fields.get, OUTPUT_KEYS)), ""))
     if early := api.early_result(ERRORS, call_id, str(fields.get("error") or ""), time):
         yield early
-        return
-    yield api.Result(call_id, output, time, bool(status or fields.get("error")), status)
+    elif output == "Background process started" and "session_id" in fields:
+        yield api.Result(call_id, output, time, ending=api.IN_BACKGROUND, process=str(fields["session_id"]))
+    elif "killed" in (fields.get("status"), fields.get("completion_reason")):
+        yield api.Result(call_id, output, time, ending=api.STOPPED)
+    elif status == 124 and re.search(TIMEOUT, output):
+        yield api.Result(call_id, output, time, has_failed=True, ending=api.TIMED_OUT)
+    else:
+        yield api.Result(call_id, output, time, bool(status or fields.get("error")), status)
     if "todos" in fields:
         yield api.Tasks(tool_calls.tasks_in(fields["todos"]), time)
 

@@ -24,7 +24,7 @@ OUTPUTS: dict[str, api.Endings] = {
     "run_shell_command": {
         "Command timed out after": api.TIMED_OUT,
         "Command was cancelled by user": api.INTERRUPTED,
-        "Background shell started": api.IN_BACKGROUND,
+        'Background shell started|Foreground command ".*?" promoted to background': api.IN_BACKGROUND,
         r".*\nSignal: (?P<signal>[1-9]\d*|SIG\w+)\nProcess Group PGID: (?!.*\nSignal: )": api.KILLED,
     },
     "exit_plan_mode": {"Plan execution was not approved": api.PLAN_REJECTED},

@@ -71,6 +71,30 @@ def test_calls_that_were_stopped_are_not_shown_as_done(project, home, harness, n
 
 
 @pytest.mark.parametrize(
+    ("name", "arguments", "outcome"),
+    [
+        ("claude", {"run_in_background": True}, "exit 3"),
+        ("claude", {"timeout": 1000}, "exit 3"),
+        ("codex", {"yield_time_ms": 500}, "exit 3"),
+        ("copilot", {"mode": "async"}, "exit 3"),
+        ("factory", {"fireAndForget": True}, "sent to the background"),
+        ("factory", {"timeout": 1}, "timed out"),
+        ("gemini", {"is_background": True}, "sent to the background"),
+        ("hermes", {"background": True}, "sent to the background"),
+        ("hermes", {"timeout": 1}, "timed out"),
+        ("qwen", {"is_background": True}, "sent to the background"),
+    ],
+)
+def test_a_command_that_outlasts_its_call_is_not_shown_as_passed(project, harness, name, arguments, outcome):
+    slow, shell = "true; sleep 3; exit 3", TOOLS[name].shell
+    tool, usual = shell(slow)
+    calls = [(tool, usual | arguments), shell("true; sleep 5"), shell("true")]
+    harness(name, calls, prompt=half_done.REQUEST, flags=TOOLS[name].flags)
+    commands = project.run("switch", "--json").json["commands"]
+    assert [command["outcome"] for command in commands if command["command"] == slow] == [outcome]
+
+
+@pytest.mark.parametrize(
     ("name", "variable"),
     [
         ("factory", "FACTORY_HOME_OVERRIDE"),

@@ -146,14 +146,17 @@ def _records(
     """The batch's records, and the calls whose results are still to come."""
     if not (batch.all_steps or mark.waiting):
         return [], []
-    from agnostic_ai.sessions.archiving.records import records_of, restored_calls, saved_calls
+    from agnostic_ai.sessions.archiving.records import records_of, restored_calls, saved_calls, saved_processes
     from agnostic_ai.sessions.reading.joining import Joiner
 
     joiner, root = Joiner(restored_calls(mark.waiting)), stores.workspace.root
     steps = list(joiner.join(batch.all_steps))
     if is_last:
         steps += joiner.unanswered()
-    return records_of(steps, mark.turns, Path(transcript.cwd or root), root), saved_calls(joiner.waiting.values())
+        waiting = []
+    else:
+        waiting = saved_calls(joiner.waiting.values()) + saved_processes(joiner.still_running())
+    return records_of(steps, mark.turns, Path(transcript.cwd or root), root), waiting
 
 
 def _beyond_archived(stores: Stores, path: Path, mark: Bookmark, records: list[Turn]) -> tuple[list[Turn], Bookmark]:

@@ -14,10 +14,11 @@ from agnostic_ai.sessions import steps
 from agnostic_ai.sessions.clock import stamp_of
 from agnostic_ai.sessions.excerpts import excerpt, has_failed, outcome, telling_part
 from agnostic_ai.sessions.reading.joining import OpenCall
-from agnostic_ai.sessions.steps import Command, Edit, Message, Plan, Question, Step, Stop, Tasks
+from agnostic_ai.sessions.steps import Command, Edit, Message, Plan, Question, Result, Step, Stop, Tasks
 
 COMMAND_BYTES, FAILURE_BYTES, PLAN_BYTES = 400, 1000, 4000
 MOST_WAITING = 20
+MOST_RUNNING = 5  # A server never ends, so every later bookmark holds it.
 
 
 def records_of(found: Iterable[Step], before: int, cwd: Path, root: Path) -> list[Turn]:
@@ -46,6 +47,15 @@ def saved_calls(calls: Iterable[OpenCall]) -> list[list[Any]]:
     return saved
 
 
+def saved_processes(running: list[Command]) -> list[list[Any]]:
+    """The commands that still run in the background, in the form in which a bookmark holds them."""
+    return [
+        ["process", command.result.process, excerpt(command.text, COMMAND_BYTES), stamp_of(command.time)]
+        for command in running[-MOST_RUNNING:]
+        if command.result
+    ]
+
+
 def restored_calls(saved: Any) -> list[OpenCall]:
     calls: list[OpenCall] = []
     for entry in saved or ():
@@ -54,6 +64,9 @@ def restored_calls(saved: Any) -> list[OpenCall]:
                 calls.append(Edit(call_id, tuple(map(str, paths)), time))
             case ["command", str(call_id), str(text), time]:
                 calls.append(Command(call_id, text, time))
+            case ["process", str(process), str(text), time]:
+                started = Result(process, "", ending=steps.IN_BACKGROUND, process=process)
+                calls.append(Command(process, text, time, started))
             case ["question", str(call_id), str(text), time]:
                 calls.append(Question(call_id, text, time))
             case ["plan", str(call_id)]:

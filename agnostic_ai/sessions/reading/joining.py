@@ -10,8 +10,10 @@ from typing import Any
 from agnostic_ai.guards.refusal import AUTHOR
 from agnostic_ai.sessions.steps import (
     DENIED,
+    IN_BACKGROUND,
     PLAN_REJECTED,
     REFUSED,
+    STOPPED,
     Activity,
     Alias,
     Command,
@@ -30,11 +32,18 @@ OpenCall = Command | Edit | Question | Plan
 class Joiner:
     """A call is passed on when its result comes. One that never gets a result is passed on at the next request.
 
-    A plan is passed on at once, and again with the user's verdict.
+    A plan is passed on at once, and again with the user's verdict. A command that goes to the background is passed
+    on then, and again when it ends.
     """
 
     def __init__(self, waiting: Iterable[OpenCall] = ()) -> None:
-        self.waiting = {call.id: call for call in waiting}
+        self.waiting: dict[str, OpenCall] = {}
+        self._in_background: dict[str, Command] = {}  # The keys are processes.
+        for call in waiting:
+            if isinstance(call, Command) and call.result:
+                self._in_background[call.result.process] = call
+            else:
+                self.waiting[call.id] = call
         self._answered: set[str] = set()
         self._aliases: dict[str, str] = {}
         self._has_stopped = False
@@ -44,6 +53,8 @@ class Joiner:
         for step in steps:
             if isinstance(step, Alias):
                 self._aliases[step.id] = self._aliases.get(step.original, step.original)
+                if not self._has_stopped:
+                    yield Activity(step.time)
             elif isinstance(step, Result):
                 yield from self._completed(step)
             elif isinstance(step, OpenCall) and step.id:
@@ -62,6 +73,10 @@ class Joiner:
         self.waiting.clear()
         return calls
 
+    def still_running(self) -> list[Command]:
+        """The commands in the background whose end has not been seen."""
+        return [call for call in self._in_background.values() if call.result and call.result.ending == IN_BACKGROUND]
+
     def _opened(self, call: OpenCall) -> Iterator[Step]:
         """Some harnesses write a call again as it progresses, even after the turn has stopped."""
         if call.id in self._answered or call.id in self.waiting:
@@ -76,6 +91,9 @@ class Joiner:
 
     def _completed(self, result: Result) -> Iterator[Step]:
         call_id = self._aliases.get(result.id, result.id)
+        if call_id in self._in_background:
+            yield from self._ended_in_background(call_id, result)
+            return
         call = self.waiting.pop(call_id, None)
         if result.ending == PLAN_REJECTED:
             result = _as_verdict_on(call, result)
@@ -87,6 +105,8 @@ class Joiner:
             self._unclaimed = result
             return
         self._answered.add(call_id)
+        if isinstance(call, Command) and result.process:
+            self._in_background[result.process] = call._replace(result=result)
         if isinstance(call, Command | Edit):
             yield call._replace(result=result)
         elif isinstance(call, Plan) and result.ending == REFUSED:
@@ -97,6 +117,23 @@ class Joiner:
             yield call._replace(answer=_answer_in(result.output))
         if result.feedback:
             yield _refusal(call, result)
+
+    def _ended_in_background(self, process: str, result: Result) -> Iterator[Command]:
+        """A notice of the end may come first, and the output when the agent asks for it."""
+        command = self._in_background[process]
+        is_running = command in self.still_running()
+        if result.ending == STOPPED:
+            is_news = is_running
+        else:
+            is_news = result.status is not None and (is_running or result.has_output)
+        if not is_news:
+            return
+        ended = command._replace(result=result._replace(process=process))
+        if result.has_output:
+            del self._in_background[process]
+        else:
+            self._in_background[process] = ended
+        yield ended
 
 
 def _is_the_guards_verdict(result: Result) -> bool:

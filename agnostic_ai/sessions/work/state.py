@@ -154,8 +154,13 @@ class Work:
         elif _runs_ours(call, "handoff (?:write|done)"):
             self.has_handoff = bool(call.result and call.result.has_succeeded)
         elif not _runs_ours(call, "handoff resume|switch"):
-            self.commands.append(call)
-            self.has_handoff = self.has_handoff and not has_failed(call)
+            self._add_command(call)
+
+    def _add_command(self, command: Command) -> None:
+        if command.result and command.result.process:  # Its end in the background replaces what was known of it.
+            self.commands = [earlier for earlier in self.commands if earlier.id != command.id]
+        self.commands.append(command)
+        self.has_handoff = self.has_handoff and not has_failed(command)
 
     def _add_unanswered(self, call: Step) -> None:
         if isinstance(call, Question):
