@@ -28,7 +28,7 @@ def _greet(event: Event, query: StatusQuery) -> Reply | None:
     from agnostic_ai.sessions import heartbeats
     from agnostic_ai.sessions.archiving.suggest_state import is_suggesting
     from agnostic_ai.sessions.brief import brief
-    from agnostic_ai.sessions.transcripts import WORK_STATE_TAG
+    from agnostic_ai.sessions.prompts import WORK_STATE_TAG
 
     if is_suggesting():
         return None

@@ -11,8 +11,8 @@ from agnostic_ai.hooks.event import Event, Reply
 from agnostic_ai.sessions.archiving.suggest_state import is_suggesting
 from agnostic_ai.sessions.checkout import StatusQuery, current_branch
 from agnostic_ai.sessions.heartbeats import PROMPTS, Heartbeat, beating
+from agnostic_ai.sessions.prompts import users_words
 from agnostic_ai.sessions.snapshot import shortened
-from agnostic_ai.sessions.transcripts import typed_text
 
 EVENT = "prompt-submit"
 BUILTIN = "handoff-hook"
@@ -23,7 +23,7 @@ IS_GUARD = False
 def handle(event: Event) -> Reply | None:
     if is_suggesting() or not event.session:
         return None
-    prompt = shortened(typed_text(event.prompt, ("task-notification",))) if event.name == EVENT else ""
+    prompt = shortened(users_words(event.prompt, ("task-notification",))) if event.name == EVENT else ""
     stores, branch, compacting = event_stores(event), current_branch(Git(event.workspace.root)), -1
     with beating(stores, event.target, event.session, branch) as fields:
         if prompt:

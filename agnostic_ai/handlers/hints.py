@@ -12,6 +12,8 @@ from agnostic_ai.hints.index import SkillIndex, open_index
 from agnostic_ai.hints.ranking import Cosines, fitting_skills
 from agnostic_ai.hooks.event import Event, Reply
 from agnostic_ai.hooks.state import State
+from agnostic_ai.sessions.prompts import users_words
+from agnostic_ai.sessions.requests import session_handed_over, without_files
 
 EVENT = "prompt-submit"
 BUILTIN = "skill-hints"
@@ -28,9 +30,11 @@ def handle(event: Event) -> Reply | None:
     if event.options.get("only") == "index":
         _prepare(event)
         return None
-    prompt = event.prompt.strip()
+    prompt = without_files(users_words(event.prompt))
     is_command = prompt.startswith(("/", "$")) and re.match(r"[/$][\w:.-]*(\s|$)", prompt)
-    if not prompt or is_command or event.name not in event.dialect["context_events"]:
+    if not prompt or is_command or session_handed_over(prompt):
+        return None
+    if event.name not in event.dialect["context_events"]:
         return None
     skills = _not_just_suggested(event, _fitting(event, prompt))
     lead = "These skills may fit the request. Use one if it does, and otherwise ignore this:"

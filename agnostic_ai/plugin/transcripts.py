@@ -4,6 +4,7 @@ from agnostic_ai.base.errors import InputError
 from agnostic_ai.base.personal import tool_home
 from agnostic_ai.sessions.clock import seconds_of
 from agnostic_ai.sessions.json_lines import JsonLines
+from agnostic_ai.sessions.prompts import typed_text
 from agnostic_ai.sessions.reading import tool_calls
 from agnostic_ai.sessions.reading.database import Rows, has_table, is_database, opened_database
 from agnostic_ai.sessions.reading.endings import Endings, early_result
@@ -52,7 +53,6 @@ from agnostic_ai.sessions.transcripts import (
     message,
     text_of,
     texts_of,
-    typed_text,
 )
 
 __all__ = [

@@ -37,9 +37,13 @@ def with_files(request: str, paths: list[str]) -> str:
     return f"{request.strip()}\n\n{_FILES}{', '.join(paths)}"
 
 
+def without_files(request: str) -> str:
+    return request.partition(_FILES)[0].rstrip()
+
+
 def own_words(text: str) -> int:
     """How many words say something about a task. The names of attached files do not."""
-    text = text.partition(_FILES)[0].rstrip()
+    text = without_files(text)
     if len(text) >= LONG:
         return len(text) // 5
     if re.fullmatch(r"/[\w:-]+", text):

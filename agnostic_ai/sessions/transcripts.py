@@ -1,22 +1,18 @@
 """How a harness's conversations are read. A target names, as `Wire.transcripts`, a module that has a `READER`."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, cast
 
 from agnostic_ai.base.partial_imports import import_alone
+from agnostic_ai.sessions.prompts import users_words
 from agnostic_ai.sessions.steps import Message as Message
 from agnostic_ai.sessions.steps import Reading, Step
 
 _SHIPPED = "agnostic_ai.targets."
 
 Position = dict[str, Any]  # A position is a reader's own note of how far it has read. It is stored as JSON.
-
-WORK_STATE_TAG = "agnostic-ai-work-state"
-# Harnesses, and our own hooks, put these tags around text that nobody typed.
-INJECTED = ("system-reminder", "system_reminder", "hook_context", "agnostic-ai-request", WORK_STATE_TAG)
 
 
 class Transcript(NamedTuple):
@@ -159,7 +155,7 @@ def blocks_of(content: Any) -> list[dict[str, Any]]:
 def message(role: Any, content: Any, time: object, injected: tuple[str, ...] = (), id: str = "") -> Message | None:
     """None unless the user or the model says something. `injected` names further tags that the harness adds."""
     if role == "user":
-        texts = [typed_text(text, injected) for text in texts_of(content)]
+        texts = [users_words(text, injected) for text in texts_of(content)]
     elif role == "assistant":
         texts = [text.strip() for text in texts_of(content)]
     else:
@@ -167,26 +163,6 @@ def message(role: Any, content: Any, time: object, injected: tuple[str, ...] = (
     if not any(texts):
         return None
     return Message(role, "\n\n".join(filter(None, texts)), time, id)
-
-
-def typed_text(text: str, injected: tuple[str, ...] = ()) -> str:
-    """A prompt without the context that was added to it."""
-    if "</" in text:
-        for tag in (*INJECTED, *injected):
-            text = _without_tag(text, tag)
-    return text.strip()
-
-
-def _without_tag(text: str, tag: str) -> str:
-    closing = f"</{tag}>"
-    *closed, rest = text.split(closing)
-    kept = []
-    for piece in closed:
-        if opening := re.search(rf"<{re.escape(tag)}[\s>]", piece):
-            kept.append(piece[: opening.start()])
-        else:
-            kept.append(piece + closing)
-    return "".join(kept) + rest
 
 
 def _is_prose(block: dict[str, Any]) -> bool:

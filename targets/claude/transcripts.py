@@ -19,8 +19,8 @@ INJECTED = (
 )
 NOT_SAID = ("isMeta", "isSidechain", "isCompactSummary", "isApiErrorMessage")
 INTERRUPTION = "[Request interrupted by user"
-NO_REPLY = "No response requested."
-NOTICE = "<task-notification>"
+HOOK_STOP = "Operation stopped by hook: "
+FILLERS = ("No response requested.", "Tool loaded.")  # Claude writes these as a reply and as a prompt.
 REFUSAL = "The user doesn't want to proceed"
 ERRORS: api.Endings = {
     rf"{REFUSAL}.*?the user said:(?P<feedback>.+?)(?:\n\nNote: The user's next message.*)?$": api.REFUSED,
@@ -34,7 +34,7 @@ ERRORS: api.Endings = {
 }
 OUTPUTS: api.Endings = {r"Command running in background(?: with ID: (?P<process>\w+))?": api.IN_BACKGROUND}
 # The summary quotes the command, and then gives its status.
-ENDED = rf"(?s){NOTICE}\s*<task-id>(\w+)</task-id>.*?<status>(\w+)</status>\s*<summary>(.*?)</summary>"
+ENDED = r"(?s)<task-notification>\s*<task-id>(\w+)</task-id>.*?<status>(\w+)</status>\s*<summary>(.*?)</summary>"
 EXITED = r"exit code (-?\d+)\)?$"
 SUMMARY_OPENING = r"^This session is being continued[^\n]*\n+"
 SUMMARY_CLOSINGS = ("\nIf you need specific details from before compaction", "\nPlease continue the conversation from")
@@ -87,7 +87,11 @@ class Claude(api.JsonLines):
         return None
 
     def is_subagent(self, record: Record) -> bool:
-        return bool(record.get("isSidechain") and record.get("agentId"))
+        if record.get("isSidechain") and record.get("agentId"):
+            return True
+        # A teammate in a pane of its own has its own transcript, which starts with the task from the team's lead.
+        is_in_team = bool(record.get("teamName") and record.get("agentName"))
+        return is_in_team and api.text_of(record["message"]["content"]).startswith("<teammate-message ")
 
     def parent(self, record: Record) -> str:
         return str(record["forkedFrom"]["sessionId"])
@@ -116,14 +120,10 @@ class Claude(api.JsonLines):
             attachment = record["attachment"]
             if (attachment["type"], attachment.get("commandMode")) != ("queued_command", "prompt"):
                 return None
-            if api.text_of(attachment["prompt"]).startswith(NOTICE):
-                return None
-            return api.message("user", attachment["prompt"], record.get("timestamp"), INJECTED)
-        content = record["message"]["content"]
-        if isinstance(content, str) and content.startswith(NOTICE):  # More text follows the tag.
-            return None
-        said = api.message(record["type"], content, record.get("timestamp"), INJECTED)
-        if said is None or said.text.startswith(INTERRUPTION) or said.text == NO_REPLY:
+            said = api.message("user", attachment["prompt"], record.get("timestamp"), INJECTED)
+        else:
+            said = api.message(record["type"], record["message"]["content"], record.get("timestamp"), INJECTED)
+        if said is None or said.text.startswith((INTERRUPTION, HOOK_STOP)) or said.text in FILLERS:
             return None
         if said.text.startswith("<command-name>"):
             words = re.split(r"</?command-(?:name|args)>", said.text)

@@ -43,6 +43,24 @@ def test_silence(project, prompt):
     assert named(project, prompt) == []
 
 
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "<task-notification>\n<summary>Merge the PDF files</summary>\n</task-notification>\nRead the PDF.",
+        '<teammate-message teammate_id="one">Merge the PDF files.</teammate-message>',
+        "<agnostic-ai-work-state>Merge the PDF files.</agnostic-ai-work-state>\nContinue the work of codex session 1.",
+        "<system_instruction>The user has attached these files.\n- merge.pdf\n</system_instruction>\nthanks",
+    ],
+)
+def test_only_the_users_words_get_a_hint(project, prompt):
+    assert named(project, prompt) == []
+
+
+def test_a_front_ends_setup_does_not_hide_the_request(project):
+    setup = "<system_instruction>You are working inside Conductor. Write migrations.</system_instruction>"
+    assert named(project, f"{setup}\n\nmerge these PDFs") == ["pdf"]
+
+
 def test_a_prompt_may_start_with_a_path(project):
     assert named(project, "/tmp/a.pdf has a typo") == ["pdf"]
 

@@ -10,7 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agnostic_ai.sessions.transcripts import reader_of, typed_text
+from agnostic_ai.sessions.prompts import typed_text
+from agnostic_ai.sessions.transcripts import reader_of
 
 FIXTURES = Path(__file__).parent / "transcripts"
 PLACES = {

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from agnostic_ai.base.spelling import count
 from agnostic_ai.sessions.excerpts import line_excerpt, size_of
 from agnostic_ai.sessions.handoffs import FINISHED, Handoff
-from agnostic_ai.sessions.transcripts import WORK_STATE_TAG
+from agnostic_ai.sessions.prompts import WORK_STATE_TAG
 from agnostic_ai.sessions.work import parts
 from agnostic_ai.sessions.work.choosing import outranks
 from agnostic_ai.sessions.work.files import Files, written_files

@@ -9,7 +9,7 @@ from agnostic_ai.memory.wording import one_line
 from agnostic_ai.sessions import steps
 from agnostic_ai.sessions.clock import ago
 from agnostic_ai.sessions.excerpts import line_excerpt
-from agnostic_ai.sessions.transcripts import WORK_STATE_TAG
+from agnostic_ai.sessions.prompts import WORK_STATE_TAG
 from agnostic_ai.sessions.work.finding import Session
 from agnostic_ai.sessions.work.state import MID_TURN, Work
 
