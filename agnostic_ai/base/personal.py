@@ -74,4 +74,11 @@ def is_plain_folder(workspace: Workspace) -> bool:
 
 def tool_home(variable: str, default: str) -> Path:
     """Another tool's folder in the home, unless the variable moves it."""
-    return Path(os.path.expanduser(inputs.variable(variable) or Path.home() / default))
+    return named_path(variable) or Path.home() / default
+
+
+def named_path(variable: str) -> Path | None:
+    """The path in an environment variable, or None if that is unset or empty."""
+    if value := inputs.variable(variable):
+        return Path(os.path.expanduser(value))
+    return None

@@ -1,7 +1,7 @@
 """All that a transcript reader needs. Hooks import this module, so it loads nothing of render."""
 
 from agnostic_ai.base.errors import InputError
-from agnostic_ai.base.personal import tool_home
+from agnostic_ai.base.personal import named_path, tool_home
 from agnostic_ai.sessions.clock import seconds_of
 from agnostic_ai.sessions.json_lines import JsonLines
 from agnostic_ai.sessions.prompts import typed_text
@@ -104,6 +104,7 @@ __all__ = [
     "has_table",
     "is_database",
     "message",
+    "named_path",
     "opened_database",
     "parse_record",
     "seconds_of",

@@ -118,9 +118,9 @@ def _databases() -> list[Path]:
     """`OPENCODE_DB` names one more database, by a full path or by one that starts in the data folder."""
     folder = api.tool_home("XDG_DATA_HOME", ".local/share") / "opencode"
     found = set(folder.glob("opencode*.db"))
-    named = folder / api.tool_home("OPENCODE_DB", "")  # Without the variable this is the home, which is no file.
-    if named.is_file():
-        found.add(named)
+    named = api.named_path("OPENCODE_DB")
+    if named and (folder / named).is_file():
+        found.add(folder / named)
     return sorted(found)
 
 

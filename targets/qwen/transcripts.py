@@ -44,8 +44,8 @@ class Qwen(api.JsonLines):
     work_sign = rb'"(?:chat_compression|write_file|edit|todo_write|exit_plan_mode|ask_user_question)"'
 
     def patterns(self, session: str) -> list[str]:
-        home = api.tool_home("QWEN_HOME", ".qwen")
-        return api.under(api.tool_home("QWEN_RUNTIME_DIR", str(home.absolute())), f"projects/*/chats/{session}.jsonl")
+        folder = api.named_path("QWEN_RUNTIME_DIR") or api.tool_home("QWEN_HOME", ".qwen").absolute()
+        return api.under(folder, f"projects/*/chats/{session}.jsonl")
 
     def origin(self, record: Record, path: Path) -> tuple[str, str] | None:
         if "parts" not in record["message"]:
