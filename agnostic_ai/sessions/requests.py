@@ -57,6 +57,11 @@ def is_substantial(text: str) -> bool:
     return own_words(text) >= SUBSTANTIAL_WORDS and not only_goes_on(text)
 
 
+def may_be_for_the_harness(text: str) -> bool:
+    """A line such as `/model` or `!ls` is a request only if the model takes it up."""
+    return bool(re.match(r"!|/[\w:-]+(?:\s|$)", text))
+
+
 def forbids(text: str) -> bool:
     """Such a request still binds, even if it has only everyday words, as "don't push" does."""
     return bool(re.search(_FORBIDS, text))

@@ -6,7 +6,7 @@ Each step has a `time`, which is whatever the harness wrote. A step with an `id`
 
 # Annotations are evaluated here, since a NamedTuple would compile each postponed one while a hook waits.
 import re
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 PENDING, IN_PROGRESS, BLOCKED, DONE, DROPPED = "pending", "in progress", "blocked", "done", "dropped"
 FINISHED, LIMITED, FAILED, INTERRUPTED = "finished", "limited", "failed", "interrupted"
@@ -134,6 +134,10 @@ class Reading(NamedTuple):
     tasks: Tasks | None = None  # Some harnesses keep the present list beside the transcript.
     is_skimmed: bool = False  # The older part of a long transcript was searched only for its main steps.
     damaged: int = 0  # This many records could not be read.
+
+
+def is_request(step: Step) -> TypeGuard[Message]:
+    return isinstance(step, Message) and step.role == "user"
 
 
 def stop_on_error(text: str, time: object, code: object = "") -> Stop:

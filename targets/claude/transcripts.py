@@ -32,7 +32,10 @@ ERRORS: api.Endings = {
     "Permission (?:to use|for this action was denied)|Claude requested permissions": api.DENIED,
     "This command requires approval|This Bash command contains multiple operations": api.DENIED,
 }
-OUTPUTS: api.Endings = {r"Command running in background(?: with ID: (?P<process>\w+))?": api.IN_BACKGROUND}
+OUTPUTS: api.Endings = {
+    r"Command running in background(?: with ID: (?P<process>\w+))?": api.IN_BACKGROUND,
+    r"User cancelled the question\. Please continue without": api.REFUSED,  # Conductor's question tool says this.
+}
 # The summary quotes the command, and then gives its status.
 ENDED = r"(?s)<task-notification>\s*<task-id>(\w+)</task-id>.*?<status>(\w+)</status>\s*<summary>(.*?)</summary>"
 EXITED = r"exit code (-?\d+)\)?$"
@@ -67,15 +70,16 @@ TOOLS: api.Tools = {
     "TaskCreate": _new_task,
     "TaskUpdate": _changed_task,
     "ExitPlanMode": tool_calls.plan,
-    "AskUserQuestion": tool_calls.question,
+    **dict.fromkeys(("AskUserQuestion", "mcp__conductor__AskUserQuestion"), tool_calls.question),
 }
 
 
 class Claude(api.JsonLines):
     request_sign = rb'"role": ?"user", ?"content": ?(?:"|\[\{"type": ?"(?:text|image))'
     work_sign = (
-        rb'"name": ?"(?:Edit|MultiEdit|Write|TodoWrite|TaskCreate|TaskUpdate|ExitPlanMode|AskUserQuestion)"'
+        rb'"name": ?"(?:Edit|MultiEdit|Write|TodoWrite|TaskCreate|TaskUpdate|ExitPlanMode|\w*AskUserQuestion)"'
         rb'|"(?:queued_command"|Task #|User has answered|Your questions have|The user answered|The user doesn)'
+        rb'|"User (?:responses:|cancelled the question)'
     )
 
     def patterns(self, session: str) -> list[str]:

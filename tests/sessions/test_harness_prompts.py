@@ -191,3 +191,25 @@ def test_a_front_ends_setup_is_no_part_of_the_request(project, home, harness, pr
 def test_the_first_prompt_of_a_front_end_may_only_ask_to_go_on(project, home, claude):
     claude(age=600).ask(GOAL).edit("cache.py")
     assert section(Codex(home, project, SETUP + "continue").state(), "The user's request") == GOAL
+
+
+@pytest.mark.parametrize("is_long", [False, True])
+@pytest.mark.parametrize(
+    "answer", ["User responses:\n1. Port 6380", "User cancelled the question. Please continue without"]
+)
+def test_an_answer_to_a_front_ends_question_is_kept(project, home, answer, is_long):
+    asked = {"questions": [{"question": "Which port?"}]}
+    session = Claude(home, project).tool("mcp__conductor__AskUserQuestion", asked, content=answer)
+    if is_long:
+        session.go_on_at_length()
+    text = session.state()
+    assert ("Which port?" in text) == (answer in text) == ("6380" in answer)
+
+
+@pytest.mark.parametrize("harness", [Claude, Codex, Copilot])
+@pytest.mark.parametrize("reply", ["Starting.", "Starting. " * 30_000], ids=["short", "long"])
+def test_far_back_a_skills_command_is_a_request_and_the_harnesss_is_none(project, home, harness, reply):
+    session = harness(home, project).reply("Moved.").ask("/deliver learning library").reply(reply)
+    text = session.ask("/model opus high").ask("yes").go_on_at_length().state()
+    assert "the older steps" in text and "/model" not in text
+    assert section(text, "The user's request") == "/deliver learning library"

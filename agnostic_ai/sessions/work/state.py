@@ -7,7 +7,19 @@ from typing import NamedTuple
 from agnostic_ai.sessions import requests, steps
 from agnostic_ai.sessions.excerpts import has_failed
 from agnostic_ai.sessions.reading.joining import Joiner
-from agnostic_ai.sessions.steps import Command, Edit, Message, Plan, Question, Step, Stop, Summary, Task, Tasks
+from agnostic_ai.sessions.steps import (
+    Command,
+    Edit,
+    Message,
+    Plan,
+    Question,
+    Step,
+    Stop,
+    Summary,
+    Task,
+    Tasks,
+    is_request,
+)
 from agnostic_ai.sessions.work.finding import Session
 
 MID_TURN = "mid-turn"  # The transcript ends with no reply and gives no reason.
@@ -185,13 +197,9 @@ def _runs_ours(command: Command, words: str) -> bool:
 def _without_local_commands(found: list[Step]) -> Iterator[Step]:
     """A line such as `/model` or `!ls` that the model never took up was meant for the harness, and is no request."""
     for step, following in zip(found, [*found[1:], None], strict=False):
-        is_taken_up = following is not None and not isinstance(following, Summary) and not _is_request(following)
-        if is_taken_up or not _is_request(step, r"!|/[\w:-]+(?:\s|$)"):
+        is_taken_up = following is not None and not isinstance(following, Summary) and not is_request(following)
+        if is_taken_up or not (is_request(step) and requests.may_be_for_the_harness(step.text)):
             yield step
-
-
-def _is_request(step: Step, start: str = "") -> bool:
-    return isinstance(step, Message) and step.role == "user" and bool(re.match(start, step.text))
 
 
 def _changed(tasks: Iterable[Task], change: Tasks) -> list[Task]:
