@@ -30,11 +30,11 @@ def handle(event: Event) -> Reply | None:
     if event.options.get("only") == "index":
         _prepare(event)
         return None
+    if event.name not in event.dialect["context_events"]:
+        return None
     prompt = without_files(users_words(event.prompt))
     is_command = prompt.startswith(("/", "$")) and re.match(r"[/$][\w:.-]*(\s|$)", prompt)
     if not prompt or is_command or session_handed_over(prompt):
-        return None
-    if event.name not in event.dialect["context_events"]:
         return None
     skills = _not_just_suggested(event, _fitting(event, prompt))
     lead = "These skills may fit the request. Use one if it does, and otherwise ignore this:"

@@ -140,6 +140,11 @@ def is_request(step: Step) -> TypeGuard[Message]:
     return isinstance(step, Message) and step.role == "user"
 
 
+def is_response(step: Step) -> bool:
+    """Whether this step, if it follows a prompt, shows that the model took the prompt up."""
+    return not is_request(step) and not isinstance(step, Summary)
+
+
 def stop_on_error(text: str, time: object, code: object = "") -> Stop:
     """Providers have no common code for a limit, so their own words must tell it from another failure."""
     if re.search(_LIMIT_WORDS, f"{code} {text}"):

@@ -148,13 +148,14 @@ class Claude(api.JsonLines):
         if record["type"] not in ("user", "assistant"):
             return
         content = record["message"]["content"]
+        text = api.text_of(content)
         if record["type"] == "user":
-            yield from _noticed_end(api.text_of(content), time)
+            yield from _noticed_end(text, time)
         if record.get("isApiErrorMessage"):
-            yield api.stop_on_error(api.text_of(content), time, record.get("error"))
+            yield api.stop_on_error(text, time, record.get("error"))
         elif record.get("isCompactSummary"):
-            yield api.Summary(_summary(api.text_of(content)), time)
-        elif api.text_of(content).startswith(INTERRUPTION):
+            yield api.Summary(_summary(text), time)
+        elif text.startswith(INTERRUPTION):
             yield api.Stop(api.INTERRUPTED, "", time)
         elif record["message"].get("stop_reason") == "tool_use":
             yield api.Activity(time)

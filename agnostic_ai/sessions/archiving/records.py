@@ -47,12 +47,11 @@ def saved_calls(calls: Iterable[OpenCall]) -> list[list[Any]]:
     return saved
 
 
-def saved_processes(running: list[Command]) -> list[list[Any]]:
+def saved_processes(running: dict[str, Command]) -> list[list[Any]]:
     """The commands that still run in the background, in the form in which a bookmark holds them."""
     return [
-        ["process", command.result.process, excerpt(command.text, COMMAND_BYTES), stamp_of(command.time)]
-        for command in running[-MOST_RUNNING:]
-        if command.result
+        ["process", process, excerpt(command.text, COMMAND_BYTES), stamp_of(command.time)]
+        for process, command in list(running.items())[-MOST_RUNNING:]
     ]
 
 

@@ -18,12 +18,12 @@ from agnostic_ai.sessions.steps import (
     Alias,
     Command,
     Edit,
-    Message,
     Plan,
     Question,
     Result,
     Step,
     Stop,
+    is_request,
 )
 
 OpenCall = Command | Edit | Question | Plan
@@ -61,7 +61,7 @@ class Joiner:
                 yield from self._opened(step)
             else:
                 self._has_stopped = isinstance(step, Stop)
-                if isinstance(step, Message) and step.role == "user":
+                if is_request(step):
                     self._answered.clear()
                     self._unclaimed = None
                     yield from self.unanswered()
@@ -73,9 +73,9 @@ class Joiner:
         self.waiting.clear()
         return calls
 
-    def still_running(self) -> list[Command]:
-        """The commands in the background whose end has not been seen."""
-        return [call for call in self._in_background.values() if call.result and call.result.ending == IN_BACKGROUND]
+    def still_running(self) -> dict[str, Command]:
+        """The commands in the background whose end has not been seen, by process."""
+        return {process: command for process, command in self._in_background.items() if _is_running(command)}
 
     def _opened(self, call: OpenCall) -> Iterator[Step]:
         """Some harnesses write a call again as it progresses, even after the turn has stopped."""
@@ -121,7 +121,7 @@ class Joiner:
     def _ended_in_background(self, process: str, result: Result) -> Iterator[Command]:
         """A notice of the end may come first, and the output when the agent asks for it."""
         command = self._in_background[process]
-        is_running = command in self.still_running()
+        is_running = _is_running(command)
         if result.ending == STOPPED:
             is_news = is_running
         else:
@@ -134,6 +134,10 @@ class Joiner:
         else:
             self._in_background[process] = ended
         yield ended
+
+
+def _is_running(command: Command) -> bool:
+    return command.result is not None and command.result.ending == IN_BACKGROUND
 
 
 def _is_the_guards_verdict(result: Result) -> bool:

@@ -14,7 +14,7 @@ from typing import BinaryIO
 
 from agnostic_ai.sessions.reading.record_files import BLOCK, blocks_backwards
 from agnostic_ai.sessions.requests import is_substantial, may_be_for_the_harness
-from agnostic_ai.sessions.steps import Activity, Step, Summary, is_request
+from agnostic_ai.sessions.steps import Activity, Step, is_request, is_response
 
 WHOLE_BYTES, WHOLE_LINES = 2**20, 20  # The end is read whole until both amounts are reached.
 SEARCHED_BYTES = 6 * 2**20
@@ -73,7 +73,7 @@ def _response(lines: list[bytes], steps_of: LineReader) -> list[Step]:
     """Stands for the model's response in these lines, which tells a skill's command from one for the harness."""
     following = (step for line in islice(lines, LINES_AHEAD) for step in steps_of(line))
     step = next(following, None)
-    if step is None or is_request(step) or isinstance(step, Summary):
+    if step is None or not is_response(step):
         return []
     return [Activity(step.time)]
 

@@ -19,6 +19,7 @@ from agnostic_ai.sessions.steps import (
     Task,
     Tasks,
     is_request,
+    is_response,
 )
 from agnostic_ai.sessions.work.finding import Session
 
@@ -107,7 +108,7 @@ class Work:
     def _add(self, step: Step) -> None:
         if isinstance(step, Stop):
             self.stop = step
-        elif isinstance(step, Message) and step.role == "user":
+        elif is_request(step):
             self._add_request(step.text)
         elif isinstance(step, Message):
             self._add_reply(step.text)
@@ -197,7 +198,7 @@ def _runs_ours(command: Command, words: str) -> bool:
 def _without_local_commands(found: list[Step]) -> Iterator[Step]:
     """A line such as `/model` or `!ls` that the model never took up was meant for the harness, and is no request."""
     for step, following in zip(found, [*found[1:], None], strict=False):
-        is_taken_up = following is not None and not isinstance(following, Summary) and not is_request(following)
+        is_taken_up = following is not None and is_response(following)
         if is_taken_up or not (is_request(step) and requests.may_be_for_the_harness(step.text)):
             yield step
 
