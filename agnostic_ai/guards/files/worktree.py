@@ -89,10 +89,11 @@ def is_committed(path: str) -> bool:
 
 def worktrees_beneath(folder: str, root: str) -> list[str]:
     """The project's further worktrees inside the folder. Git ignores them, as a rule."""
-    if not os.path.isdir(os.path.join(root, ".git", "worktrees")):
+    git = Git(Path(root))
+    if not git.has_linked_worktrees:
         return []
     try:
-        tops = [os.path.realpath(top) for top in Git(Path(root)).worktrees()]
+        tops = [os.path.realpath(top) for top in git.worktrees()]
     except InputError:
         return []
     return [top for top in tops if is_within(top, folder) and top != folder]

@@ -5,9 +5,9 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from agnostic_ai.guards.command import SOME, UNKNOWN, Command, CommandOptions, is_known, names, names_host, shown
+from agnostic_ai.guards.files.git_folder import git_folder, is_history
 
 _EVERYTHING = ("*", "**", ".*", ".[!.]*", ".[^.]*", ".??*", "*.*")
-_HISTORY = names(".git .git/objects .git/refs .git/reftable .git/logs .git/packed-refs .git/modules .git/worktrees")
 _TEMP_FOLDERS = ("/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/dev/shm")
 _SYSTEM_FOLDERS = names("bin boot etc home lib sbin usr var Applications Library System Users")
 _WINDOWS_FOLDERS = ("windows", "windows/system32", "program files", "program files (x86)", "programdata", "users")
@@ -58,12 +58,14 @@ def lost_by_deleting(command: Command, word: str, root: str) -> Loss | None:
         return Loss(vital)
     if command.is_remote:
         return None if is_rebuilt(path, _home()) else Loss(f"{shown(path)} on the other machine")
+    if is_history(path.replace(SOME + os.sep, ""), root):
+        return Loss("the project's git history")
     if PurePath(path).is_relative_to(root):
         return _lost_in_project(path, root)
     if (is_scratch(path, root) and ".." not in word.split("/")) or _is_cache(path):
         return None
     is_deep_in_home = len(PurePath(path).parents) > len(PurePath(_home()).parents) + 1 and path.startswith(_home())
-    is_above_project = PurePath(root).is_relative_to(path)
+    is_above_project = any(PurePath(place).is_relative_to(path) for place in (root, git_folder(root)))
     return Loss(f"{shown(path)}, which is outside the project", is_deep_in_home and not is_above_project)
 
 
@@ -83,8 +85,6 @@ def _deleted_path(command: Command, word: str) -> str | None:
 
 def _lost_in_project(path: str, root: str) -> Loss | None:
     inner = PurePath(path.replace(SOME + os.sep, "")).relative_to(root).as_posix()
-    if is_history(inner):
-        return Loss("the project's git history")
     if not _NEVER_SOURCE.isdisjoint(inner.split("/")) or not os.path.isdir(path) or os.path.islink(path):
         return None
     from agnostic_ai.guards.files.worktree import is_changed, tracked_changes
@@ -102,13 +102,6 @@ def _lost_in_project(path: str, root: str) -> Loss | None:
     from agnostic_ai.guards.rules.inner_repositories import lost_with_repositories
 
     return lost_with_repositories(path, root)
-
-
-def is_history(name: str) -> bool:
-    """Whether the name or pattern, from the project root, covers git's commits or is one of their files."""
-    if not name.startswith(".") or name == "." or name.endswith(".lock"):
-        return False
-    return name.startswith((".git/objects/", ".git/reftable/")) or any(PurePath(kept).match(name) for kept in _HISTORY)
 
 
 def is_rebuilt(path: str, root: str) -> bool:
@@ -155,12 +148,13 @@ def _home() -> str:
 
 
 def is_scratch(path: str, root: str) -> bool:
-    """Whether the path is in a temp folder. A project or a home that lies there too keeps its neighbours."""
+    """Whether the path is in a temp folder. A project, its git folder or a home there keeps its neighbours."""
     named = filter(None, map(os.environ.get, ("TMPDIR", "TEMP")))
     for temp in map(os.path.realpath, (*named, *_TEMP_FOLDERS)):
         if PurePath(path).parent.is_relative_to(temp):
             top = PurePath(temp, PurePath(path).relative_to(temp).parts[0])
-            kept = [place for place in map(PurePath, (root, _home())) for place in (place, *place.parents)]
+            places = map(PurePath, (root, git_folder(root), _home()))
+            kept = [folder for place in places for folder in (place, *place.parents)]
             if not any(place.match(str(top)) for place in kept):
                 return True
     return False

@@ -153,7 +153,8 @@ class FileRules:
         return what
 
     def destruction(self, command: Command, kind: str, word: str) -> Iterator[Refusal]:
-        from agnostic_ai.guards.rules.destruction import is_disk, is_history, lost_by_deleting, vital_folder
+        from agnostic_ai.guards.files.git_folder import is_commit_hook, is_history
+        from agnostic_ai.guards.rules.destruction import is_disk, lost_by_deleting, vital_folder
 
         path = command.path(word)
         if kind == DELETE_TREE and (loss := lost_by_deleting(command, word, self.root)):
@@ -163,9 +164,9 @@ class FileRules:
                 yield Refusal("delete", reason, asks=loss.is_often_meant)
         if kind == MOVE and (vital := vital_folder(path, self.root) or vital_folder(path.removesuffix("*"), "")):
             yield Refusal("delete", f"`{command}` would move {vital} away. {ASK_USER}")
-        if kind in (DELETE, REPLACE) and is_history(path.removeprefix(self.root + os.sep)):
+        if kind in (DELETE, REPLACE) and is_history(path, self.root):
             yield Refusal("delete", f"`{command}` would damage the project's git history. {ASK_USER}")
-        if kind in (DELETE, DELETE_TREE, MOVE) and any(map(self.is_commit_hook, matches(path))):
+        if kind in (DELETE, DELETE_TREE, MOVE) and any(is_commit_hook(file, self.root) for file in matches(path)):
             yield Refusal("commit-hooks", f"`{command}` would remove the repository's hooks. {ASK_USER}", asks=True)
         if kind == REPLACE and _empties_its_input(command, word):
             way_on = "Write to another file, and move that over it."
@@ -182,10 +183,6 @@ class FileRules:
             return False
         changed = list(filter(os.path.lexists, self.losses.changed_files.lacking(folder)))
         return bool(changed) and all(self.losses.is_saved(command, file, folder) for file in changed)
-
-    def is_commit_hook(self, path: str) -> bool:
-        is_among_hooks = Path(path).is_relative_to(os.path.join(self.root, ".git", "hooks"))
-        return is_among_hooks and not path.endswith(".sample") and os.path.exists(path)
 
     def changes(self, command: Command, kind: str, path: str, is_named: bool) -> Iterator[Refusal]:
         from agnostic_ai.guards.rules.edits import edit_refusals

@@ -104,11 +104,23 @@ def _printed_paths(command: Command, operands: list[str]) -> str | None:
         return command.cwd
     if name == "mktemp":
         return os.path.join("/tmp", f"tmp.{UNKNOWN}")
-    if command.words[:3] == ["git", "rev-parse", "--show-toplevel"]:
-        from agnostic_ai.base.git import Git
-
-        return str(Git(Path(command.cwd)).top or UNKNOWN)
+    if command.words[:2] == ["git", "rev-parse"]:
+        return _repository_path(command)
     return _changed_path(command, operands)
+
+
+def _repository_path(rev_parse: Command) -> str | None:
+    from agnostic_ai.base.git import Git
+
+    git = Git(Path(rev_parse.cwd))
+    words = [word for word in rev_parse.arguments[1:] if not word.startswith("--path-format=")]
+    if words[:1] == ["--show-toplevel"]:
+        return str(git.top or UNKNOWN)
+    if words in (["--git-dir"], ["--absolute-git-dir"]):
+        return str(git.git_dir or UNKNOWN)
+    if words == ["--git-common-dir"]:
+        return str(git.common_dir or UNKNOWN)
+    return None
 
 
 def _changed_path(command: Command, operands: list[str]) -> str | None:
