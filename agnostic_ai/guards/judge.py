@@ -32,8 +32,7 @@ if TYPE_CHECKING:
 
 _SETTINGS_ENDINGS = (
     *(".json", ".jsonc", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".properties", ".tfvars", ".tfstate"),
-    *(".tfstate.backup", "settings.py"),
-    os.path.join(".git", "config"),
+    *(".tfstate.backup", "settings.py", "config"),
 )
 
 
@@ -99,7 +98,6 @@ class Judge:
             yield from self._destroyed_copies(command, effects)
         if command.name == "git":
             yield from self.git.refusals(command)
-            yield from self._secret_in_remote(command)
         if command.name in ("patch", "tar") and command.sources:
             yield from self.git.pipe_refusals(command)
         if command.name in TRACING_SHELLS:
@@ -170,15 +168,6 @@ class Judge:
             if shows_secret(command, path, self.commands, self.files.root):
                 way_on = "Print only the settings that you need, as with `grep` or `jq`."
                 yield Refusal("secret", f"{self.event.workspace.label(path)} holds a secret. {way_on}", asks=True)
-
-    def _secret_in_remote(self, git: Command) -> Iterator[Refusal]:
-        if git.arguments[:1] not in (["remote"], ["config"]) or not git.is_seen or git.is_remote:
-            return
-        from agnostic_ai.guards.rules.settings_files import shows_remotes_secret
-
-        if shows_remotes_secret(git, self.commands, self.files.root):
-            way_on = "Hide it by adding `| sed 's|//.*@|//|'`."
-            yield Refusal("secret", f"The address of a remote holds a token or a password. {way_on}", asks=True)
 
     def _made_exact(self, rm: Command, rough: list[Refusal]) -> Iterator[Refusal]:
         """The rough refusals go by a folder or a name's pattern alone. `find` is asked only if that may be wrong."""

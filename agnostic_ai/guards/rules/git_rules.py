@@ -43,6 +43,8 @@ class GitRules:
         if call.skips_hooks():
             way_on = "Fix what the hooks report, or ask the user to run it."
             yield Refusal("commit-hooks", f"`{command}` would skip the repository's hooks. {way_on}", asks=True)
+        if call.verb in ("remote", "config") and command.is_seen:
+            yield from self._secret_in_settings(call)
         if call.verb in ("add", "stage"):
             from agnostic_ai.guards.rules.git_adds import added_env_files
 
@@ -63,6 +65,13 @@ class GitRules:
 
         if call := restore_by(command):
             yield from self._discarded(call)
+
+    def _secret_in_settings(self, call: GitCall) -> Iterator[Refusal]:
+        from agnostic_ai.guards.rules.git_settings import shows_secret_setting
+
+        if shows_secret_setting(call, self.commands):
+            way_on = "Ask for another setting by name, or hide one in an address by adding `| sed 's|//.*@|//|'`."
+            yield Refusal("secret", f"`{call.command}` would print a token or a password. {way_on}", asks=True)
 
     def _empties_orphan_branch(self, call: GitCall) -> bool:
         """After `git checkout --orphan`, `git rm -rf .` takes only what the branch before it still has."""

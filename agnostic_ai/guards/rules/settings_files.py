@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 from agnostic_ai.guards.command import Command, CommandOptions, is_within, names
+from agnostic_ai.guards.files.git_folder import git_folder
 from agnostic_ai.guards.files.secrets import start_of
 from agnostic_ai.guards.shells.output import KEEP_LINES
 
@@ -22,6 +23,8 @@ def shows_secret(reader: Command, path: str, commands: list[Command], root: str)
     from agnostic_ai.guards.files.worktree import ask
     from agnostic_ai.guards.rules.destruction import is_rebuilt, is_scratch
 
+    if is_within(path, git_folder(root)):
+        return True
     if is_rebuilt(path, root) or is_scratch(path, root):
         return False
     folder, name = os.path.split(path)
@@ -31,20 +34,9 @@ def shows_secret(reader: Command, path: str, commands: list[Command], root: str)
     return bool(ignored)
 
 
-def shows_remotes_secret(git: Command, commands: list[Command], root: str) -> bool:
-    """Whether the command prints the address of a remote that has a token or a password in it."""
-    options = CommandOptions(git.arguments[1:])
-    if git.arguments[0] == "remote":
-        shows_address = options.has_exactly("v verbose") or options.first_operand in ("get-url", "show")
-    else:
-        is_list = options.has_exactly("l list") or options.operands == ["list"]
-        names_address = "".join(options.operands[-1:]).endswith("url")
-        shows_address = (is_list or names_address) and not options.has("global system unset unset-all name-only")
-    if not shows_address or not is_within(git.cwd, root):
-        return False
-    lines = _text_with_cue(os.path.join(root, ".git", "config")).splitlines(keepends=True)
-    addresses = "".join(line for line in lines if "://" in line)
-    return bool(addresses) and _holds_secret(_printed(addresses, list(_later_steps(git, commands))))
+def pipe_shows_secret(text: str, first: Command, commands: list[Command]) -> bool:
+    """Whether a secret is left of the text that `first` prints, at the end of its pipe."""
+    return _holds_secret(text) and _holds_secret(_printed(text, list(_later_steps(first, commands))))
 
 
 def _text_with_cue(path: str) -> str:
