@@ -4,8 +4,8 @@ from functools import partial
 
 from agnostic_ai import plugin as api
 
+from .opencode import INSTRUCTIONS, relocate
 from .opencode import TARGET as OPENCODE
-from .opencode import config_in_use
 
 CONFIG = api.At("kilo.jsonc", "kilo.jsonc")
 LATER_FILES = (".kilocode/kilo.jsonc", ".kilocode/kilo.json", ".kilo/kilo.jsonc", ".kilo/kilo.json")
@@ -33,7 +33,7 @@ TARGET = api.Target(
     home=api.Home(".config/kilo", "XDG_CONFIG_HOME", "kilo"),
     signs=(".kilo", "kilo.jsonc", "kilo.json", ".kilocode", ".kilocoderules"),
     instructions=api.Instructions(
-        api.At("AGENTS.md", "AGENTS.md"),
+        INSTRUCTIONS,
         also_reads=(api.At(".kilocoderules"),),
         fallbacks=(api.At("CLAUDE.md", "~/.claude/CLAUDE.md"),),
         listing=api.Key(CONFIG, ("instructions",)),
@@ -57,5 +57,5 @@ TARGET = api.Target(
     settings=OPENCODE.settings._replace(at=CONFIG, later_files=tuple(map(api.At, LATER_FILES))),
     ignore=api.At(".kilocodeignore"),
     refuses_models=OPENCODE.refuses_models,
-    relocate=partial(config_in_use, CONFIG, ".json"),
+    relocate=partial(relocate, CONFIG, ".json", "KILO_CONFIG_DIR"),
 )

@@ -12,6 +12,7 @@ LATER_FILES = (
     api.At(".opencode/opencode.json"),
     api.At(".opencode/opencode.jsonc"),
 )
+INSTRUCTIONS = api.At("AGENTS.md", "AGENTS.md")
 SKILLS = api.At(".opencode/skills", "skills")
 
 
@@ -21,7 +22,15 @@ def server_entry(entry: api.Json) -> api.Json:
     return {"environment" if key == "env" else key: value for key, value in entry.items()}
 
 
-def config_in_use(config: api.At, other_suffix: str, machine: api.Machine) -> dict[str, str]:
+def relocate(config: api.At, other_suffix: str, variable: str, machine: api.Machine) -> dict[str, str]:
+    """The variable names a second user folder. The harness then reads `AGENTS.md` only there, and the rest in both."""
+    moves = _config_in_use(config, other_suffix, machine)
+    if folder := machine.variable(variable):
+        moves[machine.place(INSTRUCTIONS)] = machine.absolute(f"{folder}/AGENTS.md")
+    return moves
+
+
+def _config_in_use(config: api.At, other_suffix: str, machine: api.Machine) -> dict[str, str]:
     """A user who keeps the settings under the other suffix gets no second file beside them."""
     usual = machine.place(config)
     other = usual.rpartition(".")[0] + other_suffix
@@ -49,7 +58,7 @@ TARGET = api.Target(
     home=api.Home(".config/opencode", "XDG_CONFIG_HOME", "opencode"),
     signs=(".opencode", "opencode.json", "opencode.jsonc"),
     instructions=api.Instructions(
-        api.At("AGENTS.md", "AGENTS.md"),
+        INSTRUCTIONS,
         fallbacks=(api.At("CLAUDE.md", "~/.claude/CLAUDE.md"),),
         listing=api.Key(CONFIG, ("instructions",)),
     ),
@@ -137,5 +146,5 @@ TARGET = api.Target(
     grants=api.Grants(grants.write_grants, is_personal=True, ignored_beside=grants.INSTALLED),
     refuses_models=api.CLAUDE_MODELS,
     personal_twins=dict.fromkeys(("opencode.json", "opencode.jsonc"), ".opencode/opencode.json"),
-    relocate=partial(config_in_use, CONFIG, ".jsonc"),
+    relocate=partial(relocate, CONFIG, ".jsonc", "OPENCODE_CONFIG_DIR"),
 )

@@ -64,6 +64,19 @@ def test_from_the_home(project, home, harness, name):
     assert counts(harness, name) == ONCE
 
 
+@pytest.mark.parametrize("name", ["opencode", "kilo"])
+def test_from_the_home_with_a_second_user_folder(project, home, harness, monkeypatch, name):
+    (project / "agnostic-ai.yaml").unlink()
+    project.commit()
+    home.spec("agnostic-ai.yaml", f"targets: [{name}]\nbuiltins: [memory]\n")
+    write_items(home)
+    variable, folder = f"{name.upper()}_CONFIG_DIR", str(home / "second")
+    monkeypatch.setenv(variable, folder)
+    project.sync("--global")
+    write_index(project)
+    assert counts(partial(harness, env={variable: folder}), name) == ONCE
+
+
 @pytest.mark.parametrize("name", ["hermes", "openclaw"])
 def test_a_project_with_its_hooks_and_servers_in_the_home(project, home, harness, name):
     prepare(project, [name])

@@ -115,6 +115,15 @@ def test_every_harness_keeps_its_files(repo, home, target):
     assert {name: home.read(name) for name in home.holding("MINE")} == files
 
 
+def test_instructions_in_a_second_user_folder_are_adopted(repo, home, monkeypatch):
+    monkeypatch.setenv("OPENCODE_CONFIG_DIR", str(home / "second"))
+    home.write("second/AGENTS.md", "Answer briefly.\n")
+    adopt(repo, home, "opencode")
+    assert "Answer briefly." in home.read(".agnostic-ai/AGNOSTIC_AI.md")
+    assert home.read("second/AGENTS.md").count("Answer briefly.") == 1
+    assert not home.has(".config/opencode/AGENTS.md")
+
+
 def test_a_moved_folder_is_recorded_under_its_usual_name(repo, home, monkeypatch):
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "moved"))
     home.write("moved/commands/git/commit.md", "Commit.\n")

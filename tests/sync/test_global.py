@@ -36,6 +36,25 @@ def test_everything_arrives_in_the_moved_folders(project, home, tmp_path, monkey
     project.check("--global")
 
 
+@pytest.mark.parametrize("name", ["opencode", "kilo"])
+def test_only_the_instructions_follow_a_second_user_folder(project, home, monkeypatch, name):
+    home.spec("agnostic-ai.yaml", f"targets: [{name}]\n")
+    project.sync("--global")
+    before = home.outputs().keys()
+
+    monkeypatch.setenv(f"{name.upper()}_CONFIG_DIR", str(home / "second"))
+    project.check("--global", status=1)
+    project.sync("--global")
+    assert before ^ home.outputs().keys() == {f".config/{name}/AGENTS.md", "second/AGENTS.md"}
+    assert "RULE-ONE" in home.read("second/AGENTS.md")
+    project.check("--global")
+
+    project.manifest(name)
+    project.spec("rules/own.md", "RULE-OWN\n")
+    project.sync()
+    assert "RULE-OWN" in project.read("AGENTS.md")
+
+
 def test_each_command_that_a_message_names_is_for_the_home(project, home):
     project.sync("--global")
     home.write(".claude/agents/a.md", "mine\n")
