@@ -13,6 +13,16 @@ LOST_IN_A_SUBFOLDER = {
     "gemini": ["skill", "server", "hook", "memory"],
     "qwen": ["skill", "server", "hook", "memory"],
 }
+# The probe needs no settings file of its own in these folders.
+FOLDER_VARIABLES = [
+    ("claude", "CLAUDE_CONFIG_DIR"),
+    ("codex", "CODEX_HOME"),
+    ("copilot", "COPILOT_HOME"),
+    ("hermes", "HERMES_HOME"),
+    ("kilo", "KILO_CONFIG_DIR"),
+    ("opencode", "OPENCODE_CONFIG_DIR"),
+    ("opencode", "XDG_CONFIG_HOME"),
+]
 
 
 def prepare(project, targets):
@@ -64,13 +74,13 @@ def test_from_the_home(project, home, harness, name):
     assert counts(harness, name) == ONCE
 
 
-@pytest.mark.parametrize("name", ["opencode", "kilo"])
-def test_from_the_home_with_a_second_user_folder(project, home, harness, monkeypatch, name):
+@pytest.mark.parametrize(("name", "variable"), FOLDER_VARIABLES)
+def test_from_a_moved_user_folder(project, home, harness, monkeypatch, name, variable):
     (project / "agnostic-ai.yaml").unlink()
     project.commit()
     home.spec("agnostic-ai.yaml", f"targets: [{name}]\nbuiltins: [memory]\n")
     write_items(home)
-    variable, folder = f"{name.upper()}_CONFIG_DIR", str(home / "second")
+    folder = str(home / "moved")
     monkeypatch.setenv(variable, folder)
     project.sync("--global")
     write_index(project)
