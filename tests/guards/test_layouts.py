@@ -3,6 +3,7 @@
 import pytest
 from guard_support import assert_all
 from support import Project
+from systems import needs_sh
 
 SECRET = "q7Zt" + "4mXw9Lk2" * 3
 
@@ -25,7 +26,7 @@ def in_submodule(project):
     return Project(project / "library"), project / ".git/modules/library"
 
 
-@pytest.fixture(params=[in_linked_worktree, in_subfolder, in_submodule])
+@pytest.fixture(params=[in_linked_worktree, in_subfolder, pytest.param(in_submodule, marks=needs_sh)])
 def layout(request, project, repository):
     inner, git_folder = request.param(project)
     return inner, git_folder.as_posix()
