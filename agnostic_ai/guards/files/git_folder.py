@@ -4,6 +4,7 @@ It lies outside the project if that is a linked worktree, a submodule or one fol
 """
 
 import os
+from functools import cache
 from pathlib import Path, PurePath
 
 from agnostic_ai.guards.command import names
@@ -11,7 +12,9 @@ from agnostic_ai.guards.command import names
 _HISTORY = names(".git .git/objects .git/refs .git/reftable .git/logs .git/packed-refs .git/modules .git/worktrees")
 
 
+@cache
 def git_folder(root: str) -> str:
+    """It is looked up once, since the rules ask again for each file that a glob names."""
     usual = os.path.join(root, ".git")
     if os.path.isdir(usual):  # This spares most calls an import.
         return usual
