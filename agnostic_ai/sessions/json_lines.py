@@ -23,7 +23,7 @@ from agnostic_ai.sessions.reading.record_files import (
     whole_lines,
 )
 from agnostic_ai.sessions.reading.record_files import Record as Record
-from agnostic_ai.sessions.steps import UNKNOWN_SHAPE, Message, Reading, Result, Step, Tasks
+from agnostic_ai.sessions.steps import UNKNOWN_SHAPE, Message, Reading, Result, Step, Tasks, is_request
 from agnostic_ai.sessions.transcripts import Batch, Position, ReaderDefaults, Transcript
 
 BATCH_BYTES = 4 * 2**20
@@ -243,7 +243,7 @@ def _asked_once(steps: Iterable[AnyStep]) -> Iterator[AnyStep]:
     """A request that the harness writes again, with the same id and text, keeps its first place."""
     texts: dict[str, str] = {}
     for step in steps:
-        if isinstance(step, Message) and step.role == "user" and step.id:
+        if is_request(step) and step.id:
             if texts.get(step.id) == step.text:
                 continue
             texts[step.id] = step.text

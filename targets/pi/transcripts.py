@@ -23,7 +23,7 @@ class Pi(api.JsonLines):
 
     def patterns(self, session: str) -> list[str]:
         """A session folder that the user names holds the files itself, with no folder for each project."""
-        usual = api.tool_home("PI_CODING_AGENT_DIR", ".pi/agent").absolute() / "sessions"
+        usual = api.tool_home("PI_CODING_AGENT_DIR", ".pi/agent") / "sessions"
         named = api.named_path("PI_CODING_AGENT_SESSION_DIR") or usual
         name = f"*_{session}.jsonl"
         return [*api.under(usual, f"*/{name}"), *api.under(named, name)]

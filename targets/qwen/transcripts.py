@@ -44,7 +44,7 @@ class Qwen(api.JsonLines):
     work_sign = rb'"(?:chat_compression|write_file|edit|todo_write|exit_plan_mode|ask_user_question)"'
 
     def patterns(self, session: str) -> list[str]:
-        folder = api.named_path("QWEN_RUNTIME_DIR") or api.tool_home("QWEN_HOME", ".qwen").absolute()
+        folder = api.named_path("QWEN_RUNTIME_DIR") or api.tool_home("QWEN_HOME", ".qwen")
         return api.under(folder, f"projects/*/chats/{session}.jsonl")
 
     def origin(self, record: Record, path: Path) -> tuple[str, str] | None:
