@@ -1,5 +1,7 @@
 """A real repository with the guards on, and their verdicts in it. A `?` marks a question."""
 
+SECRET = "q7Zt" + "4mXw9Lk2" * 3
+
 
 def make_repository(project):
     project.manifest("claude, codex", "builtins: [guards]")

@@ -34,6 +34,15 @@ def prepare(project, targets):
     write_index(project)
 
 
+def prepare_home(project, home, targets):
+    (project / "agnostic-ai.yaml").unlink()
+    project.commit()
+    home.spec("agnostic-ai.yaml", f"targets: [{', '.join(targets)}]\nbuiltins: [memory]\n")
+    write_items(home)
+    project.sync("--global")
+    write_index(project)
+
+
 @pytest.mark.parametrize("name", SEVEN)
 def test_seven_together(project, harness, name):
     prepare(project, SEVEN)
@@ -63,12 +72,7 @@ def test_from_a_subfolder(project, home, harness, name):
 
 @pytest.mark.parametrize("name", [*SEVEN, "pi", "hermes", "openclaw"])
 def test_from_the_home(project, home, harness, name):
-    (project / "agnostic-ai.yaml").unlink()
-    project.commit()
-    home.spec("agnostic-ai.yaml", f"targets: [{', '.join(SEVEN)}, pi, hermes, openclaw]\nbuiltins: [memory]\n")
-    write_items(home)
-    project.sync("--global")
-    write_index(project)
+    prepare_home(project, home, [*SEVEN, "pi", "hermes", "openclaw"])
     if name == "openclaw":  # the probe makes the project its workspace
         (home / ".openclaw/workspace/AGENTS.md").rename(project / "AGENTS.md")
     assert counts(harness, name) == ONCE
@@ -76,14 +80,9 @@ def test_from_the_home(project, home, harness, name):
 
 @pytest.mark.parametrize(("name", "variable"), FOLDER_VARIABLES)
 def test_from_a_moved_user_folder(project, home, harness, monkeypatch, name, variable):
-    (project / "agnostic-ai.yaml").unlink()
-    project.commit()
-    home.spec("agnostic-ai.yaml", f"targets: [{name}]\nbuiltins: [memory]\n")
-    write_items(home)
     folder = str(home / "moved")
     monkeypatch.setenv(variable, folder)
-    project.sync("--global")
-    write_index(project)
+    prepare_home(project, home, [name])
     assert counts(partial(harness, env={variable: folder}), name) == ONCE
 
 

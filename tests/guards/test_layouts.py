@@ -1,11 +1,9 @@
 """The same verdicts in projects whose git folder is not `.git` at their root."""
 
 import pytest
-from guard_support import assert_all
+from guard_support import SECRET, assert_all
 from support import Project
 from systems import needs_sh
-
-SECRET = "q7Zt" + "4mXw9Lk2" * 3
 
 
 def in_linked_worktree(project):

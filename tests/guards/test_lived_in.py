@@ -4,11 +4,9 @@ import os
 import subprocess
 
 import pytest
-from guard_support import assert_all
+from guard_support import SECRET, assert_all
 
 pytestmark = pytest.mark.usefixtures("repository")
-
-SECRET = "q7Zt" + "4mXw9Lk2" * 3
 
 
 def ignored(project, files, is_old=True):

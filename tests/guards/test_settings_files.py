@@ -3,11 +3,10 @@
 import json
 
 import pytest
-from guard_support import assert_all
+from guard_support import SECRET, assert_all
 
 pytestmark = pytest.mark.usefixtures("repository")
 
-SECRET = "q7Zt" + "4mXw9Lk2" * 3
 CONFIG = f"port: 3000\nmail:\n  api_key: {SECRET}\n"
 
 
