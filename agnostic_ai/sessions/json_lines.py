@@ -154,23 +154,16 @@ class JsonLines(ReaderDefaults):
         return Batch(messages, reached | notes, not start, offset - start >= BATCH_BYTES, steps)
 
     def work(self, transcript: Transcript, in_full: bool) -> Reading:
+        from agnostic_ai.sessions.reading.line_reader import LineReader
         from agnostic_ai.sessions.reading.skimming import skim
 
-        damaged = 0
-
-        def steps_of(line: bytes) -> list[Step]:
-            nonlocal damaged
-            record = parse_record(line)
-            if record is None and line.strip():
-                damaged += 1
-            return self._steps_of(record)
-
+        reader = LineReader(self._steps_of)
         with open(transcript.path, "rb") as file:
             if in_full:
-                steps, is_skimmed = [step for line in file for step in steps_of(line)], False
+                steps, is_skimmed = [step for line in file for step in reader.read(line)], False
             else:
-                steps, is_skimmed = skim(file, steps_of, self.request_sign, self.work_sign)
-        return Reading(list(_asked_once(steps)), self.present_tasks(transcript), is_skimmed, damaged)
+                steps, is_skimmed = skim(file, reader, self.request_sign, self.work_sign)
+        return Reading(list(_asked_once(steps)), self.present_tasks(transcript), is_skimmed, reader.damaged)
 
     def last_active(self, transcript: Transcript) -> object:
         steps = (step for record in self.last_records(transcript) for step in self._steps_of(record))

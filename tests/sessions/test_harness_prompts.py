@@ -213,3 +213,10 @@ def test_far_back_a_skills_command_is_a_request_and_the_harnesss_is_none(project
     text = session.ask("/model opus high").ask("yes").go_on_at_length().state()
     assert "the older steps" in text and "/model" not in text
     assert section(text, "The user's request") == "/deliver learning library"
+
+
+def test_a_damaged_line_after_a_command_far_back_counts_once(project, home):
+    session = Claude(home, project).ask("/deliver learning library")
+    with open(session.path, "a") as file:
+        file.write('{"type": "user", "message": {"role": "user", "content": "Then\n')
+    assert "1 damaged or half-written line" in session.reply("Starting.").go_on_at_length().state()
