@@ -17,9 +17,25 @@ def parse(text: str, file: str) -> Any:
     try:
         return tomli.loads(text)
     except tomli.TOMLDecodeError as error:
-        raise bad_input(f"invalid TOML: {error.msg}", "repair the file", file, min(error.lineno, last_line)) from None
+        cause, remedy = error.msg, "repair the file"
+        if _repeats_a_definition(text, error.lineno):
+            cause, remedy = "this key or table is already defined above", "join the two, or remove one"
+        raise bad_input(f"invalid TOML: {cause}", remedy, file, min(error.lineno, last_line)) from None
     except (ValueError, RecursionError) as error:
         raise bad_input(f"invalid TOML: {error}", "repair the file", file, last_line) from None
+
+
+def _repeats_a_definition(text: str, faulty_line: int) -> bool:
+    """A faulty line that is valid alone, and follows valid lines, can only clash with one of them."""
+    import tomli
+
+    *earlier, line = text.split("\n")[:faulty_line]
+    try:
+        tomli.loads("\n".join(earlier) + "\n")
+        tomli.loads(line + "\n")
+    except tomli.TOMLDecodeError:
+        return False
+    return True
 
 
 def dump(values: Mapping[str, Any]) -> str:

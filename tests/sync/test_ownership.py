@@ -91,6 +91,27 @@ def test_new_entries_take_the_indent_of_the_file(project):
     )
 
 
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("text", "remedy"),
+    [
+        ('[mcp_servers.docs]\nargs = ["a"]\nargs = ["b"]\n', "join the two, or remove one"),
+        ("[features]\nhooks = true\n[features]\napps = true\n", "join the two, or remove one"),
+        ("features.hooks = true\n\n[features]", "join the two, or remove one"),
+        ('[mcp_servers.docs]\nargs = ["a",\ncommand = "npx"\n', "repair the file"),
+        ("[features]\nhooks = true\napps = yes\n", "repair the file"),
+    ],
+)
+def test_a_repeat_in_toml_is_told_from_other_faults(project, text, remedy, newline):
+    project.manifest("codex")
+    project.spec("mcps/db.yaml", SERVER)
+    project.write(".codex/config.toml", text.replace("\n", newline).encode())
+    before = project.tree()
+    error = project.sync(status=2).err
+    assert ".codex/config.toml:3: invalid TOML" in error and remedy in error
+    assert project.tree() == before
+
+
 @pytest.mark.parametrize("text", ["{", "[1]", '{"mcpServers": []}', '{"a": 1} x'])
 def test_a_broken_shared_file_stops_the_run(project, text):
     project.spec("mcps/db.yaml", SERVER)
