@@ -49,14 +49,16 @@ def measure(repository: Path, scratch: Path) -> list[str]:
     checkout.run(PROGRAM, "clean")
     left = [path for path in checkout.git("diff", "--name-only", first_commit) if not path.startswith(SOURCE)]
 
-    loads = {harness["target"]: harness for harness in report["harnesses"]}
-    tokens = [f"{loads[name]['tokens_before']:,} → {loads[name]['tokens_after']:,}" for name in TARGETS]
+    tokens = dict.fromkeys(TARGETS, "nothing imported")
+    for load in report["harnesses"]:
+        tokens[load["target"]] = f"{load['tokens_before']:,} → {load['tokens_after']:,}"
     added, removed = (sum(int(change[column]) for change in changes) for column in (0, 1))
     problems = [f"{path} is gone" for path in gone] + [f"`clean` left {path}" for path in left]
     if not is_green:
         problems.append("the clone is not in sync")
     edited = f"{len(changes)} (+{added}, -{removed})"
-    return [repository.name, *tokens, str(len(report["taken"])), edited, "; ".join(problems) or "none"]
+    counts = [tokens[name] for name in TARGETS]
+    return [repository.name, *counts, str(len(report["taken"])), edited, "; ".join(problems) or "none"]
 
 
 def main() -> None:
