@@ -19,7 +19,8 @@ from agnostic_ai.base.files import write_atomic
 from agnostic_ai.base.spelling import suggestion
 from agnostic_ai.base.workspace import Workspace, home_workspace, project_at
 from agnostic_ai.cli._choosing import can_ask, choose
-from agnostic_ai.cli._console import add_global_flag, add_json_flag, print_json
+from agnostic_ai.cli._console import add_global_flag, add_json_flag, print_json, warn
+from agnostic_ai.native.misspelled import misspelled_instructions
 from agnostic_ai.registry import all_targets, get_target, require_name
 from agnostic_ai.source.manifest import builtin_names, builtin_summary
 from agnostic_ai.source.starter import DEMO, USUAL_BUILTINS, manifest_text
@@ -47,6 +48,11 @@ def run(args: argparse.Namespace) -> int:
     in_use = tuple(sorted({name for source in sources.values() for name in source.targets()})) or tuple(found)
     targets: Sequence[str] = named or in_use or DEFAULT_TARGETS
     builtins: Sequence[str] = USUAL_BUILTINS
+    misspelled = []
+    if not workspace.is_global:
+        misspelled = list(misspelled_instructions(workspace.root, all_targets()))
+    for problem in misspelled:
+        warn(str(problem))
     if not args.json:
         for name, paths in found.items():
             print(f"Found {get_target(name).title}: {', '.join(map(workspace.label, paths))}")
@@ -69,7 +75,7 @@ def run(args: argparse.Namespace) -> int:
         why = " (no harness files found, so the defaults)"
     print("\n".join(f"created {path}" for path in created))
     print(f"Targets: {', '.join(targets)}{why}.")
-    _print_next_steps(workspace, list(sources), is_lived_in=bool(found))
+    _print_next_steps(workspace, list(sources), is_lived_in=bool(found or misspelled))
     return 0
 
 

@@ -136,3 +136,61 @@ def test_a_file_of_the_users_keeps_its_name_with_a_warning(repo):
     repo.commit()
     assert "git has this as agents.md, so a checkout on Linux lacks it" in repo.sync().err
     assert "agents.md" in repo.git("ls-files").splitlines()
+
+
+@pytest.fixture
+def telling_case(repo):
+    if repo.has("AGNOSTIC-AI.yaml"):
+        pytest.skip("this disk ignores the case of letters")
+
+
+@pytest.mark.usefixtures("telling_case")
+@pytest.mark.parametrize(
+    ("mine", "output"),
+    [
+        ("claude.md", "CLAUDE.md"),
+        ("CLAUDE.MD", "CLAUDE.md"),
+        (".claude/skills/deploy/skill.md", ".claude/skills/Deploy/SKILL.md"),
+    ],
+)
+def test_a_tracked_file_that_a_mac_would_take_for_an_output_is_named(repo, mine, output):
+    repo.spec("AGNOSTIC_AI.md", "Instructions.\n")
+    repo.write(mine, "Mine.\n")
+    repo.commit()
+    assert f"{mine}: a checkout on macOS or Windows cannot hold both this and {output}" in repo.sync().err
+    assert repo.read(mine) == "Mine.\n"
+    (repo / mine).rename(repo / "notes.md")
+    assert "cannot hold both" not in repo.sync().err
+
+
+@pytest.mark.usefixtures("telling_case")
+def test_two_names_are_fine_if_one_stays_out_of_git(repo):
+    repo.spec("AGNOSTIC_AI.md", "Instructions.\n")
+    repo.write("claude.md", "Mine.\n")
+    assert "cannot hold both" not in repo.sync().err
+
+
+def test_an_outputs_old_name_is_no_collision(repo):
+    repo.sync()
+    repo.commit()
+    rename_all(repo)
+    assert "cannot hold both" not in repo.sync().err + repo.sync().err
+
+
+@pytest.mark.usefixtures("telling_case")
+@pytest.mark.parametrize(("name", "usual"), [("claude.md", "CLAUDE.md"), ("Agents.md", "AGENTS.md")])
+def test_init_and_import_name_instructions_that_linux_does_not_load(project, name, usual):
+    project.write(name, "Run the tests.\n")
+    project.write("docs/agents.md", "A page of the manual.\n")
+    (project / "agnostic-ai.yaml").unlink()
+    advice = f"{name}: on this disk, harnesses find it only under the name {usual}; rename it"
+    started = project.run("init")
+    assert advice in started.err
+    assert "import all" in started.out
+    report = project.run("import", "all").err
+    assert advice in report
+    assert "docs/agents.md" not in started.err + report
+
+    (project / name).rename(project / usual)
+    project.run("import", "all")
+    assert "Run the tests." in project.read(".agnostic-ai/AGNOSTIC_AI.md")

@@ -118,6 +118,17 @@ def test_each_change_is_noticed(project, change):
     assert not is_replayed(project, *CHECK)
 
 
+def test_a_commit_of_an_outputs_name_in_another_case_is_noticed(project):
+    project.spec("AGNOSTIC_AI.md", "Instructions.\n")
+    project.sync()
+    project.commit()
+    command(project, *CHECK)
+    assert is_replayed(project, *CHECK)
+    project.write("claude.md", "Mine.\n")
+    project.commit()
+    assert not is_replayed(project, *CHECK)
+
+
 @settings(max_examples=8)
 @given(st.lists(st.tuples(st.sampled_from(list(CHANGES)), st.sampled_from(RUNS)), min_size=2, max_size=4))
 def test_it_agrees_with_the_full_run_through_any_history(scratch, steps):

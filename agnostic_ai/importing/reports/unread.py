@@ -16,6 +16,7 @@ from agnostic_ai.model.kinds import prompt_part
 from agnostic_ai.model.outputs import FILE
 from agnostic_ai.model.target import At, Target
 from agnostic_ai.native.forms import suffix_of
+from agnostic_ai.native.misspelled import misspelled_instructions
 
 _GENERAL_FOLDERS = (".github", ".vscode")  # Most of what these hold is not a harness's.
 _NO_CONFIGURATION = r"(?i)\..*|(readme|licen[cs]e)(\..*)?|.*\.local\..*|.*[.-]lock(b|\.\w+)?|(package|tsconfig)\.json"
@@ -35,6 +36,9 @@ def report_unread(job: Job, is_all: bool) -> None:
             replacing = (tree.place(target, at) for at in target.instructions.replaced_by)
             sweep.name(replacing, f"{target.title} gives it precedence; move its text to the source, and delete it")
         sweep.name(_personal_files(job, target), "it is personal, and the source is shared")
+    if not tree.is_global:
+        for problem in misspelled_instructions(tree.disk.workspace.root, asked):
+            sweep.name([problem.file], f"{problem.message}; {problem.remedy}")
     places = {tree.place(target, at, option) for target in asked for at, option in target.places()}
     sweep.known.update(filter(None, places - _twins(job)))
     for target in asked:

@@ -30,7 +30,7 @@ from agnostic_ai.sync.migration.takeover import Takeover
 from agnostic_ai.sync.state.disk import Disk
 from agnostic_ai.sync.state.documents import family, holds
 from agnostic_ai.sync.state.ledger import Key, Record
-from agnostic_ai.sync.state.letter_case import misspelled_outputs, renamed_outputs
+from agnostic_ai.sync.state.letter_case import colliding_files, misspelled_outputs, renamed_outputs
 from agnostic_ai.sync.state.records import Records, from_main_checkout
 
 Files = dict[str, list[Output]]
@@ -116,7 +116,8 @@ class _Gatherer:
         locked = {out.key for path, outs in (files | blocks).items() if path not in ignored for out in outs}
         locked = {key for key in locked if key[0] != GIT_EXCLUDE}
         warnings = tuple(published_sources(disk.git, (out for path in files.keys() - ignored for out in files[path])))
-        warnings += tuple(withheld_outputs(disk, (path for path, _ in locked)))
+        committed = {path for path, _ in locked}
+        warnings += (*withheld_outputs(disk, committed), *colliding_files(disk, self.records, committed))
         shared_paths, additions = {*files, *blocks}, []
         if self.source.personal is not shared or self.personal_targets:
             files, notes = self.with_personal(files, ignored, facts)

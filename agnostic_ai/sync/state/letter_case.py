@@ -1,7 +1,7 @@
-"""Outputs whose names change only by case. Where the disk ignores case, the old name and the new are one file."""
+"""Outputs whose names differ only by case from another name. Where the disk ignores case, the two are one file."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from agnostic_ai.base import inputs
@@ -48,6 +48,19 @@ def misspelled_outputs(
             message = f"git has this as {old_place}, so a checkout on Linux lacks it"
             found.warnings.append(Problem(message, f"run `{git_move(old_place, new_place)}`", new_place))
     return found._replace(warnings=list(dict.fromkeys(found.warnings)))
+
+
+def colliding_files(disk: Disk, records: Records, committed: Collection[str]) -> Iterator[Problem]:
+    """The tracked files that a checkout on macOS or Windows could not hold beside one of the `committed` outputs."""
+    outputs = {folded(path): path for path in sorted(committed)}
+    for path in sorted(path for path in disk.git.tracked if folded(path) in outputs):
+        output = outputs[folded(path)]
+        if path == output or not inputs.lexists(disk.locate(path)) or _are_one_file(disk, path, output):
+            continue
+        is_going = path not in committed and FILE in records.slots.get(path, ())
+        if not is_going:
+            message = f"a checkout on macOS or Windows cannot hold both this and {output}"
+            yield Problem(message, "give it another name, or move its text into the source and delete it", path)
 
 
 def rename_on_disk(disk: Disk, old_names: Mapping[str, str]) -> None:

@@ -72,7 +72,8 @@ def _ask_git(kind: str, folder: str, details: list[str]) -> None:
 
 
 def _paths_in(questions: Iterable[Question]) -> set[str]:
-    return {question[1] for question in questions if question[0] in ("file", "kind")}
+    """The paths that the run looked at. Their case is dropped, since a tracked `claude.md` bears on `CLAUDE.md`."""
+    return {question[1].casefold() for question in questions if question[0] in ("file", "kind")}
 
 
 def _digest(question: Question, answer: object, paths: set[str]) -> str:
@@ -92,7 +93,7 @@ def _listed_files(question: Question, output: bytes, paths: set[str]) -> list[st
     if "--" in question:
         return sorted(entries)  # Git lists untracked files first, so a commit changes the order.
     folder = question[1].rstrip("/")
-    return [entry for entry in entries if f"{folder}/{_path_in(entry)}" in paths]
+    return [entry for entry in entries if f"{folder}/{_path_in(entry)}".casefold() in paths]
 
 
 def _path_in(entry: str) -> str:
