@@ -157,7 +157,7 @@ def _pair_name(first: LoadedItem, second: LoadedItem) -> str:
 
 
 def _kept_copies(inspection: Inspection, load: Load, kept: list[tuple[str, int]]) -> Finding:
-    names = [name for name, _ in sorted(kept, key=lambda copy: -copy[1])]
+    names = dict.fromkeys(name for name, _ in sorted(kept, key=lambda copy: -copy[1]))
     total = sum(tokens for _, tokens in kept)
     message = f"files kept at their places make it load about {total:,} tokens twice: {some(names)}"
     tidy = inspection.command("import --tidy")

@@ -16,6 +16,7 @@ from agnostic_ai.model.outputs import BLOCK, FILE
 from agnostic_ai.model.spec import INSTRUCTIONS
 from agnostic_ai.model.target import Target
 from agnostic_ai.native.bundled import bundled_names, is_from_template
+from agnostic_ai.native.forms import is_readme
 from agnostic_ai.native.loading import TEXT_KINDS, LoadedItem
 from agnostic_ai.sync.desired.unmanaged import is_unmanaged
 
@@ -78,6 +79,8 @@ def _is_hand_written(inspection: Inspection, item: LoadedItem) -> bool:
     if item.is_unmanaged or is_unmanaged(inspection.run.disk, inspection.project.manifest, path):
         return False
     if item.path.is_relative_to(inspection.workspace.source):
+        return False
+    if item.kind != INSTRUCTIONS and is_readme(path):  # It describes its folder, so import leaves it there.
         return False
     slots = {*inspection.run.records.slots.get(path, ()), *(output.slot for output in inspection.outputs_at(item))}
     if item.kind == "mcps":

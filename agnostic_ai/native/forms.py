@@ -14,6 +14,11 @@ SKILL_FILE = "SKILL.md"
 USER_ONLY = "disable-model-invocation"
 
 
+def is_readme(name: str) -> bool:
+    """`readme.instructions.md` is no README but a rule about them, since its suffix is a harness's own."""
+    return posixpath.basename(name).lower() in ("readme.md", "readme.mdc")
+
+
 def forms(target: Target, kind: str) -> list[Target]:
     """The target as declared, then as if its older form of this kind were the current one."""
     part = prompt_part(target, kind)

@@ -98,6 +98,14 @@ def test_hand_written_content_that_reaches_one_tool(synced):
     assert "import claude" in finding["remedy"]
 
 
+@pytest.mark.parametrize("folder", [".github/agents", ".claude/commands", ".claude/rules"])
+def test_a_readme_that_import_leaves_is_no_content_to_share(synced, folder):
+    synced.manifest("claude, codex, copilot")
+    synced.write(f"{folder}/README.md", "What this folder holds.\n")
+    synced.sync()
+    assert found(synced, "reach") == []
+
+
 def test_caps_and_budgets(synced):
     synced.write(".codex/config.toml", "project_doc_max_bytes = 100\n")
     assert "cuts them at 100" in found(synced, "cap")[0]["message"]

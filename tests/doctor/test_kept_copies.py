@@ -50,3 +50,14 @@ def test_copies_that_other_harnesses_need_are_not_blamed_on_kept_files(project):
     project.sync()
     copies, _ = examine(project)
     assert copies == []
+
+
+def test_a_skill_with_several_kept_copies_is_named_once(project):
+    project.manifest("claude, cursor")
+    for folder in (".claude", ".cursor", ".agents"):
+        project.write(f"{folder}/skills/deploy/SKILL.md", SKILL)
+    project.commit()
+    project.run("import", "all")
+    project.sync()
+    [finding], _ = examine(project)
+    assert finding["message"].count("`deploy`") == 1

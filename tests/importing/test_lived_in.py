@@ -216,3 +216,10 @@ def test_the_editors_servers_alone_show_that_copilot_is_used(repo):
     assert "not imported" not in adopt(repo)
     assert repo.data("agnostic-ai.yaml")["targets"] == ["claude", "copilot"]
     assert repo.holding("MARK") == [".mcp.json", ".vscode/mcp.json"]
+
+
+def test_a_folder_of_commands_gets_one_note_about_their_names(repo):
+    for name in ("plan", "apply", "archive"):
+        repo.write(f".claude/commands/spec/{name}.md", f"Do the {name} step.\n")
+    assert adopt(repo).count("`FOLDER/NAME` becomes /FOLDER-NAME") == 1
+    assert repo.has(".agnostic-ai/commands/spec-plan.md")

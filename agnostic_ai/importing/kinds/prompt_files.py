@@ -19,7 +19,7 @@ from agnostic_ai.importing.job import Job
 from agnostic_ai.importing.kinds.packages import in_package, package_folders
 from agnostic_ai.model.outputs import FILE, Claim
 from agnostic_ai.model.target import Target
-from agnostic_ai.native.forms import SKILL_FILE, USER_ONLY, forms, known_folders, place_of, suffix_of
+from agnostic_ai.native.forms import SKILL_FILE, USER_ONLY, forms, is_readme, known_folders, place_of, suffix_of
 from agnostic_ai.render.injections import braced
 
 
@@ -94,7 +94,7 @@ class _Finder:
         # `a-b` has the first right to its name, before `a/b` is flattened to it.
         for name, path, folder in sorted(files, key=lambda found: "/" in found[0]):
             suffix = next((suffix for suffix in suffixes if name.endswith(suffix)), None)
-            if suffix is None or _is_readme(name) or path in self.seen or not tree.is_open(path, FILE):
+            if suffix is None or is_readme(name) or path in self.seen or not tree.is_open(path, FILE):
                 continue
             if f"{path}/".startswith(inner) or _is_named_as_command(target, name, suffix):
                 continue
@@ -178,11 +178,6 @@ def _is_named_as_command(target: Target, name: str, found_by: str) -> bool:
     return len(suffix) > len(found_by) and name.endswith(suffix)
 
 
-def _is_readme(name: str) -> bool:
-    """`readme.instructions.md` is no README but a rule about them, since its suffix is a harness's own."""
-    return posixpath.basename(name).lower() in ("readme.md", "readme.mdc")
-
-
 def _changes(job: Job, target: Target, item: Item, stem: str, text: str) -> Iterator[str]:
     elsewhere = ""
     if job.keeps_places:
@@ -195,7 +190,9 @@ def _changes(job: Job, target: Target, item: Item, stem: str, text: str) -> Iter
 
 
 def _command_changes(target: Target, item: Item, stem: str, elsewhere: str) -> Iterator[str]:
-    if "/" in stem:
+    if "/" in stem and item.name == stem.replace("/", "-"):  # One note then serves a whole folder of commands.
+        yield f"`FOLDER/NAME` becomes /FOLDER-NAME{elsewhere}: the source's commands have no folders"
+    elif "/" in stem:
         yield f"becomes /{item.name}{elsewhere}: the source's commands have no folders"
     if target.commands and target.commands.braces and (kept := braced(item.body)):
         yield f"{kept} works only where it is written with braces; the other harnesses get it as text"
