@@ -18,8 +18,13 @@ _PLAIN_SEARCH_KEYS = {"pattern", "path", "glob", "output_mode", "head_limit", "-
 _MODES_WITHOUT_LINES = ("files_with_matches", "files_only", "file_paths", "count", "count_matches")
 
 
+def appends(event: Event) -> bool:
+    """Kimi's tool for writing, and those of some servers, can add the content to the file's end."""
+    return event.tool_input.get("mode") == "append"
+
+
 def writes_whole_file(event: Event) -> bool:
-    return any(isinstance(event.tool_input.get(key), str) for key in WHOLE_FILE_KEYS)
+    return not appends(event) and any(isinstance(event.tool_input.get(key), str) for key in WHOLE_FILE_KEYS)
 
 
 def tool_command(event: Event) -> Command:

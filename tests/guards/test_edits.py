@@ -61,6 +61,15 @@ def test_a_patch_is_judged_by_its_result(project, line, is_refused):
     assert bool(refusal(project, "apply_patch", "--target", "codex", command=patch)) == is_refused
 
 
+@pytest.mark.parametrize("tool", ["Write", "mcp__desktop__write_file"])
+@pytest.mark.parametrize("file", ["AGENTS.md", ".env"])
+def test_a_tool_that_appends_overwrites_nothing(project, tool, file):
+    project.write(".env", "KEY=made-up\n")
+    assert not refusal(project, tool, path=file, content="PORT=1\n", mode="append")
+    assert refusal(project, tool, path=file, content="PORT=1\n", mode="overwrite")
+    assert "generated" in refusal(project, tool, path=SKILL, content="More.\n", mode="append")
+
+
 def test_only_owned_entries_are_kept(project):
     assert ".agnostic-ai/mcps/docs.yaml" in replace(project, ".mcp.json", "docs-server", "other")
     assert not replace(project, ".mcp.json", "my-server", "other")

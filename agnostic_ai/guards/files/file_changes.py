@@ -10,7 +10,7 @@ from typing import Any
 from agnostic_ai.formats.patches import ADD, DELETE, Section
 from agnostic_ai.formats.text import unix_lines
 from agnostic_ai.guards.command import Command, CommandOptions
-from agnostic_ai.guards.file_tools import WHOLE_FILE_KEYS
+from agnostic_ai.guards.file_tools import WHOLE_FILE_KEYS, appends
 from agnostic_ai.hooks.event import Event, patch_in
 
 _OLD_KEYS = ("old_string", "old_str", "oldString", "oldText", "old_text", "TargetContent")
@@ -20,8 +20,8 @@ _NEW_KEYS = ("new_string", "new_str", "newString", "newText", "new_text", "Repla
 def text_after(event: Event, path: Path, text: str) -> str:
     """Empty if the file would go, or the arguments are of a form that is not known here."""
     arguments = event.tool_input
-    if (whole := _text(arguments, WHOLE_FILE_KEYS)) is not None:
-        return whole
+    if (content := _text(arguments, WHOLE_FILE_KEYS)) is not None:
+        return text + content if appends(event) else content
     if patch := patch_in(arguments):
         return _patched(text, patch, path, event.cwd)
     for edit in arguments.get("edits") or arguments.get("ReplacementChunks") or [arguments]:
