@@ -12,19 +12,23 @@ from agnostic_ai.plugin.transcripts import Record, tool_calls
 INJECTED = ("qwen:user-prompt-submit-context", "task-notification")
 MID_TURN = "[User message received during tool execution]: "
 EXITED = r"(?m)^Exit Code: (-?\d+)$"
-SHELL_FRAME = r"(?s)^Command: .*?\nOutput: |\n(?:Error: \(none\)\n)?Exit Code: \S+\nSignal: .*"
+# Older releases start with the command, and have shorter labels.
+SHELL_HEAD = r"^(?:Command|Directory): .*?\nOutput(?: \(stdout and stderr combined\))?: "
+SHELL_TAIL = r"\n(?:(?:Execution )?Error: \(none\)\n)?Exit Code: \S+\nSignal: .*"
+SHELL_FRAME = f"(?s){SHELL_HEAD}|{SHELL_TAIL}"
 CANCELLED = r"(?:\[tool_call bridge cancelled\] )?\[Operation Cancelled\]"
 ERRORS: api.Endings = {
     rf'{CANCELLED} Reason: User did not allow|Tool "[^"]+" was canceled by the user': api.REFUSED,
     CANCELLED: api.INTERRUPTED,
     r'This "[^"]+" invocation was denied by permission rules|Qwen Code requires permission to use': api.DENIED,
 }
-# What a command prints comes after `Output: `, and before the lines that say how it ended.
+# What a command prints comes after the frame's head, and before the lines that say how it ended.
 OUTPUTS: dict[str, api.Endings] = {
     "run_shell_command": {
         "Command timed out after": api.TIMED_OUT,
         "Command was cancelled by user": api.INTERRUPTED,
-        'Background shell started|Foreground command ".*?" promoted to background': api.IN_BACKGROUND,
+        r"Background shell started(?:\.\nid: (?P<process>\w+))?": api.IN_BACKGROUND,
+        r'Foreground command ".*?" promoted to background(?: as (?P<process>\w+))?': api.IN_BACKGROUND,
         r".*\nSignal: (?P<signal>[1-9]\d*|SIG\w+)\nProcess Group PGID: (?!.*\nSignal: )": api.KILLED,
     },
     "exit_plan_mode": {"Plan execution was not approved": api.PLAN_REJECTED},
@@ -69,6 +73,10 @@ class Qwen(api.JsonLines):
         if record["type"] == "system":
             yield from _system_steps(record["subtype"], record["systemPayload"], time)
             return
+        if record.get("subtype") == "notification":
+            for text in api.texts_of(record["message"]["parts"]):
+                yield from _noticed_end(text, time)
+            return
         for part in api.blocks_of(record["message"]["parts"]):
             if call := part.get("functionCall"):
                 name, arguments = call["name"], call.get("args")
@@ -86,6 +94,23 @@ def _system_steps(kind: str, payload: Record, time: object) -> Iterator[api.Step
         event = payload["uiEvent"]
         if event["event.name"] == "qwen-code.api_error" and not event.get("subagent_name"):
             yield api.stop_on_error(str(event.get("error_message", "")), time, event.get("status_code"))
+
+
+def _noticed_end(notice: str, time: object) -> Iterator[api.Result]:
+    """Qwen tells the model when a command in the background has ended, with the last of its output."""
+    from html import unescape
+
+    fields = {name: unescape(text) for name, text in re.findall(r"<([\w-]+)[^<>]*>([^<>]*)</\1>", notice)}
+    if fields.get("kind") != "shell":
+        return
+    process, output = fields["task-id"], fields.get("output-tail", "")
+    if fields["status"] == "cancelled":
+        yield api.Result(process, output, time, ending=api.STOPPED)
+    elif "signal" in fields:
+        yield api.Result(process, output, time, True, ending=f"{api.KILLED} by signal {fields['signal']}")
+    elif "exit-code" in fields:
+        status = int(fields["exit-code"])
+        yield api.Result(process, output, time, bool(status), status)
 
 
 def _result(answer: Record, time: object) -> api.Result:

@@ -82,7 +82,7 @@ def test_calls_that_were_stopped_are_not_shown_as_done(project, home, harness, n
         ("gemini", {"is_background": True}, "sent to the background"),
         ("hermes", {"background": True}, "sent to the background"),
         ("hermes", {"timeout": 1}, "timed out"),
-        ("qwen", {"is_background": True}, "sent to the background"),
+        ("qwen", {"is_background": True}, "exit 3"),
     ],
 )
 def test_a_command_that_outlasts_its_call_is_not_shown_as_passed(project, harness, name, arguments, outcome):

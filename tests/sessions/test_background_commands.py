@@ -172,6 +172,30 @@ def test_a_command_that_did_not_end_is_not_shown_as_done(project, home, harness,
     assert outcomes(project) == [outcome]
 
 
+@pytest.mark.parametrize(
+    "start", ["Background shell started.\nid: bg_1\npid: 7", 'Foreground command "a" promoted to background as bg_1.']
+)
+@pytest.mark.parametrize(
+    ("end", "outcome"),
+    [
+        ("<status>failed</status><exit-code>3</exit-code>", "exit 3"),
+        ("<status>completed</status><exit-code>0</exit-code>", "exit 0"),
+        ("<status>failed</status><signal>9</signal>", "killed by signal 9"),
+        ("<status>cancelled</status><signal>15</signal>", "stopped"),
+    ],
+)
+def test_qwens_notice_gives_the_end_and_the_output(project, home, start, end, outcome):
+    session = Qwen(home, project).tool("run_shell_command", {"command": TEST}, output=start).reply("It runs.")
+    tail = '<output-tail truncated="false">1 &lt; 2 &amp; &lt;exit-code&gt;9&lt;/exit-code&gt;</output-tail>'
+    text = f"<task-notification><task-id>bg_1</task-id><kind>shell</kind>{end}{tail}</task-notification>"
+    kind = {"type": "user", "subtype": "notification", "provenance": "system"}
+    session.add({**kind, **session.place, "message": {"parts": [{"text": text}]}})
+    assert outcomes(project) == [outcome]
+    has_failed = outcome not in ("exit 0", "stopped")
+    assert ("> 1 < 2 &" in session.state()) == has_failed
+    assert section(session.state(), "The user's request") == GOAL
+
+
 def test_a_session_that_dies_while_it_waits_for_a_command_is_unfinished(project, home):
     running = "Process running with session ID 7\nOutput:\n"
     session = Codex(home, project).tool("exec_command", {"cmd": TEST}, running).reply("I will wait for the tests.")

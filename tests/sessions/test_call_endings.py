@@ -265,3 +265,16 @@ def test_pi_makes_no_call_of_a_reply_that_broke_off(project, home, reason, openi
     call = {"type": "toolCall", "id": "c", "name": "edit", "arguments": FILE}
     text = Pi(home, project).say("assistant", [call], stopReason=reason, errorMessage="429").state()
     assert opening in text and "edited" not in text
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "Command: make\nDirectory: (root)\nOutput: {}\nError: (none)",
+        "Directory: (root)\nOutput (stdout and stderr combined): {}\nExecution Error: (none)",
+    ],
+)
+def test_the_last_failure_holds_only_what_qwens_command_printed(project, home, frame):
+    error = frame.format("No rule") + "\nExit Code: 2\nSignal: (none)\nProcess Group PGID: 7"
+    session = Qwen(home, project).tool("run_shell_command", {"command": "make"}, error=error)
+    assert section(session.state(), "Last failure") == "`make`: exit 2.\n> No rule"

@@ -11,6 +11,7 @@ from agnostic_ai.guards.refusal import AUTHOR
 from agnostic_ai.sessions.steps import (
     DENIED,
     IN_BACKGROUND,
+    KILLED,
     PLAN_REJECTED,
     REFUSED,
     STOPPED,
@@ -122,7 +123,7 @@ class Joiner:
         """A notice of the end may come first, and the output when the agent asks for it."""
         command = self._in_background[process]
         is_running = _is_running(command)
-        if result.ending == STOPPED:
+        if result.ending.startswith((STOPPED, KILLED)):
             is_news = is_running
         else:
             is_news = result.status is not None and (is_running or result.has_output)
