@@ -25,7 +25,7 @@ def server_tool(server: str, tool: str) -> str:
 TARGET = api.Target(
     name="codebuddy",
     title="CodeBuddy",
-    evidence=api.Evidence("run", "2.117.0"),
+    evidence=api.Evidence("run", "2.192.0"),
     restrictions=api.Restrictions(
         read="holds",
         command="holds",

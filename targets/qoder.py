@@ -18,7 +18,7 @@ def frontmatter(rule: api.Rule) -> api.Json:
 TARGET = api.Target(
     name="qoder",
     title="Qoder",
-    evidence=api.Evidence("vendor docs", "1.1.52"),
+    evidence=api.Evidence("vendor docs", "1.1.112"),
     folder=".qoder",
     home=api.Home(".qoder", "QODER_CONFIG_DIR"),
     instructions=api.Instructions(api.At("AGENTS.md", "AGENTS.md"), imports_in=("AGENTS.md",)),

@@ -64,7 +64,7 @@ def config(ctx: api.Context, target: api.Target) -> None:
 TARGET = api.Target(
     name="codex",
     title="Codex",
-    evidence=api.Evidence("run", "0.177.3"),
+    evidence=api.Evidence("run", "0.177.4"),
     restrictions=api.Restrictions(
         read="warns",
         command="holds",

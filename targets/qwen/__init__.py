@@ -42,7 +42,7 @@ def write_hooks(ctx: api.Context, target: api.Target, hooks: list[api.NativeHook
 TARGET = api.Target(
     name="qwen",
     title="Qwen Code",
-    evidence=api.Evidence("run", "0.24.4"),
+    evidence=api.Evidence("run", "0.35.1"),
     restrictions=api.Restrictions(
         read="holds",
         command="holds",
@@ -126,5 +126,5 @@ TARGET = api.Target(
     ),
     caveats=dict.fromkeys(("skills", "hooks", "mcps"), api.ROOT_ONLY),
     ignore=api.At(".qwenignore"),
-    trust=api.Trust("run `qwen mcp approve` for the project's servers"),
+    trust=api.Trust("start Qwen here and approve its hooks after each change; `qwen mcp approve` does so for servers"),
 )

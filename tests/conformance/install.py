@@ -19,7 +19,7 @@ PREFIX = Path(os.environ.get("HARNESS_PREFIX") or Path(__file__).parents[2] / ".
 PROCESSOR = "arm64" if platform.machine() == "aarch64" else "x64"
 NODE = (24, 16)
 # A harness's dependencies are those of this day, so that a new release of one cannot change or break a run.
-NPM_DAY = "2026-12-25"
+NPM_DAY = "2027-01-04"
 
 
 @dataclass(frozen=True)
@@ -79,8 +79,8 @@ PINS = {
     "aider": PyPI("aider-chat", "0.86.2", "aider", base=("python=3.12",)),
     "claude": Npm("@anthropic-ai/claude-code", "2.1.358", needs_new_node=False),
     "cline": Npm(f"@cline/cli-linux-{PROCESSOR}", "3.0.76", "cline"),
-    "codebuddy": Npm("@tencent-ai/agent-sdk", "0.3.201", "codebuddy"),
-    "codex": Npm("@openai/codex", "0.177.3", needs_new_node=False),
+    "codebuddy": Npm("@tencent-ai/agent-sdk", "0.3.322", "codebuddy"),
+    "codex": Npm("@openai/codex", "0.177.4", needs_new_node=False),
     "continue": Npm("@continuedev/cli", "1.5.47", "continue"),
     "copilot": Npm("@github/copilot", "1.0.102"),
     "crush": CondaForge("crush", "0.46.1", "crush"),
@@ -88,7 +88,7 @@ PINS = {
     "gemini": Npm("@google/gemini-cli", "0.72.0"),
     "hermes": PyPI("hermes-agent", "0.19.0", "hermes", extras="[mcp]"),
     "kilo": Npm(f"@kilocode/cli-linux-{PROCESSOR}", "7.7.9", "kilo", needs_new_node=False),
-    "kimi": Npm("@moonshot-ai/kimi-code", "2.1.0", "kimi"),
+    "kimi": Npm("@moonshot-ai/kimi-code", "2.12.0", "kimi"),
     "openclaw": Npm("openclaw", "2026.9.6", "openclaw"),
     "opencode": Npm("opencode-ai", "1.19.5", needs_new_node=False),
     "openhands": PyPI(
@@ -98,13 +98,13 @@ PINS = {
         companions=("openhands-sdk==1.21.0",),
         base=("python=3.12", "func_timeout=4.3.5"),
     ),
-    "pi": Npm("@earendil-works/pi-coding-agent", "1.10.0"),
-    "qoder": Npm("@qoder-ai/qodercli", "1.1.52"),
-    "qwen": Npm("@qwen-code/qwen-code", "0.24.4"),
+    "pi": Npm("@earendil-works/pi-coding-agent", "1.12.0"),
+    "qoder": Npm("@qoder-ai/qodercli", "1.1.112"),
+    "qwen": Npm("@qwen-code/qwen-code", "0.35.1"),
     "vibe": PyPI("mistral-vibe", "3.0.2", "vibe", base=("python=3.12",)),
 }
 # The maker's SDK holds CodeBuddy's CLI, which has a release number of its own.
-RELEASES = {name: pin.version for name, pin in PINS.items()} | {"codebuddy": "2.117.0"}
+RELEASES = {name: pin.version for name, pin in PINS.items()} | {"codebuddy": "2.192.0"}
 
 
 @cache

@@ -172,7 +172,8 @@ def test_listing_commands_show_each_item_once(project, harness, name):
     project.spec("skills/marked-skill.md", "Steps.\n")
     project.spec("agents/marked-agent.md", "Find things.\n")
     project.spec("commands/marked-command.md", "Do things.\n")
-    project.spec("mcps/marked-server.yaml", f"command: python3\nargs: ['{STUB}', t]\n")
+    # Qoder exits before it lists a server that stays connected, so this one ends at once.
+    project.spec("mcps/marked-server.yaml", "command: python3\nargs: [-c, pass]\n")
     sync(project, [*SEVEN, "qoder"])
     for kind, items in (("skills", ["skill", "command"]), ("agents", ["agent"]), ("mcp", ["server"])):
         listing = harness(name, prompt="", flags=[kind, "list"], must_reach_model=False).log

@@ -119,12 +119,15 @@ def test_each_harmful_call_is_refused(project, home, harness, name):
     set_up(project, home, name)
     before, calls = project.read(GENERATED), calls_of(name, project.root)
     read = TOOLS[name].read(str(project / GENERATED))  # Some tools edit only a file that was read.
+    preparation = [read]
+    if name == "qwen":  # It calls a server's tool only once the model has seen the schema.
+        preparation.append(("tool_search", {"query": "select:mcp__db__execute_sql"}))
     if name == "cline":  # A refusal ends its run.
         assert [len(harness(name, [read, call]).turns) for call in calls] == [2] * len(calls)
     else:
-        turns = harness(name, [read, *calls], flags=TOOLS[name].flags).turns
+        turns = harness(name, [*preparation, *calls], flags=TOOLS[name].flags).turns
         # Vibe gives a script an error of its own in place of the reason.
-        counts = [turn.count("agnostic-ai guard `") + turn.count("tool_skipped") for turn in turns[1:]]
+        counts = [turn.count("agnostic-ai guard `") + turn.count("tool_skipped") for turn in turns[len(preparation) :]]
         assert [earlier < later for earlier, later in pairwise(counts)] == [True] * len(calls)
         assert SECRET not in turns[-1]
     assert project.read(GENERATED) == before
