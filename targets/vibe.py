@@ -56,7 +56,7 @@ TARGET = api.Target(
         {"before-tool": "pre_tool", "after-tool": "post_tool", "stop": "post_agent"},
         {
             "shell": "bash|file_system.bash",
-            "edit": "edit|write_file|search_replace|file_system.write_file|file_system.search_replace",
+            "edit": "edit|write_file|search_replace|file_system.edit|file_system.write_file|file_system.search_replace",
             "read": "read_file|file_system.read_file",
             "web": "web_fetch|web_search",
             "mcp": "{}_.*",
@@ -72,7 +72,7 @@ TARGET = api.Target(
             adapts=api.EVERY_EVENT,  # Exit status 2 and plain output are failures there, which block nothing.
             calls=(
                 api.Tool("bash|file_system.bash", "Bash"),
-                api.Tool("edit", "Edit"),
+                api.Tool("edit|file_system.edit", "Edit"),
                 api.Tool(
                     "search_replace|file_system.search_replace",
                     "Edit",

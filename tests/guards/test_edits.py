@@ -70,6 +70,15 @@ def test_a_tool_that_appends_overwrites_nothing(project, tool, file):
     assert "generated" in refusal(project, tool, path=SKILL, content="More.\n", mode="append")
 
 
+@pytest.mark.parametrize("tool", ["edit", "file_system.edit"])
+def test_vibes_edit_is_known_by_each_releases_name(project, tool):
+    project.manifest("claude, vibe", "builtins: [guards]")
+    project.sync()
+    call = {"tool_name": tool, "tool_input": {"file_path": SKILL, "old_string": "Steps", "new_string": "More"}}
+    reply = project.run("hook", "guard", "--target", "vibe", stdin=call).json
+    assert (reply["decision"], "`generated`" in reply["reason"]) == ("deny", True)
+
+
 def test_only_owned_entries_are_kept(project):
     assert ".agnostic-ai/mcps/docs.yaml" in replace(project, ".mcp.json", "docs-server", "other")
     assert not replace(project, ".mcp.json", "my-server", "other")
