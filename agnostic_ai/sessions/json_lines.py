@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from time import sleep
 from typing import TypeVar
 
 from agnostic_ai.memory.wording import slug
@@ -27,6 +28,7 @@ from agnostic_ai.sessions.steps import UNKNOWN_SHAPE, Message, Reading, Result, 
 from agnostic_ai.sessions.transcripts import Batch, Position, ReaderDefaults, Transcript
 
 BATCH_BYTES = 4 * 2**20
+PAUSE_SECONDS, PAUSES = 0.02, 25
 HEAD_LINES = 200
 REMEMBERED_IDS = 8
 
@@ -164,6 +166,16 @@ class JsonLines(ReaderDefaults):
             else:
                 steps, is_skimmed = skim(file, reader, self.request_sign, self.work_sign)
         return Reading(list(_asked_once(steps)), self.present_tasks(transcript), is_skimmed, reader.damaged)
+
+    def settle(self, transcript: Transcript) -> None:
+        for _ in range(PAUSES):
+            if self.has_saved_reply(transcript):
+                return
+            sleep(PAUSE_SECONDS)
+
+    def has_saved_reply(self, transcript: Transcript) -> bool:
+        """Whether the file has the reply that the stop event announces. Most harnesses save it first."""
+        return True
 
     def last_active(self, transcript: Transcript) -> object:
         steps = (step for record in self.last_records(transcript) for step in self._steps_of(record))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -14,7 +13,6 @@ from agnostic_ai.plugin.transcripts import Record, tool_calls
 
 ROLES = {"user.message": "user", "assistant.message": "assistant"}
 REPLIES = ("assistant.message", "session.task_complete")
-PAUSE, PAUSES = 0.02, 25
 EXITED = r"<[^<>\n]*with exit code (-?\d+)>"
 ERRORS: api.Endings = {
     r"The user rejected this tool call\.?(?: User feedback:(?P<feedback>.*))?": api.REFUSED,
@@ -135,17 +133,14 @@ class Copilot(api.JsonLines):
                 return api.Tasks(tuple(api.Task(str(t), tool_calls.task_state(s), str(key)) for t, s, key in rows))
         return None
 
-    def settle(self, transcript: api.Transcript) -> None:
+    def has_saved_reply(self, transcript: api.Transcript) -> bool:
         """Events reach the file about a tenth of a second late, which is after the stop hook has started."""
         if not os.environ.get("COPILOT_CLI"):
-            return
-        for _ in range(PAUSES):
-            # A reply whose stop hooks have ended is the previous one.
-            records = (r for r in self.last_records(transcript) if r.get("type") in (*REPLIES, *ROLES, "hook.end"))
-            last = next((r for r in records if r.get("data", {}).get("hookType") in (None, "agentStop")), {})
-            if last.get("type") in REPLIES and not last.get("data", {}).get("toolRequests"):
-                return
-            time.sleep(PAUSE)
+            return True
+        # A reply whose stop hooks have ended is the previous one.
+        records = (r for r in self.last_records(transcript) if r.get("type") in (*REPLIES, *ROLES, "hook.end"))
+        last = next((r for r in records if r.get("data", {}).get("hookType") in (None, "agentStop")), {})
+        return last.get("type") in REPLIES and not last.get("data", {}).get("toolRequests")
 
 
 def _is_subagents(record: Record) -> bool:

@@ -5,14 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from time import sleep
 
 from agnostic_ai.plugin import transcripts as api
 from agnostic_ai.plugin.transcripts import Record, tool_calls
 
 INJECTED = ("qwen:user-prompt-submit-context", "task-notification")
 MID_TURN = "[User message received during tool execution]: "
-PAUSE, PAUSES = 0.02, 25
 EXITED = r"(?m)^Exit Code: (-?\d+)$"
 # Older releases start with the command, and have shorter labels.
 SHELL_HEAD = r"^(?:Command|Directory): .*?\nOutput(?: \(stdout and stderr combined\))?: "
@@ -88,19 +86,12 @@ class Qwen(api.JsonLines):
             elif answer := part.get("functionResponse"):
                 yield _result(answer, time)
 
-    def settle(self, transcript: api.Transcript) -> None:
+    def has_saved_reply(self, transcript: api.Transcript) -> bool:
         """On a busy disk, the reply of a resumed session reaches the file after the stop hook has started."""
-        for _ in range(PAUSES):
-            messages = (record for record in self.last_records(transcript) if "message" in record)
-            if _is_final_reply(next(messages, {})):
-                return
-            sleep(PAUSE)
-
-
-def _is_final_reply(record: Record) -> bool:
-    if record.get("type") != "assistant":
-        return False
-    return not any("functionCall" in part for part in api.blocks_of(record["message"].get("parts")))
+        last = next((record for record in self.last_records(transcript) if "message" in record), {})
+        if last.get("type") != "assistant":
+            return False
+        return not any("functionCall" in part for part in api.blocks_of(last["message"].get("parts")))
 
 
 def _system_steps(kind: str, payload: Record, time: object) -> Iterator[api.Step]:

@@ -1,7 +1,6 @@
 """A harness may announce a reply before it has saved it."""
 
 import pytest
-from agnostic_ai.targets.qwen import transcripts
 from sessions.native import Qwen
 
 
@@ -23,7 +22,7 @@ def archived_at_stop(project, session):
 def test_the_archive_waits_for_qwens_reply(project, session, monkeypatch, has_called_a_tool):
     if has_called_a_tool:
         session.say("assistant", {"functionCall": {"id": "a", "name": "read_file", "args": {}}})
-    monkeypatch.setattr(transcripts, "sleep", lambda _: session.reply("The late reply."))
+    monkeypatch.setattr("agnostic_ai.sessions.json_lines.sleep", lambda _: session.reply("The late reply."))
     assert archived_at_stop(project, session).count("The late reply.") == 1
 
 

@@ -86,7 +86,7 @@ def test_copilot_is_given_time_to_save_the_reply(project, home, monkeypatch):
     reply = next(index for index, line in enumerate(lines) if "MOCK_REPLY" in line)
     path.write_text("".join(lines[:reply]))
     monkeypatch.setenv("COPILOT_CLI", "1")
-    monkeypatch.setattr("time.sleep", lambda _: path.write_text("".join(lines[: reply + 1])))
+    monkeypatch.setattr("agnostic_ai.sessions.json_lines.sleep", lambda _: path.write_text("".join(lines[: reply + 1])))
     project.run("hook", "archive", "--target", "copilot", stdin={"sessionId": "one", "transcriptPath": str(path)})
     assert said(project) == SAID
 
