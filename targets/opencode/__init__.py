@@ -42,7 +42,7 @@ def _config_in_use(config: api.At, other_suffix: str, machine: api.Machine) -> d
 TARGET = api.Target(
     name="opencode",
     title="OpenCode",
-    evidence=api.Evidence("run", "1.19.5"),
+    evidence=api.Evidence("run", "1.19.6"),
     restrictions=api.Restrictions(
         read="holds",
         command="holds",

@@ -90,7 +90,7 @@ PINS = {
     "kilo": Npm(f"@kilocode/cli-linux-{PROCESSOR}", "7.7.9", "kilo", needs_new_node=False),
     "kimi": Npm("@moonshot-ai/kimi-code", "2.12.0", "kimi"),
     "openclaw": Npm("openclaw", "2026.9.6", "openclaw"),
-    "opencode": Npm("opencode-ai", "1.19.5", needs_new_node=False),
+    "opencode": Npm("opencode-ai", "1.19.6", needs_new_node=False),
     "openhands": PyPI(
         "openhands",
         "1.16.0",
