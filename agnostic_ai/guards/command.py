@@ -72,6 +72,7 @@ class Command:
         self.destination = ""  # It copies to a place that the disk lacks, and this is one of the three kinds above.
         self.is_repeated = False  # It runs once for each file that its glob or list names, with the same other words.
         self.is_remote = False  # It runs on another machine or in a container.
+        self.is_wrapper = False  # It only starts one other command on this machine, as `sudo` does.
         self.is_implied = False  # The script does not name it; it stands for the use of a variable.
 
     def __str__(self) -> str:
@@ -81,6 +82,11 @@ class Command:
     def arguments_and_redirects(self) -> list[str]:
         """Each word that may name a file."""
         return [*self.arguments, *(word for _, word in self.redirects)]
+
+    @property
+    def unwrapped_sources(self) -> list[Command]:
+        """The sources, less the wrappers around the first. A wrapper around a filter stays, as a step not known."""
+        return [source for source in self.sources if not source.is_wrapper or source.sources]
 
     def needs_success_of(self, earlier: Command) -> bool:
         awaited = self.awaited

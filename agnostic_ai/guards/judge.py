@@ -212,7 +212,7 @@ def _listed_effects(command: Command, effects: list[Effect]) -> Iterator[Effect]
         if is_judged and (set(word) == {UNKNOWN} or (kind == READ and _is_walked(command, word))):
             from agnostic_ai.guards.rules.listings import listed_files
 
-            yield from ((kind, file) for file in listed_files(command.sources))
+            yield from ((kind, file) for file in listed_files(command.unwrapped_sources))
 
 
 def _is_walked(command: Command, word: str) -> bool:

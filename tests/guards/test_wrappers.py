@@ -117,3 +117,14 @@ def test_an_exported_variable_reaches_later_commands(project):
         "export API_URL=https://shop-test.example.com; bin/rails db:reset",
     ]
     assert_all(project, "database?", not_for_tests)
+
+
+@pytest.mark.parametrize("starter", ["sudo", "rtk", "command", "sudo timeout 5"])
+def test_a_list_or_a_diff_is_followed_through_a_starter(project, starter):
+    lists = [f"{starter} git ls-files -m | xargs rm", f"rm $({starter} grep -rl work src)"]
+    restores = [f"{starter} git diff | git apply -R", f"{starter} git diff | patch -R -p1"]
+    assert_all(project, None, [*lists, *restores])
+    project.write("src/app.py", "work\n")
+    assert_all(project, "delete?", lists)
+    assert_all(project, "discard?", restores)
+    assert_all(project, None, [f"git ls-files -m | {starter} grep docs | xargs rm"])

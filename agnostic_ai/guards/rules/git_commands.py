@@ -267,6 +267,7 @@ class GitCall:
 
 def git_source(command: Command) -> GitCall | None:
     """The git command that feeds this one, if nothing else does."""
-    if [source.name for source in command.sources] != ["git"]:
+    sources = command.unwrapped_sources
+    if [source.name for source in sources] != ["git"]:
         return None
-    return GitCall(command.sources[0])
+    return GitCall(sources[0])

@@ -310,6 +310,7 @@ class Walk:
         for other in self.commands[first:]:
             other.sources = other.sources or ([command] if command.name == "find" else command.sources)
         if inner and command.name != "find":
+            command.is_wrapper = len(inner) == 1 and not inner[0].is_remote
             return printed
         return output_of(command) + marks_in(printed)
 
