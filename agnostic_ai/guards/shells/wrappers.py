@@ -62,6 +62,11 @@ def inner_commands(command: Command) -> list[Command]:
     if command.words[:3] == ["git", "submodule", "foreach"]:
         script = " ".join(CommandOptions(command.words[3:], stop_at_operand=True).operands)
         return [Command(["sh", "-c", script], command.path(SOME))]
+    if name == "git":
+        from agnostic_ai.guards.shells.git_aliases import aliased_command
+
+        if aliased := aliased_command(command):
+            return [aliased]
     if _may_carry(command):
         from agnostic_ai.guards.shells.carriers import carried_by
 
