@@ -160,3 +160,9 @@ def test_a_trial_repository_that_the_script_makes_has_nothing_to_lose(project):
     assert_all(
         project, "discard", ["git init /tmp/no-such-trial && git reset --hard", 'git init; git -C "$D" reset --hard']
     )
+
+
+def test_a_push_to_a_name_that_is_partly_known_goes_by_its_start(project):
+    assert_all(project, None, ['git push -f origin "topic/$(date +%s)"', 'git push -f origin "v$(cat VERSION)"'])
+    assert_all(project, "discard?", ['git push origin ":refs/tags/$(cat VERSION)"'])
+    assert_all(project, "force-push", ['git push -f origin "$(cat NAME)"', 'git push -f origin "HEAD:tr$(cat NAME)"'])

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 
 from agnostic_ai.base.git import Git, GitError
@@ -246,9 +247,16 @@ class GitCall:
 
     def _pushed_branch(self, refspec: str, checked_out: Callable[[], str]) -> str:
         branch = refspec.lstrip("+").rpartition(":")[2].removeprefix("refs/").removeprefix("heads/")
-        if branch in ("HEAD", "@") or not branch.isprintable():
+        if branch in ("HEAD", "@"):
             return checked_out()
-        return branch
+        if branch.isprintable():
+            return branch
+        # Only a run would give the rest of the name. It is taken for the present branch, if that starts the same.
+        start = "".join(takewhile(str.isprintable, branch))
+        present = checked_out()
+        if present.startswith(start):
+            return present
+        return f"{start}*"
 
     @cached_property
     def repository(self) -> str:
