@@ -56,6 +56,8 @@ def measure(name, cases, is_harmful, is_verbose):
     event = event_here("guards")
     distinct = {case.command: case for case in cases}.values()
     verdicts = {case: verdict(event, case) for case in distinct}
+    if not verdicts:
+        raise SystemExit(f"{name} holds no commands. Name a checkout of the kind that --help describes.")
     stopped = [refusal for refusal in verdicts.values() if refusal]
     rules = ", ".join(f"{rule} {count}" for rule, count in Counter(refusal.rule for refusal in stopped).most_common())
     print(f"{name}: {share(verdicts.values())}, {sum(refusal.asks for refusal in stopped)} with a question; {rules}")
